@@ -1,0 +1,27 @@
+"""The ways in which a job ends without a result."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RebutError(Exception):
+    """Base of the errors that Rebut raises on purpose. The message names the cause and the remedy."""
+
+
+class InputError(RebutError):
+    """Bad input or configuration, found before anything was spent. The command exits with status 2."""
+
+
+class Stopped(RebutError):
+    """The run cannot go on now, and can be resumed. The command exits with status 3."""
+
+
+class StoreError(Stopped):
+    """The store cannot be read or written, as when the disk is full."""
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The remedy for a misspelt name: the nearest valid one, or else all of them."""
+    names = sorted(valid)
+    close = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."

@@ -1,0 +1,1 @@
+"""Hosted and embedded models behind one interface."""

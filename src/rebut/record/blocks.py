@@ -1,0 +1,80 @@
+"""The pieces that every format builds its turns and its memo from. Any face can show them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+Side = Literal["for", "against"]
+Status = Literal["supported", "contradicted", "unsupported", "unverified"]
+SIDES: tuple[Side, Side] = ("for", "against")
+
+
+def opposite(side: Side) -> Side:
+    return "against" if side == "for" else "for"
+
+
+class Evidence(BaseModel):
+    """A span of a stored source. `quote` is the stored text from `start` to `end`, exactly."""
+
+    id: str
+    source: str
+    quote: str
+    location: str
+    start: int
+    end: int
+
+
+class Claim(BaseModel):
+    """One point made by one side, with the clerk's mark on it."""
+
+    id: str
+    side: Side | None
+    text: str
+    status: Status = "unverified"
+    evidence: list[Evidence] = []
+    note: str = Field("", description="The clerk's reason for the status.")
+    reasoning: str = Field("", description="Why the speaker thinks it matters. This is argument, and is not checked.")
+    attacks: str | None = None
+    defends: str | None = None
+    revision: Literal["defended", "amended", "withdrawn"] | None = None
+    original: "Claim | None" = Field(None, description="The claim as it stood before it was amended.")
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("contradicted", "unsupported")
+
+    @property
+    def stands(self) -> bool:
+        return not self.failed and self.revision != "withdrawn"
+
+
+class Heading(BaseModel):
+    type: Literal["heading"] = "heading"
+    text: str
+
+
+class Text(BaseModel):
+    """A paragraph, which may open with a label in bold."""
+
+    type: Literal["text"] = "text"
+    text: str
+    label: str = ""
+
+
+class Items(BaseModel):
+    type: Literal["items"] = "items"
+    items: list[str]
+
+
+class Claims(BaseModel):
+    type: Literal["claims"] = "claims"
+    claims: list[Claim]
+
+
+class Table(BaseModel):
+    type: Literal["table"] = "table"
+    columns: list[str]
+    rows: list[list[str]]
+
+
+Block = Annotated[Heading | Text | Items | Claims | Table, Field(discriminator="type")]

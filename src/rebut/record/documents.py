@@ -1,0 +1,39 @@
+"""The text of sources, in the form in which runs keep it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Extracted text. A file holds one, or, if it is a corpus, many that carry ids."""
+
+    text: str
+    id: str | None = None
+    # Named places (pages, rows) as (offset, name), in order. Without them a place is a line of the text.
+    marks: list[tuple[int, str]] = field(default_factory=list)
+
+    def locate(self, offset: int) -> str:
+        if self.marks:
+            return self.marks[max(0, bisect_right(self.marks, offset, key=lambda mark: mark[0]) - 1)][1]
+        line = self.text.count("\n", 0, offset) + 1
+        return f"line {line}"
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """A file under the name that the user knows it by. `digest` is a hash of its content."""
+
+    name: str
+    digest: str
+    documents: list[Document]
+
+
+def by_source(files: list[SourceFile]) -> dict[str, Document]:
+    """Every document under its source name: the path, or the corpus id (with the path if two corpora share it)."""
+    named: dict[str, Document] = {}
+    for file in files:
+        for document in file.documents:
+            name = document.id or file.name
+            named[f"{file.name}#{name}" if name in named else name] = document
+    return named

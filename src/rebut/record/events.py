@@ -1,0 +1,68 @@
+"""What happens during a run. Stored events carry a version, so that later releases can still read them."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from rebut.record.blocks import Block, Side
+
+VERSION = 1
+
+
+class Phase(BaseModel):
+    type: Literal["phase"] = "phase"
+    title: str
+
+
+class Turn(BaseModel):
+    """A finished contribution, as the other seats get to see it."""
+
+    type: Literal["turn"] = "turn"
+    phase: str
+    speaker: str
+    side: Side | None = None
+    blocks: list[Block]
+
+
+class Notice(BaseModel):
+    """Something that a reader of the result should know."""
+
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+class Started(BaseModel):
+    """The run exists in the store from now on. Not stored."""
+
+    type: Literal["started"] = "started"
+    id: str
+    question: str
+
+
+class Progress(BaseModel):
+    """What is being worked on. Not stored."""
+
+    type: Literal["progress"] = "progress"
+    text: str
+
+
+class Speaking(BaseModel):
+    """The visible part of a reply so far, not yet checked. The last one of a call is `done`. Not stored."""
+
+    type: Literal["speaking"] = "speaking"
+    call: str
+    seat: str
+    text: str = ""
+    done: bool = False
+
+
+StoredEvent = Annotated[Phase | Turn | Notice, Field(discriminator="type")]
+Event = Phase | Turn | Notice | Started | Progress | Speaking
+Listener = Callable[[Event], None]
+
+STORED_EVENT: TypeAdapter[StoredEvent] = TypeAdapter(StoredEvent)
+
+
+def ignore(event: Event) -> None:
+    """The listener of a run that nobody watches."""

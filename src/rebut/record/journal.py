@@ -1,0 +1,129 @@
+"""One run's writes: its events, its requests with their charge on the budget, and the steps that replay reads."""
+
+import time
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from rebut.record import events
+from rebut.record.results import CallState
+from rebut.record.store import Store
+from rebut.record.tables import budgets, calls, steps
+from rebut.record.tables import events as events_table
+from rebut.text import digest
+
+_RESERVE = (
+    update(budgets)
+    .where(budgets.c.id == bindparam("budget"))
+    .where(budgets.c.calls < budgets.c.max_calls, budgets.c.spent_usd + bindparam("usd") <= budgets.c.max_usd)
+    .values(calls=budgets.c.calls + 1, spent_usd=budgets.c.spent_usd + bindparam("usd"))
+)
+_CORRECT = (
+    update(budgets).where(budgets.c.id == bindparam("budget")).values(spent_usd=budgets.c.spent_usd + bindparam("usd"))
+)
+_FINISH = update(calls).where(calls.c.id == bindparam("row"))
+
+
+@dataclass(frozen=True)
+class Step:
+    """A finished piece of work. If `failed`, the protocol went on without it and `value` is the failure."""
+
+    key: str
+    role: str
+    digest: str
+    value: Any
+    failed: bool = False
+
+
+@dataclass(frozen=True)
+class Reservation:
+    row: int
+    usd: float | None
+
+
+@dataclass
+class Ending:
+    """What came of a request."""
+
+    state: CallState = "valid"
+    reply: str = ""
+    reasoning: str = ""
+    error: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = None
+
+
+@dataclass(frozen=True)
+class Balance:
+    max_usd: float
+    max_calls: int
+    spent_usd: float
+    calls: int
+
+
+class Journal:
+    """Held by the run's one owner, so what it read at the start stays true."""
+
+    def __init__(self, store: Store, run_id: str, budget_id: str) -> None:
+        self._store = store
+        self._run_id = run_id
+        self.budget_id = budget_id
+        self.steps = {step.key: step for step in stored_steps(store, run_id)}
+        with store.reading() as connection:
+            self._events = set(connection.scalars(select(events_table.c.digest).where(events_table.c.run_id == run_id)))
+
+    def add_event(self, event: events.StoredEvent) -> None:
+        """Store an event, unless it is there already, as it is during replay."""
+        body = event.model_dump(mode="json")
+        name = digest(body)
+        if name in self._events:
+            return
+        row = {"run_id": self._run_id, "position": len(self._events), "digest": name, "body": body}
+        with self._store.writing() as connection:
+            connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
+        self._events.add(name)
+
+    def add_steps(self, new: Collection[Step]) -> None:
+        with self._store.writing() as connection:
+            for step in new:
+                self._insert(connection, step)
+
+    def forget(self, key: str) -> None:
+        with self._store.writing() as connection:
+            connection.execute(delete(steps).where(steps.c.run_id == self._run_id, steps.c.key == key))
+        del self.steps[key]
+
+    def reserve(self, call: dict[str, Any], usd: float | None) -> Reservation | None:
+        """Charge a request's upper bound and record it as pending. None if the caps leave no room for it."""
+        with self._store.writing() as connection:
+            if not connection.execute(_RESERVE, {"budget": self.budget_id, "usd": usd or 0}).rowcount:
+                return None
+            row = call | {"run_id": self._run_id, "state": "pending", "cost_usd": usd, "started_at": time.time()}
+            return Reservation(connection.execute(insert(calls).returning(calls.c.id), row).scalar_one(), usd)
+
+    def settle(self, reservation: Reservation, ending: Ending, step: Step | None = None) -> None:
+        """Store a request's ending, its true cost and its value in one transaction, so that a crash splits none."""
+        correction = (ending.cost_usd or 0) - (reservation.usd or 0)
+        with self._store.writing() as connection:
+            connection.execute(_FINISH, asdict(ending) | {"row": reservation.row, "finished_at": time.time()})
+            if correction:
+                connection.execute(_CORRECT, {"budget": self.budget_id, "usd": correction})
+            if step:
+                self._insert(connection, step)
+
+    def balance(self) -> Balance:
+        with self._store.reading() as connection:
+            return Balance(*connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()[1:])
+
+    def _insert(self, connection: Connection, step: Step) -> None:
+        connection.execute(insert(steps), {"run_id": self._run_id, **vars(step)})
+        self.steps[step.key] = step
+
+
+def stored_steps(store: Store, run_id: str) -> list[Step]:
+    with store.reading() as connection:
+        rows = connection.execute(select(steps).where(steps.c.run_id == run_id))
+        return [Step(row.key, row.role, row.digest, row.value, row.failed) for row in rows]

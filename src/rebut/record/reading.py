@@ -1,0 +1,94 @@
+"""Reading a run back. Nothing here replays a protocol, so old runs stay readable after prompts change."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, func, or_, select
+
+from rebut.record import shelf
+from rebut.record.events import STORED_EVENT, Notice, StoredEvent
+from rebut.record.results import Call, Failure, Health, Result, RunSummary, Sources, Usage
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.record.tables import calls, events, runs, steps
+
+R = TypeVar("R", bound=Result)
+
+
+def summary(store: Store, run: StoredRun) -> RunSummary:
+    died = run.status == "running" and not store.is_owned(run.study or run.id)
+    return RunSummary(
+        id=run.id,
+        format=run.format,
+        status="stopped" if died else run.status,
+        question=run.question,
+        created_at=datetime.fromtimestamp(run.created_at, UTC),
+        parent=run.parent,
+        summary=run.outcome.get("summary", ""),
+    )
+
+
+def result(store: Store, run: StoredRun, kind: type[R]) -> R:
+    head = summary(store, run)
+    died = head.status != run.status
+    with store.reading() as connection:
+        fields: dict[str, Any] = {
+            "stop_reason": "The process ended before the run did." if died else run.stop_reason,
+            "context": run.spec["context"],
+            "cast": run.spec["cast"],
+            "sources": Sources(read=shelf.files_read(connection, run.id), skipped=run.spec["skipped"]),
+            "failures": _failures(connection, run.id),
+            "health": _health(connection, run.id, running=head.status == "running"),
+            "usage": _usage(connection, run.id),
+        }
+    notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
+    return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
+
+
+def stored_events(store: Store, run_id: str) -> list[StoredEvent]:
+    query = select(events.c.body).where(events.c.run_id == run_id).order_by(events.c.position)
+    with store.reading() as connection:
+        return [STORED_EVENT.validate_python(body) for body in connection.scalars(query)]
+
+
+def stored_calls(store: Store, run_id: str) -> list[Call]:
+    with store.reading() as connection:
+        rows = connection.execute(select(calls).where(calls.c.run_id == run_id).order_by(calls.c.id))
+        return [Call.model_validate(dict(row)) for row in rows.mappings()]
+
+
+def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:
+    """Rows of a run, or of any run in the study of that id."""
+    return column.in_(select(runs.c.id).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
+
+
+def _usage(connection: Connection, run_id: str) -> Usage:
+    mine = _within(calls.c.run_id, run_id)
+    totals = (func.coalesce(func.sum(calls.c[name]), 0) for name in ("input_tokens", "output_tokens", "cost_usd"))
+    count, input_tokens, output_tokens, cost = connection.execute(select(func.count(), *totals).where(mine)).one()
+    unpriced = sorted(connection.scalars(select(calls.c.model).where(mine, calls.c.cost_usd.is_(None)).distinct()))
+    return Usage(
+        calls=count,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        cost_usd=None if unpriced else round(cost, 8),
+        priced_cost_usd=round(cost, 8),
+        unpriced_models=unpriced,
+    )
+
+
+def _health(connection: Connection, run_id: str, *, running: bool) -> Health:
+    states = Counter(connection.scalars(select(calls.c.state).where(_within(calls.c.run_id, run_id))))
+    lost = states["lost"] + (0 if running else states["pending"])
+    return Health(valid=states["valid"], retried=states["retried"], failed=states["failed"], lost=lost)
+
+
+def _failures(connection: Connection, run_id: str) -> list[Failure]:
+    """Those that the protocol went past, and those that stopped it and have not been made good since."""
+    passed = select(steps.c.value).where(_within(steps.c.run_id, run_id), steps.c.failed).order_by(steps.c.key)
+    settled = select(steps.c.key).where(steps.c.run_id == calls.c.run_id, steps.c.key == calls.c.call).exists()
+    columns = (calls.c.run_id, calls.c.call, calls.c.seat, calls.c.role, calls.c.model, calls.c.error.label("reason"))
+    stopping = select(*columns).where(_within(calls.c.run_id, run_id), calls.c.state == "failed", ~settled)
+    latest = {(row["run_id"], row["call"]): dict(row) for row in connection.execute(stopping).mappings()}
+    return [Failure.model_validate(each) for each in (*connection.scalars(passed), *latest.values())]

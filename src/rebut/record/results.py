@@ -1,0 +1,125 @@
+"""The fields that every result has, whatever its format."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rebut.record.blocks import Block
+from rebut.record.events import StoredEvent
+
+RunStatus = Literal["running", "complete", "stopped"]
+CallState = Literal["pending", "valid", "retried", "failed", "lost"]
+
+
+class Usage(BaseModel):
+    calls: int = Field(0, description="Requests sent, retries included.")
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = Field(0.0, description="Null if any call went to an unpriced model.")
+    priced_cost_usd: float = Field(0.0, description="The cost of the calls whose price is known.")
+    unpriced_models: list[str] = []
+
+
+class Health(BaseModel):
+    """How each request ended."""
+
+    valid: int = 0
+    retried: int = 0
+    failed: int = 0
+    lost: int = Field(0, description="In flight when the run was interrupted.")
+
+
+class Failure(BaseModel):
+    """A call that gave no usable reply."""
+
+    call: str
+    seat: str
+    role: str
+    model: str
+    reason: str
+
+
+class Skipped(BaseModel):
+    source: str
+    reason: str
+
+
+class FileRead(BaseModel):
+    source: str
+    documents: int
+
+
+class Sources(BaseModel):
+    read: list[FileRead] = []
+    skipped: list[Skipped] = []
+
+
+class Outcome(BaseModel):
+    """What a format found. Each format extends this, giving every field a default for a run that stopped early."""
+
+    summary: str = Field("", description="The answer in one sentence.")
+    memo: list[Block] = []
+
+
+class RunSummary(BaseModel):
+    id: str
+    format: str
+    status: RunStatus
+    question: str
+    created_at: datetime
+    parent: str | None = Field(None, description="The run that this one was rejudged or forked from.")
+    summary: str = ""
+
+
+class Result(Outcome, RunSummary):
+    """A run as the store knows it. A format's own fields are added to these."""
+
+    model_config = ConfigDict(extra="allow")
+
+    stop_reason: str | None = None
+    context: str = ""
+    cast: dict[str, str] = {}
+    sources: Sources = Sources()
+    notices: list[str] = []
+    failures: list[Failure] = []
+    health: Health = Health()
+    usage: Usage = Usage()
+
+
+class Call(BaseModel):
+    """One request to a model, and what came of it."""
+
+    call: str
+    seat: str
+    role: str
+    model: str
+    state: CallState
+    request: dict[str, Any]
+    reply: str
+    reasoning: str
+    error: str
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    started_at: float
+    finished_at: float | None
+
+
+class Record(BaseModel):
+    """Everything stored about a run."""
+
+    result: Result
+    events: list[StoredEvent]
+    calls: list[Call]
+
+
+class Estimate(BaseModel):
+    """What a run is expected to use if every reply is valid at the first try."""
+
+    format: str
+    question: str
+    cast: dict[str, str]
+    sources: Sources = Sources()
+    notices: list[str] = []
+    usage: Usage

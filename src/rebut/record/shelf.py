@@ -1,0 +1,48 @@
+"""Source text in the store. Runs pin files by content hash, so each file's text is extracted and kept once."""
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from rebut.record.documents import Document, SourceFile
+from rebut.record.results import FileRead
+from rebut.record.store import Store
+from rebut.record.tables import documents, pins
+
+
+def stored_documents(store: Store, file_digest: str) -> list[Document]:
+    """The text extracted from a file with this content; empty if no run has read it."""
+    query = select(documents).where(documents.c.file_digest == file_digest).order_by(documents.c.position)
+    with store.reading() as connection:
+        return [
+            Document(row.text, row.corpus_id, [(offset, name) for offset, name in row.marks])
+            for row in connection.execute(query)
+        ]
+
+
+def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
+    with store.reading() as connection:
+        rows = connection.execute(select(pins).where(pins.c.run_id == run_id).order_by(pins.c.position)).all()
+    return [SourceFile(row.name, row.file_digest, stored_documents(store, row.file_digest)) for row in rows]
+
+
+def files_read(connection: Connection, run_id: str) -> list[FileRead]:
+    count = select(func.count()).where(documents.c.file_digest == pins.c.file_digest).scalar_subquery()
+    query = select(pins.c.name, count).where(pins.c.run_id == run_id).order_by(pins.c.position)
+    return [FileRead(source=name, documents=size) for name, size in connection.execute(query)]
+
+
+def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
+    for position, file in enumerate(files):
+        known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
+        if connection.scalar(known) is None:
+            rows = [
+                {"file_digest": file.digest, "position": n, "corpus_id": each.id, "text": each.text, "marks": each.marks}
+                for n, each in enumerate(file.documents)
+            ]
+            connection.execute(insert(documents), rows)
+        connection.execute(
+            insert(pins), {"run_id": run_id, "position": position, "name": file.name, "file_digest": file.digest}
+        )
+
+
+def drop_unpinned(connection: Connection) -> None:
+    connection.execute(delete(documents).where(documents.c.file_digest.not_in(select(pins.c.file_digest))))

@@ -1,0 +1,101 @@
+"""The store's tables as they are now. A change here needs a migration in `migrations/versions`."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, MetaData, String, Table, Text
+
+metadata = MetaData()
+
+
+def _run_id(*, primary_key: bool = False) -> Column[str]:
+    owner = ForeignKey("runs.id", ondelete="CASCADE")
+    return Column("run_id", String, owner, nullable=False, primary_key=primary_key, index=not primary_key)
+
+
+budgets = Table(
+    "budgets",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("max_usd", Double, nullable=False),
+    Column("max_calls", Integer, nullable=False),
+    Column("spent_usd", Double, nullable=False),
+    Column("calls", Integer, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("format", String, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("status", String, nullable=False),
+    Column("stop_reason", Text),
+    Column("created_at", Double, nullable=False),
+    Column("parent", String),
+    # A run that is part of a study draws on the study's budget. Any other run has a budget under its own id.
+    Column("study", String, index=True),
+    Column("spec", JSON, nullable=False),
+    Column("outcome", JSON, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _run_id(primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("digest", String, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("body", JSON, nullable=False),
+)
+
+# Every request sent to a model, whatever became of it.
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _run_id(),
+    Column("call", String, nullable=False),
+    Column("seat", String, nullable=False),
+    Column("role", String, nullable=False),
+    Column("model", String, nullable=False),
+    Column("state", String, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("reply", Text, nullable=False, default=""),
+    Column("reasoning", Text, nullable=False, default=""),
+    Column("error", Text, nullable=False, default=""),
+    Column("input_tokens", Integer, nullable=False, default=0),
+    Column("output_tokens", Integer, nullable=False, default=0),
+    Column("cost_usd", Double),
+    Column("started_at", Double, nullable=False),
+    Column("finished_at", Double),
+)
+
+# What replay reads: the value of each finished call or search, by name.
+steps = Table(
+    "steps",
+    metadata,
+    _run_id(primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("role", String, nullable=False),
+    Column("digest", String, nullable=False),
+    Column("failed", Boolean, nullable=False),
+    Column("value", JSON),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("file_digest", String, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("corpus_id", Text),
+    Column("text", Text, nullable=False),
+    Column("marks", JSON, nullable=False),
+)
+
+pins = Table(
+    "pins",
+    metadata,
+    _run_id(primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("file_digest", String, nullable=False, index=True),
+)
