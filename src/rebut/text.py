@@ -13,6 +13,24 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _STARTS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ENGLISH = {"the", "of", "and", "to", "is", "are", "we", "should", "that", "for", "or", "with"}
+_FOREIGN = {
+    "der",
+    "die",
+    "das",
+    "und",
+    "ist",
+    "wir",
+    "sollten",
+    "nicht",
+    "le",
+    "les",
+    "est",
+    "nous",
+    "el",
+    "los",
+    "que",
+}
 
 
 def storable(text: str) -> str:
@@ -47,6 +65,19 @@ def words(text: str) -> list[str]:
 
 def _pairs(run: str) -> list[str]:
     return [run[i : i + 2] for i in range(max(1, len(run) - 1))]
+
+
+def overlap(a: str, b: str) -> float:
+    """The share of the two texts' words that both have, from 0 to 1."""
+    first, second = set(words(a)), set(words(b))
+    return len(first & second) / (len(first | second) or 1)
+
+
+def looks_english(text: str) -> bool:
+    """True unless another script, or another language's little words, are the more common."""
+    tokens = words(text)
+    foreign = sum(word in _FOREIGN or not word.isascii() for word in tokens)
+    return foreign <= max(sum(word in _ENGLISH for word in tokens), len(tokens) // 5)
 
 
 def estimate_tokens(text: str, characters_per_token: float = 4) -> int:

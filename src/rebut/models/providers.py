@@ -11,8 +11,12 @@ from rebut.models.catalog import ModelCard
 
 # pydantic-ai drops an unclosed <think> tag and passes the reasoning off as the answer. With tags that never
 # occur, the reply reaches `engine.replies` whole.
-_LEAVE_THINKING = ModelProfile(thinking_tags=("<rebut-unused>", "</rebut-unused>"))
-_CHAT = OpenAIModelProfile(**_LEAVE_THINKING, openai_chat_streaming_requires_finish_reason=True)
+_NO_TAGS = ("<rebut-unused>", "</rebut-unused>")
+_LEAVE_THINKING = ModelProfile(thinking_tags=_NO_TAGS)
+_CHAT = OpenAIModelProfile(thinking_tags=_NO_TAGS, openai_chat_streaming_requires_finish_reason=True)
+_PLAIN_CHAT = _CHAT | OpenAIModelProfile(
+    supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False
+)
 _OLLAMA_URL = "http://localhost:11434/v1"
 
 
@@ -46,9 +50,7 @@ def connect(card: ModelCard, key: str | None, http: httpx2.AsyncClient) -> Model
         url = (url or _OLLAMA_URL).rstrip("/").removesuffix("/v1") + "/v1"
     # Without a key of its own the SDK would send OPENAI_API_KEY to this other server.
     server = OpenAIProvider(url, key or "none", http_client=http)
-    plain = OpenAIModelProfile(**_CHAT)
-    plain.update(supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False)
-    return OpenAIChatModel(name, provider=server, profile=plain)
+    return OpenAIChatModel(name, provider=server, profile=_PLAIN_CHAT)
 
 
 def provider_settings(card: ModelCard, *, with_schema: bool) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from sqlalchemy import delete, insert, or_, select, update
 from rebut.errors import InputError
 from rebut.record import shelf
 from rebut.record.documents import SourceFile
+from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, runs
+from rebut.record.tables import budgets, calls, runs, steps
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,9 @@ def create(
     format: str,
     spec: dict[str, Any],
     files: Sequence[SourceFile],
-    *,
     budget: Caps | str,
     parent: str | None = None,
+    inherited: Sequence[Step] = (),
 ) -> None:
     """Store a new run. `budget` is its own caps, or the id of the study whose budget it shares."""
     row = {"id": run_id, "format": format, "question": spec["question"], "spec": spec, "outcome": {}}
@@ -61,6 +62,8 @@ def create(
             row["study"] = budget
         connection.execute(insert(runs), row)
         shelf.pin(connection, run_id, list(files))
+        if inherited:
+            connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in inherited])
 
 
 def find(store: Store, prefix: str) -> StoredRun:
@@ -92,9 +95,13 @@ def change(store: Store, run_id: str, **columns: object) -> None:
 def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
     """Take up a stopped run. Requests that were in flight stay charged at their upper bound."""
     with store.writing() as connection:
-        connection.execute(update(runs).where(runs.c.id == run_id).values(status="running", stop_reason=None, spec=spec))
+        connection.execute(
+            update(runs).where(runs.c.id == run_id).values(status="running", stop_reason=None, spec=spec)
+        )
         connection.execute(update(budgets).where(budgets.c.id == run_id).values(max_usd=caps.usd, max_calls=caps.calls))
-        connection.execute(update(calls).where(calls.c.run_id == run_id, calls.c.state == "pending").values(state="lost"))
+        connection.execute(
+            update(calls).where(calls.c.run_id == run_id, calls.c.state == "pending").values(state="lost")
+        )
 
 
 def remove(store: Store, run_id: str) -> None:

@@ -24,6 +24,20 @@ def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
     return [SourceFile(row.name, row.file_digest, stored_documents(store, row.file_digest)) for row in rows]
 
 
+def pinned_digests(store: Store, run_id: str) -> list[str]:
+    with store.reading() as connection:
+        return list(
+            connection.scalars(select(pins.c.file_digest).where(pins.c.run_id == run_id).order_by(pins.c.position))
+        )
+
+
+def pinned_together(store: Store, file_digests: list[str]) -> bool:
+    """Whether some run has just these files, and so still uses their index."""
+    with store.reading() as connection:
+        candidates = set(connection.scalars(select(pins.c.run_id).where(pins.c.file_digest.in_(file_digests[:1]))))
+    return any(pinned_digests(store, run_id) == file_digests for run_id in candidates)
+
+
 def files_read(connection: Connection, run_id: str) -> list[FileRead]:
     count = select(func.count()).where(documents.c.file_digest == pins.c.file_digest).scalar_subquery()
     query = select(pins.c.name, count).where(pins.c.run_id == run_id).order_by(pins.c.position)
@@ -35,7 +49,13 @@ def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
         if connection.scalar(known) is None:
             rows = [
-                {"file_digest": file.digest, "position": n, "corpus_id": each.id, "text": each.text, "marks": each.marks}
+                {
+                    "file_digest": file.digest,
+                    "position": n,
+                    "corpus_id": each.id,
+                    "text": each.text,
+                    "marks": each.marks,
+                }
                 for n, each in enumerate(file.documents)
             ]
             connection.execute(insert(documents), rows)

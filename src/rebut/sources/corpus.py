@@ -42,12 +42,12 @@ class Passage(BaseModel):
         return " ".join(sentence.quote for sentence in self.sentences)
 
 
-def cache_folder(files: list[SourceFile]) -> Path:
-    return home() / "cache" / digest(_INDEX_VERSION, [file.digest for file in files])[:32]
+def cache_folder(file_digests: list[str]) -> Path:
+    return home() / "cache" / digest(_INDEX_VERSION, file_digests)[:32]
 
 
-def drop_cache(files: list[SourceFile]) -> None:
-    shutil.rmtree(cache_folder(files), ignore_errors=True)
+def drop_cache(file_digests: list[str]) -> None:
+    shutil.rmtree(cache_folder(file_digests), ignore_errors=True)
 
 
 class Corpus:
@@ -55,7 +55,7 @@ class Corpus:
 
     def __init__(self, files: list[SourceFile]) -> None:
         self.documents = by_source(files)
-        self.cache = cache_folder(files)
+        self.cache = cache_folder([file.digest for file in files])
         self._sources = list(self.documents)
         self._index = self.cache / "keywords.db"
         try:
@@ -68,7 +68,9 @@ class Corpus:
         self.size: int = self._query("SELECT count(*) FROM passages")[0][0]
 
     def passages(self, numbers: list[int]) -> list[Passage]:
-        rows = self._query("SELECT * FROM passages WHERE number IN (SELECT value FROM json_each(?))", json.dumps(numbers))
+        rows = self._query(
+            "SELECT * FROM passages WHERE number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
+        )
         found = {number: self._passage(number, self._sources[n], json.loads(spans)) for number, n, spans in rows}
         return [found[number] for number in numbers]
 
@@ -78,7 +80,9 @@ class Corpus:
         if not terms:
             return []
         # The stemmer knows only English. A prefix also finds the inflections and compounds of other languages.
-        prefixes = [f'"{term[:-2] if len(term) > 7 else term}"*' for term in terms if len(term) > 5 or not term.isascii()]
+        prefixes = [
+            f'"{term[:-2] if len(term) > 7 else term}"*' for term in terms if len(term) > 5 or not term.isascii()
+        ]
         match = " OR ".join([f'"{term}"' for term in terms] + prefixes)
         rows = self._query("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?", match, limit)
         return [number for (number,) in rows]
@@ -113,7 +117,8 @@ class Corpus:
                 """
                 PRAGMA journal_mode = OFF;
                 CREATE TABLE passages (number INTEGER PRIMARY KEY, document INTEGER, spans TEXT);
-                CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2');
+                CREATE VIRTUAL TABLE words
+                    USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2');
                 """
             )
             for number, (document, spans, text) in enumerate(self._distinct_passages(), 1):

@@ -44,7 +44,9 @@ class Encoders(BaseModel):
 
         def run(batch: list[Pair]) -> Any:
             labels = {name.lower(): int(n) for n, name in _cross_encoder(self.entailment).config.id2label.items()}
-            return _logits(self.entailment, batch)[:, [labels["entailment"], labels["neutral"], labels["contradiction"]]]
+            return _logits(self.entailment, batch)[
+                :, [labels["entailment"], labels["neutral"], labels["contradiction"]]
+            ]
 
         return await _by_length(run, pairs)
 

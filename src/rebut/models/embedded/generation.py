@@ -59,7 +59,9 @@ class Generator:
         """The prompt's tokens. Control tokens inside a message would let a source speak as the system."""
         chat = [{"role": each.role, "content": self._control.sub(" ", each.content)} for each in request.messages]
         text = self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        return list(self.tokenizer.encode(text + self._control.sub(" ", request.opening_words), add_special_tokens=False))
+        return list(
+            self.tokenizer.encode(text + self._control.sub(" ", request.opening_words), add_special_tokens=False)
+        )
 
     def _decode(self, rows: list["_Row"]) -> None:
         # Reading the prompts is most of the work, so the start that they share is read once. Padding goes
@@ -67,7 +69,7 @@ class Generator:
         shared = _shared_length([row.prompt for row in rows]) if len(rows) > 1 else 0
         cache = transformers.DynamicCache(config=self.model.config)
         if shared:
-            self.model(self._tensor([rows[0].prompt[:shared]]), past_key_values=cache, logits_to_keep=1)
+            self.model(self._tensor([rows[0].prompt[:shared]]), cache=cache, logits_to_keep=1)
             cache.batch_repeat_interleave(len(rows))
         width = max(len(row.prompt) for row in rows)
         gaps = [width - len(row.prompt) for row in rows]
@@ -75,7 +77,7 @@ class Generator:
         mask = self._tensor([[1] * shared + [0] * gap + [1] * (width - shared - gap) for gap in gaps])
         while True:
             positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
-            output = self.model(tokens, mask, position_ids=positions, past_key_values=cache, logits_to_keep=1)
+            output = self.model(tokens, mask, position_ids=positions, cache=cache, logits_to_keep=1)
             for row, logits in zip(rows, output.logits[:, -1].float().cpu(), strict=True):
                 row.advance(logits)
             going = [n for n, row in enumerate(rows) if row.finish is None]

@@ -2,37 +2,48 @@
 
 import sys
 from contextlib import suppress
+from functools import partialmethod
 from pathlib import Path
+from typing import Any
 
 from rebut.errors import InputError
 
-_WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
-_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "original/*"]
+_FILES: dict[str, Any] = {
+    "allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"],
+    "ignore_patterns": ["onnx/*", "openvino/*", "original/*"],
+}
 
 
 def fetch(name: str) -> str:
     """The folder that holds the model. A cached model is used as it is, with no check for updates."""
-    from huggingface_hub import snapshot_download
-
-    if Path(name).expanduser().is_dir():
-        folder = str(Path(name).expanduser())
-    else:
-        patterns = {"allow_patterns": _WANTED, "ignore_patterns": _OTHER_RUNTIMES}
-        with suppress(OSError, ValueError):
-            if _complete(folder := snapshot_download(name, local_files_only=True, **patterns)):  # type: ignore[call-overload]
-                return str(folder)
-        try:
-            size = sum(file.file_size or 0 for file in snapshot_download(name, dry_run=True, **patterns))  # type: ignore[call-overload]
-            print(f"Downloading {name} from Hugging Face ({size / 1e6:,.0f} MB, only this once).", file=sys.stderr)
-            folder = snapshot_download(name, **patterns)  # type: ignore[call-overload]
-        except Exception as error:  # Naming, network, permission and disk errors share no base class.
-            raise InputError(
-                f"Unknown or unreachable model '{name}': it is no folder, and Hugging Face did not supply it "
-                f"({type(error).__name__}). Check the name, your connection and your free space."
-            ) from error
+    folder = str(Path(name).expanduser()) if Path(name).expanduser().is_dir() else _from_hub(name)
     if not _complete(folder):
         raise InputError(f"'{name}' has no config.json, tokenizer and safetensors weights. Name a model that has.")
     return folder
+
+
+def _from_hub(name: str) -> str:
+    import huggingface_hub
+
+    download: Any = huggingface_hub.snapshot_download
+    with suppress(OSError, ValueError):
+        if _complete(cached := str(download(name, local_files_only=True, **_FILES))):
+            return cached
+    try:
+        size = sum(file.file_size or 0 for file in download(name, dry_run=True, tqdm_class=_silent_bar(), **_FILES))
+        print(f"Downloading {name} from Hugging Face ({size / 1e6:,.0f} MB, only this once).", file=sys.stderr)
+        return str(download(name, **_FILES))
+    except Exception as error:  # Naming, network, permission and disk errors share no base class.
+        raise InputError(
+            f"Unknown or unreachable model '{name}': it is no folder, and Hugging Face did not supply it "
+            f"({type(error).__name__}). Check the name, your connection and your free space."
+        ) from error
+
+
+def _silent_bar() -> type:
+    from huggingface_hub.utils.tqdm import tqdm
+
+    return type("SilentBar", (tqdm,), {"__init__": partialmethod(tqdm.__init__, disable=True)})
 
 
 def _complete(folder: str) -> bool:

@@ -23,7 +23,9 @@ def read_csv(data: bytes) -> list[Document]:
         return []
     filled = [sum(map(bool, cells)) for _, cells in rows]
     usual = Counter(filled).most_common(1)[0][0]
-    start = next(n for n, count in enumerate(filled) if count >= usual or (count == usual - 1 > 0 and not rows[n][1][0]))
+    start = next(
+        n for n, count in enumerate(filled) if count >= usual or (count == usual - 1 > 0 and not rows[n][1][0])
+    )
     header = rows[start][1]
     if len(header) == 1 or len(rows) == start + 1:
         start, header = len(rows), []  # A single column or row has nothing to name.

@@ -1,0 +1,39 @@
+"""Makes a plain function from a coroutine function."""
+
+import asyncio
+import functools
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """The twin runs its own loop on its own thread, so it also works where a loop is running, as in a notebook."""
+
+    @functools.wraps(function)
+    def twin(*args: P.args, **kwargs: P.kwargs) -> T:
+        started: Future[asyncio.Task[T]] = Future()
+
+        async def main() -> T:
+            task = asyncio.create_task(work)
+            started.set_result(task)
+            return await task
+
+        work = function(*args, **kwargs)
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            finished = thread.submit(asyncio.run, main())
+            try:
+                while not wait([finished], timeout=0.2).done:  # On Windows, an endless wait ignores Ctrl-C.
+                    pass
+            except KeyboardInterrupt:
+                with suppress(RuntimeError):  # The loop has just closed.
+                    started.result().get_loop().call_soon_threadsafe(started.result().cancel)
+                raise
+            return finished.result()
+
+    twin.__name__ = twin.__qualname__ = function.__name__.removesuffix("_async")
+    return twin

@@ -1,0 +1,63 @@
+"""The `rebut` command. Its modules import the library inside their functions, so that `--help` is quick."""
+
+import io
+import json
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from rebut.cli import debates, stored
+from rebut.errors import RebutError
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (
+    debates.decide,
+    stored.runs,
+    stored.show,
+    stored.export,
+    debates.resume,
+    debates.rejudge,
+    stored.delete,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+def _root(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """Language models argue a question and return a result that a sceptic can check.
+
+    Exit status: 0 for a result, 2 for bad input, 3 for a run that stopped and can be resumed.
+    """
+    if version:
+        import rebut
+
+        print(f"rebut {rebut.__version__}")  # type: ignore[attr-defined]
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        sys.exit(app(prog_name="rebut", standalone_mode=False))
+    except RebutError as error:
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(f"{error.format_message()} See `rebut --help`.")
+
+
+def _refuse(message: str) -> NoReturn:
+    from rebut.text import one_line
+
+    if "--json" in sys.argv:
+        print(json.dumps({"error": message}))
+    print(f"Error: {one_line(message)}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,71 @@
+"""The live view: finished turns scroll up, while replies that are still arriving stay at the bottom."""
+
+import time
+from typing import Self
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.padding import Padding
+from rich.spinner import Spinner
+from rich.text import Text
+
+from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Started, Turn
+from rebut.report import terminal
+from rebut.text import one_line
+
+_SPEAKERS_SHOWN = 8
+
+
+class LiveView:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.run_id: str | None = None
+        self._began = time.monotonic()
+        self._status = ""
+        self._speaking: dict[str, Speaking] = {}
+        self._finished = 0
+        self._spinner = Spinner("line")
+        self._live = Live(console=console, get_renderable=self._draw, transient=True, refresh_per_second=6)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+        if self.run_id:
+            self.console.print()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Started():
+                self.run_id = event.id
+                self.console.print(f"Run {event.id}", style="dim")
+                if self.console.is_terminal:  # Only now, since download bars need the bottom line until here.
+                    self._live.start()
+            case Phase():
+                self._status = one_line(event.title)
+                self.console.print(f"\n{self._status}", style="bold underline")
+            case Turn():
+                self.console.print(one_line(event.speaker), style=f"bold {terminal.SIDE_STYLES[event.side]}")
+                self.console.print(Padding(Group(*terminal.draw(event.blocks, quotes=False)), (0, 0, 0, 2)))
+            case Notice():
+                self.console.print(f"Note: {one_line(event.text)}", style="yellow")
+            case Progress():
+                self._status = one_line(event.text)
+                if self.run_id is None and self.console.is_terminal:
+                    self.console.print(self._status, style="dim")
+            case Speaking(done=True):
+                self._speaking.pop(event.call, None)
+                self._finished += 1
+            case Speaking():
+                self._speaking[event.call] = event
+
+    def _draw(self) -> RenderableType:
+        speaking = list(self._speaking.copy().values())[:_SPEAKERS_SHOWN]
+        room = (self.console.width - 24) * (3 if len(speaking) <= 2 else 1)
+        lines = [
+            Text.assemble((f"{each.seat}: ", "bold"), (one_line(each.text)[-room:] or "…", "dim")) for each in speaking
+        ]
+        elapsed = time.monotonic() - self._began
+        self._spinner.update(text=Text(f"{self._status} | {self._finished} calls done | {elapsed:.0f} s", "dim"))
+        return Group(*lines, self._spinner)

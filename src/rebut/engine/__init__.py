@@ -1,0 +1,1 @@
+"""What every format runs on: seats, prompts, retries, the budget and replay."""

@@ -1,0 +1,48 @@
+"""Making a conversation fit a model's context before it is sent."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+
+from rebut.engine.templates import Prompt, Trim
+from rebut.models.base import Message
+from rebut.text import estimate_tokens
+
+_SHORTEST_BLOCK = 120  # Characters. Below this, earlier turns are dropped instead.
+_CAUTIOUS = 3.2  # Characters a token. English averages 4; ids and figures take more tokens.
+
+
+@dataclass(frozen=True)
+class Conversation:
+    rules: Prompt
+    history: tuple[tuple[Prompt, str], ...]
+    prompt: Prompt
+    closing: str  # Follows the prompt and is never trimmed: guidance, and the shape of the reply.
+
+    def messages(self, trim: Trim | None = None) -> list[Message]:
+        trim = trim or Trim()
+        messages = [Message("system", self.rules.render(trim))]
+        for prompt, reply in self.history:
+            messages += [Message("user", prompt.render(trim)), Message("assistant", trim.apply("own replies", reply))]
+        return [*messages, Message("user", f"{self.prompt.render(trim)}\n\n{self.closing}".strip())]
+
+
+def size(messages: list[Message]) -> int:
+    return sum(estimate_tokens(message.content, _CAUTIOUS) + 8 for message in messages)
+
+
+def fit(conversation: Conversation, tokens: int) -> tuple[list[Message], str] | None:
+    """The messages within `tokens`, and what was left out of them. None if not even the instructions fit."""
+    whole = conversation.messages()
+    if size(whole) <= tokens:
+        return whole, ""
+    for dropped in range(len(conversation.history) + 1):
+        shorter = replace(conversation, history=conversation.history[dropped:])
+        caps = range(_SHORTEST_BLOCK, max(_SHORTEST_BLOCK, *(len(message.content) for message in whole)) + 1)
+        fitting = bisect_left(caps, True, key=lambda cap, c=shorter: size(c.messages(Trim(cap))) > tokens)  # type: ignore[misc]
+        if fitting:
+            trim = Trim(caps[fitting - 1])
+            messages = shorter.messages(trim)
+            losses = [f"the {dropped} oldest of its earlier turns"] if dropped else []
+            losses += [f"{count:,} characters of {name}" for name, count in trim.cut.items()]
+            return messages, ", ".join(losses)
+    return None

@@ -1,0 +1,46 @@
+"""What a format declares, so that the runner and the faces can handle one that they have never seen."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from rebut.engine.debate import Debate
+from rebut.engine.spec import Spec
+from rebut.record.results import Outcome, Result
+
+
+class Options(BaseModel):
+    """Base of a format's options. They are also its table in the configuration file."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """A role's share of a run without retries. The token counts are for a typical one of its calls."""
+
+    role: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+
+
+O = TypeVar("O", bound=Options)  # noqa: E741
+R = TypeVar("R", bound=Result)
+
+
+@dataclass(frozen=True)
+class Format(Generic[O, R]):
+    name: str
+    protocol: Callable[[Debate, O], Awaitable[Outcome]]
+    options: type[O]
+    result: type[R]
+    roles: Callable[[O], Sequence[str]]
+    # Given the tokens of source text, which are 0 if there are no sources.
+    estimate: Callable[[Spec, O, int], list[Expected]]
+    # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
+    review: Callable[[Spec, O], list[str]] = lambda spec, options: []
+    # The role whose calls `rejudge` makes again.
+    judge: str | None = None

@@ -1,0 +1,176 @@
+"""Reading a reply. Differences of form are forgiven; nothing that is missing is ever supplied."""
+
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from collections.abc import Sequence
+from typing import Any, Literal, TypeVar
+
+import pydantic_core
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from rebut.models.base import Completion
+from rebut.text import printable, storable
+
+_TAGS = "think|thinking|reasoning"
+_CLOSED = re.compile(rf"<({_TAGS})>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_CLOSING = re.compile(rf".*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
+_OPENING = re.compile(rf"<(?:{_TAGS})>", re.IGNORECASE)
+_OBJECT_START = re.compile(r'\{\s*(?:["}]|$)')
+_REFUSAL = re.compile(
+    r"(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[^,]*)?[,.]? ?(?:but )?"
+    r"i(?: can(?:no|')t| won't| will not| must decline to|(?:'m| am) (?:unable|not able) to) "
+    r"(?:help|assist|comply|participate|take part|fulfil|provide|do that|argue (?:for |against )?(?:this|that) )"
+)
+
+
+class Reply(BaseModel):
+    """Base of typed replies."""
+
+    model_config = ConfigDict(allow_inf_nan=False, str_strip_whitespace=True)
+
+
+T = TypeVar("T", bound=BaseModel)
+
+
+def keyed(name: str, keys: list[str], item: Any) -> type[Reply]:
+    """A reply with one required entry for each key, so that none can be skipped or invented."""
+    fields: dict[str, Any] = dict.fromkeys(keys, (item, ...))
+    return create_model(name, __base__=Reply, **fields)
+
+
+def one_of(labels: Sequence[str]) -> Any:
+    """The type of a field that must hold one of these labels, which are known only as the debate runs."""
+    return Literal[tuple(labels)]
+
+
+class Unusable(Exception):
+    """Why a reply cannot be used. If `needs_room`, more tokens may cure it."""
+
+    def __init__(self, reason: str, *, needs_room: bool = False) -> None:
+        super().__init__(reason)
+        self.needs_room = needs_room
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """The visible text, and whatever follows a reasoning tag that never closes."""
+    text = _CLOSED.sub("", text)
+    if closing := _CLOSING.match(text):  # Some chat templates open the block themselves.
+        text = text[closing.end() :]
+    visible, *unclosed = _OPENING.split(text, maxsplit=1)
+    return visible.strip(), "".join(unclosed).strip()
+
+
+def read_prose(completion: Completion) -> str:
+    _require_finished(completion)
+    text = printable(split_reasoning(completion.text)[0]).strip()
+    if not any(character.isalnum() for character in text):
+        raise Unusable("the reply was empty", needs_room=True)
+    if len(text) < 400 and _REFUSAL.match(text.lower().replace("’", "'")):
+        raise Unusable("the model refused")
+    return text
+
+
+def read_typed(completion: Completion, kind: type[T], schema: dict[str, Any]) -> T:
+    _require_finished(completion)
+    readings: list[T] = []
+    problem = "it held no JSON object"
+    for candidate in _candidates(completion.text):
+        try:
+            reading = kind.model_validate(_conform(candidate, schema, schema.get("$defs", {})))
+        except ValidationError as error:
+            problem = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+        else:
+            readings.append(reading)
+    if not readings:
+        raise Unusable(f"the reply was unreadable ({problem})")
+    if any(reading != readings[0] for reading in readings):
+        raise Unusable("the reply held several different answers")
+    return readings[0]
+
+
+def preview(text: str, *, typed: bool) -> str:
+    """A reply that is still arriving, for a person to watch. It is never read as an answer."""
+    visible = split_reasoning(text)[0]
+    if not typed:
+        return visible
+    with suppress(ValueError):
+        return "\n".join(
+            _phrases(pydantic_core.from_json(visible[visible.index("{") :], allow_partial="trailing-strings"))
+        )
+    return ""
+
+
+def _phrases(value: object) -> list[str]:
+    if isinstance(value, dict | list):
+        return [phrase for each in (value.values() if isinstance(value, dict) else value) for phrase in _phrases(each)]
+    return [value] if isinstance(value, str) and (" " in value or not value.isascii()) else []
+
+
+def _require_finished(completion: Completion) -> None:
+    if completion.finish == "refusal":
+        raise Unusable("the model refused")
+    if completion.finish == "length":
+        spoke = split_reasoning(completion.text)[0]
+        raise Unusable("the reply was cut short" if spoke else "the token cap went on reasoning", needs_room=True)
+
+
+def _candidates(text: str) -> list[Any]:
+    """The JSON objects that may be the answer."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(whole := json.loads(text, strict=False), dict):  # Tags inside its strings are only text.
+            return [whole]
+    visible, unclosed = split_reasoning(text)
+    if visible or not unclosed:
+        if not visible:
+            raise Unusable("the reply was empty", needs_room=True)
+        return _objects(visible)
+    # With no closing tag, only an object that ends the reply can be told from a draft.
+    if not unclosed.rstrip("` \n").endswith("}"):
+        raise Unusable("the reply held only reasoning", needs_room=True)
+    return _objects(unclosed)[-1:]
+
+
+def _objects(text: str) -> list[Any]:
+    decoder, found, position = json.JSONDecoder(strict=False), [], 0
+    while start := _OBJECT_START.search(text, position):
+        try:
+            value, position = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            raise Unusable("the reply's JSON was cut short or malformed", needs_room=True) from None
+        found.append(value)
+    return found
+
+
+def _conform(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) -> Any:
+    """Respell keys, labels and numbers as the schema spells them."""
+    if "$ref" in schema:
+        return _conform(value, definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    if options := [option for option in schema.get("anyOf", []) if option.get("type") != "null"]:
+        return _conform(value, options[0], definitions) if len(options) == 1 else value
+    if isinstance(value, dict) and "properties" in schema:
+        given = {_fold(key): item for key, item in value.items()}
+        fields = schema["properties"].items()
+        return {key: _conform(given[_fold(key)], field, definitions) for key, field in fields if _fold(key) in given}
+    if isinstance(value, list) and "items" in schema:
+        return [_conform(item, schema["items"], definitions) for item in value]
+    if schema.get("type") in ("number", "integer"):
+        return _number(value, whole=schema["type"] == "integer")
+    if isinstance(value, str):
+        labels = schema.get("enum") or ([schema["const"]] if "const" in schema else [])
+        return next((label for label in labels if _fold(str(label)) == _fold(value)), printable(storable(value)))
+    return value
+
+
+def _number(value: Any, *, whole: bool) -> Any:
+    if isinstance(value, bool):
+        return None  # Left alone, true would be read as 1.
+    with suppress(TypeError, ValueError, OverflowError):
+        number = float(unicodedata.normalize("NFKC", value) if isinstance(value, str) else value)
+        return round(number) if whole else number
+    return value
+
+
+def _fold(label: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", label).casefold().strip(" ."))

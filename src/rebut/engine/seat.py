@@ -1,0 +1,120 @@
+"""A role, a model and a private history."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel
+
+from rebut.engine import replies
+from rebut.engine.calls import Job
+from rebut.engine.fitting import Conversation
+from rebut.engine.templates import Prompt
+from rebut.models.base import Completion, Request
+from rebut.sources.passages import sentences as sentence_spans
+from rebut.text import estimate_tokens
+
+if TYPE_CHECKING:
+    from rebut.engine.debate import Debate
+
+T = TypeVar("T", bound=BaseModel)
+
+_OVERRUN = 1.15  # Token counts are estimates, so a speech is cut only when it is clearly too long.
+
+
+class Seat:
+    """Made by `Debate.seat`. Calls are numbered as they start, so each concurrent line of work needs its own seat."""
+
+    def __init__(self, debate: "Debate", name: str, role: str, rules: Prompt, temperature: float, window: int) -> None:
+        self.name = name
+        self.role = role
+        self._debate = debate
+        self._card = debate.card(role)
+        self._rules = rules
+        self._temperature = temperature
+        self._window = window
+        self._history: list[tuple[Prompt, str]] = []
+        self._counts: Counter[str] = Counter()
+
+    @property
+    def small(self) -> bool:
+        """Whether the model needs one small job a call."""
+        return self._card.small
+
+    async def say(
+        self,
+        prompt: Prompt,
+        *,
+        tokens: int,
+        opening_words: str = "",
+        sentences: int | None = None,
+        remember: bool = True,
+    ) -> str:
+        """Prose of about `tokens` visible tokens at most. Raises `CallFailed` rather than return a bad reply."""
+        request = Request([], tokens, opening_words=opening_words, sentences=sentences or tokens)
+        whole: str = await self._call(prompt, request, replies.read_prose, "")
+        text = _within(whole, tokens) if estimate_tokens(whole) > tokens * _OVERRUN else whole
+        if text != whole and not self.small:
+            self._debate.notice(
+                f"{self.name} ran over {tokens} tokens in {self._debate.phase_name}, and was cut there."
+            )
+        if remember:
+            self._history.append((prompt, text))
+        return text
+
+    async def ask(self, prompt: Prompt, kind: type[T], *, tokens: int, remember: bool = True) -> T:
+        """A typed reply. Raises `CallFailed` rather than return a bad one."""
+        schema, shape = _schema(kind)
+
+        def read(completion: Completion) -> Any:
+            return replies.read_typed(completion, kind, schema).model_dump(mode="json")
+
+        # An embedded model is held to the schema as it writes, so showing it would only slow the call down.
+        value = await self._call(prompt, Request([], tokens, schema), read, "" if self._card.embedded else shape)
+        if remember:
+            self._history.append((prompt, json.dumps(value, ensure_ascii=False)))
+        return kind.model_validate(value)
+
+    async def _call(self, prompt: Prompt, request: Request, read: Callable[[Completion], Any], shape: str) -> Any:
+        spec = self._debate.spec
+        stem = f"{self.name}/{self._debate.phase_name}/{prompt.name}"
+        self._counts[stem] += 1
+        guidance = spec.guidance.get(self.role)
+        closing = "\n\n".join(filter(None, [guidance and f"Guidance from the person who asked: {guidance}", shape]))
+        seed = (spec.seed or 0) if self._card.embedded else spec.seed
+        job = Job(
+            key=f"{stem}/{self._counts[stem]}",
+            seat=self.name,
+            role=self.role,
+            card=self._card,
+            window=self._window,
+            conversation=Conversation(self._rules, tuple(self._history), prompt, closing),
+            request=replace(request, temperature=self._temperature, seed=seed),
+            read=read,
+        )
+        return await self._debate.line.call(job)
+
+
+@lru_cache(maxsize=256)
+def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], str]:
+    """The JSON schema, and the words that ask for it: not every server shows a schema to its model."""
+    schema = kind.model_json_schema()
+    shown = json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
+    return schema, f"Reply with one JSON object, and nothing else, that fits this schema:\n{shown}"
+
+
+def _without_titles(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {
+            key: _without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
+        }
+    return [_without_titles(each) for each in node] if isinstance(node, list) else node
+
+
+def _within(text: str, tokens: int) -> str:
+    """As many whole sentences as fit, and at least one."""
+    ends = [end for _, end in sentence_spans(text, (0, len(text)))]
+    return text[: max((end for end in ends if estimate_tokens(text[:end]) <= tokens), default=ends[0])]

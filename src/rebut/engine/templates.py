@@ -1,0 +1,70 @@
+"""Prompts are Markdown templates. Every value put into one is data: it cannot open a tag or start a line.
+
+Templates fence what others wrote with `{% filter data("name") %}`. When a prompt must shrink, every fenced block is
+cut to the same length, so two sides in two blocks are trimmed equally.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
+
+from rebut.text import one_line
+
+_TAG_START = re.compile(r"[<＜﹤](?=\s*[/|｜]|[^\W\d]|\s+data\b)", re.IGNORECASE)
+
+
+@dataclass
+class Trim:
+    """The longest that a fenced block may be, in characters, and what was cut to meet that."""
+
+    cap: int | None = None
+    cut: dict[str, int] = field(default_factory=dict)
+
+    def apply(self, name: str, text: str) -> str:
+        if self.cap is None or len(text) <= self.cap:
+            return text
+        line_end = text.rfind("\n", self.cap // 2, self.cap + 1)
+        kept = text[: line_end if line_end > 0 else self.cap]
+        self.cut[name] = self.cut.get(name, 0) + len(text) - len(kept)
+        return kept + "\n[the rest is left out for length]"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    template: jinja2.Template
+    values: dict[str, Any]
+
+    def render(self, trim: Trim | None = None) -> str:
+        return re.sub(r"\n{3,}", "\n\n", self.template.render(self.values, _trim=trim or Trim())).strip()
+
+
+class Prompts:
+    """The templates in the `prompts` folders of some packages. A missing variable raises."""
+
+    def __init__(self, *packages: str) -> None:
+        self._environment = jinja2.Environment(
+            loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
+            undefined=jinja2.StrictUndefined,
+            finalize=as_data,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+        )
+        self._environment.filters.update(data=_fence, file_name=lambda source: re.split(r"[/\\]", source)[-1])
+
+    def __call__(self, name: str, /, **values: object) -> Prompt:
+        return Prompt(name, self._environment.get_template(f"{name}.md"), values)
+
+
+def as_data(value: object) -> str:
+    return _TAG_START.sub("&lt;", one_line(str(value)))
+
+
+@jinja2.pass_context
+def _fence(context: Context, body: str, name: str) -> str:
+    return f'<data name="{name}">\n{context["_trim"].apply(name, body.strip())}\n</data>\n'

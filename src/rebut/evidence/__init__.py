@@ -1,0 +1,1 @@
+"""Finding evidence, checking claims against it, and weighing it."""

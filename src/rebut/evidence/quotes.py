@@ -1,0 +1,132 @@
+"""Matching a quotation against the text that it claims to come from."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rebut.text import UNSPACED
+
+_PLAIN = {
+    **dict.fromkeys('‘’‚‛‹›′`´"“”„‟«»″「」『』', "'"),
+    **dict.fromkeys("‐‑‒–—―−﹣", "-"),
+    **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", ""),
+}
+_KEEPS_ITS_FORM = ("<super>", "<sub>", "<fraction>")  # 10² is not 102.
+_LETTER = r"[^\W\d_]"
+_WIDE = f"[{UNSPACED}，。、；：！？]"
+# What line breaks and typesetting add or remove. Where the first group matches, that one character stays.
+_LAYOUT = re.compile(
+    rf"(?<={_LETTER}) *-+ *(?={_LETTER})"  # A hyphen or dash between words, with or without a line break.
+    rf"|(?<={_WIDE}) +| +(?={_WIDE})|(?<=[{UNSPACED}][,;:!?]) +"
+    r"|(?<=\d)(-) +(?=\d)|(')'+|(-)-+|( ) +"
+)
+_SPACED = rf"[^\W_{UNSPACED}]|[\u0300-\u036f]"
+_NUMERALS = "[〇零一二两三四五六七八九十百千万亿]"
+_HYPHEN = r"(?:[-‐‑]|[-‐‑\u00ad][ \t]*\r?\n\s*|[\u00ad\u200b-\u200d\u2060])"
+# Pairs of (left, right) patterns. A quotation may not begin or end between the two.
+_INSEPARABLE = [
+    (re.compile(f"(?:{left})\\Z"), re.compile(right))
+    for left, right in [
+        (_SPACED, rf"{_HYPHEN}?(?:{_SPACED})"),
+        (rf"(?:{_SPACED}){_HYPHEN}", _SPACED),
+        (_LETTER, rf"['’](?![{UNSPACED}]){_LETTER}"),
+        (rf"{_LETTER}['’]", rf"(?![{UNSPACED}]){_LETTER}"),
+        (r"\d", r"[.,:/'’–．]\d|[%‰％]"),
+        (r"\d[.,:/'’．]|(?<![\w.])\.", r"\d"),
+        (r"(?<!\d)\d{1,3}", r"[ \u00a0\u2009\u202f]\d{3}(?!\d)"),
+        (r"(?<!\d)\d{1,3}[ \u00a0\u2009\u202f]", r"\d{3}(?!\d)"),
+        (r"[-+±−–‐‑－＋][$€£¥]?", r"[$€£¥]?\.?\d"),
+        (r"\w", r"[-−–]\d"),
+        (_NUMERALS, _NUMERALS),
+        ("[不没未非无]", f"[{UNSPACED}]"),
+    ]
+]
+_QUOTATION = re.compile(
+    r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|(?<!\w)[\'‘]((?:[^\'‘’]|[\'’](?=\w))+)[\'’](?!\w)'
+)
+_OMISSION = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_ENDS_IN_NEGATION = re.compile(r"(?:\b(?:not|no|never|cannot|without|nicht|kein\w*|nie)|n['’]t)\s+\Z", re.IGNORECASE)
+_SHORTEST_QUOTATION = 3  # Words. Fewer in quotation marks are a term or a title.
+
+
+def find_quote(quote: str, text: str) -> tuple[int, int] | None:
+    """The span `(start, end)` of `quote` in `text`, or None.
+
+    Line breaks, hyphenation, ligatures, letter case and typographic quotes and dashes are forgiven. A changed
+    number, sign or negation, a part of a word or number, and an empty quotation never match.
+    """
+    return next(_matches(quote, text), None)
+
+
+def quotations(prose: str) -> list[str]:
+    """Whatever stands in quotation marks and is long enough to be a quotation."""
+    found = (next(filter(None, match.groups())) for match in _QUOTATION.finditer(prose))
+    return [
+        each for each in found if len(re.findall(rf"[{UNSPACED}]{{2}}|[^\s{UNSPACED}]+", each)) >= _SHORTEST_QUOTATION
+    ]
+
+
+def is_faithful(quotation: str, text: str) -> bool:
+    """Whether each part between ellipses is in the text, in order, and not cut off from a negation before it."""
+    position = 0
+    for part in filter(None, (each.strip(" .,;:!?。，") for each in _OMISSION.split(quotation))):
+        spans = (span for span in _matches(part, text) if span[0] >= position)
+        span = next((s for s in spans if not _ENDS_IN_NEGATION.search(text, max(0, s[0] - 20), s[0])), None)
+        if span is None:
+            return False
+        position = span[1]
+    return position > 0
+
+
+def flag_misquotations(prose: str, texts: list[str]) -> str:
+    """The prose, with a warning after each quotation that is in none of the texts."""
+
+    def flag(match: re.Match[str]) -> str:
+        invented = any(not any(is_faithful(each, text) for text in texts) for each in quotations(match.group()))
+        return match.group() + (" [quotation not found]" if invented else "")
+
+    return _QUOTATION.sub(flag, prose)
+
+
+def _matches(quote: str, text: str) -> Iterator[tuple[int, int]]:
+    needle = _fold(quote)[0].strip()
+    if not any(character.isalnum() for character in needle):
+        return
+    folded, origins = _fold(text)
+    at = folded.find(needle)
+    while at >= 0:
+        last = at + len(needle) - 1
+        start, end = origins[at], origins[last] + 1
+        splits_a_character = (at > 0 and origins[at - 1] == start) or origins[last + 1 : last + 2] == [end - 1]
+        if not splits_a_character and _is_boundary(text, start) and _is_boundary(text, end):
+            yield start, end
+        at = folded.find(needle, at + 1)
+
+
+def _is_boundary(text: str, at: int) -> bool:
+    return not any(right.match(text, at) and left.search(text, max(0, at - 40), at) for left, right in _INSEPARABLE)
+
+
+@lru_cache(maxsize=512)
+def _fold(text: str) -> tuple[str, list[int]]:
+    """The text without its forgivable differences, and the offset from which each remaining character came."""
+    unwrapped = re.sub("\u00ad\\s+", lambda match: "\u00ad" * len(match.group()), text)
+    pieces = [_fold_character(character) for character in unwrapped]
+    plain = "".join(pieces)
+    origins = [n for n, piece in enumerate(pieces) for _ in piece]
+    dropped = {
+        n for match in _LAYOUT.finditer(plain) for n in range(match.start() + bool(match.lastindex), match.end())
+    }
+    kept = [n for n in range(len(plain)) if n not in dropped]
+    return "".join(plain[n] for n in kept), [origins[n] for n in kept]
+
+
+@lru_cache(maxsize=8192)
+def _fold_character(character: str) -> str:
+    if character.isspace():
+        return " "
+    if character in _PLAIN or unicodedata.decomposition(character).startswith(_KEEPS_ITS_FORM):
+        return _PLAIN.get(character, character)
+    folded = unicodedata.normalize("NFKD", character).casefold()
+    return {"œ": "oe", "æ": "ae", '"': "'"}.get(folded, folded)

@@ -1,0 +1,90 @@
+"""The evidence score: how the sources lean, computed by code alone."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+from pydantic import BaseModel, Field
+
+from rebut.record.blocks import Evidence, Side
+from rebut.text import words
+
+MARGIN = 0.25  # A smaller lean favours neither side.
+_SHINGLE = 4  # Words.
+_COPY = 0.6  # The share of the shorter text that must also be in the longer one.
+
+
+class Finding(BaseModel):
+    """A sentence that helps one side."""
+
+    side: Side
+    evidence: Evidence
+    strength: float = Field(1.0, description="For ordering findings. It has no part in the score.")
+
+
+class SourceWeight(BaseModel):
+    sources: list[str] = Field(description="One source, or several that are copies of each other.")
+    findings_for: int
+    findings_against: int
+    weight_for: float
+    weight_against: float
+
+
+class EvidenceScore(BaseModel):
+    weight_for: float
+    weight_against: float
+    lean: float = Field(description="From -1, all against, to 1, all for.")
+    favours: Side | None
+    sources: list[SourceWeight]
+    findings: list[Finding]
+
+
+def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> EvidenceScore:
+    """Each independent source has at most one vote, which it splits as its findings split.
+
+    A source with n findings casts 1 - 2^-n of that vote, so that length adds little and repetition nothing.
+    `texts` holds the whole text of each source that has a finding.
+    """
+    groups = _copies({source: texts[source] for source in sorted({each.evidence.source for each in findings})})
+    distinct: dict[tuple[str, ...], Finding] = {}
+    for finding in sorted(findings, key=lambda each: (each.evidence.source, each.evidence.start)):
+        distinct.setdefault(tuple(words(finding.evidence.quote)), finding)
+    weights = []
+    for group in groups:
+        sides = Counter(each.side for each in distinct.values() if each.evidence.source in group)
+        if count := sides.total():
+            vote = (1 - 0.5**count) / count
+            weights.append(
+                SourceWeight(
+                    sources=group,
+                    findings_for=sides["for"],
+                    findings_against=sides["against"],
+                    weight_for=vote * sides["for"],
+                    weight_against=vote * sides["against"],
+                )
+            )
+    weight_for, weight_against = sum(each.weight_for for each in weights), sum(each.weight_against for each in weights)
+    lean = round((weight_for - weight_against) / (weight_for + weight_against), 6) if weights else 0.0
+    return EvidenceScore(
+        weight_for=weight_for,
+        weight_against=weight_against,
+        lean=lean,
+        favours=None if abs(lean) < MARGIN else "for" if lean > 0 else "against",
+        sources=weights,
+        findings=list(distinct.values()),
+    )
+
+
+def _copies(texts: Mapping[str, str]) -> list[list[str]]:
+    shingles = {source: _shingles(text) for source, text in texts.items()}
+    group_of = {source: {source} for source in texts}
+    for a, b in combinations(texts, 2):
+        if len(shingles[a] & shingles[b]) >= _COPY * min(len(shingles[a]), len(shingles[b])):
+            merged = group_of[a] | group_of[b]
+            group_of |= dict.fromkeys(merged, merged)
+    return [sorted(group) for source, group in group_of.items() if source == min(group)]
+
+
+def _shingles(text: str) -> set[tuple[str, ...]]:
+    tokens = words(text)
+    return {tuple(tokens[n : n + _SHINGLE]) for n in range(max(1, len(tokens) - _SHINGLE + 1))}

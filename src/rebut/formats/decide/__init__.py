@@ -1,0 +1,17 @@
+"""Bull against Bear, checked by a clerk and ruled by a judge."""
+
+from rebut.engine.format import Format
+from rebut.formats.decide.planning import estimate, review
+from rebut.formats.decide.protocol import decide
+from rebut.formats.decide.types import DecideOptions, DecideResult
+
+FORMAT = Format(
+    name="decide",
+    protocol=decide,
+    options=DecideOptions,
+    result=DecideResult,
+    roles=lambda _: ("bull", "bear", "clerk", "judge"),
+    estimate=estimate,
+    review=review,
+    judge="judge",
+)

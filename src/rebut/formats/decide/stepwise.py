@@ -1,0 +1,134 @@
+"""The advocate for small models. Code picks the evidence and attaches it; the model does one small job a call."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.evidence.clerk import Clerk, Draft
+from rebut.evidence.motion import Motion
+from rebut.evidence.score import Finding
+from rebut.evidence.stance import plain
+from rebut.formats.decide.advocate import Advocate, Revision
+from rebut.formats.decide.types import DecideOptions, Steelman
+from rebut.record.blocks import Claim, Evidence, Side
+from rebut.text import overlap
+
+ATTACKS = 2
+_PASSAGES = 10
+_ANGLES = ("money", "people's lives", "the long term", "what is practical", "fairness", "the alternatives")
+_NEEDS_CONTEXT = re.compile(r"(?:this|these|that|those|it|its|they|their|such|he|she|another|other|both)\b", re.I)
+
+
+class Query(Reply):
+    query: str = Field(min_length=1, json_schema_extra={"maxLength": 70})
+
+
+class StepwiseAdvocate(Advocate):
+    """A long history confuses a small model, so this object remembers in its place."""
+
+    rules = "small_rules"
+    temperature = 0.0
+
+    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk, side: Side, options: DecideOptions) -> None:
+        super().__init__(debate, motion, clerk, side, options)
+        self._unused: list[Finding] = []
+        self._used: list[Evidence] = []
+        self._answered: set[str] = set()
+
+    async def research(self, opposing: Sequence[Claim]) -> list[str]:
+        if (library := self.clerk.library) is None:
+            return []
+        targets = self._targets(opposing)
+        prompt = self.prompt("small_search", opposing=targets[:1])
+        query = (await self.seat.ask(prompt, Query, tokens=48, remember=False)).query
+        self.announce([query])
+        aids = [claim.text for claim in targets] or self._angles()
+        passages = self.dossier.add(await library.search([query, *aids], _PASSAGES // 2 if opposing else _PASSAGES))
+        findings = await self.clerk.sort(self.motion, passages, self.side)
+        self._unused += [each for each in findings if each.side == self.side]
+        return [query]
+
+    async def open(self) -> list[Draft]:
+        if self.clerk.library is None:
+            points = [self._point("small_recall", angle=angle) for angle in _ANGLES[: self.options.claims]]
+        else:
+            points = [self._argue(each) for _ in range(self.options.claims) if (each := self._take())]
+        return await self._most_of(points)
+
+    async def attack(self, own: Sequence[Claim], targets: Sequence[Claim]) -> list[Draft]:
+        points = []
+        for target in self._targets(targets):
+            self._answered.add(target.id)
+            if self.clerk.library is None:
+                points.append(self._point("small_recall", {"attacks": target.id}, angle="", target=target))
+            elif evidence := self._take(near=target.text):
+                points.append(self._argue(evidence, attacks=target.id))
+        return await self._most_of(points)
+
+    async def revise(self, claims: Sequence[Claim]) -> Revision:
+        """A small model cannot weigh an attack, so the clerk's mark chooses: defend, try again or withdraw."""
+        attacked = self.attacked(claims)
+        best = next((claim for claim in self.split(claims)[1] if claim.stands), None)
+        unsupported = [claim for claim in attacked if claim.status == "unsupported" and claim.evidence]
+        prompt = self.prompt("small_reflect", best=best)
+        concession, condition = await self.debate.together(
+            self.seat.say(prompt, tokens=70, opening_words=words, sentences=1, remember=False)
+            for words in ("I concede that", "I would change my mind if new evidence showed that")
+        )
+        amendments = [self._point("small_restate", {"id": each.id}, each.evidence[0]) for each in unsupported]
+        return Revision(
+            Steelman(
+                side=self.side,
+                strongest_opposing_point=f"{best.id}: {best.text}" if best else "The other side has no standing claim.",
+                concession=concession if best else "Nothing.",
+                would_change_mind=condition,
+            ),
+            defended=[claim.id for claim in attacked if claim.stands],
+            withdrawn=[claim.id for claim in attacked if claim.failed and claim not in unsupported],
+            drafts=await self._most_of(amendments),
+        )
+
+    def _angles(self) -> list[str]:
+        """The upside for Bull and the risks for Bear, should the model's own query go astray."""
+        wanted = self.side == "for"
+        angles = [f"{'advantages' if t.approved == wanted else 'problems'} of {t.text}" for t in self.motion.targets]
+        return angles or [self.motion.statement]
+
+    def _targets(self, opposing: Sequence[Claim]) -> list[Claim]:
+        return [claim for claim in opposing if claim.stands and claim.id not in self._answered][:ATTACKS]
+
+    def _take(self, near: str = "") -> Evidence | None:
+        """The best sentence not yet used: strong, able to stand alone, from a fresh source, and new in substance."""
+
+        def merit(finding: Finding) -> float:
+            quote = plain(finding.evidence.quote)
+            awkward = bool(_NEEDS_CONTEXT.match(quote)) + (len(quote) > 260) + (len(quote) < 50)
+            same_source = sum(each.source == finding.evidence.source for each in self._used)
+            return finding.strength * 0.6**awkward * 0.85**same_source * (1 + 4 * overlap(quote, near))
+
+        fresh = [f for f in self._unused if all(overlap(f.evidence.quote, each.quote) < 0.5 for each in self._used)]
+        if not fresh:
+            return None
+        self._used.append(max(fresh, key=merit).evidence)
+        return self._used[-1]
+
+    async def _argue(self, evidence: Evidence, **fields: Any) -> Draft:
+        return await self._point("small_argue", fields, evidence)
+
+    async def _point(
+        self, template: str, fields: dict[str, Any] | None = None, evidence: Evidence | None = None, **values: object
+    ) -> Draft:
+        """The stance is put in the model's mouth, then taken off again, so that the clerk checks the bare fact."""
+        lead = "The source says that" if evidence else f"I argue {self.motion.position(self.side)} because"
+        prompt = self.prompt(template, fact=evidence and plain(evidence.quote), **values)
+        said = await self.seat.say(prompt, tokens=70, opening_words=lead, sentences=1, remember=False)
+        fact = re.sub(rf"(?i)^{re.escape(lead)}[\s,:]*", "", said) or said
+        return self.draft(fact[0].upper() + fact[1:], [evidence.id] if evidence else [], **(fields or {}))
+
+    async def _most_of(self, points: Sequence[Any]) -> list[Draft]:
+        drafts = await self.debate.quorum(points, need=(len(points) + 1) // 2, of=f"points from {self.seat.name}")
+        return [draft for draft in drafts if draft]

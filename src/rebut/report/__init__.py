@@ -1,0 +1,1 @@
+"""A stored run as a document, for the terminal, Markdown or HTML."""

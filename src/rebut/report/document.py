@@ -1,0 +1,126 @@
+"""The blocks that make up a run's memo and transcript. The renderers only have to draw them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Table, Text
+from rebut.record.events import Phase, StoredEvent, Turn
+from rebut.record.results import Call, Estimate, Result, Sources, Usage
+from rebut.text import counted
+
+_LISTED_FILES = 40
+
+
+def memo(result: Result) -> list[Block]:
+    """All that goes under the question: the format's own memo, then what every run accounts for."""
+    blocks: list[Block] = []
+    if result.status != "complete":
+        reason = result.stop_reason or "It has not finished yet."
+        blocks.append(Text(label="Stopped" if result.status == "stopped" else "Running", text=reason))
+    blocks += _shortened(result.memo, result.sources)
+    if result.context:
+        blocks += [Heading(text="Goals and constraints given"), Text(text=result.context)]
+    blocks += _sources(result.sources)
+    if notes := result.notices + [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]:
+        blocks += [Heading(text="Notes"), Items(items=notes)]
+    linked = f", linked to {result.parent}" if result.parent else ""
+    return [
+        *blocks,
+        Heading(text="This run"),
+        Text(label="Models", text=_cast(result.cast)),
+        Text(label="Cost", text=_cost(result.usage)),
+        Text(label="Health", text=_health(result)),
+        Text(label="Id", text=f"{result.id}{linked}, started {result.created_at:%Y-%m-%d %H:%M} UTC"),
+    ]
+
+
+def transcript(events: Iterable[StoredEvent], sources: Sources) -> Iterator[Block]:
+    for event in events:
+        if isinstance(event, Phase):
+            yield Heading(text=event.title)
+        elif isinstance(event, Turn):
+            yield Text(label=event.speaker, text="")
+            yield from _shortened(event.blocks, sources)
+
+
+def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:
+    for call in calls:
+        yield Heading(text=f"{call.call} on {call.model}: {call.state}")
+        yield from (Text(label=each["role"], text=each["content"]) for each in call.request["messages"])
+        parts = {"reasoning": call.reasoning, "reply": call.reply, "error": call.error}
+        yield from (Text(label=label, text=text) for label, text in parts.items() if text)
+
+
+def estimate(estimate: Estimate) -> list[Block]:
+    notes: list[Block] = [Heading(text="Notes"), Items(items=estimate.notices)] if estimate.notices else []
+    return [
+        Text(label="Estimate", text=_cost(estimate.usage)),
+        Text(label="Models", text=_cast(estimate.cast)),
+        Text(text="Nothing was sent. Retries and a model's hidden reasoning would add to this."),
+        *_sources(estimate.sources),
+        *notes,
+    ]
+
+
+def claim_tags(claim: Claim) -> str:
+    relation = f"attacks {claim.attacks}" if claim.attacks else f"defends {claim.defends}" if claim.defends else None
+    return ", ".join(filter(None, [claim.side, relation, claim.status, claim.revision]))
+
+
+def _health(result: Result) -> str:
+    health = result.health
+    lost = f", {health.lost} lost in an interruption" if health.lost else ""
+    return f"{counted(health.valid, 'valid call')}, {health.retried} retried, {health.failed} failed{lost}"
+
+
+def _cost(usage: Usage) -> str:
+    amount = usage.priced_cost_usd
+    money = f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+    if usage.unpriced_models:
+        unpriced = f"unpriced ({', '.join(usage.unpriced_models)})"
+        money = f"{money} plus {unpriced}" if amount else unpriced
+    return f"{money}; {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+
+
+def _cast(cast: dict[str, str]) -> str:
+    roles = {model: [role for role in cast if cast[role] == model] for model in cast.values()}
+    return "; ".join(f"{model} ({', '.join(names)})" for model, names in roles.items())
+
+
+def _sources(sources: Sources) -> Iterator[Block]:
+    if not sources.read:
+        return
+    folder = _shared_folder(sources)
+    names = [
+        each.source.removeprefix(folder) + (f" ({each.documents:,} documents)" if each.documents > 1 else "")
+        for each in sources.read
+    ]
+    more = f", and {len(names) - _LISTED_FILES:,} more" if len(names) > _LISTED_FILES else ""
+    yield Heading(text="Sources")
+    label = f"Read {counted(len(names), 'file')}{f' in {folder}' if folder else ''}"
+    yield Text(label=label, text=", ".join(names[:_LISTED_FILES]) + more)
+    if sources.skipped:
+        yield Items(items=[f"Skipped {each.source.removeprefix(folder)}: {each.reason}." for each in sources.skipped])
+
+
+def _shared_folder(sources: Sources) -> str:
+    start = os.path.commonprefix([each.source for each in sources.read])  # noqa: RUF071  Cut back to a folder below.
+    return re.sub(r"[^/\\]*$", "", start)
+
+
+def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
+    """The blocks with file names in place of paths. The Sources section names the folder once."""
+    folder = _shared_folder(sources)
+    blocks = [block.model_copy(deep=True) for block in blocks]
+    for block in blocks:
+        if isinstance(block, Claims):
+            for evidence in (each for claim in block.claims for each in claim.evidence):
+                evidence.source = evidence.source.removeprefix(folder)
+        elif isinstance(block, Table):
+            block.rows = [
+                [" ".join(cell.split(" " + folder)).removeprefix(folder) for cell in row] for row in block.rows
+            ]
+        elif isinstance(block, Text):
+            block.label = block.label.removeprefix(folder)
+    return blocks

@@ -1,0 +1,32 @@
+"""A run as a file."""
+
+import json
+from collections.abc import Callable
+
+from rebut.record import events
+from rebut.record.results import Record
+from rebut.report import document, html, markdown
+
+
+def to_markdown(record: Record) -> str:
+    return markdown.render(record.result.question, record.result.summary, document.memo(record.result))
+
+
+def to_html(record: Record) -> str:
+    result = record.result
+    debate = document.transcript(record.events, result.sources)
+    return html.render(result.question, result.summary, document.memo(result), debate)
+
+
+def to_json(record: Record) -> str:
+    """The result's own fields, then the events and raw calls behind them."""
+    rest = {"record_version": events.VERSION, **record.model_dump(mode="json", exclude={"result"})}
+    return json.dumps(record.result.model_dump(mode="json") | rest, indent=2) + "\n"
+
+
+EXPORTS: dict[str, Callable[[Record], str]] = {
+    "markdown": to_markdown,
+    "md": to_markdown,
+    "html": to_html,
+    "json": to_json,
+}

@@ -1,0 +1,22 @@
+"""Blocks as one self-contained HTML file, with no scripts and no outside requests."""
+
+from collections.abc import Iterable
+
+import jinja2
+
+from rebut.record.blocks import Block
+from rebut.report.document import claim_tags
+from rebut.text import printable
+
+_PAGES = jinja2.Environment(
+    loader=jinja2.PackageLoader("rebut.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(title: str, summary: str, blocks: Iterable[Block], transcript: Iterable[Block] = ()) -> str:
+    values = {"title": title, "summary": summary, "blocks": blocks, "transcript": list(transcript)}
+    return printable(_PAGES.get_template("memo.html").render(values, claim_tags=claim_tags))

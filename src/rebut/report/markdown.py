@@ -1,0 +1,44 @@
+"""Blocks as Markdown. Text is escaped, so that it can hold no link, image, HTML or structure of its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Table
+from rebut.report.document import claim_tags
+from rebut.text import one_line
+
+# Only what could be markup where it stands, so that quotations stay easy to find in their files.
+_MARKUP = re.compile(r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|(?<=\])\(|&(?=#?\w+;)|^[#>+=-]|(?<= )#+$")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def render(title: str, summary: str, blocks: Iterable[Block]) -> str:
+    answer = [f"**{escape(summary)}**"] if summary else []
+    return "\n\n".join([f"# {escape(title)}", *answer, *(part for block in blocks for part in _draw(block))]) + "\n"
+
+
+def escape(text: str) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text))).replace("<", "&lt;")
+
+
+def _draw(block: Block) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield f"## {escape(block.text)}"
+    elif isinstance(block, Claims):
+        yield from (part for claim in block.claims for part in _claim(claim))
+    elif isinstance(block, Items):
+        yield "\n".join(f"- {escape(item)}" for item in block.items)
+    elif isinstance(block, Table):
+        head, *rows = (f"| {' | '.join(map(escape, row))} |" for row in (block.columns, *block.rows))
+        yield "\n".join([head, "|---" * len(block.columns) + "|", *rows])
+    else:
+        label = f"**{escape(block.label)}:** " if block.label else ""
+        yield (label + "\n\n".join(escape(each) for each in re.split(r"\n\s*\n", block.text))).strip()
+
+
+def _claim(claim: Claim) -> Iterator[str]:
+    head = f"**{escape(claim.id)}.** {escape(claim.text)} *({escape(claim_tags(claim))})*"
+    clerk = f"**Clerk:** {escape(claim.note)}" if claim.failed else ""
+    yield " ".join(filter(None, [head, escape(claim.reasoning), clerk]))
+    for each in claim.evidence:
+        yield f"> “{escape(each.quote)}”\n>\n> — {escape(each.source)}, {escape(each.location)}"

@@ -1,0 +1,151 @@
+"""From a question and settings to a run that is ready to start. Whatever can be refused is refused here."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from rebut.engine.format import Format
+from rebut.engine.pool import Pool
+from rebut.engine.spec import Spec
+from rebut.errors import InputError
+from rebut.models import embedded
+from rebut.models.embedded.hub import fetch
+from rebut.record import shelf
+from rebut.record.documents import SourceFile
+from rebut.record.results import Estimate, FileRead, Sources, Usage
+from rebut.record.store import Store
+from rebut.runner import casting
+from rebut.runner.config import Config, given, validated
+from rebut.runner.settings import Settings
+from rebut.sources.corpus import Corpus
+from rebut.sources.files import Reading, read_paths
+from rebut.text import estimate_tokens, looks_english, one_line, printable, storable
+
+MAX_QUESTION = 2_000  # Characters.
+MAX_CONTEXT = 100_000
+_FEW_PASSAGES = 32  # A capable model is shown this many, so ranking them by meaning would change nothing.
+
+
+@dataclass
+class Assembly:
+    format: Format[Any, Any]
+    spec: Spec
+    files: list[SourceFile] = field(default_factory=list)
+    corpus: Corpus | None = None
+
+    @property
+    def options(self) -> Any:
+        return self.format.options.model_validate(self.spec.options)
+
+    def warnings(self) -> list[str]:
+        spec = self.spec
+        notes = self.format.review(spec, self.options) + casting.warnings(spec)
+        uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
+        if (uses_embedded or spec.retrieval == "semantic") and not _in_english(spec, self.files):
+            notes.append("The default embedded models are English only. For other languages, use a hosted model.")
+        return notes
+
+    def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
+        """Check keys and download models, for all roles or for some."""
+        cards = [self.spec.card(role) for role in roles or self.spec.speaking_roles()]
+        for card in sorted(cards, key=lambda card: card.embedded):  # A missing key shows before a long download.
+            pool.admit(card)
+        if roles is None and self.corpus:
+            encoders = self.spec.encoders
+            needed = [encoders.embedding, encoders.reranker] if self.spec.retrieval == "semantic" else []
+            needed += [encoders.embedding, encoders.entailment] if self.spec.clerk == "nli" else []
+            for name in needed:
+                embedded.require("Checking or searching with the embedded models")
+                fetch(name)
+
+    def estimate(self) -> Estimate:
+        texts = (document.text for file in self.files for document in file.documents)
+        usage = Usage()
+        for each in self.format.estimate(self.spec, self.options, sum(map(estimate_tokens, texts))):
+            card = self.spec.card(each.role)
+            read = min(each.input_tokens + estimate_tokens(self.spec.context), card.context_window)
+            usage.calls += each.calls
+            usage.input_tokens += each.calls * read
+            usage.output_tokens += each.calls * each.output_tokens
+            usage.priced_cost_usd += each.calls * (card.cost(read, each.output_tokens) or 0)
+            if not card.priced and card.name not in usage.unpriced_models:
+                usage.unpriced_models.append(card.name)
+        usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
+        read_files = [FileRead(source=file.name, documents=len(file.documents)) for file in self.files]
+        return Estimate(
+            format=self.format.name,
+            question=self.spec.question,
+            cast=self.spec.cast,
+            sources=Sources(read=read_files, skipped=self.spec.skipped),
+            notices=self.warnings(),
+            usage=usage,
+        )
+
+
+def assemble(
+    format: Format[Any, Any],
+    question: str,
+    options: Mapping[str, Any],
+    settings: Settings,
+    config: Config,
+    store: Store,
+) -> Assembly:
+    config = validated(Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk"))
+    chosen = validated(format.options, config.formats.get(format.name, {}) | given(options))
+    cast = casting.cast_roles(format.roles(chosen), settings, config)
+    spec = Spec(
+        question=checked_question(question),
+        context=_checked_context(settings.get("context") or ""),
+        language=config.language,
+        seed=config.seed,
+        cast=cast,
+        models=casting.model_options(list(cast.values()), settings.get("base_url"), config),
+        guidance=config.guidance,
+        options=chosen.model_dump(mode="json"),
+        limits=casting.limits(config.limits, settings),
+        encoders=config.encoders,
+    )
+    format.review(spec, chosen)
+    docs = settings.get("docs")
+    paths = [docs] if isinstance(docs, str | os.PathLike) else list(docs or [])
+    reading = read_paths(paths, partial(shelf.stored_documents, store)) if paths else Reading()
+    assembly = Assembly(format, spec, reading.files, Corpus(reading.files) if reading.files else None)
+    spec.skipped = reading.skipped
+    _choose_encoders(assembly, config)
+    return assembly
+
+
+def checked_question(question: str) -> str:
+    question = one_line(storable(question))
+    if not any(character.isalnum() for character in question):
+        raise InputError('The motion is empty. Give a statement, a yes-or-no question or "A or B?".')
+    if len(question) > MAX_QUESTION:
+        raise InputError(f"The motion is over {MAX_QUESTION:,} characters. Put its background in --context or --docs.")
+    return question
+
+
+def _checked_context(context: str) -> str:
+    if len(context) > MAX_CONTEXT:
+        raise InputError(f"The context is over {MAX_CONTEXT:,} characters. Pass long material with --docs.")
+    return printable(storable(context)).strip()
+
+
+def _choose_encoders(assembly: Assembly, config: Config) -> None:
+    spec = assembly.spec
+    if config.clerk != "auto":
+        spec.clerk = config.clerk
+    elif "clerk" in spec.cast and spec.card("clerk").small and (embedded.available() or spec.card("clerk").embedded):
+        spec.clerk = "nli"
+    if config.retrieval != "auto":
+        spec.retrieval = config.retrieval
+    elif assembly.corpus and embedded.available() and _in_english(spec, assembly.files):
+        worthwhile = assembly.corpus.size > _FEW_PASSAGES or spec.clerk == "nli"
+        spec.retrieval = "semantic" if worthwhile else "keyword"
+
+
+def _in_english(spec: Spec, files: list[SourceFile]) -> bool:
+    sample = " ".join(islice((document.text[:1_000] for file in files for document in file.documents), 50))
+    return looks_english(spec.question) and looks_english(sample) and (spec.language or "en").lower().startswith("en")

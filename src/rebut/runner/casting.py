@@ -1,0 +1,72 @@
+"""Who plays each role, and within what limits."""
+
+from collections.abc import Mapping, Sequence
+
+from rebut.engine.spec import Limits, Spec
+from rebut.errors import InputError, nearest
+from rebut.models.catalog import EMBEDDED_DEFAULT, ModelCard, ModelOptions
+from rebut.runner.config import Config, given, validated
+from rebut.runner.settings import RunSettings
+
+
+def cast_roles(roles: Sequence[str], settings: RunSettings, config: Config) -> dict[str, str]:
+    """A role's own argument, then `model`, then the configuration, and last the embedded model."""
+    named = named_roles(roles, settings)
+    return {role: named.get(role) or config.roles.get(role) or config.model or EMBEDDED_DEFAULT for role in roles}
+
+
+def named_roles(roles: Sequence[str], settings: RunSettings) -> dict[str, str]:
+    """The roles that this call's arguments cast."""
+    named = {role.strip().lower(): model.strip() for role, model in (settings.get("roles") or {}).items()}
+    for role in named:
+        if role not in roles:
+            raise InputError(f"Unknown role '{role}'. {nearest(role, roles)}")
+    everyone = settings.get("model")
+    cast = named if everyone is None else dict.fromkeys(roles, everyone.strip()) | named
+    if not all(cast.values()):
+        raise InputError("A model's name is empty. Write PROVIDER:NAME.")
+    return cast
+
+
+def model_options(
+    names: Sequence[str], base_url: str | None, config: Config, stored: Mapping[str, ModelOptions] | None = None
+) -> dict[str, ModelOptions]:
+    """Each model's options. `base_url` is for the `compat:` models, or else for the one provider used."""
+    hosted = {name.partition(":")[0] for name in names} - {"local"}
+    if base_url and "compat" not in hosted and len(hosted) != 1:
+        raise InputError("It is not clear which model --base-url is for. Name that model as compat:NAME.")
+    inherited = next((each.base_url for name, each in (stored or {}).items() if name.startswith("compat:")), None)
+    chosen = {}
+    for name in dict.fromkeys(names):
+        provider, configured = name.partition(":")[0], config.models.get(name, ModelOptions())
+        fields = {"base_url": config.base_url or inherited} if provider == "compat" else {}
+        fields |= given((stored or {}).get(name, ModelOptions()).model_dump())
+        fields |= given({"base_url": base_url}) if provider == "compat" or {provider} == hosted else {}
+        chosen[name] = validated(ModelOptions, fields | given(configured.model_dump()))
+        ModelCard(name, chosen[name])  # Refuses an unknown provider.
+    return chosen
+
+
+def limits(base: Limits, settings: RunSettings) -> Limits:
+    return validated(Limits, base.model_dump() | given(settings, "budget", "max_calls", "concurrency", "timeout"))
+
+
+def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: Config) -> Spec:
+    """A stored run's spec with some roles cast anew. With none, `base_url` moves the models that it has."""
+    names = list((cast or spec.cast).values())
+    models = spec.models | model_options(names, settings.get("base_url"), config, spec.models)
+    update = {"cast": spec.cast | dict(cast), "models": models, "limits": limits(spec.limits, settings)}
+    return spec.model_copy(update=update)
+
+
+def warnings(spec: Spec) -> list[str]:
+    cards = {card.name: card for card in map(spec.card, spec.speaking_roles())}.values()
+    notes = [
+        f"Ollama drops what does not fit its context, without a word. Prompts for {card.name} are fitted to "
+        f"{card.context_window:,} tokens; if the server's OLLAMA_CONTEXT_LENGTH differs, set context_window to match."
+        for card in cards
+        if card.provider == "ollama"
+    ]
+    if unpriced := [card.name for card in cards if not card.priced]:
+        notes.append(f"{', '.join(unpriced)}: unpriced, so the cap on calls bounds the cost and the budget cannot.")
+    return notes

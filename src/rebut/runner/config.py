@@ -1,0 +1,101 @@
+"""The configuration file, and one-line messages for whatever is wrong in it or in an option."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from rebut.engine.spec import Limits
+from rebut.errors import InputError, nearest
+from rebut.models.catalog import ModelOptions, check_url
+from rebut.models.embedded.encoders import Encoders
+from rebut.record.store import home
+from rebut.runner.registry import find_format, installed
+from rebut.sources.readers.plain import Unreadable, decode
+
+M = TypeVar("M", bound=BaseModel)
+MAX_TOML_BYTES = 1_000_000
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str | None = None
+    base_url: str | None = None
+    language: str | None = None
+    seed: int | None = None
+    retrieval: Literal["auto", "keyword", "semantic"] = "auto"
+    clerk: Literal["auto", "model", "nli"] = "auto"
+    roles: dict[str, str] = {}
+    guidance: dict[str, str] = {}
+    limits: Limits = Limits()
+    models: dict[str, ModelOptions] = {}
+    encoders: Encoders = Encoders()
+    formats: dict[str, dict[str, Any]] = {}  # In the file, each is a table named after its format.
+
+    _url = field_validator("base_url")(check_url)
+
+
+def load_config(path: str | os.PathLike[str] | None) -> Config:
+    """The named file, or else `config.toml` in the data folder if there is one."""
+    file = Path(path).expanduser() if path else home() / "config.toml"
+    return parse_config(read_toml(file), str(file)) if path or file.is_file() else Config()
+
+
+def parse_config(data: Mapping[str, Any], where: str, also: tuple[str, ...] = ()) -> Config:
+    """`also` names keys that the caller has taken out, so that a misspelling of one can be recognised."""
+    valid = [*(Config.model_fields.keys() - {"formats"}), *installed(), *also]
+    for key in data:
+        if key not in valid:
+            raise InputError(f"{where}: unknown key '{key}'. {nearest(key, valid)}")
+    formats = {name: data[name] for name in installed() if name in data}
+    config = validated(Config, {key: data[key] for key in data if key not in formats} | {"formats": formats}, where)
+    roles = set()
+    for name in installed():
+        format = find_format(name)
+        roles |= set(format.roles(validated(format.options, config.formats.get(name, {}), f"{where} [{name}]")))
+    for role in (*config.roles, *config.guidance):
+        if role not in roles:
+            raise InputError(f"{where}: unknown role '{role}'. {nearest(role, roles)}")
+    return config
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        if file.stat().st_size > MAX_TOML_BYTES:
+            raise Unreadable("it is larger than 1 MB")
+        return tomllib.loads(decode(file.read_bytes()))
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+    except (tomllib.TOMLDecodeError, Unreadable, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}.") from error
+
+
+def validated(kind: type[M], data: Mapping[str, Any], where: str = "") -> M:
+    """The message names the key and never repeats its value, which could be a secret in the wrong place."""
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        path = [str(part) for part in problem["loc"]]
+        if problem["type"] == "extra_forbidden":
+            message = f"unknown key '{'.'.join(path)}'. {nearest(path[-1], _table_at(kind, path[:-1]).model_fields)}"
+        else:
+            rule = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+            message = f"'{'.'.join(path)}' {rule[0].lower()}{rule[1:]}."
+        raise InputError(f"{where}: {message}" if where else f"Option {message}") from None
+
+
+def _table_at(kind: Any, path: list[str]) -> type[BaseModel]:
+    for key in path:
+        kind = get_args(kind)[-1] if get_args(kind) else kind.model_fields[key].annotation
+    table: type[BaseModel] = kind
+    return table
+
+
+def given(values: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    """Those of the named values, or of all, that the caller set."""
+    return {name: value for name, value in values.items() if value is not None and (not names or name in names)}

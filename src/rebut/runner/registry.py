@@ -1,0 +1,26 @@
+"""Finding formats by name."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from rebut.engine.format import Format
+from rebut.errors import InputError, nearest
+from rebut.record.results import Result
+
+
+@cache
+def installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="rebut.formats")}
+
+
+def find_format(name: str) -> Format[Any, Any]:
+    if name not in installed():
+        raise InputError(f"No format called '{name}' is installed. {nearest(name, installed())}")
+    format: Format[Any, Any] = installed()[name].load()
+    return format
+
+
+def result_type(name: str) -> type[Result]:
+    """A run can be shown even after its format was uninstalled."""
+    return find_format(name).result if name in installed() else Result

@@ -1,0 +1,167 @@
+"""Starting, resuming and rejudging a run. All three end in `execute`, which plays a protocol against its journal."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from rebut.engine.debate import Debate
+from rebut.engine.pool import Pool
+from rebut.engine.spec import Spec
+from rebut.errors import InputError, RebutError, StoreError
+from rebut.record import events, reading, runs, shelf
+from rebut.record.journal import Journal, Step, stored_steps
+from rebut.record.results import Outcome, Result
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.runner import casting
+from rebut.runner.assembly import Assembly, assemble
+from rebut.runner.config import Config, load_config
+from rebut.runner.registry import find_format, result_type
+from rebut.runner.settings import RunSettings, Settings
+from rebut.sources.corpus import Corpus
+
+T = TypeVar("T")
+
+# Not the loop's own executor, for which an interrupted `asyncio.run` would wait.
+_THREADS = ThreadPoolExecutor(thread_name_prefix="rebut")
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(_THREADS.submit(work))
+
+
+async def start(store: Store, format: str, question: str, options: Mapping[str, Any], settings: Settings) -> Result:
+    config = load_config(settings.get("config"))
+    if settings.get("docs"):
+        listener_of(settings)(events.Progress(text="Reading the documents"))
+    assembly = await in_thread(lambda: assemble(find_format(format), question, options, settings, config, store))
+    return await _run_new(store, assembly, settings)
+
+
+async def resume(store: Store, run: StoredRun, settings: RunSettings, *, fork: bool) -> Result:
+    if run.status == "complete" and not fork:
+        return read_result(store, run.id)
+    with store.owning(run.id):
+        run = runs.find(store, run.id)  # The last owner may have finished meanwhile.
+        if run.status == "complete" and not fork:
+            return read_result(store, run.id)
+        steps = stored_steps(store, run.id)
+        stored = Spec.model_validate(run.spec)
+        spec = casting.recast(
+            stored, casting.named_roles(list(stored.cast), settings), settings, named_config(settings)
+        )
+        assembly = await in_thread(lambda: reassemble(store, run, spec))
+        if fork:
+            return await _run_new(store, assembly, settings, parent=run.id, steps=steps, redo_changed=True)
+        _require_same_profiles(stored, spec, steps)
+        async with Pool(spec.limits) as pool:
+            await in_thread(lambda: assembly.get_ready(pool))
+            runs.reopen(store, run.id, spec.model_dump(mode="json"), spec.limits.caps)
+            return await execute(store, run.id, assembly, pool, settings)
+
+
+async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result:
+    """A linked run that replays the debate and makes only the judge's calls anew."""
+    role = find_format(run.format).judge
+    if role is None:
+        raise InputError(f"A {run.format} run has no judge to replace. Start a new run instead.")
+    if run.status != "complete":
+        raise InputError(f"Run {run.id} is not finished. Use `rebut resume {run.id} --role {role}=MODEL`.")
+    stored = Spec.model_validate(run.spec)
+    cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
+    spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))
+    assembly = await in_thread(lambda: reassemble(store, run, spec))
+    steps = [step for step in stored_steps(store, run.id) if step.role != role]
+    return await _run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
+
+
+def reassemble(store: Store, run: StoredRun, spec: Spec) -> Assembly:
+    """A stored run as it was, with the text that it pinned, whatever has become of the files."""
+    files = shelf.pinned_files(store, run.id)
+    return Assembly(find_format(run.format), spec, files, Corpus(files) if files else None)
+
+
+async def _run_new(
+    store: Store,
+    assembly: Assembly,
+    settings: RunSettings,
+    *,
+    parent: str | None = None,
+    steps: Sequence[Step] = (),
+    roles: list[str] | None = None,
+    redo_changed: bool = False,
+) -> Result:
+    spec, run_id = assembly.spec, runs.new_id()
+    async with Pool(spec.limits) as pool:
+        await in_thread(lambda: assembly.get_ready(pool, roles))
+        with store.owning(run_id):
+            stored = spec.model_dump(mode="json")
+            runs.create(store, run_id, assembly.format.name, stored, assembly.files, spec.limits.caps, parent, steps)
+            return await execute(store, run_id, assembly, pool, settings, redo_changed=redo_changed)
+
+
+async def execute(
+    store: Store,
+    run_id: str,
+    assembly: Assembly,
+    pool: Pool,
+    settings: RunSettings,
+    *,
+    study: str | None = None,
+    redo_changed: bool = False,
+) -> Result:
+    """Play the protocol from its first line. The caller owns the run."""
+
+    def keep(outcome: Outcome, **columns: str) -> None:
+        runs.change(store, run_id, outcome=outcome.model_dump(mode="json"), **columns)
+
+    listener, journal = listener_of(settings), Journal(store, run_id, study or run_id)
+    modes = {"stream": bool(settings.get("stream")), "redo_changed": redo_changed}
+    debate = Debate(assembly.spec, assembly.corpus, journal, pool, listener=listener, keep=keep, **modes)
+    try:
+        listener(events.Started(id=run_id, question=assembly.spec.question))
+        for warning in assembly.warnings():
+            debate.notice(warning)
+        keep(await assembly.format.protocol(debate, assembly.options), status="complete")
+    except BaseException as error:
+        return stopped(store, run_id, error)
+    return read_result(store, run_id)
+
+
+def stopped(store: Store, run_id: str, error: BaseException) -> Result:
+    """Record why a run stopped. An interruption or a bug is then raised again; anything else is a result."""
+    if isinstance(error, RebutError):
+        reason = str(error)
+    else:
+        reason = f"An unexpected {type(error).__name__}." if isinstance(error, Exception) else "Interrupted."
+    with suppress(StoreError):  # On a full disk even this fails. The run then reads as stopped once its lock is free.
+        runs.change(store, run_id, status="stopped", stop_reason=reason)
+    if not isinstance(error, RebutError):
+        raise error
+    return read_result(store, run_id).model_copy(update={"status": "stopped", "stop_reason": reason})
+
+
+def read_result(store: Store, prefix: str) -> Result:
+    run = runs.find(store, prefix)
+    return reading.result(store, run, result_type(run.format))
+
+
+def listener_of(settings: RunSettings) -> events.Listener:
+    return settings.get("on_event") or events.ignore
+
+
+def named_config(settings: RunSettings) -> Config:
+    """A run resumes with its stored options. The default configuration only describes models that are newly cast."""
+    recasting = settings.get("model") or settings.get("roles")
+    return load_config(settings.get("config")) if recasting or settings.get("config") else Config()
+
+
+def _require_same_profiles(stored: Spec, spec: Spec, steps: Sequence[Step]) -> None:
+    for role in {step.role for step in steps} & set(stored.speaking_roles()):
+        if stored.card(role).small != spec.card(role).small:
+            raise InputError(
+                f"{role} has finished calls, and small and capable models are asked different things. "
+                "Cast a model with the same profile, or add --fork for a linked run."
+            )

@@ -1,0 +1,62 @@
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+import rebut
+from helpers import AGAINST, FOR, MOTION, write_files
+from rebut.models import embedded
+from standin import StandIn
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, tmp_path, monkeypatch):
+    """Each test has its own data folder and no keys. Only the embedded tests may leave loopback, to fetch models."""
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_BASE_URL")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path / "home", {"config.toml": "[limits]\nbackoff = 0.01\n"})
+    if request.node.get_closest_marker("embedded"):
+        if not embedded.available():
+            pytest.skip("the `local` extra is not installed")
+        return
+    monkeypatch.setattr(embedded, "available", lambda: False)
+    resolve = socket.getaddrinfo
+
+    def only_loopback(host, *args, **kwargs):
+        assert host in ("127.0.0.1", b"127.0.0.1"), f"a test tried to reach {host}"
+        return resolve(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+
+
+@pytest.fixture
+def server():
+    with StandIn() as running:
+        yield running
+
+
+@pytest.fixture
+def docs(tmp_path):
+    return write_files(tmp_path / "docs", FOR | dict(list(AGAINST.items())[:2]))
+
+
+@pytest.fixture
+def decide(server, docs):
+    """`rebut.decide` against the stand-in server, on a small folder that favours the motion."""
+
+    def run(motion=MOTION, **settings):
+        return rebut.decide(motion, **{"model": "compat:stand-in-1", "base_url": server.url, "docs": docs} | settings)
+
+    return run
+
+
+@pytest.fixture(params=[False, True], ids=["unstreamed", "streamed"])
+def stream(request):
+    return request.param

@@ -1,0 +1,92 @@
+"""Well-formed replies to Rebut's prompts. They depend on the request alone, and go by keyword, not by meaning."""
+
+import re
+
+HELPS = {
+    "for": re.compile(r"improv|sav(e|ing)|helps|happier|benefit|verbessert|改善"),
+    "against": re.compile(r"harm|hurt|expensive|slower|resent|cancel|schadet|破坏"),
+}
+
+
+def play(request):
+    if request.schema is None:
+        return _prose(request)
+    keys = request.schema["properties"]
+    player = next((player for key, player in _PLAYERS.items() if key in keys), _checks)
+    return player(request)
+
+
+def side_of(request):
+    return "against" if "You are the Bear" in request.prompt else "for"
+
+
+def shown(request, side=None):
+    """The (id, sentence) pairs in a request, or those that help one side."""
+    found = re.findall(r"^\[(S\d+\.\d+)\] (.*)", request.text, re.MULTILINE)
+    return [(key, text) for key, text in found if side is None or HELPS[side].search(text)]
+
+
+def point(claim, *cites):
+    return {"cites": list(cites), "claim": claim, "argument": "This bears directly on the choice."}
+
+
+def _prose(request):
+    source = re.search(r'<data name="(?:source|main points)">\n(.*)', request.prompt)
+    opening = re.search(r'Begin your reply with "(.*)"', request.prompt)
+    return f"{opening[1] if opening else ''} {source[1] if source else 'the record speaks for itself.'}".strip()
+
+
+def _opening(request):
+    side = side_of(request)
+    if "There are no documents" in request.text:
+        return {"points": [point(f"Experience argues {side} it."), point(f"Most people who tried are {side}.")]}
+    return {"points": [point(text, key) for key, text in shown(request, side)[:3]]}
+
+
+def _attacks(request):
+    allowed = request.schema["$defs"]["Attack"]["properties"]["target"]
+    target = allowed.get("const") or allowed["enum"][0]
+    evidence = shown(request, side_of(request))[-1:]
+    made = point(evidence[0][1], evidence[0][0]) if evidence else point("That does not follow.")
+    return {"attacks": [{"target": target, "point": made}]}
+
+
+def _revision(request):
+    side = side_of(request)
+    attacked = request.schema.get("$defs", {}).get("Responses", {}).get("properties", {})
+    defence = [point(text, key) for key, text in shown(request, side)[3:4]] or [None]
+    return {
+        "strongest_opposing_point": f"The best point that the {side} side faces.",
+        "concession": f"The {side} side accepts that the trial was short.",
+        "would_change_mind": f"A longer trial that undoes the {side} case.",
+        "responses": {key: {"action": "defend", "point": defence[0]} for key in attacked},
+    }
+
+
+def ruling(request, verdict=None):
+    counts = {side: len(re.findall(rf"^{side[0].upper()}\d+.*\[supported", request.prompt, re.M)) for side in HELPS}
+    verdict = verdict or ("for" if counts["for"] >= counts["against"] else "against")
+    marks = {side: {"evidence": min(10, 2 * n), "rebuttal": 5, "honesty": 5, "hedged": False} for side, n in counts.items()}
+    return {
+        "marks": marks,
+        "reasons": [{"claims": ["A1" if verdict == "against" else "F1"], "reason": "Its evidence is more direct."}],
+        "verdict": verdict,
+        "answer": "The record points one way.",
+        "best_opposing_claim": "F1" if verdict == "against" else "A1",
+        "would_reverse": "A larger study with the opposite result.",
+    }
+
+
+def _checks(request):
+    return {key: {"reason": "The text says so.", "status": "supported"} for key in request.schema["properties"]}
+
+
+_PLAYERS = {
+    "queries": lambda request: {"queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]},
+    "query": lambda request: {"query": "effects"},
+    "points": _opening,
+    "attacks": _attacks,
+    "concession": _revision,
+    "verdict": ruling,
+    "helps_for": lambda request: {f"helps_{side}": [key for key, _ in shown(request, side)] for side in HELPS},
+}
