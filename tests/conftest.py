@@ -2,12 +2,12 @@ import os
 import socket
 
 import pytest
+from helpers import AGAINST, FOR, MOTION, write_files
 from hypothesis import settings
+from standin import StandIn
 
 import rebut
-from helpers import AGAINST, FOR, MOTION, write_files
 from rebut.models import embedded
-from standin import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")

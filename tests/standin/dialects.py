@@ -63,7 +63,10 @@ class Anthropic:
     @staticmethod
     def whole(request, answer, text, usage):
         return {
-            **{"id": "1", "type": "message", "role": "assistant", "model": request.model},
+            "id": "1",
+            "type": "message",
+            "role": "assistant",
+            "model": request.model,
             "content": [{"type": "text", "text": text}],
             "stop_reason": "max_tokens" if answer.finish == "length" else "end_turn",
             "usage": {"input_tokens": usage[0], "output_tokens": usage[1]},

@@ -66,7 +66,9 @@ def _revision(request):
 def ruling(request, verdict=None):
     counts = {side: len(re.findall(rf"^{side[0].upper()}\d+.*\[supported", request.prompt, re.M)) for side in HELPS}
     verdict = verdict or ("for" if counts["for"] >= counts["against"] else "against")
-    marks = {side: {"evidence": min(10, 2 * n), "rebuttal": 5, "honesty": 5, "hedged": False} for side, n in counts.items()}
+    marks = {
+        side: {"evidence": min(10, 2 * n), "rebuttal": 5, "honesty": 5, "hedged": False} for side, n in counts.items()
+    }
     return {
         "marks": marks,
         "reasons": [{"claims": ["A1" if verdict == "against" else "F1"], "reason": "Its evidence is more direct."}],
@@ -82,7 +84,9 @@ def _checks(request):
 
 
 _PLAYERS = {
-    "queries": lambda request: {"queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]},
+    "queries": lambda request: {
+        "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
+    },
     "query": lambda request: {"query": "effects"},
     "points": _opening,
     "attacks": _attacks,

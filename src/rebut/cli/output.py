@@ -97,7 +97,13 @@ def print_json(value: object) -> None:
 
 
 def _print(*renderables: RenderableType) -> None:
-    _console(stderr=False).print(*renderables)
+    console = _console(stderr=False)
+    if console.is_terminal:
+        console.print(*renderables)
+        return
+    with console.capture() as captured:
+        console.print(*renderables)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))  # A file needs no padding.
 
 
 def _console(*, stderr: bool) -> Console:

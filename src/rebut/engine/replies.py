@@ -3,8 +3,8 @@
 import json
 import re
 import unicodedata
-from contextlib import suppress
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 import pydantic_core

@@ -59,7 +59,7 @@ def parse_motion(text: str) -> Motion:
 def _choice(text: str) -> tuple[str, str] | None:
     body = text.rstrip("?？ ")
     lead = _CHOICE_LEAD.match(body)
-    asked = body != text or re.fullmatch(r"(?:\S+ ){1,3}(?:vs\.?|versus|or)(?: \S+){1,3}", text, re.IGNORECASE)
+    asked = body != text or re.fullmatch(r"(?:\S+ ){1,4}(?:vs\.?|versus)(?: \S+){1,4}|\S+ or \S+", text, re.IGNORECASE)
     options = _OR.split(body[lead.end() :] if lead else body)
     if not asked or len(options) < 2 or _NOT.match(options[-1]) or (not lead and _OPEN.match(text)):
         return None

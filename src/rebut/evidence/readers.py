@@ -13,15 +13,13 @@ from rebut.evidence import stance
 from rebut.evidence.motion import Motion
 from rebut.evidence.retrieval import Library
 from rebut.evidence.score import Finding
-from rebut.record.blocks import Claim, Evidence, Side
+from rebut.record.blocks import Claim, Side
 from rebut.sources.corpus import Passage
-from rebut.text import words
 
 prompts = Prompts("rebut.evidence")
 
 _ENTAILED = 0.7  # Probabilities.
 _CONTRADICTED = 0.95
-_SHORTEST_SENTENCE = 5  # Words. Anything shorter is a heading or a fragment.
 _MOST_SENTENCES = 96
 
 
@@ -88,7 +86,7 @@ class NliReader:
 
     async def sort(self, motion: Motion, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:
-            relevant = await self._relevant(motion, passages)
+            relevant = (await stance.relevant(self._encoders, motion, passages))[:_MOST_SENTENCES]
             async with self._debate.exclusively("stance"):
                 new = list(dict.fromkeys(each.quote for each, _ in relevant if each.quote not in self._leanings))
                 self._debate.progress(f"The clerk is weighing {len(new)} sentences")
@@ -100,23 +98,6 @@ class NliReader:
             ]
 
         return await self._debate.step("clerk", "sort", [each.number for each in passages], list[Finding], work)
-
-    async def _relevant(self, motion: Motion, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
-        """Sentences nearest the motion first. One in a relevant passage gets some of that passage's credit."""
-        sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if _is_prose(each)]
-        texts = [passage.text for passage in passages] + [each.quote for _, each in sentences]
-        near = await stance.relevance(self._encoders, motion, texts)
-        scored = [
-            (each, float(max(own, (own + near[n]) / 2)))
-            for (n, each), own in zip(sentences, near[len(passages) :], strict=True)
-        ]
-        relevant = [pair for pair in scored if pair[1] >= stance.threshold(motion)]
-        return sorted(relevant, key=lambda pair: -pair[1])[:_MOST_SENTENCES]
-
-
-def _is_prose(sentence: Evidence) -> bool:
-    quote = sentence.quote
-    return len(words(quote)) >= _SHORTEST_SENTENCE and not quote.startswith("#") and not quote.endswith("?")
 
 
 def _check_from(entailed: float, contradicted: float) -> Check:

@@ -19,6 +19,7 @@ from rebut.text import one_line, shorten, storable
 
 # Rebut sends the same settings to every model, and is content for those that cannot use one to go without.
 warnings.filterwarnings("ignore", category=exceptions.UnsupportedSettingWarning)
+warnings.filterwarnings("ignore", message="Sampling parameters")
 
 _REFUSED_PARAMETER = {
     "temperature": re.compile("temperature"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from rebut.engine.debate import Debate
 from rebut.evidence.clerk import Clerk, Draft
+from rebut.evidence.figures import missing_figures
 from rebut.evidence.motion import Motion
 from rebut.evidence.quotes import flag_misquotations
 from rebut.evidence.score import EvidenceScore
@@ -106,7 +107,9 @@ class Case:
 def _repeats(claim: Claim, earlier: Claim) -> bool:
     """Turning an opening point on an opposing claim is new, once."""
     same_use = (claim.attacks is None) == (earlier.attacks is None) or claim.defends is not None
-    return same_use and overlap(claim.text, earlier.text) >= _SAME_CLAIM
+    return (
+        same_use and overlap(claim.text, earlier.text) >= _SAME_CLAIM and not missing_figures(claim.text, earlier.text)
+    )
 
 
 def _revision_blocks(changed: list[Claim], steelman: Steelman) -> list[Block]:

@@ -1,6 +1,6 @@
 """The verdict: from two blind rulings in opposite orders, or, if the model is small, from the evidence score."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, create_model
 
@@ -101,7 +101,9 @@ async def _by_evidence_score(debate: Debate, motion: Motion, case: Case) -> Deci
         }
         seat = debate.seat("judge", prompts("small_rules", spec=debate.spec, motion=motion))
         prompt = prompts("small_narrate", **points, close=verdict == "too_close")
-        [said] = await debate.quorum([seat.say(prompt, tokens=110, sentences=2)], need=0, of="narrations")
+        [said] = await debate.quorum(
+            [seat.say(prompt, tokens=110, opening_words="On balance,", sentences=2)], need=0, of="narrations"
+        )
         # Nobody checks the narration as the claims were checked, so it may bring in no figure of its own.
         if said and not missing_figures(said, " ".join([motion.text, *points["leading"], *points["trailing"]])):
             narration = case.flag(said)

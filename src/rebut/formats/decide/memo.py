@@ -8,6 +8,11 @@ from rebut.formats.decide.types import Decision
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Side, Table, Text, opposite
 from rebut.text import counted
 
+_SCORE_METHOD = (
+    "Code computes it from the sentences that a neutral search finds. Each source has at most one vote, and copies "
+    f"count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead."
+)
+
 
 def with_memo(decision: Decision, motion: Motion) -> Decision:
     memo = _Memo(decision, motion)
@@ -111,9 +116,7 @@ class _Memo:
             ]
             yield Table(columns=["Read first", "Ruling", *map(name, SIDES)], rows=rows)
         elif decision.steelmen:
-            yield Text(
-                text="A small model is too weak to judge, so the evidence score decides and it only narrates."
-            )
+            yield Text(text="A small model is too weak to judge, so the evidence score decides and it only narrates.")
         score = decision.evidence_score
         if score is None:
             yield Text(
@@ -124,11 +127,7 @@ class _Memo:
         else:
             clash = decision.rulings and score.favours and self._winner and score.favours != self._winner
             lead = f"{self._tally(score)} {'It disagrees with the judge. ' * bool(clash)}" if decision.rulings else ""
-            yield Text(
-                label="Evidence score",
-                text=f"{lead}Code computes it from the sentences that a neutral search finds. Each source has at "
-                f"most one vote, and copies count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead.",
-            )
+            yield Text(label="Evidence score", text=lead + _SCORE_METHOD)
             rows = [[" = ".join(s.sources), str(s.findings_for), str(s.findings_against)] for s in score.sources]
             yield Table(columns=["Sentences in", *map(name, SIDES)], rows=rows)
 

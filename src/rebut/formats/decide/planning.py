@@ -32,7 +32,7 @@ def estimate(spec: Spec, options: DecideOptions, source_tokens: int) -> list[Exp
     expected, sorts = [], 1
     for role in ROLES.values():
         if spec.card(role).small:
-            expected.append(Expected(role, searches + options.claims + ATTACKS * rounds + 2, 130, 30))
+            expected.append(Expected(role, searches + options.claims * (1 + sourced) + ATTACKS * rounds + 2, 90, 25))
             sorts += searches
         else:
             history = passages(OPENING_PASSAGES + ANSWER_PASSAGES * rounds // 2) * 4 // 5 + claims * 60

@@ -1,21 +1,22 @@
 """The advocate for small models. Code picks the evidence and attaches it; the model does one small job a call."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Awaitable, Sequence
 
 from pydantic import Field
 
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
+from rebut.engine.templates import Prompt
 from rebut.evidence.clerk import Clerk, Draft
+from rebut.evidence.figures import missing_figures
 from rebut.evidence.motion import Motion
 from rebut.evidence.score import Finding
 from rebut.evidence.stance import plain
 from rebut.formats.decide.advocate import Advocate, Revision
 from rebut.formats.decide.types import DecideOptions, Steelman
 from rebut.record.blocks import Claim, Evidence, Side
-from rebut.text import overlap
+from rebut.text import overlap, words
 
 ATTACKS = 2
 _PASSAGES = 10
@@ -54,19 +55,20 @@ class StepwiseAdvocate(Advocate):
 
     async def open(self) -> list[Draft]:
         if self.clerk.library is None:
-            points = [self._point("small_recall", angle=angle) for angle in _ANGLES[: self.options.claims]]
-        else:
-            points = [self._argue(each) for _ in range(self.options.claims) if (each := self._take())]
-        return await self._most_of(points)
+            return await self._most_of([self._recall(angle=angle) for angle in _ANGLES[: self.options.claims]])
+        chosen = [each for _ in range(self.options.claims) if (each := self._take())]
+        facts = await self._most_of([self._restate("small_argue", each) for each in chosen])
+        argued = await self.debate.quorum([self._argue(fact) for fact in facts], need=0, of="arguments")
+        return [each or fact for each, fact in zip(argued, facts, strict=True)]
 
     async def attack(self, own: Sequence[Claim], targets: Sequence[Claim]) -> list[Draft]:
         points = []
         for target in self._targets(targets):
             self._answered.add(target.id)
             if self.clerk.library is None:
-                points.append(self._point("small_recall", {"attacks": target.id}, angle="", target=target))
+                points.append(self._recall(target=target))
             elif evidence := self._take(near=target.text):
-                points.append(self._argue(evidence, attacks=target.id))
+                points.append(self._restate("small_argue", evidence, attacks=target.id))
         return await self._most_of(points)
 
     async def revise(self, claims: Sequence[Claim]) -> Revision:
@@ -74,23 +76,31 @@ class StepwiseAdvocate(Advocate):
         attacked = self.attacked(claims)
         best = next((claim for claim in self.split(claims)[1] if claim.stands), None)
         unsupported = [claim for claim in attacked if claim.status == "unsupported" and claim.evidence]
-        prompt = self.prompt("small_reflect", best=best)
+        own_best = next((claim for claim in self.split(claims)[0] if claim.stands), None)
         concession, condition = await self.debate.together(
-            self.seat.say(prompt, tokens=70, opening_words=words, sentences=1, remember=False)
-            for words in ("I concede that", "I would change my mind if new evidence showed that")
+            [
+                self._respond("small_concede", best, "I concede that", "Nothing."),
+                self._respond("small_doubt", own_best, "I would change my mind if", "It has no standing claim."),
+            ]
         )
-        amendments = [self._point("small_restate", {"id": each.id}, each.evidence[0]) for each in unsupported]
+        amendments = [self._restate("small_restate", each.evidence[0], id=each.id) for each in unsupported]
         return Revision(
             Steelman(
                 side=self.side,
                 strongest_opposing_point=f"{best.id}: {best.text}" if best else "The other side has no standing claim.",
-                concession=concession if best else "Nothing.",
+                concession=concession,
                 would_change_mind=condition,
             ),
             defended=[claim.id for claim in attacked if claim.stands],
             withdrawn=[claim.id for claim in attacked if claim.failed and claim not in unsupported],
             drafts=await self._most_of(amendments),
         )
+
+    async def _respond(self, template: str, claim: Claim | None, opening: str, otherwise: str) -> str:
+        if claim is None:
+            return otherwise
+        prompt = self.prompt(template, claim=claim)
+        return await self.seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
 
     def _angles(self) -> list[str]:
         """The upside for Bull and the risks for Bear, should the model's own query go astray."""
@@ -102,33 +112,44 @@ class StepwiseAdvocate(Advocate):
         return [claim for claim in opposing if claim.stands and claim.id not in self._answered][:ATTACKS]
 
     def _take(self, near: str = "") -> Evidence | None:
-        """The best sentence not yet used: strong, able to stand alone, from a fresh source, and new in substance."""
+        """The best unused sentence: strong, specific, able to stand alone, from a fresh source, and no repeat."""
 
         def merit(finding: Finding) -> float:
             quote = plain(finding.evidence.quote)
-            awkward = bool(_NEEDS_CONTEXT.match(quote)) + (len(quote) > 260) + (len(quote) < 50)
+            awkward = bool(_NEEDS_CONTEXT.match(quote)) + (len(quote) > 260) + (not quote.endswith("."))
+            substance = min(1, len({word for word in words(quote) if len(word) > 4} - topic) / 8)
             same_source = sum(each.source == finding.evidence.source for each in self._used)
-            return finding.strength * 0.6**awkward * 0.85**same_source * (1 + 4 * overlap(quote, near))
+            return finding.strength * substance * 0.6**awkward * 0.85**same_source * (1 + 4 * overlap(quote, near))
 
+        topic = set(words(self.motion.text))
         fresh = [f for f in self._unused if all(overlap(f.evidence.quote, each.quote) < 0.5 for each in self._used)]
         if not fresh:
             return None
         self._used.append(max(fresh, key=merit).evidence)
         return self._used[-1]
 
-    async def _argue(self, evidence: Evidence, **fields: Any) -> Draft:
-        return await self._point("small_argue", fields, evidence)
+    async def _restate(self, template: str, evidence: Evidence, **fields: str) -> Draft:
+        fact = await self._bare_fact(self.prompt(template, fact=plain(evidence.quote)), "The source says that")
+        return self.draft(fact, [evidence.id], **fields)
 
-    async def _point(
-        self, template: str, fields: dict[str, Any] | None = None, evidence: Evidence | None = None, **values: object
-    ) -> Draft:
-        """The stance is put in the model's mouth, then taken off again, so that the clerk checks the bare fact."""
-        lead = "The source says that" if evidence else f"I argue {self.motion.position(self.side)} because"
-        prompt = self.prompt(template, fact=evidence and plain(evidence.quote), **values)
-        said = await self.seat.say(prompt, tokens=70, opening_words=lead, sentences=1, remember=False)
-        fact = re.sub(rf"(?i)^{re.escape(lead)}[\s,:]*", "", said) or said
-        return self.draft(fact[0].upper() + fact[1:], [evidence.id] if evidence else [], **(fields or {}))
+    async def _recall(self, angle: str = "", target: Claim | None = None) -> Draft:
+        prompt = self.prompt("small_recall", angle=angle, target=target)
+        fact = await self._bare_fact(prompt, f"I argue {self.motion.position(self.side)} because")
+        return self.draft(fact, [], attacks=target and target.id)
 
-    async def _most_of(self, points: Sequence[Any]) -> list[Draft]:
+    async def _argue(self, fact: Draft) -> Draft:
+        """The clerk does not check an argument, so one that brings a figure of its own is dropped."""
+        argument = await self._respond("small_why", fact.claim, "This matters because", "")
+        if missing_figures(argument, fact.claim.text):
+            return fact
+        return self.draft(fact.claim.text, fact.cites, reasoning=argument)
+
+    async def _bare_fact(self, prompt: Prompt, opening: str) -> str:
+        """Words are put in the model's mouth and then taken off again, so that the clerk checks the fact alone."""
+        said = await self.seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
+        fact = re.sub(rf"(?i)^{re.escape(opening)}[\s,:]*", "", said) or said
+        return fact[0].upper() + fact[1:]
+
+    async def _most_of(self, points: Sequence[Awaitable[Draft]]) -> list[Draft]:
         drafts = await self.debate.quorum(points, need=(len(points) + 1) // 2, of=f"points from {self.seat.name}")
         return [draft for draft in drafts if draft]

@@ -38,13 +38,13 @@ def _named(header: list[str], cells: list[str]) -> str:
 
 
 def csv_rows(text: str) -> list[Row]:
-    """The rows that hold anything, split by whichever separator gives the most rows of one width."""
+    """The rows that hold anything, split by whichever separator makes them most alike in width."""
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text)  # Excel's hint. Its line stays, so that line numbers hold.
 
-    def regularity(separator: str) -> int:
+    def regularity(separator: str) -> float:
         widths = Counter(len(cells) for _, cells in islice(_rows(text, separator, strict=False), 200))
-        best = max((count for width, count in widths.items() if width > 1), default=0)
-        return best if best > widths[1] or (best == widths[1] and best > 1) else 0
+        usual = max((count for width, count in widths.items() if width > 1), default=0)
+        return usual / widths.total() if usual > 1 or usual > widths[1] else 0
 
     return list(_rows(text, max("\t;,|", key=regularity), strict=True))
 

@@ -1,0 +1,39 @@
+"""Time, memory and substance of `rebut decide` on the embedded models, from an empty data folder. POSIX only.
+
+Usage: python benchmarks/embedded_decide.py "We should build hydroelectric dams" DATA/motions/hydroelectric-dams
+"""
+
+import os
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import rebut
+
+
+def main(motion: str, folder: str) -> None:
+    began = time.monotonic()
+    command = [sys.executable, "-m", "rebut", "decide", motion, "--docs", folder]
+    subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
+    seconds = time.monotonic() - began
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+    result = rebut.show(rebut.runs()[0].id)
+    print(f"\n{seconds:.0f} s, peak memory {peak / 1e9:.1f} GB, verdict {result.verdict}")
+    for side in ("for", "against"):
+        claims = [claim for claim in result.claims if claim.side == side]
+        print(f"{side}: {sum(claim.status == 'supported' for claim in claims)} supported claims of {len(claims)}")
+    quoted = [each for block in result.memo if block.type == "claims" for c in block.claims for each in c.evidence]
+    found = sum(each.quote in Path(each.source).read_text(encoding="utf-8") for each in quoted)
+    flagged = len(re.findall("quotation not found", rebut.export(result.id)))
+    print(f"{found} of the memo's {len(quoted)} quotations are in their files; {flagged} others were flagged")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REBUT_HOME"] = home
+        main(*sys.argv[1:])

@@ -1,0 +1,87 @@
+"""Caps hold with many calls in flight. The format here asks sixty seats at once."""
+
+import pytest
+from helpers import always, configure, first, is_bull_opening
+from standin import Answer
+
+import rebut
+from rebut.blocking import blocking
+from rebut.engine.format import Format, Options
+from rebut.engine.templates import Prompts
+from rebut.record.results import Outcome, Result
+from rebut.record.store import Store
+from rebut.runner import running
+
+PRICED = '[models."compat:stand-in-1"]\ninput_price = 10\noutput_price = 100\nreasoning_tokens = 0'
+
+
+async def chorus(debate, options):
+    rules = Prompts()("ground_rules", spec=debate.spec)
+    seats = [debate.seat(f"voice-{n}", rules, role="judge") for n in range(60)]
+    await debate.together(seat.say(rules, tokens=100) for seat in seats)
+    return Outcome(summary="Sung.")
+
+
+@pytest.fixture
+def sing(server, stream, monkeypatch):
+    format = Format("chorus", chorus, Options, Result, lambda _: ["judge"], lambda *_: [])
+    monkeypatch.setattr(running, "find_format", lambda _: format)
+    configure(PRICED)
+    server.latency = 0.2
+    server.script = lambda request: "La la. " * 50
+
+    def run(**caps):
+        settings = {"model": "compat:stand-in-1", "base_url": server.url, "concurrency": 50, "stream": stream}
+        with Store() as store:
+            return blocking(running.start)(store, "chorus", "Sing", {}, settings | caps)
+
+    return run
+
+
+def test_a_call_cap_holds_with_fifty_in_flight(sing, server):
+    stopped = sing(max_calls=53)
+    assert (stopped.status, stopped.health.valid, len(server.requests)) == ("stopped", 53, 53)
+    assert rebut.resume(stopped.id, max_calls=60).status == "complete"
+    assert len(server.requests) == 60
+
+
+@pytest.mark.parametrize("budget", [0, 0.05, 0.5])
+def test_a_budget_holds_with_fifty_in_flight(sing, server, budget):
+    stopped = sing(budget=budget)
+    billed = sum(len(request.text) // 4 * 10 + (350 // 4 + 1) * 100 for request in server.requests) / 1e6
+
+    assert (stopped.status, stopped.usage.cost_usd) == ("stopped", pytest.approx(billed))
+    assert budget - 0.02 < billed <= budget  # It stops only when the next call really might not fit.
+    assert "--budget" in stopped.stop_reason
+    assert rebut.resume(stopped.id, budget=1).status == "complete"
+    assert len(server.requests) == 60
+
+
+def test_the_default_cap_is_five_dollars(decide):
+    configure('[models."compat:stand-in-1"]\ninput_price = 500\noutput_price = 500')
+    result = decide()
+    assert "$5 is reached" in result.stop_reason
+    assert 0 < result.usage.cost_usd <= 5
+
+
+def test_an_unpriced_model_is_not_called_free(decide):
+    result = decide(roles={"judge": "compat:gpt-4o"})
+    assert (result.usage.cost_usd, result.usage.unpriced_models) == (None, ["compat:stand-in-1"])
+    assert result.usage.priced_cost_usd > 0
+    assert "plus unpriced" in rebut.export(result.id)
+
+
+@pytest.mark.parametrize(("fault", "billed"), [(Answer(cut=True), True), (Answer(status=503, error="Busy."), False)])
+def test_a_lost_reply_counts_at_its_bound_and_a_turned_away_request_does_not(decide, server, stream, fault, billed):
+    configure(PRICED)
+    server.script = first(1, is_bull_opening, fault)
+    [call] = [each for each in rebut.audit(decide(stream=stream).id).calls if each.state == "retried"]
+    assert (call.cost_usd > call.request["max_tokens"] * 100 / 1e6) == billed
+    assert (call.cost_usd == 0) != billed
+
+
+def test_a_server_that_reports_no_usage_is_not_free(decide, server, stream):
+    configure(PRICED)
+    server.script = always(lambda _: True, Answer(usage=False))
+    usage = decide(stream=stream).usage
+    assert usage.cost_usd > usage.output_tokens * 100 / 1e6 > 0

@@ -1,0 +1,44 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rebut import Evidence
+from rebut.evidence.score import Finding, score_evidence
+from rebut.record.blocks import opposite
+
+FOLDERS = st.lists(st.lists(st.sampled_from(["for", "against"]), min_size=1, max_size=5), min_size=1, max_size=6)
+
+
+def source(name, number, sides, preface=""):
+    quotes = [f"fact{number} item{number}x{n} about{number} thing{n}y{number}." for n in range(len(sides))]
+    findings = [
+        Finding(side=side, evidence=Evidence(id="S1.1", source=name, quote=quote, location="", start=n, end=n))
+        for n, (side, quote) in enumerate(zip(sides, quotes, strict=True))
+    ]
+    return findings, {name: preface + " ".join(quotes)}
+
+
+def score(sources):
+    findings = [finding for each, _ in sources for finding in each]
+    return score_evidence(findings, {name: text for _, texts in sources for name, text in texts.items()})
+
+
+def folder(sides):
+    return [source(f"{n}.txt", n, each) for n, each in enumerate(sides)]
+
+
+@given(FOLDERS)
+def test_the_mirror_image_has_the_opposite_lean(sides):
+    assert score(folder(sides)).lean == -score(folder([list(map(opposite, each)) for each in sides])).lean
+
+
+@given(FOLDERS, st.randoms(use_true_random=False))
+def test_neither_copies_nor_order_change_the_lean(sides, random):
+    sources = folder(sides) + [source(f"copy{n}.txt", 0, sides[0], f"Forwarded by office {n}. ") for n in range(3)]
+    random.shuffle(sources)
+    assert score(sources).lean == score(folder(sides)).lean
+    assert len(score(sources).sources) == len(sides)
+
+
+def test_one_long_source_does_not_outvote_several_short_ones():
+    result = score(folder([["for"] * 40, *[["against"]] * 4]))
+    assert (round(result.weight_for, 6), result.weight_against, result.favours) == (1, 2, "against")
