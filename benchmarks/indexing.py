@@ -44,6 +44,5 @@ if __name__ == "__main__":
             with ProcessPoolExecutor(1) as fresh:
                 seconds, peak, documents, passages = fresh.submit(index, path).result()
             first = first or seconds
-            print(
-                f"{documents:,} documents, {passages:,} passages: {seconds:.1f} s ({seconds / first:.1f}x), {peak / 1e6:.0f} MB"
-            )
+            size = f"{documents:,} documents, {passages:,} passages"
+            print(f"{size}: {seconds:.1f} s ({seconds / first:.1f}x), {peak / 1e6:.0f} MB")

@@ -47,7 +47,7 @@ class Clerk:
         checks = iter(await self._reader(desk).check(unread) if unread else [])
         for claim in unread:
             check = next(checks)
-            seen = [claim.text, *(each.quote.join(self.library.surroundings(each)) for each in claim.evidence)]
+            seen = [claim.text, *self.library.surroundings(claim.evidence)]
             claim.status, claim.note = check.status, flag_misquotations(check.reason, seen)
         return claims
 

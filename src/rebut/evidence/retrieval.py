@@ -42,10 +42,15 @@ class Library:
 
         return await self._debate.step("library", "search", [queries, limit], list[Passage], work)
 
-    def surroundings(self, evidence: Evidence, reach: int = 250) -> tuple[str, str]:
-        """The stored text just before and just after a quotation."""
-        text = self._corpus.documents[evidence.source].text
-        return text[max(0, evidence.start - reach) : evidence.start], text[evidence.end : evidence.end + reach]
+    def surroundings(self, evidence: Sequence[Evidence], reach: int = 250) -> list[str]:
+        """The stored text in which quotations stand. Those near each other share one excerpt."""
+        spans: list[tuple[str, int, int]] = []
+        for each in sorted(evidence, key=lambda each: (each.source, each.start)):
+            start = max(0, each.start - reach)
+            if spans and spans[-1][0] == each.source and spans[-1][2] >= start:
+                start = spans.pop()[1]
+            spans.append((each.source, start, each.end + reach))
+        return [self._corpus.documents[source].text[start:end] for source, start, end in spans]
 
     async def _rank(self, query: str, *, by_meaning: bool) -> list[int]:
         by_keyword = self._corpus.keyword_search(query, _CANDIDATES)
@@ -116,11 +121,16 @@ def _fuse(*rankings: list[int]) -> list[int]:
 
 
 def _varied(passages: list[Passage], limit: int) -> list[Passage]:
-    """The first `limit`, except that no source takes more than a third of the places while others wait."""
+    """The first `limit`, except that no source takes more than a third of the places while others wait.
+
+    They come grouped by source, best source first, and in reading order within each.
+    """
     taken: Counter[str] = Counter()
 
     def over_its_share(passage: Passage) -> bool:
         taken[passage.source] += 1
         return taken[passage.source] > max(1, limit // 3)
 
-    return sorted(passages, key=over_its_share)[:limit]
+    chosen = sorted(passages, key=over_its_share)[:limit]
+    sources = [passage.source for passage in chosen]
+    return sorted(chosen, key=lambda passage: (sources.index(passage.source), passage.number))

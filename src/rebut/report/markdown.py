@@ -39,6 +39,7 @@ def _draw(block: Block) -> Iterator[str]:
 def _claim(claim: Claim) -> Iterator[str]:
     head = f"**{escape(claim.id)}.** {escape(claim.text)} *({escape(claim_tags(claim))})*"
     clerk = f"**Clerk:** {escape(claim.note)}" if claim.failed else ""
-    yield " ".join(filter(None, [head, escape(claim.reasoning), clerk]))
+    argument = f"Argument: {escape(claim.reasoning)}" if claim.reasoning else ""
+    yield "  \n".join(filter(None, [head, argument, clerk]))
     for each in claim.evidence:
         yield f"> “{escape(each.quote)}”\n>\n> — {escape(each.source)}, {escape(each.location)}"

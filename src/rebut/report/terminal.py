@@ -40,7 +40,7 @@ def _claim(claim: Claim, *, quotes: bool) -> RenderableType:
     tags = (f" ({claim_tags(claim)})", "dim" if claim.stands else "yellow")
     lines: list[RenderableType] = [Styled.assemble(one_line(claim.text), tags)]
     if claim.reasoning:
-        lines.append(Styled(one_line(claim.reasoning)))
+        lines.append(Styled.assemble(("Argument: ", "dim"), one_line(claim.reasoning)))
     if claim.failed:
         lines.append(Styled(f"Clerk: {one_line(claim.note)}", "yellow"))
     for each in claim.evidence if quotes else []:

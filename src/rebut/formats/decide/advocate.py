@@ -70,8 +70,9 @@ class Advocate(ABC):
         return [each for each in claims if each.side == self.side], [each for each in claims if each.side != self.side]
 
     def attacked(self, claims: Sequence[Claim]) -> list[Claim]:
+        """Own claims that the opponent attacked or the clerk failed."""
         targets = {claim.attacks for claim in claims}
-        return [claim for claim in claims if claim.side == self.side and claim.id in targets]
+        return [claim for claim in claims if claim.side == self.side and (claim.id in targets or claim.failed)]
 
     def publish(self, blocks: Sequence[Block]) -> None:
         self.debate.turn(f"{self.seat.name.capitalize()} ({self.motion.name(self.side)})", self.side, blocks)
@@ -145,7 +146,7 @@ class WholeBriefAdvocate(Advocate):
         attack: Any = create_model("Attack", __base__=Reply, target=(target, ...), point=(Point, ...))
         kind: Any = create_model("CrossExamination", __base__=Reply, attacks=(list[attack], ...))
         values = {"passages": self._found, "own": self._unheard(own), "opposing": self._unheard(targets)}
-        reply = await self.seat.ask(self.prompt("attack", **values, count=_ATTACKS), kind, tokens=270 * _ATTACKS)
+        reply: Any = await self.seat.ask(self.prompt("attack", **values, count=_ATTACKS), kind, tokens=270 * _ATTACKS)
         return [self._draft(each.point, attacks=each.target) for each in reply.attacks[:_ATTACKS]]
 
     async def revise(self, claims: Sequence[Claim]) -> Revision:
@@ -154,7 +155,7 @@ class WholeBriefAdvocate(Advocate):
         responses: Any = {"responses": (keyed("Responses", attacked, Response), ...)} if attacked else {}
         kind: Any = create_model("Revision", __base__=Reflection, **responses)
         prompt = self.prompt("revise", own=self._unheard(own), opposing=self._unheard(opposing), attacked=attacked)
-        reply = await self.seat.ask(prompt, kind, tokens=500 + 270 * len(attacked))
+        reply: Any = await self.seat.ask(prompt, kind, tokens=500 + 270 * len(attacked))
         revision = Revision(Steelman(side=self.side, **reply.model_dump(exclude={"responses"})))
         for claim_id in attacked:
             response: Response = getattr(reply.responses, claim_id)

@@ -65,7 +65,7 @@ async def _rule(debate: Debate, motion: Motion, case: Case, first: Side) -> Ruli
     seat = debate.seat(f"judge-{first}-first", prompts("judge_rules", **shared), role="judge")
     steelmen = {each.side: each for each in case.steelmen}
     prompt = prompts("ruling", **shared, order=order, claims=case.claims, steelmen=steelmen, blind=debate.blind)
-    reply = await seat.ask(prompt, kind, tokens=1_200)
+    reply: Any = await seat.ask(prompt, kind, tokens=1_200)
     known = {claim.id for claim in case.claims}
     best = (reply.best_opposing_claim or "").upper()
     return Ruling(

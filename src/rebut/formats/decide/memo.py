@@ -118,6 +118,8 @@ class _Memo:
         elif decision.steelmen:
             yield Text(text="A small model is too weak to judge, so the evidence score decides and it only narrates.")
         score = decision.evidence_score
+        if score and decision.claims:
+            yield Text(text="The clerk checked each claim against the text quoted under it. Arguments are not checked.")
         if score is None:
             yield Text(
                 text="No sources were given. Every claim comes from the models' own knowledge and is unverified."
@@ -134,10 +136,9 @@ class _Memo:
     def _tally(self, score: EvidenceScore) -> str:
         side: Side = "for" if score.lean >= 0 else "against"
         direction = f"with {self._motion.name(side)}" if self._motion.choice else f"{side} the motion"
-        return (
-            f"Across {counted(len(score.findings), 'relevant sentence')} in "
-            f"{counted(len(score.sources), 'independent source')}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
-        )
+        sentences = counted(len(score.findings), "relevant sentence")
+        sources = counted(len(score.sources), "independent source")
+        return f"Across {sentences} in {sources}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
 
     def _case_title(self, side: Side) -> str:
         return f"The case for {self._motion.name(side)}" if self._motion.choice else f"The case {side}"
