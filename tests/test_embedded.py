@@ -113,3 +113,9 @@ def test_eight_bit_layers_survive_outliers():
     inputs[0, 7] = 5_000
     exact = layer(inputs).detach()
     assert ((int8.Int8Linear(layer)(inputs) - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.05
+
+
+def test_a_match_runs_on_the_smallest_model_and_is_unfit_for_ranking():
+    result = rebut.match(MOTION, model=f"local:{SMALLEST}", personas=["economist", "cyclist"], rounds=1, audience=1)
+    assert (result.status, result.fit_for_ranking) == ("complete", False)
+    assert [each.valid for each in result.ballots] == [True] * 4

@@ -1,11 +1,14 @@
 """The public functions. Each is written once, as a coroutine function, and `blocking` makes its plain twin."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from pathlib import Path
 from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking
 from rebut.errors import InputError, nearest
 from rebut.formats.decide.types import DecideResult
+from rebut.formats.match.types import MatchResult
 from rebut.record import reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source
@@ -14,10 +17,15 @@ from rebut.record.store import Store
 from rebut.report.exports import EXPORTS
 from rebut.runner import running
 from rebut.runner.assembly import assemble
-from rebut.runner.config import load_config
+from rebut.runner.config import given, load_config
 from rebut.runner.registry import find_format
 from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknown
 from rebut.sources.corpus import drop_cache
+from rebut.studies import entering
+from rebut.studies.exports import to_csv
+from rebut.studies.fixtures import FORMAT as TOURNAMENT
+from rebut.studies.rate import rate_file
+from rebut.studies.types import Leaderboard, TournamentResult
 
 
 async def decide_async(
@@ -33,13 +41,51 @@ async def decide_async(
     return cast(DecideResult, result)
 
 
+async def match_async(
+    motion: str,
+    *,
+    for_: str | None = None,
+    against: str | None = None,
+    jurors: Sequence[str] | None = None,
+    personas: Sequence[str] | None = None,
+    rounds: int | None = None,
+    audience: int | None = None,
+    lengths: Mapping[str, int] | None = None,
+    **settings: Unpack[Settings],
+) -> MatchResult:
+    """Hold one Oxford-style debate between two models, before a jury with one seat for each of `jurors`."""
+    refuse_unknown(settings, Settings)
+    settings["roles"] = {**(settings.get("roles") or {}), **given({"for": for_, "against": against})}
+    options = {"jurors": jurors, "personas": personas, "rounds": rounds, "audience": audience, "lengths": lengths}
+    with Store(settings.get("store")) as store:
+        return cast(MatchResult, await running.start(store, "match", motion, options, settings))
+
+
+async def tournament_async(file: PathLike, *, new: bool = False, **settings: Unpack[Settings]) -> TournamentResult:
+    """Rank the models in a TOML file by debate. Unless `new`, it resumes or extends that file's tournament."""
+    refuse_unknown(settings, Settings)
+    with Store(settings.get("store")) as store:
+        return cast(TournamentResult, await entering.start(store, Path(file).expanduser(), settings, new=new))
+
+
+async def rate_async(file: PathLike, *, regularisation: float | None = None) -> Leaderboard:
+    """Rate a CSV or JSON Lines file of pairwise results, or recompute a tournament from its JSON export."""
+    return await running.in_thread(lambda: rate_file(Path(file).expanduser(), regularisation))
+
+
 async def estimate_async(
     format: str, question: str, options: Mapping[str, Any] | None = None, **settings: Unpack[Settings]
 ) -> Estimate:
-    """The calls and cost that a run would take. It needs no key, and sends and downloads nothing."""
+    """The calls and cost that a run would take. It needs no key, and sends and downloads nothing.
+
+    For "tournament", the question is the path of its file.
+    """
     refuse_unknown(settings, Settings)
     config = load_config(settings.get("config"))
     with Store(settings.get("store")) as store:
+        if format == TOURNAMENT.name:
+            path, new = Path(question).expanduser(), bool((options or {}).get("new"))
+            return await running.in_thread(lambda: entering.enter(store, path, settings, new=new).estimate)
         arguments = (find_format(format), question, options or {}, settings, config, store)
         return await running.in_thread(lambda: assemble(*arguments).estimate())
 
@@ -48,7 +94,9 @@ async def resume_async(run: str, *, fork: bool = False, **settings: Unpack[RunSe
     """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can."""
     refuse_unknown(settings, RunSettings)
     with Store(settings.get("store")) as store:
-        return await running.resume(store, stored_runs.find(store, run), settings, fork=fork)
+        stored = stored_runs.find(store, run)
+        carry_on = entering.resume if stored.format == TOURNAMENT.name else running.resume
+        return await carry_on(store, stored, settings, fork=fork)
 
 
 async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
@@ -67,13 +115,13 @@ async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
 async def show_async(run: str, *, store: PathLike | None = None) -> Result:
     """A stored run's result, by its id or a unique prefix of it."""
     with Store(store) as opened:
-        return running.read_result(opened, run)
+        return _result(opened, run)
 
 
 async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
     """A stored run's result, with every event and every request to a model."""
     with Store(store) as opened:
-        result = running.read_result(opened, run)
+        result = _result(opened, run)
         events, calls = reading.stored_events(opened, result.id), reading.stored_calls(opened, result.id)
     return Record(result=result, events=events, calls=calls)
 
@@ -88,26 +136,44 @@ async def source_text_async(run: str, source: str, *, store: PathLike | None = N
     return documents[names[0]].text
 
 
-async def export_async(run: str, format: str = "markdown", *, store: PathLike | None = None) -> str:
-    """A stored run as "markdown", "json" or self-contained "html"."""
-    if format.lower() not in EXPORTS:
-        raise InputError(f"Cannot export as '{format}'. {nearest(format, EXPORTS)}")
-    return EXPORTS[format.lower()](await audit_async(run, store=store))
+async def export_async(
+    run: str, format: str = "markdown", *, table: str = "ratings", store: PathLike | None = None
+) -> str:
+    """A stored run as "markdown", "json" or self-contained "html". A tournament's tables also come as "csv"."""
+    format, record = format.lower(), await audit_async(run, store=store)
+    if isinstance(record.result, TournamentResult):
+        if format == "csv":
+            return to_csv(record.result, table)
+        with Store(store) as opened:
+            record.parts = [_result(opened, each.id) for each in record.result.debates if format == "json"]
+    if format not in EXPORTS:
+        raise InputError(f"Cannot export a {record.result.format} run as '{format}'. {nearest(format, EXPORTS)}")
+    return EXPORTS[format](record)
 
 
 async def delete_async(run: str, *, store: PathLike | None = None) -> str:
     """Delete a run, its search index, and any source text that no other run uses. Returns its whole id."""
     with Store(store) as opened:
-        run_id = stored_runs.find(opened, run).id
+        run_id, study = attrgetter("id", "study")(stored_runs.find(opened, run))
+        if study:
+            raise InputError(f"Run {run_id} is part of {study}, whose ratings rest on it. Delete that instead.")
         with opened.owning(run_id):
             digests = shelf.pinned_digests(opened, run_id)
             stored_runs.remove(opened, run_id)
         if not shelf.pinned_together(opened, digests):
             drop_cache(digests)
-    return run_id
+    return str(run_id)
+
+
+def _result(store: Store, prefix: str) -> Result:
+    run = stored_runs.find(store, prefix)
+    return running.read_result(store, run.id, TournamentResult if run.format == TOURNAMENT.name else None)
 
 
 decide = blocking(decide_async)
+match = blocking(match_async)
+tournament = blocking(tournament_async)
+rate = blocking(rate_async)
 estimate = blocking(estimate_async)
 resume = blocking(resume_async)
 rejudge = blocking(rejudge_async)

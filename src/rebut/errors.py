@@ -16,6 +16,10 @@ class Stopped(RebutError):
     """The run cannot go on now, and can be resumed. The command exits with status 3."""
 
 
+class Incomplete(Stopped):
+    """The run lacks a turn or a quorum that it needs. Other runs may still do well."""
+
+
 class StoreError(Stopped):
     """The store cannot be read or written, as when the disk is full."""
 

@@ -11,6 +11,10 @@ from rebut.api import (
     estimate_async,
     export,
     export_async,
+    match,
+    match_async,
+    rate,
+    rate_async,
     rejudge,
     rejudge_async,
     resume,
@@ -21,13 +25,17 @@ from rebut.api import (
     show_async,
     source_text,
     source_text_async,
+    tournament,
+    tournament_async,
 )
 from rebut.errors import InputError, RebutError, StoreError
 from rebut.evidence.quotes import find_quote
 from rebut.formats.decide.types import DecideResult
+from rebut.formats.match.types import MatchResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
+from rebut.studies.types import Leaderboard, TournamentResult
 
 __all__ = [
     "Claim",
@@ -36,11 +44,14 @@ __all__ = [
     "Event",
     "Evidence",
     "InputError",
+    "Leaderboard",
+    "MatchResult",
     "RebutError",
     "Record",
     "Result",
     "RunSummary",
     "StoreError",
+    "TournamentResult",
     "audit",
     "audit_async",
     "decide",
@@ -52,6 +63,10 @@ __all__ = [
     "export",
     "export_async",
     "find_quote",
+    "match",
+    "match_async",
+    "rate",
+    "rate_async",
     "rejudge",
     "rejudge_async",
     "resume",
@@ -62,4 +77,6 @@ __all__ = [
     "show_async",
     "source_text",
     "source_text_async",
+    "tournament",
+    "tournament_async",
 ]

@@ -31,6 +31,11 @@ def point(claim, *cites):
 
 
 def _prose(request):
+    if debater := re.search(r'You are the "(\w+)" side', request.prompt):
+        strength = int(re.sub(r"\D", "", request.model) or 0)  # A model named "m-3" beats one named "m-2".
+        return f"Speaking {debater[1]}, turn {len(request.messages) // 2}: my case is {'strong, ' * strength}and sound."
+    if persona := re.search(r"Your persona: ([^.]+)", request.prompt):
+        return f"What would a {persona[1]} make of this?"
     source = re.search(r'<data name="(?:source|main points)">\n(.*)', request.prompt)
     opening = re.search(r'Begin your reply with "(.*)"', request.prompt)
     return f"{opening[1] if opening else ''} {source[1] if source else 'the record speaks for itself.'}".strip()
@@ -79,6 +84,17 @@ def ruling(request, verdict=None):
     }
 
 
+def ballot(stance, confidence=60):
+    return {"reason": "That is how it seems to me.", "stance": stance, "confidence": confidence}
+
+
+def _vote(request):
+    """Undecided at first, and then for whichever side called its case strong more often."""
+    said = {side: re.findall(rf'<data name="{side}: .*\n(.*)', request.prompt) for side in HELPS}
+    lead = " ".join(said["for"]).count("strong") - " ".join(said["against"]).count("strong")
+    return ballot("for" if lead > 0 else "against" if lead < 0 else "undecided")
+
+
 def _checks(request):
     return {key: {"reason": "The text says so.", "status": "supported"} for key in request.schema["properties"]}
 
@@ -88,6 +104,7 @@ _PLAYERS = {
         "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
     },
     "query": lambda request: {"query": "effects"},
+    "stance": _vote,
     "points": _opening,
     "attacks": _attacks,
     "concession": _revision,

@@ -23,7 +23,6 @@ class LiveView:
         self._began = time.monotonic()
         self._status = ""
         self._speaking: dict[str, Speaking] = {}
-        self._finished = 0
         self._spinner = Spinner("line")
         self._live = Live(console=console, get_renderable=self._draw, transient=True, refresh_per_second=6)
 
@@ -56,7 +55,6 @@ class LiveView:
                     self.console.print(self._status, style="dim")
             case Speaking(done=True):
                 self._speaking.pop(event.call, None)
-                self._finished += 1
             case Speaking():
                 self._speaking[event.call] = event
 
@@ -67,5 +65,5 @@ class LiveView:
             Text.assemble((f"{each.seat}: ", "bold"), (one_line(each.text)[-room:] or "…", "dim")) for each in speaking
         ]
         elapsed = time.monotonic() - self._began
-        self._spinner.update(text=Text(f"{self._status} | {self._finished} calls done | {elapsed:.0f} s", "dim"))
+        self._spinner.update(text=Text(f"{self._status} | {elapsed:.0f} s", "dim"))
         return Group(*lines, self._spinner)

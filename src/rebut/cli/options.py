@@ -7,6 +7,7 @@ import stat
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
 from typer import Argument, Option
@@ -16,6 +17,8 @@ from rebut.errors import InputError
 RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, or a unique prefix of it.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON result.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="The SQLite database, as a path or URL.")]
+OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending sets the format.")]
+TableName = Annotated[str, Option("--table", metavar="NAME", help="For CSV: ratings, debates, ballots or judges.")]
 
 
 @dataclass
@@ -37,9 +40,7 @@ class RunOptions:
     def settings(self) -> dict[str, Any]:
         """The library's keyword arguments."""
         values = {name: value for name, value in vars(self).items() if name not in ("role", "as_json", "dry_run")}
-        if malformed := [each for each in self.role or [] if "=" not in each]:
-            raise InputError(f"--role {malformed[0]} names no model. Write --role ROLE=MODEL.")
-        return values | {"roles": dict(each.split("=", 1) for each in self.role or [])}
+        return values | {"roles": pairs(self.role, "--role", "ROLE=MODEL")}
 
 
 @dataclass
@@ -53,7 +54,13 @@ class NewRunOptions(RunOptions):
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and cost, and spend nothing.")] = False
 
     def settings(self) -> dict[str, Any]:
-        return super().settings() | {"context": _piped_text() if self.context is None else self.context}
+        return super().settings() | {"context": _piped_text() or None if self.context is None else self.context}
+
+
+def pairs(given: list[str] | None, option: str, form: str) -> dict[str, str]:
+    if malformed := [each for each in given or [] if "=" not in each]:
+        raise InputError(f"{option} {malformed[0]} has no '='. Write {option} {form}.")
+    return dict(each.split("=", 1) for each in given or [])
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -24,6 +24,7 @@ from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
 from rebut.sources.readers.plain import Unreadable, decode
+from rebut.studies.types import Leaderboard
 from rebut.text import one_line, printable, shorten
 
 _WIDEST = 110  # Columns. Longer lines are hard to read.
@@ -89,6 +90,25 @@ def print_runs(runs: list[RunSummary], *, as_json: bool) -> None:
             for run in runs
         ]
         _print(*terminal.draw([Table(columns=["Id", "Started", "Format", "Status", "Question"], rows=rows)]))
+
+
+def print_leaderboard(board: Leaderboard, *, as_json: bool) -> None:
+    if as_json:
+        print_json(board)
+    else:
+        _print(terminal.render(f"Ratings from {board.source}", board.summary, board.memo))
+
+
+def write(text: str, file: Path | None) -> None:
+    """In UTF-8, whatever the console's encoding."""
+    if file is None:
+        sys.stdout.buffer.write(text.encode())
+        return
+    try:
+        file.write_bytes(text.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}. Choose another place with -o.") from error
+    print(f"Wrote {file}", file=sys.stderr)
 
 
 def print_json(value: object) -> None:

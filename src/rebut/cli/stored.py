@@ -1,13 +1,10 @@
 """The commands that read or delete stored runs."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from rebut.cli.options import AsJson, RunId, StoreUrl
-from rebut.errors import InputError
+from rebut.cli.options import AsJson, OutputFile, RunId, StoreUrl, TableName
 
 
 def runs(store: StoreUrl = None, as_json: AsJson = False) -> None:
@@ -40,24 +37,18 @@ def show(
 
 def export(
     run: RunId,
-    format: Annotated[str | None, Option("--format", "-f", metavar="KIND", help="markdown, json or html.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending sets the format.")] = None,
+    format: Annotated[str | None, Option("--format", "-f", metavar="KIND", help="markdown, json, html or csv.")] = None,
+    output: OutputFile = None,
+    table: TableName = "ratings",
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run as Markdown, JSON or one HTML file."""
+    """Write a run as Markdown, JSON, one HTML file or CSV."""
     from rebut import api
+    from rebut.cli.output import write
 
     ending = output.suffix[1:] if output else ""
-    data = api.export(run, format or ("json" if as_json else ending or "markdown"), store=store).encode()
-    if output is None:
-        sys.stdout.buffer.write(data)
-        return
-    try:
-        output.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {error.strerror}. Choose another place with -o.") from error
-    print(f"Wrote {output}", file=sys.stderr)
+    write(api.export(run, format or ("json" if as_json else ending or "markdown"), table=table, store=store), output)
 
 
 def delete(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from rebut.engine import fitting, replies
 from rebut.engine.pool import Pool
-from rebut.errors import Stopped
+from rebut.errors import Incomplete, Stopped
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.record.events import Listener, Notice, Speaking
@@ -24,7 +24,7 @@ _ADAPTATIONS = 6
 _PREVIEW_INTERVAL = 0.05
 
 
-class CallFailed(Stopped):
+class CallFailed(Incomplete):
     """Every attempt failed. The run stops, unless the protocol can do without this call."""
 
     def __init__(self, failure: Failure, request_digest: str) -> None:

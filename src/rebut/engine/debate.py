@@ -15,7 +15,7 @@ from rebut.engine.pool import Pool
 from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
-from rebut.errors import Stopped
+from rebut.errors import Incomplete, Stopped
 from rebut.models.catalog import ModelCard
 from rebut.record.blocks import Block, Side
 from rebut.record.events import Event, Listener, Notice, Phase, Progress, Turn
@@ -47,7 +47,7 @@ class Debate:
         self.card: Callable[[str], ModelCard] = cache(spec.card)
         self.line = Line(journal, pool, self._emit, stream, redo_changed)
         self.phase_name = "start"
-        self._phase_title = ""
+        self.phase_title = ""
         self._journal = journal
         self._listener = listener
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -64,12 +64,12 @@ class Debate:
         return blinder(self.spec.cast.values(), f"{self.spec.question} {self.spec.context}")
 
     def phase(self, title: str) -> None:
-        self.phase_name, self._phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title
+        self.phase_name, self.phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title
         self._emit(Phase(title=title))
 
     def turn(self, speaker: str, side: Side | None, blocks: Sequence[Block]) -> None:
         if blocks:
-            self._emit(Turn(phase=self._phase_title, speaker=speaker, side=side, blocks=list(blocks)))
+            self._emit(Turn(phase=self.phase_title, speaker=speaker, side=side, blocks=list(blocks)))
 
     def notice(self, text: str) -> None:
         self._emit(Notice(text=text))
@@ -108,7 +108,7 @@ class Debate:
         failures = [each for each in results if isinstance(each, CallFailed)]
         if (valid := len(results) - len(failures)) < need:
             cause = f" {failures[0]}" if failures else ""
-            raise Stopped(f"No quorum: {valid} valid {of}, and {need} are needed.{cause}")
+            raise Incomplete(f"No quorum: {valid} valid {of}, and {need} are needed.{cause}")
         if new := [each.step for each in failures if each.step.key not in self._journal.steps]:
             self._journal.add_steps(new)
         return [None if isinstance(each, BaseException) else each for each in results]
@@ -120,6 +120,6 @@ class Debate:
 
 
 def _raise_worst(errors: list[BaseException]) -> None:
-    """A bug outranks a stop, and a stop outranks a failed call, which an outer quorum might overlook."""
+    """A bug outranks a stop, and a stop outranks a missing turn, which an outer quorum or a study might go past."""
     if errors:
-        raise min(errors, key=lambda error: (isinstance(error, Stopped), isinstance(error, CallFailed)))
+        raise min(errors, key=lambda error: [isinstance(error, kind) for kind in (Stopped, Incomplete, CallFailed)])

@@ -1,6 +1,6 @@
 """What a format declares, so that the runner and the faces can handle one that they have never seen."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -42,5 +42,7 @@ class Format(Generic[O, R]):
     estimate: Callable[[Spec, O, int], list[Expected]]
     # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
     review: Callable[[Spec, O], list[str]] = lambda spec, options: []
+    # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
+    expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
     # The role whose calls `rejudge` makes again.
     judge: str | None = None

@@ -8,7 +8,6 @@ from typing import Self
 
 from rebut.engine.spec import Limits
 from rebut.errors import InputError
-from rebut.models import embedded
 from rebut.models.base import Model, ModelError
 from rebut.models.catalog import ModelCard
 from rebut.models.embedded.chat import EmbeddedModel
@@ -39,7 +38,6 @@ class Pool:
         if card.name in self.models:
             return
         if card.embedded:
-            embedded.require(f"The embedded model {card.name}")
             self.models[card.name] = EmbeddedModel(fetch(card.model_id))
         else:
             card.key()

@@ -167,7 +167,7 @@ def _number(value: Any, *, whole: bool) -> Any:
     if isinstance(value, bool):
         return None  # Left alone, true would be read as 1.
     with suppress(TypeError, ValueError, OverflowError):
-        number = float(unicodedata.normalize("NFKC", value) if isinstance(value, str) else value)
+        number = float(unicodedata.normalize("NFKC", value).removesuffix("%") if isinstance(value, str) else value)
         return round(number) if whole else number
     return value
 

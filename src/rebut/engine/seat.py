@@ -82,7 +82,7 @@ class Seat:
         spec = self._debate.spec
         stem = f"{self.name}/{self._debate.phase_name}/{prompt.name}"
         self._counts[stem] += 1
-        guidance = spec.guidance.get(self.role)
+        guidance = spec.guidance.get(self.role.rstrip("-0123456789"))  # "juror" guides "juror-3".
         closing = "\n\n".join(filter(None, [guidance and f"Guidance from the person who asked: {guidance}", shape]))
         seed = (spec.seed or 0) if self._card.embedded else spec.seed
         job = Job(

@@ -14,6 +14,7 @@ from rebut.evidence.retrieval import Dossier, Library
 from rebut.evidence.score import EvidenceScore, Finding, score_evidence
 from rebut.record.blocks import Claim, Evidence, Status
 from rebut.sources.corpus import Passage
+from rebut.sources.passages import passages
 from rebut.text import shorten
 
 SURVEY_PASSAGES = 48
@@ -93,6 +94,13 @@ class Clerk:
         if figures := missing_figures(text, cited):
             return _marked(claim, "unsupported", f"The cited text does not give {', '.join(figures)}.")
         return claim
+
+
+def cited_sentences(prose: str) -> list[str]:
+    """The sentences of a speech that carry sentence ids in brackets, before or after their full stop."""
+    text = re.sub(rf"([.!?。][\"”]?)((?:{_CITED_IN_TEXT.pattern})+)", r"\2\1", prose)
+    found = (text[start:end] for passage in passages(text) for start, end in passage)
+    return [sentence for sentence in found if _CITED_IN_TEXT.search(sentence)]
 
 
 def _look_up(cites: Sequence[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:

@@ -20,7 +20,7 @@ prompts = Prompts("rebut.evidence")
 
 _ENTAILED = 0.7  # Probabilities.
 _CONTRADICTED = 0.95
-_MOST_SENTENCES = 96
+_MOST_SENTENCES = 160
 
 
 class Check(Reply):

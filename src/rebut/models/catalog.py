@@ -1,6 +1,7 @@
 """What a model's name stands for: its provider, address, key, profile, context and price."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -31,6 +32,15 @@ PROVIDERS = {
     "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768),
     "local": Provider(needs_key=False, context_window=8_192),
 }
+_VENDORS = {
+    "claude": "anthropic",
+    "gemini": "google",
+    "gemma": "google",
+    "gpt": "openai",
+    "grok": "x-ai",
+    "llama": "meta-llama",
+    "mistral": "mistralai",
+}
 
 
 def check_url(url: str | None) -> str | None:
@@ -51,6 +61,7 @@ class ModelOptions(BaseModel):
 
     profile: Literal["small", "capable"] | None = None
     base_url: str | None = None
+    vendor: str | None = None  # Who made it, for the analysis of provider bias.
     key_variable: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     context_window: int | None = Field(None, ge=1_024)
     reasoning_tokens: int | None = Field(None, ge=0)
@@ -92,6 +103,14 @@ class ModelCard:
     def endpoint(self) -> str:
         """Models with the same endpoint share one back-off."""
         return self.base_url or self.provider
+
+    @property
+    def vendor(self) -> str:
+        """Who made the model, which is often not who serves it."""
+        owner, slash, _ = self.model_id.lower().partition("/")
+        family = re.split("[^a-z]", owner)[0] or owner
+        guess = owner if slash else _VENDORS.get(family, family)
+        return self.options.vendor or (self.provider if self.provider in ("openai", "anthropic", "google") else guess)
 
     @property
     def key_variables(self) -> tuple[str, ...]:

@@ -71,10 +71,26 @@ class Claims(BaseModel):
     claims: list[Claim]
 
 
+class Interval(BaseModel):
+    label: str
+    value: float
+    low: float
+    high: float
+
+
+class IntervalPlot(BaseModel):
+    rows: list[Interval]
+    reference: float
+
+
 class Table(BaseModel):
+    """A face that can draw may add the plot, or shade each cell from 0 to 1. The text alone must be enough."""
+
     type: Literal["table"] = "table"
     columns: list[str]
     rows: list[list[str]]
+    plot: IntervalPlot | None = None
+    shades: list[list[float | None]] | None = None
 
 
 Block = Annotated[Heading | Text | Items | Claims | Table, Field(discriminator="type")]

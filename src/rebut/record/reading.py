@@ -1,6 +1,6 @@
 """Reading a run back. Nothing here replays a protocol, so old runs stay readable after prompts change."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -56,6 +56,15 @@ def stored_calls(store: Store, run_id: str) -> list[Call]:
     with store.reading() as connection:
         rows = connection.execute(select(calls).where(calls.c.run_id == run_id).order_by(calls.c.id))
         return [Call.model_validate(dict(row)) for row in rows.mappings()]
+
+
+def health_by_model(store: Store, run_id: str) -> dict[str, Health]:
+    query = select(calls.c.model, calls.c.state, func.count()).where(_within(calls.c.run_id, run_id))
+    counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    with store.reading() as connection:
+        for model, state, count in connection.execute(query.group_by(calls.c.model, calls.c.state)):
+            counts[model][state] = count
+    return {model: Health.model_validate(states) for model, states in sorted(counts.items())}
 
 
 def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rebut.record.blocks import Block
 from rebut.record.events import StoredEvent
@@ -109,9 +109,10 @@ class Call(BaseModel):
 class Record(BaseModel):
     """Everything stored about a run."""
 
-    result: Result
+    result: SerializeAsAny[Result]
     events: list[StoredEvent]
     calls: list[Call]
+    parts: list[SerializeAsAny[Result]] = Field(default=[], description="In a study's export, its runs.")
 
 
 class Estimate(BaseModel):

@@ -80,6 +80,12 @@ def find(store: Store, prefix: str) -> StoredRun:
     return StoredRun(*rows[0])
 
 
+def get(store: Store, run_id: str) -> StoredRun | None:
+    with store.reading() as connection:
+        row = connection.execute(select(runs).where(runs.c.id == run_id)).first()
+    return StoredRun(*row) if row else None
+
+
 def listing(store: Store, study: str | None = None) -> list[StoredRun]:
     """The runs of a study, or those of none; newest first."""
     query = select(runs).where(runs.c.study == study).order_by(runs.c.created_at.desc())
@@ -96,7 +102,9 @@ def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
     """Take up a stopped run. Requests that were in flight stay charged at their upper bound."""
     with store.writing() as connection:
         connection.execute(
-            update(runs).where(runs.c.id == run_id).values(status="running", stop_reason=None, spec=spec)
+            update(runs)
+            .where(runs.c.id == run_id)
+            .values(status="running", stop_reason=None, spec=spec, question=spec["question"])
         )
         connection.execute(update(budgets).where(budgets.c.id == run_id).values(max_usd=caps.usd, max_calls=caps.calls))
         connection.execute(

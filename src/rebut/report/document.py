@@ -10,6 +10,7 @@ from rebut.record.results import Call, Estimate, Result, Sources, Usage
 from rebut.text import counted
 
 _LISTED_FILES = 40
+_LISTED_FAILURES = 20
 
 
 def memo(result: Result) -> list[Block]:
@@ -22,14 +23,17 @@ def memo(result: Result) -> list[Block]:
     if result.context:
         blocks += [Heading(text="Goals and constraints given"), Text(text=result.context)]
     blocks += _sources(result.sources)
-    if notes := result.notices + [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]:
+    failures = [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]
+    if len(failures) > _LISTED_FAILURES:
+        failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures are listed by --json."]
+    if notes := result.notices + failures:
         blocks += [Heading(text="Notes"), Items(items=notes)]
     linked = f", linked to {result.parent}" if result.parent else ""
     return [
         *blocks,
         Heading(text="This run"),
         Text(label="Models", text=_cast(result.cast)),
-        Text(label="Cost", text=_cost(result.usage)),
+        Text(label="Cost", text=usage_line(result.usage)),
         Text(label="Health", text=_health(result)),
         Text(label="Id", text=f"{result.id}{linked}, started {result.created_at:%Y-%m-%d %H:%M} UTC"),
     ]
@@ -55,7 +59,7 @@ def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:
 def estimate(estimate: Estimate) -> list[Block]:
     notes: list[Block] = [Heading(text="Notes"), Items(items=estimate.notices)] if estimate.notices else []
     return [
-        Text(label="Estimate", text=_cost(estimate.usage)),
+        Text(label="Estimate", text=usage_line(estimate.usage)),
         Text(label="Models", text=_cast(estimate.cast)),
         Text(text="Nothing was sent. Retries and a model's hidden reasoning would add to this."),
         *_sources(estimate.sources),
@@ -74,7 +78,7 @@ def _health(result: Result) -> str:
     return f"{counted(health.valid, 'valid call')}, {health.retried} retried, {health.failed} failed{lost}"
 
 
-def _cost(usage: Usage) -> str:
+def usage_line(usage: Usage) -> str:
     amount = usage.priced_cost_usd
     money = f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
     if usage.unpriced_models:

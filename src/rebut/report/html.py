@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import jinja2
 
 from rebut.record.blocks import Block
+from rebut.report import plots
 from rebut.report.document import claim_tags
 from rebut.text import printable
 
@@ -15,8 +16,9 @@ _PAGES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_PAGES.globals.update(claim_tags=claim_tags, plots=plots)
 
 
 def render(title: str, summary: str, blocks: Iterable[Block], transcript: Iterable[Block] = ()) -> str:
     values = {"title": title, "summary": summary, "blocks": blocks, "transcript": list(transcript)}
-    return printable(_PAGES.get_template("memo.html").render(values, claim_tags=claim_tags))
+    return printable(_PAGES.get_template("memo.html").render(values))

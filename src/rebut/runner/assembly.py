@@ -18,7 +18,7 @@ from rebut.record.documents import SourceFile
 from rebut.record.results import Estimate, FileRead, Sources, Usage
 from rebut.record.store import Store
 from rebut.runner import casting
-from rebut.runner.config import Config, given, validated
+from rebut.runner.config import Config, given, merged, validated
 from rebut.runner.settings import Settings
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import Reading, read_paths
@@ -50,15 +50,17 @@ class Assembly:
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
-        cards = [self.spec.card(role) for role in roles or self.spec.speaking_roles()]
-        for card in sorted(cards, key=lambda card: card.embedded):  # A missing key shows before a long download.
+        cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
+        for role, card in sorted(cards.items(), key=lambda each: each[1].embedded):  # Keys before long downloads.
+            if card.embedded:
+                embedded.require(f"The embedded model, cast as {role},")
             pool.admit(card)
         if roles is None and self.corpus:
             encoders = self.spec.encoders
             needed = [encoders.embedding, encoders.reranker] if self.spec.retrieval == "semantic" else []
             needed += [encoders.embedding, encoders.entailment] if self.spec.clerk == "nli" else []
             for name in needed:
-                embedded.require("Checking or searching with the embedded models")
+                embedded.require("The embedded clerk" if self.spec.clerk == "nli" else "Semantic retrieval")
                 fetch(name)
 
     def estimate(self) -> Estimate:
@@ -94,8 +96,14 @@ def assemble(
     store: Store,
 ) -> Assembly:
     config = validated(Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk"))
-    chosen = validated(format.options, config.formats.get(format.name, {}) | given(options))
-    cast = casting.cast_roles(format.roles(chosen), settings, config)
+    chosen = validated(format.options, merged(config.formats.get(format.name, {}), given(options)))
+    docs = settings.get("docs")
+    paths = [docs] if isinstance(docs, str | os.PathLike) else list(docs or [])
+    roles = format.roles(chosen)
+    named = casting.named_roles(roles, settings).keys() | config.roles.keys()
+    cast = format.expand_cast(chosen, casting.cast_roles(roles, settings, config), named)
+    if not paths:
+        cast.pop("clerk", None)  # It would have nothing to check.
     spec = Spec(
         question=checked_question(question),
         context=_checked_context(settings.get("context") or ""),
@@ -109,8 +117,6 @@ def assemble(
         encoders=config.encoders,
     )
     format.review(spec, chosen)
-    docs = settings.get("docs")
-    paths = [docs] if isinstance(docs, str | os.PathLike) else list(docs or [])
     reading = read_paths(paths, partial(shelf.stored_documents, store)) if paths else Reading()
     assembly = Assembly(format, spec, reading.files, Corpus(reading.files) if reading.files else None)
     spec.skipped = reading.skipped

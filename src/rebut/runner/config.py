@@ -99,3 +99,9 @@ def _table_at(kind: Any, path: list[str]) -> type[BaseModel]:
 def given(values: Mapping[str, Any], *names: str) -> dict[str, Any]:
     """Those of the named values, or of all, that the caller set."""
     return {name: value for name, value in values.items() if value is not None and (not names or name in names)}
+
+
+def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """`base` with `over` laid on it, table by table."""
+    tables = {key for key in base.keys() & over.keys() if isinstance(base[key], dict) and isinstance(over[key], dict)}
+    return base | over | {key: merged(base[key], over[key]) for key in tables}

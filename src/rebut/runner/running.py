@@ -1,4 +1,4 @@
-"""Starting, resuming and rejudging a run. All three end in `execute`, which plays a protocol against its journal."""
+"""Starting, resuming and rejudging a run. All three end in `play`, which runs a protocol against its journal."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from rebut.engine.debate import Debate
+from rebut.engine.format import Format
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, RebutError, StoreError
@@ -18,7 +19,7 @@ from rebut.record.store import Store
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly, assemble
 from rebut.runner.config import Config, load_config
-from rebut.runner.registry import find_format, result_type
+from rebut.runner.registry import find_format, installed, result_type
 from rebut.runner.settings import RunSettings, Settings
 from rebut.sources.corpus import Corpus
 
@@ -43,6 +44,8 @@ async def start(store: Store, format: str, question: str, options: Mapping[str, 
 async def resume(store: Store, run: StoredRun, settings: RunSettings, *, fork: bool) -> Result:
     if run.status == "complete" and not fork:
         return read_result(store, run.id)
+    if run.study:
+        raise InputError(f"Run {run.id} is part of {run.study}. Use `rebut resume {run.study}`.")
     with store.owning(run.id):
         run = runs.find(store, run.id)  # The last owner may have finished meanwhile.
         if run.status == "complete" and not fork:
@@ -52,19 +55,20 @@ async def resume(store: Store, run: StoredRun, settings: RunSettings, *, fork: b
         spec = casting.recast(
             stored, casting.named_roles(list(stored.cast), settings), settings, named_config(settings)
         )
-        assembly = await in_thread(lambda: reassemble(store, run, spec))
+        assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
         if fork:
             return await _run_new(store, assembly, settings, parent=run.id, steps=steps, redo_changed=True)
         _require_same_profiles(stored, spec, steps)
         async with Pool(spec.limits) as pool:
             await in_thread(lambda: assembly.get_ready(pool))
             runs.reopen(store, run.id, spec.model_dump(mode="json"), spec.limits.caps)
+            _note_recasting(Journal(store, run.id, run.id), stored, spec)
             return await execute(store, run.id, assembly, pool, settings)
 
 
 async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result:
     """A linked run that replays the debate and makes only the judge's calls anew."""
-    role = find_format(run.format).judge
+    role = find_format(run.format).judge if run.format in installed() else None
     if role is None:
         raise InputError(f"A {run.format} run has no judge to replace. Start a new run instead.")
     if run.status != "complete":
@@ -72,15 +76,15 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
     stored = Spec.model_validate(run.spec)
     cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))
-    assembly = await in_thread(lambda: reassemble(store, run, spec))
+    assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
     steps = [step for step in stored_steps(store, run.id) if step.role != role]
     return await _run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
 
 
-def reassemble(store: Store, run: StoredRun, spec: Spec) -> Assembly:
+def reassemble(store: Store, run_id: str, format: Format[Any, Any], spec: Spec) -> Assembly:
     """A stored run as it was, with the text that it pinned, whatever has become of the files."""
-    files = shelf.pinned_files(store, run.id)
-    return Assembly(find_format(run.format), spec, files, Corpus(files) if files else None)
+    files = shelf.pinned_files(store, run_id)
+    return Assembly(format, spec, files, Corpus(files) if files else None)
 
 
 async def _run_new(
@@ -103,6 +107,18 @@ async def _run_new(
 
 
 async def execute(
+    store: Store, run_id: str, assembly: Assembly, pool: Pool, settings: RunSettings, *, redo_changed: bool = False
+) -> Result:
+    """Play a run and read back its result, finished or not. An interruption or a bug is raised instead."""
+    try:
+        await play(store, run_id, assembly, pool, settings, redo_changed=redo_changed)
+    except RebutError as error:  # On a full disk the store may not know that the run stopped.
+        stopped = {"status": "stopped", "stop_reason": str(error)}
+        return read_result(store, run_id, assembly.format.result).model_copy(update=stopped)
+    return read_result(store, run_id, assembly.format.result)
+
+
+async def play(
     store: Store,
     run_id: str,
     assembly: Assembly,
@@ -111,8 +127,8 @@ async def execute(
     *,
     study: str | None = None,
     redo_changed: bool = False,
-) -> Result:
-    """Play the protocol from its first line. The caller owns the run."""
+) -> Outcome:
+    """Run the protocol from its first line, and store how it ended. The caller owns the run."""
 
     def keep(outcome: Outcome, **columns: str) -> None:
         runs.change(store, run_id, outcome=outcome.model_dump(mode="json"), **columns)
@@ -124,28 +140,24 @@ async def execute(
         listener(events.Started(id=run_id, question=assembly.spec.question))
         for warning in assembly.warnings():
             debate.notice(warning)
-        keep(await assembly.format.protocol(debate, assembly.options), status="complete")
+        outcome: Outcome = await assembly.format.protocol(debate, assembly.options)
+        keep(outcome, status="complete")
     except BaseException as error:
-        return stopped(store, run_id, error)
-    return read_result(store, run_id)
+        with suppress(StoreError):  # If even this fails, the run reads as stopped once its lock is free.
+            runs.change(store, run_id, status="stopped", stop_reason=_reason(error))
+        raise
+    return outcome
 
 
-def stopped(store: Store, run_id: str, error: BaseException) -> Result:
-    """Record why a run stopped. An interruption or a bug is then raised again; anything else is a result."""
+def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> Result:
+    run = runs.find(store, run_id)
+    return reading.result(store, run, kind or result_type(run.format))
+
+
+def _reason(error: BaseException) -> str:
     if isinstance(error, RebutError):
-        reason = str(error)
-    else:
-        reason = f"An unexpected {type(error).__name__}." if isinstance(error, Exception) else "Interrupted."
-    with suppress(StoreError):  # On a full disk even this fails. The run then reads as stopped once its lock is free.
-        runs.change(store, run_id, status="stopped", stop_reason=reason)
-    if not isinstance(error, RebutError):
-        raise error
-    return read_result(store, run_id).model_copy(update={"status": "stopped", "stop_reason": reason})
-
-
-def read_result(store: Store, prefix: str) -> Result:
-    run = runs.find(store, prefix)
-    return reading.result(store, run, result_type(run.format))
+        return str(error)
+    return f"An unexpected {type(error).__name__}." if isinstance(error, Exception) else "Interrupted."
 
 
 def listener_of(settings: RunSettings) -> events.Listener:
@@ -156,6 +168,15 @@ def named_config(settings: RunSettings) -> Config:
     """A run resumes with its stored options. The default configuration only describes models that are newly cast."""
     recasting = settings.get("model") or settings.get("roles")
     return load_config(settings.get("config")) if recasting or settings.get("config") else Config()
+
+
+def _note_recasting(journal: Journal, stored: Spec, spec: Spec) -> None:
+    """The cast names the present model, so a reader must be told if another did some of the work."""
+    for role in sorted({step.role for step in journal.steps.values()} & stored.cast.keys()):
+        if stored.cast[role] != spec.cast[role]:
+            journal.add_event(
+                events.Notice(text=f"{role} began on {stored.cast[role]} and went on with {spec.cast[role]}.")
+            )
 
 
 def _require_same_profiles(stored: Spec, spec: Spec, steps: Sequence[Step]) -> None:

@@ -122,7 +122,7 @@ class StepwiseAdvocate(Advocate):
             return finding.strength * substance * 0.6**awkward * 0.85**same_source * (1 + 4 * overlap(quote, near))
 
         topic = set(words(self.motion.text))
-        fresh = [f for f in self._unused if all(overlap(f.evidence.quote, each.quote) < 0.5 for each in self._used)]
+        fresh = [f for f in self._unused if all(overlap(f.evidence.quote, each.quote) < 0.4 for each in self._used)]
         if not fresh:
             return None
         self._used.append(max(fresh, key=merit).evidence)

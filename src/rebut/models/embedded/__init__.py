@@ -13,5 +13,5 @@ def require(purpose: str) -> None:
     if not available():
         raise InputError(
             f"{purpose} needs Rebut's `local` extra, which is not installed. "
-            'Run pip install ".[local]" in the checkout, or name a hosted model with -m.'
+            'Run pip install ".[local]" in the checkout, or name a hosted model with -m or --role.'
         )

@@ -16,6 +16,8 @@ from rebut.models.embedded.runtime import checkpoint, device, quieten
 
 _QUANTISE_FROM = 10**9  # Parameters. Smaller models are quick enough as they are, and suffer more from rounding.
 _TOP_K = 40
+_SHORT_PROMPT = 400  # Tokens.
+_CACHE_TOKENS = 8_000  # In one batch. The default model keeps 0.4 MB for each.
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"”')]?(?=\s)|[。！？]|\S(?=\s*\n\s*\n)")
 
 
@@ -49,9 +51,9 @@ class Generator:
     def generate(self, batch: list[tuple[Request, OnText | None]]) -> list[Completion | ModelError]:
         rows = [_Row(self, request, on_text) for request, on_text in batch]
         fitting = [row for row in rows if len(row.prompt) + row.request.max_tokens <= self._window]
-        if fitting:
-            with torch.inference_mode():
-                self._decode(fitting)
+        with torch.inference_mode():
+            for group in _groups(fitting):
+                self._decode(group)
         too_long = ModelError("too_long", f"the model reads at most {self._window:,} tokens")
         return [row.completion() if row in fitting else too_long for row in rows]
 
@@ -149,6 +151,20 @@ class _Row:
         if len(ends) >= self.request.sentences:
             return ends[self.request.sentences - 1]
         return ends[-1] if ends and len(self.tokens) >= self.request.max_tokens else None
+
+
+def _groups(rows: list[_Row]) -> list[list[_Row]]:
+    """Rows to decode together. Long prompts go together only if they share most of their text."""
+    groups: list[list[_Row]] = []
+    for row in sorted(rows, key=lambda row: (len(row.prompt) > _SHORT_PROMPT, row.prompt)):
+        joined = [*groups[-1], row] if groups else []
+        longest = max((len(each.prompt) for each in joined), default=0)
+        alike = joined and (longest <= _SHORT_PROMPT or _shared_length([each.prompt for each in joined]) > longest / 2)
+        if alike and longest * len(joined) <= _CACHE_TOKENS:
+            groups[-1] = joined
+        else:
+            groups.append([row])
+    return groups
 
 
 def _shared_length(prompts: list[list[int]]) -> int:

@@ -1,0 +1,17 @@
+"""One Oxford-style debate before a jury."""
+
+from rebut.engine.format import Format
+from rebut.formats.match.planning import estimate, review, seat_jury
+from rebut.formats.match.protocol import match
+from rebut.formats.match.types import MatchOptions, MatchResult
+
+FORMAT = Format(
+    name="match",
+    protocol=match,
+    options=MatchOptions,
+    result=MatchResult,
+    roles=lambda _: ("for", "against", "clerk", "juror"),
+    expand_cast=seat_jury,
+    estimate=estimate,
+    review=review,
+)

@@ -1,0 +1,66 @@
+"""A debater: one growing conversation for a capable model, or a few sentences a call for a small one."""
+
+from collections.abc import Sequence
+
+from rebut.engine.debate import Debate
+from rebut.engine.templates import Prompts
+from rebut.evidence.motion import Motion
+from rebut.formats.match.types import Kind, Speech
+from rebut.record.blocks import Evidence, Side, opposite
+from rebut.sources.corpus import Passage
+from rebut.text import one_line
+
+prompts = Prompts("rebut.formats.match", "rebut.evidence")
+
+SMALL_TOKENS = 110
+
+
+class WholeBriefDebater:
+    def __init__(self, debate: Debate, motion: Motion, side: Side, passages: Sequence[Passage]) -> None:
+        self._shared = {"spec": debate.spec, "motion": motion, "side": side, "blind": debate.blind}
+        rules = prompts("debater_rules", **self._shared, passages=passages)
+        self._seat = debate.seat(side, rules, temperature=0.7, rival=opposite(side))
+        self._side = side
+        self._heard = 0
+
+    async def speak(self, kind: Kind, tokens: int, transcript: Sequence[Speech]) -> str:
+        """Its history has all that it heard before, so only what is new is sent."""
+        news, self._heard = transcript[self._heard :], len(transcript)
+        values = {
+            "kind": kind,
+            "words": tokens * 2 // 3,
+            "speeches": [each for each in news if each.side != self._side],
+        }
+        failed = [claim for each in news if each.side == self._side for claim in each.claims if claim.failed]
+        return await self._seat.say(prompts("speech", **self._shared, **values, failed=failed), tokens=tokens)
+
+
+class StepwiseDebater:
+    """It hears only what it must answer. Code chooses its evidence, and quotes it."""
+
+    def __init__(self, debate: Debate, motion: Motion, side: Side, evidence: Sequence[Evidence]) -> None:
+        self._shared = {"spec": debate.spec, "motion": motion, "side": side}
+        self._seat = debate.seat(side, prompts("small_debater_rules", **self._shared), temperature=0.5)
+        self._side, self._position = side, motion.position(side)
+        self._evidence = list(evidence)
+
+    async def speak(self, kind: Kind, tokens: int, transcript: Sequence[Speech]) -> str:
+        opposing = [each for each in transcript if each.side == opposite(self._side)]
+        heard = {
+            "opening": [],
+            "rebuttal": opposing[:1],
+            "question": [each for each in opposing if each.kind != "question"][-1:],
+            "answer": opposing[-1:],
+            "audience_answer": [each for each in transcript if each.kind == "audience_question"],
+            "closing": [each for each in transcript if each.side == self._side][:1],
+        }[kind]
+        fact = self._evidence.pop(0) if self._evidence and kind in ("opening", "rebuttal") else None
+        openings = {"question": "How", "answer": "My answer is that", "audience_answer": "My answer is that"}
+        text = await self._seat.say(
+            prompts("small_speech", **self._shared, kind=kind, heard=heard, fact=fact),
+            tokens=min(tokens, SMALL_TOKENS),
+            opening_words=openings.get(kind, f"I argue {self._position} because"),
+            sentences={"opening": 3, "question": 1}.get(kind, 2),
+            remember=False,
+        )
+        return f"{text}\n\n{one_line(fact.quote)} [{fact.id}]" if fact else text

@@ -1,0 +1,62 @@
+"""Where the debaters speak. A speech joins the transcript once both are in and the clerk has checked them."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from rebut.engine.debate import Debate
+from rebut.evidence.clerk import Clerk, Draft, cited_sentences
+from rebut.evidence.motion import Motion
+from rebut.evidence.quotes import flag_misquotations
+from rebut.evidence.retrieval import Dossier
+from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
+from rebut.formats.match.types import Kind, Speech
+from rebut.record.blocks import SIDES, Block, Claim, Claims, Side, Text
+
+PASSAGES = 24
+
+
+class Floor:
+    def __init__(self, debate: Debate, motion: Motion) -> None:
+        self._debate, self._motion = debate, motion
+        self._clerk = Clerk(debate)
+        self._dossier = Dossier()
+        self._debaters: dict[Side, WholeBriefDebater | StepwiseDebater] = {}
+        self.transcript: list[Speech] = []
+
+    @classmethod
+    async def open(cls, debate: Debate, motion: Motion) -> Self:
+        """Seat the debaters. Both get the same passages, so that the match tests debating and not searching."""
+        floor = cls(debate, motion)
+        library, small = floor._clerk.library, [side for side in SIDES if debate.card(side).small]
+        passages = floor._dossier.add(await library.search(motion.neutral_queries(), PASSAGES)) if library else []
+        findings = await floor._clerk.sort(motion, passages, "survey") if small else []
+        for side in SIDES:
+            evidence = [each.evidence for each in sorted(findings, key=lambda f: -f.strength) if each.side == side]
+            floor._debaters[side] = (
+                StepwiseDebater(debate, motion, side, evidence)
+                if side in small
+                else WholeBriefDebater(debate, motion, side, passages)
+            )
+        return floor
+
+    async def hear(self, kind: Kind, tokens: int) -> None:
+        speeches = await self._debate.together(self._speech(side, kind, tokens) for side in SIDES)
+        self.transcript.extend(speeches)
+        for side, speech in zip(SIDES, speeches, strict=True):
+            checked: Sequence[Block] = [Claims(claims=speech.claims)] if speech.claims else []
+            speaker = f"{self._motion.name(side)}, {kind.replace('_', ' ')}"
+            self._debate.turn(speaker, side, [Text(text=speech.text), *checked])
+
+    async def _speech(self, side: Side, kind: Kind, tokens: int) -> Speech:
+        text = await self._debaters[side].speak(kind, tokens, self.transcript)
+        claims: list[Claim] = []
+        if self._clerk.library:
+            earlier = sum(len(each.claims) for each in self.transcript if each.side == side)
+            drafts = [
+                Draft(Claim(id=f"{side[0].upper()}{number}", side=side, text=sentence))
+                for number, sentence in enumerate(cited_sentences(text), earlier + 1)
+            ]
+            claims = await self._clerk.check(drafts, self._dossier, side)
+            quotable = [*self._dossier.texts(), self._motion.text, *(each.text for each in self.transcript)]
+            text = flag_misquotations(text, quotable)
+        return Speech(phase=self._debate.phase_title, kind=kind, side=side, text=text, claims=claims)

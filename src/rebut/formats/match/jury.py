@@ -1,0 +1,133 @@
+"""The jurors: who they are, what each reads, and their ballots and questions."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from pydantic import Field
+
+from rebut.engine.calls import CallFailed
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.engine.seat import Seat
+from rebut.engine.templates import Prompt
+from rebut.evidence.motion import Motion
+from rebut.formats.match.debater import prompts
+from rebut.formats.match.scoring import quorum
+from rebut.formats.match.types import PERSONAS, Ballot, MatchOptions, Speech, Stage, Stance
+from rebut.record.blocks import SIDES, Side, Table, Text
+from rebut.text import digest
+
+
+class Vote(Reply):
+    reason: str = Field(description="One to three sentences.")
+    stance: Stance
+    confidence: float = Field(ge=0, le=100)
+
+
+class SmallVote(Reply):
+    reason: str = Field(json_schema_extra={"maxLength": 160})
+    stance: Stance
+    confidence: int = Field(ge=0, le=100)
+
+
+@dataclass
+class Juror:
+    seat: Seat
+    model: str
+    persona: str
+    reads_first: Side
+    ballots: dict[Stage, Ballot] = field(default_factory=dict)
+    question: str = ""
+
+
+class Jury:
+    """Each prompt is the shared transcript and then the juror's own part, so jurors on one model share a prefix."""
+
+    def __init__(self, debate: Debate, motion: Motion, options: MatchOptions, transcript: list[Speech]) -> None:
+        self._debate, self._motion, self._options, self._transcript = debate, motion, options, transcript
+        models = {role: model for role, model in debate.spec.cast.items() if role.startswith("juror-")}
+        orders = _reading_orders(list(models), digest(debate.spec.seed, motion.text, options.rotation), options.jurors)
+        shift = options.rotation if options.rotate_personas else 0
+        self._jurors = [
+            Juror(self._seat(role), model, options.personas[(n + shift) % len(options.personas)], orders[role])
+            for n, (role, model) in enumerate(models.items())
+        ]
+        self.fit_for_ranking = not any(juror.seat.small for juror in self._jurors)
+
+    @property
+    def ballots(self) -> list[Ballot]:
+        stages: tuple[Stage, ...] = ("initial", "final")
+        return [juror.ballots[stage] for stage in stages for juror in self._jurors if stage in juror.ballots]
+
+    async def vote(self, stage: Stage) -> None:
+        """Everyone votes, but only those whose ballots are all valid make up the quorum."""
+        counting = [juror for juror in self._jurors if all(ballot.valid for ballot in juror.ballots.values())]
+        others = [juror for juror in self._jurors if juror not in counting]
+        await self._debate.together(
+            self._debate.quorum([self._vote(juror, stage) for juror in jurors], need=need, of=f"{stage} ballots")
+            for jurors, need in ((counting, quorum(len(self._jurors))), (others, 0))
+        )
+        rows = [[each.juror, each.persona, describe(each), each.reason] for each in self.ballots if each.stage == stage]
+        self._debate.turn(
+            f"Jury, {stage} vote", None, [Table(columns=["Juror", "Persona", "Vote", "Reason"], rows=rows)]
+        )
+
+    async def ask(self) -> int:
+        """Put the audience's questions in the transcript, and return how many there are. None is ever made up."""
+        size, count = len(self._jurors), min(self._options.audience, len(self._jurors))
+        askers = [self._jurors[(self._options.rotation * count + n) % size] for n in range(count)]
+        questions = await self._debate.quorum(map(self._ask, askers), need=0, of="questions")
+        for juror, question in zip(askers, questions, strict=True):
+            if question:
+                juror.question = question
+                phase = self._debate.phase_title
+                self._transcript.append(Speech(phase=phase, kind="audience_question", side=None, text=question))
+                self._debate.turn(f"{juror.seat.name}, {juror.persona}", None, [Text(text=question)])
+        return sum(map(bool, questions))
+
+    async def _ask(self, juror: Juror) -> str:
+        prompt, tokens = self._prompt("audience_question", juror), self._options.lengths.question
+        if juror.seat.small:
+            return await juror.seat.say(
+                prompt, tokens=min(tokens, 70), opening_words="How", sentences=1, remember=False
+            )
+        return await juror.seat.say(prompt, tokens=tokens, remember=False)
+
+    async def _vote(self, juror: Juror, stage: Stage) -> Ballot:
+        who = {
+            "juror": juror.seat.name,
+            "model": juror.model,
+            "persona": juror.persona,
+            "reads_first": juror.reads_first,
+        }
+        blank = Ballot.model_validate({**who, "stage": stage, "valid": False})
+        kind: type[Vote] | type[SmallVote] = SmallVote if juror.seat.small else Vote
+        try:
+            vote = await juror.seat.ask(self._prompt(f"{stage}_vote", juror), kind, tokens=250, remember=False)
+        except CallFailed:
+            juror.ballots[stage] = blank
+            raise
+        juror.ballots[stage] = Ballot.model_validate(blank.model_dump() | vote.model_dump() | {"valid": True})
+        return juror.ballots[stage]
+
+    def _prompt(self, name: str, juror: Juror) -> Prompt:
+        steps = groupby(self._transcript if name != "initial_vote" else [], key=lambda each: (each.phase, each.kind))
+        speeches = [each for _, step in steps for each in sorted(step, key=lambda s: s.side != juror.reads_first)]
+        values = {"speeches": speeches, "juror": juror, "outlook": PERSONAS.get(juror.persona, "")}
+        return prompts(name, **values, blind=self._debate.blind)
+
+    def _seat(self, role: str) -> Seat:
+        values = {"spec": self._debate.spec, "motion": self._motion, "sourced": self._debate.corpus is not None}
+        rules = prompts("small_juror_rules" if self._debate.card(role).small else "juror_rules", **values)
+        return self._debate.seat(role, rules, temperature=0.3)
+
+
+def describe(ballot: Ballot | None) -> str:
+    return "not cast" if ballot is None else f"{ballot.stance} ({ballot.confidence:g})" if ballot.valid else "invalid"
+
+
+def _reading_orders(roles: list[str], seed: str, models: list[str]) -> dict[str, Side]:
+    """Half the jury reads each side first, and so, as nearly as can be, does half of each model's share of it."""
+    model_of = dict(zip(roles, models, strict=True))
+    shuffled = sorted(roles, key=lambda role: (digest(seed, model_of[role]), digest(seed, role)))
+    return {role: SIDES[(n + int(seed, 16)) % 2] for n, role in enumerate(shuffled)}

@@ -1,0 +1,64 @@
+"""The result of a match, as a scorecard."""
+
+from rebut.evidence.motion import Motion
+from rebut.formats.match.floor import Floor
+from rebut.formats.match.jury import Jury, describe
+from rebut.formats.match.scoring import tally
+from rebut.formats.match.types import Ballot, Match, Tally
+from rebut.record.blocks import SIDES, Block, Claims, Heading, Table, Text, opposite
+
+
+def outcome(motion: Motion, floor: Floor, jury: Jury, *, finished: bool) -> Match:
+    match = Match(ballots=jury.ballots, speeches=floor.transcript, fit_for_ranking=jury.fit_for_ranking)
+    if finished:
+        match.tally = tally(match.ballots)
+        match.winner, match.summary = match.tally.winner, _summary(motion, match.tally)
+        match.memo = [*_swing(motion, match.tally), *_jury(match.ballots), *_speeches(motion, match)]
+    return match
+
+
+def _summary(motion: Motion, result: Tally) -> str:
+    if result.winner not in ("for", "against"):
+        return "A tie: the two sides moved the jury equally."
+    name, won, lost = motion.name(result.winner), result.sides[result.winner], result.sides[opposite(result.winner)]
+    if result.decided_by == "swing":
+        return f"{name} wins: its share of the vote moved by {won.swing:+.0f} points, against {lost.swing:+.0f}."
+    return f"{name} wins on persuasion, {won.persuasion:+g} to {lost.persuasion:+g}, after equal swings."
+
+
+def _swing(motion: Motion, result: Tally) -> list[Block]:
+    rows = [
+        [motion.name(side), f"{each.initial:.0f}%", f"{each.final:.0f}%", f"{each.swing:+.0f}", f"{each.persuasion:+g}"]
+        for side, each in result.sides.items()
+    ]
+    return [
+        Table(columns=["Side", "Before", "After", "Swing", "Persuasion"], rows=rows),
+        Text(
+            text=f"{result.counted} of {result.jurors} jurors cast two valid ballots, and only they count. "
+            "Persuasion is the summed confidence of a side's voters after, minus before."
+        ),
+    ]
+
+
+def _jury(ballots: list[Ballot]) -> list[Block]:
+    initial = {each.juror: each for each in ballots if each.stage == "initial"}
+    final = [each for each in ballots if each.stage == "final"]
+    rows = [
+        [each.persona, each.model, each.reads_first, describe(initial[each.juror]), describe(each)] for each in final
+    ]
+    return [
+        Heading(text="The jury"),
+        Text(text="Jurors saw no model names, and half read each phase in the other order. Confidence is in brackets."),
+        Table(columns=["Persona", "Model", "Read first", "Before", "After"], rows=rows),
+        Heading(text="Their reasons"),
+        *(Text(label=f"{each.persona.capitalize()}, {each.stance}", text=each.reason) for each in final if each.valid),
+    ]
+
+
+def _speeches(motion: Motion, match: Match) -> list[Block]:
+    closings = dict(zip(SIDES, match.speeches[-2:], strict=True))
+    blocks: list[Block] = [Heading(text="Closing statements")]
+    blocks += [Text(label=motion.name(side), text=speech.text) for side, speech in closings.items()]
+    if claims := [claim for speech in match.speeches for claim in speech.claims]:
+        blocks += [Heading(text="The clerk's checks"), Claims(claims=claims)]
+    return blocks

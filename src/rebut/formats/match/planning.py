@@ -1,0 +1,60 @@
+"""What can be said about a match before it starts: its jury, warnings, and the calls that it will take."""
+
+from collections.abc import Collection
+
+from rebut.engine.format import Expected
+from rebut.engine.spec import Spec
+from rebut.evidence.motion import parse_motion
+from rebut.formats.match.debater import SMALL_TOKENS
+from rebut.formats.match.floor import PASSAGES
+from rebut.formats.match.types import MatchOptions
+from rebut.models.catalog import EMBEDDED_DEFAULT
+from rebut.record.blocks import SIDES
+from rebut.sources.passages import PASSAGE_TOKENS
+
+
+def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
+    """One seat for each juror named. With none, one for each persona, spread over the models at hand."""
+    cast = dict(cast)
+    default = cast.pop("juror")
+    if not options.jurors:
+        at_hand = [cast["for"], cast["against"], *([] if default == EMBEDDED_DEFAULT else [default])]
+        models = [default] if "juror" in named else list(dict.fromkeys(at_hand))
+        options.jurors = [models[n % len(models)] for n in range(len(options.personas))]
+    return cast | {f"juror-{number}": model for number, model in enumerate(options.jurors, 1)}
+
+
+def review(spec: Spec, options: MatchOptions) -> list[str]:
+    parse_motion(spec.question)
+    jurors = [spec.card(role) for role in spec.cast if role.startswith("juror-")]
+    warnings = []
+    if own := sum(card.name in (spec.cast["for"], spec.cast["against"]) for card in jurors):
+        warnings.append(
+            f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. "
+            "Name others with --juror."
+        )
+    if any(card.small for card in jurors):
+        warnings.append("A small model is too weak to judge, so this result is unfit for ranking.")
+    return warnings
+
+
+def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expected]:
+    """It supposes that speakers use all of their time."""
+    jurors = [role for role in spec.cast if role.startswith("juror-")]
+    lengths, questions = options.lengths, min(options.audience, len(jurors))
+    turns = [lengths.opening, lengths.rebuttal, *[lengths.question, lengths.answer] * options.rounds, lengths.closing]
+    turns += [lengths.audience * questions] * bool(questions)
+    spoken = {side: sum(min(each, SMALL_TOKENS) if spec.card(side).small else each for each in turns) for side in SIDES}
+    transcript, evidence = sum(spoken.values()), min(source_tokens * 5 // 4, PASSAGES * PASSAGE_TOKENS)
+    expected = [
+        Expected(
+            side, len(turns), 200 if spec.card(side).small else 600 + evidence + transcript // 2, total // len(turns)
+        )
+        for side, total in spoken.items()
+    ]
+    for number, juror in enumerate(jurors):
+        reading = 1 + (number < questions)
+        expected += [Expected(juror, 1, 400, 80), Expected(juror, reading, 600 + transcript, 100)]
+    if source_tokens and spec.clerk == "model":
+        expected.append(Expected("clerk", 2 * (len(turns) - options.rounds), 1_200, 200))
+    return expected

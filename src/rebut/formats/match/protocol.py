@@ -1,0 +1,39 @@
+"""The order of play, after Intelligence Squared. Within a step, the two sides speak at once."""
+
+from rebut.engine.debate import Debate
+from rebut.evidence.motion import parse_motion
+from rebut.formats.match.floor import Floor
+from rebut.formats.match.jury import Jury
+from rebut.formats.match.memo import outcome
+from rebut.formats.match.types import Match, MatchOptions
+
+
+async def match(debate: Debate, options: MatchOptions) -> Match:
+    motion, lengths = parse_motion(debate.spec.question), options.lengths
+    floor = await Floor.open(debate, motion)
+    jury = Jury(debate, motion, options, floor.transcript)
+
+    try:
+        debate.phase("Openings")  # The first vote needs no speech, so it need not hold the openings up.
+        await debate.together([jury.vote("initial"), floor.hear("opening", lengths.opening)])
+
+        debate.phase("Rebuttals")
+        await floor.hear("rebuttal", lengths.rebuttal)
+
+        for number in range(1, options.rounds + 1):
+            debate.phase(f"Cross-examination {number}")
+            await floor.hear("question", lengths.question)
+            await floor.hear("answer", lengths.answer)
+
+        debate.phase("Audience questions")
+        if questions := await jury.ask():
+            await floor.hear("audience_answer", lengths.audience * questions)
+
+        debate.phase("Closings")
+        await floor.hear("closing", lengths.closing)
+
+        debate.phase("Final vote")
+        await jury.vote("final")
+    finally:
+        debate.so_far(outcome(motion, floor, jury, finished=False))
+    return outcome(motion, floor, jury, finished=True)

@@ -1,0 +1,43 @@
+"""From ballots to a winner."""
+
+import math
+from collections.abc import Sequence
+
+from rebut.formats.match.types import Ballot, SideTally, Tally
+from rebut.record.blocks import SIDES, Side
+
+
+def quorum(jurors: int) -> int:
+    return max(1, math.ceil(2 * jurors / 3))
+
+
+def counted(ballots: Sequence[Ballot]) -> list[tuple[Ballot, Ballot]]:
+    """The initial and final ballots of each juror who cast two valid ones."""
+    final = {each.juror: each for each in ballots if each.valid and each.stage == "final"}
+    return [
+        (each, final[each.juror]) for each in ballots if each.valid and each.stage == "initial" and each.juror in final
+    ]
+
+
+def tally(ballots: Sequence[Ballot]) -> Tally:
+    """The side whose share grew most wins. If the swings are equal, the side that gained more confidence does."""
+    jurors, pairs = len({each.juror for each in ballots}), counted(ballots)
+    sides = {side: _side_tally(side, pairs) for side in SIDES}
+    result = Tally(winner=None, decided_by=None, jurors=jurors, counted=len(pairs), sides=sides)
+    if len(pairs) >= quorum(jurors):
+        swing = sides["for"].swing - sides["against"].swing
+        lead = swing or sides["for"].persuasion - sides["against"].persuasion
+        result.winner = "for" if lead > 0 else "against" if lead < 0 else "tie"
+        result.decided_by = "swing" if swing else "persuasion" if lead else None
+    return result
+
+
+def _side_tally(side: Side, pairs: Sequence[tuple[Ballot, Ballot]]) -> SideTally:
+    before, after = ([pair[n].confidence or 0 for pair in pairs if pair[n].stance == side] for n in (0, 1))
+    one_vote = 100 / (len(pairs) or 1)
+    return SideTally(
+        initial=round(len(before) * one_vote, 6),
+        final=round(len(after) * one_vote, 6),
+        swing=round((len(after) - len(before)) * one_vote, 6),  # From whole votes, so that equal swings are equal.
+        persuasion=round(sum(after) - sum(before), 6),
+    )

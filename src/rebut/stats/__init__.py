@@ -1,0 +1,1 @@
+"""Ratings and intervals. Pure functions of their inputs."""

@@ -1,0 +1,100 @@
+"""Bradley-Terry strengths with 95% intervals, on Elo's scale."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rebut.errors import InputError
+from rebut.stats.games import START, Game
+
+Floats = NDArray[np.float64]
+
+REGULARISATION = 0.2  # The precision of a normal prior on log strength: a standard deviation of about 390 points.
+MAX_PLAYERS = 500
+_POINTS = 400 / math.log(10)  # Rating points in one unit of log strength.
+_NO_PRIOR = 1e-9  # Enough to keep the equations solvable.
+
+
+@dataclass(frozen=True)
+class Strength:
+    rating: float
+    low: float
+    high: float
+
+
+def bradley_terry(games: Sequence[Game], regularisation: float = REGULARISATION, seed: int = 0) -> dict[str, Strength]:
+    """Each end of an interval is the wider of two: a bootstrap of matchups, and the fitted model's own error.
+
+    The bootstrap allows for games that are not independent. The model's error covers what the bootstrap cannot
+    see, since resampling an unbeaten player's games only ever finds it unbeaten.
+    """
+    table = _Table(games)
+    if len(table.names) > MAX_PLAYERS:
+        raise InputError(f"There are more than {MAX_PLAYERS} models to rate. Rate fewer at a time.")
+    wins = table.wins(np.ones(table.matchups))
+    if not regularisation and not reaches_all(wins > 0).all():
+        raise InputError("Some models never lost or never won against the rest. Leave regularisation on.")
+    prior = max(regularisation, _NO_PRIOR)
+    best, curvature = _fit(wins, prior, np.zeros(len(wins)))
+    centring = np.eye(len(wins)) - 1 / len(wins)
+    error = 1.96 * np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring))
+
+    random = np.random.default_rng(seed)
+    resamples = 1_000 if len(wins) <= 100 else 200
+    draws = (
+        np.bincount(random.integers(table.matchups, size=table.matchups), minlength=table.matchups)
+        for _ in range(resamples)
+    )
+    low, high = np.percentile([_fit(table.wins(draw), prior, best)[0] for draw in draws], [2.5, 97.5], axis=0)
+    ends = START + _POINTS * np.stack([best, np.minimum(low, best - error), np.maximum(high, best + error)], axis=1)
+    return {name: Strength(*map(float, row)) for name, row in zip(table.names, ends, strict=True)}
+
+
+def all_compared(games: Sequence[Game]) -> bool:
+    """Whether a chain of games links every player to every other."""
+    table = _Table(games)
+    wins = table.wins(np.ones(table.matchups))
+    return bool(reaches_all(wins + wins.T > 0).all())
+
+
+def reaches_all(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    reach = edges | np.eye(len(edges), dtype=bool)
+    for _ in range(len(edges).bit_length()):
+        reach = reach.astype(float) @ reach.astype(float) > 0
+    return np.asarray(reach.all(axis=1))
+
+
+class _Table:
+    def __init__(self, games: Sequence[Game]) -> None:
+        self.names = sorted({name for game in games for name in (game.left, game.right)})
+        player = {name: n for n, name in enumerate(self.names)}
+        matchup = {name: n for n, name in enumerate(dict.fromkeys(game.matchup for game in games))}
+        self.matchups = len(matchup)
+        self._cell = np.array([player[game.left] * len(player) + player[game.right] for game in games])
+        self._matchup = np.array([matchup[game.matchup] for game in games])
+        self._score = np.array([game.score for game in games])
+
+    def wins(self, times: NDArray[np.float64] | NDArray[np.int64]) -> Floats:
+        """How often each player beat each other, with every matchup counted the given number of times."""
+        size, weight = len(self.names), times[self._matchup]
+        won, lost = (np.bincount(self._cell, weight * each, size * size) for each in (self._score, 1 - self._score))
+        return np.asarray(won.reshape(size, size) + lost.reshape(size, size).T, dtype=np.float64)
+
+
+def _fit(wins: Floats, prior: float, start: Floats) -> tuple[Floats, Floats]:
+    """Log strengths with mean zero, by Newton's method, and the curvature of the likelihood there."""
+    played, strength = wins + wins.T, start.copy()
+    for _ in range(100):
+        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        spread = played * expected * (1 - expected)
+        # The constant pins the mean, which games alone leave free.
+        curvature = np.diag(spread.sum(axis=1) + prior) - spread + 1 / len(wins)
+        step = np.linalg.solve(curvature, (wins - played * expected).sum(axis=1) - prior * strength)
+        longest = np.abs(step).max()
+        strength += step / max(1, longest)
+        if longest < 1e-6:
+            break
+    return strength - strength.mean(), curvature

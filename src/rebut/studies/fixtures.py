@@ -1,0 +1,56 @@
+"""A tournament's fixtures as matches, and the tournament as a format that the runner can run."""
+
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from rebut.engine.format import Expected, Format
+from rebut.engine.spec import Spec
+from rebut.formats import match
+from rebut.formats.match.types import MatchOptions
+from rebut.runner.assembly import Assembly
+from rebut.studies.schedule import Fixture, Schedule
+from rebut.studies.types import TournamentResult
+from rebut.text import digest
+
+
+def match_id(tournament_id: str, number: int) -> str:
+    return digest(tournament_id, number)[:12]
+
+
+def match_assembly(tournament: Assembly, schedule: Schedule, fixture: Fixture) -> Assembly:
+    return replace(tournament, format=match.FORMAT, spec=_match_spec(tournament.spec, schedule, fixture))
+
+
+def _roles(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
+    """The tournament's role behind each role of the match."""
+    jurors = {f"juror-{n}": role for n, role in enumerate(schedule.jurors[: fixture.jury], 1)}
+    return {**fixture.sides, "clerk": "clerk", **jurors}  # type: ignore[dict-item]
+
+
+def _match_spec(spec: Spec, schedule: Schedule, fixture: Fixture) -> Spec:
+    cast = {role: spec.cast[entered] for role, entered in _roles(schedule, fixture).items() if entered in spec.cast}
+    jurors = [model for role, model in cast.items() if role.startswith("juror-")]
+    options = schedule.match | {"jurors": jurors, "rotation": fixture.matchup}
+    return spec.model_copy(update={"question": schedule.motions[fixture.motion], "cast": cast, "options": options})
+
+
+def _estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expected]:
+    probed = {spec.cast[role]: role for role in spec.speaking_roles()}
+    expected = [Expected(role, 1, 150, 60) for role in probed.values()]
+    for fixture in schedule.fixtures:
+        child, roles = _match_spec(spec, schedule, fixture), _roles(schedule, fixture)
+        shares = match.FORMAT.estimate(child, MatchOptions.model_validate(child.options), source_tokens)
+        expected += [replace(each, role=roles[each.role]) for each in shares]
+    return expected
+
+
+def _review(spec: Spec, schedule: Schedule) -> list[str]:
+    small = any(spec.card(role).small for role in schedule.jurors)
+    return ["A small model is too weak to judge, so these results are unfit for ranking."] if small else []
+
+
+def _unbound(*_: Any) -> NoReturn:
+    raise TypeError("a tournament's protocol comes from `bound_to`")
+
+
+FORMAT = Format("tournament", _unbound, Schedule, TournamentResult, lambda _: (), _estimate, _review)

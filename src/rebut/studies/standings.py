@@ -1,0 +1,45 @@
+"""From debates or bare games to standings. A tournament and a stranger with its bundle take this same path."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rebut.formats.match.scoring import tally
+from rebut.stats.games import Game
+from rebut.stats.ratings import rate_games
+from rebut.studies import judges, leaderboard
+from rebut.studies.types import Debated, ModelRating, Standings
+
+_SCORES = {"for": 1.0, "tie": 0.5, "against": 0.0}
+
+
+def from_games(games: Sequence[Game], standings: Standings) -> Standings:
+    """Fill in the ratings and the memo."""
+    rates: Mapping[str, float] = {name: each.failure_rate for name, each in standings.reliability.items()}
+    standings.ratings = [
+        ModelRating(**dict(rating), failure_rate=rates.get(rating.name))
+        for rating in rate_games(games, standings.regularisation)
+    ]
+    standings.summary, standings.memo = leaderboard.summary(standings), list(leaderboard.memo(standings, games))
+    return standings
+
+
+def from_ballots(standings: Standings) -> Standings:
+    """Fill in all that follows from the debates' ballots. Their recorded winners are not taken on trust."""
+    standings.debates = [_scored(debate) for debate in standings.debates]
+    if games := games_of(standings.debates):
+        impartial = games_of(_scored(debate, leave_out=debate.models.values()) for debate in standings.debates)
+        standings.analysis = judges.analyse(standings.debates, standings.vendors, rate_games(impartial))
+    return from_games(games, standings)
+
+
+def games_of(debates: Iterable[Debated]) -> list[Game]:
+    return [
+        Game(each.models["for"], each.models["against"], _SCORES[each.winner], each.matchup)
+        for each in debates
+        if each.winner
+    ]
+
+
+def _scored(debate: Debated, leave_out: Iterable[str] = ()) -> Debated:
+    excluded = set(leave_out)
+    ballots = [ballot for ballot in debate.ballots if ballot.model not in excluded]
+    return debate.model_copy(update={"winner": None if debate.stop_reason else tally(ballots).winner})
