@@ -59,9 +59,8 @@ def ai_squared(folder: Path) -> None:
         ratings = rate_games(games)
         excluded = sum(not ballot.valid for each in cast for ballot in each)
         print(f"\nai-squared, {excluded} ballots excluded: {len(games)} of {len(debates)} debates have a quorum")
-        print(
-            f"{same} keep their winner; largest Elo difference {max(abs(r.elo - published[r.name]) for r in ratings):.1f}"
-        )
+        largest = max(abs(each.elo - published[each.name]) for each in ratings)
+        print(f"{same} keep their winner; largest Elo difference {largest:.1f}")
         for each in ratings:
             interval = f"{each.rating:.0f} ({each.low:.0f} to {each.high:.0f})"
             elos = f"Elo {published[each.name]} -> {each.elo}"
