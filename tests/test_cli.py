@@ -41,7 +41,7 @@ def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(command, stand_in, doc
         "would reverse",
         "Keep fares low.",
     ]
-    sections += ["Read 6 files", "Skipped photo.png", "Cost: unpriced", "valid calls, 0 retried, 0 failed"]
+    sections += ["Read 6 sources", "Skipped photo.png", "Cost: unpriced", "valid calls, 0 retried, 0 failed"]
     positions = [done.stdout.index(section) for section in sections]
     assert positions == sorted(positions)
     assert "air.txt, line 1" in " ".join(done.stdout.split())

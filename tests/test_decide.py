@@ -60,6 +60,8 @@ def test_each_advocate_keeps_its_own_context(decide, server):
     last = next(request for request in server.asked("concession") if "You are the Bear" in request.prompt)
     assert [role for role, _ in last.messages] == ["system", *["user", "assistant"] * 4, "user"]
     assert "You are the Bull" not in last.text
+    earlier = next(request for request in server.asked("attacks") if "You are the Bear" in request.prompt)
+    assert last.messages[: len(earlier.messages)] == earlier.messages
 
 
 def test_judges_see_no_model_names_and_read_both_orders(decide, server):

@@ -70,6 +70,16 @@ def test_each_step_is_sealed_and_jurors_first_vote_unheard(match, server):
     assert not any("Speaking" in request.text for request in server.requests if is_initial_vote(request))
 
 
+def test_jurors_on_one_model_share_the_transcript_as_a_prefix_and_nothing_else(match, server):
+    server.script = always(
+        is_initial_vote, lambda request: ballot("for") | {"reason": f"Secret: {request.prompt[14:18]}"}
+    )
+    match(jurors=["compat:juror-a"] * 6)
+    finals = [request.text for request in server.requests if is_final_vote(request)]
+    assert len({text.partition("Your persona")[0] for text in finals}) == 2
+    assert all(re.findall("Secret: (....)", text) == re.findall("Your persona: (....)", text) for text in finals)
+
+
 def test_jurors_are_blind_private_and_counterbalanced(match, server):
     def script(request):
         if is_initial_vote(request):
@@ -84,7 +94,7 @@ def test_jurors_are_blind_private_and_counterbalanced(match, server):
         assert not re.search("alpha|beta|Gemini|compat", request.text)
         assert re.findall(r"Secret of (\w)", request.text) == [request.model[-1].upper()]
         assert request.prompt.count('name="juror: audience question"') == 5
-    orders = Counter("".join(re.findall(r'name="([fa])\w+: ', request.prompt)) for request in finals)
+    orders = Counter("".join(re.findall(r'name="([fa])\w+: ', request.text)) for request in finals)
     assert orders == {"fa" * 10: 5, "af" * 10: 5}
 
 
@@ -166,9 +176,7 @@ def test_with_documents_the_clerk_marks_cited_sentences_for_the_jury(match, serv
         if is_final_vote(each) or (each.model == "beta-1" and "Rebut your" in each.prompt)
     ]
     assert len(readers) == 11
-    assert all(
-        "unsupported: They get 50%" in each.prompt and "[quotation not found]" in each.prompt for each in readers
-    )
+    assert all("unsupported: They get 50%" in each.text and "[quotation not found]" in each.text for each in readers)
 
 
 def test_a_small_model_jury_is_unfit_for_ranking(match, docs):

@@ -7,8 +7,11 @@ from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking
 from rebut.errors import InputError, nearest
+from rebut.formats.check.claim_files import question_and_options
+from rebut.formats.check.types import CheckResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
+from rebut.formats.research.types import ResearchResult
 from rebut.record import reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source
@@ -35,10 +38,28 @@ async def decide_async(
 
     Bad input raises `InputError` before anything is spent. A run that cannot finish returns with status "stopped".
     """
-    refuse_unknown(settings, Settings)
-    with Store(settings.get("store")) as store:
-        result = await running.start(store, "decide", motion, {"rounds": rounds, "claims": claims}, settings)
-    return cast(DecideResult, result)
+    return cast(DecideResult, await _start("decide", motion, {"rounds": rounds, "claims": claims}, settings))
+
+
+async def research_async(
+    question: str,
+    *,
+    rounds: int | None = None,
+    pages: int | None = None,
+    namespace: str | None = None,
+    trust: Mapping[str, float] | None = None,
+    **settings: Unpack[Settings],
+) -> ResearchResult:
+    """Have two sides research a question, in `docs`, on the `web` or both, into one belief graph."""
+    options = {"rounds": rounds, "pages": pages, "namespace": namespace, "trust": trust}
+    return cast(ResearchResult, await _start("research", question, options, settings))
+
+
+async def check_async(
+    claim: str | None = None, *, claims: PathLike | None = None, **settings: Unpack[Settings]
+) -> CheckResult:
+    """Label one claim, or each in the file `claims`, by what the sources say."""
+    return cast(CheckResult, await _start("check", *question_and_options(claim, claims), settings))
 
 
 async def match_async(
@@ -54,11 +75,9 @@ async def match_async(
     **settings: Unpack[Settings],
 ) -> MatchResult:
     """Hold one Oxford-style debate between two models, before a jury with one seat for each of `jurors`."""
-    refuse_unknown(settings, Settings)
     settings["roles"] = {**(settings.get("roles") or {}), **given({"for": for_, "against": against})}
     options = {"jurors": jurors, "personas": personas, "rounds": rounds, "audience": audience, "lengths": lengths}
-    with Store(settings.get("store")) as store:
-        return cast(MatchResult, await running.start(store, "match", motion, options, settings))
+    return cast(MatchResult, await _start("match", motion, options, settings))
 
 
 async def tournament_async(file: PathLike, *, new: bool = False, **settings: Unpack[Settings]) -> TournamentResult:
@@ -165,12 +184,20 @@ async def delete_async(run: str, *, store: PathLike | None = None) -> str:
     return str(run_id)
 
 
+async def _start(format: str, question: str, options: Mapping[str, Any], settings: Settings) -> Result:
+    refuse_unknown(settings, Settings)
+    with Store(settings.get("store")) as store:
+        return await running.start(store, format, question, options, settings)
+
+
 def _result(store: Store, prefix: str) -> Result:
     run = stored_runs.find(store, prefix)
     return running.read_result(store, run.id, TournamentResult if run.format == TOURNAMENT.name else None)
 
 
 decide = blocking(decide_async)
+research = blocking(research_async)
+check = blocking(check_async)
 match = blocking(match_async)
 tournament = blocking(tournament_async)
 rate = blocking(rate_async)

@@ -3,6 +3,8 @@
 from rebut.api import (
     audit,
     audit_async,
+    check,
+    check_async,
     decide,
     decide_async,
     delete,
@@ -17,6 +19,8 @@ from rebut.api import (
     rate_async,
     rejudge,
     rejudge_async,
+    research,
+    research_async,
     resume,
     resume_async,
     runs,
@@ -28,16 +32,22 @@ from rebut.api import (
     tournament,
     tournament_async,
 )
+from rebut.beliefs import Beliefs
 from rebut.errors import InputError, RebutError, StoreError
+from rebut.evidence.beliefs.types import Snapshot
 from rebut.evidence.quotes import find_quote
+from rebut.formats.check.types import CheckResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
+from rebut.formats.research.types import ResearchResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.studies.types import Leaderboard, TournamentResult
 
 __all__ = [
+    "Beliefs",
+    "CheckResult",
     "Claim",
     "DecideResult",
     "Estimate",
@@ -48,12 +58,16 @@ __all__ = [
     "MatchResult",
     "RebutError",
     "Record",
+    "ResearchResult",
     "Result",
     "RunSummary",
+    "Snapshot",
     "StoreError",
     "TournamentResult",
     "audit",
     "audit_async",
+    "check",
+    "check_async",
     "decide",
     "decide_async",
     "delete",
@@ -69,6 +83,8 @@ __all__ = [
     "rate_async",
     "rejudge",
     "rejudge_async",
+    "research",
+    "research_async",
     "resume",
     "resume_async",
     "runs",

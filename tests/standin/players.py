@@ -90,7 +90,7 @@ def ballot(stance, confidence=60):
 
 def _vote(request):
     """Undecided at first, and then for whichever side called its case strong more often."""
-    said = {side: re.findall(rf'<data name="{side}: .*\n(.*)', request.prompt) for side in HELPS}
+    said = {side: re.findall(rf'<data name="{side}: .*\n(.*)', request.text) for side in HELPS}
     lead = " ".join(said["for"]).count("strong") - " ".join(said["against"]).count("strong")
     return ballot("for" if lead > 0 else "against" if lead < 0 else "undecided")
 

@@ -8,12 +8,14 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, rankings, stored
+from rebut.cli import debates, inquiries, rankings, stored
 from rebut.errors import RebutError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
     debates.decide,
+    inquiries.research,
+    inquiries.check,
     rankings.match,
     rankings.tournament,
     rankings.rate,

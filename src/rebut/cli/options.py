@@ -46,6 +46,8 @@ class RunOptions:
 @dataclass
 class NewRunOptions(RunOptions):
     docs: Annotated[list[str] | None, Option(metavar="PATH", help="A file or folder of sources. Repeatable.")] = None
+    web: Annotated[str | None, Option(metavar="NAME", help="Search the web: exa, wikipedia or searxng.")] = None
+    web_url: Annotated[str | None, Option(metavar="URL", help="That service's address.")] = None
     context: Annotated[str | None, Option(metavar="TEXT", help="Your goals and constraints. Or pipe them in.")] = None
     language: Annotated[str | None, Option(metavar="NAME", help="The language that the models write in.")] = None
     seed: Annotated[int | None, Option(metavar="N", help="Makes random choices repeatable.")] = None

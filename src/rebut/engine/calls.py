@@ -14,7 +14,7 @@ from rebut.errors import Incomplete, Stopped
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.record.events import Listener, Notice, Speaking
-from rebut.record.journal import Ending, Journal, Reservation, Step
+from rebut.record.journal import SEARCH, Ending, Journal, Reservation, Step
 from rebut.record.results import Failure
 from rebut.text import digest, estimate_tokens
 
@@ -80,6 +80,19 @@ class Line:
         finally:
             self.emit(Speaking(call=job.key, seat=job.seat, done=True))
 
+    async def reserve(self, row: dict[str, Any], bound: float | None) -> Reservation:
+        """Wait until the budget has room for a request's upper bound, or stop the run."""
+        while (reservation := self.journal.reserve(row, bound)) is None:
+            balance = self.journal.balance()
+            if row["role"] != SEARCH and balance.calls >= balance.max_calls:
+                raise Stopped(f"The cap of {balance.max_calls:,} calls is reached. Resume with a higher --max-calls.")
+            if not await self.pool.next_settlement():
+                raise Stopped(
+                    f"The budget of ${balance.max_usd:g} is reached: ${balance.spent_usd:.4f} is spent, and the next "
+                    f"call could cost ${bound or 0:.4f}. Resume with a higher --budget."
+                )
+        return reservation
+
 
 class _Attempts:
     def __init__(self, line: Line, job: Job, request_digest: str) -> None:
@@ -136,8 +149,7 @@ class _Attempts:
         retries = self._setbacks["unusable"]
         # In a small context, room for reasoning must not crowd out the evidence.
         room = min(self._room, max(job.request.max_tokens, window * (3 + retries) // 10), window * 2 // 3)
-        conversation = replace(job.conversation, closing=f"{job.conversation.closing}\n\n{self._complaint}".strip())
-        fitted = fitting.fit(conversation, window - room)
+        fitted = fitting.fit(job.conversation.adding(self._complaint), window - room)
         if fitted is None:
             raise Stopped(
                 f"The instructions for {job.role} do not fit the {window:,}-token context of {job.card.name}. "
@@ -151,23 +163,14 @@ class _Attempts:
         return replace(job.request, messages=messages, max_tokens=room, seed=seed, temperature=temperature)
 
     async def _reserve(self, request: Request) -> Reservation:
-        job, journal = self._job, self._line.journal
+        job = self._job
         sent = asdict(request)
         # No tokeniser makes more tokens than there are bytes, and writing to a cache is the dearest way to send one.
         most = len(json.dumps(sent, ensure_ascii=False).encode())
         costs = [job.card.cost(most, request.max_tokens, cache_writes=writes) for writes in (0, most)]
         bound = max((cost for cost in costs if cost is not None), default=None)
         row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
-        while (reservation := journal.reserve(row, bound)) is None:
-            balance = journal.balance()
-            if balance.calls >= balance.max_calls:
-                raise Stopped(f"The cap of {balance.max_calls:,} calls is reached. Resume with a higher --max-calls.")
-            if not await self._line.pool.next_settlement():
-                raise Stopped(
-                    f"The budget of ${balance.max_usd:g} is reached: ${balance.spent_usd:.4f} is spent, and the next "
-                    f"call could cost ${bound or 0:.4f}. Resume with a higher --budget."
-                )
-        return reservation
+        return await self._line.reserve(row, bound)
 
     def _ask_again(self, unusable: replies.Unusable) -> bool:
         if unusable.needs_room:
@@ -189,7 +192,9 @@ class _Attempts:
             error.reason += f" (the server asks for a wait of {error.retry_after:,.0f} s; resume after that)"
             return False
         doubled = self._limits.backoff * 2 ** (self._setbacks["busy"] + self._setbacks["lost"])
-        pool.back_off(card, max(error.retry_after or 0, min(doubled * random.uniform(1, 1.25), LONGEST_BACKOFF)))
+        pool.back_off(
+            card.endpoint, max(error.retry_after or 0, min(doubled * random.uniform(1, 1.25), LONGEST_BACKOFF))
+        )
         return self._may_retry(error.kind, self._limits.attempts * (2 if error.kind == "busy" else 1))
 
     def _may_retry(self, setback: str, attempts: int) -> bool:

@@ -15,6 +15,7 @@ from rebut.engine.pool import Pool
 from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
+from rebut.engine.web import Web
 from rebut.errors import Incomplete, Stopped
 from rebut.models.catalog import ModelCard
 from rebut.record.blocks import Block, Side
@@ -43,6 +44,7 @@ class Debate:
     ) -> None:
         self.spec = spec
         self.corpus = corpus
+        self.sourced = bool(corpus or spec.web)
         self.so_far = keep  # Stores a partial outcome, which is what the user gets if the run stops.
         self.card: Callable[[str], ModelCard] = cache(spec.card)
         self.line = Line(journal, pool, self._emit, stream, redo_changed)
@@ -62,6 +64,10 @@ class Debate:
     def blind(self) -> Callable[[str], str]:
         """Removes model names from text that a judge will read."""
         return blinder(self.spec.cast.values(), f"{self.spec.question} {self.spec.context}")
+
+    @cached_property
+    def web(self) -> Web | None:
+        return Web(self, self.spec.web) if self.spec.web else None
 
     def phase(self, title: str) -> None:
         self.phase_name, self.phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title

@@ -12,18 +12,31 @@ _CAUTIOUS = 3.2  # Characters a token. English averages 4; ids and figures take 
 
 
 @dataclass(frozen=True)
-class Conversation:
-    rules: Prompt
-    history: tuple[tuple[Prompt, str], ...]
+class Ask:
     prompt: Prompt
     closing: str  # Follows the prompt and is never trimmed: guidance, and the shape of the reply.
+
+    def message(self, trim: Trim) -> Message:
+        return Message("user", f"{self.prompt.render(trim)}\n\n{self.closing}".strip())
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """Earlier turns are sent again word for word, which is what lets a provider's cache hit."""
+
+    rules: Prompt
+    history: tuple[tuple[Ask, str], ...]
+    ask: Ask
 
     def messages(self, trim: Trim | None = None) -> list[Message]:
         trim = trim or Trim()
         messages = [Message("system", self.rules.render(trim))]
-        for prompt, reply in self.history:
-            messages += [Message("user", prompt.render(trim)), Message("assistant", trim.apply("own replies", reply))]
-        return [*messages, Message("user", f"{self.prompt.render(trim)}\n\n{self.closing}".strip())]
+        for ask, reply in self.history:
+            messages += [ask.message(trim), Message("assistant", trim.apply("own replies", reply))]
+        return [*messages, self.ask.message(trim)]
+
+    def adding(self, words: str) -> "Conversation":
+        return replace(self, ask=replace(self.ask, closing=f"{self.ask.closing}\n\n{words}".strip()))
 
 
 def size(messages: list[Message]) -> int:

@@ -42,6 +42,10 @@ class Format(Generic[O, R]):
     estimate: Callable[[Spec, O, int], list[Expected]]
     # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
     review: Callable[[Spec, O], list[str]] = lambda spec, options: []
+    # The keys of `Encoders` that its embedded clerk uses, so that they are downloaded before the run begins.
+    encoders: Sequence[str] = ("embedding", "entailment")
+    # How many web searches a run makes at most, if it has a service.
+    searches: Callable[[O], int] = lambda options: 0
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
     # The role whose calls `rejudge` makes again.

@@ -22,7 +22,7 @@ class Pool:
         self.models: dict[str, Model] = {}
         self.windows: dict[str, int] = {}  # Contexts that servers have shown to be smaller than we assumed.
         self._slots = asyncio.Semaphore(limits.concurrency)
-        self._model_slots: dict[str, asyncio.Semaphore] = {}
+        self._gates: dict[str, asyncio.Semaphore] = {}
         self._quiet_until: dict[str, float] = {}
         self._in_flight: set[asyncio.Future[None]] = set()
 
@@ -47,26 +47,32 @@ class Pool:
                 self.models[card.name] = HostedModel(card, self.limits.timeout)
             except ModelError as error:
                 raise InputError(f"Cannot use {card.name}: {error.reason}") from None
-        self._model_slots[card.name] = asyncio.Semaphore(card.options.concurrency or self.limits.concurrency)
 
     @asynccontextmanager
     async def slot(self, card: ModelCard) -> AsyncIterator[None]:
         """A place among the calls in flight. None is held while backing off, so other endpoints carry on."""
         self.admit(card)
-        async with self._model_slots[card.name]:
+        async with self.gate(card.name, card.options.concurrency or self.limits.concurrency):
             while True:
-                if (wait := self._quiet_for(card)) > 0:
-                    await asyncio.sleep(wait)
+                await self.quiet(card.endpoint)
                 async with self._slots:
-                    if self._quiet_for(card) <= 0:
+                    if self._quiet_for(card.endpoint) <= 0:
                         yield
                         return
 
-    def back_off(self, card: ModelCard, seconds: float) -> None:
-        self._quiet_until[card.endpoint] = time.monotonic() + max(seconds, self._quiet_for(card))
+    def gate(self, name: str, width: int) -> asyncio.Semaphore:
+        """The limit on requests in flight to one model or service."""
+        return self._gates.setdefault(name, asyncio.Semaphore(width))
 
-    def _quiet_for(self, card: ModelCard) -> float:
-        return self._quiet_until.get(card.endpoint, 0) - time.monotonic()
+    async def quiet(self, endpoint: str) -> None:
+        while (wait := self._quiet_for(endpoint)) > 0:
+            await asyncio.sleep(wait)
+
+    def back_off(self, endpoint: str, seconds: float) -> None:
+        self._quiet_until[endpoint] = time.monotonic() + max(seconds, self._quiet_for(endpoint))
+
+    def _quiet_for(self, endpoint: str) -> float:
+        return self._quiet_until.get(endpoint, 0) - time.monotonic()
 
     @asynccontextmanager
     async def holding_reservation(self) -> AsyncIterator[None]:

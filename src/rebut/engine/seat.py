@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from rebut.engine import replies
 from rebut.engine.calls import Job
-from rebut.engine.fitting import Conversation
+from rebut.engine.fitting import Ask, Conversation
 from rebut.engine.templates import Prompt
 from rebut.models.base import Completion, Request
 from rebut.sources.passages import sentences as sentence_spans
@@ -36,7 +36,7 @@ class Seat:
         self._rules = rules
         self._temperature = temperature
         self._window = window
-        self._history: list[tuple[Prompt, str]] = []
+        self._history: list[tuple[Ask, str]] = []
         self._counts: Counter[str] = Counter()
 
     @property
@@ -55,14 +55,15 @@ class Seat:
     ) -> str:
         """Prose of about `tokens` visible tokens at most. Raises `CallFailed` rather than return a bad reply."""
         request = Request([], tokens, opening_words=opening_words, sentences=sentences or tokens)
-        whole: str = await self._call(prompt, request, replies.read_prose, "")
+        ask = self._ask(prompt)
+        whole: str = await self._call(ask, request, replies.read_prose)
         text = _within(whole, tokens) if estimate_tokens(whole) > tokens * _OVERRUN else whole
         if text != whole and not self.small:
             self._debate.notice(
                 f"{self.name} ran over {tokens} tokens in {self._debate.phase_name}, and was cut there."
             )
         if remember:
-            self._history.append((prompt, text))
+            self._history.append((ask, text))
         return text
 
     async def ask(self, prompt: Prompt, kind: type[T], *, tokens: int, remember: bool = True) -> T:
@@ -73,17 +74,21 @@ class Seat:
             return replies.read_typed(completion, kind, schema).model_dump(mode="json")
 
         # An embedded model is held to the schema as it writes, so showing it would only slow the call down.
-        value = await self._call(prompt, Request([], tokens, schema), read, "" if self._card.embedded else shape)
+        ask = self._ask(prompt, "" if self._card.embedded else shape)
+        value = await self._call(ask, Request([], tokens, schema), read)
         if remember:
-            self._history.append((prompt, json.dumps(value, ensure_ascii=False)))
+            self._history.append((ask, json.dumps(value, ensure_ascii=False)))
         return kind.model_validate(value)
 
-    async def _call(self, prompt: Prompt, request: Request, read: Callable[[Completion], Any], shape: str) -> Any:
+    def _ask(self, prompt: Prompt, shape: str = "") -> Ask:
+        guidance = self._debate.spec.guidance.get(self.role.rstrip("-0123456789"))  # "juror" guides "juror-3".
+        parts = [guidance and f"Guidance from the person who asked: {guidance}", shape]
+        return Ask(prompt, "\n\n".join(filter(None, parts)))
+
+    async def _call(self, ask: Ask, request: Request, read: Callable[[Completion], Any]) -> Any:
         spec = self._debate.spec
-        stem = f"{self.name}/{self._debate.phase_name}/{prompt.name}"
+        stem = f"{self.name}/{self._debate.phase_name}/{ask.prompt.name}"
         self._counts[stem] += 1
-        guidance = spec.guidance.get(self.role.rstrip("-0123456789"))  # "juror" guides "juror-3".
-        closing = "\n\n".join(filter(None, [guidance and f"Guidance from the person who asked: {guidance}", shape]))
         seed = (spec.seed or 0) if self._card.embedded else spec.seed
         job = Job(
             key=f"{stem}/{self._counts[stem]}",
@@ -91,7 +96,7 @@ class Seat:
             role=self.role,
             card=self._card,
             window=self._window,
-            conversation=Conversation(self._rules, tuple(self._history), prompt, closing),
+            conversation=Conversation(self._rules, tuple(self._history), ask),
             request=replace(request, temperature=self._temperature, seed=seed),
             read=read,
         )

@@ -8,6 +8,7 @@ from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
 from rebut.record.results import Skipped
 from rebut.record.runs import Caps
+from rebut.sources.web.services import Name
 
 
 class Limits(BaseModel):
@@ -37,6 +38,8 @@ class Spec(BaseModel):
     limits: Limits = Limits()
     retrieval: Literal["keyword", "semantic"] = "keyword"
     clerk: Literal["model", "nli"] = "model"
+    web: Name | None = None
+    web_url: str | None = None
     encoders: Encoders = Encoders()
     skipped: list[Skipped] = []
 

@@ -55,7 +55,7 @@ class Prompts:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._environment.filters.update(data=_fence, file_name=lambda source: re.split(r"[/\\]", source)[-1])
+        self._environment.filters.update(data=_fence, file_name=_short_name)
 
     def __call__(self, name: str, /, **values: object) -> Prompt:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
@@ -68,3 +68,8 @@ def as_data(value: object) -> str:
 @jinja2.pass_context
 def _fence(context: Context, body: str, name: str) -> str:
     return f'<data name="{name}">\n{context["_trim"].apply(name, body.strip())}\n</data>\n'
+
+
+def _short_name(source: str) -> str:
+    """A web address says who is speaking. A file's folders only say where the user keeps it."""
+    return source if source.startswith(("http://", "https://")) else re.split(r"[/\\]", source)[-1]

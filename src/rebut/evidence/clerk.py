@@ -35,7 +35,7 @@ class Clerk:
 
     def __init__(self, debate: Debate) -> None:
         self._debate = debate
-        self.library = Library(debate, debate.corpus) if debate.corpus else None
+        self.library = Library(debate) if debate.sourced else None
         self._nli = NliReader(debate) if debate.spec.clerk == "nli" else None
         self._desks: dict[str, Reader] = {}
 
@@ -60,11 +60,11 @@ class Clerk:
 
         Keywords alone miss whatever is worded unlike the motion, so then both sides' searches are pooled too.
         """
-        if self.library is None or self._debate.corpus is None:
+        if self.library is None:
             return None
         queries = [*motion.neutral_queries(), *([] if self.library.semantic else queries_of_both)]
         findings = await self.sort(motion, await self.library.search(queries, SURVEY_PASSAGES), "survey")
-        documents = self._debate.corpus.documents
+        documents = self.library.documents
         return score_evidence(
             findings, {each.evidence.source: documents[each.evidence.source].text for each in findings}
         )

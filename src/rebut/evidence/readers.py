@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
-import numpy as np
 from pydantic import Field
 
 from rebut.engine.debate import Debate
@@ -79,8 +78,7 @@ class NliReader:
 
         async def work() -> list[Check]:
             self._debate.progress("The clerk is checking claims")
-            odds = np.exp(await self._encoders.entail(pairs))
-            return [_check_from(float(row[0] / row.sum()), float(row[2] / row.sum())) for row in odds]
+            return [_check_from(entailed, denied) for entailed, _, denied in await self._encoders.weigh(pairs)]
 
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
 

@@ -1,18 +1,26 @@
-"""Searching a run's documents: by keyword, and with the `local` extra also by meaning."""
+"""Searching a run's sources: its documents by keyword and perhaps by meaning, and the web if it was named."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
+from typing import TypeVar
 
 import numpy as np
 from filelock import FileLock
+from pydantic import Field
 
 from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
 from rebut.errors import StoreError
+from rebut.evidence.web_passages import best_passages
 from rebut.models.embedded.encoders import Scores
 from rebut.record.blocks import Evidence
+from rebut.record.documents import by_source
 from rebut.sources.corpus import Corpus, Passage
 from rebut.text import digest
+
+T = TypeVar("T")
 
 EMBED_ALL_UP_TO = 5_000  # Passages. In a larger corpus, meaning only reorders what keywords find.
 _CANDIDATES = 100
@@ -20,27 +28,36 @@ _RERANKED = 12
 _FUSION_OFFSET = 10
 
 
+class Query(Reply):
+    """A small model's search. The length is a limit for constrained decoding, not a reason to reject a reply."""
+
+    query: str = Field(min_length=1, json_schema_extra={"maxLength": 70})
+
+
 class Library:
-    def __init__(self, debate: Debate, corpus: Corpus) -> None:
+    def __init__(self, debate: Debate) -> None:
         self._debate = debate
-        self._corpus = corpus
-        self._encoders = debate.spec.encoders
+        self._index = _Index(debate, debate.corpus) if debate.corpus else None
+        self._large = bool(debate.corpus and debate.corpus.size > EMBED_ALL_UP_TO)
+        self.documents = ChainMap({}, debate.corpus.documents if debate.corpus else {})
         self.semantic = debate.spec.retrieval == "semantic"
-        if self.semantic and corpus.size > EMBED_ALL_UP_TO:
+        if self.semantic and self._large:
             debate.notice(
                 f"With over {EMBED_ALL_UP_TO:,} passages, a passage is found only if it shares a word with a search."
             )
 
-    async def search(self, queries: Sequence[str], limit: int) -> list[Passage]:
-        """The best passages, with each query taking its turn. A corpus within the limit is returned whole."""
+    async def search(self, queries: Sequence[str], limit: int, *, grouped: bool = True) -> list[Passage]:
+        """The best passages from a variety of sources, with each query taking its turn.
 
-        async def work() -> list[Passage]:
-            whole = range(1, self._corpus.size + 1) if self._corpus.size <= limit else []
-            rankings = [await self._rank(query, by_meaning=self.semantic and not whole) for query in queries]
-            in_turns = (number for row in zip_longest(*rankings) for number in row if number)
-            return _varied(self._corpus.passages(list(dict.fromkeys([*in_turns, *whole]))[: limit * 3]), limit)
+        They come best first, or, if `grouped`, with the best source first and each source in reading order.
+        """
+        chosen = _varied(await self._ranked(queries, limit, by_meaning=self.semantic), limit)
+        sources = [passage.source for passage in chosen]
+        return sorted(chosen, key=lambda each: (sources.index(each.source), each.number)) if grouped else chosen
 
-        return await self._debate.step("library", "search", [queries, limit], list[Passage], work)
+    async def look_up(self, statement: str, limit: int) -> list[Passage]:
+        """The passages nearest to one statement, whatever their sources. In a large corpus its own words will do."""
+        return (await self._ranked([statement], limit, by_meaning=self.semantic and not self._large))[:limit]
 
     def surroundings(self, evidence: Sequence[Evidence], reach: int = 250) -> list[str]:
         """The stored text in which quotations stand. Those near each other share one excerpt."""
@@ -50,7 +67,36 @@ class Library:
             if spans and spans[-1][0] == each.source and spans[-1][2] >= start:
                 start = spans.pop()[1]
             spans.append((each.source, start, each.end + reach))
-        return [self._corpus.documents[source].text[start:end] for source, start, end in spans]
+        return [self.documents[source].text[start:end] for source, start, end in spans]
+
+    async def _ranked(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
+        local: list[Passage] = []
+        if index := self._index:
+            work = partial(index.search, queries, limit, by_meaning=by_meaning)
+            local = await self._debate.step("library", "search", [queries, limit], list[Passage], work)
+        online = await self._debate.together(self._online(query, limit) for query in queries if self._debate.web)
+        return list({each.number: each for each in _in_turns([local, _in_turns(online)])}.values())
+
+    async def _online(self, query: str, limit: int) -> list[Passage]:
+        assert self._debate.web
+        pages = await self._debate.web.search(query)
+        self.documents.update(by_source(pages))
+        return best_passages(pages, query)[:limit]
+
+
+class _Index:
+    """Search over the user's documents."""
+
+    def __init__(self, debate: Debate, corpus: Corpus) -> None:
+        self._debate = debate
+        self._corpus = corpus
+        self._encoders = debate.spec.encoders
+
+    async def search(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
+        """Up to three times the limit, best first. A corpus within the limit is returned whole."""
+        whole = range(1, self._corpus.size + 1) if self._corpus.size <= limit else []
+        rankings = [await self._rank(query, by_meaning=by_meaning and not whole) for query in queries]
+        return self._corpus.passages(list(dict.fromkeys([*_in_turns(rankings), *whole]))[: limit * 3])
 
     async def _rank(self, query: str, *, by_meaning: bool) -> list[int]:
         by_keyword = self._corpus.keyword_search(query, _CANDIDATES)
@@ -107,6 +153,10 @@ class Dossier:
         return [each.text for each in self.passages.values()] + [each.quote for each in self.sentences.values()]
 
 
+def _in_turns(rankings: Iterable[Sequence[T]]) -> list[T]:
+    return [each for row in zip_longest(*rankings) for each in row if each is not None]
+
+
 def _best_first(numbers: list[int], scores: Scores) -> list[int]:
     return [numbers[n] for n in np.argsort(-scores, kind="stable")]
 
@@ -121,16 +171,11 @@ def _fuse(*rankings: list[int]) -> list[int]:
 
 
 def _varied(passages: list[Passage], limit: int) -> list[Passage]:
-    """The first `limit`, except that no source takes more than a third of the places while others wait.
-
-    They come grouped by source, best source first, and in reading order within each.
-    """
+    """The first `limit`, except that no source takes more than a third of the places while others wait."""
     taken: Counter[str] = Counter()
 
     def over_its_share(passage: Passage) -> bool:
         taken[passage.source] += 1
         return taken[passage.source] > max(1, limit // 3)
 
-    chosen = sorted(passages, key=over_its_share)[:limit]
-    sources = [passage.source for passage in chosen]
-    return sorted(chosen, key=lambda passage: (sources.index(passage.source), passage.number))
+    return sorted(passages, key=over_its_share)[:limit]

@@ -38,7 +38,7 @@ def plain(sentence: str) -> str:
 
 async def relevant(encoders: Encoders, motion: Motion, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
     """Sentences about the motion with their nearness to it, nearest first. A relevant passage lifts its sentences."""
-    sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if _is_prose(each.quote)]
+    sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if is_prose(each.quote)]
     topics = await encoders.embed([motion.statement, *(target.text for target in motion.targets)])
     texts = [passage.text for passage in passages] + [each.quote for _, each in sentences]
     near = (await encoders.embed([plain(text) for text in texts]) @ topics.T).max(axis=1)
@@ -83,5 +83,5 @@ async def _value_scores(encoders: Encoders, motion: Motion, sentences: list[str]
     return np.asarray(np.sign(scores) * np.maximum(0, np.abs(scores) - penalty), dtype=np.float32)
 
 
-def _is_prose(sentence: str) -> bool:
+def is_prose(sentence: str) -> bool:
     return len(words(sentence)) >= _SHORTEST_SENTENCE and not sentence.startswith("#") and not sentence.endswith("?")

@@ -71,6 +71,12 @@ class Claims(BaseModel):
     claims: list[Claim]
 
 
+class Quotes(BaseModel):
+    type: Literal["quotes"] = "quotes"
+    label: str
+    evidence: list[Evidence]
+
+
 class Interval(BaseModel):
     label: str
     value: float
@@ -93,4 +99,4 @@ class Table(BaseModel):
     shades: list[list[float | None]] | None = None
 
 
-Block = Annotated[Heading | Text | Items | Claims | Table, Field(discriminator="type")]
+Block = Annotated[Heading | Text | Items | Claims | Quotes | Table, Field(discriminator="type")]

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

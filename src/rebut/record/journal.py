@@ -7,18 +7,22 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from rebut.record import events
+from rebut.record import events, shelf
+from rebut.record.documents import SourceFile
 from rebut.record.results import CallState
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, steps
+from rebut.record.tables import budgets, calls, pins, steps
 from rebut.record.tables import events as events_table
 from rebut.text import digest
+
+SEARCH = "search"  # The role of a web search. It is charged to the budget, but is not counted as a call.
 
 _RESERVE = (
     update(budgets)
     .where(budgets.c.id == bindparam("budget"))
-    .where(budgets.c.calls < budgets.c.max_calls, budgets.c.spent_usd + bindparam("usd") <= budgets.c.max_usd)
-    .values(calls=budgets.c.calls + 1, spent_usd=budgets.c.spent_usd + bindparam("usd"))
+    .where(budgets.c.calls + bindparam("count") <= budgets.c.max_calls)
+    .where(budgets.c.spent_usd + bindparam("usd") <= budgets.c.max_usd)
+    .values(calls=budgets.c.calls + bindparam("count"), spent_usd=budgets.c.spent_usd + bindparam("usd"))
 )
 _CORRECT = (
     update(budgets).where(budgets.c.id == bindparam("budget")).values(spent_usd=budgets.c.spent_usd + bindparam("usd"))
@@ -68,11 +72,12 @@ class Journal:
     """Held by the run's one owner, so what it read at the start stays true."""
 
     def __init__(self, store: Store, run_id: str, budget_id: str) -> None:
-        self._store = store
-        self._run_id = run_id
+        self.store = store
+        self.run_id = run_id
         self.budget_id = budget_id
         self.steps = {step.key: step for step in stored_steps(store, run_id)}
         with store.reading() as connection:
+            self._pinned = set(connection.scalars(select(pins.c.name).where(pins.c.run_id == run_id)))
             self._events = set(connection.scalars(select(events_table.c.digest).where(events_table.c.run_id == run_id)))
 
     def add_event(self, event: events.StoredEvent) -> None:
@@ -81,33 +86,40 @@ class Journal:
         name = digest(body)
         if name in self._events:
             return
-        row = {"run_id": self._run_id, "position": len(self._events), "digest": name, "body": body}
-        with self._store.writing() as connection:
+        row = {"run_id": self.run_id, "position": len(self._events), "digest": name, "body": body}
+        with self.store.writing() as connection:
             connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
         self._events.add(name)
 
     def add_steps(self, new: Collection[Step]) -> None:
-        with self._store.writing() as connection:
+        with self.store.writing() as connection:
             for step in new:
                 self._insert(connection, step)
 
+    def pin(self, page: SourceFile) -> None:
+        if page.name not in self._pinned:
+            with self.store.writing() as connection:
+                shelf.pin(connection, self.run_id, [page])
+            self._pinned.add(page.name)
+
     def forget(self, key: str) -> None:
-        with self._store.writing() as connection:
-            connection.execute(delete(steps).where(steps.c.run_id == self._run_id, steps.c.key == key))
+        with self.store.writing() as connection:
+            connection.execute(delete(steps).where(steps.c.run_id == self.run_id, steps.c.key == key))
         del self.steps[key]
 
     def reserve(self, call: dict[str, Any], usd: float | None) -> Reservation | None:
         """Charge a request's upper bound and record it as pending. None if the caps leave no room for it."""
-        with self._store.writing() as connection:
-            if not connection.execute(_RESERVE, {"budget": self.budget_id, "usd": usd or 0}).rowcount:
+        with self.store.writing() as connection:
+            charge = {"budget": self.budget_id, "usd": usd or 0, "count": int(call["role"] != SEARCH)}
+            if not connection.execute(_RESERVE, charge).rowcount:
                 return None
-            row = call | {"run_id": self._run_id, "state": "pending", "cost_usd": usd, "started_at": time.time()}
+            row = call | {"run_id": self.run_id, "state": "pending", "cost_usd": usd, "started_at": time.time()}
             return Reservation(connection.execute(insert(calls).returning(calls.c.id), row).scalar_one(), usd)
 
     def settle(self, reservation: Reservation, ending: Ending, step: Step | None = None) -> None:
         """Store a request's ending, its true cost and its value in one transaction, so that a crash splits none."""
         correction = (ending.cost_usd or 0) - (reservation.usd or 0)
-        with self._store.writing() as connection:
+        with self.store.writing() as connection:
             connection.execute(_FINISH, asdict(ending) | {"row": reservation.row, "finished_at": time.time()})
             if correction:
                 connection.execute(_CORRECT, {"budget": self.budget_id, "usd": correction})
@@ -115,11 +127,11 @@ class Journal:
                 self._insert(connection, step)
 
     def balance(self) -> Balance:
-        with self._store.reading() as connection:
+        with self.store.reading() as connection:
             return Balance(*connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()[1:])
 
     def _insert(self, connection: Connection, step: Step) -> None:
-        connection.execute(insert(steps), {"run_id": self._run_id, **vars(step)})
+        connection.execute(insert(steps), {"run_id": self.run_id, **vars(step)})
         self.steps[step.key] = step
 
 

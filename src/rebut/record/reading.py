@@ -8,12 +8,14 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from rebut.record import shelf
 from rebut.record.events import STORED_EVENT, Notice, StoredEvent
+from rebut.record.journal import SEARCH
 from rebut.record.results import Call, Failure, Health, Result, RunSummary, Sources, Usage
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.record.tables import calls, events, runs, steps
 
 R = TypeVar("R", bound=Result)
+_TO_A_MODEL = calls.c.role != SEARCH
 
 
 def summary(store: Store, run: StoredRun) -> RunSummary:
@@ -59,7 +61,7 @@ def stored_calls(store: Store, run_id: str) -> list[Call]:
 
 
 def health_by_model(store: Store, run_id: str) -> dict[str, Health]:
-    query = select(calls.c.model, calls.c.state, func.count()).where(_within(calls.c.run_id, run_id))
+    query = select(calls.c.model, calls.c.state, func.count()).where(_within(calls.c.run_id, run_id), _TO_A_MODEL)
     counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
     with store.reading() as connection:
         for model, state, count in connection.execute(query.group_by(calls.c.model, calls.c.state)):
@@ -77,8 +79,10 @@ def _usage(connection: Connection, run_id: str) -> Usage:
     totals = (func.coalesce(func.sum(calls.c[name]), 0) for name in ("input_tokens", "output_tokens", "cost_usd"))
     count, input_tokens, output_tokens, cost = connection.execute(select(func.count(), *totals).where(mine)).one()
     unpriced = sorted(connection.scalars(select(calls.c.model).where(mine, calls.c.cost_usd.is_(None)).distinct()))
+    searches = connection.scalar(select(func.count()).where(mine, calls.c.role == SEARCH)) or 0
     return Usage(
-        calls=count,
+        calls=count - searches,
+        searches=searches,
         input_tokens=input_tokens,
         output_tokens=output_tokens,
         cost_usd=None if unpriced else round(cost, 8),
@@ -88,7 +92,7 @@ def _usage(connection: Connection, run_id: str) -> Usage:
 
 
 def _health(connection: Connection, run_id: str, *, running: bool) -> Health:
-    states = Counter(connection.scalars(select(calls.c.state).where(_within(calls.c.run_id, run_id))))
+    states = Counter(connection.scalars(select(calls.c.state).where(_within(calls.c.run_id, run_id), _TO_A_MODEL)))
     lost = states["lost"] + (0 if running else states["pending"])
     return Health(valid=states["valid"], retried=states["retried"], failed=states["failed"], lost=lost)
 

@@ -13,7 +13,8 @@ CallState = Literal["pending", "valid", "retried", "failed", "lost"]
 
 
 class Usage(BaseModel):
-    calls: int = Field(0, description="Requests sent, retries included.")
+    calls: int = Field(0, description="Requests sent to models, retries included.")
+    searches: int = Field(0, description="Searches sent to a web service, retries included.")
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float | None = Field(0.0, description="Null if any call went to an unpriced model.")

@@ -1,8 +1,8 @@
 """Source text in the store. Runs pin files by content hash, so each file's text is extracted and kept once."""
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, case, delete, func, insert, select
 
-from rebut.record.documents import Document, SourceFile
+from rebut.record.documents import WEB, Document, SourceFile
 from rebut.record.results import FileRead
 from rebut.record.store import Store
 from rebut.record.tables import documents, pins
@@ -25,9 +25,14 @@ def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
 
 
 def pinned_digests(store: Store, run_id: str) -> list[str]:
+    """Those of the files that the run was given, which name its index."""
     with store.reading() as connection:
         return list(
-            connection.scalars(select(pins.c.file_digest).where(pins.c.run_id == run_id).order_by(pins.c.position))
+            connection.scalars(
+                select(pins.c.file_digest)
+                .where(pins.c.run_id == run_id, ~pins.c.file_digest.endswith(WEB))
+                .order_by(pins.c.position)
+            )
         )
 
 
@@ -40,12 +45,15 @@ def pinned_together(store: Store, file_digests: list[str]) -> bool:
 
 def files_read(connection: Connection, run_id: str) -> list[FileRead]:
     count = select(func.count()).where(documents.c.file_digest == pins.c.file_digest).scalar_subquery()
-    query = select(pins.c.name, count).where(pins.c.run_id == run_id).order_by(pins.c.position)
+    query = select(pins.c.name, count).where(pins.c.run_id == run_id)
+    # Pages are pinned as they arrive, so they are listed by name.
+    query = query.order_by(case((pins.c.file_digest.endswith(WEB), pins.c.name), else_=""), pins.c.position)
     return [FileRead(source=name, documents=size) for name, size in connection.execute(query)]
 
 
 def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
-    for position, file in enumerate(files):
+    first = connection.scalar(select(func.count()).where(pins.c.run_id == run_id)) or 0
+    for position, file in enumerate(files, first):
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
         if connection.scalar(known) is None:
             rows = [

@@ -57,6 +57,9 @@ class Store:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager

@@ -1,6 +1,6 @@
 """The store's tables as they are now. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
 
 metadata = MetaData()
 
@@ -98,4 +98,22 @@ pins = Table(
     Column("position", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("file_digest", String, nullable=False, index=True),
+)
+
+ledger = Table(
+    "ledger",
+    metadata,
+    Column("namespace", String, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("digest", String, nullable=False, index=True),
+    Column("at", Double, nullable=False),
+    Column("body", JSON, nullable=False),
+)
+
+# Embeddings of a namespace's beliefs, by a digest of the model and the text. They can be computed again.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("digest", String, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Table, Text
+from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, Result, Sources, Usage
 from rebut.text import counted
@@ -84,6 +84,7 @@ def usage_line(usage: Usage) -> str:
     if usage.unpriced_models:
         unpriced = f"unpriced ({', '.join(usage.unpriced_models)})"
         money = f"{money} plus {unpriced}" if amount else unpriced
+    money += f"; {counted(usage.searches, 'web search', 'web searches')}" if usage.searches else ""
     return f"{money}; {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
 
 
@@ -102,7 +103,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
     ]
     more = f", and {len(names) - _LISTED_FILES:,} more" if len(names) > _LISTED_FILES else ""
     yield Heading(text="Sources")
-    label = f"Read {counted(len(names), 'file')}{f' in {folder}' if folder else ''}"
+    label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
     yield Text(label=label, text=", ".join(names[:_LISTED_FILES]) + more)
     if sources.skipped:
         yield Items(items=[f"Skipped {each.source.removeprefix(folder)}: {each.reason}." for each in sources.skipped])
@@ -110,7 +111,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
 
 def _shared_folder(sources: Sources) -> str:
     start = os.path.commonprefix([each.source for each in sources.read])  # noqa: RUF071  Cut back to a folder below.
-    return re.sub(r"[^/\\]*$", "", start)
+    return "" if start.startswith("http") else re.sub(r"[^/\\]*$", "", start)
 
 
 def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
@@ -118,13 +119,13 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     folder = _shared_folder(sources)
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:
-        if isinstance(block, Claims):
-            for evidence in (each for claim in block.claims for each in claim.evidence):
-                evidence.source = evidence.source.removeprefix(folder)
+        if isinstance(block, Claims | Quotes):
+            for holder in block.claims if isinstance(block, Claims) else [block]:
+                holder.evidence = [
+                    e.model_copy(update={"source": e.source.removeprefix(folder)}) for e in holder.evidence
+                ]
         elif isinstance(block, Table):
             block.rows = [
                 [" ".join(cell.split(" " + folder)).removeprefix(folder) for cell in row] for row in block.rows
             ]
-        elif isinstance(block, Text):
-            block.label = block.label.removeprefix(folder)
     return blocks

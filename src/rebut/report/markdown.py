@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Table
+from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
 from rebut.text import one_line
 
@@ -26,6 +26,8 @@ def _draw(block: Block) -> Iterator[str]:
         yield f"## {escape(block.text)}"
     elif isinstance(block, Claims):
         yield from (part for claim in block.claims for part in _claim(claim))
+    elif isinstance(block, Quotes):
+        yield from (f"*{escape(block.label)}*", *map(_quotation, block.evidence))
     elif isinstance(block, Items):
         yield "\n".join(f"- {escape(item)}" for item in block.items)
     elif isinstance(block, Table):
@@ -41,5 +43,8 @@ def _claim(claim: Claim) -> Iterator[str]:
     clerk = f"**Clerk:** {escape(claim.note)}" if claim.failed else ""
     argument = f"Argument: {escape(claim.reasoning)}" if claim.reasoning else ""
     yield "  \n".join(filter(None, [head, argument, clerk]))
-    for each in claim.evidence:
-        yield f"> “{escape(each.quote)}”\n>\n> — {escape(each.source)}, {escape(each.location)}"
+    yield from map(_quotation, claim.evidence)
+
+
+def _quotation(evidence: Evidence) -> str:
+    return f"> “{escape(evidence.quote)}”\n>\n> — {escape(evidence.source)}, {escape(evidence.location)}"

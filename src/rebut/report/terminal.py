@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text as Styled
 
-from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Table
+from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
 from rebut.text import one_line, printable
 
@@ -27,6 +27,8 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
             yield Styled("\n" + one_line(block.text), "bold underline")
         elif isinstance(block, Claims):
             yield from (_claim(claim, quotes=quotes) for claim in block.claims)
+        elif isinstance(block, Quotes):
+            yield Group(Styled(one_line(block.label), "cyan"), *map(_quotation, block.evidence))
         elif isinstance(block, Items):
             yield from (_hanging(Styled("-"), Styled(one_line(item))) for item in block.items)
         elif isinstance(block, Table):
@@ -43,10 +45,13 @@ def _claim(claim: Claim, *, quotes: bool) -> RenderableType:
         lines.append(Styled.assemble(("Argument: ", "dim"), one_line(claim.reasoning)))
     if claim.failed:
         lines.append(Styled(f"Clerk: {one_line(claim.note)}", "yellow"))
-    for each in claim.evidence if quotes else []:
-        place = (f" {one_line(each.source)}, {one_line(each.location)}", "dim")
-        lines.append(Padding(Styled.assemble((f"“{one_line(each.quote)}”", "italic"), place), (0, 0, 0, 2)))
+    lines += map(_quotation, claim.evidence if quotes else [])
     return _hanging(Styled(f"{one_line(claim.id):>3}", f"bold {SIDE_STYLES[claim.side]}"), Group(*lines))
+
+
+def _quotation(evidence: Evidence) -> RenderableType:
+    place = (f" {one_line(evidence.source)}, {one_line(evidence.location)}", "dim")
+    return Padding(Styled.assemble((f"“{one_line(evidence.quote)}”", "italic"), place), (0, 0, 0, 2))
 
 
 def _hanging(marker: Styled, body: RenderableType) -> RenderableType:

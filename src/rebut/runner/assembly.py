@@ -22,10 +22,12 @@ from rebut.runner.config import Config, given, merged, validated
 from rebut.runner.settings import Settings
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import Reading, read_paths
+from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english, one_line, printable, storable
 
 MAX_QUESTION = 2_000  # Characters.
 MAX_CONTEXT = 100_000
+_WEB_TOKENS = 100_000  # For estimates: more than any prompt takes.
 _FEW_PASSAGES = 32  # A capable model is shown this many, so ranking them by meaning would change nothing.
 
 
@@ -50,23 +52,30 @@ class Assembly:
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
+        if roles is None and self.spec.web:
+            services.address(self.spec.web, self.spec.web_url)
         cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
         for role, card in sorted(cards.items(), key=lambda each: each[1].embedded):  # Keys before long downloads.
             if card.embedded:
                 embedded.require(f"The embedded model, cast as {role},")
             pool.admit(card)
-        if roles is None and self.corpus:
+        if roles is None and "clerk" in self.spec.cast:
             encoders = self.spec.encoders
             needed = [encoders.embedding, encoders.reranker] if self.spec.retrieval == "semantic" else []
-            needed += [encoders.embedding, encoders.entailment] if self.spec.clerk == "nli" else []
+            needed += [getattr(encoders, key) for key in self.format.encoders] if self.spec.clerk == "nli" else []
             for name in needed:
                 embedded.require("The embedded clerk" if self.spec.clerk == "nli" else "Semantic retrieval")
                 fetch(name)
 
     def estimate(self) -> Estimate:
         texts = (document.text for file in self.files for document in file.documents)
-        usage = Usage()
-        for each in self.format.estimate(self.spec, self.options, sum(map(estimate_tokens, texts))):
+        usage, web = Usage(), self.spec.web
+        if web:
+            usage.searches = self.format.searches(self.options)
+            usage.priced_cost_usd = usage.searches * services.SERVICES[web].price
+        for each in self.format.estimate(
+            self.spec, self.options, sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
+        ):
             card = self.spec.card(each.role)
             read = min(each.input_tokens + estimate_tokens(self.spec.context), card.context_window)
             usage.calls += each.calls
@@ -95,14 +104,16 @@ def assemble(
     config: Config,
     store: Store,
 ) -> Assembly:
-    config = validated(Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk"))
+    config = validated(
+        Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk", "web", "web_url")
+    )
     chosen = validated(format.options, merged(config.formats.get(format.name, {}), given(options)))
     docs = settings.get("docs")
     paths = [docs] if isinstance(docs, str | os.PathLike) else list(docs or [])
     roles = format.roles(chosen)
     named = casting.named_roles(roles, settings).keys() | config.roles.keys()
     cast = format.expand_cast(chosen, casting.cast_roles(roles, settings, config), named)
-    if not paths:
+    if not paths and not config.web:
         cast.pop("clerk", None)  # It would have nothing to check.
     spec = Spec(
         question=checked_question(question),
@@ -114,6 +125,8 @@ def assemble(
         guidance=config.guidance,
         options=chosen.model_dump(mode="json"),
         limits=casting.limits(config.limits, settings),
+        web=config.web,
+        web_url=config.web_url,
         encoders=config.encoders,
     )
     format.review(spec, chosen)
@@ -127,7 +140,7 @@ def assemble(
 def checked_question(question: str) -> str:
     question = one_line(storable(question))
     if not any(character.isalnum() for character in question):
-        raise InputError('The motion is empty. Give a statement, a yes-or-no question or "A or B?".')
+        raise InputError("The motion is empty. Give a statement or a question.")
     if len(question) > MAX_QUESTION:
         raise InputError(f"The motion is over {MAX_QUESTION:,} characters. Put its background in --context or --docs.")
     return question

@@ -15,6 +15,7 @@ from rebut.models.embedded.encoders import Encoders
 from rebut.record.store import home
 from rebut.runner.registry import find_format, installed
 from rebut.sources.readers.plain import Unreadable, decode
+from rebut.sources.web.services import Name
 
 M = TypeVar("M", bound=BaseModel)
 MAX_TOML_BYTES = 1_000_000
@@ -29,6 +30,8 @@ class Config(BaseModel):
     seed: int | None = None
     retrieval: Literal["auto", "keyword", "semantic"] = "auto"
     clerk: Literal["auto", "model", "nli"] = "auto"
+    web: Name | None = None
+    web_url: str | None = None
     roles: dict[str, str] = {}
     guidance: dict[str, str] = {}
     limits: Limits = Limits()
@@ -36,7 +39,7 @@ class Config(BaseModel):
     encoders: Encoders = Encoders()
     formats: dict[str, dict[str, Any]] = {}  # In the file, each is a table named after its format.
 
-    _url = field_validator("base_url")(check_url)
+    _url = field_validator("base_url", "web_url")(check_url)
 
 
 def load_config(path: str | os.PathLike[str] | None) -> Config:

@@ -12,6 +12,7 @@ from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, RebutError, StoreError
 from rebut.record import events, reading, runs, shelf
+from rebut.record.documents import WEB
 from rebut.record.journal import Journal, Step, stored_steps
 from rebut.record.results import Outcome, Result
 from rebut.record.runs import StoredRun
@@ -83,7 +84,7 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
 
 def reassemble(store: Store, run_id: str, format: Format[Any, Any], spec: Spec) -> Assembly:
     """A stored run as it was, with the text that it pinned, whatever has become of the files."""
-    files = shelf.pinned_files(store, run_id)
+    files = [file for file in shelf.pinned_files(store, run_id) if not file.digest.endswith(WEB)]
     return Assembly(format, spec, files, Corpus(files) if files else None)
 
 

@@ -32,6 +32,8 @@ class Settings(RunSettings, total=False):
     seed: int | None
     retrieval: str | None
     clerk: str | None
+    web: str | None
+    web_url: str | None
 
 
 def refuse_unknown(settings: Mapping[str, object], kind: type[RunSettings]) -> None:

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from rebut.errors import StoreError
 from rebut.record.blocks import Evidence
-from rebut.record.documents import SourceFile, by_source
+from rebut.record.documents import Document, SourceFile, by_source
 from rebut.record.store import home
 from rebut.sources.passages import Span, passages
 from rebut.text import UNSPACED, digest, words
@@ -42,6 +42,25 @@ class Passage(BaseModel):
         return " ".join(sentence.quote for sentence in self.sentences)
 
 
+def make_passage(number: int, source: str, document: Document, spans: list[Span]) -> Passage:
+    sentences = [
+        Evidence(
+            id=f"S{number}.{n}",
+            source=source,
+            quote=document.text[start:end],
+            location=document.locate(start),
+            start=start,
+            end=end,
+        )
+        for n, (start, end) in enumerate(spans, 1)
+    ]
+    return Passage(number=number, source=source, sentences=sentences)
+
+
+def search_terms(query: str) -> list[str]:
+    return [word for word in dict.fromkeys(words(query)) if word not in _STOP_WORDS][:_MAX_QUERY_WORDS]
+
+
 def cache_folder(file_digests: list[str]) -> Path:
     return home() / "cache" / digest(_INDEX_VERSION, file_digests)[:32]
 
@@ -56,7 +75,7 @@ class Corpus:
     def __init__(self, files: list[SourceFile]) -> None:
         self.documents = by_source(files)
         self.cache = cache_folder([file.digest for file in files])
-        self._sources = list(self.documents)
+        self._sources = list(self.documents.items())
         self._index = self.cache / "keywords.db"
         try:
             self.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -71,12 +90,12 @@ class Corpus:
         rows = self._query(
             "SELECT * FROM passages WHERE number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
         )
-        found = {number: self._passage(number, self._sources[n], json.loads(spans)) for number, n, spans in rows}
+        found = {row[0]: self._passage(*row) for row in rows}
         return [found[number] for number in numbers]
 
     def keyword_search(self, query: str, limit: int) -> list[int]:
         """Passage numbers, best first. Every word is quoted, so nothing in a query is FTS5 syntax."""
-        terms = [word for word in dict.fromkeys(words(query)) if word not in _STOP_WORDS][:_MAX_QUERY_WORDS]
+        terms = search_terms(query)
         if not terms:
             return []
         # The stemmer knows only English. A prefix also finds the inflections and compounds of other languages.
@@ -87,20 +106,9 @@ class Corpus:
         rows = self._query("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?", match, limit)
         return [number for (number,) in rows]
 
-    def _passage(self, number: int, source: str, spans: list[Span]) -> Passage:
-        document = self.documents[source]
-        sentences = [
-            Evidence(
-                id=f"S{number}.{n}",
-                source=source,
-                quote=document.text[start:end],
-                location=document.locate(start),
-                start=start,
-                end=end,
-            )
-            for n, (start, end) in enumerate(spans, 1)
-        ]
-        return Passage(number=number, source=source, sentences=sentences)
+    def _passage(self, number: int, position: int, spans: str) -> Passage:
+        source, document = self._sources[position]
+        return make_passage(number, source, document, json.loads(spans))
 
     def _query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         try:

@@ -25,6 +25,17 @@ def read_file(path: Path) -> str:
         raise Unreadable(str(error.strerror)) from error
 
 
+def read_column(path: Path, name: str) -> list[Record]:
+    """Records that have this column. A text file gives one a line, and may have comments that start with #."""
+    text = read_file(path)
+    if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
+        return records(text, [(name,)])
+    lines = [(f"line {n}", {name: line.strip()}) for n, line in enumerate(text.split("\n"), 1)]
+    if not (found := [each for each in lines if each[1][name][:1] not in ("", "#")]):
+        raise Unreadable("it is empty")
+    return found
+
+
 def records(text: str, layouts: Sequence[Sequence[str]]) -> list[Record]:
     """Each record has all the names of one of the layouts."""
     wanted = " or ".join(",".join(layout) for layout in layouts)

@@ -53,4 +53,6 @@ def _unbound(*_: Any) -> NoReturn:
     raise TypeError("a tournament's protocol comes from `bound_to`")
 
 
-FORMAT = Format("tournament", _unbound, Schedule, TournamentResult, lambda _: (), _estimate, _review)
+FORMAT = Format(
+    "tournament", _unbound, Schedule, TournamentResult, lambda _: (), _estimate, _review, lambda s: 3 * len(s.fixtures)
+)

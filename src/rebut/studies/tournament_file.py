@@ -12,7 +12,7 @@ from rebut.evidence.motion import parse_motion
 from rebut.runner.assembly import checked_question
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.sources.readers.plain import Unreadable
-from rebut.sources.records import read_file, records
+from rebut.sources.records import read_column
 
 MAX_DEBATES = 100_000
 
@@ -81,11 +81,7 @@ def _motion(text: str, number: int, path: Path) -> str:
 
 
 def _read_motions(path: Path) -> list[str]:
-    """A `motion` column, or one motion a line."""
     try:
-        text = read_file(path)
-        if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl"):
-            return [row["motion"] for _, row in records(text, [("motion",)])]
+        return [row["motion"] for _, row in read_column(path, "motion")]
     except Unreadable as error:
         raise InputError(f"Cannot read the motions in {path}: {error}.") from error
-    return [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]

@@ -12,6 +12,7 @@ FORMAT = Format(
     result=DecideResult,
     roles=lambda _: ("bull", "bear", "clerk", "judge"),
     estimate=estimate,
+    searches=lambda options: 4 + 8 * (1 + options.rounds),
     review=review,
     judge="judge",
 )

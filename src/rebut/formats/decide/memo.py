@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rebut.evidence.motion import Motion
 from rebut.evidence.score import MARGIN, EvidenceScore
 from rebut.formats.decide.types import Decision
-from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Side, Table, Text, opposite
+from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Quotes, Side, Table, Text, opposite
 from rebut.text import counted
 
 _SCORE_METHOD = (
@@ -74,8 +74,8 @@ class _Memo:
             yield from self._show(standing[:4])
         elif score := self._decision.evidence_score:  # The score counts sentences that no advocate used.
             findings = sorted((each for each in score.findings if each.side == side), key=lambda each: -each.strength)
-            for finding in findings[:3]:
-                yield Text(label=f"{finding.evidence.source}, {finding.evidence.location}", text=finding.evidence.quote)
+            if findings:
+                yield Quotes(label="From the sources", evidence=[each.evidence for each in findings[:3]])
 
     def _best_opposing(self, loser: Side) -> Iterator[Block]:
         chosen = {ruling.best_opposing_claim for ruling in self._decision.rulings[:1]}

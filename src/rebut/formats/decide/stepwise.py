@@ -3,14 +3,13 @@
 import re
 from collections.abc import Awaitable, Sequence
 
-from pydantic import Field
-
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompt
+from rebut.evidence.beliefs.statements import leans_on_context
 from rebut.evidence.clerk import Clerk, Draft
 from rebut.evidence.figures import missing_figures
 from rebut.evidence.motion import Motion
+from rebut.evidence.retrieval import Query
 from rebut.evidence.score import Finding
 from rebut.evidence.stance import plain
 from rebut.formats.decide.advocate import Advocate, Revision
@@ -21,11 +20,6 @@ from rebut.text import overlap, words
 ATTACKS = 2
 _PASSAGES = 10
 _ANGLES = ("money", "people's lives", "the long term", "what is practical", "fairness", "the alternatives")
-_NEEDS_CONTEXT = re.compile(r"(?:this|these|that|those|it|its|they|their|such|he|she|another|other|both)\b", re.I)
-
-
-class Query(Reply):
-    query: str = Field(min_length=1, json_schema_extra={"maxLength": 70})
 
 
 class StepwiseAdvocate(Advocate):
@@ -116,7 +110,7 @@ class StepwiseAdvocate(Advocate):
 
         def merit(finding: Finding) -> float:
             quote = plain(finding.evidence.quote)
-            awkward = bool(_NEEDS_CONTEXT.match(quote)) + (len(quote) > 260) + (not quote.endswith("."))
+            awkward = leans_on_context(quote) + (len(quote) > 260) + (not quote.endswith("."))
             substance = min(1, len({word for word in words(quote) if len(word) > 4} - topic) / 8)
             same_source = sum(each.source == finding.evidence.source for each in self._used)
             return finding.strength * substance * 0.6**awkward * 0.85**same_source * (1 + 4 * overlap(quote, near))

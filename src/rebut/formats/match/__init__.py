@@ -13,5 +13,6 @@ FORMAT = Format(
     roles=lambda _: ("for", "against", "clerk", "juror"),
     expand_cast=seat_jury,
     estimate=estimate,
+    searches=lambda _: 3,
     review=review,
 )

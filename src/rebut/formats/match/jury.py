@@ -36,22 +36,28 @@ class Juror:
     model: str
     persona: str
     reads_first: Side
+    alone: bool
+    heard: int = 0  # Speeches already in its history.
     ballots: dict[Stage, Ballot] = field(default_factory=dict)
     question: str = ""
 
 
 class Jury:
-    """Each prompt is the shared transcript and then the juror's own part, so jurors on one model share a prefix."""
+    """Prompts are laid out for providers' caches. A juror with a model to itself keeps one growing conversation.
+
+    Jurors who share a model instead get the whole transcript first, and only then their own persona and past.
+    """
 
     def __init__(self, debate: Debate, motion: Motion, options: MatchOptions, transcript: list[Speech]) -> None:
         self._debate, self._motion, self._options, self._transcript = debate, motion, options, transcript
         models = {role: model for role, model in debate.spec.cast.items() if role.startswith("juror-")}
         orders = _reading_orders(list(models), digest(debate.spec.seed, motion.text, options.rotation), options.jurors)
         shift = options.rotation if options.rotate_personas else 0
-        self._jurors = [
-            Juror(self._seat(role), model, options.personas[(n + shift) % len(options.personas)], orders[role])
-            for n, (role, model) in enumerate(models.items())
-        ]
+        self._jurors = []
+        for n, (role, model) in enumerate(models.items()):
+            seat, persona = self._seat(role), options.personas[(n + shift) % len(options.personas)]
+            alone = list(models.values()).count(model) == 1 and not seat.small
+            self._jurors.append(Juror(seat, model, persona, orders[role], alone))
         self.fit_for_ranking = not any(juror.seat.small for juror in self._jurors)
 
     @property
@@ -91,7 +97,9 @@ class Jury:
             return await juror.seat.say(
                 prompt, tokens=min(tokens, 70), opening_words="How", sentences=1, remember=False
             )
-        return await juror.seat.say(prompt, tokens=tokens, remember=False)
+        question = await juror.seat.say(prompt, tokens=tokens, remember=juror.alone)
+        juror.heard = len(self._transcript) if juror.alone else 0
+        return question
 
     async def _vote(self, juror: Juror, stage: Stage) -> Ballot:
         who = {
@@ -103,7 +111,7 @@ class Jury:
         blank = Ballot.model_validate({**who, "stage": stage, "valid": False})
         kind: type[Vote] | type[SmallVote] = SmallVote if juror.seat.small else Vote
         try:
-            vote = await juror.seat.ask(self._prompt(f"{stage}_vote", juror), kind, tokens=250, remember=False)
+            vote = await juror.seat.ask(self._prompt(f"{stage}_vote", juror), kind, tokens=250, remember=juror.alone)
         except CallFailed:
             juror.ballots[stage] = blank
             raise
@@ -111,13 +119,22 @@ class Jury:
         return juror.ballots[stage]
 
     def _prompt(self, name: str, juror: Juror) -> Prompt:
-        steps = groupby(self._transcript if name != "initial_vote" else [], key=lambda each: (each.phase, each.kind))
+        steps = groupby(
+            self._transcript[juror.heard :] if name != "initial_vote" else [], key=lambda each: (each.phase, each.kind)
+        )
         speeches = [each for _, step in steps for each in sorted(step, key=lambda s: s.side != juror.reads_first)]
-        values = {"speeches": speeches, "juror": juror, "outlook": PERSONAS.get(juror.persona, "")}
+        first = juror.ballots.get("initial")
+        past = {"vote": first if first and first.valid else None, "question": juror.question}
+        values: dict[str, object] = {
+            "speeches": speeches,
+            "persona": juror.persona,
+            "outlook": PERSONAS.get(juror.persona, ""),
+        }
+        values |= dict.fromkeys(past) if juror.alone else past
         return prompts(name, **values, blind=self._debate.blind)
 
     def _seat(self, role: str) -> Seat:
-        values = {"spec": self._debate.spec, "motion": self._motion, "sourced": self._debate.corpus is not None}
+        values = {"spec": self._debate.spec, "motion": self._motion, "sourced": self._debate.sourced}
         rules = prompts("small_juror_rules" if self._debate.card(role).small else "juror_rules", **values)
         return self._debate.seat(role, rules, temperature=0.3)
 

@@ -1,13 +1,14 @@
 """The small English models that read rather than write: embeddings, reranking and entailment."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from rebut.errors import InputError
 from rebut.models.embedded.hub import fetch
 from rebut.models.embedded.runtime import checkpoint, compute, device, quieten
 
@@ -16,6 +17,7 @@ Scores = NDArray[np.float32]
 Pair = tuple[str, str]
 
 _BATCH = 16
+_NLI_LABELS = ("entailment", "neutral", "contradiction")
 
 
 class Encoders(BaseModel):
@@ -26,6 +28,7 @@ class Encoders(BaseModel):
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     entailment: str = "cross-encoder/nli-deberta-v3-base"
+    facts: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # Entailment again, trained also on fact checks.
 
     async def embed(self, texts: Sequence[str]) -> Scores:
         """A unit vector for each text."""
@@ -41,14 +44,26 @@ class Encoders(BaseModel):
 
     async def entail(self, pairs: Sequence[Pair]) -> Scores:
         """Logits of entailment, neutrality and contradiction, for (premise, hypothesis) pairs."""
+        return await _by_length(partial(_nli_logits, self.entailment), pairs)
 
-        def run(batch: list[Pair]) -> Any:
-            labels = {name.lower(): int(n) for n, name in _cross_encoder(self.entailment).config.id2label.items()}
-            return _logits(self.entailment, batch)[
-                :, [labels["entailment"], labels["neutral"], labels["contradiction"]]
-            ]
+    async def weigh(self, pairs: Sequence[Pair]) -> Scores:
+        """The same as probabilities."""
+        return _probabilities(await self.entail(pairs))
 
-        return await _by_length(run, pairs)
+    async def weigh_facts(self, pairs: Sequence[Pair]) -> Scores:
+        """The second model's probabilities."""
+        return _probabilities(await _by_length(partial(_nli_logits, self.facts), pairs))
+
+
+def _nli_logits(name: str, pairs: list[Pair]) -> Any:
+    labels = {label.lower(): int(n) for n, label in _cross_encoder(name).config.id2label.items()}
+    if not labels.keys() >= set(_NLI_LABELS):
+        raise InputError(f"{name} is not an entailment model: it lacks the labels {', '.join(_NLI_LABELS)}.")
+    return _logits(name, pairs)[:, [labels[each] for each in _NLI_LABELS]]
+
+
+def _probabilities(logits: Scores) -> Scores:
+    return np.asarray(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True))
 
 
 async def _by_length(run: Callable[[list[T]], Any], items: Sequence[T]) -> Scores:

@@ -1,0 +1,1 @@
+"""The belief graph: what is believed, on what evidence, and what is still unknown."""

@@ -1,0 +1,38 @@
+"""A snapshot as text for a model to read. It holds beliefs, and never raw pages."""
+
+from rebut.engine.templates import Prompt, Prompts
+from rebut.evidence.beliefs.types import Belief, Snapshot
+
+prompts = Prompts("rebut.evidence")
+
+SECTIONS = {
+    "clearly_supported": "Clearly supported",
+    "actively_contested": "Actively contested",
+    "partly_supported": "Partly supported",
+    "reported_once": "Reported once",
+    "outweighed": "Outweighed or weakly sourced",
+}
+_LISTED = 16  # Beliefs in one section.
+
+
+def section_of(belief: Belief) -> str:
+    if belief.tier == "established":
+        return "clearly_supported"
+    if belief.tier == "contested":
+        return "actively_contested" if belief.opposition else "partly_supported"
+    return "reported_once" if belief.independent_sources == 1 and belief.support >= belief.opposition else "outweighed"
+
+
+def sections(snapshot: Snapshot, most: int = _LISTED) -> dict[str, list[Belief]]:
+    """The best beliefs of each section that has any. The sides take turns, so that a cut costs them alike."""
+    filled = {}
+    for name in SECTIONS:
+        beliefs = [belief for belief in snapshot.beliefs if section_of(belief) == name]
+        turn = {each.id: sum(other.side == each.side for other in beliefs[:n]) for n, each in enumerate(beliefs[:500])}
+        if chosen := sorted(beliefs[:500], key=lambda each: turn[each.id] * (1 if each.side else 2))[:most]:
+            filled[name] = chosen
+    return filled
+
+
+def briefing(snapshot: Snapshot) -> Prompt:
+    return prompts("briefing", snapshot=snapshot, sections=sections(snapshot))

@@ -1,0 +1,173 @@
+"""A ledger's entries, added up. The result depends on which entries there are, and not on their order or repetition."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatch
+from itertools import combinations
+
+from rebut.evidence.beliefs import maths
+from rebut.evidence.beliefs.types import Belief, Contradiction, Gap, Snapshot
+from rebut.record.blocks import Side
+from rebut.record.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
+from rebut.text import overlap
+
+_COPIED = 0.8  # The share of words in common at which two sources' quotations are one text.
+
+
+class Graph:
+    def __init__(self, trust: Mapping[str, float] | None = None) -> None:
+        self._trust = trust or {}
+        self.entries: dict[str, Entry] = {}
+        self.observations: dict[str, Observed] = {}
+        self._sides: defaultdict[str, dict[str, set[Side | None]]] = defaultdict(dict)  # By topic, then observation.
+
+    def apply(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Returns those that were new."""
+        new = {entry.digest: entry for entry in entries}
+        new = {digest: entry for digest, entry in new.items() if digest not in self.entries}
+        self.entries |= new
+        for change in (entry.change for entry in new.values() if isinstance(entry.change, Observed)):
+            name = change.id
+            self.observations[name] = max(change, self.observations.get(name, change), key=self._precedence)
+            self._sides[change.topic].setdefault(name, set()).add(change.side)
+        return list(new.values())
+
+    def about(self, topic: str) -> set[str]:
+        return set(self._sides[topic])
+
+    def snapshot(self, topic: str | None = None, tried: Mapping[str, int] | None = None) -> Snapshot:
+        """All of it, or what bears on one topic. There, beliefs are numbered from 1, best first."""
+        changes = [entry.change for entry in self.entries.values()]
+        links = [each for each in changes if isinstance(each, Linked) and self.observations.keys() >= set(each.between)]
+        group_of = _groups(self.observations, (each.between for each in links if each.relation == "same"))
+        clashes: dict[tuple[str, ...], bool] = {}
+        for link in links:
+            if link.relation != "same" and len(pair := tuple(sorted({group_of[each] for each in link.between}))) == 2:
+                clashes[pair] = clashes.get(pair, False) or link.relation == "contradicts"
+
+        beliefs = self._beliefs(group_of, [pair for pair, confirmed in clashes.items() if confirmed], topic)
+        name_of = {each.id: each.id if topic is None else f"B{n}" for n, each in enumerate(beliefs, 1)}
+        text_of = {each.id: each.text for each in beliefs}
+        contradictions = [
+            Contradiction(
+                beliefs=(name_of[a], name_of[b]),
+                texts=(text_of[a], text_of[b]),
+                status="confirmed" if sure else "possible",
+            )
+            for (a, b), sure in sorted(clashes.items())
+            if a in name_of and b in name_of
+        ]
+        for belief in beliefs:
+            belief.id = name_of[belief.id]
+        gaps = _gaps(changes, topic, {each: belief.id for belief in beliefs for each in belief.observations})
+        return Snapshot(
+            goals=sorted({each.text for each in changes if isinstance(each, GoalSet) and topic in (None, each.topic)}),
+            beliefs=beliefs,
+            contradictions=contradictions,
+            gaps=gaps,
+            clarity=maths.clarity(beliefs, contradictions, gaps),
+            moves=maths.moves(beliefs, contradictions, gaps, tried or {}),
+        )
+
+    def _beliefs(
+        self, group_of: Mapping[str, str], conflicts: Sequence[tuple[str, ...]], topic: str | None
+    ) -> list[Belief]:
+        members: defaultdict[str, list[str]] = defaultdict(list)
+        for name, group in sorted(group_of.items()):
+            members[group].append(name)
+        rivals: defaultdict[str, list[str]] = defaultdict(list)
+        for a, b in conflicts:
+            rivals[a] += members[b]
+            rivals[b] += members[a]
+        wanted = set(members) if topic is None else {group_of[name] for name in self.about(topic)}
+        wanted |= {group_of[name] for group in wanted for name in rivals[group]}
+        beliefs = [self._belief(group, members[group], rivals[group], topic) for group in wanted]
+        return sorted(beliefs, key=lambda each: (-each.confidence, each.id))
+
+    def _belief(self, name: str, members: list[str], rivals: list[str], topic: str | None) -> Belief:
+        statements = sorted((self.observations[each] for each in members), key=self._precedence, reverse=True)
+        weights = self._independent(members)
+        support, opposition = math.fsum(weights), math.fsum(self._independent(rivals))
+        amount = maths.amount(support + opposition)
+        direction = support / (support + opposition) if support else 0
+        confidence = round(direction * amount, 4)
+        topics = list(self._sides) if topic is None else [topic]
+        votes = Counter(side for at in topics for each in members for side in self._sides[at].get(each, ()))
+        return Belief(
+            id=name,
+            text=statements[0].text,
+            side=None if votes["for"] == votes["against"] else "for" if votes["for"] > votes["against"] else "against",
+            kind=statements[0].kind,
+            confidence=confidence,
+            tier=maths.tier(confidence),
+            direction=round(direction, 4),
+            amount=round(amount, 4),
+            support=round(support, 4),
+            opposition=round(opposition, 4),
+            independent_sources=len(weights),
+            sources=sorted({each.source for each in statements}),
+            evidence=list({(each.source, each.start): each for said in statements for each in said.evidence}.values()),
+            observations=members,
+        )
+
+    def _independent(self, names: Sequence[str]) -> list[float]:
+        """One weight for each origin: a source together with all that copy its words."""
+        said = {name: self.observations[name] for name in names}
+        quoted = {name: " ".join(each.quote for each in statement.evidence) for name, statement in said.items()}
+        copies = (
+            (a, b)
+            for a, b in combinations(said, 2)
+            if said[a].source == said[b].source or overlap(quoted[a], quoted[b]) >= _COPIED
+        )
+        weights: dict[str, float] = {}
+        for name, origin in _groups(said, copies).items():
+            weights[origin] = max(weights.get(origin, 0), self._weight(said[name]))
+        return list(weights.values())
+
+    def _weight(self, statement: Observed) -> float:
+        source = statement.source
+        matching = [each for each in self._trust if each in source or fnmatch(source, each)]
+        trust = self._trust[max(sorted(matching), key=len)] if matching else 1
+        return maths.KIND_WEIGHTS[statement.kind] * statement.confidence * trust
+
+    def _precedence(self, statement: Observed) -> tuple[float, int, int, str]:
+        """Which statement speaks for a belief: the weightiest, and then the briefest."""
+        return self._weight(statement), len(statement.evidence), -len(statement.text), statement.model_dump_json()
+
+
+def _groups(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Each name's group, which is called after its least member."""
+    parent = {name: name for name in names}
+
+    def root(name: str) -> str:
+        while parent[name] != name:
+            parent[name] = parent[parent[name]]
+            name = parent[name]
+        return name
+
+    for pair in links:
+        least, other = sorted(map(root, pair))
+        parent[other] = least
+    return {name: root(name) for name in parent}
+
+
+def _gaps(changes: Sequence[object], topic: str | None, belief_of: Mapping[str, str]) -> list[Gap]:
+    opened = sorted(
+        (each for each in changes if isinstance(each, GapOpened) and topic in (None, each.topic)),
+        key=lambda each: (each.text, each.side or ""),
+    )
+    answers: defaultdict[str, set[str]] = defaultdict(set)
+    for each in changes:
+        if isinstance(each, GapResolved):
+            answers[each.gap].update(belief_of[name] for name in each.by if name in belief_of)
+    return [
+        Gap(
+            id=name,
+            text=gap.text,
+            side=gap.side,
+            status="resolved" if answers[name] else "open",
+            resolved_by=sorted(answers[name]),
+        )
+        for name, gap in {gap.id: gap for gap in opened}.items()
+    ]

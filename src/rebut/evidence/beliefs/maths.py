@@ -1,0 +1,119 @@
+"""Confidence, clarity and the value of a move. docs/beliefs.md explains each formula."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from rebut.evidence.beliefs.types import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
+from rebut.record.blocks import SIDES, Side
+from rebut.record.ledger import Kind
+
+KIND_WEIGHTS: dict[Kind, float] = {
+    "measurement": 1.0,
+    "report": 0.85,
+    "forecast": 0.55,
+    "opinion": 0.5,
+    "anecdote": 0.4,
+}
+_DOUBT_LEFT = 0.61  # After one unit of evidence. So one ordinary source, however sure, stays under 0.40.
+_CORE = 5  # Beliefs that a decision is taken to rest on.
+_RETRY = 0.45  # The chance that a move that has been tried still turns something up.
+
+
+def amount(weight: float) -> float:
+    return float(1 - _DOUBT_LEFT**weight)
+
+
+def tier(confidence: float) -> Tier:
+    return "established" if confidence > 0.70 else "contested" if confidence >= 0.40 else "weak"
+
+
+def side_weights(beliefs: Sequence[Belief]) -> dict[Side, float]:
+    return {side: math.fsum(each.confidence for each in beliefs if each.side == side) for side in SIDES}
+
+
+def clarity(beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap]) -> Clarity:
+    support = {belief.id: belief.support for belief in beliefs}
+    conflicts = {
+        each.beliefs: _split(*map(support.__getitem__, each.beliefs))
+        for each in contradictions
+        if each.status == "confirmed"
+    }
+    weights = side_weights(beliefs)
+    sides = {}
+    for side in SIDES:
+        own = [belief for belief in beliefs if belief.side == side]
+        ids = {belief.id for belief in own}
+        severity = math.fsum(each for pair, each in conflicts.items() if ids.intersection(pair))
+        sides[side] = _channels(own, severity, [gap for gap in gaps if gap.side in (side, None)], 0)
+    overall = _channels(beliefs, math.fsum(conflicts.values()), gaps, _split(*weights.values()))
+    return Clarity(**overall.model_dump(), sides=sides)
+
+
+def _channels(beliefs: Sequence[Belief], conflict: float, gaps: Sequence[Gap], split: float) -> Channels:
+    """Conflict is summed, never averaged, so reading more of other things cannot dilute it."""
+    decisive = math.fsum(each.amount * abs(2 * each.direction - 1) for each in beliefs)
+    total = math.fsum(each.amount for each in beliefs)
+    resolution = (1 - split) * amount(decisive) * decisive / total if total else 0
+    certainty = math.fsum(sorted((each.amount for each in beliefs), reverse=True)[:_CORE]) / _CORE
+    coherence = (1 - split / 2) / (1 + conflict)
+    coverage = fmean(gap.status == "resolved" for gap in gaps) if gaps else float(bool(beliefs))
+    values = {"decision_resolution": resolution, "knowledge_certainty": certainty, "coherence": coherence}
+    values |= {"coverage": coverage, "score": coherence * fmean([resolution, certainty, coverage])}
+    return Channels(**{name: round(value, 4) for name, value in values.items()})
+
+
+def _split(a: float, b: float) -> float:
+    """0 if all the weight is on one hand, and 1 if it is even."""
+    return 2 * min(a, b) / (a + b) if a + b else 0
+
+
+def moves(
+    beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap], tried: Mapping[str, int]
+) -> list[Move]:
+    """Best first. `tried` counts the earlier attempts at each subject."""
+    support = {belief.id: belief.support for belief in beliefs}
+    weights, ranked = side_weights(beliefs), sorted(beliefs, key=lambda each: -each.confidence)
+    offered = [Move(action="gather_evidence", subject=gap.text, value=1) for gap in gaps if gap.status == "open"]
+    offered += [
+        Move(
+            action="clarify_contradiction",
+            subject=" / ".join(each.texts),
+            value=gain(*map(support.__getitem__, each.beliefs)),
+        )
+        for each in contradictions
+        if each.status == "confirmed"
+    ]
+    leading = []
+    for side in (*SIDES, None):
+        if own := [belief for belief in ranked if belief.side == side and belief.confidence]:
+            best, borne = own[0], math.fsum(each.confidence for each in own)
+            value = gain(best.support, best.opposition) * best.confidence / borne
+            offered.append(Move(action="test_belief", subject=best.text, value=value))
+            leading += [best.text] if side else []
+    if len(leading) == 2:
+        offered.append(
+            Move(
+                action="compare_readings",
+                subject=" / ".join(leading),
+                value=gain(*weights.values()) * _split(*weights.values()),
+            )
+        )
+    for move in offered:
+        move.value = round(move.value * _RETRY ** tried.get(move.subject, 0), 4)
+    return sorted(offered, key=lambda move: -move.value)
+
+
+def gain(support: float, opposition: float) -> float:
+    """What one more finding should tell about a Beta(1 + support, 1 + opposition), as a share of the first's."""
+    return _information(1 + support, 1 + opposition) / _information(1, 1)
+
+
+def _information(a: float, b: float) -> float:
+    """The mutual information of a Beta(a, b) and its next draw."""
+    n = a + b
+    return math.fsum(x / n * (_digamma(x + 1) - _digamma(n + 1) - math.log(x / n)) for x in (a, b))
+
+
+def _digamma(x: float) -> float:
+    return _digamma(x + 1) - 1 / x if x < 8 else math.log(x) - 1 / (2 * x) - 1 / (12 * x**2) + 1 / (120 * x**4)

@@ -1,0 +1,30 @@
+"""The clerk alone: what do the sources say of each claim?"""
+
+from rebut.engine.format import Expected, Format
+from rebut.engine.spec import Spec
+from rebut.errors import InputError
+from rebut.formats.check.protocol import check
+from rebut.formats.check.types import CheckOptions, CheckResult
+
+
+def review(spec: Spec, options: CheckOptions) -> list[str]:
+    if "clerk" not in spec.cast:
+        raise InputError("A claim can only be checked against sources. Add --docs or --web.")
+    return []
+
+
+def estimate(spec: Spec, options: CheckOptions, source_tokens: int) -> list[Expected]:
+    return [Expected("clerk", len(options.claims) or 1, 400 + min(source_tokens, 1_800), 80)] * (spec.clerk == "model")
+
+
+FORMAT = Format(
+    name="check",
+    protocol=check,
+    options=CheckOptions,
+    result=CheckResult,
+    roles=lambda _: ("clerk",),
+    estimate=estimate,
+    encoders=("reranker", "facts"),
+    review=review,
+    searches=lambda options: len(options.claims) or 1,
+)

@@ -1,0 +1,39 @@
+"""Reading a file of claims."""
+
+import os
+from pathlib import Path
+
+from rebut.errors import InputError
+from rebut.formats.check.types import Given
+from rebut.sources.readers.plain import Unreadable
+from rebut.sources.records import read_column
+from rebut.text import counted, one_line
+
+MAX_CLAIM = 2_000  # Characters.
+
+
+def question_and_options(claim: str | None, file: str | os.PathLike[str] | None) -> tuple[str, dict[str, object]]:
+    if (claim is None) == (file is None):
+        raise InputError("Give either one claim, or a file of them with --claims.")
+    if file is None:
+        return claim or "", {}
+    claims = _read_claims(Path(file).expanduser())
+    return f"{counted(len(claims), 'claim')} in {Path(file).name}", {"claims": claims}
+
+
+def _read_claims(path: Path) -> list[Given]:
+    """A claim without an id gets its number in the file."""
+    claims: dict[str | int, Given] = {}
+    try:
+        for number, (place, row) in enumerate(read_column(path, "claim"), 1):
+            name, text = row.get("id") or str(number), one_line(row["claim"])
+            given = Given(
+                id=int(name) if name.isascii() and name.isdigit() and str(int(name[:18])) == name else name, claim=text
+            )
+            if not 0 < len(text) <= MAX_CLAIM:
+                raise Unreadable(f"the claim on {place} is empty, or longer than {MAX_CLAIM:,} characters")
+            if claims.setdefault(given.id, given) is not given:
+                raise Unreadable(f"the id {name} on {place} is used twice")
+    except Unreadable as error:
+        raise InputError(f"Cannot read the claims in {path}: {error}.") from error
+    return list(claims.values())

@@ -1,0 +1,55 @@
+"""Look each claim up, and have the clerk say which sentences confirm it and which deny it."""
+
+from collections import Counter
+
+from rebut.engine.debate import Debate
+from rebut.evidence.figures import missing_figures
+from rebut.evidence.retrieval import Library
+from rebut.formats.check.reading import read
+from rebut.formats.check.types import Checked, CheckOptions, Checks, Given, Label
+from rebut.record.blocks import Block, Quotes, Text
+
+PASSAGES = 8
+_LABELS: dict[tuple[bool, bool], Label] = {
+    (True, False): "supported",
+    (False, True): "refuted",
+    (True, True): "disputed",
+    (False, False): "unknown",
+}
+
+
+async def check(debate: Debate, options: CheckOptions) -> Checks:
+    claims = options.claims or [Given(id=1, claim=debate.spec.question)]
+    library, waiting = Library(debate), iter(enumerate(claims))
+    done: dict[int, Checked] = {}
+
+    async def work() -> None:
+        for number, given in waiting:
+            evidence = await read(debate, number, given.claim, await library.look_up(given.claim, PASSAGES))
+            supporting = [each for each in evidence if each.bearing == "supports"]
+            if missing_figures(given.claim, " ".join(library.surroundings(supporting))):
+                evidence = [each for each in evidence if each not in supporting]
+            bearings = {each.bearing for each in evidence}
+            label = _LABELS["supports" in bearings, "refutes" in bearings]
+            done[number] = Checked(**dict(given), label=label, evidence=evidence)
+            debate.progress(f"{len(done)} of {len(claims)} claims checked")
+
+    debate.phase("Checking")
+    try:
+        await debate.together(work() for _ in range(debate.spec.limits.concurrency))
+    finally:
+        outcome = _outcome([done[number] for number in sorted(done)])
+        debate.so_far(outcome.model_copy(update={"summary": ""}))
+    return outcome
+
+
+def _outcome(claims: list[Checked]) -> Checks:
+    memo: list[Block] = []
+    for each in claims:
+        memo.append(Text(label=f"{each.id}, {each.label}", text=each.claim))
+        for bearing in ("supports", "refutes"):
+            if quoted := [quote for quote in each.evidence if quote.bearing == bearing]:
+                memo.append(Quotes(label=bearing.capitalize(), evidence=list(quoted)))
+    counts = Counter(each.label for each in claims)
+    tally = ", ".join(f"{counts[label]} {label}" for label in _LABELS.values())
+    return Checks(claims=claims, memo=memo, summary=f"{claims[0].label.capitalize() if len(claims) == 1 else tally}.")

@@ -1,0 +1,69 @@
+"""Which of some passages' sentences support a claim, and which refute it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.engine.templates import Prompts
+from rebut.evidence.stance import plain
+from rebut.formats.check.types import Quotation
+from rebut.models.embedded.encoders import Encoders
+from rebut.sources.corpus import Passage
+
+prompts = Prompts("rebut.formats.check", "rebut.evidence")
+
+# Chosen on SciFact's tuning claims; docs/benchmarks.md has the method.
+_READ = 2  # Sentences.
+_ON_TOPIC = 2.0  # The reranker's logit. Below it, an entailment model's "contradiction" only means "unrelated".
+_ENTAILED = 0.4  # Probabilities.
+_CONTRADICTED = 0.6
+_SURE = 0.9
+
+
+class Reading(Reply):
+    reason: str = Field(description="One sentence.")
+    supporting: list[str] = Field(description="Sentence ids.")
+    refuting: list[str] = Field(description="Sentence ids.")
+
+
+async def read(debate: Debate, number: int, claim: str, passages: Sequence[Passage]) -> list[Quotation]:
+    if not passages:
+        return []
+    if debate.spec.clerk == "nli":
+        work = partial(_by_entailment, debate.spec.encoders, claim, passages)
+        return await debate.step("clerk", "read", [claim, [each.number for each in passages]], list[Quotation], work)
+    seat = debate.seat(f"clerk-{number + 1}", prompts("clerk_rules", spec=debate.spec), role="clerk")
+    reply = await seat.ask(prompts("read", claim=claim, passages=passages), Reading, tokens=300)
+    supporting, refuting = ({each.upper().strip("[]") for each in ids} for ids in (reply.supporting, reply.refuting))
+    sentences = {sentence.id: sentence for passage in passages for sentence in passage.sentences}
+    if invented := (supporting | refuting) - sentences.keys():
+        debate.notice(f"On claim {number + 1} the clerk cited {', '.join(sorted(invented))}, which it was not shown.")
+    return [
+        Quotation(**dict(sentence), bearing="supports" if name in supporting else "refutes")
+        for name, sentence in sentences.items()
+        if name in supporting ^ refuting
+    ]
+
+
+async def _by_entailment(encoders: Encoders, claim: str, passages: Sequence[Passage]) -> list[Quotation]:
+    """Read the best sentences, and the passage around the very best. Each source then speaks with one voice."""
+    sentences = [(sentence, passage) for passage in passages for sentence in passage.sentences]
+    ranks = await encoders.rerank([(claim, plain(sentence.quote)) for sentence, _ in sentences])
+    best = [sentences[n] for n in np.argsort(-ranks, kind="stable")[:_READ] if ranks[n] >= _ON_TOPIC]
+    premises = [[sentence] for sentence, _ in best] + [page.sentences for _, page in best[:1] if page.sentences[1:]]
+    pairs = [(" ".join(plain(each.quote) for each in premise), claim) for premise in premises]
+    voices: dict[str, tuple[float, list[Quotation]]] = {}
+    for premise, (entailed, _, contradicted) in zip(premises, await encoders.weigh_facts(pairs), strict=True):
+        supports = entailed >= _ENTAILED
+        strength = entailed if supports else contradicted if contradicted >= _CONTRADICTED else 0
+        if strength > voices.get(premise[0].source, (0, []))[0]:
+            quoted = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
+            voices[premise[0].source] = (strength, quoted)
+    ranked = sorted(voices.values(), key=lambda voice: -voice[0])
+    # A second source is heard against the first only if the model is sure of it.
+    heard = [quoted for strength, quoted in ranked if strength >= _SURE or quoted[0].bearing == ranked[0][1][0].bearing]
+    return [each for quoted in heard for each in quoted]

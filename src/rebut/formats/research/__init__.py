@@ -1,0 +1,40 @@
+"""Both sides research a question into one belief graph."""
+
+from rebut.engine.format import Expected, Format
+from rebut.engine.spec import Spec
+from rebut.errors import InputError
+from rebut.formats.research.protocol import research
+from rebut.formats.research.types import ResearchOptions, ResearchResult
+from rebut.sources.passages import PASSAGE_TOKENS
+
+
+def review(spec: Spec, options: ResearchOptions) -> list[str]:
+    if "clerk" not in spec.cast:
+        raise InputError("Research needs something to read. Add --docs, --web or both.")
+    return []
+
+
+def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[Expected]:
+    """It supposes that every round is used."""
+    rounds, reading = options.rounds, min(source_tokens, options.pages * PASSAGE_TOKENS)
+    small = {role: spec.card(role).small for role in spec.cast}
+    return [
+        Expected("director", 4 + 2 * rounds, 80, 20) if small["director"] else Expected("director", rounds, 2_000, 300),
+        Expected("extractor", 0 if small["extractor"] else 2 * rounds, 600 + reading, 600),
+        Expected("clerk", 5 * rounds if spec.clerk == "model" else 0, 1_800, 300),
+        Expected("judge", 1, 200, 60) if small["judge"] else Expected("judge", 1, 2_500, 900),
+    ]
+
+
+FORMAT = Format(
+    name="research",
+    protocol=research,
+    options=ResearchOptions,
+    result=ResearchResult,
+    roles=lambda _: ("director", "extractor", "clerk", "judge"),
+    estimate=estimate,
+    encoders=("embedding", "reranker", "entailment", "facts"),
+    review=review,
+    searches=lambda options: 4 * options.rounds,
+    judge="judge",
+)

@@ -1,0 +1,91 @@
+"""The verdict. Code decides which section each belief belongs in; the judge only words them, citing as it goes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field, create_model
+
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.evidence.beliefs.briefing import sections
+from rebut.evidence.beliefs.maths import side_weights
+from rebut.evidence.beliefs.types import Belief, Snapshot
+from rebut.evidence.figures import missing_figures
+from rebut.evidence.quotes import flag_misquotations
+from rebut.evidence.score import MARGIN
+from rebut.formats.research.director import prompts
+from rebut.formats.research.types import Frame, Sentence, Verdict
+from rebut.record.blocks import SIDES
+
+
+class Cited(Reply):
+    beliefs: list[str] = Field(description="Ids of the beliefs that it rests on.")
+    sentence: str = Field(min_length=1)
+
+
+async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdict:
+    filled, weights = sections(graph), side_weights(graph.beliefs)
+    verdict = Verdict(leaning="unknown", unknown=[gap.text for gap in graph.gaps if gap.status == "open"])
+    if total := sum(weights.values()):
+        lean = (weights["for"] - weights["against"]) / total
+        verdict.leaning = "mixed" if abs(lean) < MARGIN else "for" if lean > 0 else "against"
+    if not filled:  # With nothing to cite, a judge could only answer from memory.
+        return verdict
+
+    briefed = [belief for beliefs in filled.values() for belief in beliefs]
+    if debate.card("judge").small:
+        verdict.answer = _checked(debate, await _narrate(debate, briefed, verdict), briefed)
+    else:
+        fields: Any = dict.fromkeys([*filled, "answer"], (list[Cited], ...))
+        seat = debate.seat("judge", prompts("judge_rules", spec=debate.spec, frame=frame))
+        prompt = prompts("verdict", snapshot=graph.model_copy(update={"moves": []}), sections=filled)
+        reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
+        verdict.answer = _checked(debate, reply.answer, briefed)
+        verdict.sections = {name: _checked(debate, getattr(reply, name), beliefs) for name, beliefs in filled.items()}
+    for name, beliefs in filled.items():  # Where the judge gave nothing usable, the beliefs speak for themselves.
+        verdict.sections[name] = verdict.sections.get(name) or [Sentence(text=e.text, beliefs=[e.id]) for e in beliefs]
+    return verdict
+
+
+def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belief]) -> list[Sentence]:
+    """A sentence must cite beliefs from its own section, and bring in no figure that they lack."""
+    known, kept = {belief.id: belief for belief in allowed}, []
+    for each in sentences:
+        ids = list(dict.fromkeys(name.upper().strip("[]") for name in each.beliefs))
+        texts = [
+            text
+            for name in ids
+            if name in known
+            for text in (known[name].text, *(e.quote for e in known[name].evidence))
+        ]
+        if ids and known.keys() >= set(ids) and not missing_figures(each.sentence, " ".join(texts)):
+            kept.append(Sentence(text=flag_misquotations(each.sentence, texts), beliefs=ids))
+        else:
+            debate.notice(
+                f"Left out of the verdict, since the beliefs that it cites do not bear it out: {each.sentence}"
+            )
+    return kept
+
+
+async def _narrate(debate: Debate, beliefs: Sequence[Belief], verdict: Verdict) -> list[Cited]:
+    """One sentence for each side, from its two best beliefs, and the stronger side first."""
+    seat = debate.seat("judge", prompts("small_rules", spec=debate.spec))
+    order = reversed(SIDES) if verdict.leaning == "against" else SIDES
+    groups = [own for side in order if (own := [each for each in beliefs if each.side == side][:2])]
+    said = await debate.quorum(
+        [
+            seat.say(
+                prompts("small_sum_up", beliefs=own),
+                tokens=80,
+                opening_words="The sources say that",
+                sentences=1,
+                remember=False,
+            )
+            for own in groups
+        ],
+        need=0,
+        of="sentences",
+    )
+    return [
+        Cited(beliefs=[each.id for each in own], sentence=text) for own, text in zip(groups, said, strict=True) if text
+    ]

@@ -1,0 +1,114 @@
+"""The scorecard, the verdict by tier, and a card for each round."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+from rebut.evidence.beliefs.briefing import SECTIONS, section_of
+from rebut.evidence.beliefs.types import Belief, Channels, Tier
+from rebut.formats.research.notebook import Notebook
+from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
+from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
+from rebut.text import counted
+
+_QUOTED = 3  # For one belief.
+
+
+def outcome(
+    frame: Frame, notebook: Notebook, rounds: list[Round], verdict: Verdict | None = None, ending: str = ""
+) -> Research:
+    graph = notebook.snapshot()
+    research = Research(
+        **dict(graph), frame=frame, rounds=rounds, verdict=verdict, ended_because=ending, ledger=notebook.changes
+    )
+    research.contradictions = [each for each in graph.contradictions if each.status == "confirmed"]
+    research.possible_contradictions = [each for each in graph.contradictions if each.status == "possible"]
+    if verdict:
+        research.summary = _summary(frame, verdict, research)
+        research.memo = [
+            *map(_sentence, verdict.answer),
+            *_scorecard(frame, research),
+            *_findings(frame, verdict, research),
+        ]
+        for each in rounds:
+            research.memo += [Heading(text=f"Round {each.number}"), *card(each, frame)]
+    return research
+
+
+def card(round: Round, frame: Frame) -> list[Block]:
+    sides = ", ".join(f"{frame.sides[side].name} {each.score:.2f}" for side, each in round.clarity.sides.items())
+    lines = [f"{frame.sides[side].name} searched: {'; '.join(queries)}" for side, queries in round.queries.items()]
+    lines.append(f"{counted(round.findings, 'new finding')} from {counted(len(round.sources), 'source')}")
+    lines += [f"Conflict: {a} / {b}" for a, b in round.conflicts]
+    lines += [f"Answered: {gap}" for gap in round.gaps_resolved] + [f"Opened: {gap}" for gap in round.gaps_opened]
+    lines.append(f"Clarity {round.clarity.score:.2f} ({sides}); the next move is worth {round.next_value:.2f}")
+    failed: list[Block] = [Claims(claims=round.failed_claims)] if round.failed_claims else []
+    return [Text(text=round.reasoning), Items(items=lines), *failed]
+
+
+def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
+    if verdict.leaning == "unknown":
+        return "Unknown: the sources hold no evidence for either side."
+    firm = any(each.tier == "established" for each in research.beliefs)
+    caveat = "" if firm else " Nothing is confirmed by enough independent sources to count as established."
+    if verdict.leaning == "mixed":
+        return f"The evidence is mixed.{caveat}"
+    return f"The evidence leans to one side: {frame.sides[verdict.leaning].name}.{caveat}"
+
+
+def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:
+    tiers, gaps = Counter(each.tier for each in research.beliefs), Counter(each.status for each in research.gaps)
+    by_tier = ", ".join(f"{tiers[tier]} {tier}" for tier in get_args(Tier))
+    yield Heading(text="Scorecard")
+    yield Items(
+        items=[
+            f"Beliefs: {len(research.beliefs)} ({by_tier})",
+            f"Contradictions: {len(research.contradictions)}, and {len(research.possible_contradictions)} possible",
+            f"Gaps: {gaps['open']} open, {gaps['resolved']} resolved",
+            f"Sources with evidence: {len({source for each in research.beliefs for source in each.sources})}",
+            f"Stopped after {counted(len(research.rounds), 'round')}. {research.ended_because}",
+        ]
+    )
+    rows = {"Overall": research.clarity, **{frame.sides[s].name: each for s, each in research.clarity.sides.items()}}
+    yield Table(
+        columns=["", "Clarity", "Resolution", "Certainty", "Coherence", "Coverage"],
+        rows=[
+            [name, *(f"{getattr(each, channel):.2f}" for channel in Channels.model_fields)]
+            for name, each in rows.items()
+        ],
+    )
+    yield Text(text="Clarity is readiness to decide, from 0 to 1. It does not say that the answer is right.")
+
+
+def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Block]:
+    unquoted = {each.id: each for each in research.beliefs}
+    for name, sentences in verdict.sections.items():
+        yield Heading(text=SECTIONS[name])
+        for sentence in sentences:
+            cited = [unquoted.pop(each) for each in sentence.beliefs if each in unquoted]
+            is_only_the_belief = [sentence.text] == [each.text for each in cited]
+            yield from [] if is_only_the_belief and cited[0].evidence else [_sentence(sentence)]
+            yield from (Quotes(label=_label(frame, each), evidence=each.evidence[:_QUOTED]) for each in cited)
+        if more := sum(section_of(each) == name for each in unquoted.values()):
+            yield Text(text=f"The graph has {more} more, which --json lists.")
+    if research.contradictions:
+        yield Heading(text="Where the sources contradict each other")
+        yield Items(
+            items=[
+                " / ".join(f"{t} [{b}]" for t, b in zip(e.texts, e.beliefs, strict=True))
+                for e in research.contradictions
+            ]
+        )
+    if verdict.unknown:
+        yield from (Heading(text="Unknown"), Items(items=verdict.unknown))
+    if answered := [f"{gap.text} [{', '.join(gap.resolved_by)}]" for gap in research.gaps if gap.resolved_by]:
+        yield from (Heading(text="Gaps answered"), Items(items=answered))
+
+
+def _sentence(sentence: Sentence) -> Text:
+    return Text(text=f"{sentence.text} [{', '.join(sentence.beliefs)}]")
+
+
+def _label(frame: Frame, belief: Belief) -> str:
+    side = frame.sides[belief.side].name if belief.side else "Neither side"
+    return f"{belief.id}, {side}, confidence {belief.confidence:.2f}, {counted(belief.independent_sources, 'source')}"

@@ -1,0 +1,140 @@
+"""A run's view of the belief graph. It enters each round's statements, links them, and settles the gaps."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Self
+
+from rebut.engine.debate import Debate
+from rebut.evidence.beliefs import relations
+from rebut.evidence.beliefs.graph import Graph
+from rebut.evidence.beliefs.neighbours import Neighbours
+from rebut.evidence.beliefs.types import Snapshot
+from rebut.formats.research.gaps import review_gaps
+from rebut.formats.research.scouts import Haul, Scouts
+from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round
+from rebut.record import ledger
+from rebut.record.blocks import Evidence
+from rebut.record.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed, Relation
+from rebut.sources.corpus import Passage
+from rebut.text import shorten
+
+_RECALLED = 40  # Statements from a namespace's earlier questions.
+_MOST_PAIRS = 80  # In one round.
+
+
+class Notebook:
+    def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
+        self._debate, self._frame, self._namespace = debate, frame, options.namespace
+        self._store, self._topic = debate.line.journal.store, frame.question
+        self._graph = Graph(options.trust)
+        by_meaning = debate.spec.clerk == "nli" or debate.spec.retrieval == "semantic"
+        self._neighbours = Neighbours(
+            debate.spec.encoders if by_meaning else None, self._store if self._namespace else None
+        )
+        self._tried: Counter[str] = Counter()
+        self.changes: list[Entry] = []  # This run's own.
+
+    @classmethod
+    async def open(cls, debate: Debate, frame: Frame, options: ResearchOptions, scouts: Scouts) -> Self:
+        notebook = cls(debate, frame, options)
+        if options.namespace:
+            await notebook._recall(options.namespace, scouts)
+        gaps = [GapOpened(text=shorten(text, 2_000), topic=frame.question) for text in frame.gaps]
+        notebook._record([GoalSet(text=shorten(frame.goal, 2_000), topic=frame.question), *gaps], "director", "framing")
+        return notebook
+
+    def snapshot(self) -> Snapshot:
+        return self._graph.snapshot(self._topic, self._tried)
+
+    async def enter(self, number: int, plan: Plan, haul: Haul) -> Round:
+        before, known = self.snapshot(), set(self._graph.observations)
+        self._tried.update(set(plan.pursuing))
+        self._record(haul.statements, "extractor", f"read in round {number}")
+        new = sorted(self._graph.observations.keys() - known)
+        self._record(await self._link(new), "clerk", f"compared in round {number}")
+
+        unread = self._graph.about(self._topic) if number == 1 else set(new)  # Recalled beliefs may answer gaps too.
+        statements = {name: self._graph.observations[name].text for name in sorted(unread)}
+        open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
+        answers, raised = await review_gaps(self._debate, self._frame, open_gaps, statements)
+        self._record(
+            [GapResolved(gap=gap, by=by) for gap, by in answers.items()], "clerk", f"answered in round {number}"
+        )
+        opened = self._record(
+            [GapOpened(text=text, topic=self._topic) for text in raised], "clerk", f"raised in round {number}"
+        )
+
+        after = self.snapshot()
+        standing = {frozenset(each.texts) for each in before.contradictions if each.status == "confirmed"}
+        return Round(
+            **dict(plan),
+            number=number,
+            sources=sorted({page.source for page in haul.pages}),
+            findings=len(new),
+            failed_claims=haul.failed,
+            conflicts=[
+                e.texts for e in after.contradictions if e.status == "confirmed" and frozenset(e.texts) not in standing
+            ],
+            gaps_resolved=[open_gaps[gap] for gap in answers],
+            gaps_opened=[each.change.text for each in opened if isinstance(each.change, GapOpened)],
+            clarity=after.clarity,
+            next_value=after.moves[0].value if after.moves else 0,
+        )
+
+    def _record(self, changes: Iterable[Change], role: str, cause: str) -> list[Entry]:
+        new = self._graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
+        self.changes += new
+        if self._namespace and new:  # A replay appends the same entries, which the ledger ignores.
+            ledger.append(self._store, self._namespace, new)
+        return new
+
+    async def _link(self, new: Sequence[str]) -> list[Linked]:
+        debate, said = self._debate, self._graph.observations
+
+        async def candidates() -> list[tuple[str, str]]:
+            await self._learn()
+            return self._neighbours.pairs(new)[:_MOST_PAIRS]
+
+        pairs = await debate.step("clerk", "neighbours", new, list[tuple[str, str]], candidates)
+        texts = [(said[a].text, said[b].text) for a, b in pairs]
+        debate.progress(f"Comparing {len(pairs)} pairs of statements")
+        if debate.spec.clerk == "nli":
+            work = partial(relations.by_entailment, debate.spec.encoders, texts)
+            found = await debate.step("clerk", "relations", texts, list[Relation | None], work)
+        else:
+            found = await relations.by_model(debate, texts)
+        return [Linked(between=pair, relation=each) for pair, each in zip(pairs, found, strict=True) if each]
+
+    async def _recall(self, namespace: str, scouts: Scouts) -> None:
+        """Take up the namespace as it stood when the run began, and what it holds that bears on this question."""
+
+        async def stored() -> list[Entry]:
+            return ledger.read(self._store, namespace)
+
+        async def nearest() -> list[str]:
+            await self._learn()
+            return await self._neighbours.near(self._topic, _RECALLED)
+
+        self._graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
+        names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
+        earlier = [self._graph.observations[name] for name in names if name not in self._graph.about(self._topic)]
+        sides = await scouts.sides_of([_as_page(number, each) for number, each in enumerate(earlier)], "recall")
+        self._record(
+            [
+                each.model_copy(update={"side": side, "topic": self._topic})
+                for n, each in enumerate(earlier)
+                if (side := sides.get(f"S0.{n}"))
+            ],
+            "clerk",
+            "recalled from the namespace",
+        )
+
+    async def _learn(self) -> None:
+        await self._neighbours.learn({name: each.text for name, each in self._graph.observations.items()})
+
+
+def _as_page(number: int, statement: Observed) -> Passage:
+    text, source = statement.text, statement.source
+    sentence = Evidence(id=f"S0.{number}", source=source, quote=text, location="", start=0, end=len(text))
+    return Passage(number=-1 - number, source=source, sentences=[sentence])

@@ -1,0 +1,74 @@
+"""The options and the result of `research`."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from rebut.engine.format import Options
+from rebut.evidence.beliefs.types import Clarity, Contradiction, Snapshot
+from rebut.record.blocks import Claim, Side
+from rebut.record.ledger import Entry
+from rebut.record.results import Outcome, Result
+
+
+class ResearchOptions(Options):
+    rounds: int = Field(default=6, ge=1, le=30)
+    pages: int = Field(default=6, ge=1, le=20)  # New ones that each side reads in a round.
+    namespace: str | None = Field(default=None, min_length=1)
+    trust: dict[str, Annotated[float, Field(ge=0, le=10)]] = {}
+
+
+class Camp(BaseModel):
+    name: str
+    angle: str
+
+
+class Frame(BaseModel):
+    question: str
+    goal: str
+    sides: dict[Side, Camp]
+    gaps: list[str]
+
+
+class Plan(BaseModel):
+    reasoning: str
+    queries: dict[Side, list[str]]
+    pursuing: list[str] = Field(description="The subjects of the moves that the queries serve.")
+
+
+class Round(Plan):
+    number: int
+    sources: list[str]
+    findings: int = Field(description="Statements that were new to the graph.")
+    failed_claims: list[Claim] = Field(description="Extracted claims that the clerk failed. They weigh nothing.")
+    conflicts: list[tuple[str, str]]
+    gaps_resolved: list[str]
+    gaps_opened: list[str]
+    clarity: Clarity
+    next_value: float = Field(description="The expected gain of the best move afterwards.")
+
+
+class Sentence(BaseModel):
+    text: str
+    beliefs: list[str]
+
+
+class Verdict(BaseModel):
+    leaning: Literal["for", "against", "mixed", "unknown"]
+    answer: list[Sentence] = []
+    sections: dict[str, list[Sentence]] = {}
+    unknown: list[str] = Field(default=[], description="The open gaps.")
+
+
+class Research(Outcome, Snapshot):
+    contradictions: list[Contradiction] = Field(default=[], description="Confirmed ones only.")
+    possible_contradictions: list[Contradiction] = []
+    frame: Frame | None = None
+    rounds: list[Round] = []
+    ended_because: str = ""
+    verdict: Verdict | None = None
+    ledger: list[Entry] = []
+
+
+class ResearchResult(Research, Result):
+    """The result of `research`."""

@@ -1,0 +1,1 @@
+"""Web search, which is off unless the user names a service."""
