@@ -119,3 +119,30 @@ def test_a_match_runs_on_the_smallest_model_and_is_unfit_for_ranking():
     result = rebut.match(MOTION, model=f"local:{SMALLEST}", personas=["economist", "cyclist"], rounds=1, audience=1)
     assert (result.status, result.fit_for_ranking) == ("complete", False)
     assert [each.valid for each in result.ballots] == [True] * 4
+
+
+def test_claims_are_checked_with_no_language_model(docs, tmp_path):
+    claims = "The tram line shortens journeys in the city centre.\nThe tram line is cheap.\nSwans mate for life."
+    result = rebut.check(claims=write_files(tmp_path, {"c.txt": claims}) / "c.txt", docs=docs)
+    assert ([each.label for each in result.claims], result.usage.calls) == (["supported", "refuted", "unknown"], 0)
+
+
+def test_the_graph_fuses_paraphrases_and_finds_only_real_conflicts():
+    beliefs = rebut.Beliefs("tram")
+    texts = [
+        "The tram line made journeys through the city much faster.",
+        "Trips across the city became far quicker thanks to the tram line.",
+        "The tram line slowed down journeys through the city.",
+        "The depot employed 40 people in 2010.",
+        "The depot employed 90 people in 2020.",
+    ]
+    for source, text in enumerate(texts):
+        beliefs.add(text, source=str(source))
+    graph = beliefs.read()
+    assert sorted(each.sources for each in graph.beliefs) == [["0", "1"], ["2"], ["3"], ["4"]]
+    assert [(each.status, texts[2] in each.texts) for each in graph.contradictions] == [("confirmed", True)]
+
+
+def test_research_runs_on_the_smallest_model(docs):
+    result = rebut.research(MOTION, docs=docs, model=f"local:{SMALLEST}")
+    assert (result.status, {each.side for each in result.beliefs}) == ("complete", {"for", "against"})

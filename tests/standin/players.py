@@ -11,6 +11,8 @@ HELPS = {
 def play(request):
     if request.schema is None:
         return _prose(request)
+    if '<data name="P' in request.prompt:
+        return _pairs(request)
     keys = request.schema["properties"]
     player = next((player for key, player in _PLAYERS.items() if key in keys), _checks)
     return player(request)
@@ -95,6 +97,49 @@ def _vote(request):
     return ballot("for" if lead > 0 else "against" if lead < 0 else "undecided")
 
 
+def _framing(request):
+    sides = {"for_side": ("Build it", "improves saves helps"), "against_side": ("Leave it", "harms expensive hurt")}
+    briefs = {
+        key: {"name": name, "angle": f"What {words}.", "queries": [words]} for key, (name, words) in sides.items()
+    }
+    return {"goal": "Decide on the tram.", "gaps": ["Journey times?", "Debt?", "Noise?", "Fares?"], **briefs}
+
+
+def _findings(request):
+    helps = [(key, text, side) for side in HELPS for key, text in shown(request, side)]
+    common = {"kind": "measurement", "confidence": 0.9}
+    return {"findings": [{"cites": [key], "claim": text, "helps": side, **common} for key, text, side in helps]}
+
+
+def _review(request):
+    """A finding answers a gap if it has the gap's first word."""
+    found, gaps = (re.findall(rf"^\[({letter}\d+)\] (.*)", request.prompt, re.M) for letter in "NG")
+    answers = {gap: [key for key, text in found if re.match(r"\w+", asked)[0].lower() in text] for gap, asked in gaps}
+    return {"answered_by": answers, "new_gaps": []}
+
+
+def _pairs(request):
+    """Two statements on one district agree if they help the same side, and else conflict."""
+    pairs = re.findall(r'name="(P\d+)">\n1. (.*)\n2. (.*)', request.prompt)
+    if "could_both_be_true" in request.prompt:
+        return {
+            key: {"reason": "", "same_subject_place_and_time": True, "could_both_be_true": False} for key, *_ in pairs
+        }
+
+    def label(*texts):
+        places = {tuple(re.findall(r"in (\w+) district", text)) for text in texts}
+        sides = {bool(HELPS["for"].search(text)) for text in texts}
+        return "neither" if len(places) > 1 or places == {()} else "same" if len(sides) == 1 else "conflict"
+
+    return {key: label(a, b) for key, a, b in pairs}
+
+
+def _research_verdict(request):
+    blocks = dict(re.findall(r'<data name="(\w+)">\n\[(B\d+)', request.prompt))
+    cited = {name: [{"beliefs": [key], "sentence": f"This is {name}."}] for name, key in blocks.items()}
+    return cited | {"answer": [{"beliefs": ["B1"], "sentence": "It depends on the district."}]}
+
+
 def _checks(request):
     return {key: {"reason": "The text says so.", "status": "supported"} for key in request.schema["properties"]}
 
@@ -109,5 +154,16 @@ _PLAYERS = {
     "attacks": _attacks,
     "concession": _revision,
     "verdict": ruling,
+    "answer": _research_verdict,
+    "for_side": _framing,
+    "for_queries": lambda _: {
+        "reasoning": "Look on.",
+        "moves": [1],
+        "for_queries": ["tram"],
+        "against_queries": ["line"],
+    },
+    "findings": _findings,
+    "new_gaps": _review,
+    "supporting": lambda request: {"reason": "", "supporting": [], "refuting": []},
     "helps_for": lambda request: {f"helps_{side}": [key for key, _ in shown(request, side)] for side in HELPS},
 }

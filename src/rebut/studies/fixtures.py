@@ -54,5 +54,12 @@ def _unbound(*_: Any) -> NoReturn:
 
 
 FORMAT = Format(
-    "tournament", _unbound, Schedule, TournamentResult, lambda _: (), _estimate, _review, lambda s: 3 * len(s.fixtures)
+    "tournament",
+    _unbound,
+    Schedule,
+    TournamentResult,
+    lambda _: (),
+    _estimate,
+    _review,
+    searches=lambda s: 3 * len(s.fixtures),
 )

@@ -25,7 +25,7 @@ class Vote(Reply):
 
 
 class SmallVote(Reply):
-    reason: str = Field(json_schema_extra={"maxLength": 160})
+    reason: str = Field(json_schema_extra={"pattern": r"^[^.\n]{1,240}\.$"})  # For constrained decoding: one sentence.
     stance: Stance
     confidence: int = Field(ge=0, le=100)
 

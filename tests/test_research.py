@@ -1,0 +1,214 @@
+import json
+
+import pytest
+from helpers import AGAINST, FOR, always, cli, configure, substance, write_files
+from standin import Answer, play
+
+import rebut
+from rebut.evidence.beliefs.types import Clarity, Contradiction, Gap, Move, Snapshot
+from rebut.formats.research.protocol import reason_to_stop
+from rebut.formats.research.types import Round
+
+QUESTION = "Should we build a tram line?"
+DISTRICTS = {
+    "n1.txt": "A survey found that the tram improves trade in north district.",
+    "n2.txt": "Shop takings show how the tram helps trade in north district.",
+    "n3.txt": "Tax records confirm a tram benefit to trade in north district.",
+    "s1.txt": "One study says the tram improves safety in south district.",
+    "s2.txt": "Police figures show that the tram harms safety in south district.",
+    "s3.txt": "Hospital data say the tram harms road safety in south district.",
+    "w1.txt": "Residents report that the tram harms sleep in west district.",
+    "w2.txt": "Noise meters indicate a tram harms night sleep in west district.",
+}
+
+
+@pytest.fixture
+def research(server, tmp_path):
+    folder = write_files(tmp_path / "docs", FOR | AGAINST | DISTRICTS)
+
+    def run(question=QUESTION, **settings):
+        return rebut.research(question, **{"model": "compat:m-1", "base_url": server.url, "docs": folder} | settings)
+
+    return run
+
+
+def belief(result, words):
+    return next(each for each in result.beliefs if any(words in quoted.quote for quoted in each.evidence))
+
+
+def test_both_sides_fill_one_graph_whose_tiers_fill_the_verdict(research, stream):
+    result = research(stream=stream)
+
+    tiers = [belief(result, words).tier for words in ("Tax records", "Police", "Noise meters", "One study", "cyclists")]
+    assert tiers == ["established", "contested", "contested", "weak", "weak"]
+    sections = {name: each[0].beliefs[0] for name, each in result.verdict.sections.items()}
+    assert sections.keys() == {
+        "clearly_supported",
+        "actively_contested",
+        "partly_supported",
+        "reported_once",
+        "outweighed",
+    }
+    assert sections["actively_contested"] == belief(result, "Police").id
+    assert sections["outweighed"] == belief(result, "One study").id
+    assert [set(each.beliefs) for each in result.contradictions] == [
+        {sections["actively_contested"], sections["outweighed"]}
+    ]
+    assert {gap.text: gap.resolved_by for gap in result.gaps} == {
+        "Journey times?": [belief(result, "journey").id],
+        "Debt?": [belief(result, "debt").id],
+        "Noise?": [],
+        "Fares?": [],
+    }
+    assert result.verdict.unknown == ["Fares?", "Noise?"]
+    assert ([each.findings for each in result.rounds], result.ended_because) == (
+        [12, 4, 0],
+        "The last round added nothing.",
+    )
+    assert all(entry.cause for entry in result.ledger)
+    assert all(
+        text in rebut.export(result.id) for text in ("## Scorecard", "## Unknown", "## Round 2", "n3.txt, line 1")
+    )
+
+
+def test_a_page_is_read_once_and_the_judge_reads_no_page(research, server):
+    research()
+    pages = [request.prompt for request in server.asked("findings")]
+    assert all(sum(text in page for page in pages) == 1 for text in DISTRICTS.values())
+    assert [page.count("\nFrom ") for page in pages[:2]] == [6, 6]
+    [judged] = server.asked("answer")
+    assert "[S" not in judged.prompt
+    assert "Traffic study" not in judged.text
+
+
+@pytest.mark.parametrize(
+    ("second_look", "possible"), [({"could_both_be_true": True}, True), ({"same_subject_place_and_time": False}, False)]
+)
+def test_a_conflict_that_the_second_check_does_not_confirm_changes_nothing(research, server, second_look, possible):
+    doubt = lambda request: {key: check | second_look for key, check in play(request).items()}  # noqa: E731
+    server.script = always(lambda request: "could_both_be_true" in request.prompt, doubt)
+    result = research()
+    assert (result.contradictions, bool(result.possible_contradictions)) == ([], possible)
+    assert (belief(result, "Police").opposition, result.clarity.sides["against"].coherence) == (0, 1)
+
+
+def test_an_extracted_claim_that_fails_is_shown_and_weighs_nothing(research, server):
+    def inflate(request):
+        return {
+            "findings": [each | {"claim": each["claim"].replace("20%", "90%")} for each in play(request)["findings"]]
+        }
+
+    server.script = always(lambda request: request.wants("findings"), inflate)
+    result = research()
+    assert ["90%" in claim.text for each in result.rounds for claim in each.failed_claims] == [True]
+    assert not any("90%" in each.text for each in result.beliefs)
+
+
+def test_a_sentence_of_the_verdict_must_rest_on_beliefs_of_its_section(research, server):
+    loose = [
+        ([], "From memory."),
+        (["B99"], "Invented."),
+        (["B2"], "Promoted."),
+        (["B1"], "Up 73%."),
+        (["b1"], "Sound."),
+    ]
+    written = {"clearly_supported": [{"beliefs": ids, "sentence": text} for ids, text in loose]}
+    server.script = always(lambda request: request.wants("answer"), lambda request: play(request) | written)
+    result = research()
+    assert [each.text for each in result.verdict.sections["clearly_supported"]] == ["Sound."]
+    assert sum("Left out of the verdict" in notice for notice in result.notices) == 4
+
+
+def test_no_evidence_is_unknown_and_no_judge_is_asked(research, server, tmp_path):
+    result = research(docs=write_files(tmp_path / "other", {"bread.txt": "Knead the dough and let it rest."}))
+    assert (result.verdict.leaning, result.beliefs, result.clarity.score) == ("unknown", [], 0)
+    assert (len(result.verdict.unknown), server.asked("answer")) == (4, [])
+
+
+def test_new_gaps_may_open(research, server):
+    server.script = always(
+        lambda request: request.wants("new_gaps"), lambda request: play(request) | {"new_gaps": ["Ice?"]}
+    )
+    result = research()
+    assert ([each.gaps_opened for each in result.rounds], "Ice?" in result.verdict.unknown) == (
+        [["Ice?"], [], []],
+        True,
+    )
+
+
+def test_sources_that_agree_are_more_coherent(research, tmp_path):
+    assert research().clarity.coherence < research(docs=write_files(tmp_path / "agree", FOR)).clarity.coherence == 1
+
+
+def test_trust_is_the_users_to_set(research):
+    assert belief(research(trust={"bikes.txt": 4}), "cyclists").tier == "established"
+
+
+def test_later_research_and_other_agents_extend_a_namespace(research, tmp_path):
+    research(namespace="tram", docs=write_files(tmp_path / "a", {"n1.txt": DISTRICTS["n1.txt"]}))
+    rebut.Beliefs("tram", "visitor").add("The tram line harms the swans.")
+    later = research(
+        "Is the tram line good?", namespace="tram", docs=write_files(tmp_path / "b", {"n2.txt": DISTRICTS["n2.txt"]})
+    )
+    assert [(each.side, each.independent_sources) for each in later.beliefs] == [("for", 2), ("against", 1)]
+    assert len(rebut.Beliefs("tram").read().beliefs) == 2
+
+
+@pytest.mark.parametrize("namespace", [False, True])
+def test_stopping_at_any_call_and_resuming_gives_the_same_graph(research, namespace):
+    whole = research(namespace="whole" if namespace else None)
+    for cap in range(0, whole.usage.calls, 1 + 2 * namespace):
+        stopped = research(max_calls=cap, namespace=f"cap {cap}" if namespace else None)
+        resumed = rebut.resume(stopped.id, max_calls=99)
+        assert (stopped.verdict, substance(resumed), resumed.usage) == (None, substance(whole), whole.usage)
+
+
+def test_a_failed_extraction_is_not_an_empty_page(research, server):
+    server.script = always(lambda request: request.wants("findings"), Answer('{"findings": ['))
+    result = research()
+    assert (result.status, result.verdict) == ("stopped", None)
+
+
+def test_a_small_model_selects_sentences_and_words_an_open_question(research):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    result = research("What are the effects of a tram line?")
+    assert {each.side for each in result.beliefs} == {"for", "against"}
+    assert all(each.text in [quoted.quote for quoted in each.evidence] for each in result.beliefs)
+    assert result.frame.sides["against"].angle == "harms and risks of a tram line"
+
+
+def test_it_can_be_rejudged(research, server):
+    first = research()
+    again = rebut.rejudge(first.id, model="compat:other-1")
+    assert (again.beliefs, again.usage.calls) == (first.beliefs, 1)
+
+
+@pytest.mark.parametrize(
+    ("value", "gap", "conflicts", "findings", "reason"),
+    [
+        (None, "open", [], 1, "No move remains"),
+        (0.09, "open", [], 1, "less than 0.1"),
+        (0.5, "resolved", ["confirmed"] * 2, 1, "2 contradictions stand"),
+        (0.5, "open", [], 0, "added nothing"),
+        (0.5, "open", ["confirmed"] * 2, 1, None),
+        (0.1, "resolved", ["confirmed", "possible"], 1, None),
+    ],
+)
+def test_the_reasons_to_stop(value, gap, conflicts, findings, reason):
+    graph = Snapshot(
+        moves=[Move(action="test_belief", subject="", value=value)] if value else [],
+        gaps=[Gap(id="", text="", side=None, status=gap, resolved_by=[])],
+        contradictions=[Contradiction(beliefs=("", ""), texts=("", ""), status=each) for each in conflicts],
+    )
+    given = reason_to_stop(graph, Round.model_construct(findings=findings, gaps_resolved=[], clarity=Clarity()))
+    assert given is None if reason is None else reason in given
+
+
+def test_the_command_gives_the_documented_json_and_needs_sources(server, docs):
+    options = ["-m", "compat:m-1", "--base-url", server.url, "--json"]
+    assert "--docs, --web or both" in json.loads(cli("research", QUESTION, *options).stdout)["error"]
+    done = cli("research", QUESTION, *options, "--docs", docs, "--trust", "air=2")
+    result = json.loads(done.stdout)
+    assert result["beliefs"][0].keys() >= {"id", "text", "side", "confidence", "tier", "evidence"}
+    assert result["clarity"].keys() >= {"score", "decision_resolution", "knowledge_certainty", "coherence", "coverage"}
+    assert "Round 1" in done.stderr
