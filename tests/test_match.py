@@ -162,9 +162,10 @@ def test_with_documents_the_clerk_marks_cited_sentences_for_the_jury(match, serv
         key = re.search(r"\[(S[\d.]+)\] The tram line improves journey", request.text)[1]
         return f'Journeys get 20% quicker. [{key}] They get 50% quicker [{key}]. All say "trams cure every ill".'
 
-    server.script = first(1, lambda request: request.model == "alpha-2", speech)
-    result = match(docs=docs, roles={"clerk": "compat:clerk-1"})
+    server.script = first(1, lambda request: request.model == "alpha-2" and not request.schema, speech)
+    result = match(docs=docs, jurors=["compat:alpha-2", *JURORS[1:]])
 
+    assert result.cast["clerk"] == "compat:juror-b"
     claims = result.speeches[0].claims
     assert [(each.text, each.status) for each in claims] == [
         ("Journeys get 20% quicker.", "supported"),

@@ -53,6 +53,8 @@ def main() -> NoReturn:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         sys.exit(app(prog_name="rebut", standalone_mode=False))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
     except RebutError as error:
         _refuse(str(error))
     except typer.TyperException as error:

@@ -5,6 +5,7 @@ import inspect
 import os
 import stat
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -91,7 +92,12 @@ def _piped_text() -> str:
     mode = os.fstat(sys.stdin.fileno()).st_mode if sys.stdin else 0
     if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode)):
         return ""
+    hint = functools.partial(print, "Waiting for piped context. To do without, pass --context ''.", file=sys.stderr)
+    reminder = threading.Timer(3, hint)
+    reminder.start()
     try:
         return decode(sys.stdin.buffer.read(4 * MAX_CONTEXT + 4))
     except Unreadable as error:
         raise InputError(f"Cannot use the piped text as context: {error}. Pass files with --docs.") from error
+    finally:
+        reminder.cancel()

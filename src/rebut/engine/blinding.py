@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 _ASSISTANTS = ("ChatGPT", "Claude", "DeepSeek", "Gemini", "GPT", "Grok", "Llama", "Mistral", "Qwen", "SmolLM")
 _MAKERS = r"(?:,? (?:an? [\w ]{1,30} )?(?:made|built|trained|created|developed|from)(?: by)? [A-Z]\w+)?"
@@ -23,4 +24,4 @@ def blinder(models: Iterable[str], subject: str) -> Callable[[str], str]:
         rf"(?i:(?<!\w)(?:{anywhere})(?!\w))"
         rf"|(?i:(?<=\bI am )|(?<=\bI['’]m )|(?<=\bas )|(?<=\bI, ))(?i:{introduced})(?:[- ]?\d[\w.]*)?\b{_MAKERS}"
     )
-    return lambda text: pattern.sub("[a model]", text)
+    return cache(partial(pattern.sub, "[a model]"))

@@ -5,7 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rebut.engine import fitting, replies
@@ -62,7 +62,7 @@ class Line:
 
     async def call(self, job: Job) -> Any:
         # The model is no part of the digest, so recasting a role keeps its finished calls.
-        messages = [asdict(message) for message in job.conversation.messages()]
+        messages = [vars(message) for message in job.conversation.messages()]
         name = digest(messages, job.request.schema, job.request.opening_words)
         if step := self.journal.steps.get(job.key):
             if step.digest == name and step.failed:
@@ -164,7 +164,7 @@ class _Attempts:
 
     async def _reserve(self, request: Request) -> Reservation:
         job = self._job
-        sent = asdict(request)
+        sent = vars(request) | {"messages": [vars(message) for message in request.messages]}
         # No tokeniser makes more tokens than there are bytes, and writing to a cache is the dearest way to send one.
         most = len(json.dumps(sent, ensure_ascii=False).encode())
         costs = [job.card.cost(most, request.max_tokens, cache_writes=writes) for writes in (0, most)]

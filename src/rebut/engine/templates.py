@@ -6,6 +6,7 @@ cut to the same length, so two sides in two blocks are trimmed equally.
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 import jinja2
@@ -39,7 +40,15 @@ class Prompt:
     values: dict[str, Any]
 
     def render(self, trim: Trim | None = None) -> str:
-        return re.sub(r"\n{3,}", "\n\n", self.template.render(self.values, _trim=trim or Trim())).strip()
+        return self._whole if trim is None or trim.cap is None else self._render(trim)
+
+    @cached_property
+    def _whole(self) -> str:
+        """Kept, since a seat sends each of its earlier prompts again with every later one."""
+        return self._render(Trim())
+
+    def _render(self, trim: Trim) -> str:
+        return re.sub(r"\n{3,}", "\n\n", self.template.render(self.values, _trim=trim)).strip()
 
 
 class Prompts:
@@ -49,7 +58,7 @@ class Prompts:
         self._environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
             undefined=jinja2.StrictUndefined,
-            finalize=as_data,
+            finalize=lambda value: _as_data(str(value)),
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
@@ -61,8 +70,9 @@ class Prompts:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
 
 
-def as_data(value: object) -> str:
-    return _TAG_START.sub("&lt;", one_line(str(value)))
+@lru_cache(maxsize=1_024)  # Every juror reads the same speeches.
+def _as_data(text: str) -> str:
+    return _TAG_START.sub("&lt;", one_line(text))
 
 
 @jinja2.pass_context

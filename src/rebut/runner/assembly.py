@@ -1,7 +1,7 @@
 """From a question and settings to a run that is ready to start. Whatever can be refused is refused here."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -45,6 +45,8 @@ class Assembly:
     def warnings(self) -> list[str]:
         spec = self.spec
         notes = self.format.review(spec, self.options) + casting.warnings(spec)
+        if spec.clerk == "nli" and "clerk" in spec.cast:
+            notes.append("The clerk's reading is done by embedded entailment models, not by a language model.")
         uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
         if (uses_embedded or spec.retrieval == "semantic") and not _in_english(spec, self.files):
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")
@@ -60,12 +62,18 @@ class Assembly:
                 embedded.require(f"The embedded model, cast as {role},")
             pool.admit(card)
         if roles is None and "clerk" in self.spec.cast:
-            encoders = self.spec.encoders
-            needed = [encoders.embedding, encoders.reranker] if self.spec.retrieval == "semantic" else []
-            needed += [getattr(encoders, key) for key in self.format.encoders] if self.spec.clerk == "nli" else []
-            for name in needed:
-                embedded.require("The embedded clerk" if self.spec.clerk == "nli" else "Semantic retrieval")
-                fetch(name)
+            if self.spec.clerk == "nli":
+                self._fetch(self.format.encoders, "The embedded clerk", "--clerk model")
+            if self.spec.retrieval == "semantic":
+                self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
+
+    def _fetch(self, encoders: Sequence[str], purpose: str, otherwise: str) -> None:
+        try:
+            embedded.require(purpose)
+            for key in encoders:
+                fetch(getattr(self.spec.encoders, key))
+        except InputError as error:
+            raise InputError(f"{error} Or do without it: {otherwise}.") from error
 
     def estimate(self) -> Estimate:
         texts = (document.text for file in self.files for document in file.documents)

@@ -52,7 +52,7 @@ def enter(store: Store, path: Path, settings: Settings, *, new: bool) -> Entered
     rules = MatchOptions.model_validate(sample.spec.options).model_dump(mode="json", exclude={"jurors", "rotation"})
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
     files, clerk = [each.digest for each in sample.files], sample.spec.cast.get("clerk")
-    identity = digest(rules, setting, files, clerk, entries.motions, entries.jurors, entries.swap_sides)
+    identity = digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
     earlier = None if new else _earlier(store, identity, entries)
     cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": clerk})
     schedule = Schedule.model_validate(

@@ -13,13 +13,14 @@ from rebut.evidence.figures import missing_figures
 from rebut.models.embedded.encoders import Encoders, Pair, Scores
 from rebut.record.ledger import Relation
 from rebut.sources.corpus import search_terms
-from rebut.text import words
+from rebut.text import overlap, words
 
 prompts = Prompts("rebut.evidence")
 
 _ENTAILED = 0.8  # Probabilities.
 _PROPOSED = 0.9
 _CONFIRMED = 0.8
+_NEARLY_THE_WORDS = 0.45  # The share of words in common.
 _PAIRS_A_CALL = 40
 _YEAR = re.compile(r"(?<![\d,.$€£])(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)(?<![\w'’-])[A-Z][\w-]+")
@@ -73,8 +74,10 @@ async def by_entailment(encoders: Encoders, pairs: Sequence[Pair]) -> list[Relat
         if not relations[n] and not about_different_things(*pair)
     }
     forward = await _odds(encoders.weigh, ordered)
-    for n, odds in forward.items():
-        if odds[0] >= _ENTAILED and _same_figures(*ordered[n]) and len(ordered[n][1]) * 2 >= len(ordered[n][0]):
+    entailed = {n: ordered[n] for n, odds in forward.items() if odds[0] >= _ENTAILED and _same_figures(*ordered[n])}
+    # Entailment one way is not enough: a sentence that makes two points would join the beliefs that make each.
+    for n, odds in (await _odds(encoders.weigh, {n: pair[::-1] for n, pair in entailed.items()})).items():
+        if odds[0] >= _ENTAILED or overlap(*entailed[n]) >= _NEARLY_THE_WORDS:
             relations[n] = "same"
     backward = await _odds(encoders.weigh, {n: ordered[n][::-1] for n, odds in forward.items() if odds[2] >= _PROPOSED})
     proposed = {n: ordered[n] for n, odds in backward.items() if odds[2] >= _PROPOSED}

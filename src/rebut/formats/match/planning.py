@@ -21,6 +21,8 @@ def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str
         at_hand = [cast["for"], cast["against"], *([] if default == EMBEDDED_DEFAULT else [default])]
         models = [default] if "juror" in named else list(dict.fromkeys(at_hand))
         options.jurors = [models[n % len(models)] for n in range(len(options.personas))]
+    if "clerk" not in named and cast["clerk"] == EMBEDDED_DEFAULT:  # A juror's model is shown the sources anyway.
+        cast["clerk"] = min(options.jurors, key=lambda model: model in (cast["for"], cast["against"]))
     return cast | {f"juror-{number}": model for number, model in enumerate(options.jurors, 1)}
 
 

@@ -42,8 +42,10 @@ async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdic
         reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
         verdict.answer = _checked(debate, reply.answer, briefed)
         verdict.sections = {name: _checked(debate, getattr(reply, name), beliefs) for name, beliefs in filled.items()}
-    for name, beliefs in filled.items():  # Where the judge gave nothing usable, the beliefs speak for themselves.
-        verdict.sections[name] = verdict.sections.get(name) or [Sentence(text=e.text, beliefs=[e.id]) for e in beliefs]
+    for name, beliefs in filled.items():  # A belief that the judge passed over speaks for itself.
+        written = verdict.sections.setdefault(name, [])
+        cited = {each for sentence in written for each in sentence.beliefs}
+        written += [Sentence(text=each.text, beliefs=[each.id]) for each in beliefs if each.id not in cited]
     return verdict
 
 

@@ -18,7 +18,9 @@ _QUANTISE_FROM = 10**9  # Parameters. Smaller models are quick enough as they ar
 _TOP_K = 40
 _SHORT_PROMPT = 400  # Tokens.
 _CACHE_TOKENS = 8_000  # In one batch. The default model keeps 0.4 MB for each.
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"”')]?(?=\s)|[。！？]|\S(?=\s*\n\s*\n)")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\n\d)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"”')]?(?=\s)|[。！？]|\S(?=\s*\n\s*\n)"
+)
 
 
 @lru_cache(maxsize=3)
