@@ -2,12 +2,15 @@ import os
 import socket
 
 import pytest
-from helpers import AGAINST, FOR, MOTION, write_files
+from helpers import AGAINST, FOR, MOTION, TASK, write_files
 from hypothesis import settings
 from standin import StandIn
 
 import rebut
 from rebut.models import embedded
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads spin while they wait, which starves the other worker.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -53,6 +56,21 @@ def decide(server, docs):
 
     def run(motion=MOTION, **settings):
         return rebut.decide(motion, **{"model": "compat:stand-in-1", "base_url": server.url, "docs": docs} | settings)
+
+    return run
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return write_files(tmp_path / "workspace", {"figures.txt": "North: 2\n    South: 3\n"})
+
+
+@pytest.fixture
+def plan(server, workspace):
+    """`rebut.plan` against the stand-in server, whose executor adds two figures and writes report.md."""
+
+    def run(**settings):
+        return rebut.plan(TASK, **{"model": "compat:m", "base_url": server.url, "workspace": workspace} | settings)
 
     return run
 

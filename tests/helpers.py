@@ -5,8 +5,11 @@ import sys
 import threading
 from pathlib import Path
 
+from standin.players import move, moves_made
+
 ROOT = Path(__file__).parent.parent
 MOTION = "We should build a tram line"
+TASK = "Add up the figures and write a report"
 FOR = {
     "traffic.txt": "Traffic study\n\nThe tram line improves journey times by 20% across the whole city centre.\n",
     "air.txt": "A tram line improves the air, because thousands of drivers leave their cars at home.\n",
@@ -48,6 +51,12 @@ def first(count, matches, answer):
 
 def always(matches, answer):
     return first(10**9, matches, answer)
+
+
+def executes(*moves):
+    """A script whose executor makes these moves, and then finishes."""
+    every = [*moves, move("finish", summary="Finished.")]
+    return always(lambda request: request.wants("tool"), lambda request: every[min(moves_made(request), len(moves))])
 
 
 def is_bull_opening(request):

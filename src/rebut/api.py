@@ -1,16 +1,20 @@
 """The public functions. Each is written once, as a coroutine function, and `blocking` makes its plain twin."""
 
+import os
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Unpack, cast
 
-from rebut.blocking import blocking
+from rebut.blocking import blocking, in_thread
+from rebut.engine.approval import Approver, Supervisor
+from rebut.engine.toolbox import Rule
 from rebut.errors import InputError, nearest
 from rebut.formats.check.claim_files import question_and_options
 from rebut.formats.check.types import CheckResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
+from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
 from rebut.record import reading, shelf
 from rebut.record import runs as stored_runs
@@ -23,6 +27,7 @@ from rebut.runner.assembly import assemble
 from rebut.runner.config import given, load_config
 from rebut.runner.registry import find_format
 from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknown
+from rebut.runner.supervision import ToolLike, supervision
 from rebut.sources.corpus import drop_cache
 from rebut.studies import entering
 from rebut.studies.exports import to_csv
@@ -62,6 +67,34 @@ async def check_async(
     return cast(CheckResult, await _start("check", *question_and_options(claim, claims), settings))
 
 
+async def plan_async(
+    task: str,
+    *,
+    workspace: PathLike | None = None,
+    threshold: float | None = None,
+    rounds: int | None = None,
+    critics: Mapping[str, str] | None = None,
+    execute: bool = True,
+    approve_plan: bool = False,
+    max_steps: int | None = None,
+    tools: Sequence[ToolLike] = (),
+    approval: Mapping[str, Rule] | None = None,
+    approve: Approver | None = None,
+    yes: bool = False,
+    **settings: Unpack[Settings],
+) -> PlanResult:
+    """Debate a plan for a task to consensus, then carry it out with tools in `workspace`.
+
+    A call with effects needs `yes`, a rule in `approval`, or a True from `approve`. With none of them, the run stops.
+    """
+    if approve_plan and not execute:
+        raise InputError("--approve-plan and --no-execute contradict each other. Leave one out.")
+    options, supervisor = supervision(tools, approval, approve, yes, approve_plan, max_steps)
+    options |= {"workspace": workspace and os.fspath(workspace), "threshold": threshold, "rounds": rounds}
+    options |= {"critics": critics} | ({} if execute else {"execute": "never"})
+    return cast(PlanResult, await _start("plan", task, options, settings, supervisor))
+
+
 async def match_async(
     motion: str,
     *,
@@ -89,7 +122,7 @@ async def tournament_async(file: PathLike, *, new: bool = False, **settings: Unp
 
 async def rate_async(file: PathLike, *, regularisation: float | None = None) -> Leaderboard:
     """Rate a CSV or JSON Lines file of pairwise results, or recompute a tournament from its JSON export."""
-    return await running.in_thread(lambda: rate_file(Path(file).expanduser(), regularisation))
+    return await in_thread(lambda: rate_file(Path(file).expanduser(), regularisation))
 
 
 async def estimate_async(
@@ -104,18 +137,36 @@ async def estimate_async(
     with Store(settings.get("store")) as store:
         if format == TOURNAMENT.name:
             path, new = Path(question).expanduser(), bool((options or {}).get("new"))
-            return await running.in_thread(lambda: entering.enter(store, path, settings, new=new).estimate)
+            return await in_thread(lambda: entering.enter(store, path, settings, new=new).estimate)
         arguments = (find_format(format), question, options or {}, settings, config, store)
-        return await running.in_thread(lambda: assemble(*arguments).estimate())
+        return await in_thread(lambda: assemble(*arguments).estimate())
 
 
-async def resume_async(run: str, *, fork: bool = False, **settings: Unpack[RunSettings]) -> Result:
-    """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can."""
+async def resume_async(
+    run: str,
+    *,
+    fork: bool = False,
+    approve_plan: bool = False,
+    max_steps: int | None = None,
+    tools: Sequence[ToolLike] = (),
+    approval: Mapping[str, Rule] | None = None,
+    approve: Approver | None = None,
+    yes: bool = False,
+    **settings: Unpack[RunSettings],
+) -> Result:
+    """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can.
+
+    The arguments from `approve_plan` on are those of `plan`. That one also executes a plan that was only debated.
+    """
     refuse_unknown(settings, RunSettings)
+    options, supervisor = supervision(tools, approval, approve, yes, approve_plan, max_steps)
     with Store(settings.get("store")) as store:
         stored = stored_runs.find(store, run)
-        carry_on = entering.resume if stored.format == TOURNAMENT.name else running.resume
-        return await carry_on(store, stored, settings, fork=fork)
+        if options and stored.format != "plan":
+            raise InputError(f"Run {stored.id} is a {stored.format} run, and those options are for a plan.")
+        if stored.format == TOURNAMENT.name:
+            return await entering.resume(store, stored, settings, fork=fork)
+        return await running.resume(store, stored, settings, fork=fork, options=options, supervisor=supervisor)
 
 
 async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
@@ -184,10 +235,12 @@ async def delete_async(run: str, *, store: PathLike | None = None) -> str:
     return str(run_id)
 
 
-async def _start(format: str, question: str, options: Mapping[str, Any], settings: Settings) -> Result:
+async def _start(
+    format: str, question: str, options: Mapping[str, Any], settings: Settings, supervisor: Supervisor | None = None
+) -> Result:
     refuse_unknown(settings, Settings)
     with Store(settings.get("store")) as store:
-        return await running.start(store, format, question, options, settings)
+        return await running.start(store, format, question, options, settings, supervisor)
 
 
 def _result(store: Store, prefix: str) -> Result:
@@ -198,6 +251,7 @@ def _result(store: Store, prefix: str) -> Result:
 decide = blocking(decide_async)
 research = blocking(research_async)
 check = blocking(check_async)
+plan = blocking(plan_async)
 match = blocking(match_async)
 tournament = blocking(tournament_async)
 rate = blocking(rate_async)

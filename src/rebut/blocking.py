@@ -1,7 +1,8 @@
-"""Makes a plain function from a coroutine function."""
+"""Between plain functions and coroutines, in both directions."""
 
 import asyncio
 import functools
+import inspect
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -9,6 +10,19 @@ from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# Not the loop's own executor, for which an interrupted `asyncio.run` would wait.
+_THREADS = ThreadPoolExecutor(32, thread_name_prefix="rebut")
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(_THREADS.submit(work))
+
+
+async def called(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """The result of a user's function, plain or async. A plain one may take its time without holding up the loop."""
+    result = await in_thread(lambda: function(*args, **kwargs))
+    return await result if inspect.isawaitable(result) else result
 
 
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:

@@ -15,6 +15,8 @@ from rebut.api import (
     export_async,
     match,
     match_async,
+    plan,
+    plan_async,
     rate,
     rate_async,
     rejudge,
@@ -33,12 +35,15 @@ from rebut.api import (
     tournament_async,
 )
 from rebut.beliefs import Beliefs
+from rebut.engine.approval import Approval
+from rebut.engine.tools import Tool, tool
 from rebut.errors import InputError, RebutError, StoreError
 from rebut.evidence.beliefs.types import Snapshot
 from rebut.evidence.quotes import find_quote
 from rebut.formats.check.types import CheckResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
+from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
@@ -46,6 +51,7 @@ from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.studies.types import Leaderboard, TournamentResult
 
 __all__ = [
+    "Approval",
     "Beliefs",
     "CheckResult",
     "Claim",
@@ -56,6 +62,7 @@ __all__ = [
     "InputError",
     "Leaderboard",
     "MatchResult",
+    "PlanResult",
     "RebutError",
     "Record",
     "ResearchResult",
@@ -63,6 +70,7 @@ __all__ = [
     "RunSummary",
     "Snapshot",
     "StoreError",
+    "Tool",
     "TournamentResult",
     "audit",
     "audit_async",
@@ -79,6 +87,8 @@ __all__ = [
     "find_quote",
     "match",
     "match_async",
+    "plan",
+    "plan_async",
     "rate",
     "rate_async",
     "rejudge",
@@ -93,6 +103,7 @@ __all__ = [
     "show_async",
     "source_text",
     "source_text_async",
+    "tool",
     "tournament",
     "tournament_async",
 ]

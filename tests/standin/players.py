@@ -13,7 +13,7 @@ def play(request):
         return _prose(request)
     if '<data name="P' in request.prompt:
         return _pairs(request)
-    keys = request.schema["properties"]
+    keys = request.schema.get("properties", ["tool"])
     player = next((player for key, player in _PLAYERS.items() if key in keys), _checks)
     return player(request)
 
@@ -140,6 +140,28 @@ def _research_verdict(request):
     return cited | {"answer": [{"beliefs": ["B1"], "sentence": "It depends on the district."}]}
 
 
+def _plan(request):
+    concerns = request.schema.get("$defs", {}).get("Answers", {}).get("properties", {})
+    steps = [{"text": "Add the figures.", "tool": "calculate"}, {"text": "Write report.md.", "tool": "write_file"}]
+    return {"answers": {key: f"{key} is mended." for key in concerns}, "steps": steps}
+
+
+def move(tool, step=None, /, **arguments):
+    return {"step": step, "tool": tool, "arguments": arguments}
+
+
+def moves_made(request):
+    return sum(role == "assistant" for role, _ in request.messages)
+
+
+def _move(request):
+    moves = [
+        move("calculate", 1, expression="2 + 3"),
+        move("write_file", 2, path="report.md", content="# Total\n\n5\n"),
+    ]
+    return [*moves, move("finish", summary="The report is written.")][min(moves_made(request), 2)]
+
+
 def _checks(request):
     return {key: {"reason": "The text says so.", "status": "supported"} for key in request.schema["properties"]}
 
@@ -149,6 +171,9 @@ _PLAYERS = {
         "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
     },
     "query": lambda request: {"query": "effects"},
+    "steps": _plan,
+    "critique_score": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
+    "tool": _move,
     "stance": _vote,
     "points": _opening,
     "attacks": _attacks,

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, inquiries, rankings, stored
+from rebut.cli import debates, inquiries, plans, rankings, stored
 from rebut.errors import RebutError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -16,6 +16,7 @@ for command in (
     debates.decide,
     inquiries.research,
     inquiries.check,
+    plans.plan,
     rankings.match,
     rankings.tournament,
     rankings.rate,

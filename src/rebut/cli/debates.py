@@ -1,10 +1,11 @@
 """The commands that call models."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from rebut.cli.options import NewRunOptions, RunId, RunOptions, with_shared_options
+from rebut.cli.plans import ToolOptions
 
 
 @with_shared_options
@@ -31,14 +32,20 @@ def decide(
 @with_shared_options
 def resume(
     shared: RunOptions,
+    tools: ToolOptions,
     run: RunId,
+    interrupted: Annotated[
+        Literal["rerun", "skip"] | None, Option(help="What to do about a plan's tool call that was in flight.")
+    ] = None,
     fork: Annotated[bool, Option("--fork", help="Make a linked run that reuses the calls that still match.")] = False,
 ) -> None:
     """Carry on a stopped run. No finished call is repeated."""
     from rebut import api
     from rebut.cli import output
 
-    output.watch(lambda settings: api.resume(run, fork=fork, **settings), shared)
+    output.watch(
+        lambda given: api.resume(run, fork=fork, **tools.arguments(given["on_event"], interrupted) | given), shared
+    )
 
 
 @with_shared_options

@@ -1,17 +1,21 @@
 """The live view: finished turns scroll up, while replies that are still arriving stay at the bottom."""
 
+import json
+import sys
 import time
 from typing import Self
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.padding import Padding
+from rich.prompt import Confirm
 from rich.spinner import Spinner
 from rich.text import Text
 
+from rebut.engine.approval import Approval
 from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Started, Turn
 from rebut.report import terminal
-from rebut.text import one_line
+from rebut.text import one_line, printable
 
 _SPEAKERS_SHOWN = 8
 
@@ -57,6 +61,22 @@ class LiveView:
                 self._speaking.pop(event.call, None)
             case Speaking():
                 self._speaking[event.call] = event
+
+    def confirm(self, approval: Approval) -> bool | None:
+        """Show all that is to be approved, and ask. None if there is no terminal, or its input has ended."""
+        if not (self.console.is_terminal and sys.stdin and sys.stdin.isatty()):
+            return None
+        self._live.stop()
+        for name, value in approval.arguments.items():
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            self.console.print(f"{one_line(name)}:", style="bold")
+            self.console.print(Padding(Text(printable(shown)), (0, 0, 0, 2)))
+        try:
+            return Confirm.ask(Text(one_line(approval.question), "bold"), console=self.console, default=False)
+        except EOFError:
+            return None
+        finally:
+            self._live.start()
 
     def _draw(self) -> RenderableType:
         speaking = list(self._speaking.copy().values())[:_SPEAKERS_SHOWN]

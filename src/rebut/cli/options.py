@@ -7,7 +7,7 @@ import stat
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -67,18 +67,20 @@ def pairs(given: list[str] | None, option: str, form: str) -> dict[str, str]:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the fields of its `shared` parameter's dataclass as options."""
+    """Where a command's parameter is a dataclass, give the command that class's fields as options."""
     own = dict(inspect.signature(command).parameters)
-    group = own.pop("shared").annotation
-    hints = get_type_hints(group, include_extras=True)
+    groups = {name: own.pop(name).annotation for name in list(own) if is_dataclass(own[name].annotation)}
     shared = [
         inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default, annotation=hints[each.name])
+        for group in reversed(groups.values())
+        for hints in [get_type_hints(group, include_extras=True)]
         for each in fields(group)
     ]
 
     @functools.wraps(command)
     def gather(**values: Any) -> None:
-        command(shared=group(**{name: values.pop(name) for name in hints}), **values)
+        filled = {name: kind(**{e.name: values.pop(e.name) for e in fields(kind)}) for name, kind in groups.items()}
+        command(**filled, **values)
 
     gather.__signature__ = inspect.Signature([*own.values(), *shared])  # type: ignore[attr-defined]
     gather.__annotations__ = {each.name: each.annotation for each in (*own.values(), *shared)}

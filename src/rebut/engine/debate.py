@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from rebut.engine.approval import Supervisor
 from rebut.engine.blinding import blinder
 from rebut.engine.calls import CallFailed, Line
 from rebut.engine.pool import Pool
@@ -39,11 +40,13 @@ class Debate:
         *,
         listener: Listener,
         keep: Callable[[Outcome], None],
+        supervisor: Supervisor,
         stream: bool = False,
         redo_changed: bool = False,
     ) -> None:
         self.spec = spec
         self.corpus = corpus
+        self.supervisor = supervisor
         self.sourced = bool(corpus or spec.web)
         self.so_far = keep  # Stores a partial outcome, which is what the user gets if the run stops.
         self.card: Callable[[str], ModelCard] = cache(spec.card)
@@ -93,6 +96,13 @@ class Debate:
                 self._journal.add_steps([Step(key, role, inputs_digest, value)])
         result: T = _adapter(kind).validate_python(self._journal.steps[key].value)
         return result
+
+    def record(self, role: str, fact: str) -> None:
+        """Note that something happened, such as an approval, for when the run resumes."""
+        self._journal.add_steps([Step(f"{role}/{fact}", role, "", None)])
+
+    def recorded(self, role: str, fact: str) -> bool:
+        return f"{role}/{fact}" in self._journal.steps
 
     def exclusively(self, name: str) -> asyncio.Lock:
         """For costly work that several seats may want at once, and only the first should do."""

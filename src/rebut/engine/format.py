@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.spec import Spec
 from rebut.record.results import Outcome, Result
@@ -40,8 +41,12 @@ class Format(Generic[O, R]):
     roles: Callable[[O], Sequence[str]]
     # Given the tokens of source text, which are 0 if there are no sources.
     estimate: Callable[[Spec, O, int], list[Expected]]
+    about: str = ""  # One sentence, for help and for the web app.
+    noun: str = "question"  # What the user gives it.
     # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
     review: Callable[[Spec, O], list[str]] = lambda spec, options: []
+    # The same for what the caller lends the run.
+    inspect: Callable[[O, Supervisor], None] = lambda options, supervisor: None
     # The keys of `Encoders` that its embedded clerk uses, so that they are downloaded before the run begins.
     encoders: Sequence[str] = ("embedding", "entailment")
     # How many web searches a run makes at most, if it has a service.

@@ -45,6 +45,14 @@ def one_of(labels: Sequence[str]) -> Any:
     return Literal[tuple(labels)]
 
 
+def without_titles(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {
+            key: without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
+        }
+    return [without_titles(each) for each in node] if isinstance(node, list) else node
+
+
 class Unusable(Exception):
     """Why a reply cannot be used. If `needs_room`, more tokens may cure it."""
 

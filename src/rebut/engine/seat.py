@@ -2,17 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
 from rebut.engine import replies
 from rebut.engine.calls import Job
 from rebut.engine.fitting import Ask, Conversation
+from rebut.engine.moves import ENDINGS, Move, Offer, move_schema
 from rebut.engine.templates import Prompt
+from rebut.engine.toolbox import Toolbox, ToolUse
 from rebut.models.base import Completion, Request
 from rebut.sources.passages import sentences as sentence_spans
 from rebut.text import estimate_tokens
@@ -23,6 +25,14 @@ if TYPE_CHECKING:
 T = TypeVar("T", bound=BaseModel)
 
 _OVERRUN = 1.15  # Token counts are estimates, so a speech is cut only when it is clearly too long.
+
+
+class Cue(NamedTuple):
+    """One turn of a tool loop: what the seat is told, what it may choose, and any step that code set for it."""
+
+    prompt: Prompt
+    offers: Sequence[Offer]
+    step: int | None = None
 
 
 class Seat:
@@ -69,19 +79,38 @@ class Seat:
     async def ask(self, prompt: Prompt, kind: type[T], *, tokens: int, remember: bool = True) -> T:
         """A typed reply. Raises `CallFailed` rather than return a bad one."""
         schema, shape = _schema(kind)
+        return await self._typed(prompt, kind, Request([], tokens, schema), shape, remember)
 
+    async def act(
+        self, toolbox: Toolbox, cue: Callable[[Sequence[ToolUse]], Cue], *, limit: int, tokens: int
+    ) -> Move | None:
+        """Use tools until the model finishes or gives up, and return that move. None if it wants more than `limit`."""
+        uses: list[ToolUse] = []
+        while True:
+            prompt, offers, step = cue(uses)
+            schema = move_schema(offers, small=self.small)
+            move = await self._typed(prompt, Move, Request([], tokens, schema, loose=True), _shape(schema), True)
+            if move.tool.lower() in ENDINGS:
+                return move.model_copy(update={"tool": move.tool.lower()})
+            if len(uses) >= limit:
+                return None
+            uses.append(await toolbox.use(len(uses) + 1, move.model_copy(update={"step": step or move.step})))
+
+    async def _typed(self, prompt: Prompt, kind: type[T], request: Request, shape: str, remember: bool) -> T:
         def read(completion: Completion) -> Any:
-            return replies.read_typed(completion, kind, schema).model_dump(mode="json")
+            reply = replies.read_typed(completion, kind, request.schema or {})
+            return reply.model_dump(mode="json", exclude_unset=request.loose)
 
         # An embedded model is held to the schema as it writes, so showing it would only slow the call down.
         ask = self._ask(prompt, "" if self._card.embedded else shape)
-        value = await self._call(ask, Request([], tokens, schema), read)
+        value = await self._call(ask, request, read)
         if remember:
             self._history.append((ask, json.dumps(value, ensure_ascii=False)))
         return kind.model_validate(value)
 
     def _ask(self, prompt: Prompt, shape: str = "") -> Ask:
-        guidance = self._debate.spec.guidance.get(self.role.rstrip("-0123456789"))  # "juror" guides "juror-3".
+        roles = dict.fromkeys([self.role.partition("-")[0], self.role])  # "juror" also guides "juror-3".
+        guidance = " ".join(filter(None, map(self._debate.spec.guidance.get, roles)))
         parts = [guidance and f"Guidance from the person who asked: {guidance}", shape]
         return Ask(prompt, "\n\n".join(filter(None, parts)))
 
@@ -105,18 +134,14 @@ class Seat:
 
 @lru_cache(maxsize=256)
 def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], str]:
-    """The JSON schema, and the words that ask for it: not every server shows a schema to its model."""
     schema = kind.model_json_schema()
-    shown = json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
-    return schema, f"Reply with one JSON object, and nothing else, that fits this schema:\n{shown}"
+    return schema, _shape(schema)
 
 
-def _without_titles(node: Any) -> Any:
-    if isinstance(node, dict):
-        return {
-            key: _without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
-        }
-    return [_without_titles(each) for each in node] if isinstance(node, list) else node
+def _shape(schema: dict[str, Any]) -> str:
+    """The words that ask for a schema, since not every server shows one to its model."""
+    shown = json.dumps(replies.without_titles(schema), ensure_ascii=False, separators=(",", ":"))
+    return f"Reply with one JSON object, and nothing else, that fits this schema:\n{shown}"
 
 
 def _within(text: str, tokens: int) -> str:

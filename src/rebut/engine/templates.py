@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 
-from rebut.text import one_line
+from rebut.text import one_line, printable
 
 _TAG_START = re.compile(r"[<＜﹤](?=\s*[/|｜]|[^\W\d]|\s+data\b)", re.IGNORECASE)
 
@@ -58,13 +58,13 @@ class Prompts:
         self._environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
             undefined=jinja2.StrictUndefined,
-            finalize=lambda value: _as_data(str(value)),
+            finalize=lambda value: value if isinstance(value, _Lines) else _as_data(str(value)),
             trim_blocks=True,
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._environment.filters.update(data=_fence, file_name=_short_name)
+        self._environment.filters.update(data=_fence, lines=_lines, file_name=_short_name)
 
     def __call__(self, name: str, /, **values: object) -> Prompt:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
@@ -73,6 +73,15 @@ class Prompts:
 @lru_cache(maxsize=1_024)  # Every juror reads the same speeches.
 def _as_data(text: str) -> str:
     return _TAG_START.sub("&lt;", one_line(text))
+
+
+class _Lines(str):
+    """Text that keeps its layout."""
+
+
+def _lines(text: str) -> _Lines:
+    """For a value that is alone in its fence, such as a file's content. It still cannot open or close a tag."""
+    return _Lines(_TAG_START.sub("&lt;", printable(text)))
 
 
 @jinja2.pass_context

@@ -35,9 +35,10 @@ class Query(Reply):
 
 
 class Library:
-    def __init__(self, debate: Debate) -> None:
+    def __init__(self, debate: Debate, *, local: bool = True, online: bool = True) -> None:
         self._debate = debate
-        self._index = _Index(debate, debate.corpus) if debate.corpus else None
+        self._index = _Index(debate, debate.corpus) if debate.corpus and local else None
+        self._web = debate.web if online else None
         self._large = bool(debate.corpus and debate.corpus.size > EMBED_ALL_UP_TO)
         self.documents = ChainMap({}, debate.corpus.documents if debate.corpus else {})
         self.semantic = debate.spec.retrieval == "semantic"
@@ -74,12 +75,12 @@ class Library:
         if index := self._index:
             work = partial(index.search, queries, limit, by_meaning=by_meaning)
             local = await self._debate.step("library", "search", [queries, limit], list[Passage], work)
-        online = await self._debate.together(self._online(query, limit) for query in queries if self._debate.web)
+        online = await self._debate.together(self._online(query, limit) for query in queries if self._web)
         return list({each.number: each for each in _in_turns([local, _in_turns(online)])}.values())
 
     async def _online(self, query: str, limit: int) -> list[Passage]:
-        assert self._debate.web
-        pages = await self._debate.web.search(query)
+        assert self._web
+        pages = await self._web.search(query)
         self.documents.update(by_source(pages))
         return best_passages(pages, query)[:limit]
 

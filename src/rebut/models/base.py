@@ -16,6 +16,7 @@ class Request:
     messages: list[Message]
     max_tokens: int  # Visible text and reasoning together.
     schema: dict[str, Any] | None = None
+    loose: bool = False  # The schema is one that providers' strict modes cannot express.
     temperature: float = 0
     seed: int | None = None
     opening_words: str = ""  # The reply must start so. Small models need the push.

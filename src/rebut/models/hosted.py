@@ -72,11 +72,12 @@ class HostedModel:
         settings: dict[str, Any] = {k: v for k, v in wanted.items() if v is not None and k not in self._refused}
         if "max_tokens" in self._refused:
             settings["extra_body"] = {"max_completion_tokens": room}
-        schema = None if "schema" in self._refused else request.schema
+        strict_only = request.loose and self._card.provider in ("anthropic", "google")
+        schema = None if "schema" in self._refused or strict_only else request.schema
         settings |= {"max_retries": 0, **providers.provider_settings(self._card, with_schema=schema is not None)}
         if schema is None:
             return settings, ModelRequestParameters()
-        output = OutputObjectDefinition(schema, name=schema.get("title"), strict=True)
+        output = OutputObjectDefinition(schema, name=schema.get("title"), strict=not request.loose)
         return settings, ModelRequestParameters(output_mode="native", output_object=output)
 
     async def _send(

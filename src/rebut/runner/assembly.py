@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from rebut.engine.approval import Supervisor
 from rebut.engine.format import Format
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
@@ -37,6 +38,7 @@ class Assembly:
     spec: Spec
     files: list[SourceFile] = field(default_factory=list)
     corpus: Corpus | None = None
+    supervisor: Supervisor = field(default_factory=Supervisor)
 
     @property
     def options(self) -> Any:
@@ -54,6 +56,8 @@ class Assembly:
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
+        self.format.review(self.spec, self.options)
+        self.format.inspect(self.options, self.supervisor)
         if roles is None and self.spec.web:
             services.address(self.spec.web, self.spec.web_url)
         cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
@@ -61,11 +65,10 @@ class Assembly:
             if card.embedded:
                 embedded.require(f"The embedded model, cast as {role},")
             pool.admit(card)
-        if roles is None and "clerk" in self.spec.cast:
-            if self.spec.clerk == "nli":
-                self._fetch(self.format.encoders, "The embedded clerk", "--clerk model")
-            if self.spec.retrieval == "semantic":
-                self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
+        if roles is None and self.spec.clerk == "nli" and "clerk" in self.spec.cast:
+            self._fetch(self.format.encoders, "The embedded clerk", "--clerk model")
+        if roles is None and self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):
+            self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
 
     def _fetch(self, encoders: Sequence[str], purpose: str, otherwise: str) -> None:
         try:
@@ -124,7 +127,7 @@ def assemble(
     if not paths and not config.web:
         cast.pop("clerk", None)  # It would have nothing to check.
     spec = Spec(
-        question=checked_question(question),
+        question=checked_question(question, format.noun),
         context=_checked_context(settings.get("context") or ""),
         language=config.language,
         seed=config.seed,
@@ -145,12 +148,12 @@ def assemble(
     return assembly
 
 
-def checked_question(question: str) -> str:
+def checked_question(question: str, noun: str = "motion") -> str:
     question = one_line(storable(question))
     if not any(character.isalnum() for character in question):
-        raise InputError("The motion is empty. Give a statement or a question.")
+        raise InputError(f"The {noun} is empty. Write it in words.")
     if len(question) > MAX_QUESTION:
-        raise InputError(f"The motion is over {MAX_QUESTION:,} characters. Put its background in --context or --docs.")
+        raise InputError(f"The {noun} is over {MAX_QUESTION:,} characters. Put its background in --context or --docs.")
     return question
 
 

@@ -1,11 +1,11 @@
 """Starting, resuming and rejudging a run. All three end in `play`, which runs a protocol against its journal."""
 
-import asyncio
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
+from rebut.blocking import in_thread
+from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.format import Format
 from rebut.engine.pool import Pool
@@ -19,44 +19,54 @@ from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly, assemble
-from rebut.runner.config import Config, load_config
+from rebut.runner.config import Config, load_config, merged, validated
 from rebut.runner.registry import find_format, installed, result_type
 from rebut.runner.settings import RunSettings, Settings
 from rebut.sources.corpus import Corpus
 
-T = TypeVar("T")
 
-# Not the loop's own executor, for which an interrupted `asyncio.run` would wait.
-_THREADS = ThreadPoolExecutor(thread_name_prefix="rebut")
-
-
-async def in_thread(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(_THREADS.submit(work))
-
-
-async def start(store: Store, format: str, question: str, options: Mapping[str, Any], settings: Settings) -> Result:
+async def start(
+    store: Store,
+    format: str,
+    question: str,
+    options: Mapping[str, Any],
+    settings: Settings,
+    supervisor: Supervisor | None = None,
+) -> Result:
     config = load_config(settings.get("config"))
     if settings.get("docs"):
         listener_of(settings)(events.Progress(text="Reading the documents"))
     assembly = await in_thread(lambda: assemble(find_format(format), question, options, settings, config, store))
+    assembly.supervisor = supervisor or Supervisor()
     return await _run_new(store, assembly, settings)
 
 
-async def resume(store: Store, run: StoredRun, settings: RunSettings, *, fork: bool) -> Result:
-    if run.status == "complete" and not fork:
+async def resume(
+    store: Store,
+    run: StoredRun,
+    settings: RunSettings,
+    *,
+    fork: bool,
+    options: Mapping[str, Any] | None = None,
+    supervisor: Supervisor | None = None,
+) -> Result:
+    """With `options` to change, a complete run is taken up too, since it may now have further to go."""
+    if run.status == "complete" and not (fork or options):
         return read_result(store, run.id)
     if run.study:
         raise InputError(f"Run {run.id} is part of {run.study}. Use `rebut resume {run.study}`.")
     with store.owning(run.id):
         run = runs.find(store, run.id)  # The last owner may have finished meanwhile.
-        if run.status == "complete" and not fork:
+        if run.status == "complete" and not (fork or options):
             return read_result(store, run.id)
-        steps = stored_steps(store, run.id)
+        steps, format = stored_steps(store, run.id), find_format(run.format)
         stored = Spec.model_validate(run.spec)
         spec = casting.recast(
             stored, casting.named_roles(list(stored.cast), settings), settings, named_config(settings)
         )
-        assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
+        spec.options = validated(format.options, merged(spec.options, dict(options or {}))).model_dump(mode="json")
+        assembly = await in_thread(lambda: reassemble(store, run.id, format, spec))
+        assembly.supervisor = supervisor or Supervisor()
         if fork:
             return await _run_new(store, assembly, settings, parent=run.id, steps=steps, redo_changed=True)
         _require_same_profiles(stored, spec, steps)
@@ -136,7 +146,16 @@ async def play(
 
     listener, journal = listener_of(settings), Journal(store, run_id, study or run_id)
     modes = {"stream": bool(settings.get("stream")), "redo_changed": redo_changed}
-    debate = Debate(assembly.spec, assembly.corpus, journal, pool, listener=listener, keep=keep, **modes)
+    debate = Debate(
+        assembly.spec,
+        assembly.corpus,
+        journal,
+        pool,
+        listener=listener,
+        keep=keep,
+        supervisor=assembly.supervisor,
+        **modes,
+    )
     try:
         listener(events.Started(id=run_id, question=assembly.spec.question))
         for warning in assembly.warnings():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rebut.blocking import in_thread
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
@@ -78,7 +79,7 @@ def enter(store: Store, path: Path, settings: Settings, *, new: bool) -> Entered
 
 
 async def start(store: Store, path: Path, settings: Settings, *, new: bool) -> Result:
-    entered = await running.in_thread(lambda: enter(store, path, settings, new=new))
+    entered = await in_thread(lambda: enter(store, path, settings, new=new))
     usage = entered.estimate.usage
     if usage.priced_cost_usd and not entered.has_budget:
         raise InputError(f"A tournament on priced models needs --budget. The estimate is {usage_line(usage)}.")
@@ -98,14 +99,14 @@ async def resume(store: Store, run: StoredRun, settings: RunSettings, *, fork: b
         recast = casting.named_roles(list(stored.cast), settings)
         _require_unplayed(store, run.id, stored, recast)
         spec = casting.recast(stored, recast, settings, running.named_config(settings))
-        assembly = await running.in_thread(lambda: running.reassemble(store, run.id, FORMAT, spec))
+        assembly = await in_thread(lambda: running.reassemble(store, run.id, FORMAT, spec))
         return await _play(store, run.id, assembly, settings, stored=True)
 
 
 async def _play(store: Store, run_id: str, assembly: Assembly, settings: RunSettings, *, stored: bool) -> Result:
     spec = assembly.spec
     async with Pool(spec.limits) as pool:
-        await running.in_thread(lambda: assembly.get_ready(pool))
+        await in_thread(lambda: assembly.get_ready(pool))
         if stored:
             runs.reopen(store, run_id, spec.model_dump(mode="json"), spec.limits.caps)
         else:

@@ -60,6 +60,6 @@ FORMAT = Format(
     TournamentResult,
     lambda _: (),
     _estimate,
-    _review,
+    review=_review,
     searches=lambda s: 3 * len(s.fixtures),
 )

@@ -19,6 +19,8 @@ def estimate(spec: Spec, options: CheckOptions, source_tokens: int) -> list[Expe
 
 FORMAT = Format(
     name="check",
+    about="The clerk alone: what do the sources say of a claim?",
+    noun="claim",
     protocol=check,
     options=CheckOptions,
     result=CheckResult,

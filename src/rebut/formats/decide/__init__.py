@@ -7,6 +7,8 @@ from rebut.formats.decide.types import DecideOptions, DecideResult
 
 FORMAT = Format(
     name="decide",
+    about="Bull against Bear, checked by a clerk, ruled by a judge.",
+    noun="motion",
     protocol=decide,
     options=DecideOptions,
     result=DecideResult,

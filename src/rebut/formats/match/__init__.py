@@ -7,6 +7,8 @@ from rebut.formats.match.types import MatchOptions, MatchResult
 
 FORMAT = Format(
     name="match",
+    about="One Oxford-style debate before a jury.",
+    noun="motion",
     protocol=match,
     options=MatchOptions,
     result=MatchResult,

@@ -28,6 +28,8 @@ def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[E
 
 FORMAT = Format(
     name="research",
+    about="Both sides research into a belief graph.",
+    noun="question",
     protocol=research,
     options=ResearchOptions,
     result=ResearchResult,

@@ -44,6 +44,7 @@ class Generator:
         self._window: int = getattr(self.model.config, "max_position_embeddings", 2**20)
         specials = {*self.tokenizer.all_special_tokens, *self.tokenizer.get_added_vocab()}
         self._control = re.compile("|".join(re.escape(token) for token in specials if token[:1] in "<[") or "(?!)")
+        self._last: tuple[list[int], Any] = ([], None)
         self.model.get_input_embeddings().register_forward_hook(lambda *_: checkpoint())
 
     @cached_property
@@ -70,12 +71,8 @@ class Generator:
     def _decode(self, rows: list["_Row"]) -> None:
         # Reading the prompts is most of the work, so the start that they share is read once. Padding goes
         # between that and each row's own part, where the mask hides it.
-        shared = _shared_length([row.prompt for row in rows]) if len(rows) > 1 else 0
-        cache = transformers.DynamicCache(config=self.model.config)
-        if shared:
-            self.model(self._tensor([rows[0].prompt[:shared]]), cache=cache, logits_to_keep=1)
-            cache.batch_repeat_interleave(len(rows))
-        width = max(len(row.prompt) for row in rows)
+        cache, shared = self._prefix([row.prompt for row in rows])
+        width, alone = max(len(row.prompt) for row in rows), len(rows) == 1
         gaps = [width - len(row.prompt) for row in rows]
         tokens = self._tensor([[0] * gap + row.prompt[shared:] for gap, row in zip(gaps, rows, strict=True)])
         mask = self._tensor([[1] * shared + [0] * gap + [1] * (width - shared - gap) for gap in gaps])
@@ -86,12 +83,29 @@ class Generator:
                 row.advance(logits)
             going = [n for n, row in enumerate(rows) if row.finish is None]
             if not going:
+                if alone:
+                    self._last = ([*rows[0].prompt, *rows[0].tokens[:-1]], cache)
                 return
             if len(going) < len(rows):
                 cache.batch_select_indices(self._tensor(going))
                 rows, mask = [rows[n] for n in going], mask[going]
             tokens = self._tensor([row.tokens[-1:] for row in rows])
             mask = torch.cat([mask, torch.ones_like(tokens)], 1)
+
+    def _prefix(self, prompts: list[list[int]]) -> tuple[Any, int]:
+        """A cache that holds the start of every prompt, and its length. It carries on from the last lone reply."""
+        (known, cache), self._last = self._last, ([], None)
+        reused = _shared_length([[*known, -1], *prompts])
+        if reused and all(type(each) is transformers.DynamicLayer for each in cache.layers):  # Others cannot rewind.
+            cache.crop(reused - len(known))
+        else:
+            cache, reused = transformers.DynamicCache(config=self.model.config), 0
+        shared = _shared_length(prompts) if len(prompts) > 1 else reused
+        if shared > reused:
+            self.model(self._tensor([prompts[0][reused:shared]]), cache=cache, logits_to_keep=1)
+        if shared and len(prompts) > 1:
+            cache.batch_repeat_interleave(len(prompts))
+        return cache, shared
 
     def _tensor(self, values: list[Any]) -> torch.Tensor:
         return torch.tensor(values, device=self.device)

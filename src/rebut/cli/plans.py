@@ -1,0 +1,58 @@
+"""The command that plans and acts, and the options about tools that it shares with `resume`."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from rebut.cli.options import NewRunOptions, pairs, with_shared_options
+
+if TYPE_CHECKING:
+    from rebut.cli.live import LiveView
+    from rebut.engine.approval import Approval
+
+
+@dataclass
+class ToolOptions:
+    yes: Annotated[bool, Option("--yes", "-y", help="Approve every tool call that no rule denies.")] = False
+    allow: Annotated[list[str] | None, Option(metavar="TOOL", help="Approve this tool's calls. Repeatable.")] = None
+    deny: Annotated[list[str] | None, Option(metavar="TOOL", help="Withhold this tool. Repeatable.")] = None
+    tool: Annotated[list[str] | None, Option(metavar="FILE.py:FUNCTION", help="Add a tool. Repeatable.")] = None
+    max_steps: Annotated[int | None, Option(metavar="N", help="The most tool calls. Default: 30.")] = None
+    approve_plan: Annotated[bool, Option("--approve-plan", help="Execute the last plan, agreed or not.")] = False
+
+    def arguments(self, view: "LiveView", interrupted: Literal["rerun", "skip"] | None = None) -> dict[str, Any]:
+        def approve(approval: "Approval") -> bool | None:
+            return interrupted == "rerun" if interrupted and approval.kind == "interrupted" else view.confirm(approval)
+
+        rules = dict.fromkeys(self.allow or [], "allow") | dict.fromkeys(self.deny or [], "deny")
+        chosen = {"yes": self.yes, "max_steps": self.max_steps, "approve_plan": self.approve_plan}
+        return chosen | {"tools": self.tool or [], "approval": rules, "approve": approve}
+
+
+@with_shared_options
+def plan(
+    shared: NewRunOptions,
+    tools: ToolOptions,
+    task: Annotated[str, Argument(metavar="TASK")],
+    workspace: Annotated[str | None, Option(metavar="DIR", help="The only folder that the file tools reach.")] = None,
+    threshold: Annotated[float | None, Option(metavar="X", help="The score for consensus. Default: 0.8.")] = None,
+    rounds: Annotated[int | None, Option(metavar="N", help="The most rounds of critique. Default: 3.")] = None,
+    critic: Annotated[list[str] | None, Option(metavar="NAME=GUIDANCE", help="Seat a critic. Repeatable.")] = None,
+    no_execute: Annotated[bool, Option("--no-execute", help="Stop after the plan.")] = False,
+) -> None:
+    """Debate a plan to consensus, then carry it out with tools.
+
+    The roles are planner, critic and executor. Whatever writes or has outside effects needs your approval.
+    """
+    from rebut import api
+    from rebut.cli import output
+
+    critics = pairs(critic, "--critic", "NAME=GUIDANCE") or None
+    options: dict[str, Any] = {"workspace": workspace, "threshold": threshold, "rounds": rounds, "critics": critics}
+    if shared.dry_run:
+        options |= {"max_steps": tools.max_steps, "execute": "never" if no_execute else None}
+        output.print_estimate(api.estimate("plan", task, options, **shared.settings()), as_json=shared.as_json)
+    else:
+        options["execute"] = not no_execute
+        output.watch(lambda given: api.plan(task, **options | tools.arguments(given["on_event"]) | given), shared)

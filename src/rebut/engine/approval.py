@@ -1,0 +1,47 @@
+"""Asking a person before something is done."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from rebut.blocking import called
+from rebut.engine.tools import Tool
+from rebut.errors import Stopped
+
+
+class Approval(BaseModel):
+    """A question for a person. Yes makes the call, makes the interrupted call again, or executes the plan."""
+
+    id: str = Field(description="The same each time that a run asks this question.")
+    kind: Literal["tool", "interrupted", "plan"]
+    question: str
+    tool: str = ""
+    arguments: dict[str, Any] = {}
+
+
+# True approves and False refuses. None means that there is nobody to ask.
+Approver = Callable[[Approval], bool | Awaitable[bool | None] | None]
+
+
+class NeedsApproval(Stopped):
+    def __init__(self, approval: Approval) -> None:
+        flags = "--interrupted rerun or --interrupted skip" if approval.kind == "interrupted" else "--yes"
+        super().__init__(f"Approval is needed. {approval.question} Resume in a terminal, or with {flags}.")
+        self.approval = approval
+
+
+@dataclass(frozen=True)
+class Supervisor:
+    """What the caller lends a run for as long as it lasts. None of it is stored."""
+
+    tools: Sequence[Tool] = ()
+    approve: Approver | None = None
+    yes: bool = False  # To tool calls. It answers neither of the other kinds of question.
+
+    async def ask(self, approval: Approval) -> bool | None:
+        if self.yes and approval.kind == "tool":
+            return True
+        answer = await called(self.approve, approval) if self.approve else None
+        return None if answer is None else answer is True  # A string such as "no" must not pass for consent.

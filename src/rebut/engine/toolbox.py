@@ -1,0 +1,120 @@
+"""A run's tool calls: checked, approved, made at most once, and recorded."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from rebut.engine.approval import Approval, NeedsApproval
+from rebut.engine.moves import ENDINGS, Move, Offer
+from rebut.engine.tools import Change, Output, Tool, ToolError
+from rebut.errors import InputError, Stopped, nearest
+from rebut.record.journal import Step
+from rebut.text import digest, printable, storable
+
+if TYPE_CHECKING:
+    from rebut.engine.debate import Debate
+
+Rule = Literal["allow", "ask", "deny"]
+ROLE = "tool"
+MAX_OUTPUT = 20_000  # Characters.
+
+
+class ToolUse(BaseModel):
+    number: int
+    step: int | None = Field(description="The step of the plan that it was made for.")
+    tool: str
+    arguments: dict[str, Any]
+    ok: bool
+    output: str = Field(description="The result, or the error.")
+    changes: list[Change] = []
+
+
+class Toolbox:
+    def __init__(self, debate: "Debate", tools: Sequence[Tool], rules: Mapping[str, Rule]) -> None:
+        names = [*ENDINGS, *(each.name for each in tools)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"Two tools are called {twice[0]}. Rename one.")
+        self._debate, self._journal, self._rules = debate, debate.line.journal, rules
+        self._tools = {each.name: each for each in tools}
+        self.offers: list[Offer] = []
+
+    async def open(self) -> None:
+        """A run describes its tools as they were when it began, so that its prompts replay."""
+
+        async def describe() -> list[Offer]:
+            usable = (each for each in self._tools.values() if self._rule(each) != "deny")
+            return [Offer(each.name, each.description, each.schema) for each in usable]
+
+        self.offers = await self._debate.step(ROLE, "tools", "", list[Offer], describe)
+
+    async def use(self, number: int, move: Move) -> ToolUse:
+        """A failure comes back as a use that is not `ok`. Only a missing approval or a cap stops the run."""
+        key = f"tool/{number}/{digest(move.tool, move.arguments)[:16]}"
+        if key not in self._journal.steps:
+            try:
+                output, ok = await self._make(key, move), True
+            except Stopped:
+                raise
+            except Exception as error:
+                output, ok = Output(_explained(error)), False
+            text = printable(storable(output.text))
+            if len(text) > MAX_OUTPUT:
+                text = f"{text[:MAX_OUTPUT]}\n[{len(text) - MAX_OUTPUT:,} more characters are left out]"
+            made = {"number": number, "step": move.step, "tool": move.tool, "arguments": move.arguments}
+            self._note(key, ToolUse.model_validate(made | {"ok": ok, "output": text, "changes": output.changes}))
+        return ToolUse.model_validate(self._journal.steps[key].value)
+
+    async def _make(self, key: str, move: Move) -> Output:
+        tool = self._find(move.tool)
+        rule, begun = self._rule(tool), f"{key}/begun"
+        if begun in self._journal.steps:
+            question = f"A call to {tool.name} was interrupted, and may or may not have taken effect. Make it again?"
+            if rule == "deny" or not await self._ask(key, "interrupted", question, move):
+                raise ToolError("This call was interrupted, and may or may not have taken effect. Do not repeat it.")
+            return await tool.run(move.arguments)
+        warning = tool.vet(move.arguments)
+        question = f"{warning} Allow this call to {tool.name}?".strip()
+        if rule == "deny" or (rule == "ask" and not await self._ask(key, "tool", question, move)):
+            raise ToolError("The user refused this call. Do not seek the same effect in another way.")
+        if tool.effects:
+            self._note(begun, move)
+        return await tool.run(move.arguments)
+
+    def _find(self, name: str) -> Tool:
+        offered = [each.name for each in self.offers]
+        if name not in offered:
+            raise ToolError(f"There is no tool called '{name}'. {nearest(name, [*offered, *ENDINGS])}")
+        if name not in self._tools:
+            raise Stopped(f"This run began with a tool called {name}, which is missing now. Resume with that tool.")
+        return self._tools[name]
+
+    def _rule(self, tool: Tool) -> Rule:
+        """The tool's own rule, or else that of the longest pattern that fits it."""
+        with suppress(ValueError):
+            fitting = (pattern for pattern in self._rules if fnmatchcase(tool.name, pattern))
+            return self._rules[max(fitting, key=lambda pattern: (pattern == tool.name, len(pattern)))]
+        return "ask" if tool.effects else "allow"
+
+    async def _ask(self, key: str, kind: Literal["tool", "interrupted"], question: str, move: Move) -> bool:
+        name = digest(self._journal.run_id, key, kind)[:16]
+        approval = Approval(id=name, kind=kind, question=question, tool=move.tool, arguments=move.arguments)
+        try:
+            answer = await self._debate.supervisor.ask(approval)
+        except Exception as error:  # The caller's fault, which must not reach the model as the tool's.
+            raise Stopped(f"Asking for approval failed: {_explained(error)}") from error
+        if answer is None:
+            raise NeedsApproval(approval)
+        return answer
+
+    def _note(self, key: str, value: BaseModel) -> None:
+        self._journal.add_steps([Step(key, ROLE, key, value.model_dump(mode="json"))])
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
+        return f"Bad arguments. {'; '.join(problems)}."
+    return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,88 @@
+"""What a tool is, and how a typed Python function becomes one."""
+
+import inspect
+import json
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, PydanticUserError, create_model
+from pydantic_core import to_jsonable_python
+
+from rebut.blocking import called
+from rebut.errors import InputError
+
+Arguments = dict[str, Any]
+
+
+class ToolError(Exception):
+    """Why a call did not work, in words for the model that made it."""
+
+
+class Change(BaseModel):
+    """A file that a tool wrote. Both paths are relative to the workspace."""
+
+    path: str
+    backup: str | None = None  # Where the content that it replaced is kept.
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    changes: list[Change] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    schema: dict[str, Any]
+    run: Callable[[Arguments], Awaitable[Output]]
+    effects: bool = True  # Whether it writes or acts outside the run, and so needs approval.
+    # Raises `ToolError` for a call that is bound to fail, so that nobody is asked to approve it. Gives any warning.
+    vet: Callable[[Arguments], str] = lambda arguments: ""
+
+
+def tool(function: Callable[..., Any], *, effects: bool = True) -> Tool:
+    """A tool from a typed function, plain or async. Its docstring describes it. With `effects`, calls need approval."""
+    name = getattr(function, "__name__", "")
+    if not re.fullmatch(r"\w+", name) or not callable(function):
+        raise InputError(f"A tool must be a function with a name, not {function!r}.")
+    kind = _parameters(function, name)
+
+    def values(arguments: Arguments) -> Arguments:
+        checked = kind.model_validate(arguments)
+        return {str(spec.alias): getattr(checked, key) for key, spec in kind.model_fields.items()}
+
+    async def run(arguments: Arguments) -> Output:
+        result = await called(function, **values(arguments))
+        if isinstance(result, Output | str):
+            return result if isinstance(result, Output) else Output(result)
+        return Output(json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False))
+
+    def vet(arguments: Arguments) -> str:
+        values(arguments)
+        return ""
+
+    return Tool(name, inspect.getdoc(function) or name, kind.model_json_schema(), run, effects, vet)
+
+
+def _parameters(function: Callable[..., Any], name: str) -> type[BaseModel]:
+    """Fields go by alias, so that a parameter may have a name that Pydantic keeps for itself."""
+    try:
+        parameters = inspect.signature(function, eval_str=True).parameters
+        if any(each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) for each in parameters.values()):
+            raise ValueError("each parameter must be one that can be given by name")
+        if untyped := [key for key, each in parameters.items() if each.annotation is each.empty]:
+            raise ValueError(f"its parameter '{untyped[0]}' has no type")
+        fields: dict[str, Any] = {
+            f"p_{key}": (each.annotation, ... if each.default is each.empty else each.default)
+            for key, each in parameters.items()
+        }
+        config = ConfigDict(extra="forbid", alias_generator=lambda key: key.removeprefix("p_"))
+        kind: type[BaseModel] = create_model(name, __config__=config, **fields)
+        kind.model_json_schema()
+    except (ValueError, NameError, PydanticUserError) as error:
+        raise InputError(f"Cannot make a tool of {name}: {str(error).splitlines()[0].rstrip('.')}.") from error
+    return kind

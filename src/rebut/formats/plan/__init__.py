@@ -1,0 +1,21 @@
+"""Debate a plan to consensus, then carry it out with tools."""
+
+from rebut.engine.format import Format
+from rebut.formats.plan.planning import estimate, inspect_tools, review, seat_critics
+from rebut.formats.plan.protocol import plan
+from rebut.formats.plan.types import PlanOptions, PlanResult
+
+FORMAT = Format(
+    name="plan",
+    about="Debate a plan to consensus, then carry it out with tools.",
+    noun="task",
+    protocol=plan,
+    options=PlanOptions,
+    result=PlanResult,
+    roles=lambda options: list(dict.fromkeys(["planner", "critic", *options.critic_roles, "executor"])),
+    expand_cast=seat_critics,
+    estimate=estimate,
+    searches=lambda _: 3,
+    review=review,
+    inspect=inspect_tools,
+)

@@ -1,0 +1,91 @@
+"""The planner and the critics. Each keeps its own history; a small model is shown only the round before."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, create_model
+
+from rebut.engine.replies import Reply, keyed, one_of
+from rebut.formats.plan.setting import Setting
+from rebut.formats.plan.types import Concern, Critique, PlanOptions, PlanStep, Proposal, Round
+
+_MOST_STEPS = 40
+_PER_CONCERN = 0.1
+# The limits in these schemas keep a small model from running on. They are no reason to reject a reply.
+Brief = Annotated[str, Field(min_length=1, json_schema_extra={"pattern": r'^[^"\\\n]{8,140}$'})]
+Said = Annotated[str, Field(min_length=1)]
+
+
+class GivenStep(Reply):
+    text: Said
+    tool: str | None = Field(default=None, description="The tool that it needs, if any.")
+
+
+class GivenConcern(Reply):
+    text: Said
+    blocking: bool = Field(default=False, description="True only if the plan must not be executed as it stands.")
+
+
+class GivenCritique(Reply):
+    concerns: list[GivenConcern | Said]
+    suggestions: list[str] = []
+    critique_score: float | None = Field(default=None, ge=0, le=1)
+
+
+class SmallCritique(Reply):
+    critique_score: float = Field(ge=0, le=1, json_schema_extra={"enum": [n / 10 for n in range(11)]})
+    concerns: list[Brief] = Field(json_schema_extra={"maxItems": 2})
+    suggestions: list[Brief] = Field(json_schema_extra={"maxItems": 1})
+
+
+class Planner:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._seat = setting.seat("planner", "planner_rules", 0.3)
+
+    async def propose(self, last: Round | None) -> Proposal:
+        small, tools = self._seat.small, [each.name for each in self._setting.tools]
+        concerns = [each.id for each in last.concerns] if last else []
+        step: Any = GivenStep
+        if small and tools:
+            step = create_model("Step", __base__=Reply, tool=(one_of(tools), ...), text=(Brief, ...))
+        limit: Any = {"maxItems": 8} if small else None
+        fields: Any = {"answers": (keyed("Answers", concerns, Brief if small else Said), ...)} if concerns else {}
+        fields["steps"] = (list[step], Field(min_length=1, max_length=_MOST_STEPS, json_schema_extra=limit))
+        reply: Any = await self._seat.ask(
+            self._setting.prompt("planner", "propose", last=last),
+            create_model("Plan", __base__=Reply, **fields),
+            tokens=(500 if small else 1_500) + 120 * len(concerns),
+            remember=not small,
+        )
+        steps = [PlanStep(number=n, text=each.text, tool=each.tool or None) for n, each in enumerate(reply.steps, 1)]
+        return Proposal(plan=steps, answers=reply.answers.model_dump() if concerns else {})
+
+
+class Critic:
+    def __init__(self, setting: Setting, role: str, options: PlanOptions) -> None:
+        self._setting, self._role = setting, role
+        name = role.removeprefix("critic").removeprefix("-")
+        self._seat = setting.seat(role, "critic_rules", 0, domain=options.critics.get(name, ""))
+        self._prefix = f"C{options.critic_roles.index(role) + 1}_" if len(options.critic_roles) > 1 else "C"
+        self._raised: list[Concern] = []
+
+    async def review(self, proposal: Proposal) -> Critique:
+        small = self._seat.small
+        answered = [(each, proposal.answers[each.id]) for each in self._raised if each.id in proposal.answers]
+        prompt = self._setting.prompt(self._role, "critique", plan=proposal.plan, answered=answered)
+        kind: Any = SmallCritique if small else GivenCritique
+        reply = await self._seat.ask(prompt, kind, tokens=200 if small else 1_200, remember=not small)
+        given = [GivenConcern(text=each) if isinstance(each, str) else each for each in reply.concerns]
+        concerns = [
+            Concern(id=f"{self._prefix}{n}", critic=self._role, **dict(each))
+            for n, each in enumerate(given, len(self._raised) + 1)
+        ]
+        self._raised += concerns
+        unscored = reply.critique_score is None
+        return Critique(
+            critic=self._role,
+            concerns=concerns,
+            suggestions=[each for each in reply.suggestions if each],
+            score=max(0, round(1 - _PER_CONCERN * len(concerns), 6)) if unscored else reply.critique_score,
+            score_from_concerns=unscored,
+        )

@@ -1,0 +1,53 @@
+"""What can be said about a run before it starts: its cast, what is wrong with it, and the calls that it will take."""
+
+import fnmatch
+from collections.abc import Collection
+from pathlib import Path
+
+from rebut.engine.approval import Supervisor
+from rebut.engine.format import Expected
+from rebut.engine.moves import ENDINGS
+from rebut.engine.spec import Spec
+from rebut.errors import InputError, nearest
+from rebut.formats.plan.types import PlanOptions
+from rebut.toolkit.functions import load_tool
+
+_BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
+_USUAL_STEPS = 8
+
+
+def seat_critics(options: PlanOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
+    """A named critic takes the model of `critic`, unless it was given its own."""
+    critics = {role: cast[role if role in named else "critic"] for role in options.critic_roles}
+    return {"planner": cast["planner"], **critics, "executor": cast["executor"]}
+
+
+def review(spec: Spec, options: PlanOptions) -> list[str]:
+    if not options.workspace:
+        raise InputError("A plan needs a folder to work in. Add --workspace DIR.")
+    if not Path(options.workspace).is_dir():
+        raise InputError(f"The workspace {options.workspace} is not a folder. Check the path, or create it.")
+    for name, server in options.mcp.items():
+        server.check(name)
+    if any(spec.card(role).small for role in options.critic_roles):
+        return ["A small model's score says little about a plan. Read the plan before you rely on its consensus."]
+    return []
+
+
+def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:
+    """A misspelt rule must not pass in silence: it may have been meant to deny."""
+    names = [*_BUILT_IN, *(each.name for each in (*supervisor.tools, *map(load_tool, options.functions)))]
+    if twice := [name for name in names if [*ENDINGS, *names].count(name) > 1]:
+        raise InputError(f"Two tools are called {twice[0]}. Rename yours.")
+    for pattern in options.approval:
+        on_a_server = options.mcp and (pattern.startswith(tuple(f"{e}_" for e in options.mcp)) or "*" in pattern)
+        if not on_a_server and not fnmatch.filter(names, pattern):
+            raise InputError(f"There is a rule for '{pattern}', which is no tool. {nearest(pattern, names)}")
+
+
+def estimate(spec: Spec, options: PlanOptions, source_tokens: int) -> list[Expected]:
+    """It supposes that every round is used, and that the task takes a few tool calls."""
+    reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds
+    moves = 0 if options.execute == "never" else min(options.max_steps, _USUAL_STEPS) + 1
+    debaters = [Expected(role, options.rounds, reading, 400) for role in ("planner", *options.critic_roles)]
+    return [*debaters, Expected("executor", moves, 5_000, 250)]

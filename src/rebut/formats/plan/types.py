@@ -1,0 +1,92 @@
+"""The options and the result of `plan`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from rebut.engine.approval import Approval
+from rebut.engine.format import Options
+from rebut.engine.toolbox import Rule, ToolUse
+from rebut.engine.tools import Change
+from rebut.record.results import Outcome, Result
+from rebut.toolkit.functions import anchored
+from rebut.toolkit.servers import Server
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,30}$")]
+
+
+def _absolute(path: str) -> str:
+    return path and str(Path(path).expanduser().absolute())
+
+
+class PlanOptions(Options):
+    workspace: Annotated[str, AfterValidator(_absolute)] = ""
+    threshold: float = Field(default=0.8, ge=0, le=1)
+    rounds: int = Field(default=3, ge=1, le=10)
+    max_steps: int = Field(default=30, ge=1, le=500)  # Tool calls.
+    execute: Literal["on_consensus", "never", "always"] = "on_consensus"
+    critics: dict[Name, str] = Field(default={}, max_length=10)  # Each one's name and guidance.
+    approval: dict[str, Rule] = {}  # By a tool's name, or by a pattern with *.
+    functions: list[Annotated[str, AfterValidator(anchored)]] = []
+    mcp: dict[Name, Server] = {}
+
+    @property
+    def critic_roles(self) -> list[str]:
+        return [f"critic-{name}" for name in self.critics] or ["critic"]
+
+
+class PlanStep(BaseModel):
+    number: int
+    text: str
+    tool: str | None = Field(description="The tool that the planner expects it to take.")
+
+
+class Concern(BaseModel):
+    id: str
+    critic: str
+    text: str
+    blocking: bool
+
+
+class Critique(BaseModel):
+    critic: str
+    concerns: list[Concern]
+    suggestions: list[str]
+    score: float
+    score_from_concerns: bool = Field(description="The critic gave no score, so it is 1.0 less 0.1 for each concern.")
+
+
+class Proposal(BaseModel):
+    plan: list[PlanStep]
+    answers: dict[str, str] = Field(description="The planner's answer to each concern of the round before, by id.")
+
+
+class Round(Proposal):
+    number: int
+    critiques: list[Critique]
+    score: float = Field(description="The lowest of the critics' scores.")
+    consensus: bool
+
+    @property
+    def concerns(self) -> list[Concern]:
+        return [concern for critique in self.critiques for concern in critique.concerns]
+
+
+class Work(Outcome):
+    workspace: str = ""
+    threshold: float = 0.8
+    rounds: list[Round] = []
+    consensus: bool = False
+    plan: list[PlanStep] = []
+    open_concerns: list[Concern] = []
+    executed: bool = Field(default=False, description="Whether the executor began.")
+    done: bool = Field(default=False, description="Whether the executor declared the task done.")
+    account: str = Field(default="", description="The executor's last words. Nothing checks them.")
+    steps: list[ToolUse] = []
+    files_changed: list[Change] = []
+    pending: Approval | None = Field(default=None, description="The question on which the run stopped.")
+
+
+class PlanResult(Work, Result):
+    """The result of `plan`."""

@@ -1,0 +1,1 @@
+"""The tools that come with Rebut, and those that a user's configuration brings in."""

@@ -1,0 +1,25 @@
+"""Python functions that the command line or the configuration names as tools."""
+
+import pkgutil
+import runpy
+from pathlib import Path
+
+from rebut.engine.tools import Tool, tool
+from rebut.errors import InputError
+
+
+def anchored(reference: str) -> str:
+    """The reference with any file made absolute, so that a run can be resumed from another folder."""
+    place, _, name = reference.rpartition(":")
+    if not place or not name.isidentifier():
+        raise ValueError("must be FILE.py:FUNCTION or MODULE:FUNCTION")
+    return f"{Path(place).expanduser().absolute()}:{name}" if place.endswith(".py") else reference
+
+
+def load_tool(reference: str) -> Tool:
+    place, _, name = reference.rpartition(":")
+    try:
+        found = runpy.run_path(place)[name] if place.endswith(".py") else pkgutil.resolve_name(reference)
+    except Exception as error:  # Importing runs the user's code.
+        raise InputError(f"Cannot load the tool {reference}: {type(error).__name__}: {error}.") from error
+    return found if isinstance(found, Tool) else tool(found)

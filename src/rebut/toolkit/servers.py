@@ -1,0 +1,140 @@
+"""The tools of MCP servers, over stdio or HTTP."""
+
+import asyncio
+import json
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import httpx2
+from pydantic import Field, field_validator, model_validator
+
+from rebut.engine.format import Options
+from rebut.engine.tools import Arguments, Output, Tool, ToolError
+from rebut.errors import InputError, Stopped
+from rebut.models.catalog import check_url
+from rebut.text import one_line, shorten
+
+if TYPE_CHECKING:
+    from mcp import Client, types
+
+_MOST_TOOLS = 500
+
+
+class Server(Options):
+    """It is stored with the run, so it names the variables that hold secrets, and never holds one."""
+
+    command: list[str] = []
+    folder: str = Field(default=".", validate_default=True)  # Where the command runs.
+    env: list[str] = []  # Variables that the command gets, besides a few such as PATH.
+    url: str | None = None
+    key_variable: str | None = None  # Holds a bearer token for the URL.
+
+    _url = field_validator("url")(check_url)
+
+    @model_validator(mode="after")
+    def _one_transport(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("needs either a command or a url")
+        self.folder = str(Path(self.folder).expanduser().absolute())
+        return self
+
+    def secrets(self) -> dict[str, str]:
+        return {name: os.environ.get(name, "") for name in (*self.env, self.key_variable) if name}
+
+    def check(self, name: str) -> None:
+        if missing := [variable for variable, value in self.secrets().items() if not value]:
+            raise InputError(f"The MCP server {name} needs {missing[0]}. Set it in the environment.")
+        if self.command and not any(shutil.which(Path(folder, self.command[0])) for folder in ("", self.folder)):
+            raise InputError(f"The MCP server {name} runs {self.command[0]}, which is not installed. Check the name.")
+
+    def scrub(self, text: str) -> str:
+        for secret in self.secrets().values():
+            text = text.replace(secret, "[key]") if len(secret) >= 8 else text
+        return text
+
+
+@asynccontextmanager
+async def connected(name: str, server: Server, timeout: float) -> AsyncIterator[list[Tool]]:
+    """The connection has a task of its own, since the SDK would wrap whatever the run raises in its own errors."""
+    ready: asyncio.Future[list[Tool]] = asyncio.get_running_loop().create_future()
+    finished = asyncio.Event()
+
+    async def hold() -> None:
+        async with AsyncExitStack() as stack:
+            client = await _connect(server, timeout, stack)
+            ready.set_result([_tool(name, server, client, each) for each in await _listed(client)])
+            await finished.wait()
+
+    holder = asyncio.create_task(hold())
+    try:
+        await asyncio.wait([ready, holder], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        if not ready.done():
+            cause = _first(holder.exception()) if holder.done() else f"no answer within {timeout:g} s"
+            raise Stopped(f"Cannot use the MCP server {name}: {shorten(server.scrub(cause), 240)}. Check that it runs.")
+        yield ready.result()
+    finally:
+        finished.set() if ready.done() else holder.cancel()
+        await asyncio.gather(holder, return_exceptions=True)
+
+
+async def _connect(server: Server, timeout: float, stack: AsyncExitStack) -> "Client":
+    from mcp import Client, StdioServerParameters, stdio_client
+    from mcp.client.streamable_http import streamable_http_client
+
+    if server.url:
+        headers = {"Authorization": f"Bearer {os.environ[server.key_variable]}"} if server.key_variable else {}
+        http = await stack.enter_async_context(httpx2.AsyncClient(headers=headers, timeout=timeout))
+        transport = streamable_http_client(server.url, http_client=http)
+    else:
+        program, *arguments = server.command
+        launch = StdioServerParameters(command=program, args=arguments, env=server.secrets(), cwd=server.folder)
+        # A server's log may hold secrets or terminal escapes.
+        transport = stdio_client(launch, stack.enter_context(Path(os.devnull).open("w")))  # noqa: SIM115
+    return await stack.enter_async_context(Client(transport, read_timeout_seconds=timeout))
+
+
+async def _listed(client: "Client") -> list["types.Tool"]:
+    page = await client.list_tools()
+    tools = list(page.tools)
+    while page.next_cursor and len(tools) < _MOST_TOOLS:
+        page = await client.list_tools(cursor=page.next_cursor)
+        tools += page.tools
+    return tools
+
+
+def _tool(name: str, server: Server, client: "Client", listed: "types.Tool") -> Tool:
+    """Each has effects. A server's own word that a tool only reads is no ground for leaving out the approval."""
+    import jsonschema
+    import referencing
+
+    async def run(arguments: Arguments) -> Output:
+        try:
+            result = await client.call_tool(listed.name, arguments)
+        except Exception as error:
+            raise ToolError(f"No result, so the call may have taken effect: {server.scrub(_first(error))}") from None
+        parts = [getattr(each, "text", None) or f"[{each.type} content is left out]" for each in result.content]
+        text = server.scrub("\n".join(parts) or json.dumps(result.structured_content, ensure_ascii=False))
+        if result.is_error:
+            raise ToolError(text)
+        return Output(text)
+
+    def vet(arguments: Arguments) -> str:
+        # With an empty registry, a schema cannot make us fetch another. One that we cannot read is left to its server.
+        with suppress(jsonschema.SchemaError, referencing.exceptions.Unresolvable):
+            try:
+                jsonschema.validate(arguments, listed.input_schema, registry=referencing.Registry())
+            except jsonschema.ValidationError as error:
+                raise ToolError(f"Bad arguments. {error.json_path}: {error.message}.") from None
+        return ""
+
+    return Tool(f"{name}_{listed.name}", listed.description or listed.name, listed.input_schema, run, vet=vet)
+
+
+def _first(error: BaseException | None) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return one_line(str(error)).rstrip(".") or type(error).__name__

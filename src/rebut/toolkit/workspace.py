@@ -1,0 +1,122 @@
+"""File tools that stay inside one folder."""
+
+import hashlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+from typing import Annotated
+
+from pydantic import Field
+
+from rebut.engine.tools import Arguments, Change, Output, Tool, ToolError, tool
+from rebut.sources import readers
+from rebut.sources.files import MAX_DEPTH, MAX_FILE_BYTES
+from rebut.sources.readers.plain import Unreadable, read_text
+from rebut.text import storable
+
+BACKUPS = ".rebut-backups"
+PAGE = 12_000  # Characters that one call reads.
+LISTED = 500
+_WRITABLE = (".md", ".markdown", ".txt")
+_EXTRACTED = (".pdf", ".docx", ".html", ".htm", ".xhtml")
+
+
+class Workspace:
+    def __init__(self, root: str) -> None:
+        self._root = Path(root).resolve()
+
+    def tools(self) -> list[Tool]:
+        write = tool(self.write_file)
+
+        def vet(arguments: Arguments) -> str:
+            replaces = write.vet(arguments) or self._writable(arguments["path"]).exists()
+            return f"It replaces {arguments['path']}, of which a copy is kept." if replaces else ""
+
+        return [tool(self.list_files, effects=False), tool(self.read_file, effects=False), replace(write, vet=vet)]
+
+    def files(self, most: int, folder: str = ".") -> list[str]:
+        return list(islice(self._walk(self._inside(folder), 0), most))
+
+    def list_files(self, folder: str = ".") -> str:
+        """List the files in a folder of the workspace and in the folders under it."""
+        if not self._inside(folder).is_dir():
+            raise ToolError(f"There is no folder called {folder}.")
+        names = self.files(LISTED + 1, folder)
+        more = "\n[there are more; list a smaller folder]" if len(names) > LISTED else ""
+        return "\n".join(names[:LISTED]) + more or "The folder has no files."
+
+    def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> str:
+        """Read one file: text, PDF, DOCX or HTML. A long one comes in parts, from the character `start`."""
+        file = self._inside(path)
+        if not file.is_file():
+            raise ToolError(f"There is no file called {path}.")
+        reader = readers.READERS[file.suffix.lower()] if file.suffix.lower() in _EXTRACTED else read_text
+        try:
+            if file.stat().st_size > MAX_FILE_BYTES:
+                raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+            text = "\n\n".join(each.text for each in reader(file.read_bytes()))
+        except Unreadable as error:
+            raise ToolError(f"Cannot read {path}: {error}.") from error
+        end = start + PAGE
+        more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""
+        return text[start:end] + more or "[nothing more]"
+
+    def write_file(self, path: str, content: str) -> Output:
+        """Create or replace a Markdown or text file with this whole content."""
+        file = self._writable(path)
+        change = Change(path=self._name(file), backup=self._back_up(file) if file.exists() else None)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # Moving a new file into place leaves none half-written, and cannot write through a hard link.
+        draft = file.with_name(f".{secrets.token_hex(8)}.draft")
+        try:
+            draft.write_bytes(content.encode())
+            if change.backup:
+                shutil.copymode(file, draft)
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+        return Output(f"Wrote {change.path}.", [change])
+
+    def _inside(self, path: str) -> Path:
+        """Where a path really leads, once every link and `..` in it is followed."""
+        real = Path(os.path.realpath(self._root / path))
+        if not real.is_relative_to(self._root) or (os.name != "nt" and PureWindowsPath(path).is_absolute()):
+            raise ToolError(f"{path} is outside the workspace. Give a path inside it, such as notes/plan.md.")
+        if any(part.startswith(".") for part in real.relative_to(self._root).parts):
+            raise ToolError(f"{path} is hidden, and the tools leave hidden files alone.")
+        if real.is_file() and real.stat().st_nlink > 1:
+            raise ToolError(f"{path} is a hard link, so it may be a file from outside the workspace.")
+        return real
+
+    def _writable(self, path: str) -> Path:
+        file = self._inside(path)
+        if file.suffix.lower() not in _WRITABLE or (file.exists() and not file.is_file()):
+            raise ToolError(f"Only files that end in {', '.join(_WRITABLE)} can be written.")
+        return file
+
+    def _back_up(self, file: Path) -> str:
+        """Copies are filed by content, so a later one never replaces an earlier."""
+        with file.open("rb") as old:
+            copy = self._root / BACKUPS / hashlib.file_digest(old, "sha256").hexdigest()[:12] / self._name(file)
+        if Path(os.path.realpath(copy)) != copy:
+            raise ToolError(f"{BACKUPS} holds a link, so no copy can be kept there and nothing was written.")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.unlink(missing_ok=True)
+        shutil.copy2(file, copy)
+        return self._name(copy)
+
+    def _walk(self, folder: Path, depth: int) -> Iterator[str]:
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith((".", "~$")) or path.is_symlink():
+                continue
+            if path.is_file():
+                yield self._name(path)
+            elif path.is_dir() and depth < MAX_DEPTH and os.access(path, os.R_OK | os.X_OK):
+                yield from self._walk(path, depth + 1)
+
+    def _name(self, path: Path) -> str:
+        return storable(path.relative_to(self._root).as_posix())
