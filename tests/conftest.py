@@ -1,8 +1,11 @@
 import os
+import shutil
 import socket
+import subprocess
+import sys
 
 import pytest
-from helpers import AGAINST, FOR, MOTION, TASK, write_files
+from helpers import AGAINST, FOR, MOTION, ROOT, TASK, write_files
 from hypothesis import settings
 from standin import StandIn
 
@@ -20,7 +23,7 @@ settings.load_profile("seeded")
 def isolated(request, tmp_path, monkeypatch):
     """Each test has its own data folder and no keys. Only the embedded tests may leave loopback, to fetch models."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("TEMPORAL_", "REBUT_STORE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
@@ -73,6 +76,22 @@ def plan(server, workspace):
         return rebut.plan(TASK, **{"model": "compat:m", "base_url": server.url, "workspace": workspace} | settings)
 
     return run
+
+
+@pytest.fixture
+def hosted(server, docs):
+    """The settings of a run against the stand-in server, on the small folder."""
+    return {"model": "compat:m-1", "base_url": server.url, "docs": docs}
+
+
+@pytest.fixture(scope="session")
+def premortem(tmp_path_factory):
+    """The environment of a process in which the example format is installed."""
+    folder = tmp_path_factory.mktemp("premortem")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT / "examples" / "premortem", check=True, capture_output=True)
+    shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+    return {"PYTHONPATH": str(folder / "site")}
 
 
 @pytest.fixture(params=[False, True], ids=["unstreamed", "streamed"])

@@ -89,7 +89,7 @@ def test_a_judge_that_follows_the_speaking_order_gives_too_close(decide, server)
     server.script = always(is_ruling, lambda request: ruling(request, re.search(r'The "(\w+)"', request.prompt)[1]))
     result = decide()
     assert result.verdict == "too_close"
-    assert "Swapping the order changed the ruling" in rebut.export(result.id)
+    assert "the ruling changed with the speaking order" in rebut.export(result.id)
 
 
 def test_hedging_scores_zero(decide, server):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+CANCELLED = "Cancelled."
+
 
 class RebutError(Exception):
     """Base of the errors that Rebut raises on purpose. The message names the cause and the remedy."""
@@ -10,6 +12,10 @@ class RebutError(Exception):
 
 class InputError(RebutError):
     """Bad input or configuration, found before anything was spent. The command exits with status 2."""
+
+
+class NoSuchRun(InputError):
+    """No stored run has that id."""
 
 
 class Stopped(RebutError):
@@ -22,6 +28,10 @@ class Incomplete(Stopped):
 
 class StoreError(Stopped):
     """The store cannot be read or written, as when the disk is full."""
+
+
+class Superseded(StoreError):
+    """Another process has taken the run over, so this one may write no more to it."""
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:

@@ -1,38 +1,58 @@
 """Every name that `import rebut` offers. Programs may rely on these from one release to the next."""
 
-from rebut.api import (
-    audit,
-    audit_async,
+from rebut.api.formats import (
     check,
     check_async,
     decide,
     decide_async,
-    delete,
-    delete_async,
-    estimate,
-    estimate_async,
-    export,
-    export_async,
     match,
     match_async,
+    panel,
+    panel_async,
     plan,
     plan_async,
-    rate,
-    rate_async,
-    rejudge,
-    rejudge_async,
     research,
     research_async,
+    run,
+    run_async,
+    solo,
+    solo_async,
+)
+from rebut.api.reopening import (
+    cancel,
+    cancel_async,
+    contest,
+    contest_async,
+    rejudge,
+    rejudge_async,
     resume,
     resume_async,
+)
+from rebut.api.stored import (
+    audit,
+    audit_async,
+    delete,
+    delete_async,
+    export,
+    export_async,
     runs,
     runs_async,
     show,
     show_async,
     source_text,
     source_text_async,
+)
+from rebut.api.studies import (
+    compare,
+    compare_async,
+    estimate,
+    estimate_async,
+    rate,
+    rate_async,
     tournament,
     tournament_async,
+    worker,
+    worker_async,
 )
 from rebut.beliefs import Beliefs
 from rebut.engine.approval import Approval
@@ -41,13 +61,17 @@ from rebut.errors import InputError, RebutError, StoreError
 from rebut.evidence.beliefs.types import Snapshot
 from rebut.evidence.quotes import find_quote
 from rebut.formats.check.types import CheckResult
+from rebut.formats.contest.types import ContestResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
+from rebut.formats.panel.types import PanelResult
 from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
+from rebut.formats.solo.types import SoloResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
+from rebut.studies.comparison.types import CompareResult
 from rebut.studies.types import Leaderboard, TournamentResult
 
 __all__ = [
@@ -55,6 +79,8 @@ __all__ = [
     "Beliefs",
     "CheckResult",
     "Claim",
+    "CompareResult",
+    "ContestResult",
     "DecideResult",
     "Estimate",
     "Event",
@@ -62,6 +88,7 @@ __all__ = [
     "InputError",
     "Leaderboard",
     "MatchResult",
+    "PanelResult",
     "PlanResult",
     "RebutError",
     "Record",
@@ -69,13 +96,20 @@ __all__ = [
     "Result",
     "RunSummary",
     "Snapshot",
+    "SoloResult",
     "StoreError",
     "Tool",
     "TournamentResult",
     "audit",
     "audit_async",
+    "cancel",
+    "cancel_async",
     "check",
     "check_async",
+    "compare",
+    "compare_async",
+    "contest",
+    "contest_async",
     "decide",
     "decide_async",
     "delete",
@@ -87,6 +121,8 @@ __all__ = [
     "find_quote",
     "match",
     "match_async",
+    "panel",
+    "panel_async",
     "plan",
     "plan_async",
     "rate",
@@ -97,13 +133,19 @@ __all__ = [
     "research_async",
     "resume",
     "resume_async",
+    "run",
+    "run_async",
     "runs",
     "runs_async",
     "show",
     "show_async",
+    "solo",
+    "solo_async",
     "source_text",
     "source_text_async",
     "tool",
     "tournament",
     "tournament_async",
+    "worker",
+    "worker_async",
 ]

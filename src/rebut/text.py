@@ -34,8 +34,8 @@ _FOREIGN = {
 
 
 def storable(text: str) -> str:
-    """Replace lone surrogates, which JSON escapes and file names can hold but no database or encoder accepts."""
-    return text.encode("utf-8", "replace").decode()
+    """Replace lone surrogates and NUL, which JSON escapes can hold but a database refuses."""
+    return text.encode("utf-8", "replace").decode().replace("\0", " ")
 
 
 def printable(text: str) -> str:

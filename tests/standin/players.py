@@ -1,11 +1,9 @@
-"""Well-formed replies to Rebut's prompts. They depend on the request alone, and go by keyword, not by meaning."""
+"""Well-formed replies to Rebut's prompts. They depend on the request alone."""
 
 import re
 
-HELPS = {
-    "for": re.compile(r"improv|sav(e|ing)|helps|happier|benefit|verbessert|改善"),
-    "against": re.compile(r"harm|hurt|expensive|slower|resent|cancel|schadet|破坏"),
-}
+from standin import cheaper
+from standin.reading import HELPS, point, shown
 
 
 def play(request):
@@ -20,16 +18,6 @@ def play(request):
 
 def side_of(request):
     return "against" if "You are the Bear" in request.prompt else "for"
-
-
-def shown(request, side=None):
-    """The (id, sentence) pairs in a request, or those that help one side."""
-    found = re.findall(r"^\[(S\d+\.\d+)\] (.*)", request.text, re.MULTILINE)
-    return [(key, text) for key, text in found if side is None or HELPS[side].search(text)]
-
-
-def point(claim, *cites):
-    return {"cites": list(cites), "claim": claim, "argument": "This bears directly on the choice."}
 
 
 def _prose(request):
@@ -167,18 +155,20 @@ def _checks(request):
 
 
 _PLAYERS = {
+    **cheaper.PLAYERS,
     "queries": lambda request: {
         "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
     },
     "query": lambda request: {"query": "effects"},
     "steps": _plan,
-    "critique_score": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
+    "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
     "tool": _move,
     "stance": _vote,
     "points": _opening,
     "attacks": _attacks,
     "concession": _revision,
-    "verdict": ruling,
+    "marks": ruling,
+    "verdict": cheaper.answer,
     "answer": _research_verdict,
     "for_side": _framing,
     "for_queries": lambda _: {

@@ -8,24 +8,30 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, inquiries, plans, rankings, stored
+from rebut.cli import debates, inquiries, plans, plugins, rankings, reopening, servers, stored
 from rebut.errors import RebutError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
     debates.decide,
+    debates.panel,
+    debates.solo,
     inquiries.research,
     inquiries.check,
     plans.plan,
     rankings.match,
     rankings.tournament,
     rankings.rate,
+    rankings.compare,
     stored.runs,
     stored.show,
     stored.export,
-    debates.resume,
-    debates.rejudge,
+    reopening.resume,
+    reopening.rejudge,
+    reopening.contest,
+    reopening.cancel,
     stored.delete,
+    servers.worker,
 ):
     app.command()(command)
 
@@ -53,6 +59,10 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
+        taken = {each.callback.__name__ for each in app.registered_commands if each.callback}
+        for name, command in plugins.commands(invoked="".join(sys.argv[1:2])):
+            if name not in taken:
+                app.command(name)(command)
         sys.exit(app(prog_name="rebut", standalone_mode=False))
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)

@@ -1,17 +1,16 @@
-"""The commands that call models."""
+"""The commands that argue a question."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
-from rebut.cli.options import NewRunOptions, RunId, RunOptions, with_shared_options
-from rebut.cli.plans import ToolOptions
+from rebut.cli.options import Motion, NewRunOptions, start, with_shared_options
 
 
 @with_shared_options
 def decide(
     shared: NewRunOptions,
-    motion: Annotated[str, Argument(metavar="MOTION", help='A statement, a yes-or-no question, or "A or B?".')],
+    motion: Motion,
     rounds: Annotated[int | None, Option(metavar="N", help="Rounds of cross-examination. Default: 1.")] = None,
     claims: Annotated[int | None, Option(metavar="N", help="Claims in each opening. Default: 4.")] = None,
 ) -> None:
@@ -19,39 +18,32 @@ def decide(
 
     The roles are bull, bear, clerk and judge. With no model named, the embedded one plays them, with no key.
     """
-    from rebut import api
-    from rebut.cli import output
-
-    if shared.dry_run:
-        estimate = api.estimate("decide", motion, {"rounds": rounds, "claims": claims}, **shared.settings())
-        output.print_estimate(estimate, as_json=shared.as_json)
-    else:
-        output.watch(lambda settings: api.decide(motion, rounds=rounds, claims=claims, **settings), shared)
+    start("decide", motion, {"rounds": rounds, "claims": claims}, shared)
 
 
 @with_shared_options
-def resume(
-    shared: RunOptions,
-    tools: ToolOptions,
-    run: RunId,
-    interrupted: Annotated[
-        Literal["rerun", "skip"] | None, Option(help="What to do about a plan's tool call that was in flight.")
-    ] = None,
-    fork: Annotated[bool, Option("--fork", help="Make a linked run that reuses the calls that still match.")] = False,
+def panel(
+    shared: NewRunOptions,
+    question: Annotated[str, Argument(metavar="QUESTION")],
+    size: Annotated[int | None, Option(metavar="N", help="Experts, from 3 to 5. Default: 3.")] = None,
+    expert: Annotated[list[str] | None, Option(metavar="TITLE", help="Seat this expert. Repeatable.")] = None,
+    escalate: Annotated[bool, Option("--escalate", help="Go on to decide if the panel splits.")] = False,
 ) -> None:
-    """Carry on a stopped run. No finished call is repeated."""
-    from rebut import api
-    from rebut.cli import output
+    """Experts write sealed briefs, and a chair draws them together.
 
-    output.watch(
-        lambda given: api.resume(run, fork=fork, **tools.arguments(given["on_event"], interrupted) | given), shared
-    )
+    The roles are chair, expert (or expert-1 and so on) and clerk.
+    """
+    start("panel", question, {"size": size, "experts": expert, "escalate": escalate or None}, shared)
 
 
 @with_shared_options
-def rejudge(shared: RunOptions, run: RunId) -> None:
-    """Put a finished debate before another judge, named by -m."""
-    from rebut import api
-    from rebut.cli import output
+def solo(
+    shared: NewRunOptions,
+    motion: Motion,
+    claims: Annotated[int | None, Option(metavar="N", help="Claims on each side. Default: 4.")] = None,
+) -> None:
+    """One model argues both sides and rules.
 
-    output.watch(lambda settings: api.rejudge(run, **settings), shared)
+    The roles are solo and clerk.
+    """
+    start("solo", motion, {"claims": claims}, shared)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from rebut.cli.options import NewRunOptions, pairs, with_shared_options
+from rebut.cli.options import NewRunOptions, pairs, start, with_shared_options
 
 
 @with_shared_options
@@ -20,15 +20,9 @@ def research(
 
     It needs --docs, --web or both. The roles are director, extractor, clerk and judge.
     """
-    from rebut import api
-    from rebut.cli import output
-
     options: dict[str, Any] = {"rounds": rounds, "pages": pages, "namespace": namespace}
     options["trust"] = pairs(trust, "--trust", "SOURCE=WEIGHT") or None
-    if shared.dry_run:
-        output.print_estimate(api.estimate("research", question, options, **shared.settings()), as_json=shared.as_json)
-    else:
-        output.watch(lambda settings: api.research(question, **options | settings), shared)
+    start("research", question, options, shared)
 
 
 @with_shared_options
@@ -41,12 +35,6 @@ def check(
 
     It needs --docs, --web or both.
     """
-    from rebut import api
-    from rebut.cli import output
     from rebut.formats.check.claim_files import question_and_options
 
-    if shared.dry_run:
-        estimate = api.estimate("check", *question_and_options(claim, claims), **shared.settings())
-        output.print_estimate(estimate, as_json=shared.as_json)
-    else:
-        output.watch(lambda settings: api.check(claim, claims=claims, **settings), shared)
+    start("check", *question_and_options(claim, claims), shared)

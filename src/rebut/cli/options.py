@@ -16,8 +16,10 @@ from typer import Argument, Option
 from rebut.errors import InputError
 
 RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, or a unique prefix of it.")]
+Motion = Annotated[str, Argument(metavar="MOTION", help='A statement, a yes-or-no question, or "A or B?".')]
+Temporal = Annotated[str | None, Option(metavar="ADDRESS", help="Hand the work to this Temporal server's workers.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON result.")]
-StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="The SQLite database, as a path or URL.")]
+StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A SQLite file, or a PostgreSQL URL.")]
 OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending sets the format.")]
 TableName = Annotated[str, Option("--table", metavar="NAME", help="For CSV: ratings, debates, ballots or judges.")]
 
@@ -58,6 +60,17 @@ class NewRunOptions(RunOptions):
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"context": _piped_text() or None if self.context is None else self.context}
+
+
+def start(format: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
+    """Run a format, or only estimate it."""
+    from rebut import public as api
+    from rebut.cli import output
+
+    if shared.dry_run:
+        output.print_estimate(api.estimate(format, question, options, **shared.settings()), as_json=shared.as_json)
+    else:
+        output.watch(lambda settings: api.run(format, question, options, **settings), shared)
 
 
 def pairs(given: list[str] | None, option: str, form: str) -> dict[str, str]:

@@ -15,11 +15,12 @@ import typer
 from pydantic_core import to_jsonable_python
 from rich.console import Console, RenderableType
 
-from rebut import api
+from rebut import public as api
 from rebut.cli.live import LiveView
 from rebut.cli.options import RunOptions
 from rebut.errors import InputError
 from rebut.record.blocks import Table
+from rebut.record.databases import without_password
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
@@ -33,7 +34,7 @@ STOPPED = 3
 
 def watch(job: Callable[[dict[str, Any]], Result], options: RunOptions) -> None:
     """Run a job under the live view, print its result, and exit as its status requires."""
-    _load_keys(Path(".env"))
+    load_keys(Path(".env"))
     view = LiveView(_console(stderr=True))
     stream = view.console.is_terminal if options.stream is None else options.stream
     try:
@@ -132,7 +133,7 @@ def _console(*, stderr: bool) -> Console:
     return console
 
 
-def _load_keys(file: Path) -> None:
+def load_keys(file: Path) -> None:
     """Only keys are taken. An address in a stranger's .env must not redirect a key from the environment."""
     try:
         text = decode(file.read_bytes()) if file.is_file() else ""
@@ -144,7 +145,7 @@ def _load_keys(file: Path) -> None:
 
 
 def _resume_hint(run_id: str, options: RunOptions) -> str:
-    words = ["rebut", "resume", run_id, *(["--store", options.store] if options.store else [])]
+    words = ["rebut", "resume", run_id, *(["--store", without_password(options.store)] if options.store else [])]
     return f"To carry on: {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}"
 
 
@@ -152,9 +153,11 @@ def _interrupted(run_id: str | None, options: RunOptions) -> NoReturn:
     if run_id is None:
         print("Interrupted before the run began. Nothing was spent.", file=sys.stderr)
     else:
-        print(f"Interrupted. Finished calls are kept.\n{_resume_hint(run_id, options)}", file=sys.stderr)
+        result = api.show(run_id, store=options.store)
+        state = "The cluster carries on; `rebut cancel` stops it" if result.cluster else "Finished calls are kept"
+        print(f"Interrupted. {state}.\n{_resume_hint(run_id, options)}", file=sys.stderr)
         if options.as_json:
-            print_json(api.show(run_id, store=options.store))
+            print_json(result)
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(STOPPED if run_id else 130)  # A normal exit would wait for a download or a model that is loading.

@@ -45,7 +45,7 @@ def plan(
 
     The roles are planner, critic and executor. Whatever writes or has outside effects needs your approval.
     """
-    from rebut import api
+    from rebut import public as api
     from rebut.cli import output
 
     critics = pairs(critic, "--critic", "NAME=GUIDANCE") or None

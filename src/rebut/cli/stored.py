@@ -9,7 +9,7 @@ from rebut.cli.options import AsJson, OutputFile, RunId, StoreUrl, TableName
 
 def runs(store: StoreUrl = None, as_json: AsJson = False) -> None:
     """List the stored runs, newest first."""
-    from rebut import api
+    from rebut import public as api
     from rebut.cli import output
 
     output.print_runs(api.runs(store=store), as_json=as_json)
@@ -24,7 +24,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a stored run's memo, or the record behind it."""
-    from rebut import api
+    from rebut import public as api
     from rebut.cli import output
 
     if source is not None:
@@ -44,7 +44,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a run as Markdown, JSON, one HTML file or CSV."""
-    from rebut import api
+    from rebut import public as api
     from rebut.cli.output import write
 
     ending = output.suffix[1:] if output else ""
@@ -53,7 +53,7 @@ def export(
 
 def delete(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:
     """Delete a run, and source text that only it uses."""
-    from rebut import api
+    from rebut import public as api
     from rebut.cli import output
 
     deleted = api.delete(run, store=store)

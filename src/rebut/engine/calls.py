@@ -1,5 +1,6 @@
 """One call, from replay or first request to a usable value or a recorded failure."""
 
+import asyncio
 import json
 import random
 import time
@@ -10,7 +11,7 @@ from typing import Any
 
 from rebut.engine import fitting, replies
 from rebut.engine.pool import Pool
-from rebut.errors import Incomplete, Stopped
+from rebut.errors import CANCELLED, Incomplete, Stopped
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.record.events import Listener, Notice, Speaking
@@ -21,6 +22,7 @@ from rebut.text import digest, estimate_tokens
 LONGEST_BACKOFF = 30  # Seconds.
 LONGEST_RETRY_AFTER = 120
 _ADAPTATIONS = 6
+_OTHER_WORKERS = 0.2  # Seconds between looks at what they have given back to the budget.
 _PREVIEW_INTERVAL = 0.05
 
 
@@ -84,9 +86,17 @@ class Line:
         """Wait until the budget has room for a request's upper bound, or stop the run."""
         while (reservation := self.journal.reserve(row, bound)) is None:
             balance = self.journal.balance()
+            if balance.cancelled:
+                raise Stopped(CANCELLED)
             if row["role"] != SEARCH and balance.calls >= balance.max_calls:
                 raise Stopped(f"The cap of {balance.max_calls:,} calls is reached. Resume with a higher --max-calls.")
-            if not await self.pool.next_settlement():
+            if await self.pool.next_settlement():
+                continue
+            if self.pool.shared and self.journal.awaits_settlement(self.pool.limits.timeout):
+                await asyncio.sleep(_OTHER_WORKERS)
+            elif reservation := self.journal.reserve(row, bound):  # One of them may have settled just now.
+                break
+            else:
                 raise Stopped(
                     f"The budget of ${balance.max_usd:g} is reached: ${balance.spent_usd:.4f} is spent, and the next "
                     f"call could cost ${bound or 0:.4f}. Resume with a higher --budget."

@@ -17,12 +17,12 @@ from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
 from rebut.engine.web import Web
-from rebut.errors import Incomplete, Stopped
+from rebut.errors import CANCELLED, Incomplete, Stopped
 from rebut.models.catalog import ModelCard
 from rebut.record.blocks import Block, Side
 from rebut.record.events import Event, Listener, Notice, Phase, Progress, Turn
 from rebut.record.journal import Journal, Step
-from rebut.record.results import Outcome
+from rebut.record.results import Outcome, Result
 from rebut.sources.corpus import Corpus
 from rebut.text import digest
 
@@ -39,16 +39,16 @@ class Debate:
         pool: Pool,
         *,
         listener: Listener,
-        keep: Callable[[Outcome], None],
         supervisor: Supervisor,
+        delegate: Callable[[str], Awaitable[Result]],
         stream: bool = False,
         redo_changed: bool = False,
     ) -> None:
         self.spec = spec
         self.corpus = corpus
         self.supervisor = supervisor
+        self.delegate = delegate  # Runs another format, by name, on this run's question, cast, sources and budget.
         self.sourced = bool(corpus or spec.web)
-        self.so_far = keep  # Stores a partial outcome, which is what the user gets if the run stops.
         self.card: Callable[[str], ModelCard] = cache(spec.card)
         self.line = Line(journal, pool, self._emit, stream, redo_changed)
         self.phase_name = "start"
@@ -72,6 +72,10 @@ class Debate:
     def web(self) -> Web | None:
         return Web(self, self.spec.web) if self.spec.web else None
 
+    def so_far(self, outcome: Outcome) -> None:
+        """Store a partial outcome, which is what the user gets if the run stops."""
+        self._journal.keep(outcome)
+
     def phase(self, title: str) -> None:
         self.phase_name, self.phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title
         self._emit(Phase(title=title))
@@ -91,6 +95,8 @@ class Debate:
         inputs_digest = digest(inputs)
         key = f"{name}/{inputs_digest[:16]}"
         if key not in self._journal.steps:
+            if self._journal.balance().cancelled:
+                raise Stopped(CANCELLED)
             value = _adapter(kind).dump_python(await work(), mode="json")
             if key not in self._journal.steps:  # Another seat may have done the same work meanwhile.
                 self._journal.add_steps([Step(key, role, inputs_digest, value)])

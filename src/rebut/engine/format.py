@@ -1,6 +1,6 @@
 """What a format declares, so that the runner and the faces can handle one that they have never seen."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.spec import Spec
+from rebut.record.blocks import Side
+from rebut.record.journal import Step
 from rebut.record.results import Outcome, Result
 
 
@@ -26,6 +28,24 @@ class Expected:
     calls: int
     input_tokens: int
     output_tokens: int
+
+
+class Position(BaseModel):
+    """A claim that a verdict rests on, or a condition on which someone would change their mind."""
+
+    id: str
+    side: Side | None
+    text: str
+    is_condition: bool = False
+
+
+@dataclass(frozen=True)
+class Contestable:
+    verdict: str
+    claims: Sequence[Position]
+    conditions: Sequence[Position] = ()
+    sources: Sequence[str] = ()  # Any that it rests on besides the run's own.
+    keys: Mapping[str, Sequence[str]] | None = None  # What striking each id takes out, if not the claim of that id.
 
 
 O = TypeVar("O", bound=Options)  # noqa: E741
@@ -55,3 +75,7 @@ class Format(Generic[O, R]):
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
     # The role whose calls `rejudge` makes again.
     judge: str | None = None
+    # For `contest`: what a result rests on, and the outcome without what its spec has struck, with no call.
+    contestable: Callable[[R], Contestable] | None = None
+    strike: Callable[[R, Spec, Mapping[str, Step]], Outcome] | None = None
+    offered: bool = True  # False if only other jobs start it.

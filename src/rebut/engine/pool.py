@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Self
 
@@ -17,8 +17,10 @@ from rebut.models.embedded.hub import fetch
 class Pool:
     """A run has one. The runs of a study share one."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, keys: Mapping[str, str] | None = None, *, shared: bool = False) -> None:
         self.limits = limits
+        self.shared = shared  # Whether other processes draw on the same budget.
+        self._keys = keys or {}
         self.models: dict[str, Model] = {}
         self.windows: dict[str, int] = {}  # Contexts that servers have shown to be smaller than we assumed.
         self._slots = asyncio.Semaphore(limits.concurrency)
@@ -40,11 +42,11 @@ class Pool:
         if card.embedded:
             self.models[card.name] = EmbeddedModel(fetch(card.model_id))
         else:
-            card.key()
+            key = card.key(self._keys)
             from rebut.models.hosted import HostedModel  # Slow to import, and an embedded cast never needs it.
 
             try:
-                self.models[card.name] = HostedModel(card, self.limits.timeout)
+                self.models[card.name] = HostedModel(card, key, self.limits.timeout)
             except ModelError as error:
                 raise InputError(f"Cannot use {card.name}: {error.reason}") from None
 

@@ -26,6 +26,14 @@ class Limits(BaseModel):
         return Caps(self.budget, self.max_calls)
 
 
+class Struck(BaseModel):
+    """What a challenger took out of a run's evidence."""
+
+    named: list[str] = []  # As the reader knows them.
+    sources: list[str] = []
+    claims: list[str] = []
+
+
 class Spec(BaseModel):
     question: str
     context: str = ""
@@ -42,6 +50,9 @@ class Spec(BaseModel):
     web_url: str | None = None
     encoders: Encoders = Encoders()
     skipped: list[Skipped] = []
+    struck: Struck = Struck()
+    rejudges: str | None = None  # The first run of the debate that this one rules on again.
+    temporal: str | None = None  # The address of the cluster that plays it.
 
     def card(self, role: str) -> ModelCard:
         return ModelCard(self.cast[role], self.models.get(self.cast[role]))

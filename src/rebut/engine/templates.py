@@ -52,11 +52,13 @@ class Prompt:
 
 
 class Prompts:
-    """The templates in the `prompts` folders of some packages. A missing variable raises."""
+    """The shared templates, and those in the `prompts` folders of some packages. A missing variable raises."""
 
     def __init__(self, *packages: str) -> None:
         self._environment = jinja2.Environment(
-            loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
+            loader=jinja2.ChoiceLoader(
+                [jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.evidence", "rebut.engine")]
+            ),
             undefined=jinja2.StrictUndefined,
             finalize=lambda value: value if isinstance(value, _Lines) else _as_data(str(value)),
             trim_blocks=True,
@@ -68,6 +70,10 @@ class Prompts:
 
     def __call__(self, name: str, /, **values: object) -> Prompt:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
+
+    def inline(self, name: str, template: str, /, **values: object) -> Prompt:
+        """A prompt from a template that is too short for a file. Never build `template` from what others wrote."""
+        return Prompt(name, self._environment.from_string(template), values)
 
 
 @lru_cache(maxsize=1_024)  # Every juror reads the same speeches.

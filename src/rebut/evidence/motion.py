@@ -29,6 +29,9 @@ class Motion:
     def name(self, side: Side) -> str:
         return self.choice[side == "against"] if self.choice else side.capitalize()
 
+    def case_title(self, side: Side) -> str:
+        return f"The case for {self.name(side)}" if self.choice else f"The case {side}"
+
     def position(self, side: Side) -> str:
         """Completes "argues ..."."""
         if self.choice:

@@ -15,7 +15,7 @@ from rebut.evidence.score import Finding
 from rebut.record.blocks import Claim, Side
 from rebut.sources.corpus import Passage
 
-prompts = Prompts("rebut.evidence")
+prompts = Prompts()
 
 _ENTAILED = 0.7  # Probabilities.
 _CONTRADICTED = 0.95

@@ -1,7 +1,7 @@
 """The evidence score: how the sources lean, computed by code alone."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 
 from pydantic import BaseModel, Field
@@ -37,6 +37,29 @@ class EvidenceScore(BaseModel):
     favours: Side | None
     sources: list[SourceWeight]
     findings: list[Finding]
+    repeats: list[Finding] = Field(default=[], description="Sentences that another finding already has.")
+    groups: list[list[str]] = Field(default=[], description="Each source that has either, with its copies.")
+
+    def with_copies(self, sources: Collection[str]) -> set[str]:
+        return {*sources, *(each for group in self.groups if not set(group).isdisjoint(sources) for each in group)}
+
+    def without(self, sources: Collection[str], sentences: Collection[str] = ()) -> "EvidenceScore":
+        gone, said = self.with_copies(sources), {tuple(words(each)) for each in sentences}
+        kept = [
+            each
+            for each in (*self.findings, *self.repeats)
+            if each.evidence.source not in gone and not (said and tuple(words(each.evidence.quote)) in said)
+        ]
+        return _score(kept, [group for group in self.groups if group[0] not in gone])
+
+
+def favoured(weight_for: float, weight_against: float) -> Side | None:
+    lean = _lean(weight_for, weight_against)
+    return None if abs(lean) < MARGIN else "for" if lean > 0 else "against"
+
+
+def _lean(weight_for: float, weight_against: float) -> float:
+    return round((weight_for - weight_against) / ((weight_for + weight_against) or 1), 6)
 
 
 def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> EvidenceScore:
@@ -45,10 +68,15 @@ def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> Evi
     A source with n findings casts 1 - 2^-n of that vote, so that length adds little and repetition nothing.
     `texts` holds the whole text of each source that has a finding.
     """
-    groups = _copies({source: texts[source] for source in sorted({each.evidence.source for each in findings})})
+    return _score(findings, _copies({name: texts[name] for name in sorted({e.evidence.source for e in findings})}))
+
+
+def _score(findings: Sequence[Finding], groups: list[list[str]]) -> EvidenceScore:
+    repeats = []
     distinct: dict[tuple[str, ...], Finding] = {}
     for finding in sorted(findings, key=lambda each: (each.evidence.source, each.evidence.start)):
-        distinct.setdefault(tuple(words(finding.evidence.quote)), finding)
+        if distinct.setdefault(tuple(words(finding.evidence.quote)), finding) is not finding:
+            repeats.append(finding)
     weights = []
     for group in groups:
         sides = Counter(each.side for each in distinct.values() if each.evidence.source in group)
@@ -64,14 +92,15 @@ def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> Evi
                 )
             )
     weight_for, weight_against = sum(each.weight_for for each in weights), sum(each.weight_against for each in weights)
-    lean = round((weight_for - weight_against) / (weight_for + weight_against), 6) if weights else 0.0
     return EvidenceScore(
         weight_for=weight_for,
         weight_against=weight_against,
-        lean=lean,
-        favours=None if abs(lean) < MARGIN else "for" if lean > 0 else "against",
+        lean=_lean(weight_for, weight_against),
+        favours=favoured(weight_for, weight_against),
         sources=weights,
         findings=list(distinct.values()),
+        repeats=repeats,
+        groups=groups,
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -116,11 +117,13 @@ class ModelCard:
     def key_variables(self) -> tuple[str, ...]:
         return (self.options.key_variable,) if self.options.key_variable else self._provider.key_variables
 
-    def key(self) -> str | None:
-        for variable in self.key_variables:
-            if key := os.environ.get(variable, "").strip():
+    def key(self, given: Mapping[str, str]) -> str | None:
+        """The one given for this model or its provider, or else the environment's."""
+        found = [(f"The key for {name}", given.get(name, "")) for name in (self.name, self.provider)]
+        for holder, key in [*found, *((name, os.environ.get(name, "")) for name in self.key_variables)]:
+            if key := key.strip():
                 if not (key.isascii() and key.isprintable()):
-                    raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
+                    raise InputError(f"{holder} holds characters that no key has. Copy the key again.")
                 return key
         if self._provider.needs_key or self.options.key_variable:
             raise InputError(f"{self.name} needs a key. Set {self.key_variables[0]} in the environment or in .env.")

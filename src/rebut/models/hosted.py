@@ -32,10 +32,10 @@ _TOO_LONG = re.compile(r"context.(length|window|size)|prompt is too long")
 
 
 class HostedModel:
-    def __init__(self, card: ModelCard, timeout: float) -> None:
+    def __init__(self, card: ModelCard, key: str | None, timeout: float) -> None:
         self._card = card
         self._timeout = timeout
-        self._key = card.key()
+        self._key = key
         self._http = httpx2.AsyncClient(timeout=timeout, limits=httpx2.Limits(max_connections=None))
         try:
             self._client = providers.connect(card, self._key, self._http)

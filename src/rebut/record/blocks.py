@@ -38,6 +38,7 @@ class Claim(BaseModel):
     defends: str | None = None
     revision: Literal["defended", "amended", "withdrawn"] | None = None
     original: "Claim | None" = Field(None, description="The claim as it stood before it was amended.")
+    struck: bool = Field(default=False, description="A challenger struck it, or a source that it cites.")
 
     @property
     def failed(self) -> bool:
@@ -45,7 +46,7 @@ class Claim(BaseModel):
 
     @property
     def stands(self) -> bool:
-        return not self.failed and self.revision != "withdrawn"
+        return not (self.failed or self.struck) and self.revision != "withdrawn"
 
 
 class Heading(BaseModel):
@@ -89,6 +90,14 @@ class IntervalPlot(BaseModel):
     reference: float
 
 
+class ScatterPlot(BaseModel):
+    """Shares, from 0 to 1, each with its interval, against an amount."""
+
+    x_label: str
+    y_label: str
+    points: list[tuple[float, Interval]]
+
+
 class Table(BaseModel):
     """A face that can draw may add the plot, or shade each cell from 0 to 1. The text alone must be enough."""
 
@@ -96,6 +105,7 @@ class Table(BaseModel):
     columns: list[str]
     rows: list[list[str]]
     plot: IntervalPlot | None = None
+    scatter: ScatterPlot | None = None
     shades: list[list[float | None]] | None = None
 
 

@@ -1,6 +1,7 @@
 """The text of sources, in the form in which runs keep it."""
 
 from bisect import bisect_right
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
@@ -32,10 +33,20 @@ class SourceFile:
 
 
 def by_source(files: list[SourceFile]) -> dict[str, Document]:
-    """Every document under its source name: the path, or the corpus id (with the path if two corpora share it)."""
     named: dict[str, Document] = {}
     for file in files:
         for document in file.documents:
-            name = document.id or file.name
-            named[f"{file.name}#{name}" if name in named else name] = document
+            named[source_name(file.name, document.id, named)] = document
     return named
+
+
+def source_name(file: str, corpus_id: str | None, taken: Container[str]) -> str:
+    """The path, or the corpus id (with the path if two corpora share it)."""
+    name = corpus_id or file
+    return f"{file}#{name}" if name in taken else name
+
+
+def named_by(name: str, sources: Collection[str]) -> list[str]:
+    """The source of that name, or else those whose path ends with it."""
+    endings = (f"/{name.removeprefix('./')}", f"\\{name}")
+    return [name] if name in sources else sorted(each for each in sources if each.endswith(endings))

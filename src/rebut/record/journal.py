@@ -1,17 +1,19 @@
 """One run's writes: its events, its requests with their charge on the budget, and the steps that replay reads."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from rebut.errors import Superseded
 from rebut.record import events, shelf
 from rebut.record.documents import SourceFile
-from rebut.record.results import CallState
+from rebut.record.results import CallState, Outcome
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, pins, steps
+from rebut.record.tables import budgets, calls, pins, runs, steps
 from rebut.record.tables import events as events_table
 from rebut.text import digest
 
@@ -19,7 +21,7 @@ SEARCH = "search"  # The role of a web search. It is charged to the budget, but 
 
 _RESERVE = (
     update(budgets)
-    .where(budgets.c.id == bindparam("budget"))
+    .where(budgets.c.id == bindparam("budget"), ~budgets.c.cancelled)
     .where(budgets.c.calls + bindparam("count") <= budgets.c.max_calls)
     .where(budgets.c.spent_usd + bindparam("usd") <= budgets.c.max_usd)
     .values(calls=budgets.c.calls + bindparam("count"), spent_usd=budgets.c.spent_usd + bindparam("usd"))
@@ -27,6 +29,9 @@ _RESERVE = (
 _CORRECT = (
     update(budgets).where(budgets.c.id == bindparam("budget")).values(spent_usd=budgets.c.spent_usd + bindparam("usd"))
 )
+_EPOCH = select(runs.c.epoch).where(runs.c.id == bindparam("run")).with_for_update(read=True)
+_BEGIN = insert(calls).returning(calls.c.id)
+_STEP = insert(steps)
 _FINISH = update(calls).where(calls.c.id == bindparam("row"))
 
 
@@ -66,15 +71,25 @@ class Balance:
     max_calls: int
     spent_usd: float
     calls: int
+    cancelled: bool
 
 
 class Journal:
-    """Held by the run's one owner, so what it read at the start stays true."""
+    """Opening it takes the run over, so what it reads at the start stays true.
+
+    Requests that the last owner had in flight are lost, and stay charged at their upper bound.
+    """
 
     def __init__(self, store: Store, run_id: str, budget_id: str) -> None:
         self.store = store
         self.run_id = run_id
         self.budget_id = budget_id
+        self._timed_to = time.monotonic()
+        self._this_run = update(runs).where(runs.c.id == run_id)
+        with store.writing(alone=False) as connection:
+            self._epoch = connection.scalar(self._this_run.values(epoch=runs.c.epoch + 1).returning(runs.c.epoch))
+            in_flight = (calls.c.run_id == run_id) & (calls.c.state == "pending")
+            connection.execute(update(calls).where(in_flight).values(state="lost"))
         self.steps = {step.key: step for step in stored_steps(store, run_id)}
         with store.reading() as connection:
             self._pinned = set(connection.scalars(select(pins.c.name).where(pins.c.run_id == run_id)))
@@ -87,39 +102,39 @@ class Journal:
         if name in self._events:
             return
         row = {"run_id": self.run_id, "position": len(self._events), "digest": name, "body": body}
-        with self.store.writing() as connection:
+        with self._writing() as connection:
             connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
         self._events.add(name)
 
     def add_steps(self, new: Collection[Step]) -> None:
-        with self.store.writing() as connection:
+        with self._writing() as connection:
             for step in new:
                 self._insert(connection, step)
 
     def pin(self, page: SourceFile) -> None:
         if page.name not in self._pinned:
-            with self.store.writing() as connection:
+            with self._writing(alone=True) as connection:
                 shelf.pin(connection, self.run_id, [page])
             self._pinned.add(page.name)
 
     def forget(self, key: str) -> None:
-        with self.store.writing() as connection:
+        with self._writing() as connection:
             connection.execute(delete(steps).where(steps.c.run_id == self.run_id, steps.c.key == key))
         del self.steps[key]
 
     def reserve(self, call: dict[str, Any], usd: float | None) -> Reservation | None:
         """Charge a request's upper bound and record it as pending. None if the caps leave no room for it."""
-        with self.store.writing() as connection:
+        with self._writing() as connection:
             charge = {"budget": self.budget_id, "usd": usd or 0, "count": int(call["role"] != SEARCH)}
             if not connection.execute(_RESERVE, charge).rowcount:
                 return None
             row = call | {"run_id": self.run_id, "state": "pending", "cost_usd": usd, "started_at": time.time()}
-            return Reservation(connection.execute(insert(calls).returning(calls.c.id), row).scalar_one(), usd)
+            return Reservation(connection.execute(_BEGIN, row).scalar_one(), usd)
 
     def settle(self, reservation: Reservation, ending: Ending, step: Step | None = None) -> None:
         """Store a request's ending, its true cost and its value in one transaction, so that a crash splits none."""
         correction = (ending.cost_usd or 0) - (reservation.usd or 0)
-        with self.store.writing() as connection:
+        with self._writing() as connection:
             connection.execute(_FINISH, asdict(ending) | {"row": reservation.row, "finished_at": time.time()})
             if correction:
                 connection.execute(_CORRECT, {"budget": self.budget_id, "usd": correction})
@@ -130,8 +145,36 @@ class Journal:
         with self.store.reading() as connection:
             return Balance(*connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()[1:])
 
+    def awaits_settlement(self, within: float) -> bool:
+        """Whether a request that began in the last `within` seconds still holds a reservation on this budget."""
+        playing = select(runs.c.id).where(runs.c.study == self.budget_id, runs.c.status == "running")
+        held = select(calls.c.id).where(calls.c.run_id.in_(playing), calls.c.state == "pending")
+        with self.store.reading() as connection:
+            return connection.scalar(held.where(calls.c.started_at > time.time() - within).limit(1)) is not None
+
+    def keep(self, outcome: Outcome, *, complete: bool = False) -> None:
+        ending = {"status": "complete", "stop_reason": None} if complete else {}
+        with self._writing() as connection:
+            connection.execute(self._this_run.values(outcome=outcome.model_dump(mode="json"), **ending, **self._lap()))
+
+    def stop(self, reason: str) -> None:
+        with self._writing() as connection:
+            unfinished = self._this_run.where(runs.c.status != "complete")
+            connection.execute(unfinished.values(status="stopped", stop_reason=reason, **self._lap()))
+
+    def _lap(self) -> dict[str, Any]:
+        since, self._timed_to = self._timed_to, time.monotonic()
+        return {"seconds": runs.c.seconds + (self._timed_to - since)}
+
+    @contextmanager
+    def _writing(self, *, alone: bool = False) -> Iterator[Connection]:
+        with self.store.writing(alone=alone) as connection:
+            if connection.scalar(_EPOCH, {"run": self.run_id}) != self._epoch:
+                raise Superseded(f"Run {self.run_id} was deleted, or taken over by another process.")
+            yield connection
+
     def _insert(self, connection: Connection, step: Step) -> None:
-        connection.execute(insert(steps), {"run_id": self.run_id, **vars(step)})
+        connection.execute(_STEP, {"run_id": self.run_id, **vars(step)})
         self.steps[step.key] = step
 
 

@@ -9,25 +9,46 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select
 from rebut.record import shelf
 from rebut.record.events import STORED_EVENT, Notice, StoredEvent
 from rebut.record.journal import SEARCH
-from rebut.record.results import Call, Failure, Health, Result, RunSummary, Sources, Usage
+from rebut.record.results import Call, Failure, Health, Result, RunStatus, RunSummary, Sources, Usage
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.record.tables import calls, events, runs, steps
 
 R = TypeVar("R", bound=Result)
 _TO_A_MODEL = calls.c.role != SEARCH
+_TEMPORAL = runs.c.spec["temporal"].as_string().label("temporal")
 
 
 def summary(store: Store, run: StoredRun) -> RunSummary:
-    died = run.status == "running" and not store.is_owned(run.study or run.id)
+    status = _status(store, run.status, run.study or run.id, run.spec.get("temporal"))
+    return _summary(run, status, run.outcome.get("summary"))
+
+
+def summaries(store: Store) -> list[RunSummary]:
+    """Of the runs that are part of no study, newest first."""
+    head = [runs.c[name] for name in ("id", "format", "status", "question", "created_at", "parent")]
+    query = select(*head, _TEMPORAL, runs.c.outcome["summary"].as_string().label("summary"))
+    with store.reading() as connection:
+        rows = connection.execute(query.where(runs.c.study.is_(None)).order_by(runs.c.created_at.desc())).all()
+    return [_summary(row, _status(store, row.status, row.id, row.temporal), row.summary) for row in rows]
+
+
+def status(store: Store, run_id: str) -> RunStatus | None:
+    """None if the run has been deleted."""
+    with store.reading() as connection:
+        row = connection.execute(select(runs.c.status, runs.c.study, _TEMPORAL).where(runs.c.id == run_id)).first()
+    return _status(store, row.status, row.study or run_id, row.temporal) if row else None
+
+
+def _status(store: Store, stored: RunStatus, owner: str, temporal: str | None) -> RunStatus:
+    """A run whose process died has stopped, unless a cluster will hand it to another."""
+    return "stopped" if stored == "running" and not (temporal or store.is_owned(owner)) else stored
+
+
+def _summary(run: Any, status: RunStatus, summary: str | None) -> RunSummary:
+    fields = {name: getattr(run, name) for name in ("id", "format", "question", "parent")}
     return RunSummary(
-        id=run.id,
-        format=run.format,
-        status="stopped" if died else run.status,
-        question=run.question,
-        created_at=datetime.fromtimestamp(run.created_at, UTC),
-        parent=run.parent,
-        summary=run.outcome.get("summary", ""),
+        **fields, status=status, created_at=datetime.fromtimestamp(run.created_at, UTC), summary=summary or ""
     )
 
 
@@ -37,21 +58,29 @@ def result(store: Store, run: StoredRun, kind: type[R]) -> R:
     with store.reading() as connection:
         fields: dict[str, Any] = {
             "stop_reason": "The process ended before the run did." if died else run.stop_reason,
+            "study": run.study,
+            "cluster": bool(run.spec.get("temporal")),
+            "struck": run.spec.get("struck", {}).get("named", []),
             "context": run.spec["context"],
             "cast": run.spec["cast"],
             "sources": Sources(read=shelf.files_read(connection, run.id), skipped=run.spec["skipped"]),
             "failures": _failures(connection, run.id),
             "health": _health(connection, run.id, running=head.status == "running"),
-            "usage": _usage(connection, run.id),
+            "usage": _usage(connection, run.id, run.seconds),
         }
     notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
     return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
 
 
-def stored_events(store: Store, run_id: str) -> list[StoredEvent]:
-    query = select(events.c.body).where(events.c.run_id == run_id).order_by(events.c.position)
+def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent]:
+    query = select(events.c.body).where(events.c.run_id == run_id, events.c.position >= start)
     with store.reading() as connection:
-        return [STORED_EVENT.validate_python(body) for body in connection.scalars(query)]
+        return [STORED_EVENT.validate_python(body) for body in connection.scalars(query.order_by(events.c.position))]
+
+
+def usage(store: Store, run: StoredRun) -> Usage:
+    with store.reading() as connection:
+        return _usage(connection, run.id, run.seconds)
 
 
 def stored_calls(store: Store, run_id: str) -> list[Call]:
@@ -74,7 +103,7 @@ def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:
     return column.in_(select(runs.c.id).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
 
 
-def _usage(connection: Connection, run_id: str) -> Usage:
+def _usage(connection: Connection, run_id: str, seconds: float) -> Usage:
     mine = _within(calls.c.run_id, run_id)
     totals = (func.coalesce(func.sum(calls.c[name]), 0) for name in ("input_tokens", "output_tokens", "cost_usd"))
     count, input_tokens, output_tokens, cost = connection.execute(select(func.count(), *totals).where(mine)).one()
@@ -88,6 +117,7 @@ def _usage(connection: Connection, run_id: str) -> Usage:
         cost_usd=None if unpriced else round(cost, 8),
         priced_cost_usd=round(cost, 8),
         unpriced_models=unpriced,
+        seconds=round(seconds, 2),
     )
 
 

@@ -1,11 +1,11 @@
 """The fields that every result has, whatever its format."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
-from rebut.record.blocks import Block
+from rebut.record.blocks import Block, Side
 from rebut.record.events import StoredEvent
 
 RunStatus = Literal["running", "complete", "stopped"]
@@ -20,6 +20,7 @@ class Usage(BaseModel):
     cost_usd: float | None = Field(0.0, description="Null if any call went to an unpriced model.")
     priced_cost_usd: float = Field(0.0, description="The cost of the calls whose price is known.")
     unpriced_models: list[str] = []
+    seconds: float = Field(0.0, description="The time for which the run was being played.")
 
 
 class Health(BaseModel):
@@ -56,6 +57,26 @@ class Sources(BaseModel):
     skipped: list[Skipped] = []
 
 
+class Rejudged(BaseModel):
+    id: str
+    model: str
+    verdict: str
+    agrees: bool
+
+
+class Stability(BaseModel):
+    """Whether a verdict holds. All but `order_swap` and `rejudged` is about the evidence score."""
+
+    TITLE: ClassVar[str] = "Stability"
+
+    order_swap: Literal["held", "changed"] | None = None
+    rejudged: list[Rejudged] = Field(default=[], description="Other rulings on the same debate.")
+    favours: Side | None = None
+    holds_without_any_one_source: bool | None = None
+    pivotal_sources: list[str] = Field(default=[], description="Losing any one of these would turn it.")
+    turning_sources: list[str] = Field(default=[], description="The smallest set whose loss would turn it.")
+
+
 class Outcome(BaseModel):
     """What a format found. Each format extends this, giving every field a default for a run that stopped early."""
 
@@ -69,7 +90,7 @@ class RunSummary(BaseModel):
     status: RunStatus
     question: str
     created_at: datetime
-    parent: str | None = Field(None, description="The run that this one was rejudged or forked from.")
+    parent: str | None = Field(None, description="The run that this one was rejudged, forked or contested from.")
     summary: str = ""
 
 
@@ -79,6 +100,9 @@ class Result(Outcome, RunSummary):
     model_config = ConfigDict(extra="allow")
 
     stop_reason: str | None = None
+    study: str | None = Field(None, description="The run that this one is a part of.")
+    cluster: bool = Field(False, description="Whether workers play it.")
+    struck: list[str] = Field([], description="The sources and claims that a challenger took out.")
     context: str = ""
     cast: dict[str, str] = {}
     sources: Sources = Sources()

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, literal, or_, select, update
 
-from rebut.errors import InputError
+from rebut.errors import InputError, NoSuchRun
 from rebut.record import shelf
 from rebut.record.documents import SourceFile
 from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, runs, steps
+from rebut.record.tables import budgets, events, pins, runs, steps
+from rebut.text import storable
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class StoredRun:
     study: str | None
     spec: dict[str, Any]
     outcome: dict[str, Any]
+    epoch: int
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -47,69 +50,92 @@ def create(
     format: str,
     spec: dict[str, Any],
     files: Sequence[SourceFile],
-    budget: Caps | str,
+    caps: Caps,
     parent: str | None = None,
     inherited: Sequence[Step] = (),
 ) -> None:
-    """Store a new run. `budget` is its own caps, or the id of the study whose budget it shares."""
-    row = {"id": run_id, "format": format, "question": spec["question"], "spec": spec, "outcome": {}}
-    row |= {"status": "running", "created_at": time.time(), "parent": parent}
     with store.writing() as connection:
-        if isinstance(budget, Caps):
-            caps = {"max_usd": budget.usd, "max_calls": budget.calls}
-            connection.execute(insert(budgets), {"id": run_id, "spent_usd": 0, "calls": 0, **caps})
-        else:
-            row["study"] = budget
-        connection.execute(insert(runs), row)
+        _insert(connection, run_id, format, spec, caps, parent=parent)
         shelf.pin(connection, run_id, list(files))
         if inherited:
             connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in inherited])
 
 
+def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], study: str) -> None:
+    """Create or take up one of a study's runs, which has the study's sources and draws on its budget."""
+    with store.writing() as connection:
+        status = connection.scalar(select(runs.c.status).where(runs.c.id == run_id))
+        if status is None:
+            _insert(connection, run_id, format, spec, None, study=study)
+            _copy(connection, pins, study, run_id)
+        elif status != "complete":
+            _reopen(connection, run_id, spec)
+
+
+def derive(store: Store, parent: StoredRun, spec: dict[str, Any], caps: Caps, outcome: dict[str, Any]) -> str:
+    """A finished run with its parent's sources, steps and events, and another outcome. Returns its id."""
+    run_id = new_id()
+    with store.writing() as connection:
+        _insert(connection, run_id, parent.format, spec, caps, parent=parent.id, status="complete", outcome=outcome)
+        for table in (pins, steps, events):
+            _copy(connection, table, parent.id, run_id)
+    return run_id
+
+
 def find(store: Store, prefix: str) -> StoredRun:
     """The run with this id, or with the only id that starts so."""
-    prefix = prefix.strip().lower()
+    prefix = storable(prefix).strip().lower()
     if not prefix:
-        raise InputError("The run id is empty. `rebut runs` lists the ids.")
+        raise NoSuchRun("The run id is empty. `rebut runs` lists the ids.")
     with store.reading() as connection:
-        rows = connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
+        exact = connection.execute(select(runs).where(runs.c.id == prefix)).all()
+        rows = (
+            exact
+            or connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
+        )
     if not rows:
-        raise InputError(f"No run's id starts with '{prefix}'. `rebut runs` lists the ids.")
+        raise NoSuchRun(f"No run's id starts with '{prefix}'. `rebut runs` lists the ids.")
     if len(rows) > 1:
         raise InputError(f"'{prefix}' fits several runs ({', '.join(row.id for row in rows)}). Give more of the id.")
     return StoredRun(*rows[0])
 
 
 def get(store: Store, run_id: str) -> StoredRun | None:
-    with store.reading() as connection:
-        row = connection.execute(select(runs).where(runs.c.id == run_id)).first()
-    return StoredRun(*row) if row else None
+    return next(iter(_where(store, runs.c.id == run_id)), None)
 
 
-def listing(store: Store, study: str | None = None) -> list[StoredRun]:
-    """The runs of a study, or those of none; newest first."""
-    query = select(runs).where(runs.c.study == study).order_by(runs.c.created_at.desc())
-    with store.reading() as connection:
-        return [StoredRun(*row) for row in connection.execute(query)]
+def of_format(store: Store, format: str) -> list[StoredRun]:
+    """Newest first."""
+    return _where(store, runs.c.format == format)[::-1]
 
 
-def change(store: Store, run_id: str, **columns: object) -> None:
-    with store.writing() as connection:
-        connection.execute(update(runs).where(runs.c.id == run_id).values(**columns))
+def children(store: Store, parent: str) -> list[StoredRun]:
+    return _where(store, runs.c.parent == parent)
 
 
 def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
-    """Take up a stopped run. Requests that were in flight stay charged at their upper bound."""
     with store.writing() as connection:
-        connection.execute(
-            update(runs)
-            .where(runs.c.id == run_id)
-            .values(status="running", stop_reason=None, spec=spec, question=spec["question"])
-        )
-        connection.execute(update(budgets).where(budgets.c.id == run_id).values(max_usd=caps.usd, max_calls=caps.calls))
-        connection.execute(
-            update(calls).where(calls.c.run_id == run_id, calls.c.state == "pending").values(state="lost")
-        )
+        _reopen(connection, run_id, spec)
+        limits = {"max_usd": caps.usd, "max_calls": caps.calls, "cancelled": False}
+        connection.execute(update(budgets).where(budgets.c.id == run_id).values(limits))
+
+
+def cancel(store: Store, run_id: str) -> None:
+    """Close a run's budget. Whoever is playing it, or any of its parts, finishes the calls in flight and stops."""
+    with store.writing(alone=False) as connection:
+        connection.execute(update(budgets).where(budgets.c.id == run_id).values(cancelled=True))
+
+
+def is_cancelled(store: Store, run_id: str) -> bool:
+    with store.reading() as connection:
+        return bool(connection.scalar(select(budgets.c.cancelled).where(budgets.c.id == run_id)))
+
+
+def give_reason(store: Store, run_id: str, reason: str) -> None:
+    """Tell whoever leads a study why it must stop. The first reason stands."""
+    with store.writing(alone=False) as connection:
+        unexplained = (runs.c.id == run_id) & (runs.c.status == "running") & runs.c.stop_reason.is_(None)
+        connection.execute(update(runs).where(unexplained).values(stop_reason=reason))
 
 
 def remove(store: Store, run_id: str) -> None:
@@ -118,3 +144,32 @@ def remove(store: Store, run_id: str) -> None:
         connection.execute(delete(runs).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
         connection.execute(delete(budgets).where(budgets.c.id == run_id))
         shelf.drop_unpinned(connection)
+
+
+def _where(store: Store, condition: ColumnElement[bool]) -> list[StoredRun]:
+    with store.reading() as connection:
+        return [
+            StoredRun(*row) for row in connection.execute(select(runs).where(condition).order_by(runs.c.created_at))
+        ]
+
+
+def _insert(
+    connection: Connection, run_id: str, format: str, spec: dict[str, Any], caps: Caps | None, **columns: object
+) -> None:
+    if caps:
+        limits = {"max_usd": caps.usd, "max_calls": caps.calls}
+        connection.execute(insert(budgets), {"id": run_id, "spent_usd": 0, "calls": 0, **limits})
+    row = {"id": run_id, "format": format, "question": spec["question"], "spec": spec, "outcome": {}}
+    connection.execute(insert(runs), row | {"status": "running", "created_at": time.time()} | columns)
+
+
+def _reopen(connection: Connection, run_id: str, spec: dict[str, Any]) -> None:
+    values = {"status": "running", "stop_reason": None, "spec": spec, "question": spec["question"]}
+    connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+
+
+def _copy(connection: Connection, table: Table, source: str, target: str) -> None:
+    columns = [literal(target) if each.name == "run_id" else each for each in table.columns]
+    connection.execute(
+        insert(table).from_select(table.columns.keys(), select(*columns).where(table.c.run_id == source))
+    )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, case, delete, func, insert, select
 
-from rebut.record.documents import WEB, Document, SourceFile
+from rebut.record.documents import WEB, Document, SourceFile, source_name
 from rebut.record.results import FileRead
 from rebut.record.store import Store
 from rebut.record.tables import documents, pins
@@ -22,6 +22,17 @@ def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
     with store.reading() as connection:
         rows = connection.execute(select(pins).where(pins.c.run_id == run_id).order_by(pins.c.position)).all()
     return [SourceFile(row.name, row.file_digest, stored_documents(store, row.file_digest)) for row in rows]
+
+
+def source_names(store: Store, run_id: str) -> set[str]:
+    """The names that `by_source` would give, without reading any text."""
+    joined = pins.join(documents, documents.c.file_digest == pins.c.file_digest)
+    query = select(pins.c.name, documents.c.corpus_id).select_from(joined).where(pins.c.run_id == run_id)
+    names: set[str] = set()
+    with store.reading() as connection:
+        for file, corpus_id in connection.execute(query.order_by(pins.c.position, documents.c.position)):
+            names.add(source_name(file, corpus_id, names))
+    return names
 
 
 def pinned_digests(store: Store, run_id: str) -> list[str]:

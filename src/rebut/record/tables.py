@@ -18,6 +18,7 @@ budgets = Table(
     Column("max_calls", Integer, nullable=False),
     Column("spent_usd", Double, nullable=False),
     Column("calls", Integer, nullable=False),
+    Column("cancelled", Boolean, nullable=False, default=False),
 )
 
 runs = Table(
@@ -29,11 +30,14 @@ runs = Table(
     Column("status", String, nullable=False),
     Column("stop_reason", Text),
     Column("created_at", Double, nullable=False),
-    Column("parent", String),
+    Column("parent", String, index=True),
     # A run that is part of a study draws on the study's budget. Any other run has a budget under its own id.
     Column("study", String, index=True),
     Column("spec", JSON, nullable=False),
     Column("outcome", JSON, nullable=False),
+    # Raised by each process that takes the run up. Only the latest may write to it.
+    Column("epoch", Integer, nullable=False, default=0),
+    Column("seconds", Double, nullable=False, default=0),
 )
 
 events = Table(

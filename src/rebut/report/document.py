@@ -69,7 +69,7 @@ def estimate(estimate: Estimate) -> list[Block]:
 
 def claim_tags(claim: Claim) -> str:
     relation = f"attacks {claim.attacks}" if claim.attacks else f"defends {claim.defends}" if claim.defends else None
-    return ", ".join(filter(None, [claim.side, relation, claim.status, claim.revision]))
+    return ", ".join(filter(None, [claim.side, relation, claim.status, claim.revision, "struck" * claim.struck]))
 
 
 def _health(result: Result) -> str:
@@ -124,6 +124,8 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
                 holder.evidence = [
                     e.model_copy(update={"source": e.source.removeprefix(folder)}) for e in holder.evidence
                 ]
+        elif isinstance(block, Items):
+            block.items = [" ".join(item.split(" " + folder)) for item in block.items]
         elif isinstance(block, Table):
             block.rows = [
                 [" ".join(cell.split(" " + folder)).removeprefix(folder) for cell in row] for row in block.rows

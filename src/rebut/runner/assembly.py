@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -44,11 +44,22 @@ class Assembly:
     def options(self) -> Any:
         return self.format.options.model_validate(self.spec.options)
 
+    def handed_to(
+        self, format: Format[Any, Any], question: str = "", options: Mapping[str, Any] | None = None
+    ) -> "Assembly":
+        """A run of another format with these sources and settings, and with those of this cast that it needs."""
+        chosen = validated(format.options, options or {})
+        cast = {role: self.spec.cast[role] for role in format.roles(chosen) if role in self.spec.cast}
+        update = {"question": question or self.spec.question, "options": chosen.model_dump(mode="json")}
+        return replace(self, format=format, spec=self.spec.model_copy(update=update | {"cast": cast}))
+
     def warnings(self) -> list[str]:
         spec = self.spec
         notes = self.format.review(spec, self.options) + casting.warnings(spec)
         if spec.clerk == "nli" and "clerk" in spec.cast:
             notes.append("The clerk's reading is done by embedded entailment models, not by a language model.")
+        if spec.struck.named:
+            notes.append(f"A challenger struck {', '.join(spec.struck.named)}.")
         uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
         if (uses_embedded or spec.retrieval == "semantic") and not _in_english(spec, self.files):
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")

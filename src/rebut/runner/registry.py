@@ -17,7 +17,10 @@ def installed() -> dict[str, EntryPoint]:
 def find_format(name: str) -> Format[Any, Any]:
     if name not in installed():
         raise InputError(f"No format called '{name}' is installed. {nearest(name, installed())}")
-    format: Format[Any, Any] = installed()[name].load()
+    try:
+        format: Format[Any, Any] = installed()[name].load()
+    except Exception as error:
+        raise InputError(f"The format '{name}' cannot be loaded: {error}. Mend or uninstall its package.") from error
     return format
 
 

@@ -1,26 +1,26 @@
-"""Starting, resuming and rejudging a run. All three end in `play`, which runs a protocol against its journal."""
+"""Starting, resuming and rejudging a run."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from rebut.blocking import in_thread
 from rebut.engine.approval import Supervisor
-from rebut.engine.debate import Debate
 from rebut.engine.format import Format
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
-from rebut.errors import InputError, RebutError, StoreError
-from rebut.record import events, reading, runs, shelf
+from rebut.errors import InputError
+from rebut.record import events, runs, shelf
 from rebut.record.documents import WEB
 from rebut.record.journal import Journal, Step, stored_steps
-from rebut.record.results import Outcome, Result
+from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly, assemble
 from rebut.runner.config import Config, load_config, merged, validated
-from rebut.runner.registry import find_format, installed, result_type
+from rebut.runner.playing import Stage, listener_of
+from rebut.runner.registry import find_format, installed
+from rebut.runner.results import read_result
 from rebut.runner.settings import RunSettings, Settings
 from rebut.sources.corpus import Corpus
 
@@ -38,7 +38,7 @@ async def start(
         listener_of(settings)(events.Progress(text="Reading the documents"))
     assembly = await in_thread(lambda: assemble(find_format(format), question, options, settings, config, store))
     assembly.supervisor = supervisor or Supervisor()
-    return await _run_new(store, assembly, settings)
+    return await run_new(store, assembly, settings)
 
 
 async def resume(
@@ -68,13 +68,13 @@ async def resume(
         assembly = await in_thread(lambda: reassemble(store, run.id, format, spec))
         assembly.supervisor = supervisor or Supervisor()
         if fork:
-            return await _run_new(store, assembly, settings, parent=run.id, steps=steps, redo_changed=True)
+            return await run_new(store, assembly, settings, parent=run.id, steps=steps, redo_changed=True)
         _require_same_profiles(stored, spec, steps)
-        async with Pool(spec.limits) as pool:
+        async with Pool(spec.limits, settings.get("keys")) as pool:
             await in_thread(lambda: assembly.get_ready(pool))
             runs.reopen(store, run.id, spec.model_dump(mode="json"), spec.limits.caps)
             _note_recasting(Journal(store, run.id, run.id), stored, spec)
-            return await execute(store, run.id, assembly, pool, settings)
+            return await Stage.of(store, pool, settings).execute(run.id, assembly)
 
 
 async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result:
@@ -87,9 +87,10 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
     stored = Spec.model_validate(run.spec)
     cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))
+    spec.rejudges, spec.temporal = stored.rejudges or run.id, None
     assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
     steps = [step for step in stored_steps(store, run.id) if step.role != role]
-    return await _run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
+    return await run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
 
 
 def reassemble(store: Store, run_id: str, format: Format[Any, Any], spec: Spec) -> Assembly:
@@ -98,7 +99,7 @@ def reassemble(store: Store, run_id: str, format: Format[Any, Any], spec: Spec) 
     return Assembly(format, spec, files, Corpus(files) if files else None)
 
 
-async def _run_new(
+async def run_new(
     store: Store,
     assembly: Assembly,
     settings: RunSettings,
@@ -109,79 +110,12 @@ async def _run_new(
     redo_changed: bool = False,
 ) -> Result:
     spec, run_id = assembly.spec, runs.new_id()
-    async with Pool(spec.limits) as pool:
+    async with Pool(spec.limits, settings.get("keys")) as pool:
         await in_thread(lambda: assembly.get_ready(pool, roles))
         with store.owning(run_id):
             stored = spec.model_dump(mode="json")
             runs.create(store, run_id, assembly.format.name, stored, assembly.files, spec.limits.caps, parent, steps)
-            return await execute(store, run_id, assembly, pool, settings, redo_changed=redo_changed)
-
-
-async def execute(
-    store: Store, run_id: str, assembly: Assembly, pool: Pool, settings: RunSettings, *, redo_changed: bool = False
-) -> Result:
-    """Play a run and read back its result, finished or not. An interruption or a bug is raised instead."""
-    try:
-        await play(store, run_id, assembly, pool, settings, redo_changed=redo_changed)
-    except RebutError as error:  # On a full disk the store may not know that the run stopped.
-        stopped = {"status": "stopped", "stop_reason": str(error)}
-        return read_result(store, run_id, assembly.format.result).model_copy(update=stopped)
-    return read_result(store, run_id, assembly.format.result)
-
-
-async def play(
-    store: Store,
-    run_id: str,
-    assembly: Assembly,
-    pool: Pool,
-    settings: RunSettings,
-    *,
-    study: str | None = None,
-    redo_changed: bool = False,
-) -> Outcome:
-    """Run the protocol from its first line, and store how it ended. The caller owns the run."""
-
-    def keep(outcome: Outcome, **columns: str) -> None:
-        runs.change(store, run_id, outcome=outcome.model_dump(mode="json"), **columns)
-
-    listener, journal = listener_of(settings), Journal(store, run_id, study or run_id)
-    modes = {"stream": bool(settings.get("stream")), "redo_changed": redo_changed}
-    debate = Debate(
-        assembly.spec,
-        assembly.corpus,
-        journal,
-        pool,
-        listener=listener,
-        keep=keep,
-        supervisor=assembly.supervisor,
-        **modes,
-    )
-    try:
-        listener(events.Started(id=run_id, question=assembly.spec.question))
-        for warning in assembly.warnings():
-            debate.notice(warning)
-        outcome: Outcome = await assembly.format.protocol(debate, assembly.options)
-        keep(outcome, status="complete")
-    except BaseException as error:
-        with suppress(StoreError):  # If even this fails, the run reads as stopped once its lock is free.
-            runs.change(store, run_id, status="stopped", stop_reason=_reason(error))
-        raise
-    return outcome
-
-
-def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> Result:
-    run = runs.find(store, run_id)
-    return reading.result(store, run, kind or result_type(run.format))
-
-
-def _reason(error: BaseException) -> str:
-    if isinstance(error, RebutError):
-        return str(error)
-    return f"An unexpected {type(error).__name__}." if isinstance(error, Exception) else "Interrupted."
-
-
-def listener_of(settings: RunSettings) -> events.Listener:
-    return settings.get("on_event") or events.ignore
+            return await Stage.of(store, pool, settings).execute(run_id, assembly, redo_changed=redo_changed)
 
 
 def named_config(settings: RunSettings) -> Config:

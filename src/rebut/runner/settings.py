@@ -15,6 +15,7 @@ class RunSettings(TypedDict, total=False):
     model: str | None
     roles: Mapping[str, str] | None
     base_url: str | None
+    keys: Mapping[str, str] | None  # By model or provider. They have no option, and are never stored.
     budget: float | None
     max_calls: int | None
     concurrency: int | None

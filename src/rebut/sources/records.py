@@ -25,11 +25,11 @@ def read_file(path: Path) -> str:
         raise Unreadable(str(error.strerror)) from error
 
 
-def read_column(path: Path, name: str) -> list[Record]:
-    """Records that have this column. A text file gives one a line, and may have comments that start with #."""
+def read_column(path: Path, name: str, *others: str) -> list[Record]:
+    """Records that have one of these columns. A text file gives one a line, and may have comments that start with #."""
     text = read_file(path)
     if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
-        return records(text, [(name,)])
+        return records(text, [(each,) for each in (name, *others)])
     lines = [(f"line {n}", {name: line.strip()}) for n, line in enumerate(text.split("\n"), 1)]
     if not (found := [each for each in lines if each[1][name][:1] not in ("", "#")]):
         raise Unreadable("it is empty")

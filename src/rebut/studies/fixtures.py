@@ -1,7 +1,6 @@
 """A tournament's fixtures as matches, and the tournament as a format that the runner can run."""
 
 from dataclasses import replace
-from typing import Any, NoReturn
 
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
@@ -9,26 +8,22 @@ from rebut.formats import match
 from rebut.formats.match.types import MatchOptions
 from rebut.runner.assembly import Assembly
 from rebut.studies.schedule import Fixture, Schedule
+from rebut.studies.study import unbound
 from rebut.studies.types import TournamentResult
-from rebut.text import digest
-
-
-def match_id(tournament_id: str, number: int) -> str:
-    return digest(tournament_id, number)[:12]
 
 
 def match_assembly(tournament: Assembly, schedule: Schedule, fixture: Fixture) -> Assembly:
     return replace(tournament, format=match.FORMAT, spec=_match_spec(tournament.spec, schedule, fixture))
 
 
-def _roles(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
+def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
     """The tournament's role behind each role of the match."""
     jurors = {f"juror-{n}": role for n, role in enumerate(schedule.jurors[: fixture.jury], 1)}
     return {**fixture.sides, "clerk": "clerk", **jurors}  # type: ignore[dict-item]
 
 
 def _match_spec(spec: Spec, schedule: Schedule, fixture: Fixture) -> Spec:
-    cast = {role: spec.cast[entered] for role, entered in _roles(schedule, fixture).items() if entered in spec.cast}
+    cast = {role: spec.cast[entered] for role, entered in roles_in(schedule, fixture).items() if entered in spec.cast}
     jurors = [model for role, model in cast.items() if role.startswith("juror-")]
     options = schedule.match | {"jurors": jurors, "rotation": fixture.matchup}
     return spec.model_copy(update={"question": schedule.motions[fixture.motion], "cast": cast, "options": options})
@@ -38,7 +33,7 @@ def _estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expect
     probed = {spec.cast[role]: role for role in spec.speaking_roles()}
     expected = [Expected(role, 1, 150, 60) for role in probed.values()]
     for fixture in schedule.fixtures:
-        child, roles = _match_spec(spec, schedule, fixture), _roles(schedule, fixture)
+        child, roles = _match_spec(spec, schedule, fixture), roles_in(schedule, fixture)
         shares = match.FORMAT.estimate(child, MatchOptions.model_validate(child.options), source_tokens)
         expected += [replace(each, role=roles[each.role]) for each in shares]
     return expected
@@ -49,13 +44,9 @@ def _review(spec: Spec, schedule: Schedule) -> list[str]:
     return ["A small model is too weak to judge, so these results are unfit for ranking."] if small else []
 
 
-def _unbound(*_: Any) -> NoReturn:
-    raise TypeError("a tournament's protocol comes from `bound_to`")
-
-
 FORMAT = Format(
     "tournament",
-    _unbound,
+    unbound,
     Schedule,
     TournamentResult,
     lambda _: (),

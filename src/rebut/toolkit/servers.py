@@ -7,7 +7,7 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import httpx2
 from pydantic import Field, field_validator, model_validator
@@ -71,7 +71,8 @@ async def connected(name: str, server: Server, timeout: float) -> AsyncIterator[
 
     holder = asyncio.create_task(hold())
     try:
-        await asyncio.wait([ready, holder], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [ready, holder]
+        await asyncio.wait(either, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
         if not ready.done():
             cause = _first(holder.exception()) if holder.done() else f"no answer within {timeout:g} s"
             raise Stopped(f"Cannot use the MCP server {name}: {shorten(server.scrub(cause), 240)}. Check that it runs.")

@@ -3,7 +3,7 @@
 from rebut.engine.templates import Prompt, Prompts
 from rebut.evidence.beliefs.types import Belief, Snapshot
 
-prompts = Prompts("rebut.evidence")
+prompts = Prompts()
 
 SECTIONS = {
     "clearly_supported": "Clearly supported",

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from itertools import combinations
 
@@ -32,6 +32,19 @@ class Graph:
             self.observations[name] = max(change, self.observations.get(name, change), key=self._precedence)
             self._sides[change.topic].setdefault(name, set()).add(change.side)
         return list(new.values())
+
+    def without(self, sources: Collection[str], observations: Collection[str] = ()) -> "Graph":
+        """The graph as it would be had these never been read."""
+        left = Graph(self._trust)
+        left.entries = dict(self.entries)
+        left.observations = {
+            name: each
+            for name, each in self.observations.items()
+            if each.source not in sources and name not in observations
+        }
+        for topic, sides in self._sides.items():
+            left._sides[topic] = {name: each for name, each in sides.items() if name in left.observations}
+        return left
 
     def about(self, topic: str) -> set[str]:
         return set(self._sides[topic])

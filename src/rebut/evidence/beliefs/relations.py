@@ -15,7 +15,7 @@ from rebut.record.ledger import Relation
 from rebut.sources.corpus import search_terms
 from rebut.text import overlap, words
 
-prompts = Prompts("rebut.evidence")
+prompts = Prompts()
 
 _ENTAILED = 0.8  # Probabilities.
 _PROPOSED = 0.9

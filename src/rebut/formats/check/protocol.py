@@ -3,19 +3,10 @@
 from collections import Counter
 
 from rebut.engine.debate import Debate
-from rebut.evidence.figures import missing_figures
+from rebut.evidence.bearing import LABELS, weigh_statement
 from rebut.evidence.retrieval import Library
-from rebut.formats.check.reading import read
-from rebut.formats.check.types import Checked, CheckOptions, Checks, Given, Label
+from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
 from rebut.record.blocks import Block, Quotes, Text
-
-PASSAGES = 8
-_LABELS: dict[tuple[bool, bool], Label] = {
-    (True, False): "supported",
-    (False, True): "refuted",
-    (True, True): "disputed",
-    (False, False): "unknown",
-}
 
 
 async def check(debate: Debate, options: CheckOptions) -> Checks:
@@ -25,12 +16,7 @@ async def check(debate: Debate, options: CheckOptions) -> Checks:
 
     async def work() -> None:
         for number, given in waiting:
-            evidence = await read(debate, number, given.claim, await library.look_up(given.claim, PASSAGES))
-            supporting = [each for each in evidence if each.bearing == "supports"]
-            if missing_figures(given.claim, " ".join(library.surroundings(supporting))):
-                evidence = [each for each in evidence if each not in supporting]
-            bearings = {each.bearing for each in evidence}
-            label = _LABELS["supports" in bearings, "refutes" in bearings]
+            label, evidence = await weigh_statement(debate, library, number, given.claim)
             done[number] = Checked(**dict(given), label=label, evidence=evidence)
             debate.progress(f"{len(done)} of {len(claims)} claims checked")
 
@@ -51,5 +37,5 @@ def _outcome(claims: list[Checked]) -> Checks:
             if quoted := [quote for quote in each.evidence if quote.bearing == bearing]:
                 memo.append(Quotes(label=bearing.capitalize(), evidence=list(quoted)))
     counts = Counter(each.label for each in claims)
-    tally = ", ".join(f"{counts[label]} {label}" for label in _LABELS.values())
+    tally = ", ".join(f"{counts[label]} {label}" for label in LABELS.values())
     return Checks(claims=claims, memo=memo, summary=f"{claims[0].label.capitalize() if len(claims) == 1 else tally}.")

@@ -1,14 +1,10 @@
 """The options and the result of `check`."""
 
-from typing import Literal
-
 from pydantic import BaseModel, Field
 
 from rebut.engine.format import Options
-from rebut.record.blocks import Evidence
+from rebut.evidence.bearing import Label, Quotation
 from rebut.record.results import Outcome, Result
-
-Label = Literal["supported", "refuted", "disputed", "unknown"]
 
 
 class Given(Options):
@@ -18,10 +14,6 @@ class Given(Options):
 
 class CheckOptions(Options):
     claims: list[Given] = Field(default=[], max_length=100_000)  # With none, the question is the claim.
-
-
-class Quotation(Evidence):
-    bearing: Literal["supports", "refutes"]
 
 
 class Checked(BaseModel):

@@ -1,6 +1,7 @@
 """Bull against Bear, checked by a clerk and ruled by a judge."""
 
 from rebut.engine.format import Format
+from rebut.formats.decide.challenge import contestable, strike
 from rebut.formats.decide.planning import estimate, review
 from rebut.formats.decide.protocol import decide
 from rebut.formats.decide.types import DecideOptions, DecideResult
@@ -17,4 +18,6 @@ FORMAT = Format(
     searches=lambda options: 4 + 8 * (1 + options.rounds),
     review=review,
     judge="judge",
+    contestable=contestable,
+    strike=strike,
 )

@@ -10,6 +10,7 @@ from pydantic import Field, create_model
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
+from rebut.evidence.arguing import Point, Queries
 from rebut.evidence.clerk import Clerk, Draft
 from rebut.evidence.motion import Motion
 from rebut.evidence.retrieval import Dossier
@@ -17,7 +18,7 @@ from rebut.formats.decide.types import ROLES, DecideOptions, Steelman
 from rebut.record.blocks import Block, Claim, Side, Text, opposite
 from rebut.sources.corpus import Passage
 
-prompts = Prompts("rebut.formats.decide", "rebut.evidence")
+prompts = Prompts("rebut.formats.decide")
 
 OPENING_PASSAGES = 32
 ANSWER_PASSAGES = 20
@@ -86,16 +87,6 @@ class Advocate(ABC):
     def prompt(self, name: str, **values: object) -> Prompt:
         shared = {"spec": self.debate.spec, "motion": self.motion, "side": self.side, "blind": self.debate.blind}
         return prompts(name, **shared, sourced=self.clerk.library is not None, **values)
-
-
-class Queries(Reply):
-    queries: list[str] = Field(min_length=1)
-
-
-class Point(Reply):
-    cites: list[str] = Field(description="Ids of the sentences that state the claim, such as S12.3.")
-    claim: str = Field(min_length=1, description="One fact, in one sentence that makes sense alone.")
-    argument: str = Field(description="Why that fact matters, in one or two sentences.")
 
 
 class Opening(Reply):

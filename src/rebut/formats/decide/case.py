@@ -4,12 +4,14 @@ from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any
 
 from rebut.engine.debate import Debate
+from rebut.engine.spec import Struck
 from rebut.evidence.clerk import Clerk, Draft
 from rebut.evidence.figures import missing_figures
 from rebut.evidence.motion import Motion
 from rebut.evidence.quotes import flag_misquotations
 from rebut.evidence.score import EvidenceScore
 from rebut.formats.decide.advocate import Advocate, Revision
+from rebut.formats.decide.challenge import without
 from rebut.formats.decide.types import Decision, Steelman
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Text
 from rebut.text import overlap
@@ -36,6 +38,10 @@ class Case:
     def has_nothing_relevant(self) -> bool:
         """Neither the neutral survey nor either side found anything in the sources."""
         return bool(self.score and not self.score.findings and not any(claim.stands for claim in self.claims))
+
+    def strike(self, struck: Struck) -> None:
+        claims, self.score = without(self.claims, self.score, struck)
+        self._claims = {claim.id: claim for claim in claims}
 
     def flag(self, prose: str) -> str:
         """Mark any quotation that is neither in the sources shown nor in what the user or a speaker wrote."""

@@ -6,11 +6,12 @@ from pydantic import Field, create_model
 
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
+from rebut.evidence.arguing import verdict_by_score
 from rebut.evidence.figures import missing_figures
 from rebut.evidence.motion import Motion
 from rebut.formats.decide.advocate import prompts
 from rebut.formats.decide.case import Case
-from rebut.formats.decide.types import Decision, Marks, Reason, Ruling, Verdict
+from rebut.formats.decide.types import Decision, Marks, Reason, Ruling
 from rebut.record.blocks import SIDES, Block, Items, Side, Text, opposite
 
 WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
@@ -87,8 +88,7 @@ def _reason(given: DecidingReason, case: Case, known: set[str]) -> Reason:
 
 
 async def _by_evidence_score(debate: Debate, motion: Motion, case: Case) -> Decision:
-    score = case.score
-    verdict: Verdict = (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
+    verdict = verdict_by_score(case.score)
     standing = {
         side: [c.text for c in case.claims if c.side == side and c.status == "supported" and c.stands] for side in SIDES
     }

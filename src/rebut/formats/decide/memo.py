@@ -1,11 +1,15 @@
 """The memo: the answer first, then the argument for it, then all that a sceptic would ask."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
+from rebut.evidence import stability
+from rebut.evidence.arguing import headline
 from rebut.evidence.motion import Motion
 from rebut.evidence.score import MARGIN, EvidenceScore
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Quotes, Side, Table, Text, opposite
+from rebut.record.results import Stability
 from rebut.text import counted
 
 _SCORE_METHOD = (
@@ -15,8 +19,19 @@ _SCORE_METHOD = (
 
 
 def with_memo(decision: Decision, motion: Motion) -> Decision:
-    memo = _Memo(decision, motion)
-    return decision.model_copy(update={"summary": memo.summary(), "memo": list(memo.blocks())})
+    decision = decision.model_copy(update={"stability": _stability(decision)})
+    summary = headline(decision.verdict, motion, sourced=decision.evidence_score is not None)
+    return decision.model_copy(update={"summary": summary, "memo": list(_Memo(decision, motion).blocks())})
+
+
+def _stability(decision: Decision) -> Stability:
+    found = Stability()
+    if score := decision.evidence_score:
+        weights = attrgetter("weight_for", "weight_against")
+        found = stability.by_sources([group[0] for group in score.groups], lambda gone: weights(score.without(gone)))
+    if decision.rulings:
+        found.order_swap = "held" if len({each.verdict for each in decision.rulings}) == 1 else "changed"
+    return found
 
 
 class _Memo:
@@ -25,19 +40,6 @@ class _Memo:
         self._winner = next((side for side in SIDES if side == decision.verdict), None)
         self._unshown = {claim.id: claim for claim in decision.claims}
 
-    def summary(self) -> str:
-        decision, winner = self._decision, self._winner
-        if decision.verdict == "insufficient_evidence":
-            if decision.evidence_score is None:
-                return "No verdict: there are no sources to score, and a small model is too weak to judge."
-            return "No verdict: the sources hold too little that bears on the question."
-        if winner is None:
-            return "Too close to call: neither side has the clearly stronger case."
-        grounds = "the evidence favours" if decision.evidence_score else "unverified arguments favour"
-        if self._motion.choice:
-            return f"{self._motion.name(winner)}: {grounds} this over {self._motion.name(opposite(winner))}."
-        return f"Yes: {grounds} the motion." if winner == "for" else f"No: {grounds} rejecting the motion."
-
     def blocks(self) -> Iterator[Block]:
         yield from self._answer()
         if self._winner:
@@ -45,12 +47,17 @@ class _Memo:
             yield from _section("The best point on the other side", self._best_opposing(opposite(self._winner)))
         else:
             for side in SIDES:
-                yield from _section(self._case_title(side), self._reasons(side))
+                yield from _section(self._motion.case_title(side), self._reasons(side))
+        yield from stability.section(self._decision.stability or Stability())
         yield from _section("What each side concedes", self._concessions())
         yield from _section(f"What would {'reverse the verdict' if self._winner else 'settle it'}", self._reversal())
         rest = list(self._unshown.values())
         yield from _section("Other points that stand", self._show(claim for claim in rest if claim.stands))
-        yield from _section("Claims that failed or were withdrawn", self._failed())
+        yield from _section(
+            "Claims that failed or were withdrawn"
+            + " or struck" * any(claim.struck for claim in self._decision.claims),
+            self._failed(),
+        )
         yield from _section("How it was decided", self._method())
 
     def _answer(self) -> Iterator[Block]:
@@ -105,11 +112,7 @@ class _Memo:
     def _method(self) -> Iterator[Block]:
         decision, name = self._decision, self._motion.name
         if decision.rulings:
-            agreed = decision.rulings[0].verdict == decision.rulings[1].verdict
-            yield Text(
-                text="The judge saw no model names, and ruled once in each speaking order. "
-                f"Swapping the order {'did not change' if agreed else 'changed'} the ruling. Marks are out of 10."
-            )
+            yield Text(text="The judge saw no model names, and ruled once in each order. Marks are out of 10.")
             rows = [
                 [name(each.first), each.verdict.replace("_", " "), *(f"{each.marks[side].total:.1f}" for side in SIDES)]
                 for each in decision.rulings
@@ -139,9 +142,6 @@ class _Memo:
         sentences = counted(len(score.findings), "relevant sentence")
         sources = counted(len(score.sources), "independent source")
         return f"Across {sentences} in {sources}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
-
-    def _case_title(self, side: Side) -> str:
-        return f"The case for {self._motion.name(side)}" if self._motion.choice else f"The case {side}"
 
     def _standing(self, side: Side) -> list[Claim]:
         """Claims not yet shown, supported ones first."""

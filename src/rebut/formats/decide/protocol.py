@@ -43,4 +43,5 @@ async def decide(debate: Debate, options: DecideOptions) -> Decision:
     await case.hear_revisions(advocate.revise(case.claims) for advocate in advocates)
 
     debate.phase("Judgement")
+    case.strike(debate.spec.struck)  # Nothing, unless the run was contested.
     return with_memo(await judge(debate, motion, case), motion)

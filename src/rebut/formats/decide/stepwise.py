@@ -1,10 +1,9 @@
 """The advocate for small models. Code picks the evidence and attaches it; the model does one small job a call."""
 
-import re
 from collections.abc import Awaitable, Sequence
 
 from rebut.engine.debate import Debate
-from rebut.engine.templates import Prompt
+from rebut.evidence.arguing import bare_fact
 from rebut.evidence.beliefs.statements import leans_on_context
 from rebut.evidence.clerk import Clerk, Draft
 from rebut.evidence.figures import missing_figures
@@ -13,7 +12,7 @@ from rebut.evidence.retrieval import Query
 from rebut.evidence.score import Finding
 from rebut.evidence.stance import plain
 from rebut.formats.decide.advocate import Advocate, Revision
-from rebut.formats.decide.types import DecideOptions, Steelman
+from rebut.formats.decide.types import NO_CONDITION, DecideOptions, Steelman
 from rebut.record.blocks import Claim, Evidence, Side
 from rebut.text import overlap, words
 
@@ -74,7 +73,7 @@ class StepwiseAdvocate(Advocate):
         concession, condition = await self.debate.together(
             [
                 self._respond("small_concede", best, "I concede that", "Nothing."),
-                self._respond("small_doubt", own_best, "I would change my mind if", "It has no standing claim."),
+                self._respond("small_doubt", own_best, "I would change my mind if", NO_CONDITION),
             ]
         )
         amendments = [self._restate("small_restate", each.evidence[0], id=each.id) for each in unsupported]
@@ -123,12 +122,12 @@ class StepwiseAdvocate(Advocate):
         return self._used[-1]
 
     async def _restate(self, template: str, evidence: Evidence, **fields: str) -> Draft:
-        fact = await self._bare_fact(self.prompt(template, fact=plain(evidence.quote)), "The source says that")
+        fact = await bare_fact(self.seat, self.prompt(template, fact=plain(evidence.quote)))
         return self.draft(fact, [evidence.id], **fields)
 
     async def _recall(self, angle: str = "", target: Claim | None = None) -> Draft:
         prompt = self.prompt("small_recall", angle=angle, target=target)
-        fact = await self._bare_fact(prompt, f"I argue {self.motion.position(self.side)} because")
+        fact = await bare_fact(self.seat, prompt, f"I argue {self.motion.position(self.side)} because")
         return self.draft(fact, [], attacks=target and target.id)
 
     async def _argue(self, fact: Draft) -> Draft:
@@ -137,12 +136,6 @@ class StepwiseAdvocate(Advocate):
         if missing_figures(argument, fact.claim.text):
             return fact
         return self.draft(fact.claim.text, fact.cites, reasoning=argument)
-
-    async def _bare_fact(self, prompt: Prompt, opening: str) -> str:
-        """Words are put in the model's mouth and then taken off again, so that the clerk checks the fact alone."""
-        said = await self.seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
-        fact = re.sub(rf"(?i)^{re.escape(opening)}[\s,:]*", "", said) or said
-        return fact[0].upper() + fact[1:]
 
     async def _most_of(self, points: Sequence[Awaitable[Draft]]) -> list[Draft]:
         drafts = await self.debate.quorum(points, need=(len(points) + 1) // 2, of=f"points from {self.seat.name}")

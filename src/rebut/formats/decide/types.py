@@ -5,17 +5,18 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from rebut.engine.format import Options
+from rebut.evidence.arguing import Verdict
 from rebut.evidence.score import EvidenceScore
 from rebut.record.blocks import Claim, Side
-from rebut.record.results import Outcome, Result
+from rebut.record.results import Outcome, Result, Stability
 
-Verdict = Literal["for", "against", "too_close", "insufficient_evidence"]
+NO_CONDITION = "It has no standing claim."
 ROLES: dict[Side, str] = {"for": "bull", "against": "bear"}
 
 
 class DecideOptions(Options):
-    rounds: int = Field(1, ge=0, le=10)  # Of cross-examination.
-    claims: int = Field(4, ge=1, le=10)  # In each opening.
+    rounds: int = Field(1, ge=0, le=10, description="Rounds of cross-examination.")
+    claims: int = Field(4, ge=1, le=10, description="Claims in each opening.")
 
 
 class Steelman(BaseModel):
@@ -58,6 +59,7 @@ class Decision(Outcome):
     steelmen: list[Steelman] = []
     rulings: list[Ruling] = []
     evidence_score: EvidenceScore | None = None
+    stability: Stability | None = None
     narration: str = Field("", description="A small model's account of a verdict that it had no part in.")
 
 

@@ -10,7 +10,7 @@ from rebut.record.blocks import Evidence, Side, opposite
 from rebut.sources.corpus import Passage
 from rebut.text import one_line
 
-prompts = Prompts("rebut.formats.match", "rebut.evidence")
+prompts = Prompts("rebut.formats.match")
 
 SMALL_TOKENS = 110
 

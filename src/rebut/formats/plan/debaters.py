@@ -11,7 +11,7 @@ from rebut.formats.plan.types import Concern, Critique, PlanOptions, PlanStep, P
 _MOST_STEPS = 40
 _PER_CONCERN = 0.1
 # The limits in these schemas keep a small model from running on. They are no reason to reject a reply.
-Brief = Annotated[str, Field(min_length=1, json_schema_extra={"pattern": r'^[^"\\\n]{8,140}$'})]
+Brief = Annotated[str, Field(min_length=1, json_schema_extra={"pattern": r'^[^"\\\n]{8,120}$'})]
 Said = Annotated[str, Field(min_length=1)]
 
 
@@ -32,9 +32,9 @@ class GivenCritique(Reply):
 
 
 class SmallCritique(Reply):
-    critique_score: float = Field(ge=0, le=1, json_schema_extra={"enum": [n / 10 for n in range(11)]})
-    concerns: list[Brief] = Field(json_schema_extra={"maxItems": 2})
-    suggestions: list[Brief] = Field(json_schema_extra={"maxItems": 1})
+    """It is asked for no score, since a small model's numbers mean nothing. So its concerns are counted."""
+
+    concerns: list[Brief] = Field(json_schema_extra={"maxItems": 4})
 
 
 class Planner:
@@ -73,19 +73,21 @@ class Critic:
         small = self._seat.small
         answered = [(each, proposal.answers[each.id]) for each in self._raised if each.id in proposal.answers]
         prompt = self._setting.prompt(self._role, "critique", plan=proposal.plan, answered=answered)
-        kind: Any = SmallCritique if small else GivenCritique
-        reply = await self._seat.ask(prompt, kind, tokens=200 if small else 1_200, remember=not small)
+        if small:
+            reply = GivenCritique(**dict(await self._seat.ask(prompt, SmallCritique, tokens=200, remember=False)))
+        else:
+            reply = await self._seat.ask(prompt, GivenCritique, tokens=1_200)
         given = [GivenConcern(text=each) if isinstance(each, str) else each for each in reply.concerns]
         concerns = [
             Concern(id=f"{self._prefix}{n}", critic=self._role, **dict(each))
             for n, each in enumerate(given, len(self._raised) + 1)
         ]
         self._raised += concerns
-        unscored = reply.critique_score is None
+        counted = max(0, round(1 - _PER_CONCERN * len(concerns), 6))
         return Critique(
             critic=self._role,
             concerns=concerns,
             suggestions=[each for each in reply.suggestions if each],
-            score=max(0, round(1 - _PER_CONCERN * len(concerns), 6)) if unscored else reply.critique_score,
-            score_from_concerns=unscored,
+            score=counted if reply.critique_score is None else reply.critique_score,
+            score_from_concerns=reply.critique_score is None,
         )

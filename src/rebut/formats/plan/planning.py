@@ -30,7 +30,7 @@ def review(spec: Spec, options: PlanOptions) -> list[str]:
     for name, server in options.mcp.items():
         server.check(name)
     if any(spec.card(role).small for role in options.critic_roles):
-        return ["A small model's score says little about a plan. Read the plan before you rely on its consensus."]
+        return ["A small model is a weak critic. Read the plan before you rely on its consensus."]
     return []
 
 

@@ -20,7 +20,7 @@ from rebut.toolkit.searches import search_tools
 from rebut.toolkit.servers import connected
 from rebut.toolkit.workspace import Workspace
 
-prompts = Prompts("rebut.formats.plan", "rebut.evidence")
+prompts = Prompts("rebut.formats.plan")
 
 FILES = 60
 _PASSAGES = 8

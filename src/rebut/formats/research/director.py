@@ -16,7 +16,7 @@ from rebut.evidence.targets import Target
 from rebut.formats.research.types import Camp, Frame, Plan
 from rebut.record.blocks import SIDES, Side
 
-prompts = Prompts("rebut.formats.research", "rebut.evidence")
+prompts = Prompts("rebut.formats.research")
 
 GAPS = 4
 QUERIES = 2  # For each side in a round.

@@ -12,7 +12,7 @@ from rebut.evidence.beliefs.maths import side_weights
 from rebut.evidence.beliefs.types import Belief, Snapshot
 from rebut.evidence.figures import missing_figures
 from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.score import MARGIN
+from rebut.evidence.score import favoured
 from rebut.formats.research.director import prompts
 from rebut.formats.research.types import Frame, Sentence, Verdict
 from rebut.record.blocks import SIDES
@@ -23,12 +23,21 @@ class Cited(Reply):
     sentence: str = Field(min_length=1)
 
 
+def plain_verdict(graph: Snapshot) -> Verdict:
+    """The verdict as code alone gives it, with each belief speaking for itself."""
+    weights = side_weights(graph.beliefs).values()
+    return Verdict(
+        leaning=favoured(*weights) or ("mixed" if any(weights) else "unknown"),
+        sections={
+            name: [Sentence(text=each.text, beliefs=[each.id]) for each in beliefs]
+            for name, beliefs in sections(graph).items()
+        },
+        unknown=[gap.text for gap in graph.gaps if gap.status == "open"],
+    )
+
+
 async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdict:
-    filled, weights = sections(graph), side_weights(graph.beliefs)
-    verdict = Verdict(leaning="unknown", unknown=[gap.text for gap in graph.gaps if gap.status == "open"])
-    if total := sum(weights.values()):
-        lean = (weights["for"] - weights["against"]) / total
-        verdict.leaning = "mixed" if abs(lean) < MARGIN else "for" if lean > 0 else "against"
+    filled, verdict = sections(graph), plain_verdict(graph)
     if not filled:  # With nothing to cite, a judge could only answer from memory.
         return verdict
 
@@ -41,11 +50,10 @@ async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdic
         prompt = prompts("verdict", snapshot=graph.model_copy(update={"moves": []}), sections=filled)
         reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
         verdict.answer = _checked(debate, reply.answer, briefed)
-        verdict.sections = {name: _checked(debate, getattr(reply, name), beliefs) for name, beliefs in filled.items()}
-    for name, beliefs in filled.items():  # A belief that the judge passed over speaks for itself.
-        written = verdict.sections.setdefault(name, [])
-        cited = {each for sentence in written for each in sentence.beliefs}
-        written += [Sentence(text=each.text, beliefs=[each.id]) for each in beliefs if each.id not in cited]
+        for name, beliefs in filled.items():
+            written = _checked(debate, getattr(reply, name), beliefs)
+            cited = {each for sentence in written for each in sentence.beliefs}
+            verdict.sections[name] = written + [e for e in verdict.sections[name] if e.beliefs[0] not in cited]
     return verdict
 
 

@@ -1,33 +1,45 @@
 """The scorecard, the verdict by tier, and a card for each round."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import get_args
 
+from rebut.evidence import stability
 from rebut.evidence.beliefs.briefing import SECTIONS, section_of
+from rebut.evidence.beliefs.graph import Graph
+from rebut.evidence.beliefs.maths import side_weights
 from rebut.evidence.beliefs.types import Belief, Channels, Tier
-from rebut.formats.research.notebook import Notebook
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
+from rebut.record.ledger import Entry
+from rebut.record.results import Stability
 from rebut.text import counted
 
 _QUOTED = 3  # For one belief.
 
 
 def outcome(
-    frame: Frame, notebook: Notebook, rounds: list[Round], verdict: Verdict | None = None, ending: str = ""
+    frame: Frame,
+    whole: Graph,
+    changes: list[Entry],
+    rounds: list[Round],
+    verdict: Verdict | None = None,
+    ending: str = "",
+    tried: Mapping[str, int] | None = None,
 ) -> Research:
-    graph = notebook.snapshot()
+    graph = whole.snapshot(frame.question, tried)
     research = Research(
-        **dict(graph), frame=frame, rounds=rounds, verdict=verdict, ended_because=ending, ledger=notebook.changes
+        **dict(graph), frame=frame, rounds=rounds, verdict=verdict, ended_because=ending, ledger=changes
     )
     research.contradictions = [each for each in graph.contradictions if each.status == "confirmed"]
     research.possible_contradictions = [each for each in graph.contradictions if each.status == "possible"]
     if verdict:
+        research.stability = _stability(whole, frame.question, research)
         research.summary = _summary(frame, verdict, research)
         research.memo = [
             *map(_sentence, verdict.answer),
             *_scorecard(frame, research),
+            *stability.section(research.stability),
             *_findings(frame, verdict, research),
         ]
         for each in rounds:
@@ -44,6 +56,14 @@ def card(round: Round, frame: Frame) -> list[Block]:
     lines.append(f"Clarity {round.clarity.score:.2f} ({sides}); the next move is worth {round.next_value:.2f}")
     failed: list[Block] = [Claims(claims=round.failed_claims)] if round.failed_claims else []
     return [Text(text=round.reasoning), Items(items=lines), *failed]
+
+
+def _stability(graph: Graph, topic: str, research: Research) -> Stability:
+    def weigh(gone: Collection[str]) -> tuple[float, float]:
+        weights = side_weights(graph.without(gone).snapshot(topic).beliefs)
+        return weights["for"], weights["against"]
+
+    return stability.by_sources(sorted({source for each in research.beliefs for source in each.sources}), weigh)
 
 
 def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:

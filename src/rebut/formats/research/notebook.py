@@ -27,12 +27,12 @@ class Notebook:
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
         self._debate, self._frame, self._namespace = debate, frame, options.namespace
         self._store, self._topic = debate.line.journal.store, frame.question
-        self._graph = Graph(options.trust)
+        self.graph = Graph(options.trust)
         by_meaning = debate.spec.clerk == "nli" or debate.spec.retrieval == "semantic"
         self._neighbours = Neighbours(
             debate.spec.encoders if by_meaning else None, self._store if self._namespace else None
         )
-        self._tried: Counter[str] = Counter()
+        self.tried: Counter[str] = Counter()
         self.changes: list[Entry] = []  # This run's own.
 
     @classmethod
@@ -45,17 +45,17 @@ class Notebook:
         return notebook
 
     def snapshot(self) -> Snapshot:
-        return self._graph.snapshot(self._topic, self._tried)
+        return self.graph.snapshot(self._topic, self.tried)
 
     async def enter(self, number: int, plan: Plan, haul: Haul) -> Round:
-        before, known = self.snapshot(), set(self._graph.observations)
-        self._tried.update(set(plan.pursuing))
+        before, known = self.snapshot(), set(self.graph.observations)
+        self.tried.update(set(plan.pursuing))
         self._record(haul.statements, "extractor", f"read in round {number}")
-        new = sorted(self._graph.observations.keys() - known)
+        new = sorted(self.graph.observations.keys() - known)
         self._record(await self._link(new), "clerk", f"compared in round {number}")
 
-        unread = self._graph.about(self._topic) if number == 1 else set(new)  # Recalled beliefs may answer gaps too.
-        statements = {name: self._graph.observations[name].text for name in sorted(unread)}
+        unread = self.graph.about(self._topic) if number == 1 else set(new)  # Recalled beliefs may answer gaps too.
+        statements = {name: self.graph.observations[name].text for name in sorted(unread)}
         open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
         answers, raised = await review_gaps(self._debate, self._frame, open_gaps, statements)
         self._record(
@@ -83,14 +83,14 @@ class Notebook:
         )
 
     def _record(self, changes: Iterable[Change], role: str, cause: str) -> list[Entry]:
-        new = self._graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
+        new = self.graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
         self.changes += new
         if self._namespace and new:  # A replay appends the same entries, which the ledger ignores.
             ledger.append(self._store, self._namespace, new)
         return new
 
     async def _link(self, new: Sequence[str]) -> list[Linked]:
-        debate, said = self._debate, self._graph.observations
+        debate, said = self._debate, self.graph.observations
 
         async def candidates() -> list[tuple[str, str]]:
             await self._learn()
@@ -116,9 +116,9 @@ class Notebook:
             await self._learn()
             return await self._neighbours.near(self._topic, _RECALLED)
 
-        self._graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
+        self.graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
         names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
-        earlier = [self._graph.observations[name] for name in names if name not in self._graph.about(self._topic)]
+        earlier = [self.graph.observations[name] for name in names if name not in self.graph.about(self._topic)]
         sides = await scouts.sides_of([_as_page(number, each) for number, each in enumerate(earlier)], "recall")
         self._record(
             [
@@ -131,7 +131,7 @@ class Notebook:
         )
 
     async def _learn(self) -> None:
-        await self._neighbours.learn({name: each.text for name, each in self._graph.observations.items()})
+        await self._neighbours.learn({name: each.text for name, each in self.graph.observations.items()})
 
 
 def _as_page(number: int, statement: Observed) -> Passage:

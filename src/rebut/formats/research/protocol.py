@@ -28,14 +28,15 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
         haul = await scouts.gather(plan.queries)
         rounds.append(await notebook.enter(number, plan, haul))
         debate.turn("Director", None, card(rounds[-1], frame))
-        debate.so_far(outcome(frame, notebook, rounds))
+        debate.so_far(outcome(frame, notebook.graph, notebook.changes, rounds, tried=notebook.tried))
         if reason := reason_to_stop(notebook.snapshot(), rounds[-1]):
             ending = reason
             break
 
     debate.phase("Verdict")
-    verdict = await write_verdict(debate, frame, notebook.snapshot())
-    return outcome(frame, notebook, rounds, verdict, ending)
+    graph = notebook.graph.without(debate.spec.struck.sources, debate.spec.struck.claims)  # If it was contested.
+    verdict = await write_verdict(debate, frame, graph.snapshot(frame.question))
+    return outcome(frame, graph, notebook.changes, rounds, verdict, ending, notebook.tried)
 
 
 def reason_to_stop(graph: Snapshot, last: Round) -> str | None:

@@ -8,12 +8,12 @@ from rebut.engine.format import Options
 from rebut.evidence.beliefs.types import Clarity, Contradiction, Snapshot
 from rebut.record.blocks import Claim, Side
 from rebut.record.ledger import Entry
-from rebut.record.results import Outcome, Result
+from rebut.record.results import Outcome, Result, Stability
 
 
 class ResearchOptions(Options):
-    rounds: int = Field(default=6, ge=1, le=30)
-    pages: int = Field(default=6, ge=1, le=20)  # New ones that each side reads in a round.
+    rounds: int = Field(default=6, ge=1, le=30, description="The most rounds.")
+    pages: int = Field(default=6, ge=1, le=20, description="New pages that each side reads in a round.")
     namespace: str | None = Field(default=None, min_length=1)
     trust: dict[str, Annotated[float, Field(ge=0, le=10)]] = {}
 
@@ -67,6 +67,7 @@ class Research(Outcome, Snapshot):
     rounds: list[Round] = []
     ended_because: str = ""
     verdict: Verdict | None = None
+    stability: Stability | None = None
     ledger: list[Entry] = []
 
 

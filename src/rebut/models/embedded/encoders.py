@@ -17,6 +17,8 @@ Scores = NDArray[np.float32]
 Pair = tuple[str, str]
 
 _BATCH = 16
+_REMEMBERED = 20_000
+_vectors: dict[tuple[str, str], Any] = {}  # By model and text. Searches meet the same passages again and again.
 _NLI_LABELS = ("entailment", "neutral", "contradiction")
 
 
@@ -36,7 +38,13 @@ class Encoders(BaseModel):
         def run(batch: list[str]) -> Any:
             return _embedder(self.embedding).encode(batch, normalize_embeddings=True, show_progress_bar=False)
 
-        return await _by_length(run, texts)
+        vectors = {text: _vectors.get((self.embedding, text)) for text in texts}
+        new = [text for text, vector in vectors.items() if vector is None]
+        vectors |= zip(new, await _by_length(run, new), strict=True)
+        if len(_vectors) > _REMEMBERED:
+            _vectors.clear()
+        _vectors.update({(self.embedding, text): vectors[text] for text in new[:_REMEMBERED]})
+        return np.array([vectors[text] for text in texts]) if texts else await _by_length(run, texts)
 
     async def rerank(self, pairs: Sequence[Pair]) -> Scores:
         """How well each passage answers its query, for (query, passage) pairs."""

@@ -1,12 +1,13 @@
 """Brings a database up to the current tables."""
 
+from importlib import import_module
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
 from rebut.errors import InputError
 
-HEAD = "0002"
+HEAD = "0003"
 
 
 def is_current(connection: Connection) -> bool:
@@ -15,14 +16,19 @@ def is_current(connection: Connection) -> bool:
     return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == HEAD)
 
 
-def upgrade(connection: Connection) -> None:
-    """Migrate inside the caller's transaction. Alembic is imported only now, since it is slow to load."""
+def load() -> None:
+    """Alembic is imported only when there is something to migrate."""
+    import_module("alembic.command")
+
+
+def upgrade(connection: Connection, revision: str = HEAD) -> None:
+    """Migrate inside the caller's transaction."""
     from alembic import command, util
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     try:
-        command.upgrade(config, HEAD)
+        command.upgrade(config, revision)
     except util.CommandError as error:
         raise InputError("This store was written by a newer Rebut or another program. Upgrade Rebut.") from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
@@ -9,12 +10,23 @@ from pydantic import Field
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
+from rebut.evidence.figures import missing_figures
+from rebut.evidence.retrieval import Library
 from rebut.evidence.stance import plain
-from rebut.formats.check.types import Quotation
 from rebut.models.embedded.encoders import Encoders
+from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage
 
-prompts = Prompts("rebut.formats.check", "rebut.evidence")
+prompts = Prompts()
+
+Label = Literal["supported", "refuted", "disputed", "unknown"]
+LABELS: dict[tuple[bool, bool], Label] = {
+    (True, False): "supported",
+    (False, True): "refuted",
+    (True, True): "disputed",
+    (False, False): "unknown",
+}
+_PASSAGES = 8
 
 # Chosen on SciFact's tuning claims; docs/benchmarks.md has the method.
 _READ = 2  # Sentences.
@@ -24,20 +36,39 @@ _CONTRADICTED = 0.6
 _SURE = 0.9
 
 
+class Quotation(Evidence):
+    bearing: Literal["supports", "refutes"]
+
+
 class Reading(Reply):
     reason: str = Field(description="One sentence.")
     supporting: list[str] = Field(description="Sentence ids.")
     refuting: list[str] = Field(description="Sentence ids.")
 
 
-async def read(debate: Debate, number: int, claim: str, passages: Sequence[Passage]) -> list[Quotation]:
+async def weigh_statement(
+    debate: Debate, library: Library, number: int, claim: str, *, condition: bool = False
+) -> tuple[Label, list[Quotation]]:
+    """A `condition` describes a finding, and may be met by figures other than its own."""
+    evidence = await _read(debate, number, claim, await library.look_up(claim, _PASSAGES), condition)
+    supporting = [each for each in evidence if each.bearing == "supports"]
+    if not condition and missing_figures(claim, " ".join(library.surroundings(supporting))):
+        evidence = [each for each in evidence if each not in supporting]
+    bearings = {each.bearing for each in evidence}
+    return LABELS["supports" in bearings, "refutes" in bearings], evidence
+
+
+async def _read(
+    debate: Debate, number: int, claim: str, passages: Sequence[Passage], condition: bool
+) -> list[Quotation]:
     if not passages:
         return []
     if debate.spec.clerk == "nli":
         work = partial(_by_entailment, debate.spec.encoders, claim, passages)
         return await debate.step("clerk", "read", [claim, [each.number for each in passages]], list[Quotation], work)
     seat = debate.seat(f"clerk-{number + 1}", prompts("clerk_rules", spec=debate.spec), role="clerk")
-    reply = await seat.ask(prompts("read", claim=claim, passages=passages), Reading, tokens=300)
+    prompt = prompts("clerk_condition" if condition else "clerk_read", claim=claim, passages=passages)
+    reply = await seat.ask(prompt, Reading, tokens=300)
     supporting, refuting = ({each.upper().strip("[]") for each in ids} for ids in (reply.supporting, reply.refuting))
     sentences = {sentence.id: sentence for passage in passages for sentence in passage.sentences}
     if invented := (supporting | refuting) - sentences.keys():

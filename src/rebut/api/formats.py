@@ -1,0 +1,144 @@
+"""Starting a run of one format."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack, cast
+
+from rebut.blocking import blocking
+from rebut.engine.approval import Approver, Supervisor
+from rebut.engine.toolbox import Rule
+from rebut.errors import InputError
+from rebut.formats.check.claim_files import question_and_options
+from rebut.formats.check.types import CheckResult
+from rebut.formats.decide.types import DecideResult
+from rebut.formats.match.types import MatchResult
+from rebut.formats.panel.types import PanelResult
+from rebut.formats.plan.types import PlanResult
+from rebut.formats.research.types import ResearchResult
+from rebut.formats.solo.types import SoloResult
+from rebut.record.results import Result
+from rebut.record.store import Store
+from rebut.runner import running
+from rebut.runner.config import given
+from rebut.runner.settings import PathLike, Settings, refuse_unknown
+from rebut.runner.supervision import ToolLike, supervision
+
+
+async def decide_async(
+    motion: str, *, rounds: int | None = None, claims: int | None = None, **settings: Unpack[Settings]
+) -> DecideResult:
+    """Have Bull and Bear argue a motion, checked by a clerk and ruled by a judge.
+
+    Bad input raises `InputError` before anything is spent. A run that cannot finish returns with status "stopped".
+    """
+    return cast(DecideResult, await _start("decide", motion, {"rounds": rounds, "claims": claims}, settings))
+
+
+async def panel_async(
+    question: str,
+    *,
+    size: int | None = None,
+    experts: Sequence[str] | None = None,
+    escalate: bool | None = None,
+    **settings: Unpack[Settings],
+) -> PanelResult:
+    """Have 3 to 5 experts write sealed briefs. With `escalate`, a split on a yes-or-no question goes on to `decide`."""
+    options = {"size": size, "experts": experts, "escalate": escalate}
+    return cast(PanelResult, await _start("panel", question, options, settings))
+
+
+async def solo_async(motion: str, *, claims: int | None = None, **settings: Unpack[Settings]) -> SoloResult:
+    """Have one model argue both sides and rule."""
+    return cast(SoloResult, await _start("solo", motion, {"claims": claims}, settings))
+
+
+async def research_async(
+    question: str,
+    *,
+    rounds: int | None = None,
+    pages: int | None = None,
+    namespace: str | None = None,
+    trust: Mapping[str, float] | None = None,
+    **settings: Unpack[Settings],
+) -> ResearchResult:
+    """Have two sides research a question, in `docs`, on the `web` or both, into one belief graph."""
+    options = {"rounds": rounds, "pages": pages, "namespace": namespace, "trust": trust}
+    return cast(ResearchResult, await _start("research", question, options, settings))
+
+
+async def check_async(
+    claim: str | None = None, *, claims: PathLike | None = None, **settings: Unpack[Settings]
+) -> CheckResult:
+    """Label one claim, or each in the file `claims`, by what the sources say."""
+    return cast(CheckResult, await _start("check", *question_and_options(claim, claims), settings))
+
+
+async def plan_async(
+    task: str,
+    *,
+    workspace: PathLike | None = None,
+    threshold: float | None = None,
+    rounds: int | None = None,
+    critics: Mapping[str, str] | None = None,
+    execute: bool = True,
+    approve_plan: bool = False,
+    max_steps: int | None = None,
+    tools: Sequence[ToolLike] = (),
+    approval: Mapping[str, Rule] | None = None,
+    approve: Approver | None = None,
+    yes: bool = False,
+    **settings: Unpack[Settings],
+) -> PlanResult:
+    """Debate a plan for a task to consensus, then carry it out with tools in `workspace`.
+
+    A call with effects needs `yes`, a rule in `approval`, or a True from `approve`. With none of them, the run stops.
+    """
+    if approve_plan and not execute:
+        raise InputError("--approve-plan and --no-execute contradict each other. Leave one out.")
+    options, supervisor = supervision(tools, approval, approve, yes, approve_plan, max_steps)
+    options |= {"workspace": workspace and os.fspath(workspace), "threshold": threshold, "rounds": rounds}
+    options |= {"critics": critics} | ({} if execute else {"execute": "never"})
+    return cast(PlanResult, await _start("plan", task, options, settings, supervisor))
+
+
+async def match_async(
+    motion: str,
+    *,
+    for_: str | None = None,
+    against: str | None = None,
+    jurors: Sequence[str] | None = None,
+    personas: Sequence[str] | None = None,
+    rounds: int | None = None,
+    audience: int | None = None,
+    lengths: Mapping[str, int] | None = None,
+    **settings: Unpack[Settings],
+) -> MatchResult:
+    """Hold one Oxford-style debate between two models, before a jury with one seat for each of `jurors`."""
+    settings["roles"] = {**(settings.get("roles") or {}), **given({"for": for_, "against": against})}
+    options = {"jurors": jurors, "personas": personas, "rounds": rounds, "audience": audience, "lengths": lengths}
+    return cast(MatchResult, await _start("match", motion, options, settings))
+
+
+async def run_async(
+    format: str, question: str, options: Mapping[str, Any] | None = None, **settings: Unpack[Settings]
+) -> Result:
+    """Run any installed format by its name, such as one of your own."""
+    return await _start(format, question, options or {}, settings)
+
+
+async def _start(
+    format: str, question: str, options: Mapping[str, Any], settings: Settings, supervisor: Supervisor | None = None
+) -> Result:
+    refuse_unknown(settings, Settings)
+    with Store(settings.get("store")) as store:
+        return await running.start(store, format, question, options, settings, supervisor)
+
+
+decide = blocking(decide_async)
+panel = blocking(panel_async)
+solo = blocking(solo_async)
+research = blocking(research_async)
+check = blocking(check_async)
+plan = blocking(plan_async)
+match = blocking(match_async)
+run = blocking(run_async)

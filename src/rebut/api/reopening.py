@@ -1,0 +1,91 @@
+"""Doing more with a stored run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Unpack
+
+from rebut.blocking import blocking, in_thread
+from rebut.engine.approval import Approver
+from rebut.engine.toolbox import Rule
+from rebut.errors import InputError
+from rebut.record import reading
+from rebut.record import runs as stored_runs
+from rebut.record.results import Result
+from rebut.record.store import Store
+from rebut.runner import running
+from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknown
+from rebut.runner.supervision import ToolLike, supervision
+from rebut.studies import contesting, launching
+from rebut.studies.kinds import KINDS
+
+
+async def resume_async(
+    run: str,
+    *,
+    fork: bool = False,
+    temporal: str | None = None,
+    approve_plan: bool = False,
+    max_steps: int | None = None,
+    tools: Sequence[ToolLike] = (),
+    approval: Mapping[str, Rule] | None = None,
+    approve: Approver | None = None,
+    yes: bool = False,
+    **settings: Unpack[RunSettings],
+) -> Result:
+    """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can.
+
+    A study goes on where it was played, unless `temporal` names a cluster, or is "" for this process.
+    The arguments from `approve_plan` on are those of `plan`. That one also executes a plan that was only debated.
+    """
+    refuse_unknown(settings, RunSettings)
+    options, supervisor = supervision(tools, approval, approve, yes, approve_plan, max_steps)
+    with Store(settings.get("store")) as store:
+        stored = stored_runs.find(store, run)
+        if options and stored.format != "plan":
+            raise InputError(f"Run {stored.id} is a {stored.format} run, and those options are for a plan.")
+        if stored.format in KINDS:
+            return await launching.resume(store, KINDS[stored.format], stored, settings, temporal, fork=fork)
+        if temporal:
+            raise InputError(f"Run {stored.id} is a {stored.format} run, and only a study is played on a cluster.")
+        return await running.resume(store, stored, settings, fork=fork, options=options, supervisor=supervisor)
+
+
+async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
+    """Put a finished debate before another judge, named by `model`. The new ruling is stored as a linked run."""
+    refuse_unknown(settings, RunSettings)
+    with Store(settings.get("store")) as store:
+        return await running.rejudge(store, stored_runs.find(store, run), settings)
+
+
+async def contest_async(run: str, *, strike: str | Sequence[str] = (), **settings: Unpack[Settings]) -> Result:
+    """Challenge a decision or a piece of research, as a linked run.
+
+    `strike` takes sources or claims out and computes the scores again, with no model call. `docs` tests new documents
+    against the claims that stood, and gives a `ContestResult`.
+    """
+    refuse_unknown(settings, Settings)
+    names = [strike] if isinstance(strike, str) else list(strike)
+    if bool(names) == bool(settings.get("docs")) or settings.get("web"):
+        raise InputError("Give either --strike or --docs. To do both, contest the run that the first one stores.")
+    with Store(settings.get("store")) as store:
+        stored = stored_runs.find(store, run)
+        if names:
+            return await in_thread(lambda: contesting.strike(store, stored, names))
+        return await contesting.test_documents(store, stored, settings)
+
+
+async def cancel_async(run: str, *, store: PathLike | None = None) -> str:
+    """Have a run stop, whichever process plays it. Calls in flight finish, and it can be resumed. Returns its id."""
+    with Store(store) as opened:
+        stored = stored_runs.find(opened, run)
+        if stored.study:
+            raise InputError(f"Run {stored.id} is part of {stored.study}. Cancel that instead.")
+        if reading.status(opened, stored.id) != "running":
+            raise InputError(f"Run {stored.id} is not running.")
+        stored_runs.cancel(opened, stored.id)
+    return stored.id
+
+
+resume = blocking(resume_async)
+rejudge = blocking(rejudge_async)
+contest = blocking(contest_async)
+cancel = blocking(cancel_async)

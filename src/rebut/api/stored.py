@@ -1,0 +1,86 @@
+"""Reading, exporting and deleting stored runs."""
+
+from operator import attrgetter
+
+from rebut.blocking import blocking
+from rebut.errors import InputError, nearest
+from rebut.record import reading, shelf
+from rebut.record import runs as stored_runs
+from rebut.record.documents import by_source, named_by
+from rebut.record.results import Record, Result, RunSummary
+from rebut.record.store import Store
+from rebut.report.exports import EXPORTS
+from rebut.runner.settings import PathLike
+from rebut.sources.corpus import drop_cache
+from rebut.studies.exports import to_csv
+from rebut.studies.kinds import any_result
+from rebut.studies.types import TournamentResult
+
+
+async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
+    """The stored runs, newest first."""
+    with Store(store) as opened:
+        return reading.summaries(opened)
+
+
+async def show_async(run: str, *, store: PathLike | None = None) -> Result:
+    """A stored run's result, by its id or a unique prefix of it."""
+    with Store(store) as opened:
+        return any_result(opened, run)
+
+
+async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
+    """A stored run's result, with every event and every request to a model."""
+    with Store(store) as opened:
+        result = any_result(opened, run)
+        events, calls = reading.stored_events(opened, result.id), reading.stored_calls(opened, result.id)
+    return Record(result=result, events=events, calls=calls)
+
+
+async def source_text_async(run: str, source: str, *, store: PathLike | None = None) -> str:
+    """The text of one of a run's sources as the run read it. The end of its path will do, if that is unique."""
+    with Store(store) as opened:
+        documents = by_source(shelf.pinned_files(opened, stored_runs.find(opened, run).id))
+    names = named_by(source, documents)
+    if len(names) != 1:
+        raise InputError(f"'{source}' names {len(names)} of this run's sources. `rebut show {run} --json` lists them.")
+    return documents[names[0]].text
+
+
+async def export_async(
+    run: str, format: str = "markdown", *, table: str = "ratings", store: PathLike | None = None
+) -> str:
+    """A stored run as "markdown", "json" or self-contained "html". A tournament's tables also come as "csv"."""
+    format, record = format.lower(), await audit_async(run, store=store)
+    if isinstance(record.result, TournamentResult):
+        if format == "csv":
+            return to_csv(record.result, table)
+        with Store(store) as opened:
+            record.parts = [any_result(opened, each.id) for each in record.result.debates if format == "json"]
+    if format not in EXPORTS:
+        raise InputError(f"Cannot export a {record.result.format} run as '{format}'. {nearest(format, EXPORTS)}")
+    return EXPORTS[format](record)
+
+
+async def delete_async(run: str, *, store: PathLike | None = None) -> str:
+    """Delete a run, its search index, and any source text that no other run uses. Returns its whole id."""
+    with Store(store) as opened:
+        run_id, study = attrgetter("id", "study")(stored_runs.find(opened, run))
+        if study:
+            raise InputError(f"Run {run_id} is part of {study}, whose result rests on it. Delete that instead.")
+        if reading.status(opened, run_id) == "running" and not stored_runs.is_cancelled(opened, run_id):
+            raise InputError(f"Run {run_id} is in use by another process. Wait for it, or cancel it first.")
+        with opened.owning(run_id):
+            digests = shelf.pinned_digests(opened, run_id)
+            stored_runs.remove(opened, run_id)
+        if not shelf.pinned_together(opened, digests):
+            drop_cache(digests)
+    return str(run_id)
+
+
+runs = blocking(runs_async)
+show = blocking(show_async)
+audit = blocking(audit_async)
+source_text = blocking(source_text_async)
+export = blocking(export_async)
+delete = blocking(delete_async)

@@ -1,0 +1,54 @@
+"""What the formats that argue from sources have in common."""
+
+import re
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from rebut.engine.replies import Reply
+from rebut.engine.seat import Seat
+from rebut.engine.templates import Prompt
+from rebut.evidence.motion import Motion
+from rebut.evidence.score import EvidenceScore
+from rebut.record.blocks import opposite
+
+Verdict = Literal["for", "against", "too_close", "insufficient_evidence"]
+
+
+class Queries(Reply):
+    queries: list[str] = Field(min_length=1)
+
+
+class Point(Reply):
+    cites: list[str] = Field(description="Ids of the sentences that state the claim, such as S12.3.")
+    claim: str = Field(min_length=1, description="One fact, in one sentence that makes sense alone.")
+    argument: str = Field(description="Why that fact matters, in one or two sentences.")
+
+
+async def bare_fact(seat: Seat, prompt: Prompt, opening: str = "The source says that") -> str:
+    """Words are put in a small model's mouth and then taken off again, so that the clerk checks the fact alone."""
+    said = await seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
+    fact = re.sub(rf"(?i)^{re.escape(opening)}[\s,:]*", "", said) or said
+    return fact[0].upper() + fact[1:]
+
+
+def verdict_by_score(score: EvidenceScore | None) -> Verdict:
+    return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
+
+
+def headline(verdict: Verdict | None, motion: Motion, *, sourced: bool) -> str:
+    if verdict == "insufficient_evidence":
+        if not sourced:
+            return "No verdict: there are no sources to score, and a small model is too weak to judge."
+        return "No verdict: the sources hold too little that bears on the question."
+    if verdict is None or verdict == "too_close":
+        return "Too close to call: neither side has the clearly stronger case."
+    grounds = "the evidence favours" if sourced else "unverified arguments favour"
+    if motion.choice:
+        return f"{motion.name(verdict)}: {grounds} this over {motion.name(opposite(verdict))}."
+    return f"Yes: {grounds} the motion." if verdict == "for" else f"No: {grounds} rejecting the motion."
+
+
+def verdicts(*, sourced: bool) -> tuple[Verdict, ...]:
+    """Those that a model may give. With no sources it argues from knowledge, and so cannot plead too little."""
+    return get_args(Verdict)[: 4 if sourced else 3]

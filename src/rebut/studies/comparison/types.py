@@ -1,0 +1,63 @@
+"""The options and the result of `compare`."""
+
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from rebut.engine.format import Options
+from rebut.evidence.arguing import Verdict
+from rebut.record.results import Outcome, Result, Usage
+from rebut.stats.intervals import Figure
+
+Way = Literal["direct", "vote", "solo", "panel", "decide"]
+WAYS: tuple[Way, ...] = get_args(Way)
+
+
+class Question(BaseModel):
+    id: str
+    text: str
+    answer: Verdict | None = Field(description="The right verdict, if the file gave one.")
+
+
+class CompareOptions(Options):
+    identity: str = ""
+    questions: list[Question] = []
+    formats: dict[str, dict[str, Any]] = {}  # The options of solo, panel and decide.
+
+
+class Attempt(BaseModel):
+    run: str
+    verdict: Verdict | None = Field(description="Null if the run failed. That is not an abstention.")
+    stop_reason: str | None = None
+    usage: Usage
+
+
+class Compared(Question):
+    attempts: dict[Way, Attempt]
+
+
+class Score(BaseModel):
+    """One format's record. Each figure leaves out the runs that failed."""
+
+    name: Way
+    finished: int
+    failed: int
+    abstentions: int = Field(description="Verdicts of too_close or insufficient_evidence.")
+    coverage: Figure = Field(description="The share of its verdicts that are for or against.")
+    accuracy: Figure = Field(description="Over all questions with a right answer.")
+    accuracy_when_answering: Figure = Field(description="Over those of them on which it took a side.")
+    versus: dict[Way, Figure] = Field(description="Its accuracy less that of direct and of vote, question by question.")
+    calls: float = Field(description="This and the rest are means for one question.")
+    tokens: float
+    cost_usd: float | None
+    seconds: float
+
+
+class Comparison(Outcome):
+    formats: list[Score] = []
+    questions: list[Compared] = []
+    disagreements: list[str] = Field(default=[], description="Ids of the questions on which the verdicts differ.")
+
+
+class CompareResult(Comparison, Result):
+    """The result of `compare`."""

@@ -1,0 +1,113 @@
+import json
+
+import pytest
+from helpers import MOTION, always, cli, configure, first, write_files
+from standin import Answer, play
+
+import rebut
+
+
+def is_brief_of(title):
+    return lambda request: f"Your role: {title}" in request.prompt
+
+
+def test_sealed_briefs_are_written_at_once_checked_and_attributed(hosted, server, stream):
+    server.latency = 0.1
+    result = rebut.panel(MOTION, stream=stream, **hosted)
+    assert (result.status, result.verdict, result.split, result.escalation) == ("complete", "for", True, None)
+    assert [(each.title, each.stance, each.confidence) for each in result.briefs] == [
+        ("Transport planner", "for", 70),
+        ("Shopkeeper", "against", 70),
+        ("Economist", "for", 70),
+    ]
+    assert {(claim.status, len(claim.evidence)) for claim in result.claims} == {("supported", 1)}
+    briefs = server.asked("blind_spots")
+    assert max(each.arrived for each in briefs) < min(each.left for each in briefs)
+    assert not any("I am for it" in each.text or "I am against it" in each.text for each in briefs)
+    assert [each.experts for each in result.disagreement] == [["expert-1", "expert-3"], ["expert-2"]]
+    assert "It is for. (Transport planner, Economist)" in rebut.export(result.id)
+    assert result.usage.calls == rebut.estimate("panel", MOTION, **hosted).usage.calls
+
+
+def test_named_experts_are_seated_and_may_have_their_own_model(hosted, server):
+    result = rebut.panel(MOTION, experts=["Nurse", "Nurse"], size=4, roles={"expert-2": "compat:m-2"}, **hosted)
+    assert [each.title for each in result.experts] == ["Nurse", "Nurse (2)", "Economist", "Resident"]
+    assert [each.model for each in server.asked("blind_spots")].count("m-2") == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"size": 2}, {"size": 6}, {"size": 3, "experts": list("abcd")}, {"experts": [" "]}]
+)
+def test_a_panel_of_the_wrong_size_is_refused(hosted, server, options):
+    with pytest.raises(rebut.InputError):
+        rebut.panel(MOTION, **options, **hosted)
+    assert not server.requests
+
+
+def test_one_failed_expert_is_disclosed_and_two_stop_the_run(hosted, server):
+    server.script = always(is_brief_of("Shopkeeper"), "")
+    result = rebut.panel(MOTION, **hosted)
+    assert (result.status, result.absent, len(result.failures)) == ("complete", ["expert-2"], 1)
+    assert "The Shopkeeper gave no usable brief" in rebut.export(result.id)
+
+    server.script = always(lambda each: each.wants("blind_spots") and not is_brief_of("Economist")(each), "")
+    stopped = rebut.panel(MOTION, **hosted)
+    assert (stopped.status, stopped.verdict) == ("stopped", None)
+    server.script = lambda _: None
+    assert rebut.resume(stopped.id).absent == []
+
+
+def test_the_chair_cannot_invent_agreement_or_lean_on_another_experts_claim(hosted, server):
+    lone = {"experts": ["expert-2"], "claims": ["A1", "B1"], "text": "Shops close."}
+    server.script = always(
+        lambda r: r.wants("not_covered"), lambda r: play(r) | {"agreement": [lone], "recommendation": lone}
+    )
+    result = rebut.panel(MOTION, **hosted)
+    assert result.agreement == []
+    assert result.recommendation.claims == ["B1"]
+    assert "cites A1, which is no standing claim of theirs" in result.recommendation.text
+
+
+def test_only_a_split_on_a_yes_or_no_question_escalates(hosted, server):
+    split = rebut.panel(MOTION, escalate=True, **hosted)
+    debate = rebut.show(split.escalation.id)
+    assert (debate.format, debate.verdict, debate.study) == ("decide", split.escalation.verdict, split.id)
+    assert split.usage.calls == len(server.requests)
+    assert [each.id for each in rebut.runs()] == [split.id]
+
+    assert rebut.panel(MOTION, escalate=True, experts=["Nurse", "Cyclist"], **hosted).escalation is None
+    open_question = rebut.panel("How should the city move people?", escalate=True, **hosted)
+    assert (open_question.status, open_question.verdict, open_question.escalation) == ("complete", None, None)
+
+
+def test_an_escalation_keeps_to_the_panels_cap_and_resumes(hosted, server):
+    stopped = rebut.panel(MOTION, escalate=True, max_calls=12, **hosted)
+    assert (stopped.status, len(server.requests), stopped.split) == ("stopped", 12, True)
+    server.script = first(1, lambda request: request.wants("marks"), Answer(status=401, error="No."))
+    assert "--role judge=MODEL" in rebut.resume(stopped.id, max_calls=100).stop_reason
+    done = rebut.resume(stopped.id, roles={"judge": "compat:m-2"})
+    assert (done.status, done.health.valid) == ("complete", len(server.requests) - 1)
+
+
+def test_solo_makes_both_cases_and_rules_on_what_the_clerk_passed(hosted, server):
+    result = rebut.solo(MOTION, **hosted)
+    assert (result.verdict, result.decided_by) == ("for", "model")
+    assert [each.id for each in result.claims] == ["F1", "F2", "F3", "F4", "A1", "A2"]
+    assert result.usage.calls == rebut.estimate("solo", MOTION, **hosted).usage.calls == 4
+
+    unsourced = rebut.solo(MOTION, **hosted | {"docs": None}, max_calls=1)
+    assert (unsourced.status, unsourced.verdict) == ("stopped", None)
+
+
+@pytest.mark.parametrize("job", [rebut.solo, rebut.panel])
+def test_with_a_small_model_code_decides(job, hosted, tmp_path):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    assert job(MOTION, **hosted).verdict == "for"
+    unrelated = write_files(tmp_path / "other", {"soup.txt": "The soup needs two carrots and an onion."})
+    assert job(MOTION, **hosted | {"docs": unrelated}).verdict == "insufficient_evidence"
+
+
+def test_the_commands(server, docs):
+    shared = ["--docs", docs, "-m", "compat:m-1", "--base-url", server.url]
+    assert "Brief: Nurse" in cli("panel", MOTION, "--expert", "Nurse", *shared).stdout
+    assert len(json.loads(cli("solo", MOTION, "--claims", 1, "--json", *shared).stdout)["claims"]) == 2
