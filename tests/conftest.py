@@ -3,10 +3,12 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from helpers import AGAINST, FOR, MOTION, ROOT, TASK, write_files
 from hypothesis import settings
+from servers import App, Postgres
 from standin import StandIn
 
 import rebut
@@ -19,11 +21,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every server and browser, so a skip there is a fault."""
+    report = yield
+    if report.skipped and os.environ.get("REBUT_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
 @pytest.fixture(autouse=True)
 def isolated(request, tmp_path, monkeypatch):
     """Each test has its own data folder and no keys. Only the embedded tests may leave loopback, to fetch models."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("TEMPORAL_", "REBUT_STORE")):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("TEMPORAL_", "REBUT_STORE", "REBUT_TOKEN")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
@@ -92,6 +103,27 @@ def premortem(tmp_path_factory):
     subprocess.run(build, cwd=ROOT / "examples" / "premortem", check=True, capture_output=True)
     shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
     return {"PYTHONPATH": str(folder / "site")}
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, monkeypatch):
+    """The default store, on each kind of database."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("REBUT_STORE", request.getfixturevalue("postgres").new_database())
+
+
+@pytest.fixture
+def serve(server):
+    """Starts `rebut serve` with two stand-in models, and gives a client for it."""
+    with ExitStack() as started:
+        models = ["-m", "compat:m-1", "-m", "compat:m-2", "--base-url", server.url]
+        yield lambda *options, **popen: started.enter_context(App(*models, *options, **popen))
 
 
 @pytest.fixture(params=[False, True], ids=["unstreamed", "streamed"])

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 from standin.players import move, moves_made
@@ -70,6 +71,15 @@ def is_ruling(request):
 def substance(result):
     """What must come out the same however a run got there."""
     return result.model_dump(exclude={"id", "created_at", "usage", "health", "parent"})
+
+
+def until(condition, seconds=90):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
 
 
 def start_cli(*arguments, env=None, **options):

@@ -13,6 +13,7 @@ from rebut.record.store import Store
 from rebut.runner import running
 
 PRICED = '[models."compat:stand-in-1"]\ninput_price = 10\noutput_price = 100\nreasoning_tokens = 0'
+pytestmark = pytest.mark.usefixtures("database")
 
 
 async def chorus(debate, options):

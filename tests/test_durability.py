@@ -139,7 +139,7 @@ def test_a_run_has_one_owner(decide, server):
     assert_nothing_finished_was_repeated(stopped.id)
 
 
-def test_ten_processes_share_one_new_store(server, docs):
+def test_ten_processes_share_one_new_store(database, server, docs):
     processes = [start_cli(*command(server, docs, "--stream" if n % 2 else "--no-stream")) for n in range(10)]
     outputs = [process.communicate(timeout=240) for process in processes]
     assert [json.loads(stdout).get("verdict") for stdout, _ in outputs] == ["for"] * 10, outputs

@@ -137,11 +137,19 @@ def test_documents_reach_the_planner_and_can_be_searched(plan, server, docs):
     assert "[S1.1]" in server.asked("steps")[0].text
 
 
-def test_a_small_model_is_led_through_the_plan(plan, server):
-    configure('[models."compat:m"]\nprofile = "small"')
-    result = plan(yes=True)
+def test_a_small_model_is_led_through_the_plan(hosted, server, workspace):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    result = rebut.plan("Add up the figures, and then write a report", workspace=workspace, yes=True, **hosted)
     assert (result.done, [each.step for each in result.steps]) == (True, [1, 2])
     assert "Now do step 2" in server.requests[-2].prompt
+
+
+def test_a_small_critic_blocks_a_step_that_has_the_wrong_tool(hosted, server, workspace):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    server.script = always(lambda request: "Is write_file the right tool" in request.prompt, {"answer": "no"})
+    result = rebut.plan("Read the figures, then write a report", workspace=workspace, yes=True, **hosted)
+    assert [each.text for each in result.plan] == ["Read figures.txt", "Write a report"]
+    assert (result.consensus, result.executed, result.open_concerns[0].blocking) == (False, False, True)
 
 
 def test_the_command_stops_for_approval_and_resumes_with_it(server, workspace):

@@ -1,20 +1,16 @@
 import asyncio
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from helpers import MOTION, always, is_ruling
 from standin.players import ruling
 
 import rebut
-from rebut.record import tables
-from rebut.record.store import Store
 from rebut.sources import corpus, readers
+
+pytestmark = pytest.mark.usefixtures("database")
 
 
 def test_runs_are_listed_newest_first_and_found_by_prefix(decide):
@@ -72,30 +68,6 @@ def test_rejudging_calls_only_the_new_judge_and_needs_only_its_key(decide, serve
     assert rebut.show(original.id) == original
     rebut.delete(original.id)
     assert "Openings" in rebut.export(again.id, "html")
-
-
-def test_deleting_the_last_run_removes_its_text_from_the_disk(decide):
-    home = Path(os.environ["REBUT_HOME"])
-    one, two = decide(), decide()
-    assert rebut.delete(one.id[:8]) == one.id
-    assert "drivers" in rebut.source_text(two.id, "air.txt")
-    rebut.delete(two.id)
-    assert rebut.runs() == []
-    assert not any(b"drivers" in path.read_bytes() for path in home.rglob("*") if path.is_file())
-
-
-def test_the_migrations_build_exactly_the_current_tables():
-    with Store() as store, store.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
-
-
-def test_a_store_from_a_newer_release_is_refused_untouched(decide):
-    decide()
-    with closing(sqlite3.connect(Path(os.environ["REBUT_HOME"], "rebut.db"))) as connection:
-        connection.executescript("UPDATE alembic_version SET version_num = '9999'")
-        with pytest.raises(rebut.InputError, match="newer Rebut"):
-            rebut.runs()
-        assert connection.execute("SELECT count(*) FROM runs").fetchone() == (1,)
 
 
 def test_the_plain_function_works_inside_a_running_loop_as_in_a_notebook(decide):

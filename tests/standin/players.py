@@ -123,6 +123,8 @@ def _pairs(request):
 
 
 def _research_verdict(request):
+    if "the right tool" in request.prompt:
+        return {"answer": "yes"}
     blocks = dict(re.findall(r'<data name="(\w+)">\n\[(B\d+)', request.prompt))
     cited = {name: [{"beliefs": [key], "sentence": f"This is {name}."}] for name, key in blocks.items()}
     return cited | {"answer": [{"beliefs": ["B1"], "sentence": "It depends on the district."}]}
@@ -143,6 +145,8 @@ def moves_made(request):
 
 
 def _move(request):
+    if "Which one tool" in request.prompt:
+        return {"tool": {"R": "read_file", "A": "calculate", "W": "write_file"}[request.prompt.split("task?\n")[1][0]]}
     moves = [
         move("calculate", 1, expression="2 + 3"),
         move("write_file", 2, path="report.md", content="# Total\n\n5\n"),
@@ -163,6 +167,7 @@ _PLAYERS = {
     "steps": _plan,
     "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
     "tool": _move,
+    "files": lambda _: {"files": ["figures.txt"]},
     "stance": _vote,
     "points": _opening,
     "attacks": _attacks,

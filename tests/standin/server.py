@@ -23,6 +23,7 @@ class Answer:
     headers: dict = field(default_factory=dict)
     cut: bool = False  # The connection ends before the reply does.
     hang: float = 0  # Seconds of keep-alives, and then nothing.
+    hold: threading.Event | None = None  # The end of the reply waits for it.
     usage: bool = True
     cost: float | None = None
 
@@ -135,7 +136,11 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": kind, "Content-Length": len(data), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data.encode())
+        first = len(data) * 2 // 3 if answer.hold else 0
+        if answer.hold:
+            self.wfile.write(data[:first].encode())
+            answer.hold.wait(60)
+        self.wfile.write(data[first:].encode())
 
     def _hang(self, seconds, streamed):
         self.send_response(200)

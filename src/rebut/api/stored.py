@@ -1,9 +1,12 @@
 """Reading, exporting and deleting stored runs."""
 
+from collections.abc import Sequence
 from operator import attrgetter
+from pathlib import Path
 
 from rebut.blocking import blocking
 from rebut.errors import InputError, nearest
+from rebut.pages.site import write_site
 from rebut.record import reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source, named_by
@@ -62,6 +65,12 @@ async def export_async(
     return EXPORTS[format](record)
 
 
+async def export_site_async(runs: str | Sequence[str], folder: PathLike, *, store: PathLike | None = None) -> list[str]:
+    """Write stored runs, with the parts of any study, as a static site. Returns their ids."""
+    with Store(store) as opened:
+        return write_site(opened, [runs] if isinstance(runs, str) else runs, Path(folder).expanduser())
+
+
 async def delete_async(run: str, *, store: PathLike | None = None) -> str:
     """Delete a run, its search index, and any source text that no other run uses. Returns its whole id."""
     with Store(store) as opened:
@@ -83,4 +92,5 @@ show = blocking(show_async)
 audit = blocking(audit_async)
 source_text = blocking(source_text_async)
 export = blocking(export_async)
+export_site = blocking(export_site_async)
 delete = blocking(delete_async)

@@ -31,6 +31,8 @@ for command in (
     reopening.contest,
     reopening.cancel,
     stored.delete,
+    servers.serve,
+    servers.mcp,
     servers.worker,
 ):
     app.command()(command)

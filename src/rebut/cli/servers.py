@@ -1,12 +1,90 @@
 """The commands that run until they are interrupted."""
 
 import logging
+import os
+import sys
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from rebut.cli.options import StoreUrl
+from rebut.cli.options import StoreUrl, pairs, with_shared_options
+
+if TYPE_CHECKING:
+    from rebut.runner.config import Config
+
+_HEADROOM = 4
+
+
+@dataclass
+class Offered:
+    model: Annotated[list[str] | None, Option("--model", "-m", metavar="MODEL", help="The first is the default.")] = (
+        None
+    )
+    role: Annotated[list[str] | None, Option(metavar="ROLE=MODEL", help="The model for one role. Repeatable.")] = None
+    base_url: Annotated[str | None, Option(metavar="URL", help="The server for compat: models.")] = None
+    web: Annotated[str | None, Option(metavar="NAME", help="Offer web search: exa, wikipedia or searxng.")] = None
+    web_url: Annotated[str | None, Option(metavar="URL", help="That service's address.")] = None
+    budget: Annotated[float | None, Option(metavar="USD", help="The cap on a run's cost. Default: 5.")] = None
+    max_calls: Annotated[int | None, Option(metavar="N", help="The cap on a run's requests. Default: 300.")] = None
+    config: Annotated[str | None, Option(metavar="FILE", help="A TOML file of cast, endpoints and options.")] = None
+    store: StoreUrl = None
+
+    def configuration(self) -> "Config":
+        """The file's, with these options laid over it."""
+        from rebut.cli import output
+        from rebut.runner import casting
+        from rebut.runner.config import Config, given, load_config, validated
+
+        output.load_keys(Path(".env"))
+        config, roles = load_config(self.config), pairs(self.role, "--role", "ROLE=MODEL")
+        names = [*(self.model or filter(None, [config.model])), *(config.roles | roles).values(), *config.models]
+        over = {
+            "model": next(iter(self.model or []), None),
+            "roles": config.roles | roles,
+            "models": casting.model_options(names, self.base_url, config),
+            "limits": casting.limits(config.limits, {"budget": self.budget, "max_calls": self.max_calls}),
+        }
+        return validated(Config, dict(config) | given(over | {"web": self.web, "web_url": self.web_url}))
+
+
+@with_shared_options
+def serve(
+    offered: Offered,
+    port: Annotated[int, Option(metavar="N", min=0, max=65_535, help="0 takes any that is free.")] = 8642,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Beyond loopback, REBUT_TOKEN must be set.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="A proxy's host name. Repeatable.")] = None,
+    max_runs: Annotated[int, Option(metavar="N", min=1, help="Runs at once.")] = 4,
+    max_upload: Annotated[float, Option(metavar="MB", min=0, max=200, help="A run's documents together.")] = 25,
+    max_budget: Annotated[
+        float | None, Option(metavar="USD", min=0, help="The most that a request may ask for.")
+    ] = None,
+) -> None:
+    """The web app and the HTTP API.
+
+    It offers the models that -m, which is repeatable, and the configuration name, and the embedded one.
+    """
+    from rebut.web.app import serve as run
+    from rebut.web.hosting import Hosting
+
+    config = offered.configuration()
+    # Unless the operator named a cap, a request may raise it some way, to carry on a run that has reached it.
+    budget = (
+        config.limits.budget * (1 if offered.budget is not None else _HEADROOM) if max_budget is None else max_budget
+    )
+    calls = config.limits.max_calls * (1 if offered.max_calls is not None else _HEADROOM)
+    hosts, token = [each.lower() for each in allow_host or []], os.environ.get("REBUT_TOKEN") or None
+    hosting = Hosting(config, offered.store, token, hosts, max_runs, int(max_upload * 1e6), budget, calls)
+    run(hosting, host, port, lambda url: print(f"Rebut is at {url}. Ctrl-C stops it.", file=sys.stderr, flush=True))
+
+
+@with_shared_options
+def mcp(offered: Offered) -> None:
+    """Offer decide, research, check and stored runs over MCP, on stdio."""
+    from rebut.mcp import create_server
+
+    create_server(offered.configuration(), offered.store).run()
 
 
 def worker(

@@ -1,10 +1,13 @@
 """The commands that read or delete stored runs."""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from rebut.cli.options import AsJson, OutputFile, RunId, StoreUrl, TableName
+from rebut.errors import InputError
 
 
 def runs(store: StoreUrl = None, as_json: AsJson = False) -> None:
@@ -36,19 +39,28 @@ def show(
 
 
 def export(
-    run: RunId,
+    run: Annotated[list[str], Argument(metavar="RUN...", help="A run's id or its prefix. With --site, one or more.")],
     format: Annotated[str | None, Option("--format", "-f", metavar="KIND", help="markdown, json, html or csv.")] = None,
     output: OutputFile = None,
     table: TableName = "ratings",
+    site: Annotated[Path | None, Option(metavar="DIR", help="Write the web app's pages as a static site.")] = None,
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run as Markdown, JSON, one HTML file or CSV."""
+    """Write a run as Markdown, JSON, one HTML file, CSV or a site."""
     from rebut import public as api
-    from rebut.cli.output import write
+    from rebut.cli.output import print_json, write
 
-    ending = output.suffix[1:] if output else ""
-    write(api.export(run, format or ("json" if as_json else ending or "markdown"), table=table, store=store), output)
+    if (format or output) if site else run[1:]:
+        raise InputError("Export one run with --format or -o, or any number with --site alone.")
+    if site:
+        written = api.export_site(run, site, store=store)
+        print(f"Wrote {site}. It holds each run's prompts, and so the passages that its models read.", file=sys.stderr)
+        if as_json:
+            print_json({"site": str(site), "runs": written})
+    else:
+        kind = format or ("json" if as_json else (output.suffix[1:] if output else "") or "markdown")
+        write(api.export(run[0], kind, table=table, store=store), output)
 
 
 def delete(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:

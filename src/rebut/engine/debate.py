@@ -80,9 +80,9 @@ class Debate:
         self.phase_name, self.phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title
         self._emit(Phase(title=title))
 
-    def turn(self, speaker: str, side: Side | None, blocks: Sequence[Block]) -> None:
+    def turn(self, speaker: str, side: Side | None, blocks: Sequence[Block], *, by: str = "") -> None:
         if blocks:
-            self._emit(Turn(phase=self.phase_title, speaker=speaker, side=side, blocks=list(blocks)))
+            self._emit(Turn(phase=self.phase_title, speaker=speaker, side=side, blocks=list(blocks), by=by))
 
     def notice(self, text: str) -> None:
         self._emit(Notice(text=text))

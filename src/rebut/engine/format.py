@@ -78,4 +78,6 @@ class Format(Generic[O, R]):
     # For `contest`: what a result rests on, and the outcome without what its spec has struck, with no call.
     contestable: Callable[[R], Contestable] | None = None
     strike: Callable[[R, Spec, Mapping[str, Step]], Outcome] | None = None
+    # Options that a web request may set, besides numbers, switches and fixed choices. None may be a path or command.
+    open_options: Collection[str] = ()
     offered: bool = True  # False if only other jobs start it.

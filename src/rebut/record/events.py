@@ -23,6 +23,7 @@ class Turn(BaseModel):
     speaker: str
     side: Side | None = None
     blocks: list[Block]
+    by: str = Field(default="", description="The seat or role whose calls in this phase it comes from.")
 
 
 class Notice(BaseModel):

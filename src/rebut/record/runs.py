@@ -113,6 +113,11 @@ def children(store: Store, parent: str) -> list[StoredRun]:
     return _where(store, runs.c.parent == parent)
 
 
+def part_ids(store: Store, study: str) -> list[str]:
+    with store.reading() as connection:
+        return list(connection.scalars(select(runs.c.id).where(runs.c.study == study)))
+
+
 def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
     with store.writing() as connection:
         _reopen(connection, run_id, spec)

@@ -42,8 +42,10 @@ class Config(BaseModel):
     _url = field_validator("base_url", "web_url")(check_url)
 
 
-def load_config(path: str | os.PathLike[str] | None) -> Config:
+def load_config(path: str | os.PathLike[str] | Config | None) -> Config:
     """The named file, or else `config.toml` in the data folder if there is one."""
+    if isinstance(path, Config):
+        return path
     file = Path(path).expanduser() if path else home() / "config.toml"
     return parse_config(read_toml(file), str(file)) if path or file.is_file() else Config()
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from rebut.record.events import Listener
+from rebut.runner.config import Config
+from rebut.sources.files import Upload
 
 PathLike = str | os.PathLike[str]
 
@@ -20,14 +22,14 @@ class RunSettings(TypedDict, total=False):
     max_calls: int | None
     concurrency: int | None
     timeout: float | None
-    config: PathLike | None
+    config: PathLike | Config | None
     store: PathLike | None
     on_event: Listener | None
     stream: bool | None
 
 
 class Settings(RunSettings, total=False):
-    docs: PathLike | Sequence[PathLike] | None
+    docs: PathLike | Sequence[PathLike | Upload] | None
     context: str | None
     language: str | None
     seed: int | None

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from rebut.errors import InputError
 from rebut.record.documents import Document, SourceFile
@@ -18,8 +18,20 @@ MAX_FILES = 10_000
 MAX_FILE_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 1_000_000_000
 MAX_DEPTH = 50
+_OTHER_TYPE = "its type is not text, Markdown, PDF, DOCX, HTML, CSV or JSON Lines"
 
 Extracted = Callable[[str], list[Document]]  # Text already extracted from a file with this digest, if any.
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is not on this machine's disk. Its name is only a name."""
+
+    name: str
+    data: bytes
+
+
+Given = str | os.PathLike[str] | Upload
 
 
 @dataclass
@@ -28,14 +40,16 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def read_paths(paths: Iterable[str | os.PathLike[str]], extracted: Extracted = lambda _: []) -> Reading:
-    reading = Reading()
-    for path, refusal in _survey(paths):
-        name = storable(str(path))
+def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
+    reading, uploads = Reading(), [each for each in given if isinstance(each, Upload)]
+    on_disk = _survey(each for each in given if not isinstance(each, Upload))
+    found: list[tuple[Path | Upload, str]] = [*on_disk, *((each, _unwanted(PurePath(each.name))) for each in uploads)]
+    for each, refusal in found:
+        name = storable(each.name if isinstance(each, Upload) else str(each))
         try:
             if refusal:
                 raise Unreadable(refusal)
-            file = _read(path, name, extracted)
+            file = _read(each.data if isinstance(each, Upload) else each.read_bytes(), name, extracted)
         except Unreadable as error:
             reading.skipped.append(Skipped(source=name, reason=str(error)))
         except OSError as error:
@@ -73,10 +87,8 @@ def _walk(folder: Path, root: Path, depth: int) -> Iterator[tuple[Path, str]]:
         yield folder, f"it cannot be opened ({error.strerror})"
         return
     for path in paths:
-        if path.name.startswith("."):
-            yield path, "it is hidden"
-        elif path.name.startswith("~$"):
-            yield path, "it is an Office lock file"
+        if reason := _left_alone(path):
+            yield path, reason
         elif not Path(os.path.realpath(path)).is_relative_to(root):
             yield path, "it is a link that leads out of the folder"
         elif path.is_symlink() and path.exists():
@@ -89,19 +101,26 @@ def _walk(folder: Path, root: Path, depth: int) -> Iterator[tuple[Path, str]]:
             yield from _walk(path, root, depth + 1)
 
 
+def _left_alone(path: PurePath) -> str:
+    return "it is hidden" if path.name.startswith(".") else "it is an Office lock file" * path.name.startswith("~$")
+
+
+def _unwanted(name: PurePath) -> str:
+    return _left_alone(name) or _OTHER_TYPE * (name.suffix.lower() not in readers.READERS)
+
+
 def _refusal(path: Path) -> str:
     if not path.is_file():
         return "it is not a regular file"
     if path.suffix.lower() not in readers.READERS:
-        return "its type is not text, Markdown, PDF, DOCX, HTML, CSV or JSON Lines"
+        return _OTHER_TYPE
     if path.stat().st_size > MAX_FILE_BYTES:
         return f"it is larger than {MAX_FILE_BYTES // 10**6} MB; split it"
     return ""
 
 
-def _read(path: Path, name: str, extracted: Extracted) -> SourceFile:
-    data = path.read_bytes()
-    reader = readers.READERS[path.suffix.lower()]
+def _read(data: bytes, name: str, extracted: Extracted) -> SourceFile:
+    reader = readers.READERS[PurePath(name).suffix.lower()]
     digest = f"{hashlib.sha256(data).hexdigest()}-{reader.__name__}-{readers.VERSION}"
     documents = extracted(digest) or [each for each in reader(data) if each.text.strip()]
     if not documents:

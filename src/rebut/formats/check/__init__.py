@@ -26,6 +26,7 @@ FORMAT = Format(
     result=CheckResult,
     roles=lambda _: ("clerk",),
     estimate=estimate,
+    open_options=("claims",),
     encoders=("reranker", "facts"),
     review=review,
     searches=lambda options: len(options.claims) or 1,

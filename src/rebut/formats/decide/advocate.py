@@ -76,7 +76,9 @@ class Advocate(ABC):
         return [claim for claim in claims if claim.side == self.side and (claim.id in targets or claim.failed)]
 
     def publish(self, blocks: Sequence[Block]) -> None:
-        self.debate.turn(f"{self.seat.name.capitalize()} ({self.motion.name(self.side)})", self.side, blocks)
+        self.debate.turn(
+            f"{self.seat.name.capitalize()} ({self.motion.name(self.side)})", self.side, blocks, by=self.seat.name
+        )
 
     def announce(self, queries: Sequence[str]) -> None:
         self.publish([Text(label="Searches for", text="; ".join(queries))])

@@ -42,7 +42,7 @@ async def judge(debate: Debate, motion: Motion, case: Case) -> Decision:
             Text(label=f"Rules {ruling.verdict.replace('_', ' ')}", text=ruling.answer),
             Items(items=[reason.text for reason in ruling.reasons]),
         ]
-        debate.turn(f"Judge, reading {motion.name(ruling.first)} first", None, blocks)
+        debate.turn(f"Judge, reading {motion.name(ruling.first)} first", None, blocks, by="judge")
     verdict = rulings[0].verdict if rulings[0].verdict == rulings[1].verdict else "too_close"
     if verdict in SIDES and not any(claim.stands for claim in case.claims if claim.side == verdict):
         debate.notice("The judge ruled for a side that has no standing claim. Treat the verdict with suspicion.")
@@ -107,5 +107,5 @@ async def _by_evidence_score(debate: Debate, motion: Motion, case: Case) -> Deci
         # Nobody checks the narration as the claims were checked, so it may bring in no figure of its own.
         if said and not missing_figures(said, " ".join([motion.text, *points["leading"], *points["trailing"]])):
             narration = case.flag(said)
-            debate.turn("Narrator", None, [Text(text=narration)])
+            debate.turn("Narrator", None, [Text(text=narration)], by="judge")
     return case.decision(verdict=verdict, decided_by="evidence_score", narration=narration)

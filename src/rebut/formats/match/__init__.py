@@ -15,6 +15,7 @@ FORMAT = Format(
     roles=lambda _: ("for", "against", "clerk", "juror"),
     expand_cast=seat_jury,
     estimate=estimate,
+    open_options=("jurors", "personas", "lengths"),
     searches=lambda _: 3,
     review=review,
 )

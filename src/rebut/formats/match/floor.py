@@ -45,7 +45,7 @@ class Floor:
         for side, speech in zip(SIDES, speeches, strict=True):
             checked: Sequence[Block] = [Claims(claims=speech.claims)] if speech.claims else []
             speaker = f"{self._motion.name(side)}, {kind.replace('_', ' ')}"
-            self._debate.turn(speaker, side, [Text(text=speech.text), *checked])
+            self._debate.turn(speaker, side, [Text(text=speech.text), *checked], by=side)
 
     async def _speech(self, side: Side, kind: Kind, tokens: int) -> Speech:
         text = await self._debaters[side].speak(kind, tokens, self.transcript)

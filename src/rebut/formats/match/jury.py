@@ -75,7 +75,7 @@ class Jury:
         )
         rows = [[each.juror, each.persona, describe(each), each.reason] for each in self.ballots if each.stage == stage]
         self._debate.turn(
-            f"Jury, {stage} vote", None, [Table(columns=["Juror", "Persona", "Vote", "Reason"], rows=rows)]
+            f"Jury, {stage} vote", None, [Table(columns=["Juror", "Persona", "Vote", "Reason"], rows=rows)], by="juror"
         )
 
     async def ask(self) -> int:
@@ -88,7 +88,9 @@ class Jury:
                 juror.question = question
                 phase = self._debate.phase_title
                 self._transcript.append(Speech(phase=phase, kind="audience_question", side=None, text=question))
-                self._debate.turn(f"{juror.seat.name}, {juror.persona}", None, [Text(text=question)])
+                self._debate.turn(
+                    f"{juror.seat.name}, {juror.persona}", None, [Text(text=question)], by=juror.seat.name
+                )
         return sum(map(bool, questions))
 
     async def _ask(self, juror: Juror) -> str:

@@ -45,8 +45,8 @@ class MatchOptions(Options):
     personas: list[str] = Field(default=list(PERSONAS), min_length=1)
     rotate_personas: bool = False
     rotation: int = Field(default=0, ge=0)  # Moves on who asks, who reads which side first, and rotating personas.
-    rounds: int = Field(default=3, ge=0, le=10)  # Of cross-examination.
-    audience: int = Field(default=5, ge=0)  # Jurors who ask a question.
+    rounds: int = Field(default=3, ge=0, le=10, description="Rounds of cross-examination.")
+    audience: int = Field(default=5, ge=0, description="Jurors who ask a question.")
     lengths: Lengths = Lengths()
 
 

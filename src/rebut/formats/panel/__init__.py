@@ -44,6 +44,7 @@ FORMAT = Format(
     roles=roles,
     expand_cast=seat_experts,
     estimate=estimate,
+    open_options=("experts",),
     searches=lambda options: 1 + 3 * len(options.roles),
     review=review,
 )

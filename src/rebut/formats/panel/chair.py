@@ -51,7 +51,7 @@ async def convene(debate: Debate, options: PanelOptions, motion: Motion | None) 
     for number, expert in enumerate(experts):  # A point must be attributable.
         if expert.title.casefold() in (each.title.casefold() for each in experts[:number]):
             expert.title += f" ({number + 1})"
-    debate.turn("Chair", None, [Items(items=[each.title for each in experts])])
+    debate.turn("Chair", None, [Items(items=[each.title for each in experts])], by="chair")
     return experts, motion
 
 

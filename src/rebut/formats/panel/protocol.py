@@ -25,7 +25,9 @@ async def panel(debate: Debate, options: PanelOptions) -> Panel:
     written = await debate.quorum(drafted, need=len(experts) - 1, of="briefs")
     briefs = await debate.together(check_brief(clerk, each) for each in written if each)
     for brief in briefs:
-        debate.turn(brief.title, None if brief.stance == "undecided" else brief.stance, brief_blocks(brief))
+        debate.turn(
+            brief.title, None if brief.stance == "undecided" else brief.stance, brief_blocks(brief), by=brief.expert
+        )
     found = Panel(
         experts=experts,
         briefs=briefs,

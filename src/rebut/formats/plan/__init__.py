@@ -15,6 +15,7 @@ FORMAT = Format(
     roles=lambda options: list(dict.fromkeys(["planner", "critic", *options.critic_roles, "executor"])),
     expand_cast=seat_critics,
     estimate=estimate,
+    open_options=("critics",),
     searches=lambda _: 3,
     review=review,
     inspect=inspect_tools,

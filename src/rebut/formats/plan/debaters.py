@@ -1,17 +1,15 @@
-"""The planner and the critics. Each keeps its own history; a small model is shown only the round before."""
+"""The planner and the critics. Each keeps its own history."""
 
 from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from rebut.engine.replies import Reply, keyed, one_of
+from rebut.engine.replies import Reply, keyed
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import Concern, Critique, PlanOptions, PlanStep, Proposal, Round
 
 _MOST_STEPS = 40
 _PER_CONCERN = 0.1
-# The limits in these schemas keep a small model from running on. They are no reason to reject a reply.
-Brief = Annotated[str, Field(min_length=1, json_schema_extra={"pattern": r'^[^"\\\n]{8,120}$'})]
 Said = Annotated[str, Field(min_length=1)]
 
 
@@ -31,32 +29,20 @@ class GivenCritique(Reply):
     critique_score: float | None = Field(default=None, ge=0, le=1)
 
 
-class SmallCritique(Reply):
-    """It is asked for no score, since a small model's numbers mean nothing. So its concerns are counted."""
-
-    concerns: list[Brief] = Field(json_schema_extra={"maxItems": 4})
-
-
 class Planner:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
         self._seat = setting.seat("planner", "planner_rules", 0.3)
 
     async def propose(self, last: Round | None) -> Proposal:
-        small, tools = self._seat.small, [each.name for each in self._setting.tools]
         concerns = [each.id for each in last.concerns] if last else []
-        step: Any = GivenStep
-        if small and tools:
-            step = create_model("Step", __base__=Reply, tool=(one_of(tools), ...), text=(Brief, ...))
-        limit: Any = {"maxItems": 8} if small else None
-        fields: Any = {"answers": (keyed("Answers", concerns, Brief if small else Said), ...)} if concerns else {}
-        fields["steps"] = (list[step], Field(min_length=1, max_length=_MOST_STEPS, json_schema_extra=limit))
-        reply: Any = await self._seat.ask(
+        fields: Any = {"answers": (keyed("Answers", concerns, Said), ...)} if concerns else {}
+        fields["steps"] = (list[GivenStep], Field(min_length=1, max_length=_MOST_STEPS))
+        prompt, kind = (
             self._setting.prompt("planner", "propose", last=last),
             create_model("Plan", __base__=Reply, **fields),
-            tokens=(500 if small else 1_500) + 120 * len(concerns),
-            remember=not small,
         )
+        reply: Any = await self._seat.ask(prompt, kind, tokens=1_500 + 120 * len(concerns))
         steps = [PlanStep(number=n, text=each.text, tool=each.tool or None) for n, each in enumerate(reply.steps, 1)]
         return Proposal(plan=steps, answers=reply.answers.model_dump() if concerns else {})
 
@@ -70,13 +56,7 @@ class Critic:
         self._raised: list[Concern] = []
 
     async def review(self, proposal: Proposal) -> Critique:
-        small = self._seat.small
-        answered = [(each, proposal.answers[each.id]) for each in self._raised if each.id in proposal.answers]
-        prompt = self._setting.prompt(self._role, "critique", plan=proposal.plan, answered=answered)
-        if small:
-            reply = GivenCritique(**dict(await self._seat.ask(prompt, SmallCritique, tokens=200, remember=False)))
-        else:
-            reply = await self._seat.ask(prompt, GivenCritique, tokens=1_200)
+        reply = await self._read(proposal)
         given = [GivenConcern(text=each) if isinstance(each, str) else each for each in reply.concerns]
         concerns = [
             Concern(id=f"{self._prefix}{n}", critic=self._role, **dict(each))
@@ -91,3 +71,8 @@ class Critic:
             score=counted if reply.critique_score is None else reply.critique_score,
             score_from_concerns=reply.critique_score is None,
         )
+
+    async def _read(self, proposal: Proposal) -> GivenCritique:
+        answered = [(each, proposal.answers[each.id]) for each in self._raised if each.id in proposal.answers]
+        prompt = self._setting.prompt(self._role, "critique", plan=proposal.plan, answered=answered)
+        return await self._seat.ask(prompt, GivenCritique, tokens=1_200)

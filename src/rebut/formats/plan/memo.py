@@ -23,11 +23,13 @@ class Progress:
 
     def proposed(self, proposal: Proposal) -> None:
         answers = [Text(label=f"On {name}", text=answer) for name, answer in proposal.answers.items()]
-        self._debate.turn("Planner", None, [*answers, _listed(proposal.plan)])
+        self._debate.turn("Planner", None, [*answers, _listed(proposal.plan)], by="planner")
 
     def critiqued(self, last: Round) -> None:
         for critique in last.critiques:
-            self._debate.turn(critique.critic.replace("-", ", ", 1).capitalize(), None, list(_critique(critique)))
+            self._debate.turn(
+                critique.critic.replace("-", ", ", 1).capitalize(), None, list(_critique(critique)), by=critique.critic
+            )
             if critique.score_from_concerns:
                 self._debate.notice(f"Round {last.number}, {critique.critic}: {_RULE}")
         rounds = [*self._work.rounds, last]
@@ -36,7 +38,7 @@ class Progress:
     def executing(self, uses: Sequence[ToolUse]) -> None:
         for use in uses[-1:]:
             result = Text(label="Result" if use.ok else "Error", text=shorten(one_line(use.output), 300))
-            self._debate.turn(f"Executor, call {use.number}", None, [Text(text=_call(use)), result])
+            self._debate.turn(f"Executor, call {use.number}", None, [Text(text=_call(use)), result], by="executor")
         changes = [change for use in uses for change in use.changes]
         self.update(executed=True, steps=list(uses), files_changed=changes)
 

@@ -6,14 +6,18 @@ from rebut.formats.plan.debaters import Critic, Planner
 from rebut.formats.plan.executor import execute
 from rebut.formats.plan.memo import Progress
 from rebut.formats.plan.setting import equipped
+from rebut.formats.plan.stepwise import StepwiseCritic, StepwisePlanner
 from rebut.formats.plan.types import PlanOptions, Round, Work
 
 
 async def plan(debate: Debate, options: PlanOptions) -> Work:
     progress = Progress(debate, options)
     async with equipped(debate, options) as (toolbox, setting):
-        planner = Planner(setting)
-        critics = [Critic(setting, role, options) for role in options.critic_roles]
+        planner = (StepwisePlanner if debate.card("planner").small else Planner)(setting)
+        critics = [
+            (StepwiseCritic if debate.card(role).small else Critic)(setting, role, options)
+            for role in options.critic_roles
+        ]
 
         last: Round | None = None
         for number in range(1, options.rounds + 1):

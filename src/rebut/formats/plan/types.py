@@ -22,10 +22,12 @@ def _absolute(path: str) -> str:
 
 class PlanOptions(Options):
     workspace: Annotated[str, AfterValidator(_absolute)] = ""
-    threshold: float = Field(default=0.8, ge=0, le=1)
-    rounds: int = Field(default=3, ge=1, le=10)
-    max_steps: int = Field(default=30, ge=1, le=500)  # Tool calls.
-    execute: Literal["on_consensus", "never", "always"] = "on_consensus"
+    threshold: float = Field(default=0.8, ge=0, le=1, description="The score for consensus.")
+    rounds: int = Field(default=3, ge=1, le=10, description="The most rounds of critique.")
+    max_steps: int = Field(default=30, ge=1, le=500, description="The most tool calls.")
+    execute: Literal["on_consensus", "never", "always"] = Field(
+        default="on_consensus", description="When to execute the plan."
+    )
     critics: dict[Name, str] = Field(default={}, max_length=10)  # Each one's name and guidance.
     approval: dict[str, Rule] = {}  # By a tool's name, or by a pattern with *.
     functions: list[Annotated[str, AfterValidator(anchored)]] = []

@@ -36,6 +36,7 @@ FORMAT = Format(
     result=ResearchResult,
     roles=lambda _: ("director", "extractor", "clerk", "judge"),
     estimate=estimate,
+    open_options=("trust",),
     encoders=("embedding", "reranker", "entailment", "facts"),
     review=review,
     searches=lambda options: 4 * options.rounds,

@@ -27,7 +27,7 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
             plan = await director.plan(notebook.snapshot())
         haul = await scouts.gather(plan.queries)
         rounds.append(await notebook.enter(number, plan, haul))
-        debate.turn("Director", None, card(rounds[-1], frame))
+        debate.turn("Director", None, card(rounds[-1], frame), by="director")
         debate.so_far(outcome(frame, notebook.graph, notebook.changes, rounds, tried=notebook.tried))
         if reason := reason_to_stop(notebook.snapshot(), rounds[-1]):
             ending = reason

@@ -24,7 +24,7 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
     claims = await clerk.check(await soloist.argue(options.claims), soloist.dossier, "solo")
     for side in SIDES:
         own = [claim for claim in claims if claim.side == side]
-        debate.turn(motion.name(side), side, [Claims(claims=own)] if own else [])
+        debate.turn(motion.name(side), side, [Claims(claims=own)] if own else [], by="solo")
     debate.so_far(Soliloquy(claims=claims))
 
     debate.phase("Ruling")

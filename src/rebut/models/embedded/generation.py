@@ -126,7 +126,9 @@ class _Row:
         self._grammar = None
         if request.schema:
             layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
-            grammar = llguidance.LLMatcher.grammar_from_json_schema(json.dumps(request.schema), defaults=layout)
+            grammar = llguidance.LLMatcher.grammar_from_json_schema(
+                json.dumps(_closed(request.schema)), defaults=layout
+            )
             self._grammar = llguidance.LLMatcher(generator.vocabulary, grammar)
 
     def advance(self, logits: torch.Tensor) -> None:
@@ -167,6 +169,16 @@ class _Row:
         if len(ends) >= self.request.sentences:
             return ends[self.request.sentences - 1]
         return ends[-1] if ends and len(self.tokens) >= self.request.max_tokens else None
+
+
+def _closed(node: Any) -> Any:
+    """The schema with no room for keys of the model's own, in which it would run on."""
+    if isinstance(node, dict):
+        inner = {key: _closed(value) for key, value in node.items()}
+        return (
+            {"additionalProperties": False} | inner if node.get("type") == "object" and "properties" in node else inner
+        )
+    return [_closed(each) for each in node] if isinstance(node, list) else node
 
 
 def _groups(rows: list[_Row]) -> list[list[_Row]]:

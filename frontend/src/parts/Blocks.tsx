@@ -1,0 +1,142 @@
+// The blocks that any format's turns and memo are made of. Their text is only ever text.
+import { Intervals } from "../charts/Intervals";
+import { ScatterPlot } from "../charts/ScatterPlot";
+import { useRun } from "../live";
+import type { Block, Claim, Evidence, Table } from "../types";
+import { fileName } from "../words";
+import { Badge, Wide } from "./basics";
+
+export const Blocks = ({ blocks }: { blocks: Block[] }) => (
+  <>
+    {blocks.map((block) => (
+      <One block={block} />
+    ))}
+  </>
+);
+
+/** What a memo has under a heading or, with none, before the first. */
+export function section(memo: Block[], title?: string): Block[] {
+  const start = title ? memo.findIndex((block) => block.type === "heading" && block.text === title) + 1 : 0;
+  const end = memo.findIndex((block, n) => n >= start && block.type === "heading");
+  return title && !start ? [] : memo.slice(start, end < 0 ? undefined : end);
+}
+
+function One({ block }: { block: Block }) {
+  switch (block.type) {
+    case "heading":
+      return <h2>{block.text}</h2>;
+    case "text":
+      return (
+        <p class="prose">
+          {block.label && <strong>{block.label}: </strong>}
+          {block.text}
+        </p>
+      );
+    case "items":
+      return (
+        <ul>
+          {block.items.map((item) => (
+            <li>{item}</li>
+          ))}
+        </ul>
+      );
+    case "claims":
+      return (
+        <>
+          {block.claims.map((claim) => (
+            <ClaimCard claim={claim} />
+          ))}
+        </>
+      );
+    case "quotes":
+      return (
+        <div class="quotes">
+          <small>{block.label}</small>
+          <Quotations evidence={block.evidence} />
+        </div>
+      );
+    case "table":
+      return <Grid table={block} />;
+  }
+}
+
+function ClaimCard({ claim }: { claim: Claim }) {
+  const run = useRun<{ claims?: Claim[] }>();
+  const struck =
+    Array.isArray(run.result.claims) && run.result.claims.some((each) => each.id === claim.id && each.struck);
+  const failed = claim.status === "contradicted" || claim.status === "unsupported";
+  const relation = claim.attacks ? `attacks ${claim.attacks}` : claim.defends && `defends ${claim.defends}`;
+  return (
+    <div class={`claim ${claim.side ?? ""} ${failed || struck || claim.revision === "withdrawn" ? "fallen" : ""}`}>
+      <div class="tags">
+        <b>{claim.id}</b>
+        {[claim.status, claim.revision, struck && "struck"].map((word) => word && <Badge word={word} />)}
+        {relation && <small>{relation}</small>}
+      </div>
+      {claim.evidence.length ? (
+        <button class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
+          {claim.text}
+          <small>
+            {[...new Set(claim.evidence.map((each) => `${fileName(each.source)}, ${each.location}`))].join("; ")}
+          </small>
+        </button>
+      ) : (
+        <p class="point">{claim.text}</p>
+      )}
+      {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
+      {failed && <p class="clerk">Clerk: {claim.note}</p>}
+    </div>
+  );
+}
+
+export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: string; text: string } }) {
+  const run = useRun();
+  return (
+    <>
+      {evidence.map((each) => (
+        <button class="quotation" onClick={() => run.showPassage([each], of)}>
+          <q>{each.quote}</q>
+          <small>
+            {fileName(each.source)}, {each.location}
+          </small>
+        </button>
+      ))}
+    </>
+  );
+}
+
+function Grid({ table }: { table: Table }) {
+  return (
+    <>
+      {table.plot && <Intervals {...table.plot} />}
+      {table.scatter && <ScatterPlot plot={table.scatter} />}
+      <Wide>
+        <table>
+          <thead>
+            <tr>
+              {table.columns.map((name) => (
+                <th scope="col">{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {table.rows.map((row, r) => (
+              <tr>
+                {row.map((cell, c) => {
+                  const shade = table.shades?.[r]?.[c];
+                  return shade == null ? (
+                    <td>{cell}</td>
+                  ) : (
+                    <td class="shade" style={{ "--shade": shade }}>
+                      {cell}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Wide>
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+// A claim's passages, highlighted in the text that the run read, with the means to strike them.
+import { useEffect, useRef } from "preact/hooks";
+import { getPassage, isSite, send } from "../api";
+import { goToRun, useAction, useLoad } from "../hooks";
+import { useRun } from "../live";
+import type { Evidence } from "../types";
+import { fileName } from "../words";
+import { Problem } from "./basics";
+
+export interface Cited {
+  evidence: Evidence[];
+  claim?: { id: string; text: string };
+}
+
+export function Source({ evidence, claim }: Cited) {
+  return (
+    <>
+      {claim && (
+        <div class="row">
+          <p>
+            <b>{claim.id}.</b> {claim.text}
+          </p>
+          <Strike name={claim.id} label={`Strike ${claim.id}`} />
+        </div>
+      )}
+      {evidence.map((each) => (
+        <InContext evidence={each} />
+      ))}
+    </>
+  );
+}
+
+function InContext({ evidence }: { evidence: Evidence }) {
+  const { result } = useRun();
+  const { value: passage, error } = useLoad(() => getPassage(result.id, evidence), [evidence]);
+  const mark = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const box = mark.current?.parentElement;
+    if (box) box.scrollTop = mark.current!.offsetTop - box.clientHeight / 3;
+  }, [passage]);
+  return (
+    <section>
+      <div class="row">
+        <h3>
+          {fileName(evidence.source)}, {evidence.location}
+        </h3>
+        <Strike name={passage?.source ?? evidence.source} label="Strike this source" />
+      </div>
+      <div class="source" tabIndex={0}>
+        {passage?.before}
+        <mark ref={mark}>{passage?.quote ?? evidence.quote}</mark>
+        {passage?.after}
+      </div>
+      <Problem error={error} />
+    </section>
+  );
+}
+
+export function Strike({ name, label }: { name: string | string[]; label: string }) {
+  const { result, contestable } = useRun();
+  const { act, busy, error } = useAction();
+  if (isSite || !contestable) return null;
+  const strike = () => act(() => send(`runs/${result.id}/contest`, { strike: [name].flat() }).then(goToRun));
+  return (
+    <>
+      <button
+        disabled={busy}
+        onClick={strike}
+        title="Computes the scores again without it, as a linked run. No model is called."
+      >
+        {label}
+      </button>
+      <Problem error={error} />
+    </>
+  );
+}

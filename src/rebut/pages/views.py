@@ -1,0 +1,63 @@
+"""What a run's page reads. The server and a static site give the same."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, SerializeAsAny
+
+from rebut.errors import NoSuchRun
+from rebut.record.blocks import Block
+from rebut.record.documents import Document, named_by
+from rebut.record.results import Result
+from rebut.report import document
+from rebut.runner.registry import find_format, installed
+from rebut.stats.games import elo_steps
+from rebut.studies.standings import games_of
+from rebut.studies.types import TournamentResult
+
+
+class EloStep(BaseModel):
+    debate: str
+    ratings: dict[str, float]
+
+
+class View(BaseModel):
+    """All that a run's page shows, besides its events."""
+
+    result: SerializeAsAny[Result]
+    memo: list[Block]
+    cost: str
+    contestable: bool
+    rejudgeable: bool
+    elo: list[EloStep] = []
+
+
+class Passage(BaseModel):
+    """A span of a source, as the run read it, between the text around it."""
+
+    source: str
+    before: str
+    quote: str
+    after: str
+
+
+def view(result: Result) -> View:
+    format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
+    scored = [each for each in result.debates if each.winner] if isinstance(result, TournamentResult) else []
+    return View(
+        result=result,
+        memo=document.memo(result),
+        cost=document.usage_line(result.usage),
+        contestable=bool(format and format.contestable),
+        rejudgeable=bool(format and format.judge),
+        elo=[EloStep(debate=e.id, ratings=step) for e, step in zip(scored, elo_steps(games_of(scored)), strict=True)],
+    )
+
+
+def passage(documents: Mapping[str, Document], source: str, start: int, end: int, reach: int) -> Passage:
+    """A memo leaves out the folder that its sources share, so the shortest path that ends so is the one meant."""
+    if (name := min(named_by(source, documents), key=len, default=None)) is None:
+        raise NoSuchRun("This run does not keep that source.")
+    text, end = documents[name].text, max(start, end)
+    before = "…" * (start > reach) + text[max(0, start - reach) : start]
+    after = text[end : end + reach] + "…" * (end + reach < len(text))
+    return Passage(source=name, before=before, quote=text[start:end], after=after)

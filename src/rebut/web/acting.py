@@ -1,0 +1,103 @@
+"""The routes that start, change or delete runs."""
+
+from typing import Any
+
+from fastapi import APIRouter
+
+from rebut import public as api
+from rebut.blocking import in_thread
+from rebut.engine.approval import Approval
+from rebut.errors import InputError
+from rebut.record.results import Estimate
+from rebut.runner.config import given
+from rebut.web import hosting
+from rebut.web.context import Keys, Run, Server
+from rebut.web.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
+
+router = APIRouter()
+
+
+@router.post("/estimate")
+def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
+    """The calls and cost that a run would take. Nothing is sent or stored."""
+    settings, options = server.hosting.new_run(asked, keys), dict(asked.options)
+    if server.hosting.needs_workspace(asked.format):
+        options["workspace"] = str(hosting.workspaces())
+    return api.estimate(asked.format, asked.question, options, **settings)
+
+
+@router.post("/runs", status_code=202)
+async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
+    """Answers once the run is stored. It then goes on without the caller."""
+    settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), dict(asked.options)
+    if own_workspace := server.hosting.needs_workspace(asked.format):
+        options["workspace"] = await in_thread(lambda: hosting.new_workspace(e.upload for e in asked.documents))
+    try:
+        return await _launch(server, api.run_async, asked.format, asked.question, options, **settings)
+    except Exception:
+        if own_workspace:
+            hosting.drop_workspace(options["workspace"])
+        raise
+
+
+@router.post("/runs/{run_id}/resume", status_code=202)
+async def resume(server: Server, run: Run, keys: Keys, asked: Resumption | None = None) -> RunRef:
+    """Carry on a stopped run, perhaps with higher caps or a role recast."""
+    asked = asked or Resumption()
+    settings, extra = server.hosting.settings(asked, keys), asked.model_dump(include={"approve_plan", "max_steps"})
+    return await _launch(server, api.resume_async, run.id, after=run.id, **extra, **settings)
+
+
+@router.post("/runs/{run_id}/approval", status_code=202)
+async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef:
+    """Approve or refuse the one tool call on which a plan stopped, and carry on."""
+    if (run.outcome.get("pending") or {}).get("id") != answer.id:
+        raise InputError(f"Run {run.id} is not waiting for that answer. It may have been given already.")
+    unused = {answer.id: answer.approve}
+
+    def approve(approval: Approval) -> bool | None:
+        return unused.pop(approval.id, None)
+
+    settings = server.hosting.settings(Casting(), keys)
+    return await _launch(server, api.resume_async, run.id, after=run.id, approve=approve, **settings)
+
+
+@router.post("/runs/{run_id}/rejudge", status_code=202)
+async def rejudge(server: Server, run: Run, asked: Casting, keys: Keys) -> RunRef:
+    """Put the debate before another judge, as a linked run."""
+    return await _launch(server, api.rejudge_async, run.id, **server.hosting.settings(asked, keys))
+
+
+@router.post("/runs/{run_id}/contest", status_code=202)
+async def contest(server: Server, run: Run, asked: Challenge, keys: Keys) -> RunRef:
+    """Strike sources or claims, or test new documents, as a linked run."""
+    if asked.strike and not asked.documents:
+        return RunRef(
+            id=(await in_thread(lambda: api.contest(run.id, strike=asked.strike, store=server.hosting.store))).id
+        )
+    settings: dict[str, Any] = {
+        **server.hosting.new_settings(asked, keys),
+        "docs": server.hosting.uploads(asked.documents),
+    }
+    return await _launch(server, api.contest_async, run.id, strike=asked.strike, **settings)
+
+
+@router.post("/runs/{run_id}/cancel", status_code=202)
+def cancel(server: Server, run: Run) -> RunRef:
+    """The run stops once its calls in flight have finished, and can be resumed."""
+    return RunRef(id=api.cancel(run.id, store=server.hosting.store))
+
+
+@router.delete("/runs/{run_id}")
+def delete(server: Server, run: Run) -> RunRef:
+    """Delete a run, the source text that only it uses, and any workspace that this server made for it."""
+    api.delete(run.id, store=server.hosting.store)
+    hosting.drop_workspace(str(run.spec["options"].get("workspace", "")))
+    return RunRef(id=run.id)
+
+
+async def _launch(server: Server, job: Any, *arguments: object, after: str | None = None, **settings: object) -> RunRef:
+    def play(listener: object) -> Any:
+        return job(*arguments, **given(settings), on_event=listener, stream=True)
+
+    return RunRef(id=await server.launcher.launch(play, after))

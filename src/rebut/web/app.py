@@ -1,0 +1,105 @@
+"""The application, and serving it."""
+
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from types import FrameType
+from typing import Any
+
+import uvicorn
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.exceptions import HTTPException
+
+from rebut.errors import InputError, NoSuchRun, RebutError
+from rebut.pages.site import STATIC
+from rebut.record.store import Store
+from rebut.text import shorten, storable
+from rebut.web import acting, reading
+from rebut.web.context import Parts
+from rebut.web.feeds import Feeds
+from rebut.web.guard import Guard, is_loopback
+from rebut.web.hosting import Hosting
+from rebut.web.launcher import Launcher
+from rebut.web.schemas import Problem
+
+_SHORTEST_TOKEN = 16
+_PROBLEMS = {
+    400: "Bad input. Nothing was spent.",
+    401: "The access token is missing or wrong.",
+    403: "The Host or Origin is not allowed.",
+    404: "There is no such run or source.",
+    413: "The request is too large.",
+    422: "The request does not fit its schema.",
+    429: "Too many runs are under way.",
+    503: "The store cannot be used.",
+}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def create_app(hosting: Hosting, store: Store) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        await app.state.parts.launcher.close()
+
+    pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
+    app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
+    feeds = Feeds(store)
+    app.state.parts = Parts(hosting, store, feeds, Launcher(feeds, hosting.max_runs))
+    api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
+    api.include_router(reading.router)
+    api.include_router(acting.router)
+    app.include_router(api, prefix="/api")
+    for file in STATIC.iterdir():
+        app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
+    for kind in (RebutError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _problem)
+    app.add_middleware(Guard, hosting=hosting)
+    return app
+
+
+def serve(hosting: Hosting, host: str, port: int, ready: Callable[[str], None]) -> None:
+    """Until interrupted. `ready` is given the address."""
+    if (hosting.hosts or not is_loopback(host)) and not hosting.token:
+        raise InputError("A server that others can reach needs an access token. Set REBUT_TOKEN to a long secret.")
+    if hosting.token and not (len(hosting.token) >= _SHORTEST_TOKEN and hosting.token.isascii()):
+        raise InputError(f"REBUT_TOKEN must be at least {_SHORTEST_TOKEN} ASCII characters.")
+    hosting.setup()
+    try:
+        listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from error
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listening, Store(hosting.store) as store:
+        app = create_app(hosting, store)
+
+        class Server(uvicorn.Server):
+            def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+                app.state.parts.feeds.closed = True  # Or it would wait for every open stream.
+                super().handle_exit(sig, frame)
+
+        ready(f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}")
+        Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)).run([listening])
+
+
+def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:
+    return lambda _: FileResponse(STATIC / name, media_type=media_type)
+
+
+def _problem(_: Request, error: Exception) -> JSONResponse:
+    """No reply repeats a value from the request that did not fit, since it could be a key in the wrong place."""
+    headers = None
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        status, message = 422, f"{shorten('.'.join(map(str, first['loc'])), 80)}: {first['msg']}."
+    elif isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    else:
+        status, message = (
+            404 if isinstance(error, NoSuchRun) else 400 if isinstance(error, InputError) else 503,
+            str(error),
+        )
+    return JSONResponse({"error": storable(message)}, status, headers)

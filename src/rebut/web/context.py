@@ -1,0 +1,50 @@
+"""What the routes are given: the server's parts, the caller's keys, and the run that a path names."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Header, Request
+
+from rebut.errors import InputError
+from rebut.models.catalog import PROVIDERS
+from rebut.record import runs
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.web.feeds import Feeds
+from rebut.web.hosting import Hosting
+from rebut.web.launcher import Launcher
+
+
+@dataclass(frozen=True)
+class Parts:
+    hosting: Hosting
+    store: Store
+    feeds: Feeds
+    launcher: Launcher
+
+
+async def _parts(request: Request) -> Parts:
+    parts: Parts = request.app.state.parts
+    return parts
+
+
+Server = Annotated[Parts, Depends(_parts)]
+
+
+async def _keys(
+    x_provider_key: Annotated[
+        str, Header(description="PROVIDER=KEY, or several with commas. It is never stored.")
+    ] = "",
+) -> dict[str, str]:
+    pairs = [each.strip().partition("=") for each in x_provider_key.split(",") if each.strip()]
+    if not all(provider in PROVIDERS and key for provider, _, key in pairs):
+        raise InputError("Write the X-Provider-Key header as PROVIDER=KEY, such as openai=sk-….")
+    return {provider: key for provider, _, key in pairs}
+
+
+def _run(run_id: str, server: Server) -> StoredRun:
+    return runs.find(server.store, run_id)
+
+
+Keys = Annotated[dict[str, str], Depends(_keys)]
+Run = Annotated[StoredRun, Depends(_run)]

@@ -1,0 +1,174 @@
+"""What the operator offers, and holding each request to that."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, cast, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+from starlette.exceptions import HTTPException
+
+from rebut.engine.format import Format
+from rebut.errors import InputError, nearest
+from rebut.models import embedded
+from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS
+from rebut.record.store import home
+from rebut.runner import casting
+from rebut.runner.config import Config, merged, validated
+from rebut.runner.registry import find_format, installed
+from rebut.runner.settings import RunSettings, Settings
+from rebut.sources.files import Upload
+from rebut.web.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
+
+_VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key]
+_PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
+
+
+@dataclass(frozen=True)
+class Hosting:
+    config: Config
+    store: str | None
+    token: str | None
+    hosts: Sequence[str]  # Names that the server answers to, besides addresses and localhost.
+    max_runs: int
+    max_upload_bytes: int
+    max_budget: float
+    max_calls: int
+
+    @property
+    def models(self) -> list[str]:
+        named = [self.config.model, *self.config.roles.values(), *self.config.models]
+        return list(dict.fromkeys(filter(None, [*named, EMBEDDED_DEFAULT if embedded.available() else None])))
+
+    @property
+    def too_large(self) -> str:
+        return f"The documents are over this server's limit of {self.max_upload_bytes / 1e6:g} MB."
+
+    def uploads(self, documents: Sequence[Document]) -> list[Upload]:
+        if sum(len(each.upload.data) for each in documents) > self.max_upload_bytes:
+            raise HTTPException(413, self.too_large)
+        return [each.upload for each in documents]
+
+    def setup(self) -> Setup:
+        return Setup(
+            formats=[self._offer(format) for format in _formats().values()],
+            models=self.models,
+            providers=_VENDORS,
+            web=self.config.web,
+            budget=min(self.config.limits.budget, self.max_budget),
+            max_budget=self.max_budget,
+            max_upload_bytes=self.max_upload_bytes,
+        )
+
+    def settings(self, asked: Casting, keys: Mapping[str, str]) -> RunSettings:
+        """For work on a stored run, which keeps its own endpoints unless it is recast."""
+        if (asked.budget or 0) > self.max_budget or (asked.max_calls or 0) > self.max_calls:
+            raise InputError(f"This server allows at most ${self.max_budget:g} and {self.max_calls:,} calls a run.")
+        named = [*filter(None, [asked.model]), *asked.roles.values()]
+        self._require_offered(named, keys)
+        return {
+            "model": asked.model,
+            "roles": asked.roles,
+            "budget": asked.budget,
+            "max_calls": asked.max_calls,
+            "keys": keys,
+            "store": self.store,
+            "config": self.config if named else None,
+        }
+
+    def new_settings(self, asked: Casting, keys: Mapping[str, str], web: str | None = None) -> Settings:
+        if web not in (None, self.config.web):
+            raise InputError("This server does not offer that search service. Its operator can add one with --web.")
+        limits = self.config.limits
+        capped = {"budget": min(limits.budget, self.max_budget), "max_calls": min(limits.max_calls, self.max_calls)}
+        config = self.config.model_copy(update={"web": web, "limits": limits.model_copy(update=capped)})
+        return cast(Settings, {**self.settings(asked, keys), "config": config})
+
+    def new_run(self, asked: NewRun, keys: Mapping[str, str]) -> Settings:
+        if (format := _formats().get(asked.format)) is None:
+            raise InputError(f"No format called '{asked.format}' is offered. {nearest(asked.format, _formats())}")
+        allowed = [name for name, field in format.options.model_fields.items() if _is_open(format, name, field)]
+        if closed := sorted(asked.options.keys() - allowed):
+            raise InputError(f"A request cannot set the option '{closed[0]}'. {nearest(closed[0], allowed)}")
+        settings = self.new_settings(asked, keys, asked.web)
+        chosen = validated(format.options, merged(self._configured(format), asked.options))
+        seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
+        self._require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
+        docs = self.uploads(asked.documents)
+        return {**settings, "docs": docs, "context": asked.context, "language": asked.language, "seed": asked.seed}
+
+    def needs_workspace(self, format: str) -> bool:
+        return format == "plan" and not self.config.formats.get("plan", {}).get("workspace")
+
+    def _require_offered(self, models: Iterable[str], keys: Mapping[str, str]) -> None:
+        for model in models:
+            provider = model.partition(":")[0]
+            if model not in self.models and not (provider in _VENDORS and keys.get(provider)):
+                raise InputError(f"This server does not offer {model}. Choose another, or send a key for its provider.")
+
+    def _configured(self, format: Format[Any, Any]) -> dict[str, Any]:
+        return self.config.formats.get(format.name, {})
+
+    def _offer(self, format: Format[Any, Any]) -> FormatOffer:
+        """A form shows the open options that are simple and have a description."""
+        chosen = format.options.model_validate(self._configured(format))
+        options = [
+            OptionOffer(
+                name=name,
+                description=field.description,
+                kind=kind,
+                default=getattr(chosen, name),
+                choices=list(get_args(field.annotation)) if kind == "choice" else [],
+            )
+            for name, field in format.options.model_fields.items()
+            if field.description and _is_open(format, name, field) and (kind := _kind(field) or _text_kind(field))
+        ]
+        roles = list(format.roles(chosen))
+        return FormatOffer(name=format.name, about=format.about, noun=format.noun, roles=roles, options=options)
+
+
+def workspaces() -> Path:
+    (home() / "workspaces").mkdir(mode=0o700, parents=True, exist_ok=True)
+    return (home() / "workspaces").absolute()
+
+
+def new_workspace(uploads: Iterable[Upload]) -> str:
+    """A folder for one plan, with its documents in it under harmless names."""
+    folder = workspaces() / secrets.token_hex(8)
+    folder.mkdir()
+    for number, upload in enumerate(uploads, 1):
+        file = folder / (re.sub(r"[^\w.-]+", "_", upload.name)[-60:].strip(".") or "document")
+        (file.with_name(f"{number}-{file.name}") if file.exists() else file).write_bytes(upload.data)
+    return str(folder)
+
+
+def drop_workspace(folder: str) -> None:
+    """Only if this server made it."""
+    if Path(folder).parent == workspaces():
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _formats() -> dict[str, Format[Any, Any]]:
+    order = ["decide", "research", "plan", "match", "panel", "solo", "check"]
+    found = {name: find_format(name) for name in dict.fromkeys([*order, *sorted(installed())])}
+    return {name: format for name, format in found.items() if format.offered}
+
+
+def _is_open(format: Format[Any, Any], name: str, field: FieldInfo) -> bool:
+    return name in format.open_options or _kind(field) is not None
+
+
+def _kind(field: FieldInfo) -> Any:
+    """Values of these kinds cannot be a path, an address or a command."""
+    if get_origin(field.annotation) is Literal:
+        return "choice"
+    return next((kind for plain, kind in _PLAIN.items() if field.annotation in (plain, plain | None)), None)
+
+
+def _text_kind(field: FieldInfo) -> Any:
+    return (
+        "lines" if get_origin(field.annotation) is list else "text" if field.annotation in (str, str | None) else None
+    )

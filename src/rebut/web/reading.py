@@ -1,0 +1,88 @@
+"""The routes that only read."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import StreamingResponse
+
+from rebut.api import stored
+from rebut.pages import views
+from rebut.pages.views import Passage, View
+from rebut.record import reading, shelf
+from rebut.record.documents import by_source
+from rebut.record.results import Call, Result, RunStatus, RunSummary
+from rebut.studies.kinds import any_result
+from rebut.web.context import Run, Server
+from rebut.web.schemas import Setup
+
+router = APIRouter()
+
+_REACH = 6_000  # Characters on each side of a quotation.
+_EXPORTS = {"markdown": "text/markdown", "json": "application/json", "html": "text/html", "csv": "text/csv"}
+Offset = Annotated[int, Query(ge=0, le=2**31)]
+
+
+@router.get("/setup")
+def setup(server: Server) -> Setup:
+    """The formats, models and limits that this server offers."""
+    return server.hosting.setup()
+
+
+@router.get("/runs")
+def list_runs(server: Server, q: str = "", format: str = "", status: RunStatus | Literal[""] = "") -> list[RunSummary]:
+    """Newest first. `q` looks in the id, the question and the summary."""
+    return [
+        run
+        for run in reading.summaries(server.store)
+        if format in ("", run.format) and status in ("", run.status)
+        if q.casefold() in f"{run.id} {run.question} {run.summary}".casefold()
+    ]
+
+
+@router.get("/runs/{run_id}", response_model=Result)
+def show(server: Server, run: Run) -> Response:
+    """The result so far, as `rebut show --json` prints it."""
+    return Response(any_result(server.store, run.id).model_dump_json(), media_type="application/json")
+
+
+@router.get("/runs/{run_id}/view", response_model=View)
+def view(server: Server, run: Run) -> Response:
+    """The result, with its whole memo as blocks and what may be done with it."""
+    return Response(views.view(any_result(server.store, run.id)).model_dump_json(), media_type="application/json")
+
+
+@router.get(
+    "/runs/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+)
+async def events(server: Server, run: Run, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
+    """Each event is JSON with a `type`. Stored ones (phase, turn, notice) have ids. The last is `end`."""
+    frames = server.feeds.stream(run.id, last_event_id + 1)
+    return StreamingResponse(frames, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@router.get("/runs/{run_id}/calls")
+def calls(server: Server, run: Run) -> list[Call]:
+    """Every request to a model, retries included, with its prompt and raw reply."""
+    return reading.stored_calls(server.store, run.id)
+
+
+@router.get("/runs/{run_id}/passage")
+def passage(server: Server, run: Run, source: str, start: Offset, end: Offset) -> Passage:
+    """An item of evidence, in the text of its source."""
+    return views.passage(by_source(shelf.pinned_files(server.store, run.id)), source, start, end, _REACH)
+
+
+@router.get(
+    "/runs/{run_id}/export",
+    response_class=Response,
+    responses={200: {"content": {each: {} for each in _EXPORTS.values()}}},
+)
+def export(
+    server: Server, run: Run, format: Literal["markdown", "json", "html", "csv"] = "markdown", table: str = "ratings"
+) -> Response:
+    """The run as a file. CSV is for a tournament's tables."""
+    name = f"rebut-{run.id}.{'md' if format == 'markdown' else format}"
+    text = stored.export(run.id, format, table=table, store=server.hosting.store)
+    return Response(
+        text, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

@@ -1,0 +1,111 @@
+"""What the HTTP API takes and gives, besides results."""
+
+import base64
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
+
+from rebut.runner.assembly import MAX_CONTEXT, MAX_QUESTION
+from rebut.sources.files import Upload
+from rebut.text import one_line, storable
+
+_MAX_DOCUMENTS = 1_000
+Name = Annotated[str, Field(min_length=1, max_length=300)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Document(Body):
+    """Its name's ending says how it is read. Give either `text` or `base64`."""
+
+    name: Name
+    text: str | None = None
+    base64: str | None = None
+    _data: bytes = PrivateAttr()
+
+    @model_validator(mode="after")
+    def _decode(self) -> Self:
+        if (self.text is None) == (self.base64 is None):
+            raise ValueError("needs either text or base64")
+        self._data = storable(self.text).encode() if self.text else base64.b64decode(self.base64 or "", validate=True)
+        return self
+
+    @property
+    def upload(self) -> Upload:
+        return Upload(one_line(self.name), self._data)
+
+
+class Caps(Body):
+    budget: float | None = Field(default=None, ge=0, description="In USD.")
+    max_calls: int | None = Field(default=None, ge=0)
+
+
+class Casting(Caps):
+    model: Name | None = Field(default=None, description="For every role. One of those that /api/setup lists.")
+    roles: dict[Name, Name] = {}
+
+
+class NewRun(Casting):
+    format: Name = Field(examples=["decide"])
+    question: str = Field(max_length=MAX_QUESTION, examples=["We should build a tram line"])
+    context: str = Field(default="", max_length=MAX_CONTEXT)
+    documents: list[Document] = Field(default=[], max_length=_MAX_DOCUMENTS)
+    web: Name | None = Field(default=None, description="The search service, if /api/setup lists one.")
+    options: dict[str, Any] = {}
+    language: Name | None = None
+    seed: int | None = Field(default=None, ge=0, le=2**31)
+
+
+class Resumption(Casting):
+    approve_plan: bool = Field(default=False, description="Execute a plan that was only debated.")
+    max_steps: int | None = None
+
+
+class Answer(Body):
+    id: Name = Field(description="That of the run's `pending` question.")
+    approve: bool
+
+
+class Challenge(Casting):
+    """Give either `strike` or `documents`."""
+
+    strike: list[str] = Field(default=[], max_length=_MAX_DOCUMENTS)
+    documents: list[Document] = Field(default=[], max_length=_MAX_DOCUMENTS)
+
+
+class RunRef(BaseModel):
+    id: str
+
+
+class Problem(BaseModel):
+    error: str
+
+
+class OptionOffer(BaseModel):
+    name: str
+    description: str
+    kind: Literal["integer", "number", "switch", "choice", "text", "lines"]
+    default: Any = None
+    choices: list[Any] = []
+
+
+class FormatOffer(BaseModel):
+    name: str
+    about: str
+    noun: str
+    roles: list[str]
+    options: list[OptionOffer]
+
+
+class Setup(BaseModel):
+    """What the operator offers."""
+
+    formats: list[FormatOffer]
+    models: list[str] = Field(description="The first is the default.")
+    providers: list[str] = Field(description="With your own key for one of these, you may name any of its models.")
+    web: str | None
+    budget: float
+    max_budget: float
+    max_upload_bytes: int

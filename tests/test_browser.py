@@ -1,0 +1,183 @@
+"""The pages, in headless Chromium."""
+
+import functools
+import re
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from helpers import MOTION, TASK, always, cli, first, is_bull_opening, is_ruling, until, write_files
+from playwright.sync_api import expect, sync_playwright
+from servers import program
+from standin import Answer, play
+from test_research import DISTRICTS
+
+import rebut
+
+HOSTILE = '<img src=pixel.png onerror="window.hacked=1"><script>window.hacked=1</script> ![x](pixel.png)'
+expect.set_options(timeout=45_000)
+
+
+@pytest.fixture
+def page():
+    """It fails the test on any script error, any breach of the content policy, or any request for the hostile image."""
+    executable, faults = program("chromium"), []
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as browser:
+        opened = browser.new_page()
+        opened.on("pageerror", lambda error: faults.append(error))
+        opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        opened.on("request", lambda request: request.url.endswith("/pixel.png") and faults.append(request.url))
+        yield opened
+        assert opened.evaluate("window.hacked") is None
+    assert faults == []
+
+
+def start(page, url, format, question, docs=None):
+    page.goto(url)
+    page.locator(f"input[value={format}]").check()
+    page.locator("textarea.question").fill(question)
+    if docs:
+        page.get_by_label("Add documents").set_input_files(sorted(docs.iterdir()))
+        expect(page.locator("button.chip").first).to_be_visible()
+    expect(page.locator(".estimate b")).to_contain_text("call")
+    page.get_by_role("button", name="Start").click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def tournament(server, folder):
+    lines = f'models = ["compat:m-1", "compat:m-2", "compat:m-3"]\nmotions = ["{MOTION}"]\nbase_url = "{server.url}"'
+    return rebut.tournament(write_files(folder, {"cup.toml": f"{lines}\n[match]\nrounds = 0"}) / "cup.toml")
+
+
+def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested(page, serve, server, docs):
+    release = threading.Event()
+    server.script = first(1, is_bull_opening, Answer(hold=release))
+    start(page, serve().url, "decide", MOTION, docs)
+    expect(page.locator(".speaking.for")).to_contain_text("tram")
+    page.reload()
+    expect(page.locator(".speaking.for")).to_contain_text("tram")
+    release.set()
+
+    expect(page.locator(".verdict h2")).to_contain_text("Yes")
+    turns = [each.speaker for each in rebut.audit(rebut.runs()[0].id).events if each.type == "turn"]
+    expect(page.locator(".turn h3")).to_have_text(turns)
+    bull, bear = (page.locator(f".turn.{side}").nth(1) for side in ("for", "against"))
+    assert bull.bounding_box()["y"] == bear.bounding_box()["y"]
+
+    bull.get_by_role("button", name="Raw call").click()
+    expect(page.get_by_role("dialog")).to_contain_text("You are the Bull")
+    page.keyboard.press("Escape")
+    page.locator("button.point", has_text="journey times").first.press("Enter")
+    expect(page.locator("mark")).to_have_text(re.compile("^The tram line improves journey times"))
+    expect(page.locator(".source")).to_contain_text("Traffic study")
+    press(page, "Strike this source")
+    expect(page.locator(".verdict")).to_contain_text('turns from "for" to neither side')
+    press(page, "Rejudge")
+    press(page, "Go on")
+    until(lambda: [each.status for each in rebut.runs()] == ["complete"] * 3)
+
+
+def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
+    start(page, serve().url, "research", "Should we build a tram line?", write_files(docs, DISTRICTS))
+    expect(page.locator(".verdict h2")).to_contain_text("evidence")
+    result = rebut.show(rebut.runs()[0].id)
+    expect(page.locator(".figures dd").first).to_have_text(str(len(result.beliefs)))
+    page.locator("summary", has_text="conflict").first.click()
+    expect(page.locator(".conflict").first).to_contain_text("south district")
+    page.get_by_role("link", name="Graph").click()
+    page.get_by_role("button", name=re.compile(f"^{result.contradictions[0].beliefs[0]},")).press("Enter")
+    expect(page.get_by_role("heading", name="Contradicted by")).to_be_visible()
+
+
+@pytest.mark.parametrize(("answer", "changed"), [("Approve", "1 file"), ("Refuse", "0 files")])
+def test_a_plan_asks_before_it_writes(page, serve, answer, changed):
+    start(page, serve().url, "plan", TASK)
+    expect(page.locator(".verdict")).to_contain_text("report.md")
+    press(page, answer)
+    expect(page.locator(".verdict h2")).to_contain_text(f"{changed} changed")
+    expect(page.locator(".beside h3")).to_have_text(["Planner", "Critic"])
+
+
+def test_the_arena_shows_the_jury_before_and_after(page, serve):
+    page.goto(f"{serve().url}/#/arena")
+    page.get_by_label("Motion").fill(MOTION)
+    press(page, "Start")
+    expect(page.locator(".verdict")).to_contain_text("+100 points")
+    expect(page.locator(".votes .undecided")).to_have_count(10)
+    expect(page.locator(".votes .against")).to_have_count(10)
+
+
+def test_the_other_formats_and_an_installed_one_run_on_a_phone(page, serve, docs, premortem):
+    url = serve(env=premortem).url
+    page.set_viewport_size({"width": 375, "height": 700})
+    summaries = {"panel": "Experts: 2 for", "solo": "Yes", "check": "nknown", "premortem": "2 of 3", "decide": "Yes"}
+    for format, summary in summaries.items():
+        start(page, url, format, MOTION, docs)
+        expect(page.locator(".verdict h2")).to_contain_text(summary)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_hostile_markup_stays_text(page, serve, server, docs):
+    write_files(docs, {"<b>bold.txt": f"The tram line improves {HOSTILE} everything."})
+    server.script = always(is_ruling, lambda request: play(request) | {"answer": HOSTILE})
+    start(page, serve().url, "decide", f"{MOTION} {HOSTILE}", docs)
+    expect(page.locator(".verdict")).to_contain_text("<script>window.hacked=1</script>")
+    page.locator("button.point", has_text="<b>bold.txt").first.click()
+    expect(page.locator(".source")).to_contain_text(HOSTILE)
+    page.keyboard.press("Escape")
+    for link in ("Memo", "Calls", "Runs"):
+        page.get_by_role("link", name=link, exact=True).click()
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+        expect(page.locator("main img, main script")).to_have_count(0)
+
+
+def test_runs_from_elsewhere_are_searched_resumed_exported_and_deleted_behind_a_token(page, serve, decide):
+    decide("We should ban cars"), decide(max_calls=3)
+    page.goto(f"{serve(env={'REBUT_TOKEN': 'x' * 20}).url}/#/runs")
+    page.get_by_label("Access token").fill("x" * 20)
+    page.keyboard.press("Enter")
+    page.get_by_label("Search").fill("CARS")
+    expect(page.locator(".runs li")).to_have_count(1)
+    page.get_by_text("Export").click()
+    with page.expect_download() as saved:
+        press(page, "Markdown")
+    assert saved.value.path().read_text(encoding="utf-8").startswith("# We should ban cars")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Delete")
+    expect(page.get_by_text("No run fits that.")).to_be_visible()
+
+    page.get_by_label("Search").fill("")
+    page.get_by_role("link", name=MOTION).click()
+    expect(page.locator(".stopped")).to_contain_text("cap of 3 calls")
+    press(page, "Resume")
+    page.get_by_label("Most calls").fill("99")
+    press(page, "Go on")
+    expect(page.locator(".verdict h2")).to_contain_text("Yes")
+
+
+def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, server, decide, tmp_path):
+    cup, decided, private = tournament(server, tmp_path), decide(), decide("We should keep this secret")
+    assert cli("export", private.id, "--site", "host/site").returncode == 0
+    assert cli("export", cup.id, decided.id, "--site", "host/site").returncode == 0
+    assert not list(tmp_path.glob(f"host/site/data/{private.id}*"))
+    assert "holds other files" in cli("export", cup.id, "--site", "docs").stderr
+
+    files = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "host")
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{host.server_port}/site/#/leaderboard")
+        expect(page.locator(".series")).to_have_count(3)
+        page.locator(".shade button").first.click()
+        expect(page.get_by_role("heading", name="4 debates of compat:m-3, judged by compat:m-3")).to_be_visible()
+        page.locator(".debates a").first.click()
+        expect(page.locator(".verdict")).to_contain_text("+100 points")
+
+        page.get_by_role("link", name="Runs").click()
+        page.get_by_role("link", name=MOTION).click()
+        page.locator("button.point", has_text="journey times").first.click()
+        expect(page.locator(".source")).to_contain_text("Traffic study")
+        expect(page.get_by_role("button", name=re.compile("Strike|Delete"))).to_have_count(0)
+        host.shutdown()
