@@ -12,6 +12,7 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.pages.site import STATIC
@@ -89,7 +90,7 @@ def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:
     return lambda _: FileResponse(STATIC / name, media_type=media_type)
 
 
-def _problem(_: Request, error: Exception) -> JSONResponse:
+def _problem(request: Request, error: Exception) -> JSONResponse:
     """No reply repeats a value from the request that did not fit, since it could be a key in the wrong place."""
     headers = None
     if isinstance(error, RequestValidationError):
@@ -97,6 +98,9 @@ def _problem(_: Request, error: Exception) -> JSONResponse:
         status, message = 422, f"{shorten('.'.join(map(str, first['loc'])), 80)}: {first['msg']}."
     elif isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
+        for path, methods in request.app.openapi()["paths"].items() if status == 405 else ():
+            if compile_path(path)[0].match(request.url.path):  # Starlette names only its first route's methods.
+                headers = {"Allow": ", ".join(methods).upper()}
     else:
         status, message = (
             404 if isinstance(error, NoSuchRun) else 400 if isinstance(error, InputError) else 503,
