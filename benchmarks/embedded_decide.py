@@ -16,7 +16,8 @@ import rebut
 
 
 def main(motion: str, folder: str) -> None:
-    began = time.monotonic()
+    home = tempfile.TemporaryDirectory()
+    os.environ["REBUT_HOME"], began = home.name, time.monotonic()
     command = [sys.executable, "-m", "rebut", "decide", motion, "--docs", folder]
     subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
     seconds = time.monotonic() - began
@@ -34,6 +35,4 @@ def main(motion: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["REBUT_HOME"] = home
-        main(*sys.argv[1:])
+    main(*sys.argv[1:])

@@ -42,7 +42,17 @@ def set_up() -> None:
         return
     print(f"Installing Rebut and its dependencies in {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True)
-    run("python", "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", ".[local,dev]")
+    run(
+        "python",
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--constraint",
+        "constraints.txt",
+        "--editable",
+        ".[local,cluster,dev]",
+    )
     stamp.write_text(wanted.hexdigest())
 
 

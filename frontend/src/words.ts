@@ -4,7 +4,7 @@ import type { Usage } from "./types";
 export const fileName = (source: string) => (/^https?:/.test(source) ? source : source.split(/[/\\]/).pop()!);
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
-export const signed = (value: number) => `${value < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
+export const signed = (value: number) => `${Math.round(value) < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const money = (usd: number | null) => (usd === null ? "unpriced" : `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`);

@@ -88,12 +88,16 @@ class StandIn(ThreadingHTTPServer):
         return [request for request in self.requests if request.wants(key)]
 
     def sequential_calls(self):
-        """The longest chain of requests in which each began after the one before had ended."""
-        depths = []
-        for request in sorted(self.requests, key=lambda each: each.arrived):
-            before = [depth for earlier, depth in depths if earlier.left <= request.arrived]
-            depths.append((request, 1 + max(before, default=0)))
-        return max(depth for _, depth in depths)
+        return sequential_calls(self.requests)
+
+
+def sequential_calls(requests):
+    """The longest chain of requests in which each began after the one before had ended."""
+    depths = []
+    for request in sorted(requests, key=lambda each: each.arrived):
+        before = [depth for earlier, depth in depths if earlier.left <= request.arrived]
+        depths.append((request, 1 + max(before, default=0)))
+    return max(depth for _, depth in depths)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -84,7 +84,7 @@ export function BeliefGraph() {
             <text class="camp against" x={WIDTH - 4} y={16} text-anchor="end">
               {frame?.sides.against.name}
             </text>
-            {held.map(edge("tick"))}
+            {held.map(edge("holds"))}
             {conflicts.map(edge("clash"))}
             {sources.map((source) => (
               <g {...node(`/${source}`, `Source ${fileName(source)}`, "origin")}>

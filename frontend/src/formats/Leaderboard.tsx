@@ -130,7 +130,7 @@ function Ratings({ choose }: { choose: Choose }) {
           </tr>
         ))}
       </Grid>
-      <small>Bradley-Terry ratings. Models whose intervals overlap share a rank.</small>
+      <small>Bradley-Terry ratings. A model ranks below another only if their intervals do not overlap.</small>
     </Card>
   );
 }

@@ -140,6 +140,9 @@ export function Start({ arena }: { arena: boolean }) {
         <button class="primary" disabled={busy}>
           {busy ? "Getting ready…" : "Start"}
         </button>
+        {estimate.value?.notices.map((notice) => (
+          <small>{notice}</small>
+        ))}
         {busy && fields.model.startsWith("local:") && <small>The embedded models are downloaded on first use.</small>}
       </Card>
     </form>
@@ -161,9 +164,6 @@ function Forecast({ estimate, obstacle }: { estimate?: Estimate; obstacle?: Erro
         <small class="clerk">
           Skipped {each.source}: {each.reason}.
         </small>
-      ))}
-      {estimate?.notices.map((notice) => (
-        <small>{notice}</small>
       ))}
     </div>
   );

@@ -22,7 +22,7 @@ def _summary(motion: Motion, result: Tally) -> str:
         return "A tie: the two sides moved the jury equally."
     name, won, lost = motion.name(result.winner), result.sides[result.winner], result.sides[opposite(result.winner)]
     if result.decided_by == "swing":
-        return f"{name} wins: its share of the vote moved by {won.swing:+.0f} points, against {lost.swing:+.0f}."
+        return f"{name} wins: its vote share moved by {won.swing:+.0f} points, and the other's by {lost.swing:+.0f}."
     return f"{name} wins on persuasion, {won.persuasion:+g} to {lost.persuasion:+g}, after equal swings."
 
 

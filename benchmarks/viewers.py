@@ -1,0 +1,54 @@
+"""100 viewers on 10 live runs: does each get every stored event once, and how long after it was stored?
+
+Usage: python benchmarks/viewers.py
+"""
+
+import asyncio
+import statistics
+import time
+from urllib.parse import urlsplit
+
+import rig
+from sqlalchemy import select
+
+from rebut.record import tables
+from rebut.record.store import Store
+
+RUNS, VIEWERS = 10, 100
+
+
+async def watch(url: str, run: str) -> tuple[str, float, list[tuple[int, float]]]:
+    """A bare socket, so that the viewers' own CPU is little of what is measured."""
+    address, joined, arrivals = urlsplit(url), time.time(), []
+    reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
+    writer.write(f"GET /api/runs/{run}/events HTTP/1.0\r\nHost: {address.netloc}\r\n\r\n".encode())
+    async for line in reader:
+        if line.startswith(b"id: "):
+            arrivals.append((int(line[4:]), time.time()))
+    writer.close()
+    return run, joined, arrivals
+
+
+async def audience(app: rig.App) -> list:
+    watching = []
+    for _ in range(RUNS):
+        run = await asyncio.to_thread(app.start, format="match", question=rig.MOTION)
+        watching += [asyncio.create_task(watch(app.url, run)) for _ in range(VIEWERS // RUNS)]
+    return await asyncio.gather(*watching)
+
+
+with rig.provider(1) as server, rig.App("-m", "compat:m-1", "--base-url", server.url, "--max-runs", RUNS) as app:
+    seen, events = asyncio.run(audience(app)), tables.events.c
+    with Store() as store, store.reading() as connection:
+        stored = {
+            (run, position): at
+            for run, position, at in connection.execute(select(events.run_id, events.position, events.at))
+        }
+
+whole = sum([n for n, _ in arrivals] == sorted(n for each, n in stored if each == run) for run, _, arrivals in seen)
+delays = [
+    1e3 * (at - stored[run, n]) for run, joined, arrivals in seen for n, at in arrivals if stored[run, n] > joined
+]
+print(f"{whole} of {VIEWERS} viewers got every event once, in order")
+print(f"Of {len(delays)} live deliveries, half took under {statistics.median(delays):.0f} ms")
+print(f"and 95% under {statistics.quantiles(delays, n=20)[-1]:.0f} ms (target 250)")
