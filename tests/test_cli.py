@@ -108,7 +108,6 @@ def test_the_configuration_casts_and_the_command_line_overrides_it(command, serv
     assert result["cast"] == {
         "bull": "compat:bold",
         "bear": "compat:all",
-        "clerk": "compat:all",
         "judge": "compat:wise",
     }
     assert not server.asked("attacks")

@@ -25,7 +25,7 @@ from rebut.formats.decide import advocate
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
 
 
-def database():
+def sqlite_file():
     return closing(sqlite3.connect(Path(os.environ["REBUT_HOME"], "rebut.db")))
 
 
@@ -91,7 +91,7 @@ def start_forker(server, docs, stream):
     """A process that forks a fresh run for each line it reads, which saves importing everything each time."""
     settings = {"base_url": server.url, "docs": str(docs), "stream": stream}
     program = f"""
-import os, sys, rebut.api, rebut.models.hosted, pydantic_ai.models.openai, openai.resources.chat
+import os, sys, rebut.public, rebut.models.hosted, pydantic_ai.models.openai, openai.resources.chat
 for _ in sys.stdin:
     if (pid := os.fork()) == 0:
         rebut.decide({MOTION!r}, model="compat:stand-in-1", **{settings!r})
@@ -162,7 +162,7 @@ def test_a_full_disk_stops_the_run_clearly_and_leaves_the_store_intact(decide, s
 
     assert (stopped.status, stopped.verdict) == ("stopped", None)
     assert "disk is full" in stopped.stop_reason
-    with database() as connection:
+    with sqlite_file() as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert rebut.resume(stopped.id).verdict == "for"
     assert_nothing_finished_was_repeated(stopped.id)

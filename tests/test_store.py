@@ -46,7 +46,6 @@ def test_a_run_in_an_earlier_layout_opens_whole_and_resumes(database, decide, tm
             for row in source.execute(tables.metadata.tables[table.name].select()).mappings():
                 target.execute(table.insert(), {name: row[name] for name in kept})
     old.engine.dispose()
-    stopped.usage.seconds = 0
     assert rebut.show(stopped.id) == stopped
     assert rebut.resume(stopped.id, max_calls=99).usage.calls == decide().usage.calls
 

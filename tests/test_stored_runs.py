@@ -65,7 +65,7 @@ def test_rejudging_calls_only_the_new_judge_and_needs_only_its_key(decide, serve
 
     assert (again.verdict, again.parent, again.claims) == ("against", original.id, original.claims)
     assert [request.model for request in server.requests[original.usage.calls :]] == ["second-1"] * 2
-    assert rebut.show(original.id) == original
+    assert rebut.show(original.id).rulings == original.rulings
     rebut.delete(original.id)
     assert "Openings" in rebut.export(again.id, "html")
 

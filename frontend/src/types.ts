@@ -86,7 +86,6 @@ export interface Usage {
   calls: number;
   cost_usd: number | null;
   priced_cost_usd: number;
-  seconds: number;
 }
 
 export interface Result extends RunSummary {

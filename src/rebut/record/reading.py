@@ -66,7 +66,7 @@ def result(store: Store, run: StoredRun, kind: type[R]) -> R:
             "sources": Sources(read=shelf.files_read(connection, run.id), skipped=run.spec["skipped"]),
             "failures": _failures(connection, run.id),
             "health": _health(connection, run.id, running=head.status == "running"),
-            "usage": _usage(connection, run.id, run.seconds),
+            "usage": _usage(connection, run.id),
         }
     notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
     return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
@@ -78,9 +78,9 @@ def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent
         return [STORED_EVENT.validate_python(body) for body in connection.scalars(query.order_by(events.c.position))]
 
 
-def usage(store: Store, run: StoredRun) -> Usage:
+def usage(store: Store, run_id: str) -> Usage:
     with store.reading() as connection:
-        return _usage(connection, run.id, run.seconds)
+        return _usage(connection, run_id)
 
 
 def stored_calls(store: Store, run_id: str) -> list[Call]:
@@ -103,7 +103,7 @@ def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:
     return column.in_(select(runs.c.id).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
 
 
-def _usage(connection: Connection, run_id: str, seconds: float) -> Usage:
+def _usage(connection: Connection, run_id: str) -> Usage:
     mine = _within(calls.c.run_id, run_id)
     totals = (func.coalesce(func.sum(calls.c[name]), 0) for name in ("input_tokens", "output_tokens", "cost_usd"))
     count, input_tokens, output_tokens, cost = connection.execute(select(func.count(), *totals).where(mine)).one()
@@ -117,7 +117,6 @@ def _usage(connection: Connection, run_id: str, seconds: float) -> Usage:
         cost_usd=None if unpriced else round(cost, 8),
         priced_cost_usd=round(cost, 8),
         unpriced_models=unpriced,
-        seconds=round(seconds, 2),
     )
 
 

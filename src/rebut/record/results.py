@@ -20,7 +20,6 @@ class Usage(BaseModel):
     cost_usd: float | None = Field(0.0, description="Null if any call went to an unpriced model.")
     priced_cost_usd: float = Field(0.0, description="The cost of the calls whose price is known.")
     unpriced_models: list[str] = []
-    seconds: float = Field(0.0, description="The time for which the run was being played.")
 
 
 class Health(BaseModel):

@@ -70,7 +70,11 @@ def _compared(study: Study, number: int) -> Compared:
             if run.status == "complete" and verdict is None:  # A panel that found no yes or no in the question.
                 verdict = "too_close"
             attempts[way] = Attempt(
-                run=run.id, verdict=verdict, stop_reason=run.stop_reason, usage=reading.usage(store, run)
+                run=run.id,
+                verdict=verdict,
+                stop_reason=run.stop_reason,
+                usage=reading.usage(store, run.id),
+                seconds=round(run.seconds, 2),
             )
     return Compared(**dict(study.options.questions[number]), attempts=attempts)
 

@@ -57,7 +57,7 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
         calls=round(fmean(each.calls for each in used), 2),
         tokens=round(fmean(each.input_tokens + each.output_tokens for each in used), 1),
         cost_usd=None if any(e.cost_usd is None for e in used) else round(fmean(e.priced_cost_usd for e in used), 8),
-        seconds=round(fmean(each.seconds for each in used), 2),
+        seconds=round(fmean(each.attempts[way].seconds for each in finished), 2),
     )
 
 

@@ -30,6 +30,7 @@ class Attempt(BaseModel):
     verdict: Verdict | None = Field(description="Null if the run failed. That is not an abstention.")
     stop_reason: str | None = None
     usage: Usage
+    seconds: float
 
 
 class Compared(Question):
