@@ -112,7 +112,7 @@ def test_different_years_places_and_subjects_are_told_apart(a, b, different):
     assert relations.about_different_things(a, b) == relations.about_different_things(b, a) == different
 
 
-def test_agents_share_a_namespace_that_persists():
+def test_agents_share_a_namespace_that_persists(database):
     with rebut.Beliefs("tram", "scout") as scout, rebut.Beliefs("tram", "critic") as critic:
         scout.add("Decide on the tram", "goal")
         [gap] = scout.add("What will the line cost?", "gap")
@@ -163,7 +163,7 @@ def test_without_models_a_conflict_is_only_ever_possible():
     )
 
 
-def test_the_order_of_pages_and_of_agents_at_work_together_does_not_matter():
+def test_the_order_of_pages_and_of_agents_at_work_together_does_not_matter(database):
     pages = [
         (f"Bridge {name} carries heavy {name} traffic {n % 2}.", f"s{n}") for name in ("oak", "elm") for n in range(2)
     ]

@@ -172,3 +172,9 @@ def test_groups_that_never_met_are_warned_of(rate):
 
 def test_a_name_is_no_formula_in_a_spreadsheet(rate):
     assert to_csv(rate("left,right,winner\n=1+1,x,left"), "ratings").splitlines()[1].startswith("'=1+1,")
+
+
+@pytest.mark.parametrize("typed", ["ZOÉ", "Zoe\u0301", "Ｚｏé", "Zoé."])
+def test_a_name_typed_another_way_is_the_same_player(rate, typed):
+    games = "left,right,winner\nZoé,Bo,left\nBo,Zoé,tie\n{0},Bo,{0}"
+    assert rate(games.format(typed)).ratings == rate(games.format("Zoé")).ratings

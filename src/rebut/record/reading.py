@@ -20,7 +20,7 @@ _TEMPORAL = runs.c.spec["temporal"].as_string().label("temporal")
 
 
 def summary(store: Store, run: StoredRun) -> RunSummary:
-    status = _status(store, run.status, run.study or run.id, run.spec.get("temporal"))
+    status = _status(store, run.status, run.id, run.study, run.spec.get("temporal"))
     return _summary(run, status, run.outcome.get("summary"))
 
 
@@ -30,19 +30,22 @@ def summaries(store: Store) -> list[RunSummary]:
     query = select(*head, _TEMPORAL, runs.c.outcome["summary"].as_string().label("summary"))
     with store.reading() as connection:
         rows = connection.execute(query.where(runs.c.study.is_(None)).order_by(runs.c.created_at.desc())).all()
-    return [_summary(row, _status(store, row.status, row.id, row.temporal), row.summary) for row in rows]
+    return [_summary(row, _status(store, row.status, row.id, None, row.temporal), row.summary) for row in rows]
 
 
 def status(store: Store, run_id: str) -> RunStatus | None:
     """None if the run has been deleted."""
     with store.reading() as connection:
         row = connection.execute(select(runs.c.status, runs.c.study, _TEMPORAL).where(runs.c.id == run_id)).first()
-    return _status(store, row.status, row.study or run_id, row.temporal) if row else None
+    return _status(store, row.status, run_id, row.study, row.temporal) if row else None
 
 
-def _status(store: Store, stored: RunStatus, owner: str, temporal: str | None) -> RunStatus:
+def _status(store: Store, stored: RunStatus, run_id: str, study: str | None, temporal: str | None) -> RunStatus:
     """A run whose process died has stopped, unless a cluster will hand it to another."""
-    return "stopped" if stored == "running" and not (temporal or store.is_owned(owner)) else stored
+    if stored != "running":
+        return stored
+    played = status(store, study) == "running" if study else temporal or store.is_owned(run_id)
+    return "running" if played else "stopped"
 
 
 def _summary(run: Any, status: RunStatus, summary: str | None) -> RunSummary:

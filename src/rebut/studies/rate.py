@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,11 @@ from pydantic import ValidationError
 
 from rebut.errors import InputError
 from rebut.sources.readers.plain import Unreadable
-from rebut.sources.records import read_file, records
+from rebut.sources.records import Record, read_file, records
 from rebut.stats.games import Game
 from rebut.studies import standings
 from rebut.studies.types import Leaderboard, Standings
+from rebut.text import one_line
 
 _LAYOUTS = [("left", "right", "winner"), ("model_a", "model_b", "winner")]
 _SAME_TASK = ("matchup", "question_id", "prompt", "motion")
@@ -35,7 +38,7 @@ def rate_file(path: Path, regularisation: float | None) -> Leaderboard:
         if bundle := _bundle(text):
             result = standings.from_ballots(bundle.model_copy(update=chosen))
         else:
-            result = standings.from_games([_game(*each) for each in records(text, _LAYOUTS)], Standings(**chosen))
+            result = standings.from_games(_games(records(text, _LAYOUTS)), Standings(**chosen))
     except Unreadable as error:
         raise InputError(f"Cannot rate {path}: {error}.") from error
     return Leaderboard(source=str(path), **dict(result))
@@ -54,15 +57,27 @@ def _bundle(text: str) -> Standings | None:
         raise Unreadable(f"the bundle is damaged at {place}; export it again") from error
 
 
-def _game(place: str, row: Mapping[str, str]) -> Game:
-    left, right, winner = next(
-        [row.get(name, "") for name in each] for each in _LAYOUTS if each[0] in row and each[1] in row
-    )
+def _games(rows: Sequence[Record]) -> list[Game]:
+    """Names that differ only in how they were typed are one player, under the commonest spelling."""
+    cells = [next([row[n] for n in each] for each in _LAYOUTS if row.keys() >= set(each)) for _, row in rows]
+    typed = Counter(name for left, right, _ in cells for name in (left, right))
+    usual = {_folded(name): one_line(name) for name, _ in reversed(typed.most_common())}
+    return [
+        _game(place, row, usual[_folded(left)], usual[_folded(right)], winner)
+        for (place, row), (left, right, winner) in zip(rows, cells, strict=True)
+    ]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", one_line(name)).casefold().rstrip(".")
+
+
+def _game(place: str, row: Mapping[str, str], left: str, right: str, winner: str) -> Game:
     if not left or not right:
         raise Unreadable(f"{place} lacks a model's name")
     if left == right:
         raise Unreadable(f"{place} sets {left} against itself; remove such rows")
-    by_name, by_label = {left: 1.0, right: 0.0}.get(winner), _SCORES.get(winner.lower())
+    by_name, by_label = {_folded(left): 1.0, _folded(right): 0.0}.get(_folded(winner)), _SCORES.get(_folded(winner))
     if by_name is not None and by_label is not None and by_name != by_label:
         raise Unreadable(f"the winner '{winner}' on {place} is both a model's name and a label; write left or right")
     score = by_label if by_name is None else by_name
