@@ -29,11 +29,10 @@ LABELS: dict[tuple[bool, bool], Label] = {
 _PASSAGES = 8
 
 # Chosen on SciFact's tuning claims; docs/benchmarks.md has the method.
-_READ = 2  # Sentences.
-_ON_TOPIC = 2.0  # The reranker's logit. Below it, an entailment model's "contradiction" only means "unrelated".
-_ENTAILED = 0.4  # Probabilities.
-_CONTRADICTED = 0.6
-_SURE = 0.9
+_TOGETHER = 3  # Sentences of the nearest source that are read as one.
+# The reranker's logits. Off the topic, an entailment model's "contradiction" only means "unrelated".
+_ON_TOPIC, _CLOSELY_ON_TOPIC = 0.0, 2.0
+_ENTAILED, _CONTRADICTED, _SURE = 0.4, 0.9, 0.98  # Probabilities.
 
 
 class Quotation(Evidence):
@@ -81,20 +80,25 @@ async def _read(
 
 
 async def _by_entailment(encoders: Encoders, claim: str, passages: Sequence[Passage]) -> list[Quotation]:
-    """Read the best sentences, and the passage around the very best. Each source then speaks with one voice."""
-    sentences = [(sentence, passage) for passage in passages for sentence in passage.sentences]
-    ranks = await encoders.rerank([(claim, plain(sentence.quote)) for sentence, _ in sentences])
-    best = [sentences[n] for n in np.argsort(-ranks, kind="stable")[:_READ] if ranks[n] >= _ON_TOPIC]
-    premises = [[sentence] for sentence, _ in best] + [page.sentences for _, page in best[:1] if page.sentences[1:]]
+    """Read the nearest source's best sentences, and the next source's best. Each then speaks with one voice."""
+    sentences = [sentence for passage in passages for sentence in passage.sentences]
+    ranks = await encoders.rerank([(claim, plain(sentence.quote)) for sentence in sentences])
+    ranked = [(sentences[n], ranks[n]) for n in np.argsort(-ranks, kind="stable")]
+    best, nearness = ranked[0]
+    if nearness < _ON_TOPIC:
+        return []
+    own = sorted([each for each, _ in ranked if each.source == best.source][:_TOGETHER], key=lambda each: each.start)
+    others = [[each] for each, rank in ranked if each.source != best.source and rank >= _CLOSELY_ON_TOPIC]
+    premises = [[best], *([own] if own[1:] else []), *others[:1]]
     pairs = [(" ".join(plain(each.quote) for each in premise), claim) for premise in premises]
     voices: dict[str, tuple[float, list[Quotation]]] = {}
-    for premise, (entailed, _, contradicted) in zip(premises, await encoders.weigh_facts(pairs), strict=True):
+    for premise, (entailed, _, contradicted) in zip(premises, await encoders.weigh_claims(pairs), strict=True):
         supports = entailed >= _ENTAILED
         strength = entailed if supports else contradicted if contradicted >= _CONTRADICTED else 0
         if strength > voices.get(premise[0].source, (0, []))[0]:
             quoted = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
             voices[premise[0].source] = (strength, quoted)
-    ranked = sorted(voices.values(), key=lambda voice: -voice[0])
+    spoken = list(voices.values())
     # A second source is heard against the first only if the model is sure of it.
-    heard = [quoted for strength, quoted in ranked if strength >= _SURE or quoted[0].bearing == ranked[0][1][0].bearing]
+    heard = [quoted for strength, quoted in spoken if strength >= _SURE or quoted[0].bearing == spoken[0][1][0].bearing]
     return [each for quoted in heard for each in quoted]

@@ -27,7 +27,7 @@ FORMAT = Format(
     roles=lambda _: ("clerk",),
     estimate=estimate,
     open_options=("claims",),
-    encoders=("reranker", "facts"),
+    encoders=("reranker", "claims"),
     review=review,
     searches=lambda options: len(options.claims) or 1,
 )

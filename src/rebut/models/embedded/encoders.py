@@ -1,6 +1,7 @@
 """The small English models that read rather than write: embeddings, reranking and entailment."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -31,6 +32,7 @@ class Encoders(BaseModel):
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     entailment: str = "cross-encoder/nli-deberta-v3-base"
     facts: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # Entailment again, trained also on fact checks.
+    claims: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"  # Slower and better, for a few sentences.
 
     async def embed(self, texts: Sequence[str]) -> Scores:
         """A unit vector for each text."""
@@ -62,6 +64,35 @@ class Encoders(BaseModel):
         """The second model's probabilities."""
         return _probabilities(await _by_length(partial(_nli_logits, self.facts), pairs))
 
+    async def weigh_claims(self, pairs: Sequence[Pair]) -> Scores:
+        """The third model's probabilities. It is slow to start on a batch, so callers that are waiting share one."""
+        mine = _Asked(self.claims, pairs)
+
+        def job() -> Scores:
+            if mine.scores is None:
+                batch = [mine, *(e for e in _waiting.copy() - {mine} if e.model == mine.model and e.scores is None)]
+                every = [pair for each in batch for pair in each.pairs]
+                logits = _in_batches(partial(_nli_logits, mine.model), every, _BATCH // 2)
+                for each in batch:
+                    each.scores, logits = _probabilities(logits[: len(each.pairs)]), logits[len(each.pairs) :]
+            return np.asarray(mine.scores)
+
+        _waiting.add(mine)
+        try:
+            return await compute(job) if pairs else await self.weigh([])
+        finally:
+            _waiting.discard(mine)
+
+
+@dataclass(eq=False)
+class _Asked:
+    model: str
+    pairs: Sequence[Pair]
+    scores: Scores | None = None
+
+
+_waiting: set[_Asked] = set()
+
 
 def _nli_logits(name: str, pairs: list[Pair]) -> Any:
     labels = {label.lower(): int(n) for n, label in _cross_encoder(name).config.id2label.items()}
@@ -75,17 +106,17 @@ def _probabilities(logits: Scores) -> Scores:
 
 
 async def _by_length(run: Callable[[list[T]], Any], items: Sequence[T]) -> Scores:
+    return await compute(partial(_in_batches, run, items)) if items else np.empty((0, 3), dtype=np.float32)
+
+
+def _in_batches(run: Callable[[list[T]], Any], items: Sequence[T], size: int = _BATCH) -> Scores:
     """Run in batches of similar length, which wastes the least on padding, and restore the order."""
-
-    def job() -> Scores:
-        order = sorted(range(len(items)), key=lambda n: len(str(items[n])))
-        batches = []
-        for start in range(0, len(order), _BATCH):
-            checkpoint()
-            batches.append(run([items[n] for n in order[start : start + _BATCH]]))
-        return np.asarray(np.concatenate(batches)[np.argsort(order)], dtype=np.float32)
-
-    return await compute(job) if items else np.empty((0, 3), dtype=np.float32)
+    order = sorted(range(len(items)), key=lambda n: len(str(items[n])))
+    batches = []
+    for start in range(0, len(order), size):
+        checkpoint()
+        batches.append(run([items[n] for n in order[start : start + size]]))
+    return np.asarray(np.concatenate(batches)[np.argsort(order)], dtype=np.float32)
 
 
 def _logits(name: str, pairs: list[Pair]) -> Any:
