@@ -111,7 +111,7 @@ const Finding = ({ text, cited }: { text: string; cited: Belief[] }) => (
     <summary>
       {text}{" "}
       {cited.map((belief) => (
-        <Badge word={belief.id} tone={belief.side ?? ""} />
+        <Badge word={`${belief.id} ${belief.side ?? ""}`} tone={belief.side ?? ""} />
       ))}
     </summary>
     {cited.map((belief) => (
@@ -140,7 +140,8 @@ export function BeliefDetails({ belief }: { belief: Belief }) {
 
 function RoundCard({ round }: { round: Round }) {
   const { result, events } = useRun<Findings>();
-  const turn = phases(events).find((phase) => phase.title === `Round ${round.number}`)?.turns[0];
+  let turn = phases(events).find((phase) => phase.title === `Round ${round.number}`)?.turns[0];
+  if (turn && round.number === 1) turn = { ...turn, phase: "Framing" }; // That is when its queries were written.
   return (
     <Card title={`Round ${round.number}`} aside={turn && <RawCall turn={turn} />}>
       <p class="prose">{round.reasoning}</p>

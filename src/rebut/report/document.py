@@ -117,6 +117,10 @@ def _shared_folder(sources: Sources) -> str:
 def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     """The blocks with file names in place of paths. The Sources section names the folder once."""
     folder = _shared_folder(sources)
+
+    def short(text: str) -> str:
+        return text.replace(f" {folder}", " ")
+
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:
         if isinstance(block, Claims | Quotes):
@@ -124,10 +128,10 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
                 holder.evidence = [
                     e.model_copy(update={"source": e.source.removeprefix(folder)}) for e in holder.evidence
                 ]
+        elif isinstance(block, Text):
+            block.label, block.text = short(block.label), short(block.text)
         elif isinstance(block, Items):
-            block.items = [" ".join(item.split(" " + folder)) for item in block.items]
+            block.items = list(map(short, block.items))
         elif isinstance(block, Table):
-            block.rows = [
-                [" ".join(cell.split(" " + folder)).removeprefix(folder) for cell in row] for row in block.rows
-            ]
+            block.rows = [[short(cell).removeprefix(folder) for cell in row] for row in block.rows]
     return blocks
