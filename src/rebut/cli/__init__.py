@@ -1,5 +1,6 @@
 """The `rebut` command. Its modules import the library inside their functions, so that `--help` is quick."""
 
+import atexit
 import gc
 import io
 import json
@@ -58,6 +59,7 @@ def _root(
 
 def main() -> NoReturn:
     gc.set_threshold(50_000)  # Imports make many objects and no garbage, and looking for it slows every command.
+    atexit.register(gc.freeze)  # So does the last search, as the process ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.

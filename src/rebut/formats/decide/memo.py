@@ -53,11 +53,8 @@ class _Memo:
         yield from _section(f"What would {'reverse the verdict' if self._winner else 'settle it'}", self._reversal())
         rest = list(self._unshown.values())
         yield from _section("Other points that stand", self._show(claim for claim in rest if claim.stands))
-        yield from _section(
-            "Claims that failed or were withdrawn"
-            + " or struck" * any(claim.struck for claim in self._decision.claims),
-            self._failed(),
-        )
+        struck = " or struck" if any(claim.struck for claim in self._decision.claims) else ""
+        yield from _section(f"Claims that failed or were withdrawn{struck}", self._failed())
         yield from _section("How it was decided", self._method())
 
     def _answer(self) -> Iterator[Block]:
