@@ -6,11 +6,14 @@ import { scale, spread } from "./scale";
 export function ScatterPlot({ plot }: { plot: Scatter }) {
   const x = scale([0, ...plot.points.map(([amount]) => amount * 1.1)], 60, 680);
   const y = scale([0, 1], 260, 12);
-  const labels = spread(plot.points.map(([, point]) => y.at(point.value) + 4));
+  const labels = spread(
+    plot.points.map(([, point]) => y.at(point.value) + 4),
+    (a, b) => Math.abs(x.at(plot.points[a]![0]) - x.at(plot.points[b]![0])) < 56,
+  );
   return (
     <Wide>
       <svg
-        class="chart"
+        class="chart scatter"
         viewBox="0 0 700 305"
         role="img"
         aria-label={`${plot.y_label} against ${plot.x_label}. The tables have the same figures.`}

@@ -1,3 +1,5 @@
+const LINE = 14;
+
 export interface Scale {
   at: (value: number) => number;
   ticks: number[];
@@ -17,9 +19,12 @@ export function scale(values: number[], from: number, to: number): Scale {
 }
 
 /** Heights for labels: each where it wants to be, or as little below as keeps it clear of those above. */
-export function spread(wanted: number[], gap = 14): number[] {
+export function spread(wanted: number[], inLine = (_a: number, _b: number) => true): number[] {
   const placed = [...wanted];
   const order = wanted.map((_, n) => n).sort((a, b) => wanted[a]! - wanted[b]!);
-  order.forEach((n, rank) => rank && (placed[n] = Math.max(placed[n]!, placed[order[rank - 1]!]! + gap)));
+  order.forEach((n, rank) => {
+    const above = order.slice(0, rank).filter((other) => inLine(n, other));
+    placed[n] = Math.max(placed[n]!, ...above.map((other) => placed[other]! + LINE));
+  });
   return placed;
 }

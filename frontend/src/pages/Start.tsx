@@ -125,7 +125,7 @@ export function Start({ arena }: { arena: boolean }) {
         <ModelChoice label={debaters.length ? "Jury" : "Model"} value={fields.model} set={(model) => set({ model })} />
         {!setup.models.length && (
           <p class="soft">
-            This server has no model of its own. Bring a key, or install rebut[local] for the embedded one.
+            This server has no model of its own. Bring a key, or install the local extra for the embedded one.
           </p>
         )}
         <KeyFields models={[fields.model, ...Object.values(cast)]} changed={() => setKeyEdits(keyEdits + 1)} />

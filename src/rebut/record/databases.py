@@ -121,7 +121,9 @@ class Postgres:
                 max_overflow=-1,
             )
         except ImportError:
-            raise InputError("A PostgreSQL store needs the cluster extra: pip install 'rebut[cluster]'.") from None
+            raise InputError(
+                'A PostgreSQL store needs the `cluster` extra. Run pip install ".[cluster]" in the checkout.'
+            ) from None
 
         @event.listens_for(self.engine, "connect")
         def configure(connection: Connection, _: object) -> None:

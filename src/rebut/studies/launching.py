@@ -103,7 +103,7 @@ async def resume(
 
 def require_cluster(store: Store) -> None:
     if not find_spec("temporalio"):
-        raise InputError("Temporal needs the cluster extra: pip install 'rebut[cluster]'.")
+        raise InputError('Temporal needs the `cluster` extra. Run pip install ".[cluster]" in the checkout.')
     if not store.networked:
         raise InputError("Workers share a PostgreSQL store. Add --store postgresql://HOST/DATABASE.")
 
