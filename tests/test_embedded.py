@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import AGAINST, FOR, MOTION, always, configure, is_bull_opening, write_files
+from standin import play
 from standin.players import point, shown
 
 import rebut
@@ -125,6 +126,18 @@ def test_claims_are_checked_with_no_language_model(docs, tmp_path):
     claims = "The tram line shortens journeys in the city centre.\nThe tram line is cheap.\nSwans mate for life."
     result = rebut.check(claims=write_files(tmp_path, {"c.txt": claims}) / "c.txt", docs=docs)
     assert ([each.label for each in result.claims], result.usage.calls) == (["supported", "refuted", "unknown"], 0)
+
+
+def test_the_embedded_clerk_sees_that_a_condition_is_met(decide, server, tmp_path):
+    condition = "I would change my mind if a study showed that the tram line makes journeys slower."
+    server.script = always(lambda r: r.wants("concession"), lambda r: play(r) | {"would_change_mind": condition})
+    new = write_files(tmp_path / "new", {"timing.txt": "Journeys have become slower since the tram line opened."})
+    result = rebut.contest(decide().id, docs=new, clerk="nli")
+    assert ([each.met for each in result.conditions], result.reopen, result.usage.calls) == (
+        [True, True, False],
+        True,
+        0,
+    )
 
 
 def test_the_graph_fuses_paraphrases_and_finds_only_real_conflicts():

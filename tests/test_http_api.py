@@ -11,6 +11,8 @@ from helpers import AGAINST, FOR, MOTION, TASK, always, cli, configure, first, i
 from standin import Answer
 
 import rebut
+from rebut.runner.config import Config
+from rebut.web.hosting import Hosting
 
 DOCUMENTS = [{"name": name, "text": text} for name, text in (FOR | AGAINST).items()][:6]
 DECIDE = {"format": "decide", "question": MOTION, "documents": DOCUMENTS}
@@ -177,6 +179,12 @@ def test_the_setup_offers_the_operators_models_and_no_address(serve, server):
     assert setup.json()["models"][:3] == ["compat:m-1", "compat:m-2", "compat:m-3"]
     assert [each["default"] for each in setup.json()["formats"][0]["options"]] == [1, 2]
     assert server.origin not in setup.text
+
+
+def test_a_model_that_is_only_described_is_not_the_default():
+    config = Config(models={"openai:gpt-4o": {}})
+    setup = Hosting(config, None, None, [], max_runs=1, max_upload_bytes=1, max_budget=1, max_calls=1).setup()
+    assert (setup.models, setup.default_model) == (["openai:gpt-4o"], None)
 
 
 def test_schemathesis_finds_no_fault(serve, decide):

@@ -148,6 +148,7 @@ export interface FormatOffer {
 export interface Setup {
   formats: FormatOffer[];
   models: string[];
+  default_model: string | null;
   providers: string[];
   web: string | null;
   budget: number;

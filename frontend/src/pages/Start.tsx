@@ -30,7 +30,7 @@ export function Start({ arena }: { arena: boolean }) {
     ...fields,
     format: name,
     // The default model is left unnamed, so that the operator's own casting of roles still holds.
-    model: fields.model && (fields.model !== first || name === "match") ? fields.model : null,
+    model: fields.model && (fields.model !== setup.default_model || name === "match") ? fields.model : null,
     web: fields.web || null,
     budget: fields.budget ? +fields.budget : null,
     roles: cast,

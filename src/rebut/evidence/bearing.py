@@ -1,5 +1,6 @@
 """Which of some passages' sentences support a claim, and which refute it."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal
@@ -27,6 +28,7 @@ LABELS: dict[tuple[bool, bool], Label] = {
     (False, False): "unknown",
 }
 _PASSAGES = 8
+_REPORTED = re.compile(r"^(?:\w+ ){1,4}(?:show(?:s|ed|ing)?|finds?|found) that ", re.IGNORECASE)
 
 # Chosen on SciFact's tuning claims; docs/benchmarks.md has the method.
 _TOGETHER = 3  # Sentences of the nearest source that are read as one.
@@ -63,7 +65,8 @@ async def _read(
     if not passages:
         return []
     if debate.spec.clerk == "nli":
-        work = partial(_by_entailment, debate.spec.encoders, claim, passages)
+        fact = _REPORTED.sub("", claim) if condition else claim  # An entailment model reads a bare fact best.
+        work = partial(_by_entailment, debate.spec.encoders, fact, passages)
         return await debate.step("clerk", "read", [claim, [each.number for each in passages]], list[Quotation], work)
     seat = debate.seat(f"clerk-{number + 1}", prompts("clerk_rules", spec=debate.spec), role="clerk")
     prompt = prompts("clerk_condition" if condition else "clerk_read", claim=claim, passages=passages)

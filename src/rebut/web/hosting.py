@@ -39,9 +39,13 @@ class Hosting:
     max_calls: int
 
     @property
+    def default_model(self) -> str | None:
+        return self.config.model or _embedded()
+
+    @property
     def models(self) -> list[str]:
-        named = [self.config.model, *self.config.roles.values(), *self.config.models]
-        return list(dict.fromkeys(filter(None, [*named, EMBEDDED_DEFAULT if embedded.available() else None])))
+        named = [self.default_model, *self.config.roles.values(), *self.config.models, _embedded()]
+        return list(dict.fromkeys(filter(None, named)))
 
     @property
     def too_large(self) -> str:
@@ -56,6 +60,7 @@ class Hosting:
         return Setup(
             formats=[self._offer(format) for format in _formats().values()],
             models=self.models,
+            default_model=self.default_model,
             providers=_VENDORS,
             web=self.config.web,
             budget=min(self.config.limits.budget, self.max_budget),
@@ -149,6 +154,10 @@ def drop_workspace(folder: str) -> None:
     """Only if this server made it."""
     if Path(folder).parent == workspaces():
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _embedded() -> str | None:
+    return EMBEDDED_DEFAULT if embedded.available() else None
 
 
 def _formats() -> dict[str, Format[Any, Any]]:

@@ -103,7 +103,8 @@ class Setup(BaseModel):
     """What the operator offers."""
 
     formats: list[FormatOffer]
-    models: list[str] = Field(description="The first is the default.")
+    models: list[str]
+    default_model: str | None = Field(description="It plays the roles that nobody has cast.")
     providers: list[str] = Field(description="With your own key for one of these, you may name any of its models.")
     web: str | None
     budget: float
