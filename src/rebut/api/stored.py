@@ -1,7 +1,6 @@
 """Reading, exporting and deleting stored runs."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from pathlib import Path
 
 from rebut.blocking import blocking
@@ -13,6 +12,7 @@ from rebut.record.documents import by_source, named_by
 from rebut.record.results import Record, Result, RunSummary
 from rebut.record.store import Store
 from rebut.report.exports import EXPORTS
+from rebut.runner.results import read_result
 from rebut.runner.settings import PathLike
 from rebut.sources.corpus import drop_cache
 from rebut.studies.exports import to_csv
@@ -29,13 +29,13 @@ async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
 async def show_async(run: str, *, store: PathLike | None = None) -> Result:
     """A stored run's result, by its id or a unique prefix of it."""
     with Store(store) as opened:
-        return any_result(opened, run)
+        return any_result(opened, stored_runs.find(opened, run))
 
 
 async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
     """A stored run's result, with every event and every request to a model."""
     with Store(store) as opened:
-        result = any_result(opened, run)
+        result = any_result(opened, stored_runs.find(opened, run))
         events, calls = reading.stored_events(opened, result.id), reading.stored_calls(opened, result.id)
     return Record(result=result, events=events, calls=calls)
 
@@ -59,7 +59,7 @@ async def export_async(
         if format == "csv":
             return to_csv(record.result, table)
         with Store(store) as opened:
-            record.parts = [any_result(opened, each.id) for each in record.result.debates if format == "json"]
+            record.parts = [read_result(opened, each.id) for each in record.result.debates if format == "json"]
     if format not in EXPORTS:
         raise InputError(f"Cannot export a {record.result.format} run as '{format}'. {nearest(format, EXPORTS)}")
     return EXPORTS[format](record)
@@ -74,7 +74,8 @@ async def export_site_async(runs: str | Sequence[str], folder: PathLike, *, stor
 async def delete_async(run: str, *, store: PathLike | None = None) -> str:
     """Delete a run, its search index, and any source text that no other run uses. Returns its whole id."""
     with Store(store) as opened:
-        run_id, study = attrgetter("id", "study")(stored_runs.find(opened, run))
+        stored = stored_runs.find(opened, run)
+        run_id, study = stored.id, stored.study
         if study:
             raise InputError(f"Run {run_id} is part of {study}, whose result rests on it. Delete that instead.")
         if reading.status(opened, run_id) == "running" and not stored_runs.is_cancelled(opened, run_id):
@@ -84,7 +85,7 @@ async def delete_async(run: str, *, store: PathLike | None = None) -> str:
             stored_runs.remove(opened, run_id)
         if not shelf.pinned_together(opened, digests):
             drop_cache(digests)
-    return str(run_id)
+    return run_id
 
 
 runs = blocking(runs_async)

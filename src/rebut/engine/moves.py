@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from rebut.engine.replies import Reply, without_titles
+from rebut.engine.replies import Reply, shown
 from rebut.text import storable
 
 FINISH, GIVE_UP = "finish", "give_up"
@@ -24,7 +24,7 @@ class Offer:
 
     @property
     def signature(self) -> str:
-        return json.dumps(without_titles(self.schema), ensure_ascii=False, separators=(",", ":"))
+        return shown(self.schema)
 
 
 def _object(**properties: Any) -> dict[str, Any]:

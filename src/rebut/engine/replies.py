@@ -45,12 +45,17 @@ def one_of(labels: Sequence[str]) -> Any:
     return Literal[tuple(labels)]
 
 
-def without_titles(node: Any) -> Any:
+def shown(schema: dict[str, Any]) -> str:
+    """A schema as a model reads it."""
+    return json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
+
+
+def _without_titles(node: Any) -> Any:
     if isinstance(node, dict):
         return {
-            key: without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
+            key: _without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
         }
-    return [without_titles(each) for each in node] if isinstance(node, list) else node
+    return [_without_titles(each) for each in node] if isinstance(node, list) else node
 
 
 class Unusable(Exception):

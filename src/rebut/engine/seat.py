@@ -140,8 +140,7 @@ def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], str]:
 
 def _shape(schema: dict[str, Any]) -> str:
     """The words that ask for a schema, since not every server shows one to its model."""
-    shown = json.dumps(replies.without_titles(schema), ensure_ascii=False, separators=(",", ":"))
-    return f"Reply with one JSON object, and nothing else, that fits this schema:\n{shown}"
+    return f"Reply with one JSON object, and nothing else, that fits this schema:\n{replies.shown(schema)}"
 
 
 def _within(text: str, tokens: int) -> str:

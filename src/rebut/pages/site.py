@@ -42,7 +42,10 @@ def write_site(store: Store, prefixes: Sequence[str], folder: Path) -> list[str]
 
 
 def _files(store: Store, run_id: str) -> dict[str, object]:
-    shown = {"view": views.view(any_result(store, run_id)), "events": reading.stored_events(store, run_id)}
+    shown = {
+        "view": views.view(any_result(store, runs.find(store, run_id))),
+        "events": reading.stored_events(store, run_id),
+    }
     spans, passages = set(_quoted(to_jsonable_python(shown))), {}
     documents = by_source(shelf.pinned_files(store, run_id)) if spans else {}
     for source, start, end in sorted(spans):

@@ -25,7 +25,6 @@ class View(BaseModel):
 
     result: SerializeAsAny[Result]
     memo: list[Block]
-    cost: str
     contestable: bool
     rejudgeable: bool
     elo: list[EloStep] = []
@@ -46,7 +45,6 @@ def view(result: Result) -> View:
     return View(
         result=result,
         memo=document.memo(result),
-        cost=document.usage_line(result.usage),
         contestable=bool(format and format.contestable),
         rejudgeable=bool(format and format.judge),
         elo=[EloStep(debate=e.id, ratings=step) for e, step in zip(scored, elo_steps(games_of(scored)), strict=True)],

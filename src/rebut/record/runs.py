@@ -87,12 +87,10 @@ def find(store: Store, prefix: str) -> StoredRun:
     prefix = storable(prefix).strip().lower()
     if not prefix:
         raise NoSuchRun("The run id is empty. `rebut runs` lists the ids.")
+    if exact := get(store, prefix):
+        return exact
     with store.reading() as connection:
-        exact = connection.execute(select(runs).where(runs.c.id == prefix)).all()
-        rows = (
-            exact
-            or connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
-        )
+        rows = connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
     if not rows:
         raise NoSuchRun(f"No run's id starts with '{prefix}'. `rebut runs` lists the ids.")
     if len(rows) > 1:

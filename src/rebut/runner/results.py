@@ -11,7 +11,10 @@ from rebut.runner.registry import find_format, installed, result_type
 
 
 def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> Result:
-    run = runs.find(store, run_id)
+    return result_of(store, runs.find(store, run_id), kind)
+
+
+def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) -> Result:
     result = reading.result(store, run, kind or result_type(run.format))
     if run.format in installed() and isinstance(stability := getattr(result, "stability", None), Stability):
         stability.rejudged = list(_other_rulings(store, run, result))
@@ -25,12 +28,12 @@ def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rej
     format = find_format(run.format)
     if not (format.judge and format.contestable):
         return
-    first = run.spec.get("rejudges") or run.id
+    first, own = run.spec.get("rejudges") or run.id, format.contestable(result).verdict
     family = [each for each in (runs.get(store, first), *_rejudgings(store, first, first)) if each]
     for other in family:
         if other.id != run.id and other.status == "complete":
             ruled = format.result.model_validate(other.outcome | reading.summary(store, other).model_dump())
-            verdict, own = format.contestable(ruled).verdict, format.contestable(result).verdict
+            verdict = format.contestable(ruled).verdict
             yield Rejudged(id=other.id, model=other.spec["cast"][format.judge], verdict=verdict, agrees=verdict == own)
 
 

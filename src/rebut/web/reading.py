@@ -42,13 +42,13 @@ def list_runs(server: Server, q: str = "", format: str = "", status: RunStatus |
 @router.get("/runs/{run_id}", response_model=Result)
 def show(server: Server, run: Run) -> Response:
     """The result so far, as `rebut show --json` prints it."""
-    return Response(any_result(server.store, run.id).model_dump_json(), media_type="application/json")
+    return Response(any_result(server.store, run).model_dump_json(), media_type="application/json")
 
 
 @router.get("/runs/{run_id}/view", response_model=View)
 def view(server: Server, run: Run) -> Response:
     """The result, with its whole memo as blocks and what may be done with it."""
-    return Response(views.view(any_result(server.store, run.id)).model_dump_json(), media_type="application/json")
+    return Response(views.view(any_result(server.store, run)).model_dump_json(), media_type="application/json")
 
 
 @router.get(
