@@ -18,8 +18,8 @@ import time
 from pathlib import Path
 
 import rebut
-from rebut.evidence.beliefs import relations
-from rebut.evidence.stance import is_prose, plain
+from rebut.clerk import relations
+from rebut.clerk.stance import is_prose, plain
 from rebut.models.embedded.encoders import Encoders
 from rebut.record import ledger
 from rebut.record.store import Store

@@ -10,8 +10,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from rebut import Evidence
-from rebut.evidence import stance
-from rebut.evidence.motion import parse_motion
+from rebut.case.motion import parse_motion
+from rebut.clerk import stance
 from rebut.models.embedded.encoders import Encoders
 from rebut.sources.corpus import Passage
 

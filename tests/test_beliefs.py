@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rebut
-from rebut.evidence.beliefs import maths, relations
-from rebut.evidence.beliefs.graph import Graph
+from rebut.case import confidence as maths
+from rebut.case.graph import Graph
+from rebut.clerk import relations
 from rebut.record.ledger import Entry, GapOpened, GapResolved, Linked, Observed
 
 

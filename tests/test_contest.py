@@ -9,8 +9,8 @@ from standin.players import ruling
 from standin.reading import shown
 
 import rebut
-from rebut.evidence.score import favoured
-from rebut.evidence.stability import by_sources
+from rebut.case.score import favoured
+from rebut.case.stability import by_sources
 
 
 def names(sources):

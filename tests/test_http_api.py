@@ -12,7 +12,7 @@ from standin import Answer
 
 import rebut
 from rebut.runner.config import Config
-from rebut.web.hosting import Hosting
+from rebut.server.hosting import Hosting
 
 DOCUMENTS = [{"name": name, "text": text} for name, text in (FOR | AGAINST).items()][:6]
 DECIDE = {"format": "decide", "question": MOTION, "documents": DOCUMENTS}

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import InputError
-from rebut.evidence.motion import parse_motion
+from rebut.case.motion import parse_motion
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import find_quote
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.quotes import flag_misquotations, is_faithful
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.quotes import flag_misquotations, is_faithful
 
 
 @pytest.mark.parametrize(

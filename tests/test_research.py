@@ -5,7 +5,7 @@ from helpers import AGAINST, FOR, always, cli, configure, substance, write_files
 from standin import Answer, play
 
 import rebut
-from rebut.evidence.beliefs.types import Clarity, Contradiction, Gap, Move, Snapshot
+from rebut.case.beliefs import Clarity, Contradiction, Gap, Move, Snapshot
 from rebut.formats.research.protocol import reason_to_stop
 from rebut.formats.research.types import Round
 

@@ -16,8 +16,8 @@ from standin.players import move
 
 import rebut
 from rebut.engine.tools import ToolError
-from rebut.toolkit.arithmetic import calculate
-from rebut.toolkit.workspace import PAGE, Workspace
+from rebut.tools.arithmetic import calculate
+from rebut.tools.workspace import PAGE, Workspace
 
 NOTES = ROOT / "tests" / "standin" / "notes_server.py"
 SECRET = "a-long-secret-token"

@@ -8,13 +8,13 @@ from typing import Literal, Self
 from pydantic import TypeAdapter, ValidationError
 
 from rebut.blocking import blocking
+from rebut.case.beliefs import Snapshot
+from rebut.case.graph import Graph
+from rebut.clerk import relations
+from rebut.clerk.briefing import briefing
+from rebut.clerk.neighbours import Neighbours
+from rebut.clerk.statements import from_sentence
 from rebut.errors import InputError
-from rebut.evidence.beliefs import relations
-from rebut.evidence.beliefs.briefing import briefing
-from rebut.evidence.beliefs.graph import Graph
-from rebut.evidence.beliefs.neighbours import Neighbours
-from rebut.evidence.beliefs.statements import from_sentence
-from rebut.evidence.beliefs.types import Snapshot
 from rebut.formats.research.types import ResearchOptions
 from rebut.models import embedded
 from rebut.record import ledger

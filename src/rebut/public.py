@@ -57,11 +57,11 @@ from rebut.api.studies import (
     worker_async,
 )
 from rebut.beliefs import Beliefs
+from rebut.case.beliefs import Snapshot
+from rebut.clerk.quotes import find_quote
 from rebut.engine.approval import Approval
 from rebut.engine.tools import Tool, tool
 from rebut.errors import InputError, RebutError, StoreError
-from rebut.evidence.beliefs.types import Snapshot
-from rebut.evidence.quotes import find_quote
 from rebut.formats.check.types import CheckResult
 from rebut.formats.contest.types import ContestResult
 from rebut.formats.decide.types import DecideResult

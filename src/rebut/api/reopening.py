@@ -11,10 +11,12 @@ from rebut.record import reading
 from rebut.record import runs as stored_runs
 from rebut.record.results import Result
 from rebut.record.store import Store
+from rebut.runner import contest as contesting
+from rebut.runner import rejudge as rejudging
 from rebut.runner import running
 from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision
-from rebut.studies import contesting, launching
+from rebut.studies import launching
 from rebut.studies.kinds import KINDS
 
 
@@ -53,7 +55,7 @@ async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
     """Put a finished debate before another judge, named by `model`. The new ruling is stored as a linked run."""
     refuse_unknown(settings, RunSettings)
     with Store(settings.get("store")) as store:
-        return await running.rejudge(store, stored_runs.find(store, run), settings)
+        return await rejudging.rejudge(store, stored_runs.find(store, run), settings)
 
 
 async def contest_async(run: str, *, strike: str | Sequence[str] = (), **settings: Unpack[Settings]) -> Result:

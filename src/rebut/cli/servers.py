@@ -65,8 +65,8 @@ def serve(
 
     It offers the models that -m, which is repeatable, and the configuration name, and the embedded one.
     """
-    from rebut.web.app import serve as run
-    from rebut.web.hosting import Hosting
+    from rebut.server.app import serve as run
+    from rebut.server.hosting import Hosting
 
     config = offered.configuration()
     # Unless the operator named a cap, a request may raise it some way, to carry on a run that has reached it.

@@ -56,9 +56,7 @@ class Prompts:
 
     def __init__(self, *packages: str) -> None:
         self._environment = jinja2.Environment(
-            loader=jinja2.ChoiceLoader(
-                [jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.evidence", "rebut.engine")]
-            ),
+            loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
             undefined=jinja2.StrictUndefined,
             finalize=lambda value: value if isinstance(value, _Lines) else _as_data(str(value)),
             trim_blocks=True,

@@ -51,6 +51,15 @@ events = Table(
     Column("body", JSON, nullable=False),
 )
 
+# What a run has established, in the order in which it was entered. Rows are only ever added.
+cases = Table(
+    "cases",
+    metadata,
+    _run_id(primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("body", JSON, nullable=False),
+)
+
 # Every request sent to a model, whatever became of it.
 calls = Table(
     "calls",
@@ -93,6 +102,7 @@ documents = Table(
     Column("corpus_id", Text),
     Column("text", Text, nullable=False),
     Column("marks", JSON, nullable=False),
+    Column("layout", JSON),  # Null for text that was read as plain paragraphs.
 )
 
 pins = Table(

@@ -1,4 +1,4 @@
-"""Starting, resuming and rejudging a run."""
+"""Starting and resuming a run."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ from rebut.runner import casting
 from rebut.runner.assembly import Assembly, assemble
 from rebut.runner.config import Config, load_config, merged, validated
 from rebut.runner.playing import Stage, listener_of
-from rebut.runner.registry import find_format, installed
+from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
 from rebut.runner.settings import RunSettings, Settings
 from rebut.sources.corpus import Corpus
@@ -75,22 +75,6 @@ async def resume(
             runs.reopen(store, run.id, spec.model_dump(mode="json"), spec.limits.caps)
             _note_recasting(Journal(store, run.id, run.id), stored, spec)
             return await Stage.of(store, pool, settings).execute(run.id, assembly)
-
-
-async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result:
-    """A linked run that replays the debate and makes only the judge's calls anew."""
-    role = find_format(run.format).judge if run.format in installed() else None
-    if role is None:
-        raise InputError(f"A {run.format} run has no judge to replace. Start a new run instead.")
-    if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. Use `rebut resume {run.id} --role {role}=MODEL`.")
-    stored = Spec.model_validate(run.spec)
-    cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
-    spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))
-    spec.rejudges, spec.temporal = stored.rejudges or run.id, None
-    assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
-    steps = [step for step in stored_steps(store, run.id) if step.role != role]
-    return await run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
 
 
 def reassemble(store: Store, run_id: str, format: Format[Any, Any], spec: Spec) -> Assembly:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import Field
 
+from rebut.case.motion import parse_motion
 from rebut.engine.format import Options
 from rebut.errors import InputError
-from rebut.evidence.motion import parse_motion
 from rebut.runner.assembly import checked_question
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.sources.readers.plain import Unreadable

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from rebut.clerk.bearing import LABELS, weigh_statement
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
-from rebut.evidence.bearing import LABELS, weigh_statement
-from rebut.evidence.retrieval import Library
 from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
 from rebut.record.blocks import Block, Quotes, Text
 

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from rebut.clerk.bearing import Label, Quotation
 from rebut.engine.format import Options
-from rebut.evidence.bearing import Label, Quotation
 from rebut.record.results import Outcome, Result
 
 

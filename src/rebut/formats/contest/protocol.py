@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from rebut.case.motion import parse_motion
+from rebut.clerk.bearing import weigh_statement
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.format import Position
 from rebut.errors import InputError
-from rebut.evidence.bearing import weigh_statement
-from rebut.evidence.clerk import Clerk
-from rebut.evidence.motion import parse_motion
-from rebut.evidence.retrieval import Library
 from rebut.formats.contest.types import Challenge, Condition, ContestOptions, Tested
 from rebut.record.blocks import Block, Heading, Items, Quotes, Side, Text
 

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from rebut.case.score import EvidenceScore
+from rebut.clerk.bearing import Label, Quotation
 from rebut.engine.format import Options, Position
-from rebut.evidence.bearing import Label, Quotation
-from rebut.evidence.score import EvidenceScore
 from rebut.record.blocks import Side
 from rebut.record.results import Outcome, Result
 

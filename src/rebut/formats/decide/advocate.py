@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import Motion
+from rebut.clerk.arguing import Point, Queries
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.library import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
-from rebut.evidence.arguing import Point, Queries
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.motion import Motion
-from rebut.evidence.retrieval import Dossier
 from rebut.formats.decide.types import ROLES, DecideOptions, Steelman
 from rebut.record.blocks import Block, Claim, Side, Text, opposite
 from rebut.sources.corpus import Passage

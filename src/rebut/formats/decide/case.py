@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any
 
+from rebut.case.motion import Motion
+from rebut.case.score import EvidenceScore
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
 from rebut.engine.spec import Struck
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.score import EvidenceScore
 from rebut.formats.decide.advocate import Advocate, Revision
 from rebut.formats.decide.challenge import without
 from rebut.formats.decide.types import Decision, Steelman

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from rebut.case.motion import parse_motion
+from rebut.case.score import EvidenceScore
+from rebut.clerk.arguing import verdict_by_score
 from rebut.engine.format import Contestable, Position
 from rebut.engine.spec import Spec, Struck
-from rebut.evidence.arguing import verdict_by_score
-from rebut.evidence.motion import parse_motion
-from rebut.evidence.score import EvidenceScore
 from rebut.formats.decide.memo import with_memo
 from rebut.formats.decide.types import NO_CONDITION, ROLES, Decision
 from rebut.record.blocks import Claim

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import Motion
+from rebut.clerk.arguing import verdict_by_score
+from rebut.clerk.figures import missing_figures
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
-from rebut.evidence.arguing import verdict_by_score
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.motion import Motion
 from rebut.formats.decide.advocate import prompts
 from rebut.formats.decide.case import Case
 from rebut.formats.decide.types import Decision, Marks, Reason, Ruling

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from rebut.evidence import stability
-from rebut.evidence.arguing import headline
-from rebut.evidence.motion import Motion
-from rebut.evidence.score import MARGIN, EvidenceScore
+from rebut.case import stability
+from rebut.case.motion import Motion
+from rebut.case.score import MARGIN, EvidenceScore
+from rebut.clerk.arguing import headline
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Quotes, Side, Table, Text, opposite
 from rebut.record.results import Stability

@@ -1,9 +1,9 @@
 """What can be said about a run before it starts: warnings, and the calls that it will take."""
 
+from rebut.case.motion import parse_motion
+from rebut.clerk.clerk import SURVEY_PASSAGES
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
-from rebut.evidence.clerk import SURVEY_PASSAGES
-from rebut.evidence.motion import parse_motion
 from rebut.formats.decide.advocate import ANSWER_PASSAGES, OPENING_PASSAGES
 from rebut.formats.decide.stepwise import ATTACKS
 from rebut.formats.decide.types import ROLES, DecideOptions

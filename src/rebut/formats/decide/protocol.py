@@ -1,8 +1,8 @@
 """The order of play."""
 
+from rebut.case.motion import parse_motion
+from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
-from rebut.evidence.clerk import Clerk
-from rebut.evidence.motion import parse_motion
 from rebut.formats.decide.advocate import Advocate, WholeBriefAdvocate
 from rebut.formats.decide.case import Case
 from rebut.formats.decide.judge import judge

@@ -2,15 +2,15 @@
 
 from collections.abc import Awaitable, Sequence
 
+from rebut.case.motion import Motion
+from rebut.case.score import Finding
+from rebut.clerk.arguing import bare_fact
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.library import Query
+from rebut.clerk.stance import plain
+from rebut.clerk.statements import leans_on_context
 from rebut.engine.debate import Debate
-from rebut.evidence.arguing import bare_fact
-from rebut.evidence.beliefs.statements import leans_on_context
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.motion import Motion
-from rebut.evidence.retrieval import Query
-from rebut.evidence.score import Finding
-from rebut.evidence.stance import plain
 from rebut.formats.decide.advocate import Advocate, Revision
 from rebut.formats.decide.types import NO_CONDITION, DecideOptions, Steelman
 from rebut.record.blocks import Claim, Evidence, Side

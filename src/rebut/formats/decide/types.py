@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.score import EvidenceScore
+from rebut.clerk.arguing import Verdict
 from rebut.engine.format import Options
-from rebut.evidence.arguing import Verdict
-from rebut.evidence.score import EvidenceScore
 from rebut.record.blocks import Claim, Side
 from rebut.record.results import Outcome, Result, Stability
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import parse_motion
+from rebut.clerk.arguing import Verdict, headline, verdicts
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format, Options
 from rebut.engine.replies import Reply, one_of
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompts
-from rebut.evidence.arguing import Verdict, headline, verdicts
-from rebut.evidence.motion import parse_motion
-from rebut.evidence.retrieval import Library
 from rebut.record.blocks import Text
 from rebut.record.results import Outcome, Result
 from rebut.sources.passages import PASSAGE_TOKENS

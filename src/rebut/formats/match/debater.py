@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rebut.case.motion import Motion
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
-from rebut.evidence.motion import Motion
 from rebut.formats.match.types import Kind, Speech
 from rebut.record.blocks import Evidence, Side, opposite
 from rebut.sources.corpus import Passage

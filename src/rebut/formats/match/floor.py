@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
+from rebut.case.motion import Motion
+from rebut.clerk.clerk import Clerk, Draft, cited_sentences
+from rebut.clerk.library import Dossier
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
-from rebut.evidence.clerk import Clerk, Draft, cited_sentences
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.retrieval import Dossier
 from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
 from rebut.formats.match.types import Kind, Speech
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Side, Text

@@ -5,12 +5,12 @@ from itertools import groupby
 
 from pydantic import Field
 
+from rebut.case.motion import Motion
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
-from rebut.evidence.motion import Motion
 from rebut.formats.match.debater import prompts
 from rebut.formats.match.scoring import quorum
 from rebut.formats.match.types import PERSONAS, Ballot, MatchOptions, Speech, Stage, Stance

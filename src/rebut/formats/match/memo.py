@@ -1,6 +1,6 @@
 """The result of a match, as a scorecard."""
 
-from rebut.evidence.motion import Motion
+from rebut.case.motion import Motion
 from rebut.formats.match.floor import Floor
 from rebut.formats.match.jury import Jury, describe
 from rebut.formats.match.scoring import tally

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from rebut.case.motion import parse_motion
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
-from rebut.evidence.motion import parse_motion
 from rebut.formats.match.debater import SMALL_TOKENS
 from rebut.formats.match.floor import PASSAGES
 from rebut.formats.match.types import MatchOptions

@@ -1,7 +1,7 @@
 """The order of play, after Intelligence Squared. Within a step, the two sides speak at once."""
 
+from rebut.case.motion import parse_motion
 from rebut.engine.debate import Debate
-from rebut.evidence.motion import parse_motion
 from rebut.formats.match.floor import Floor
 from rebut.formats.match.jury import Jury
 from rebut.formats.match.memo import outcome

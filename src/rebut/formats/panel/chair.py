@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import Motion
+from rebut.clerk.arguing import Verdict, verdicts
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
-from rebut.evidence.arguing import Verdict, verdicts
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations
 from rebut.formats.panel.experts import prompts
 from rebut.formats.panel.types import Attributed, Brief, Expert, PanelOptions, Synthesis
 from rebut.record.blocks import SIDES, Items

@@ -7,18 +7,18 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import Motion
+from rebut.case.score import favoured
+from rebut.clerk.arguing import Point, bare_fact
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.library import Dossier
+from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.stance import is_prose, plain
+from rebut.clerk.statements import leans_on_context
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
-from rebut.evidence.arguing import Point, bare_fact
-from rebut.evidence.beliefs.statements import leans_on_context
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.retrieval import Dossier
-from rebut.evidence.score import favoured
-from rebut.evidence.stance import is_prose, plain
 from rebut.formats.panel.types import Brief, Expert, Stance
 from rebut.record.blocks import Claim, Evidence, Side
 from rebut.sources.corpus import Passage

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from rebut.evidence.arguing import headline
-from rebut.evidence.motion import Motion
+from rebut.case.motion import Motion
+from rebut.clerk.arguing import headline
 from rebut.formats.panel.types import Attributed, Brief, Panel
 from rebut.record.blocks import Block, Claims, Heading, Items, Text
 from rebut.text import counted, shorten

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from rebut.case.motion import Motion, parse_motion
+from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
 from rebut.errors import InputError
-from rebut.evidence.clerk import Clerk
-from rebut.evidence.motion import Motion, parse_motion
 from rebut.formats.panel import chair
 from rebut.formats.panel.experts import check_brief, write_brief
 from rebut.formats.panel.memo import brief_blocks, with_memo

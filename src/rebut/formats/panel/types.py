@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
+from rebut.clerk.arguing import Verdict
 from rebut.engine.format import Options
-from rebut.evidence.arguing import Verdict
 from rebut.record.blocks import Claim
 from rebut.record.results import Outcome, Result
 

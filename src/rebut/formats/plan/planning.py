@@ -10,7 +10,7 @@ from rebut.engine.moves import ENDINGS
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
 from rebut.formats.plan.types import PlanOptions
-from rebut.toolkit.functions import load_tool
+from rebut.tools.functions import load_tool
 
 _BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
 _USUAL_STEPS = 8

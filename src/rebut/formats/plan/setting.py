@@ -5,20 +5,20 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from rebut.blocking import in_thread
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.moves import Offer
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
 from rebut.engine.toolbox import Toolbox
 from rebut.engine.tools import tool
-from rebut.evidence.retrieval import Library
 from rebut.formats.plan.types import PlanOptions
 from rebut.sources.corpus import Passage
-from rebut.toolkit.arithmetic import calculate
-from rebut.toolkit.functions import load_tool
-from rebut.toolkit.searches import search_tools
-from rebut.toolkit.servers import connected
-from rebut.toolkit.workspace import Workspace
+from rebut.tools.arithmetic import calculate
+from rebut.tools.functions import load_tool
+from rebut.tools.searches import search_tools
+from rebut.tools.servers import connected
+from rebut.tools.workspace import Workspace
 
 prompts = Prompts("rebut.formats.plan")
 

@@ -10,8 +10,8 @@ from rebut.engine.format import Options
 from rebut.engine.toolbox import Rule, ToolUse
 from rebut.engine.tools import Change
 from rebut.record.results import Outcome, Result
-from rebut.toolkit.functions import anchored
-from rebut.toolkit.servers import Server
+from rebut.tools.functions import anchored
+from rebut.tools.servers import Server
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,30}$")]
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from pydantic import TypeAdapter
 
+from rebut.case.graph import Graph
+from rebut.clerk.briefing import sections
 from rebut.engine.format import Contestable, Position
 from rebut.engine.spec import Spec
-from rebut.evidence.beliefs.briefing import sections
-from rebut.evidence.beliefs.graph import Graph
 from rebut.formats.research.judge import plain_verdict
 from rebut.formats.research.memo import outcome
 from rebut.formats.research.types import Research, ResearchOptions

@@ -4,19 +4,19 @@ import re
 
 from pydantic import Field
 
+from rebut.case.beliefs import Snapshot
+from rebut.case.motion import Motion, parse_motion
+from rebut.case.targets import Target
+from rebut.clerk.briefing import sections
+from rebut.clerk.library import Query
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
 from rebut.errors import InputError
-from rebut.evidence.beliefs.briefing import sections
-from rebut.evidence.beliefs.types import Snapshot
-from rebut.evidence.motion import Motion, parse_motion
-from rebut.evidence.retrieval import Query
-from rebut.evidence.targets import Target
 from rebut.formats.research.types import Camp, Frame, Plan
 from rebut.record.blocks import SIDES, Side
 
-prompts = Prompts("rebut.formats.research")
+prompts = Prompts("rebut.formats.research", "rebut.clerk")
 
 GAPS = 4
 QUERIES = 2  # For each side in a round.

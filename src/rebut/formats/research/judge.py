@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.beliefs import Belief, Snapshot
+from rebut.case.confidence import side_weights
+from rebut.case.score import favoured
+from rebut.clerk.briefing import sections
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
-from rebut.evidence.beliefs.briefing import sections
-from rebut.evidence.beliefs.maths import side_weights
-from rebut.evidence.beliefs.types import Belief, Snapshot
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.score import favoured
 from rebut.formats.research.director import prompts
 from rebut.formats.research.types import Frame, Sentence, Verdict
 from rebut.record.blocks import SIDES

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import get_args
 
-from rebut.evidence import stability
-from rebut.evidence.beliefs.briefing import SECTIONS, section_of
-from rebut.evidence.beliefs.graph import Graph
-from rebut.evidence.beliefs.maths import side_weights
-from rebut.evidence.beliefs.types import Belief, Channels, Tier
+from rebut.case import stability
+from rebut.case.beliefs import Belief, Channels, Tier
+from rebut.case.confidence import side_weights
+from rebut.case.graph import Graph
+from rebut.clerk.briefing import SECTIONS, section_of
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.ledger import Entry

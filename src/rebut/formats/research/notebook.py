@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Self
 
+from rebut.case.beliefs import Snapshot
+from rebut.case.graph import Graph
+from rebut.clerk import relations
+from rebut.clerk.neighbours import Neighbours
 from rebut.engine.debate import Debate
-from rebut.evidence.beliefs import relations
-from rebut.evidence.beliefs.graph import Graph
-from rebut.evidence.beliefs.neighbours import Neighbours
-from rebut.evidence.beliefs.types import Snapshot
 from rebut.formats.research.gaps import review_gaps
 from rebut.formats.research.scouts import Haul, Scouts
 from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round

@@ -1,7 +1,7 @@
 """The research loop."""
 
+from rebut.case.beliefs import Snapshot
 from rebut.engine.debate import Debate
-from rebut.evidence.beliefs.types import Snapshot
 from rebut.formats.research.director import director_for
 from rebut.formats.research.judge import write_verdict
 from rebut.formats.research.memo import card, outcome

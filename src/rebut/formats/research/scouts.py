@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.library import Dossier
+from rebut.clerk.statements import from_sentence
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
-from rebut.evidence.beliefs.statements import from_sentence
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.retrieval import Dossier
 from rebut.formats.research.director import as_motion, prompts
 from rebut.formats.research.types import Frame
 from rebut.record.blocks import SIDES, Claim, Side

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.beliefs import Clarity, Contradiction, Snapshot
 from rebut.engine.format import Options
-from rebut.evidence.beliefs.types import Clarity, Contradiction, Snapshot
 from rebut.record.blocks import Claim, Side
 from rebut.record.ledger import Entry
 from rebut.record.results import Outcome, Result, Stability

@@ -1,8 +1,8 @@
 """One model argues both sides and rules."""
 
+from rebut.case.motion import parse_motion
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
-from rebut.evidence.motion import parse_motion
 from rebut.formats.solo.protocol import solo
 from rebut.formats.solo.roles import PASSAGES
 from rebut.formats.solo.types import SoloOptions, SoloResult

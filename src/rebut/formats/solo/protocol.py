@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rebut.case.motion import Motion, parse_motion
+from rebut.clerk.arguing import headline
+from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
-from rebut.evidence.arguing import headline
-from rebut.evidence.clerk import Clerk
-from rebut.evidence.motion import Motion, parse_motion
 from rebut.formats.solo.roles import StepwiseSoloist, WholeBriefSoloist
 from rebut.formats.solo.types import Soliloquy, SoloOptions
 from rebut.record.blocks import SIDES, Block, Claims, Heading, Text

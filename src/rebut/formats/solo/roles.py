@@ -5,16 +5,16 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.motion import Motion
+from rebut.case.score import EvidenceScore
+from rebut.clerk.arguing import Point, Queries, bare_fact, verdict_by_score, verdicts
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.library import Dossier
+from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.stance import plain
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompts
-from rebut.evidence.arguing import Point, Queries, bare_fact, verdict_by_score, verdicts
-from rebut.evidence.clerk import Clerk, Draft
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations
-from rebut.evidence.retrieval import Dossier
-from rebut.evidence.score import EvidenceScore
-from rebut.evidence.stance import plain
 from rebut.formats.solo.types import Soliloquy
 from rebut.record.blocks import SIDES, Claim, Side
 

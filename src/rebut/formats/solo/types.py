@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from rebut.clerk.arguing import Verdict
 from rebut.engine.format import Options
-from rebut.evidence.arguing import Verdict
 from rebut.record.blocks import Claim, Side
 from rebut.record.results import Outcome, Result
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from rebut.case.motion import Motion, parse_motion
+from rebut.clerk.arguing import Verdict
 from rebut.errors import InputError
-from rebut.evidence.arguing import Verdict
-from rebut.evidence.motion import Motion, parse_motion
 from rebut.record.blocks import SIDES
 from rebut.runner.assembly import checked_question
 from rebut.sources.readers.plain import Unreadable

@@ -4,8 +4,8 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
+from rebut.clerk.arguing import Verdict
 from rebut.engine.format import Options
-from rebut.evidence.arguing import Verdict
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure
 

@@ -8,17 +8,17 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.library import Library
+from rebut.clerk.stance import plain
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.retrieval import Library
-from rebut.evidence.stance import plain
 from rebut.models.embedded.encoders import Encoders
 from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage
 
-prompts = Prompts()
+prompts = Prompts("rebut.clerk")
 
 Label = Literal["supported", "refuted", "disputed", "unknown"]
 LABELS: dict[tuple[bool, bool], Label] = {

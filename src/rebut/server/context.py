@@ -10,9 +10,9 @@ from rebut.models.catalog import PROVIDERS
 from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.web.feeds import Feeds
-from rebut.web.hosting import Hosting
-from rebut.web.launcher import Launcher
+from rebut.server.feeds import Feeds
+from rebut.server.hosting import Hosting
+from rebut.server.launcher import Launcher
 
 
 @dataclass(frozen=True)

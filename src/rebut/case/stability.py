@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from rebut.evidence.score import MARGIN, favoured
+from rebut.case.score import MARGIN, favoured
 from rebut.record.blocks import Block, Heading, Items, Side
 from rebut.record.results import Stability
 from rebut.text import counted

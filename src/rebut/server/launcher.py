@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from rebut.errors import RebutError
 from rebut.record.events import Event, Listener, Started
 from rebut.record.results import Result
-from rebut.web.feeds import Feeds
+from rebut.server.feeds import Feeds
 
 Job = Callable[[Listener], Awaitable[Result]]
 _log = logging.getLogger("rebut.web")

@@ -5,11 +5,11 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
+from rebut.case.motion import Motion
+from rebut.case.score import EvidenceScore
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
-from rebut.evidence.motion import Motion
-from rebut.evidence.score import EvidenceScore
 from rebut.record.blocks import opposite
 
 Verdict = Literal["for", "against", "too_close", "insufficient_evidence"]

@@ -10,9 +10,9 @@ from rebut.engine.approval import Approval
 from rebut.errors import InputError
 from rebut.record.results import Estimate
 from rebut.runner.config import given
-from rebut.web import hosting
-from rebut.web.context import Keys, Run, Server
-from rebut.web.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
+from rebut.server import hosting
+from rebut.server.context import Keys, Run, Server
+from rebut.server.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
 
 router = APIRouter()
 

@@ -1,9 +1,9 @@
 """A snapshot as text for a model to read. It holds beliefs, and never raw pages."""
 
+from rebut.case.beliefs import Belief, Snapshot
 from rebut.engine.templates import Prompt, Prompts
-from rebut.evidence.beliefs.types import Belief, Snapshot
 
-prompts = Prompts()
+prompts = Prompts("rebut.clerk")
 
 SECTIONS = {
     "clearly_supported": "Clearly supported",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from rebut.evidence.beliefs.types import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
+from rebut.case.beliefs import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
 from rebut.record.blocks import SIDES, Side
 from rebut.record.ledger import Kind
 

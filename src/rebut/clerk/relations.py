@@ -6,16 +6,16 @@ from typing import Literal
 
 from pydantic import Field
 
+from rebut.clerk.figures import missing_figures
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
-from rebut.evidence.figures import missing_figures
 from rebut.models.embedded.encoders import Encoders, Pair, Scores
 from rebut.record.ledger import Relation
 from rebut.sources.corpus import search_terms
 from rebut.text import overlap, words
 
-prompts = Prompts()
+prompts = Prompts("rebut.clerk")
 
 _ENTAILED = 0.8  # Probabilities.
 _PROPOSED = 0.9

@@ -10,10 +10,10 @@ import numpy as np
 from filelock import FileLock
 from pydantic import Field
 
+from rebut.clerk.web_passages import best_passages
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.errors import StoreError
-from rebut.evidence.web_passages import best_passages
 from rebut.models.embedded.encoders import Scores
 from rebut.record.blocks import Evidence
 from rebut.record.documents import by_source

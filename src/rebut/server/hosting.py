@@ -20,8 +20,8 @@ from rebut.runner import casting
 from rebut.runner.config import Config, merged, validated
 from rebut.runner.registry import find_format, installed
 from rebut.runner.settings import RunSettings, Settings
+from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
 from rebut.sources.files import Upload
-from rebut.web.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
 
 _VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key]
 _PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rebut.case.motion import Motion
+from rebut.case.score import EvidenceScore, Finding, score_evidence
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.library import Dossier, Library
+from rebut.clerk.quotes import flag_misquotations, is_faithful, quotations
+from rebut.clerk.readers import ModelReader, NliReader, Reader
 from rebut.engine.debate import Debate
-from rebut.evidence.figures import missing_figures
-from rebut.evidence.motion import Motion
-from rebut.evidence.quotes import flag_misquotations, is_faithful, quotations
-from rebut.evidence.readers import ModelReader, NliReader, Reader
-from rebut.evidence.retrieval import Dossier, Library
-from rebut.evidence.score import EvidenceScore, Finding, score_evidence
 from rebut.record.blocks import Claim, Evidence, Status
 from rebut.sources.corpus import Passage
 from rebut.sources.passages import passages

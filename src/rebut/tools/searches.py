@@ -1,8 +1,8 @@
 """Search, as tools."""
 
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.tools import Tool, tool
-from rebut.evidence.retrieval import Library
 
 _PASSAGES = 6
 

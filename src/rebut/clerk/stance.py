@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rebut.evidence.motion import Motion
+from rebut.case.motion import Motion
 from rebut.models.embedded.encoders import Encoders, Scores
 from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from itertools import combinations
 
-from rebut.evidence.beliefs import maths
-from rebut.evidence.beliefs.types import Belief, Contradiction, Gap, Snapshot
+from rebut.case import confidence as maths
+from rebut.case.beliefs import Belief, Contradiction, Gap, Snapshot
 from rebut.record.blocks import Side
 from rebut.record.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 from rebut.text import overlap

@@ -5,17 +5,17 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
+from rebut.case.motion import Motion
+from rebut.case.score import Finding
+from rebut.clerk import stance
+from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
-from rebut.evidence import stance
-from rebut.evidence.motion import Motion
-from rebut.evidence.retrieval import Library
-from rebut.evidence.score import Finding
 from rebut.record.blocks import Claim, Side
 from rebut.sources.corpus import Passage
 
-prompts = Prompts()
+prompts = Prompts("rebut.clerk")
 
 _ENTAILED = 0.7  # Probabilities.
 _CONTRADICTED = 0.95

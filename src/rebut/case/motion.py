@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from rebut.case.targets import Target, find_target, starts_with_verb, to_statement
 from rebut.errors import InputError
-from rebut.evidence.targets import Target, find_target, starts_with_verb, to_statement
 from rebut.record.blocks import Side
 
 _OR = re.compile(r",? (?:or|oder|vs\.?|versus) |[,，]?还是", re.IGNORECASE)

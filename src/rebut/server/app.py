@@ -17,14 +17,14 @@ from starlette.routing import compile_path
 from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.pages.site import STATIC
 from rebut.record.store import Store
+from rebut.server import acting, reading
+from rebut.server.context import Parts
+from rebut.server.feeds import Feeds
+from rebut.server.guard import Guard, is_loopback
+from rebut.server.hosting import Hosting
+from rebut.server.launcher import Launcher
+from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
-from rebut.web import acting, reading
-from rebut.web.context import Parts
-from rebut.web.feeds import Feeds
-from rebut.web.guard import Guard, is_loopback
-from rebut.web.hosting import Hosting
-from rebut.web.launcher import Launcher
-from rebut.web.schemas import Problem
 
 _SHORTEST_TOKEN = 16
 _PROBLEMS = {

@@ -11,9 +11,9 @@ from rebut.pages.views import Passage, View
 from rebut.record import reading, shelf
 from rebut.record.documents import by_source
 from rebut.record.results import Call, Result, RunStatus, RunSummary
+from rebut.server.context import Run, Server
+from rebut.server.schemas import Setup
 from rebut.studies.kinds import any_result
-from rebut.web.context import Run, Server
-from rebut.web.schemas import Setup
 
 router = APIRouter()
 

@@ -1,0 +1,1 @@
+"""Finding evidence, and checking claims against it."""

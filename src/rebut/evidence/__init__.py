@@ -1,1 +1,0 @@
-"""Finding evidence, checking claims against it, and weighing it."""

@@ -1,1 +1,0 @@
-"""The belief graph: what is believed, on what evidence, and what is still unknown."""
