@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from rebut.case.motion import Motion
-from rebut.clerk.clerk import Clerk, Draft, cited_sentences
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.inspection import Draft, cited_sentences
 from rebut.clerk.library import Dossier
 from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
