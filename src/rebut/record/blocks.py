@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.record.calculations import Calculation
+
 Side = Literal["for", "against"]
 Status = Literal["supported", "contradicted", "unsupported", "unverified"]
 SIDES: tuple[Side, Side] = ("for", "against")
@@ -32,6 +34,7 @@ class Claim(BaseModel):
     text: str
     status: Status = "unverified"
     evidence: list[Evidence] = []
+    calculation: Calculation | None = None
     note: str = Field("", description="The clerk's reason for the status.")
     reasoning: str = Field("", description="Why the speaker thinks it matters. This is argument, and is not checked.")
     attacks: str | None = None
@@ -52,6 +55,7 @@ class Claim(BaseModel):
 class Heading(BaseModel):
     type: Literal["heading"] = "heading"
     text: str
+    appendix: bool = Field(default=False, description="The appendix starts here, after the page that is the memo.")
 
 
 class Text(BaseModel):
@@ -60,6 +64,7 @@ class Text(BaseModel):
     type: Literal["text"] = "text"
     text: str
     label: str = ""
+    evidence: list[Evidence] = Field(default=[], description="Shown as footnotes.")
 
 
 class Items(BaseModel):
@@ -104,6 +109,7 @@ class Table(BaseModel):
     type: Literal["table"] = "table"
     columns: list[str]
     rows: list[list[str]]
+    evidence: list[list[list[Evidence]]] | None = Field(default=None, description="Footnotes, by row and column.")
     plot: IntervalPlot | None = None
     scatter: ScatterPlot | None = None
     shades: list[list[float | None]] | None = None
