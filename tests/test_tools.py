@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from standin.players import move
 
 import rebut
-from rebut.engine.tools import ToolError
 from rebut.tools.arithmetic import calculate
+from rebut.tools.tool import ToolError
 from rebut.tools.workspace import PAGE, Workspace
 
 NOTES = ROOT / "tests" / "standin" / "notes_server.py"

@@ -60,7 +60,6 @@ from rebut.beliefs import Beliefs
 from rebut.case.beliefs import Snapshot
 from rebut.clerk.quotes import find_quote
 from rebut.engine.approval import Approval
-from rebut.engine.tools import Tool, tool
 from rebut.errors import InputError, RebutError, StoreError
 from rebut.formats.check.types import CheckResult
 from rebut.formats.contest.types import ContestResult
@@ -75,6 +74,7 @@ from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.types import Leaderboard, TournamentResult
+from rebut.tools.tool import Tool, tool
 
 __all__ = [
     "Approval",

@@ -6,7 +6,6 @@ from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking
 from rebut.engine.approval import Approver, Supervisor
-from rebut.engine.toolbox import Rule
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import question_and_options
 from rebut.formats.check.types import CheckResult
@@ -22,6 +21,7 @@ from rebut.runner import running
 from rebut.runner.config import given
 from rebut.runner.settings import PathLike, Settings, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision
+from rebut.tools.toolbox import Rule
 
 
 async def decide_async(

@@ -5,7 +5,6 @@ from typing import Unpack
 
 from rebut.blocking import blocking, in_thread
 from rebut.engine.approval import Approver
-from rebut.engine.toolbox import Rule
 from rebut.errors import InputError
 from rebut.record import reading
 from rebut.record import runs as stored_runs
@@ -18,6 +17,7 @@ from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknow
 from rebut.runner.supervision import ToolLike, supervision
 from rebut.studies import launching
 from rebut.studies.kinds import KINDS
+from rebut.tools.toolbox import Rule
 
 
 async def resume_async(

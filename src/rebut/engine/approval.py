@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from rebut.blocking import called
-from rebut.engine.tools import Tool
 from rebut.errors import Stopped
 
 
@@ -36,7 +35,7 @@ class NeedsApproval(Stopped):
 class Supervisor:
     """What the caller lends a run for as long as it lasts. None of it is stored."""
 
-    tools: Sequence[Tool] = ()
+    tools: Sequence[Any] = ()  # The engine only carries these. See `rebut.tools`.
     approve: Approver | None = None
     yes: bool = False  # To tool calls. It answers neither of the other kinds of question.
 

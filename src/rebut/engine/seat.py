@@ -2,43 +2,31 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from rebut.engine import replies
 from rebut.engine.calls import Job
 from rebut.engine.fitting import Ask, Conversation
-from rebut.engine.moves import ENDINGS, Move, Offer, move_schema
+from rebut.engine.recorder import Recorder
 from rebut.engine.templates import Prompt
-from rebut.engine.toolbox import Toolbox, ToolUse
 from rebut.models.base import Completion, Request
 from rebut.sources.passages import sentences as sentence_spans
 from rebut.text import estimate_tokens
-
-if TYPE_CHECKING:
-    from rebut.engine.debate import Debate
 
 T = TypeVar("T", bound=BaseModel)
 
 _OVERRUN = 1.15  # Token counts are estimates, so a speech is cut only when it is clearly too long.
 
 
-class Cue(NamedTuple):
-    """One turn of a tool loop: what the seat is told, what it may choose, and any step that code set for it."""
-
-    prompt: Prompt
-    offers: Sequence[Offer]
-    step: int | None = None
-
-
 class Seat:
     """Made by `Debate.seat`. Calls are numbered as they start, so each concurrent line of work needs its own seat."""
 
-    def __init__(self, debate: "Debate", name: str, role: str, rules: Prompt, temperature: float, window: int) -> None:
+    def __init__(self, debate: Recorder, name: str, role: str, rules: Prompt, temperature: float, window: int) -> None:
         self.name = name
         self.role = role
         self._debate = debate
@@ -81,20 +69,9 @@ class Seat:
         schema, shape = _schema(kind)
         return await self._typed(prompt, kind, Request([], tokens, schema), shape, remember)
 
-    async def act(
-        self, toolbox: Toolbox, cue: Callable[[Sequence[ToolUse]], Cue], *, limit: int, tokens: int
-    ) -> Move | None:
-        """Use tools until the model finishes or gives up, and return that move. None if it wants more than `limit`."""
-        uses: list[ToolUse] = []
-        while True:
-            prompt, offers, step = cue(uses)
-            schema = move_schema(offers, small=self.small)
-            move = await self._typed(prompt, Move, Request([], tokens, schema, loose=True), _shape(schema), True)
-            if move.tool.lower() in ENDINGS:
-                return move.model_copy(update={"tool": move.tool.lower()})
-            if len(uses) >= limit:
-                return None
-            uses.append(await toolbox.use(len(uses) + 1, move.model_copy(update={"step": step or move.step})))
+    async def ask_loosely(self, prompt: Prompt, kind: type[T], schema: dict[str, Any], *, tokens: int) -> T:
+        """Like `ask`, but the model is asked for `schema`, and any reply that fits `kind` is accepted."""
+        return await self._typed(prompt, kind, Request([], tokens, schema, loose=True), _shape(schema), True)
 
     async def _typed(self, prompt: Prompt, kind: type[T], request: Request, shape: str, remember: bool) -> T:
         def read(completion: Completion) -> Any:

@@ -4,11 +4,11 @@ import asyncio
 import json
 from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import httpx2
 
 from rebut.engine.calls import LONGEST_BACKOFF, LONGEST_RETRY_AFTER
+from rebut.engine.recorder import Recorder
 from rebut.errors import Stopped
 from rebut.record.documents import WEB, Document, SourceFile
 from rebut.record.journal import SEARCH, Ending, Step
@@ -17,12 +17,9 @@ from rebut.sources.web import fetch, services
 from rebut.sources.web.services import Found, Hit, SearchError
 from rebut.text import digest
 
-if TYPE_CHECKING:
-    from rebut.engine.debate import Debate
-
 
 class Web:
-    def __init__(self, debate: "Debate", name: services.Name) -> None:
+    def __init__(self, debate: Recorder, name: services.Name) -> None:
         self._debate, self._name = debate, name
         self._service = services.SERVICES[name]
 

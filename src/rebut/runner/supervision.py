@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rebut.engine.approval import Approver, Supervisor
-from rebut.engine.tools import Tool, tool
 from rebut.runner.config import given
+from rebut.tools.tool import Tool, tool
 
 ToolLike = Tool | Callable[..., Any] | str  # A string is FILE.py:FUNCTION or MODULE:FUNCTION.
 

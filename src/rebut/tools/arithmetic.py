@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal, DecimalException, localcontext
 from typing import Any
 
-from rebut.engine.tools import ToolError
+from rebut.tools.tool import ToolError
 
 _LONGEST = 2_000  # Characters.
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {

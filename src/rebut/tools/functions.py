@@ -4,8 +4,8 @@ import pkgutil
 import runpy
 from pathlib import Path
 
-from rebut.engine.tools import Tool, tool
 from rebut.errors import InputError
+from rebut.tools.tool import Tool, tool
 
 
 def anchored(reference: str) -> str:

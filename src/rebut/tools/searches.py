@@ -2,7 +2,7 @@
 
 from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
-from rebut.engine.tools import Tool, tool
+from rebut.tools.tool import Tool, tool
 
 _PASSAGES = 6
 

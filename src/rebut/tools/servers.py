@@ -13,10 +13,10 @@ import httpx2
 from pydantic import Field, field_validator, model_validator
 
 from rebut.engine.format import Options
-from rebut.engine.tools import Arguments, Output, Tool, ToolError
 from rebut.errors import InputError, Stopped
 from rebut.models.catalog import check_url
 from rebut.text import one_line, shorten
+from rebut.tools.tool import Arguments, Output, Tool, ToolError
 
 if TYPE_CHECKING:
     from mcp import Client, types

@@ -12,11 +12,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rebut.engine.tools import Arguments, Change, Output, Tool, ToolError, tool
 from rebut.sources import readers
 from rebut.sources.files import MAX_DEPTH, MAX_FILE_BYTES
 from rebut.sources.readers.plain import Unreadable, read_text
 from rebut.text import storable
+from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool
 
 BACKUPS = ".rebut-backups"
 PAGE = 12_000  # Characters that one call reads.

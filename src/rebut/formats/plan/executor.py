@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rebut.engine.approval import NeedsApproval
-from rebut.engine.moves import ENDINGS, FINISH, Offer
-from rebut.engine.seat import Cue
-from rebut.engine.toolbox import Toolbox, ToolUse
 from rebut.errors import Stopped
 from rebut.formats.plan.memo import Progress
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import PlanStep, Round
+from rebut.tools.loop import Cue, use_tools
+from rebut.tools.moves import ENDINGS, FINISH, Offer
+from rebut.tools.toolbox import Toolbox, ToolUse
 
 _TRIES = 2  # At one step, before a small model is moved on.
 
@@ -25,7 +25,7 @@ async def execute(setting: Setting, toolbox: Toolbox, agreed: Round, limit: int,
         return Cue(setting.prompt("executor", "move", last=uses[-1:]), [*setting.tools, *ENDINGS.values()])
 
     try:
-        ending = await seat.act(toolbox, cue, limit=limit, tokens=500 if seat.small else 4_000)
+        ending = await use_tools(seat, toolbox, cue, limit=limit, tokens=500 if seat.small else 4_000)
     except NeedsApproval as stop:
         progress.update(pending=stop.approval)
         raise

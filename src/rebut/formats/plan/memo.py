@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 
 from rebut.engine.debate import Debate
-from rebut.engine.toolbox import ToolUse
 from rebut.formats.plan.types import Concern, Critique, PlanOptions, PlanStep, Proposal, Round, Work
 from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.text import counted, one_line, shorten
+from rebut.tools.toolbox import ToolUse
 
 _RULE = "The critic gave no score, so it is 1.0 less 0.1 for each concern."
 

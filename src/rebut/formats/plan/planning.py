@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rebut.engine.approval import Supervisor
 from rebut.engine.format import Expected
-from rebut.engine.moves import ENDINGS
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
 from rebut.formats.plan.types import PlanOptions
 from rebut.tools.functions import load_tool
+from rebut.tools.moves import ENDINGS
 
 _BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
 _USUAL_STEPS = 8

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from rebut.blocking import in_thread
 from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
-from rebut.engine.moves import Offer
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
-from rebut.engine.toolbox import Toolbox
-from rebut.engine.tools import tool
 from rebut.formats.plan.types import PlanOptions
 from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
 from rebut.tools.functions import load_tool
+from rebut.tools.moves import Offer
 from rebut.tools.searches import search_tools
 from rebut.tools.servers import connected
+from rebut.tools.tool import tool
+from rebut.tools.toolbox import Toolbox
 from rebut.tools.workspace import Workspace
 
 prompts = Prompts("rebut.formats.plan")

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from rebut.engine.approval import Approval
 from rebut.engine.format import Options
-from rebut.engine.toolbox import Rule, ToolUse
-from rebut.engine.tools import Change
 from rebut.record.results import Outcome, Result
 from rebut.tools.functions import anchored
 from rebut.tools.servers import Server
+from rebut.tools.tool import Change
+from rebut.tools.toolbox import Rule, ToolUse
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,30}$")]
 

@@ -3,19 +3,17 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from rebut.engine.approval import Approval, NeedsApproval
-from rebut.engine.moves import ENDINGS, Move, Offer
-from rebut.engine.tools import Change, Output, Tool, ToolError
+from rebut.engine.debate import Debate
 from rebut.errors import InputError, Stopped, nearest
 from rebut.record.journal import Step
 from rebut.text import digest, printable, storable
-
-if TYPE_CHECKING:
-    from rebut.engine.debate import Debate
+from rebut.tools.moves import ENDINGS, Move, Offer
+from rebut.tools.tool import Change, Output, Tool, ToolError
 
 Rule = Literal["allow", "ask", "deny"]
 ROLE = "tool"
@@ -33,7 +31,7 @@ class ToolUse(BaseModel):
 
 
 class Toolbox:
-    def __init__(self, debate: "Debate", tools: Sequence[Tool], rules: Mapping[str, Rule]) -> None:
+    def __init__(self, debate: Debate, tools: Sequence[Tool], rules: Mapping[str, Rule]) -> None:
         names = [*ENDINGS, *(each.name for each in tools)]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two tools are called {twice[0]}. Rename one.")
