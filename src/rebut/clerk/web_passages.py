@@ -20,7 +20,7 @@ def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
         )
         for page in pages
         for document in page.documents
-        for spans in passages(document.text)
+        for spans in passages(document)
     ]
     wanted = {term[:6] for term in search_terms(query)}
     matched = {each.number: wanted & {word[:6] for word in words(each.text)} for each in found}

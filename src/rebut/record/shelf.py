@@ -12,10 +12,7 @@ def stored_documents(store: Store, file_digest: str) -> list[Document]:
     """The text extracted from a file with this content; empty if no run has read it."""
     query = select(documents).where(documents.c.file_digest == file_digest).order_by(documents.c.position)
     with store.reading() as connection:
-        return [
-            Document(row.text, row.corpus_id, [(offset, name) for offset, name in row.marks])
-            for row in connection.execute(query)
-        ]
+        return [Document.restore(row.text, row.corpus_id, row.marks, row.layout) for row in connection.execute(query)]
 
 
 def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
@@ -74,6 +71,7 @@ def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
                     "corpus_id": each.id,
                     "text": each.text,
                     "marks": each.marks,
+                    "layout": each.layout(),
                 }
                 for n, each in enumerate(file.documents)
             ]

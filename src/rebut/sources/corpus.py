@@ -48,7 +48,7 @@ def make_passage(number: int, source: str, document: Document, spans: list[Span]
             id=f"S{number}.{n}",
             source=source,
             quote=document.text[start:end],
-            location=document.locate(start),
+            location=document.locate(start, end),
             start=start,
             end=end,
         )
@@ -138,7 +138,7 @@ class Corpus:
     def _distinct_passages(self) -> Iterator[tuple[int, list[Span], str]]:
         seen: set[bytes] = set()
         for position, document in enumerate(self.documents.values()):
-            for spans in passages(document.text):
+            for spans in passages(document):
                 text = unicodedata.normalize("NFKC", document.text[spans[0][0] : spans[-1][1]]).casefold()
                 fingerprint = hashlib.blake2b(" ".join(text.split()).encode(), digest_size=12).digest()
                 if fingerprint not in seen:

@@ -1,14 +1,16 @@
 """Cutting a document into sentences, which are cited, and passages, which are retrieved."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import sentencex
 
+from rebut.record.documents import Document
 from rebut.text import estimate_tokens
 
 Span = tuple[int, int]
 
+SENTENCE_RULES = 2  # Those for text that is read today.
 MAX_SENTENCE = 700  # Characters.
 PASSAGE_TOKENS = 150
 _HEADING_TOKENS = 20
@@ -18,12 +20,14 @@ _LINE_END = re.compile(r"\n[ \t]*")
 _OPENS_BLOCK = re.compile(r"[-*+•>] |[#|]|\d{1,3}[.)] ")
 
 
-def passages(text: str) -> Iterator[list[Span]]:
+def passages(source: Document | str) -> Iterator[list[Span]]:
     """Runs of sentences from one paragraph. A heading or other short line joins what follows it."""
+    document = Document(source) if isinstance(source, str) else source
+    text = document.text
     current: list[Span] = []
     size = 0
-    for paragraph in _between(_BLANK_LINE, text, (0, len(text))):
-        for start, end in sentences(text, paragraph):
+    for paragraph in _paragraphs(document):
+        for start, end in paragraph:
             tokens = estimate_tokens(text[start:end])
             if size > _HEADING_TOKENS and size + tokens > PASSAGE_TOKENS:
                 yield current
@@ -37,11 +41,25 @@ def passages(text: str) -> Iterator[list[Span]]:
         yield current
 
 
-def sentences(text: str, span: Span) -> Iterator[Span]:
+def _paragraphs(document: Document) -> Iterator[Iterable[Span]]:
+    """The sentences of each paragraph. The rows of a table count as one paragraph."""
+    text, position = document.text, 0
+    fixed = [[(row.start, row.end) for row in table.rows] for table in document.tables if table.rows]
+    for spans in [*sorted(fixed + [[span] for span in document.whole]), []]:
+        for paragraph in _between(_BLANK_LINE, text, (position, spans[0][0] if spans else len(text))):
+            yield sentences(text, paragraph, document.sentence_rules)
+        if spans:
+            yield spans
+            position = spans[-1][1]
+
+
+def sentences(text: str, span: Span, rules: int = 1) -> Iterator[Span]:
     for block in _unwrapped(text, span):
         for start, end in _at_most(_MAX_BLOCK, text, block):
-            for found in sentencex.get_sentence_boundaries("en", text[start:end].replace("\n", " ")):
-                yield from _at_most(MAX_SENTENCE, text, (start + found["start_index"], start + found["end_index"]))
+            line = text[start:end].replace("\n", " ")
+            found = [(each["start_index"], each["end_index"]) for each in sentencex.get_sentence_boundaries("en", line)]
+            for first, last in found:
+                yield from _at_most(MAX_SENTENCE, text, (start + first, start + last))
 
 
 def _unwrapped(text: str, span: Span) -> Iterator[Span]:

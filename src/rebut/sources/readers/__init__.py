@@ -10,7 +10,7 @@ from rebut.sources.readers.plain import read_text
 from rebut.sources.readers.tabular import read_corpus, read_csv
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
-VERSION = 1
+VERSION = 2
 
 READERS: dict[str, Callable[[bytes], list[Document]]] = {
     **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".rst"], read_text),

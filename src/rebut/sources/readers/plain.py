@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from charset_normalizer import from_bytes
 
 from rebut.record.documents import Document
-
-
-class Unreadable(Exception):
-    """Why a file cannot be read, in words that follow its name."""
+from rebut.sources.readers.content import Unreadable as Unreadable
 
 
 def decode(data: bytes) -> str:

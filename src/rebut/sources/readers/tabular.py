@@ -6,35 +6,24 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers.plain import Unreadable, decode, marked
+from rebut.sources.readers import content
+from rebut.sources.readers.grids import arrange
+from rebut.sources.readers.plain import Unreadable, decode
 from rebut.text import storable
 
 Row = tuple[int, list[str]]  # The line on which the row starts, and its cells.
 
 
 def read_csv(data: bytes) -> list[Document]:
-    """Each row becomes a line that names its columns, so that it can be quoted alone."""
-    rows = csv_rows(decode(data))
-    if not rows:
-        return []
-    filled = [sum(map(bool, cells)) for _, cells in rows]
-    usual = Counter(filled).most_common(1)[0][0]
-    start = next(
-        n for n, count in enumerate(filled) if count >= usual or (count == usual - 1 > 0 and not rows[n][1][0])
-    )
-    header = rows[start][1]
-    if len(header) == 1 or len(rows) == start + 1:
-        start, header = len(rows), []  # A single column or row has nothing to name.
-    titles = [(f"line {line}", "; ".join(filter(None, cells))) for line, cells in rows[:start]]
-    return [marked(titles + [(f"line {line}", _named(header, cells)) for line, cells in rows[start + 1 :]])]
-
-
-def _named(header: list[str], cells: list[str]) -> str:
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip_longest(header, cells) if cell)
+    rows, following = [], 1
+    for line, cells in csv_rows(decode(data)):
+        rows += [content.Row([], "")] * (line > following) + [content.Row([*cells], f"line {line}")]
+        following = line + 1
+    return [content.compose(content.Content(arrange(rows)))]
 
 
 def csv_rows(text: str) -> list[Row]:
