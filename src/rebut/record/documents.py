@@ -91,6 +91,18 @@ class SourceFile:
     documents: list[Document]
 
 
+def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
+    """What the readers left out or could not place, a line for each file."""
+    found = [
+        f"In {file.name}: {'. '.join(each[0].upper() + each[1:] for each in notices)}."
+        for file in files
+        if (notices := list(dict.fromkeys(each for document in file.documents for each in document.notices)))
+    ]
+    if len(found) <= most + 1:
+        return found
+    return [*found[:most], f"Parts of {len(found) - most:,} more files were left out. `rebut sources` lists them."]
+
+
 def by_source(files: list[SourceFile]) -> dict[str, Document]:
     named: dict[str, Document] = {}
     for file in files:

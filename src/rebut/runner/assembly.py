@@ -15,7 +15,7 @@ from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.models.embedded.hub import fetch
 from rebut.record import shelf
-from rebut.record.documents import SourceFile
+from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.results import Estimate, FileRead, Sources, Usage
 from rebut.record.store import Store
 from rebut.runner import casting
@@ -63,7 +63,7 @@ class Assembly:
         uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
         if (uses_embedded or spec.retrieval == "semantic") and not _in_english(spec, self.files):
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")
-        return notes
+        return notes + reader_notices(self.files)
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
