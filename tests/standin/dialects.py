@@ -18,6 +18,11 @@ def _text(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
+def _blocks(content):
+    parts = [{"text": content}] if isinstance(content, str) else content
+    return [(part.get("text", ""), "cache_control" in part or "prompt_cache_breakpoint" in part) for part in parts]
+
+
 def _pieces(text):
     size = max(3, len(text) // 5)
     return [text[n : n + size] for n in range(0, len(text), size)]
@@ -29,10 +34,24 @@ class Chat:
         return [(each["role"], _text(each["content"])) for each in body["messages"]]
 
     @staticmethod
+    def blocks(body):
+        """Each piece of text, and whether it is marked as the end of a prefix to cache."""
+        return [block for each in body["messages"] for block in _blocks(each["content"])]
+
+    @staticmethod
+    def schema(body):
+        return body.get("response_format", {}).get("json_schema", {}).get("schema")
+
+    @staticmethod
     def _frame(request, kind, choices, answer=None, usage=None):
         frame = {"id": "1", "object": kind, "created": 1, "model": request.model, "provider": "x", "choices": choices}
         if usage and answer.usage:
-            frame["usage"] = {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
+            frame["usage"] = {
+                "prompt_tokens": usage.input,
+                "completion_tokens": usage.output,
+                "total_tokens": usage.input + usage.output,
+                "prompt_tokens_details": {"cached_tokens": usage.read, "cache_write_tokens": usage.written},
+            }
             frame["usage"] |= {} if answer.cost is None else {"cost": answer.cost}
         return frame
 
@@ -61,6 +80,14 @@ class Anthropic:
         return [("system", _text(body.get("system", ""))), *Chat.messages(body)]
 
     @staticmethod
+    def blocks(body):
+        return [*_blocks(body.get("system", "")), *Chat.blocks(body)]
+
+    @staticmethod
+    def schema(body):
+        return body.get("output_config", {}).get("format", {}).get("schema")
+
+    @staticmethod
     def whole(request, answer, text, usage):
         return {
             "id": "1",
@@ -69,7 +96,12 @@ class Anthropic:
             "model": request.model,
             "content": [{"type": "text", "text": text}],
             "stop_reason": "max_tokens" if answer.finish == "length" else "end_turn",
-            "usage": {"input_tokens": usage[0], "output_tokens": usage[1]},
+            "usage": {
+                "input_tokens": usage.input - usage.read - usage.written,
+                "output_tokens": usage.output,
+                "cache_read_input_tokens": usage.read,
+                "cache_creation_input_tokens": usage.written,
+            },
         }
 
     @classmethod
@@ -92,11 +124,20 @@ class Google:
         turns = [(each["role"], _text(each["parts"])) for each in body["contents"]]
         return [("system", _text(body["systemInstruction"]["parts"])), *turns]
 
+    @classmethod
+    def blocks(cls, body):
+        return [(text, False) for _, text in cls.messages(body)]
+
+    @staticmethod
+    def schema(body):
+        return body.get("generationConfig", {}).get("responseJsonSchema")
+
     @staticmethod
     def whole(request, answer, text, usage, last=True):
         candidate = {"content": {"role": "model", "parts": [{"text": text}]}}
         candidate |= {"finishReason": "MAX_TOKENS" if answer.finish == "length" else "STOP"} if last else {}
-        counts = {"promptTokenCount": usage[0], "candidatesTokenCount": usage[1]}
+        counts = {"promptTokenCount": usage.input, "candidatesTokenCount": usage.output}
+        counts["cachedContentTokenCount"] = usage.read
         return {"candidates": [candidate], "usageMetadata": counts, "modelVersion": request.model}
 
     @classmethod

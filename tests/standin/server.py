@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from standin import dialects
+from standin.billing import Account, Tokens
 from standin.players import play
 
 
@@ -38,6 +39,7 @@ class Seen:
     messages: list
     arrived: float
     left: float = 0
+    tokens: Tokens | None = None  # None if no work was done.
 
     @property
     def model(self):
@@ -64,11 +66,12 @@ class StandIn(ThreadingHTTPServer):
     request_queue_size = 512
     block_on_close = False
 
-    def __init__(self, script=None, latency=0.0):
+    def __init__(self, script=None, latency=0.0, prices=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = script or (lambda request: None)
         self.latency = latency
         self.requests = []
+        self.account = Account(prices)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
 
@@ -83,6 +86,17 @@ class StandIn(ThreadingHTTPServer):
     def handle_error(self, request, client_address):
         if not isinstance(sys.exception(), ConnectionError):  # Clients get killed on purpose.
             super().handle_error(request, client_address)
+
+    def settings(self, model):
+        """What a run needs in order to reach this server as the provider of `model`."""
+        provider = model.partition(":")[0]
+        url = self.origin if provider in ("anthropic", "google") else self.url
+        return {"model": model, "base_url": url, "keys": {provider: "the-right-key"}}
+
+    @property
+    def billed(self):
+        """USD, by the server's own account."""
+        return sum(self.account.price(each.model, each.tokens) for each in self.requests if each.tokens)
 
     def asked(self, key):
         return [request for request in self.requests if request.wants(key)]
@@ -115,6 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Seen(self.path, headers, body, dialect.messages(body), time.monotonic())
         self.server.requests.append(request)
+        read, written, entries = self.server.account.read(request, dialect.blocks(body), dialect.schema(body))
         answer = self.server.script(request)
         answer = answer if isinstance(answer, Answer) else Answer(answer)
         time.sleep(self.server.latency)
@@ -128,7 +143,9 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             content = play(request) if answer.content is None else answer.content
             text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
-            usage = (len(request.text) // 4, len(text + answer.reasoning) // 4 + 1)
+            usage = Tokens(len(request.text) // 4, len(text + answer.reasoning) // 4 + 1, read, written)
+            request.tokens = usage
+            self.server.account.keep(entries)
             self._send(answer, (dialect.stream if streamed else dialect.whole)(request, answer, text, usage))
 
     def _send(self, answer, payload):

@@ -6,13 +6,14 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rebut.engine import fitting, replies
 from rebut.engine.pool import Pool
 from rebut.errors import CANCELLED, Incomplete, Stopped
-from rebut.models.base import Completion, ModelError, OnText, Request
+from rebut.models.base import SHORTEST_CACHED, Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.record.events import Listener, Notice, Speaking
 from rebut.record.journal import SEARCH, Ending, Journal, Reservation, Step
@@ -50,6 +51,8 @@ class Job:
     conversation: fitting.Conversation
     request: Request  # Without its messages. `max_tokens` is the visible length.
     read: Callable[[Completion], Any]  # Gives a JSON value, or raises `Unusable`.
+    continued: bool = False  # Whether the seat's next call is likely to begin with this whole conversation.
+    continues: bool = False  # Whether the seat's last call was taken to be continued.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Line:
     emit: Listener
     stream: bool
     redo_changed: bool  # Whether a stored call that no longer matches is made again, rather than reported.
+    first_holders: dict[str, str] = field(default_factory=dict)  # The call under which each shared text is stored.
 
     async def call(self, job: Job) -> Any:
         # The model is no part of the digest, so recasting a role keeps its finished calls.
@@ -112,11 +116,14 @@ class _Attempts:
         self._complaint = ""
         self._setbacks: Counter[str] = Counter()
         self._deadline: float | None = None
+        shared = job.conversation.shared
+        self._prefix = line.pool.prefix(job.card, shared)
+        self._cached = job.card.caches and estimate_tokens(shared) >= SHORTEST_CACHED
 
     async def run(self) -> Any:
         job, pool = self._job, self._line.pool
         while True:
-            async with pool.slot(job.card):
+            async with self._prefix.turn() if self._cached else nullcontext(), pool.slot(job.card):
                 request = self._request()
                 reservation = await self._reserve(request)
                 async with pool.holding_reservation():
@@ -128,14 +135,19 @@ class _Attempts:
         job, journal = self._job, self._line.journal
         self._deadline = self._deadline or time.monotonic() + self._patience()
         self._line.emit(Speaking(call=job.key, seat=job.seat))
+        sent_at = time.monotonic()
         try:
-            completion = await self._line.pool.models[job.card.name].complete(request, self._previewer())
+            completion = await self._line.pool.models[job.card.name].complete(request, self._previewer(sent_at))
         except ModelError as error:
             billed = reservation.usd if error.kind == "lost" or reservation.usd is None else 0.0
             again = self._recover(error, request)
             ending = Ending(error=error.reason, cost_usd=billed)
             denied = error.kind == "denied"
         else:
+            if 0 in request.cache_points:
+                self._prefix.was_read(sent_at)
+            if (completion.input_tokens or 0) > self._prefix.bytes // 8:
+                self._prefix.was_counted(completion.input_tokens or 0)
             ending = _ending(completion, request, reservation)
             try:
                 step = Step(job.key, job.role, self._digest, job.read(completion))
@@ -170,17 +182,38 @@ class _Attempts:
             self._line.emit(Notice(text=f"To fit a {window:,}-token context, {job.key} went without {left_out}."))
         seed = None if job.request.seed is None else int(digest(job.request.seed, job.key, retries)[:7], 16)
         temperature = max(job.request.temperature, 0.4 if retries else 0)
-        return replace(job.request, messages=messages, max_tokens=room, seed=seed, temperature=temperature)
+        # After two unusable replies, an enforced schema is worth more than the cache that it voids.
+        points = self._cache_points(len(messages), whole=not left_out) if retries < 2 else ()
+        return replace(
+            job.request, messages=messages, max_tokens=room, seed=seed, temperature=temperature, cache_points=points
+        )
+
+    def _cache_points(self, count: int, *, whole: bool) -> tuple[int, ...]:
+        """Writing to a cache costs extra, so only a prefix that another request will read is marked."""
+        job = self._job
+        shared = (0,) if self._cached else ()
+        if not whole or not job.card.caches:
+            return shared
+        return shared + (count - 3,) * job.continues + (count - 1,) * (job.continued and not self._complaint)
 
     async def _reserve(self, request: Request) -> Reservation:
         job = self._job
         sent = vars(request) | {"messages": [vars(message) for message in request.messages]}
         # No tokeniser makes more tokens than there are bytes, and writing to a cache is the dearest way to send one.
-        most = len(json.dumps(sent, ensure_ascii=False).encode())
+        shared = job.conversation.shared
+        if shared:
+            sent["messages"][0] = {"role": "system", "content": ""}
+        most = len(json.dumps(sent, ensure_ascii=False).encode()) + self._prefix.most_tokens
         costs = [job.card.cost(most, request.max_tokens, cache_writes=writes) for writes in (0, most)]
         bound = max((cost for cost in costs if cost is not None), default=None)
         row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
-        return await self._line.reserve(row, bound)
+        if not shared:
+            return await self._line.reserve(row, bound)
+        holders = self._line.first_holders
+        sent["messages"][0]["content"] = f"[The same text as in {holders[shared]}.]" if shared in holders else shared
+        reservation = await self._line.reserve(row, bound)
+        holders.setdefault(shared, job.key)
+        return reservation
 
     def _ask_again(self, unusable: replies.Unusable) -> bool:
         if unusable.needs_room:
@@ -214,11 +247,13 @@ class _Attempts:
     def _patience(self) -> float:
         return float("inf") if self._job.card.embedded else self._limits.timeout * 3 + LONGEST_RETRY_AFTER
 
-    def _previewer(self) -> OnText | None:
+    def _previewer(self, sent_at: float) -> OnText | None:
         job, shown = self._job, 0.0
 
         def show(text: str) -> None:
             nonlocal shown
+            if self._cached:
+                self._prefix.was_read(sent_at)
             if time.monotonic() - shown >= _PREVIEW_INTERVAL:
                 shown = time.monotonic()
                 visible = replies.preview(text, typed=job.request.schema is not None)

@@ -37,11 +37,23 @@ class Debate(Recorder):
         self.delegate = delegate  # Runs another format, by name, on this run's question, cast, sources and budget.
         self.sourced = bool(corpus or spec.web)
 
-    def seat(self, name: str, rules: Prompt, *, role: str = "", temperature: float = 0, rival: str = "") -> Seat:
-        """A seat with an empty history. With a `rival` role, it gets no more context than that role's model has."""
+    def seat(
+        self,
+        name: str,
+        rules: Prompt,
+        *,
+        role: str = "",
+        temperature: float = 0,
+        rival: str = "",
+        shared: Prompt | None = None,
+    ) -> Seat:
+        """A seat with an empty history. With a `rival` role, it gets no more context than that role's model has.
+
+        `shared` is a long text that several calls begin with. It is never cut, and providers cache it.
+        """
         role = role or name
         window = min(self.card(each).context_window for each in (role, rival or role))
-        return Seat(self, name, role, rules, temperature, window)
+        return Seat(self, name, role, rules, temperature, window, shared.render() if shared else "")
 
     @cached_property
     def blind(self) -> Callable[[str], str]:

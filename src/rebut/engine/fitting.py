@@ -27,13 +27,18 @@ class Conversation:
     rules: Prompt
     history: tuple[tuple[Ask, str], ...]
     ask: Ask
+    shared: str = ""  # What every seat reads first. It is never trimmed.
 
     def messages(self, trim: Trim | None = None) -> list[Message]:
         trim = trim or Trim()
-        messages = [Message("system", self.rules.render(trim))]
+        rules, turns = self.rules.render(trim), []
         for ask, reply in self.history:
-            messages += [ask.message(trim), Message("assistant", trim.apply("own replies", reply))]
-        return [*messages, self.ask.message(trim)]
+            turns += [ask.message(trim), Message("assistant", trim.apply("own replies", reply))]
+        first, *rest = [*turns, self.ask.message(trim)]
+        if not self.shared:
+            return [Message("system", rules), first, *rest]
+        # Some providers cache the system message only as a whole, so the seat's own rules stay out of it.
+        return [Message("system", self.shared), Message("user", f"{rules}\n\n{first.content}"), *rest]
 
     def adding(self, words: str) -> "Conversation":
         return replace(self, ask=replace(self.ask, closing=f"{self.ask.closing}\n\n{words}".strip()))

@@ -28,6 +28,7 @@ class Expected:
     calls: int
     input_tokens: int
     output_tokens: int
+    shared_tokens: int = 0  # Of the seat's shared text, which `input_tokens` leaves out.
 
 
 class Position(BaseModel):

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Self
 
+from rebut.engine.prefixes import Prefix
 from rebut.engine.spec import Limits
 from rebut.errors import InputError
 from rebut.models.base import Model, ModelError
@@ -26,6 +27,7 @@ class Pool:
         self._slots = asyncio.Semaphore(limits.concurrency)
         self._gates: dict[str, asyncio.Semaphore] = {}
         self._quiet_until: dict[str, float] = {}
+        self._prefixes: dict[tuple[str, str], Prefix] = {}
         self._in_flight: set[asyncio.Future[None]] = set()
 
     async def __aenter__(self) -> Self:
@@ -61,6 +63,9 @@ class Pool:
                     if self._quiet_for(card.endpoint) <= 0:
                         yield
                         return
+
+    def prefix(self, card: ModelCard, text: str) -> Prefix:
+        return self._prefixes.setdefault((card.name, text), Prefix(text))
 
     def gate(self, name: str, width: int) -> asyncio.Semaphore:
         """The limit on requests in flight to one model or service."""

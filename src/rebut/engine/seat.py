@@ -26,7 +26,9 @@ _OVERRUN = 1.15  # Token counts are estimates, so a speech is cut only when it i
 class Seat:
     """Made by `Debate.seat`. Calls are numbered as they start, so each concurrent line of work needs its own seat."""
 
-    def __init__(self, debate: Recorder, name: str, role: str, rules: Prompt, temperature: float, window: int) -> None:
+    def __init__(
+        self, debate: Recorder, name: str, role: str, rules: Prompt, temperature: float, window: int, shared: str = ""
+    ) -> None:
         self.name = name
         self.role = role
         self._debate = debate
@@ -34,6 +36,8 @@ class Seat:
         self._rules = rules
         self._temperature = temperature
         self._window = window
+        self._shared = shared
+        self._steady = True  # Whether no call so far has had a schema that the next is unlikely to repeat.
         self._history: list[tuple[Ask, str]] = []
         self._counts: Counter[str] = Counter()
 
@@ -41,6 +45,11 @@ class Seat:
     def small(self) -> bool:
         """Whether the model needs one small job a call."""
         return self._card.small
+
+    @property
+    def usable_tokens(self) -> int:
+        """How much prompt its model can take, by `estimate_tokens`, with room left for a reply."""
+        return self._card.usable_tokens
 
     async def say(
         self,
@@ -54,7 +63,7 @@ class Seat:
         """Prose of about `tokens` visible tokens at most. Raises `CallFailed` rather than return a bad reply."""
         request = Request([], tokens, opening_words=opening_words, sentences=sentences or tokens)
         ask = self._ask(prompt)
-        whole: str = await self._call(ask, request, replies.read_prose)
+        whole: str = await self._call(ask, request, replies.read_prose, remember)
         text = _within(whole, tokens) if estimate_tokens(whole) > tokens * _OVERRUN else whole
         if text != whole and not self.small:
             self._debate.notice(
@@ -80,7 +89,7 @@ class Seat:
 
         # An embedded model is held to the schema as it writes, so showing it would only slow the call down.
         ask = self._ask(prompt, "" if self._card.embedded else shape)
-        value = await self._call(ask, request, read)
+        value = await self._call(ask, request, read, remember)
         if remember:
             self._history.append((ask, json.dumps(value, ensure_ascii=False)))
         return kind.model_validate(value)
@@ -91,20 +100,24 @@ class Seat:
         parts = [guidance and f"Guidance from the person who asked: {guidance}", shape]
         return Ask(prompt, "\n\n".join(filter(None, parts)))
 
-    async def _call(self, ask: Ask, request: Request, read: Callable[[Completion], Any]) -> Any:
+    async def _call(self, ask: Ask, request: Request, read: Callable[[Completion], Any], remember: bool) -> Any:
         spec = self._debate.spec
         stem = f"{self.name}/{self._debate.phase_name}/{ask.prompt.name}"
         self._counts[stem] += 1
         seed = (spec.seed or 0) if self._card.embedded else spec.seed
+        # A schema voids the cache, unless it is left out for the sake of a shared text.
+        self._steady &= bool(self._shared) or request.schema is None or request.loose
         job = Job(
             key=f"{stem}/{self._counts[stem]}",
             seat=self.name,
             role=self.role,
             card=self._card,
             window=self._window,
-            conversation=Conversation(self._rules, tuple(self._history), ask),
+            conversation=Conversation(self._rules, tuple(self._history), ask, self._shared),
             request=replace(request, temperature=self._temperature, seed=seed),
             read=read,
+            continues=self._steady and bool(self._history),
+            continued=self._steady and remember,
         )
         return await self._debate.line.call(job)
 

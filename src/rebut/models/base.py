@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+SHORTEST_CACHED = 2_048  # Tokens. Most providers cache no shorter prefix, and it would save next to nothing.
+
 
 @dataclass(frozen=True)
 class Message:
@@ -21,6 +23,8 @@ class Request:
     seed: int | None = None
     opening_words: str = ""  # The reply must start so. Small models need the push.
     sentences: int | None = None  # An embedded model stops after this many.
+    # The messages at which other requests' prefixes end. Message 0 among them is a text that all seats share.
+    cache_points: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

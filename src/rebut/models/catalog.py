@@ -141,6 +141,17 @@ class ModelCard:
         return given if given is not None else 0 if self.embedded else 3_000
 
     @property
+    def usable_tokens(self) -> int:
+        """How much prompt fits beside a long reply, in the tokens of `estimate_tokens`, with a margin for its error."""
+        reply = min(self.reasoning_tokens + 8_000, self.context_window * 2 // 5)
+        return (self.context_window - reply) * 4 // 5
+
+    @cached_property
+    def caches(self) -> bool:
+        """Whether a prefix that was sent before costs less."""
+        return (self.cost(1_000, 0, cache_reads=1_000) or 0) < (self.cost(1_000, 0) or 0)
+
+    @property
     def priced(self) -> bool:
         return self.cost(0, 0) is not None
 
@@ -152,6 +163,8 @@ class ModelCard:
             return 0.0
         if not self._listed:
             return None
+        if self.vendor == "google":  # Its listed price for a write is only the fee for storage.
+            cache_writes = 0
         usage = genai_prices.Usage(
             input_tokens=max(input_tokens, cache_reads + cache_writes),
             output_tokens=output_tokens,

@@ -50,10 +50,12 @@ class HostedModel:
     async def complete(self, request: Request, on_text: OnText | None) -> Completion:
         settings, parameters = self._settings(request)
         sent = {*settings, *(["schema"] if parameters.output_object else [])}
+        marks = () if parameters.output_object or self._card.vendor == "google" else request.cache_points
+        conversation = _conversation(request, marks)
         try:
             # A server's keep-alives would satisfy the HTTP client's own timeout for ever.
             async with asyncio.timeout(self._timeout):
-                response = await self._send(_conversation(request), cast(ModelSettings, settings), parameters, on_text)
+                response = await self._send(conversation, cast(ModelSettings, settings), parameters, on_text)
         except (TimeoutError, exceptions.ModelTimeoutError):
             raise ModelError("lost", f"no complete reply within {self._timeout:g} s") from None
         except exceptions.ContentFilterError:
@@ -73,8 +75,11 @@ class HostedModel:
         if "max_tokens" in self._refused:
             settings["extra_body"] = {"max_completion_tokens": room}
         strict_only = request.loose and self._card.provider in ("anthropic", "google")
-        schema = None if "schema" in self._refused or strict_only else request.schema
-        settings |= {"max_retries": 0, **providers.provider_settings(self._card, with_schema=schema is not None)}
+        # Providers put a schema in front of the messages, where each new one would void the shared text's cache.
+        schema = None if "schema" in self._refused or strict_only or 0 in request.cache_points else request.schema
+        own = providers.provider_settings(self._card, self._client, request, with_schema=schema is not None)
+        body = settings.pop("extra_body", {}) | own.pop("extra_body", {})
+        settings |= {"max_retries": 0, **own, **({"extra_body": body} if body else {})}
         if schema is None:
             return settings, ModelRequestParameters()
         output = OutputObjectDefinition(schema, name=schema.get("title"), strict=not request.loose)
@@ -193,16 +198,18 @@ def _message_in(body: object) -> str:
     return body if isinstance(body, str) else json.dumps(body, default=str)
 
 
-def _conversation(request: Request) -> list[messages.ModelMessage]:
+def _conversation(request: Request, cache_points: tuple[int, ...]) -> list[messages.ModelMessage]:
     conversation: list[messages.ModelMessage] = []
     parts: list[messages.ModelRequestPart] = []
-    for message in request.messages:
+    for number, message in enumerate(request.messages):
         if message.role == "system":
             parts.append(messages.SystemPromptPart(message.content))
         elif message.role == "user":
             last = message is request.messages[-1]
             opening = f'\n\nBegin your reply with "{request.opening_words}".' if last and request.opening_words else ""
-            conversation.append(messages.ModelRequest([*parts, messages.UserPromptPart(message.content + opening)]))
+            text = message.content + opening
+            prompt = messages.UserPromptPart([text, messages.CachePoint()] if number in cache_points else text)
+            conversation.append(messages.ModelRequest([*parts, prompt]))
             parts = []
         else:
             conversation.append(messages.ModelResponse([messages.TextPart(message.content)]))

@@ -7,7 +7,9 @@ from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 
+from rebut.models.base import Request
 from rebut.models.catalog import ModelCard
+from rebut.text import digest
 
 # pydantic-ai drops an unclosed <think> tag and passes the reasoning off as the answer. With tags that never
 # occur, the reply reaches `engine.replies` whole.
@@ -53,8 +55,27 @@ def connect(card: ModelCard, key: str | None, http: httpx2.AsyncClient) -> Model
     return OpenAIChatModel(name, provider=server, profile=_PLAIN_CHAT)
 
 
-def provider_settings(card: ModelCard, *, with_schema: bool) -> dict[str, Any]:
+def provider_settings(card: ModelCard, client: Model, request: Request, *, with_schema: bool) -> dict[str, Any]:
+    shared = 0 in request.cache_points
+    # Requests with the same name go to the same machine, which is the one that holds the cache.
+    name = digest(request.messages[0].content)[:32] if shared else None
+    # Left to themselves, OpenAI's newer models write every request to the cache, at a premium.
+    only_marked = {"mode": "explicit"} if client.profile.get("openai_supports_prompt_cache_breakpoints") else None
+    settings: dict[str, Any] = {}
     if card.provider == "openrouter":
-        routing = {"openrouter_provider": {"require_parameters": True}} if with_schema else {}
-        return {"cache": True, "openrouter_usage": {"include": True}, **routing}
-    return {"cache": True} if card.provider == "anthropic" else {}
+        body = {"session_id": name, "prompt_cache_options": only_marked}
+        settings = {
+            "openrouter_cache_instructions": shared,
+            "openrouter_usage": {"include": True},
+            "openrouter_provider": with_schema and {"require_parameters": True},
+            "extra_body": {key: value for key, value in body.items() if value},
+        }
+    elif card.provider == "openai":
+        settings = {
+            "openai_cache_instructions": shared,
+            "openai_prompt_cache_key": name,
+            "openai_prompt_cache_options": only_marked,
+        }
+    elif card.provider == "anthropic":
+        settings = {"anthropic_cache_instructions": shared}
+    return {key: value for key, value in settings.items() if value}

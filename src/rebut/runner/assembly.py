@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from rebut.engine.approval import Supervisor
+from rebut.engine.estimates import add_calls
 from rebut.engine.format import Format
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
@@ -95,17 +96,8 @@ class Assembly:
         if web:
             usage.searches = self.format.searches(self.options)
             usage.priced_cost_usd = usage.searches * services.SERVICES[web].price
-        for each in self.format.estimate(
-            self.spec, self.options, sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
-        ):
-            card = self.spec.card(each.role)
-            read = min(each.input_tokens + estimate_tokens(self.spec.context), card.context_window)
-            usage.calls += each.calls
-            usage.input_tokens += each.calls * read
-            usage.output_tokens += each.calls * each.output_tokens
-            usage.priced_cost_usd += each.calls * (card.cost(read, each.output_tokens) or 0)
-            if not card.priced and card.name not in usage.unpriced_models:
-                usage.unpriced_models.append(card.name)
+        source_tokens = sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
+        add_calls(usage, self.spec, self.format.estimate(self.spec, self.options, source_tokens))
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
         read_files = [FileRead(source=file.name, documents=len(file.documents)) for file in self.files]
         return Estimate(

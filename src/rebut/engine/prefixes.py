@@ -1,0 +1,47 @@
+"""A long text that many calls begin with, such as a whole folder, and what a provider's cache holds of it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+_LIFETIME = 270  # Seconds. The shortest-lived caches keep an entry for five minutes after its last use.
+
+
+class Prefix:
+    """One text on one model."""
+
+    def __init__(self, text: str) -> None:
+        self.bytes = len(text.encode())
+        self.most_tokens = self.bytes  # No tokeniser makes more tokens than there are bytes.
+        self._warm_until = 0.0
+        self._writing: asyncio.Event | None = None
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """While the cache is cold, one request goes ahead and the rest wait, so that only one pays to fill it."""
+        while self._writing:
+            await self._writing.wait()
+        if time.monotonic() < self._warm_until:
+            yield
+            return
+        mine = self._writing = asyncio.Event()
+        try:
+            yield
+        finally:
+            if self._writing is mine:
+                self._release()
+
+    def was_read(self, sent_at: float) -> None:
+        """A reply has begun, which is when providers make the entry available."""
+        self._warm_until = max(self._warm_until, sent_at + _LIFETIME)
+        self._release()
+
+    def was_counted(self, tokens: int) -> None:
+        """A whole request that began with it came to this many tokens, so later reservations can be smaller."""
+        self.most_tokens = min(self.most_tokens, tokens)
+
+    def _release(self) -> None:
+        if self._writing:
+            self._writing.set()
+            self._writing = None
