@@ -1,21 +1,35 @@
-// Bundles the pages into the Python package. With --check, it only fails if the bundle there is out of date.
+// Generates the API's types, and bundles the pages into the Python package. With --check, it only fails if either is
+// out of date.
 import { readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { generateTypes } from "./types.js";
 
-const licence = readFileSync("node_modules/preact/LICENSE", "utf8").replaceAll("\r", "");
-const { outputFiles } = buildSync({
+function keep(path, text) {
+  if (!process.argv.includes("--check")) writeFileSync(path, text);
+  else if (readFileSync(path, "utf8") !== text) throw new Error(`${path} is out of date. Run: npm run build`);
+}
+
+keep("src/schema.ts", await generateTypes());
+
+const { outputFiles, metafile } = buildSync({
   entryPoints: [
     { in: "src/main.tsx", out: "app" },
     { in: "src/styles/index.css", out: "app" },
   ],
   outdir: "../src/rebut/pages/static",
-  banner: { js: `/* Built from frontend/. It includes Preact:\n${licence}*/` },
   bundle: true,
   minify: true,
+  metafile: true,
   write: false,
 });
 
-for (const { path, text } of outputFiles) {
-  if (!process.argv.includes("--check")) writeFileSync(path, text);
-  else if (readFileSync(path, "utf8") !== text) throw new Error(`${path} is out of date. Run: npm run build`);
-}
+const packages = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/(?<=node_modules\/)[^/]+/) ?? []));
+const licences = [...packages]
+  .sort()
+  .map((name) => `${name}:\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8").replaceAll("\r", "")}`);
+
+for (const { path, text } of outputFiles)
+  keep(
+    path,
+    path.endsWith(".js") ? `/* Built from frontend/. It includes:\n\n${licences.join("\n")}*/\n${text}` : text,
+  );

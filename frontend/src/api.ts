@@ -1,4 +1,5 @@
 // Talking to the server or, on a static site, reading the files that stand in for it.
+import { EventSource } from "eventsource";
 import type { Call, Evidence, Passage, RunEvent, RunSummary, View } from "./types";
 
 export const isSite = document.documentElement.hasAttribute("data-site");
@@ -14,6 +15,9 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+/** Whether trying again may help: the server could not be reached, or had trouble of its own. */
+export const isPassing = (error: unknown) => !(error instanceof Refusal) || error.status >= 500;
 
 async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers);
@@ -64,29 +68,28 @@ export function save(content: Blob, name: string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }
 
-/** Each batch of a run's events, or null on losing the connection. EventSource cannot send a token, so this is by hand. */
-export async function* watch(id: string, signal: AbortSignal): AsyncGenerator<RunEvent[] | null> {
-  if (isSite) return yield await get(about(id, "events"));
-  let last = "-1";
-  while (!signal.aborted) {
-    try {
-      const response = await request(about(id, "events"), { signal, headers: { "Last-Event-ID": last } });
-      const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-      for (let pending = "", read = await reader.read(); !read.done; read = await reader.read()) {
-        const frames = (pending + read.value).split("\n\n");
-        pending = frames.pop()!;
-        const events: RunEvent[] = [];
-        for (const line of frames.flatMap((frame) => frame.split("\n"))) {
-          if (line.startsWith("id: ")) last = line.slice(4);
-          if (line.startsWith("data: ")) events.push(JSON.parse(line.slice(6)));
-        }
-        yield events;
-        if (events.some((event) => event.type === "end")) return;
-      }
-    } catch (error) {
-      if (signal.aborted || (error instanceof Refusal && error.status < 500)) return;
-    }
-    yield null;
-    await new Promise((wake) => setTimeout(wake, 1_000));
+/** Follows a run's events until they end, or until the function that it returns is called. */
+export function watch(id: string, hear: (event: RunEvent) => void, connected: (is: boolean) => void): () => void {
+  if (isSite) {
+    get<RunEvent[]>(about(id, "events"))
+      .catch(() => [])
+      .then((events) => [...events, { type: "end", status: null } as const].forEach(hear));
+    return () => {};
   }
+  // The browser's own EventSource cannot send the access token. This one reconnects whenever the request fails.
+  const source = new EventSource(about(id, "events"), {
+    fetch: (url, init) =>
+      request(`${url}`, init as RequestInit).catch((error) => {
+        if (!isPassing(error)) source.close();
+        throw error;
+      }),
+  });
+  source.onopen = () => connected(true);
+  source.onerror = () => connected(false);
+  source.onmessage = ({ data }) => {
+    const event: RunEvent = JSON.parse(data);
+    if (event.type === "end") source.close();
+    hear(event);
+  };
+  return () => source.close();
 }

@@ -1,25 +1,28 @@
 import { useEffect, useState } from "preact/hooks";
+import { isPassing } from "./api";
 
-export interface Loaded<T> {
-  value?: T;
-  error?: Error;
-  reload: () => void;
-}
+const RETRY = 2_000;
 
-/** Loads again when `inputs` change. The last value stays until the next has come. */
-export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], delay = 0): Loaded<T> {
+/**
+ * Loads after `delay`, again when `inputs` change, and `every` so many milliseconds after each answer. The last value
+ * stays until the next has come, and through an outage.
+ */
+export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], { delay = 0, every = 0 } = {}) {
   const [state, setState] = useState<{ value?: T; error?: Error }>({});
   const [count, setCount] = useState(0);
   useEffect(() => {
     let current = true;
-    const timer = setTimeout(
-      () =>
-        load().then(
-          (value) => current && setState({ value }),
-          (error) => current && setState({ error }),
-        ),
-      delay,
-    );
+    let timer = setTimeout(async function attempt() {
+      let pause = every;
+      try {
+        const value = await load();
+        if (current) setState({ value });
+      } catch (error) {
+        pause = isPassing(error) ? RETRY : 0;
+        if (current) setState(({ value }) => ({ value: pause ? value : undefined, error: error as Error }));
+      }
+      if (current && pause) timer = setTimeout(attempt, pause);
+    }, delay);
     return () => {
       current = false;
       clearTimeout(timer);
@@ -32,6 +35,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], delay = 0)
 export function useAction() {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
   const act = (work: () => Promise<unknown>) => {
+    if (state.busy) return;
     setState({ busy: true });
     work().then(
       () => setState({ busy: false }),
@@ -41,19 +45,6 @@ export function useAction() {
   return { ...state, act };
 }
 
-export function useRoute(): string[] {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    const update = () => setHash(location.hash);
-    addEventListener("hashchange", update);
-    update();
-    return () => removeEventListener("hashchange", update);
-  }, []);
-  return hash.split("/").slice(1);
-}
-
 export function useTitle(title: string) {
   useEffect(() => void (document.title = `${title} · Rebut`), [title]);
 }
-
-export const goToRun = ({ id }: { id: string }) => void (location.hash = `#/runs/${id}`);

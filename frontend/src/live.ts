@@ -2,30 +2,33 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { getView, watch } from "./api";
-import type { Claim, Evidence, RunEvent, Speaking, StoredEvent, Turn, View } from "./types";
+import { useLoad } from "./hooks";
+import type { Claim, Evidence, Result, RunEvent, Speaking, StoredEvent, Turn, View } from "./types";
 
-export interface Feed {
+interface Feed {
   events: StoredEvent[];
   speaking: Speaking[];
   progress: string;
   connected: boolean;
+  ended: boolean;
 }
 
-export interface Run<R = unknown> extends View<R>, Feed {
-  /** Watch again, after the run was resumed. */
+export interface Run<R = Result> extends Omit<View, "result">, Feed {
+  result: R;
+  /** Watch again, after the run was resumed or changed. */
   restart: () => void;
   showPassage: (evidence: Evidence[], claim?: Pick<Claim, "id" | "text">) => void;
   showCalls: (turn: Turn) => void;
 }
 
 export const RunContext = createContext<Run | null>(null);
-export const useRun = <R>() => useContext(RunContext) as Run<R>;
+export const useRun = <R = Result>() => useContext(RunContext) as Run<R>;
 
-const QUIET: Feed = { events: [], speaking: [], progress: "", connected: true };
+const QUIET: Feed = { events: [], speaking: [], progress: "", connected: true, ended: false };
 const REFRESH = 600;
 
 function heard(feed: Feed, event: RunEvent): Feed {
-  if (event.type === "end") return { ...feed, speaking: [], progress: "" };
+  if (event.type === "end") return { ...feed, speaking: [], progress: "", ended: true };
   if (event.type === "progress") return { ...feed, progress: event.text };
   if (event.type !== "speaking") return { ...feed, events: [...feed.events, event] };
   const others = feed.speaking.filter((each) => each.call !== event.call);
@@ -33,40 +36,17 @@ function heard(feed: Feed, event: RunEvent): Feed {
 }
 
 export function useLive(id: string) {
-  const [view, setView] = useState<View>();
-  const [error, setError] = useState<Error>();
   const [feed, setFeed] = useState(QUIET);
   const [attempt, setAttempt] = useState(0);
-
   useEffect(() => {
-    const leaving = new AbortController();
-    let watching = true;
-    (async () => {
-      let now = QUIET;
-      for await (const batch of watch(id, leaving.signal)) {
-        now = batch ? batch.reduce(heard, { ...now, connected: true }) : { ...now, speaking: [], connected: false };
-        if (!leaving.signal.aborted) setFeed(now);
-      }
-    })()
-      .catch(setError)
-      .finally(() => (watching = false));
-
-    // The result is read again for as long as events may come, and once more after the last.
-    (async () => {
-      for (let loaded = false; !leaving.signal.aborted; await new Promise((wake) => setTimeout(wake, REFRESH))) {
-        const isLast = !watching;
-        try {
-          const latest = await getView(id);
-          if (!leaving.signal.aborted) setView(latest);
-          loaded = true;
-        } catch (problem) {
-          if (!loaded || isLast) return setError(problem as Error);
-        }
-        if (isLast) return;
-      }
-    })();
-    return () => leaving.abort();
+    setFeed(QUIET);
+    return watch(
+      id,
+      (event) => setFeed((now) => heard(now, event)),
+      (connected) => setFeed((now) => ({ ...now, connected, speaking: [] })),
+    );
   }, [id, attempt]);
-
+  // The result is read again for as long as events may come, and once more after the last.
+  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended], { every: feed.ended ? 0 : REFRESH });
   return { view, error, feed, restart: () => setAttempt((n) => n + 1) };
 }

@@ -1,7 +1,8 @@
 import { render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { get, isSite, Refusal } from "./api";
-import { useLoad, useRoute } from "./hooks";
+import { useRoute } from "./address";
+import { useLoad } from "./hooks";
 import { Leaderboards } from "./pages/Leaderboards";
 import { RunPage } from "./pages/Run";
 import { Runs } from "./pages/Runs";

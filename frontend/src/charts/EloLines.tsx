@@ -1,57 +1,50 @@
-import { Wide } from "../parts/basics";
-import type { View } from "../types";
-import { modelName } from "../words";
-import { scale, spread } from "./scale";
+import { nice, ticks } from "d3-array";
+import type { EloStep } from "../types";
 
-const START = 1500;
-const MOST_POINTS = 400; // Beyond this, only the chosen model's debates get a point.
+const [START, TOP, BOTTOM] = [1500, 10, 250];
 
-/** Each model's Elo after each of its debates. A point leads to that debate. */
-export function EloLines({ steps, chosen }: { steps: View["elo"]; chosen?: string }) {
-  const lines = new Map<string, { n: number; elo: number; debate: string }[]>();
-  steps.forEach(({ debate, ratings }, n) => {
-    for (const [model, elo] of Object.entries(ratings))
-      lines.set(model, [...(lines.get(model) ?? []), { n: n + 1, elo, debate }]);
-  });
-  const x = (n: number) => 48 + (n / steps.length) * 740;
-  const y = scale([START, ...steps.flatMap((step) => Object.values(step.ratings))], 270, 12);
-  const labels = spread([...lines.values()].map((points) => y.at(points.at(-1)!.elo) + 4));
+export const hueOf = (place: number) => ({ "--hue": 255 + place * 137 });
+
+/** Each model's Elo after each of its debates. The points of the chosen model lead to its debates. */
+export function EloLines({ steps, models, chosen }: { steps: EloStep[]; models: string[]; chosen: string }) {
+  const all = [START - 1, START + 1, ...steps.flatMap((step) => Object.values(step.ratings))];
+  const [low, high] = nice(Math.min(...all), Math.max(...all), 5);
+  const x = (n: number) => (100 * n) / steps.length;
+  const y = (elo: number) => BOTTOM - ((elo - low) / (high - low)) * (BOTTOM - TOP);
+  const pointsOf = (model: string) =>
+    steps.flatMap(({ debate, ratings }, n) => (model in ratings ? [{ n: n + 1, debate, elo: ratings[model]! }] : []));
+  const path = (points: ReturnType<typeof pointsOf>) => points.map(({ n, elo }) => `L${x(n)} ${y(elo)}`).join("");
   return (
-    <Wide>
-      <svg
-        class="chart"
-        viewBox={`0 0 1000 ${Math.max(300, ...labels) + 6}`}
-        role="img"
-        aria-label="Elo after each debate, in schedule order"
-      >
-        {y.ticks.map((tick) => (
+    <div class="elo" aria-hidden="true">
+      <svg class="plot" height={BOTTOM + 26}>
+        {ticks(low, high, 5).map((tick) => (
           <>
-            <line class="tick" x1={48} x2={788} y1={y.at(tick)} y2={y.at(tick)} />
-            <text x={40} y={y.at(tick) + 4} text-anchor="end">
+            <line class="tick" x2="100%" y1={y(tick)} y2={y(tick)} />
+            <text x={-6} y={y(tick) + 4} text-anchor="end">
               {tick}
             </text>
           </>
         ))}
-        <text x={418} y={294} text-anchor="middle">
+        <text x="50%" y={BOTTOM + 22} text-anchor="middle">
           Debates 1 to {steps.length}, in schedule order
         </text>
-        {[...lines].map(([model, points], line) => (
-          <g class={`series ${chosen && chosen !== model ? "faint" : ""}`} style={{ "--hue": 255 + line * 137 }}>
-            <path d={`M48 ${y.at(START)}${points.map((point) => `L${x(point.n)} ${y.at(point.elo)}`).join("")}H788`} />
-            {(chosen === model || 2 * steps.length <= MOST_POINTS) &&
-              points.map((point) => (
-                <a href={`#/runs/${point.debate}`} tabindex={-1}>
-                  <circle cx={x(point.n)} cy={y.at(point.elo)} r={3}>
-                    <title>{`${model}: ${point.elo} after debate ${point.n}`}</title>
-                  </circle>
-                </a>
-              ))}
-            <text x={796} y={labels[line]}>
-              {modelName(model).slice(-30)}
-            </text>
-          </g>
+        <svg viewBox={`0 0 100 ${BOTTOM}`} height={BOTTOM} preserveAspectRatio="none">
+          {models.map((model, place) => (
+            <path
+              class={`series ${chosen && chosen !== model ? "faint" : ""}`}
+              style={hueOf(place)}
+              d={`M0 ${y(START)}${path(pointsOf(model))}H100`}
+            />
+          ))}
+        </svg>
+        {pointsOf(chosen).map(({ n, debate, elo }) => (
+          <a href={`#/runs/${debate}`} tabindex={-1} style={hueOf(models.indexOf(chosen))}>
+            <circle class="hued" cx={`${x(n)}%`} cy={y(elo)} r={4}>
+              <title>{`${elo} after debate ${n}`}</title>
+            </circle>
+          </a>
         ))}
       </svg>
-    </Wide>
+    </div>
   );
 }

@@ -4,14 +4,15 @@ import { layOut } from "../charts/layout";
 import { useRun } from "../live";
 import { Card, Wide } from "../parts/basics";
 import { Strike } from "../parts/Source";
+import type { ResearchResult } from "../types";
 import { fileName } from "../words";
-import { BeliefDetails, type Findings } from "./Research";
+import { BeliefDetails } from "./Research";
 
-const [WIDTH, HEIGHT, MOST] = [760, 600, 120];
+const MOST = 120;
 const TIERS = ["established", "contested", "weak"];
 
 export function BeliefGraph() {
-  const { beliefs: all, contradictions, frame } = useRun<Findings>().result;
+  const { beliefs: all, contradictions, frame } = useRun<ResearchResult>().result;
   const [tiers, setTiers] = useState(TIERS);
   const [chosen, setChosen] = useState("");
   const disputed = new Set(contradictions.flatMap((each) => each.beliefs));
@@ -24,13 +25,11 @@ export function BeliefGraph() {
   const conflicts = contradictions
     .map((each) => each.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
-  const places = useMemo(() => {
-    const bodies = beliefs.map(({ id, side }) => ({ id, pull: side === "for" ? -1 : side ? 1 : 0 }));
+  const { places, width, height } = useMemo(() => {
+    const bodies = beliefs.map(({ id, side }) => ({ id, radius: 20, pull: side === "for" ? -1 : side ? 1 : 0 }));
     return layOut(
-      [...bodies, ...sources.map((source) => ({ id: `/${source}`, pull: 0 }))],
+      [...bodies, ...sources.map((source) => ({ id: `/${source}`, radius: 20, pull: 0 }))],
       [...held, ...conflicts],
-      WIDTH,
-      HEIGHT,
     );
   }, [JSON.stringify([beliefs.map((belief) => belief.id), held, conflicts])]);
 
@@ -77,12 +76,17 @@ export function BeliefGraph() {
           )}
         </div>
         <Wide>
-          <svg class="chart graph" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="group" aria-label="Belief graph">
-            <text class="camp for" x={4} y={16}>
-              {frame?.sides.for.name}
+          <svg
+            class="chart graph"
+            viewBox={`${-width / 2} ${-height / 2} ${width} ${height}`}
+            role="group"
+            aria-label="Belief graph"
+          >
+            <text class="camp for" x={4 - width / 2} y={16 - height / 2}>
+              {frame?.sides.for?.name}
             </text>
-            <text class="camp against" x={WIDTH - 4} y={16} text-anchor="end">
-              {frame?.sides.against.name}
+            <text class="camp against" x={width / 2 - 4} y={16 - height / 2} text-anchor="end">
+              {frame?.sides.against?.name}
             </text>
             {held.map(edge("holds"))}
             {conflicts.map(edge("clash"))}

@@ -1,16 +1,8 @@
 import { useState } from "preact/hooks";
 import { Badge, Card, Wide } from "../parts/basics";
-import type { Side } from "../types";
+import type { Debated } from "../types";
 import { counted, modelName } from "../words";
-import type { Ballot } from "./Match";
 
-export interface Debated {
-  id: string;
-  motion: string;
-  models: Record<Side, string>;
-  winner: string | null;
-  ballots: Ballot[];
-}
 export interface Selection {
   title: string;
   fits: (debate: Debated) => boolean;
@@ -50,8 +42,8 @@ export function Debates({
                 <td>
                   <a href={`#/runs/${debate.id}`}>{debate.motion}</a>
                 </td>
-                <td>{modelName(debate.models.for)}</td>
-                <td>{modelName(debate.models.against)}</td>
+                <td>{modelName(debate.models.for!)}</td>
+                <td>{modelName(debate.models.against!)}</td>
                 <td>
                   <Badge word={debate.winner ?? "failed"} />
                 </td>

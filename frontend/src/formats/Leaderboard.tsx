@@ -2,38 +2,16 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { EloLines } from "../charts/EloLines";
-import { Whisker } from "../charts/Intervals";
+import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
 import { Card, Wide } from "../parts/basics";
 import { Speakers, Transcript } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
 import { modelName, percent, signed } from "../words";
-import { type Debated, Debates, type Selection } from "./Debates";
+import type { Debated, TournamentResult } from "../types";
+import { Debates, type Selection } from "./Debates";
 
-interface Figure {
-  value: number | null;
-  low: number | null;
-  high: number | null;
-  count: number;
-}
-interface Rating {
-  name: string;
-  rank: number;
-  rating: number;
-  low: number;
-  high: number;
-  elo: number;
-  games: number;
-  failure_rate: number | null;
-}
-
-interface Standings {
-  ratings: Rating[];
-  debates: Debated[];
-  vendors: Record<string, string>;
-  analysis:
-    (Record<keyof typeof BIASES, Figure> & { judges: Record<string, { support: Record<string, Figure> }> }) | null;
-}
+type Standings = TournamentResult;
 
 const BIASES = {
   self_bias: "Towards its own model",
@@ -66,7 +44,7 @@ export function Leaderboard() {
       <Speakers />
       <Ratings choose={choose} />
       <Card title="Elo over time">
-        <EloLines steps={elo} chosen={selection?.model} />
+        <EloLines steps={elo} models={result.ratings.map((each) => each.name)} chosen={selection?.model ?? ""} />
       </Card>
       {result.analysis && (
         <>
@@ -98,7 +76,7 @@ const Grid = ({ columns, children }: { columns: string[]; children: ComponentChi
 
 function Ratings({ choose }: { choose: Choose }) {
   const { ratings } = useRun<Standings>().result;
-  const all = ratings.flatMap((each) => [each.low, each.high]);
+  const { whiskers } = useRun();
   return (
     <Card title="Ratings">
       <Grid columns={["Rank", "Model", "Rating", "95% interval", "", "Elo", "Debates", "Failed calls"]}>
@@ -122,7 +100,7 @@ function Ratings({ choose }: { choose: Choose }) {
               {each.low.toFixed(0)} to {each.high.toFixed(0)}
             </td>
             <td class="drawn">
-              <Whisker row={{ ...each, value: each.rating }} all={all} reference={1500} />
+              <Plot drawing={whiskers[each.name]} />
             </td>
             <td>{each.elo.toFixed(0)}</td>
             <td>{each.games}</td>
@@ -179,7 +157,6 @@ function Biases({ choose }: { choose: Choose }) {
     label,
     ...analysis![name as keyof typeof BIASES],
   }));
-  const all = rows.flatMap((row) => [row.low ?? 0, row.high ?? 0]);
   const fits = (name: string) => (debate: Debated) =>
     jurors(debate).some((juror) => {
       if (name === "self_bias") return plays(debate, juror);
@@ -190,7 +167,7 @@ function Biases({ choose }: { choose: Choose }) {
     });
   return (
     <Card title="Judge bias">
-      <Grid columns={["Bias", "Points of a vote", "95% interval", "", "Count", "Finding"]}>
+      <Grid columns={["Bias", "Points of a vote", "95% interval", "Count", "Finding"]}>
         {rows.map(({ name, label, value, low, high, count }) => {
           const known = value !== null && low !== null && high !== null;
           return (
@@ -207,7 +184,7 @@ function Biases({ choose }: { choose: Choose }) {
                 <b>{value !== null && signed(100 * value)}</b>
               </td>
               <td class="whole">{known && `${signed(100 * low)} to ${signed(100 * high)}`}</td>
-              <td class="drawn">{known && <Whisker row={{ value, low, high }} all={all} reference={0} />}</td>
+
               <td>{count}</td>
               <td>{!known ? "too few data" : low > 0 || high < 0 ? "found" : "not shown"}</td>
             </tr>

@@ -2,28 +2,13 @@ import { useRun } from "../live";
 import { Card, Figures } from "../parts/basics";
 import { Transcript } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
-import type { Side } from "../types";
+import type { Ballot, MatchResult } from "../types";
 import { capital, modelName, signed } from "../words";
-
-export interface Ballot {
-  juror: string;
-  model: string;
-  persona: string;
-  stage: "initial" | "final";
-  valid: boolean;
-  stance: string | null;
-}
-
-interface Contest {
-  winner: string | null;
-  ballots: Ballot[];
-  tally: { sides: Record<Side, { swing: number; persuasion: number }> } | null;
-}
 
 const STANCES = ["for", "undecided", "against", "invalid"];
 
 export function Match() {
-  const { winner, ballots, tally, cast } = useRun<Contest>().result;
+  const { winner, ballots, tally, cast } = useRun<MatchResult>().result;
   return (
     <>
       <div class="opening">
@@ -31,10 +16,10 @@ export function Match() {
           {tally && (
             <Figures
               figures={{
-                "Swing for": `${signed(tally.sides.for.swing)} points`,
-                "Swing against": `${signed(tally.sides.against.swing)} points`,
-                "Persuasion for": signed(tally.sides.for.persuasion),
-                "Persuasion against": signed(tally.sides.against.persuasion),
+                "Swing for": `${signed(tally.sides.for!.swing)} points`,
+                "Swing against": `${signed(tally.sides.against!.swing)} points`,
+                "Persuasion for": signed(tally.sides.for!.persuasion),
+                "Persuasion against": signed(tally.sides.against!.persuasion),
               }}
             />
           )}

@@ -5,32 +5,11 @@ import { Badge, Bar, Card, Problem } from "../parts/basics";
 import { KeyFields } from "../parts/casting";
 import { phases, RawCall, Speakers, TurnCard } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
+import type { Approval as Question, PlanResult, ToolUse } from "../types";
 import { fileName } from "../words";
 
-type Arguments = Record<string, unknown>;
-
-interface Use {
-  number: number;
-  step: number | null;
-  tool: string;
-  arguments: Arguments;
-  ok: boolean;
-  output: string;
-  changes: { path: string }[];
-}
-
-interface Work {
-  threshold: number;
-  rounds: { number: number; score: number; consensus: boolean }[];
-  consensus: boolean;
-  executed: boolean;
-  account: string;
-  steps: Use[];
-  pending: { id: string; question: string; tool: string; arguments: Arguments } | null;
-}
-
 export function Plan() {
-  const { result, events } = useRun<Work>();
+  const { result, events } = useRun<PlanResult>();
   const waiting = result.status === "stopped" && result.pending;
   const all = phases(events);
   const executing = all.find((phase) => phase.title === "Execution")?.turns ?? [];
@@ -93,7 +72,7 @@ export function Plan() {
   );
 }
 
-const Given = ({ values }: { values: Arguments }) => (
+const Given = ({ values }: { values: Record<string, unknown> }) => (
   <>
     {Object.entries(values).map(([name, value]) => (
       <div>
@@ -104,7 +83,7 @@ const Given = ({ values }: { values: Arguments }) => (
   </>
 );
 
-function ToolCall({ use, children }: { use: Use; children: preact.ComponentChildren }) {
+function ToolCall({ use, children }: { use: ToolUse; children: preact.ComponentChildren }) {
   const [written, content] = [use.changes[0]?.path, use.arguments.content];
   return (
     <details class="call">
@@ -129,7 +108,7 @@ function ToolCall({ use, children }: { use: Use; children: preact.ComponentChild
   );
 }
 
-function Approval({ pending }: { pending: NonNullable<Work["pending"]> }) {
+function Approval({ pending }: { pending: Question }) {
   const { result, restart } = useRun();
   const { act, busy, error } = useAction();
   const answer = (approve: boolean) =>
@@ -156,7 +135,7 @@ function Approval({ pending }: { pending: NonNullable<Work["pending"]> }) {
 }
 
 function ExecuteAnyway() {
-  const { result, restart } = useRun<Work>();
+  const { result, restart } = useRun<PlanResult>();
   const { act, busy, error } = useAction();
   const execute = () => act(() => send(`runs/${result.id}/resume`, { approve_plan: true }).then(restart));
   return (

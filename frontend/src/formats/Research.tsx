@@ -3,50 +3,10 @@ import { Badge, Bar, Card, Figures } from "../parts/basics";
 import { Quotations } from "../parts/Blocks";
 import { phases, RawCall, Speakers } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
-import type { Evidence, Side } from "../types";
+import type { Belief, ResearchResult } from "../types";
 import { counted, fileName } from "../words";
 
-export interface Belief {
-  id: string;
-  text: string;
-  side: Side | null;
-  confidence: number;
-  tier: "established" | "contested" | "weak";
-  independent_sources: number;
-  sources: string[];
-  evidence: Evidence[];
-}
-
-interface Clarity {
-  score: number;
-  sides: Partial<Record<Side, { score: number }>>;
-}
-
-interface Round {
-  number: number;
-  reasoning: string;
-  sources: string[];
-  findings: number;
-  conflicts: [string, string][];
-  gaps_resolved: string[];
-  clarity: Clarity;
-  next_value: number;
-}
-
-export interface Findings {
-  beliefs: Belief[];
-  contradictions: { beliefs: [string, string] }[];
-  gaps: { text: string; status: string }[];
-  clarity: Clarity;
-  frame: { sides: Record<Side, { name: string }> } | null;
-  rounds: Round[];
-  ended_because: string;
-  verdict: {
-    leaning: string;
-    sections: Record<string, { text: string; beliefs: string[] }[]>;
-    unknown: string[];
-  } | null;
-}
+type Round = ResearchResult["rounds"][number];
 
 const SECTIONS: Record<string, string> = {
   clearly_supported: "Clearly supported",
@@ -57,7 +17,7 @@ const SECTIONS: Record<string, string> = {
 };
 
 export function Research() {
-  const { beliefs, contradictions, gaps, clarity, rounds, verdict, ended_because } = useRun<Findings>().result;
+  const { beliefs, contradictions, gaps, clarity, rounds, verdict, ended_because } = useRun<ResearchResult>().result;
   const inTier = (tier: string) => beliefs.filter((belief) => belief.tier === tier).length;
   const open = gaps.filter((gap) => gap.status === "open").length;
   return (
@@ -121,14 +81,14 @@ const Finding = ({ text, cited }: { text: string; cited: Belief[] }) => (
 );
 
 export function BeliefDetails({ belief }: { belief: Belief }) {
-  const { frame } = useRun<Findings>().result;
+  const { frame } = useRun<ResearchResult>().result;
   return (
     <div class={`claim ${belief.side ?? ""}`}>
       <div class="tags">
         <b>{belief.id}</b>
         <Badge word={belief.tier} />
         <small>
-          {belief.side ? frame?.sides[belief.side].name : "Neither side"} · confidence {belief.confidence.toFixed(2)} ·{" "}
+          {belief.side ? frame?.sides[belief.side]?.name : "Neither side"} · confidence {belief.confidence.toFixed(2)} ·{" "}
           {counted(belief.independent_sources, "independent source")}
         </small>
       </div>
@@ -139,7 +99,7 @@ export function BeliefDetails({ belief }: { belief: Belief }) {
 }
 
 function RoundCard({ round }: { round: Round }) {
-  const { result, events } = useRun<Findings>();
+  const { result, events } = useRun<ResearchResult>();
   let turn = phases(events).find((phase) => phase.title === `Round ${round.number}`)?.turns[0];
   if (turn && round.number === 1) turn = { ...turn, phase: "Framing" }; // That is when its queries were written.
   return (
@@ -149,7 +109,7 @@ function RoundCard({ round }: { round: Round }) {
         <small>Clarity</small>
         {(["for", "against"] as const).map((side) => (
           <Bar
-            label={result.frame?.sides[side].name ?? side}
+            label={result.frame?.sides[side]?.name ?? side}
             tone={side}
             value={round.clarity.sides[side]?.score ?? 0}
           />

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { getRuns, isSite, send } from "../api";
-import { goToRun, useAction, useLoad, useTitle } from "../hooks";
+import { goToRun } from "../address";
+import { useAction, useLoad, useTitle } from "../hooks";
 import { PlainActions } from "../parts/Actions";
 import { Badge, Field, Problem } from "../parts/basics";
 import type { RunSummary } from "../types";

@@ -1,12 +1,13 @@
 // The form for a new run. The arena is the same form, set to a match.
 import { useState } from "preact/hooks";
 import { send } from "../api";
-import { goToRun, useAction, useLoad, useTitle } from "../hooks";
+import { goToRun } from "../address";
+import { useAction, useLoad, useTitle } from "../hooks";
 import { Card, Field, Problem } from "../parts/basics";
 import { KeyFields, ModelChoice, useSetup } from "../parts/casting";
 import { Documents } from "../parts/Documents";
 import { type Chosen, Options } from "../parts/Options";
-import type { Estimate, Upload } from "../types";
+import type { Estimate, Document } from "../types";
 import { capital, cost, counted } from "../words";
 
 const TYPING_PAUSE = 500;
@@ -18,7 +19,7 @@ export function Start({ arena }: { arena: boolean }) {
   const [fields, setFields] = useState({ question: "", context: "", model: first, web: "", budget: "" });
   const [roles, setRoles] = useState<Record<string, string>>({ for: first, against: second });
   const [options, setOptions] = useState<Chosen>({});
-  const [documents, setDocuments] = useState<Upload[]>([]);
+  const [documents, setDocuments] = useState<Document[]>([]);
   const [keyEdits, setKeyEdits] = useState(0);
   const { act, busy, error } = useAction();
   useTitle(arena ? "Arena" : "Start");
@@ -39,7 +40,7 @@ export function Start({ arena }: { arena: boolean }) {
   const estimate = useLoad(
     async () => (fields.question.trim() ? send<Estimate>("estimate", { ...asked, documents }) : undefined),
     [JSON.stringify(asked), documents, keyEdits],
-    TYPING_PAUSE,
+    { delay: TYPING_PAUSE },
   );
   const roleChoice = (role: string, label: string, blank?: string) => (
     <ModelChoice

@@ -2,9 +2,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { download, send } from "../api";
-import { goToRun, useAction } from "../hooks";
+import { goToRun } from "../address";
+import { useAction } from "../hooks";
 import { useRun } from "../live";
-import type { RunSummary, Upload } from "../types";
+import type { PlanResult, Result, RunSummary, Document } from "../types";
 import { Dialog, Field, Problem } from "./basics";
 import { KeyFields, ModelChoice } from "./casting";
 import { Documents } from "./Documents";
@@ -67,7 +68,7 @@ export function PlainActions({
 }
 
 export function RunActions() {
-  const { result, rejudgeable, contestable } = useRun<{ pending?: unknown }>();
+  const { result, rejudgeable, contestable } = useRun<Result & Partial<Pick<PlanResult, "pending">>>();
   return (
     <div class="actions">
       {result.status === "stopped" && !result.study && !result.pending && <Resume />}
@@ -165,7 +166,7 @@ function Rejudge() {
 
 function NewDocuments() {
   const { result } = useRun();
-  const [documents, setDocuments] = useState<Upload[]>([]);
+  const [documents, setDocuments] = useState<Document[]>([]);
   return (
     <Asking label="Test new documents" submit={() => send(`runs/${result.id}/contest`, { documents }).then(goToRun)}>
       <p class="soft">

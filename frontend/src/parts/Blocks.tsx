@@ -1,6 +1,5 @@
 // The blocks that any format's turns and memo are made of. Their text is only ever text.
-import { Intervals } from "../charts/Intervals";
-import { ScatterPlot } from "../charts/ScatterPlot";
+import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
 import type { Block, Claim, Evidence, Table } from "../types";
 import { fileName } from "../words";
@@ -30,6 +29,7 @@ function One({ block }: { block: Block }) {
         <p class="prose">
           {block.label && <strong>{block.label}: </strong>}
           {block.text}
+          <Footnotes evidence={block.evidence} />
         </p>
       );
     case "items":
@@ -84,6 +84,7 @@ function ClaimCard({ claim }: { claim: Claim }) {
         <p class="point">{claim.text}</p>
       )}
       {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
+      {claim.calculation && <p class="working-out">{claim.calculation.working}</p>}
       {failed && <p class="clerk">Clerk: {claim.note}</p>}
     </div>
   );
@@ -105,11 +106,25 @@ export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: 
   );
 }
 
-function Grid({ table }: { table: Table }) {
+/** The sources behind a sentence or a cell. Each opens its passages. */
+export function Footnotes({ evidence }: { evidence?: Evidence[] }) {
+  const { showPassage } = useRun();
   return (
     <>
-      {table.plot && <Intervals {...table.plot} />}
-      {table.scatter && <ScatterPlot plot={table.scatter} />}
+      {[...new Set(evidence?.map((each) => each.source))].map((source) => (
+        <button class="footnote" onClick={() => showPassage(evidence!.filter((each) => each.source === source))}>
+          {fileName(source)}
+        </button>
+      ))}
+    </>
+  );
+}
+
+function Grid({ table }: { table: Table }) {
+  const { memo, drawings } = useRun();
+  return (
+    <>
+      <Plot drawing={drawings[memo.indexOf(table)]} />
       <Wide>
         <table>
           <thead>
@@ -125,7 +140,10 @@ function Grid({ table }: { table: Table }) {
                 {row.map((cell, c) => {
                   const shade = table.shades?.[r]?.[c];
                   return shade == null ? (
-                    <td>{cell}</td>
+                    <td>
+                      {cell}
+                      <Footnotes evidence={table.evidence?.[r]?.[c]} />
+                    </td>
                   ) : (
                     <td class="shade" style={{ "--shade": shade }}>
                       {cell}

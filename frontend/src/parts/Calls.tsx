@@ -7,6 +7,8 @@ import { counted, money } from "../words";
 import { Badge, Problem } from "./basics";
 import { useState } from "preact/hooks";
 
+type Message = { role: string; content: string };
+
 const slug = (title: string) =>
   title
     .toLowerCase()
@@ -42,7 +44,9 @@ export function Calls({ turn }: { turn?: Turn }) {
 
 function CallDetails({ call, opened = false }: { call: Call; opened?: boolean }) {
   const [open, setOpen] = useState(opened);
-  const sent = call.request.messages ?? [{ role: "request", content: JSON.stringify(call.request) }];
+  const sent = (call.request.messages as Message[] | undefined) ?? [
+    { role: "request", content: JSON.stringify(call.request) },
+  ];
   const parts = [
     ["error", call.error],
     ["reply", call.reply],

@@ -1,19 +1,19 @@
 import { useAction } from "../hooks";
-import type { Upload } from "../types";
+import type { Document } from "../types";
 import { Problem } from "./basics";
 import { useSetup } from "./casting";
 
-const bytes = (uploads: Upload[]) => uploads.reduce((sum, each) => sum + (each.base64.length * 3) / 4, 0);
+const bytes = (uploads: Document[]) => uploads.reduce((sum, each) => sum + (each.base64!.length * 3) / 4, 0);
 
 const read = (file: File) =>
-  new Promise<Upload>((resolve, reject) => {
+  new Promise<Document>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: `${reader.result}`.split(",")[1] ?? "" });
     reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it is a folder, choose the files in it.`));
     reader.readAsDataURL(file);
   });
 
-export function Documents({ value, set }: { value: Upload[]; set: (uploads: Upload[]) => void }) {
+export function Documents({ value, set }: { value: Document[]; set: (uploads: Document[]) => void }) {
   const limit = useSetup().max_upload_bytes;
   const { act, error } = useAction();
   const add = (input: HTMLInputElement) =>

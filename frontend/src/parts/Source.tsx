@@ -1,7 +1,8 @@
 // A claim's passages, highlighted in the text that the run read, with the means to strike them.
 import { useEffect, useRef } from "preact/hooks";
 import { getPassage, isSite, send } from "../api";
-import { goToRun, useAction, useLoad } from "../hooks";
+import { goToRun } from "../address";
+import { useAction, useLoad } from "../hooks";
 import { useRun } from "../live";
 import type { Evidence } from "../types";
 import { fileName } from "../words";

@@ -1,6 +1,7 @@
 // The result and its uncertainty, which every run's page opens with.
 import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
+import type { DecideResult } from "../types";
 import { counted, fileName } from "../words";
 import { Card } from "./basics";
 import { Blocks, section } from "./Blocks";
@@ -43,7 +44,7 @@ export function Verdict({
 }
 
 export function Stability() {
-  const { result, memo } = useRun<{ stability: { turning_sources: string[] } | null }>();
+  const { result, memo } = useRun<Pick<DecideResult, "stability">>();
   const turning = result.stability?.turning_sources ?? [];
   if (!result.stability) return null;
   return (

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from pydantic import BaseModel, SerializeAsAny
+from pydantic import BaseModel, Field, SerializeAsAny
 
 from rebut.errors import NoSuchRun
-from rebut.record.blocks import Block
+from rebut.record.blocks import Block, Table
 from rebut.record.documents import Document, named_by
 from rebut.record.results import Result
-from rebut.report import document
+from rebut.report import document, plots
+from rebut.report.plots import Drawing
 from rebut.runner.registry import find_format, installed
 from rebut.stats.games import elo_steps
 from rebut.studies.standings import games_of
@@ -28,6 +29,8 @@ class View(BaseModel):
     contestable: bool
     rejudgeable: bool
     elo: list[EloStep] = []
+    drawings: dict[int, Drawing] = Field(default={}, description="The plots of the memo's tables, by their index.")
+    whiskers: dict[str, Drawing] = Field(default={}, description="Each interval of those plots alone, by its label.")
 
 
 class Passage(BaseModel):
@@ -42,9 +45,13 @@ class Passage(BaseModel):
 def view(result: Result) -> View:
     format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
     scored = [each for each in result.debates if each.winner] if isinstance(result, TournamentResult) else []
+    memo = document.memo(result)
+    tables = {n: block for n, block in enumerate(memo) if isinstance(block, Table)}
     return View(
         result=result,
-        memo=document.memo(result),
+        memo=memo,
+        drawings={n: drawing for n, table in tables.items() if (drawing := plots.draw(table))},
+        whiskers={k: v for table in tables.values() if table.plot for k, v in plots.whiskers(table.plot).items()},
         contestable=bool(format and format.contestable),
         rejudgeable=bool(format and format.judge),
         elo=[EloStep(debate=e.id, ratings=step) for e, step in zip(scored, elo_steps(games_of(scored)), strict=True)],

@@ -3,12 +3,9 @@
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.metadata import version
-from types import FrameType
-from typing import Any
 
 import uvicorn
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.exceptions import HTTPException
@@ -17,26 +14,15 @@ from starlette.routing import compile_path
 from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.pages.site import STATIC
 from rebut.record.store import Store
-from rebut.server import acting, reading
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
 from rebut.server.guard import Guard, is_loopback
 from rebut.server.hosting import Hosting
 from rebut.server.launcher import Launcher
-from rebut.server.schemas import Problem
+from rebut.server.openapi import routed
 from rebut.text import shorten, storable
 
 _SHORTEST_TOKEN = 16
-_PROBLEMS = {
-    400: "Bad input. Nothing was spent.",
-    401: "The access token is missing or wrong.",
-    403: "The Host or Origin is not allowed.",
-    404: "There is no such run or source.",
-    413: "The request is too large.",
-    422: "The request does not fit its schema.",
-    429: "Too many runs are under way.",
-    503: "The store cannot be used.",
-}
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -46,14 +32,9 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
         yield
         await app.state.parts.launcher.close()
 
-    pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
-    app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
+    app = routed(lifespan)
     feeds = Feeds(store)
     app.state.parts = Parts(hosting, store, feeds, Launcher(feeds, hosting.max_runs))
-    api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
-    api.include_router(reading.router)
-    api.include_router(acting.router)
-    app.include_router(api, prefix="/api")
     for file in STATIC.iterdir():
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
     for kind in (RebutError, RequestValidationError, HTTPException):
@@ -76,14 +57,9 @@ def serve(hosting: Hosting, host: str, port: int, ready: Callable[[str], None]) 
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listening, Store(hosting.store) as store:
         app = create_app(hosting, store)
-
-        class Server(uvicorn.Server):
-            def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-                app.state.parts.feeds.closed = True  # Or it would wait for every open stream.
-                super().handle_exit(sig, frame)
-
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}")
-        Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)).run([listening])
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
+        uvicorn.Server(config).run([listening])
 
 
 def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:

@@ -1,25 +1,43 @@
 """The routes that only read."""
 
-from typing import Annotated, Literal
+from contextlib import suppress
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
+from sse_starlette import EventSourceResponse
 
 from rebut.api import stored
+from rebut.errors import InputError
 from rebut.pages import views
 from rebut.pages.views import Passage, View
 from rebut.record import reading, shelf
 from rebut.record.documents import by_source
 from rebut.record.results import Call, Result, RunStatus, RunSummary
+from rebut.runner.registry import installed, result_type
 from rebut.server.context import Run, Server
 from rebut.server.schemas import Setup
+from rebut.studies.comparison.types import CompareResult
 from rebut.studies.kinds import any_result
+from rebut.studies.types import TournamentResult
 
 router = APIRouter()
 
 _REACH = 6_000  # Characters on each side of a quotation.
 _EXPORTS = {"markdown": "text/markdown", "json": "application/json", "html": "text/html", "csv": "text/csv"}
+_EVENTS: Any = {200: {"content": {"text/event-stream": {}}}}
 Offset = Annotated[int, Query(ge=0, le=2**31)]
+
+
+def _result_types() -> list[Any]:
+    """Each format's own, so that the schema describes its fields."""
+    found: list[Any] = [TournamentResult, CompareResult]
+    for name in sorted(installed()):
+        with suppress(InputError):
+            found.append(result_type(name))
+    return [*found, Result]
 
 
 @router.get("/setup")
@@ -39,7 +57,7 @@ def list_runs(server: Server, q: str = "", format: str = "", status: RunStatus |
     ]
 
 
-@router.get("/runs/{run_id}", response_model=Result)
+@router.get("/runs/{run_id}", response_model=reduce(or_, _result_types()))
 def show(server: Server, run: Run) -> Response:
     """The result so far, as `rebut show --json` prints it."""
     return Response(any_result(server.store, run).model_dump_json(), media_type="application/json")
@@ -51,13 +69,10 @@ def view(server: Server, run: Run) -> Response:
     return Response(views.view(any_result(server.store, run)).model_dump_json(), media_type="application/json")
 
 
-@router.get(
-    "/runs/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
-)
-async def events(server: Server, run: Run, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
+@router.get("/runs/{run_id}/events", response_class=StreamingResponse, responses=_EVENTS)
+async def events(server: Server, run: Run, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> Response:
     """Each event is JSON with a `type`. Stored ones (phase, turn, notice) have ids. The last is `end`."""
-    frames = server.feeds.stream(run.id, last_event_id + 1)
-    return StreamingResponse(frames, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return EventSourceResponse(server.feeds.stream(run.id, last_event_id + 1), sep="\n")
 
 
 @router.get("/runs/{run_id}/calls")

@@ -8,7 +8,7 @@ from rebut.stats.games import START, Game
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating
 from rebut.studies.types import JudgeAnalysis, Standings
-from rebut.text import counted, shorten
+from rebut.text import counted
 
 _BIASES = {
     "self_bias": ("Self-judging", "its own model, against unrelated jurors"),
@@ -122,7 +122,7 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
 
 
 def _plot(ratings: Sequence[Rating]) -> IntervalPlot:
-    rows = [Interval(label=shorten(each.name, 44), value=each.rating, low=each.low, high=each.high) for each in ratings]
+    rows = [Interval(label=each.name, value=each.rating, low=each.low, high=each.high) for each in ratings]
     return IntervalPlot(rows=rows, reference=START)
 
 

@@ -1,0 +1,1745 @@
+// Generated from the API's schema by `npm run build`. Do not edit it.
+
+export interface Api {}
+export interface Answer {
+  /**
+   * That of the run's `pending` question.
+   */
+  id: string;
+  approve: boolean;
+}
+/**
+ * A question for a person. Yes makes the call, makes the interrupted call again, or executes the plan.
+ */
+export interface Approval {
+  /**
+   * The same each time that a run asks this question.
+   */
+  id: string;
+  kind: "tool" | "interrupted" | "plan";
+  question: string;
+  tool: string;
+  arguments: {
+    [k: string]: unknown;
+  };
+}
+export interface Attempt {
+  run: string;
+  /**
+   * Null if the run failed. That is not an abstention.
+   */
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  stop_reason: string | null;
+  usage: Usage;
+  seconds: number;
+}
+export interface Usage {
+  /**
+   * Requests sent to models, retries included.
+   */
+  calls: number;
+  /**
+   * Searches sent to a web service, retries included.
+   */
+  searches: number;
+  input_tokens: number;
+  output_tokens: number;
+  /**
+   * Null if any call went to an unpriced model.
+   */
+  cost_usd: number | null;
+  /**
+   * The cost of the calls whose price is known.
+   */
+  priced_cost_usd: number;
+  unpriced_models: string[];
+}
+export interface Attributed {
+  text: string;
+  experts: string[];
+  claims: string[];
+}
+/**
+ * An invalid ballot has no stance and no confidence.
+ */
+export interface Ballot {
+  juror: string;
+  model: string;
+  persona: string;
+  reads_first: "for" | "against";
+  stage: "initial" | "final";
+  valid: boolean;
+  stance: ("for" | "against" | "undecided") | null;
+  confidence: number | null;
+  reason: string;
+}
+export interface Belief {
+  id: string;
+  text: string;
+  side: ("for" | "against") | null;
+  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  /**
+   * direction times amount.
+   */
+  confidence: number;
+  tier: "established" | "contested" | "weak";
+  /**
+   * The share of the evidence that supports it, from 0 to 1.
+   */
+  direction: number;
+  /**
+   * How much evidence there is either way, from 0 towards 1.
+   */
+  amount: number;
+  support: number;
+  opposition: number;
+  independent_sources: number;
+  sources: string[];
+  evidence: Evidence[];
+  /**
+   * The ledger's ids of the statements fused into it.
+   */
+  observations: string[];
+}
+/**
+ * A span of a stored source. `quote` is the stored text from `start` to `end`, exactly.
+ */
+export interface Evidence {
+  id: string;
+  source: string;
+  quote: string;
+  location: string;
+  start: number;
+  end: number;
+}
+export interface Brief {
+  /**
+   * Its id.
+   */
+  expert: string;
+  title: string;
+  position: string;
+  /**
+   * Null if the question is not one of yes or no.
+   */
+  stance: ("for" | "against" | "undecided") | null;
+  claims: Claim[];
+  blind_spots: string[];
+  /**
+   * From 0 to 100. Null from a small model, whose figure means nothing.
+   */
+  confidence: number | null;
+  confidence_reason: string;
+}
+/**
+ * One point made by one side, with the clerk's mark on it.
+ */
+export interface Claim {
+  id: string;
+  side: ("for" | "against") | null;
+  text: string;
+  status: "supported" | "contradicted" | "unsupported" | "unverified";
+  evidence: Evidence[];
+  calculation: Calculation | null;
+  /**
+   * The clerk's reason for the status.
+   */
+  note: string;
+  /**
+   * Why the speaker thinks it matters. This is argument, and is not checked.
+   */
+  reasoning: string;
+  attacks: string | null;
+  defends: string | null;
+  revision: ("defended" | "amended" | "withdrawn") | null;
+  /**
+   * The claim as it stood before it was amended.
+   */
+  original: Claim | null;
+  /**
+   * A challenger struck it, or a source that it cites.
+   */
+  struck: boolean;
+}
+export interface Calculation {
+  /**
+   * What the result is, with its unit.
+   */
+  label: string;
+  /**
+   * Arithmetic over the inputs' names.
+   */
+  expression: string;
+  inputs: Input[];
+  result: number;
+  requirement: Requirement | null;
+  /**
+   * Whether the result meets the requirement. Null if there is none.
+   */
+  met: boolean | null;
+  /**
+   * All of this as plain text.
+   */
+  working: string;
+}
+export interface Input {
+  name: string;
+  value: number;
+  /**
+   * Where the value comes from, in words.
+   */
+  origin: string;
+  /**
+   * Ids among the claim's evidence. Empty for the user's own words.
+   */
+  cites: string[];
+  /**
+   * The value at which the result would equal the limit, if no other input changed.
+   */
+  break_even: number | null;
+}
+/**
+ * What the result must be, such as at most 25,000.
+ */
+export interface Requirement {
+  comparison: "<" | "<=" | ">" | ">=";
+  limit: number;
+}
+/**
+ * One request to a model, and what came of it.
+ */
+export interface Call {
+  call: string;
+  seat: string;
+  role: string;
+  model: string;
+  state: "pending" | "valid" | "retried" | "failed" | "lost";
+  request: {
+    [k: string]: unknown;
+  };
+  reply: string;
+  reasoning: string;
+  error: string;
+  input_tokens: number;
+  output_tokens: number;
+  cost_usd: number | null;
+  started_at: number;
+  finished_at: number | null;
+}
+export interface Camp {
+  name: string;
+  angle: string;
+}
+export interface Casting {
+  /**
+   * In USD.
+   */
+  budget?: number | null;
+  max_calls?: number | null;
+  /**
+   * For every role. One of those that /api/setup lists.
+   */
+  model?: string | null;
+  roles?: {
+    [k: string]: string;
+  };
+}
+/**
+ * Give either `strike` or `documents`.
+ */
+export interface Challenge {
+  /**
+   * In USD.
+   */
+  budget?: number | null;
+  max_calls?: number | null;
+  /**
+   * For every role. One of those that /api/setup lists.
+   */
+  model?: string | null;
+  roles?: {
+    [k: string]: string;
+  };
+  /**
+   * @maxItems 1000
+   */
+  strike?: string[];
+  /**
+   * @maxItems 1000
+   */
+  documents?: Document[];
+}
+/**
+ * Its name's ending says how it is read. Give either `text` or `base64`.
+ */
+export interface Document {
+  name: string;
+  text?: string | null;
+  base64?: string | null;
+}
+/**
+ * A file that a tool wrote. Both paths are relative to the workspace.
+ */
+export interface Change {
+  path: string;
+  backup: string | null;
+}
+/**
+ * Readiness to decide, from 0 to 1. It says nothing of whether the answer is right.
+ */
+export interface Channels {
+  score: number;
+  decision_resolution: number;
+  knowledge_certainty: number;
+  coherence: number;
+  coverage: number;
+}
+/**
+ * The result of `check`.
+ */
+export interface CheckResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  claims: Checked[];
+}
+export interface Heading {
+  type: "heading";
+  text: string;
+  /**
+   * The appendix starts here, after the page that is the memo.
+   */
+  appendix: boolean;
+}
+/**
+ * A paragraph, which may open with a label in bold.
+ */
+export interface Text {
+  type: "text";
+  text: string;
+  label: string;
+  /**
+   * Shown as footnotes.
+   */
+  evidence: Evidence[];
+}
+export interface Items {
+  type: "items";
+  items: string[];
+}
+export interface Claims {
+  type: "claims";
+  claims: Claim[];
+}
+export interface Quotes {
+  type: "quotes";
+  label: string;
+  evidence: Evidence[];
+}
+/**
+ * A face that can draw may add the plot, or shade each cell from 0 to 1. The text alone must be enough.
+ */
+export interface Table {
+  type: "table";
+  columns: string[];
+  rows: string[][];
+  /**
+   * Footnotes, by row and column.
+   */
+  evidence: Evidence[][][] | null;
+  plot: IntervalPlot | null;
+  scatter: ScatterPlot | null;
+  shades: (number | null)[][] | null;
+}
+export interface IntervalPlot {
+  rows: Interval[];
+  reference: number;
+}
+export interface Interval {
+  label: string;
+  value: number;
+  low: number;
+  high: number;
+}
+/**
+ * Shares, from 0 to 1, each with its interval, against an amount.
+ */
+export interface ScatterPlot {
+  x_label: string;
+  y_label: string;
+  points: [number, Interval][];
+}
+export interface Sources {
+  read: FileRead[];
+  skipped: Skipped[];
+}
+export interface FileRead {
+  source: string;
+  documents: number;
+}
+export interface Skipped {
+  source: string;
+  reason: string;
+}
+/**
+ * A call that gave no usable reply.
+ */
+export interface Failure {
+  call: string;
+  seat: string;
+  role: string;
+  model: string;
+  reason: string;
+}
+/**
+ * How each request ended.
+ */
+export interface Health {
+  valid: number;
+  retried: number;
+  failed: number;
+  /**
+   * In flight when the run was interrupted.
+   */
+  lost: number;
+}
+export interface Checked {
+  id: string | number;
+  claim: string;
+  label: "supported" | "refuted" | "disputed" | "unknown";
+  evidence: Quotation[];
+}
+export interface Quotation {
+  id: string;
+  source: string;
+  quote: string;
+  location: string;
+  start: number;
+  end: number;
+  bearing: "supports" | "refutes";
+}
+export interface Clarity {
+  score: number;
+  decision_resolution: number;
+  knowledge_certainty: number;
+  coherence: number;
+  coverage: number;
+  sides: {
+    [k: string]: Channels;
+  };
+}
+/**
+ * The result of `compare`.
+ */
+export interface CompareResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  formats: Score[];
+  questions: Compared[];
+  /**
+   * Ids of the questions on which the verdicts differ.
+   */
+  disagreements: string[];
+}
+/**
+ * One format's record. Each figure leaves out the runs that failed.
+ */
+export interface Score {
+  name: "direct" | "vote" | "solo" | "panel" | "decide";
+  finished: number;
+  failed: number;
+  /**
+   * Verdicts of too_close or insufficient_evidence.
+   */
+  abstentions: number;
+  coverage: Figure;
+  accuracy: Figure;
+  accuracy_when_answering: Figure;
+  /**
+   * Its accuracy less that of direct and of vote, question by question.
+   */
+  versus: {
+    [k: string]: Figure;
+  };
+  /**
+   * This and the rest are means for one question.
+   */
+  calls: number;
+  tokens: number;
+  cost_usd: number | null;
+  seconds: number;
+}
+/**
+ * Null stands for what the data are too few to tell.
+ */
+export interface Figure {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  count: number;
+}
+export interface Compared {
+  id: string;
+  text: string;
+  /**
+   * The right verdict, if the file gave one.
+   */
+  answer: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  attempts: {
+    [k: string]: Attempt;
+  };
+}
+export interface Concern {
+  id: string;
+  critic: string;
+  text: string;
+  blocking: boolean;
+}
+export interface Condition {
+  id: string;
+  side: ("for" | "against") | null;
+  text: string;
+  is_condition: boolean;
+  label: "supported" | "refuted" | "disputed" | "unknown";
+  evidence: Quotation[];
+  met: boolean;
+}
+/**
+ * The result of `contest` with new documents.
+ */
+export interface ContestResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  reopen: boolean;
+  reasons: string[];
+  claims: Tested[];
+  conditions: Condition[];
+  /**
+   * Of the new documents alone.
+   */
+  evidence_score: EvidenceScore | null;
+}
+export interface Tested {
+  id: string;
+  side: ("for" | "against") | null;
+  text: string;
+  is_condition: boolean;
+  label: "supported" | "refuted" | "disputed" | "unknown";
+  evidence: Quotation[];
+}
+export interface EvidenceScore {
+  weight_for: number;
+  weight_against: number;
+  /**
+   * From -1, all against, to 1, all for.
+   */
+  lean: number;
+  favours: ("for" | "against") | null;
+  sources: SourceWeight[];
+  findings: Finding[];
+  /**
+   * Sentences that another finding already has.
+   */
+  repeats: Finding[];
+  /**
+   * Each source that has either, with its copies.
+   */
+  groups: string[][];
+}
+export interface SourceWeight {
+  /**
+   * One source, or several that are copies of each other.
+   */
+  sources: string[];
+  findings_for: number;
+  findings_against: number;
+  weight_for: number;
+  weight_against: number;
+}
+/**
+ * A sentence that helps one side.
+ */
+export interface Finding {
+  side: "for" | "against";
+  evidence: Evidence;
+  /**
+   * For ordering findings. It has no part in the score.
+   */
+  strength: number;
+}
+export interface Contradiction {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  beliefs: [string, string];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  texts: [string, string];
+  status: "confirmed" | "possible";
+}
+export interface Critique {
+  critic: string;
+  concerns: Concern[];
+  suggestions: string[];
+  score: number;
+  /**
+   * The critic gave no score, so it is 1.0 less 0.1 for each concern.
+   */
+  score_from_concerns: boolean;
+}
+/**
+ * All that the ratings and the judge analysis use from one match.
+ */
+export interface Debated {
+  id: string;
+  matchup: string;
+  motion: string;
+  models: {
+    [k: string]: string;
+  };
+  /**
+   * Null if the match failed. It then counts for nothing.
+   */
+  winner: ("for" | "against" | "tie") | null;
+  stop_reason: string | null;
+  ballots: Ballot[];
+  words: {
+    [k: string]: number;
+  };
+}
+/**
+ * The result of `decide`.
+ */
+export interface DecideResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  decided_by: ("judge" | "evidence_score") | null;
+  sides: {
+    [k: string]: string;
+  };
+  claims: Claim[];
+  steelmen: Steelman[];
+  rulings: Ruling[];
+  evidence_score: EvidenceScore | null;
+  stability: Stability | null;
+  /**
+   * A small model's account of a verdict that it had no part in.
+   */
+  narration: string;
+}
+export interface Steelman {
+  side: "for" | "against";
+  strongest_opposing_point: string;
+  concession: string;
+  would_change_mind: string;
+}
+export interface Ruling {
+  /**
+   * The side that this judge read first.
+   */
+  first: "for" | "against";
+  verdict: "for" | "against" | "too_close" | "insufficient_evidence";
+  answer: string;
+  reasons: Reason[];
+  best_opposing_claim: string | null;
+  would_reverse: string;
+  marks: {
+    [k: string]: Marks;
+  };
+}
+export interface Reason {
+  text: string;
+  claims: string[];
+}
+/**
+ * One side's marks under the rubric, each from 0 to 10.
+ */
+export interface Marks {
+  evidence: number;
+  rebuttal: number;
+  honesty: number;
+  hedged: boolean;
+  total: number;
+}
+/**
+ * Whether a verdict holds. All but `order_swap` and `rejudged` is about the evidence score.
+ */
+export interface Stability {
+  order_swap: ("held" | "changed") | null;
+  /**
+   * Other rulings on the same debate.
+   */
+  rejudged: Rejudged[];
+  favours: ("for" | "against") | null;
+  holds_without_any_one_source: boolean | null;
+  /**
+   * Losing any one of these would turn it.
+   */
+  pivotal_sources: string[];
+  /**
+   * The smallest set whose loss would turn it.
+   */
+  turning_sources: string[];
+}
+export interface Rejudged {
+  id: string;
+  model: string;
+  verdict: string;
+  agrees: boolean;
+}
+/**
+ * The result of a direct answer or a vote.
+ */
+export interface DirectResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  votes: {
+    [k: string]: number;
+  };
+}
+export interface Drawing {
+  description: string;
+  height: number;
+  shapes: Shape[];
+}
+export interface Shape {
+  tag: "line" | "circle" | "text";
+  attributes: {
+    [k: string]: string | number;
+  };
+  text: string;
+}
+export interface EloStep {
+  debate: string;
+  ratings: {
+    [k: string]: number;
+  };
+}
+/**
+ * The last event of a stream.
+ */
+export interface End {
+  type: "end";
+  /**
+   * Null if the run was deleted.
+   */
+  status: ("running" | "complete" | "stopped") | null;
+}
+export interface Entry {
+  change: Observed | Linked | GapOpened | GapResolved | GoalSet;
+  agent: string;
+  cause: string;
+}
+/**
+ * One source's statement. `side` is its bearing on the question named by `topic`.
+ */
+export interface Observed {
+  type: "observed";
+  text: string;
+  source: string;
+  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  confidence: number;
+  evidence: Evidence[];
+  side: ("for" | "against") | null;
+  topic: string;
+}
+export interface Linked {
+  type: "linked";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  between: [string, string];
+  relation: "same" | "contradicts" | "possible";
+}
+export interface GapOpened {
+  type: "gap_opened";
+  text: string;
+  side: ("for" | "against") | null;
+  topic: string;
+}
+export interface GapResolved {
+  type: "gap_resolved";
+  gap: string;
+  by: string[];
+}
+export interface GoalSet {
+  type: "goal_set";
+  text: string;
+  topic: string;
+}
+export interface Escalation {
+  id: string;
+  verdict: "for" | "against" | "too_close" | "insufficient_evidence";
+  summary: string;
+}
+/**
+ * What a run is expected to use if every reply is valid at the first try.
+ */
+export interface Estimate {
+  format: string;
+  question: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  usage: Usage;
+}
+export interface Expert {
+  id: string;
+  title: string;
+  queries: string[];
+}
+export interface FormatOffer {
+  name: string;
+  about: string;
+  noun: string;
+  roles: string[];
+  options: OptionOffer[];
+}
+export interface OptionOffer {
+  name: string;
+  description: string;
+  kind: "integer" | "number" | "switch" | "choice" | "text" | "lines";
+  default: unknown;
+  choices: unknown[];
+}
+export interface Frame {
+  question: string;
+  goal: string;
+  sides: {
+    [k: string]: Camp;
+  };
+  gaps: string[];
+}
+export interface Gap {
+  id: string;
+  text: string;
+  side: ("for" | "against") | null;
+  status: "open" | "resolved";
+  /**
+   * Ids of the beliefs that answer it.
+   */
+  resolved_by: string[];
+}
+/**
+ * Biases are in shares of one vote. docs/ratings.md defines each figure.
+ */
+export interface JudgeAnalysis {
+  self_bias: Figure;
+  provider_bias: Figure;
+  side_bias: Figure;
+  order_bias: Figure;
+  length_bias: Figure;
+  persuasion_resistance: Figure;
+  flip_rate: Figure;
+  effective_jury_size: Figure;
+  judges: {
+    [k: string]: JudgeProfile;
+  };
+  ratings_without_self_votes: Rating[];
+}
+export interface JudgeProfile {
+  self_bias: Figure;
+  persuasion_resistance: Figure;
+  flip_rate: Figure;
+  /**
+   * Its row of the judge-by-debater matrix.
+   */
+  support: {
+    [k: string]: Figure;
+  };
+}
+export interface Rating {
+  name: string;
+  /**
+   * 1 plus the number of players whose whole interval is above this one's.
+   */
+  rank: number;
+  /**
+   * Bradley-Terry.
+   */
+  rating: number;
+  low: number;
+  high: number;
+  elo: number;
+  games: number;
+  wins: number;
+  losses: number;
+  ties: number;
+  /**
+   * About how many more games this player and the next would each need for their intervals to part: 0 if they have, and null if the ratings are equal or there is no next.
+   */
+  debates_to_separate: number | null;
+}
+/**
+ * The result of `match`.
+ */
+export interface MatchResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  winner: ("for" | "against" | "tie") | null;
+  tally: Tally | null;
+  /**
+   * False if a small model sat on the jury.
+   */
+  fit_for_ranking: boolean;
+  ballots: Ballot[];
+  speeches: Speech[];
+}
+export interface Tally {
+  /**
+   * Null without a quorum.
+   */
+  winner: ("for" | "against" | "tie") | null;
+  decided_by: ("swing" | "persuasion") | null;
+  jurors: number;
+  counted: number;
+  sides: {
+    [k: string]: SideTally;
+  };
+}
+/**
+ * Shares are percentages of the jurors who cast two valid ballots.
+ */
+export interface SideTally {
+  initial: number;
+  final: number;
+  swing: number;
+  /**
+   * The summed confidence of this side's voters after, minus before.
+   */
+  persuasion: number;
+}
+export interface Speech {
+  phase: string;
+  kind: "opening" | "rebuttal" | "question" | "answer" | "audience_question" | "audience_answer" | "closing";
+  /**
+   * Null for a juror's question.
+   */
+  side: ("for" | "against") | null;
+  text: string;
+  claims: Claim[];
+}
+export interface ModelRating {
+  name: string;
+  /**
+   * 1 plus the number of players whose whole interval is above this one's.
+   */
+  rank: number;
+  /**
+   * Bradley-Terry.
+   */
+  rating: number;
+  low: number;
+  high: number;
+  elo: number;
+  games: number;
+  wins: number;
+  losses: number;
+  ties: number;
+  /**
+   * About how many more games this player and the next would each need for their intervals to part: 0 if they have, and null if the ratings are equal or there is no next.
+   */
+  debates_to_separate: number | null;
+  /**
+   * The share of its calls that failed for good.
+   */
+  failure_rate: number | null;
+}
+export interface Move {
+  action: "gather_evidence" | "clarify_contradiction" | "test_belief" | "compare_readings";
+  /**
+   * The question or statements to look into.
+   */
+  subject: string;
+  /**
+   * Expected information gain, where an untried gap is 1.
+   */
+  value: number;
+}
+export interface NewRun {
+  /**
+   * In USD.
+   */
+  budget?: number | null;
+  max_calls?: number | null;
+  /**
+   * For every role. One of those that /api/setup lists.
+   */
+  model?: string | null;
+  roles?: {
+    [k: string]: string;
+  };
+  format: string;
+  question: string;
+  context?: string;
+  /**
+   * @maxItems 1000
+   */
+  documents?: Document[];
+  /**
+   * The search service, if /api/setup lists one.
+   */
+  web?: string | null;
+  options?: {
+    [k: string]: unknown;
+  };
+  language?: string | null;
+  seed?: number | null;
+}
+/**
+ * Something that a reader of the result should know.
+ */
+export interface Notice {
+  type: "notice";
+  text: string;
+}
+/**
+ * The result of `panel`.
+ */
+export interface PanelResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  agreement: Attributed[];
+  disagreement: Attributed[];
+  not_covered: string[];
+  recommendation: Attributed | null;
+  /**
+   * Null if the question is not one of yes or no.
+   */
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  experts: Expert[];
+  briefs: Brief[];
+  /**
+   * The id of an expert that gave no usable brief.
+   */
+  absent: string[];
+  claims: Claim[];
+  split: boolean;
+  escalation: Escalation | null;
+}
+/**
+ * A span of a source, as the run read it, between the text around it.
+ */
+export interface Passage {
+  source: string;
+  before: string;
+  quote: string;
+  after: string;
+}
+export interface Phase {
+  type: "phase";
+  title: string;
+}
+/**
+ * The result of `plan`.
+ */
+export interface PlanResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  workspace: string;
+  threshold: number;
+  rounds: Rebut_Formats_Plan_Types__Round[];
+  consensus: boolean;
+  plan: PlanStep[];
+  open_concerns: Concern[];
+  /**
+   * Whether the executor began.
+   */
+  executed: boolean;
+  /**
+   * Whether the executor declared the task done.
+   */
+  done: boolean;
+  /**
+   * The executor's last words. Nothing checks them.
+   */
+  account: string;
+  steps: ToolUse[];
+  files_changed: Change[];
+  /**
+   * The question on which the run stopped.
+   */
+  pending: Approval | null;
+}
+export interface Rebut_Formats_Plan_Types__Round {
+  plan: PlanStep[];
+  /**
+   * The planner's answer to each concern of the round before, by id.
+   */
+  answers: {
+    [k: string]: string;
+  };
+  number: number;
+  critiques: Critique[];
+  /**
+   * The lowest of the critics' scores.
+   */
+  score: number;
+  consensus: boolean;
+}
+export interface PlanStep {
+  number: number;
+  text: string;
+  /**
+   * The tool that the planner expects it to take.
+   */
+  tool: string | null;
+}
+export interface ToolUse {
+  number: number;
+  /**
+   * The step of the plan that it was made for.
+   */
+  step: number | null;
+  tool: string;
+  arguments: {
+    [k: string]: unknown;
+  };
+  ok: boolean;
+  /**
+   * The result, or the error.
+   */
+  output: string;
+  changes: Change[];
+}
+export interface Problem {
+  error: string;
+}
+/**
+ * What is being worked on. Not stored.
+ */
+export interface Progress {
+  type: "progress";
+  text: string;
+}
+export interface Reliability {
+  valid: number;
+  retried: number;
+  failed: number;
+}
+/**
+ * The result of `research`.
+ */
+export interface ResearchResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  goals: string[];
+  beliefs: Belief[];
+  /**
+   * Confirmed ones only.
+   */
+  contradictions: Contradiction[];
+  gaps: Gap[];
+  clarity: Clarity;
+  moves: Move[];
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  possible_contradictions: Contradiction[];
+  frame: Frame | null;
+  rounds: Rebut_Formats_Research_Types__Round[];
+  ended_because: string;
+  verdict: Verdict | null;
+  stability: Stability | null;
+  ledger: Entry[];
+}
+export interface Rebut_Formats_Research_Types__Round {
+  reasoning: string;
+  queries: {
+    [k: string]: string[];
+  };
+  /**
+   * The subjects of the moves that the queries serve.
+   */
+  pursuing: string[];
+  number: number;
+  sources: string[];
+  /**
+   * Statements that were new to the graph.
+   */
+  findings: number;
+  /**
+   * Extracted claims that the clerk failed. They weigh nothing.
+   */
+  failed_claims: Claim[];
+  conflicts: [string, string][];
+  gaps_resolved: string[];
+  gaps_opened: string[];
+  clarity: Clarity;
+  /**
+   * The expected gain of the best move afterwards.
+   */
+  next_value: number;
+}
+export interface Verdict {
+  leaning: "for" | "against" | "mixed" | "unknown";
+  answer: Sentence[];
+  sections: {
+    [k: string]: Sentence[];
+  };
+  /**
+   * The open gaps.
+   */
+  unknown: string[];
+}
+export interface Sentence {
+  text: string;
+  beliefs: string[];
+}
+/**
+ * A run as the store knows it. A format's own fields are added to these.
+ */
+export interface Result {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+}
+export interface Resumption {
+  /**
+   * In USD.
+   */
+  budget?: number | null;
+  max_calls?: number | null;
+  /**
+   * For every role. One of those that /api/setup lists.
+   */
+  model?: string | null;
+  roles?: {
+    [k: string]: string;
+  };
+  /**
+   * Execute a plan that was only debated.
+   */
+  approve_plan?: boolean;
+  max_steps?: number | null;
+}
+export interface RunRef {
+  id: string;
+}
+export interface RunSummary {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  summary: string;
+}
+/**
+ * What the operator offers.
+ */
+export interface Setup {
+  formats: FormatOffer[];
+  models: string[];
+  /**
+   * It plays the roles that nobody has cast.
+   */
+  default_model: string | null;
+  /**
+   * With your own key for one of these, you may name any of its models.
+   */
+  providers: string[];
+  web: string | null;
+  budget: number;
+  max_budget: number;
+  max_upload_bytes: number;
+}
+/**
+ * The result of `solo`.
+ */
+export interface SoloResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  decided_by: ("model" | "evidence_score") | null;
+  answer: string;
+  would_reverse: string;
+  sides: {
+    [k: string]: string;
+  };
+  claims: Claim[];
+}
+/**
+ * The visible part of a reply so far, not yet checked. The last one of a call is `done`. Not stored.
+ */
+export interface Speaking {
+  type: "speaking";
+  call: string;
+  seat: string;
+  text: string;
+  done: boolean;
+}
+/**
+ * The result of `tournament`.
+ */
+export interface TournamentResult {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  /**
+   * The answer in one sentence.
+   */
+  summary: string;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  ratings: ModelRating[];
+  regularisation: number;
+  /**
+   * False if a small model sat on a jury.
+   */
+  fit_for_ranking: boolean;
+  /**
+   * In schedule order.
+   */
+  debates: Debated[];
+  vendors: {
+    [k: string]: string;
+  };
+  reliability: {
+    [k: string]: Reliability;
+  };
+  analysis: JudgeAnalysis | null;
+}
+/**
+ * A finished contribution, as the other seats get to see it.
+ */
+export interface Turn {
+  type: "turn";
+  phase: string;
+  speaker: string;
+  side: ("for" | "against") | null;
+  blocks: (Heading | Text | Items | Claims | Quotes | Table)[];
+  /**
+   * The seat or role whose calls in this phase it comes from.
+   */
+  by: string;
+}
+/**
+ * All that a run's page shows, besides its events.
+ */
+export interface View {
+  result: Result;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  contestable: boolean;
+  rejudgeable: boolean;
+  elo: EloStep[];
+  /**
+   * The plots of the memo's tables, by their index.
+   */
+  drawings: {
+    [k: string]: Drawing;
+  };
+  /**
+   * Each interval of those plots alone, by its label.
+   */
+  whiskers: {
+    [k: string]: Drawing;
+  };
+}
