@@ -18,6 +18,7 @@ from rebut.case.motion import parse_motion
         ("电车还是公交车？", ("电车", "公交车")),
         ("Should we build it or not?", None),
         ("Does smoking or vaping cause cancer?", None),
+        ("Should we raise prices by 10% or more?", None),
         ("We should tax or ban private jets", None),
     ],
 )

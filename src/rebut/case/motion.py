@@ -1,13 +1,17 @@
-"""Reading a motion: what its two sides are, and what it is about."""
+"""Reading a motion's two sides from its wording alone, where no capable model frames it."""
 
 import re
-from dataclasses import dataclass
 
-from rebut.case.targets import Target, find_target, starts_with_verb, to_statement
+from rebut.case.question import Question, choice_among, yes_or_no
+from rebut.case.targets import find_target, starts_with_verb, to_statement
 from rebut.errors import InputError
-from rebut.record.blocks import Side
 
-_OR = re.compile(r",? (?:or|oder|vs\.?|versus) |[,，]?还是", re.IGNORECASE)
+# In "10% or more", "or" bounds a figure and offers no choice.
+_OR = re.compile(
+    r",? (?:or(?! (?:more|less|fewer|so|over|under|above|below|higher|lower|earlier|later|longer|better|worse)\b)"
+    r"|oder(?! (?:mehr|weniger)\b)|vs\.?|versus) |[,，]?还是",
+    re.IGNORECASE,
+)
 _NOT = re.compile(r"(?:not|no|nicht|should\w* \w+ not|shouldn['’]t \w+)\b\W*$", re.IGNORECASE)
 _CHOICE_LEAD = re.compile(
     r"(?:(?:which|what)\b[^:,]*[:,]|[^:]+:|(?:should|shall) (?:we|i)|do we|is it (?:better|best|wiser) to"
@@ -19,44 +23,14 @@ _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|could|will|would|ha
 _OPEN = re.compile(r"(?:what|which|who|why|how|when|where)\b(?:[^,]*|.*\bor\b.*)\?$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Motion:
-    text: str
-    statement: str  # What the `for` side holds, as a sentence.
-    targets: tuple[Target, ...]  # What is being judged good or bad. Empty for a matter of fact.
-    choice: tuple[str, str] | None = None
-
-    def name(self, side: Side) -> str:
-        return self.choice[side == "against"] if self.choice else side.capitalize()
-
-    def case_title(self, side: Side) -> str:
-        return f"The case for {self.name(side)}" if self.choice else f"The case {side}"
-
-    def position(self, side: Side) -> str:
-        """Completes "argues ..."."""
-        if self.choice:
-            first, second = self.choice if side == "for" else reversed(self.choice)
-            return f"for {first} rather than {second}"
-        if self.text.endswith(("?", "？")):
-            return f"that the answer is {'yes' if side == 'for' else 'no'}"
-        return f"{side} the motion"
-
-    def neutral_queries(self) -> list[str]:
-        """Searches that lean neither way."""
-        angles = ("{}", "benefits of {}", "harms of {}")
-        return [angle.format(target.text) for target in self.targets for angle in angles] or [self.statement]
-
-
-def parse_motion(text: str) -> Motion:
+def parse_motion(text: str) -> Question:
     """A statement, a yes-or-no question, or "A or B?", in which A is the `for` side."""
     if choice := _choice(text):
-        targets = (Target(choice[0], approved=True), Target(choice[1], approved=False))
-        return Motion(text, f"{choice[0]} is a better choice than {choice[1]}.", targets, choice)
+        return choice_among(text, choice)
     if _OPEN.match(text):
         raise InputError('An open question has no two sides. Give a statement, a yes-or-no question or "A or B?".')
     statement = to_statement(re.sub(r",? or not\b", "", text))
-    target = find_target(statement)
-    return Motion(text, statement, (target,) if target else ())
+    return yes_or_no(text, statement, "choice" if find_target(statement) else "fact")
 
 
 def _choice(text: str) -> tuple[str, str] | None:

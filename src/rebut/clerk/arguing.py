@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import EvidenceScore
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
@@ -36,7 +36,7 @@ def verdict_by_score(score: EvidenceScore | None) -> Verdict:
     return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
 
 
-def headline(verdict: Verdict | None, motion: Motion, *, sourced: bool) -> str:
+def headline(verdict: Verdict | None, motion: Question, *, sourced: bool) -> str:
     if verdict == "insufficient_evidence":
         if not sourced:
             return "No verdict: there are no sources to score, and a small model is too weak to judge."

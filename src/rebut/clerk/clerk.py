@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import EvidenceScore, Finding, score_evidence
 from rebut.clerk.inspection import Draft as Draft
 from rebut.clerk.inspection import inspect
@@ -38,10 +38,10 @@ class Clerk:
             claim.status, claim.note = check.status, flag_misquotations(check.reason, seen)
         return claims
 
-    async def sort(self, motion: Motion, passages: Sequence[Passage], desk: str) -> list[Finding]:
+    async def sort(self, motion: Question, passages: Sequence[Passage], desk: str) -> list[Finding]:
         return await self._reader(desk).sort(motion, passages) if passages else []
 
-    async def survey(self, motion: Motion, queries_of_both: Sequence[str]) -> EvidenceScore | None:
+    async def survey(self, motion: Question, queries_of_both: Sequence[str]) -> EvidenceScore | None:
         """Weigh what a neutral search finds, whether or not anyone cited it. None if there are no sources.
 
         Keywords alone miss whatever is worded unlike the motion, so then both sides' searches are pooled too.

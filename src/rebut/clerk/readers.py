@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk import stance
 from rebut.clerk.library import Library
@@ -36,7 +36,7 @@ class Reader(Protocol):
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         """Whether each claim's evidence says what the claim says."""
 
-    async def sort(self, motion: Motion, passages: Sequence[Passage]) -> list[Finding]:
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         """The sentences that help one side or the other."""
 
 
@@ -51,7 +51,7 @@ class ModelReader:
         reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
         return [getattr(reply, claim.id) for claim in claims]
 
-    async def sort(self, motion: Motion, passages: Sequence[Passage]) -> list[Finding]:
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         prompt = prompts("clerk_sort", motion=motion, passages=passages)
         reply = await self._seat.ask(prompt, Sorting, tokens=1_000, remember=False)
         named: dict[Side, set[str]] = {
@@ -82,7 +82,7 @@ class NliReader:
 
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
 
-    async def sort(self, motion: Motion, passages: Sequence[Passage]) -> list[Finding]:
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:
             relevant = (await stance.relevant(self._encoders, motion, passages))[:_MOST_SENTENCES]
             async with self._debate.exclusively("stance"):

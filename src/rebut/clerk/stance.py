@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.models.embedded.encoders import Encoders, Scores
 from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage
@@ -36,7 +36,7 @@ def plain(sentence: str) -> str:
     return " ".join(_CLUTTER.sub("", sentence).split())
 
 
-async def relevant(encoders: Encoders, motion: Motion, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
+async def relevant(encoders: Encoders, motion: Question, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
     """Sentences about the motion with their nearness to it, nearest first. A relevant passage lifts its sentences."""
     sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if is_prose(each.quote)]
     topics = await encoders.embed([motion.statement, *(target.text for target in motion.targets)])
@@ -50,7 +50,7 @@ async def relevant(encoders: Encoders, motion: Motion, passages: Sequence[Passag
     return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
 
 
-async def leanings(encoders: Encoders, motion: Motion, sentences: Sequence[str]) -> list[float]:
+async def leanings(encoders: Encoders, motion: Question, sentences: Sequence[str]) -> list[float]:
     """1 or more for the motion, -1 or less against it, and 0 where the models are unsure."""
     if not sentences:
         return []
@@ -59,12 +59,12 @@ async def leanings(encoders: Encoders, motion: Motion, sentences: Sequence[str])
     return [round(float(each), 3) if abs(each) >= 1 else 0.0 for each in scores]
 
 
-async def _fact_scores(encoders: Encoders, motion: Motion, sentences: list[str]) -> Scores:
+async def _fact_scores(encoders: Encoders, motion: Question, sentences: list[str]) -> Scores:
     logits = await encoders.entail([(sentence, motion.statement) for sentence in sentences])
     return np.where(logits.argmax(axis=1) == 1, 0, logits[:, 0] - logits[:, 2])
 
 
-async def _value_scores(encoders: Encoders, motion: Motion, sentences: list[str]) -> Scores:
+async def _value_scores(encoders: Encoders, motion: Question, sentences: list[str]) -> Scores:
     hypotheses = [(motion.statement, 1)]
     vectors = await encoders.embed(sentences)
     tone, evaluative = np.zeros(len(sentences)), np.full(len(sentences), -1.0)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.clerk.arguing import Point, Queries
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.library import Dossier
@@ -38,7 +38,7 @@ class Advocate(ABC):
     rules: str
     temperature: float
 
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk, side: Side, options: DecideOptions) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, side: Side, options: DecideOptions) -> None:
         self.debate, self.motion, self.clerk, self.side, self.options = debate, motion, clerk, side, options
         self.dossier = Dossier()
         self.seat = debate.seat(
@@ -112,7 +112,7 @@ class WholeBriefAdvocate(Advocate):
     rules = "rules"
     temperature = 0.7
 
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk, side: Side, options: DecideOptions) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, side: Side, options: DecideOptions) -> None:
         super().__init__(debate, motion, clerk, side, options)
         self._found: list[Passage] = []
         self._heard: set[str] = set()

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import EvidenceScore
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.figures import missing_figures
@@ -20,7 +20,7 @@ _SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats 
 
 
 class Case:
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk, advocates: Sequence[Advocate]) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, advocates: Sequence[Advocate]) -> None:
         self._debate, self._motion, self._clerk, self._advocates = debate, motion, clerk, advocates
         self._claims: dict[str, Claim] = {}
         self.steelmen: list[Steelman] = []

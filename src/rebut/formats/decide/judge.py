@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.clerk.arguing import verdict_by_score
 from rebut.clerk.figures import missing_figures
 from rebut.engine.debate import Debate
@@ -33,7 +33,7 @@ class DecidingReason(Reply):
     reason: str = Field(min_length=1)
 
 
-async def judge(debate: Debate, motion: Motion, case: Case) -> Decision:
+async def judge(debate: Debate, motion: Question, case: Case) -> Decision:
     if debate.card("judge").small:
         return await _by_evidence_score(debate, motion, case)
     rulings = await debate.together(_rule(debate, motion, case, first) for first in SIDES)
@@ -49,7 +49,7 @@ async def judge(debate: Debate, motion: Motion, case: Case) -> Decision:
     return case.decision(verdict=verdict, decided_by="judge", rulings=rulings)
 
 
-async def _rule(debate: Debate, motion: Motion, case: Case, first: Side) -> Ruling:
+async def _rule(debate: Debate, motion: Question, case: Case, first: Side) -> Ruling:
     order, sourced = [first, opposite(first)], case.score is not None
     verdicts = (*order, "too_close", *(["insufficient_evidence"] if sourced else []))
     kind: Any = create_model(
@@ -87,7 +87,7 @@ def _reason(given: DecidingReason, case: Case, known: set[str]) -> Reason:
     return Reason(text=case.flag(given.reason) + warning, claims=[each for each in ids if each in known])
 
 
-async def _by_evidence_score(debate: Debate, motion: Motion, case: Case) -> Decision:
+async def _by_evidence_score(debate: Debate, motion: Question, case: Case) -> Decision:
     verdict = verdict_by_score(case.score)
     standing = {
         side: [c.text for c in case.claims if c.side == side and c.status == "supported" and c.stands] for side in SIDES

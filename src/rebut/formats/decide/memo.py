@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from rebut.case import stability
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import MARGIN, EvidenceScore
 from rebut.clerk.arguing import headline
 from rebut.formats.decide.types import Decision
@@ -18,7 +18,7 @@ _SCORE_METHOD = (
 )
 
 
-def with_memo(decision: Decision, motion: Motion) -> Decision:
+def with_memo(decision: Decision, motion: Question) -> Decision:
     decision = decision.model_copy(update={"stability": _stability(decision)})
     summary = headline(decision.verdict, motion, sourced=decision.evidence_score is not None)
     return decision.model_copy(update={"summary": summary, "memo": list(_Memo(decision, motion).blocks())})
@@ -35,7 +35,7 @@ def _stability(decision: Decision) -> Stability:
 
 
 class _Memo:
-    def __init__(self, decision: Decision, motion: Motion) -> None:
+    def __init__(self, decision: Decision, motion: Question) -> None:
         self._decision, self._motion = decision, motion
         self._winner = next((side for side in SIDES if side == decision.verdict), None)
         self._unshown = {claim.id: claim for claim in decision.claims}

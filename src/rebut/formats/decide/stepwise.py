@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Sequence
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk.arguing import bare_fact
 from rebut.clerk.clerk import Clerk, Draft
@@ -27,7 +27,7 @@ class StepwiseAdvocate(Advocate):
     rules = "small_rules"
     temperature = 0.0
 
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk, side: Side, options: DecideOptions) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, side: Side, options: DecideOptions) -> None:
         super().__init__(debate, motion, clerk, side, options)
         self._unused: list[Finding] = []
         self._used: list[Evidence] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
 from rebut.formats.match.types import Kind, Speech
@@ -16,7 +16,7 @@ SMALL_TOKENS = 110
 
 
 class WholeBriefDebater:
-    def __init__(self, debate: Debate, motion: Motion, side: Side, passages: Sequence[Passage]) -> None:
+    def __init__(self, debate: Debate, motion: Question, side: Side, passages: Sequence[Passage]) -> None:
         self._shared = {"spec": debate.spec, "motion": motion, "side": side, "blind": debate.blind}
         rules = prompts("debater_rules", **self._shared, passages=passages)
         self._seat = debate.seat(side, rules, temperature=0.7, rival=opposite(side))
@@ -38,7 +38,7 @@ class WholeBriefDebater:
 class StepwiseDebater:
     """It hears only what it must answer. Code chooses its evidence, and quotes it."""
 
-    def __init__(self, debate: Debate, motion: Motion, side: Side, evidence: Sequence[Evidence]) -> None:
+    def __init__(self, debate: Debate, motion: Question, side: Side, evidence: Sequence[Evidence]) -> None:
         self._shared = {"spec": debate.spec, "motion": motion, "side": side}
         self._seat = debate.seat(side, prompts("small_debater_rules", **self._shared), temperature=0.5)
         self._side, self._position = side, motion.position(side)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.inspection import Draft, cited_sentences
 from rebut.clerk.library import Dossier
@@ -17,7 +17,7 @@ PASSAGES = 24
 
 
 class Floor:
-    def __init__(self, debate: Debate, motion: Motion) -> None:
+    def __init__(self, debate: Debate, motion: Question) -> None:
         self._debate, self._motion = debate, motion
         self._clerk = Clerk(debate)
         self._dossier = Dossier()
@@ -25,7 +25,7 @@ class Floor:
         self.transcript: list[Speech] = []
 
     @classmethod
-    async def open(cls, debate: Debate, motion: Motion) -> Self:
+    async def open(cls, debate: Debate, motion: Question) -> Self:
         """Seat the debaters. Both get the same passages, so that the match tests debating and not searching."""
         floor = cls(debate, motion)
         library, small = floor._clerk.library, [side for side in SIDES if debate.card(side).small]

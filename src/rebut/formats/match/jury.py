@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pydantic import Field
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
@@ -48,7 +48,7 @@ class Jury:
     Jurors who share a model instead get the whole transcript first, and only then their own persona and past.
     """
 
-    def __init__(self, debate: Debate, motion: Motion, options: MatchOptions, transcript: list[Speech]) -> None:
+    def __init__(self, debate: Debate, motion: Question, options: MatchOptions, transcript: list[Speech]) -> None:
         self._debate, self._motion, self._options, self._transcript = debate, motion, options, transcript
         models = {role: model for role, model in debate.spec.cast.items() if role.startswith("juror-")}
         orders = _reading_orders(list(models), digest(debate.spec.seed, motion.text, options.rotation), options.jurors)

@@ -1,6 +1,6 @@
 """The result of a match, as a scorecard."""
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.formats.match.floor import Floor
 from rebut.formats.match.jury import Jury, describe
 from rebut.formats.match.scoring import tally
@@ -8,7 +8,7 @@ from rebut.formats.match.types import Ballot, Match, Tally
 from rebut.record.blocks import SIDES, Block, Claims, Heading, Table, Text, opposite
 
 
-def outcome(motion: Motion, floor: Floor, jury: Jury, *, finished: bool) -> Match:
+def outcome(motion: Question, floor: Floor, jury: Jury, *, finished: bool) -> Match:
     match = Match(ballots=jury.ballots, speeches=floor.transcript, fit_for_ranking=jury.fit_for_ranking)
     if finished:
         match.tally = tally(match.ballots)
@@ -17,7 +17,7 @@ def outcome(motion: Motion, floor: Floor, jury: Jury, *, finished: bool) -> Matc
     return match
 
 
-def _summary(motion: Motion, result: Tally) -> str:
+def _summary(motion: Question, result: Tally) -> str:
     if result.winner not in ("for", "against"):
         return "A tie: the two sides moved the jury equally."
     name, won, lost = motion.name(result.winner), result.sides[result.winner], result.sides[opposite(result.winner)]
@@ -26,7 +26,7 @@ def _summary(motion: Motion, result: Tally) -> str:
     return f"{name} wins on persuasion, {won.persuasion:+g} to {lost.persuasion:+g}, after equal swings."
 
 
-def _swing(motion: Motion, result: Tally) -> list[Block]:
+def _swing(motion: Question, result: Tally) -> list[Block]:
     rows = [
         [motion.name(side), f"{each.initial:.0f}%", f"{each.final:.0f}%", f"{each.swing:+.0f}", f"{each.persuasion:+g}"]
         for side, each in result.sides.items()
@@ -55,7 +55,7 @@ def _jury(ballots: list[Ballot]) -> list[Block]:
     ]
 
 
-def _speeches(motion: Motion, match: Match) -> list[Block]:
+def _speeches(motion: Question, match: Match) -> list[Block]:
     closings = dict(zip(SIDES, match.speeches[-2:], strict=True))
     blocks: list[Block] = [Heading(text="Closing statements")]
     blocks += [Text(label=motion.name(side), text=speech.text) for side, speech in closings.items()]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.clerk.arguing import Verdict, verdicts
 from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
@@ -26,7 +26,9 @@ class Seating(Reply):
     queries: list[str]
 
 
-async def convene(debate: Debate, options: PanelOptions, motion: Motion | None) -> tuple[list[Expert], Motion | None]:
+async def convene(
+    debate: Debate, options: PanelOptions, motion: Question | None
+) -> tuple[list[Expert], Question | None]:
     """The experts, and the motion if the question really is one of yes or no."""
     named, small = dict(zip(options.roles, options.experts, strict=False)), debate.card("chair").small
     keys = {role.replace("-", "_"): role for role in options.roles if not (small and role in named)}
@@ -55,7 +57,7 @@ async def convene(debate: Debate, options: PanelOptions, motion: Motion | None) 
     return experts, motion
 
 
-async def synthesise(debate: Debate, motion: Motion | None, briefs: Sequence[Brief]) -> Synthesis:
+async def synthesise(debate: Debate, motion: Question | None, briefs: Sequence[Brief]) -> Synthesis:
     if debate.card("chair").small:
         return _by_count(motion, briefs)
     point: Any = create_model(
@@ -96,7 +98,7 @@ def _checked(debate: Debate, point: Any, briefs: Sequence[Brief]) -> Attributed:
     return Attributed(text=text, experts=[e.expert for e in theirs], claims=[e for e in cited if e in standing])
 
 
-def _by_count(motion: Motion | None, briefs: Sequence[Brief]) -> Synthesis:
+def _by_count(motion: Question | None, briefs: Sequence[Brief]) -> Synthesis:
     """A small model cannot weigh briefs. So code reports who shares a claim or a stance, and counts the stances."""
     standing = [(brief.expert, claim) for brief in briefs for claim in brief.claims if claim.stands]
     shared = [

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import favoured
 from rebut.clerk.arguing import Point, bare_fact
 from rebut.clerk.clerk import Clerk, Draft
@@ -46,7 +46,7 @@ class Unchecked:
     dossier: Dossier
 
 
-async def write_brief(debate: Debate, clerk: Clerk, motion: Motion | None, expert: Expert) -> Unchecked:
+async def write_brief(debate: Debate, clerk: Clerk, motion: Question | None, expert: Expert) -> Unchecked:
     small, dossier = debate.card(expert.id).small, Dossier()
     queries = [*(expert.queries or [f"{expert.title}: {debate.spec.question}"]), debate.spec.question]
     passages = await clerk.library.search(queries, _SMALL_PASSAGES if small else PASSAGES) if clerk.library else None
@@ -75,7 +75,7 @@ async def check_brief(clerk: Clerk, written: Unchecked) -> Brief:
 
 
 async def _whole(
-    debate: Debate, clerk: Clerk, motion: Motion | None, expert: Expert, passages: Sequence[Passage] | None
+    debate: Debate, clerk: Clerk, motion: Question | None, expert: Expert, passages: Sequence[Passage] | None
 ) -> tuple[Brief, list[Point]]:
     seat = debate.seat(expert.id, prompts("expert_rules", spec=debate.spec, motion=motion), temperature=0.5)
     kind: Any = create_model("Brief", __base__=GivenBrief, stance=(Stance, ...)) if motion else GivenBrief
@@ -85,7 +85,7 @@ async def _whole(
 
 
 async def _stepwise(
-    debate: Debate, clerk: Clerk, motion: Motion | None, expert: Expert, passages: Sequence[Passage] | None
+    debate: Debate, clerk: Clerk, motion: Question | None, expert: Expert, passages: Sequence[Passage] | None
 ) -> tuple[Brief, list[Point]]:
     seat, question = debate.seat(expert.id, prompts("small_rules", spec=debate.spec)), debate.spec.question
     sentences, sides = await _evidence(clerk, motion, expert, question, passages or [])
@@ -115,7 +115,7 @@ async def _stepwise(
 
 
 async def _evidence(
-    clerk: Clerk, motion: Motion | None, expert: Expert, question: str, passages: Sequence[Passage]
+    clerk: Clerk, motion: Question | None, expert: Expert, question: str, passages: Sequence[Passage]
 ) -> tuple[list[Evidence], Counter[Side]]:
     """The best sentences first, and how many help each side."""
     if motion is None:

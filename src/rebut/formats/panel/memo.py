@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.clerk.arguing import headline
 from rebut.formats.panel.types import Attributed, Brief, Panel
 from rebut.record.blocks import Block, Claims, Heading, Items, Text
 from rebut.text import counted, shorten
 
 
-def with_memo(panel: Panel, motion: Motion | None, debate: Sequence[Block] = ()) -> Panel:
+def with_memo(panel: Panel, motion: Question | None, debate: Sequence[Block] = ()) -> Panel:
     """`debate` is the memo of an escalation, which then comes first."""
     memo = list(_blocks(panel))
     if panel.escalation:
@@ -28,7 +28,7 @@ def brief_blocks(brief: Brief) -> list[Block]:
     ]
 
 
-def _summary(panel: Panel, motion: Motion | None) -> str:
+def _summary(panel: Panel, motion: Question | None) -> str:
     if panel.escalation:
         return f"{panel.escalation.summary} The panel split, and a full debate decided."
     if motion is None:

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from rebut.case.motion import Motion, parse_motion
+from rebut.case.motion import parse_motion
+from rebut.case.question import Question
 from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
 from rebut.errors import InputError
@@ -49,7 +50,7 @@ async def panel(debate: Debate, options: PanelOptions) -> Panel:
     return found
 
 
-def _motion(question: str) -> Motion | None:
+def _motion(question: str) -> Question | None:
     """None for a question that does not have two sides."""
     with suppress(InputError):
         return parse_motion(question)

@@ -5,8 +5,8 @@ import re
 from pydantic import Field
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.motion import Motion, parse_motion
-from rebut.case.targets import Target
+from rebut.case.motion import parse_motion
+from rebut.case.question import Question, yes_or_no
 from rebut.clerk.briefing import sections
 from rebut.clerk.library import Query
 from rebut.engine.debate import Debate
@@ -54,13 +54,13 @@ class Direction(Reply):
     against_queries: list[str] = Field(min_length=1)
 
 
-def as_motion(question: str) -> Motion:
+def as_motion(question: str) -> Question:
     """An open question is read as asking whether its subject is good or bad."""
     try:
         return parse_motion(question)
     except InputError:
         subject = re.split(r"(?i)^.*\b(?:of|about|from) |^\w+ \w+ ", question.rstrip("?"))[-1] or question
-        return Motion(question, question, (Target(subject, approved=True),))
+        return yes_or_no(question, f"{subject} is good.", "choice")
 
 
 class WholeBriefDirector:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from rebut.case.motion import Motion, parse_motion
+from rebut.case.motion import parse_motion
+from rebut.case.question import Question
 from rebut.clerk.arguing import headline
 from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
@@ -34,7 +35,7 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
     return ruled
 
 
-def _memo(ruled: Soliloquy, motion: Motion) -> Iterator[Block]:
+def _memo(ruled: Soliloquy, motion: Question) -> Iterator[Block]:
     if ruled.answer:
         yield Text(text=ruled.answer)
     groups = {motion.case_title(side): [e for e in ruled.claims if e.side == side and e.stands] for side in SIDES}

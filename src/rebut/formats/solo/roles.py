@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from rebut.case.motion import Motion
+from rebut.case.question import Question
 from rebut.case.score import EvidenceScore
 from rebut.clerk.arguing import Point, Queries, bare_fact, verdict_by_score, verdicts
 from rebut.clerk.clerk import Clerk, Draft
@@ -25,7 +25,7 @@ _QUERIES = 6
 
 
 class WholeBriefSoloist:
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk) -> None:
         self._debate, self._motion, self._library = debate, motion, clerk.library
         self._seat = debate.seat("solo", prompts("rules", spec=debate.spec, motion=motion), temperature=0.3)
         self.dossier = Dossier()
@@ -59,7 +59,7 @@ class WholeBriefSoloist:
 class StepwiseSoloist:
     """It restates each side's strongest sentences, and the evidence score rules."""
 
-    def __init__(self, debate: Debate, motion: Motion, clerk: Clerk) -> None:
+    def __init__(self, debate: Debate, motion: Question, clerk: Clerk) -> None:
         self._debate, self._motion, self._clerk = debate, motion, clerk
         self._seat = debate.seat("solo", prompts("small_rules", spec=debate.spec))
         self._score: EvidenceScore | None = None

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from rebut.case.motion import Motion, parse_motion
+from rebut.case.motion import parse_motion
+from rebut.case.question import Question as Motion
 from rebut.clerk.arguing import Verdict
 from rebut.errors import InputError
 from rebut.record.blocks import SIDES

@@ -1,0 +1,143 @@
+"""A question as it was framed: what is asked, the answers on offer, and what they are judged by."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from rebut.case.targets import Target, find_target
+from rebut.errors import InputError
+from rebut.record.blocks import SIDES
+from rebut.text import one_line, words
+
+MOST_OPTIONS = 6
+_LETTERS = "ABCDEFGH"
+
+
+class Option(BaseModel):
+    id: str = Field(description='"for" and "against" if there are two, and otherwise a letter.')
+    text: str
+
+    @property
+    def letter(self) -> str:
+        """The ids of its advocate's claims begin with this."""
+        return self.id[0].upper()
+
+
+class Criterion(BaseModel):
+    id: str
+    text: str
+    kind: Literal["requirement", "goal"] = Field(description="An option that fails a requirement cannot win.")
+
+
+class Question(BaseModel):
+    text: str
+    kind: Literal["fact", "choice"]
+    yes_or_no: bool = Field(description="Whether the two options are to accept and to reject the statement.")
+    statement: str = Field(description="What the first option's advocate holds, as a sentence.")
+    options: list[Option]
+    criteria: list[Criterion] = []
+
+    @property
+    def ids(self) -> list[str]:
+        return [each.id for each in self.options]
+
+    @property
+    def choice(self) -> tuple[str, ...] | None:
+        """The options' texts, unless they only stand for yes and no."""
+        return None if self.yes_or_no else tuple(each.text for each in self.options)
+
+    @property
+    def two_sided(self) -> bool:
+        return len(self.options) == 2
+
+    @property
+    def requirements(self) -> list[Criterion]:
+        return [each for each in self.criteria if each.kind == "requirement"]
+
+    @property
+    def goals(self) -> list[Criterion]:
+        return [each for each in self.criteria if each.kind == "goal"]
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        if not self.yes_or_no:
+            return tuple(Target(each.text, approved=not n) for n, each in enumerate(self.options))
+        return (target,) if self.kind == "choice" and (target := find_target(self.statement)) else ()
+
+    def option(self, option_id: str) -> Option:
+        return next(each for each in self.options if each.id == option_id)
+
+    def name(self, option_id: str) -> str:
+        return option_id.capitalize() if self.yes_or_no else self.option(option_id).text
+
+    def case_title(self, option_id: str) -> str:
+        return f"The case {option_id}" if self.yes_or_no else f"The case for {self.name(option_id)}"
+
+    def position(self, option_id: str) -> str:
+        """Completes "argues ..."."""
+        if not self.yes_or_no:
+            rivals = " or ".join(each.text for each in self.options if each.id != option_id)
+            return f"for {self.name(option_id)} rather than {rivals}"
+        if self.text.endswith(("?", "？")):
+            return f"that the answer is {'yes' if option_id == 'for' else 'no'}"
+        return f"{option_id} the motion"
+
+    def neutral_queries(self) -> list[str]:
+        """Searches that lean neither way."""
+        angles = ("{}", "benefits of {}", "harms of {}")
+        return [angle.format(target.text) for target in self.targets for angle in angles] or [self.statement]
+
+    def with_options(self, texts: Sequence[str]) -> "Question":
+        """With more options. Those that it has keep their ids, since claims refer to them."""
+        added = distinct([*(each.text for each in self.options), *texts])[len(self.options) :]
+        require_few_enough(len(self.options) + len(added))
+        free = [letter for letter in _LETTERS if letter not in {each.letter for each in self.options}]
+        options = [*self.options, *(Option(id=letter, text=text) for letter, text in zip(free, added, strict=False))]
+        return self.model_copy(update={"options": options, "yes_or_no": False, "kind": "choice"}) if added else self
+
+    def with_criteria(self, requirements: Sequence[str], goals: Sequence[str]) -> "Question":
+        """With these criteria in place of its own. One that it already has keeps its id, and no id is used again."""
+        known = {(each.kind, each.text): each for each in self.criteria}
+        number = max((int(each.id.rpartition("_")[2]) for each in self.criteria), default=0)
+        required, criteria = distinct(requirements), []
+        for text in distinct([*required, *goals]):
+            kind: Literal["requirement", "goal"] = "requirement" if text in required else "goal"
+            number += (kind, text) not in known
+            criteria.append(known.get((kind, text)) or Criterion(id=f"{kind}_{number}", text=text, kind=kind))
+        return self.model_copy(update={"criteria": criteria})
+
+
+def choice_among(text: str, options: Sequence[str]) -> Question:
+    named = distinct(options)
+    if len(named) < 2:
+        raise InputError("A choice needs at least two different options. Doing nothing can be one of them.")
+    require_few_enough(len(named))
+    ids: Sequence[str] = SIDES if len(named) == 2 else _LETTERS
+    return Question(
+        text=text,
+        kind="choice",
+        yes_or_no=False,
+        statement=f"{named[0]} is a better choice than {' or '.join(named[1:])}.",
+        options=[Option(id=name, text=each) for name, each in zip(ids, named, strict=False)],
+    )
+
+
+def yes_or_no(text: str, statement: str, kind: Literal["fact", "choice"], answers: Sequence[str] = ()) -> Question:
+    """`answers` say in full what yes and no would mean."""
+    named = answers if len(distinct(answers)) == len(answers) == 2 else ("Yes", "No")
+    options = [Option(id=side, text=each) for side, each in zip(SIDES, named, strict=True)]
+    return Question(text=text, kind=kind, yes_or_no=True, statement=statement, options=options)
+
+
+def distinct(texts: Sequence[str]) -> list[str]:
+    """Without blanks, and without any that repeats an earlier one but for letter case and spacing."""
+    found: dict[str, str] = {}
+    for text in filter(words, map(one_line, texts)):
+        found.setdefault(text.casefold().rstrip("."), text)
+    return list(found.values())
+
+
+def require_few_enough(options: int) -> None:
+    if options > MOST_OPTIONS:
+        raise InputError(f"There are {options} options, and a debate takes at most {MOST_OPTIONS}. Drop the weakest.")
