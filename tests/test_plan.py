@@ -1,6 +1,7 @@
 """The debate over a plan, and the executor's loop."""
 
 import json
+import re
 
 import pytest
 from helpers import TASK, always, cli, configure, executes, first
@@ -134,7 +135,7 @@ def test_documents_reach_the_planner_and_can_be_searched(plan, server, docs):
     server.script = executes(move("search_documents", query="cyclists shops"), move("search_web", query="trams"))
     result = plan(docs=docs)
     assert "harms local shops" in result.steps[0].output and not result.steps[1].ok
-    assert "[S1.1]" in server.asked("steps")[0].text
+    assert re.search(r"\[S\d+\.1\]", server.asked("steps")[0].text)
 
 
 def test_a_small_model_is_led_through_the_plan(hosted, server, workspace):

@@ -8,7 +8,7 @@ from helpers import MOTION, always, is_ruling
 from standin.players import ruling
 
 import rebut
-from rebut.sources import corpus, readers
+from rebut.sources import index, readers
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -47,7 +47,7 @@ def test_an_unchanged_folder_is_neither_parsed_nor_indexed_again(decide, docs, m
         return real(data)
 
     monkeypatch.setitem(readers.READERS, ".txt", read_text)
-    monkeypatch.setattr(corpus, "passages", lambda text, real=corpus.passages: work.append("index") or real(text))
+    monkeypatch.setattr(index, "passages", lambda text, real=index.passages: work.append("index") or real(text))
     decide()
     assert work == []
     (docs / "air.txt").write_text("The tram line improves nothing but the view.")

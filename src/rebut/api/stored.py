@@ -14,7 +14,7 @@ from rebut.record.store import Store
 from rebut.report.exports import EXPORTS
 from rebut.runner.results import read_result
 from rebut.runner.settings import PathLike
-from rebut.sources.corpus import drop_cache
+from rebut.sources.index import drop_cache
 from rebut.studies.exports import to_csv
 from rebut.studies.kinds import any_result
 from rebut.studies.types import TournamentResult

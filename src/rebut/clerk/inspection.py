@@ -13,6 +13,7 @@ from rebut.record.blocks import Claim, Evidence, Status
 from rebut.sources.passages import passages
 from rebut.text import shorten
 
+_MOST_FOR_ONE_ID = 8
 _SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
 _CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
 
@@ -54,12 +55,13 @@ def cited_sentences(prose: str) -> list[str]:
 
 
 def _look_up(cites: Sequence[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
-    """The cited sentences, and the citations that name none. A passage's id stands for all of its sentences."""
+    """The cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
     found: dict[str, Evidence] = {}
     unknown = []
     for cite in filter(str.strip, cites):
         for name in map(str.upper, _SENTENCE_ID.findall(cite)) if _SENTENCE_ID.search(cite) else [cite]:
             named = {key: each for key, each in shown.sentences.items() if name in (key, key.partition(".")[0])}
+            named = named if len(named) <= _MOST_FOR_ONE_ID else {}
             found |= named
             unknown += [] if named else [shorten(name, 40)]
     return list(found.values()), unknown

@@ -8,7 +8,7 @@ import numpy as np
 from rebut.models.embedded.encoders import Encoders, Scores
 from rebut.record import ledger
 from rebut.record.store import Store
-from rebut.sources.corpus import search_terms
+from rebut.sources.keywords import search_terms
 from rebut.text import digest
 
 NEIGHBOURS = 3

@@ -12,7 +12,7 @@ from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
 from rebut.models.embedded.encoders import Encoders, Pair, Scores
 from rebut.record.ledger import Relation
-from rebut.sources.corpus import search_terms
+from rebut.sources.keywords import search_terms
 from rebut.text import overlap, words
 
 prompts = Prompts("rebut.clerk")

@@ -1,19 +1,18 @@
-"""Choosing passages from web pages, which are too few and too fleeting to be worth an index."""
+"""Choosing passages from web pages, which are too few and too fleeting to be worth a stored index."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 
 from rebut.record.documents import SourceFile
-from rebut.sources.corpus import Passage, make_passage, search_terms
+from rebut.sources.corpus import Passage, make_passage
+from rebut.sources.keywords import ranked
 from rebut.sources.passages import passages
-from rebut.text import digest, words
+from rebut.text import digest
 
-_FIRST_NUMBER = 10**7  # Beyond any corpus. A hash names a passage the same whichever side finds it first.
+_FIRST_NUMBER = 10**7  # No source has a number of this length. A hash is the same whichever side finds the passage.
 
 
 def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
-    """Best first, by how many of the query's rarer words each has."""
+    """Best first, by keyword."""
     found = [
         make_passage(
             _FIRST_NUMBER + int(digest(page.name, spans), 16) % (9 * _FIRST_NUMBER), page.name, document, spans
@@ -22,9 +21,4 @@ def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
         for document in page.documents
         for spans in passages(document)
     ]
-    wanted = {term[:6] for term in search_terms(query)}
-    matched = {each.number: wanted & {word[:6] for word in words(each.text)} for each in found}
-    spread = Counter(term for terms in matched.values() for term in terms)
-    return sorted(
-        found, key=lambda each: -math.fsum(math.log(1 + len(found) / spread[t]) for t in matched[each.number])
-    )
+    return [found[n] for n in ranked([each.text for each in found], query)]

@@ -89,6 +89,7 @@ class SourceFile:
     name: str
     digest: str
     documents: list[Document]
+    path: str = ""  # Within the folder that the user named. Empty for a web page, and in the first release's runs.
 
 
 def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:

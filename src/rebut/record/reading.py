@@ -66,13 +66,30 @@ def result(store: Store, run: StoredRun, kind: type[R]) -> R:
             "struck": run.spec.get("struck", {}).get("named", []),
             "context": run.spec["context"],
             "cast": run.spec["cast"],
-            "sources": Sources(read=shelf.files_read(connection, run.id), skipped=run.spec["skipped"]),
+            "sources": _sources(connection, run),
             "failures": _failures(connection, run.id),
             "health": _health(connection, run.id, running=head.status == "running"),
             "usage": _usage(connection, run.id),
         }
     notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
     return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
+
+
+def _sources(connection: Connection, run: StoredRun) -> Sources:
+    """What models were shown is noted only when a run finishes or stops."""
+    return Sources(
+        read=shelf.files_read(connection, run.id),
+        skipped=run.spec["skipped"],
+        unseen=shelf.files_unseen(connection, run.id) if run.status != "running" else [],
+        replaced=run.spec.get("replaced", []),
+    )
+
+
+def sent_messages(store: Store, run_id: str) -> set[str]:
+    """The text of each message that a model answered."""
+    query = select(calls.c.request).where(calls.c.run_id == run_id, calls.c.state == "valid", _TO_A_MODEL)
+    with store.reading() as connection:
+        return {message["content"] for request in connection.scalars(query) for message in request["messages"]}
 
 
 def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent]:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rebut.record.blocks import Block, Side
 from rebut.record.events import StoredEvent
+from rebut.record.replacements import Replacement
 
 RunStatus = Literal["running", "complete", "stopped"]
 CallState = Literal["pending", "valid", "retried", "failed", "lost"]
@@ -54,6 +55,8 @@ class FileRead(BaseModel):
 class Sources(BaseModel):
     read: list[FileRead] = []
     skipped: list[Skipped] = []
+    unseen: list[str] = Field(default=[], description="Files that were read, but that no model was shown.")
+    replaced: list[Replacement] = []
 
 
 class Rejudged(BaseModel):

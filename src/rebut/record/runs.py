@@ -56,7 +56,7 @@ def create(
 ) -> None:
     with store.writing() as connection:
         _insert(connection, run_id, format, spec, caps, parent=parent)
-        shelf.pin(connection, run_id, list(files))
+        shelf.pin(connection, run_id, list(files), parent)
         if inherited:
             connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in inherited])
 
@@ -68,6 +68,7 @@ def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], stud
         if status is None:
             _insert(connection, run_id, format, spec, None, study=study)
             _copy(connection, pins, study, run_id)
+            connection.execute(update(pins).where(pins.c.run_id == run_id, pins.c.shown).values(shown=False))
         elif status != "complete":
             _reopen(connection, run_id, spec)
 

@@ -1,6 +1,8 @@
 """Source text in the store. Runs pin files by content hash, so each file's text is extracted and kept once."""
 
-from sqlalchemy import Connection, case, delete, func, insert, select
+from collections.abc import Collection
+
+from sqlalchemy import Connection, case, delete, func, insert, select, update
 
 from rebut.record.documents import WEB, Document, SourceFile, source_name
 from rebut.record.results import FileRead
@@ -18,7 +20,9 @@ def stored_documents(store: Store, file_digest: str) -> list[Document]:
 def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
     with store.reading() as connection:
         rows = connection.execute(select(pins).where(pins.c.run_id == run_id).order_by(pins.c.position)).all()
-    return [SourceFile(row.name, row.file_digest, stored_documents(store, row.file_digest)) for row in rows]
+    return [
+        SourceFile(row.name, row.file_digest, stored_documents(store, row.file_digest), row.path or "") for row in rows
+    ]
 
 
 def source_names(store: Store, run_id: str) -> set[str]:
@@ -48,7 +52,7 @@ def pinned_together(store: Store, file_digests: list[str]) -> bool:
     """Whether some run has just these files, and so still uses their index."""
     with store.reading() as connection:
         candidates = set(connection.scalars(select(pins.c.run_id).where(pins.c.file_digest.in_(file_digests[:1]))))
-    return any(pinned_digests(store, run_id) == file_digests for run_id in candidates)
+    return any(set(pinned_digests(store, run_id)) == set(file_digests) for run_id in candidates)
 
 
 def files_read(connection: Connection, run_id: str) -> list[FileRead]:
@@ -59,7 +63,21 @@ def files_read(connection: Connection, run_id: str) -> list[FileRead]:
     return [FileRead(source=name, documents=size) for name, size in connection.execute(query)]
 
 
-def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
+def files_unseen(connection: Connection, run_id: str) -> list[str]:
+    query = select(pins.c.name).where(pins.c.run_id == run_id, pins.c.shown.is_(False))
+    return list(connection.scalars(query.order_by(pins.c.position)))
+
+
+def mark_shown(store: Store, run_ids: Collection[str], file_digests: Collection[str]) -> None:
+    with store.writing() as connection:
+        theirs = pins.c.run_id.in_(run_ids) & pins.c.file_digest.in_(file_digests)
+        connection.execute(update(pins).where(theirs).values(shown=True))
+
+
+def pin(connection: Connection, run_id: str, files: list[SourceFile], parent: str | None = None) -> None:
+    """What the parent's models were shown counts for this run too, since it carries their work on."""
+    earlier = connection.execute(select(pins.c.file_digest, pins.c.shown).where(pins.c.run_id == parent))
+    shown = {row.file_digest: row.shown for row in earlier}
     first = connection.scalar(select(func.count()).where(pins.c.run_id == run_id)) or 0
     for position, file in enumerate(files, first):
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
@@ -76,9 +94,9 @@ def pin(connection: Connection, run_id: str, files: list[SourceFile]) -> None:
                 for n, each in enumerate(file.documents)
             ]
             connection.execute(insert(documents), rows)
-        connection.execute(
-            insert(pins), {"run_id": run_id, "position": position, "name": file.name, "file_digest": file.digest}
-        )
+        seen = None if file.digest.endswith(WEB) else shown.get(file.digest, False)
+        pinned = {"name": file.name, "file_digest": file.digest, "path": file.path, "shown": seen}
+        connection.execute(insert(pins), {"run_id": run_id, "position": position, **pinned})
 
 
 def drop_unpinned(connection: Connection) -> None:

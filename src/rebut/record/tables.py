@@ -112,6 +112,8 @@ pins = Table(
     Column("position", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("file_digest", String, nullable=False, index=True),
+    Column("path", Text),
+    Column("shown", Boolean),  # Whether a model was shown any of it. Null if that is not known.
 )
 
 ledger = Table(

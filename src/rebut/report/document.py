@@ -10,6 +10,8 @@ from rebut.record.results import Call, Estimate, Result, Sources, Usage
 from rebut.text import counted
 
 _LISTED_FILES = 40
+_LISTED_BESIDE_VERDICT = 8
+_LISTED_UNSEEN = 500
 _LISTED_FAILURES = 20
 
 
@@ -19,6 +21,7 @@ def memo(result: Result) -> list[Block]:
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Stopped" if result.status == "stopped" else "Running", text=reason))
+    blocks += _left_out(result.sources)
     blocks += _shortened(result.memo, result.sources)
     if result.context:
         blocks += [Heading(text="Goals and constraints given"), Text(text=result.context)]
@@ -93,6 +96,21 @@ def _cast(cast: dict[str, str]) -> str:
     return "; ".join(f"{model} ({', '.join(names)})" for model, names in roles.items())
 
 
+def _left_out(sources: Sources) -> Iterator[Block]:
+    """What the verdict does not take into account. Hidden files and lock files are listed only with the sources."""
+    folder = _shared_folder(sources)
+    skipped = [each.source for each in sources.skipped if not re.search(r"(^|[/\\])(\.|~\$)[^/\\]*$", each.source)]
+    replaced = [f"{each.old} (by {each.new.removeprefix(folder)})" for each in sources.replaced]
+    groups = {"Not read": skipped, "Shown to no model": sources.unseen, "Replaced": replaced}
+    for label, names in groups.items():
+        if names:
+            yield Text(label=label, text=_listed([each.removeprefix(folder) for each in names], _LISTED_BESIDE_VERDICT))
+
+
+def _listed(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f", and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def _sources(sources: Sources) -> Iterator[Block]:
     if not sources.read:
         return
@@ -101,10 +119,12 @@ def _sources(sources: Sources) -> Iterator[Block]:
         each.source.removeprefix(folder) + (f" ({each.documents:,} documents)" if each.documents > 1 else "")
         for each in sources.read
     ]
-    more = f", and {len(names) - _LISTED_FILES:,} more" if len(names) > _LISTED_FILES else ""
     yield Heading(text="Sources")
     label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
-    yield Text(label=label, text=", ".join(names[:_LISTED_FILES]) + more)
+    yield Text(label=label, text=_listed(names, _LISTED_FILES))
+    if len(sources.unseen) > _LISTED_BESIDE_VERDICT:
+        unseen = [each.removeprefix(folder) for each in sources.unseen]
+        yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))
     if sources.skipped:
         yield Items(items=[f"Skipped {each.source.removeprefix(folder)}: {each.reason}." for each in sources.skipped])
 

@@ -15,6 +15,7 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
 from rebut.runner.settings import RunSettings
+from rebut.sources.shown import note_shown
 from rebut.text import digest
 
 
@@ -82,13 +83,19 @@ class Stage:
             for warning in assembly.warnings():
                 debate.notice(warning)
             outcome: Outcome = await assembly.format.protocol(debate, assembly.options)
+            self._note_shown(run_id, assembly, study)
             journal.keep(outcome, complete=True)
         except BaseException as error:
             taken_over = assembly.spec.temporal and isinstance(error, StoreError | asyncio.CancelledError)
             with suppress(StoreError):  # If even this fails, the run reads as stopped once its lock is free.
                 if not taken_over:
+                    self._note_shown(run_id, assembly, study)
                     journal.stop(_reason(error))
             raise
+
+    def _note_shown(self, run_id: str, assembly: Assembly, study: str | None) -> None:
+        if assembly.corpus:
+            note_shown(self.store, assembly.corpus, run_id, study, encoders_read=assembly.spec.clerk == "nli")
 
     def unwatched(self) -> "Stage":
         return replace(self, listener=events.ignore)

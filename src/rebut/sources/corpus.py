@@ -1,49 +1,60 @@
-"""A run's documents as numbered passages, with a keyword index that is cached by content."""
+"""A run's documents as passages of citable sentences. The id S48211.7 is the seventh sentence of source 48211."""
 
-import hashlib
-import json
-import re
-import shutil
-import sqlite3
-import unicodedata
-from collections.abc import Iterator
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from filelock import FileLock
 from pydantic import BaseModel
 
-from rebut.errors import StoreError
 from rebut.record.blocks import Evidence
-from rebut.record.documents import Document, SourceFile, by_source
-from rebut.record.store import home
-from rebut.sources.passages import Span, passages
-from rebut.text import UNSPACED, digest, words
+from rebut.record.documents import Document, SourceFile
+from rebut.record.replacements import Replacement
+from rebut.sources.identity import Source, identify
+from rebut.sources.index import Index, Place
+from rebut.sources.passages import Span
+from rebut.text import estimate_tokens, shorten
 
-_INDEX_VERSION = 1  # Raise it when passages are cut or indexed differently.
-_MAX_QUERY_WORDS = 64
-_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
-_STOP_WORDS = frozenset(
-    words(
-        "a an and are as at be by do does for from has have how if in is it its not of on or our should than that the "
-        "their this to was we were what when which who why will with would "
-        "das dem den der des die ein eine einen im ist mit nicht oder sind soll sollen sollte sollten und von wir zu"
-    )
-)
+_PER_SOURCE = 10**9  # A passage's number is its source's times this, plus that of its first sentence.
+_ID_TOKENS = 4
+_TITLE_LENGTH = 120
+_TIES = 50  # Extra matches are fetched, so that equal ones come in reading order however the index was built.
 
 
 class Passage(BaseModel):
+    """Sentences that are retrieved together, with what a model is told of their source."""
+
     number: int
     source: str
     sentences: list[Evidence]
+    path: str = ""
+    title: str = ""
+    date: str = ""
+    replaced_by: str = ""  # A path.
 
     @property
     def text(self) -> str:
         return " ".join(sentence.quote for sentence in self.sentences)
 
 
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A source in an inventory."""
+
+    source: str
+    path: str
+    title: str
+    date: str
+    tokens: int  # As it is shown, with an id before each sentence.
+    replaced_by: str  # A path.
+
+
 def make_passage(number: int, source: str, document: Document, spans: list[Span]) -> Passage:
-    sentences = [
+    """A passage of text that is in no corpus, such as a web page. Its own number starts its ids."""
+    return Passage(number=number, source=source, sentences=_sentences(number, 1, source, document, spans))
+
+
+def _sentences(number: int, first: int, source: str, document: Document, spans: list[Span]) -> list[Evidence]:
+    return [
         Evidence(
             id=f"S{number}.{n}",
             source=source,
@@ -52,95 +63,76 @@ def make_passage(number: int, source: str, document: Document, spans: list[Span]
             start=start,
             end=end,
         )
-        for n, (start, end) in enumerate(spans, 1)
+        for n, (start, end) in enumerate(spans, first)
     ]
-    return Passage(number=number, source=source, sentences=sentences)
-
-
-def search_terms(query: str) -> list[str]:
-    return [word for word in dict.fromkeys(words(query)) if word not in _STOP_WORDS][:_MAX_QUERY_WORDS]
-
-
-def cache_folder(file_digests: list[str]) -> Path:
-    return home() / "cache" / digest(_INDEX_VERSION, file_digests)[:32]
-
-
-def drop_cache(file_digests: list[str]) -> None:
-    shutil.rmtree(cache_folder(file_digests), ignore_errors=True)
 
 
 class Corpus:
-    """Passages are numbered from 1. One that repeats an earlier passage word for word is left out."""
+    """Where passages repeat each other word for word, a search finds only the first whose source is not replaced."""
 
-    def __init__(self, files: list[SourceFile]) -> None:
-        self.documents = by_source(files)
-        self.cache = cache_folder([file.digest for file in files])
-        self._sources = list(self.documents.items())
-        self._index = self.cache / "keywords.db"
-        try:
-            self.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self.cache / "lock"):
-                if not self._index.exists():
-                    self._build()
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError(f"Cannot write the search index in {self.cache}: {error}. Free some space.") from error
-        self.size: int = self._query("SELECT count(*) FROM passages")[0][0]
+    def __init__(self, files: list[SourceFile], replaced: Sequence[Replacement] = ()) -> None:
+        self.sources = identify(files)
+        self.documents = {name: source.document for name, source in self.sources.items()}
+        self.replaced = [each for each in replaced if each.old in self.sources and each.new in self.sources]
+        self.index = Index(files)
+        self.size = self.index.size  # The number of distinct passages.
+        self.given_out: dict[int, Passage] = {}  # What `Library` has given to a protocol.
+        self._successors = {each.old: self.sources[each.new] for each in self.replaced}
+        self._numbered = {source.number: source for source in self.sources.values()}
+        preferred = sorted(self.sources.values(), key=lambda source: source.name in self._successors)
+        self._order = {source.number: n for n, source in enumerate(preferred)}
+        self._holder = {(source.digest, source.position): source.number for source in reversed(preferred)}
 
-    def passages(self, numbers: list[int]) -> list[Passage]:
-        rows = self._query(
-            "SELECT * FROM passages WHERE number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
-        )
-        found = {row[0]: self._passage(*row) for row in rows}
-        return [found[number] for number in numbers]
+    @cached_property
+    def inventory(self) -> list[Listing]:
+        counts = self.index.sentence_counts()
+        return [
+            Listing(
+                source=each.name,
+                tokens=estimate_tokens(each.document.text) + _ID_TOKENS * counts.get((each.digest, each.position), 0),
+                **self._heading(each),
+            )
+            for each in self.sources.values()
+        ]
+
+    def passages(self, numbers: Sequence[int]) -> list[Passage]:
+        starts = [(self._numbered[number // _PER_SOURCE], number % _PER_SOURCE) for number in numbers]
+        spans = self.index.spans(Place(source.digest, source.position, first) for source, first in starts)
+        return [self._passage(source, first, each) for (source, first), each in zip(starts, spans, strict=True)]
+
+    def passages_of(self, names: Iterable[str]) -> list[Passage]:
+        """All of these sources' passages in reading order, whether or not they repeat another."""
+        sources = [self.sources[name] for name in names]
+        starts = self.index.starts((source.digest, source.position) for source in sources)
+        pairs = zip(sources, starts, strict=True)
+        return self.passages([source.number * _PER_SOURCE + first for source, firsts in pairs for first in firsts])
 
     def keyword_search(self, query: str, limit: int) -> list[int]:
-        """Passage numbers, best first. Every word is quoted, so nothing in a query is FTS5 syntax."""
-        terms = search_terms(query)
-        if not terms:
-            return []
-        # The stemmer knows only English. A prefix also finds the inflections and compounds of other languages.
-        prefixes = [
-            f'"{term[:-2] if len(term) > 7 else term}"*' for term in terms if len(term) > 5 or not term.isascii()
+        """Passage numbers, best first."""
+        ranks = self.index.search(query, limit + _TIES)
+        numbers = self.distinct(ranks)
+        return [numbers[text] for text in sorted(numbers, key=ranks.__getitem__)][:limit]
+
+    def distinct(self, texts: Collection[int] | None = None) -> dict[int, int]:
+        """The number of the passage that stands for each of these texts of the index, or of all, in reading order."""
+        placed = [
+            (self._holder[each.digest, each.document], each.first, text) for text, each in self.index.places(texts)
         ]
-        match = " OR ".join([f'"{term}"' for term in terms] + prefixes)
-        rows = self._query("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?", match, limit)
-        return [number for (number,) in rows]
+        numbers: dict[int, int] = {}
+        for source, first, text in sorted(placed, key=lambda each: (self._order[each[0]], each[1])):
+            numbers.setdefault(text, source * _PER_SOURCE + first)
+        return numbers
 
-    def _passage(self, number: int, position: int, spans: str) -> Passage:
-        source, document = self._sources[position]
-        return make_passage(number, source, document, json.loads(spans))
+    def _passage(self, source: Source, first: int, spans: list[Span]) -> Passage:
+        sentences = _sentences(source.number, first, source.name, source.document, spans)
+        number = source.number * _PER_SOURCE + first
+        return Passage(number=number, source=source.name, sentences=sentences, **self._heading(source))
 
-    def _query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        try:
-            with closing(sqlite3.connect(self._index)) as database:
-                return database.execute(sql, parameters).fetchall()
-        except sqlite3.Error as error:
-            raise StoreError(f"The search index is damaged ({error}). Delete {self.cache} to rebuild it.") from error
-
-    def _build(self) -> None:
-        draft = self._index.with_suffix(".draft")
-        draft.unlink(missing_ok=True)
-        with closing(sqlite3.connect(draft)) as database:
-            database.executescript(
-                """
-                PRAGMA journal_mode = OFF;
-                CREATE TABLE passages (number INTEGER PRIMARY KEY, document INTEGER, spans TEXT);
-                CREATE VIRTUAL TABLE words
-                    USING fts5(text, content='', tokenize='porter unicode61 remove_diacritics 2');
-                """
-            )
-            for number, (document, spans, text) in enumerate(self._distinct_passages(), 1):
-                database.execute("INSERT INTO passages VALUES (?, ?, ?)", (number, document, json.dumps(spans)))
-                database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, text))
-            database.commit()
-        draft.replace(self._index)
-
-    def _distinct_passages(self) -> Iterator[tuple[int, list[Span], str]]:
-        seen: set[bytes] = set()
-        for position, document in enumerate(self.documents.values()):
-            for spans in passages(document):
-                text = unicodedata.normalize("NFKC", document.text[spans[0][0] : spans[-1][1]]).casefold()
-                fingerprint = hashlib.blake2b(" ".join(text.split()).encode(), digest_size=12).digest()
-                if fingerprint not in seen:
-                    seen.add(fingerprint)
-                    yield position, spans, " ".join(words(text)) if _HAS_UNSPACED.search(text) else text
+    def _heading(self, source: Source) -> dict[str, str]:
+        successor = self._successors.get(source.name)
+        return {
+            "path": source.path,
+            "title": shorten(source.document.title, _TITLE_LENGTH),
+            "date": source.document.date,
+            "replaced_by": successor.path if successor else "",
+        }

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
@@ -43,8 +43,9 @@ class Reading:
 def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
     reading, uploads = Reading(), [each for each in given if isinstance(each, Upload)]
     on_disk = _survey(each for each in given if not isinstance(each, Upload))
-    found: list[tuple[Path | Upload, str]] = [*on_disk, *((each, _unwanted(PurePath(each.name))) for each in uploads)]
-    for each, refusal in found:
+    sent = [(each, each.name, _unwanted(PurePath(each.name))) for each in uploads]
+    found: list[tuple[Path | Upload, str, str]] = [*on_disk, *sent]
+    for each, within, refusal in found:
         name = storable(each.name if isinstance(each, Upload) else str(each))
         try:
             if refusal:
@@ -55,7 +56,7 @@ def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> R
         except OSError as error:
             reading.skipped.append(Skipped(source=name, reason=f"it cannot be opened ({error.strerror})"))
         else:
-            reading.files.append(file)
+            reading.files.append(replace(file, path=storable(within)))
             reading.skipped += _blank_pages(file)
     if not reading.files:
         reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
@@ -63,19 +64,20 @@ def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> R
     return reading
 
 
-def _survey(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path, str]]:
+def _survey(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path, str, str]]:
     """Each file once, with the reason for leaving it unread if there is one. Limits are met before any reading."""
-    found: dict[str, tuple[Path, str]] = {}
+    found: dict[str, tuple[Path, str, str]] = {}
     for given in paths:
         root = Path(given).expanduser()
         if not os.fspath(given) or not os.path.exists(root):  # noqa: PTH110  Path.exists raises on a name too long.
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
         entries = _walk(root, root.resolve(), 0) if root.is_dir() else iter([(root, _refusal(root))])
         for path, refusal in islice(entries, MAX_FILES + 1):
-            found.setdefault(str(path) if refusal else os.path.realpath(path), (path, refusal))
+            within = path.name if path == root else path.relative_to(root).as_posix()
+            found.setdefault(str(path) if refusal else os.path.realpath(path), (path, within, refusal))
         if len(found) > MAX_FILES:
             raise InputError(f"--docs holds more than {MAX_FILES:,} files. Name a smaller folder.")
-    if sum(path.stat().st_size for path, refusal in found.values() if not refusal) > MAX_TOTAL_BYTES:
+    if sum(path.stat().st_size for path, _, refusal in found.values() if not refusal) > MAX_TOTAL_BYTES:
         raise InputError(f"--docs holds more than {MAX_TOTAL_BYTES // 10**6:,} MB of documents. Name fewer.")
     return list(found.values())
 

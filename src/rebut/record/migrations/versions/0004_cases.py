@@ -1,7 +1,7 @@
-"""The case of each run, and the layout of each document."""
+"""The case of each run, the layout of each document, and the path of each pinned file and whether it was shown."""
 
 from alembic import op
-from sqlalchemy import JSON, Column, ForeignKey, Integer, String
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, Text
 
 revision = "0004"
 down_revision = "0003"
@@ -15,3 +15,5 @@ def upgrade() -> None:
         Column("body", JSON, nullable=False),
     )
     op.add_column("documents", Column("layout", JSON))
+    op.add_column("pins", Column("path", Text))
+    op.add_column("pins", Column("shown", Boolean))

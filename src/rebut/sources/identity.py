@@ -1,0 +1,105 @@
+"""What models and readers know a source by: its number, which starts its sentence ids, and its path."""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
+
+from rebut.record.documents import Document, SourceFile, source_name
+
+_FILE_DIGITS = 5
+_CORPUS_DIGITS = 6
+_WEB_DIGITS = 8  # The length of a web passage's number, which no source's has.
+_LEAST_PASSAGE = 20  # Characters, in every passage but a document's last.
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file, or one document of a corpus."""
+
+    name: str  # As results give it: the path as the user wrote it, or a corpus id.
+    path: str  # As models see it: the path within the folder, or more where two would be the same.
+    number: int
+    document: Document
+    digest: str  # Of its file.
+    position: int  # Of the document in its file.
+
+
+def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
+    """The sources by name, in reading order.
+
+    A number is a hash of the path within the folder, so it depends neither on the other files nor on where the folder
+    is. If two hashes are the same, the later source takes a longer one.
+    """
+    sources: dict[str, Source] = {}
+    taken: set[int] = set()
+    floor = _highest_old_number(files)
+    for file in files:
+        for position, document in enumerate(file.documents):
+            name = source_name(file.name, document.id, sources)
+            path = document.id or file.path or _parts(file.name)[-1]
+            numbers = _numbers(path, _CORPUS_DIGITS if document.id else _FILE_DIGITS, floor)
+            taken.add(number := _first_free(numbers, taken))
+            sources[name] = Source(name, path, number, document, file.digest, position)
+    return sources | _told_apart(sources)
+
+
+def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
+    """Those that a person or a model most likely means, whatever the letter case, the folders in front or the type."""
+    wanted = _plain(name)
+    tests: list[Callable[[Source], bool]] = [
+        lambda source: name in (source.name, source.path),
+        lambda source: wanted in (_plain(source.name), _plain(source.path), f"/s{source.number}"),
+        lambda source: _plain(source.name).endswith(wanted),
+        lambda source: wanted.endswith(_plain(source.path)),
+        lambda source: _plain(source.name).rpartition(".")[0].endswith(wanted),
+        lambda source: bool(source.document.title) and _plain(source.document.title) == wanted,
+    ]
+    return next((found for test in tests if (found := list(filter(test, sources)))), [])
+
+
+def _plain(path: str) -> str:
+    """In lower case, and with a slash before each part."""
+    parts = _parts(unicodedata.normalize("NFC", path).casefold().strip(" \"'`"))
+    return "/" + "/".join(part for part in parts if part not in ("", "."))
+
+
+def _highest_old_number(files: Sequence[SourceFile]) -> int:
+    """The first release stored no paths, and numbered a run's passages from 1. Its ids must not be given out again."""
+    return sum(len(each.text) // _LEAST_PASSAGE + 1 for file in files if not file.path for each in file.documents)
+
+
+def _numbers(path: str, shortest: int, floor: int) -> Iterator[int]:
+    for attempt in count():
+        digits = min(shortest + attempt, 12)
+        if digits != _WEB_DIGITS and (least := 10 ** (digits - 1)) > floor:
+            hashed = hashlib.blake2b(f"{attempt} {path}".encode(), digest_size=8).digest()
+            yield least + int.from_bytes(hashed) % (9 * least)
+
+
+def _first_free(numbers: Iterator[int], taken: Container[int]) -> int:
+    return next(number for number in numbers if number not in taken)
+
+
+def _told_apart(sources: dict[str, Source]) -> dict[str, Source]:
+    """Sources that share a path, each with as much of the end of its name as it takes to tell them apart."""
+    sharing: defaultdict[str, list[Source]] = defaultdict(list)
+    for source in sources.values():
+        sharing[source.path].append(source)
+    longer = chain.from_iterable(_lengthened(group) for group in sharing.values() if len(group) > 1)
+    return {source.name: source for source in longer}
+
+
+def _lengthened(group: list[Source]) -> list[Source]:
+    names = [_parts(source.name) for source in group]
+    for length in range(len(_parts(group[0].path)), max(map(len, names)) + 1):
+        if len(paths := dict.fromkeys("/".join(name[-length:]) for name in names)) == len(group):
+            return [replace(source, path=path) for source, path in zip(group, paths, strict=True)]
+    return [replace(source, path=source.name) for source in group]
+
+
+def _parts(path: str) -> list[str]:
+    return re.split(r"[/\\]", path)

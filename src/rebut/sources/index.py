@@ -1,0 +1,202 @@
+"""The search index of a set of files, kept in the cache under their content.
+
+A new index starts as a copy of the most similar one, so only files that were added or changed are cut and indexed.
+Passages with the same words share one text, which has one entry for keywords and one vector.
+"""
+
+import hashlib
+import json
+import shutil
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from rebut.errors import StoreError
+from rebut.record.documents import Document, SourceFile
+from rebut.record.store import home
+from rebut.sources import keywords
+from rebut.sources.passages import passages
+from rebut.text import digest
+
+_VERSION = 2  # Raise it when passages are cut or indexed differently.
+_FILE_NAME = f"index-{_VERSION}.db"
+_RECENT = 50  # How many of the latest indexes are considered as a start for a new one.
+_LISTED = "(SELECT value FROM json_each(?))"
+_SCHEMA = f"""
+    CREATE TABLE files (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, passages INTEGER);
+    CREATE TABLE texts (id INTEGER PRIMARY KEY, fingerprint BLOB);
+    CREATE TABLE passages (
+        file INTEGER, document INTEGER, first INTEGER, text INTEGER, spans TEXT, PRIMARY KEY (file, document, first)
+    ) WITHOUT ROWID;
+    CREATE INDEX passages_by_text ON passages (text);
+    CREATE TABLE vectors (model TEXT, text INTEGER, data BLOB, PRIMARY KEY (model, text));
+    {keywords.CREATE_TABLE};
+"""
+
+
+class Place(NamedTuple):
+    """Where a passage is: in which file's content, in which of its documents, and from which sentence on."""
+
+    digest: str
+    document: int
+    first: int
+
+
+def cache_folder(file_digests: Iterable[str]) -> Path:
+    return home() / "cache" / digest(_VERSION, sorted(set(file_digests)))[:32]
+
+
+def drop_cache(file_digests: list[str]) -> None:
+    """Also drops the index that the first release made of these files."""
+    for folder in (cache_folder(file_digests), home() / "cache" / digest(1, file_digests)[:32]):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class Index:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        contents = {file.digest: file.documents for file in files}
+        self._path = cache_folder(contents) / _FILE_NAME
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self._path.with_name("lock")):
+                if not self._path.exists():
+                    _build(self._path, contents)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"Cannot write the search index in {self._path.parent}: {error}. Free some space."
+            ) from error
+        with self._open() as database:
+            self.size: int = database.execute("SELECT count(*) FROM texts").fetchone()[0]
+            self._files: dict[str, int] = dict(database.execute("SELECT digest, id FROM files"))
+
+    def search(self, query: str, limit: int) -> dict[int, float]:
+        """The texts that match best, with their ranks. A lower rank is better."""
+        with self._open() as database:
+            return dict(keywords.matches(database, query, limit))
+
+    def places(self, texts: Collection[int] | None = None) -> list[tuple[int, Place]]:
+        """Each place at which one of these texts stands, or any text."""
+        query = "SELECT text, digest, document, first FROM passages JOIN files ON files.id = file"
+        with self._open() as database:
+            if texts is None:
+                rows = database.execute(query)
+            else:
+                rows = database.execute(f"{query} WHERE text IN {_LISTED}", [json.dumps(list(texts))])
+            return [(text, Place(*place)) for text, *place in rows]
+
+    def spans(self, places: Iterable[Place]) -> list[list[tuple[int, int]]]:
+        query = "SELECT spans FROM passages WHERE file = ? AND document = ? AND first = ?"
+        with self._open() as database:
+            rows = (database.execute(query, (self._files[each.digest], *each[1:])).fetchone() for each in places)
+            return [json.loads(spans) for (spans,) in rows]
+
+    def starts(self, documents: Iterable[tuple[str, int]]) -> list[list[int]]:
+        """For each file's digest and document's position, the first sentence of each passage."""
+        query = "SELECT first FROM passages WHERE file = ? AND document = ? ORDER BY first"
+        with self._open() as database:
+            return [[first for (first,) in database.execute(query, (self._files[file], n))] for file, n in documents]
+
+    def sentence_counts(self) -> dict[tuple[str, int], int]:
+        """By each file's digest and document's position."""
+        query = """
+            SELECT digest, document, sum(json_array_length(spans))
+            FROM passages JOIN files ON files.id = file GROUP BY file, document
+        """
+        with self._open() as database:
+            return {(file, document): count for file, document, count in database.execute(query)}
+
+    def vectors(self, model: str) -> dict[int, bytes]:
+        with self._open() as database:
+            return dict(database.execute("SELECT text, data FROM vectors WHERE model = ?", [model]))
+
+    def keep_vectors(self, model: str, vectors: Mapping[int, bytes]) -> None:
+        with self._open() as database, database:
+            database.executemany(
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", [(model, *e) for e in vectors.items()]
+            )
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, timeout=60)) as database:
+                yield database
+        except sqlite3.Error as error:
+            raise StoreError(
+                f"The search index cannot be used ({error}). Delete {self._path.parent} to rebuild it."
+            ) from error
+
+
+def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
+    draft = path.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft)) as database:
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;")
+        if similar := _most_similar(contents):
+            with closing(_read_only(similar)) as start:
+                start.backup(database)
+        else:
+            database.executescript(_SCHEMA)
+        known = dict(database.execute("SELECT digest, id FROM files"))
+        _remove(database, [file for name, file in known.items() if name not in contents])
+        texts = dict(database.execute("SELECT fingerprint, id FROM texts"))
+        for name, documents in contents.items():
+            if name not in known:
+                _add(database, name, documents, texts)
+        database.commit()
+    draft.replace(path)
+
+
+def _most_similar(digests: Collection[str]) -> Path | None:
+    """The index that saves the most work. Another process may be deleting any of them."""
+    changed: dict[Path, float] = {}
+    for path in (home() / "cache").glob(f"*/{_FILE_NAME}"):
+        with suppress(OSError):
+            changed[path] = path.stat().st_mtime
+    saving: dict[Path, float] = {}
+    for path in sorted(changed, key=changed.__getitem__, reverse=True)[:_RECENT]:
+        with suppress(sqlite3.Error), closing(_read_only(path)) as database:
+            files = database.execute("SELECT digest, passages FROM files")
+            saving[path] = sum(size if name in digests else -size / 4 for name, size in files)
+    return max((path for path in saving if saving[path] > 0), key=saving.__getitem__, default=None)
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=60)
+
+
+def _add(database: sqlite3.Connection, name: str, documents: list[Document], texts: dict[bytes, int]) -> None:
+    file = database.execute("INSERT INTO files (digest) VALUES (?)", [name]).lastrowid
+    count = 0
+    for position, document in enumerate(documents):
+        first = 1
+        for spans in passages(document):
+            text = document.text[spans[0][0] : spans[-1][1]]
+            fingerprint = hashlib.blake2b(" ".join(text.casefold().split()).encode(), digest_size=12).digest()
+            if fingerprint not in texts:
+                row = database.execute("INSERT INTO texts (fingerprint) VALUES (?)", [fingerprint]).lastrowid or 0
+                database.execute(keywords.INSERT, (row, keywords.indexed(text)))
+                texts[fingerprint] = row
+            passage = (file, position, first, texts[fingerprint], json.dumps(spans))
+            database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", passage)
+            first, count = first + len(spans), count + 1
+    database.execute("UPDATE files SET passages = ? WHERE id = ?", (count, file))
+
+
+def _remove(database: sqlite3.Connection, files: list[int]) -> None:
+    """No word of them is left behind, since deleting their runs would not reach this index."""
+    if not files:
+        return
+    database.execute(f"DELETE FROM files WHERE id IN {_LISTED}", [json.dumps(files)])
+    database.executescript(
+        """
+        DELETE FROM passages WHERE file NOT IN (SELECT id FROM files);
+        DELETE FROM words WHERE rowid IN (SELECT id FROM texts EXCEPT SELECT text FROM passages);
+        DELETE FROM texts WHERE id NOT IN (SELECT text FROM passages);
+        DELETE FROM vectors WHERE text NOT IN (SELECT id FROM texts);
+        INSERT INTO words (words) VALUES ('optimize');
+        """
+    )
