@@ -405,6 +405,11 @@ export interface ScatterPlot {
 export interface Sources {
   read: FileRead[];
   skipped: Skipped[];
+  /**
+   * Files that were read, but that no model was shown.
+   */
+  unseen: string[];
+  replaced: Replacement[];
 }
 export interface FileRead {
   source: string;
@@ -413,6 +418,17 @@ export interface FileRead {
 export interface Skipped {
   source: string;
   reason: string;
+}
+/**
+ * The old source stays visible, and weighs nothing.
+ */
+export interface Replacement {
+  old: string;
+  new: string;
+  /**
+   * Where a source says so. Null if the user did.
+   */
+  evidence: Evidence | null;
 }
 /**
  * A call that gave no usable reply.
@@ -1383,6 +1399,14 @@ export interface ToolUse {
 }
 export interface Problem {
   error: string;
+  /**
+   * What would mend it, such as `set_key` or `add_reading`.
+   */
+  remedy: string | null;
+  /**
+   * With `set_key`: whose key is missing.
+   */
+  provider: string | null;
 }
 /**
  * What is being worked on. Not stored.

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pydantic import BaseModel, Field, SerializeAsAny
 
 from rebut.errors import NoSuchRun
-from rebut.record.blocks import Block, Table
+from rebut.record.blocks import Block, Items, Table, Text
 from rebut.record.documents import Document, named_by
 from rebut.record.results import Result
+from rebut.remedies import for_pages
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.registry import find_format, installed
@@ -45,7 +46,8 @@ class Passage(BaseModel):
 def view(result: Result) -> View:
     format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
     scored = [each for each in result.debates if each.winner] if isinstance(result, TournamentResult) else []
-    memo = document.memo(result)
+    result = _in_page_words(result)
+    memo = list(map(_block_in_page_words, document.memo(result)))
     tables = {n: block for n, block in enumerate(memo) if isinstance(block, Table)}
     return View(
         result=result,
@@ -56,6 +58,17 @@ def view(result: Result) -> View:
         rejudgeable=bool(format and format.judge),
         elo=[EloStep(debate=e.id, ratings=step) for e, step in zip(scored, elo_steps(games_of(scored)), strict=True)],
     )
+
+
+def _in_page_words(result: Result) -> Result:
+    reason = result.stop_reason and for_pages(result.stop_reason)
+    return result.model_copy(update={"stop_reason": reason, "notices": list(map(for_pages, result.notices))})
+
+
+def _block_in_page_words(block: Block) -> Block:
+    if isinstance(block, Text):
+        return block.model_copy(update={"text": for_pages(block.text)})
+    return Items(items=list(map(for_pages, block.items))) if isinstance(block, Items) else block
 
 
 def passage(documents: Mapping[str, Document], source: str, start: int, end: int, reach: int) -> Passage:

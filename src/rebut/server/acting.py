@@ -9,6 +9,7 @@ from rebut.blocking import in_thread
 from rebut.engine.approval import Approval
 from rebut.errors import InputError
 from rebut.record.results import Estimate
+from rebut.remedies import for_pages
 from rebut.runner.config import given
 from rebut.server import hosting
 from rebut.server.context import Keys, Run, Server
@@ -23,7 +24,8 @@ def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     settings, options = server.hosting.new_run(asked, keys), dict(asked.options)
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(hosting.workspaces())
-    return api.estimate(asked.format, asked.question, options, **settings)
+    expected = api.estimate(asked.format, asked.question, options, **settings)
+    return expected.model_copy(update={"notices": list(map(for_pages, expected.notices))})
 
 
 @router.post("/runs", status_code=202)

@@ -12,14 +12,17 @@ from starlette.exceptions import HTTPException
 from starlette.routing import compile_path
 
 from rebut.errors import InputError, NoSuchRun, RebutError
+from rebut.models.catalog import PROVIDERS
 from rebut.pages.site import STATIC
 from rebut.record.store import Store
+from rebut.remedies import Remedy, for_pages, remedy_in
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
 from rebut.server.guard import Guard, is_loopback
 from rebut.server.hosting import Hosting
 from rebut.server.launcher import Launcher
 from rebut.server.openapi import routed
+from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
 
 _SHORTEST_TOKEN = 16
@@ -82,4 +85,11 @@ def _problem(request: Request, error: Exception) -> JSONResponse:
             404 if isinstance(error, NoSuchRun) else 400 if isinstance(error, InputError) else 503,
             str(error),
         )
-    return JSONResponse({"error": storable(message)}, status, headers)
+    return JSONResponse(_advised(storable(message)).model_dump(exclude_none=True), status, headers)
+
+
+def _advised(message: str) -> Problem:
+    remedy = remedy_in(message)
+    asked = (name for name, each in PROVIDERS.items() if any(key in message for key in each.key_variables))
+    provider = next(asked, None) if remedy is Remedy.SET_KEY else None
+    return Problem(error=for_pages(message), remedy=remedy.name.lower() if remedy else None, provider=provider)

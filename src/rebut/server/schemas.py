@@ -81,6 +81,8 @@ class RunRef(BaseModel):
 
 class Problem(BaseModel):
     error: str
+    remedy: str | None = Field(default=None, description="What would mend it, such as `set_key` or `add_reading`.")
+    provider: str | None = Field(default=None, description="With `set_key`: whose key is missing.")
 
 
 class OptionOffer(BaseModel):

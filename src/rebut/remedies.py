@@ -1,0 +1,86 @@
+"""What a user can do about an error or a notice, in the words of each face.
+
+A message is its cause, then one of these: `f"The cap is reached. {Remedy.MORE_CALLS}"`. It is raised, stored and passed
+between processes as plain text in the command's words, and the web app puts it in its own when it shows it. Stored
+runs hold those words, so add a remedy rather than reword one.
+"""
+
+import re
+from enum import Enum
+
+
+class Remedy(Enum):
+    """Each has the command's words, then the web app's. Call one to fill in its blanks."""
+
+    # Keys and models.
+    SET_KEY = "Set {variable} in the environment or in .env.", "Enter one to go on."
+    CHECK_KEY = "Check the key in {variable}", "Check the key"
+    RECAST = "resume with --role {role}=MODEL", "press Resume and choose another model for {role}"
+    WIDEN_CONTEXT = "Set a larger context_window for it", "Have the server's operator give it a larger context"
+    VARY_CAST = "Use --role to vary the cast.", "You can give each role its own model when you start a run."
+    VARY_EXPERTS = "Use --role expert-2=MODEL.", "You can give each expert its own model when you start a panel."
+    NAME_JURORS = "Name others with --juror.", "Choose other models for the jury."
+    KEEP_PROFILE = "Cast a model with the same profile, or add --fork for a linked run.", "Choose one of the same size."
+    NAME_SERVER = "Add --base-url, such as http://localhost:8000/v1.", "Choose another model."
+    INSTALL_LOCAL = (
+        'Run pip install ".[local]" in the checkout, or name a hosted model with -m or --role.',
+        "Choose a hosted model.",
+    )
+    DO_WITHOUT = "Or do without it: --{option} {value}.", "The server's operator can also switch it off."
+    OTHER_ENTRANT = "Name another with --role.", "Choose another."
+    CHECK_SEARCH_KEY = "Check EXA_API_KEY", "Ask the server's operator to check its key"
+
+    # Stopped runs.
+    MORE_CALLS = "Resume with a higher --max-calls.", "Press Resume and allow more calls."
+    MORE_BUDGET = "Resume with a higher --budget.", "Press Resume and raise the budget."
+    MORE_STEPS = "Resume with a higher --max-steps.", "Press Resume and allow more tool calls."
+    FORK = (
+        "Resume with --fork for a linked run that reuses the calls that still match.",
+        "Press Resume to go on as a linked run, which reuses the calls that still match.",
+    )
+    APPROVE = "Resume in a terminal, or with --yes.", "Approve it or refuse it."
+    SETTLE = "Resume in a terminal, or with --interrupted rerun or --interrupted skip.", "Approve it or refuse it."
+    RESUME_FIRST = "Use `rebut resume {run}` first.", "Resume it first."
+    RESUME_RECAST = "Use `rebut resume {run} --role {role}=MODEL`.", "Press Resume and choose another {role}."
+    RESUME_STUDY = "Use `rebut resume {run}`.", "Open that and resume it."
+    WATCH_CLUSTER = "Watch it with `rebut resume {run}`, or cancel it first.", "Cancel it first."
+
+    # Finished runs.
+    EXECUTE = "run `rebut resume` with this run's id and --approve-plan.", "press Execute on the Plan tab."
+    REJUDGE = ": rebut rejudge {run}", ", press Rejudge."
+    LIST_RUNS = "`rebut runs` lists the ids.", "It may have been deleted."
+    LIST_BELIEFS = "which --json lists.", "which the Beliefs tab lists."
+    LIST_FAILURES = "are listed by --json.", "are on the Calls tab."
+    LIST_MORE = "--json lists {count} more.", "The JSON export lists {count} more."
+
+    # New runs.
+    SHORTEN_QUESTION = "Put its background in --context or --docs.", "Put its background in your goals or a document."
+    SHORTEN_CONTEXT = "Pass long material with --docs.", "Add long material as a document."
+    ADD_READING = "Add --docs, --web or both.", "Add documents, or switch web search on."
+    ADD_SOURCES = "Add --docs or --web.", "Add documents, or switch web search on."
+    NOTHING_READ = "Nothing under --docs could be read.", "None of the documents could be read."
+    OTHER_DOCUMENTS = "Name other documents, or leave --docs out.", "Add others, or remove these."
+    STRIKE_OR_TEST = "Give either --strike or --docs.", "Either strike something or add documents."
+    SET_BUDGET = "needs --budget.", "needs a budget."
+
+    def __init__(self, command: str, page: str) -> None:
+        self.command = command
+        self.pattern = re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>\\w(?:[\\w,-]*\\w)?)", re.escape(command)))
+        self.replacement = re.sub(r"{(\w+)}", r"\\g<\1>", page)
+
+    def __call__(self, **blanks: object) -> str:
+        return self.command.format(**blanks)
+
+    def __str__(self) -> str:
+        return self.command
+
+
+def remedy_in(message: str) -> Remedy | None:
+    return next((remedy for remedy in Remedy if remedy.pattern.search(message)), None)
+
+
+def for_pages(message: str) -> str:
+    """The message with its remedies in the web app's words."""
+    for remedy in Remedy:
+        message = remedy.pattern.sub(remedy.replacement, message)
+    return message
