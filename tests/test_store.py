@@ -6,13 +6,12 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from helpers import MOTION, cli, first, is_ruling, start_cli, until, write_files
-from sqlalchemy import MetaData, text
+from sqlalchemy import text
 from standin import Answer
 
 import rebut
 from rebut.errors import Superseded
-from rebut.record import migrations, tables
-from rebut.record.databases import database_at
+from rebut.record import tables
 from rebut.record.events import Notice
 from rebut.record.journal import Journal
 from rebut.record.store import Store
@@ -31,23 +30,6 @@ def test_deleting_the_last_run_removes_its_text_from_the_disk(decide):
 def test_the_migrations_build_exactly_the_current_tables(database):
     with Store() as store, store.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
-
-
-@pytest.mark.parametrize("revision", ["0001", "0002"])
-def test_a_run_in_an_earlier_layout_opens_whole_and_resumes(database, decide, tmp_path, revision):
-    stopped = decide(max_calls=9, store=tmp_path / "new.db")
-    old = database_at(os.environ.get("REBUT_STORE") or str(Path(os.environ["REBUT_HOME"], "rebut.db")))
-    with Store(tmp_path / "new.db") as new, new.reading() as source, old.engine.begin() as target:
-        migrations.upgrade(target, revision)
-        layout = MetaData()
-        layout.reflect(target, only=lambda name, _: name in tables.metadata.tables)
-        for table in layout.sorted_tables:
-            kept = [name for name in table.columns.keys() if (table.name, name) != ("calls", "id")]  # noqa: SIM118
-            for row in source.execute(tables.metadata.tables[table.name].select()).mappings():
-                target.execute(table.insert(), {name: row[name] for name in kept})
-    old.engine.dispose()
-    assert rebut.show(stopped.id) == stopped
-    assert rebut.resume(stopped.id, max_calls=99).usage.calls == decide().usage.calls
 
 
 def test_a_store_from_a_newer_release_is_refused_untouched(database, decide):

@@ -152,5 +152,7 @@ def _failures(connection: Connection, run_id: str) -> list[Failure]:
     settled = select(steps.c.key).where(steps.c.run_id == calls.c.run_id, steps.c.key == calls.c.call).exists()
     columns = (calls.c.run_id, calls.c.call, calls.c.seat, calls.c.role, calls.c.model, calls.c.error.label("reason"))
     stopping = select(*columns).where(_within(calls.c.run_id, run_id), calls.c.state == "failed", ~settled)
-    latest = {(row["run_id"], row["call"]): dict(row) for row in connection.execute(stopping).mappings()}
+    latest = {
+        (row["run_id"], row["call"]): dict(row) for row in connection.execute(stopping.order_by(calls.c.id)).mappings()
+    }
     return [Failure.model_validate(each) for each in (*connection.scalars(passed), *latest.values())]
