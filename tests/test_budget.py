@@ -5,12 +5,11 @@ from helpers import always, configure, first, is_bull_opening
 from standin import Answer
 
 import rebut
-from rebut.blocking import blocking
+from rebut.api import formats
 from rebut.engine.format import Format, Options
 from rebut.engine.templates import Prompts
 from rebut.record.results import Outcome, Result
-from rebut.record.store import Store
-from rebut.runner import running
+from rebut.studies import registry
 
 PRICED = '[models."compat:stand-in-1"]\ninput_price = 10\noutput_price = 100\nreasoning_tokens = 0'
 pytestmark = pytest.mark.usefixtures("database")
@@ -26,15 +25,15 @@ async def chorus(debate, options):
 @pytest.fixture
 def sing(server, stream, monkeypatch):
     format = Format("chorus", chorus, Options, Result, lambda _: ["judge"], lambda *_: [])
-    monkeypatch.setattr(running, "find_format", lambda _: format)
+    for module in (formats, registry):
+        monkeypatch.setattr(module, "find_format", lambda _: format)
     configure(PRICED)
     server.latency = 0.2
     server.script = lambda request: "La la. " * 50
 
     def run(**caps):
         settings = {"model": "compat:stand-in-1", "base_url": server.url, "concurrency": 50, "stream": stream}
-        with Store() as store:
-            return blocking(running.start)(store, "chorus", "Sing", {}, settings | caps)
+        return rebut.run("chorus", "Sing", **settings | caps)
 
     return run
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import always, cli, configure, write_files
 
 import rebut
-from rebut.studies.comparison.planning import votes_for
+from rebut.studies.comparison.estimate import votes_for
 from rebut.studies.comparison.questions import draw, read_questions
 from rebut.studies.comparison.types import Question
 

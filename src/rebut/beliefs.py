@@ -20,7 +20,7 @@ from rebut.models import embedded
 from rebut.record import ledger
 from rebut.record.blocks import Side
 from rebut.record.documents import Document
-from rebut.record.ledger import Change, Entry, GapResolved, Kind, Linked, Observed
+from rebut.record.ledger import Change, Entry, EvidenceKind, GapResolved, Linked, Observed
 from rebut.record.store import Store
 from rebut.runner.config import load_config, validated
 from rebut.sources.corpus import make_passage
@@ -72,7 +72,7 @@ class Beliefs:
         type: Literal["belief", "gap", "goal"] = "belief",
         *,
         source: str | None = None,
-        kind: Kind = "report",
+        kind: EvidenceKind = "report",
         confidence: float = 0.9,
         side: Side | None = None,
     ) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
+from inspect import Parameter, signature
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
@@ -12,14 +13,16 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from rebut import public as api
+from rebut.engine.flags import NO_FLAG, flag_of, optional
 from rebut.errors import RebutError
 from rebut.record.events import Event, Phase, Progress, Started, Turn
 from rebut.record.results import Result
 from rebut.report import document, markdown
 from rebut.runner.config import Config
+from rebut.runner.registry import find_format
+from rebut.runner.settings import RunSettings, Settings, open_fields
 
 Docs = Annotated[list[str] | None, Field(description="Absolute paths of files or folders to use as sources.")]
-Goals = Annotated[str, Field(description="The user's goals and constraints.")]
 Budget = Annotated[float | None, Field(ge=0, description="USD. It can only lower this server's cap.")]
 Web = Annotated[bool, Field(description="Also search the web, if this server has a search service.")]
 _BULKY = {"memo", "ledger", "debates"}  # The text of the reply has the memo, and `rebut export` has the rest.
@@ -33,33 +36,36 @@ _ABOUT = (
 def create_server(config: Config, store: str | None) -> MCPServer:
     server = MCPServer("rebut", instructions=_ABOUT, version=version("rebut"), log_level="WARNING")
 
-    def settings(docs: list[str] | None, context: str, web: bool, budget: float | None) -> dict[str, Any]:
+    def settings(docs: list[str] | None, web: bool, budget: float | None) -> dict[str, Any]:
         if web and not config.web:
             raise ToolError("This server has no search service. Its operator can add one with --web.")
         cap = config.limits.budget if budget is None else min(budget, config.limits.budget)
         chosen = config if web else config.model_copy(update={"web": None})
-        return {"docs": docs, "context": context, "budget": cap, "config": chosen, "store": store}
+        return {"docs": docs, "budget": cap, "config": chosen, "store": store}
 
     @server.tool()
+    @_with_open_fields
     async def decide(
-        motion: str, ctx: Context, docs: Docs = None, context: Goals = "", web: Web = False, budget: Budget = None
+        motion: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
     ) -> CallToolResult:
         """Argue a statement, a yes-or-no question or "A or B?" from both sides, to a verdict with its evidence."""
-        return await _reply(ctx, api.decide_async, motion, **settings(docs, context, web, budget))
+        return await _reply(ctx, api.decide_async, motion, **settings(docs, web, budget), **given)
 
     @server.tool()
+    @_with_open_fields
     async def research(
-        question: str, ctx: Context, docs: Docs = None, context: Goals = "", web: Web = False, budget: Budget = None
+        question: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
     ) -> CallToolResult:
         """Find what the sources establish, what they dispute and what they leave unknown. It needs docs or web."""
-        return await _reply(ctx, api.research_async, question, **settings(docs, context, web, budget))
+        return await _reply(ctx, api.research_async, question, **settings(docs, web, budget), **given)
 
     @server.tool()
+    @_with_open_fields
     async def check(
-        claim: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None
+        claim: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
     ) -> CallToolResult:
         """Label a claim supported, refuted, disputed or unknown, with quotations. It needs docs or web."""
-        return await _reply(ctx, api.check_async, claim, **settings(docs, "", web, budget))
+        return await _reply(ctx, api.check_async, claim, **settings(docs, web, budget), **given)
 
     @server.tool()
     async def resume(run: str, ctx: Context) -> CallToolResult:
@@ -81,6 +87,18 @@ def create_server(config: Config, store: str | None) -> MCPServer:
         return _as_reply(await _explained(api.show_async(run, store=store)))
 
     return server
+
+
+def _with_open_fields(tool: Callable[..., Any]) -> Callable[..., Any]:
+    """Spell out `**given` as the open options of the format with the tool's name, and a new run's open settings."""
+    fields = {name: field for name, field in open_fields(Settings).items() if name not in RunSettings.__annotations__}
+    fields |= {name: e for name, e in find_format(tool.__name__).open_fields.items() if flag_of(e) != NO_FLAG}
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=optional(e)) for name, e in fields.items()
+    ]
+    *own, _ = signature(tool).parameters.values()
+    tool.__signature__ = signature(tool).replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+    return tool
 
 
 async def _reply(ctx: Context, job: Callable[..., Awaitable[Result]], subject: str, **settings: Any) -> CallToolResult:

@@ -6,6 +6,7 @@ from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking
 from rebut.engine.approval import Approver, Supervisor
+from rebut.engine.flags import NO_FLAG, flag_of
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import question_and_options
 from rebut.formats.check.types import CheckResult
@@ -16,10 +17,10 @@ from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
 from rebut.formats.solo.types import SoloResult
 from rebut.record.results import Result
-from rebut.record.store import Store
-from rebut.runner import running
 from rebut.runner.config import given
-from rebut.runner.settings import PathLike, Settings, refuse_unknown
+from rebut.runner.lifecycle import start
+from rebut.runner.registry import find_format
+from rebut.runner.settings import PathLike, Settings
 from rebut.runner.supervision import ToolLike, supervision
 from rebut.tools.toolbox import Rule
 
@@ -127,11 +128,13 @@ async def run_async(
 
 
 async def _start(
-    format: str, question: str, options: Mapping[str, Any], settings: Settings, supervisor: Supervisor | None = None
+    name: str, question: str, options: Mapping[str, Any], settings: Any, supervisor: Supervisor | None = None
 ) -> Result:
-    refuse_unknown(settings, Settings)
-    with Store(settings.get("store")) as store:
-        return await running.start(store, format, question, options, settings, supervisor)
+    """Any option that has a flag may come as a keyword, whether or not the function's signature spells it out."""
+    format = find_format(name)
+    flagged = [key for key, field in format.options.model_fields.items() if flag_of(field) != NO_FLAG]
+    keywords = {key: settings.pop(key) for key in flagged if key in settings.keys() - Settings.__annotations__.keys()}
+    return await start(format, question, {**options, **keywords}, settings, supervisor)
 
 
 decide = blocking(decide_async)

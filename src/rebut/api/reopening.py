@@ -1,6 +1,7 @@
 """Doing more with a stored run."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Unpack
 
 from rebut.blocking import blocking, in_thread
@@ -11,12 +12,12 @@ from rebut.record import runs as stored_runs
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.runner import contest as contesting
+from rebut.runner import lifecycle
 from rebut.runner import rejudge as rejudging
-from rebut.runner import running
-from rebut.runner.settings import PathLike, RunSettings, Settings, refuse_unknown
+from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision
-from rebut.studies import launching
-from rebut.studies.kinds import KINDS
+from rebut.studies.cluster.submission import submit
+from rebut.studies.registry import STUDIES, any_result, find_job
 from rebut.tools.toolbox import Rule
 
 
@@ -44,11 +45,19 @@ async def resume_async(
         stored = stored_runs.find(store, run)
         if options and stored.format != "plan":
             raise InputError(f"Run {stored.id} is a {stored.format} run, and those options are for a plan.")
-        if stored.format in KINDS:
-            return await launching.resume(store, KINDS[stored.format], stored, settings, temporal, fork=fork)
-        if temporal:
+        if temporal and stored.format not in STUDIES:
             raise InputError(f"Run {stored.id} is a {stored.format} run, and only a study is played on a cluster.")
-        return await running.resume(store, stored, settings, fork=fork, options=options, supervisor=supervisor)
+        if fork and stored.format in STUDIES:
+            raise InputError(f"A {stored.format} run cannot be forked. Run its file with --new.")
+        if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
+            return any_result(store, stored)
+        if stored.study:
+            raise InputError(f"Run {stored.id} is part of {stored.study}. Use `rebut resume {stored.study}`.")
+        job = find_job(stored.format)
+        if address := stored.spec.get("temporal") if temporal is None else temporal:
+            assemble = partial(lifecycle.resumed_run, store, job, stored, settings, options)
+            return await submit(store, assemble, address, listener_of(settings))
+        return await lifecycle.resume(store, job, stored, settings, options, supervisor, fork=fork)
 
 
 async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:

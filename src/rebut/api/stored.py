@@ -16,7 +16,7 @@ from rebut.runner.results import read_result
 from rebut.runner.settings import PathLike
 from rebut.sources.index import drop_cache
 from rebut.studies.exports import to_csv
-from rebut.studies.kinds import any_result
+from rebut.studies.registry import any_result
 from rebut.studies.types import TournamentResult
 
 

@@ -1,23 +1,21 @@
 """Jobs of many runs, and what any job would cost."""
 
+import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking, in_thread
 from rebut.errors import InputError
-from rebut.record.results import Estimate
+from rebut.record.results import Estimate, Result
 from rebut.record.store import Store
-from rebut.runner.assembly import assemble
-from rebut.runner.config import load_config
-from rebut.runner.registry import find_format
-from rebut.runner.settings import PathLike, Settings, refuse_unknown
-from rebut.studies import entering, launching
-from rebut.studies import tournament as tournaments
-from rebut.studies.comparison import entering as comparing
-from rebut.studies.comparison import protocol as comparisons
+from rebut.runner.lifecycle import new_run, start
+from rebut.runner.settings import PathLike, Settings, listener_of, refuse_unknown
+from rebut.studies.cluster.submission import require_cluster, submit
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.rate import rate_file
+from rebut.studies.registry import STUDIES, find_job
 from rebut.studies.types import Leaderboard, TournamentResult
 
 _DEBATES_AT_ONCE = 8
@@ -30,13 +28,7 @@ async def tournament_async(
 
     With the address of a `temporal` server, workers play the debates.
     """
-    refuse_unknown(settings, Settings)
-    with Store(settings.get("store")) as store:
-
-        def enter() -> launching.Entered:
-            return entering.within_budget(entering.enter(store, Path(file).expanduser(), settings, new=new))
-
-        return cast(TournamentResult, await launching.start(store, tournaments.KIND, enter, settings, temporal))
+    return cast(TournamentResult, await _start("tournament", file, {"new": new}, settings, temporal))
 
 
 async def compare_async(
@@ -48,13 +40,7 @@ async def compare_async(
     **settings: Unpack[Settings],
 ) -> CompareResult:
     """Put a file's questions, or a `sample` of them, to a direct answer, a vote, `solo`, `panel` and `decide`."""
-    refuse_unknown(settings, Settings)
-    with Store(settings.get("store")) as store:
-
-        def enter() -> launching.Entered:
-            return comparing.enter(store, Path(file).expanduser(), settings, sample=sample, new=new)
-
-        return cast(CompareResult, await launching.start(store, comparisons.KIND, enter, settings, temporal))
+    return cast(CompareResult, await _start("compare", file, {"new": new, "sample": sample}, settings, temporal))
 
 
 async def worker_async(
@@ -69,7 +55,7 @@ async def worker_async(
     if min(1 if each is None else each for each in (debates, concurrency)) < 1:
         raise InputError("--debates and --concurrency must be at least 1.")
     with Store(store) as opened:
-        launching.require_cluster(opened)
+        require_cluster(opened)
         from rebut.studies.cluster.worker import serve
 
         await serve(opened, temporal, debates=debates or _DEBATES_AT_ONCE, concurrency=concurrency, keys=keys)
@@ -88,19 +74,20 @@ async def estimate_async(
     For "tournament" and "compare", the question is the path of the file.
     """
     refuse_unknown(settings, Settings)
-    options, config = options or {}, load_config(settings.get("config"))
+    settings["budget"] = settings.get("budget") or 0  # A tournament demands one, but an estimate spends nothing.
     with Store(settings.get("store")) as store:
-        new, sample = bool(options.get("new")), options.get("sample")
-        if format == "tournament":
-            return await in_thread(
-                lambda: entering.enter(store, Path(question).expanduser(), settings, new=new).estimate
-            )
-        if format == "compare":
-            return await in_thread(
-                lambda: comparing.enter(store, Path(question).expanduser(), settings, sample=sample, new=new).estimate
-            )
-        arguments = (find_format(format), question, options, settings, config, store)
-        return await in_thread(lambda: assemble(*arguments).estimate())
+        return await in_thread(lambda: new_run(store, find_job(format), question, options or {}, settings).estimate)
+
+
+async def _start(
+    name: str, file: PathLike, options: dict[str, Any], settings: Settings, temporal: str | None
+) -> Result:
+    if not temporal:
+        return await start(STUDIES[name], os.fspath(file), options, settings)
+    refuse_unknown(settings, Settings)
+    with Store(settings.get("store")) as store:
+        assemble = partial(new_run, store, STUDIES[name], os.fspath(file), options, settings)
+        return await submit(store, assemble, temporal, listener_of(settings))
 
 
 tournament = blocking(tournament_async)

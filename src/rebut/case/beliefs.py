@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from rebut.record.blocks import Evidence, Side
-from rebut.record.ledger import Kind
+from rebut.record.ledger import EvidenceKind
 
 Tier = Literal["established", "contested", "weak"]
 
@@ -14,7 +14,7 @@ class Belief(BaseModel):
     id: str
     text: str
     side: Side | None
-    kind: Kind
+    kind: EvidenceKind
     confidence: float = Field(description="direction times amount.")
     tier: Tier
     direction: float = Field(description="The share of the evidence that supports it, from 0 to 1.")

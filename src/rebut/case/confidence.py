@@ -6,9 +6,9 @@ from statistics import fmean
 
 from rebut.case.beliefs import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
 from rebut.record.blocks import SIDES, Side
-from rebut.record.ledger import Kind
+from rebut.record.ledger import EvidenceKind
 
-KIND_WEIGHTS: dict[Kind, float] = {
+KIND_WEIGHTS: dict[EvidenceKind, float] = {
     "measurement": 1.0,
     "report": 0.85,
     "forecast": 0.55,

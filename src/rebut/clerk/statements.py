@@ -5,9 +5,9 @@ from typing import Any
 
 from rebut.clerk.stance import is_prose, plain
 from rebut.record.blocks import Evidence
-from rebut.record.ledger import Kind, Observed
+from rebut.record.ledger import EvidenceKind, Observed
 
-_KINDS: list[tuple[Kind, re.Pattern[str]]] = [
+_KINDS: list[tuple[EvidenceKind, re.Pattern[str]]] = [
     (
         "opinion",
         re.compile(r"\b(?:should|ought|argue[sd]?|believes?|thinks?|claims?|critics|supporters|proponents)\b", re.I),

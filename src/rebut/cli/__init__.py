@@ -6,15 +6,16 @@ import io
 import json
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated, NoReturn
 
 import typer
 
 from rebut.cli import debates, inquiries, plans, plugins, rankings, reopening, servers, stored
+from rebut.cli.flags import with_flags
 from rebut.errors import RebutError
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (
+COMMANDS: list[Callable[..., None]] = [
     debates.decide,
     debates.panel,
     debates.solo,
@@ -36,11 +37,23 @@ for command in (
     servers.serve,
     servers.mcp,
     servers.worker,
-):
-    app.command()(command)
+]
 
 
-@app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+def application(invoked: str) -> typer.Typer:
+    """Only the invoked command gets its flags, since that loads the library."""
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})(_root)
+    own = {command.__name__: command for command in COMMANDS}
+    abouts = {name: command.__doc__ for name, command in own.items()}
+    for name, about in (abouts | plugins.abouts() | abouts).items():
+        if name == invoked:
+            app.command(name)(with_flags(name, own.get(name) or plugins.command(name)))
+        else:
+            app.command(name, help=about)(lambda: None)
+    return app
+
+
 def _root(
     context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
 ) -> None:
@@ -65,10 +78,7 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        taken = {each.callback.__name__ for each in app.registered_commands if each.callback}
-        for name, command in plugins.commands(invoked="".join(sys.argv[1:2])):
-            if name not in taken:
-                app.command(name)(command)
+        app = application(next((word for word in sys.argv[1:] if not word.startswith("-")), ""))
         sys.exit(app(prog_name="rebut", standalone_mode=False))
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)

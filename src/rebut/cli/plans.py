@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from rebut.cli.options import NewRunOptions, pairs, with_shared_options
+from rebut.cli.jobs import estimate, watch
+from rebut.cli.options import FormatOptions, NewRunOptions
 
 if TYPE_CHECKING:
     from rebut.cli.live import LiveView
@@ -30,29 +31,23 @@ class ToolOptions:
         return chosen | {"tools": self.tool or [], "approval": rules, "approve": approve}
 
 
-@with_shared_options
 def plan(
-    shared: NewRunOptions,
-    tools: ToolOptions,
     task: Annotated[str, Argument(metavar="TASK")],
-    workspace: Annotated[str | None, Option(metavar="DIR", help="The only folder that the file tools reach.")] = None,
-    threshold: Annotated[float | None, Option(metavar="X", help="The score for consensus. Default: 0.8.")] = None,
-    rounds: Annotated[int | None, Option(metavar="N", help="The most rounds of critique. Default: 3.")] = None,
-    critic: Annotated[list[str] | None, Option(metavar="NAME=GUIDANCE", help="Seat a critic. Repeatable.")] = None,
+    options: FormatOptions,
+    *,
     no_execute: Annotated[bool, Option("--no-execute", help="Stop after the plan.")] = False,
+    tools: ToolOptions,
+    shared: NewRunOptions,
 ) -> None:
     """Debate a plan to consensus, then carry it out with tools.
 
     The roles are planner, critic and executor. Whatever writes or has outside effects needs your approval.
     """
     from rebut import public as api
-    from rebut.cli import output
 
-    critics = pairs(critic, "--critic", "NAME=GUIDANCE") or None
-    options: dict[str, Any] = {"workspace": workspace, "threshold": threshold, "rounds": rounds, "critics": critics}
     if shared.dry_run:
         options |= {"max_steps": tools.max_steps, "execute": "never" if no_execute else None}
-        output.print_estimate(api.estimate("plan", task, options, **shared.settings()), as_json=shared.as_json)
+        estimate("plan", task, options, shared)
     else:
         options["execute"] = not no_execute
-        output.watch(lambda given: api.plan(task, **options | tools.arguments(given["on_event"]) | given), shared)
+        watch(lambda given: api.plan(task, **options | tools.arguments(given["on_event"]) | given), shared)

@@ -1,54 +1,38 @@
 """The commands that rank models and formats."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+from rebut.cli.jobs import estimate, start, watch
 from rebut.cli.options import (
     AsJson,
+    FormatOptions,
     Motion,
     NewRunOptions,
     OutputFile,
     TableName,
     Temporal,
-    pairs,
-    start,
-    with_shared_options,
 )
 
 New = Annotated[bool, Option("--new", help="Start afresh, even if this file was run before.")]
 
 
-@with_shared_options
 def match(
-    shared: NewRunOptions,
     motion: Motion,
+    *,
     for_: Annotated[str | None, Option("--for", metavar="MODEL", help="The debater for the motion.")] = None,
     against: Annotated[str | None, Option(metavar="MODEL", help="The debater against it.")] = None,
-    juror: Annotated[list[str] | None, Option(metavar="MODEL", help="One juror. Repeatable. Default: ten.")] = None,
-    persona: Annotated[list[str] | None, Option(metavar="TEXT", help="The next juror's persona. Repeatable.")] = None,
-    rounds: Annotated[int | None, Option(metavar="N", help="Rounds of cross-examination. Default: 3.")] = None,
-    audience: Annotated[int | None, Option(metavar="N", help="Jurors who ask a question. Default: 5.")] = None,
-    length: Annotated[list[str] | None, Option(metavar="PHASE=TOKENS", help="As in opening=400. Repeatable.")] = None,
+    options: FormatOptions,
+    shared: NewRunOptions,
 ) -> None:
     """One Oxford-style debate before a jury."""
-    lengths = pairs(length, "--length", "PHASE=TOKENS") or None
-    options: dict[str, Any] = {
-        "jurors": juror,
-        "personas": persona,
-        "rounds": rounds,
-        "audience": audience,
-        "lengths": lengths,
-    }
-    shared.role = [
-        *(shared.role or []),
-        *(f"{r}={m}" for r, m in (("for", for_), ("against", against)) if m is not None),
-    ]
+    sides = {role: model for role, model in (("for", for_), ("against", against)) if model is not None}
+    shared.given["roles"] = (shared.given["roles"] or {}) | sides
     start("match", motion, options, shared)
 
 
-@with_shared_options
 def tournament(
     shared: NewRunOptions,
     file: Annotated[str, Argument(metavar="FILE", help="A TOML file with models and motions.")],
@@ -60,18 +44,14 @@ def tournament(
     Running the file again resumes its tournament, and plays only the debates of any models added since.
     """
     from rebut import public as api
-    from rebut.cli import output
 
     if shared.dry_run:
-        output.print_estimate(
-            api.estimate("tournament", file, {"new": new}, **shared.settings()), as_json=shared.as_json
-        )
+        estimate("tournament", file, {"new": new}, shared)
     else:
-        shared.stream = bool(shared.stream)  # Nobody watches these replies arrive.
-        output.watch(lambda settings: api.tournament(file, new=new, temporal=temporal, **settings), shared)
+        shared.given["stream"] = bool(shared.given["stream"])  # Nobody watches these replies arrive.
+        watch(lambda settings: api.tournament(file, new=new, temporal=temporal, **settings), shared)
 
 
-@with_shared_options
 def compare(
     shared: NewRunOptions,
     file: Annotated[str, Argument(metavar="FILE", help="CSV or JSON Lines, with question and, if known, answer.")],
@@ -84,14 +64,12 @@ def compare(
     It runs a direct answer, a vote, solo, panel and decide on each. Running the file again resumes it.
     """
     from rebut import public as api
-    from rebut.cli import output
 
     if shared.dry_run:
-        estimate = api.estimate("compare", file, {"new": new, "sample": sample}, **shared.settings())
-        output.print_estimate(estimate, as_json=shared.as_json)
+        estimate("compare", file, {"new": new, "sample": sample}, shared)
     else:
-        shared.stream = bool(shared.stream)
-        output.watch(lambda settings: api.compare(file, sample=sample, new=new, temporal=temporal, **settings), shared)
+        shared.given["stream"] = bool(shared.given["stream"])
+        watch(lambda settings: api.compare(file, sample=sample, new=new, temporal=temporal, **settings), shared)
 
 
 def rate(

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from rebut.cli.options import AsJson, RunId, RunOptions, StoreUrl, Temporal, with_shared_options
+from rebut.cli.jobs import watch
+from rebut.cli.options import AsJson, RunId, RunOptions, StoreUrl, Temporal
 from rebut.cli.plans import ToolOptions
 
 
-@with_shared_options
 def resume(
     shared: RunOptions,
     tools: ToolOptions,
@@ -21,9 +21,8 @@ def resume(
 ) -> None:
     """Carry on a stopped run, or watch one that is on a cluster. No finished call is repeated."""
     from rebut import public as api
-    from rebut.cli import output
 
-    output.watch(
+    watch(
         lambda given: api.resume(
             run, fork=fork, temporal=temporal, **tools.arguments(given["on_event"], interrupted) | given
         ),
@@ -31,16 +30,13 @@ def resume(
     )
 
 
-@with_shared_options
 def rejudge(shared: RunOptions, run: RunId) -> None:
     """Put a finished debate before another judge, named by -m."""
     from rebut import public as api
-    from rebut.cli import output
 
-    output.watch(lambda settings: api.rejudge(run, **settings), shared)
+    watch(lambda settings: api.rejudge(run, **settings), shared)
 
 
-@with_shared_options
 def contest(
     shared: RunOptions,
     run: RunId,
@@ -49,9 +45,8 @@ def contest(
 ) -> None:
     """Challenge a verdict: strike what it rests on, or bring new documents."""
     from rebut import public as api
-    from rebut.cli import output
 
-    output.watch(lambda settings: api.contest(run, strike=strike or (), docs=docs, **settings), shared)
+    watch(lambda settings: api.contest(run, strike=strike or (), docs=docs, **settings), shared)
 
 
 def cancel(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:

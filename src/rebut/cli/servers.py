@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from rebut.cli.options import StoreUrl, pairs, with_shared_options
+from rebut.cli.flags import pairs
+from rebut.cli.options import StoreUrl
 
 if TYPE_CHECKING:
     from rebut.runner.config import Config
@@ -38,7 +39,7 @@ class Offered:
         from rebut.runner.config import Config, given, load_config, validated
 
         output.load_keys(Path(".env"))
-        config, roles = load_config(self.config), pairs(self.role, "--role", "ROLE=MODEL")
+        config, roles = load_config(self.config), pairs(self.role, "--role ROLE=MODEL")
         names = [*(self.model or filter(None, [config.model])), *(config.roles | roles).values(), *config.models]
         over = {
             "model": next(iter(self.model or []), None),
@@ -49,7 +50,6 @@ class Offered:
         return validated(Config, dict(config) | given(over | {"web": self.web, "web_url": self.web_url}))
 
 
-@with_shared_options
 def serve(
     offered: Offered,
     port: Annotated[int, Option(metavar="N", min=0, max=65_535, help="0 takes any that is free.")] = 8642,
@@ -79,7 +79,6 @@ def serve(
     run(hosting, host, port, lambda url: print(f"Rebut is at {url}. Ctrl-C stops it.", file=sys.stderr, flush=True))
 
 
-@with_shared_options
 def mcp(offered: Offered) -> None:
     """Offer decide, research, check and stored runs over MCP, on stdio."""
     from rebut.mcp import create_server

@@ -2,12 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
+from pydantic.fields import FieldInfo
 
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
+from rebut.engine.flags import is_plain
 from rebut.engine.spec import Spec
 from rebut.record.blocks import Side
 from rebut.record.journal import Step
@@ -15,7 +17,7 @@ from rebut.record.results import Outcome, Result
 
 
 class Options(BaseModel):
-    """Base of a format's options. They are also its table in the configuration file."""
+    """Base of a format's options. Each is also a flag, and a key in its table of the configuration file."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -54,9 +56,11 @@ R = TypeVar("R", bound=Result)
 
 
 @dataclass(frozen=True)
-class Format(Generic[O, R]):
+class Job(Generic[O, R]):
+    """What formats and studies both declare: all that it takes to assemble, estimate and store a run."""
+
     name: str
-    protocol: Callable[[Debate, O], Awaitable[Outcome]]
+    protocol: Callable[[Debate, Any], Awaitable[Outcome]]
     options: type[O]
     result: type[R]
     roles: Callable[[O], Sequence[str]]
@@ -74,6 +78,11 @@ class Format(Generic[O, R]):
     searches: Callable[[O], int] = lambda options: 0
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
+
+
+@dataclass(frozen=True)
+class Format(Job[O, R]):
+    protocol: Callable[[Debate, O], Awaitable[Outcome]]
     # The role whose calls `rejudge` makes again.
     judge: str | None = None
     # For `contest`: what a result rests on, and the outcome without what its spec has struck, with no call.
@@ -82,3 +91,9 @@ class Format(Generic[O, R]):
     # Options that a web request may set, besides numbers, switches and fixed choices. None may be a path or command.
     open_options: Collection[str] = ()
     offered: bool = True  # False if only other jobs start it.
+
+    @property
+    def open_fields(self) -> dict[str, FieldInfo]:
+        """The options that a request over HTTP or MCP may set."""
+        fields = self.options.model_fields.items()
+        return {name: field for name, field in fields if name in self.open_options or is_plain(field)}

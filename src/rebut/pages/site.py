@@ -13,7 +13,7 @@ from rebut.pages import views
 from rebut.record import reading, runs, shelf
 from rebut.record.documents import by_source
 from rebut.record.store import Store
-from rebut.studies.kinds import any_result
+from rebut.studies.registry import any_result
 
 STATIC = Path(__file__).parent / "static"
 _MARK = "<html data-site"

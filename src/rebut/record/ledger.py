@@ -12,7 +12,7 @@ from rebut.record.store import Store
 from rebut.record.tables import ledger, vectors
 from rebut.text import digest, words
 
-Kind = Literal["measurement", "report", "forecast", "opinion", "anecdote"]
+EvidenceKind = Literal["measurement", "report", "forecast", "opinion", "anecdote"]
 Relation = Literal["same", "contradicts", "possible"]
 _BATCH = 500  # Values in one query.
 
@@ -29,7 +29,7 @@ class Observed(BaseModel):
     type: Literal["observed"] = "observed"
     text: str = Field(min_length=1, max_length=2_000)
     source: str = Field(min_length=1)
-    kind: Kind = "report"
+    kind: EvidenceKind = "report"
     confidence: float = Field(default=0.9, ge=0, le=1)
     evidence: list[Evidence] = []
     side: Side | None = None

@@ -3,60 +3,64 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 from rebut.engine.approval import Supervisor
 from rebut.engine.estimates import add_calls
-from rebut.engine.format import Format
+from rebut.engine.format import Job
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.models.embedded.hub import fetch
-from rebut.record import shelf
-from rebut.record.documents import SourceFile, reader_notices
+from rebut.record import runs, shelf
+from rebut.record.documents import WEB, SourceFile, reader_notices
 from rebut.record.results import Estimate, FileRead, Sources, Usage
 from rebut.record.store import Store
 from rebut.runner import casting
 from rebut.runner.config import Config, given, merged, validated
-from rebut.runner.settings import Settings
+from rebut.runner.settings import MAX_CONTEXT, Settings
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import Reading, read_paths
 from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english, one_line, printable, storable
 
 MAX_QUESTION = 2_000  # Characters.
-MAX_CONTEXT = 100_000
 _WEB_TOKENS = 100_000  # For estimates: more than any prompt takes.
 _FEW_PASSAGES = 32  # A capable model is shown this many, so ranking them by meaning would change nothing.
 
 
 @dataclass
 class Assembly:
-    format: Format[Any, Any]
+    """A run that is ready to be played."""
+
+    job: Job[Any, Any]
     spec: Spec
     files: list[SourceFile] = field(default_factory=list)
     corpus: Corpus | None = None
     supervisor: Supervisor = field(default_factory=Supervisor)
+    id: str = field(default_factory=runs.new_id)
+    notes: list[str] = field(default_factory=list)  # For the reader, besides what the spec calls for.
 
-    @property
+    @cached_property
     def options(self) -> Any:
-        return self.format.options.model_validate(self.spec.options)
+        return self.job.options.model_validate(self.spec.options)
 
     def handed_to(
-        self, format: Format[Any, Any], question: str = "", options: Mapping[str, Any] | None = None
+        self, format: Job[Any, Any], question: str = "", options: Mapping[str, Any] | None = None
     ) -> "Assembly":
         """A run of another format with these sources and settings, and with those of this cast that it needs."""
         chosen = validated(format.options, options or {})
         cast = {role: self.spec.cast[role] for role in format.roles(chosen) if role in self.spec.cast}
         update = {"question": question or self.spec.question, "options": chosen.model_dump(mode="json")}
-        return replace(self, format=format, spec=self.spec.model_copy(update=update | {"cast": cast}))
+        return replace(self, job=format, notes=[], spec=self.spec.model_copy(update=update | {"cast": cast}))
 
+    @cached_property
     def warnings(self) -> list[str]:
         spec = self.spec
-        notes = self.format.review(spec, self.options) + casting.warnings(spec)
+        notes = self.notes + self.job.review(spec, self.options) + casting.warnings(spec)
         if spec.clerk == "nli" and "clerk" in spec.cast:
             notes.append("The clerk's reading is done by embedded entailment models, not by a language model.")
         if spec.struck.named:
@@ -68,8 +72,8 @@ class Assembly:
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
-        self.format.review(self.spec, self.options)
-        self.format.inspect(self.options, self.supervisor)
+        self.job.review(self.spec, self.options)
+        self.job.inspect(self.options, self.supervisor)
         if roles is None and self.spec.web:
             services.address(self.spec.web, self.spec.web_url)
         cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
@@ -78,7 +82,7 @@ class Assembly:
                 embedded.require(f"The embedded model, cast as {role},")
             pool.admit(card)
         if roles is None and self.spec.clerk == "nli" and "clerk" in self.spec.cast:
-            self._fetch(self.format.encoders, "The embedded clerk", "--clerk model")
+            self._fetch(self.job.encoders, "The embedded clerk", "--clerk model")
         if roles is None and self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):
             self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
 
@@ -90,28 +94,29 @@ class Assembly:
         except InputError as error:
             raise InputError(f"{error} Or do without it: {otherwise}.") from error
 
+    @cached_property
     def estimate(self) -> Estimate:
         texts = (document.text for file in self.files for document in file.documents)
         usage, web = Usage(), self.spec.web
         if web:
-            usage.searches = self.format.searches(self.options)
+            usage.searches = self.job.searches(self.options)
             usage.priced_cost_usd = usage.searches * services.SERVICES[web].price
         source_tokens = sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
-        add_calls(usage, self.spec, self.format.estimate(self.spec, self.options, source_tokens))
+        add_calls(usage, self.spec, self.job.estimate(self.spec, self.options, source_tokens))
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
         read_files = [FileRead(source=file.name, documents=len(file.documents)) for file in self.files]
         return Estimate(
-            format=self.format.name,
+            format=self.job.name,
             question=self.spec.question,
             cast=self.spec.cast,
             sources=Sources(read=read_files, skipped=self.spec.skipped),
-            notices=self.warnings(),
+            notices=self.warnings,
             usage=usage,
         )
 
 
 def assemble(
-    format: Format[Any, Any],
+    format: Job[Any, Any],
     question: str,
     options: Mapping[str, Any],
     settings: Settings,
@@ -149,6 +154,12 @@ def assemble(
     spec.skipped = reading.skipped
     _choose_encoders(assembly, config)
     return assembly
+
+
+def reassemble(store: Store, run_id: str, job: Job[Any, Any], spec: Spec) -> Assembly:
+    """A new run on the text that a stored one pinned, whatever has become of the files."""
+    files = [file for file in shelf.pinned_files(store, run_id) if not file.digest.endswith(WEB)]
+    return Assembly(job, spec, files, Corpus(files) if files else None)
 
 
 def checked_question(question: str, noun: str = "motion") -> str:

@@ -1,6 +1,6 @@
 """Who plays each role, and within what limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rebut.engine.spec import Limits, Spec
 from rebut.errors import InputError, nearest
@@ -57,6 +57,18 @@ def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: C
     models = spec.models | model_options(names, settings.get("base_url"), config, spec.models)
     update = {"cast": spec.cast | dict(cast), "models": models, "limits": limits(spec.limits, settings)}
     return spec.model_copy(update=update)
+
+
+def handovers(before: Spec, after: Spec, begun: Collection[str]) -> list[str]:
+    """Notes on the roles that have `begun` and now change their model, since the cast names only the present one."""
+    changed = [role for role in sorted(before.cast) if role in begun and before.cast[role] != after.cast[role]]
+    for role in before.speaking_roles():
+        if role in begun and before.card(role).small != after.card(role).small:
+            raise InputError(
+                f"{role} has finished calls, and small and capable models are asked different things. "
+                "Cast a model with the same profile, or add --fork for a linked run."
+            )
+    return [f"{role} began on {before.cast[role]} and went on with {after.cast[role]}." for role in changed]
 
 
 def warnings(spec: Spec) -> list[str]:

@@ -16,9 +16,9 @@ from rebut.record.journal import Journal, stored_steps
 from rebut.record.results import Outcome, Result, Stability
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.runner import running
 from rebut.runner.assembly import assemble
 from rebut.runner.config import given, load_config
+from rebut.runner.lifecycle import execute
 from rebut.runner.registry import find_format, installed
 from rebut.runner.results import read_result
 from rebut.runner.settings import Settings
@@ -61,7 +61,7 @@ async def test_documents(store: Store, run: StoredRun, settings: Settings) -> Re
     options = {"winner": winner, "positions": [*basis.conditions, *basis.claims]}
     shared: Any = {"context": spec.context, "language": spec.language, "seed": spec.seed, **given(settings)}
     assembly = await in_thread(lambda: assemble(find_format("contest"), spec.question, options, shared, config, store))
-    return await running.run_new(store, assembly, settings, parent=run.id)
+    return await execute(store, assembly, settings, parent=run.id)
 
 
 def _open(store: Store, run: StoredRun) -> _Contested:

@@ -8,9 +8,10 @@ from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner import casting
+from rebut.runner.assembly import reassemble
 from rebut.runner.config import load_config
+from rebut.runner.lifecycle import execute
 from rebut.runner.registry import find_format, installed
-from rebut.runner.running import reassemble, run_new
 from rebut.runner.settings import RunSettings
 
 
@@ -27,4 +28,4 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
     spec.rejudges, spec.temporal = stored.rejudges or run.id, None
     assembly = await in_thread(lambda: reassemble(store, run.id, find_format(run.format), spec))
     steps = [step for step in stored_steps(store, run.id) if step.role != role]
-    return await run_new(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
+    return await execute(store, assembly, settings, parent=run.id, steps=steps, roles=[role])

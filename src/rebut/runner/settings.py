@@ -1,45 +1,73 @@
-"""The keyword arguments that the jobs share. Each has a command-line option of the same name."""
+"""The settings that all jobs share, each declared once.
+
+A field is a keyword argument in Python. With a `Flag` it is an option of the command, and with `OPEN` it is a field
+of an HTTP request and of an MCP tool too. Never mark a path, an address or a command as open.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import Annotated, TypedDict, get_type_hints
 
-from rebut.record.events import Listener
+from pydantic import Field
+from pydantic.fields import FieldInfo
+
+from rebut.engine.flags import OPEN, Flag
+from rebut.record.events import Listener, ignore
 from rebut.runner.config import Config
 from rebut.sources.files import Upload
 
+MAX_CONTEXT = 100_000  # Characters.
 PathLike = str | os.PathLike[str]
+Name = Annotated[str, Field(min_length=1, max_length=300)]
 
 
 class RunSettings(TypedDict, total=False):
     """What can be set for a stored run as well as for a new one. None means the default."""
 
-    model: str | None
-    roles: Mapping[str, str] | None
-    base_url: str | None
-    keys: Mapping[str, str] | None  # By model or provider. They have no option, and are never stored.
-    budget: float | None
-    max_calls: int | None
-    concurrency: int | None
-    timeout: float | None
-    config: PathLike | Config | None
-    store: PathLike | None
+    model: Annotated[Name | None, Flag("-m --model MODEL", "PROVIDER:NAME for every seat."), OPEN]
+    roles: Annotated[Mapping[Name, Name] | None, Flag("--role ROLE=MODEL", "The model for one role."), OPEN]
+    base_url: Annotated[str | None, Flag("--base-url URL", "The server for compat: models.")]
+    budget: Annotated[float | None, Field(ge=0), Flag("--budget USD", "A hard cap on cost in USD. Default: 5."), OPEN]
+    max_calls: Annotated[int | None, Field(ge=0), Flag("--max-calls N", "A hard cap on requests. Default: 300."), OPEN]
+    concurrency: Annotated[int | None, Flag("--concurrency N", "Calls in flight. Default: 16.")]
+    timeout: Annotated[float | None, Flag("--timeout SECONDS", "The deadline for a request. Default: 180.")]
+    config: Annotated[PathLike | Config | None, Flag("--config FILE", "A TOML file of cast, endpoints and options.")]
+    store: Annotated[PathLike | None, Flag("--store URL", "A SQLite file, or a PostgreSQL URL.")]
+    stream: Annotated[bool | None, Flag("--stream/--no-stream", "Stream replies. Default: in a terminal.")]
+    keys: Mapping[str, str] | None  # By model or provider. They are never stored.
     on_event: Listener | None
-    stream: bool | None
 
 
 class Settings(RunSettings, total=False):
-    docs: PathLike | Sequence[PathLike | Upload] | None
-    context: str | None
-    language: str | None
-    seed: int | None
-    retrieval: str | None
-    clerk: str | None
-    web: str | None
-    web_url: str | None
+    docs: Annotated[PathLike | Sequence[PathLike | Upload] | None, Flag("--docs PATH", "A file or folder of sources.")]
+    web: Annotated[str | None, Flag("--web NAME", "Search the web: exa, wikipedia or searxng.")]
+    web_url: Annotated[str | None, Flag("--web-url URL", "That service's address.")]
+    context: Annotated[
+        str | None,
+        Field(max_length=MAX_CONTEXT, description="The user's goals and constraints."),
+        Flag("--context TEXT", "Your goals and constraints. Or pipe them in."),
+        OPEN,
+    ]
+    language: Annotated[Name | None, Flag("--language NAME", "The language that the models write in."), OPEN]
+    seed: Annotated[int | None, Field(ge=0, le=2**31), Flag("--seed N", "Makes random choices repeatable."), OPEN]
+    retrieval: Annotated[str | None, Flag("--retrieval KIND", "Search by keyword or semantic.")]
+    clerk: Annotated[str | None, Flag("--clerk KIND", "Check claims by model or by the embedded nli.")]
+
+
+def fields_of(kind: type[RunSettings]) -> dict[str, FieldInfo]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {name: FieldInfo.from_annotation(hint) for name, hint in hints.items()}
+
+
+def open_fields(kind: type[RunSettings]) -> dict[str, FieldInfo]:
+    return {name: field for name, field in fields_of(kind).items() if OPEN in field.metadata}
 
 
 def refuse_unknown(settings: Mapping[str, object], kind: type[RunSettings]) -> None:
     """A misspelt `budget` must not pass in silence."""
     if unknown := settings.keys() - kind.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+
+
+def listener_of(settings: RunSettings) -> Listener:
+    return settings.get("on_event") or ignore

@@ -16,11 +16,11 @@ from rebut.models.catalog import PROVIDERS
 from rebut.pages.site import STATIC
 from rebut.record.store import Store
 from rebut.remedies import Remedy, for_pages, remedy_in
+from rebut.server.background import Background
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
 from rebut.server.guard import Guard, is_loopback
 from rebut.server.hosting import Hosting
-from rebut.server.launcher import Launcher
 from rebut.server.openapi import routed
 from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
@@ -33,11 +33,11 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
-        await app.state.parts.launcher.close()
+        await app.state.parts.background.close()
 
     app = routed(lifespan)
     feeds = Feeds(store)
-    app.state.parts = Parts(hosting, store, feeds, Launcher(feeds, hosting.max_runs))
+    app.state.parts = Parts(hosting, store, feeds, Background(feeds, hosting.max_runs))
     for file in STATIC.iterdir():
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
     for kind in (RebutError, RequestValidationError, HTTPException):

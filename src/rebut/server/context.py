@@ -10,9 +10,9 @@ from rebut.models.catalog import PROVIDERS
 from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.server.background import Background
 from rebut.server.feeds import Feeds
 from rebut.server.hosting import Hosting
-from rebut.server.launcher import Launcher
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Parts:
     hosting: Hosting
     store: Store
     feeds: Feeds
-    launcher: Launcher
+    background: Background
 
 
 async def _parts(request: Request) -> Parts:

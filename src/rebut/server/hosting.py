@@ -19,7 +19,7 @@ from rebut.record.store import home
 from rebut.runner import casting
 from rebut.runner.config import Config, merged, validated
 from rebut.runner.registry import find_format, installed
-from rebut.runner.settings import RunSettings, Settings
+from rebut.runner.settings import RunSettings, Settings, open_fields
 from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
 from rebut.sources.files import Upload
 
@@ -72,17 +72,10 @@ class Hosting:
         """For work on a stored run, which keeps its own endpoints unless it is recast."""
         if (asked.budget or 0) > self.max_budget or (asked.max_calls or 0) > self.max_calls:
             raise InputError(f"This server allows at most ${self.max_budget:g} and {self.max_calls:,} calls a run.")
-        named = [*filter(None, [asked.model]), *asked.roles.values()]
+        named = [*filter(None, [asked.model]), *(asked.roles or {}).values()]
         self._require_offered(named, keys)
-        return {
-            "model": asked.model,
-            "roles": asked.roles,
-            "budget": asked.budget,
-            "max_calls": asked.max_calls,
-            "keys": keys,
-            "store": self.store,
-            "config": self.config if named else None,
-        }
+        given = asked.model_dump(include=set(open_fields(Settings)))
+        return cast(RunSettings, given | {"keys": keys, "store": self.store, "config": self.config if named else None})
 
     def new_settings(self, asked: Casting, keys: Mapping[str, str], web: str | None = None) -> Settings:
         if web not in (None, self.config.web):
@@ -95,15 +88,14 @@ class Hosting:
     def new_run(self, asked: NewRun, keys: Mapping[str, str]) -> Settings:
         if (format := _formats().get(asked.format)) is None:
             raise InputError(f"No format called '{asked.format}' is offered. {nearest(asked.format, _formats())}")
-        allowed = [name for name, field in format.options.model_fields.items() if _is_open(format, name, field)]
+        allowed = list(format.open_fields)
         if closed := sorted(asked.options.keys() - allowed):
             raise InputError(f"A request cannot set the option '{closed[0]}'. {nearest(closed[0], allowed)}")
         settings = self.new_settings(asked, keys, asked.web)
         chosen = validated(format.options, merged(self._configured(format), asked.options))
         seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
         self._require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
-        docs = self.uploads(asked.documents)
-        return {**settings, "docs": docs, "context": asked.context, "language": asked.language, "seed": asked.seed}
+        return {**settings, "docs": self.uploads(asked.documents)}
 
     def needs_workspace(self, format: str) -> bool:
         return format == "plan" and not self.config.formats.get("plan", {}).get("workspace")
@@ -128,8 +120,8 @@ class Hosting:
                 default=getattr(chosen, name),
                 choices=list(get_args(field.annotation)) if kind == "choice" else [],
             )
-            for name, field in format.options.model_fields.items()
-            if field.description and _is_open(format, name, field) and (kind := _kind(field) or _text_kind(field))
+            for name, field in format.open_fields.items()
+            if field.description and (kind := _kind(field) or _text_kind(field))
         ]
         roles = list(format.roles(chosen))
         return FormatOffer(name=format.name, about=format.about, noun=format.noun, roles=roles, options=options)
@@ -166,12 +158,7 @@ def _formats() -> dict[str, Format[Any, Any]]:
     return {name: format for name, format in found.items() if format.offered}
 
 
-def _is_open(format: Format[Any, Any], name: str, field: FieldInfo) -> bool:
-    return name in format.open_options or _kind(field) is not None
-
-
 def _kind(field: FieldInfo) -> Any:
-    """Values of these kinds cannot be a path, an address or a command."""
     if get_origin(field.annotation) is Literal:
         return "choice"
     return next((kind for plain, kind in _PLAIN.items() if field.annotation in (plain, plain | None)), None)

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from rebut.server import acting, reading
+from rebut.server import actions, reading
 from rebut.server.feeds import Streamed
 from rebut.server.schemas import Problem
 
@@ -27,7 +27,7 @@ def routed(lifespan: Any = None) -> FastAPI:
     app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
     api.include_router(reading.router)
-    api.include_router(acting.router)
+    api.include_router(actions.router)
     app.include_router(api, prefix="/api")
     return app
 

@@ -20,7 +20,7 @@ from rebut.runner.registry import installed, result_type
 from rebut.server.context import Run, Server
 from rebut.server.schemas import Setup
 from rebut.studies.comparison.types import CompareResult
-from rebut.studies.kinds import any_result
+from rebut.studies.registry import any_result
 from rebut.studies.types import TournamentResult
 
 router = APIRouter()

@@ -1,16 +1,17 @@
 """What the HTTP API takes and gives, besides results."""
 
 import base64
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, create_model, model_validator
 
-from rebut.runner.assembly import MAX_CONTEXT, MAX_QUESTION
+from rebut.engine.flags import optional
+from rebut.runner.assembly import MAX_QUESTION
+from rebut.runner.settings import Name, RunSettings, Settings, open_fields
 from rebut.sources.files import Upload
 from rebut.text import one_line, storable
 
 _MAX_DOCUMENTS = 1_000
-Name = Annotated[str, Field(min_length=1, max_length=300)]
 
 
 class Body(BaseModel):
@@ -37,25 +38,21 @@ class Document(Body):
         return Upload(one_line(self.name), self._data)
 
 
-class Caps(Body):
-    budget: float | None = Field(default=None, ge=0, description="In USD.")
-    max_calls: int | None = Field(default=None, ge=0)
+def _with_settings(kind: type[RunSettings]) -> Any:
+    fields: dict[str, Any] = {name: (optional(field), None) for name, field in open_fields(kind).items()}
+    return create_model(kind.__name__, __base__=Body, **fields)
 
 
-class Casting(Caps):
-    model: Name | None = Field(default=None, description="For every role. One of those that /api/setup lists.")
-    roles: dict[Name, Name] = {}
+class Casting(_with_settings(RunSettings)):  # type: ignore[misc]
+    """Each model must be one that /api/setup lists."""
 
 
-class NewRun(Casting):
+class NewRun(Casting, _with_settings(Settings)):  # type: ignore[misc]
     format: Name = Field(examples=["decide"])
     question: str = Field(max_length=MAX_QUESTION, examples=["We should build a tram line"])
-    context: str = Field(default="", max_length=MAX_CONTEXT)
     documents: list[Document] = Field(default=[], max_length=_MAX_DOCUMENTS)
     web: Name | None = Field(default=None, description="The search service, if /api/setup lists one.")
     options: dict[str, Any] = {}
-    language: Name | None = None
-    seed: int | None = Field(default=None, ge=0, le=2**31)
 
 
 class Resumption(Casting):

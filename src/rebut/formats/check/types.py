@@ -1,8 +1,11 @@
 """The options and the result of `check`."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
 from rebut.clerk.bearing import Label, Quotation
+from rebut.engine.flags import NO_FLAG
 from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result
 
@@ -13,7 +16,8 @@ class Given(Options):
 
 
 class CheckOptions(Options):
-    claims: list[Given] = Field(default=[], max_length=100_000)  # With none, the question is the claim.
+    # With none, the question is the claim.
+    claims: Annotated[list[Given], NO_FLAG] = Field(default=[], max_length=100_000)
 
 
 class Checked(BaseModel):

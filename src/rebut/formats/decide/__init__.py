@@ -2,7 +2,7 @@
 
 from rebut.engine.format import Format
 from rebut.formats.decide.challenge import contestable, strike
-from rebut.formats.decide.planning import estimate, review
+from rebut.formats.decide.estimate import estimate, review
 from rebut.formats.decide.protocol import decide
 from rebut.formats.decide.types import DecideOptions, DecideResult
 

@@ -1,7 +1,7 @@
 """One Oxford-style debate before a jury."""
 
 from rebut.engine.format import Format
-from rebut.formats.match.planning import estimate, review, seat_jury
+from rebut.formats.match.estimate import estimate, review, seat_jury
 from rebut.formats.match.protocol import match
 from rebut.formats.match.types import MatchOptions, MatchResult
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rebut.case.question import Question
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
-from rebut.formats.match.types import Kind, Speech
+from rebut.formats.match.types import Speech, SpeechKind
 from rebut.record.blocks import Evidence, Side, opposite
 from rebut.sources.corpus import Passage
 from rebut.text import one_line
@@ -23,7 +23,7 @@ class WholeBriefDebater:
         self._side = side
         self._heard = 0
 
-    async def speak(self, kind: Kind, tokens: int, transcript: Sequence[Speech]) -> str:
+    async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
         """Its history has all that it heard before, so only what is new is sent."""
         news, self._heard = transcript[self._heard :], len(transcript)
         values = {
@@ -44,7 +44,7 @@ class StepwiseDebater:
         self._side, self._position = side, motion.position(side)
         self._evidence = list(evidence)
 
-    async def speak(self, kind: Kind, tokens: int, transcript: Sequence[Speech]) -> str:
+    async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
         opposing = [each for each in transcript if each.side == opposite(self._side)]
         heard = {
             "opening": [],

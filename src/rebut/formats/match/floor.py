@@ -10,7 +10,7 @@ from rebut.clerk.library import Dossier
 from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
 from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
-from rebut.formats.match.types import Kind, Speech
+from rebut.formats.match.types import Speech, SpeechKind
 from rebut.record.blocks import SIDES, Block, Claim, Claims, Side, Text
 
 PASSAGES = 24
@@ -40,7 +40,7 @@ class Floor:
             )
         return floor
 
-    async def hear(self, kind: Kind, tokens: int) -> None:
+    async def hear(self, kind: SpeechKind, tokens: int) -> None:
         speeches = await self._debate.together(self._speech(side, kind, tokens) for side in SIDES)
         self.transcript.extend(speeches)
         for side, speech in zip(SIDES, speeches, strict=True):
@@ -48,7 +48,7 @@ class Floor:
             speaker = f"{self._motion.name(side)}, {kind.replace('_', ' ')}"
             self._debate.turn(speaker, side, [Text(text=speech.text), *checked], by=side)
 
-    async def _speech(self, side: Side, kind: Kind, tokens: int) -> Speech:
+    async def _speech(self, side: Side, kind: SpeechKind, tokens: int) -> Speech:
         text = await self._debaters[side].speak(kind, tokens, self.transcript)
         claims: list[Claim] = []
         if self._clerk.library:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
 from rebut.record.blocks import Claim, Side
 from rebut.record.results import Outcome, Result
@@ -11,7 +12,7 @@ from rebut.record.results import Outcome, Result
 Stance = Literal["for", "against", "undecided"]
 Stage = Literal["initial", "final"]
 Winner = Literal["for", "against", "tie"]
-Kind = Literal["opening", "rebuttal", "question", "answer", "audience_question", "audience_answer", "closing"]
+SpeechKind = Literal["opening", "rebuttal", "question", "answer", "audience_question", "audience_answer", "closing"]
 
 PERSONAS = {
     "risk-averse economist": "You weigh costs against benefits, and fear a large loss more than you prize a gain.",
@@ -41,18 +42,23 @@ class Lengths(Options):
 
 
 class MatchOptions(Options):
-    jurors: list[str] = Field(default=[], max_length=200)  # Models, one for each seat.
-    personas: list[str] = Field(default=list(PERSONAS), min_length=1)
-    rotate_personas: bool = False
-    rotation: int = Field(default=0, ge=0)  # Moves on who asks, who reads which side first, and rotating personas.
+    jurors: Annotated[list[str], Flag("--juror MODEL", "One juror. There are ten by default.")] = Field(
+        default=[], max_length=200
+    )
+    personas: Annotated[list[str], Flag("--persona TEXT", "The next juror's persona.")] = Field(
+        default=list(PERSONAS), min_length=1
+    )
+    rotate_personas: Annotated[bool, NO_FLAG] = False
+    # Moves on who asks, who reads which side first, and rotating personas.
+    rotation: Annotated[int, NO_FLAG] = Field(default=0, ge=0)
     rounds: int = Field(default=3, ge=0, le=10, description="Rounds of cross-examination.")
     audience: int = Field(default=5, ge=0, description="Jurors who ask a question.")
-    lengths: Lengths = Lengths()
+    lengths: Annotated[Lengths, Flag("--length PHASE=TOKENS", "As in opening=400.")] = Lengths()
 
 
 class Speech(BaseModel):
     phase: str
-    kind: Kind
+    kind: SpeechKind
     side: Side | None = Field(description="Null for a juror's question.")
     text: str
     claims: list[Claim] = []

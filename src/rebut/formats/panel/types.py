@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from rebut.clerk.arguing import Verdict
+from rebut.engine.flags import Flag
 from rebut.engine.format import Options
 from rebut.record.blocks import Claim
 from rebut.record.results import Outcome, Result
@@ -14,8 +15,8 @@ Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class PanelOptions(Options):
-    size: int | None = Field(default=None, ge=3, le=5, description="Experts on the panel.")
-    experts: list[Title] = Field(
+    size: int | None = Field(default=None, ge=3, le=5, description="Experts on the panel, from 3 to 5.")
+    experts: Annotated[list[Title], Flag("--expert TITLE")] = Field(
         default=[], max_length=5, description="Experts that you name. The chair adds the rest."
     )
     escalate: bool = Field(default=False, description="Go on to a full debate if the panel splits.")

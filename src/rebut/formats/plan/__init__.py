@@ -1,7 +1,7 @@
 """Debate a plan to consensus, then carry it out with tools."""
 
 from rebut.engine.format import Format
-from rebut.formats.plan.planning import estimate, inspect_tools, review, seat_critics
+from rebut.formats.plan.estimate import estimate, inspect_tools, review, seat_critics
 from rebut.formats.plan.protocol import plan
 from rebut.formats.plan.types import PlanOptions, PlanResult
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from rebut.engine.approval import Approval
+from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result
 from rebut.tools.functions import anchored
@@ -21,17 +22,21 @@ def _absolute(path: str) -> str:
 
 
 class PlanOptions(Options):
-    workspace: Annotated[str, AfterValidator(_absolute)] = ""
+    workspace: Annotated[
+        str, AfterValidator(_absolute), Flag("--workspace DIR", "The only folder that the file tools reach.")
+    ] = ""
     threshold: float = Field(default=0.8, ge=0, le=1, description="The score for consensus.")
     rounds: int = Field(default=3, ge=1, le=10, description="The most rounds of critique.")
-    max_steps: int = Field(default=30, ge=1, le=500, description="The most tool calls.")
-    execute: Literal["on_consensus", "never", "always"] = Field(
+    max_steps: Annotated[int, NO_FLAG] = Field(default=30, ge=1, le=500, description="The most tool calls.")
+    execute: Annotated[Literal["on_consensus", "never", "always"], NO_FLAG] = Field(
         default="on_consensus", description="When to execute the plan."
     )
-    critics: dict[Name, str] = Field(default={}, max_length=10)  # Each one's name and guidance.
-    approval: dict[str, Rule] = {}  # By a tool's name, or by a pattern with *.
-    functions: list[Annotated[str, AfterValidator(anchored)]] = []
-    mcp: dict[Name, Server] = {}
+    critics: Annotated[dict[Name, str], Flag("--critic NAME=GUIDANCE", "Seat a critic.")] = Field(
+        default={}, max_length=10
+    )
+    approval: Annotated[dict[str, Rule], NO_FLAG] = {}  # By a tool's name, or by a pattern with *.
+    functions: Annotated[list[Annotated[str, AfterValidator(anchored)]], NO_FLAG] = []
+    mcp: Annotated[dict[Name, Server], NO_FLAG] = {}
 
     @property
     def critic_roles(self) -> list[str]:

@@ -15,7 +15,7 @@ from rebut.engine.replies import Reply
 from rebut.formats.research.director import as_motion, prompts
 from rebut.formats.research.types import Frame
 from rebut.record.blocks import SIDES, Claim, Side
-from rebut.record.ledger import Kind, Observed
+from rebut.record.ledger import EvidenceKind, Observed
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 
@@ -25,7 +25,7 @@ _A_PAGE = 3  # Statements.
 class Extracted(Reply):
     cites: list[str] = Field(description="Ids of the sentences that state it, all from one source.")
     claim: str = Field(min_length=1)
-    kind: Kind
+    kind: EvidenceKind
     confidence: float = Field(ge=0, le=1)
     helps: Literal["for", "against", "neither"]
 

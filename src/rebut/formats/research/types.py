@@ -5,17 +5,22 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.beliefs import Clarity, Contradiction, Snapshot
+from rebut.engine.flags import Flag
 from rebut.engine.format import Options
 from rebut.record.blocks import Claim, Side
 from rebut.record.ledger import Entry
 from rebut.record.results import Outcome, Result, Stability
 
+_Weight = Annotated[float, Field(ge=0, le=10)]
+
 
 class ResearchOptions(Options):
     rounds: int = Field(default=6, ge=1, le=30, description="The most rounds.")
     pages: int = Field(default=6, ge=1, le=20, description="New pages that each side reads in a round.")
-    namespace: str | None = Field(default=None, min_length=1)
-    trust: dict[str, Annotated[float, Field(ge=0, le=10)]] = {}
+    namespace: Annotated[str | None, Flag("--namespace NAME", "A lasting belief graph to extend.")] = Field(
+        default=None, min_length=1
+    )
+    trust: Annotated[dict[str, _Weight], Flag("--trust SOURCE=WEIGHT", "1 is usual.")] = {}
 
 
 class Camp(BaseModel):

@@ -19,11 +19,12 @@ from rebut.errors import RebutError, StoreError
 from rebut.record import runs
 from rebut.record.journal import Journal
 from rebut.record.store import Store
-from rebut.runner.playing import Stage
-from rebut.runner.running import reassemble
-from rebut.studies.cluster import submitting, workflows
-from rebut.studies.kinds import KINDS
-from rebut.studies.study import Crew, Study
+from rebut.runner.assembly import Assembly, reassemble
+from rebut.runner.stage import Stage
+from rebut.runner.study import Crew
+from rebut.studies.cluster import workflows
+from rebut.studies.cluster.client import connect, do_unit
+from rebut.studies.registry import STUDIES
 from rebut.text import digest
 
 _SUBMITTED = 256  # Units that a study keeps in Temporal at once.
@@ -34,7 +35,7 @@ _log = logging.getLogger("rebut.worker")
 async def serve(
     store: Store, address: str, *, debates: int, concurrency: int | None, keys: Mapping[str, str] | None
 ) -> None:
-    client = await submitting.connect(address)
+    client = await connect(address)
     jobs = _Jobs(store, client, concurrency, keys)
     pulse = workflows.heartbeat_timeout() / 4
     worker = partial(
@@ -62,7 +63,7 @@ async def serve(
 class _Loaded:
     closing: AsyncExitStack = field(default_factory=AsyncExitStack)
     loading: asyncio.Lock = field(default_factory=asyncio.Lock)
-    study: Study | None = None
+    study: tuple[Stage, Assembly] | None = None
     users: int = 0
     expiry: asyncio.Task[None] | None = None
 
@@ -74,9 +75,9 @@ class _Jobs:
 
     @activity.defn
     async def lead(self, study_id: str) -> bool:
-        async def play(study: Study) -> None:
-            crew = Crew(partial(submitting.do_unit, self._client, self._store, study_id), _SUBMITTED)
-            await study.stage.play(study_id, replace(study, crew=crew).bound)
+        async def play(stage: Stage, study: Assembly) -> None:
+            crew = Crew(partial(do_unit, self._client, self._store, study_id), _SUBMITTED)
+            await replace(stage, crew=crew).play(study)
 
         def stop(reason: str) -> None:
             Journal(self._store, study_id, study_id).stop(reason)
@@ -85,11 +86,14 @@ class _Jobs:
 
     @activity.defn
     async def work(self, study_id: str, number: int) -> bool:
+        async def work(stage: Stage, study: Assembly) -> None:
+            await stage.units(study).work(number)
+
         stop = partial(runs.give_reason, self._store, study_id)
-        return await self._attempt(study_id, f"Study {study_id}, number {number + 1}", lambda s: s.work(number), stop)
+        return await self._attempt(study_id, f"Study {study_id}, number {number + 1}", work, stop)
 
     async def _attempt(
-        self, study_id: str, name: str, job: Callable[[Study], Awaitable[None]], stop: Callable[[str], None]
+        self, study_id: str, name: str, job: Callable[[Stage, Assembly], Awaitable[None]], stop: Callable[[str], None]
     ) -> bool:
         """Temporal retries after a fault of the store. Any other stops the study. Its message goes in the store."""
         pulse = asyncio.create_task(_beat())
@@ -97,7 +101,7 @@ class _Jobs:
             try:
                 async with self._study(study_id) as study:
                     if study:
-                        await job(study)
+                        await job(*study)
                         _log.info("%s: done.", name)
                     return study is not None
             except StoreError:
@@ -114,7 +118,7 @@ class _Jobs:
             pulse.cancel()
 
     @asynccontextmanager
-    async def _study(self, study_id: str) -> AsyncIterator[Study | None]:
+    async def _study(self, study_id: str) -> AsyncIterator[tuple[Stage, Assembly] | None]:
         """None if it is no longer the cluster's to play. Its units on this worker share one corpus and one pool."""
         run = runs.get(self._store, study_id)
         if not (run and run.status == "running" and run.spec["temporal"]):
@@ -134,13 +138,13 @@ class _Jobs:
             if not loaded.users:
                 loaded.expiry = asyncio.create_task(self._expire(name))
 
-    async def _load(self, run: runs.StoredRun, closing: AsyncExitStack) -> Study:
-        kind, spec = KINDS[run.format], Spec.model_validate(run.spec)
+    async def _load(self, run: runs.StoredRun, closing: AsyncExitStack) -> tuple[Stage, Assembly]:
+        spec = Spec.model_validate(run.spec)
         limits = spec.limits.model_copy(update={"concurrency": self._concurrency or spec.limits.concurrency})
         pool = await closing.enter_async_context(Pool(limits, self._keys, shared=True))
-        assembly = await in_thread(lambda: reassemble(self._store, run.id, kind.format, spec))
+        assembly = await in_thread(lambda: reassemble(self._store, run.id, STUDIES[run.format], spec))
         await in_thread(lambda: assembly.get_ready(pool))
-        return Study(kind, run.id, assembly, Stage(self._store, pool))
+        return Stage(self._store, pool), replace(assembly, id=run.id)
 
     async def _expire(self, name: str) -> None:
         await asyncio.sleep(_LINGER)

@@ -1,26 +1,25 @@
-"""Playing a comparison. A unit of work is one question, put to each format in turn."""
+"""A comparison. A unit of work is one question, put to each format in turn."""
 
 from rebut.engine.debate import Debate
 from rebut.errors import Incomplete
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.results import Usage
-from rebut.runner.playing import part_id
-from rebut.studies.comparison.planning import FORMAT, FORMATS, votes_for
+from rebut.runner.study import Units, part_id
+from rebut.studies.comparison.estimate import FORMATS, votes_for
 from rebut.studies.comparison.scoring import comparison, verdicts_line
 from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Way
-from rebut.studies.study import Kind, Study
 
 _CALLS_A_QUESTION = 4  # In flight at once, about.
 
 
-async def lead(study: Study, debate: Debate) -> Comparison:
-    spec, total = debate.spec, len(study.options.questions)
-    found = {number: _compared(study, number) for number in range(total)}
+async def compare(debate: Debate, units: Units) -> Comparison:
+    spec, total = debate.spec, len(units.run.options.questions)
+    found = {number: _compared(units, number) for number in range(total)}
     waiting = [number for number, each in found.items() if not _is_whole(each)]
 
     def report(number: int) -> None:
-        found[number] = _compared(study, number)
+        found[number] = _compared(units, number)
         debate.turn(f"Question {number + 1} of {total}", None, [Text(text=verdicts_line(found[number]))])
         debate.progress(f"{sum(map(_is_whole, found.values()))} of {total} questions")
 
@@ -28,7 +27,7 @@ async def lead(study: Study, debate: Debate) -> Comparison:
     embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.speaking_roles())
     debate.phase("Questions")
     try:
-        await study.each(
+        await units.each(
             debate, waiting, report, 1 if embedded else max(1, spec.limits.concurrency // _CALLS_A_QUESTION)
         )
     finally:
@@ -42,15 +41,15 @@ async def lead(study: Study, debate: Debate) -> Comparison:
     return result
 
 
-async def ask(study: Study, number: int) -> None:
+async def ask(units: Units, number: int) -> None:
     async def put(way: Way, options: dict[str, object]) -> None:
-        assembly = study.assembly.handed_to(FORMATS[way], study.options.questions[number].text, options)
-        await study.part(part_id(study.id, number, way), assembly)
+        assembly = units.run.handed_to(FORMATS[way], units.run.options.questions[number].text, options)
+        await units.part(part_id(units.run.id, number, way), assembly)
 
     for way in WAYS:
         if way != "vote":
-            await put(way, study.options.formats.get(way, {}))
-    attempts = _compared(study, number).attempts
+            await put(way, units.run.options.formats.get(way, {}))
+    attempts = _compared(units, number).attempts
     if attempts["decide"].verdict and attempts["direct"].verdict:  # The vote gets what the debate spent.
         await put("vote", {"votes": _votes(attempts["decide"].usage, attempts["direct"].usage)})
 
@@ -62,10 +61,10 @@ def _votes(debate: Usage, answer: Usage) -> int:
     return votes_for(debate.input_tokens + debate.output_tokens, answer.input_tokens + answer.output_tokens)
 
 
-def _compared(study: Study, number: int) -> Compared:
-    store, attempts = study.stage.store, {}
+def _compared(units: Units, number: int) -> Compared:
+    store, attempts = units.store, {}
     for way in WAYS:
-        if run := runs.get(store, part_id(study.id, number, way)):
+        if run := runs.get(store, part_id(units.run.id, number, way)):
             verdict = run.outcome.get("verdict") if run.status == "complete" else None
             if run.status == "complete" and verdict is None:  # A panel that found no yes or no in the question.
                 verdict = "too_close"
@@ -76,11 +75,8 @@ def _compared(study: Study, number: int) -> Compared:
                 usage=reading.usage(store, run.id),
                 seconds=round(run.seconds, 2),
             )
-    return Compared(**dict(study.options.questions[number]), attempts=attempts)
+    return Compared(**dict(units.run.options.questions[number]), attempts=attempts)
 
 
 def _is_whole(question: Compared) -> bool:
     return len(question.attempts) == len(WAYS) and all(each.verdict for each in question.attempts.values())
-
-
-KIND = Kind(FORMAT, lead, ask)

@@ -1,4 +1,4 @@
-"""A comparison as a format that the runner can assemble: its roles, its parts, and the calls that they will take."""
+"""A comparison's roles, its parts, and the calls that they will take."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,8 +8,7 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats import decide, direct, panel, solo
 from rebut.formats.panel.types import PanelOptions
-from rebut.studies.comparison.types import CompareOptions, CompareResult, Way
-from rebut.studies.study import unbound
+from rebut.studies.comparison.types import CompareOptions, Way
 
 FORMATS: dict[Way, Format[Any, Any]] = {
     "direct": direct.FORMAT,
@@ -30,15 +29,15 @@ def _panel(options: CompareOptions) -> PanelOptions:
     return PanelOptions.model_validate(options.formats.get("panel", {}))
 
 
-def _roles(options: CompareOptions) -> list[str]:
+def roles(options: CompareOptions) -> list[str]:
     return ["solo", *panel.roles(_panel(options)), "bull", "bear", "judge"]
 
 
-def _seat(options: CompareOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
+def seat_experts(options: CompareOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
     return panel.seat_experts(_panel(options), cast, named)
 
 
-def _estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Expected]:
+def estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Expected]:
     def shares(way: Way, **chosen: int) -> list[Expected]:
         format = FORMATS[way]
         return format.estimate(spec, format.options.model_validate(options.formats.get(way, chosen)), source_tokens)
@@ -51,18 +50,6 @@ def _estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[E
     return [replace(each, calls=each.calls * len(options.questions)) for each in one]
 
 
-def _searches(options: CompareOptions) -> int:
+def searches(options: CompareOptions) -> int:
     chosen = {way: format.options.model_validate(options.formats.get(way, {})) for way, format in FORMATS.items()}
     return len(options.questions) * sum(FORMATS[way].searches(each) for way, each in chosen.items())
-
-
-FORMAT = Format(
-    name="compare",
-    protocol=unbound,
-    options=CompareOptions,
-    result=CompareResult,
-    roles=_roles,
-    expand_cast=_seat,
-    estimate=_estimate,
-    searches=_searches,
-)

@@ -1,4 +1,4 @@
-"""Playing a tournament: probe the models, hold the matches, and rate them. The matches share its budget."""
+"""A tournament: probe the models, hold the matches, and rate them. The matches share its budget."""
 
 from collections.abc import Mapping
 
@@ -12,39 +12,38 @@ from rebut.formats.match.types import Match
 from rebut.record import reading, runs
 from rebut.record.blocks import SIDES, Text
 from rebut.record.store import Store
-from rebut.runner.playing import part_id
+from rebut.runner.study import Units, part_id
 from rebut.studies import standings
-from rebut.studies.fixtures import FORMAT, match_assembly, roles_in
-from rebut.studies.schedule import Schedule
-from rebut.studies.study import Kind, Study
+from rebut.studies.tournament.fixtures import match_assembly, roles_in
+from rebut.studies.tournament.schedule import Schedule
 from rebut.studies.types import Debated, Reliability, Standings
 from rebut.text import counted, shorten, words
 
-prompts = Prompts("rebut.studies")
+prompts = Prompts("rebut.studies.tournament")
 
 
-async def lead(study: Study, debate: Debate) -> Standings:
-    spec, total = debate.spec, len(study.options.fixtures)
+async def tournament(debate: Debate, units: Units) -> Standings:
+    spec, total = debate.spec, len(units.run.options.fixtures)
     debate.phase("Probing the models")
     roles = {spec.cast[role]: role for role in reversed(spec.speaking_roles())}
     await debate.together(_probe(debate, role) for role in roles.values())
 
     debate.phase("Debates")
-    debates = {number: each for number in range(total) if (each := _debated(study, number)) and each.winner}
+    debates = {number: each for number in range(total) if (each := _debated(units, number)) and each.winner}
 
     def report(number: int) -> None:
-        if debated := _debated(study, number):
+        if debated := _debated(units, number):
             debates[number] = debated
             debate.turn(f"Debate {number + 1} of {total}", None, [_line(debated)])
         debate.progress(f"{len(debates)} of {total} debates")
 
     try:
         # A match keeps at least two calls in flight, so this many at once fill the limit, and few are left half-done.
-        await study.each(debate, [n for n in range(total) if n not in debates], report, spec.limits.concurrency)
+        await units.each(debate, [n for n in range(total) if n not in debates], report, spec.limits.concurrency)
     except Stopped:
-        debate.so_far(await in_thread(lambda: _standings(study, debates)))
+        debate.so_far(await in_thread(lambda: _standings(units, debates)))
         raise
-    result = await in_thread(lambda: _standings(study, debates))
+    result = await in_thread(lambda: _standings(units, debates))
     if failed := [each for each in result.debates if not each.winner]:
         debate.so_far(result)
         raise Incomplete(
@@ -54,11 +53,11 @@ async def lead(study: Study, debate: Debate) -> Standings:
     return result
 
 
-async def hold(study: Study, number: int) -> None:
-    schedule: Schedule = study.options
+async def hold(units: Units, number: int) -> None:
+    schedule: Schedule = units.run.options
     fixture = schedule.fixtures[number]
     try:
-        await study.part(part_id(study.id, number), match_assembly(study.assembly, schedule, fixture))
+        await units.part(part_id(units.run.id, number), match_assembly(units.run, schedule, fixture))
     except StoreError:
         raise
     except Stopped as error:  # A remedy must name the tournament's role, not this match's.
@@ -75,7 +74,7 @@ async def _probe(debate: Debate, role: str) -> None:
     await seat.ask(prompts("probe"), SmallVote if seat.small else Vote, tokens=250)
 
 
-def _require_unplayed(store: Store, run_id: str, spec: Spec, recast: Mapping[str, str]) -> None:
+def review_recasting(store: Store, run_id: str, spec: Spec, recast: Mapping[str, str]) -> None:
     """A rating belongs to one model, so a model can be replaced only until the first debate begins."""
     if recast.keys() - {"clerk"} and runs.get(store, part_id(run_id, 0)):
         raise InputError("Debates have begun, so a model cannot be replaced. Mend its key, or run a file without it.")
@@ -84,14 +83,14 @@ def _require_unplayed(store: Store, run_id: str, spec: Spec, recast: Mapping[str
         raise InputError("A model enters a tournament once. Name another with --role.")
 
 
-def _debated(study: Study, number: int) -> Debated | None:
-    run = runs.get(study.stage.store, part_id(study.id, number))
+def _debated(units: Units, number: int) -> Debated | None:
+    run = runs.get(units.store, part_id(units.run.id, number))
     if run is None:
         return None
     match = Match.model_validate(run.outcome) if run.status == "complete" else Match()
     return Debated(
         id=run.id,
-        matchup=str(study.options.fixtures[number].matchup),
+        matchup=str(units.run.options.fixtures[number].matchup),
         motion=run.question,
         models={side: run.spec["cast"][side] for side in SIDES},
         winner=match.winner,
@@ -101,12 +100,12 @@ def _debated(study: Study, number: int) -> Debated | None:
     )
 
 
-def _standings(study: Study, debates: Mapping[int, Debated]) -> Standings:
-    spec, health = study.assembly.spec, reading.health_by_model(study.stage.store, study.id)
+def _standings(units: Units, debates: Mapping[int, Debated]) -> Standings:
+    spec, health = units.run.spec, reading.health_by_model(units.store, units.run.id)
     return standings.from_ballots(
         Standings(
             debates=[debates[number] for number in sorted(debates)],
-            fit_for_ranking=not any(spec.card(role).small for role in study.options.jurors),
+            fit_for_ranking=not any(spec.card(role).small for role in units.run.options.jurors),
             vendors={model: spec.card(role).vendor for role, model in spec.cast.items()},
             reliability={model: Reliability(**each.model_dump()) for model, each in health.items()},
         )
@@ -117,6 +116,3 @@ def _line(debate: Debated) -> Text:
     outcome = {None: f"failed. {debate.stop_reason}", "tie": "a tie"}.get(debate.winner, f"{debate.winner} wins")
     pairing = f"{debate.models['for']} for, {debate.models['against']} against"
     return Text(text=f"{pairing}, on {shorten(debate.motion, 60)}: {outcome}")
-
-
-KIND = Kind(FORMAT, lead, hold, _require_unplayed)

@@ -1,28 +1,30 @@
-"""What tournaments and comparisons share: numbered units of work, played as parts on one budget, here or elsewhere."""
+"""A study: numbered units of work, whose runs are played as its parts on one budget, here or on a cluster."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from typing import Any
 
 from rebut.engine.debate import Debate
-from rebut.engine.format import Format
+from rebut.engine.format import Job
 from rebut.engine.spec import Spec
 from rebut.errors import CANCELLED, Incomplete, RebutError, Stopped, StoreError
 from rebut.record import runs
 from rebut.record.results import Outcome
 from rebut.record.store import Store
 from rebut.runner.assembly import Assembly
-from rebut.runner.playing import Stage
+from rebut.runner.config import Config
+from rebut.runner.settings import Settings
+from rebut.text import digest
 
 
-@dataclass(frozen=True)
-class Kind:
-    format: Format[Any, Any]
-    lead: Callable[["Study", Debate], Awaitable[Outcome]]  # The protocol of the whole.
-    work: Callable[["Study", int], Awaitable[None]]  # One unit. It leaves all that it finds in the store.
-    vet_recasting: Callable[[Store, str, Spec, Mapping[str, str]], None] = lambda store, study, spec, recast: None
+@dataclass(frozen=True, kw_only=True)
+class Study(Job[Any, Any]):
+    # From the path of its file to a run. That has the id of an earlier run of the file, if it carries one on.
+    assemble: Callable[[Job[Any, Any], str, Mapping[str, Any], Settings, Config, Store], Assembly]
+    protocol: Callable[[Debate, "Units"], Awaitable[Outcome]]
+    unit: Callable[["Units", int], Awaitable[None]]  # It leaves all that it finds in the store.
+    review_recasting: Callable[[Store, str, Spec, Mapping[str, str]], None] = lambda store, run_id, spec, recast: None
 
 
 @dataclass(frozen=True)
@@ -33,37 +35,29 @@ class Crew:
     width: int
 
 
-def unbound(*_: Any) -> NoReturn:
-    raise TypeError("a study's protocol comes from `Study.bound`")
+def part_id(whole: str, *name: object) -> str:
+    return digest(whole, *name)[:12]
 
 
 @dataclass(frozen=True)
-class Study:
-    kind: Kind
-    id: str
-    assembly: Assembly
-    stage: Stage
-    crew: Crew | None = None
+class Units:
+    """What a study's protocol is handed."""
 
-    @cached_property
-    def options(self) -> Any:
-        return self.assembly.options
+    run: Assembly
+    store: Store
+    play_part: Callable[[str, Assembly], Awaitable[None]]
+    crew: Crew | None
 
-    @property
-    def bound(self) -> Assembly:
-        """The assembly, with a protocol that knows where its parts are stored."""
-        format = replace(self.kind.format, protocol=lambda debate, _: self.kind.lead(self, debate))
-        return replace(self.assembly, format=format)
-
-    async def part(self, run_id: str, assembly: Assembly) -> None:
+    async def part(self, run_id: str, part: Assembly) -> None:
         """Play one run. If it lacks a turn or a quorum, the store says so and the study goes on."""
         with suppress(Incomplete):
-            await self.stage.unwatched().play_part(self.id, run_id, assembly)
+            await self.play_part(run_id, part)
 
     async def work(self, number: int) -> None:
-        if runs.is_cancelled(self.stage.store, self.id):
+        if runs.is_cancelled(self.store, self.run.id):
             raise Stopped(CANCELLED)
-        await self.kind.work(self, number)
+        assert isinstance(self.run.job, Study)
+        await self.run.job.unit(self, number)
 
     async def each(self, debate: Debate, numbers: Sequence[int], after: Callable[[int], None], width: int) -> None:
         """Do these units, `width` at a time. Once one stops the study, no more begin, and the rest finish."""

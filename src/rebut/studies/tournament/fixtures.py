@@ -1,19 +1,17 @@
-"""A tournament's fixtures as matches, and the tournament as a format that the runner can run."""
+"""A tournament's fixtures as matches, and the calls that they will take."""
 
 from dataclasses import replace
 
-from rebut.engine.format import Expected, Format
+from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats import match
 from rebut.formats.match.types import MatchOptions
 from rebut.runner.assembly import Assembly
-from rebut.studies.schedule import Fixture, Schedule
-from rebut.studies.study import unbound
-from rebut.studies.types import TournamentResult
+from rebut.studies.tournament.schedule import Fixture, Schedule
 
 
 def match_assembly(tournament: Assembly, schedule: Schedule, fixture: Fixture) -> Assembly:
-    return replace(tournament, format=match.FORMAT, spec=_match_spec(tournament.spec, schedule, fixture))
+    return replace(tournament, job=match.FORMAT, spec=_match_spec(tournament.spec, schedule, fixture))
 
 
 def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
@@ -29,7 +27,7 @@ def _match_spec(spec: Spec, schedule: Schedule, fixture: Fixture) -> Spec:
     return spec.model_copy(update={"question": schedule.motions[fixture.motion], "cast": cast, "options": options})
 
 
-def _estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expected]:
+def estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expected]:
     probed = {spec.cast[role]: role for role in spec.speaking_roles()}
     expected = [Expected(role, 1, 150, 60) for role in probed.values()]
     for fixture in schedule.fixtures:
@@ -39,18 +37,6 @@ def _estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expect
     return expected
 
 
-def _review(spec: Spec, schedule: Schedule) -> list[str]:
+def review(spec: Spec, schedule: Schedule) -> list[str]:
     small = any(spec.card(role).small for role in schedule.jurors)
     return ["A small model is too weak to judge, so these results are unfit for ranking."] if small else []
-
-
-FORMAT = Format(
-    "tournament",
-    unbound,
-    Schedule,
-    TournamentResult,
-    lambda _: (),
-    _estimate,
-    review=_review,
-    searches=lambda s: 3 * len(s.fixtures),
-)

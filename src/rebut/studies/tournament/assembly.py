@@ -1,8 +1,12 @@
 """From a tournament file to a stored tournament: a new one, or the one that this file began, with any new models."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from rebut.engine.format import Job
+from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats import match
 from rebut.formats.match.types import MatchOptions
@@ -10,35 +14,37 @@ from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.document import usage_line
-from rebut.runner.assembly import assemble
-from rebut.runner.config import given, load_config
+from rebut.runner.assembly import Assembly, assemble
+from rebut.runner.config import Config, given
 from rebut.runner.settings import Settings
-from rebut.studies.fixtures import FORMAT
-from rebut.studies.launching import Entered
-from rebut.studies.schedule import Schedule
-from rebut.studies.tournament_file import Entries, read_tournament
+from rebut.studies.caps import carry_on, named_caps
+from rebut.studies.tournament.file import Entries, read_tournament
+from rebut.studies.tournament.schedule import Schedule
 from rebut.text import counted, digest
 
 
-def enter(store: Store, path: Path, settings: Settings, *, new: bool) -> Entered:
-    file = read_tournament(path, load_config(settings.get("config")))
-    entries, config = file.entries, file.config
+def assemble_tournament(
+    job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
+) -> Assembly:
+    path = Path(file).expanduser()
+    read = read_tournament(path, config)
+    entries, config = read.entries, read.config
     if settings.get("model") or set(settings.get("roles") or {}) - {"clerk"}:
         raise InputError("A tournament takes its debaters and jurors from its file. Only --role clerk=MODEL applies.")
     # One match with every model on its jury checks and reads all that the matches have in common.
     roles = {"for": entries.models[0], "against": entries.models[1], **(settings.get("roles") or {})}
     shared: Settings = {"docs": entries.docs, "context": entries.context, **given(settings), "roles": roles}  # type: ignore[typeddict-item]
-    options = {
+    jury = {
         "jurors": list(dict.fromkeys(entries.models + entries.jurors)),
         "rotate_personas": entries.rotate_personas or None,
     }
-    sample = assemble(match.FORMAT, entries.motions[0], options, shared, config, store)
+    sample = assemble(match.FORMAT, entries.motions[0], jury, shared, config, store)
 
     rules = MatchOptions.model_validate(sample.spec.options).model_dump(mode="json", exclude={"jurors", "rotation"})
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
     files, clerk = [each.digest for each in sample.files], sample.spec.cast.get("clerk")
     identity = digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
-    earlier = None if new else _earlier(store, identity, entries)
+    earlier = None if options.get("new") else _earlier(runs.of_format(store, job.name), identity, entries)
     cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": clerk})
     schedule = Schedule.model_validate(
         earlier.spec["options"] if earlier else {"identity": identity, "motions": entries.motions, "match": rules}
@@ -47,20 +53,22 @@ def enter(store: Store, path: Path, settings: Settings, *, new: bool) -> Entered
 
     question = f"{path.stem}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
     update = {"question": question, "cast": cast, "options": schedule.model_dump(mode="json")}
-    assembly = replace(sample, format=FORMAT, spec=sample.spec.model_copy(update=update))
-    return Entered.of(assembly, earlier, config, settings)
-
-
-def within_budget(entered: Entered) -> Entered:
-    usage = entered.estimate.usage
-    if usage.priced_cost_usd and not entered.has_budget:
+    study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
+    usage = study.estimate.usage
+    if usage.priced_cost_usd and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
         raise InputError(f"A tournament on priced models needs --budget. The estimate is {usage_line(usage)}.")
-    return entered
+    return carry_on(study, earlier, config, settings)
 
 
-def _earlier(store: Store, identity: str, entries: Entries) -> StoredRun | None:
+def _was_priced(earlier: StoredRun | None) -> bool:
+    """If so, it was given a budget, which it keeps."""
+    spec = Spec.model_validate(earlier.spec) if earlier else None
+    return bool(spec and any(spec.card(role).cost(1, 1) for role in spec.cast))
+
+
+def _earlier(tournaments: list[StoredRun], identity: str, entries: Entries) -> StoredRun | None:
     """The latest tournament under the same rules whose models are all still entered."""
-    for run in runs.of_format(store, FORMAT.name):
+    for run in tournaments:
         if run.spec["options"]["identity"] == identity:
             entered = {model for role, model in run.spec["cast"].items() if role.startswith("model-")}
             if entered <= set(entries.models):

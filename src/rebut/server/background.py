@@ -1,4 +1,4 @@
-"""Playing runs in the background, on a thread of their own, so that they outlive a request and never hold one up."""
+"""Runs in the background, on a thread of their own, so that they outlive a request and never hold one up."""
 
 import asyncio
 import logging
@@ -17,25 +17,25 @@ Job = Callable[[Listener], Awaitable[Result]]
 _log = logging.getLogger("rebut.web")
 
 
-class Launcher:
+class Background:
     def __init__(self, feeds: Feeds, most: int) -> None:
         self._feeds, self._most = feeds, most
-        self._playing: dict[asyncio.Future[Result], str | None] = {}
+        self._runs: dict[asyncio.Future[Result], str | None] = {}
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="rebut-runs", daemon=True).start()
 
-    async def launch(self, job: Job, after: str | None = None) -> str:
+    async def start(self, job: Job, after: str | None = None) -> str:
         """The run's id, once it is stored. Bad input is raised here. `after` names a run that may just be ending."""
-        if ending := [task for task, run_id in self._playing.items() if after and run_id == after]:
+        if ending := [task for task, run_id in self._runs.items() if after and run_id == after]:
             await asyncio.wait(ending, timeout=1)
-        if len(self._playing) >= self._most:
+        if len(self._runs) >= self._most:
             raise HTTPException(429, f"This server plays {self._most} runs at once. Wait for one to end, or cancel it.")
         here = asyncio.get_running_loop()
         started: asyncio.Future[str] = here.create_future()
 
         def hear(event: Event) -> None:
             if isinstance(event, Started) and not started.done():
-                self._playing[task] = event.id
+                self._runs[task] = event.id
                 started.set_result(event.id)
             elif started.done():
                 self._feeds.hear(started.result(), event)
@@ -48,7 +48,7 @@ class Launcher:
             return await job(listener)
 
         task = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(play(), self._loop))
-        self._playing[task] = None
+        self._runs[task] = None
         task.add_done_callback(self._ended)
         either: list[asyncio.Future[object]] = [started, task]  # type: ignore[list-item]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -68,7 +68,7 @@ class Launcher:
 
     def _ended(self, task: asyncio.Future[Result]) -> None:
         error = None if task.cancelled() else task.exception()
-        if run_id := self._playing.pop(task):
+        if run_id := self._runs.pop(task):
             self._feeds.hear(run_id, None)
             if error and not isinstance(error, RebutError):
                 _log.error("Run %s failed.", run_id, exc_info=error)

@@ -35,7 +35,7 @@ async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
     if own_workspace := server.hosting.needs_workspace(asked.format):
         options["workspace"] = await in_thread(lambda: hosting.new_workspace(e.upload for e in asked.documents))
     try:
-        return await _launch(server, api.run_async, asked.format, asked.question, options, **settings)
+        return await _started(server, api.run_async, asked.format, asked.question, options, **settings)
     except Exception:
         if own_workspace:
             hosting.drop_workspace(options["workspace"])
@@ -47,7 +47,7 @@ async def resume(server: Server, run: Run, keys: Keys, asked: Resumption | None 
     """Carry on a stopped run, perhaps with higher caps or a role recast."""
     asked = asked or Resumption()
     settings, extra = server.hosting.settings(asked, keys), asked.model_dump(include={"approve_plan", "max_steps"})
-    return await _launch(server, api.resume_async, run.id, after=run.id, **extra, **settings)
+    return await _started(server, api.resume_async, run.id, after=run.id, **extra, **settings)
 
 
 @router.post("/runs/{run_id}/approval", status_code=202)
@@ -61,13 +61,13 @@ async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef
         return unused.pop(approval.id, None)
 
     settings = server.hosting.settings(Casting(), keys)
-    return await _launch(server, api.resume_async, run.id, after=run.id, approve=approve, **settings)
+    return await _started(server, api.resume_async, run.id, after=run.id, approve=approve, **settings)
 
 
 @router.post("/runs/{run_id}/rejudge", status_code=202)
 async def rejudge(server: Server, run: Run, asked: Casting, keys: Keys) -> RunRef:
     """Put the debate before another judge, as a linked run."""
-    return await _launch(server, api.rejudge_async, run.id, **server.hosting.settings(asked, keys))
+    return await _started(server, api.rejudge_async, run.id, **server.hosting.settings(asked, keys))
 
 
 @router.post("/runs/{run_id}/contest", status_code=202)
@@ -81,7 +81,7 @@ async def contest(server: Server, run: Run, asked: Challenge, keys: Keys) -> Run
         **server.hosting.new_settings(asked, keys),
         "docs": server.hosting.uploads(asked.documents),
     }
-    return await _launch(server, api.contest_async, run.id, strike=asked.strike, **settings)
+    return await _started(server, api.contest_async, run.id, strike=asked.strike, **settings)
 
 
 @router.post("/runs/{run_id}/cancel", status_code=202)
@@ -98,8 +98,10 @@ def delete(server: Server, run: Run) -> RunRef:
     return RunRef(id=run.id)
 
 
-async def _launch(server: Server, job: Any, *arguments: object, after: str | None = None, **settings: object) -> RunRef:
+async def _started(
+    server: Server, job: Any, *arguments: object, after: str | None = None, **settings: object
+) -> RunRef:
     def play(listener: object) -> Any:
         return job(*arguments, **given(settings), on_event=listener, stream=True)
 
-    return RunRef(id=await server.launcher.launch(play, after))
+    return RunRef(id=await server.background.start(play, after))

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from rebut.engine.format import Options
 from rebut.record.blocks import Side
-from rebut.studies.tournament_file import Entries
+from rebut.studies.tournament.file import Entries
 
 
 class Fixture(BaseModel):

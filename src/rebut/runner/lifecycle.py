@@ -1,0 +1,137 @@
+"""Starting and resuming. Each assembles a run, of a format or a study, and hands it to `execute`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rebut.blocking import in_thread
+from rebut.engine.approval import Supervisor
+from rebut.engine.format import Job
+from rebut.engine.pool import Pool
+from rebut.engine.spec import Spec
+from rebut.errors import InputError, RebutError
+from rebut.record import events, runs
+from rebut.record.journal import Step, stored_steps
+from rebut.record.results import Result
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.report.document import usage_line
+from rebut.runner import casting
+from rebut.runner.assembly import Assembly, assemble, reassemble
+from rebut.runner.config import Config, load_config, merged, validated
+from rebut.runner.results import read_result
+from rebut.runner.settings import RunSettings, Settings, listener_of, refuse_unknown
+from rebut.runner.stage import Stage
+from rebut.runner.study import Study
+
+
+async def start(
+    job: Job[Any, Any],
+    question: str,
+    options: Mapping[str, Any],
+    settings: Settings,
+    supervisor: Supervisor | None = None,
+) -> Result:
+    refuse_unknown(settings, Settings)
+    with Store(settings.get("store")) as store:
+        if settings.get("docs"):
+            listener_of(settings)(events.Progress(text="Reading the documents"))
+        run = await in_thread(lambda: new_run(store, job, question, options, settings))
+        run.supervisor = supervisor or Supervisor()
+        if isinstance(job, Study):
+            listener_of(settings)(estimate_notice(run))
+        return await execute(store, run, settings)
+
+
+async def resume(
+    store: Store,
+    job: Job[Any, Any],
+    stored: StoredRun,
+    settings: RunSettings,
+    options: Mapping[str, Any],
+    supervisor: Supervisor,
+    *,
+    fork: bool,
+) -> Result:
+    run = await in_thread(lambda: resumed_run(store, job, stored, settings, options))
+    run.supervisor = supervisor
+    with store.owning(stored.id):
+        steps = stored_steps(store, stored.id)
+    if fork:
+        run.id = runs.new_id()
+        return await execute(store, run, settings, parent=stored.id, steps=steps, redo_changed=True)
+    if not isinstance(job, Study):
+        run.notes += casting.handovers(Spec.model_validate(stored.spec), run.spec, {step.role for step in steps})
+    return await execute(store, run, settings)
+
+
+async def execute(
+    store: Store,
+    run: Assembly,
+    settings: RunSettings,
+    *,
+    parent: str | None = None,
+    steps: Sequence[Step] = (),
+    roles: list[str] | None = None,
+    redo_changed: bool = False,
+) -> Result:
+    """Store a run, play it here, and read back its result, finished or not. An interruption or a bug is raised.
+
+    A linked run names its `parent`, the `steps` that it inherits, and any `roles` that alone will make calls.
+    """
+    listener, stop = listener_of(settings), {}
+    with store.owning(run.id):
+        if is_on_a_cluster(store, run.id):
+            raise InputError(
+                f"Run {run.id} is on a cluster. Watch it with `rebut resume {run.id}`, or cancel it first."
+            )
+        run.spec.temporal = None
+        async with Pool(run.spec.limits, settings.get("keys")) as pool:
+            await in_thread(lambda: run.get_ready(pool, roles))
+            save(store, run, parent, steps)
+            try:
+                listener(events.Started(id=run.id, question=run.spec.question))
+                await Stage(store, pool, listener, bool(settings.get("stream"))).play(run, redo_changed=redo_changed)
+            except RebutError as error:  # On a full disk the store may not know that the run stopped.
+                stop = {"status": "stopped", "stop_reason": str(error)}
+            return read_result(store, run.id, run.job.result).model_copy(update=stop)
+
+
+def new_run(
+    store: Store, job: Job[Any, Any], question: str, options: Mapping[str, Any], settings: Settings
+) -> Assembly:
+    """A study's question is the path of its file."""
+    build = job.assemble if isinstance(job, Study) else assemble
+    return build(job, question, options, settings, load_config(settings.get("config")), store)
+
+
+def resumed_run(
+    store: Store, job: Job[Any, Any], stored: StoredRun, settings: RunSettings, options: Mapping[str, Any]
+) -> Assembly:
+    """A run keeps its stored options. The default configuration only describes models that are newly cast."""
+    before = Spec.model_validate(stored.spec)
+    recast = casting.named_roles(list(before.cast), settings)
+    if isinstance(job, Study):
+        job.review_recasting(store, stored.id, before, recast)
+    config = load_config(settings.get("config")) if recast or settings.get("config") else Config()
+    spec = casting.recast(before, recast, settings, config)
+    spec.options = validated(job.options, merged(spec.options, dict(options))).model_dump(mode="json")
+    run = reassemble(store, stored.id, job, spec)
+    run.id = stored.id
+    return run
+
+
+def save(store: Store, run: Assembly, parent: str | None = None, steps: Sequence[Step] = ()) -> None:
+    spec, caps = run.spec.model_dump(mode="json"), run.spec.limits.caps
+    if runs.get(store, run.id):
+        runs.reopen(store, run.id, spec, caps)
+    else:
+        runs.create(store, run.id, run.job.name, spec, run.files, caps, parent, steps)
+
+
+def is_on_a_cluster(store: Store, run_id: str) -> bool:
+    run = runs.get(store, run_id)
+    return bool(run and run.status == "running" and run.spec.get("temporal") and not runs.is_cancelled(store, run_id))
+
+
+def estimate_notice(study: Assembly) -> events.Notice:
+    return events.Notice(text=f"Estimate for all of it: {usage_line(study.estimate.usage)}.")

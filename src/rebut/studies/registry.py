@@ -1,0 +1,22 @@
+"""Finding a study, or else a format, by the name under which its runs are stored."""
+
+from typing import Any
+
+from rebut.engine.format import Job
+from rebut.record.results import Result
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.runner.registry import find_format
+from rebut.runner.results import result_of
+from rebut.studies import comparison, tournament
+
+STUDIES = {study.name: study for study in (tournament.STUDY, comparison.STUDY)}
+
+
+def find_job(name: str) -> Job[Any, Any]:
+    return STUDIES.get(name) or find_format(name)
+
+
+def any_result(store: Store, run: StoredRun) -> Result:
+    """The result of a run or a study."""
+    return result_of(store, run, STUDIES[run.format].result if run.format in STUDIES else None)
