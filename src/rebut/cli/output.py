@@ -26,7 +26,7 @@ def print_result(result: Result, *, as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        _print(terminal.render(result.question, result.summary, document.memo(result)))
+        _print(terminal.render(result.question, result.summary, *document.brief(result)))
 
 
 def print_estimate(estimate: Estimate, *, as_json: bool) -> None:

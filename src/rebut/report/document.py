@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from rebut.record.blocks import Block, Claim, Claims, Heading, Items, Quotes, Table, Text
+from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, Result, Sources, Usage
+from rebut.report.footnotes import before_appendix
 from rebut.text import counted
 
 _LISTED_FILES = 40
@@ -17,15 +18,29 @@ _LISTED_FAILURES = 20
 
 def memo(result: Result) -> list[Block]:
     """All that goes under the question: the format's own memo, then what every run accounts for."""
+    given: list[Block] = [Heading(text="Goals and constraints given"), Text(text=result.context)]
+    return [*_findings(result), *(given if result.context else []), *_sources(result.sources), *_account(result)]
+
+
+def brief(result: Result) -> tuple[list[Block], list[Block]]:
+    """The memo without its appendix, if it has one, and the notices and cost that must be seen all the same."""
+    findings = _findings(result)
+    if (page := before_appendix(findings)) == findings:
+        return memo(result), []
+    rest = Text(label="Appendix", text=f"`rebut export {result.id}` adds every claim and source. Try -o memo.pdf.")
+    return page, [*_account(result), rest]
+
+
+def _findings(result: Result) -> list[Block]:
     blocks: list[Block] = []
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Stopped" if result.status == "stopped" else "Running", text=reason))
-    blocks += _left_out(result.sources)
-    blocks += _shortened(result.memo, result.sources)
-    if result.context:
-        blocks += [Heading(text="Goals and constraints given"), Text(text=result.context)]
-    blocks += _sources(result.sources)
+    return [*blocks, *_left_out(result.sources), *_shortened(result.memo, result.sources)]
+
+
+def _account(result: Result) -> list[Block]:
+    blocks: list[Block] = []
     failures = [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]
     if len(failures) > _LISTED_FAILURES:
         failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures are listed by --json."]
@@ -141,17 +156,19 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     def short(text: str) -> str:
         return text.replace(f" {folder}", " ")
 
+    def named(evidence: list[Evidence]) -> list[Evidence]:
+        return [each.model_copy(update={"source": each.source.removeprefix(folder)}) for each in evidence]
+
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:
         if isinstance(block, Claims | Quotes):
             for holder in block.claims if isinstance(block, Claims) else [block]:
-                holder.evidence = [
-                    e.model_copy(update={"source": e.source.removeprefix(folder)}) for e in holder.evidence
-                ]
+                holder.evidence = named(holder.evidence)
         elif isinstance(block, Text):
-            block.label, block.text = short(block.label), short(block.text)
+            block.label, block.text, block.evidence = short(block.label), short(block.text), named(block.evidence)
         elif isinstance(block, Items):
             block.items = list(map(short, block.items))
         elif isinstance(block, Table):
             block.rows = [[short(cell).removeprefix(folder) for cell in row] for row in block.rows]
+            block.evidence = block.evidence and [list(map(named, row)) for row in block.evidence]
     return blocks

@@ -7,6 +7,7 @@ import jinja2
 from rebut.record.blocks import Block
 from rebut.report import plots
 from rebut.report.document import claim_tags
+from rebut.report.footnotes import Footnotes, cells
 from rebut.text import printable
 
 _PAGES = jinja2.Environment(
@@ -16,9 +17,9 @@ _PAGES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PAGES.globals.update(claim_tags=claim_tags, plots=plots)
+_PAGES.globals.update(cells=cells, claim_tags=claim_tags, plots=plots)
 
 
 def render(title: str, summary: str, blocks: Iterable[Block], transcript: Iterable[Block] = ()) -> str:
-    values = {"title": title, "summary": summary, "blocks": blocks, "transcript": list(transcript)}
+    values = {"title": title, "summary": summary, "memo": Footnotes(blocks), "transcript": Footnotes(transcript)}
     return printable(_PAGES.get_template("memo.html").render(values))

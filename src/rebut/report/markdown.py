@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
+from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line
 
 # Only what could be markup where it stands, so that quotations stay easy to find in their files.
@@ -14,16 +15,20 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def render(title: str, summary: str, blocks: Iterable[Block]) -> str:
     answer = [f"**{escape(summary)}**"] if summary else []
-    return "\n\n".join([f"# {escape(title)}", *answer, *(part for block in blocks for part in _draw(block))]) + "\n"
+    notes = Footnotes(blocks)
+    drawn = (each for part in notes.parts for each in _draw(part, notes))
+    return "\n\n".join([f"# {escape(title)}", *answer, *drawn]) + "\n"
 
 
 def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text))).replace("<", "&lt;")
 
 
-def _draw(block: Block) -> Iterator[str]:
+def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"## {escape(block.text)}"
+    elif isinstance(block, Notes):
+        yield "\n".join(f"{n}. “{escape(e.quote)}” — {_place(e)}" for n, e in enumerate(block.evidence, 1))
     elif isinstance(block, Claims):
         yield from (part for claim in block.claims for part in _claim(claim))
     elif isinstance(block, Quotes):
@@ -31,20 +36,27 @@ def _draw(block: Block) -> Iterator[str]:
     elif isinstance(block, Items):
         yield "\n".join(f"- {escape(item)}" for item in block.items)
     elif isinstance(block, Table):
-        head, *rows = (f"| {' | '.join(map(escape, row))} |" for row in (block.columns, *block.rows))
+        marked = ([escape(text) + notes.mark(cited) for text, cited in row] for row in cells(block))
+        head, *rows = (f"| {' | '.join(row)} |" for row in (map(escape, block.columns), *marked))
         yield "\n".join([head, "|---" * len(block.columns) + "|", *rows])
     else:
         label = f"**{escape(block.label)}:** " if block.label else ""
-        yield (label + "\n\n".join(escape(each) for each in re.split(r"\n\s*\n", block.text))).strip()
+        paragraphs = "\n\n".join(escape(each) for each in re.split(r"\n\s*\n", block.text))
+        yield (label + paragraphs).strip() + notes.mark(block.evidence)
 
 
 def _claim(claim: Claim) -> Iterator[str]:
     head = f"**{escape(claim.id)}.** {escape(claim.text)} *({escape(claim_tags(claim))})*"
     clerk = f"**Clerk:** {escape(claim.note)}" if claim.failed else ""
     argument = f"Argument: {escape(claim.reasoning)}" if claim.reasoning else ""
-    yield "  \n".join(filter(None, [head, argument, clerk]))
+    working = f"Working: {escape(claim.calculation.working)}" if claim.calculation else ""
+    yield "  \n".join(filter(None, [head, working, argument, clerk]))
     yield from map(_quotation, claim.evidence)
 
 
 def _quotation(evidence: Evidence) -> str:
-    return f"> “{escape(evidence.quote)}”\n>\n> — {escape(evidence.source)}, {escape(evidence.location)}"
+    return f"> “{escape(evidence.quote)}”\n>\n> — {_place(evidence)}"
+
+
+def _place(evidence: Evidence) -> str:
+    return f"{escape(evidence.source)}, {escape(evidence.location)}"

@@ -9,22 +9,27 @@ from rich.text import Text as Styled
 
 from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
+from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line, printable
 
 # Not green and red, which would read as right and wrong.
 SIDE_STYLES = {"for": "blue", "against": "magenta", None: ""}
 
 
-def render(title: str, summary: str, blocks: Iterable[Block]) -> RenderableType:
+def render(title: str, summary: str, blocks: Iterable[Block], closing: Iterable[Block] = ()) -> RenderableType:
+    """`closing` comes after the footnotes."""
     head = [Styled(one_line(title), "bold underline"), Styled()]
     answer = [Styled(one_line(summary), "bold"), Styled()] if summary else []
-    return Group(*head, *answer, *draw(blocks))
+    return Group(*head, *answer, *draw(blocks), *draw(closing))
 
 
 def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[RenderableType]:
-    for block in blocks:
+    notes = Footnotes(blocks)
+    for block in notes.parts:
         if isinstance(block, Heading):
             yield Styled("\n" + one_line(block.text), "bold underline")
+        elif isinstance(block, Notes):
+            yield from (_hanging(Styled(f"[{n}]", "dim"), _quoted(e)) for n, e in enumerate(block.evidence, 1))
         elif isinstance(block, Claims):
             yield from (_claim(claim, quotes=quotes) for claim in block.claims)
         elif isinstance(block, Quotes):
@@ -32,15 +37,17 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
         elif isinstance(block, Items):
             yield from (_hanging(Styled("-"), Styled(one_line(item))) for item in block.items)
         elif isinstance(block, Table):
-            yield _table(block)
+            yield _table(block, notes)
         else:
             label = f"{one_line(block.label)}: " if block.label else ""
-            yield Styled.assemble((label, "bold"), printable(block.text))
+            yield Styled.assemble((label, "bold"), printable(block.text), (notes.mark(block.evidence), "dim"))
 
 
 def _claim(claim: Claim, *, quotes: bool) -> RenderableType:
     tags = (f" ({claim_tags(claim)})", "dim" if claim.stands else "yellow")
     lines: list[RenderableType] = [Styled.assemble(one_line(claim.text), tags)]
+    if claim.calculation:
+        lines.append(Styled.assemble(("Working: ", "dim"), one_line(claim.calculation.working)))
     if claim.reasoning:
         lines.append(Styled.assemble(("Argument: ", "dim"), one_line(claim.reasoning)))
     if claim.failed:
@@ -50,8 +57,12 @@ def _claim(claim: Claim, *, quotes: bool) -> RenderableType:
 
 
 def _quotation(evidence: Evidence) -> RenderableType:
+    return Padding(_quoted(evidence), (0, 0, 0, 2))
+
+
+def _quoted(evidence: Evidence) -> Styled:
     place = (f" {one_line(evidence.source)}, {one_line(evidence.location)}", "dim")
-    return Padding(Styled.assemble((f"“{one_line(evidence.quote)}”", "italic"), place), (0, 0, 0, 2))
+    return Styled.assemble((f"“{one_line(evidence.quote)}”", "italic"), place)
 
 
 def _hanging(marker: Styled, body: RenderableType) -> RenderableType:
@@ -60,9 +71,9 @@ def _hanging(marker: Styled, body: RenderableType) -> RenderableType:
     return grid
 
 
-def _table(block: Table) -> RenderableType:
+def _table(block: Table, notes: Footnotes) -> RenderableType:
     columns = (table.Column(Styled(one_line(name)), overflow="fold") for name in block.columns)
-    drawn = table.Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-    for row in block.rows:
-        drawn.add_row(*(Styled(one_line(cell)) for cell in row))
+    drawn = table.Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, show_lines=bool(block.evidence))
+    for row in cells(block):
+        drawn.add_row(*(Styled.assemble(one_line(text), (notes.mark(cited), "dim")) for text, cited in row))
     return drawn
