@@ -8,11 +8,9 @@ from itertools import combinations
 
 from rebut.case import confidence as maths
 from rebut.case.beliefs import Belief, Contradiction, Gap, Snapshot
+from rebut.case.copies import copy_groups
 from rebut.record.blocks import Side
 from rebut.record.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
-from rebut.text import overlap
-
-_COPIED = 0.8  # The share of words in common at which two sources' quotations are one text.
 
 
 class Graph:
@@ -128,11 +126,8 @@ class Graph:
         """One weight for each origin: a source together with all that copy its words."""
         said = {name: self.observations[name] for name in names}
         quoted = {name: " ".join(each.quote for each in statement.evidence) for name, statement in said.items()}
-        copies = (
-            (a, b)
-            for a, b in combinations(said, 2)
-            if said[a].source == said[b].source or overlap(quoted[a], quoted[b]) >= _COPIED
-        )
+        one_source = [(a, b) for a, b in combinations(said, 2) if said[a].source == said[b].source]
+        copies = one_source + [(first, other) for first, *others in copy_groups(quoted) for other in others]
         weights: dict[str, float] = {}
         for name, origin in _groups(said, copies).items():
             weights[origin] = max(weights.get(origin, 0), self._weight(said[name]))

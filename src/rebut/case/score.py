@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import combinations
 
 from pydantic import BaseModel, Field
 
+from rebut.case.copies import copy_groups
 from rebut.record.blocks import Evidence, Side
 from rebut.text import words
 
 MARGIN = 0.25  # A smaller lean favours neither side.
-_SHINGLE = 4  # Words.
-_COPY = 0.6  # The share of the shorter text that must also be in the longer one.
 
 
 class Finding(BaseModel):
@@ -68,7 +66,7 @@ def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> Evi
     A source with n findings casts 1 - 2^-n of that vote, so that length adds little and repetition nothing.
     `texts` holds the whole text of each source that has a finding.
     """
-    return _score(findings, _copies({name: texts[name] for name in sorted({e.evidence.source for e in findings})}))
+    return _score(findings, copy_groups({each.evidence.source: texts[each.evidence.source] for each in findings}))
 
 
 def _score(findings: Sequence[Finding], groups: list[list[str]]) -> EvidenceScore:
@@ -102,18 +100,3 @@ def _score(findings: Sequence[Finding], groups: list[list[str]]) -> EvidenceScor
         repeats=repeats,
         groups=groups,
     )
-
-
-def _copies(texts: Mapping[str, str]) -> list[list[str]]:
-    shingles = {source: _shingles(text) for source, text in texts.items()}
-    group_of = {source: {source} for source in texts}
-    for a, b in combinations(texts, 2):
-        if len(shingles[a] & shingles[b]) >= _COPY * min(len(shingles[a]), len(shingles[b])):
-            merged = group_of[a] | group_of[b]
-            group_of |= dict.fromkeys(merged, merged)
-    return [sorted(group) for source, group in group_of.items() if source == min(group)]
-
-
-def _shingles(text: str) -> set[tuple[str, ...]]:
-    tokens = words(text)
-    return {tuple(tokens[n : n + _SHINGLE]) for n in range(max(1, len(tokens) - _SHINGLE + 1))}

@@ -24,12 +24,14 @@ class Query(Reply):
 
 class Library:
     def __init__(self, debate: Debate, *, local: bool = True, online: bool = True) -> None:
-        self._debate = debate
-        self._corpus = debate.corpus if local else None
+        self._debate, corpus = debate, debate.corpus
+        self._corpus = corpus if local else None
         self._retriever = Retriever(debate, self._corpus) if self._corpus else None
         self._web = debate.web if online else None
-        self._large = bool(debate.corpus and debate.corpus.size > EMBED_ALL_UP_TO)
-        self.documents = ChainMap({}, debate.corpus.documents if debate.corpus else {})
+        self._large = bool(corpus and corpus.size > EMBED_ALL_UP_TO)
+        self.documents = ChainMap({}, corpus.documents if corpus else {})
+        # From each replaced source to the path of the one that replaces it.
+        self.replaced = {each.old: corpus.sources[each.new].path for each in corpus.replaced} if corpus else {}
         self.semantic = debate.spec.retrieval == "semantic"
         if self.semantic and self._large:
             debate.notice(
@@ -60,10 +62,10 @@ class Library:
         sources = [passage.source for passage in chosen]
         return sorted(chosen, key=lambda each: (sources.index(each.source), each.number)) if grouped else chosen
 
-    async def look_up(self, statement: str, limit: int) -> list[Passage]:
+    async def look_up(self, statement: str, limit: int, *, replaced_too: bool = False) -> list[Passage]:
         """The passages nearest to one statement, whatever their sources. In a large corpus its own words will do."""
         found = await self._ranked([statement], limit, by_meaning=self.semantic and not self._large)
-        return self._given(found[:limit])
+        return self._given([each for each in found if replaced_too or each.source not in self.replaced][:limit])
 
     def surroundings(self, evidence: Sequence[Evidence], reach: int = 250) -> list[str]:
         """The stored text in which quotations stand. Those near each other share one excerpt."""
@@ -118,11 +120,14 @@ class Dossier:
 
 
 def _varied(passages: list[Passage], limit: int) -> list[Passage]:
-    """The first `limit`, except that no source takes more than a third of the places while others wait."""
+    """The first `limit`, except that no source takes more than a third of the places while others wait.
+
+    Replaced sources come last.
+    """
     taken: Counter[str] = Counter()
 
-    def over_its_share(passage: Passage) -> bool:
+    def waits(passage: Passage) -> tuple[bool, bool]:
         taken[passage.source] += 1
-        return taken[passage.source] > max(1, limit // 3)
+        return bool(passage.replaced_by), taken[passage.source] > max(1, limit // 3)
 
-    return sorted(passages, key=over_its_share)[:limit]
+    return sorted(passages, key=waits)[:limit]

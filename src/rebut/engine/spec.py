@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
+from rebut.record.replacements import Replacement
 from rebut.record.results import Skipped
 from rebut.record.runs import Caps
 from rebut.sources.web.services import Name
@@ -50,6 +51,7 @@ class Spec(BaseModel):
     web_url: str | None = None
     encoders: Encoders = Encoders()
     skipped: list[Skipped] = []
+    replaced: list[Replacement] = []
     struck: Struck = Struck()
     rejudges: str | None = None  # The first run of the debate that this one rules on again.
     temporal: str | None = None  # The address of the cluster that plays it.

@@ -24,6 +24,7 @@ class Evidence(BaseModel):
     location: str
     start: int
     end: int
+    path: str = Field(default="", description="The source's path within its folder, which is how models know it.")
 
 
 class Claim(BaseModel):

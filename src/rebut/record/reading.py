@@ -86,8 +86,8 @@ def _sources(connection: Connection, run: StoredRun) -> Sources:
 
 
 def sent_messages(store: Store, run_id: str) -> set[str]:
-    """The text of each message that a model answered."""
-    query = select(calls.c.request).where(calls.c.run_id == run_id, calls.c.state == "valid", _TO_A_MODEL)
+    """The text of each message that was sent to a model."""
+    query = select(calls.c.request).where(calls.c.run_id == run_id, _TO_A_MODEL)
     with store.reading() as connection:
         return {message["content"] for request in connection.scalars(query) for message in request["messages"]}
 

@@ -50,6 +50,9 @@ class Skipped(BaseModel):
 class FileRead(BaseModel):
     source: str
     documents: int
+    path: str = Field(default="", description="Within the folder that was named.")
+    title: str = ""
+    date: str = Field(default="", description="As 2026-11-03, or empty.")
 
 
 class Sources(BaseModel):

@@ -56,11 +56,19 @@ def pinned_together(store: Store, file_digests: list[str]) -> bool:
 
 
 def files_read(connection: Connection, run_id: str) -> list[FileRead]:
-    count = select(func.count()).where(documents.c.file_digest == pins.c.file_digest).scalar_subquery()
-    query = select(pins.c.name, count).where(pins.c.run_id == run_id)
+    parts = documents.alias()
+    count = select(func.count()).where(parts.c.file_digest == pins.c.file_digest).scalar_subquery()
+    only = (
+        (documents.c.file_digest == pins.c.file_digest) & (documents.c.position == 0) & documents.c.corpus_id.is_(None)
+    )
+    heading = [documents.c.layout[key].as_string() for key in ("title", "date")]
+    query = select(pins.c.name, count, pins.c.path, *heading).outerjoin(documents, only).where(pins.c.run_id == run_id)
     # Pages are pinned as they arrive, so they are listed by name.
     query = query.order_by(case((pins.c.file_digest.endswith(WEB), pins.c.name), else_=""), pins.c.position)
-    return [FileRead(source=name, documents=size) for name, size in connection.execute(query)]
+    return [
+        FileRead(source=name, documents=size, path=path or "", title=title or "", date=date or "")
+        for name, size, path, title, date in connection.execute(query)
+    ]
 
 
 def files_unseen(connection: Connection, run_id: str) -> list[str]:

@@ -53,11 +53,14 @@ def make_passage(number: int, source: str, document: Document, spans: list[Span]
     return Passage(number=number, source=source, sentences=_sentences(number, 1, source, document, spans))
 
 
-def _sentences(number: int, first: int, source: str, document: Document, spans: list[Span]) -> list[Evidence]:
+def _sentences(
+    number: int, first: int, source: str, document: Document, spans: list[Span], path: str = ""
+) -> list[Evidence]:
     return [
         Evidence(
             id=f"S{number}.{n}",
             source=source,
+            path=path,
             quote=document.text[start:end],
             location=document.locate(start, end),
             start=start,
@@ -73,15 +76,20 @@ class Corpus:
     def __init__(self, files: list[SourceFile], replaced: Sequence[Replacement] = ()) -> None:
         self.sources = identify(files)
         self.documents = {name: source.document for name, source in self.sources.items()}
-        self.replaced = [each for each in replaced if each.old in self.sources and each.new in self.sources]
         self.index = Index(files)
         self.size = self.index.size  # The number of distinct passages.
         self.given_out: dict[int, Passage] = {}  # What `Library` has given to a protocol.
-        self._successors = {each.old: self.sources[each.new] for each in self.replaced}
         self._numbered = {source.number: source for source in self.sources.values()}
+        self.observe(replaced)
+
+    def observe(self, replaced: Sequence[Replacement]) -> None:
+        """Take these as the replacements among the sources."""
+        self.replaced = [each for each in replaced if each.old in self.sources and each.new in self.sources]
+        self._successors = {each.old: self.sources[each.new] for each in self.replaced}
         preferred = sorted(self.sources.values(), key=lambda source: source.name in self._successors)
         self._order = {source.number: n for n, source in enumerate(preferred)}
         self._holder = {(source.digest, source.position): source.number for source in reversed(preferred)}
+        vars(self).pop("inventory", None)
 
     @cached_property
     def inventory(self) -> list[Listing]:
@@ -107,6 +115,14 @@ class Corpus:
         pairs = zip(sources, starts, strict=True)
         return self.passages([source.number * _PER_SOURCE + first for source, firsts in pairs for first in firsts])
 
+    def sentences_at_ends(self, source: Source, reach: int) -> list[Evidence]:
+        """The sentences of the passages within so many characters of a source's start or end."""
+        [firsts] = self.index.starts([(source.digest, source.position)])
+        found = zip(firsts, self.index.spans(Place(source.digest, source.position, n) for n in firsts), strict=True)
+        end = len(source.document.text) - reach
+        near = [(first, spans) for first, spans in found if spans[0][0] < reach or spans[-1][1] > end]
+        return [each for first, spans in near for each in self._passage(source, first, spans).sentences]
+
     def keyword_search(self, query: str, limit: int) -> list[int]:
         """Passage numbers, best first."""
         ranks = self.index.search(query, limit + _TIES)
@@ -124,7 +140,7 @@ class Corpus:
         return numbers
 
     def _passage(self, source: Source, first: int, spans: list[Span]) -> Passage:
-        sentences = _sentences(source.number, first, source.name, source.document, spans)
+        sentences = _sentences(source.number, first, source.name, source.document, spans, source.path)
         number = source.number * _PER_SOURCE + first
         return Passage(number=number, source=source.name, sentences=sentences, **self._heading(source))
 

@@ -1,23 +1,28 @@
-"""From the paths that the user named to the files that were read and those that were skipped."""
+"""From the paths, addresses and uploads that the user gave to the files that were read and those that were skipped."""
 
 import hashlib
 import os
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
-from pathlib import Path, PurePath
+from itertools import pairwise
+from pathlib import Path, PurePath, PurePosixPath
 
 from rebut.errors import InputError
 from rebut.record.documents import Document, SourceFile
 from rebut.record.results import Skipped
-from rebut.sources import readers
+from rebut.sources import exclusions, readers
+from rebut.sources.folders import walk
 from rebut.sources.readers.plain import Unreadable
 from rebut.text import storable
 
 MAX_FILES = 10_000
+MAX_ENTRIES = 500_000  # Files and folders that are looked at, whether or not they are read.
+MAX_URLS = 100
 MAX_FILE_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 1_000_000_000
-MAX_DEPTH = 50
+_LISTED_FOR_A_REASON = 200
 _OTHER_TYPE = "its type is not text, Markdown, PDF, DOCX, HTML, CSV or JSON Lines"
 
 Extracted = Callable[[str], list[Document]]  # Text already extracted from a file with this digest, if any.
@@ -40,94 +45,149 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    name: str
+    path: str  # Within its folder.
+    content: Path | bytes
+    refusal: str = ""
+    read_as: str = ""  # A file name that chooses the reader, if its own does not.
+
+
+def is_url(given: object) -> bool:
+    return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
+
+
 def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
-    reading, uploads = Reading(), [each for each in given if isinstance(each, Upload)]
-    on_disk = _survey(each for each in given if not isinstance(each, Upload))
-    sent = [(each, each.name, _unwanted(PurePath(each.name))) for each in uploads]
-    found: list[tuple[Path | Upload, str, str]] = [*on_disk, *sent]
-    for each, within, refusal in found:
-        name = storable(each.name if isinstance(each, Upload) else str(each))
-        try:
-            if refusal:
-                raise Unreadable(refusal)
-            file = _read(each.data if isinstance(each, Upload) else each.read_bytes(), name, extracted)
-        except Unreadable as error:
-            reading.skipped.append(Skipped(source=name, reason=str(error)))
-        except OSError as error:
-            reading.skipped.append(Skipped(source=name, reason=f"it cannot be opened ({error.strerror})"))
-        else:
-            reading.files.append(replace(file, path=storable(within)))
-            reading.skipped += _blank_pages(file)
+    reading = try_paths(given, extracted)
     if not reading.files:
         reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
         raise InputError(f"Nothing under --docs could be read. {reasons} Name other documents, or leave --docs out.")
     return reading
 
 
-def _survey(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path, str, str]]:
-    """Each file once, with the reason for leaving it unread if there is one. Limits are met before any reading."""
-    found: dict[str, tuple[Path, str, str]] = {}
+def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
+    """Like `read_paths`, but it is no error if everything is skipped."""
+    reading = Reading()
+    on_disk = _on_disk(each for each in given if not isinstance(each, Upload) and not is_url(each))
+    uploaded = [_uploaded(each) for each in dict.fromkeys(each for each in given if isinstance(each, Upload))]
+    for each in (*on_disk, *uploaded, *_online([str(each) for each in dict.fromkeys(filter(is_url, given))])):
+        name = storable(each.name)
+        try:
+            file = SourceFile(name, *_read(each, extracted), path=storable(each.path))
+        except Unreadable as error:
+            reading.skipped.append(Skipped(source=name, reason=str(error)))
+        except OSError as error:
+            reading.skipped.append(Skipped(source=name, reason=f"it cannot be opened ({error.strerror})"))
+        else:
+            reading.files.append(file)
+            reading.skipped += _blank_pages(file)
+    return Reading(named_apart(reading.files), _abridged(reading.skipped))
+
+
+def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
+    """The files, with a second "report.txt" renamed "report (2).txt"."""
+    given, kept = {file.name for file in files}, dict[str, SourceFile]()
+    for file in files:
+        renamed, count = file, 1
+        while renamed.name in kept or (count > 1 and renamed.name in given):
+            count += 1
+            renamed = replace(file, name=_numbered(file.name, count), path=file.path and _numbered(file.path, count))
+        kept[renamed.name] = renamed
+    return list(kept.values())
+
+
+def _numbered(name: str, number: int) -> str:
+    ending = PurePath(name).suffix
+    return f"{name.removesuffix(ending)} ({number}){ending}"
+
+
+def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
+    """Each file once. Limits are met before any reading, and only what would be read counts towards them."""
+    found: dict[str, _Candidate] = {}
+    wanted = size = 0
     for given in paths:
         root = Path(given).expanduser()
         if not os.fspath(given) or not os.path.exists(root):  # noqa: PTH110  Path.exists raises on a name too long.
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
-        entries = _walk(root, root.resolve(), 0) if root.is_dir() else iter([(root, _refusal(root))])
-        for path, refusal in islice(entries, MAX_FILES + 1):
+        for path, refusal in walk(root):
+            refusal = refusal or _wrong_type(path.name)
+            if (key := str(path) if refusal else os.path.realpath(path)) in found and (
+                refusal or not found[key].refusal
+            ):
+                continue
+            if not refusal:
+                wanted += 1
+                if (length := path.stat().st_size) > MAX_FILE_BYTES:
+                    refusal, length = f"it is larger than {MAX_FILE_BYTES // 10**6} MB; split it", 0
+                size += length
             within = path.name if path == root else path.relative_to(root).as_posix()
-            found.setdefault(str(path) if refusal else os.path.realpath(path), (path, within, refusal))
-        if len(found) > MAX_FILES:
-            raise InputError(f"--docs holds more than {MAX_FILES:,} files. Name a smaller folder.")
-    if sum(path.stat().st_size for path, _, refusal in found.values() if not refusal) > MAX_TOTAL_BYTES:
+            found[key] = _Candidate(str(path), within, path, refusal)
+            _require_within_limits(wanted, len(found), size)
+    read = {each.name for each in found.values() if not each.refusal}  # A file that git ignores may be named as well.
+    return [each for each in found.values() if not (each.refusal and each.name in read)]
+
+
+def _require_within_limits(wanted: int, entries: int, size: int) -> None:
+    if wanted > MAX_FILES:
+        raise InputError(f"--docs holds more than {MAX_FILES:,} files that could be read. Name a smaller folder.")
+    if entries > MAX_ENTRIES:
+        raise InputError(f"--docs holds more than {MAX_ENTRIES:,} files of any kind. Name a smaller folder.")
+    if size > MAX_TOTAL_BYTES:
         raise InputError(f"--docs holds more than {MAX_TOTAL_BYTES // 10**6:,} MB of documents. Name fewer.")
-    return list(found.values())
 
 
-def _walk(folder: Path, root: Path, depth: int) -> Iterator[tuple[Path, str]]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        yield folder, f"it cannot be opened ({error.strerror})"
+def _uploaded(upload: Upload) -> _Candidate:
+    """It keeps its folders, but cannot pass for a web address or for a file elsewhere."""
+    parts = [part for part in re.split(r"[/\\]", upload.name) if part not in ("", ".", "..")] or ["document"]
+    refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or _wrong_type(parts[-1])
+    return _Candidate("/".join(parts), "/".join(parts), upload.data, refusal)
+
+
+def _online(urls: list[str]) -> Iterator[_Candidate]:
+    if not urls:
         return
-    for path in paths:
-        if reason := _left_alone(path):
-            yield path, reason
-        elif not Path(os.path.realpath(path)).is_relative_to(root):
-            yield path, "it is a link that leads out of the folder"
-        elif path.is_symlink() and path.exists():
-            yield path, "it is a link to something else in the folder"
-        elif not path.is_dir():
-            yield path, _refusal(path)
-        elif depth >= MAX_DEPTH:
-            yield path, f"it is more than {MAX_DEPTH} folders deep"
+    if len(urls) > MAX_URLS:
+        raise InputError(f"--docs names more than {MAX_URLS} web addresses. Save the pages in a folder instead.")
+    from rebut.sources.web.documents import download_all
+
+    for url, answer in zip(urls, download_all(urls), strict=True):
+        name = re.sub(r"(?<=://)[^/]*@", "", url, count=1)  # A password in it is refused, and must not be stored.
+        if isinstance(answer, Unreadable):
+            yield _Candidate(name, name, b"", str(answer))
         else:
-            yield from _walk(path, root, depth + 1)
+            yield _Candidate(name, name, answer[0], read_as=f"page{answer[1]}")
 
 
-def _left_alone(path: PurePath) -> str:
-    return "it is hidden" if path.name.startswith(".") else "it is an Office lock file" * path.name.startswith("~$")
+def _wrong_type(name: str) -> str:
+    return "" if PurePath(name).suffix.lower() in readers.READERS else _OTHER_TYPE
 
 
-def _unwanted(name: PurePath) -> str:
-    return _left_alone(name) or _OTHER_TYPE * (name.suffix.lower() not in readers.READERS)
-
-
-def _refusal(path: Path) -> str:
-    if not path.is_file():
-        return "it is not a regular file"
-    if path.suffix.lower() not in readers.READERS:
-        return _OTHER_TYPE
-    if path.stat().st_size > MAX_FILE_BYTES:
-        return f"it is larger than {MAX_FILE_BYTES // 10**6} MB; split it"
-    return ""
-
-
-def _read(data: bytes, name: str, extracted: Extracted) -> SourceFile:
-    reader = readers.READERS[PurePath(name).suffix.lower()]
+def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document]]:
+    """Its digest and its documents."""
+    reader = readers.READERS.get(PurePosixPath(candidate.read_as or candidate.path).suffix.lower())
+    if candidate.refusal or reader is None:
+        raise Unreadable(candidate.refusal or _OTHER_TYPE)
+    data = candidate.content.read_bytes() if isinstance(candidate.content, Path) else candidate.content
+    if exclusions.holds_private_key(data):
+        raise Unreadable("it holds a private key")
     digest = f"{hashlib.sha256(data).hexdigest()}-{reader.__name__}-{readers.VERSION}"
     documents = extracted(digest) or [each for each in reader(data) if each.text.strip()]
     if not documents:
         raise Unreadable("it holds no text")
-    return SourceFile(name, digest, documents)
+    return digest, documents
+
+
+def _abridged(skipped: list[Skipped]) -> list[Skipped]:
+    """A repository may have thousands of files that are passed over for one reason. Beyond some, they are counted."""
+    counts: Counter[str] = Counter()
+    listed = []
+    for each in skipped:
+        counts[each.reason] += 1
+        if counts[each.reason] <= _LISTED_FOR_A_REASON:
+            listed.append(each)
+    more = {reason: count - _LISTED_FOR_A_REASON for reason, count in counts.items() if count > _LISTED_FOR_A_REASON}
+    return listed + [Skipped(source=f"{count:,} more", reason=reason) for reason, count in more.items()]
 
 
 def _blank_pages(file: SourceFile) -> list[Skipped]:

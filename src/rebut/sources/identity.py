@@ -50,11 +50,12 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
 def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
     """Those that a person or a model most likely means, whatever the letter case, the folders in front or the type."""
     wanted = _plain(name)
+    longest = max((path for each in sources if wanted.endswith(path := _plain(each.path))), key=len, default=None)
     tests: list[Callable[[Source], bool]] = [
         lambda source: name in (source.name, source.path),
         lambda source: wanted in (_plain(source.name), _plain(source.path), f"/s{source.number}"),
         lambda source: _plain(source.name).endswith(wanted),
-        lambda source: wanted.endswith(_plain(source.path)),
+        lambda source: _plain(source.path) == longest,
         lambda source: _plain(source.name).rpartition(".")[0].endswith(wanted),
         lambda source: bool(source.document.title) and _plain(source.document.title) == wanted,
     ]

@@ -2,6 +2,7 @@
 
 from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
+from rebut.sources.corpus import Passage
 from rebut.tools.tool import Tool, tool
 
 _PASSAGES = 6
@@ -23,5 +24,10 @@ def search_tools(debate: Debate) -> list[Tool]:
 
 
 async def _found(library: Library, query: str) -> str:
-    passages = await library.look_up(query, _PASSAGES)
-    return "\n\n".join(f"{p.source}, {p.sentences[0].location}:\n{p.text}" for p in passages) or "Nothing was found."
+    passages = await library.look_up(query, _PASSAGES, replaced_too=True)
+    return "\n\n".join(map(_shown, passages)) or "Nothing was found."
+
+
+def _shown(passage: Passage) -> str:
+    replaced = f" (REPLACED by {passage.replaced_by})" if passage.replaced_by else ""
+    return f"{passage.path or passage.source}{replaced}, {passage.sentences[0].location}:\n{passage.text}"

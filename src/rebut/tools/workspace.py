@@ -13,7 +13,8 @@ from typing import Annotated
 from pydantic import Field
 
 from rebut.sources import readers
-from rebut.sources.files import MAX_DEPTH, MAX_FILE_BYTES
+from rebut.sources.files import MAX_FILE_BYTES
+from rebut.sources.folders import MAX_DEPTH
 from rebut.sources.readers.plain import Unreadable, read_text
 from rebut.text import storable
 from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool

@@ -1,9 +1,10 @@
-"""Fetching a page that a search pointed to. Its address is a stranger's word, so it may lead only to the public web."""
+"""Fetching a page. Its address, or a redirect, is a stranger's word, so it may lead only to the public web."""
 
 import asyncio
 import ipaddress
 import socket
 import zlib
+from collections.abc import Callable
 
 import httpx2
 
@@ -14,23 +15,30 @@ from rebut.sources.web.services import MAX_CHARACTERS, USER_AGENT
 MAX_BYTES = 5_000_000
 MAX_SECONDS = 20.0
 MAX_REDIRECTS = 5
-_KINDS = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "application/pdf": ".pdf"}
+KINDS = {"text/html": ".html", "application/xhtml+xml": ".html", "text/plain": ".txt", "application/pdf": ".pdf"}
 _TRANSLATED = ipaddress.ip_network("64:ff9b::/96")  # NAT64, which carries an IPv4 address inside.
+
+FileType = Callable[[str], str | None]  # From a content type to an ending such as ".pdf", or None if it is unwanted.
 
 
 async def fetch_page(url: str) -> str:
     """The page's text. Raises `Unreadable`."""
-    try:
-        async with asyncio.timeout(MAX_SECONDS), connect() as http:
-            data, kind = await _follow(http, httpx2.URL(url))
-    except TimeoutError:
-        raise Unreadable(f"it took more than {MAX_SECONDS:g} s") from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, zlib.error) as error:
-        raise Unreadable(f"it cannot be fetched ({type(error).__name__})") from None
+    data, kind = await download(url, KINDS.get)
     documents = await asyncio.to_thread(READERS[kind], data)
     if not (text := "".join(document.text for document in documents)[:MAX_CHARACTERS]).strip():
         raise Unreadable("it holds no text")
     return text
+
+
+async def download(url: str, file_type: FileType) -> tuple[bytes, str]:
+    """The content and its file type. Raises `Unreadable`."""
+    try:
+        async with asyncio.timeout(MAX_SECONDS), connect() as http:
+            return await _follow(http, httpx2.URL(url), file_type)
+    except TimeoutError:
+        raise Unreadable(f"it took more than {MAX_SECONDS:g} s") from None
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, zlib.error) as error:
+        raise Unreadable(f"it cannot be fetched ({type(error).__name__})") from None
 
 
 def connect() -> httpx2.AsyncClient:
@@ -44,7 +52,7 @@ async def resolve(host: str) -> list[str]:
     return [str(each[4][0]) for each in found]
 
 
-async def _follow(http: httpx2.AsyncClient, url: httpx2.URL) -> tuple[bytes, str]:
+async def _follow(http: httpx2.AsyncClient, url: httpx2.URL, file_type: FileType) -> tuple[bytes, str]:
     for _ in range(MAX_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or url.userinfo:
             raise Unreadable("it is not a plain web address")
@@ -55,16 +63,16 @@ async def _follow(http: httpx2.AsyncClient, url: httpx2.URL) -> tuple[bytes, str
         named = {"headers": {"Host": url.netloc.decode()}, "extensions": {"sni_hostname": host}}
         async with http.stream("GET", url.copy_with(host=addresses[0]), **named) as response:  # type: ignore[arg-type]
             if not response.has_redirect_location:
-                return await _body(response)
+                return await _body(response, file_type)
             url = url.join(response.headers["Location"])
     raise Unreadable(f"it redirects more than {MAX_REDIRECTS} times")
 
 
-async def _body(response: httpx2.Response) -> tuple[bytes, str]:
-    kind = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+async def _body(response: httpx2.Response, file_type: FileType) -> tuple[bytes, str]:
+    kind = file_type(response.headers.get("Content-Type", "").partition(";")[0].strip().lower())
     if response.status_code != 200:
         raise Unreadable(f"it answered HTTP {response.status_code}")
-    if kind not in _KINDS:
+    if kind is None:
         raise Unreadable("it is not a web page, text or PDF")
     data = b""
     async for chunk in response.aiter_raw():
@@ -74,7 +82,7 @@ async def _body(response: httpx2.Response) -> tuple[bytes, str]:
         data = zlib.decompressobj(wbits=31).decompress(data, MAX_BYTES + 1)  # Bounded, unlike the client's own.
     if len(data) > MAX_BYTES:
         raise Unreadable(f"it is larger than {MAX_BYTES // 10**6} MB")
-    return data, _KINDS[kind]
+    return data, kind
 
 
 def _is_public(text: str) -> bool:

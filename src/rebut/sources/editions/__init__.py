@@ -1,0 +1,1 @@
+"""Sources that take the place of others, such as a corrected edition of a report."""

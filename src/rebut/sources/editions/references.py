@@ -1,0 +1,147 @@
+"""Which source a phrase such as "our report of 11 September" points to. In any doubt it points to none."""
+
+import re
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from rebut.case.copies import copy_groups
+from rebut.sources.editions.dates import Date, dates_in
+from rebut.sources.identity import Source
+from rebut.text import overlap, words
+
+_VERSIONS = "version|edition|revision|draft|issue"
+KINDS = (
+    f"(?:{_VERSIONS}|document|report|survey|assessment|study|review|audit|analysis|evaluation|paper|memo|memorandum|"
+    "note|notice|letter|e-?mail|message|policy|procedure|manual|handbook|guide|guidance|guideline|standard|"
+    "specification|agreement|contract|lease|licen[cs]e|offer|proposal|quote|quotation|estimate|tender|invoice|"
+    "statement|forecast|budget|plan|list|sheet|deck|presentation|certificate|bulletin|circular|update|correction|"
+    "erratum|file|one)"
+)
+MENTION = re.compile(r"super[sc]ede|replace(?:[sd]|ment for)|correct(?:s|ion of|ion to|ed \w+ of)|obsoletes")
+
+_HEAD = 400  # Characters in which a source gives its own title, date and code.
+_SAMPLE = 10_000
+_ALIKE = 0.4  # The share of words in common at which two texts may be editions of one document.
+_MOST_COPIES = 5
+_KIND = re.compile(KINDS, re.IGNORECASE)
+_ARTICLES = re.compile(r"^\W*(?:(?:the|our|my) )*", re.IGNORECASE)
+_ASIDE = re.compile(r";|,? (?:which|whose|that|because|so|but|with)\b|, and\b| [–—] ", re.IGNORECASE)
+_DOCUMENT = re.compile(rf"(?:(?!(?:of|in|to|from) )[\w'’./-]+,? ){{0,6}}(?P<kind>{KINDS})s?(?![\w'’-])", re.IGNORECASE)
+_PART = re.compile(
+    r"\b(?:clause|section|paragraph|page|table|figure|chart|schedule|annex|appendix|part|item|line|row|sentence|"
+    r"error|mistake|typo|misprint|number|total|date|name|wording)s?\b"
+    rf"|{KINDS}(?:['’]s| (?:given |made )?in (?:the|our))",
+    re.IGNORECASE,
+)
+_EARLIER = re.compile(rf"\b(?:previous|earlier|prior|last|first|original) (?:{_VERSIONS})s?\b", re.IGNORECASE)
+_CODE = re.compile(r"\b[A-Z]{1,6}(?:[-/]?| (?!(?:19|20)\d\d\b))\d{2,}(?:[-/]\w+)*")
+_VERSION = re.compile(r"(?<![^\W_])(?:v|version |rev\.? |revision |issue )(\d+(?:\.\d+)*)", re.IGNORECASE)
+
+
+class Edition:
+    """What a source says of itself."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text = source.document.text
+
+    @cached_property
+    def file(self) -> PurePosixPath:
+        return PurePosixPath(self.source.path.casefold())
+
+    @cached_property
+    def title(self) -> list[str]:
+        return words(self.source.document.title or self.text[:_HEAD].strip().partition("\n")[0])
+
+    @cached_property
+    def head(self) -> str:
+        """Its opening, up to any statement about another source, and its path."""
+        statement = MENTION.search(self.text[:_HEAD].lower())
+        return f"{self.text[: statement.start() if statement else _HEAD]}\n{self.source.path}"
+
+    @cached_property
+    def date(self) -> Date | None:
+        """The date at its head goes before the file's own, which may only be when it was saved."""
+        found = [*dates_in(self.head), *dates_in(self.source.document.date)]
+        return max(found, key=lambda each: bool(each.month), default=None)
+
+    def precedes(self, other: "Edition") -> bool:
+        return bool(self.date and other.date and self.date.is_before(other.date))
+
+    def has_name_of(self, other: "Edition") -> bool:
+        return self.file.stem == other.file.stem or self.title == other.title
+
+    def is_like(self, other: "Edition") -> bool:
+        return self.has_name_of(other) or overlap(self.text[:_SAMPLE], other.text[:_SAMPLE]) >= _ALIKE
+
+    def shares_subject_with(self, other: "Edition") -> bool:
+        shared = set(words(self.text[:_HEAD])) & set(words(other.text[:_HEAD]))
+        telling = [word for word in shared if len(word) > 4 and not _KIND.match(word) and not any(dates_in(word))]
+        return len(telling) >= 2
+
+
+class Reference:
+    """It must name a whole document: by file name, title, code, version or date, or as the speaker's earlier self."""
+
+    def __init__(self, phrase: str, speaker: Edition) -> None:
+        self._phrase = _ARTICLES.sub("", _ASIDE.split(phrase)[0])
+        self._speaker = speaker
+        self._document = _DOCUMENT.match(self._phrase)  # Such as "September report". Else a name must come first.
+        self._code = _CODE.search(self._phrase) if self._document else _CODE.match(self._phrase)
+        self._version = _VERSION.search(self._phrase)
+        self._date = next(dates_in(_CODE.sub("", self._phrase)), None)
+
+    def among(self, sources: list[Edition]) -> list[Edition]:
+        if _PART.search(self._phrase):
+            return []
+        if named := list(filter(self._gives_file_name, sources)):
+            return _if_one([each for each in named if str(each.file) in self._phrase.casefold()] or named)
+        titled = list(filter(self._gives_title, sources))
+        fitting = list(filter(self._fits, titled or sources))
+        if titled or self._code:
+            return _if_one([each for each in fitting if each.is_like(self._speaker)] or fitting)
+        if self._version:
+            return _if_one([each for each in fitting if each.is_like(self._speaker)])
+        if self._document and self._date:
+            alike = [each for each in fitting if each.is_like(self._speaker)]
+            return _if_one(alike or list(filter(self._is_of_the_kind, fitting)))
+        if self._document and _EARLIER.search(self._phrase):
+            earlier = [each for each in sources if each.has_name_of(self._speaker) and each.precedes(self._speaker)]
+            return earlier if words(self._phrase)[0] in ("all", "any") else _if_one(earlier)
+        return []
+
+    def _gives_file_name(self, source: Edition) -> bool:
+        if not source.file.suffix or source.file.name not in (phrase := self._phrase.casefold()):
+            return False
+        start = r"(?<![\w.-])" if self._document else r"^(?:\S*/)?"
+        return bool(re.search(rf"{start}{re.escape(source.file.name)}(?!\w)", phrase))
+
+    def _gives_title(self, source: Edition) -> bool:
+        said = self._words if self._document else self._words[: len(source.title)]
+        return len(source.title) > 1 and _has(said, source.title)
+
+    def _fits(self, source: Edition) -> bool:
+        """Whether it has the code, the version and the date, as far as they are given."""
+        if self._date and not (source.date and self._date.fits(source.date)):
+            return False
+        if self._version and self._version[1] not in _VERSION.findall(source.head):
+            return False
+        return not self._code or _has(words(source.head), words(self._code[0]))
+
+    def _is_of_the_kind(self, source: Edition) -> bool:
+        assert self._document
+        return self._document["kind"].lower() in words(source.head) and source.shares_subject_with(self._speaker)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return words(self._phrase)
+
+
+def _has(tokens: list[str], part: list[str]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(tokens)} "
+
+
+def _if_one(found: list[Edition]) -> list[Edition]:
+    """All of them if they are one document, perhaps saved more than once, and else none."""
+    texts = {each.source.name: each.text for each in found}
+    return found if len(found) <= _MOST_COPIES and len(copy_groups(texts)) == 1 else []

@@ -1,0 +1,90 @@
+"""What in a folder is never read: secrets, hidden files, installed packages, and whatever git ignores."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from pathspec import GitIgnoreSpec
+
+SECRET = "it may hold keys or passwords"
+HIDDEN = "it is hidden"
+LOCK_FILE = "it is an Office lock file"
+PACKAGES = "it holds installed packages or compiled code"
+IGNORED = "git ignores it"
+
+_MAX_IGNORE_BYTES = 1_000_000
+_SETTINGS = r"(\.(json|ya?ml|toml|ini|cfg|conf|properties|xml))"
+_SECRET_NAME = re.compile(
+    rf"""
+    \.env([._-].*|rc)? | .*\.env | env\.(local|dev|development|prod|production|staging|test)
+    | .*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|ovpn|tfvars|tfvars\.json|tfstate)
+    | id_(rsa|dsa|ecdsa|ed25519).* | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials) | kubeconfig
+    | (.*[._-])?(secrets?|credentials)([._-].*)?{_SETTINGS} | secrets | credentials
+    | (service[_-]?account.*|tokens?|api[_-]?keys?){_SETTINGS} | (api[_-]?keys?|passwords?)(\.txt)?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PRIVATE_KEY = re.compile(rb"PRIVATE KEY(?: BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{40}", re.DOTALL)
+
+
+def is_secret(name: str) -> bool:
+    return bool(_SECRET_NAME.fullmatch(name))
+
+
+def holds_private_key(data: bytes) -> bool:
+    return bool(_PRIVATE_KEY.search(data))
+
+
+def left_alone(name: str) -> str:
+    """Why a file or folder of this name is passed over, if it is."""
+    if is_secret(name):
+        return SECRET
+    if name in ("node_modules", "__pycache__", "site-packages"):
+        return PACKAGES
+    return HIDDEN if name.startswith(".") else LOCK_FILE if name.startswith("~$") else ""
+
+
+@dataclass(frozen=True)
+class Ignored:
+    """The .gitignore files that apply in a folder, outermost first, each with the folder that it is in."""
+
+    rules: tuple[tuple[PurePath, GitIgnoreSpec], ...] = ()
+
+    @classmethod
+    def above(cls, folder: Path) -> "Ignored":
+        """The rules of the repository that a folder is in. If they ignore all of it, naming it overrules them."""
+        line = [folder, *folder.parents]
+        top = next((n for n, each in enumerate(line) if (each / ".git").exists()), None)
+        if top is None:
+            return cls()
+        ignored = cls()._with(line[top], line[top] / ".git" / "info" / "exclude")
+        for parent in reversed(line[1 : top + 1]):
+            ignored = ignored.within(parent)
+        return cls() if ignored.covers(folder / "any-file-at-all", is_folder=False) else ignored
+
+    def within(self, folder: Path) -> "Ignored":
+        return self._with(folder, folder / ".gitignore")
+
+    def covers(self, path: PurePath, *, is_folder: bool) -> bool:
+        for folder, spec in reversed(self.rules):
+            verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+            if verdict is not None:
+                return verdict
+        return False
+
+    def _with(self, folder: Path, file: Path) -> "Ignored":
+        with suppress(OSError):
+            if file.is_file() and file.stat().st_size <= _MAX_IGNORE_BYTES:
+                lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+                return Ignored((*self.rules, (folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))))
+        return self
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line too."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True

@@ -1,0 +1,37 @@
+"""Documents that the user named by their web address."""
+
+import asyncio
+import mimetypes
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import PurePosixPath
+
+from rebut.sources.readers import READERS
+from rebut.sources.readers.plain import Unreadable
+from rebut.sources.web import fetch
+
+_AT_ONCE = 8
+_VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/zip")
+
+
+def download_all(urls: Sequence[str]) -> list[tuple[bytes, str] | Unreadable]:
+    """Each one's content and file type, or why it has none. Threads are used, since the caller may have a loop."""
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        return list(threads.map(_download, urls))
+
+
+def _download(url: str) -> tuple[bytes, str] | Unreadable:
+    try:
+        return asyncio.run(fetch.download(url, partial(_file_type, url)))
+    except Unreadable as error:
+        return error
+
+
+def _file_type(url: str, content_type: str) -> str | None:
+    """The server's word counts, unless it is vague."""
+    named = PurePosixPath(re.split(r"[?#]", url)[0]).suffix.lower()
+    stated = fetch.KINDS.get(content_type) or mimetypes.guess_extension(content_type)
+    choices = [named, stated] if content_type in _VAGUE_TYPES else [stated, named]
+    return next((each for each in choices if each in READERS), None)
