@@ -17,7 +17,7 @@ def check(server, docs):
         cited = {
             sign: [k for k, text in shown(request) for w in claim if w[0] == sign and w[1:] in text] for sign in "+-"
         }
-        return {"reason": "", "supporting": cited["+"] + ["S99.9"] * ("invented" in claim), "refuting": cited["-"]}
+        return {"reason": "", "supporting": cited["+"], "refuting": cited["-"]}
 
     server.script = clerk
     return lambda *claim, **more: rebut.check(*claim, model="compat:m-1", base_url=server.url, docs=docs, **more)
@@ -31,7 +31,6 @@ def check(server, docs):
         ("Trams pay +saves -expensive", "disputed", ["refutes", "supports"]),
         ("Trams are blue", "unknown", []),
         ("Trips are 70% quicker +journey", "unknown", []),
-        ("Trams fly invented", "unknown", []),
     ],
 )
 def test_a_label_rests_on_stored_sentences(check, claim, label, bearings):
@@ -65,6 +64,34 @@ def test_a_wrong_file_of_claims_names_its_line(check, tmp_path, content, message
         check(claims=write_files(tmp_path, {"c.csv": content}) / "c.csv")
 
 
+@pytest.mark.parametrize(
+    "cite", [lambda ids: [ids[0].partition(".")[0]], lambda ids: [f"[{ids[0]}, {ids[1]}]".lower()]]
+)
+def test_oddly_written_ids_are_read(check, server, cite):
+    server.script = lambda request: {"reason": "", "supporting": cite([k for k, _ in shown(request)]), "refuting": []}
+    result = check("The tram line helps")
+    assert (result.claims[0].label, result.usage.calls) == ("supported", 1)
+
+
+@pytest.mark.parametrize("lists", [lambda first: (["S99.9"], []), lambda first: ([first], [first])])
+def test_an_invented_or_ambiguous_id_is_asked_again_and_never_a_label(check, server, lists):
+    def clerk(request):
+        supporting, refuting = lists(shown(request)[0][0])
+        return {"reason": "", "supporting": supporting, "refuting": refuting}
+
+    server.script = clerk
+    result = check("The tram line helps")
+    assert (result.status, result.claims, result.usage.calls) == ("stopped", [], 3)
+
+
+def test_an_unknown_gives_its_reason_and_the_nearest_passage(check):
+    result = check("Trips are 70% quicker +journey")
+    [checked] = result.claims
+    assert "70" in checked.reason
+    assert "journey" in checked.nearest[0].quote
+    assert checked.reason in rebut.export(result.id)
+
+
 def test_a_failed_call_is_not_the_label_unknown(check, server, tmp_path):
     clerk = server.script
     server.script = lambda request: Answer("") if "Blue" in request.prompt else clerk(request)
@@ -78,4 +105,4 @@ def test_the_command_needs_one_claim_or_a_file_and_sources(server, docs):
     options = ["-m", "compat:m-1", "--base-url", server.url, "--json"]
     assert [cli("check", *each, *options).returncode for each in (["--docs", docs], ["Trams are blue"])] == [2, 2]
     [checked] = json.loads(cli("check", "Trams are blue", "--docs", docs, *options).stdout)["claims"]
-    assert checked == {"id": 1, "claim": "Trams are blue", "label": "unknown", "evidence": []}
+    assert checked.items() >= {"id": 1, "claim": "Trams are blue", "label": "unknown", "evidence": []}.items()

@@ -1,19 +1,25 @@
 """The clerk checks claims against stored text, and surveys the sources for both sides alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rebut.case.question import Question
 from rebut.case.score import EvidenceScore, Finding, score_evidence
+from rebut.clerk.encoder_reader import EncoderReader
+from rebut.clerk.figures import missing_figures
 from rebut.clerk.inspection import Draft as Draft
 from rebut.clerk.inspection import inspect
 from rebut.clerk.library import Dossier, Library
+from rebut.clerk.model_reader import ModelReader
 from rebut.clerk.quotes import flag_misquotations
-from rebut.clerk.readers import ModelReader, NliReader, Reader
+from rebut.clerk.reader import Answers, Reader, Reading
 from rebut.engine.debate import Debate
+from rebut.models.embedded.encoders import Pair
 from rebut.record.blocks import Claim
+from rebut.record.ledger import Relation
 from rebut.sources.corpus import Passage
 
 SURVEY_PASSAGES = 48
+_PASSAGES_FOR_A_STATEMENT = 8
 
 
 class Clerk:
@@ -22,7 +28,9 @@ class Clerk:
     def __init__(self, debate: Debate) -> None:
         self._debate = debate
         self.library = Library(debate) if debate.sourced else None
-        self._nli = NliReader(debate) if debate.spec.clerk == "nli" else None
+        self._by_encoders = EncoderReader(debate) if debate.spec.clerk == "nli" else None
+        # None if the run was set up without the embedded encoders.
+        self.encoders = debate.spec.encoders if self._by_encoders or debate.spec.retrieval == "semantic" else None
         self._desks: dict[str, Reader] = {}
 
     async def check(self, drafts: Sequence[Draft], shown: Dossier, desk: str) -> list[Claim]:
@@ -41,6 +49,29 @@ class Clerk:
     async def sort(self, motion: Question, passages: Sequence[Passage], desk: str) -> list[Finding]:
         return await self._reader(desk).sort(motion, passages) if passages else []
 
+    async def read(self, statement: str, desk: str, *, condition: bool = False) -> Reading:
+        """Look a statement up. A `condition` describes a finding, and may be met by figures other than its own."""
+        if not self.library or not (passages := await self.library.look_up(statement, _PASSAGES_FOR_A_STATEMENT)):
+            return Reading(reason="No source mentions it.")
+        reading = await self._reader(desk).read(statement, passages, condition=condition)
+        supporting = [each for each in reading.evidence if each.bearing == "supports"]
+        figures = missing_figures(statement, " ".join(self.library.surroundings(supporting)))
+        if figures and supporting and not condition:
+            if refuting := [each for each in reading.evidence if each not in supporting]:
+                return Reading(evidence=refuting)
+            return Reading(reason=f"The nearest passage does not give {', '.join(figures)}.", nearest=list(supporting))
+        reading.reason = flag_misquotations(reading.reason, [statement, *(each.text for each in passages)])
+        return reading
+
+    async def relate(self, pairs: Sequence[Pair], desk: str = "compare") -> list[Relation | None]:
+        return await self._reader(desk).relate(pairs) if pairs else []
+
+    async def answer(
+        self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str, desk: str = "gaps"
+    ) -> Answers:
+        """Both are by id. A new question is raised only if it matters to the goal."""
+        return await self._reader(desk).answer(questions, statements, goal) if statements else Answers({}, [])
+
     async def survey(self, motion: Question, queries_of_both: Sequence[str]) -> EvidenceScore | None:
         """Weigh what a neutral search finds, whether or not anyone cited it. None if there are no sources.
 
@@ -58,5 +89,5 @@ class Clerk:
     def _reader(self, desk: str) -> Reader:
         assert self.library is not None
         if desk not in self._desks:
-            self._desks[desk] = self._nli or ModelReader(self._debate, self.library, f"clerk-{desk}")
+            self._desks[desk] = self._by_encoders or ModelReader(self._debate, self.library, desk)
         return self._desks[desk]

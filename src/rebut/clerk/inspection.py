@@ -30,7 +30,7 @@ def inspect(draft: Draft, shown: Dossier, library: Library | None, spec: Spec) -
     """The claim with its stored text attached, and with a note if code alone can settle it."""
     if library is None:
         return _marked(draft.claim, "unverified", "No sources were given.")
-    evidence, unknown = _look_up([*draft.cites, *_CITED_IN_TEXT.findall(draft.claim.text)], shown)
+    evidence, unknown = look_up([*draft.cites, *_CITED_IN_TEXT.findall(draft.claim.text)], shown)
     text = html.unescape(_CITED_IN_TEXT.sub("", draft.claim.text))
     claim = draft.claim.model_copy(update={"text": text, "evidence": evidence, "note": ""})
     cited = " ".join(each.quote for each in sorted(evidence, key=lambda each: (each.source, each.start)))
@@ -54,7 +54,7 @@ def cited_sentences(prose: str) -> list[str]:
     return [sentence for sentence in found if _CITED_IN_TEXT.search(sentence)]
 
 
-def _look_up(cites: Sequence[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
+def look_up(cites: Sequence[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
     """The cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
     found: dict[str, Evidence] = {}
     unknown = []

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from rebut.clerk.bearing import LABELS, weigh_statement
-from rebut.clerk.library import Library
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.reader import LABELS
 from rebut.engine.debate import Debate
 from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
 from rebut.record.blocks import Block, Quotes, Text
@@ -11,13 +11,13 @@ from rebut.record.blocks import Block, Quotes, Text
 
 async def check(debate: Debate, options: CheckOptions) -> Checks:
     claims = options.claims or [Given(id=1, claim=debate.spec.question)]
-    library, waiting = Library(debate), iter(enumerate(claims))
+    clerk, waiting = Clerk(debate), iter(enumerate(claims))
     done: dict[int, Checked] = {}
 
     async def work() -> None:
         for number, given in waiting:
-            label, evidence = await weigh_statement(debate, library, number, given.claim)
-            done[number] = Checked(**dict(given), label=label, evidence=evidence)
+            reading = await clerk.read(given.claim, str(number + 1))
+            done[number] = Checked(**dict(given), **dict(reading), label=reading.label)
             debate.progress(f"{len(done)} of {len(claims)} claims checked")
 
     debate.phase("Checking")
@@ -36,6 +36,10 @@ def _outcome(claims: list[Checked]) -> Checks:
         for bearing in ("supports", "refutes"):
             if quoted := [quote for quote in each.evidence if quote.bearing == bearing]:
                 memo.append(Quotes(label=bearing.capitalize(), evidence=list(quoted)))
+        if each.reason:
+            memo.append(Text(label="Why", text=each.reason))
+        if each.nearest:
+            memo.append(Quotes(label="Nearest", evidence=each.nearest))
     counts = Counter(each.label for each in claims)
     tally = ", ".join(f"{counts[label]} {label}" for label in LABELS.values())
     return Checks(claims=claims, memo=memo, summary=f"{claims[0].label.capitalize() if len(claims) == 1 else tally}.")

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from rebut.clerk.bearing import Label, Quotation
+from rebut.clerk.reader import Label, Quotation
 from rebut.engine.flags import NO_FLAG
 from rebut.engine.format import Options
+from rebut.record.blocks import Evidence
 from rebut.record.results import Outcome, Result
 
 
@@ -25,6 +26,8 @@ class Checked(BaseModel):
     claim: str
     label: Label
     evidence: list[Quotation]
+    reason: str = Field(default="", description="Why the label is unknown.")
+    nearest: list[Evidence] = Field(default=[], description="If it is unknown, what came nearest to settling it.")
 
 
 class Checks(Outcome):

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from rebut.case.motion import parse_motion
-from rebut.clerk.bearing import weigh_statement
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.format import Position
 from rebut.errors import InputError
@@ -15,11 +13,11 @@ from rebut.record.blocks import Block, Heading, Items, Quotes, Side, Text
 
 
 async def contest(debate: Debate, options: ContestOptions) -> Challenge:
-    library = Library(debate)
+    clerk = Clerk(debate)
 
     async def test(number: int, position: Position) -> Tested:
-        label, evidence = await weigh_statement(debate, library, number, position.text, condition=position.is_condition)
-        return Tested(**dict(position), label=label, evidence=evidence)
+        reading = await clerk.read(position.text, str(number + 1), condition=position.is_condition)
+        return Tested(**dict(position), label=reading.label, evidence=reading.evidence)
 
     debate.phase("Testing the new documents")
     tested = await debate.together(test(*each) for each in enumerate(options.positions))
@@ -29,7 +27,7 @@ async def contest(debate: Debate, options: ContestOptions) -> Challenge:
     )
     with suppress(InputError):  # Research may have asked a question that does not have two sides.
         motion = parse_motion(debate.spec.question)
-        found.evidence_score = await Clerk(debate).survey(motion, [])
+        found.evidence_score = await clerk.survey(motion, [])
 
     found.reasons = list(_reasons(found, options.winner))
     found.reopen = bool(found.reasons)

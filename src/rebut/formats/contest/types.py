@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from rebut.case.score import EvidenceScore
-from rebut.clerk.bearing import Label, Quotation
+from rebut.clerk.reader import Label, Quotation
 from rebut.engine.format import Options, Position
 from rebut.record.blocks import Side
 from rebut.record.results import Outcome, Result

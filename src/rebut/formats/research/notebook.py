@@ -2,25 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import Self
 
 from rebut.case.beliefs import Snapshot
 from rebut.case.graph import Graph
-from rebut.clerk import relations
+from rebut.clerk.clerk import Clerk
 from rebut.clerk.neighbours import Neighbours
 from rebut.engine.debate import Debate
-from rebut.formats.research.gaps import review_gaps
 from rebut.formats.research.scouts import Haul, Scouts
 from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round
 from rebut.record import ledger
 from rebut.record.blocks import Evidence
-from rebut.record.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed, Relation
+from rebut.record.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 
 _RECALLED = 40  # Statements from a namespace's earlier questions.
 _MOST_PAIRS = 80  # In one round.
+_MOST_OPEN = 6  # Gaps. A new one opens only while there are fewer.
 
 
 class Notebook:
@@ -28,10 +27,8 @@ class Notebook:
         self._debate, self._frame, self._namespace = debate, frame, options.namespace
         self._store, self._topic = debate.line.journal.store, frame.question
         self.graph = Graph(options.trust)
-        by_meaning = debate.spec.clerk == "nli" or debate.spec.retrieval == "semantic"
-        self._neighbours = Neighbours(
-            debate.spec.encoders if by_meaning else None, self._store if self._namespace else None
-        )
+        self._clerk = Clerk(debate)
+        self._neighbours = Neighbours(self._clerk.encoders, self._store if self._namespace else None)
         self.tried: Counter[str] = Counter()
         self.changes: list[Entry] = []  # This run's own.
 
@@ -57,7 +54,8 @@ class Notebook:
         unread = self.graph.about(self._topic) if number == 1 else set(new)  # Recalled beliefs may answer gaps too.
         statements = {name: self.graph.observations[name].text for name in sorted(unread)}
         open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
-        answers, raised = await review_gaps(self._debate, self._frame, open_gaps, statements)
+        answers, raised = await self._clerk.answer(open_gaps, statements, self._frame.goal)
+        raised = [shorten(text, 2_000) for text in raised[:1] if len(open_gaps) - len(answers) < _MOST_OPEN]
         self._record(
             [GapResolved(gap=gap, by=by) for gap, by in answers.items()], "clerk", f"answered in round {number}"
         )
@@ -99,11 +97,7 @@ class Notebook:
         pairs = await debate.step("clerk", "neighbours", new, list[tuple[str, str]], candidates)
         texts = [(said[a].text, said[b].text) for a, b in pairs]
         debate.progress(f"Comparing {len(pairs)} pairs of statements")
-        if debate.spec.clerk == "nli":
-            work = partial(relations.by_entailment, debate.spec.encoders, texts)
-            found = await debate.step("clerk", "relations", texts, list[Relation | None], work)
-        else:
-            found = await relations.by_model(debate, texts)
+        found = await self._clerk.relate(texts)
         return [Linked(between=pair, relation=each) for pair, each in zip(pairs, found, strict=True) if each]
 
     async def _recall(self, namespace: str, scouts: Scouts) -> None:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 Scores = NDArray[np.float32]
 Pair = tuple[str, str]
 
+ENTAILED = 0.7  # The probability from which a premise counts as saying what its hypothesis says.
+
 _BATCH = 16
 _REMEMBERED = 20_000
 _vectors: dict[tuple[str, str], Any] = {}  # By model and text. Searches meet the same passages again and again.

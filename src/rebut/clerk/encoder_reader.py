@@ -1,0 +1,83 @@
+"""The clerk's reading, by the embedded encoders. Each piece of it is a step of the run, so that it replays."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from rebut.case.question import Question
+from rebut.case.score import Finding
+from rebut.clerk import bearing, relations, stance
+from rebut.clerk.reader import Answers, Check, Reading
+from rebut.engine.debate import Debate
+from rebut.models.embedded.encoders import ENTAILED, Pair
+from rebut.record.blocks import Claim
+from rebut.record.ledger import Relation
+from rebut.sources.corpus import Passage
+
+_CONTRADICTED = 0.95  # A probability.
+_ANSWERS = 5.0  # The reranker's logit. It was trained on whether a passage answers a question.
+_MOST_ANSWERS = 3
+_MOST_SENTENCES = 160
+
+
+class EncoderReader:
+    def __init__(self, debate: Debate) -> None:
+        self._debate = debate
+        self._encoders = debate.spec.encoders
+        self._leanings: dict[str, float] = {}  # The survey and the advocates meet many of the same sentences.
+
+    async def check(self, claims: Sequence[Claim]) -> list[Check]:
+        pairs = [(" ".join(stance.plain(each.quote) for each in claim.evidence), claim.text) for claim in claims]
+
+        async def work() -> list[Check]:
+            self._debate.progress("The clerk is checking claims")
+            return [_check_from(entailed, denied) for entailed, _, denied in await self._encoders.weigh(pairs)]
+
+        return await self._debate.step("clerk", "check", pairs, list[Check], work)
+
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
+        async def work() -> list[Finding]:
+            relevant = (await stance.relevant(self._encoders, motion, passages))[:_MOST_SENTENCES]
+            async with self._debate.exclusively("stance"):
+                new = list(dict.fromkeys(each.quote for each, _ in relevant if each.quote not in self._leanings))
+                self._debate.progress(f"The clerk is weighing {len(new)} sentences")
+                self._leanings.update(zip(new, await stance.leanings(self._encoders, motion, new), strict=True))
+            return [
+                Finding(side="for" if lean > 0 else "against", evidence=each, strength=round(abs(lean) * nearness, 3))
+                for each, nearness in relevant
+                if (lean := self._leanings[each.quote])
+            ]
+
+        return await self._debate.step("clerk", "sort", [each.number for each in passages], list[Finding], work)
+
+    async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
+        work = partial(bearing.read, self._encoders, statement, passages, condition=condition)
+        return await self._debate.step("clerk", "reading", [statement, [e.number for e in passages]], Reading, work)
+
+    async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:
+        work = partial(relations.by_entailment, self._encoders, pairs)
+        return await self._debate.step("clerk", "relations", pairs, list[Relation | None], work)
+
+    async def answer(self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str) -> Answers:
+        async def work() -> dict[str, list[str]]:
+            answered, names = {}, list(statements)
+            for name, question in questions.items():
+                scores = await self._encoders.rerank([(question, text) for text in statements.values()])
+                if by := [
+                    names[n] for n in np.argsort(-scores, kind="stable")[:_MOST_ANSWERS] if scores[n] >= _ANSWERS
+                ]:
+                    answered[name] = sorted(by)
+            return answered
+
+        return Answers(
+            await self._debate.step("clerk", "gaps", [questions, list(statements)], dict[str, list[str]], work), []
+        )
+
+
+def _check_from(entailed: float, contradicted: float) -> Check:
+    if entailed >= ENTAILED:
+        return Check(status="supported", reason="The cited text entails the claim.")
+    if contradicted >= _CONTRADICTED:
+        return Check(status="contradicted", reason="The cited text conflicts with the claim.")
+    return Check(status="unsupported", reason="The cited text does not say this.")

@@ -1,0 +1,147 @@
+"""The clerk's reading, by a language model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+from pydantic import Field, create_model, model_validator
+
+from rebut.case.question import Question
+from rebut.case.score import Finding
+from rebut.clerk.inspection import look_up
+from rebut.clerk.library import Dossier, Library
+from rebut.clerk.reader import Answers, Check, Quotation, Reading
+from rebut.clerk.relations import identical, same_figures
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply, keyed
+from rebut.engine.templates import Prompts
+from rebut.models.embedded.encoders import Pair
+from rebut.record.blocks import SIDES, Claim
+from rebut.record.ledger import Relation
+from rebut.sources.corpus import Passage
+
+prompts = Prompts("rebut.clerk")
+
+_PAIRS_A_CALL = 40
+
+
+class Confirmation(Reply):
+    reason: str = Field(description="One sentence.")
+    same_subject_place_and_time: bool
+    could_both_be_true: bool
+
+
+class ModelReader:
+    def __init__(self, debate: Debate, library: Library, desk: str) -> None:
+        self._library = library
+        rules = prompts("clerk_rules", spec=debate.spec)
+        self._seat = debate.seat(f"clerk-{desk}", rules, role="clerk")
+        self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role="clerk")
+
+    async def check(self, claims: Sequence[Claim]) -> list[Check]:
+        kind = keyed("Checks", [claim.id for claim in claims], Check)
+        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings)
+        reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
+        return [getattr(reply, claim.id) for claim in claims]
+
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
+        shown = _dossier(passages)
+
+        class Sorting(Reply):
+            helps_for: list[str] = Field(description="Sentence ids.")
+            helps_against: list[str] = Field(description="Sentence ids.")
+
+            @model_validator(mode="after")
+            def _names_a_sentence(self) -> Self:
+                found, unknown = look_up([*self.helps_for, *self.helps_against], shown)
+                if unknown and not found:
+                    raise ValueError("none of the ids is that of a sentence given")
+                return self
+
+        prompt = prompts("clerk_sort", motion=motion, passages=passages)
+        reply = await self._seat.ask(prompt, Sorting, tokens=1_000, remember=False)
+        pro, con = _ids(reply.helps_for, shown), _ids(reply.helps_against, shown)
+        return [
+            Finding(side=SIDES[name in con], evidence=sentence)
+            for name, sentence in shown.sentences.items()
+            if name in pro ^ con
+        ]
+
+    async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
+        shown = _dossier(passages)
+
+        class Bearings(Reply):
+            reason: str = Field(description="One sentence.")
+            supporting: list[str] = Field(description="Sentence ids.")
+            refuting: list[str] = Field(description="Sentence ids.")
+
+            @model_validator(mode="after")
+            def _has_one_meaning(self) -> Self:
+                if unknown := look_up([*self.supporting, *self.refuting], shown)[1]:
+                    raise ValueError(f"{', '.join(unknown)} is not the id of a sentence given")
+                if both := _ids(self.supporting, shown) & _ids(self.refuting, shown):
+                    raise ValueError(f"{', '.join(sorted(both))} is in both lists")
+                return self
+
+        prompt = prompts("clerk_condition" if condition else "clerk_read", claim=statement, passages=passages)
+        reply = await self._seat.ask(prompt, Bearings, tokens=300, remember=False)
+        supporting, refuting = _ids(reply.supporting, shown), _ids(reply.refuting, shown)
+        evidence = [
+            Quotation(**dict(sentence), bearing="supports" if name in supporting else "refutes")
+            for name, sentence in shown.sentences.items()
+            if name in supporting | refuting
+        ]
+        return Reading(evidence=evidence) if evidence else Reading(reason=reply.reason, nearest=passages[0].sentences)
+
+    async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:
+        relations: dict[Pair, Relation] = {pair: "same" for pair in pairs if identical(*pair)}
+        unsettled = [pair for pair in pairs if pair not in relations]
+        for start in range(0, len(unsettled), _PAIRS_A_CALL):
+            asked = {f"P{n + 1}": pair for n, pair in enumerate(unsettled[start : start + _PAIRS_A_CALL], start)}
+            kind = keyed("Relations", list(asked), Literal["same", "conflict", "neither"])
+            prompt = prompts("clerk_compare", pairs=asked)
+            said = dict(await self._seat.ask(prompt, kind, tokens=100 + 15 * len(asked), remember=False))
+            relations |= {pair: "same" for key, pair in asked.items() if said[key] == "same" and same_figures(*pair)}
+            if proposed := {key: pair for key, pair in asked.items() if said[key] == "conflict"}:
+                relations |= await self._confirm(proposed)
+        return [relations.get(pair) for pair in pairs]
+
+    async def _confirm(self, proposed: Mapping[str, Pair]) -> dict[Pair, Relation]:
+        """A conflict's second check is by a fresh seat, with another question and the statements swapped."""
+        prompt = prompts("clerk_confirm", pairs={key: pair[::-1] for key, pair in proposed.items()})
+        kind = keyed("Confirmations", list(proposed), Confirmation)
+        checks = dict(await self._confirmer.ask(prompt, kind, tokens=100 + 100 * len(proposed), remember=False))
+        return {
+            pair: "possible" if checks[key].could_both_be_true else "contradicts"
+            for key, pair in proposed.items()
+            if checks[key].same_subject_place_and_time
+        }
+
+    async def answer(self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str) -> Answers:
+        question_of = {f"G{n}": name for n, name in enumerate(questions, 1)}
+        statement_of = {f"N{n}": name for n, name in enumerate(statements, 1)}
+        fields: Any = {"answered_by": (keyed("Answers", list(question_of), list[str]), ...)} if questions else {}
+        kind = create_model("Review", __base__=Reply, **fields, new_gaps=(list[str], ...))
+        prompt = prompts(
+            "clerk_answer",
+            goal=goal,
+            gaps={key: questions[name] for key, name in question_of.items()},
+            statements={key: statements[name] for key, name in statement_of.items()},
+        )
+        reply: Any = await self._seat.ask(prompt, kind, tokens=500, remember=False)
+        answered = {
+            name: sorted(
+                {statement_of[e] for e in map(str.upper, getattr(reply.answered_by, key)) if e in statement_of}
+            )
+            for key, name in question_of.items()
+        }
+        return Answers({name: by for name, by in answered.items() if by}, list(filter(None, reply.new_gaps)))
+
+
+def _dossier(passages: Sequence[Passage]) -> Dossier:
+    shown = Dossier()
+    shown.add(passages)
+    return shown
+
+
+def _ids(cites: Sequence[str], shown: Dossier) -> set[str]:
+    return {each.id for each in look_up(cites, shown)[0]}
