@@ -5,6 +5,7 @@ import pytest
 from helpers import always, cli, configure, write_files
 
 import rebut
+from rebut.engine.templates import Prompt
 from rebut.studies.comparison.estimate import votes_for
 from rebut.studies.comparison.questions import draw, read_questions
 from rebut.studies.comparison.types import Question
@@ -53,6 +54,15 @@ def test_it_keeps_to_one_budget_and_resumes_without_repeating(compare, server):
     done = compare(max_calls=1_000)
     assert (done.id, done.status, done.usage.calls) == (stopped.id, "complete", len(server.requests))
     assert compare(new=True).usage.calls == done.usage.calls
+
+
+def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, monkeypatch):
+    stopped = compare(sample=1, max_calls=14)
+    monkeypatch.setattr(Prompt, "render", lambda *given, real=Prompt.render: f"{real(*given)}\nReworded.")
+    assert "--fork" in rebut.resume(stopped.id, max_calls=200).stop_reason
+    done = rebut.resume(stopped.id, fork=True)
+    assert (done.id, done.status) == (stopped.id, "complete")
+    assert done.questions[0].attempts["direct"] == stopped.questions[0].attempts["direct"]
 
 
 def test_a_failed_run_is_neither_wrong_nor_an_abstention(compare, server):

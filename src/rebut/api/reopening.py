@@ -47,14 +47,16 @@ async def resume_async(
             raise InputError(f"Run {stored.id} is a {stored.format} run, and those options are for a plan.")
         if temporal and stored.format not in STUDIES:
             raise InputError(f"Run {stored.id} is a {stored.format} run, and only a study is played on a cluster.")
-        if fork and stored.format in STUDIES:
-            raise InputError(f"A {stored.format} run cannot be forked. Run its file with --new.")
+        if fork and stored.format in STUDIES and stored.status == "complete":
+            raise InputError(f"A finished {stored.format} run cannot be forked. Run its file with --new.")
         if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
             return any_result(store, stored)
         if stored.study:
             raise InputError(f"Run {stored.id} is part of {stored.study}. Use `rebut resume {stored.study}`.")
         job = find_job(stored.format)
         if address := stored.spec.get("temporal") if temporal is None else temporal:
+            if fork:
+                raise InputError("Workers do not make changed calls again. Add --temporal '' to finish it here.")
             assemble = partial(lifecycle.resumed_run, store, job, stored, settings, options)
             return await submit(store, assemble, address, listener_of(settings))
         return await lifecycle.resume(store, job, stored, settings, options, supervisor, fork=fork)

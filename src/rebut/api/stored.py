@@ -6,7 +6,7 @@ from pathlib import Path
 from rebut.blocking import blocking
 from rebut.errors import InputError, nearest
 from rebut.pages.site import write_site
-from rebut.record import reading, shelf
+from rebut.record import deletion, reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source, named_by
 from rebut.record.results import Record, Result, RunSummary
@@ -14,6 +14,7 @@ from rebut.record.store import Store
 from rebut.report.exports import EXPORTS
 from rebut.runner.results import read_result
 from rebut.runner.settings import PathLike
+from rebut.runner.workspaces import drop_workspace
 from rebut.sources.index import drop_cache
 from rebut.studies.exports import to_csv
 from rebut.studies.registry import any_result
@@ -82,9 +83,10 @@ async def delete_async(run: str, *, store: PathLike | None = None) -> str:
             raise InputError(f"Run {run_id} is in use by another process. Wait for it, or cancel it first.")
         with opened.owning(run_id):
             digests = shelf.pinned_digests(opened, run_id)
-            stored_runs.remove(opened, run_id)
+            deletion.remove(opened, stored)
         if not shelf.pinned_together(opened, digests):
             drop_cache(digests)
+        drop_workspace(opened, str(stored.spec["options"].get("workspace", "")))
     return run_id
 
 

@@ -51,7 +51,8 @@ def watch(job: Callable[[dict[str, Any]], "Result"], shared: RunOptions) -> None
         _interrupted(view.run_id, shared)
     output.print_result(result, as_json=shared.as_json)
     if result.status != "complete":
-        print(f"Stopped: {one_line(result.stop_reason or '')}\n{_resume_hint(result.id, shared)}", file=sys.stderr)
+        state = "Needs your answer" if result.needs_answer else "Stopped"
+        print(f"{state}: {one_line(result.stop_reason or '')}\n{_resume_hint(result.id, shared)}", file=sys.stderr)
         raise typer.Exit(STOPPED)
 
 

@@ -61,10 +61,14 @@ def print_runs(runs: list[RunSummary], *, as_json: bool) -> None:
         print('No runs yet. Try: rebut decide "MOTION" --docs FOLDER', file=sys.stderr)
     else:
         rows = [
-            [run.id, f"{run.created_at.astimezone():%Y-%m-%d}", run.format, run.status, shorten(run.question, 70)]
+            [run.id, f"{run.created_at.astimezone():%Y-%m-%d}", run.format, _status(run), shorten(run.question, 70)]
             for run in runs
         ]
         _print(*terminal.draw([Table(columns=["Id", "Started", "Format", "Status", "Question"], rows=rows)]))
+
+
+def _status(run: RunSummary) -> str:
+    return "needs your answer" if run.needs_answer else run.status
 
 
 def print_leaderboard(board: Leaderboard, *, as_json: bool) -> None:

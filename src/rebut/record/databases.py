@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
 
 from rebut.errors import InputError
+from rebut.record.tables import metadata
 from rebut.text import digest
 
 _LOCK_WAIT = 120  # Seconds.
@@ -32,6 +33,7 @@ class Database(Protocol):
     def begin(self, connection: Connection, *, alone: bool) -> None: ...
     def lock(self, name: str, wait: float) -> AbstractContextManager[None]: ...
     def is_locked(self, name: str) -> bool: ...
+    def compact(self) -> None: ...
 
 
 def database_at(location: str) -> Database:
@@ -106,6 +108,12 @@ class Sqlite:
             return False
         return True
 
+    def compact(self) -> None:
+        """The log holds earlier versions of pages until it is emptied."""
+        with self.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
 
 class Postgres:
     remedy = "Check its server"
@@ -172,6 +180,11 @@ class Postgres:
         )
         with self.connect() as connection:
             return bool(connection.scalar(held, {"number": _number(name)}))
+
+    def compact(self) -> None:
+        """Not VACUUM FULL, which would hold up every running debate."""
+        with self.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
 
 
 def _number(name: str) -> int:

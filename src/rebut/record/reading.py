@@ -12,7 +12,7 @@ from rebut.record.journal import SEARCH
 from rebut.record.results import Call, Failure, Health, Result, RunStatus, RunSummary, Sources, Usage
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.record.tables import calls, events, runs, steps
+from rebut.record.tables import calls, events, inherited_calls, runs, steps
 
 R = TypeVar("R", bound=Result)
 _TO_A_MODEL = calls.c.role != SEARCH
@@ -21,16 +21,16 @@ _TEMPORAL = runs.c.spec["temporal"].as_string().label("temporal")
 
 def summary(store: Store, run: StoredRun) -> RunSummary:
     status = _status(store, run.status, run.id, run.study, run.spec.get("temporal"))
-    return _summary(run, status, run.outcome.get("summary"))
+    return _summary(run, status, run.outcome.get("summary"), run.outcome.get("pending"))
 
 
 def summaries(store: Store) -> list[RunSummary]:
     """Of the runs that are part of no study, newest first."""
     head = [runs.c[name] for name in ("id", "format", "status", "question", "created_at", "parent")]
-    query = select(*head, _TEMPORAL, runs.c.outcome["summary"].as_string().label("summary"))
+    query = select(*head, _TEMPORAL, *(runs.c.outcome[name].label(name) for name in ("summary", "pending")))
     with store.reading() as connection:
         rows = connection.execute(query.where(runs.c.study.is_(None)).order_by(runs.c.created_at.desc())).all()
-    return [_summary(row, _status(store, row.status, row.id, None, row.temporal), row.summary) for row in rows]
+    return [_summary(e, _status(store, e.status, e.id, None, e.temporal), e.summary, e.pending) for e in rows]
 
 
 def status(store: Store, run_id: str) -> RunStatus | None:
@@ -48,8 +48,9 @@ def _status(store: Store, stored: RunStatus, run_id: str, study: str | None, tem
     return "running" if played else "stopped"
 
 
-def _summary(run: Any, status: RunStatus, summary: str | None) -> RunSummary:
+def _summary(run: Any, status: RunStatus, summary: str | None, pending: object) -> RunSummary:
     fields = {name: getattr(run, name) for name in ("id", "format", "question", "parent")}
+    fields["needs_answer"] = status == "stopped" and bool(pending)
     return RunSummary(
         **fields, status=status, created_at=datetime.fromtimestamp(run.created_at, UTC), summary=summary or ""
     )
@@ -105,8 +106,10 @@ def usage(store: Store, run_id: str) -> Usage:
 
 def stored_calls(store: Store, run_id: str) -> list[Call]:
     with store.reading() as connection:
+        bodies = select(inherited_calls.c.body).where(inherited_calls.c.run_id == run_id).order_by(inherited_calls.c.id)
+        earlier = sorted(connection.scalars(bodies), key=lambda body: body["started_at"])
         rows = connection.execute(select(calls).where(calls.c.run_id == run_id).order_by(calls.c.id))
-        return [Call.model_validate(dict(row)) for row in rows.mappings()]
+        return [Call.model_validate(dict(row)) for row in (*earlier, *rows.mappings())]
 
 
 def health_by_model(store: Store, run_id: str) -> dict[str, Health]:

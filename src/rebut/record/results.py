@@ -97,6 +97,7 @@ class RunSummary(BaseModel):
     created_at: datetime
     parent: str | None = Field(None, description="The run that this one was rejudged, forked or contested from.")
     summary: str = ""
+    needs_answer: bool = Field(default=False, description="Whether it stopped to wait for a person.")
 
 
 class Result(Outcome, RunSummary):
@@ -134,6 +135,7 @@ class Call(BaseModel):
     cost_usd: float | None
     started_at: float
     finished_at: float | None
+    inherited_from: str | None = Field(default=None, description="The deleted run that made it, if not this one.")
 
 
 class Record(BaseModel):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, insert, literal, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, insert, literal, select, update
 
 from rebut.errors import InputError, NoSuchRun
 from rebut.record import shelf
@@ -140,14 +140,6 @@ def give_reason(store: Store, run_id: str, reason: str) -> None:
     with store.writing(alone=False) as connection:
         unexplained = (runs.c.id == run_id) & (runs.c.status == "running") & runs.c.stop_reason.is_(None)
         connection.execute(update(runs).where(unexplained).values(stop_reason=reason))
-
-
-def remove(store: Store, run_id: str) -> None:
-    """Delete a run, the runs of its study, and any source text that no other run pins."""
-    with store.writing() as connection:
-        connection.execute(delete(runs).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
-        connection.execute(delete(budgets).where(budgets.c.id == run_id))
-        shelf.drop_unpinned(connection)
 
 
 def _where(store: Store, condition: ColumnElement[bool]) -> list[StoredRun]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -80,6 +80,11 @@ class Store:
             except Taken:
                 raise InputError(f"Run {run_id} is in use by another process. Wait for it, or stop it first.") from None
             yield
+
+    def compact(self) -> None:
+        """Give back the space of deleted rows. On a full disk it stays with the store, for later runs."""
+        with suppress(exc.OperationalError):
+            self._database.compact()
 
     def is_owned(self, run_id: str) -> bool:
         with self._explaining():

@@ -82,6 +82,15 @@ calls = Table(
     Column("finished_at", Double),
 )
 
+# The calls of deleted runs, kept for the linked runs that rest on them.
+inherited_calls = Table(
+    "inherited_calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _run_id(),
+    Column("body", JSON, nullable=False),
+)
+
 # What replay reads: the value of each finished call or search, by name.
 steps = Table(
     "steps",

@@ -54,13 +54,15 @@ async def resume(
 ) -> Result:
     run = await in_thread(lambda: resumed_run(store, job, stored, settings, options))
     run.supervisor = supervisor
+    if isinstance(job, Study):  # Its finished parts are runs already, so it forks in place.
+        run.notes += ["It was resumed with --fork, so its parts may not all have had the same prompts."] * fork
+        return await execute(store, run, settings, redo_changed=fork)
     with store.owning(stored.id):
         steps = stored_steps(store, stored.id)
     if fork:
         run.id = runs.new_id()
         return await execute(store, run, settings, parent=stored.id, steps=steps, redo_changed=True)
-    if not isinstance(job, Study):
-        run.notes += casting.handovers(Spec.model_validate(stored.spec), run.spec, {step.role for step in steps})
+    run.notes += casting.handovers(Spec.model_validate(stored.spec), run.spec, {step.role for step in steps})
     return await execute(store, run, settings)
 
 
@@ -90,7 +92,7 @@ async def execute(
             save(store, run, parent, steps)
             try:
                 listener(events.Started(id=run.id, question=run.spec.question))
-                await Stage(store, pool, listener, bool(settings.get("stream"))).play(run, redo_changed=redo_changed)
+                await Stage(store, pool, listener, bool(settings.get("stream")), redo_changed).play(run)
             except RebutError as error:  # On a full disk the store may not know that the run stopped.
                 stop = {"status": "stopped", "stop_reason": str(error)}
             return read_result(store, run.id, run.job.result).model_copy(update=stop)

@@ -27,9 +27,10 @@ class Stage:
     pool: Pool
     listener: events.Listener = events.ignore
     stream: bool = False
+    redo_changed: bool = False  # Whether a stored call that no longer matches is made again, rather than reported.
     crew: Crew | None = None
 
-    async def play(self, run: Assembly, *, whole: str | None = None, redo_changed: bool = False) -> None:
+    async def play(self, run: Assembly, *, whole: str | None = None) -> None:
         """Run the protocol from its first line, and store how it ended. A part draws on the budget of its `whole`."""
 
         async def delegate(name: str) -> Result:
@@ -47,7 +48,7 @@ class Stage:
             supervisor=run.supervisor,
             delegate=delegate,
             stream=self.stream,
-            redo_changed=redo_changed,
+            redo_changed=self.redo_changed,
         )
         try:
             for warning in run.warnings:

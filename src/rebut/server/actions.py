@@ -11,7 +11,7 @@ from rebut.errors import InputError
 from rebut.record.results import Estimate
 from rebut.remedies import for_pages
 from rebut.runner.config import given
-from rebut.server import hosting
+from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
 from rebut.server.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
 
@@ -23,7 +23,7 @@ def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     """The calls and cost that a run would take. Nothing is sent or stored."""
     settings, options = server.hosting.new_run(asked, keys), dict(asked.options)
     if server.hosting.needs_workspace(asked.format):
-        options["workspace"] = str(hosting.workspaces())
+        options["workspace"] = str(workspaces())
     expected = api.estimate(asked.format, asked.question, options, **settings)
     return expected.model_copy(update={"notices": list(map(for_pages, expected.notices))})
 
@@ -33,12 +33,13 @@ async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
     """Answers once the run is stored. It then goes on without the caller."""
     settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), dict(asked.options)
     if own_workspace := server.hosting.needs_workspace(asked.format):
-        options["workspace"] = await in_thread(lambda: hosting.new_workspace(e.upload for e in asked.documents))
+        made = await in_thread(lambda: new_workspace(each.upload for each in asked.documents))
+        options["workspace"], options["renamed"] = made
     try:
         return await _started(server, api.run_async, asked.format, asked.question, options, **settings)
     except Exception:
         if own_workspace:
-            hosting.drop_workspace(options["workspace"])
+            drop_workspace(server.store, options["workspace"])
         raise
 
 
@@ -94,7 +95,6 @@ def cancel(server: Server, run: Run) -> RunRef:
 def delete(server: Server, run: Run) -> RunRef:
     """Delete a run, the source text that only it uses, and any workspace that this server made for it."""
     api.delete(run.id, store=server.hosting.store)
-    hosting.drop_workspace(str(run.spec["options"].get("workspace", "")))
     return RunRef(id=run.id)
 
 

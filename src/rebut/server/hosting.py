@@ -1,11 +1,7 @@
 """What the operator offers, and holding each request to that."""
 
-import re
-import secrets
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, cast, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -15,13 +11,12 @@ from rebut.engine.format import Format
 from rebut.errors import InputError, nearest
 from rebut.models import embedded
 from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS
-from rebut.record.store import home
 from rebut.runner import casting
 from rebut.runner.config import Config, merged, validated
 from rebut.runner.registry import find_format, installed
 from rebut.runner.settings import RunSettings, Settings, open_fields
 from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
-from rebut.sources.files import Upload
+from rebut.sources.files import Upload, try_paths
 
 _VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key]
 _PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
@@ -95,7 +90,10 @@ class Hosting:
         chosen = validated(format.options, merged(self._configured(format), asked.options))
         seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
         self._require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
-        return {**settings, "docs": self.uploads(asked.documents)}
+        docs = self.uploads(asked.documents)
+        if self.needs_workspace(format.name):  # They all go into it. Those that are documents can be searched too.
+            docs = [each for each in docs if try_paths([each]).files]
+        return {**settings, "docs": docs}
 
     def needs_workspace(self, format: str) -> bool:
         return format == "plan" and not self.config.formats.get("plan", {}).get("workspace")
@@ -125,27 +123,6 @@ class Hosting:
         ]
         roles = list(format.roles(chosen))
         return FormatOffer(name=format.name, about=format.about, noun=format.noun, roles=roles, options=options)
-
-
-def workspaces() -> Path:
-    (home() / "workspaces").mkdir(mode=0o700, parents=True, exist_ok=True)
-    return (home() / "workspaces").absolute()
-
-
-def new_workspace(uploads: Iterable[Upload]) -> str:
-    """A folder for one plan, with its documents in it under harmless names."""
-    folder = workspaces() / secrets.token_hex(8)
-    folder.mkdir()
-    for number, upload in enumerate(uploads, 1):
-        file = folder / (re.sub(r"[^\w.-]+", "_", upload.name)[-60:].strip(".") or "document")
-        (file.with_name(f"{number}-{file.name}") if file.exists() else file).write_bytes(upload.data)
-    return str(folder)
-
-
-def drop_workspace(folder: str) -> None:
-    """Only if this server made it."""
-    if Path(folder).parent == workspaces():
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _embedded() -> str | None:

@@ -29,9 +29,10 @@ def review(spec: Spec, options: PlanOptions) -> list[str]:
         raise InputError(f"The workspace {options.workspace} is not a folder. Check the path, or create it.")
     for name, server in options.mcp.items():
         server.check(name)
+    notes = [f"{old} is in the workspace as {new}." for new, old in options.renamed.items()]
     if any(spec.card(role).small for role in options.critic_roles):
-        return ["A small model is a weak critic. Read the plan before you rely on its consensus."]
-    return []
+        notes.append("A small model is a weak critic. Read the plan before you rely on its consensus.")
+    return notes
 
 
 def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:

@@ -36,6 +36,7 @@ class PlanOptions(Options):
     )
     approval: Annotated[dict[str, Rule], NO_FLAG] = {}  # By a tool's name, or by a pattern with *.
     functions: Annotated[list[Annotated[str, AfterValidator(anchored)]], NO_FLAG] = []
+    renamed: Annotated[dict[str, str], NO_FLAG] = {}  # Uploads that could not keep their names, by their new ones.
     mcp: Annotated[dict[Name, Server], NO_FLAG] = {}
 
     @property

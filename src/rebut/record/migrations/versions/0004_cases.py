@@ -14,6 +14,12 @@ def upgrade() -> None:
         Column("position", Integer, primary_key=True),
         Column("body", JSON, nullable=False),
     )
+    op.create_table(
+        "inherited_calls",
+        Column("id", Integer, primary_key=True),
+        Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), nullable=False, index=True),
+        Column("body", JSON, nullable=False),
+    )
     op.add_column("documents", Column("layout", JSON))
     op.add_column("pins", Column("path", Text))
     op.add_column("pins", Column("shown", Boolean))

@@ -1,0 +1,53 @@
+"""The folders that the server makes for plans, in the data folder."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from rebut.record import runs
+from rebut.record.store import Store, home
+from rebut.sources.files import Upload
+from rebut.sources.folders import MAX_DEPTH
+
+# A file's or a folder's name that every system takes and that is not hidden.
+_PLAIN = re.compile(r'(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.|~\$)[^\\/:*?"<>|\x00-\x1f]+(?<![. ])')
+_LONGEST = 200  # Bytes in a name.
+
+
+def workspaces() -> Path:
+    (home() / "workspaces").mkdir(mode=0o700, parents=True, exist_ok=True)
+    return (home() / "workspaces").absolute()
+
+
+def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
+    """A folder with these files in it, and for each that could not keep its name, the new name and the old."""
+    folder, renamed = workspaces() / secrets.token_hex(8), {}
+    folder.mkdir()
+    for number, upload in enumerate(uploads, 1):
+        name = upload.name
+        if not _is_plain(name) or _is_taken(folder, name):
+            name = re.sub(r"[^\w.-]+", "_", name)[-48:].strip(".") or "document"
+            while not _is_plain(name) or _is_taken(folder, name):
+                name = f"{number}-{name}"
+            renamed[name] = upload.name
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(upload.data)
+    return str(folder), renamed
+
+
+def drop_workspace(store: Store, folder: str) -> None:
+    """Only if the server made it, and no stored plan works in it."""
+    made_here = Path(folder).parent == (home() / "workspaces").absolute() and Path(folder).name != ".."
+    if made_here and all(run.spec["options"]["workspace"] != folder for run in runs.of_format(store, "plan")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_plain(name: str) -> bool:
+    parts = name.split("/")
+    return len(parts) <= MAX_DEPTH and all(_PLAIN.fullmatch(part) and len(part.encode()) <= _LONGEST for part in parts)
+
+
+def _is_taken(folder: Path, name: str) -> bool:
+    return (folder / name).exists() or any((folder / above).is_file() for above in PurePosixPath(name).parents)
