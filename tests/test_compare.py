@@ -56,13 +56,13 @@ def test_it_keeps_to_one_budget_and_resumes_without_repeating(compare, server):
     assert compare(new=True).usage.calls == done.usage.calls
 
 
-def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, monkeypatch):
+def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, server, monkeypatch):
     stopped = compare(sample=1, max_calls=14)
     monkeypatch.setattr(Prompt, "render", lambda *given, real=Prompt.render: f"{real(*given)}\nReworded.")
     assert "--fork" in rebut.resume(stopped.id, max_calls=200).stop_reason
     done = rebut.resume(stopped.id, fork=True)
     assert (done.id, done.status) == (stopped.id, "complete")
-    assert done.questions[0].attempts["direct"] == stopped.questions[0].attempts["direct"]
+    assert not any(request.wants("case_for") for request in server.requests[14:])  # `solo` had finished.
 
 
 def test_a_failed_run_is_neither_wrong_nor_an_abstention(compare, server):
