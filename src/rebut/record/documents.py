@@ -113,8 +113,8 @@ def by_source(files: list[SourceFile]) -> dict[str, Document]:
 
 
 def source_name(file: str, corpus_id: str | None, taken: Container[str]) -> str:
-    """The path, or the corpus id (with the path if two corpora share it)."""
-    name = corpus_id or file
+    """The path, or the corpus id (with the path if two corpora share it). An id after # names a part of the file."""
+    name = file + corpus_id if corpus_id and corpus_id.startswith("#") else corpus_id or file
     return f"{file}#{name}" if name in taken else name
 
 

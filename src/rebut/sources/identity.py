@@ -40,7 +40,7 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
     for file in files:
         for position, document in enumerate(file.documents):
             name = source_name(file.name, document.id, sources)
-            path = document.id or file.path or _parts(file.name)[-1]
+            path = source_name(file.path or _parts(file.name)[-1], document.id, ())
             numbers = _numbers(path, _CORPUS_DIGITS if document.id else _FILE_DIGITS, floor)
             taken.add(number := _first_free(numbers, taken))
             sources[name] = Source(name, path, number, document, file.digest, position)

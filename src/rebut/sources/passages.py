@@ -1,23 +1,24 @@
-"""Cutting a document into sentences, which are cited, and passages, which are retrieved."""
+"""Cutting a document into passages, which are retrieved. Each is a run of sentences, which are cited."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-import sentencex
-
 from rebut.record.documents import Document
+from rebut.sources.sentences import MAX_LONG_SENTENCE, PROSE_RULES, between
+from rebut.sources.sentences import MAX_SENTENCE as MAX_SENTENCE
+from rebut.sources.sentences import Span as Span
+from rebut.sources.sentences import sentences as sentences
 from rebut.text import estimate_tokens
 
-Span = tuple[int, int]
-
-SENTENCE_RULES = 2  # Those for text that is read today.
-MAX_SENTENCE = 700  # Characters.
 PASSAGE_TOKENS = 150
 _HEADING_TOKENS = 20
-_MAX_BLOCK = 20_000
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_LINE_END = re.compile(r"\n[ \t]*")
-_OPENS_BLOCK = re.compile(r"[-*+•>] |[#|]|\d{1,3}[.)] ")
+_MARKER = r"(?:[-*+•]|\(?\w{1,4}\)|\d{1,3}(?:\.\d{1,3})*\.|\d{1,3}(?:\.\d{1,3})+|[a-z]\.) "
+_LIST = re.compile(rf":[*_ ]*(?:\n\s{{0,40}}{_MARKER}.*(?:\n[ \t]+(?!{_MARKER})\S.*)*)+")
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|none|neither|cannot|without|except|exclu\w+|prohibit\w*|forbid\w*|nicht|keine?)\b|n['’]t\b",
+    re.IGNORECASE,
+)
 
 
 def passages(source: Document | str) -> Iterator[list[Span]]:
@@ -43,56 +44,24 @@ def passages(source: Document | str) -> Iterator[list[Span]]:
 
 def _paragraphs(document: Document) -> Iterator[Iterable[Span]]:
     """The sentences of each paragraph. The rows of a table count as one paragraph."""
-    text, position = document.text, 0
     fixed = [[(row.start, row.end) for row in table.rows] for table in document.tables if table.rows]
-    for spans in [*sorted(fixed + [[span] for span in document.whole]), []]:
-        for paragraph in _between(_BLANK_LINE, text, (position, spans[0][0] if spans else len(text))):
-            yield sentences(text, paragraph, document.sentence_rules)
-        if spans:
-            yield spans
-            position = spans[-1][1]
+    position = 0
+    for spans in sorted(fixed + [[span] for span in document.whole]):
+        yield from _prose(document, position, spans[0][0])
+        yield spans
+        position = spans[-1][1]
+    yield from _prose(document, position, len(document.text))
 
 
-def sentences(text: str, span: Span, rules: int = 1) -> Iterator[Span]:
-    for block in _unwrapped(text, span):
-        for start, end in _at_most(_MAX_BLOCK, text, block):
-            line = text[start:end].replace("\n", " ")
-            found = [(each["start_index"], each["end_index"]) for each in sentencex.get_sentence_boundaries("en", line)]
-            for first, last in found:
-                yield from _at_most(MAX_SENTENCE, text, (start + first, start + last))
-
-
-def _unwrapped(text: str, span: Span) -> Iterator[Span]:
-    """Split a paragraph at the line ends that are real, such as those of headings and lists, not mere wrapping."""
-    start = line_start = span[0]
-    for match in _LINE_END.finditer(text, *span):
-        line, following = text[line_start : match.start()], text[match.end() : match.end() + 6]
-        long_or_unfinished = estimate_tokens(line) > 10 or following[:1].islower()
-        if not long_or_unfinished or line.startswith(("#", "|")) or _OPENS_BLOCK.match(following):
-            yield start, match.start()
-            start = match.end()
-        line_start = match.end()
-    yield start, span[1]
-
-
-def _between(separator: re.Pattern[str], text: str, span: Span) -> Iterator[Span]:
-    start = span[0]
-    for match in separator.finditer(text, *span):
-        yield start, match.start()
-        start = match.end()
-    yield start, span[1]
-
-
-def _at_most(length: int, text: str, span: Span) -> Iterator[Span]:
-    """The span without surrounding space, in pieces of at most `length`, cut at the best place on offer."""
-    start, end = span
-    while start < end:
-        cut = end
-        if end - start > length:
-            places = (text.rfind(mark, start + length // 2, start + length) for mark in (". ", "; ", ", ", "，", " "))
-            cut = next((place + 1 for place in places if place > 0), start + length)
-        piece = text[start:cut]
-        if stripped := piece.strip():
-            first = start + len(piece) - len(piece.lstrip())
-            yield first, first + len(stripped)
-        start = cut
+def _prose(document: Document, start: int, end: int) -> Iterator[Iterable[Span]]:
+    """A list after "shall not:" is one sentence with those words, since an item alone would say the opposite."""
+    text, rules = document.text, document.sentence_rules
+    for items in _LIST.finditer(text, start, end) if rules == PROSE_RULES else []:
+        reach = max(start, items.start() - MAX_LONG_SENTENCE)
+        opening = (max(reach, text.rfind("\n\n", reach, items.start())), items.start() + 1)
+        *_, (first, last) = sentences(text, opening, rules)
+        if _NEGATION.search(text, first, last) and items.end() - first <= MAX_LONG_SENTENCE:
+            yield from (sentences(text, each, rules) for each in between(_BLANK_LINE, text, (start, first)))
+            yield [(first, first + len(text[first : items.end()].rstrip()))]
+            start = items.end()
+    yield from (sentences(text, each, rules) for each in between(_BLANK_LINE, text, (start, end)))

@@ -1,17 +1,28 @@
 """Files of records that drive a job, such as votes or motions, as CSV, JSON Lines or a JSON list."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from rebut.sources.files import MAX_FILE_BYTES
+from rebut.sources.readers.delimited import csv_rows
 from rebut.sources.readers.plain import Unreadable, decode
-from rebut.sources.readers.tabular import csv_rows, json_rows
+from rebut.sources.readers.tabular import json_rows, numbered_lines
 from rebut.text import storable
 
 Record = tuple[str, dict[str, str]]  # Its place in the file, and its values under lower-case names.
+
+MAX_RECORDS = 2_000_000
+_COMMENT = re.compile(r"#+(?:$|\s(?!of\s))")  # But not "#1 complaint" or "# of staff".
+_BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
+_LIST_END = re.compile(r"\s*\]\s*\Z")
+
+
+class NoSuchColumns(Unreadable):
+    """The file may be sound, but does not name the columns that are wanted."""
 
 
 def read_file(path: Path) -> str:
@@ -25,45 +36,65 @@ def read_file(path: Path) -> str:
         raise Unreadable(str(error.strerror)) from error
 
 
-def read_column(path: Path, name: str, *others: str) -> list[Record]:
-    """Records that have one of these columns. A text file gives one a line, and may have comments that start with #."""
+def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS) -> list[Record]:
+    """Records that have one of these columns. A text file gives one a line, and may have comments after "# "."""
     text = read_file(path)
     if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
-        return records(text, [(each,) for each in (name, *others)])
-    lines = [(f"line {n}", {name: line.strip()}) for n, line in enumerate(text.split("\n"), 1)]
-    if not (found := [each for each in lines if each[1][name][:1] not in ("", "#")]):
+        return records(text, [(each,) for each in (name, *others)], most)
+    lines = ((f"line {n}", {name: line}) for n, line in numbered_lines(text) if not _COMMENT.match(line))
+    if not (found := _at_most(most, lines)):
         raise Unreadable("it is empty")
     return found
 
 
-def records(text: str, layouts: Sequence[Sequence[str]]) -> list[Record]:
+def records(text: str, layouts: Sequence[Sequence[str]], most: int = MAX_RECORDS) -> list[Record]:
     """Each record has all the names of one of the layouts."""
     wanted = " or ".join(",".join(layout) for layout in layouts)
-    found = list(_from_json(text) if text.lstrip()[:1] in ("{", "[") else _from_csv(text, layouts, wanted))
+    found = _at_most(most, _from_json(text) if re.match(r"\s*[{\[]", text) else _from_csv(text, layouts, wanted))
     for place, values in found:
         if not any(values.keys() >= set(layout) for layout in layouts):
-            raise Unreadable(f"{place} does not have {wanted}")
+            raise NoSuchColumns(f"{place} does not have {wanted}")
     if not found:
         raise Unreadable("it has no records")
     return found
 
 
+def column_name(heading: str) -> str:
+    return "_".join(heading.lower().replace("-", " ").split())
+
+
+def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
+    if len(taken := list(islice(found, most + 1))) > most:
+        raise Unreadable(f"it has more than {most:,} records; split it")
+    return taken
+
+
 def _from_json(text: str) -> Iterator[Record]:
-    listed: Any = None
-    with suppress(ValueError, RecursionError):
-        listed = json.loads(text)
-    if isinstance(listed, list):
-        rows = [(f"item {n}", each if isinstance(each, dict) else {}) for n, each in enumerate(listed, 1)]
-    else:
-        rows = [(f"line {n}", each) for n, each in json_rows(text)]
-    for place, row in rows:
-        yield place, {_name(key): "" if value is None else storable(str(value)).strip() for key, value in row.items()}
+    is_list = re.match(r"\s*\[", text)
+    for place, row in _items(text) if is_list else ((f"line {n}", each) for n, each in json_rows(text)):
+        values = {column_name(key): "" if value is None else storable(str(value)).strip() for key, value in row.items()}
+        yield place, values
+
+
+def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The objects of a JSON list, one at a time."""
+    decoder, position, number = json.JSONDecoder(), text.index("["), 0
+    while not _LIST_END.match(text, position + (not number)):
+        number += 1
+        try:
+            if not (gap := _BEFORE_ITEM.match(text, position)):
+                raise ValueError
+            item, position = decoder.raw_decode(text, gap.end())
+        except (ValueError, RecursionError) as error:
+            line = text.count("\n", 0, getattr(error, "pos", position)) + 1
+            raise Unreadable(f"line {line} is not valid JSON") from error
+        yield f"item {number}", item if isinstance(item, dict) else {}
 
 
 def _from_csv(text: str, layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:
     header: list[str] = []
-    for line, cells in csv_rows(text):
-        names = [_name(cell) for cell in cells]
+    for line, cells in (each for each in csv_rows(text) if any(each[1])):
+        names = [column_name(cell) for cell in cells]
         if not header:  # Whatever stands above the header is a title.
             header = names if any(set(names) >= set(layout) for layout in layouts) else []
             if twice := [name for layout in layouts for name in layout if header.count(name) > 1]:
@@ -73,8 +104,4 @@ def _from_csv(text: str, layouts: Sequence[Sequence[str]], wanted: str) -> Itera
         elif names[: len(header)] != header:  # Joined files repeat it.
             yield f"line {line}", dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
     if not header:
-        raise Unreadable(f"it has no header with the columns {wanted}")
-
-
-def _name(heading: str) -> str:
-    return "_".join(heading.lower().replace("-", " ").split())
+        raise NoSuchColumns(f"it has no header with the columns {wanted}")

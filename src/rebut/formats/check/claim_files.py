@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rebut.errors import InputError
-from rebut.formats.check.types import Given
+from rebut.formats.check.types import MAX_CLAIMS, Given
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import read_column
 from rebut.text import counted, one_line
@@ -25,7 +25,7 @@ def _read_claims(path: Path) -> list[Given]:
     """A claim without an id gets its number in the file."""
     claims: dict[str | int, Given] = {}
     try:
-        for number, (place, row) in enumerate(read_column(path, "claim"), 1):
+        for number, (place, row) in enumerate(read_column(path, "claim", most=MAX_CLAIMS), 1):
             name, text = row.get("id") or str(number), one_line(row["claim"])
             given = Given(
                 id=int(name) if name.isascii() and name.isdigit() and str(int(name[:18])) == name else name, claim=text

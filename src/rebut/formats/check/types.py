@@ -10,6 +10,8 @@ from rebut.engine.format import Options
 from rebut.record.blocks import Evidence
 from rebut.record.results import Outcome, Result
 
+MAX_CLAIMS = 100_000
+
 
 class Given(Options):
     id: str | int
@@ -18,7 +20,7 @@ class Given(Options):
 
 class CheckOptions(Options):
     # With none, the question is the claim.
-    claims: Annotated[list[Given], NO_FLAG] = Field(default=[], max_length=100_000)
+    claims: Annotated[list[Given], NO_FLAG] = Field(default=[], max_length=MAX_CLAIMS)
 
 
 class Checked(BaseModel):

@@ -1,22 +1,88 @@
 """One reader for each kind of file. Each turns bytes into documents, or raises `Unreadable`."""
 
+import re
 from collections.abc import Callable
+from pathlib import PurePath
 
 from rebut.record.documents import Document
 from rebut.sources.readers.docx import read_docx
 from rebut.sources.readers.html import read_html
+from rebut.sources.readers.mail import mailbox_documents, message_documents
+from rebut.sources.readers.markdown import read_markdown
+from rebut.sources.readers.ods import read_ods
+from rebut.sources.readers.odt import read_odt
 from rebut.sources.readers.pdf import read_pdf
-from rebut.sources.readers.plain import read_text
+from rebut.sources.readers.plain import read_code, read_text
+from rebut.sources.readers.pptx import read_pptx
 from rebut.sources.readers.tabular import read_corpus, read_csv
+from rebut.sources.readers.xlsx import read_xlsx
+
+Reader = Callable[[bytes], list[Document]]
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
 VERSION = 2
+OTHER_TYPE = "its type is not one that Rebut reads"
 
-READERS: dict[str, Callable[[bytes], list[Document]]] = {
-    **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".rst"], read_text),
+_CODE = """
+    c cc cpp cxx h hpp cs go rs java kt kts scala groovy gradle swift m mm dart zig py pyi rb php pl pm lua r jl ex exs
+    erl hs ml clj lisp f90 vb js jsx mjs cjs ts tsx vue svelte css scss less sh bash zsh ps1 bat sql graphql proto tf hcl
+    nix cmake mk json jsonc json5 yaml yml toml ini cfg conf properties xml log diff patch ics srt vtt
+"""
+_PROSE_NAME = re.compile(
+    r"(?:readme|licen[cs]e|copying|notice|authors|contributors|contributing|changelog|changes|history|news|notes|todo"
+    r"|install|maintainers|security|version)(?:[-_][\w-]+|\.(?:1st|[a-z]{2}))?"
+)
+_CODE_NAME = re.compile(
+    r"(?:make|gnumake|docker|container|gem|rake|proc|jenkins|just|vagrant)file|codeowners|go\.mod|.*\.log\.[\d-]+"
+)
+_SAVE_AS = {
+    ".doc": ".docx",
+    ".rtf": ".docx",
+    ".xls": ".xlsx",
+    ".xlsb": ".xlsx",
+    ".ppt": ".pptx",
+    ".odp": ".pptx",
+    ".msg": ".eml",
+}
+
+
+def read_mail(data: bytes) -> list[Document]:
+    return message_documents(data, reader_for)
+
+
+def read_mailbox(data: bytes) -> list[Document]:
+    return mailbox_documents(data, reader_for)
+
+
+READERS: dict[str, Reader] = {
+    **dict.fromkeys([f".{each}" for each in _CODE.split()], read_code),
+    **dict.fromkeys([".txt", ".text", ".rst", ".adoc", ".org", ".tex"], read_text),
+    **dict.fromkeys([".md", ".markdown", ".mdx"], read_markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
     **dict.fromkeys([".csv", ".tsv"], read_csv),
     **dict.fromkeys([".jsonl", ".ndjson"], read_corpus),
+    **dict.fromkeys([".docx", ".docm", ".dotx"], read_docx),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xltx"], read_xlsx),
+    **dict.fromkeys([".pptx", ".pptm", ".ppsx"], read_pptx),
+    ".odt": read_odt,
+    ".ods": read_ods,
+    ".eml": read_mail,
+    ".mbox": read_mailbox,
     ".pdf": read_pdf,
-    ".docx": read_docx,
 }
+
+
+def reader_for(name: str) -> Reader | None:
+    """By the file's extension, or by a customary name such as README or Makefile."""
+    path = PurePath(name.lower())
+    if path.suffix in READERS:
+        return READERS[path.suffix]
+    if path.name == "mbox":
+        return read_mailbox
+    return read_markdown if _PROSE_NAME.fullmatch(path.name) else read_code if _CODE_NAME.fullmatch(path.name) else None
+
+
+def wrong_type(name: str) -> str:
+    """Why a file of this name is not read, or nothing if it is."""
+    newer = _SAVE_AS.get(PurePath(name).suffix.lower())
+    return "" if reader_for(name) else f"{OTHER_TYPE}; save it as {newer}" if newer else OTHER_TYPE

@@ -1,5 +1,6 @@
 """What every reader makes of a file, and the one place where that becomes text and sentences."""
 
+import re
 import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -8,14 +9,17 @@ from typing import Literal
 
 from rebut.record import documents
 from rebut.record.documents import TICKED, UNTICKED, Document
-from rebut.sources.passages import SENTENCE_RULES
 from rebut.sources.readers.values import kind_of
+from rebut.sources.sentences import PROSE_RULES
 from rebut.text import shorten, storable
 
 MAX_ROW = 8_000  # Characters in a row's sentence. A longer row goes on in further sentences, under the same names.
 MAX_CHARACTERS = 200_000_000  # Of a file's text. Each row repeats its names, so a small file can come to far more.
+MAX_CELLS = 5_000_000  # In a file.
 _MAX_NAME = 500
 _MAX_PLACES = 5  # That a notice lists.
+_BOXES = {**dict.fromkeys("☐🔲⬜", UNTICKED), **dict.fromkeys("☒☑🗹🗷", TICKED)}
+_BOX = re.compile(f"([{''.join(_BOXES)}])\ufe0f?(?=(\\w)?)")
 
 
 class Unreadable(Exception):
@@ -34,18 +38,22 @@ Cell = str | Merged
 
 @dataclass(slots=True)
 class Paragraph:
-    """A `line` is never cut into sentences. A `blank` has no text, and records a page that has none."""
+    """A `line` is never cut into sentences. A `blank` has no text, and records a page that has none.
+
+    Without a location, it is placed by its line in the extracted text and the heading above it. So is a row.
+    """
 
     text: str
-    location: str
+    location: str = ""
     kind: Literal["paragraph", "heading", "item", "note", "line", "blank"] = "paragraph"
     turns: list[tuple[int, str]] = field(default_factory=list)  # Where its text enters another page or line.
+    quoted: int = 0  # In an email, how many replies deep it is quoted.
 
 
 @dataclass(slots=True)
 class Row:
     cells: list[Cell]
-    location: str
+    location: str = ""
     header: bool = False  # The file marks it as one.
     bold: bool = False
 
@@ -68,45 +76,53 @@ class Content:
     title: str = ""
     date: str = ""  # As 2026-11-03.
     unplaced: list[tuple[str, str]] = field(default_factory=list)  # What happened, as a clause, and where.
+    keeps_lines: bool = False  # Each part is located as "line N" of a text file, and stays on that line.
+    sentence_rules: int = PROSE_RULES
 
 
 def compose(content: Content) -> Document:
-    """Paragraphs and rows have a blank line between them."""
-    page = _Page()
+    page = _Page(content.keeps_lines)
     for part in content.parts:
         if isinstance(part, Table):
             page.add_table(part)
         else:
             page.add_paragraph(part)
     return Document(
-        "\n\n".join(page.texts),
-        marks=page.marks,
+        "".join(page.texts),
+        marks=[] if content.keeps_lines else page.marks,
         title=shorten(_tidy(content.title), 200),
         date=content.date,
         tables=page.tables,
         whole=page.whole,
         notices=_notices(content.unplaced),
-        sentence_rules=SENTENCE_RULES,
+        sentence_rules=content.sentence_rules,
     )
 
 
 class _Page:
-    def __init__(self) -> None:
+    """The text so far. Paragraphs and rows have a blank line between them, unless they keep their lines."""
+
+    def __init__(self, keeps_lines: bool) -> None:
         self.texts: list[str] = []
         self.marks: list[tuple[int, str]] = []
         self.tables: list[documents.Table] = []
         self.whole: list[tuple[int, int]] = []
+        self._keeps_lines = keeps_lines
         self._size = 0
+        self._line = 1
+        self._heading = ""
 
     def add_paragraph(self, paragraph: Paragraph) -> None:
-        text = storable(paragraph.text).strip()
+        trim = str if self._keeps_lines else str.lstrip
+        text = _with_boxes(storable(paragraph.text if self._keeps_lines else paragraph.text.strip()))
         if not text and paragraph.kind != "blank":
             return
-        start, end = self._add(text, paragraph.location or f"line {2 * len(self.texts) + 1}")
-        indent = len(paragraph.text) - len(paragraph.text.lstrip())
-        self.marks += [(start + at - indent, place) for at, place in paragraph.turns if 0 < at - indent < len(text)]
-        # A box's state holds for all that stands beside it, so the two are never cited apart.
-        if (paragraph.kind == "line" or UNTICKED in text or TICKED in text) and len(text) <= MAX_ROW:
+        if paragraph.kind == "heading":
+            self._heading = f", under {shorten(_tidy(text), 60)}"
+        start, end, _ = self._add(text, paragraph.location, ", in a note" if paragraph.kind == "note" else "")
+        turns = [(len(_with_boxes(trim(paragraph.text[:at]))), place) for at, place in paragraph.turns]
+        self.marks += [(start + at, place) for at, place in turns if 0 < at < len(text)]
+        if paragraph.kind == "line" and len(text) <= MAX_ROW:
             self.whole.append((start, end))
 
     def add_table(self, table: Table) -> None:
@@ -117,21 +133,27 @@ class _Page:
         for row in table.rows:
             cells, phrases = _read_row(row.cells, columns, above)
             for sentence in _sentences(caption, phrases):
-                location = row.location or f"line {2 * len(self.texts) + 1}"
-                rows.append(documents.TableRow(*self._add(sentence, location), location, cells))
+                rows.append(documents.TableRow(*self._add(sentence, row.location), cells))
                 cells = [""] * width  # A row that goes on must not be added up twice.
         if rows:
             self.tables.append(documents.Table(caption, columns, rows))
 
-    def _add(self, text: str, location: str) -> tuple[int, int]:
-        start = self._size
-        self._size += len(text) + 2
+    def _add(self, text: str, location: str, detail: str = "") -> tuple[int, int, str]:
+        if self._keeps_lines:
+            gap = "\n" * (int(location.removeprefix("line ")) - self._line) or " " * bool(self.texts)
+        else:
+            gap = "\n\n" * bool(self.texts)
+        self._line += gap.count("\n")
+        location = storable(location) or f"line {self._line}{self._heading}{detail}"
+        self._line += text.count("\n")
+        start = self._size + len(gap)
+        self._size = start + len(text)
         if self._size > MAX_CHARACTERS:
             raise Unreadable(f"its text comes to more than {MAX_CHARACTERS // 10**6} million characters; split it")
-        self.texts.append(text)
+        self.texts += [gap, text]
         if not self.marks or self.marks[-1][1] != location:
-            self.marks.append((start, storable(location)))
-        return start, start + len(text)
+            self.marks.append((start, location))
+        return start, self._size, location
 
 
 def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
@@ -152,6 +174,8 @@ def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[
             value = cells[n] = above[n]
         if spreading := bool(value):
             phrases.append((columns[n], value))
+    if columns == ["", ""] and len(phrases) == 2 and kind_of(phrases[0][1]) == "text":
+        return cells, [(phrases[0][1].rstrip(":"), phrases[1][1])]  # A label and its value, as in a form.
     return cells, phrases
 
 
@@ -185,4 +209,13 @@ def _notices(unplaced: list[tuple[str, str]]) -> list[str]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(storable(text).split())
+    return " ".join((text.replace("\0", " ") if text.isascii() else _with_boxes(storable(text))).split())
+
+
+def _with_boxes(text: str) -> str:
+    return _BOX.sub(lambda match: _BOXES[match[1]] + " " * bool(match[2]), text)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise Unreadable(f"it has more than {MAX_CELLS:,} cells; split it")

@@ -1,62 +1,250 @@
-"""Word documents, with their tables and footnotes."""
+"""Word documents as they print, with tracked changes accepted."""
 
-import io
-import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers.plain import Unreadable, marked
-from rebut.text import shorten
+from rebut.sources.readers import inline
+from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, table
+from rebut.sources.readers.content import Content, Paragraph, compose
+from rebut.sources.readers.drawings import CHARTS, graphic
+from rebut.sources.readers.maths import equation
+from rebut.sources.readers.package import MAX_UNPACKED_BYTES, Package, linked, opened
+from rebut.sources.readers.symbols import in_font
+from rebut.sources.readers.values import integer
+from rebut.sources.readers.word_styles import Numbering, Properties, Styles, is_on, properties
 
-MAX_UNPACKED_BYTES = 100_000_000
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = ("p", "li", "tr", "ul", "ol", "table", "thead", "tbody", *_HEADINGS)
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
+_PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "NOTEREF")
+_WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice")
 
 
 def read_docx(data: bytes) -> list[Document]:
-    import lxml.html
-    import mammoth
-
-    if data.startswith(_OLE_SIGNATURE):
-        raise Unreadable("it is encrypted, or in Word's old format; save it as .docx without a password")
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise Unreadable(f"it unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB; split it")
-        html = mammoth.convert_to_html(io.BytesIO(data), convert_image=lambda _: []).value
-    except Unreadable:
-        raise
-    except Exception as error:  # A damaged archive fails in many ways, in the zip, XML and Word layers alike.
-        raise Unreadable("it is corrupt, or not a Word document") from error
-    body = lxml.html.fragment_fromstring(html.replace("<br />", " ").replace("</p>", " </p>"), create_parent=True)
-    for link in body.xpath("//a[contains(@href, 'note-ref-')]"):
-        link.drop_tree()
-    return [marked(_located(body))]
+    with opened(data, "a Word document", ".docx", MAX_UNPACKED_BYTES) as package:
+        content = _Word(package).read()
+        package.describe(content)
+    return [compose(content)]
 
 
-def _located(body: Any) -> Iterator[tuple[str, str]]:
-    """A Word file has no fixed pages, so a place is a line of the extracted text and the heading above it."""
-    line, heading = 1, ""
-    for tag, raw in _paragraphs(body):
-        if text := " ".join(raw.split()):
-            heading = f", under {shorten(text, 60)}" if tag in _HEADINGS else heading
-            yield f"line {line}{heading}", text
-            line += 2
+@dataclass
+class _Line:
+    """A paragraph while it is read."""
+
+    depth: int
+    style: str = ""
+    runs: list[inline.Run] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
+    after: list[Block] = field(default_factory=list)  # Its notes, text boxes and charts.
 
 
-def _paragraphs(element: Any) -> Iterator[tuple[str, str]]:
-    if element.tag == "tr":
-        yield "tr", " | ".join(cell.text_content() for cell in element) if element.text_content().strip() else ""
-        return
-    text = element.text or ""
-    for child in element:
-        if child.tag in _BLOCKS:
-            yield element.tag, text
-            yield from _paragraphs(child)
-            text = child.tail or ""
-        else:
-            text += child.text_content() + (child.tail or "")
-    yield element.tag, text
+@dataclass
+class _Field:
+    code: str = ""
+    in_result: bool = False
+
+
+class _Word:
+    def __init__(self, package: Package) -> None:
+        self._package, self._main = package, package.main("word/document.xml")
+        self._links = package.links(self._main)
+        self._styles = Styles(self._part("styles"))
+        self._numbering = Numbering(self._part("numbering"))
+        self._notes = {
+            (each.tag, each.get("id")): each for kind in ("footnotes", "endnotes") for each in self._part(kind)
+        }
+        self._fields: list[_Field] = []  # They nest, and may run over paragraphs.
+        self._content = Content()
+
+    def read(self) -> Content:
+        root = self._package.xml(self._main)
+        if root.tag != "document":
+            raise KeyError(root.tag)
+        blocks = self._blocks(root[-1], 0) if len(root) else []
+        self._content.parts = placed(blocks) + placed(self._margins(root))
+        return self._content
+
+    def _part(self, kind: str) -> Any:
+        return self._package.xml(next(iter(linked(self._links, kind)), f"word/{kind}.xml"))
+
+    def _margins(self, root: Any) -> list[Block]:
+        """Each header and footer once, since one may say "Draft" or give the units."""
+        found: dict[str, Block] = {}
+        for name in dict.fromkeys(root.xpath("//headerReference/@rid | //footerReference/@rid")):
+            kind, path = self._links.get(name, ("", ""))
+            for block in self._blocks(self._package.xml(path), 1):
+                if isinstance(block, Paragraph):
+                    if block.text.lower() in ("", "page", "page of") or not any(map(str.isalnum, block.text)):
+                        continue
+                    block = Paragraph(block.text, f"the {kind}", "note")
+                found.setdefault(repr(block), block)
+        return list(found.values())
+
+    def _blocks(self, container: Any, depth: int) -> list[Block]:
+        check_nesting(depth)
+        blocks: list[Block] = []
+        line = _Line(depth)
+        for element in _children(container):
+            if element.tag == "tbl":
+                blocks += self._table(element, depth + 1)
+            elif element.tag == "altChunk":
+                self._content.unplaced.append((inline.OBJECTS, ""))
+            elif element.tag == "p":
+                settings = self._styles.of_paragraph(element)
+                line.style = settings.get("pStyle", "")
+                self._inline(element, line)
+                # With its mark deleted, a paragraph runs into the next.
+                if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom") or element.getnext() is None:
+                    blocks += self._finish(line, settings)
+                    line = _Line(depth)
+        return blocks + (self._finish(line, {}) if line.runs or line.omitted else [])
+
+    def _finish(self, line: _Line, settings: Properties) -> list[Block]:
+        text, label = inline.joined(line.runs), self._numbering.next_label(settings)
+        self._content.unplaced += [inline.left_out(what, text) for what in line.omitted]
+        if not text:
+            return line.after
+        paragraph = Paragraph(f"{label} {text}".strip(), kind="item" if label else "paragraph")
+        if self._styles.is_heading(settings) and not line.depth:
+            paragraph.kind = "heading"
+            if self._styles.name(line.style).lower() == "title":
+                self._content.title = self._content.title or text
+        return [paragraph, *line.after]
+
+    def _inline(self, container: Any, line: _Line) -> None:
+        for element in container:
+            match element.tag:
+                case "r":
+                    self._run(element, line)
+                case "oMath":
+                    line.runs.append((equation(element), ""))
+                case "del" | "moveFrom":
+                    line.omitted.append(inline.TRACKED)
+                case "ins" | "moveTo":
+                    line.omitted.append(inline.TRACKED)
+                    self._inline(element, line)
+                case "sdt" if _is_unfilled(element):
+                    line.runs.append(("[not filled in]", ""))
+                case "sdt" if (box := element.find("sdtPr/checkbox")) is not None:
+                    line.runs.append(("☒" if is_on(properties(box).get("checked")) else "☐", ""))
+                case "fldSimple" if _is_page_field(element.get("instr", "")):
+                    pass
+                case "pPr" | "sdtPr" | "Fallback":
+                    pass
+                case _:
+                    self._inline(element, line)
+
+    def _run(self, run: Any, line: _Line) -> None:
+        look = self._styles.of_run(run, line.style)
+        struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
+        omitted = inline.STRUCK if struck else inline.HIDDEN if is_on(look.get("vanish")) else ""
+        for element in _children(run):
+            if element.tag in ("fldChar", "instrText"):
+                self._field(element, line)
+            elif any(not each.in_result or _is_page_field(each.code) for each in self._fields):
+                continue
+            elif omitted:
+                line.omitted += [omitted] * (element.tag == "t" and bool((element.text or "").strip()))
+            elif element.tag == "t":
+                script = _SCRIPTS.get(look.get("vertAlign", ""), "raised" if _is_lifted(look, element.text) else "")
+                line.runs.append((in_font(element.text or "", look.get("rFonts", "")), script))
+            else:
+                self._other(element, line)
+
+    def _other(self, element: Any, line: _Line) -> None:
+        match element.tag:
+            case "sym":
+                line.runs.append((in_font(chr(int(element.get("char", "20"), 16)), element.get("font", "")), ""))
+            case "footnoteReference" | "endnoteReference":
+                note = self._notes.pop((element.tag.removesuffix("Reference"), element.get("id")), [])
+                outer, self._fields = self._fields, []
+                blocks = self._blocks(note, line.depth + 1)
+                self._fields = outer
+                line.after += [
+                    Paragraph(each.text, kind="note") if isinstance(each, Paragraph) else each for each in blocks
+                ]
+            case "commentReference":
+                line.omitted.append(inline.COMMENTS)
+            case "drawing" | "pict" | "object":
+                self._drawing(element, line)
+            case "ruby":
+                self._inline(element.find("rubyBase"), line)
+            case "br" if element.get("type") in ("page", "column"):
+                line.runs.append((" ", ""))
+            case tag:
+                line.runs.append((_CHARACTERS.get(tag, ""), ""))
+
+    def _field(self, element: Any, line: _Line) -> None:
+        """A field's code is not text. Its result is, and so is the state of a form's box or list."""
+        stage = element.get("fldCharType")
+        if stage == "begin":
+            self._fields.append(_Field())
+            if (box := element.find("ffData/checkBox")) is not None:
+                state = properties(box)
+                line.runs.append(("☒" if is_on(state.get("checked", state.get("default"))) else "☐", ""))
+            if entries := element.xpath("ffData/ddList/listEntry/@val"):
+                line.runs.append((entries[integer(properties(element.find("ffData/ddList")).get("result"))], ""))
+        elif self._fields and stage == "end":
+            ended = self._fields.pop()
+            if not ended.in_result and ended.code.split()[:1] in (["="], ["REF"], ["MERGEFIELD"], ["DOCPROPERTY"]):
+                line.omitted.append("fields without a stored result were left out")
+        elif self._fields:
+            self._fields[-1].in_result |= stage == "separate"
+            self._fields[-1].code += element.text or ""
+
+    def _drawing(self, element: Any, line: _Line) -> None:
+        for each in element:
+            if each.tag == "txbxContent":
+                line.after += self._blocks(each, line.depth + 1)
+            elif each.tag in ("chart", "relIds"):
+                line.after += (found := graphic(each, self._package, self._links, ""))
+                line.omitted += [] if found else [CHARTS]
+            elif each.tag == "textpath":  # A watermark.
+                line.after.append(Paragraph(each.get("string", "")))
+            elif each.tag in ("blip", "imagedata", "OLEObject") and not line.depth:
+                line.omitted.append(inline.OBJECTS if each.tag == "OLEObject" else inline.PICTURES)
+            elif each.tag != "Fallback":
+                self._drawing(each, line)
+
+    def _table(self, element: Any, depth: int) -> list[Block]:
+        lines = []
+        for row in (each for each in _children(element) if each.tag == "tr"):
+            settings = properties(row.find("trPr"))
+            if "del" in settings or is_on(settings.get("hidden")):
+                self._content.unplaced.append((inline.TRACKED if "del" in settings else inline.HIDDEN, ""))
+                continue
+            line = [Box(across=before)] if (before := integer(settings.get("gridBefore"))) else []
+            for cell in (each for each in _children(row) if each.tag == "tc"):
+                shape = properties(cell.find("tcPr"))
+                across = max(1, integer(shape.get("gridSpan"), 1))
+                if line and shape.get("hMerge", "restart") != "restart":
+                    line[-1].across += across
+                    continue
+                joins, header = shape.get("vMerge", "restart") != "restart", is_on(settings.get("tblHeader"))
+                bold = not cell.xpath(".//r[t][not(rPr/b) or rPr/b/@val = '0']")
+                line.append(Box(self._blocks(cell, depth), across, 1, joins, header, bold))
+            lines.append(line)
+        return table(lines, properties(element.find("tblPr")).get("tblCaption", ""))
+
+
+def _children(container: Any) -> Iterator[Any]:
+    """Through controls and other wrappers. Of two forms of the same thing, only the first."""
+    for element in container:
+        if element.tag == "sdt" and _is_unfilled(element):
+            for n, text in enumerate(element.iter("t")):
+                text.text = "" if n else "[not filled in]"
+        yield from _children(element) if element.tag in _WRAPPERS else [element]
+
+
+def _is_unfilled(control: Any) -> bool:
+    return is_on(properties(control.find("sdtPr")).get("showingPlcHdr"))
+
+
+def _is_page_field(code: str) -> bool:
+    return any(word.upper() in _PAGE_FIELDS for word in code.split()[:1])
+
+
+def _is_lifted(look: Properties, text: str | None) -> bool:
+    """Files converted from PDF raise an exponent by its position, in half points."""
+    return integer(look.get("position")) >= 5 and len(text or "") <= 3 if "position" in look else False

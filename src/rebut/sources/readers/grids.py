@@ -16,10 +16,10 @@ _UNIT = re.compile(
 )
 
 
-def arrange(rows: list[Row], caption: str = "") -> list[Part]:
+def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> list[Part]:
     """Rows may be empty, and may hold titles, stacked or repeated headers, section labels and further tables."""
     grid = _Grid(rows)
-    if all(len(_filled(row)) == 1 for row in grid.rows) and not any(row.header for row in grid.rows):
+    if headless or (all(len(_filled(row)) == 1 for row in grid.rows) and not any(row.header for row in grid.rows)):
         return [Table([], grid.rows, caption)]
     parts: list[Part] = []
     start = 0
@@ -159,6 +159,7 @@ def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
     firsts = Counter(_at(row, 0) for row in rows)
     grouped = (bool(columns) and not columns[0]) or max(firsts.values(), default=0) > 1
     parts: list[Part] = [table := Table(columns, [], caption)]
+    unsaid = header
     for row in rows:
         label = _filled(row)[0]
         if len(columns) > 1 and _is_label(row) and _at(row, 0) and Merged.ABOVE not in row.cells:
@@ -168,7 +169,13 @@ def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
                 table = Table(columns, [], ", ".join(filter(None, [caption, section])))
                 parts += [Paragraph(label, row.location, "heading"), table]
                 continue
-        if table.caption != caption and label.casefold().startswith(("total", "grand total", "net ")):
+        if columns and _extent(row) > len(columns):  # A stray separator may have moved any of its values.
+            parts, unsaid = ([Table([], unsaid, caption), *parts] if unsaid else parts), []
+            if table.columns:
+                parts.append(table := Table([], [], table.caption))
+        elif table.columns != columns:
+            parts.append(table := Table(columns, [], table.caption))
+        elif table.caption != caption and label.casefold().startswith(("total", "grand total", "net ")):
             parts.append(table := Table(columns, [], caption))  # It may total more than the last group.
         table.rows.append(row)
     return parts

@@ -1,12 +1,17 @@
-"""Plain text, and what the other readers share."""
+"""Plain text, and code, data and logs, which are read a line at a time."""
 
 import re
 from collections.abc import Iterable
 
 from charset_normalizer import from_bytes
 
-from rebut.record.documents import Document
+from rebut.record.documents import TICKED, UNTICKED, Document
+from rebut.sources.readers.content import Content, Paragraph, compose
 from rebut.sources.readers.content import Unreadable as Unreadable
+from rebut.sources.readers.drawn import typed_parts
+from rebut.sources.sentences import LINE_RULES
+
+_TYPED_BOX = re.compile(r"^([ \t>]*(?:[-*+] |\d+[.)] )?)\[([ xX])\](?= )", re.MULTILINE)
 
 
 def decode(data: bytes) -> str:
@@ -16,15 +21,28 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
+def decode_declared(data: bytes, label: str | None) -> str:
+    """For a page or an email that names its character set. The commonest names are often wrong, and not needed."""
+    import webencodings
+
+    encoding = webencodings.lookup(label or "")
+    if encoding is None or encoding.name in ("utf-8", "windows-1252") or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return decode(data)
+    return re.sub(r"\r\n?", "\n", webencodings.decode(data, encoding)[0])
+
+
 def read_text(data: bytes) -> list[Document]:
-    return [Document(decode(data))]
+    return [compose(Content(typed_parts(with_typed_boxes(decode(data))), keeps_lines=True))]
+
+
+def read_code(data: bytes) -> list[Document]:
+    return [Document(decode(data), sentence_rules=LINE_RULES)]
+
+
+def with_typed_boxes(text: str) -> str:
+    return _TYPED_BOX.sub(lambda match: match[1] + (UNTICKED if match[2] == " " else TICKED), text)
 
 
 def marked(parts: Iterable[tuple[str, str]]) -> Document:
     """Join (place, text) pairs into a document that has a blank line between them."""
-    texts, marks, offset = [], [], 0
-    for place, text in parts:
-        marks.append((offset, place))
-        texts.append(text)
-        offset += len(text) + 2
-    return Document("\n\n".join(texts), marks=marks)
+    return compose(Content([Paragraph(text, place, "paragraph" if text.strip() else "blank") for place, text in parts]))

@@ -1,6 +1,7 @@
 """Telling what a cell holds from how it is written."""
 
 import re
+from datetime import date
 from typing import Literal
 
 Kind = Literal["empty", "figure", "period", "text"]
@@ -26,3 +27,22 @@ def kind_of(text: str) -> Kind:
     if len(text) > 40:
         return "text"
     return "period" if _PERIOD.fullmatch(text) else "figure" if _FIGURE.fullmatch(text) else "text"
+
+
+def iso_date(text: str) -> str:
+    """The date with which a time stamp opens, or nothing."""
+    try:
+        return date.fromisoformat(text.strip()[:10]).isoformat()
+    except ValueError:
+        return ""
+
+
+def integer(text: str | None, default: int = 0) -> int:
+    """The whole number in an attribute."""
+    match = re.match(r"\s*-?[0-9]{1,12}", text or "")
+    return int(match[0]) if match else default
+
+
+def stacked(text: str) -> str:
+    """A cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
+    return " ".join((re.sub(r"(?<=[\d%)])[ \r]*\n\s*(?=[-(]?[$€£]?\d)", ", ", text) if "\n" in text else text).split())

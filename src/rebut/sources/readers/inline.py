@@ -1,0 +1,65 @@
+"""Joining the runs of a paragraph so that raised and lowered text keeps its meaning."""
+
+import re
+from itertools import groupby
+from typing import Literal
+
+Script = Literal["", "raised", "lowered"]
+Run = tuple[str, Script]
+
+STRUCK = "struck text was left out"
+HIDDEN = "hidden text was left out"
+COMMENTS = "comments were left out"
+TRACKED = "tracked changes were read as accepted"
+PICTURES = "pictures were not read"
+OBJECTS = "embedded objects were not read"
+
+_SUFFIX = re.compile(r"st|nd|rd|th|ers?|re|ème|[®™©℠*†‡]+|TM|\[.*\]")
+_NOTE_MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])(?: ?[,–-] ?\d{1,3})*\)?")
+_BEFORE_NOTE_MARK = re.compile(r"(?:^|[.,;:!?”\"%]|[^\W\d]{4})\s*$")
+_SIMPLE = re.compile(r"[-+−]?[\w.]*[-+−]?")
+
+
+def joined(runs: list[Run]) -> str:
+    """Gives 10^5, CO2 and "fell.[3]". Line breaks stay, and other space is made single."""
+    text = ""
+    for script, group in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
+        piece = "".join(run[0] for run in group)
+        if script and (core := piece.strip()):
+            piece = piece.replace(core, raised(text[-8:], core) if script == "raised" else lowered(text[-8:], core))
+        text += piece
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.replace("\xad", "").split("\n"))))
+
+
+def raised(before: str, text: str) -> str:
+    if _SUFFIX.fullmatch(text):
+        return text
+    if _NOTE_MARK.fullmatch(text) and _BEFORE_NOTE_MARK.search(before):
+        return f"[{text.strip('()')}]"
+    return f"^{grouped(text)}"
+
+
+def lowered(before: str, text: str) -> str:
+    return text if before[-1:].isalpha() and text.isdigit() else f"_{grouped(text)}"
+
+
+def grouped(text: str) -> str:
+    return text if _SIMPLE.fullmatch(text) or (text[:1], text[-1:]) == ("(", ")") else f"({text})"
+
+
+def left_out(what: str, text: str) -> tuple[str, str]:
+    """A notice for a file without fixed places, which names the paragraph by how it opens."""
+    opening = " ".join(text.split()[:6])[:50]
+    return what, f"at “{opening}”" if opening else ""
+
+
+def numeral(number: int, style: str) -> str:
+    """A list item's number in the style of `1`, `01`, `a`, `A`, `i` or `I`."""
+    if style in ("a", "A") and 0 < number < 1000:
+        return chr(ord(style) + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    if style in ("i", "I") and 0 < number < 4000:
+        digits = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+        places = zip(f"{number:04}", ("m??", "cdm", "xlc", "ivx"), strict=True)
+        roman = "".join(digits[int(digit)].translate(str.maketrans("ivx", signs)) for digit, signs in places)
+        return roman.upper() if style == "I" else roman
+    return f"{number:02}" if style == "01" else str(number)

@@ -1,0 +1,180 @@
+"""A number as a spreadsheet displays it under a format code such as `#,##0.00 "€"` or `d mmm yyyy`."""
+
+import operator
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+# The codes that files refer to by number. Those that follow the reader's locale are given a form that cannot be misread.
+BUILT_IN = {
+    1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?", 13: "# ??/??",
+    15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss",
+    22: "yyyy-mm-dd h:mm", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "##0.0E+0",
+    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys([5, 6, 37, 38, 41, 42], "#,##0;(#,##0)"),
+    **dict.fromkeys([7, 8, 39, 40, 43, 44], "#,##0.00;(#,##0.00)"),
+}
+_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|AM/PM|A/P|E[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL)
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
+_TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_DIGITS = ("0", "#", "?")
+_ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
+
+Token = tuple[bool, str]  # Whether it is part of the pattern, as against literal text, and its characters.
+
+
+@dataclass(frozen=True)
+class _Section:
+    tokens: list[Token]
+    codes: list[str]
+    condition: tuple[str, float] | None
+
+
+def displayed(stored: str, code: str | None, from_1904: bool = False) -> str:
+    """`stored` is the number as the file writes it. Anything else comes back as it is."""
+    try:
+        value = float(stored)
+        if not code or code == "General" or len(code) > 255:
+            return _general(value)
+        sections = _sections(code)
+        section = _chosen(sections, value)
+        if any(each[0] in "ymdhs[" for each in section.codes):
+            return _moment(value, section.tokens, from_1904)
+        text = " ".join(_number(abs(value), section).split())
+    except (ValueError, ArithmeticError):
+        return stored
+    # A format may show a loss by its colour alone, which text cannot.
+    own_sign = section is not sections[0] and (re.search(r"[-−–(]|[^\W\d]{2}\b|[▼▲△↓]", _marks(section, sections[0])))
+    return f"-{text}" if value < 0 and not own_sign and re.search("[1-9]", text) else text
+
+
+def _marks(section: _Section, first: _Section) -> str:
+    return "".join(text for coded, text in section.tokens if not coded and (coded, text) not in first.tokens)
+
+
+def _general(value: float) -> str:
+    text = f"{value:.15g}"
+    return f"{Decimal(text):f}" if "e" in text and 1e-10 < abs(value) < 1e21 else text.upper()
+
+
+@lru_cache(maxsize=1_000)
+def _sections(code: str) -> list[_Section]:
+    sections, tokens, condition = [], list[Token](), None
+    for token in [*_TOKEN.findall(code), ";"]:
+        lower = token.lower()
+        if token == ";":
+            sections.append(_Section(tokens, [text for coded, text in tokens if coded], condition))
+            tokens, condition = [], None
+        elif match := _CONDITION.fullmatch(token):
+            condition = (match[1], float(match[2]))
+        elif token[0] == "[" and not re.fullmatch(r"\[(?:h+|m+|s+)\]", lower):
+            tokens += [(False, token[2:-1].partition("-")[0])] * token.startswith("[$")
+        elif token[0] in '"\\_*':
+            tokens.append((False, {'"': token[1:-1], "\\": token[1:]}.get(token[0], "")))
+        else:
+            coded = lower[0] in "0#?.,%/@ymdhs[" or lower in ("general", "am/pm", "a/p", "e+", "e-")
+            tokens.append((True, lower) if coded else (False, token))
+    return sections
+
+
+def _chosen(sections: list[_Section], value: float) -> _Section:
+    numeric = [each for each in sections[:3] if "@" not in each.codes] or sections
+    if any(each.condition for each in numeric):
+        met = (each for each in numeric if not each.condition or _TESTS[each.condition[0]](value, each.condition[1]))
+        return next(met, numeric[-1])
+    return numeric[1 if value < 0 and len(numeric) > 1 else 2 if value == 0 and len(numeric) > 2 else 0]
+
+
+def _number(value: float, section: _Section) -> str:
+    tokens, codes = section.tokens, section.codes
+    places = [n for n, (coded, text) in enumerate(tokens) if coded and text in _DIGITS]
+    if not places:
+        return "".join(_general(value) if coded and text in ("general", "@") else text for coded, text in tokens)
+    first = places[0] - (tokens[places[0] - 1] == (True, ".") and places[0] > 0)
+    before, middle, after = tokens[:first], tokens[first : places[-1] + 1], tokens[places[-1] + 1 :]
+    pattern = "".join(text for coded, text in middle if coded)
+    if "/" in codes:
+        return _literal(before) + _fraction(value, "".join(text for _, text in tokens[first:]))
+    thousands = next((n for n, each in enumerate(after) if each != (True, ",")), len(after))
+    amount = Decimal(f"{value:.15g}").scaleb(2 * codes.count("%") - 3 * thousands)
+    mantissa, scientific, exponent = pattern.partition("e")
+    whole, _, decimals = mantissa.partition(".")
+    power = ""
+    if scientific:
+        step = len(whole) if len(whole) > 1 and "#" in whole else 1
+        shift = amount.adjusted() // step * step if amount else 0
+        amount, power = amount.scaleb(-shift), f"E{shift:+0{len(exponent)}}"
+    digits, _, fraction = f"{_ROUNDING.quantize(amount, Decimal(1).scaleb(-len(decimals))):f}".partition(".")
+    digits = digits.lstrip("0").zfill(whole.count("0"))
+    fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
+    if "," in whole and digits:
+        digits = f"{int(digits):,}"
+    elif any(not coded for coded, _ in middle) and not decimals:
+        digits = _spread(digits, middle)
+    # A bare zero would show as nothing, or as ".5", either of which is easily misread.
+    digits = digits or ("0" if fraction or "?" not in whole else "")
+    return _literal(before) + digits + f".{fraction}" * bool(fraction) + power + _literal(after[thousands:])
+
+
+def _literal(tokens: list[Token]) -> str:
+    return "".join(text for _, text in tokens)
+
+
+def _spread(digits: str, tokens: list[Token]) -> str:
+    """Digits among literal marks, as in a telephone number or in 12,50,000."""
+    text = ""
+    for coded, token in reversed(tokens):
+        if coded:
+            text, digits = digits[-1:] + text, digits[:-1]
+        elif digits:
+            text = token + text
+    return digits + text
+
+
+def _fraction(value: float, pattern: str) -> str:
+    match = re.match(r"([#0?,]+ +)?[#0?]+ ?/ ?([1-9]\d*|[#0?]+)(.*)", pattern)
+    if not match:
+        return _general(value)
+    whole = int(value) if match[1] else 0
+    if match[2][0] in _DIGITS:
+        top, bottom = Fraction(value - whole).limit_denominator(10 ** len(match[2]) - 1).as_integer_ratio()
+    else:
+        top, bottom = round((value - whole) * int(match[2])), int(match[2])
+    if match[1] and top in (0, bottom):
+        return f"{whole + top // bottom}{match[3]}"
+    return f"{whole or ''} {top}/{bottom}{match[3]}"
+
+
+def _moment(value: float, tokens: list[Token], from_1904: bool) -> str:
+    codes = [text for coded, text in tokens if coded]
+    # Day 60 is 29 February 1900, which Excel believes in.
+    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if value >= 61 else 31)
+    seconds = round(abs(value) * 86_400, codes.count("0"))
+    when = epoch + timedelta(seconds=seconds)
+    twelve = "am/pm" in codes or "a/p" in codes
+    units = [each.lstrip("[")[0] for each in codes if each[0] in "ymdhs["]
+    text, seen, decimals = "-" * (value < 0), 0, iter(f"{when.microsecond:06}")
+    for coded, token in tokens:
+        unit, size = token.lstrip("[")[:1], len(token)
+        if not coded or unit not in "ymdhs":
+            noon = "PM" if when.hour >= 12 else "AM"
+            text += token if not coded else next(decimals, "0") if token == "0" else noon if unit == "a" else token
+            continue
+        minutes = "h" in units[max(0, seen - 1) : seen] or "s" in units[seen + 1 : seen + 2]
+        seen += 1
+        if token[0] == "[":
+            text += str(int(seconds // {"h": 3_600, "m": 60, "s": 1}[unit])).zfill(size - 2)
+        elif unit == "y":
+            text += str(when.year)[-2 if size < 3 else 0 :]
+        elif size > 2 and unit in "md":
+            text += (_MONTHS[when.month - 1] if unit == "m" else _DAYS[when.weekday()])[: 9 if size == 4 else 3]
+        else:
+            hour = (when.hour % 12 or 12) if twelve else when.hour
+            number = {"d": when.day, "h": hour, "s": when.second, "m": when.minute if minutes else when.month}[unit]
+            text += str(number).zfill(size)
+    return text.strip()

@@ -1,0 +1,201 @@
+"""Excel workbooks: every visible cell, as it is displayed. Sheets are streamed, since they may be very long."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from rebut.record.documents import Document
+from rebut.sources.readers import inline
+from rebut.sources.readers.boxes import placed
+from rebut.sources.readers.content import Cell, Content, Paragraph, check_cells, compose
+from rebut.sources.readers.number_formats import BUILT_IN, displayed
+from rebut.sources.readers.package import Package, linked, local, localised, opened
+from rebut.sources.readers.sheets import HIDDEN_SHEETS, MAX_COLUMNS, MAX_SHEET_BYTES, NO_VALUE, Sheet
+from rebut.sources.readers.symbols import in_font
+from rebut.sources.readers.values import integer, stacked
+
+_TRUE = ("1", "true")
+_SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
+_ESCAPE = re.compile("_x([0-9A-F]{4})_")
+_RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+_FILLED_CELL = re.compile(rb"</(?:\w+:)?c>")
+
+Text = str | list[tuple[str, inline.Script, bool | None]]  # Runs say whether they are struck, or leave it to the cell.
+
+
+@dataclass(frozen=True)
+class _Style:
+    code: str | None = None
+    struck: bool = False
+    bold: bool = False
+    font: str = ""
+
+
+def read_xlsx(data: bytes) -> list[Document]:
+    with opened(data, "an Excel workbook", ".xlsx", MAX_SHEET_BYTES) as package:
+        content = _Workbook(package).read()
+        package.describe(content)
+    return [compose(content)]
+
+
+class _Workbook:
+    def __init__(self, package: Package) -> None:
+        main = package.main("xl/workbook.xml")
+        self._package, self._root, self._links = package, package.xml(main), package.links(main)
+        if self._root.tag != "workbook":
+            raise KeyError(self._root.tag)
+        self._content = Content()
+        self._from_1904 = bool(self._root.xpath("workbookPr[@date1904 = '1' or @date1904 = 'true']"))
+        # Programs that write formulas without working them out store 0, and ask Excel to do so on opening.
+        self._unworked = bool(self._root.xpath("calcPr[@fullCalcOnLoad = '1' or @fullCalcOnLoad = 'true']"))
+        styles = package.xml(next(iter(linked(self._links, "styles")), None))
+        self._styles = _styles(styles)
+        self._changes_text = [
+            bool(each.xpath("numFmt | font/strike[not(@val = '0')]")) for each in styles.findall("dxfs/dxf")
+        ]
+        self._strings: list[Text] = []
+
+    def read(self) -> Content:
+        visible = []
+        for each in self._root.iterfind("sheets/sheet"):
+            if each.get("state", "visible") == "visible":
+                visible.append((each.get("name", ""), self._links[each.get("rid")][1]))
+            else:
+                self._content.unplaced.append((HIDDEN_SHEETS, each.get("name", "")))
+        self._count_cells([path for _, path in visible])
+        for path in linked(self._links, "sharedStrings"):
+            self._strings = [_text(element) for _, element in self._package.stream(path, "si")]
+        for name, path in visible:
+            sheet = self._sheet(name, path)
+            boxes = self._attached(sheet, path)
+            self._content.unplaced += sheet.hidden()
+            self._content.parts += sheet.parts() + placed([*boxes])
+        return self._content
+
+    def _count_cells(self, paths: list[str]) -> None:
+        """Without parsing, so that a workbook past the limit is refused at once."""
+        count = 0
+        for path in paths:
+            with self._package.open(path) as file:
+                while chunk := file.read(1 << 22):
+                    check_cells(count := count + len(_FILLED_CELL.findall(chunk)))
+
+    def _sheet(self, name: str, path: str) -> Sheet:
+        sheet, number = Sheet(name), 0
+        for _, element in self._package.stream(path, "row", "col", "mergeCell", "cfRule", again=True):
+            tag, hidden = local(element.tag), element.get("hidden") in _TRUE
+            if tag == "row":
+                number = integer(element.get("r"), number + 1)
+                self._row(element, number, sheet)
+                if hidden or element.get("ht") == "0":
+                    sheet.hidden_rows.add(number)
+            elif tag == "col" and (hidden or element.get("width") == "0"):
+                last = min(integer(element.get("max")), MAX_COLUMNS)
+                sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
+            elif tag == "mergeCell":
+                sheet.merges.append(_bounds(element.get("ref", "")))
+            elif tag == "cfRule" and any(self._changes_text[integer(element.get("dxfId"), 10**9) :][:1]):
+                what = "conditional formats that strike cells or change their display were not applied"
+                self._content.unplaced.append((what, f"sheet {name}"))
+        return sheet
+
+    def _row(self, row: Any, number: int, sheet: Sheet) -> None:
+        cells: dict[int, Cell] = {}
+        column, bold = -1, True
+        for cell in row:
+            reference = cell.get("r")
+            column = _column(reference.rstrip("0123456789")) if reference else column + 1
+            if not len(cell):
+                continue
+            style = self._styles.get(cell.get("s", "0")) or _Style()
+            text, problem = self._value(cell, style)
+            if problem:
+                self._content.unplaced.append((problem, sheet.place(number, column)))
+            if text:
+                cells[column] = text
+                bold = bold and style.bold
+        if cells:
+            sheet.cells[number] = cells
+            sheet.bold_rows.update([number] * bold)
+
+    def _value(self, cell: Any, style: _Style) -> tuple[str, str]:
+        """What the cell shows, and what was left out of it."""
+        kind, children = cell.get("t", "n"), {local(each.tag): each for each in cell}
+        stored = children["v"].text or "" if "v" in children else ""
+        if "f" in children and (
+            (not stored and (kind != "str" or "v" not in children)) or (stored == "0" and self._unworked)
+        ):
+            return "", NO_VALUE
+        if style.code and not style.code.strip(";"):
+            return "", inline.HIDDEN
+        text: Text = stored
+        if kind == "n":
+            text = displayed(stored, style.code, self._from_1904)
+        elif kind == "s" and stored:
+            text = self._strings[int(stored)]
+        elif "is" in children:
+            text = _text(children["is"])
+        elif kind == "b":
+            text = "TRUE" if stored in _TRUE else "FALSE"
+        if isinstance(text, str):
+            return ("", inline.STRUCK * bool(text)) if style.struck else (in_font(text, style.font), "")
+        kept = [(run, script) for run, script, struck in text if not (style.struck if struck is None else struck)]
+        return _one_line(inline.joined(kept)), inline.STRUCK * (len(kept) < len(text))
+
+    def _attached(self, sheet: Sheet, path: str) -> list[Paragraph]:
+        """The sheet's text boxes. Its tables name their header rows, and the rest is reported."""
+        links, where, boxes = self._package.links(path), f"sheet {sheet.name}", []
+        for each in map(self._package.xml, linked(links, "table")):
+            sheet.header_rows.update([_bounds(each.get("ref", ""))[0]] * (each.get("headerRowCount") != "0"))
+        for each in map(self._package.xml, linked(links, "comments")):
+            self._content.unplaced += [(inline.COMMENTS, f"{where}, {cell}") for cell in each.xpath("//comment/@ref")]
+        for each in map(self._package.xml, linked(links, "drawing")):
+            for paragraph in each.xpath("//sp[not(ancestor::Fallback)]/txBody/p"):
+                text = "".join(paragraph.xpath("*[not(rPr[@strike and @strike != 'noStrike'])]/t/text()"))
+                boxes.append(Paragraph(text, f"{where}, a text box", "note"))
+            for tag, what in (("chart", "charts were not read, apart from their cells"), ("pic", inline.PICTURES)):
+                self._content.unplaced += [(what, where)] * (each.find(f".//{tag}") is not None)
+        if linked(links, "ctrlProp", "oleObject"):
+            self._content.unplaced.append(("form controls and embedded objects were not read", where))
+        return boxes
+
+
+def _styles(root: Any) -> dict[str, _Style]:
+    codes = BUILT_IN | {
+        integer(each.get("numFmtId")): each.get("formatCode") for each in root.iterfind("numFmts/numFmt")
+    }
+    fonts = dict(enumerate(root.iterfind("fonts/font")))
+    styles = {}
+    for n, each in enumerate(root.iterfind("cellXfs/xf")):
+        font = {part.tag: part.get("val", "1") for part in fonts.get(integer(each.get("fontId")), [])}
+        code = codes.get(integer(each.get("numFmtId")))
+        styles[str(n)] = _Style(code, font.get("strike") in _TRUE, font.get("b") in _TRUE, font.get("name", ""))
+    return styles
+
+
+def _text(element: Any) -> Text:
+    if len(element) == 1 and local(element[0].tag) == "t":
+        return _one_line(element[0].text or "")
+    runs: list[tuple[str, inline.Script, bool | None]] = []
+    for run in localised(element).xpath("t | r"):
+        look = {each.tag: each.get("val", "1") for each in run.iterfind("rPr/*")}
+        text = in_font((run.text if run.tag == "t" else run.findtext("t")) or "", look.get("rFont", ""))
+        runs.append((text, _SCRIPTS.get(look.get("vertAlign", ""), ""), look.get("strike") in _TRUE if look else None))
+    return runs
+
+
+def _one_line(text: str) -> str:
+    return stacked(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text)
+
+
+def _bounds(reference: str) -> tuple[int, int, int, int]:
+    match = _RANGE.fullmatch(reference.replace("$", ""))
+    if not match:
+        raise ValueError(reference)
+    return int(match[2]), _column(match[1]), int(match[4] or match[2]), _column(match[3] or match[1])
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def _column(name: str) -> int:
+    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
