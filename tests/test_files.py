@@ -103,8 +103,8 @@ def test_a_word_file_keeps_its_tables_in_order(document):
         samples.paragraph("End."),
     ]
     read = document("w.docx", samples.docx(*parts))
-    assert read.text == "Costs\n\nSite | Cost\n\nOak | 5\n\nEnd."
-    assert read.locate(read.text.index("Oak")) == "line 5, under Costs"
+    assert read.text == "Costs\n\nCosts — Site: Oak; Cost: 5\n\nEnd."
+    assert read.locate(read.text.index("Oak")) == "line 3, under Costs"
 
 
 @pytest.mark.parametrize("repeats", [1, 30])

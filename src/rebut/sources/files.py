@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 
 from rebut.errors import InputError
 from rebut.record.documents import Document, SourceFile
@@ -15,6 +15,7 @@ from rebut.record.results import Skipped
 from rebut.sources import exclusions, readers
 from rebut.sources.folders import walk
 from rebut.sources.readers.plain import Unreadable
+from rebut.sources.readers.threads import files_said_once
 from rebut.text import storable
 
 MAX_FILES = 10_000
@@ -23,7 +24,6 @@ MAX_URLS = 100
 MAX_FILE_BYTES = 200_000_000
 MAX_TOTAL_BYTES = 1_000_000_000
 _LISTED_FOR_A_REASON = 200
-_OTHER_TYPE = "its type is not text, Markdown, PDF, DOCX, HTML, CSV or JSON Lines"
 
 Extracted = Callable[[str], list[Document]]  # Text already extracted from a file with this digest, if any.
 
@@ -82,7 +82,7 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Re
         else:
             reading.files.append(file)
             reading.skipped += _blank_pages(file)
-    return Reading(named_apart(reading.files), _abridged(reading.skipped))
+    return Reading(named_apart(files_said_once(reading.files)), _abridged(reading.skipped))
 
 
 def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -111,7 +111,7 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
         if not os.fspath(given) or not os.path.exists(root):  # noqa: PTH110  Path.exists raises on a name too long.
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
         for path, refusal in walk(root):
-            refusal = refusal or _wrong_type(path.name)
+            refusal = refusal or readers.wrong_type(path.name)
             if (key := str(path) if refusal else os.path.realpath(path)) in found and (
                 refusal or not found[key].refusal
             ):
@@ -140,7 +140,7 @@ def _require_within_limits(wanted: int, entries: int, size: int) -> None:
 def _uploaded(upload: Upload) -> _Candidate:
     """It keeps its folders, but cannot pass for a web address or for a file elsewhere."""
     parts = [part for part in re.split(r"[/\\]", upload.name) if part not in ("", ".", "..")] or ["document"]
-    refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or _wrong_type(parts[-1])
+    refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or readers.wrong_type(parts[-1])
     return _Candidate("/".join(parts), "/".join(parts), upload.data, refusal)
 
 
@@ -159,15 +159,11 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
             yield _Candidate(name, name, answer[0], read_as=f"page{answer[1]}")
 
 
-def _wrong_type(name: str) -> str:
-    return "" if PurePath(name).suffix.lower() in readers.READERS else _OTHER_TYPE
-
-
 def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document]]:
     """Its digest and its documents."""
-    reader = readers.READERS.get(PurePosixPath(candidate.read_as or candidate.path).suffix.lower())
+    reader = readers.reader_for(candidate.read_as or candidate.path)
     if candidate.refusal or reader is None:
-        raise Unreadable(candidate.refusal or _OTHER_TYPE)
+        raise Unreadable(candidate.refusal or readers.OTHER_TYPE)
     data = candidate.content.read_bytes() if isinstance(candidate.content, Path) else candidate.content
     if exclusions.holds_private_key(data):
         raise Unreadable("it holds a private key")

@@ -15,7 +15,7 @@ from pydantic import Field
 from rebut.sources import readers
 from rebut.sources.files import MAX_FILE_BYTES
 from rebut.sources.folders import MAX_DEPTH
-from rebut.sources.readers.plain import Unreadable, read_text
+from rebut.sources.readers.plain import Unreadable, read_code
 from rebut.text import storable
 from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool
 
@@ -23,7 +23,7 @@ BACKUPS = ".rebut-backups"
 PAGE = 12_000  # Characters that one call reads.
 LISTED = 500
 _WRITABLE = (".md", ".markdown", ".txt")
-_EXTRACTED = (".pdf", ".docx", ".html", ".htm", ".xhtml")
+_EXTRACTED = (".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".html", ".htm", ".xhtml")
 
 
 class Workspace:
@@ -55,7 +55,7 @@ class Workspace:
         file = self._inside(path)
         if not file.is_file():
             raise ToolError(f"There is no file called {path}.")
-        reader = readers.READERS[file.suffix.lower()] if file.suffix.lower() in _EXTRACTED else read_text
+        reader = readers.READERS[file.suffix.lower()] if file.suffix.lower() in _EXTRACTED else read_code
         try:
             if file.stat().st_size > MAX_FILE_BYTES:
                 raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")

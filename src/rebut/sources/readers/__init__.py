@@ -25,8 +25,8 @@ OTHER_TYPE = "its type is not one that Rebut reads"
 
 _CODE = """
     c cc cpp cxx h hpp cs go rs java kt kts scala groovy gradle swift m mm dart zig py pyi rb php pl pm lua r jl ex exs
-    erl hs ml clj lisp f90 vb js jsx mjs cjs ts tsx vue svelte css scss less sh bash zsh ps1 bat sql graphql proto tf hcl
-    nix cmake mk json jsonc json5 yaml yml toml ini cfg conf properties xml log diff patch ics srt vtt
+    erl hs ml clj lisp f90 vb js jsx mjs cjs ts tsx vue svelte css scss less sh bash zsh ps1 bat sql graphql proto tf
+    hcl nix cmake mk json jsonc json5 yaml yml toml ini cfg conf properties xml log diff patch ics srt vtt
 """
 _PROSE_NAME = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|authors|contributors|contributing|changelog|changes|history|news|notes|todo"

@@ -9,10 +9,11 @@ from rebut.sources.readers.grids import arrange
 MAX_NESTING = 20
 MAX_SPAN = 1_000
 _CAPTION = re.compile(
-    r"[#*_ ]*(?:table|tab\.|tabelle|tableau|tabla|exhibit|schedule) ?[\dIVXA-Z]\S*(?:\s*$|(?<=[.:])| [^a-z])", re.I
+    r"[#*_ ]*(?i:table|tab\.|tabelle|tableau|tabla|exhibit|schedule) ?[\dIVXA-Z]\S*(?:\s*$|(?<=[.:])| [^a-z])"
 )
 _UNITS = re.compile(
-    r"\b(?:in|of) (?:[$€£] ?)?(?:thousands|millions|billions|per ?cent|tonnes|USD|EUR|GBP)\b|[$€£]['’ ]?(?:000|[kmb]n?\b)"
+    r"\b(?:in|of) (?:[$€£] ?)?(?:thousands|millions|billions|per ?cent|tonnes|USD|EUR|GBP)\b"
+    r"|[$€£]['’ ]?(?:000|[kmb]n?\b)"
     r"|\b(?:figures|amounts|values|numbers) (?:are )?in\b|^\W*units?:|\bin (?:Tsd|Mio)\b",
     re.IGNORECASE,
 )

@@ -14,6 +14,7 @@ from email.utils import parsedate_to_datetime
 from itertools import groupby
 
 from rebut.record.documents import Document
+from rebut.sources import exclusions
 from rebut.sources.readers.boxes import Block, Grid, placed
 from rebut.sources.readers.content import MAX_CHARACTERS, Content, Paragraph, Part, Table, Unreadable, compose
 from rebut.sources.readers.drawn import typed_parts
@@ -119,6 +120,8 @@ class _Mail:
             return self._message(_parsed(data), name, depth + 1)
         if (key := hashlib.sha256(data).digest()) in self._attached:
             return []
+        if exclusions.is_secret(file_name) or exclusions.holds_private_key(data):
+            raise Unreadable(exclusions.SECRET)
         if (reader := self._reader_for(file_name)) is None or file_name.lower().endswith((".mbox", ".mbx")):
             raise Unreadable("its type is not one that is read")
         if (

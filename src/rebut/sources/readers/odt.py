@@ -58,7 +58,7 @@ class TextReader:
         self._looks = {}
         self._styles |= {each.get("name"): each for each in root.iter("style")}
         self._lists |= {each.get("name"): each for each in root.iter("list-style")}
-        self._lists |= {"": each for each in root.iter("outline-style")}
+        self._lists[""] = next(root.iter("outline-style"), self._lists.get("", []))
         self._boxes |= {each.get("id"): each.get("current-state") == "checked" for each in root.iter("checkbox")}
 
     def look(self, style: str | None) -> Look:

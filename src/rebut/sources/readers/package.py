@@ -16,6 +16,7 @@ from rebut.sources.readers.values import iso_date
 MAX_UNPACKED_BYTES = 100_000_000  # Of the parts that are read, so pictures and films do not count.
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
+_TEMPLATE_STAMPS = ("2013-12-23T23:15", "2013-01-27T09:1")  # Which python-docx and python-pptx leave in place.
 _PLACEHOLDER_TITLES = ("", "word document", "powerpoint presentation", "untitled", "presentation", "slide 1")
 
 
@@ -97,7 +98,7 @@ class Package:
         title = (properties.findtext(".//title") or "").strip()
         content.title = content.title or ("" if title.lower() in _PLACEHOLDER_TITLES else title)
         stamps = (properties.findtext(f".//{name}") or "" for name in ("modified", "date", "created", "creation-date"))
-        content.date = next(filter(None, map(iso_date, stamps)), "")
+        content.date = next((iso_date(each) for each in stamps if each and not each.startswith(_TEMPLATE_STAMPS)), "")
 
 
 def linked(links: dict[str, tuple[str, str]], *kinds: str) -> list[str]:

@@ -45,4 +45,6 @@ def integer(text: str | None, default: int = 0) -> int:
 
 def stacked(text: str) -> str:
     """A cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
-    return " ".join((re.sub(r"(?<=[\d%)])[ \r]*\n\s*(?=[-(]?[$€£]?\d)", ", ", text) if "\n" in text else text).split())
+    if "\n" in text and all(kind_of(line.strip()) == "figure" for line in text.strip().split("\n")):
+        text = text.strip().replace("\r", "").replace("\n", ", ")
+    return " ".join(text.split())
