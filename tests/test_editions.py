@@ -1,9 +1,14 @@
 """Copies, editions, and sources that replace others."""
 
-import pytest
+import json
 
+import pytest
+from helpers import MOTION, write_files
+
+import rebut
 from rebut import InputError
 from rebut.case.copies import copy_groups
+from rebut.cli import application
 from rebut.record.documents import Document, SourceFile
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import settle
@@ -131,3 +136,40 @@ def test_the_users_word_goes_before_a_sources():
 def test_a_wrong_pair_is_refused_with_its_cause(told, message):
     with pytest.raises(InputError, match=message):
         pairs(OTHERS | {"nov/survey.txt": "New."}, told)
+
+
+@pytest.fixture
+def editions(docs):
+    texts = {"old/study.txt": "The tram line harms air by 9%.", "new/study.txt": "The tram line improves air by 4%."}
+    return write_files(docs, texts)
+
+
+def test_a_claim_on_replaced_text_falls_and_a_resumed_run_remembers_why(editions, hosted, server):
+    stopped = rebut.solo(MOTION, replaces="new/study.txt=old/study.txt", max_calls=1, **hosted)
+    result = rebut.resume(stopped.id, max_calls=99)
+
+    [replaced] = result.sources.replaced
+    assert (replaced.old, replaced.new) == (str(editions / "old/study.txt"), str(editions / "new/study.txt"))
+    assert any("From old/study.txt (REPLACED by new/study.txt" in each.text for each in server.requests)
+    resting = [claim for claim in result.claims if {each.source for each in claim.evidence} == {replaced.old}]
+    assert resting and not any(claim.stands for claim in resting)
+    assert "old/study.txt (by new/study.txt)" in rebut.export(result.id).replace("\\", "")
+
+
+def test_check_takes_no_label_from_replaced_text(editions, hosted, server):
+    rebut.check("The tram line harms air by 9%.", replaces=["new/study.txt=old/study.txt"], **hosted)
+    assert (
+        "air by 4%" in server.requests[0].text and "] The tram line harms air by 9%" not in server.requests[0].text
+    )
+
+
+def test_the_sources_command_shows_what_would_be_read_and_keeps_nothing(tmp_path, capsys):
+    folder = write_files(tmp_path / "in", OTHERS | november("This report supersedes WS-114.") | {"a.bin": "x"})
+    application("sources")(["sources", str(folder)], standalone_mode=False)
+    printed = capsys.readouterr().out
+    assert "4 files" in printed and "sept/survey.txt, by nov/findings.txt" in printed and "a.bin: its type" in printed
+
+    application("sources")(["sources", str(folder), "--source", "LEASE", "--json"], standalone_mode=False)
+    [passage] = json.loads(capsys.readouterr().out)["passages"]
+    assert passage["sentences"][-1]["quote"] == "The tenant keeps the weir in repair."
+    assert not (tmp_path / "home" / "cache").exists()

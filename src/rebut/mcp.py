@@ -21,6 +21,7 @@ from rebut.report import document, markdown
 from rebut.runner.config import Config
 from rebut.runner.registry import find_format
 from rebut.runner.settings import RunSettings, Settings, open_fields
+from rebut.sources.files import is_url
 
 Docs = Annotated[list[str] | None, Field(description="Absolute paths of files or folders to use as sources.")]
 Budget = Annotated[float | None, Field(ge=0, description="USD. It can only lower this server's cap.")]
@@ -39,6 +40,8 @@ def create_server(config: Config, store: str | None) -> MCPServer:
     def settings(docs: list[str] | None, web: bool, budget: float | None) -> dict[str, Any]:
         if web and not config.web:
             raise ToolError("This server has no search service. Its operator can add one with --web.")
+        if not config.web and any(map(is_url, docs or [])):
+            raise ToolError("This server does not fetch web pages. Its operator can allow that with --web.")
         cap = config.limits.budget if budget is None else min(budget, config.limits.budget)
         chosen = config if web else config.model_copy(update={"web": None})
         return {"docs": docs, "budget": cap, "config": chosen, "store": store}

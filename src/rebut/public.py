@@ -1,5 +1,6 @@
 """Every name that `import rebut` offers. Programs may rely on these from one release to the next."""
 
+from rebut.api.documents import preview, preview_async
 from rebut.api.formats import (
     check,
     check_async,
@@ -72,6 +73,7 @@ from rebut.formats.solo.types import SoloResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
+from rebut.sources.preview import Preview
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.types import Leaderboard, TournamentResult
 from rebut.tools.tool import Tool, tool
@@ -92,6 +94,7 @@ __all__ = [
     "MatchResult",
     "PanelResult",
     "PlanResult",
+    "Preview",
     "RebutError",
     "Record",
     "ResearchResult",
@@ -129,6 +132,8 @@ __all__ = [
     "panel_async",
     "plan",
     "plan_async",
+    "preview",
+    "preview_async",
     "rate",
     "rate_async",
     "rejudge",

@@ -40,6 +40,8 @@ def inspect(draft: Draft, shown: Dossier, library: Library | None, spec: Spec) -
         return _marked(claim, "unverified", "It is argument only, and cites nothing.")
     if not evidence:
         return _marked(claim, "unsupported", "It cites nothing.")
+    if all(each.source in library.replaced for each in evidence):
+        return _marked(claim, "unsupported", f"Its source is replaced by {library.replaced[evidence[0].source]}.")
     if not all(is_faithful(each, cited) for each in quotations(text)):
         return _marked(claim, "unsupported", "Its quotation is not in the cited text.")
     if figures := missing_figures(text, cited):

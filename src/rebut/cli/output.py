@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import dotenv
@@ -11,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console, RenderableType
 
 from rebut.errors import InputError
-from rebut.record.blocks import Table
+from rebut.record.blocks import Block, Table
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
@@ -45,6 +46,10 @@ def print_record(record: Record, *, transcript: bool, calls: bool, as_json: bool
         *(document.raw_calls(record.calls) if calls else []),
     ]
     _print(terminal.render(record.result.question, record.result.summary, blocks))
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    _print(*terminal.draw(blocks))
 
 
 def print_source(text: str, *, as_json: bool) -> None:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rebut.record.blocks import Block, Side
+from rebut.record.documents import Document, SourceFile
 from rebut.record.events import StoredEvent
 from rebut.record.replacements import Replacement
 
@@ -53,6 +54,13 @@ class FileRead(BaseModel):
     path: str = Field(default="", description="Within the folder that was named.")
     title: str = ""
     date: str = Field(default="", description="As 2026-11-03, or empty.")
+
+    @classmethod
+    def of(cls, file: SourceFile) -> "FileRead":
+        only = file.documents[0] if file.documents[0].id is None else Document("")
+        return FileRead(
+            source=file.name, documents=len(file.documents), path=file.path, title=only.title, date=only.date
+        )
 
 
 class Sources(BaseModel):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
-from rebut.record.results import Call, Estimate, Result, Sources, Usage
+from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
 from rebut.report.footnotes import before_appendix
-from rebut.text import counted
+from rebut.text import counted, shorten
 
 _LISTED_FILES = 40
 _LISTED_BESIDE_VERDICT = 8
@@ -130,10 +130,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
     if not sources.read:
         return
     folder = _shared_folder(sources)
-    names = [
-        each.source.removeprefix(folder) + (f" ({each.documents:,} documents)" if each.documents > 1 else "")
-        for each in sources.read
-    ]
+    names = [each.source.removeprefix(folder) + _particulars(each) for each in sources.read]
     yield Heading(text="Sources")
     label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
     yield Text(label=label, text=_listed(names, _LISTED_FILES))
@@ -142,6 +139,15 @@ def _sources(sources: Sources) -> Iterator[Block]:
         yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))
     if sources.skipped:
         yield Items(items=[f"Skipped {each.source.removeprefix(folder)}: {each.reason}." for each in sources.skipped])
+
+
+def _particulars(file: FileRead) -> str:
+    told = [
+        file.title and f"“{shorten(file.title, 80)}”",
+        file.date,
+        f"{file.documents:,} documents" * (file.documents > 1),
+    ]
+    return f" ({', '.join(filter(None, told))})" if any(told) else ""
 
 
 def _shared_folder(sources: Sources) -> str:

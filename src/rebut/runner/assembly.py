@@ -1,6 +1,5 @@
 """From a question and settings to a run that is ready to start. Whatever can be refused is refused here."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -23,7 +22,8 @@ from rebut.runner import casting
 from rebut.runner.config import Config, given, merged, validated
 from rebut.runner.settings import MAX_CONTEXT, Settings
 from rebut.sources.corpus import Corpus
-from rebut.sources.files import Reading, read_paths
+from rebut.sources.editions.replacements import settle
+from rebut.sources.files import Reading, as_list, read_paths
 from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english, one_line, printable, storable
 
@@ -104,12 +104,12 @@ class Assembly:
         source_tokens = sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
         add_calls(usage, self.spec, self.job.estimate(self.spec, self.options, source_tokens))
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
-        read_files = [FileRead(source=file.name, documents=len(file.documents)) for file in self.files]
+        read_files = [FileRead.of(file) for file in self.files]
         return Estimate(
             format=self.job.name,
             question=self.spec.question,
             cast=self.spec.cast,
-            sources=Sources(read=read_files, skipped=self.spec.skipped),
+            sources=Sources(read=read_files, skipped=self.spec.skipped, replaced=self.spec.replaced),
             notices=self.warnings,
             usage=usage,
         )
@@ -127,8 +127,7 @@ def assemble(
         Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk", "web", "web_url")
     )
     chosen = validated(format.options, merged(config.formats.get(format.name, {}), given(options)))
-    docs = settings.get("docs")
-    paths = [docs] if isinstance(docs, str | os.PathLike) else list(docs or [])
+    paths = as_list(settings.get("docs"))
     roles = format.roles(chosen)
     named = casting.named_roles(roles, settings).keys() | config.roles.keys()
     cast = format.expand_cast(chosen, casting.cast_roles(roles, settings, config), named)
@@ -151,7 +150,7 @@ def assemble(
     format.review(spec, chosen)
     reading = read_paths(paths, partial(shelf.stored_documents, store)) if paths else Reading()
     assembly = Assembly(format, spec, reading.files, Corpus(reading.files) if reading.files else None)
-    spec.skipped = reading.skipped
+    spec.skipped, spec.replaced = reading.skipped, settle(assembly.corpus, settings.get("replaces"))
     _choose_encoders(assembly, config)
     return assembly
 
@@ -159,7 +158,7 @@ def assemble(
 def reassemble(store: Store, run_id: str, job: Job[Any, Any], spec: Spec) -> Assembly:
     """A new run on the text that a stored one pinned, whatever has become of the files."""
     files = [file for file in shelf.pinned_files(store, run_id) if not file.digest.endswith(WEB)]
-    return Assembly(job, spec, files, Corpus(files) if files else None)
+    return Assembly(job, spec, files, Corpus(files, spec.replaced) if files else None)
 
 
 def checked_question(question: str, noun: str = "motion") -> str:

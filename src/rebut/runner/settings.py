@@ -39,7 +39,15 @@ class RunSettings(TypedDict, total=False):
 
 
 class Settings(RunSettings, total=False):
-    docs: Annotated[PathLike | Sequence[PathLike | Upload] | None, Flag("--docs PATH", "A file or folder of sources.")]
+    docs: Annotated[
+        PathLike | Sequence[PathLike | Upload] | None, Flag("--docs PATH", "A file, folder or URL of sources.")
+    ]
+    replaces: Annotated[
+        Sequence[Annotated[str, Field(max_length=2_000)]] | str | None,
+        Field(description="Pairs of the documents' names, as NEW=OLD. The old one stays visible and weighs nothing."),
+        Flag("--replaces NEW=OLD", "One source replaces another, which then weighs nothing."),
+        OPEN,
+    ]
     web: Annotated[str | None, Flag("--web NAME", "Search the web: exa, wikipedia or searxng.")]
     web_url: Annotated[str | None, Flag("--web-url URL", "That service's address.")]
     context: Annotated[

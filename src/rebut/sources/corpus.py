@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -73,10 +74,12 @@ def _sentences(
 class Corpus:
     """Where passages repeat each other word for word, a search finds only the first whose source is not replaced."""
 
-    def __init__(self, files: list[SourceFile], replaced: Sequence[Replacement] = ()) -> None:
+    def __init__(
+        self, files: list[SourceFile], replaced: Sequence[Replacement] = (), cache: Path | None = None
+    ) -> None:
         self.sources = identify(files)
         self.documents = {name: source.document for name, source in self.sources.items()}
-        self.index = Index(files)
+        self.index = Index(files, cache)
         self.size = self.index.size  # The number of distinct passages.
         self.given_out: dict[int, Passage] = {}  # What `Library` has given to a protocol.
         self._numbered = {source.number: source for source in self.sources.values()}

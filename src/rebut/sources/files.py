@@ -54,6 +54,10 @@ class _Candidate:
     read_as: str = ""  # A file name that chooses the reader, if its own does not.
 
 
+def as_list(given: Given | Sequence[Given] | None) -> list[Given]:
+    return [given] if isinstance(given, str | os.PathLike | Upload) else list(given or [])
+
+
 def is_url(given: object) -> bool:
     return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
 

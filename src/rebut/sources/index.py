@@ -57,9 +57,9 @@ def drop_cache(file_digests: list[str]) -> None:
 
 
 class Index:
-    def __init__(self, files: Iterable[SourceFile]) -> None:
+    def __init__(self, files: Iterable[SourceFile], cache: Path | None = None) -> None:
         contents = {file.digest: file.documents for file in files}
-        self._path = cache_folder(contents) / _FILE_NAME
+        self._path = (cache or cache_folder(contents)) / _FILE_NAME
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self._path.with_name("lock")):

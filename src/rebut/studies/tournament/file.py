@@ -11,6 +11,7 @@ from rebut.engine.format import Options
 from rebut.errors import InputError
 from rebut.runner.assembly import checked_question
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
+from rebut.sources.files import is_url
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import read_column
 
@@ -54,7 +55,7 @@ def read_tournament(path: Path, base: Config) -> TournamentFile:
         own["docs"] = [own["docs"]]
 
     entries = validated(Entries, own, str(path))
-    entries.docs = [str(path.parent / Path(each).expanduser()) for each in entries.docs]
+    entries.docs = [each if is_url(each) else str(path.parent / Path(each).expanduser()) for each in entries.docs]
     entries.motions = [_motion(each, number, path) for number, each in enumerate(entries.motions, 1)]
     if twice := [name for name in entries.models if entries.models.count(name) > 1]:
         raise InputError(f"{path} lists {twice[0]} twice. A model enters once.")

@@ -1,0 +1,18 @@
+"""Looking at documents before a run."""
+
+from collections.abc import Sequence
+
+from rebut.blocking import blocking, in_thread
+from rebut.sources.editions.replacements import Told
+from rebut.sources.files import Given, as_list
+from rebut.sources.preview import Preview, look_through
+
+
+async def preview_async(
+    docs: Given | Sequence[Given], *, replaces: Told | None = None, source: str | None = None
+) -> Preview:
+    """What a run would read, skip and take as replaced. With `source`, also that source's sentences."""
+    return await in_thread(lambda: look_through(as_list(docs), replaces, source))
+
+
+preview = blocking(preview_async)

@@ -1,0 +1,62 @@
+"""What a run would read of some documents, and how, found with no model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import BaseModel, Field
+
+from rebut.record.documents import SourceFile
+from rebut.record.replacements import Replacement
+from rebut.record.results import FileRead, Skipped
+from rebut.sources.corpus import Corpus, Passage
+from rebut.sources.editions.replacements import Told, one_source, settle
+from rebut.sources.files import Given, try_paths
+
+
+class FilePreview(FileRead):
+    reader: str = Field(description="What it was read as.")
+    sentences: int
+    tables: int
+    tokens: int = Field(description="An estimate of its size in a prompt.")
+    notices: list[str] = Field(description="What the reader left out or could not place.")
+
+
+class Preview(BaseModel):
+    read: list[FilePreview] = []
+    skipped: list[Skipped] = []
+    replaced: list[Replacement] = []
+    passages: list[Passage] = Field(default=[], description="Those of the one source that was asked for.")
+
+
+def look_through(given: Sequence[Given], replaces: Told | None, source: str | None) -> Preview:
+    """Nothing is kept. A lone document comes with its passages unasked."""
+    reading = try_paths(given)
+    if not reading.files:
+        return Preview(skipped=reading.skipped)
+    with TemporaryDirectory() as cache:
+        corpus = Corpus(reading.files, cache=Path(cache))
+        replaced = settle(corpus, replaces)
+        shown = [one_source(source, corpus).name] if source else [] if len(corpus.sources) > 1 else corpus.sources
+        read = _described(reading.files, corpus)
+        return Preview(read=read, skipped=reading.skipped, replaced=replaced, passages=corpus.passages_of(shown))
+
+
+def _described(files: list[SourceFile], corpus: Corpus) -> list[FilePreview]:
+    sentences = corpus.index.sentence_counts()
+    tokens: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for listing, source in zip(corpus.inventory, corpus.sources.values(), strict=True):
+        tokens[source.digest][source.position] = listing.tokens
+    return [
+        FilePreview(
+            **dict(FileRead.of(file))
+            | {"path": corpus.sources[file.name].path if file.name in corpus.sources else file.path},
+            reader=file.digest.split("-")[1].removeprefix("read_"),
+            sentences=sum(sentences.get((file.digest, n), 0) for n in range(len(file.documents))),
+            tables=sum(len(each.tables) for each in file.documents),
+            tokens=sum(tokens[file.digest].values()),
+            notices=list(dict.fromkeys(notice for each in file.documents for notice in each.notices)),
+        )
+        for file in files
+    ]
