@@ -158,9 +158,7 @@ def test_a_claim_on_replaced_text_falls_and_a_resumed_run_remembers_why(editions
 
 def test_check_takes_no_label_from_replaced_text(editions, hosted, server):
     rebut.check("The tram line harms air by 9%.", replaces=["new/study.txt=old/study.txt"], **hosted)
-    assert (
-        "air by 4%" in server.requests[0].text and "] The tram line harms air by 9%" not in server.requests[0].text
-    )
+    assert "air by 4%" in server.requests[0].text and "] The tram line harms air by 9%" not in server.requests[0].text
 
 
 def test_the_sources_command_shows_what_would_be_read_and_keeps_nothing(tmp_path, capsys):

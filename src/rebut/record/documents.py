@@ -78,7 +78,7 @@ class Document:
             Table(table["caption"], table["columns"], [TableRow(*row) for row in table["rows"]])
             for table in stored.get("tables", [])
         ]
-        typed = {"tables": tables, "whole": [(start, end) for start, end in stored.get("whole", [])]}
+        typed: dict[str, Any] = {"tables": tables, "whole": [(start, end) for start, end in stored.get("whole", [])]}
         return cls(text, corpus_id, [(offset, name) for offset, name in marks], **stored | typed)
 
 
