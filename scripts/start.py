@@ -51,7 +51,7 @@ def set_up() -> None:
         "--constraint",
         "constraints.txt",
         "--editable",
-        ".[local,cluster,dev]",
+        ".[local,bedrock,cluster,dev]",
     )
     stamp.write_text(wanted.hexdigest())
 

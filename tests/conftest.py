@@ -34,8 +34,13 @@ def pytest_runtest_makereport():
 def isolated(request, tmp_path, monkeypatch):
     """Each test has its own data folder and no keys. Only the embedded tests may leave loopback, to fetch models."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("TEMPORAL_", "REBUT_STORE", "REBUT_TOKEN")):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(
+            ("AWS_", "AZURE_", "GOOGLE_", "TEMPORAL_", "REBUT_STORE", "REBUT_TOKEN")
+        ):
             monkeypatch.delenv(name)
+    # Without credentials, the clouds' SDKs would ask the machine's metadata service for some.
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("NO_GCE_CHECK", "true")
     monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path / "home", {"config.toml": "[limits]\nbackoff = 0.01\n"})

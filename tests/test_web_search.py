@@ -2,15 +2,18 @@
 
 import asyncio
 import gzip
+import re
+from types import SimpleNamespace
 
 import httpx2
 import pytest
 from helpers import AGAINST, FOR, MOTION, substance
+from protocols import play
 from standin.search import SearchStandIn
 
 import rebut
 from rebut.sources.readers.plain import Unreadable
-from rebut.sources.web import fetch
+from rebut.sources.web import fetch, wikipedia
 
 KEY = "exa-0123456789abcdef"
 PUBLIC = "93.184.216.34"
@@ -182,3 +185,58 @@ def test_fetching_is_limited(internet, monkeypatch, site, reason):
     internet.sites["a.example"] = site
     with pytest.raises(Unreadable, match=reason):
         asyncio.run(fetch.fetch_page("https://a.example/"))
+
+
+def find(server, search, *queries, web="wikipedia"):
+    async def look(debate):
+        return [[page.name for page in await debate.web.search(query)] for query in queries]
+
+    return play(look, server, web=web, web_url=search.url)
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["Is it true that the new tram line really improves the air?", 'Drivers -love "fresh" intitle:oxygen NOT smog*'],
+)
+def test_wikipedia_finds_an_article_that_lacks_some_of_the_words(query, server, search):
+    search.matching = True
+    assert "https://air.example/a" in find(server, search, query).summary
+    assert not any(re.search(r'["*?:]|-\w|NOT', asked["gsrsearch"]) for asked, _ in search.requests)
+
+
+def test_an_empty_search_is_said(server, search):
+    search.matching = True
+    assert "The wikipedia search found nothing for: Zebras yawn" in find(server, search, "Zebras yawn").notices
+
+
+def test_wikipedia_is_not_asked_again_for_an_article_that_it_has_sent(server, search):
+    find(server, search, "tram air", "tram jobs", "tram cost")
+    assert len(search.requests) == len(PAGES) + 2
+
+
+@pytest.mark.parametrize(("contact", "waits"), [("", 1), ("me@example.org", 0)])
+def test_wikipedia_is_paced_unless_it_is_given_a_contact(contact, waits, server, search, monkeypatch):
+    slept = []
+
+    async def sleep(seconds):
+        slept.append(seconds)
+
+    monkeypatch.setenv("REBUT_CONTACT", contact)
+    monkeypatch.setattr(wikipedia, "WIKIMEDIA", re.compile("127"))
+    monkeypatch.setattr(wikipedia, "_sent", [])
+    monkeypatch.setattr(wikipedia, "asyncio", SimpleNamespace(sleep=sleep))
+    result = find(server, search, *(f"tram {n}" for n in range(9)))
+    assert (len(search.requests), sum(seconds > 0 for seconds in slept)) == (11, waits)
+    assert sum("REBUT_CONTACT" in notice for notice in result.notices) == waits
+    assert contact in search.requests[0][1]["User-Agent"]
+
+
+def test_searxngs_limiter_is_explained(server, search):
+    search.faults = [(429, {}, "Too Many Requests")] * 9
+    assert "pass_ip" in find(server, search, "tram", web="searxng").stop_reason
+
+
+@pytest.mark.parametrize("cost", [-1, float("nan"), 1e20, "free"])
+def test_a_search_whose_cost_cannot_be_believed_counts_at_its_bound(cost, server, search):
+    search.faults = [(200, {}, {"results": [], "costDollars": {"total": cost}})]
+    assert find(server, search, "tram", web="exa").usage.priced_cost_usd == 0.02

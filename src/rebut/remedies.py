@@ -29,6 +29,30 @@ class Remedy(Enum):
     DO_WITHOUT = "Or do without it: --{option} {value}.", "The server's operator can also switch it off."
     OTHER_ENTRANT = "Name another with --role.", "Choose another."
     CHECK_SEARCH_KEY = "Check EXA_API_KEY", "Ask the server's operator to check its key"
+    TRUE_CONTEXT = (
+        "Give the server a larger limit, or start again with context_window = {tokens} for this model",
+        "Have the server's operator set this model's context to {tokens} tokens and start again",
+    )
+    LESS_THINKING = (
+        "If it thinks at length, add @low or @none to its name, or raise its reasoning_tokens and context_window",
+        "If it thinks at length, add @low or @none to its name",
+    )
+    OTHER_EFFORT = "Name another reasoning effort after the @, or none", "Name another reasoning effort after the @"
+
+    # Networks.
+    CHECK_PROXY = (
+        "Write ALL_PROXY, HTTPS_PROXY or HTTP_PROXY as http://HOST:PORT or socks5://HOST:PORT.",
+        "The server's operator must mend it.",
+    )
+    CHECK_CERTIFICATES = "Set SSL_CERT_FILE to a PEM file, or unset it.", "The server's operator must mend that."
+    TRUST_CERTIFICATE = (
+        "Add your organisation's certificate to the system's trust store or name it in SSL_CERT_FILE",
+        "Have the server's operator add your organisation's certificate",
+    )
+    SET_CONTACT = (
+        "Set REBUT_CONTACT to your email or web address",
+        "The server's operator can give it a contact address",
+    )
 
     # Stopped runs.
     MORE_CALLS = "Resume with a higher --max-calls.", "Press Resume and allow more calls."

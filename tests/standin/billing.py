@@ -79,9 +79,8 @@ class Account:
             cache_read_tokens=tokens.read,
             cache_write_tokens=tokens.written,
         )
+        provider = "openrouter" if "/" in model else "aws" if "anthropic." in model else None
         try:
-            return float(
-                genai_prices.calc_price(usage, model, provider_id="openrouter" if "/" in model else None).total_price
-            )
+            return float(genai_prices.calc_price(usage, model, provider_id=provider).total_price)
         except LookupError:
             return 0.0

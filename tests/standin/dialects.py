@@ -3,40 +3,49 @@
 import json
 
 
-def for_path(path):
-    return Anthropic if "/messages" in path else Google if "enerateContent" in path else Chat
+class Dialect:
+    stream_type = "text/event-stream"
+
+    @staticmethod
+    def error(error):
+        return {"error": error}
+
+    @staticmethod
+    def event(data):
+        if data == "[DONE]":
+            return b"data: [DONE]\n\n"
+        name = f"event: {data['type']}\n" if "type" in data else ""
+        return f"{name}data: {json.dumps(data)}\n\n".encode()
 
 
-def event(data):
-    if data == "[DONE]":
-        return "data: [DONE]\n\n"
-    name = f"event: {data['type']}\n" if "type" in data else ""
-    return f"{name}data: {json.dumps(data)}\n\n"
+def reported(answer, tokens, counts):
+    """The usage object: the true counts, unless the script has them missing or wrong."""
+    return answer.usage(tokens) if callable(answer.usage) else counts if answer.usage else None
 
 
-def _text(content):
+def text_of(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
-def _blocks(content):
+def blocks_of(content):
     parts = [{"text": content}] if isinstance(content, str) else content
     return [(part.get("text", ""), "cache_control" in part or "prompt_cache_breakpoint" in part) for part in parts]
 
 
-def _pieces(text):
+def pieces(text):
     size = max(3, len(text) // 5)
     return [text[n : n + size] for n in range(0, len(text), size)]
 
 
-class Chat:
+class Chat(Dialect):
     @staticmethod
     def messages(body):
-        return [(each["role"], _text(each["content"])) for each in body["messages"]]
+        return [(each["role"], text_of(each["content"])) for each in body["messages"]]
 
     @staticmethod
     def blocks(body):
         """Each piece of text, and whether it is marked as the end of a prefix to cache."""
-        return [block for each in body["messages"] for block in _blocks(each["content"])]
+        return [block for each in body["messages"] for block in blocks_of(each["content"])]
 
     @staticmethod
     def schema(body):
@@ -46,13 +55,13 @@ class Chat:
     def _frame(request, kind, choices, answer=None, usage=None):
         frame = {"id": "1", "object": kind, "created": 1, "model": request.model, "provider": "x", "choices": choices}
         if usage and answer.usage:
-            frame["usage"] = {
+            counts = {
                 "prompt_tokens": usage.input,
                 "completion_tokens": usage.output,
                 "total_tokens": usage.input + usage.output,
                 "prompt_tokens_details": {"cached_tokens": usage.read, "cache_write_tokens": usage.written},
             }
-            frame["usage"] |= {} if answer.cost is None else {"cost": answer.cost}
+            frame["usage"] = reported(answer, usage, counts | ({} if answer.cost is None else {"cost": answer.cost}))
         return frame
 
     @staticmethod
@@ -67,62 +76,71 @@ class Chat:
 
     @classmethod
     def stream(cls, request, answer, text, usage):
-        deltas = [{"role": "assistant", **cls._extras(answer)}, *({"content": piece} for piece in _pieces(text))]
+        deltas = [{"role": "assistant", **cls._extras(answer)}, *({"content": piece} for piece in pieces(text))]
         choices = [{"index": 0, "delta": delta, "finish_reason": None} for delta in deltas]
         choices.append({"index": 0, "delta": {}, "finish_reason": answer.finish})
         frames = [cls._frame(request, "chat.completion.chunk", [choice]) for choice in choices]
         return [*frames, cls._frame(request, "chat.completion.chunk", [], answer, usage), "[DONE]"]
 
 
-class Anthropic:
+class Anthropic(Dialect):
     @staticmethod
     def messages(body):
-        return [("system", _text(body.get("system", ""))), *Chat.messages(body)]
+        return [("system", text_of(body.get("system", ""))), *Chat.messages(body)]
 
     @staticmethod
     def blocks(body):
-        return [*_blocks(body.get("system", "")), *Chat.blocks(body)]
+        return [*blocks_of(body.get("system", "")), *Chat.blocks(body)]
 
     @staticmethod
     def schema(body):
         return body.get("output_config", {}).get("format", {}).get("schema")
 
     @staticmethod
+    def error(error):
+        return {"type": "error", "error": {"type": "api_error"} | error}
+
+    @staticmethod
     def whole(request, answer, text, usage):
+        counts = {
+            "input_tokens": usage.input - usage.read - usage.written,
+            "output_tokens": usage.output,
+            "cache_read_input_tokens": usage.read,
+            "cache_creation_input_tokens": usage.written,
+        }
         return {
             "id": "1",
             "type": "message",
             "role": "assistant",
             "model": request.model,
             "content": [{"type": "text", "text": text}],
-            "stop_reason": "max_tokens" if answer.finish == "length" else "end_turn",
-            "usage": {
-                "input_tokens": usage.input - usage.read - usage.written,
-                "output_tokens": usage.output,
-                "cache_read_input_tokens": usage.read,
-                "cache_creation_input_tokens": usage.written,
-            },
+            "stop_reason": {"stop": "end_turn", "length": "max_tokens"}.get(
+                not answer.refusal and answer.finish, "refusal"
+            ),
+            "stop_details": {"type": "refusal", "category": answer.refusal} if answer.refusal else None,
+            "usage": reported(answer, usage, counts),
         }
 
     @classmethod
     def stream(cls, request, answer, text, usage):
         whole = cls.whole(request, answer, text, usage)
-        deltas = [{"type": "text_delta", "text": piece} for piece in _pieces(text)]
+        ending = {name: whole[name] for name in ("stop_reason", "stop_details")}
+        deltas = [{"type": "text_delta", "text": piece} for piece in pieces(text)]
         return [
-            {"type": "message_start", "message": whole | {"content": [], "stop_reason": None}},
+            {"type": "message_start", "message": whole | {"content": [], "stop_reason": None, "stop_details": None}},
             {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
             *({"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas),
             {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": whole["usage"]},
+            {"type": "message_delta", "delta": ending, "usage": whole["usage"]},
             {"type": "message_stop"},
         ]
 
 
-class Google:
+class Google(Dialect):
     @staticmethod
     def messages(body):
-        turns = [(each["role"], _text(each["parts"])) for each in body["contents"]]
-        return [("system", _text(body["systemInstruction"]["parts"])), *turns]
+        turns = [(each["role"], text_of(each["parts"])) for each in body["contents"]]
+        return [("system", text_of(body["systemInstruction"]["parts"])), *turns]
 
     @classmethod
     def blocks(cls, body):
@@ -135,12 +153,15 @@ class Google:
     @staticmethod
     def whole(request, answer, text, usage, last=True):
         candidate = {"content": {"role": "model", "parts": [{"text": text}]}}
-        candidate |= {"finishReason": "MAX_TOKENS" if answer.finish == "length" else "STOP"} if last else {}
+        finish = {"stop": "STOP", "length": "MAX_TOKENS"}.get(not answer.refusal and answer.finish, "RECITATION")
+        candidate |= {"finishReason": finish} if last else {}
         counts = {"promptTokenCount": usage.input, "candidatesTokenCount": usage.output}
         counts["cachedContentTokenCount"] = usage.read
-        return {"candidates": [candidate], "usageMetadata": counts, "modelVersion": request.model}
+        blocked = answer.refusal and answer.refusal.isupper()
+        reply = {"promptFeedback": {"blockReason": answer.refusal}} if blocked else {"candidates": [candidate]}
+        return reply | {"usageMetadata": reported(answer, usage, counts), "modelVersion": request.model}
 
     @classmethod
     def stream(cls, request, answer, text, usage):
-        pieces = _pieces(text)
-        return [cls.whole(request, answer, piece, usage, n == len(pieces)) for n, piece in enumerate(pieces, 1)]
+        parts = pieces(text) or [""]
+        return [cls.whole(request, answer, piece, usage, n == len(parts)) for n, piece in enumerate(parts, 1)]

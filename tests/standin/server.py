@@ -5,28 +5,15 @@ import re
 import sys
 import threading
 import time
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
-from standin import dialects
+from standin import clouds, dialects, rules
+from standin.answers import Answer
 from standin.billing import Account, Tokens
 from standin.players import play
-
-
-@dataclass
-class Answer:
-    content: str | dict | None = None  # None: whatever the player would have said.
-    finish: str = "stop"
-    reasoning: str = ""
-    refusal: str = ""
-    status: int = 200
-    error: str = ""  # With status 200, an error inside a successful response.
-    headers: dict = field(default_factory=dict)
-    cut: bool = False  # The connection ends before the reply does.
-    hang: float = 0  # Seconds of keep-alives, and then nothing.
-    hold: threading.Event | None = None  # The end of the reply waits for it.
-    usage: bool = True
-    cost: float | None = None
 
 
 @dataclass
@@ -43,7 +30,13 @@ class Seen:
 
     @property
     def model(self):
-        return self.body.get("model") or re.search(r"models/(.+):", self.path)[1]
+        return self.body.get("model") or unquote(re.search(r"models?/(.+)[:/]", self.path)[1])
+
+    @property
+    def room(self):
+        """The cap on the reply's tokens."""
+        settings = self.body | self.body.get("generationConfig", {}) | self.body.get("inferenceConfig", {})
+        return next(value for name, value in settings.items() if name.startswith("max") and value)
 
     @property
     def prompt(self):
@@ -66,11 +59,12 @@ class StandIn(ThreadingHTTPServer):
     request_queue_size = 512
     block_on_close = False
 
-    def __init__(self, script=None, latency=0.0, prices=None):
+    def __init__(self, script=None, latency=0.0, prices=None, slots=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = script or (lambda request: None)
         self.latency = latency
         self.requests = []
+        self.slots = threading.Semaphore(slots) if slots else nullcontext()  # Other requests queue, as on Ollama.
         self.account = Account(prices)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
@@ -90,7 +84,7 @@ class StandIn(ThreadingHTTPServer):
     def settings(self, model):
         """What a run needs in order to reach this server as the provider of `model`."""
         provider = model.partition(":")[0]
-        url = self.origin if provider in ("anthropic", "google") else self.url
+        url = self.origin if provider in ("anthropic", "google", "azure", "bedrock", "vertex") else self.url
         return {"model": model, "base_url": url, "keys": {provider: "the-right-key"}}
 
     @property
@@ -114,6 +108,12 @@ def sequential_calls(requests):
     return max(depth for _, depth in depths)
 
 
+def _dialect(path):
+    marks = {"/messages": dialects.Anthropic, "awPredict": dialects.Anthropic, "enerateContent": dialects.Google}
+    marks |= {"/responses": clouds.Responses, "/converse": clouds.Bedrock}
+    return next((dialect for mark, dialect in marks.items() if mark in path), dialects.Chat)
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -125,43 +125,48 @@ class _Handler(BaseHTTPRequestHandler):
         size = int(self.headers["Content-Length"])
         if len(data := self.rfile.read(size)) < size:
             return
-        body, dialect = json.loads(data), dialects.for_path(self.path)
+        body, dialect = json.loads(data), _dialect(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Seen(self.path, headers, body, dialect.messages(body), time.monotonic())
         self.server.requests.append(request)
-        read, written, entries = self.server.account.read(request, dialect.blocks(body), dialect.schema(body))
-        answer = self.server.script(request)
+        schema, account = dialect.schema(body), self.server.account
+        read, written, entries = account.read(request, dialect.blocks(body), schema)
+        answer = rules.enforce(request, schema) or self.server.script(request)
         answer = answer if isinstance(answer, Answer) else Answer(answer)
-        time.sleep(self.server.latency)
+        with self.server.slots:
+            time.sleep(self.server.latency)
         request.left = time.monotonic()
-        streamed = body.get("stream") or "stream" in self.path
+        streamed, sent = body.get("stream") or "stream" in self.path, len(request.text) // 4
+        if answer.worked:
+            request.tokens = Tokens(sent, request.room, read, written)
         if answer.hang:
             self._hang(answer.hang, streamed)
         elif answer.error:
-            error = {"error": {"message": answer.error, "code": 502 if answer.status == 200 else answer.status}}
-            self._send(answer, [error] if streamed and answer.status == 200 else error)
+            error = {"message": answer.error} if isinstance(answer.error, str) else answer.error
+            error = dialect.error({"code": 502 if answer.status == 200 else answer.status} | error)
+            self._send(dialect, answer, [error] if streamed and answer.status == 200 else error)
         else:
-            content = play(request) if answer.content is None else answer.content
+            content = rules.constrain(play(request) if answer.content is None else answer.content, schema)
             text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
-            usage = Tokens(len(request.text) // 4, len(text + answer.reasoning) // 4 + 1, read, written)
-            request.tokens = usage
-            self.server.account.keep(entries)
-            self._send(answer, (dialect.stream if streamed else dialect.whole)(request, answer, text, usage))
+            request.tokens = usage = Tokens(sent, len(text + answer.reasoning) // 4 + 1, read, written)
+            account.keep(entries)
+            self._send(dialect, answer, (dialect.stream if streamed else dialect.whole)(request, answer, text, usage))
 
-    def _send(self, answer, payload):
+    def _send(self, dialect, answer, payload):
         if isinstance(payload, list):
-            kind, data = "text/event-stream", "".join(map(dialects.event, payload[:2] if answer.cut else payload))
+            kept = payload[: min(2, len(payload) - 1)] if answer.cut else payload
+            kind, data = dialect.stream_type, b"".join(map(dialect.event, kept))
         else:
-            kind, data = "application/json", json.dumps(payload)[: -40 if answer.cut else None]
+            kind, data = "application/json", json.dumps(payload)[: -40 if answer.cut else None].encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": kind, "Content-Length": len(data), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
         first = len(data) * 2 // 3 if answer.hold else 0
         if answer.hold:
-            self.wfile.write(data[:first].encode())
+            self.wfile.write(data[:first])
             answer.hold.wait(60)
-        self.wfile.write(data[first:].encode())
+        self.wfile.write(data[first:])
 
     def _hang(self, seconds, streamed):
         self.send_response(200)

@@ -1,29 +1,26 @@
 """One call, from replay or first request to a usable value or a recorded failure."""
 
-import asyncio
 import json
-import random
+import math
 import time
-from collections import Counter
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rebut.engine import fitting, replies
 from rebut.engine.pool import Pool
-from rebut.errors import CANCELLED, Incomplete, Stopped
+from rebut.engine.retrying import Attempts
+from rebut.errors import Incomplete, Stopped
 from rebut.models.base import SHORTEST_CACHED, Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
+from rebut.network import RequestFailed
 from rebut.record.events import Listener, Notice, Speaking
-from rebut.record.journal import SEARCH, Ending, Journal, Reservation, Step
+from rebut.record.journal import Ending, Journal, Step
 from rebut.record.results import Failure
+from rebut.remedies import Remedy
 from rebut.text import digest, estimate_tokens
 
-LONGEST_BACKOFF = 30  # Seconds.
-LONGEST_RETRY_AFTER = 120
-_ADAPTATIONS = 6
-_OTHER_WORKERS = 0.2  # Seconds between looks at what they have given back to the budget.
 _PREVIEW_INTERVAL = 0.05
 
 
@@ -64,7 +61,7 @@ class Line:
     emit: Listener
     stream: bool
     redo_changed: bool  # Whether a stored call that no longer matches is made again, rather than reported.
-    first_holders: dict[str, str] = field(default_factory=dict)  # The call under which each shared text is stored.
+    holders: dict[str, str] = field(default_factory=dict)  # The call under which each shared text is stored.
 
     async def call(self, job: Job) -> Any:
         # The model is no part of the digest, so recasting a role keeps its finished calls.
@@ -78,196 +75,152 @@ class Line:
             if not self.redo_changed:
                 raise Diverged(
                     f"The stored call {job.key} no longer matches its request, as can happen after an upgrade. "
-                    "Resume with --fork for a linked run that reuses the calls that still match."
+                    f"{Remedy.FORK}"
                 )
             self.journal.forget(job.key)
         try:
-            return await _Attempts(self, job, name).run()
+            return (await _Call(self, job, name).run()).value
+        except RequestFailed as failure:
+            if self.holders.get(job.conversation.shared) == job.key:
+                del self.holders[job.conversation.shared]
+            if failure.kind == "denied":  # No protocol may carry on past something that only the user can mend.
+                recast = Remedy.RECAST(role=job.role)
+                raise Stopped(f"{job.role} ({job.card.name}): {failure.reason}, or {recast}.") from None
+            failed = Failure(call=job.key, seat=job.seat, role=job.role, model=job.card.name, reason=failure.reason)
+            raise CallFailed(failed, name) from None
         finally:
             self.emit(Speaking(call=job.key, seat=job.seat, done=True))
 
-    async def reserve(self, row: dict[str, Any], bound: float | None) -> Reservation:
-        """Wait until the budget has room for a request's upper bound, or stop the run."""
-        while (reservation := self.journal.reserve(row, bound)) is None:
-            balance = self.journal.balance()
-            if balance.cancelled:
-                raise Stopped(CANCELLED)
-            if row["role"] != SEARCH and balance.calls >= balance.max_calls:
-                raise Stopped(f"The cap of {balance.max_calls:,} calls is reached. Resume with a higher --max-calls.")
-            if await self.pool.next_settlement():
-                continue
-            if self.pool.shared and self.journal.awaits_settlement(self.pool.limits.timeout):
-                await asyncio.sleep(_OTHER_WORKERS)
-            elif reservation := self.journal.reserve(row, bound):  # One of them may have settled just now.
-                break
-            else:
-                raise Stopped(
-                    f"The budget of ${balance.max_usd:g} is reached: ${balance.spent_usd:.4f} is spent, and the next "
-                    f"call could cost ${bound or 0:.4f}. Resume with a higher --budget."
-                )
-        return reservation
 
-
-class _Attempts:
+class _Call(Attempts):
     def __init__(self, line: Line, job: Job, request_digest: str) -> None:
+        super().__init__(line.journal, line.pool, job.card.endpoint)
         self._line, self._job, self._digest = line, job, request_digest
-        self._limits = line.pool.limits
+        self._habits = line.pool.habits[job.card.name]
+        self._prefix = line.pool.prefix(job.card, job.conversation.shared)
+        self._cached = job.card.caches and estimate_tokens(job.conversation.shared) >= SHORTEST_CACHED
+        self._request = job.request  # The latest.
         self._room = job.request.max_tokens + job.card.reasoning_tokens
+        self._ran_out = False
         self._complaint = ""
-        self._setbacks: Counter[str] = Counter()
-        self._deadline: float | None = None
-        shared = job.conversation.shared
-        self._prefix = line.pool.prefix(job.card, shared)
-        self._cached = job.card.caches and estimate_tokens(shared) >= SHORTEST_CACHED
+        self._bound: float | None = None
+        if job.card.embedded:
+            self.patience = math.inf
 
-    async def run(self) -> Any:
-        job, pool = self._job, self._line.pool
-        while True:
-            async with self._prefix.turn() if self._cached else nullcontext(), pool.slot(job.card):
-                request = self._request()
-                reservation = await self._reserve(request)
-                async with pool.holding_reservation():
-                    if step := await self._attempt(request, reservation):
-                        return step.value
+    @asynccontextmanager
+    async def place(self) -> AsyncIterator[None]:
+        async with self._prefix.turn() if self._cached else nullcontext(), self.pool.slot(self._job.card):
+            yield
 
-    async def _attempt(self, request: Request, reservation: Reservation) -> Step | None:
-        """The finished step, or None to go round again."""
-        job, journal = self._job, self._line.journal
-        self._deadline = self._deadline or time.monotonic() + self._patience()
+    def prepare(self) -> tuple[dict[str, Any], float | None]:
+        job, shared = self._job, self._job.conversation.shared
+        self._request = request = self._next_request()
+        own = [vars(message) for message in request.messages[bool(shared) :]]
+        sent = vars(request) | {"messages": own}
+        # No tokeniser makes more tokens than there are bytes.
+        most = len(json.dumps(sent, ensure_ascii=False).encode()) + self._prefix.most_tokens
+        self._bound = job.card.most_cost(most, request.max_tokens)
+        if shared:
+            holder = self._line.holders.setdefault(shared, job.key)
+            content = shared if holder == job.key else f"[The same text as in {holder}.]"
+            own.insert(0, {"role": "system", "content": content})
+        row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
+        return row, self._bound and self._bound * self._habits.overrun
+
+    async def send(self, ending: Ending) -> Step:
+        job, request, sent_at = self._job, self._request, time.monotonic()
         self._line.emit(Speaking(call=job.key, seat=job.seat))
-        sent_at = time.monotonic()
         try:
-            completion = await self._line.pool.models[job.card.name].complete(request, self._previewer(sent_at))
+            completion = await self.pool.models[job.card.name].complete(request, self._previewer(sent_at))
         except ModelError as error:
-            billed = reservation.usd if error.kind == "lost" or reservation.usd is None else 0.0
-            again = self._recover(error, request)
-            ending = Ending(error=error.reason, cost_usd=billed)
-            denied = error.kind == "denied"
-        else:
-            if 0 in request.cache_points:
-                self._prefix.was_read(sent_at)
-            if (completion.input_tokens or 0) > self._prefix.bytes // 8:
-                self._prefix.was_counted(completion.input_tokens or 0)
-            ending = _ending(completion, request, reservation)
-            try:
-                step = Step(job.key, job.role, self._digest, job.read(completion))
-            except replies.Unusable as unusable:
-                ending.error, again, denied = str(unusable), self._ask_again(unusable), False
-            else:
-                journal.settle(reservation, ending, step)
-                return step
-        ending.state = "retried" if again else "failed"
-        journal.settle(reservation, ending)
-        if denied:  # Not a `CallFailed`: no protocol may carry on past something that only the user can mend.
-            raise Stopped(f"{job.role} ({job.card.name}): {ending.error}, or resume with --role {job.role}=MODEL.")
-        if not again:
-            failure = Failure(call=job.key, seat=job.seat, role=job.role, model=job.card.name, reason=ending.error)
-            raise CallFailed(failure, self._digest)
-        return None
-
-    def _request(self) -> Request:
-        job = self._job
-        window = min(job.window, self._line.pool.windows.get(job.card.name, job.window))
-        retries = self._setbacks["unusable"]
-        # In a small context, room for reasoning must not crowd out the evidence.
-        room = min(self._room, max(job.request.max_tokens, window * (3 + retries) // 10), window * 2 // 3)
-        fitted = fitting.fit(job.conversation.adding(self._complaint), window - room)
-        if fitted is None:
-            raise Stopped(
-                f"The instructions for {job.role} do not fit the {window:,}-token context of {job.card.name}. "
-                f"Set a larger context_window for it, or resume with --role {job.role}=MODEL."
+            self._request = error.instead or request
+            if error.kind == "too_long":
+                self._habits.overflowed(fitting.size(request.messages) + request.max_tokens, error)
+            raise
+        self._account(completion, ending, sent_at)
+        try:
+            value = job.read(completion)
+        except replies.Unusable as unusable:
+            raise self._ask_again(unusable, completion) from None
+        if self._ran_out:
+            self._habits.reasoning_tokens = max(
+                self._habits.reasoning_tokens, request.max_tokens - job.request.max_tokens
             )
-        messages, left_out = fitted
-        if left_out:
-            self._line.emit(Notice(text=f"To fit a {window:,}-token context, {job.key} went without {left_out}."))
-        seed = None if job.request.seed is None else int(digest(job.request.seed, job.key, retries)[:7], 16)
-        temperature = max(job.request.temperature, 0.4 if retries else 0)
-        # After two unusable replies, an enforced schema is worth more than the cache that it voids.
-        points = self._cache_points(len(messages), whole=not left_out) if retries < 2 else ()
+        return Step(job.key, job.role, self._digest, value)
+
+    def _next_request(self) -> Request:
+        job, retries = self._job, self.setbacks["unusable"]
+        window, visible = min(job.window, self._habits.window or job.window), job.request.max_tokens
+        # In a small context, room for reasoning must not crowd out the evidence.
+        room = min(self._room, max(visible, window * (3 + retries) // 10))
+        room = min(max(room, visible + self._habits.reasoning_tokens), window * 2 // 3)
+        fitted = fitting.fit(job.conversation.adding(self._complaint), window, room, min(visible, room))
+        if fitted is None:
+            what = "The sources and instructions" if job.conversation.shared else "The instructions"
+            remedy = Remedy.TRUE_CONTEXT(tokens=window) if self._habits.overflow else Remedy.WIDEN_CONTEXT
+            raise Stopped(
+                f"{what} for {job.role} do not fit the {window:,}-token context of {job.card.name}"
+                f"{self._habits.overflow}. {remedy}, or {Remedy.RECAST(role=job.role)}."
+            )
+        if fitted.left_out:
+            text = f"To fit a {window:,}-token context, {job.key} went without {fitted.left_out}."
+            self._line.emit(Notice(text=text))
         return replace(
-            job.request, messages=messages, max_tokens=room, seed=seed, temperature=temperature, cache_points=points
+            self._request,
+            messages=fitted.messages,
+            max_tokens=fitted.room,
+            seed=None if job.request.seed is None else int(digest(job.request.seed, job.key, retries)[:7], 16),
+            temperature=max(job.request.temperature, 0.4 if retries else 0),
+            # After two unusable replies, an enforced schema is worth more than the cache that it voids.
+            cache_points=self._cache_points(fitted) if retries < 2 else (),
         )
 
-    def _cache_points(self, count: int, *, whole: bool) -> tuple[int, ...]:
+    def _cache_points(self, fitted: fitting.Fitted) -> tuple[int, ...]:
         """Writing to a cache costs extra, so only a prefix that another request will read is marked."""
-        job = self._job
+        job, count = self._job, len(fitted.messages)
         shared = (0,) if self._cached else ()
-        if not whole or not job.card.caches:
+        if fitted.left_out or not job.card.caches:
             return shared
         return shared + (count - 3,) * job.continues + (count - 1,) * (job.continued and not self._complaint)
 
-    async def _reserve(self, request: Request) -> Reservation:
-        job = self._job
-        sent = vars(request) | {"messages": [vars(message) for message in request.messages]}
-        # No tokeniser makes more tokens than there are bytes, and writing to a cache is the dearest way to send one.
-        shared = job.conversation.shared
-        if shared:
-            sent["messages"][0] = {"role": "system", "content": ""}
-        most = len(json.dumps(sent, ensure_ascii=False).encode()) + self._prefix.most_tokens
-        costs = [job.card.cost(most, request.max_tokens, cache_writes=writes) for writes in (0, most)]
-        bound = max((cost for cost in costs if cost is not None), default=None)
-        row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
-        if not shared:
-            return await self._line.reserve(row, bound)
-        holders = self._line.first_holders
-        sent["messages"][0]["content"] = f"[The same text as in {holders[shared]}.]" if shared in holders else shared
-        reservation = await self._line.reserve(row, bound)
-        holders.setdefault(shared, job.key)
-        return reservation
+    def _account(self, completion: Completion, ending: Ending, sent_at: float) -> None:
+        """Without usage that can be believed, tokens are estimated and the cost stays at its upper bound."""
+        ending.reply, ending.reasoning = completion.text, completion.reasoning
+        sent = (message.content for message in self._request.messages)
+        ending.input_tokens = completion.input_tokens or sum(map(estimate_tokens, sent))
+        ending.output_tokens = completion.output_tokens or estimate_tokens(completion.text + completion.reasoning)
+        if completion.cost_usd is not None:
+            ending.cost_usd = completion.cost_usd
+        if self._bound and completion.cost_usd:
+            self._habits.overrun = max(self._habits.overrun, completion.cost_usd / self._bound)
+        if completion.input_tokens:
+            self._prefix.was_counted(completion.input_tokens)
+        if 0 in self._request.cache_points:
+            self._prefix.was_read(sent_at)
+        for text in completion.notices:
+            self._line.emit(Notice(text=text))
 
-    def _ask_again(self, unusable: replies.Unusable) -> bool:
+    def _ask_again(self, unusable: replies.Unusable, completion: Completion) -> RequestFailed:
+        reason, hosted = str(unusable), not self._job.card.embedded
         if unusable.needs_room:
-            self._room *= 2
+            self._room = max(self._room, self._request.max_tokens) * 2
         elif self._job.request.schema:
             self._complaint = f"An earlier attempt was discarded: {unusable}. Send exactly one JSON object."
-        return self._may_retry("unusable", self._limits.attempts)
-
-    def _recover(self, error: ModelError, request: Request) -> bool:
-        """Do what the error calls for, and say whether another attempt is worth making."""
-        pool, card = self._line.pool, self._job.card
-        if error.kind == "too_long":
-            pool.windows[card.name] = (fitting.size(request.messages) + request.max_tokens) * 2 // 3
-        if error.kind in ("adapted", "too_long"):
-            return self._may_retry("adapted", _ADAPTATIONS)
-        if error.kind not in ("busy", "lost"):
-            return False
-        if error.retry_after and error.retry_after > LONGEST_RETRY_AFTER:
-            error.reason += f" (the server asks for a wait of {error.retry_after:,.0f} s; resume after that)"
-            return False
-        doubled = self._limits.backoff * 2 ** (self._setbacks["busy"] + self._setbacks["lost"])
-        pool.back_off(
-            card.endpoint, max(error.retry_after or 0, min(doubled * random.uniform(1, 1.25), LONGEST_BACKOFF))
-        )
-        return self._may_retry(error.kind, self._limits.attempts * (2 if error.kind == "busy" else 1))
-
-    def _may_retry(self, setback: str, attempts: int) -> bool:
-        self._setbacks[setback] += 1
-        return self._setbacks[setback] < attempts and time.monotonic() < (self._deadline or 0)
-
-    def _patience(self) -> float:
-        return float("inf") if self._job.card.embedded else self._limits.timeout * 3 + LONGEST_RETRY_AFTER
+        if hosted and completion.finish == "length":
+            self._ran_out = True
+            reason += f", at {self._request.max_tokens:,} tokens. {Remedy.LESS_THINKING}"
+        return RequestFailed("unusable", reason)
 
     def _previewer(self, sent_at: float) -> OnText | None:
         job, shown = self._job, 0.0
 
         def show(text: str) -> None:
             nonlocal shown
-            if self._cached:
+            if 0 in self._request.cache_points:
                 self._prefix.was_read(sent_at)
-            if time.monotonic() - shown >= _PREVIEW_INTERVAL:
+            if text and time.monotonic() - shown >= _PREVIEW_INTERVAL:
                 shown = time.monotonic()
                 visible = replies.preview(text, typed=job.request.schema is not None)
                 self._line.emit(Speaking(call=job.key, seat=job.seat, text=visible))
 
         return show if self._line.stream else None
-
-
-def _ending(completion: Completion, request: Request, reservation: Reservation) -> Ending:
-    """If the server reports no usage, tokens are estimated and the cost stays at its upper bound."""
-    return Ending(
-        reply=completion.text,
-        reasoning=completion.reasoning,
-        input_tokens=completion.input_tokens or sum(estimate_tokens(each.content) for each in request.messages),
-        output_tokens=completion.output_tokens or estimate_tokens(completion.text + completion.reasoning),
-        cost_usd=reservation.usd if completion.cost_usd is None else completion.cost_usd,
-    )

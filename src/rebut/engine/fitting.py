@@ -48,11 +48,22 @@ def size(messages: list[Message]) -> int:
     return sum(estimate_tokens(message.content, _CAUTIOUS) + 8 for message in messages)
 
 
-def fit(conversation: Conversation, tokens: int) -> tuple[list[Message], str] | None:
-    """The messages within `tokens`, and what was left out of them. None if not even the instructions fit."""
+@dataclass(frozen=True)
+class Fitted:
+    messages: list[Message]
+    room: int  # Tokens for the reply.
+    left_out: str = ""
+
+
+def fit(conversation: Conversation, window: int, room: int, least_room: int) -> Fitted | None:
+    """The conversation, with `room` for a reply if it can be had. None if not even the instructions fit."""
     whole = conversation.messages()
-    if size(whole) <= tokens:
-        return whole, ""
+    if size(whole) + room <= window:
+        return Fitted(whole, room)
+    room = min(room, window - size(replace(conversation, history=()).messages(Trim(_SHORTEST_BLOCK))))
+    if room < least_room:
+        return None
+    tokens = window - room
     for dropped in range(len(conversation.history) + 1):
         shorter = replace(conversation, history=conversation.history[dropped:])
         caps = range(_SHORTEST_BLOCK, max(_SHORTEST_BLOCK, *(len(message.content) for message in whole)) + 1)
@@ -62,5 +73,5 @@ def fit(conversation: Conversation, tokens: int) -> tuple[list[Message], str] | 
             messages = shorter.messages(trim)
             losses = [f"the {dropped} oldest of its earlier turns"] if dropped else []
             losses += [f"{count:,} characters of {name}" for name, count in trim.cut.items()]
-            return messages, ", ".join(losses)
+            return Fitted(messages, room, ", ".join(losses))
     return None

@@ -2,17 +2,32 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Self
 
 from rebut.engine.prefixes import Prefix
 from rebut.engine.spec import Limits
-from rebut.errors import InputError
 from rebut.models.base import Model, ModelError
 from rebut.models.catalog import ModelCard
 from rebut.models.embedded.chat import EmbeddedModel
 from rebut.models.embedded.hub import fetch
+
+
+@dataclass
+class Habits:
+    """What a model's replies have shown about it, so that later calls need not find it out again."""
+
+    window: int | None = None  # If the server takes less than was assumed.
+    overflow: str = ""  # What it said then, in brackets.
+    reasoning_tokens: int = 0  # The room that it needed after running out.
+    overrun: float = 1.0  # The most that a call has cost, as a multiple of its bound.
+
+    def overflowed(self, tokens: int, error: ModelError) -> None:
+        stated = error.window if error.window and error.window < tokens else tokens * 2 // 3
+        self.window, self.overflow = min(stated, self.window or stated), f" ({error.reason.rstrip('.')})"
 
 
 class Pool:
@@ -23,7 +38,7 @@ class Pool:
         self.shared = shared  # Whether other processes draw on the same budget.
         self._keys = keys or {}
         self.models: dict[str, Model] = {}
-        self.windows: dict[str, int] = {}  # Contexts that servers have shown to be smaller than we assumed.
+        self.habits: defaultdict[str, Habits] = defaultdict(Habits)
         self._slots = asyncio.Semaphore(limits.concurrency)
         self._gates: dict[str, asyncio.Semaphore] = {}
         self._quiet_until: dict[str, float] = {}
@@ -47,16 +62,14 @@ class Pool:
             key = card.key(self._keys)
             from rebut.models.hosted import HostedModel  # Slow to import, and an embedded cast never needs it.
 
-            try:
-                self.models[card.name] = HostedModel(card, key, self.limits.timeout)
-            except ModelError as error:
-                raise InputError(f"Cannot use {card.name}: {error.reason}") from None
+            self.models[card.name] = HostedModel(card, key, self.limits.timeout)
 
     @asynccontextmanager
     async def slot(self, card: ModelCard) -> AsyncIterator[None]:
         """A place among the calls in flight. None is held while backing off, so other endpoints carry on."""
         self.admit(card)
-        async with self.gate(card.name, card.options.concurrency or self.limits.concurrency):
+        queue, width = card.queue
+        async with self.gate(queue, width or self.limits.concurrency):
             while True:
                 await self.quiet(card.endpoint)
                 async with self._slots:
@@ -65,7 +78,9 @@ class Pool:
                         return
 
     def prefix(self, card: ModelCard, text: str) -> Prefix:
-        return self._prefixes.setdefault((card.name, text), Prefix(text))
+        if (card.name, text) not in self._prefixes:
+            self._prefixes[card.name, text] = Prefix(text)
+        return self._prefixes[card.name, text]
 
     def gate(self, name: str, width: int) -> asyncio.Semaphore:
         """The limit on requests in flight to one model or service."""

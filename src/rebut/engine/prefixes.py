@@ -12,8 +12,7 @@ class Prefix:
     """One text on one model."""
 
     def __init__(self, text: str) -> None:
-        self.bytes = len(text.encode())
-        self.most_tokens = self.bytes  # No tokeniser makes more tokens than there are bytes.
+        self.most_tokens = len(text.encode())  # No tokeniser makes more tokens than there are bytes.
         self._warm_until = 0.0
         self._writing: asyncio.Event | None = None
 

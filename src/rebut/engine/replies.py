@@ -3,26 +3,25 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 import pydantic_core
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from rebut.engine.thoughts import split_reasoning
 from rebut.models.base import Completion
-from rebut.text import printable, storable
+from rebut.text import one_line, printable, shorten, storable
 
-_TAGS = "think|thinking|reasoning"
-_CLOSED = re.compile(rf"<({_TAGS})>.*?</\1>", re.DOTALL | re.IGNORECASE)
-_CLOSING = re.compile(rf".*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
-_OPENING = re.compile(rf"<(?:{_TAGS})>", re.IGNORECASE)
 _OBJECT_START = re.compile(r'\{\s*(?:["}]|$)')
 _REFUSAL = re.compile(
     r"(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[^,]*)?[,.]? ?(?:but )?"
     r"i(?: can(?:no|')t| won't| will not| must decline to|(?:'m| am) (?:unable|not able) to) "
     r"(?:help|assist|comply|participate|take part|fulfil|provide|do that|argue (?:for |against )?(?:this|that) )"
 )
+# Anthropic may refuse a request for a field of this name, as an attempt to extract the model's own reasoning.
+_ON_THE_WIRE = {"reasoning": "stated_grounds"}
 
 
 class Reply(BaseModel):
@@ -45,6 +44,19 @@ def one_of(labels: Sequence[str]) -> Any:
     return Literal[tuple(labels)]
 
 
+def for_the_wire(node: Any) -> Any:
+    """A schema, or a reply that fits it, with the names that models see."""
+    if not isinstance(node, dict):
+        return [for_the_wire(each) for each in node] if isinstance(node, list) else node
+    renamed = {_ON_THE_WIRE.get(key, key): for_the_wire(value) for key, value in node.items()}
+    if isinstance(fields := node.get("properties"), dict):
+        for name in fields.keys() & _ON_THE_WIRE:
+            renamed["properties"][_ON_THE_WIRE[name]].pop("title", None)
+        if "required" in node:
+            renamed["required"] = [_ON_THE_WIRE.get(name, name) for name in node["required"]]
+    return renamed
+
+
 def shown(schema: dict[str, Any]) -> str:
     """A schema as a model reads it."""
     return json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
@@ -64,15 +76,6 @@ class Unusable(Exception):
     def __init__(self, reason: str, *, needs_room: bool = False) -> None:
         super().__init__(reason)
         self.needs_room = needs_room
-
-
-def split_reasoning(text: str) -> tuple[str, str]:
-    """The visible text, and whatever follows a reasoning tag that never closes."""
-    text = _CLOSED.sub("", text)
-    if closing := _CLOSING.match(text):  # Some chat templates open the block themselves.
-        text = text[closing.end() :]
-    visible, *unclosed = _OPENING.split(text, maxsplit=1)
-    return visible.strip(), "".join(unclosed).strip()
 
 
 def read_prose(completion: Completion) -> str:
@@ -123,16 +126,27 @@ def _phrases(value: object) -> list[str]:
 
 def _require_finished(completion: Completion) -> None:
     if completion.finish == "refusal":
-        raise Unusable("the model refused")
+        raise Unusable(f"the model refused ({completion.refusal})" if completion.refusal else "the model refused")
     if completion.finish == "length":
         spoke = split_reasoning(completion.text)[0]
         raise Unusable("the reply was cut short" if spoke else "the token cap went on reasoning", needs_room=True)
 
 
+def _unambiguous(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise Unusable(f"the reply gave two different values for '{shorten(one_line(storable(key)), 40)}'")
+    return found
+
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_unambiguous)
+
+
 def _candidates(text: str) -> list[Any]:
     """The JSON objects that may be the answer."""
     with suppress(ValueError, RecursionError):
-        if isinstance(whole := json.loads(text, strict=False), dict):  # Tags inside its strings are only text.
+        if isinstance(whole := _DECODER.decode(text), dict):  # Tags inside its strings are only text.
             return [whole]
     visible, unclosed = split_reasoning(text)
     if visible or not unclosed:
@@ -146,10 +160,10 @@ def _candidates(text: str) -> list[Any]:
 
 
 def _objects(text: str) -> list[Any]:
-    decoder, found, position = json.JSONDecoder(strict=False), [], 0
+    found, position = [], 0
     while start := _OBJECT_START.search(text, position):
         try:
-            value, position = decoder.raw_decode(text, start.start())
+            value, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             raise Unusable("the reply's JSON was cut short or malformed", needs_room=True) from None
         found.append(value)
@@ -163,7 +177,8 @@ def _conform(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) ->
     if options := [option for option in schema.get("anyOf", []) if option.get("type") != "null"]:
         return _conform(value, options[0], definitions) if len(options) == 1 else value
     if isinstance(value, dict) and "properties" in schema:
-        given = {_fold(key): item for key, item in value.items()}
+        own = {wire: name for name, wire in _ON_THE_WIRE.items() if name in schema["properties"]}
+        given = _unambiguous((own.get(_fold(key), _fold(key)), item) for key, item in value.items())
         fields = schema["properties"].items()
         return {key: _conform(given[_fold(key)], field, definitions) for key, field in fields if _fold(key) in given}
     if isinstance(value, list) and "items" in schema:
@@ -181,7 +196,7 @@ def _number(value: Any, *, whole: bool) -> Any:
         return None  # Left alone, true would be read as 1.
     with suppress(TypeError, ValueError, OverflowError):
         number = float(unicodedata.normalize("NFKC", value).removesuffix("%") if isinstance(value, str) else value)
-        return round(number) if whole else number
+        return round(number) if whole and not 0 < number < 1 else number  # A fraction is on another scale.
     return value
 
 

@@ -75,23 +75,26 @@ class Seat:
 
     async def ask(self, prompt: Prompt, kind: type[T], *, tokens: int, remember: bool = True) -> T:
         """A typed reply. Raises `CallFailed` rather than return a bad one."""
-        schema, shape = _schema(kind)
-        return await self._typed(prompt, kind, Request([], tokens, schema), shape, remember)
+        schema, sent, shape = _schema(kind)
+        return await self._typed(prompt, kind, schema, Request([], tokens, sent), shape, remember)
 
     async def ask_loosely(self, prompt: Prompt, kind: type[T], schema: dict[str, Any], *, tokens: int) -> T:
         """Like `ask`, but the model is asked for `schema`, and any reply that fits `kind` is accepted."""
-        return await self._typed(prompt, kind, Request([], tokens, schema, loose=True), _shape(schema), True)
+        return await self._typed(prompt, kind, schema, Request([], tokens, schema, loose=True), _shape(schema), True)
 
-    async def _typed(self, prompt: Prompt, kind: type[T], request: Request, shape: str, remember: bool) -> T:
+    async def _typed(
+        self, prompt: Prompt, kind: type[T], schema: dict[str, Any], request: Request, shape: str, remember: bool
+    ) -> T:
         def read(completion: Completion) -> Any:
-            reply = replies.read_typed(completion, kind, request.schema or {})
+            reply = replies.read_typed(completion, kind, schema)
             return reply.model_dump(mode="json", exclude_unset=request.loose)
 
         # An embedded model is held to the schema as it writes, so showing it would only slow the call down.
         ask = self._ask(prompt, "" if self._card.embedded else shape)
         value = await self._call(ask, request, read, remember)
         if remember:
-            self._history.append((ask, json.dumps(value, ensure_ascii=False)))
+            said = value if request.loose else replies.for_the_wire(value)
+            self._history.append((ask, json.dumps(said, ensure_ascii=False)))
         return kind.model_validate(value)
 
     def _ask(self, prompt: Prompt, shape: str = "") -> Ask:
@@ -123,9 +126,11 @@ class Seat:
 
 
 @lru_cache(maxsize=256)
-def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], str]:
+def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], dict[str, Any], str]:
+    """The type's own schema, the one that is sent, and the words that ask for that."""
     schema = kind.model_json_schema()
-    return schema, _shape(schema)
+    sent = replies.for_the_wire(schema)
+    return schema, sent, _shape(sent)
 
 
 def _shape(schema: dict[str, Any]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from rebut.network import RequestFailed
+
 SHORTEST_CACHED = 2_048  # Tokens. Most providers cache no shorter prefix, and it would save next to nothing.
 
 
@@ -25,6 +27,8 @@ class Request:
     sentences: int | None = None  # An embedded model stops after this many.
     # The messages at which other requests' prefixes end. Message 0 among them is a text that all seats share.
     cache_points: tuple[int, ...] = ()
+    without: tuple[str, ...] = ()  # What the server refused in earlier attempts. See `refusals.PARTS`.
+    most_tokens: int | None = None  # A lower cap on the reply, if the server refused `max_tokens` as too high.
 
 
 @dataclass(frozen=True)
@@ -32,26 +36,19 @@ class Completion:
     text: str
     finish: Literal["stop", "length", "refusal"]
     reasoning: str = ""
-    input_tokens: int | None = None
+    input_tokens: int | None = None  # None if the server's count is missing or cannot be believed.
     output_tokens: int | None = None
-    cost_usd: float | None = None  # Only if the provider said, or the price list covers cached tokens too.
+    cost_usd: float | None = None  # None if it is unknown.
+    refusal: str = ""  # The provider's reason.
+    notices: tuple[str, ...] = ()
 
 
-@dataclass
-class ModelError(Exception):
-    """A request that brought no completion. The kind says what to do next.
+@dataclass(eq=False)
+class ModelError(RequestFailed):
+    """A request that brought no completion."""
 
-    busy      the endpoint is limiting or failing: everyone waits, then tries again
-    lost      the reply was under way and never finished, so it may have been billed
-    adapted   the server refused a parameter, which this model now leaves out
-    too_long  the prompt does not fit the context
-    rejected  the server will not take this request, though it may take others
-    denied    no request will work until the user acts
-    """
-
-    kind: Literal["busy", "lost", "adapted", "too_long", "rejected", "denied"]
-    reason: str
-    retry_after: float | None = None
+    instead: Request | None = None  # What to try, if the kind is "adapted".
+    window: int | None = None  # The most tokens that the server takes, if the kind is "too_long" and it said.
 
 
 OnText = Callable[[str], None]  # Receives the whole reply so far.

@@ -5,15 +5,20 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 from urllib.parse import urlsplit
 
 import genai_prices
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from rebut.errors import InputError, nearest
+from rebut.remedies import Remedy
 
 EMBEDDED_DEFAULT = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh"]
+# Tokens of room for thinking. Each is above the budget that Anthropic's older models are given at that effort.
+_ROOM = {None: 3_000, "none": 500, "minimal": 2_000, "low": 4_000, "medium": 12_000, "high": 20_000, "xhigh": 36_000}
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Provider:
     needs_key: bool = True
     url_variable: str | None = None
     context_window: int = 128_000  # Assumed for a model that the price list does not know.
+    listed_as: str | None = None  # Its name in the price list, if that is another.
 
 
 PROVIDERS = {
@@ -29,6 +35,9 @@ PROVIDERS = {
     "openai": Provider(("OPENAI_API_KEY",), url_variable="OPENAI_BASE_URL"),
     "anthropic": Provider(("ANTHROPIC_API_KEY",), url_variable="ANTHROPIC_BASE_URL"),
     "google": Provider(("GOOGLE_API_KEY", "GEMINI_API_KEY"), url_variable="GOOGLE_GEMINI_BASE_URL"),
+    "azure": Provider(("AZURE_OPENAI_API_KEY",), url_variable="AZURE_OPENAI_ENDPOINT"),
+    "bedrock": Provider(("AWS_BEARER_TOKEN_BEDROCK",), needs_key=False, listed_as="aws"),
+    "vertex": Provider(("GOOGLE_CLOUD_API_KEY",), needs_key=False, listed_as="google"),
     "ollama": Provider(("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=4_096),
     "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768),
     "local": Provider(needs_key=False, context_window=8_192),
@@ -42,6 +51,14 @@ _VENDORS = {
     "llama": "meta-llama",
     "mistral": "mistralai",
 }
+_OLLAMA_URL = "http://localhost:11434"
+_OPENROUTER_FEE = 1.05  # On top of the list price, when it uses the user's own provider key.
+
+
+def split_effort(name: str) -> tuple[str, str | None]:
+    """`openai:gpt-5.4@high` is that model with a reasoning effort. After any other word, @ is part of the name."""
+    model, at, effort = name.rpartition("@")
+    return (model, effort.lower()) if at and effort.lower() in get_args(Effort) else (name, None)
 
 
 def check_url(url: str | None) -> str | None:
@@ -66,6 +83,7 @@ class ModelOptions(BaseModel):
     key_variable: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     context_window: int | None = Field(None, ge=1_024)
     reasoning_tokens: int | None = Field(None, ge=0)
+    reasoning_effort: Effort | None = None
     concurrency: int | None = Field(None, ge=1)
     input_price: float | None = Field(None, ge=0)  # USD per million tokens.
     output_price: float | None = Field(None, ge=0)
@@ -85,15 +103,19 @@ class ModelCard:
     def __init__(self, name: str, options: ModelOptions | None = None) -> None:
         self.name = name
         self.options = options or ModelOptions()
-        self.provider, colon, self.model_id = name.partition(":")
+        self.plain_name, effort = split_effort(name)
+        self.effort = effort or self.options.reasoning_effort
+        self.provider, colon, self.model_id = self.plain_name.partition(":")
         if not colon or not self.model_id.strip():
             raise InputError(f"Unknown model '{name}'. Write PROVIDER:NAME, with one of {', '.join(PROVIDERS)}.")
         if self.provider not in PROVIDERS:
             raise InputError(f"Unknown model provider in '{name}'. {nearest(self.provider, PROVIDERS)}")
         if self.provider == "compat" and not self.options.base_url:
-            raise InputError(f"{name} has no server address. Add --base-url, such as http://localhost:8000/v1.")
+            raise InputError(f"{name} has no server address. {Remedy.NAME_SERVER}")
         self._provider = PROVIDERS[self.provider]
         self.embedded = self.provider == "local"
+        if self.embedded and self.effort:
+            raise InputError(f"{self.plain_name} is embedded, and has no setting for reasoning effort.")
         self.small = self.options.profile == "small" if self.options.profile else self.embedded
 
     @property
@@ -103,11 +125,23 @@ class ModelCard:
     @property
     def endpoint(self) -> str:
         """Models with the same endpoint share one back-off."""
-        return self.base_url or self.provider
+        return self.base_url or (_OLLAMA_URL if self.provider == "ollama" else self.provider)
+
+    @property
+    def queue(self) -> tuple[str, int | None]:
+        """What its calls wait for, and how many go at once. Ollama serves one, and the others would time out there."""
+        at_home = (
+            self.provider == "ollama" and "ollama.com" not in self.endpoint and not self.model_id.endswith("cloud")
+        )
+        if at_home and not self.options.concurrency:
+            return self.endpoint, 1
+        return self.plain_name, self.options.concurrency
 
     @property
     def vendor(self) -> str:
         """Who made the model, which is often not who serves it."""
+        if self.provider == "bedrock" and (named := re.search(r"([a-z]+)\.[^.]+(\.\d[^.]*)?$", self.model_id)):
+            return self.options.vendor or named[1]
         owner, slash, _ = self.model_id.lower().partition("/")
         family = re.split("[^a-z]", owner)[0] or owner
         guess = owner if slash else _VENDORS.get(family, family)
@@ -119,15 +153,20 @@ class ModelCard:
 
     def key(self, given: Mapping[str, str]) -> str | None:
         """The one given for this model or its provider, or else the environment's."""
-        found = [(f"The key for {name}", given.get(name, "")) for name in (self.name, self.provider)]
+        found = [(f"The key for {name}", given.get(name, "")) for name in (self.name, self.plain_name, self.provider)]
         for holder, key in [*found, *((name, os.environ.get(name, "")) for name in self.key_variables)]:
             if key := key.strip():
                 if not (key.isascii() and key.isprintable()):
                     raise InputError(f"{holder} holds characters that no key has. Copy the key again.")
                 return key
         if self._provider.needs_key or self.options.key_variable:
-            raise InputError(f"{self.name} needs a key. Set {self.key_variables[0]} in the environment or in .env.")
+            raise InputError(f"{self.name} needs a key. {Remedy.SET_KEY(variable=self.key_variables[0])}")
         return None
+
+    @property
+    def key_remedy(self) -> str:
+        login = {"bedrock": " or your AWS credentials", "vertex": " or run gcloud auth application-default login"}
+        return Remedy.CHECK_KEY(variable=self.key_variables[0]) + login.get(self.provider, "")
 
     @cached_property
     def context_window(self) -> int:
@@ -138,7 +177,7 @@ class ModelCard:
     def reasoning_tokens(self) -> int:
         """Room added to every reply for thinking, which providers count against the same cap."""
         given = self.options.reasoning_tokens
-        return given if given is not None else 0 if self.embedded else 3_000
+        return given if given is not None else 0 if self.embedded else _ROOM[self.effort]
 
     @property
     def usable_tokens(self) -> int:
@@ -151,7 +190,7 @@ class ModelCard:
         """Whether a prefix that was sent before costs less."""
         return (self.cost(1_000, 0, cache_reads=1_000) or 0) < (self.cost(1_000, 0) or 0)
 
-    @property
+    @cached_property
     def priced(self) -> bool:
         return self.cost(0, 0) is not None
 
@@ -173,13 +212,20 @@ class ModelCard:
         )
         return float(self._listed.model.calc_price(usage, self._listed.provider).total_price)
 
+    def most_cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        """The same at the dearest rate, which is that for writing to a cache."""
+        costs = [self.cost(input_tokens, output_tokens, cache_writes=writes) for writes in (0, input_tokens)]
+        fee = _OPENROUTER_FEE if self.provider == "openrouter" else 1
+        return max((cost * fee for cost in costs if cost is not None), default=None)
+
     @cached_property
     def _listed(self) -> genai_prices.types.PriceCalculation | None:
         """The model's entry in the price list that ships with genai-prices."""
         if self.provider in ("local", "ollama"):
             return None
         # A compatible server is known by its address, or else is taken to pass a vendor's model on at list price.
-        guesses = [(None, self.base_url), (None, None)] if self.provider == "compat" else [(self.provider, None)]
+        listed_as = self._provider.listed_as or self.provider
+        guesses = [(None, self.base_url), (None, None)] if self.provider == "compat" else [(listed_as, None)]
         probe = genai_prices.Usage(input_tokens=1_000, output_tokens=1_000)
         for provider, url in guesses:
             try:

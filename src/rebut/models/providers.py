@@ -1,15 +1,18 @@
-"""pydantic-ai clients for each provider. A vendor's SDK is imported only when it is used."""
+"""pydantic-ai's client for each provider. A vendor's SDK is imported only when it is used."""
 
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urljoin
 
 import httpx2
+from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 
-from rebut.models.base import Request
 from rebut.models.catalog import ModelCard
-from rebut.text import digest
 
 # pydantic-ai drops an unclosed <think> tag and passes the reasoning off as the answer. With tags that never
 # occur, the reply reaches `engine.replies` whole.
@@ -19,63 +22,142 @@ _CHAT = OpenAIModelProfile(thinking_tags=_NO_TAGS, openai_chat_streaming_require
 _PLAIN_CHAT = _CHAT | OpenAIModelProfile(
     supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False
 )
-_OLLAMA_URL = "http://localhost:11434/v1"
 
 
-def connect(card: ModelCard, key: str | None, http: httpx2.AsyncClient) -> Model:
-    name, url = card.model_id, card.base_url
-    if card.provider == "anthropic":
+@dataclass(frozen=True)
+class Connection:
+    card: ModelCard
+    key: str | None
+    http: httpx2.AsyncClient
+    responses: bool = False  # Whether to use OpenAI's Responses API.
+
+    def open(self) -> Model:
+        """Raises `UserError` if something that it needs is missing."""
+        return _CLIENTS[self.card.provider](self)
+
+
+def _openai(to: Connection) -> Model:
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    return _on_either_api(to, OpenAIProvider(to.card.base_url, to.key, http_client=to.http))
+
+
+def _azure(to: Connection) -> Model:
+    from pydantic_ai.providers.azure import AzureProvider
+
+    # The v1 API needs no api-version. The portal shows addresses with several paths, so only the host is kept.
+    if not (url := (to.card.base_url or "").rstrip("/")):
+        raise UserError("Set AZURE_OPENAI_ENDPOINT to your resource, such as https://NAME.openai.azure.com.")
+    endpoint = url if url.endswith("/v1") else urljoin(url, "/openai/v1")
+    return _on_either_api(to, AzureProvider(azure_endpoint=endpoint, api_key=to.key, http_client=to.http))
+
+
+def _on_either_api(to: Connection, provider: Any) -> Model:
+    from pydantic_ai.models.openai import OpenAIResponsesModel
+
+    from rebut.models.chat_completions import ChatModel
+
+    return (OpenAIResponsesModel if to.responses else ChatModel)(to.card.model_id, provider=provider, profile=_CHAT)
+
+
+def _compatible(to: Connection) -> Model:
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    from rebut.models.chat_completions import ChatModel
+
+    url = to.card.endpoint
+    if to.card.provider == "ollama":
+        url = url.rstrip("/").removesuffix("/v1") + "/v1"
+    # Without a key of its own the SDK would send OPENAI_API_KEY to this other server.
+    server = OpenAIProvider(url, to.key or "none", http_client=to.http)
+    return ChatModel(to.card.model_id, provider=server, profile=_PLAIN_CHAT)
+
+
+def _openrouter(to: Connection) -> Model:
+    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+    provider = OpenRouterProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
+    return OpenRouterModel(to.card.model_id, provider=provider, profile=_CHAT)
+
+
+def _anthropic(to: Connection) -> Model:
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    provider = AnthropicProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
+    return AnthropicModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+
+
+def _google(to: Connection) -> Model:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    provider = GoogleProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
+    return GoogleModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+
+
+def _vertex(to: Connection) -> Model:
+    project, region = os.environ.get("GOOGLE_CLOUD_PROJECT"), os.environ.get("GOOGLE_CLOUD_LOCATION") or "global"
+    if not (project or to.key):
+        raise UserError("Set GOOGLE_CLOUD_PROJECT, or a key in GOOGLE_CLOUD_API_KEY.")
+    if to.card.vendor == "anthropic":
+        from anthropic import AsyncAnthropicVertex
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider
 
-        anthropic = AnthropicProvider(api_key=key, base_url=url, http_client=http)
-        return AnthropicModel(name, provider=anthropic, profile=_LEAVE_THINKING)
-    if card.provider == "google":
-        from pydantic_ai.models.google import GoogleModel
-        from pydantic_ai.providers.google import GoogleProvider
+        if not project:
+            raise UserError("Claude on Vertex AI takes no key. Set GOOGLE_CLOUD_PROJECT.")
+        client = AsyncAnthropicVertex(project_id=project, region=region, base_url=to.card.base_url, http_client=to.http)
+        claude = AnthropicProvider(anthropic_client=client)
+        return AnthropicModel(to.card.model_id, provider=claude, profile=_LEAVE_THINKING)
 
-        google = GoogleProvider(api_key=key, base_url=url, http_client=http)
-        return GoogleModel(name, provider=google, profile=_LEAVE_THINKING)
-    if card.provider == "openrouter":
-        from pydantic_ai.models.openrouter import OpenRouterModel
-        from pydantic_ai.providers.openrouter import OpenRouterProvider
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google_cloud import GoogleCloudProvider
 
-        openrouter = OpenRouterProvider(api_key=key, base_url=url, http_client=http)
-        return OpenRouterModel(name, provider=openrouter, profile=_CHAT)
-
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    if card.provider == "openai":
-        return OpenAIChatModel(name, provider=OpenAIProvider(url, key, http_client=http), profile=_CHAT)
-    if card.provider == "ollama":
-        url = (url or _OLLAMA_URL).rstrip("/").removesuffix("/v1") + "/v1"
-    # Without a key of its own the SDK would send OPENAI_API_KEY to this other server.
-    server = OpenAIProvider(url, key or "none", http_client=http)
-    return OpenAIChatModel(name, provider=server, profile=_PLAIN_CHAT)
+    account: dict[str, Any] = {"api_key": to.key} if to.key else {"project": project, "location": region}
+    provider = GoogleCloudProvider(**account, base_url=to.card.base_url, http_client=to.http)
+    return GoogleModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
 
 
-def provider_settings(card: ModelCard, client: Model, request: Request, *, with_schema: bool) -> dict[str, Any]:
-    shared = 0 in request.cache_points
-    # Requests with the same name go to the same machine, which is the one that holds the cache.
-    name = digest(request.messages[0].content)[:32] if shared else None
-    # Left to themselves, OpenAI's newer models write every request to the cache, at a premium.
-    only_marked = {"mode": "explicit"} if client.profile.get("openai_supports_prompt_cache_breakpoints") else None
-    settings: dict[str, Any] = {}
-    if card.provider == "openrouter":
-        body = {"session_id": name, "prompt_cache_options": only_marked}
-        settings = {
-            "openrouter_cache_instructions": shared,
-            "openrouter_usage": {"include": True},
-            "openrouter_provider": with_schema and {"require_parameters": True},
-            "extra_body": {key: value for key, value in body.items() if value},
-        }
-    elif card.provider == "openai":
-        settings = {
-            "openai_cache_instructions": shared,
-            "openai_prompt_cache_key": name,
-            "openai_prompt_cache_options": only_marked,
-        }
-    elif card.provider == "anthropic":
-        settings = {"anthropic_cache_instructions": shared}
-    return {key: value for key, value in settings.items() if value}
+def _bedrock(to: Connection) -> Model:
+    try:
+        import boto3
+        import botocore
+        from pydantic_ai.models.bedrock import BedrockConverseModel
+        from pydantic_ai.providers.bedrock import BedrockProvider
+    except ImportError:
+        raise UserError('It needs the `bedrock` extra. Run pip install ".[bedrock]" in the checkout.') from None
+
+    # pydantic-ai's own client would retry unseen, and each retry may be billed.
+    config = botocore.config.Config(
+        retries={"total_max_attempts": 1},
+        read_timeout=to.http.timeout.read,
+        max_pool_connections=64,
+        signature_version=botocore.UNSIGNED if to.key else None,
+    )
+    try:
+        session = boto3.Session(region_name=os.environ.get("AWS_REGION"))
+        client = session.client("bedrock-runtime", endpoint_url=to.card.base_url, config=config)
+    except botocore.exceptions.NoRegionError:
+        raise UserError("It needs a region. Set AWS_REGION, such as us-east-1.") from None
+    except botocore.exceptions.BotoCoreError as error:
+        raise UserError(f"{error}.") from None
+    if to.key:
+        bearer = {"Authorization": f"Bearer {to.key}"}
+        client.meta.events.register("before-send", lambda request, **_: request.headers.update(bearer))
+    provider = BedrockProvider(bedrock_client=client)
+    return BedrockConverseModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+
+
+_CLIENTS: dict[str, Callable[[Connection], Model]] = {
+    "openrouter": _openrouter,
+    "openai": _openai,
+    "anthropic": _anthropic,
+    "google": _google,
+    "azure": _azure,
+    "bedrock": _bedrock,
+    "vertex": _vertex,
+    "ollama": _compatible,
+    "compat": _compatible,
+}

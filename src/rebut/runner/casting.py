@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rebut.engine.spec import Limits, Spec
 from rebut.errors import InputError, nearest
-from rebut.models.catalog import EMBEDDED_DEFAULT, ModelCard, ModelOptions
+from rebut.models.catalog import EMBEDDED_DEFAULT, ModelCard, ModelOptions, split_effort
 from rebut.runner.config import Config, given, validated
 from rebut.runner.settings import RunSettings
 
@@ -38,7 +38,8 @@ def model_options(
     inherited = next((each.base_url for name, each in (stored or {}).items() if name.startswith("compat:")), None)
     chosen = {}
     for name in dict.fromkeys(names):
-        provider, configured = name.partition(":")[0], config.models.get(name, ModelOptions())
+        provider = name.partition(":")[0]
+        configured = config.models.get(name) or config.models.get(split_effort(name)[0], ModelOptions())
         fields = {"base_url": config.base_url or inherited} if provider == "compat" else {}
         fields |= given((stored or {}).get(name, ModelOptions()).model_dump())
         fields |= given({"base_url": base_url}) if provider == "compat" or {provider} == hosted else {}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rebut.case.question import Question
 from rebut.engine.calls import CallFailed
@@ -22,6 +22,14 @@ class Vote(Reply):
     reason: str = Field(description="One to three sentences.")
     stance: Stance
     confidence: float = Field(ge=0, le=100)
+
+    @field_validator("confidence")
+    @classmethod
+    def _in_percent(cls, confidence: float) -> float:
+        """Beside the other jurors' percentages, a probability would count as no confidence at all."""
+        if 0 < confidence <= 1:
+            raise ValueError("give it from 0 to 100, not from 0 to 1")
+        return confidence
 
 
 class SmallVote(Reply):

@@ -8,9 +8,10 @@ from collections.abc import Callable
 
 import httpx2
 
+from rebut import network
 from rebut.sources.readers import READERS
 from rebut.sources.readers.plain import Unreadable
-from rebut.sources.web.services import MAX_CHARACTERS, USER_AGENT
+from rebut.sources.web.base import MAX_CHARACTERS, USER_AGENT
 
 MAX_BYTES = 5_000_000
 MAX_SECONDS = 20.0
@@ -44,7 +45,7 @@ async def download(url: str, file_type: FileType) -> tuple[bytes, str]:
 def connect() -> httpx2.AsyncClient:
     """No proxy, which would look the name up again, and no reuse of a connection across host names."""
     headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", "Connection": "close"}
-    return httpx2.AsyncClient(headers=headers, trust_env=False, timeout=MAX_SECONDS)
+    return httpx2.AsyncClient(headers=headers, verify=network.certificates(), trust_env=False, timeout=MAX_SECONDS)
 
 
 async def resolve(host: str) -> list[str]:

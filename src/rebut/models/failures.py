@@ -1,0 +1,125 @@
+"""What a provider's error means for the call, in the provider's own words and with a remedy."""
+
+import json
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic_ai import exceptions
+
+from rebut import network
+from rebut.models import refusals
+from rebut.models.base import ModelError, Request
+from rebut.models.catalog import ModelCard
+from rebut.remedies import Remedy
+from rebut.text import estimate_tokens, one_line, shorten
+
+_TOO_LONG = re.compile(r"context.(length|window|size)|(prompt|input) is too long")
+_CONTEXT = re.compile(r"(?:context (?:length|size|window)(?: is| of only| of| \()|n_ctx\W+) ?(\d{4,})|> (\d+) maximum")
+_MINUTE_LIMIT = re.compile(
+    r"tokens per min[^.]*?limit:? ([\d,]+)|([\d,]+) input tokens per minute|input_token_count, limit: (\d+)"
+)
+_DAILY = re.compile(r"per.?day|daily")
+_EFFORT = re.compile(r"reasoning.effort|thinking")
+_NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError")
+
+
+@dataclass(frozen=True)
+class Failures:
+    """The errors of one request."""
+
+    card: ModelCard
+    request: Request
+    sent: Collection[str]  # Which of `refusals.PARTS` it had.
+    scrub: Callable[[str], str]
+
+    def explain(self, error: Exception) -> ModelError:
+        if failure := network.unreachable(error, self.card.endpoint):
+            return ModelError(failure.kind, failure.reason)
+        if any(type(each).__name__ in _NO_CREDENTIALS for each in network.causes(error)):
+            return ModelError("denied", f"its credentials are missing or have expired. {self.card.key_remedy}")
+        body = getattr(error, "body", None)
+        http = error if isinstance(error, exceptions.ModelHTTPError) else None
+        said = _message_in(body) if http or (isinstance(body, dict) and body.keys() & {"error", "message"}) else ""
+        said = shorten(one_line(self.scrub(said or str(error) or type(error).__name__)), 300)
+        reason = f"HTTP {http.status_code}: {said}" if http else f"no complete reply: {said}"
+        # An error's body may be a whole reply, whose words are no complaint.
+        complaint = (str(body) if http else said).lower()
+        billed = not http or http.in_stream or network.may_follow_work(http.status_code)
+        failure = self._too_long(error, reason, complaint) or (
+            self._answered(http, reason, complaint) if http else self._unanswered(error, reason)
+        )
+        failure.maybe_billed = billed
+        return failure
+
+    def _too_long(self, error: Exception, reason: str, complaint: str) -> ModelError | None:
+        status = getattr(error, "status_code", None)
+        if limit := _number(_MINUTE_LIMIT, complaint):
+            size = sum(estimate_tokens(message.content) for message in self.request.messages)
+            if "request too large" in complaint or size > limit:  # No wait would make room for it.
+                return ModelError("too_long", reason, window=limit)
+        overflowed = isinstance(error, exceptions.ModelContextWindowExceededError) or _TOO_LONG.search(complaint)
+        if status == 413 or (overflowed and status != 429):
+            return ModelError("too_long", reason, window=_number(_CONTEXT, complaint))
+        return None
+
+    def _answered(self, error: exceptions.ModelHTTPError, reason: str, complaint: str) -> ModelError:
+        status = error.status_code
+        refused = status in (400, 404, 422, 500, 501)
+        if refused and (instead := refusals.named(self.request, self.sent, complaint)):
+            return ModelError("adapted", reason, instead=instead)
+        if status == 403 and not isinstance(error, exceptions.ModelAuthenticationError) and "flagged" in complaint:
+            return ModelError("rejected", reason)
+        if remedy := self._remedy(error, complaint):
+            return ModelError("denied", f"{reason.rstrip('.')}. {remedy}")
+        if status >= 500 or status in (200, 402, 408, 409, 425, 429):
+            return ModelError("lost" if error.in_stream else "busy", reason, error.retry_after)
+        instead = refusals.unnamed(self.request, self.sent)
+        return ModelError("adapted" if instead else "rejected", reason, instead=instead)
+
+    def _unanswered(self, error: Exception, reason: str) -> ModelError:
+        if isinstance(error, exceptions.ModelQuotaExceededError):
+            return ModelError("denied", f"{reason.rstrip('.')}. Add credit with the provider")
+        return ModelError("lost", reason)
+
+    def _remedy(self, error: exceptions.ModelHTTPError, complaint: str) -> str | None:
+        status = error.status_code
+        if status == 403:
+            return f"{self.card.key_remedy}, and that it may use this model"
+        if status == 401 or isinstance(error, exceptions.ModelAuthenticationError):
+            return self.card.key_remedy
+        if status == 404:
+            pull = f" (ollama pull {self.card.model_id} fetches it)" * (self.card.provider == "ollama")
+            return f"Check the model's name{pull} and the server's address"
+        if status == 429 and _DAILY.search(complaint):
+            return "That is a daily limit. Wait until tomorrow, raise it with the provider"
+        # OpenRouter's 402 with Retry-After only means that too much is in flight for the balance.
+        if (status == 402 or isinstance(error, exceptions.ModelQuotaExceededError)) and error.retry_after is None:
+            return "Add credit with the provider"
+        if status == 400 and self.card.effort and _EFFORT.search(complaint):
+            return str(Remedy.OTHER_EFFORT)
+        return None
+
+
+def _number(pattern: re.Pattern[str], text: str) -> int | None:
+    found = pattern.search(text)
+    return int(re.sub(r"\D", "", "".join(found.groups("")))[:12] or 0) or None if found else None
+
+
+def _message_in(body: object) -> str:
+    """The innermost message. OpenRouter puts the provider's own behind a general one."""
+    if isinstance(body, str):
+        with suppress(ValueError, RecursionError):
+            if isinstance(parsed := json.loads(body), dict):
+                return _message_in(parsed)
+        return body
+    if not isinstance(body, dict):
+        return json.dumps(body, default=str)
+    metadata = body.get("metadata")
+    if isinstance(metadata, dict) and metadata.get("raw"):
+        return _message_in(metadata["raw"])
+    if isinstance(metadata, dict) and metadata.get("reasons"):
+        return f"the provider's moderation flagged the input for {metadata['reasons']}"
+    inner = next(filter(None, map(body.get, ("message", "Message", "error", "Error", "detail"))), None)
+    return _message_in(inner) if inner else json.dumps(body, default=str)

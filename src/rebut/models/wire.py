@@ -1,0 +1,132 @@
+"""A request as pydantic-ai takes it, with each provider's own settings."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_ai import messages
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+
+from rebut.models.base import Request
+from rebut.models.catalog import ModelCard
+from rebut.text import digest
+
+_OWN_TEMPERATURE = re.compile(r"gemini-(?![12]\b)")  # Google warns that from Gemini 3 on, a low one makes replies loop.
+_ON_OPENAI_API = ("openai", "azure", "ollama", "compat")
+
+
+@dataclass(frozen=True)
+class Wire:
+    conversation: list[messages.ModelMessage]
+    settings: dict[str, Any]
+    parameters: ModelRequestParameters
+    parts: set[str]  # Which of `refusals.PARTS` it has.
+
+
+def prepare(card: ModelCard, client: Model, request: Request) -> Wire:
+    output = _output(card, client, request)
+    room = min(request.max_tokens, request.most_tokens or request.max_tokens)
+    temperature = None if _OWN_TEMPERATURE.search(card.model_id) else request.temperature
+    wanted = {"max_tokens": room, "temperature": temperature, "seed": request.seed}
+    settings = {name: value for name, value in wanted.items() if value is not None and name not in request.without}
+    points = () if "cache" in request.without else request.cache_points
+    caching = {} if "cache" in request.without else _caching(card, client, request)
+    parts = {*settings, *["schema"] * bool(output), *["cache"] * bool(points or caching)}
+    if card.provider in ("openai", "azure") and "chat" not in request.without:
+        parts.add("chat")
+    extras = {"max_completion_tokens": room} if "max_tokens" in request.without else {}
+    if extras := extras | caching.pop("extra_body", {}):
+        caching["extra_body"] = extras
+    every = settings | caching | thinking(card, client) | _provider(card, request, with_schema=bool(output))
+    # A schema voids the cache of what follows it, and Gemini would store the whole prefix anew at each mark.
+    conversation = _conversation(request, () if output or card.vendor == "google" else points)
+    parameters = ModelRequestParameters(output_mode="native", output_object=output) if output else None
+    return Wire(conversation, every, parameters or ModelRequestParameters(), parts)
+
+
+def thinking(card: ModelCard, client: Model) -> dict[str, Any]:
+    """The setting for the model's reasoning effort. It is empty if none is asked for, or if the model has none."""
+    known = client.profile.get("supports_thinking") or client.profile.get("thinking_always_enabled")
+    if card.effort and known and card.provider not in ("ollama", "compat"):
+        return {"thinking": card.effort != "none" and card.effort}
+    return {"openai_reasoning_effort": card.effort} if card.effort and card.provider in _ON_OPENAI_API else {}
+
+
+def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDefinition | None:
+    if not request.schema or "schema" in request.without or not client.profile.get("supports_json_schema_output"):
+        return None
+    if 0 in request.cache_points:  # Providers put a schema before the messages, where it would void their cache.
+        return None
+    loose = request.loose or _is_open(request.schema)
+    if loose and card.provider not in (*_ON_OPENAI_API, "openrouter"):  # The others have only a strict mode.
+        return None
+    schema = _kept_open(request.schema) if loose else request.schema
+    return OutputObjectDefinition(schema, name=schema.get("title"), strict=not loose)
+
+
+def _is_open(node: Any) -> bool:
+    """Whether a schema has an object that takes any keys."""
+    if isinstance(node, dict):
+        return (node.get("type") == "object" and "properties" not in node) or any(map(_is_open, node.values()))
+    return isinstance(node, list) and any(map(_is_open, node))
+
+
+def _kept_open(node: Any) -> Any:
+    """pydantic-ai gives such an object an empty list of properties, which llama.cpp reads as allowing none."""
+    if not isinstance(node, dict):
+        return [_kept_open(each) for each in node] if isinstance(node, list) else node
+    opened = {"additionalProperties": True} if node.get("type") == "object" and "properties" not in node else {}
+    return opened | {key: _kept_open(value) for key, value in node.items()}
+
+
+def _caching(card: ModelCard, client: Model, request: Request) -> dict[str, Any]:
+    shared = 0 in request.cache_points
+    # Requests with the same name go to the same machine, which is the one that holds the cache.
+    name = digest(request.messages[0].content)[:32] if shared else None
+    # Left to themselves, OpenAI's newer models write every request to the cache, at a premium.
+    only_marked = {"mode": "explicit"} if client.profile.get("openai_supports_prompt_cache_breakpoints") else None
+    settings: dict[str, Any] = {}
+    if card.provider == "openrouter":
+        body = _given({"session_id": name, "prompt_cache_options": only_marked})
+        settings = {"openrouter_cache_instructions": shared, "extra_body": body}
+    elif card.provider in ("openai", "azure"):
+        settings = {"openai_cache_instructions": shared, "openai_prompt_cache_key": name}
+        settings["openai_prompt_cache_options"] = only_marked
+    elif card.provider == "bedrock":
+        settings = {"bedrock_cache_instructions": shared}
+    elif card.vendor == "anthropic" and card.provider in ("anthropic", "vertex"):
+        settings = {"anthropic_cache_instructions": shared}
+    return _given(settings)
+
+
+def _provider(card: ModelCard, request: Request, *, with_schema: bool) -> dict[str, Any]:
+    settings: dict[str, Any] = {"max_retries": 0}
+    if card.provider == "openrouter":
+        settings["openrouter_usage"] = {"include": True}
+        settings |= {"openrouter_provider": {"require_parameters": True}} if with_schema else {}
+    if "chat" in request.without:
+        settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
+    return settings
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value}
+
+
+def _conversation(request: Request, cache_points: tuple[int, ...]) -> list[messages.ModelMessage]:
+    conversation: list[messages.ModelMessage] = []
+    parts: list[messages.ModelRequestPart] = []
+    for number, message in enumerate(request.messages):
+        if message.role == "system":
+            parts.append(messages.SystemPromptPart(message.content))
+        elif message.role == "user":
+            text = message.content
+            if message is request.messages[-1] and request.opening_words:
+                text += f'\n\nBegin your reply with "{request.opening_words}".'
+            prompt = messages.UserPromptPart([text, messages.CachePoint()] if number in cache_points else text)
+            conversation.append(messages.ModelRequest([*parts, prompt]))
+            parts = []
+        else:
+            conversation.append(messages.ModelResponse([messages.TextPart(message.content)]))
+    return conversation

@@ -1,0 +1,79 @@
+"""What every search service takes and gives. Each makes one attempt; retries, cost and recording are the engine's."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import httpx2
+
+from rebut import network
+from rebut.network import RequestFailed
+from rebut.text import one_line, shorten, storable
+
+RESULTS = 4
+MAX_CHARACTERS = 60_000  # Of one page.
+USER_AGENT = "Rebut/0.1 (open-source debate tool; quotes pages to check claims)"
+
+
+@dataclass
+class Hit:
+    url: str
+    text: str
+    whole: bool = True  # If not, the text is a snippet and the page is worth fetching.
+
+    @classmethod
+    def of(cls, url: str, title: str | None, text: str | None, *, whole: bool = True) -> "Hit":
+        return cls(one_line(storable(url)), storable("\n\n".join(filter(None, [title, text])))[:MAX_CHARACTERS], whole)
+
+
+@dataclass
+class Found:
+    hits: list[Hit] = field(default_factory=list)
+    cost_usd: float | None = 0.0  # None if the service's figure cannot be believed.
+
+
+class Service(ABC):
+    """Making one raises `InputError` if a setting that it needs is missing."""
+
+    url_variable: ClassVar[str]
+    default_url: ClassVar[str | None] = None
+    in_flight: ClassVar[int]
+    price: ClassVar[float] = 0.0  # USD.
+    price_bound: ClassVar[float] = 0.0
+    remedies: ClassVar[dict[int, str]] = {}  # By HTTP status.
+
+    def __init__(self, url: str, timeout: float) -> None:
+        self.url = url
+        self.notice = ""  # Something that the user should know before the first search.
+        self._timeout = timeout
+        self._key = ""
+
+    async def search(self, query: str) -> Found:
+        """Raises `RequestFailed`."""
+        try:
+            async with network.client(self._timeout) as http:
+                http.headers["User-Agent"] = USER_AGENT
+                return await self._search(http, query)
+        except (TimeoutError, httpx2.HTTPError) as error:
+            lost = RequestFailed("busy", f"no answer from {self.url} ({type(error).__name__})", maybe_billed=True)
+            raise network.unreachable(error, self.url) or lost from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise RequestFailed("busy", f"{self.url} did not answer as that service does", maybe_billed=True) from None
+
+    @abstractmethod
+    async def _search(self, http: httpx2.AsyncClient, query: str) -> Found: ...
+
+    async def _json(self, http: httpx2.AsyncClient, method: str, url: str, **options: Any) -> Any:
+        async with asyncio.timeout(self._timeout):
+            response = await http.request(method, url, **options)
+        status, wait = response.status_code, None
+        if status == 200:
+            return response.json()
+        with suppress(ValueError):
+            wait = float(response.headers.get("Retry-After", ""))
+        said = shorten(one_line(response.text.replace(self._key, "[key]") if self._key else response.text), 160)
+        reason = ". ".join(filter(None, [f"HTTP {status}: {said}".rstrip(".: "), self.remedies.get(status)]))
+        kind: Any = "busy" if status in (408, 429) or status >= 500 else "denied"
+        raise RequestFailed(kind, reason, wait, network.may_follow_work(status))
