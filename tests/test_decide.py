@@ -47,7 +47,7 @@ def test_openings_are_sealed(decide, server):
         return reply
 
     server.script = always(lambda request: request.wants("points"), watermark)
-    calls = rebut.audit(decide().id).calls
+    calls = rebut.audit(decide(reading=0).id).calls
 
     for seat, other in [("bull", "SEAL-BEAR"), ("bear", "SEAL-BULL")]:
         own = [call for call in calls if call.seat == seat]
@@ -56,7 +56,7 @@ def test_openings_are_sealed(decide, server):
 
 
 def test_each_advocate_keeps_its_own_context(decide, server):
-    decide()
+    decide(reading=0)
     last = next(request for request in server.asked("concession") if "You are the Bear" in request.prompt)
     assert [role for role, _ in last.messages] == ["system", *["user", "assistant"] * 4, "user"]
     assert "You are the Bull" not in last.text
@@ -73,7 +73,7 @@ def test_judges_see_no_model_names_and_read_both_orders(decide, server):
     server.script = always(is_bull_opening, boast)
     result = decide(roles=CAST)
 
-    judged = [sent(call) for call in rebut.audit(result.id).calls if call.role == "judge"]
+    judged = [sent(call) for call in rebut.audit(result.id).calls if call.seat.startswith("judge")]
     assert len(judged) == 2
     assert all("I insist" in text for text in judged)
     assert not any(re.search("alpha|beta|gamma|delta|compat|Claude|Anthropic", text) for text in judged)
@@ -124,8 +124,8 @@ def test_code_fails_a_claim_that_a_lenient_clerk_would_pass(decide, server, text
     assert claim(result, "F1").status == "unsupported"
     assert note in claim(result, "F1").note
     assert all(re.search(r"^F1 \[unsupported", request.prompt, re.M) for request in server.asked("verdict"))
-    bear_search = [each for each in server.asked("queries") if "You are the Bear" in each.prompt][1]
-    assert "F1 [unsupported]" in bear_search.prompt
+    bear_attack = next(each for each in server.asked("attacks") if "You are the Bear" in each.prompt)
+    assert "F1 [unsupported]" in bear_attack.prompt
     assert note in rebut.export(result.id).split("## Claims that failed")[1]
 
 
@@ -196,7 +196,7 @@ def test_an_advocates_own_query_finds_a_paragraph_that_shares_no_word_with_the_m
     bear_searching = lambda request: request.wants("queries") and "You are the Bear" in request.prompt  # noqa: E731
     server.script = always(bear_searching, {"queries": ["excavation sewer collapse"]})
 
-    result = decide(docs=write_files(tmp_path / "many", filler | {"z.txt": decisive}))
+    result = decide(docs=write_files(tmp_path / "many", filler | {"z.txt": decisive}), reading=0)
 
     assert claim(result, "A1").evidence[0].quote == decisive
     assert result.evidence_score.favours == "against"

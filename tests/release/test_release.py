@@ -100,7 +100,6 @@ def test_every_judged_run_is_rejudged_and_only_the_judge_is_asked(database, show
         assert lost(then[part], again.model_dump(mode="json")[part][: len(then[part])], name) == []
 
 
-@pytest.mark.xfail(reason="Rejudging replays the advocates' prompts.")
 def test_a_run_is_rejudged_after_every_prompt_has_changed(shown, server, monkeypatch):
     monkeypatch.setattr(Prompt, "render", lambda *given, real=Prompt.render: f"Reworded.\n{real(*given)}")
     server.script = always(is_ruling, lambda request: ruling(request, "against"))

@@ -20,6 +20,21 @@ def side_of(request):
     return "against" if "You are the Bear" in request.prompt else "for"
 
 
+def _evidence(request):
+    """The sentences that help the speaker. Among several options, they are those that name its own."""
+    if option := re.search(r"You are the advocate of option .*? You argue for (.*?) rather than", request.prompt):
+        return [(key, text) for key, text in shown(request) if option[1].lower() in text.lower()]
+    return list(dict(shown(request, side_of(request))).items())
+
+
+def framing(request):
+    """A choice if the question has "or" in it, and else a proposal."""
+    text = re.search(r'<data name="question">\n(.*)', request.text)[1]
+    options = re.split(r", | or ", re.sub(r"^Should we choose |\?$", "", text)) if " or " in text else []
+    criteria = {"requirements": re.findall(r"We must (.*?)\.", request.prompt), "goals": ["Good for the city"]}
+    return {"form": "choice" if options else "proposal", "statement": text, "options": options, **criteria}
+
+
 def _prose(request):
     if debater := re.search(r'You are the "(\w+)" side', request.prompt):
         strength = int(re.sub(r"\D", "", request.model) or 0)  # A model named "m-3" beats one named "m-2".
@@ -32,16 +47,18 @@ def _prose(request):
 
 
 def _opening(request):
+    if "what is new" in request.prompt:
+        return _answer_to_news(request)
     side = side_of(request)
     if "There are no documents" in request.text:
         return {"points": [point(f"Experience argues {side} it."), point(f"Most people who tried are {side}.")]}
-    return {"points": [point(text, key) for key, text in shown(request, side)[:3]]}
+    return {"points": [point(text, key) for key, text in _evidence(request)[:3]]}
 
 
 def _attacks(request):
     allowed = request.schema["$defs"]["Attack"]["properties"]["target"]
     target = allowed.get("const") or allowed["enum"][0]
-    evidence = shown(request, side_of(request))[-1:]
+    evidence = _evidence(request)[-1:]
     made = point(evidence[0][1], evidence[0][0]) if evidence else point("That does not follow.")
     return {"attacks": [{"target": target, "point": made}]}
 
@@ -49,7 +66,7 @@ def _attacks(request):
 def _revision(request):
     side = side_of(request)
     attacked = request.schema.get("$defs", {}).get("Responses", {}).get("properties", {})
-    defence = [point(text, key) for key, text in shown(request, side)[3:4]] or [None]
+    defence = [point(text, key) for key, text in _evidence(request)[3:4]] or [None]
     return {
         "strongest_opposing_point": f"The best point that the {side} side faces.",
         "concession": f"The {side} side accepts that the trial was short.",
@@ -59,18 +76,44 @@ def _revision(request):
 
 
 def ruling(request, verdict=None):
-    counts = {side: len(re.findall(rf"^{side[0].upper()}\d+.*\[supported", request.prompt, re.M)) for side in HELPS}
-    verdict = verdict or ("for" if counts["for"] >= counts["against"] else "against")
+    """For the option with most supported claims, or the first of equals. Every option meets every requirement."""
+    definitions = request.schema["$defs"]
+    sides = sorted(definitions["Marks"]["properties"], key=lambda side: (side != "for", side))
+    letters = {side: side[0].upper() for side in sides}
+    counts = {side: len(re.findall(rf"^{letters[side]}\d+.*\[supported", request.text, re.M)) for side in sides}
+    verdict = verdict or max(counts, key=counts.get)
+    winner = verdict if verdict in sides else sides[0]
     marks = {
         side: {"evidence": min(10, 2 * n), "rebuttal": 5, "honesty": 5, "hedged": False} for side, n in counts.items()
     }
+    criteria = definitions.get("Column", {}).get("properties", {})
     return {
+        "table": {
+            side: {each: cell("meets" if "requirement" in each else "fair", f"{letters[side]}1") for each in criteria}
+            for side in sides
+        },
         "marks": marks,
-        "reasons": [{"claims": ["A1" if verdict == "against" else "F1"], "reason": "Its evidence is more direct."}],
+        "reasons": [{"claims": [f"{letters[winner]}1"], "reason": "Its evidence is more direct."}],
         "verdict": verdict,
         "answer": "The record points one way.",
-        "best_opposing_claim": "F1" if verdict == "against" else "A1",
+        "best_opposing_claim": next(f"{letters[side]}1" for side in sides if side != winner),
         "would_reverse": "A larger study with the opposite result.",
+    }
+
+
+def cell(rating, *claims, finding="So the record shows."):
+    return {"claims": list(claims), "finding": finding, "rating": rating}
+
+
+def _answer_to_news(request):
+    new = re.findall(r"^A source: (.*)", request.prompt, re.M)
+    blocks = [block for block in re.split(r"^From ", request.text, flags=re.M) if block.startswith(tuple(new))]
+    points = [point(text, key) for key, text in _evidence(request) if any(f"[{key}]" in each for each in blocks)]
+    attacked = request.schema.get("$defs", {}).get("Responses", {}).get("properties", {})
+    return {
+        "points": points,
+        "attacks": [],
+        "responses": {key: {"action": "defend", "point": None} for key in attacked},
     }
 
 
@@ -169,6 +212,7 @@ _PLAYERS = {
     "tool": _move,
     "files": lambda _: {"files": ["figures.txt"]},
     "stance": _vote,
+    "goals": framing,
     "points": _opening,
     "attacks": _attacks,
     "concession": _revision,

@@ -26,13 +26,25 @@ from rebut.tools.toolbox import Rule
 
 
 async def decide_async(
-    motion: str, *, rounds: int | None = None, claims: int | None = None, **settings: Unpack[Settings]
+    motion: str,
+    *,
+    options: Sequence[str] | None = None,
+    require: Sequence[str] | None = None,
+    goals: Sequence[str] | None = None,
+    rounds: int | None = None,
+    claims: int | None = None,
+    reading: int | None = None,
+    confirm: bool | None = None,
+    join: bool | None = None,
+    **settings: Unpack[Settings],
 ) -> DecideResult:
-    """Have Bull and Bear argue a motion, checked by a clerk and ruled by a judge.
+    """Have an advocate argue for each option, checked by a clerk and ruled by a judge.
 
     Bad input raises `InputError` before anything is spent. A run that cannot finish returns with status "stopped".
     """
-    return cast(DecideResult, await _start("decide", motion, {"rounds": rounds, "claims": claims}, settings))
+    framing = {"options": options, "require": require, "goals": goals, "reading": reading}
+    chosen = framing | {"rounds": rounds, "claims": claims, "confirm": confirm, "join": join}
+    return cast(DecideResult, await _start("decide", motion, chosen, settings))
 
 
 async def panel_async(

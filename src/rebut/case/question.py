@@ -71,6 +71,10 @@ class Question(BaseModel):
     def name(self, option_id: str) -> str:
         return option_id.capitalize() if self.yes_or_no else self.option(option_id).text
 
+    def verdict_name(self, verdict: str) -> str:
+        """An option's text, or words for a verdict that chooses none."""
+        return self.option(verdict).text if verdict in self.ids else verdict.replace("_", " ")
+
     def case_title(self, option_id: str) -> str:
         return f"The case {option_id}" if self.yes_or_no else f"The case for {self.name(option_id)}"
 

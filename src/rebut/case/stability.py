@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from rebut.case.rulings import Reason
 from rebut.case.score import MARGIN, favoured
-from rebut.record.blocks import Block, Heading, Items, Side
-from rebut.record.results import Stability
-from rebut.text import counted
+from rebut.record.blocks import Block, Claim, Heading, Items, Side
+from rebut.record.documents import file_name
+from rebut.record.results import Footing, Stability
+from rebut.text import counted, listed
 
 # The weight for and against without these sources.
 Weigh = Callable[[Collection[str]], tuple[float, float]]
@@ -39,8 +41,22 @@ def _margin(side: Side, weight_for: float, weight_against: float) -> float:
     return own - other - MARGIN * (own + other)
 
 
+def footings(reasons: Sequence[Reason], claims: Sequence[Claim], copies: Sequence[Sequence[str]]) -> list[Footing]:
+    standing = {claim.id: claim for claim in claims if claim.stands}
+    original = {source: group[0] for group in copies for source in group}
+    found = []
+    for reason in reasons:
+        ids = [each for each in reason.claims if each in standing]
+        sources = list(dict.fromkeys(each.source for name in ids for each in standing[name].evidence))
+        single = len({original.get(each, each) for each in sources}) == 1
+        found.append(Footing(claims=ids, sources=sources, single_source=single))
+    return found
+
+
 def section(stability: Stability) -> list[Block]:
-    lines = {
+    """A memo ends with it, so that other judges' rulings can follow it when the run is read."""
+    lines = [_told(number, each) for number, each in enumerate(stability.reasons, 1)]
+    lines += {
         "held": ["Order: the judge ruled the same with either side speaking first."],
         "changed": ["Order: the ruling changed with the speaking order."],
         None: ["Order: it plays no part, since code weighs the evidence."],
@@ -52,4 +68,11 @@ def section(stability: Stability) -> list[Block]:
         lines.append(f"Sources: the evidence score {state}, but not without {' or '.join(stability.pivotal_sources)}.")
     if len(turning := stability.turning_sources) > 1:
         lines.append(f"To turn it, {counted(len(turning), 'source')} would have to go: {', '.join(turning)}.")
-    return [Heading(text=Stability.TITLE), Items(items=lines)]
+    return [Heading(text="Stability"), Items(items=lines)]
+
+
+def _told(number: int, footing: Footing) -> str:
+    if not footing.sources:
+        return f"Reason {number} rests on no source."
+    sources = listed([file_name(each) for each in footing.sources])
+    return f"Reason {number} rests on {listed(footing.claims)}, from {sources}{' alone' * footing.single_source}."

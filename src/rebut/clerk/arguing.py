@@ -10,7 +10,7 @@ from rebut.case.score import EvidenceScore
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
-from rebut.record.blocks import opposite
+from rebut.text import listed
 
 Verdict = Literal["for", "against", "too_close", "insufficient_evidence"]
 
@@ -36,16 +36,21 @@ def verdict_by_score(score: EvidenceScore | None) -> Verdict:
     return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
 
 
-def headline(verdict: Verdict | None, motion: Question, *, sourced: bool) -> str:
+def headline(verdict: str | None, motion: Question, *, sourced: bool) -> str:
     if verdict == "insufficient_evidence":
         if not sourced:
             return "No verdict: there are no sources to score, and a small model is too weak to judge."
         return "No verdict: the sources hold too little that bears on the question."
+    if verdict == "none_fits":
+        return "No option meets the requirements."
     if verdict is None or verdict == "too_close":
-        return "Too close to call: neither side has the clearly stronger case."
+        return (
+            f"Too close to call: {'neither side' if motion.two_sided else 'no option'} has the clearly stronger case."
+        )
     grounds = "the evidence favours" if sourced else "unverified arguments favour"
     if motion.choice:
-        return f"{motion.name(verdict)}: {grounds} this over {motion.name(opposite(verdict))}."
+        rivals = listed([each.text for each in motion.options if each.id != verdict])
+        return f"{motion.name(verdict)}: {grounds} this over {rivals}."
     return f"Yes: {grounds} the motion." if verdict == "for" else f"No: {grounds} rejecting the motion."
 
 

@@ -25,8 +25,8 @@ _PASSAGES_FOR_A_STATEMENT = 8
 class Clerk:
     """`desk` names the line of work that a request belongs to. Each desk has a seat of its own."""
 
-    def __init__(self, debate: Debate) -> None:
-        self._debate = debate
+    def __init__(self, debate: Debate, role: str = "clerk") -> None:
+        self._debate, self._role = debate, role
         self.library = Library(debate) if debate.sourced else None
         self._by_encoders = EncoderReader(debate) if debate.spec.clerk == "nli" else None
         # None if the run was set up without the embedded encoders.
@@ -89,5 +89,5 @@ class Clerk:
     def _reader(self, desk: str) -> Reader:
         assert self.library is not None
         if desk not in self._desks:
-            self._desks[desk] = self._by_encoders or ModelReader(self._debate, self.library, desk)
+            self._desks[desk] = self._by_encoders or ModelReader(self._debate, self.library, desk, self._role)
         return self._desks[desk]

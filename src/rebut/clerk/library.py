@@ -29,7 +29,7 @@ class Library:
         self._retriever = Retriever(debate, self._corpus) if self._corpus else None
         self._web = debate.web if online else None
         self._large = bool(corpus and corpus.size > EMBED_ALL_UP_TO)
-        self.documents = ChainMap({}, corpus.documents if corpus else {})
+        self.documents = ChainMap(by_source(debate.inherited_pages), corpus.documents if corpus else {})
         # From each replaced source to the path of the one that replaces it.
         self.replaced = {each.old: corpus.sources[each.new].path for each in corpus.replaced} if corpus else {}
         self.semantic = debate.spec.retrieval == "semantic"

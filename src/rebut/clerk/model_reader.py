@@ -31,11 +31,11 @@ class Confirmation(Reply):
 
 
 class ModelReader:
-    def __init__(self, debate: Debate, library: Library, desk: str) -> None:
+    def __init__(self, debate: Debate, library: Library, desk: str, role: str) -> None:
         self._library = library
         rules = prompts("clerk_rules", spec=debate.spec)
-        self._seat = debate.seat(f"clerk-{desk}", rules, role="clerk")
-        self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role="clerk")
+        self._seat = debate.seat(f"clerk-{desk}", rules, role=role)
+        self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role=role)
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         kind = keyed("Checks", [claim.id for claim in claims], Check)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from rebut.blocking import called
+from rebut.engine.pauses import Consultant
 from rebut.errors import Stopped
 
 
@@ -38,6 +39,7 @@ class Supervisor:
     tools: Sequence[Any] = ()  # The engine only carries these. See `rebut.tools`.
     approve: Approver | None = None
     yes: bool = False  # To tool calls. It answers neither of the other kinds of question.
+    consult: Consultant | None = None
 
     async def ask(self, approval: Approval) -> bool | None:
         if self.yes and approval.kind == "tool":

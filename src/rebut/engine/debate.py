@@ -1,16 +1,21 @@
 """What a protocol is handed: seats, sources and the web, on top of the record that they all write to."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
 
+from rebut.case.case import Case
+from rebut.case.entries import Entry, Replaced
 from rebut.engine.approval import Supervisor
 from rebut.engine.blinding import blinder
+from rebut.engine.inheritance import inheritance_in
 from rebut.engine.pool import Pool
 from rebut.engine.recorder import Recorder
 from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
 from rebut.engine.web import Web
+from rebut.record import shelf
+from rebut.record.documents import WEB, SourceFile
 from rebut.record.events import Listener
 from rebut.record.journal import Journal
 from rebut.record.results import Result
@@ -36,6 +41,9 @@ class Debate(Recorder):
         self.supervisor = supervisor
         self.delegate = delegate  # Runs another format, by name, on this run's question, cast, sources and budget.
         self.sourced = bool(corpus or spec.web)
+        self.inheritance = inheritance_in(journal.steps)
+        for event in self.inheritance.events:
+            journal.add_event(event)
 
     def seat(
         self,
@@ -56,6 +64,20 @@ class Debate(Recorder):
         return Seat(self, name, role, rules, temperature, window, shared.render() if shared else "")
 
     @cached_property
+    def case(self) -> Case:
+        """It begins with what the run inherited, and is stored as it grows."""
+        case = Case(self.inheritance.case, self._keep)
+        replaced = [each for each in self.spec.replaced if case.replaced.get(each.old) != each.new]
+        case.enter(*(Replaced(old=each.old, new=each.new) for each in replaced))
+        return case
+
+    @cached_property
+    def inherited_pages(self) -> list[SourceFile]:
+        """Web pages that an earlier run found, which inherited claims may quote."""
+        files = shelf.pinned_files(self._journal.store, self._journal.run_id) if self.inheritance.case else []
+        return [each for each in files if each.digest.endswith(WEB)]
+
+    @cached_property
     def blind(self) -> Callable[[str], str]:
         """Removes model names from text that a judge will read."""
         return blinder(self.spec.cast.values(), f"{self.spec.question} {self.spec.context}")
@@ -63,3 +85,6 @@ class Debate(Recorder):
     @cached_property
     def web(self) -> Web | None:
         return Web(self, self.spec.web) if self.spec.web else None
+
+    def _keep(self, start: int, entries: Sequence[Entry]) -> None:
+        self._journal.add_entries(start, [each.model_dump(mode="json") for each in entries])

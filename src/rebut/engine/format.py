@@ -1,18 +1,18 @@
 """What a format declares, so that the runner and the faces can handle one that they have never seen."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 
+from rebut.case.case import Case
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.flags import is_plain
 from rebut.engine.spec import Spec
-from rebut.record.blocks import Side
-from rebut.record.journal import Step
+from rebut.record.blocks import OptionId
 from rebut.record.results import Outcome, Result
 
 
@@ -37,7 +37,7 @@ class Position(BaseModel):
     """A claim that a verdict rests on, or a condition on which someone would change their mind."""
 
     id: str
-    side: Side | None
+    side: OptionId | None
     text: str
     is_condition: bool = False
 
@@ -79,21 +79,29 @@ class Job(Generic[O, R]):
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
 
+    def protocol_for(self, spec: Spec) -> Callable[[Debate, Any], Awaitable[Outcome]]:
+        return self.protocol
+
 
 @dataclass(frozen=True)
 class Format(Job[O, R]):
     protocol: Callable[[Debate, O], Awaitable[Outcome]]
     # The role whose calls `rejudge` makes again.
     judge: str | None = None
-    # For `contest`: what a result rests on, and the outcome without what its spec has struck, with no call.
+    # For `contest`: what a result rests on, and the outcome once its case has a strike, with no call.
     contestable: Callable[[R], Contestable] | None = None
-    strike: Callable[[R, Spec, Mapping[str, Step]], Outcome] | None = None
+    strike: Callable[[R, Spec, Case], Outcome] | None = None
     # Options that a web request may set, besides numbers, switches and fixed choices. None may be a path or command.
     open_options: Collection[str] = ()
     offered: bool = True  # False if only other jobs start it.
+    # Protocols that carry on from a stored case, by name. With none for "rejudge", the debate is replayed instead.
+    sequels: Mapping[str, Callable[[Debate, O], Awaitable[Outcome]]] = field(default_factory=dict)
 
     @property
     def open_fields(self) -> dict[str, FieldInfo]:
         """The options that a request over HTTP or MCP may set."""
         fields = self.options.model_fields.items()
-        return {name: field for name, field in fields if name in self.open_options or is_plain(field)}
+        return {name: each for name, each in fields if name in self.open_options or is_plain(each)}
+
+    def protocol_for(self, spec: Spec) -> Callable[[Debate, Any], Awaitable[Outcome]]:
+        return self.sequels[spec.sequel] if spec.sequel else self.protocol

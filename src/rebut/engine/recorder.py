@@ -14,7 +14,7 @@ from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import CANCELLED, Incomplete, Stopped
 from rebut.models.catalog import ModelCard
-from rebut.record.blocks import Block, Side
+from rebut.record.blocks import Block
 from rebut.record.events import Event, Listener, Notice, Phase, Progress, Turn
 from rebut.record.journal import Journal, Step
 from rebut.record.results import Outcome
@@ -45,7 +45,7 @@ class Recorder:
         self.phase_name, self.phase_title = re.sub(r"\W+", "-", title.lower()).strip("-"), title
         self._emit(Phase(title=title))
 
-    def turn(self, speaker: str, side: Side | None, blocks: Sequence[Block], *, by: str = "") -> None:
+    def turn(self, speaker: str, side: str | None, blocks: Sequence[Block], *, by: str = "") -> None:
         if blocks:
             self._emit(Turn(phase=self.phase_title, speaker=speaker, side=side, blocks=list(blocks), by=by))
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from rebut.case.entries import Struck
 from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
 from rebut.record.replacements import Replacement
@@ -27,14 +28,6 @@ class Limits(BaseModel):
         return Caps(self.budget, self.max_calls)
 
 
-class Struck(BaseModel):
-    """What a challenger took out of a run's evidence."""
-
-    named: list[str] = []  # As the reader knows them.
-    sources: list[str] = []
-    claims: list[str] = []
-
-
 class Spec(BaseModel):
     question: str
     context: str = ""
@@ -53,6 +46,7 @@ class Spec(BaseModel):
     skipped: list[Skipped] = []
     replaced: list[Replacement] = []
     struck: Struck = Struck()
+    sequel: str | None = None  # Which of its format's sequels it plays, if it carries another run on.
     rejudges: str | None = None  # The first run of the debate that this one rules on again.
     temporal: str | None = None  # The address of the cluster that plays it.
 

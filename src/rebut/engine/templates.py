@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 
+from rebut.record.documents import file_name
 from rebut.text import one_line, printable
 
 _TAG_START = re.compile(r"[<＜﹤](?=\s*[/|｜]|[^\W\d]|\s+data\b)", re.IGNORECASE)
@@ -64,7 +65,7 @@ class Prompts:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self._environment.filters.update(data=_fence, lines=_lines, file_name=_short_name)
+        self._environment.filters.update(data=_fence, lines=_lines, file_name=file_name)
 
     def __call__(self, name: str, /, **values: object) -> Prompt:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
@@ -91,8 +92,3 @@ def _lines(text: str) -> _Lines:
 @jinja2.pass_context
 def _fence(context: Context, body: str, name: str) -> str:
     return f'<data name="{name}">\n{context["_trim"].apply(name, body.strip())}\n</data>\n'
-
-
-def _short_name(source: str) -> str:
-    """A web address says who is speaking. A file's folders only say where the user keeps it."""
-    return source if source.startswith(("http://", "https://")) else re.split(r"[/\\]", source)[-1]

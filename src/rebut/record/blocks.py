@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from rebut.record.calculations import Calculation
 
 Side = Literal["for", "against"]
+OptionId = Side | str  # Those of a question with more than two options are letters.
 Status = Literal["supported", "contradicted", "unsupported", "unverified"]
 SIDES: tuple[Side, Side] = ("for", "against")
 
@@ -31,13 +32,16 @@ class Claim(BaseModel):
     """One point made by one side, with the clerk's mark on it."""
 
     id: str
-    side: Side | None
+    side: OptionId | None = Field(description="The id of the option whose advocate made it, such as for or against.")
     text: str
     status: Status = "unverified"
     evidence: list[Evidence] = []
     calculation: Calculation | None = None
     note: str = Field("", description="The clerk's reason for the status.")
     reasoning: str = Field("", description="Why the speaker thinks it matters. This is argument, and is not checked.")
+    author: str = Field("", description='The seat that made it, or "person".')
+    option: str | None = Field(None, description="The option that it is about, which may be a rival's.")
+    criterion: str | None = None
     attacks: str | None = None
     defends: str | None = None
     revision: Literal["defended", "amended", "withdrawn"] | None = None

@@ -122,3 +122,8 @@ def named_by(name: str, sources: Collection[str]) -> list[str]:
     """The source of that name, or else those whose path ends with it."""
     endings = (f"/{name.removeprefix('./')}", f"\\{name}")
     return [name] if name in sources else sorted(each for each in sources if each.endswith(endings))
+
+
+def file_name(source: str) -> str:
+    """A web address says who is speaking. A file's folders only say where the user keeps it."""
+    return source if source.startswith(("http://", "https://")) else source.replace("\\", "/").rpartition("/")[2]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from rebut.record.blocks import Block, Side
+from rebut.record.blocks import Block, OptionId
 
 VERSION = 1
 
@@ -21,7 +21,7 @@ class Turn(BaseModel):
     type: Literal["turn"] = "turn"
     phase: str
     speaker: str
-    side: Side | None = None
+    side: OptionId | None = None
     blocks: list[Block]
     by: str = Field(default="", description="The seat or role whose calls in this phase it comes from.")
 

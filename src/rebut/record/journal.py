@@ -1,15 +1,16 @@
 """One run's writes: its events, its requests with their charge on the budget, and the steps that replay reads."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from rebut.errors import Superseded
-from rebut.record import events, shelf
+from rebut.record import cases, events, shelf
 from rebut.record.documents import SourceFile
 from rebut.record.results import CallState, Outcome
 from rebut.record.store import Store
@@ -105,6 +106,17 @@ class Journal:
         with self._writing() as connection:
             connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
         self._events.add(name)
+
+    def add_entries(self, start: int, bodies: Sequence[cases.Body]) -> None:
+        """Add to the case from this position on, less what is there already, as it is during replay."""
+        if new := bodies[self._case_length - start :]:
+            with self._writing() as connection:
+                cases.append(connection, self.run_id, self._case_length, new)
+            self._case_length += len(new)
+
+    @cached_property
+    def _case_length(self) -> int:
+        return len(cases.read(self.store, self.run_id))
 
     def add_steps(self, new: Collection[Step]) -> None:
         with self._writing() as connection:

@@ -1,7 +1,7 @@
 """The fields that every result has, whatever its format."""
 
 from datetime import datetime
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
@@ -77,11 +77,18 @@ class Rejudged(BaseModel):
     agrees: bool
 
 
+class Footing(BaseModel):
+    """What one of a ruling's reasons rests on."""
+
+    claims: list[str] = Field(description="Those that stand.")
+    sources: list[str]
+    single_source: bool = Field(description="Whether they are all one source, or copies of one.")
+
+
 class Stability(BaseModel):
-    """Whether a verdict holds. All but `order_swap` and `rejudged` is about the evidence score."""
+    """Whether a verdict holds. The fields from `favours` on are about the evidence score, and not the ruling."""
 
-    TITLE: ClassVar[str] = "Stability"
-
+    reasons: list[Footing] = []
     order_swap: Literal["held", "changed"] | None = None
     rejudged: list[Rejudged] = Field(default=[], description="Other rulings on the same debate.")
     favours: Side | None = None

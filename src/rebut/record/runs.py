@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, insert, literal, select, update
 
 from rebut.errors import InputError, NoSuchRun
-from rebut.record import shelf
+from rebut.record import cases, shelf
 from rebut.record.documents import SourceFile
 from rebut.record.journal import Step
 from rebut.record.results import RunStatus
@@ -73,13 +73,16 @@ def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], stud
             _reopen(connection, run_id, spec)
 
 
-def derive(store: Store, parent: StoredRun, spec: dict[str, Any], caps: Caps, outcome: dict[str, Any]) -> str:
-    """A finished run with its parent's sources, steps and events, and another outcome. Returns its id."""
+def derive(
+    store: Store, parent: StoredRun, spec: dict[str, Any], caps: Caps, outcome: dict[str, Any], case: list[cases.Body]
+) -> str:
+    """A finished run with its parent's sources, steps and events, and another case and outcome. Returns its id."""
     run_id = new_id()
     with store.writing() as connection:
         _insert(connection, run_id, parent.format, spec, caps, parent=parent.id, status="complete", outcome=outcome)
         for table in (pins, steps, events):
             _copy(connection, table, parent.id, run_id)
+        cases.append(connection, run_id, 0, case)
     return run_id
 
 

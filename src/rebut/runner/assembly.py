@@ -43,6 +43,7 @@ class Assembly:
     supervisor: Supervisor = field(default_factory=Supervisor)
     id: str = field(default_factory=runs.new_id)
     notes: list[str] = field(default_factory=list)  # For the reader, besides what the spec calls for.
+    pages: list[SourceFile] = field(default_factory=list)  # What an earlier run found on the web.
 
     @cached_property
     def options(self) -> Any:
@@ -157,8 +158,9 @@ def assemble(
 
 def reassemble(store: Store, run_id: str, job: Job[Any, Any], spec: Spec) -> Assembly:
     """A new run on the text that a stored one pinned, whatever has become of the files."""
-    files = [file for file in shelf.pinned_files(store, run_id) if not file.digest.endswith(WEB)]
-    return Assembly(job, spec, files, Corpus(files, spec.replaced) if files else None)
+    pinned = shelf.pinned_files(store, run_id)
+    files, pages = ([file for file in pinned if file.digest.endswith(WEB) == found] for found in (False, True))
+    return Assembly(job, spec, files, Corpus(files, spec.replaced) if files else None, pages=pages)
 
 
 def checked_question(question: str, noun: str = "motion") -> str:

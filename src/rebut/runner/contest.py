@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from rebut.blocking import in_thread
+from rebut.case.entries import ENTRIES, Struck
 from rebut.engine.format import Contestable, Format
-from rebut.engine.spec import Spec, Struck
+from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
 from rebut.record import reading, runs, shelf
 from rebut.record.blocks import SIDES, Block, Text
 from rebut.record.documents import named_by
 from rebut.record.events import Notice
-from rebut.record.journal import Journal, stored_steps
+from rebut.record.journal import Journal
 from rebut.record.results import Outcome, Result, Stability
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner.assembly import assemble
+from rebut.runner.cases import case_of
 from rebut.runner.config import given, load_config
 from rebut.runner.lifecycle import execute
 from rebut.runner.registry import find_format, installed
@@ -38,10 +40,14 @@ def strike(store: Store, run: StoredRun, names: Sequence[str]) -> Result:
     contested = _open(store, run)
     format, spec = contested.format, contested.spec
     assert format.strike
-    spec.struck, spec.rejudges, spec.temporal = _struck(store, run, contested, names), None, None
-    left = format.strike(contested.result, spec, {step.key: step for step in stored_steps(store, run.id)})
+    spec.struck = _struck(store, run, contested, names)
+    spec.rejudges = spec.sequel = spec.temporal = None
+    case = case_of(store, run)
+    case.enter(spec.struck)
+    left = format.strike(contested.result, spec, case)
     left.memo[:0] = _what_changed(contested, left)
-    run_id = runs.derive(store, run, spec.model_dump(mode="json"), spec.limits.caps, left.model_dump(mode="json"))
+    outcome, entries = left.model_dump(mode="json"), ENTRIES.dump_python(case.entries, mode="json")
+    run_id = runs.derive(store, run, spec.model_dump(mode="json"), spec.limits.caps, outcome, entries)
     if format.judge:
         offer = f"To have the judge rule without what was struck: rebut rejudge {run_id}"
         Journal(store, run_id, run_id).add_event(Notice(text=offer))
@@ -57,7 +63,7 @@ async def test_documents(store: Store, run: StoredRun, settings: Settings) -> Re
         own = {"roles": {"clerk": clerk}, "models": spec.models, "encoders": spec.encoders}
         config = config.model_copy(update=own | ({"clerk": spec.clerk} if "clerk" in spec.cast else {}))
     config = config.model_copy(update={"web": None})
-    winner = basis.verdict if basis.verdict in SIDES else None
+    winner = basis.verdict if basis.verdict in {each.side for each in basis.claims} | {*SIDES} else None
     options = {"winner": winner, "positions": [*basis.conditions, *basis.claims]}
     shared: Any = {"context": spec.context, "language": spec.language, "seed": spec.seed, **given(settings)}
     assembly = await in_thread(lambda: assemble(find_format("contest"), spec.question, options, shared, config, store))
@@ -109,7 +115,9 @@ def _what_changed(contested: _Contested, left: Outcome) -> list[Block]:
     text = (
         f"The evidence score still favours {now}." if was == now else f"The evidence score turns from {was} to {now}."
     )
-    if was == now and after.turning_sources:
+    if before.holds_without_any_one_source is None:  # There is no score, as among three options.
+        text = "The claims that rest on that now weigh nothing."
+    elif was == now and after.turning_sources:
         text += f" It would turn with the loss of {', '.join(after.turning_sources)}."
     if after.order_swap:
         text += " The ruling below was made before the strike."

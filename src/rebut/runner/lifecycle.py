@@ -127,7 +127,7 @@ def save(store: Store, run: Assembly, parent: str | None = None, steps: Sequence
     if runs.get(store, run.id):
         runs.reopen(store, run.id, spec, caps)
     else:
-        runs.create(store, run.id, run.job.name, spec, run.files, caps, parent, steps)
+        runs.create(store, run.id, run.job.name, spec, [*run.files, *run.pages], caps, parent, steps)
 
 
 def is_on_a_cluster(store: Store, run_id: str) -> bool:

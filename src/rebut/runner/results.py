@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rebut.record import reading, runs
-from rebut.record.blocks import Heading, Items
+from rebut.record.blocks import Items
 from rebut.record.results import Rejudged, Result, Stability
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
@@ -18,23 +18,27 @@ def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) ->
     result = reading.result(store, run, kind or result_type(run.format))
     if run.format in installed() and isinstance(stability := getattr(result, "stability", None), Stability):
         stability.rejudged = list(_other_rulings(store, run, result))
-        for heading, items in zip(result.memo, result.memo[1:], strict=False):
-            if heading == Heading(text=Stability.TITLE) and isinstance(items, Items):
-                items.items[1:1] = [_told(each) for each in stability.rejudged] or ["Other judges: none was asked."]
+        result.memo.append(Items(items=list(map(_told, stability.rejudged)) or ["Other judges: none was asked."]))
     return result
 
 
 def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rejudged]:
     format = find_format(run.format)
-    if not (format.judge and format.contestable):
+    if not (format.judge and format.contestable) or _is_struck_copy(run):
         return
     first, own = run.spec.get("rejudges") or run.id, format.contestable(result).verdict
     family = [each for each in (runs.get(store, first), *_rejudgings(store, first, first)) if each]
     for other in family:
-        if other.id != run.id and other.status == "complete":
+        is_another = other.spec["cast"][format.judge] != run.spec["cast"][format.judge]
+        if is_another and other.status == "complete" and not _is_struck_copy(other):
             ruled = format.result.model_validate(other.outcome | reading.summary(store, other).model_dump())
             verdict = format.contestable(ruled).verdict
             yield Rejudged(id=other.id, model=other.spec["cast"][format.judge], verdict=verdict, agrees=verdict == own)
+
+
+def _is_struck_copy(run: StoredRun) -> bool:
+    """Whether it has a ruling that was made on other evidence, before a strike."""
+    return bool(run.spec.get("struck", {}).get("named") and not run.spec.get("rejudges") and not run.spec.get("sequel"))
 
 
 def _rejudgings(store: Store, parent: str, first: str) -> Iterator[StoredRun]:

@@ -53,7 +53,9 @@ class Stage:
         try:
             for warning in run.warnings:
                 debate.notice(warning)
-            outcome = await run.job.protocol(debate, self.units(run) if isinstance(run.job, Study) else run.options)
+            outcome = await run.job.protocol_for(run.spec)(
+                debate, self.units(run) if isinstance(run.job, Study) else run.options
+            )
             self._note_shown(run, whole)
             journal.keep(outcome, complete=True)
         except BaseException as error:

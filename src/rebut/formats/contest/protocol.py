@@ -9,7 +9,7 @@ from rebut.engine.debate import Debate
 from rebut.engine.format import Position
 from rebut.errors import InputError
 from rebut.formats.contest.types import Challenge, Condition, ContestOptions, Tested
-from rebut.record.blocks import Block, Heading, Items, Quotes, Side, Text
+from rebut.record.blocks import Block, Heading, Items, Quotes, Text
 
 
 async def contest(debate: Debate, options: ContestOptions) -> Challenge:
@@ -36,7 +36,7 @@ async def contest(debate: Debate, options: ContestOptions) -> Challenge:
     return found
 
 
-def _reasons(found: Challenge, winner: Side | None) -> Iterator[str]:
+def _reasons(found: Challenge, winner: str | None) -> Iterator[str]:
     """Only what tells against the winning side counts. If no side won, anything that would move it does."""
     for condition in found.conditions:
         if condition.met and (winner is None or condition.side in (winner, None)):

@@ -5,12 +5,11 @@ from pydantic import Field
 from rebut.case.score import EvidenceScore
 from rebut.clerk.reader import Label, Quotation
 from rebut.engine.format import Options, Position
-from rebut.record.blocks import Side
 from rebut.record.results import Outcome, Result
 
 
 class ContestOptions(Options):
-    winner: Side | None = None
+    winner: str | None = None
     positions: list[Position] = []
 
 

@@ -1,171 +1,101 @@
-"""An advocate argues one side. This file has what all share, and the kind for models that can handle a whole brief."""
+"""An advocate argues for one option. This file has what the small and the capable kinds share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field, create_model
-
+from rebut.case.entries import News, Steelman
 from rebut.case.question import Question
-from rebut.clerk.arguing import Point, Queries
-from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.inspection import Draft
 from rebut.clerk.library import Dossier
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
-from rebut.formats.decide.types import ROLES, DecideOptions, Steelman
-from rebut.record.blocks import Block, Claim, Side, Text, opposite
-from rebut.sources.corpus import Passage
+from rebut.formats.decide.types import ADVOCATES
+from rebut.record.blocks import Block, Claim, Text
 
-prompts = Prompts("rebut.formats.decide")
-
-OPENING_PASSAGES = 32
-ANSWER_PASSAGES = 20
-_QUERIES = 4
-_ATTACKS = 3
+prompts = Prompts("rebut.formats.decide", "rebut.clerk")
 
 
 @dataclass
-class Revision:
-    steelman: Steelman
+class Speech:
+    side: str
+    drafts: list[Draft] = field(default_factory=list)  # An amendment has its claim's id. A new claim has none yet.
     defended: list[str] = field(default_factory=list)
     withdrawn: list[str] = field(default_factory=list)
-    drafts: list[Draft] = field(default_factory=list)  # An amendment has its claim's id; a new defence has none.
+    steelman: Steelman | None = None
+    queries: Sequence[str] = ()
+
+
+def role_of(question: Question, side: str) -> str:
+    return ADVOCATES[question.ids.index(side) % len(ADVOCATES)]
 
 
 class Advocate(ABC):
-    rules: str
-    temperature: float
+    """`side` is the id of its option. It learns what others have said from the case."""
 
-    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, side: Side, options: DecideOptions) -> None:
-        self.debate, self.motion, self.clerk, self.side, self.options = debate, motion, clerk, side, options
-        self.dossier = Dossier()
+    def __init__(
+        self, debate: Debate, side: str, rules: str, temperature: float, dossier: Dossier, shared: Prompt | None = None
+    ) -> None:
+        self.debate, self.question, self.side, self.dossier = debate, debate.case.question, side, dossier
+        role = role_of(self.question, side)
         self.seat = debate.seat(
-            ROLES[side], self.prompt(self.rules), temperature=self.temperature, rival=ROLES[opposite(side)]
+            role if self.question.two_sided else f"advocate-{side.lower()}",
+            self.prompt(rules),
+            role=role,
+            temperature=temperature,
+            # A shared text is never cut, so it cannot be held to the context of a smaller rival.
+            rival="" if shared else next(each for each in ADVOCATES if each != role),
+            shared=shared,
         )
 
     @abstractmethod
-    async def research(self, opposing: Sequence[Claim]) -> list[str]:
-        """Search the sources, if there are any, and return the queries."""
+    async def open(self) -> Speech: ...
 
     @abstractmethod
-    async def open(self) -> list[Draft]: ...
+    async def attack(self, targets: Sequence[Claim]) -> Speech: ...
 
     @abstractmethod
-    async def attack(self, own: Sequence[Claim], targets: Sequence[Claim]) -> list[Draft]: ...
+    async def revise(self) -> Speech:
+        """Defend, amend or withdraw what was attacked, and state the best of the other cases."""
 
     @abstractmethod
-    async def revise(self, claims: Sequence[Claim]) -> Revision: ...
+    async def respond(self, news: News) -> Speech:
+        """Answer what a person has added, and nothing else."""
 
-    async def cross_examine(self, claims: Sequence[Claim]) -> list[Draft]:
-        own, opposing = self.split(claims)
-        if not opposing:
-            return []
-        await self.research(opposing)
-        return await self.attack(own, opposing)
+    async def cross_examine(self) -> Speech:
+        targets = self.opposing()
+        return await self.attack(targets) if targets else Speech(self.side)
 
-    def split(self, claims: Sequence[Claim]) -> tuple[list[Claim], list[Claim]]:
-        """Own and opposing claims. What the opponent quoted may be cited from now on."""
+    def heard(self) -> list[Claim]:
+        """All claims so far. What they quote may be cited from now on."""
+        claims = self.debate.case.claims
         self.dossier.note(each for claim in claims for each in claim.evidence)
-        return [each for each in claims if each.side == self.side], [each for each in claims if each.side != self.side]
+        return claims
 
-    def attacked(self, claims: Sequence[Claim]) -> list[Claim]:
-        """Own claims that the opponent attacked or the clerk failed."""
-        targets = {claim.attacks for claim in claims}
-        return [claim for claim in claims if claim.side == self.side and (claim.id in targets or claim.failed)]
+    def own(self) -> list[Claim]:
+        return [claim for claim in self.heard() if claim.side == self.side]
+
+    def opposing(self) -> list[Claim]:
+        return [claim for claim in self.heard() if claim.side != self.side]
+
+    def attacked(self) -> list[Claim]:
+        """Own claims that someone attacked or the clerk failed."""
+        targets = {link.target for link in self.debate.case.links if link.kind == "attacks"}
+        return [each for each in self.own() if (each.id in targets or each.failed) and each.revision != "withdrawn"]
 
     def publish(self, blocks: Sequence[Block]) -> None:
-        self.debate.turn(
-            f"{self.seat.name.capitalize()} ({self.motion.name(self.side)})", self.side, blocks, by=self.seat.name
-        )
+        title = self.seat.name.capitalize() if self.question.two_sided else "Advocate"
+        self.debate.turn(f"{title} ({self.question.name(self.side)})", self.side, blocks, by=self.seat.name)
 
-    def announce(self, queries: Sequence[str]) -> None:
-        self.publish([Text(label="Searches for", text="; ".join(queries))])
+    def announce(self, queries: Sequence[str], files: Sequence[str] = ()) -> None:
+        asked = {"Searches for": queries, "Opens": files}
+        self.publish([Text(label=label, text="; ".join(each)) for label, each in asked.items() if each])
 
     def draft(self, text: str, cites: Sequence[str], **fields: Any) -> Draft:
-        return Draft(Claim(**{"id": "", "side": self.side, "text": text, **fields}), cites)
+        return Draft(Claim(**{"id": "", "side": self.side, "text": text, "author": self.seat.name, **fields}), cites)
 
     def prompt(self, name: str, **values: object) -> Prompt:
-        shared = {"spec": self.debate.spec, "motion": self.motion, "side": self.side, "blind": self.debate.blind}
-        return prompts(name, **shared, sourced=self.clerk.library is not None, **values)
-
-
-class Opening(Reply):
-    points: list[Point]
-
-
-class Response(Reply):
-    action: Literal["defend", "amend", "withdraw"]
-    point: Point | None = Field(description="The defence, or the amended claim. Null to withdraw.")
-
-
-class Reflection(Reply):
-    strongest_opposing_point: str = Field(min_length=1)
-    concession: str = Field(min_length=1)
-    would_change_mind: str = Field(min_length=1)
-
-
-class WholeBriefAdvocate(Advocate):
-    """One call for each phase, in one growing conversation."""
-
-    rules = "rules"
-    temperature = 0.7
-
-    def __init__(self, debate: Debate, motion: Question, clerk: Clerk, side: Side, options: DecideOptions) -> None:
-        super().__init__(debate, motion, clerk, side, options)
-        self._found: list[Passage] = []
-        self._heard: set[str] = set()
-
-    async def research(self, opposing: Sequence[Claim]) -> list[str]:
-        if (library := self.clerk.library) is None:
-            return []
-        prompt = self.prompt("search", opposing=self._unheard(opposing), answering=bool(opposing), count=_QUERIES)
-        queries = (await self.seat.ask(prompt, Queries, tokens=300)).queries[:_QUERIES]
-        self.announce(queries)
-        limit = ANSWER_PASSAGES if opposing else OPENING_PASSAGES
-        self._found = self.dossier.add(
-            await library.search(queries if opposing else [*queries, self.motion.text], limit)
-        )
-        return queries
-
-    async def open(self) -> list[Draft]:
-        prompt = self.prompt("opening", passages=self._found, count=self.options.claims)
-        reply = await self.seat.ask(prompt, Opening, tokens=250 * self.options.claims)
-        return [self._draft(point) for point in reply.points[: self.options.claims]]
-
-    async def attack(self, own: Sequence[Claim], targets: Sequence[Claim]) -> list[Draft]:
-        target = one_of([claim.id for claim in targets])
-        attack: Any = create_model("Attack", __base__=Reply, target=(target, ...), point=(Point, ...))
-        kind: Any = create_model("CrossExamination", __base__=Reply, attacks=(list[attack], ...))
-        values = {"passages": self._found, "own": self._unheard(own), "opposing": self._unheard(targets)}
-        reply: Any = await self.seat.ask(self.prompt("attack", **values, count=_ATTACKS), kind, tokens=270 * _ATTACKS)
-        return [self._draft(each.point, attacks=each.target) for each in reply.attacks[:_ATTACKS]]
-
-    async def revise(self, claims: Sequence[Claim]) -> Revision:
-        own, opposing = self.split(claims)
-        attacked = [claim.id for claim in self.attacked(claims)]
-        responses: Any = {"responses": (keyed("Responses", attacked, Response), ...)} if attacked else {}
-        kind: Any = create_model("Revision", __base__=Reflection, **responses)
-        prompt = self.prompt("revise", own=self._unheard(own), opposing=self._unheard(opposing), attacked=attacked)
-        reply: Any = await self.seat.ask(prompt, kind, tokens=500 + 270 * len(attacked))
-        revision = Revision(Steelman(side=self.side, **reply.model_dump(exclude={"responses"})))
-        for claim_id in attacked:
-            response: Response = getattr(reply.responses, claim_id)
-            if response.action == "withdraw":
-                revision.withdrawn.append(claim_id)
-            elif response.action == "amend" and response.point:
-                revision.drafts.append(self._draft(response.point, id=claim_id))
-            elif response.action == "defend":
-                revision.defended.append(claim_id)
-                revision.drafts += [self._draft(response.point, defends=claim_id)] if response.point else []
-        return revision
-
-    def _draft(self, point: Point, **fields: Any) -> Draft:
-        return self.draft(point.claim, point.cites, reasoning=point.argument, **fields)
-
-    def _unheard(self, claims: Sequence[Claim]) -> list[Claim]:
-        """The claims that are not yet in this seat's history, in the form that the clerk gave them."""
-        new = [claim for claim in claims if claim.id not in self._heard]
-        self._heard.update(claim.id for claim in new)
-        return new
+        debate = self.debate
+        common = {"spec": debate.spec, "question": self.question, "side": self.side, "blind": debate.blind}
+        return prompts(name, **common, sourced=debate.sourced, **values)

@@ -1,111 +1,139 @@
-"""The verdict: from two blind rulings in opposite orders, or, if the model is small, from the evidence score."""
+"""A capable judge rules twice, blind and in opposite orders. Code checks each ruling and combines the two."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from pydantic import Field, create_model
-
+from rebut.case.entries import Unknown
 from rebut.case.question import Question
-from rebut.clerk.arguing import verdict_by_score
-from rebut.clerk.figures import missing_figures
+from rebut.case.rulings import Assessment, Grounds, Judgement, Reason, Ruling, within_requirements
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.folder import FILES, QUERIES, Folder
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply, keyed, one_of
+from rebut.engine.templates import Prompt
 from rebut.formats.decide.advocate import prompts
-from rebut.formats.decide.case import Case
-from rebut.formats.decide.types import Decision, Marks, Reason, Ruling
-from rebut.record.blocks import SIDES, Block, Items, Side, Text, opposite
+from rebut.formats.decide.ruling import RulingCheck, reply_tokens, reply_type
+from rebut.record.blocks import Block, Claim, Claims, Items, Text
 
-WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
-
-
-class Assessment(Reply):
-    evidence: float = Field(ge=0, le=10)
-    rebuttal: float = Field(ge=0, le=10)
-    honesty: float = Field(ge=0, le=10)
-    hedged: bool
-
-    def marks(self) -> Marks:
-        total = 0 if self.hedged else sum(getattr(self, name) * weight for name, weight in WEIGHTS.items())
-        return Marks(**self.model_dump(), total=round(total, 2))
+PASSAGES = 20
+_NAMED = 60  # Files that the judge is told it has not seen.
 
 
-class DecidingReason(Reply):
-    claims: list[str] = Field(description="Ids of the claims that it rests on.")
-    reason: str = Field(min_length=1)
-
-
-async def judge(debate: Debate, motion: Question, case: Case) -> Decision:
-    if debate.card("judge").small:
-        return await _by_evidence_score(debate, motion, case)
-    rulings = await debate.together(_rule(debate, motion, case, first) for first in SIDES)
-    for ruling in rulings:
-        blocks: list[Block] = [
-            Text(label=f"Rules {ruling.verdict.replace('_', ' ')}", text=ruling.answer),
-            Items(items=[reason.text for reason in ruling.reasons]),
-        ]
-        debate.turn(f"Judge, reading {motion.name(ruling.first)} first", None, blocks, by="judge")
-    verdict = rulings[0].verdict if rulings[0].verdict == rulings[1].verdict else "too_close"
-    if verdict in SIDES and not any(claim.stands for claim in case.claims if claim.side == verdict):
-        debate.notice("The judge ruled for a side that has no standing claim. Treat the verdict with suspicion.")
-    return case.decision(verdict=verdict, decided_by="judge", rulings=rulings)
-
-
-async def _rule(debate: Debate, motion: Question, case: Case, first: Side) -> Ruling:
-    order, sourced = [first, opposite(first)], case.score is not None
-    verdicts = (*order, "too_close", *(["insufficient_evidence"] if sourced else []))
-    kind: Any = create_model(
-        "Ruling",
-        __base__=Reply,
-        marks=(keyed("Marks", list(order), Assessment), ...),
-        reasons=(list[DecidingReason], Field(min_length=1)),
-        verdict=(one_of(verdicts), ...),
-        answer=(str, Field(min_length=1)),
-        best_opposing_claim=(str | None, Field(description="A claim id.")),
-        would_reverse=(str, ...),
+async def judge(debate: Debate, clerk: Clerk, folder: Folder) -> Judgement:
+    question = debate.case.question
+    orders = (question.ids, question.ids[::-1])
+    ruled = await debate.together(_Judge(debate, clerk, folder, order).rule() for order in orders)
+    rulings = [ruling for ruling, _ in ruled]
+    for ruling, claims in ruled:
+        speaker = f"Judge, reading {question.name(ruling.first)} first"
+        debate.turn(speaker, None, _blocks(question, ruling, claims), by=f"judge-{ruling.first.lower()}-first")
+    agreed = rulings[0].verdict == rulings[1].verdict
+    judgement = Judgement(
+        verdict=rulings[0].verdict if agreed else "too_close",
+        decided_by="judge",
+        grounds=Grounds.model_validate(rulings[0].model_dump()) if agreed else _divided(question, *rulings),
+        rulings=rulings,
+        claims=[claim for _, claims in ruled for claim in claims],
     )
-    shared = {"spec": debate.spec, "motion": motion, "sourced": sourced}
-    seat = debate.seat(f"judge-{first}-first", prompts("judge_rules", **shared), role="judge")
-    steelmen = {each.side: each for each in case.steelmen}
-    prompt = prompts("ruling", **shared, order=order, claims=case.claims, steelmen=steelmen, blind=debate.blind)
-    reply: Any = await seat.ask(prompt, kind, tokens=1_200)
-    known = {claim.id for claim in case.claims}
-    best = (reply.best_opposing_claim or "").upper()
-    return Ruling(
-        first=first,
-        verdict=reply.verdict,
-        answer=case.flag(reply.answer),
-        reasons=[_reason(each, case, known) for each in reply.reasons],
-        best_opposing_claim=best if best in known else None,
-        would_reverse=case.flag(reply.would_reverse),
-        marks={side: getattr(reply.marks, side).marks() for side in SIDES},
-    )
+    standing = {claim.id for claim in (*debate.case.claims, *judgement.claims) if claim.stands}
+    if judgement.verdict in question.ids and standing.isdisjoint(judgement.grounds.cited()):
+        debate.notice("The judge's ruling rests on no standing claim. Treat the verdict with suspicion.")
+    return judgement
 
 
-def _reason(given: DecidingReason, case: Case, known: set[str]) -> Reason:
-    ids = list(dict.fromkeys(each.upper() for each in given.claims))
-    invented = [each for each in ids if each not in known]
-    warning = f" [cites {', '.join(invented)}, which nobody claimed]" if invented else ""
-    return Reason(text=case.flag(given.reason) + warning, claims=[each for each in ids if each in known])
+class _Judge:
+    def __init__(self, debate: Debate, clerk: Clerk, folder: Folder, order: Sequence[str]) -> None:
+        self._debate, self._folder, self._order = debate, folder, order
+        self._question, self._dossier = debate.case.question, folder.dossier()
+        self._dossier.note(each for claim in debate.case.claims for each in claim.evidence)
+        name = f"judge-{order[0].lower()}-first"
+        self._seat = debate.seat(name, self._prompt("judge_rules"), role="judge", shared=folder.shared)
+        letter = "J" if order[0] == self._question.ids[0] else "K"
+        self._check = RulingCheck(debate, clerk, self._dossier, name, letter)
 
+    async def rule(self) -> tuple[Ruling, list[Claim]]:
+        """The ruling, and the judge's own claims. One that code finds at fault is asked for again, once."""
+        passages = None
+        if not self._folder.whole:
+            prompt = self._prompt("judge_search", folder=self._folder, queries=QUERIES, files=FILES)
+            _, passages = await self._folder.look_up(self._seat, prompt, self._dossier, PASSAGES)
+        ruling = await self._ask(self._prompt("ruling", passages=passages, letter=self._check.next_id))
+        if faults := self._check.faults(ruling):
+            again = self._ask(self._prompt("ruling_again", **faults, letter=self._check.next_id))
+            ruling = (await self._debate.quorum([again], need=0, of="second rulings"))[0] or ruling
+        ruling = _overruled(self._check.marked(ruling), self._question)
+        return ruling, self._check.claims
 
-async def _by_evidence_score(debate: Debate, motion: Question, case: Case) -> Decision:
-    verdict = verdict_by_score(case.score)
-    standing = {
-        side: [c.text for c in case.claims if c.side == side and c.status == "supported" and c.stands] for side in SIDES
-    }
-    narration = ""
-    if verdict != "insufficient_evidence" and any(standing.values()):
-        lead: Side = "against" if verdict == "against" else "for"
-        points = {
-            "leading": standing[lead][:2],
-            "trailing": standing[opposite(lead)][: 2 if verdict == "too_close" else 1],
-        }
-        seat = debate.seat("judge", prompts("small_rules", spec=debate.spec, motion=motion))
-        prompt = prompts("small_narrate", **points, close=verdict == "too_close")
-        [said] = await debate.quorum(
-            [seat.say(prompt, tokens=110, opening_words="On balance,", sentences=2)], need=0, of="narrations"
+    async def _ask(self, prompt: Prompt) -> Ruling:
+        kind = reply_type(self._question, self._order, sourced=self._debate.sourced)
+        reply: Any = await self._seat.ask(prompt, kind, tokens=reply_tokens(self._question))
+        return await self._check.read(reply, self._order[0])
+
+    def _prompt(self, name: str, **values: object) -> Prompt:
+        debate, case = self._debate, self._debate.case
+        unread = self._folder.unread(self._dossier)
+        return prompts(
+            name,
+            spec=debate.spec,
+            question=self._question,
+            sourced=debate.sourced,
+            blind=debate.blind,
+            order=self._order,
+            claims=case.claims,
+            steelmen={each.side: each for each in case.steelmen},
+            unknowns=case.all(Unknown),
+            weightless=sorted(case.weightless - case.replaced.keys()),
+            skipped=debate.spec.skipped[:_NAMED],
+            unread=unread[:_NAMED],
+            more_unread=len(unread[_NAMED:]),
+            **values,
         )
-        # Nobody checks the narration as the claims were checked, so it may bring in no figure of its own.
-        if said and not missing_figures(said, " ".join([motion.text, *points["leading"], *points["trailing"]])):
-            narration = case.flag(said)
-            debate.turn("Narrator", None, [Text(text=narration)], by="judge")
-    return case.decision(verdict=verdict, decided_by="evidence_score", narration=narration)
+
+
+def _overruled(ruling: Ruling, question: Question) -> Ruling:
+    """The judge's words argued for an option that cannot win, so they go with it."""
+    verdict = within_requirements(ruling.verdict, ruling, question)
+    if verdict == ruling.verdict:
+        return ruling
+    criteria = {each.id: each.text for each in question.criteria}
+    reasons = [
+        Reason(
+            text=f"{question.option(each.option).text} fails “{criteria[each.criterion]}”: {each.finding}",
+            claims=each.claims,
+        )
+        for each in sorted(ruling.failed_cells(), key=lambda each: each.option != ruling.verdict)
+    ]
+    preferred = question.option(ruling.verdict).text
+    answer = f"The judge preferred “{preferred}”, but found that it fails a requirement, so it cannot be chosen."
+    grounds = Grounds(answer=answer, reasons=reasons[:3], assessments=ruling.assessments, missing=ruling.missing)
+    return ruling.model_copy(update={**dict(grounds), "verdict": verdict})
+
+
+def _divided(question: Question, first: Ruling, second: Ruling) -> Grounds:
+    """What two rulings that differ have to say together. A cell is rated only where they rate it alike."""
+    ratings = {(each.option, each.criterion): each.rating for each in second.assessments}
+
+    def agreed(cell: Assessment) -> Assessment:
+        alike = ratings[cell.option, cell.criterion] == cell.rating
+        return cell if alike else cell.model_copy(update={"rating": "unknown", "finding": "The two rulings differ."})
+
+    names = [question.verdict_name(each.verdict) for each in (first, second)]
+    return Grounds(
+        answer=f"The judge ruled twice, in opposite orders, and the rulings differ: “{names[0]}”, then “{names[1]}”.",
+        assessments=list(map(agreed, first.assessments)),
+        reasons=[
+            Reason(text=f"For “{name}”: {reason.text}", claims=reason.claims)
+            for name, ruling in zip(names, (first, second), strict=True)
+            for reason in ruling.reasons[:1]
+        ],
+        missing=first.missing,
+        would_reverse=first.would_reverse,
+    )
+
+
+def _blocks(question: Question, ruling: Ruling, claims: list[Claim]) -> list[Block]:
+    own: list[Block] = [Claims(claims=claims)] if claims else []
+    return [
+        Text(label=f"Rules: {question.verdict_name(ruling.verdict)}", text=ruling.answer),
+        Items(items=[reason.text for reason in ruling.reasons]),
+        *own,
+    ]

@@ -4,7 +4,7 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.research.challenge import contestable, strike
-from rebut.formats.research.protocol import research
+from rebut.formats.research.protocol import rejudge, research
 from rebut.formats.research.types import ResearchOptions, ResearchResult
 from rebut.sources.passages import PASSAGE_TOKENS
 
@@ -41,6 +41,7 @@ FORMAT = Format(
     review=review,
     searches=lambda options: 4 * options.rounds,
     judge="judge",
+    sequels={"rejudge": rejudge},
     contestable=contestable,
     strike=strike,
 )

@@ -1,20 +1,12 @@
 """What a challenger needs from a piece of research: what it rests on, and what is left without some of that."""
 
-from collections.abc import Mapping
-
-from pydantic import TypeAdapter
-
-from rebut.case.graph import Graph
+from rebut.case.case import Case
 from rebut.clerk.briefing import sections
 from rebut.engine.format import Contestable, Position
 from rebut.engine.spec import Spec
 from rebut.formats.research.judge import plain_verdict
 from rebut.formats.research.memo import outcome
 from rebut.formats.research.types import Research, ResearchOptions
-from rebut.record.journal import Step
-from rebut.record.ledger import Entry
-
-_ENTRIES = TypeAdapter(list[Entry])
 
 
 def contestable(research: Research) -> Contestable:
@@ -29,12 +21,9 @@ def contestable(research: Research) -> Contestable:
     )
 
 
-def strike(research: Research, spec: Spec, steps: Mapping[str, Step]) -> Research:
+def strike(research: Research, spec: Spec, case: Case) -> Research:
     """The graph is added up again. Its beliefs get new numbers, so the judge's words, which cite them, are dropped."""
     assert research.frame
-    graph = Graph(ResearchOptions.model_validate(spec.options).trust)
-    recalled = [step.value for key, step in steps.items() if key.startswith("ledger/")]
-    graph.apply([*_ENTRIES.validate_python(recalled[0] if recalled else []), *research.ledger])
-    graph = graph.without(spec.struck.sources, spec.struck.claims)
+    graph = case.graph(ResearchOptions.model_validate(spec.options).trust)
     verdict = plain_verdict(graph.snapshot(research.frame.question))
     return outcome(research.frame, graph, research.ledger, research.rounds, verdict, research.ended_because)

@@ -39,11 +39,11 @@ def outcome(
         research.memo = [
             *map(_sentence, verdict.answer),
             *_scorecard(frame, research),
-            *stability.section(research.stability),
             *_findings(frame, verdict, research),
         ]
         for each in rounds:
             research.memo += [Heading(text=f"Round {each.number}"), *card(each, frame)]
+        research.memo += stability.section(research.stability)
     return research
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from rebut.case.beliefs import Snapshot
+from rebut.case.entries import Researched
 from rebut.case.graph import Graph
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.neighbours import Neighbours
@@ -83,6 +84,7 @@ class Notebook:
     def _record(self, changes: Iterable[Change], role: str, cause: str) -> list[Entry]:
         new = self.graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
         self.changes += new
+        self._debate.case.enter(*(Researched(entry=each) for each in new))
         if self._namespace and new:  # A replay appends the same entries, which the ledger ignores.
             ledger.append(self._store, self._namespace, new)
         return new
@@ -110,7 +112,8 @@ class Notebook:
             await self._learn()
             return await self._neighbours.near(self._topic, _RECALLED)
 
-        self.graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
+        recalled = self.graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
+        self._debate.case.enter(*(Researched(entry=each, recalled=True) for each in recalled))
         names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
         earlier = [self.graph.observations[name] for name in names if name not in self.graph.about(self._topic)]
         sides = await scouts.sides_of([_as_page(number, each) for number, each in enumerate(earlier)], "recall")

@@ -34,9 +34,17 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
             break
 
     debate.phase("Verdict")
-    graph = notebook.graph.without(debate.spec.struck.sources, debate.spec.struck.claims)  # If it was contested.
+    graph = debate.case.graph(options.trust)
     verdict = await write_verdict(debate, frame, graph.snapshot(frame.question))
     return outcome(frame, graph, notebook.changes, rounds, verdict, ending, notebook.tried)
+
+
+async def rejudge(debate: Debate, options: ResearchOptions) -> Research:
+    earlier, graph = Research.model_validate(debate.inheritance.outcome), debate.case.graph(options.trust)
+    assert earlier.frame
+    debate.phase("Another verdict")
+    verdict = await write_verdict(debate, earlier.frame, graph.snapshot(earlier.frame.question))
+    return outcome(earlier.frame, graph, earlier.ledger, earlier.rounds, verdict, earlier.ended_because)
 
 
 def reason_to_stop(graph: Snapshot, last: Round) -> str | None:

@@ -1,0 +1,111 @@
+"""Framing a question, once: what is asked, the options, and the requirements and goals that they are judged by."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from rebut.case.motion import parse_motion
+from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
+from rebut.clerk.folder import READING, Folder, Reading, prompts
+from rebut.engine.debate import Debate
+from rebut.engine.flags import Flag
+from rebut.engine.format import Expected, Options
+from rebut.engine.replies import Reply
+from rebut.engine.spec import Spec
+from rebut.errors import InputError
+from rebut.record.blocks import Block, Items, Text
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+CHOICE_OPTIONS = ("options", "require", "goals")  # They hold only words, so a web request may set them.
+_MOST_CRITERIA = 8  # Of each kind.
+_GLANCE = 24  # Passages that the framer sees of a folder that does not fit.
+
+
+class ChoiceOptions(Options):
+    options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(
+        default=[], description="The options, two to six. With them, nothing is guessed from the question's wording."
+    )
+    require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
+        default=[], max_length=_MOST_CRITERIA, description="Requirements that the chosen option must meet."
+    )
+    goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
+        default=[], max_length=_MOST_CRITERIA, description="What the options are compared on, weightiest first."
+    )
+    reading: Reading = READING
+
+
+class Criteria(Reply):
+    requirements: list[str]
+    goals: list[str]
+
+
+class Framing(Reply):
+    form: Literal["fact", "proposal", "choice"]
+    statement: str
+    options: list[str]
+    requirements: list[str]
+    goals: list[str]
+
+    @model_validator(mode="after")
+    def _has_a_choice(self) -> Self:
+        if self.form == "choice" and not 2 <= len(distinct(self.options)) <= MOST_OPTIONS:
+            raise ValueError(f"a choice has from 2 to {MOST_OPTIONS} different options")
+        return self
+
+
+def review_question(spec: Spec, options: ChoiceOptions, role: str) -> None:
+    """Refuse, before anything is spent, a question that the role's model could not frame."""
+    if options.options or spec.card(role).small:
+        _by_wording(spec.question, options)
+
+
+def expected_framing(spec: Spec, role: str, shared_tokens: int) -> list[Expected]:
+    return [] if spec.card(role).small else [Expected(role, 1, 600, 120, shared_tokens)]
+
+
+async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Folder) -> Question:
+    if debate.card(role).small:
+        return _by_wording(debate.spec.question, options).with_criteria(options.require, options.goals)
+
+    text = debate.spec.question
+    seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
+    passages = None if options.options or folder.whole else await folder.glance(text, _GLANCE)
+    prompt = prompts("frame", given=options, passages=passages, most=MOST_OPTIONS, sourced=folder.shared is not None)
+    reply = await seat.ask(prompt, Criteria if options.options else Framing, tokens=700, remember=False)
+    if not isinstance(reply, Framing):
+        question = choice_among(text, options.options)
+    elif reply.form == "choice":
+        question = choice_among(text, reply.options)
+    else:
+        kind: Literal["fact", "choice"] = "fact" if reply.form == "fact" and not options.require else "choice"
+        question = yes_or_no(text, reply.statement or text, kind, reply.options)
+    assert isinstance(reply, Framing | Criteria)
+    if question.kind == "fact":
+        return question
+    required = [*options.require, *reply.requirements[:_MOST_CRITERIA]]
+    return question.with_criteria(required, options.goals or reply.goals[:_MOST_CRITERIA])
+
+
+async def criteria_in_context(debate: Debate, role: str, question: Question, folder: Folder) -> Question:
+    """The same options, with the criteria read again after the user changed the context."""
+    if debate.card(role).small or question.kind == "fact":
+        return question
+    seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
+    reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
+    return question.with_criteria(reply.requirements[: 2 * _MOST_CRITERIA], reply.goals[:_MOST_CRITERIA])
+
+
+def framing_blocks(question: Question) -> list[Block]:
+    if question.kind == "fact":
+        return [Text(label="A matter of fact", text=question.statement)]
+    options = [f"Option: {each.text}" for each in question.options]
+    return [Items(items=[*options, *(f"{each.kind.capitalize()}: {each.text}" for each in question.criteria)])]
+
+
+def _by_wording(text: str, options: ChoiceOptions) -> Question:
+    if options.options:
+        return choice_among(text, options.options)
+    try:
+        return parse_motion(text)
+    except InputError as error:
+        raise InputError("A small model cannot work out this question's options. Name each with --option.") from error

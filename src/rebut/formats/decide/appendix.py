@@ -1,0 +1,99 @@
+"""The memo's appendix: the debate, and all else that a sceptic would ask."""
+
+from collections.abc import Iterable, Iterator
+
+from rebut.case import stability
+from rebut.case.question import Question
+from rebut.case.score import MARGIN, EvidenceScore
+from rebut.formats.decide.page import Detail, Page, section
+from rebut.formats.decide.types import Decision
+from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Items, Table, Text
+from rebut.record.results import Stability
+from rebut.text import counted
+
+_SCORE_METHOD = (
+    "Code computes it from the sentences that a neutral search finds. Each source has at most one vote, and copies "
+    f"count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead."
+)
+
+
+def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: bool) -> Iterator[Block]:
+    """`in_full` gives the whole ruling too, for when the first page could not hold it."""
+    yield Heading(text="Appendix", appendix=True)
+    if in_full:
+        whole = Page(decision, question, Detail(sums=0)).blocks()
+        yield from section("The ruling in full", (each for each in whole if not isinstance(each, Heading)))
+    yield from section("Evidence that is missing", [Items(items=decision.missing)] if decision.missing[2:] else [])
+    yield from section(f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision))
+    standing = [claim for claim in decision.claims if claim.stands]
+    for side in question.ids:
+        concessions = [Text(label="Concedes", text=each.concession) for each in decision.steelmen if each.side == side]
+        yield from section(question.case_title(side), [*_claims(e for e in standing if e.side == side), *concessions])
+    yield from section("Claims from the judge, or from earlier work", _claims(e for e in standing if e.side is None))
+    struck = " or struck" if any(claim.struck for claim in decision.claims) else ""
+    yield from section(f"Claims that failed or were withdrawn{struck}", _failed(decision))
+    yield from section("How it was decided", _method(decision, question, sourced=sourced))
+    yield from stability.section(decision.stability or Stability())
+
+
+def _claims(claims: Iterable[Claim]) -> list[Block]:
+    return [Claims(claims=listed)] if (listed := list(claims)) else []
+
+
+def _reversal(decision: Decision) -> Iterator[Block]:
+    if decision.would_reverse:
+        yield Text(label="The judge", text=decision.would_reverse)
+    winner = next((each.id for each in decision.options if each.text == decision.choice), None)
+    for steelman in decision.steelmen:
+        if winner in (None, steelman.side):
+            yield Text(label=decision.sides[steelman.side], text=steelman.would_change_mind)
+    best = {ruling.best_opposing_claim for ruling in decision.rulings[:1]}
+    for claim in decision.claims:
+        if claim.id in best and claim.stands:
+            yield Text(label="The best point on the other side", text=claim.text, evidence=claim.evidence)
+
+
+def _failed(decision: Decision) -> Iterator[Block]:
+    failed = [claim for claim in decision.claims if not claim.stands]
+    failed += [claim.original for claim in decision.claims if claim.original and claim.original.failed]
+    if failed:
+        yield from (Text(text="These carried no weight."), Claims(claims=failed))
+
+
+def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterator[Block]:
+    if decision.rulings:
+        yield Text(
+            text="The judge saw no model names, and ruled once in each order. Its marks for the advocates are out "
+            "of 10, and have no part in the verdict."
+        )
+        sides = list(decision.rulings[0].marks)
+        rows = [
+            [question.name(each.first), question.verdict_name(each.verdict)]
+            + [f"{each.marks[side].total:.1f}" for side in sides]
+            for each in decision.rulings
+        ]
+        yield Table(columns=["Read first", "Ruling", *map(question.name, sides)], rows=rows)
+    elif decision.steelmen:
+        yield Text(text="A small model is too weak to judge, so the evidence score decides.")
+    if not sourced:
+        yield Text(text="No sources were given. Every claim comes from the models' own knowledge and is unverified.")
+    elif decision.claims:
+        yield Text(text="The clerk checked each claim against the text quoted under it. Arguments are not checked.")
+    if score := decision.evidence_score:
+        yield from _score(score, question, decision)
+
+
+def _score(score: EvidenceScore, question: Question, decision: Decision) -> Iterator[Block]:
+    if not score.findings:
+        yield Text(text="A neutral search of the sources found no sentence that helps either side.")
+        return
+    side = "for" if score.lean >= 0 else "against"
+    direction = f"{side} the motion" if question.yes_or_no else f"with {question.name(side)}"
+    found = (
+        f"{counted(len(score.findings), 'relevant sentence')} in {counted(len(score.sources), 'independent source')}"
+    )
+    clash = "It disagrees with the judge. " if decision.choice and score.favours not in (None, decision.verdict) else ""
+    tally = f"Across {found}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
+    yield Text(label="Evidence score", text=f"{tally} {clash}{_SCORE_METHOD}")
+    rows = [[" = ".join(each.sources), str(each.findings_for), str(each.findings_against)] for each in score.sources]
+    yield Table(columns=["Sentences in", *map(question.name, SIDES)], rows=rows)

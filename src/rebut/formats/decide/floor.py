@@ -1,0 +1,126 @@
+"""The floor takes speeches into the case. Nothing enters unchecked."""
+
+from collections.abc import Awaitable, Iterable, Sequence
+from dataclasses import replace
+
+from rebut.case.entries import Claimed, Conceded, Objection, Revised, Steelman, Surveyed
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.inspection import Draft
+from rebut.clerk.quotes import flag_misquotations
+from rebut.engine.debate import Debate
+from rebut.formats.decide.advocate import Advocate, Speech
+from rebut.formats.decide.view import progress
+from rebut.record.blocks import Block, Claim, Claims, Text
+from rebut.text import overlap
+
+PERSON = "person"
+_SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats an earlier one.
+
+
+class Floor:
+    def __init__(self, debate: Debate, clerk: Clerk, advocates: Sequence[Advocate]) -> None:
+        self._debate, self._case, self._clerk = debate, debate.case, clerk
+        self._advocates = {advocate.side: advocate for advocate in advocates}
+
+    def has_nothing_relevant(self) -> bool:
+        """Neither the neutral survey nor any advocate found anything in the sources."""
+        score = self._case.score
+        surveyed = bool(score and score.findings)
+        return self._debate.sourced and not surveyed and not any(claim.stands for claim in self._case.claims)
+
+    async def hear(self, speaking: Iterable[Awaitable[Speech]], *, survey: bool = False) -> int:
+        """Take speeches at once, and admit their claims. Returns the number admitted.
+
+        With `survey`, the clerk meanwhile weighs the sources of a two-sided question.
+        """
+        speeches = await self._debate.together(speaking)
+        surveying = [self._survey(speeches)] if survey and self._case.question.two_sided else []
+        checked = await self._debate.together([*map(self._check, speeches), *surveying])
+        for speech, claims in zip(speeches, checked, strict=False):
+            self._admit(speech, claims)
+        self._debate.so_far(progress(self._case))
+        return sum(map(len, checked))
+
+    async def hear_objections(self, objections: Sequence[Objection]) -> None:
+        """Each is entered as an attack by a rival of the claim's advocate, so that no judge can tell whose it is."""
+        for number, objection in enumerate(objections, 1):
+            target = self._case.claim_called(objection.claim)
+            if target.id not in {claim.id for claim in self._case.claims}:  # It was the last judge's own.
+                self._case.enter(Claimed(claim=target))
+            rival = next(each for side, each in reversed(self._advocates.items()) if side != target.side)
+            rival.heard()
+            claim = Claim(id="", side=rival.side, text=objection.reason, attacks=target.id, author=PERSON)
+            draft = Draft(claim.model_copy(update={"id": self._next_id(rival.side)}))
+            [checked] = await self._clerk.check([draft], rival.dossier, f"objection-{number}")
+            self._case.enter(Claimed(claim=checked))
+            self._debate.turn("Your objection", None, [Claims(claims=[checked])], by=PERSON)
+
+    async def _survey(self, speeches: Sequence[Speech]) -> list[Claim]:
+        angles = [speech.queries or [draft.claim.text for draft in speech.drafts] for speech in speeches]
+        in_turns = [query for row in zip(*angles, strict=False) for query in row]
+        if score := await self._clerk.survey(self._case.question, in_turns):
+            self._case.enter(Surveyed(score=score))
+        return []
+
+    async def _check(self, speech: Speech) -> list[Claim]:
+        advocate = self._advocates[speech.side]
+        claims = await self._clerk.check(self._numbered(speech), advocate.dossier, speech.side.lower())
+        return [each.model_copy(update={"reasoning": self._flag(each.reasoning)}) for each in claims]
+
+    def _admit(self, speech: Speech, claims: Sequence[Claim]) -> None:
+        steelman = speech.steelman and speech.steelman.model_copy(
+            update={name: self._flag(text) for name, text in speech.steelman if name != "side"}
+        )
+        self._case.enter(
+            *(Revised(claim=each, revision="defended") for each in speech.defended),
+            *(Revised(claim=each, revision="withdrawn") for each in speech.withdrawn),
+            *(Claimed(claim=claim) for claim in claims),
+            *([Conceded(steelman=steelman)] if steelman else []),
+        )
+        touched = {*speech.defended, *speech.withdrawn, *(claim.id for claim in claims)}
+        changed = [claim for claim in self._case.claims if claim.id in touched]
+        self._advocates[speech.side].publish(_blocks(changed, steelman))
+
+    def _numbered(self, speech: Speech) -> list[Draft]:
+        """Its drafts with ids, less those that repeat what this side has already claimed."""
+        kept: list[Draft] = []
+        own = [claim for claim in self._case.claims if claim.side == speech.side]
+        for draft in speech.drafts:
+            claim = draft.claim
+            if not claim.id:
+                if any(_repeats(claim, earlier) for earlier in own):
+                    continue
+                claim = claim.model_copy(update={"id": self._next_id(speech.side, own)})
+                own.append(claim)
+            kept.append(replace(draft, claim=claim))
+        return kept
+
+    def _next_id(self, side: str, own: Sequence[Claim] | None = None) -> str:
+        own = [claim for claim in self._case.claims if claim.side == side] if own is None else own
+        return f"{self._case.question.option(side).letter}{len(own) + 1}"
+
+    def _flag(self, prose: str) -> str:
+        """Mark any quotation that is neither in the sources shown nor in what the user or a speaker wrote."""
+        sources = [text for advocate in self._advocates.values() for text in advocate.dossier.texts()]
+        said = [text for claim in self._case.claims for text in (claim.text, claim.reasoning) if '"' not in text]
+        spec = self._debate.spec
+        return flag_misquotations(prose, [*sources, *said, spec.question, spec.context])
+
+
+def _repeats(claim: Claim, earlier: Claim) -> bool:
+    """Turning an opening point on an opposing claim is new, once. So is mending a claim that did not stand."""
+    same_use = (claim.attacks is None) == (earlier.attacks is None) or claim.defends is not None
+    alike = overlap(claim.text, earlier.text) >= _SAME_CLAIM and not missing_figures(claim.text, earlier.text)
+    return same_use and alike and earlier.stands
+
+
+def _blocks(changed: list[Claim], steelman: Steelman | None) -> list[Block]:
+    blocks: list[Block] = [Claims(claims=changed)] if changed else []
+    if steelman:
+        blocks += [
+            Text(label="Strongest opposing point", text=steelman.strongest_opposing_point),
+            Text(label="Concedes", text=steelman.concession),
+            Text(label="Would change its mind", text=steelman.would_change_mind),
+        ]
+    return blocks or [Text(text="No new claim.")]

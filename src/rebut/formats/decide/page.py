@@ -1,0 +1,155 @@
+"""The first page of the memo: the answer, the table, the reasons, what is not known and the next step."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rebut.case.question import Question
+from rebut.case.rulings import Assessment
+from rebut.formats.decide.types import Decision
+from rebut.record.blocks import Block, Claim, Evidence, Heading, Items, Table, Text
+from rebut.record.documents import file_name
+
+WORDS = 450
+_BESIDE = 35  # Words that an export adds: the appendix's title, and the files that were not read.
+_NOTES = 3  # For one reason. A cell has one.
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much of a ruling a page holds."""
+
+    findings: tuple[str, ...] | None = None  # The ratings whose cells keep their words. None is all.
+    items: int = 99  # In each list.
+    sums: int = 2
+    words: int = 9_999  # In each text.
+    table: bool = True
+
+
+_FAILS = ("fails",)
+_SHORTER = (
+    Detail(),
+    Detail(items=3, sums=1),
+    Detail(("fails", "weak", "unknown"), items=3, sums=1),
+    Detail(_FAILS, items=3, sums=1),
+    Detail(_FAILS, items=2, sums=1, words=60),
+    Detail((), items=2, sums=1, words=45),
+    Detail((), items=2, sums=0, words=30),
+    Detail((), items=2, sums=0, words=30, table=False),
+    Detail((), items=1, sums=0, words=12, table=False),
+)
+
+
+def page(decision: Decision, question: Question) -> tuple[list[Block], bool]:
+    """The fullest page that fits, and whether anything was left for the appendix."""
+    room = WORDS - _BESIDE - len(f"{question.text} {decision.summary}".split())
+    pages = (list(Page(decision, question, detail).blocks()) for detail in _SHORTER)
+    whole = fitting = next(pages)
+    while word_count(fitting) > room and (shorter := next(pages, None)):
+        fitting = shorter
+    return fitting, fitting != whole
+
+
+def word_count(blocks: Iterable[Block]) -> int:
+    """It counts the bars and bullets of Markdown too, as a word counter would."""
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            lines += [f"| {' | '.join(row)} |" for row in (block.columns, ["-"] * len(block.columns), *block.rows)]
+        elif isinstance(block, Items):
+            lines += [f"- {item}" for item in block.items]
+        elif isinstance(block, Text | Heading):
+            lines.append(f"{block.label if isinstance(block, Text) else '#'} {block.text}")
+    return sum(len(line.split()) for line in lines)
+
+
+class Page:
+    def __init__(self, decision: Decision, question: Question, detail: Detail) -> None:
+        self._decision, self._question, self._detail = decision, question, detail
+        self._claims = {claim.id: claim for claim in decision.claims}
+
+    def blocks(self) -> Iterator[Block]:
+        decision = self._decision
+        if decision.changes:
+            verdict, *rest = (each.text for each in decision.changes)
+            yield from (Heading(text="What changed"), Text(text=self._cut(verdict)))
+            yield from self._items(rest, extra=2)
+            yield Heading(text="The answer now")
+        if decision.answer:
+            yield Text(text=self._cut(decision.answer))
+        yield from section("Conditions", self._items(decision.conditions, extra=1))
+        if decision.assessments and self._detail.table:
+            yield self._table()
+        yield from section("Why", [*self._reasons(), *self._sums()])
+        yield from section("What is not known", self._items([*decision.missing[:2], *self._weak_footing()]))
+        if decision.next_step:
+            yield Text(label="Next step", text=self._cut(decision.next_step))
+
+    def _table(self) -> Table:
+        cells = {(each.option, each.criterion): each for each in self._decision.assessments}
+        criteria = [each for each in self._question.criteria if (self._question.ids[0], each.id) in cells]
+        rows = [[cells[option, each.id] for option in self._question.ids] for each in criteria]
+        return Table(
+            columns=["Criterion", *(self._cut(each.text) for each in self._question.options)],
+            rows=[
+                [
+                    ("Must: " if criterion.kind == "requirement" else "") + self._cut(criterion.text),
+                    *map(self._cell, row),
+                ]
+                for criterion, row in zip(criteria, rows, strict=True)
+            ],
+            evidence=[[[], *(self._notes(cell.claims, 1) for cell in row)] for row in rows],
+        )
+
+    def _cell(self, cell: Assessment) -> str:
+        rating, shown = cell.rating.capitalize(), self._detail.findings
+        text = f"{rating}: {self._cut(cell.finding)}" if shown is None or cell.rating in shown else rating
+        return text if cell.rating == "unknown" else text + self._caveat(cell.claims)
+
+    def _reasons(self) -> Iterator[Block]:
+        for number, reason in enumerate(self._decision.reasons[:3], 1):
+            text = self._cut(reason.text) + self._caveat(reason.claims)
+            yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.claims, _NOTES))
+
+    def _sums(self) -> Iterator[Block]:
+        """The working of the calculations that the ruling rests on, and first of any that misses its requirement."""
+        claims = [claim for claim in self._standing(self._decision.cited()) if claim.calculation]
+        worked = {each.calculation.result: each for each in reversed(claims) if each.calculation}
+        distinct = [claim for claim in claims if claim in worked.values()]
+        distinct.sort(key=lambda each: not (each.calculation and each.calculation.met is False))
+        for claim in distinct[: self._detail.sums]:
+            assert claim.calculation
+            yield Text(label="Working", text=claim.calculation.working, evidence=claim.evidence[:_NOTES])
+
+    def _weak_footing(self) -> Iterator[str]:
+        stability = self._decision.stability
+        if stability and stability.reasons and (first := stability.reasons[0]).single_source:
+            yield f"Reason 1 rests on one source alone, {file_name(first.sources[0])}."
+
+    def _caveat(self, ids: Sequence[str]) -> str:
+        claims = [self._claims[each] for each in ids]
+        if any(claim.struck for claim in claims):
+            return " (rests on struck evidence)"
+        sourced = any(claim.evidence for claim in self._claims.values())
+        return " (unchecked)" if sourced and not any(e.stands and e.status == "supported" for e in claims) else ""
+
+    def _notes(self, ids: Sequence[str], most: int) -> list[Evidence]:
+        """Each claim's first quotation comes before any claim's second."""
+        quoted = [(n, each) for claim in self._standing(ids) for n, each in enumerate(claim.evidence)]
+        return list({(e.source, e.start): e for _, e in sorted(quoted, key=lambda pair: pair[0])}.values())[:most]
+
+    def _standing(self, ids: Sequence[str]) -> list[Claim]:
+        return [claim for each in ids if (claim := self._claims[each]).stands]
+
+    def _items(self, texts: Sequence[str], extra: int = 0) -> list[Block]:
+        most = self._detail.items + extra
+        more = [f"And {len(texts) - most} more in the appendix."] if texts[most:] else []
+        return [Items(items=[*map(self._cut, texts[:most]), *more])] if texts else []
+
+    def _cut(self, text: str) -> str:
+        words = text.split()
+        return text if len(words) <= self._detail.words else " ".join(words[: self._detail.words]) + "…"
+
+
+def section(title: str, blocks: Iterable[Block]) -> list[Block]:
+    body = list(blocks)
+    return [Heading(text=title), *body] if body else []

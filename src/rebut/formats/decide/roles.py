@@ -1,0 +1,36 @@
+"""The one place where `decide` picks the roles for small models or those for capable ones."""
+
+from rebut.case.rulings import Judgement
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.folder import Folder
+from rebut.engine.debate import Debate
+from rebut.formats.decide import judge, small_judge
+from rebut.formats.decide.advocate import Advocate, role_of
+from rebut.formats.decide.capable import CapableAdvocate
+from rebut.formats.decide.small import SmallAdvocate
+from rebut.formats.decide.types import ADVOCATES, DecideOptions
+
+
+class Roles:
+    def __init__(self, debate: Debate, options: DecideOptions, *, judge_alone: bool = False) -> None:
+        """With `judge_alone` no other model is called, so the judge's also checks the claims that it adds."""
+        speaking = ["judge"] if judge_alone else [*ADVOCATES, "judge"]
+        self._debate, self._options = debate, options
+        self._capable = [role for role in speaking if not debate.card(role).small]
+        self.clerk = Clerk(debate, "judge" if judge_alone else "clerk")
+        self.folder = Folder(debate, self.clerk.library, self._capable, options.reading)
+
+    def advocates(self) -> list[Advocate]:
+        """One for each option."""
+        debate, question = self._debate, self._debate.case.question
+        return [
+            CapableAdvocate(debate, self.folder, side, self._options.claims)
+            if role_of(question, side) in self._capable
+            else SmallAdvocate(debate, self.clerk, side, self._options.claims)
+            for side in question.ids
+        ]
+
+    async def judge(self) -> Judgement:
+        if "judge" in self._capable:
+            return await judge.judge(self._debate, self.clerk, self.folder)
+        return await small_judge.judge(self._debate, self.clerk)

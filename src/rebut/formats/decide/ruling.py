@@ -1,0 +1,190 @@
+"""What a judge is asked for, and how code checks the reply: its own claims, what it cites, and its figures."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import Field, create_model
+
+from rebut.case.question import Question
+from rebut.case.rulings import RATINGS, Assessment, Marks, Reason, Ruling
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.inspection import Draft
+from rebut.clerk.library import Dossier
+from rebut.clerk.tracing import Known
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply, keyed, one_of
+from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.record.blocks import Claim
+
+WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
+_REASONS = 3
+_OWN_POINTS = 8
+_ID = re.compile(r"[A-Z]\d+(?:\.\d+)?")
+_RESTS_ON = Field(description="Ids of the claims that it rests on.")
+
+
+class GivenMarks(Reply):
+    evidence: float = Field(ge=0, le=10)
+    rebuttal: float = Field(ge=0, le=10)
+    honesty: float = Field(ge=0, le=10)
+    hedged: bool
+
+    def marks(self) -> Marks:
+        total = 0 if self.hedged else sum(getattr(self, name) * weight for name, weight in WEIGHTS.items())
+        return Marks(**self.model_dump(), total=round(total, 2))
+
+
+class GivenReason(Reply):
+    claims: list[str] = _RESTS_ON
+    reason: str = Field(min_length=1)
+
+
+_CELLS: dict[str, Any] = {
+    kind: create_model(
+        kind.capitalize(),
+        __base__=Reply,
+        claims=(list[str], _RESTS_ON),
+        finding=(str, Field(min_length=1)),
+        rating=(one_of(ratings), ...),
+    )
+    for kind, ratings in RATINGS.items()
+}
+
+
+def reply_type(question: Question, order: Sequence[str], *, sourced: bool) -> Any:
+    """The findings come before the verdict, so that the verdict can follow from them."""
+    undecided = ["too_close", *["none_fits"] * (not question.two_sided), *["insufficient_evidence"] * sourced]
+    cells: Any = {each.id: (_CELLS[each.kind], ...) for each in question.criteria}
+    column = create_model("Column", __base__=Reply, **cells)
+    fields: Any = {
+        **({"own_points": (list[ArguedPoint], [])} if sourced else {}),
+        **({"table": (keyed("Table", list(order), column), ...)} if cells else {}),
+        "reasons": (list[GivenReason], Field(min_length=1)),
+        "verdict": (one_of([*order, *undecided]), ...),
+        "conditions": (list[str], []),
+        "answer": (str, Field(min_length=1)),
+        "missing": (list[str], []),
+        "next_step": (str, ""),
+        "best_opposing_claim": (str | None, Field(description="A claim id.")),
+        "would_reverse": (str, ...),
+        "marks": (keyed("Marks", list(order), GivenMarks), ...),
+    }
+    return create_model("Ruling", __base__=Reply, **fields)
+
+
+def reply_tokens(question: Question) -> int:
+    return 2_200 + len(question.options) * (60 + 70 * len(question.criteria))
+
+
+class RulingCheck:
+    """For one judge. `claims` are that judge's own, whose ids begin with `letter`."""
+
+    def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, desk: str, letter: str) -> None:
+        self._debate, self._clerk, self._dossier, self._desk, self._letter = debate, clerk, dossier, desk, letter
+        self._question, self._debated = debate.case.question, debate.case.claims
+        self._taken = max((int(each.id[1:]) for each in self._debated if each.id[0] == letter), default=0)
+        self.claims: list[Claim] = []
+
+    @property
+    def next_id(self) -> str:
+        return self._id(len(self.claims))
+
+    async def read(self, reply: Any, first: str) -> Ruling:
+        question = self._question
+        cells = [
+            (option, criterion, getattr(getattr(reply.table, option), criterion.id))
+            for criterion in question.criteria
+            for option in question.ids
+        ]
+        given = reply.reasons[:_REASONS]
+        cited = [name for each in (*given, *(cell for *_, cell in cells)) for name in _ids(each.claims)]
+        by_sentence = await self._admit(getattr(reply, "own_points", [])[:_OWN_POINTS], cited)
+        known = {claim.id: claim for claim in (*self._debated, *self.claims)}
+
+        def grounded(text: str, names: Sequence[str]) -> tuple[str, list[str]]:
+            ids = list(dict.fromkeys(by_sentence.get(name, name) for name in _ids(names)))
+            invented = [name for name in ids if name not in known]
+            warning = f" [cites {', '.join(invented)}, which nobody claimed]" if invented else ""
+            return text + warning, [name for name in ids if name in known]
+
+        assessments = []
+        for option, criterion, cell in cells:
+            finding, claims = grounded(cell.finding, cell.claims)
+            unproven = cell.rating == "fails" and not any(self._shows(known[name]) for name in claims)
+            rating = "unknown" if unproven else cell.rating
+            assessments.append(
+                Assessment(option=option, criterion=criterion.id, finding=finding, rating=rating, claims=claims)
+            )
+        best = (reply.best_opposing_claim or "").upper()
+        return Ruling(
+            **reply.model_dump(include={"verdict", "answer", "next_step", "would_reverse"}),
+            first=first,
+            conditions=[*filter(None, reply.conditions)],
+            missing=[*filter(None, reply.missing)],
+            assessments=assessments,
+            reasons=[Reason(text=text, claims=ids) for text, ids in (grounded(e.reason, e.claims) for e in given)],
+            best_opposing_claim=best if best in known else None,
+            marks={side: getattr(reply.marks, side).marks() for side in question.ids},
+        )
+
+    def faults(self, ruling: Ruling) -> dict[str, object]:
+        """What the judge is told if it must rule again. Empty if it need not."""
+        known = self._known([])
+        figures = list(dict.fromkeys(each for text in _prose(ruling) for each in known.untraced_figures(text)))
+        failures = [each for each in ruling.failed_cells() if each.option == ruling.verdict]
+        failed = [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()]
+        found = {"figures": figures if self._debate.sourced else [], "failures": failures, "failed": failed}
+        return dict(found) if any(found.values()) else {}
+
+    def marked(self, ruling: Ruling) -> Ruling:
+        return _reworded(ruling, self._known(self._dossier.texts()).mark)
+
+    async def _admit(self, points: Sequence[ArguedPoint], cited: Sequence[str]) -> dict[str, str]:
+        """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
+        count, common = len(self.claims), {"side": None, "author": "judge"}
+        drafts = [as_draft(point, self._question, id=self._id(count + n), **common) for n, point in enumerate(points)]
+        by_sentence = {}
+        for name in dict.fromkeys(cited):
+            if sentence := self._dossier.sentences.get(name):
+                by_sentence[name] = self._id(count + len(drafts))
+                drafts.append(
+                    Draft(Claim(id=by_sentence[name], side=None, author="judge", text=sentence.quote), [name])
+                )
+        self.claims += self._debate.case.with_strikes(await self._clerk.check(drafts, self._dossier, self._desk))
+        return by_sentence
+
+    def _shows(self, claim: Claim) -> bool:
+        """Argument alone rules nothing out, unless there are no sources and so nothing but argument."""
+        return claim.stands and (claim.status == "supported" or not self._debate.sourced)
+
+    def _known(self, sources: Sequence[str]) -> Known:
+        claims = [claim for claim in (*self._debated, *self.claims) if self._shows(claim)]
+        spec, question = self._debate.spec, self._question
+        asked = [spec.question, spec.context, *(each.text for each in question.options)]
+        asked += [each.text for each in question.criteria]
+        return Known([*asked, *sources], claims)
+
+    def _id(self, index: int) -> str:
+        return f"{self._letter}{self._taken + index + 1}"
+
+
+def _ids(names: Sequence[str]) -> list[str]:
+    return [each for name in names for each in _ID.findall(name.upper())]
+
+
+def _prose(ruling: Ruling) -> list[str]:
+    """The words that say what is so. Those on what is missing or would reverse it may suppose other figures."""
+    findings = [*(each.text for each in ruling.reasons), *(each.finding for each in ruling.assessments)]
+    return [ruling.answer, *findings, *ruling.conditions, ruling.next_step]
+
+
+def _reworded(ruling: Ruling, mark: Callable[[str], str]) -> Ruling:
+    return ruling.model_copy(
+        update={
+            **{name: mark(getattr(ruling, name)) for name in ("answer", "next_step", "would_reverse")},
+            **{name: list(map(mark, getattr(ruling, name))) for name in ("conditions", "missing")},
+            "reasons": [each.model_copy(update={"text": mark(each.text)}) for each in ruling.reasons],
+            "assessments": [each.model_copy(update={"finding": mark(each.finding)}) for each in ruling.assessments],
+        }
+    )
