@@ -115,6 +115,14 @@ def test_a_source_may_say_that_it_is_replaced():
     assert pairs(texts) == [("nov/findings.txt", "old.txt")]
 
 
+def test_an_attachment_may_replace_a_file():
+    [text] = november("This report supersedes WS-114.").values()
+    mail = SourceFile("re.eml", "1", [Document("See attached."), Document(text, "#Survey 2.txt")], "re.eml")
+    corpus = Corpus([SourceFile("old.txt", "2", [Document(SEPTEMBER)], "old.txt"), mail])
+    for told in (None, ["none", "survey 2.txt=old.txt"]):
+        assert [(each.new, each.old) for each in settle(corpus, told)] == [("re.eml#Survey 2.txt", "old.txt")]
+
+
 def test_the_users_word_goes_before_a_sources():
     texts = OTHERS | november("This report supersedes WS-114.")
     assert pairs(texts, "Survey.TXT = /home/docs/nov/findings.txt") == [("sept/survey.txt", "nov/findings.txt")]

@@ -43,6 +43,11 @@ class Document:
     notices: list[str] = field(default_factory=list)  # What the reader left out or could not place.
     sentence_rules: int = 1  # Which rules cut the text, so that stored text keeps the sentences that it had.
 
+    @property
+    def in_corpus(self) -> bool:
+        """As against a whole file, or a part of one such as an attachment."""
+        return self.id is not None and not self.id.startswith("#")
+
     def locate(self, offset: int, end: int | None = None) -> str:
         """The place of an offset. With `end`, a span that runs on to another page names both."""
         if not self.marks:

@@ -1,6 +1,6 @@
 """A run's documents as passages of citable sentences. The id S48211.7 is the seventh sentence of source 48211."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from rebut.text import estimate_tokens, shorten
 _PER_SOURCE = 10**9  # A passage's number is its source's times this, plus that of its first sentence.
 _ID_TOKENS = 4
 _TITLE_LENGTH = 120
-_TIES = 50  # Extra matches are fetched, so that equal ones come in reading order however the index was built.
+_TIES = 20  # Extra matches are fetched, so that equal ones come in reading order however the index was built.
 
 
 class Passage(BaseModel):
@@ -128,15 +128,16 @@ class Corpus:
 
     def keyword_search(self, query: str, limit: int) -> list[int]:
         """Passage numbers, best first."""
-        ranks = self.index.search(query, limit + _TIES)
-        numbers = self.distinct(ranks)
+        ranks, places = self.index.search(query, limit + _TIES)
+        numbers = self._first_of_each(places)
         return [numbers[text] for text in sorted(numbers, key=ranks.__getitem__)][:limit]
 
-    def distinct(self, texts: Collection[int] | None = None) -> dict[int, int]:
-        """The number of the passage that stands for each of these texts of the index, or of all, in reading order."""
-        placed = [
-            (self._holder[each.digest, each.document], each.first, text) for text, each in self.index.places(texts)
-        ]
+    def distinct(self) -> dict[int, int]:
+        """For each text of the index, the number of the passage that stands for it, in reading order."""
+        return self._first_of_each(self.index.places())
+
+    def _first_of_each(self, places: list[tuple[int, Place]]) -> dict[int, int]:
+        placed = [(self._holder[each.digest, each.document], each.first, text) for text, each in places]
         numbers: dict[int, int] = {}
         for source, first, text in sorted(placed, key=lambda each: (self._order[each[0]], each[1])):
             numbers.setdefault(text, source * _PER_SOURCE + first)

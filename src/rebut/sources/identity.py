@@ -18,7 +18,7 @@ _LEAST_PASSAGE = 20  # Characters, in every passage but a document's last.
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file, or one document of a corpus."""
+    """A file, a part of one such as an attachment, or one document of a corpus."""
 
     name: str  # As results give it: the path as the user wrote it, or a corpus id.
     path: str  # As models see it: the path within the folder, or more where two would be the same.
@@ -41,7 +41,7 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
         for position, document in enumerate(file.documents):
             name = source_name(file.name, document.id, sources)
             path = source_name(file.path or _parts(file.name)[-1], document.id, ())
-            numbers = _numbers(path, _CORPUS_DIGITS if document.id else _FILE_DIGITS, floor)
+            numbers = _numbers(path, _CORPUS_DIGITS if document.in_corpus else _FILE_DIGITS, floor)
             taken.add(number := _first_free(numbers, taken))
             sources[name] = Source(name, path, number, document, file.digest, position)
     return sources | _told_apart(sources)
@@ -56,6 +56,7 @@ def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
         lambda source: wanted in (_plain(source.name), _plain(source.path), f"/s{source.number}"),
         lambda source: _plain(source.name).endswith(wanted),
         lambda source: _plain(source.path) == longest,
+        lambda source: _plain(source.document.id or "") == f"/#{wanted[1:]}",
         lambda source: _plain(source.name).rpartition(".")[0].endswith(wanted),
         lambda source: bool(source.document.title) and _plain(source.document.title) == wanted,
     ]

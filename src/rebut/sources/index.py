@@ -10,6 +10,7 @@ import shutil
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,12 +23,13 @@ from rebut.sources import keywords
 from rebut.sources.passages import passages
 from rebut.text import digest
 
-_VERSION = 2  # Raise it when passages are cut or indexed differently.
+_VERSION = 3  # Raise it when passages are cut or indexed differently.
 _FILE_NAME = f"index-{_VERSION}.db"
 _RECENT = 50  # How many of the latest indexes are considered as a start for a new one.
 _LISTED = "(SELECT value FROM json_each(?))"
+_PLACES = "SELECT text, file, document, first FROM passages"
 _SCHEMA = f"""
-    CREATE TABLE files (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, passages INTEGER);
+    CREATE TABLE files (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, size INTEGER);
     CREATE TABLE texts (id INTEGER PRIMARY KEY, fingerprint BLOB);
     CREATE TABLE passages (
         file INTEGER, document INTEGER, first INTEGER, text INTEGER, spans TEXT, PRIMARY KEY (file, document, first)
@@ -72,21 +74,21 @@ class Index:
         with self._open() as database:
             self.size: int = database.execute("SELECT count(*) FROM texts").fetchone()[0]
             self._files: dict[str, int] = dict(database.execute("SELECT digest, id FROM files"))
+        self._digests = {file: name for name, file in self._files.items()}
 
-    def search(self, query: str, limit: int) -> dict[int, float]:
-        """The texts that match best, with their ranks. A lower rank is better."""
+    def search(self, query: str, limit: int) -> tuple[dict[int, float], list[tuple[int, Place]]]:
+        """The ranks of the texts that match best, of which lower is better, and each place at which one stands."""
         with self._open() as database:
-            return dict(keywords.matches(database, query, limit))
+            ranks = dict(keywords.matches(database, query, limit))
+            return ranks, self._places(database.execute(f"{_PLACES} WHERE text IN {_LISTED}", [json.dumps([*ranks])]))
 
-    def places(self, texts: Collection[int] | None = None) -> list[tuple[int, Place]]:
-        """Each place at which one of these texts stands, or any text."""
-        query = "SELECT text, digest, document, first FROM passages JOIN files ON files.id = file"
+    def places(self) -> list[tuple[int, Place]]:
+        """Every passage, with its text."""
         with self._open() as database:
-            if texts is None:
-                rows = database.execute(query)
-            else:
-                rows = database.execute(f"{query} WHERE text IN {_LISTED}", [json.dumps(list(texts))])
-            return [(text, Place(*place)) for text, *place in rows]
+            return self._places(database.execute(_PLACES))
+
+    def _places(self, rows: sqlite3.Cursor) -> list[tuple[int, Place]]:
+        return [(text, Place(self._digests[file], document, first)) for text, file, document, first in rows]
 
     def spans(self, places: Iterable[Place]) -> list[list[tuple[int, int]]]:
         query = "SELECT spans FROM passages WHERE file = ? AND document = ? AND first = ?"
@@ -107,7 +109,7 @@ class Index:
             FROM passages JOIN files ON files.id = file GROUP BY file, document
         """
         with self._open() as database:
-            return {(file, document): count for file, document, count in database.execute(query)}
+            return {(file, document): total for file, document, total in database.execute(query)}
 
     def vectors(self, model: str) -> dict[int, bytes]:
         with self._open() as database:
@@ -142,10 +144,7 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
             database.executescript(_SCHEMA)
         known = dict(database.execute("SELECT digest, id FROM files"))
         _remove(database, [file for name, file in known.items() if name not in contents])
-        texts = dict(database.execute("SELECT fingerprint, id FROM texts"))
-        for name, documents in contents.items():
-            if name not in known:
-                _add(database, name, documents, texts)
+        _add(database, {name: documents for name, documents in contents.items() if name not in known})
         database.commit()
     draft.replace(path)
 
@@ -159,7 +158,7 @@ def _most_similar(digests: Collection[str]) -> Path | None:
     saving: dict[Path, float] = {}
     for path in sorted(changed, key=changed.__getitem__, reverse=True)[:_RECENT]:
         with suppress(sqlite3.Error), closing(_read_only(path)) as database:
-            files = database.execute("SELECT digest, passages FROM files")
+            files = database.execute("SELECT digest, size FROM files")
             saving[path] = sum(size if name in digests else -size / 4 for name, size in files)
     return max((path for path in saving if saving[path] > 0), key=saving.__getitem__, default=None)
 
@@ -168,22 +167,27 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=60)
 
 
-def _add(database: sqlite3.Connection, name: str, documents: list[Document], texts: dict[bytes, int]) -> None:
-    file = database.execute("INSERT INTO files (digest) VALUES (?)", [name]).lastrowid
-    count = 0
-    for position, document in enumerate(documents):
-        first = 1
-        for spans in passages(document):
-            text = document.text[spans[0][0] : spans[-1][1]]
-            fingerprint = hashlib.blake2b(" ".join(text.casefold().split()).encode(), digest_size=12).digest()
-            if fingerprint not in texts:
-                row = database.execute("INSERT INTO texts (fingerprint) VALUES (?)", [fingerprint]).lastrowid or 0
-                database.execute(keywords.INSERT, (row, keywords.indexed(text)))
-                texts[fingerprint] = row
-            passage = (file, position, first, texts[fingerprint], json.dumps(spans))
-            database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", passage)
-            first, count = first + len(spans), count + 1
-    database.execute("UPDATE files SET passages = ? WHERE id = ?", (count, file))
+def _add(database: sqlite3.Connection, contents: Mapping[str, list[Document]]) -> None:
+    texts: dict[bytes, int] = dict(database.execute("SELECT fingerprint, id FROM texts"))
+    known, unused = len(texts), count(max(texts.values(), default=0) + 1)
+
+    def rows(file: int | None, documents: list[Document]) -> Iterator[tuple[object, ...]]:
+        for position, document in enumerate(documents):
+            first = 1
+            for spans in passages(document):
+                text = document.text[spans[0][0] : spans[-1][1]]
+                fingerprint = hashlib.blake2b(" ".join(text.casefold().split()).encode(), digest_size=12).digest()
+                if fingerprint not in texts:
+                    texts[fingerprint] = next(unused)
+                    database.execute(keywords.INSERT, (texts[fingerprint], keywords.indexed(text)))
+                yield file, position, first, texts[fingerprint], json.dumps(spans)
+                first += len(spans)
+
+    for name, documents in contents.items():
+        size = sum(len(document.text) for document in documents)
+        file = database.execute("INSERT INTO files (digest, size) VALUES (?, ?)", (name, size)).lastrowid
+        database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", rows(file, documents))
+    database.executemany("INSERT INTO texts (fingerprint, id) VALUES (?, ?)", islice(texts.items(), known, None))
 
 
 def _remove(database: sqlite3.Connection, files: list[int]) -> None:

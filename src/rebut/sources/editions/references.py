@@ -47,7 +47,7 @@ class Edition:
 
     @cached_property
     def file(self) -> PurePosixPath:
-        return PurePosixPath(self.source.path.casefold())
+        return PurePosixPath(self.source.path.casefold().replace("#", "/"))
 
     @cached_property
     def title(self) -> list[str]:

@@ -44,10 +44,10 @@ _HEDGED = re.compile(
 
 
 def stated_replacements(corpus: Corpus) -> Iterator[Replacement]:
-    files = [Edition(source) for source in corpus.sources.values() if source.document.id is None]
+    files = [Edition(source) for source in corpus.sources.values() if not source.document.in_corpus]
     statements = ((file, *each) for file in files for each in _statements(corpus, file.source))
     for speaker, evidence, parts in islice(statements, _MOST_STATEMENTS):
-        others = [each for each in files if each.source.digest != speaker.source.digest]
+        others = [each for each in files if each.text != speaker.text]
         for other in Reference(parts.get("old") or parts["new"], speaker).among(others):
             # Where the subject is "it" or is left out, it could be anything, unless the two are plainly editions.
             if parts.get("it") is None or other.is_like(speaker):
