@@ -51,7 +51,7 @@ def set_up() -> None:
         "--constraint",
         "constraints.txt",
         "--editable",
-        ".[local,bedrock,cluster,dev]",
+        ".[local,bedrock,cluster,ocr,dev]",
     )
     stamp.write_text(wanted.hexdigest())
 

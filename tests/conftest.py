@@ -42,6 +42,7 @@ def isolated(request, tmp_path, monkeypatch):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("NO_GCE_CHECK", "true")
     monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("REBUT_OCR", "off")
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path / "home", {"config.toml": "[limits]\nbackoff = 0.01\n"})
     if request.node.get_closest_marker("embedded"):

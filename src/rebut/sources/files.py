@@ -171,7 +171,7 @@ def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Docume
     data = candidate.content.read_bytes() if isinstance(candidate.content, Path) else candidate.content
     if exclusions.holds_private_key(data):
         raise Unreadable("it holds a private key")
-    digest = f"{hashlib.sha256(data).hexdigest()}-{reader.__name__}-{readers.VERSION}"
+    digest = f"{hashlib.sha256(data).hexdigest()}-{readers.version_of(reader)}"
     documents = extracted(digest) or [each for each in reader(data) if each.text.strip()]
     if not documents:
         raise Unreadable("it holds no text")

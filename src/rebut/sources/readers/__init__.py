@@ -11,7 +11,8 @@ from rebut.sources.readers.mail import mailbox_documents, message_documents
 from rebut.sources.readers.markdown import read_markdown
 from rebut.sources.readers.ods import read_ods
 from rebut.sources.readers.odt import read_odt
-from rebut.sources.readers.pdf import read_pdf
+from rebut.sources.readers.pdf import read_image, read_pdf
+from rebut.sources.readers.pdf.extra import IMAGES, has_ocr, ocr_advice
 from rebut.sources.readers.plain import read_code, read_text
 from rebut.sources.readers.pptx import read_pptx
 from rebut.sources.readers.tabular import read_corpus, read_csv
@@ -77,12 +78,22 @@ def reader_for(name: str) -> Reader | None:
     path = PurePath(name.lower())
     if path.suffix in READERS:
         return READERS[path.suffix]
+    if path.suffix in IMAGES:
+        return read_image if has_ocr() else None
     if path.name == "mbox":
         return read_mailbox
     return read_markdown if _PROSE_NAME.fullmatch(path.name) else read_code if _CODE_NAME.fullmatch(path.name) else None
 
 
+def version_of(reader: Reader) -> str:
+    """A file that may hold scans is read again once OCR is installed."""
+    with_ocr = reader in (read_pdf, read_mail, read_mailbox) and has_ocr()
+    return f"{reader.__name__}-{VERSION}{'-ocr' * with_ocr}"
+
+
 def wrong_type(name: str) -> str:
     """Why a file of this name is not read, or nothing if it is."""
+    if name.lower().endswith(IMAGES) and not has_ocr():
+        return f"its type is an image; {ocr_advice()}"
     newer = _SAVE_AS.get(PurePath(name).suffix.lower())
     return "" if reader_for(name) else f"{OTHER_TYPE}; save it as {newer}" if newer else OTHER_TYPE

@@ -1,12 +1,11 @@
 """Plain text, and code, data and logs, which are read a line at a time."""
 
 import re
-from collections.abc import Iterable
 
 from charset_normalizer import from_bytes
 
 from rebut.record.documents import TICKED, UNTICKED, Document
-from rebut.sources.readers.content import Content, Paragraph, compose
+from rebut.sources.readers.content import Content, compose
 from rebut.sources.readers.content import Unreadable as Unreadable
 from rebut.sources.readers.drawn import typed_parts
 from rebut.sources.sentences import LINE_RULES
@@ -41,8 +40,3 @@ def read_code(data: bytes) -> list[Document]:
 
 def with_typed_boxes(text: str) -> str:
     return _TYPED_BOX.sub(lambda match: match[1] + (UNTICKED if match[2] == " " else TICKED), text)
-
-
-def marked(parts: Iterable[tuple[str, str]]) -> Document:
-    """Join (place, text) pairs into a document that has a blank line between them."""
-    return compose(Content([Paragraph(text, place, "paragraph" if text.strip() else "blank") for place, text in parts]))

@@ -1,0 +1,15 @@
+"""PDF files and images. The rest of this folder is imported on first use, since PDFium takes time to load."""
+
+from rebut.record.documents import Document
+
+
+def read_pdf(data: bytes) -> list[Document]:
+    from rebut.sources.readers.pdf.document import read
+
+    return [read(data)]
+
+
+def read_image(data: bytes) -> list[Document]:
+    from rebut.sources.readers.pdf.document import read_pictures
+
+    return [read_pictures(data)]

@@ -1,0 +1,60 @@
+"""Opening a file with PDFium, which only one thread may call at a time."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pypdfium2
+
+from rebut.sources.readers.content import Unreadable
+
+LOCK = threading.RLock()
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    """Hold `LOCK` for each use of the document, so that a long file does not hold up other threads."""
+    try:
+        with LOCK:
+            pdf = pypdfium2.PdfDocument(data)
+            if pdf.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
+                pdf.init_forms()
+        try:
+            yield pdf
+        finally:
+            with LOCK:
+                pdf.close()
+    except pypdfium2.PdfiumError as error:
+        locked = "password" in str(error).lower() or "security" in str(error).lower()
+        reason = "it is encrypted; save a copy without a password" if locked else "it is corrupt, or not a PDF"
+        raise Unreadable(reason) from error
+
+
+@contextmanager
+def page_of(pdf: Any, number: int) -> Iterator[Any]:
+    with LOCK:
+        page = pdf[number - 1]
+        try:
+            yield page
+        finally:
+            page.close()
+
+
+def string(function: Callable[..., int], *arguments: object) -> str:
+    """Call one of the functions that are asked first for a length, then for UTF-16 text."""
+    size = function(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2 + 1))()
+    function(*arguments, buffer, size)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
+
+
+def colour(function: Callable[..., int], *arguments: object) -> tuple[int, ...]:
+    """Red, green, blue and opacity, from 0 to 255. A colour that cannot be told counts as black."""
+    channels = [ctypes.c_uint() for _ in range(4)]
+    return tuple(each.value for each in channels) if function(*arguments, *channels) else (0, 0, 0, 255)
+
+
+def is_white(channels: tuple[int, ...]) -> bool:
+    return min(channels[:3]) > 245 or channels[3] == 0

@@ -1,0 +1,68 @@
+"""Scans and images, with the real OCR models and without them."""
+
+import io
+
+import pypdfium2
+import pytest
+from helpers import write_files
+from pdfs import drawn, lines, paragraph, typeset
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.platypus import Table
+
+from rebut.sources.files import read_paths
+from rebut.sources.readers.content import Unreadable
+from rebut.sources.readers.pdf import extra, ocr, read_image
+
+
+def saved(image, kind="PNG"):
+    image.save(data := io.BytesIO(), kind)
+    return data.getvalue()
+
+
+def test_a_slanted_scan_in_a_pdf_is_read_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.delenv("REBUT_OCR")
+    if not extra.has_ocr():
+        pytest.skip("the `ocr` extra is not installed")
+    monkeypatch.setattr(ocr, "_SIDE", 1_200)  # For speed.
+    table = Table([["Site", "Staff", "Cost"], ["Oak", "", "1,200"], ["Elm", "14", "950"]], colWidths=110)
+    original = typeset([paragraph("The roof is not safe, and the repair costs 48,000.", 12), table], height=260)
+    picture = pypdfium2.PdfDocument(original)[0].render(scale=2).to_pil().rotate(1.5, fillcolor="white")
+
+    def scan(canvas):
+        canvas.setPageSize((595, 260))
+        canvas.drawImage(ImageReader(picture), 0, 0, 595, 260)
+
+    folder = write_files(tmp_path / "in", {"survey.pdf": drawn(lines((72, 700, "Typed.")), scan)})
+    [document] = read_paths([folder]).files[0].documents
+    assert document.text.split("\n\n") == [
+        "Typed.",
+        "The roof is not safe, and the repair costs 48,000.",
+        "Site: Oak; Cost: 1,200",
+        "Site: Elm; Staff: 14; Cost: 950",
+    ]
+    assert [document.locate(document.text.index(word)) for word in ("Typed", "roof")] == [
+        "page 1",
+        "page 2, read by OCR",
+    ]
+
+
+def test_without_the_extra_each_skip_names_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(extra, "_is_installed", lambda: False)
+    contents = {"a.JPG": saved(Image.new("L", (300, 300)), "JPEG"), "b.pdf": drawn(lines()), "c.txt": "Fine."}
+    skipped = read_paths([write_files(tmp_path / "in", contents)]).skipped
+    assert ['pip install ".[ocr]"' in each.reason for each in skipped] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"\x89PNG and then nothing", "corrupt"),
+        (saved(Image.new("L", (32, 32))), "too small"),
+        (saved(Image.new("1", (9_000, 9_000))), "million pixels"),
+    ],
+    ids=["corrupt", "icon", "huge"],
+)
+def test_an_image_that_cannot_be_a_document_is_refused_before_ocr(data, reason):
+    with pytest.raises(Unreadable, match=reason):
+        read_image(data)
