@@ -5,9 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from rebut.case.calculations import equation, verdict
 from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk import bearing, relations, stance
+from rebut.clerk.citations import asides
 from rebut.clerk.reader import Answers, Check, Reading
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import ENTAILED, Pair
@@ -28,13 +30,19 @@ class EncoderReader:
         self._leanings: dict[str, float] = {}  # The survey and the advocates meet many of the same sentences.
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
-        pairs = [(" ".join(stance.plain(each.quote) for each in claim.evidence), claim.text) for claim in claims]
+        pairs = [(self._premise(claim), claim.text) for claim in claims]
 
         async def work() -> list[Check]:
             self._debate.progress("The clerk is checking claims")
             return [_check_from(entailed, denied) for entailed, _, denied in await self._encoders.weigh(pairs)]
 
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
+
+    def _premise(self, claim: Claim) -> str:
+        """The user's words are left out, since an entailment model would take a motion for a fact."""
+        documents = self._debate.corpus.documents if self._debate.corpus else {}
+        worked = [f"{equation(claim.calculation)}.", verdict(claim.calculation)] if claim.calculation else []
+        return " ".join([*asides(claim, documents), *(stance.plain(each.quote) for each in claim.evidence), *worked])
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:

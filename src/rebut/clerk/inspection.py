@@ -1,21 +1,24 @@
-"""The checks on a claim that code can make alone: its citations, quotations and figures."""
+"""The checks on a claim that code can make alone: its citations, quotations, figures and calculation."""
 
 import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rebut.clerk.figures import missing_figures
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import equation
+from rebut.case.calculations import shown as written
+from rebut.clerk.calculations import Sum, figures_of, work_out
+from rebut.clerk.citations import CITED_IN_TEXT, Citations, look_up
+from rebut.clerk.figures import Fault, faults
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.quotes import is_faithful, quotations
 from rebut.engine.spec import Spec
-from rebut.record.blocks import Claim, Evidence, Status
+from rebut.record.blocks import Claim, Status
+from rebut.record.documents import TICKED, UNTICKED
 from rebut.sources.passages import passages
-from rebut.text import shorten
 
-_MOST_FOR_ONE_ID = 8
-_SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
-_CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
+_RESULT = re.compile(r"\{+ ?result ?\}+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,49 +27,74 @@ class Draft:
 
     claim: Claim
     cites: Sequence[str] = ()
+    calculation: Sum | None = None
 
 
 def inspect(draft: Draft, shown: Dossier, library: Library | None, spec: Spec) -> Claim:
     """The claim with its stored text attached, and with a note if code alone can settle it."""
-    if library is None:
-        return _marked(draft.claim, "unverified", "No sources were given.")
-    evidence, unknown = look_up([*draft.cites, *_CITED_IN_TEXT.findall(draft.claim.text)], shown)
-    text = html.unescape(_CITED_IN_TEXT.sub("", draft.claim.text))
-    claim = draft.claim.model_copy(update={"text": text, "evidence": evidence, "note": ""})
-    cited = " ".join(each.quote for each in sorted(evidence, key=lambda each: (each.source, each.start)))
+    citations = Citations(shown, library.documents if library else {}, spec)
+    claim, unknown = draft.claim.model_copy(update={"note": "", "calculation": None}), list[str]()
+    if library:
+        cites = [each for each in draft.cites if each.lower() != "user"]
+        claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], shown)
+        claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
+    failure = _calculate(claim, draft.calculation, citations)
     if unknown:
         return _marked(claim, "unsupported", f"It cites {', '.join(unknown)}, which is not among the sentences given.")
-    if not evidence and (claim.attacks or claim.defends):
+    if library and claim.evidence and all(each.source in library.replaced for each in claim.evidence):
+        return _marked(claim, "unsupported", f"Its source is replaced by {library.replaced[claim.evidence[0].source]}.")
+    if failure:
+        return _marked(claim, "unsupported", f"Its calculation fails. {failure}")
+    if claim.evidence or claim.calculation:
+        if fault := _fault(claim, citations):
+            return _marked(claim, "unsupported", fault)
+    elif library and (claim.attacks or claim.defends):
         return _marked(claim, "unverified", "It is argument only, and cites nothing.")
-    if not evidence:
+    elif library:
         return _marked(claim, "unsupported", "It cites nothing.")
-    if all(each.source in library.replaced for each in evidence):
-        return _marked(claim, "unsupported", f"Its source is replaced by {library.replaced[evidence[0].source]}.")
-    if not all(is_faithful(each, cited) for each in quotations(text)):
-        return _marked(claim, "unsupported", "Its quotation is not in the cited text.")
-    if figures := missing_figures(text, cited):
-        return _marked(claim, "unsupported", f"The cited text does not give {', '.join(figures)}.")
-    return claim
+    return claim if library else _marked(claim, "unverified", "No sources were given.")
 
 
 def cited_sentences(prose: str) -> list[str]:
     """The sentences of a speech that carry sentence ids in brackets, before or after their full stop."""
-    text = re.sub(rf"([.!?。][\"”]?)((?:{_CITED_IN_TEXT.pattern})+)", r"\2\1", prose)
+    text = re.sub(rf"([.!?。][\"”]?)((?:{CITED_IN_TEXT.pattern})+)", r"\2\1", prose)
     found = (text[start:end] for passage in passages(text) for start, end in passage)
-    return [sentence for sentence in found if _CITED_IN_TEXT.search(sentence)]
+    return [sentence for sentence in found if CITED_IN_TEXT.search(sentence)]
 
 
-def look_up(cites: Sequence[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
-    """The cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
-    found: dict[str, Evidence] = {}
-    unknown = []
-    for cite in filter(str.strip, cites):
-        for name in map(str.upper, _SENTENCE_ID.findall(cite)) if _SENTENCE_ID.search(cite) else [cite]:
-            named = {key: each for key, each in shown.sentences.items() if name in (key, key.partition(".")[0])}
-            named = named if len(named) <= _MOST_FOR_ONE_ID else {}
-            found |= named
-            unknown += [] if named else [shorten(name, 40)]
-    return list(found.values()), unknown
+def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> str:
+    """Gives the claim its calculation, the evidence for the inputs, and the result. Returns why not, if it cannot."""
+    failure = "It has none, and so no result." if _RESULT.search(claim.text) else ""
+    if calculation and (calculation.inputs or calculation.expression):
+        try:
+            claim.calculation, evidence = work_out(calculation, citations, claim.evidence)
+            claim.evidence, failure = list({each.id: each for each in (*claim.evidence, *evidence)}.values()), ""
+        except NoValue as error:
+            failure = str(error)
+    result = written(claim.calculation.result) if claim.calculation else "[no result]"
+    claim.text, claim.reasoning = _RESULT.sub(result, claim.text), _RESULT.sub(result, claim.reasoning)
+    return failure
+
+
+def _fault(claim: Claim, citations: Citations) -> str:
+    in_order = sorted(claim.evidence, key=lambda each: (each.source, each.start))
+    texts = [" ".join(each.quote for each in in_order), *citations.user_words]
+    texts += [citations.document(each).title for each in in_order]
+    if not all(any(is_faithful(each, text) for text in texts) for each in quotations(claim.text)):
+        return "Its quotation is not in the cited text."
+    if in_order and all(UNTICKED in each.quote and TICKED not in each.quote for each in in_order):
+        return "" if re.search(r"(?i)tick|check|select|mark", claim.text) else "It cites only a box that is not ticked."
+    cited = [*citations.figures(in_order), *(figures_of(claim.calculation) if claim.calculation else [])]
+    return _explained(faults(claim.text, cited, citations.background(in_order)), claim)
+
+
+def _explained(found: list[Fault], claim: Claim) -> str:
+    said = [f'The cited row gives {e.figure.written} elsewhere, under "{e.column}".' for e in found if e.column]
+    if missing := ", ".join(each.figure.written for each in found if not each.column):
+        if claim.calculation:
+            return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."
+        said.insert(0, f"The cited text does not give {missing}.")
+    return " ".join(said)
 
 
 def _marked(claim: Claim, status: Status, note: str) -> Claim:

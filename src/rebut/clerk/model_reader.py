@@ -1,13 +1,14 @@
 """The clerk's reading, by a language model."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, Self
 
 from pydantic import Field, create_model, model_validator
 
 from rebut.case.question import Question
 from rebut.case.score import Finding
-from rebut.clerk.inspection import look_up
+from rebut.clerk.citations import asides, look_up, user_words
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.reader import Answers, Check, Quotation, Reading
 from rebut.clerk.relations import identical, same_figures
@@ -33,13 +34,14 @@ class Confirmation(Reply):
 class ModelReader:
     def __init__(self, debate: Debate, library: Library, desk: str, role: str) -> None:
         self._library = library
+        self._asides = partial(asides, documents=library.documents, own_words=user_words(debate.spec))
         rules = prompts("clerk_rules", spec=debate.spec)
         self._seat = debate.seat(f"clerk-{desk}", rules, role=role)
         self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role=role)
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         kind = keyed("Checks", [claim.id for claim in claims], Check)
-        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings)
+        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings, asides=self._asides)
         reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
         return [getattr(reply, claim.id) for claim in claims]
 

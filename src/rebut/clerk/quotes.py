@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rebut.text import UNSPACED
@@ -45,6 +45,8 @@ _INSEPARABLE = [
 _QUOTATION = re.compile(
     r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|(?<!\w)[\'‘]((?:[^\'‘’]|[\'’](?=\w))+)[\'’](?!\w)'
 )
+NOT_FOUND = " [quotation not found]"
+_FLAGGED = re.compile(f"(?:{_QUOTATION.pattern}){re.escape(NOT_FOUND)}")
 _OMISSION = re.compile(r"\[?(?:\.\.\.|…)\]?")
 _ENDS_IN_NEGATION = re.compile(r"(?:\b(?:not|no|never|cannot|without|nicht|kein\w*|nie)|n['’]t)\s+\Z", re.IGNORECASE)
 _SHORTEST_QUOTATION = 3  # Words. Fewer in quotation marks are a term or a title.
@@ -79,14 +81,20 @@ def is_faithful(quotation: str, text: str) -> bool:
     return position > 0
 
 
-def flag_misquotations(prose: str, texts: list[str]) -> str:
-    """The prose, with a warning after each quotation that is in none of the texts."""
+def misquotations(prose: str, texts: Sequence[str]) -> list[str]:
+    """The quotations that are in none of the texts. One that a text itself has with a warning does not count there."""
+    if not (quoted := quotations(prose)):
+        return []
+    sound = [_FLAGGED.sub(" | ", text) if NOT_FOUND in text else text for text in texts]
+    return [each for each in quoted if not any(is_faithful(each, text) for text in sound)]
 
-    def flag(match: re.Match[str]) -> str:
-        invented = any(not any(is_faithful(each, text) for text in texts) for each in quotations(match.group()))
-        return match.group() + (" [quotation not found]" if invented else "")
 
-    return _QUOTATION.sub(flag, prose)
+def flag_misquotations(prose: str, texts: Sequence[str]) -> str:
+    """The prose, with one warning after each quotation that is in none of the texts."""
+    return _QUOTATION.sub(
+        lambda match: match.group() + (NOT_FOUND if misquotations(match.group(), texts) else ""),
+        prose.replace(NOT_FOUND, ""),
+    )
 
 
 def _matches(quote: str, text: str) -> Iterator[tuple[int, int]]:
@@ -108,7 +116,7 @@ def _is_boundary(text: str, at: int) -> bool:
     return not any(right.match(text, at) and left.search(text, max(0, at - 40), at) for left, right in _INSEPARABLE)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=8_192)
 def _fold(text: str) -> tuple[str, list[int]]:
     """The text without its forgivable differences, and the offset from which each remaining character came."""
     unwrapped = re.sub("\u00ad\\s+", lambda match: "\u00ad" * len(match.group()), text)

@@ -35,7 +35,7 @@ def _findings(result: Result) -> list[Block]:
     blocks: list[Block] = []
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
-        blocks.append(Text(label="Stopped" if result.status == "stopped" else "Running", text=reason))
+        blocks.append(Text(label="Needs your answer" if result.needs_answer else result.status.title(), text=reason))
     return [*blocks, *_left_out(result.sources), *_shortened(result.memo, result.sources)]
 
 

@@ -1,0 +1,120 @@
+"""Working a calculation out: its result, whether that meets its requirement, and what would turn it."""
+
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import pairwise
+
+from rebut.case.arithmetic import Expression, NoValue
+from rebut.record.calculations import Calculation, Input, Requirement
+
+_COMPARISONS = {
+    "<": (operator.lt, "under"),
+    "<=": (operator.le, "at most"),
+    ">": (operator.gt, "over"),
+    ">=": (operator.ge, "at least"),
+}
+_DOUBLINGS = 30  # How far from its value an input's break-even is looked for.
+_HALVINGS = 60
+
+
+def calculate(label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None) -> Calculation:
+    """Raises `NoValue` if the expression cannot be worked out."""
+    parsed, values = Expression(expression), {each.name: decimal(each.value) for each in inputs}
+    result = parsed.value(values)
+    found = Calculation(label=label, expression=parsed.text, result=float(result), requirement=requirement)
+    found.inputs = [each.model_copy(update={"break_even": None}) for each in inputs]
+    if requirement:
+        limit = decimal(requirement.limit)
+        found.met = _COMPARISONS[requirement.comparison][0](result, limit)
+        for each in found.inputs:
+            each.break_even = _break_even(parsed, values, each.name, limit)
+    found.working = " ".join([f"{equation(found)}.", *_origins(found), *filter(None, [verdict(found)])])
+    return found
+
+
+def what_if(calculation: Calculation, values: Mapping[str, float]) -> Calculation:
+    """The calculation with some inputs changed, by name. Raises `NoValue` for a name that it does not have."""
+    if unknown := values.keys() - {each.name for each in calculation.inputs}:
+        raise NoValue(f"The calculation has no input called {min(unknown)}.")
+    inputs = [
+        Input(name=each.name, value=values[each.name], origin=f"supposed, in place of {shown(each.value)}")
+        if values.get(each.name, each.value) != each.value
+        else each
+        for each in calculation.inputs
+    ]
+    return calculate(calculation.label, calculation.expression, inputs, calculation.requirement)
+
+
+def equation(calculation: Calculation) -> str:
+    """Such as "Cost in £ = rent * 3 = 90 * 3 = 270", with the usual signs."""
+    values = {
+        each.name: f"({shown(each.value)})" if each.value < 0 else shown(each.value) for each in calculation.inputs
+    }
+    filled = re.sub(r"[^\W\d]\w*", lambda name: values.get(name.group(), name.group()), calculation.expression)
+    steps = [calculation.label, calculation.expression, filled, shown(calculation.result)]
+    line = " = ".join(dict.fromkeys(filter(None, steps)))
+    return re.sub(r" ?\* ?", " × ", line.replace("**", "^")).replace("_", " ")
+
+
+def verdict(calculation: Calculation) -> str:
+    """Whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
+    if not (requirement := calculation.requirement):
+        return ""
+    needed = f"{_COMPARISONS[requirement.comparison][1]} {shown(requirement.limit)}"
+    gap = shown(float(margin(calculation)))
+    said = f"It must be {needed}, and {f'is, by {gap}' if calculation.met else f'misses by {gap}'}."
+    turns = [f"{_spaced(e)} were {shown(e.break_even)}" for e in calculation.inputs if e.break_even is not None]
+    return f"{said} It would just reach the limit if {', or if '.join(turns)}." if turns else said
+
+
+def margin(calculation: Calculation) -> Decimal:
+    assert calculation.requirement
+    return abs(decimal(calculation.result) - decimal(calculation.requirement.limit))
+
+
+def decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
+def shown(value: float) -> str:
+    """With grouped thousands, and two decimals or four significant digits, whichever is more."""
+    places = max(2, 3 - decimal(value).adjusted())
+    return f"{value + 0.0:,.{places}f}".rstrip("0").rstrip(".")
+
+
+def _spaced(given: Input) -> str:
+    return given.name.replace("_", " ")
+
+
+def _origins(calculation: Calculation) -> list[str]:
+    listed = "; ".join(f"{_spaced(each)} is {each.origin}" for each in calculation.inputs if each.origin)
+    return [f"Here {listed}."] if listed else []
+
+
+def _break_even(expression: Expression, values: Mapping[str, Decimal], name: str, limit: Decimal) -> float | None:
+    """The nearest value of one input, of the same sign, at which the result equals the limit."""
+
+    def excess(value: Decimal) -> Decimal:
+        return expression.value({**values, name: value}) - limit
+
+    now, roots = values[name], []
+    away = [(now or 1) * Decimal(2) ** n for n in range(1 if now else 0, _DOUBLINGS)]
+    back = [*(now / Decimal(2) ** n for n in range(1, _DOUBLINGS)), Decimal(0)]
+    for path in (away, back):
+        with suppress(NoValue, StopIteration):
+            low, high = next(pair for pair in pairwise([now, *path]) if excess(pair[0]) * excess(pair[1]) <= 0)
+            root = _bisect(excess, low, high)
+            if abs(excess(root)) <= (abs(limit) + abs(excess(now))) / 10**6:  # A jump across the limit is no root.
+                roots.append(root)
+    return float(f"{min(roots, key=lambda root: abs(root - now)):.12g}") if roots else None
+
+
+def _bisect(excess: Callable[[Decimal], Decimal], low: Decimal, high: Decimal) -> Decimal:
+    at_low = excess(low)
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if excess(middle) * at_low > 0 else (low, middle)
+    return high if at_low else low

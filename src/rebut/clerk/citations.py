@@ -1,0 +1,96 @@
+"""What a seat may cite: the sentences that it was shown, what is known of their sources, and the user's own words."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from rebut.clerk.figures import missing_figures
+from rebut.clerk.givens import Given, givens
+from rebut.clerk.library import Dossier
+from rebut.engine.spec import Spec
+from rebut.record.blocks import Claim, Evidence
+from rebut.record.documents import Document
+from rebut.sources.passages import passages
+from rebut.text import shorten
+
+CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
+_SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
+_MOST_FOR_ONE_ID = 8
+_REACH = 600  # Characters before a sentence in which a heading may give its scale or year.
+_SAMPLE = 2_000
+_MOST_ASIDES = 8
+_OWN_WORDS = ("options", "require", "goals", "facts")  # The options of a format that the user writes in words.
+
+
+class Citations:
+    def __init__(self, shown: Dossier, documents: Mapping[str, Document], spec: Spec) -> None:
+        self.shown, self._documents = shown, documents
+        self.user_words = user_words(spec)
+        self.user_figures = [each for text in self.user_words for each in givens(text)]
+
+    def document(self, evidence: Evidence) -> Document:
+        return self._documents.get(evidence.source) or Document("")
+
+    def figures(self, evidence: Iterable[Evidence]) -> list[Given]:
+        return [each for e in evidence for each in givens(e.quote, self._before(e), self.document(e).text[:_SAMPLE])]
+
+    def background(self, evidence: Sequence[Evidence]) -> list[Given]:
+        """The figures in the user's words and in the names of these sources. A heading may also lend its year."""
+        found = list(self.user_figures)
+        for each in evidence:
+            document = self.document(each)
+            found += labels(f"{file_name(each)} | {document.date} | {each.location}")
+            found += givens(document.title)
+            if not any(given.figure.is_year for given in givens(each.quote)):
+                found += [given for given in givens(self._before(each)) if given.figure.is_year]
+        return found
+
+    def _before(self, evidence: Evidence) -> str:
+        document = self.document(evidence)
+        tables = (each.rows for each in document.tables if each.rows[0].start <= evidence.start < each.rows[-1].end)
+        start = next((rows[0].start for rows in tables), evidence.start)
+        return document.text[max(0, start - _REACH) : start]
+
+
+def look_up(cites: Iterable[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
+    """The cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
+    found: dict[str, Evidence] = {}
+    unknown = []
+    for cite in filter(str.strip, cites):
+        for name in map(str.upper, _SENTENCE_ID.findall(cite)) if _SENTENCE_ID.search(cite) else [cite]:
+            named = {key: each for key, each in shown.sentences.items() if name in (key, key.partition(".")[0])}
+            named = named if len(named) <= _MOST_FOR_ONE_ID else {}
+            found |= named
+            unknown += [] if named else [shorten(name, 40)]
+    return list(found.values()), unknown
+
+
+def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[str] = ()) -> list[str]:
+    """What a reader of the claim must know besides its cited sentences, if it has figures that those do not give."""
+    if not (beyond := missing_figures(claim.text, " ".join(each.quote for each in claim.evidence))):
+        return []
+    told = []
+    for each in claim.evidence:
+        document = documents.get(each.source) or Document("")
+        facts = [file_name(each), document.title and f'"{document.title}"', document.date and f"dated {document.date}"]
+        told.append(f"This is from {', '.join(filter(None, facts))}.")
+    for text in own_words:
+        said = (text[start:end] for passage in passages(text) for start, end in passage)
+        told += [f"The user wrote: {e}" for e in said if any(not missing_figures(figure, e) for figure in beyond)]
+    return list(dict.fromkeys(told))[:_MOST_ASIDES]
+
+
+def labels(name: str) -> list[Given]:
+    """The figures in a path or a date. They name things, and so give no amount."""
+    return [Given(replace(each.figure, kind="label")) for each in givens(name.replace("_", " "))]
+
+
+def user_words(spec: Spec) -> list[str]:
+    listed = (each for name in _OWN_WORDS if isinstance(given := spec.options.get(name), list) for each in given)
+    return [text for text in (spec.question, spec.context, *listed) if text and isinstance(text, str)]
+
+
+def file_name(evidence: Evidence) -> str:
+    """Its address, its path within the user's folder, or else its file's name."""
+    source = evidence.source
+    return source if source.startswith(("http://", "https://")) else evidence.path or re.split(r"[/\\]", source)[-1]

@@ -1,0 +1,227 @@
+"""Finding the figures in a text, in digits or in English words, with every value that each may have."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import Literal
+
+from rebut.text import UNSPACED, looks_english, words
+
+# A `label` is part of a name or date, such as the 3 of Q3. A `count` stands before a plural noun.
+Kind = Literal["plain", "label", "count", "money", "percent", "months", "minutes"]
+
+SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "万": 10**4,
+    "萬": 10**4,
+    "亿": 10**8,
+    "億": 10**8,
+    "千": 10**3,
+    **dict.fromkeys(["thousand", "thousands", "tausend", "tsd"], 10**3),
+    **dict.fromkeys(["lakh", "lakhs"], 10**5),
+    **dict.fromkeys(["million", "millions", "millionen", "millones", "milioni", "mio", "mn", "mln"], 10**6),
+    **dict.fromkeys(["crore", "crores"], 10**7),
+    **dict.fromkeys(["billion", "billions", "bn", "milliard", "milliards", "milliarde", "milliarden", "mrd"], 10**9),
+    **dict.fromkeys(["trillion", "tn"], 10**12),
+}
+LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}  # Except in money, these may also be units.
+CURRENCY = r"[$€£¥₹₩₽₺₪]|(?<![a-z])(?:usd|eur|gbp|chf|jpy|cny|rmb|inr|aud|cad|sek|nok|dkk|rs\.?)(?![a-z])"
+DURATIONS: dict[str, tuple[Kind, int]] = {
+    "decade": ("months", 120),
+    "year": ("months", 12),
+    "month": ("months", 1),
+    "week": ("minutes", 10_080),
+    "day": ("minutes", 1_440),
+    "hour": ("minutes", 60),
+    "minute": ("minutes", 1),
+}
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+
+_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_WORDS)})\b"
+_BIG = r"(?:hundred|thousand|million|billion|trillion|dozen)\b"
+_SPELT = rf"(?:{_BELOW_100}|a(?= {_BIG}))(?:(?: {_BIG})+(?: (?:and )?{_BELOW_100})?)*(?: and a half(?: {_BIG})?)?"
+_FIGURE = re.compile(
+    rf"(?P<sign>(?<![\w%)])[-−–])?(?P<currency>(?:{CURRENCY}) ?)?(?P<late_sign>(?<=[$€£¥₹])[-−])?"
+    r"(?:(?P<digits>\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,'’]\d+)*|(?<![\w.])\.\d+)"
+    r"(?:(?:e| ?[x×*] ?10\^)(?P<power>[-+−]?\d\d?)(?![\w.]\w))?"
+    rf"(?:[- ]?(?P<scale>{'|'.join([*SCALES, *LETTERS])})(?![a-z]))?"
+    rf"|\b(?P<parts>{_BELOW_100}|a)[- ](?P<part>{'|'.join(_PARTS)})s?(?= of\b|[.,;]|$)"
+    rf"|\b(?P<spelt>{_SPELT}))"
+    r"(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|pct\b|pp\b|prozent\b))?"
+)
+_MONEY_AFTER = re.compile(rf" ?(?:(?:{CURRENCY})(?! ?\d)|(?:dollars?|euros?)\b)")
+_NOUN = re.compile(r"[- ]([a-z]+)")
+_RANGE = re.compile(r" ?(?:[-–]|to|and|or|bis) ?")
+_NEGATIVE_BRACKET = re.compile(r"(?:^|[:$€£¥|] ?|\b(?:was|were|is|are|of|at|to) )\(\Z")
+_ENGLISH = frozenset(words("the of and is are were at to for with by from has have it its"))
+_NOT_PLURAL = frozenset(words("as is was has its this thus plus less across versus vs points"))
+_OTHER_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "．": ".", "％": "%", "＄": "$", "￥": "¥", "－": "-"}
+_NUMBERS = ("digits", "parts", "spelt")  # The groups of which one holds the number.
+_LONGEST = 40  # Characters. A longer run of digits is no quantity.
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`step` is what its last digit is worth. `start` and `end` bound it, and `written` leaves out a percent sign."""
+
+    written: str
+    start: int
+    end: int
+    values: tuple[Decimal, ...]
+    step: Decimal = Decimal(1)
+    kind: Kind = "plain"
+    noun: str = ""  # The word that follows it, in the singular.
+    spelt: bool = False
+    scaled: bool = False
+
+    @property
+    def is_year(self) -> bool:
+        return self.kind in ("plain", "label", "count") and bool(re.fullmatch(r"(?:1[89]|20)\d\d", self.written))
+
+    def times(self, factor: int | Decimal) -> "Figure":
+        factor = Decimal(factor)
+        return replace(self, values=tuple(each * factor for each in self.values), step=self.step * abs(factor))
+
+
+def find_figures(text: str, within: str = "") -> list[Figure]:
+    """`within` is a sample of the text's document, which tells how to read 1.125 if the text itself cannot."""
+    plain = fold(text)
+    either = ("." in plain or "," in plain) and _may_group_with_dots(plain, within)
+    found = [each for match in _FIGURE.finditer(plain) for each in _read(match, either=either)]
+    for n, (low, high) in enumerate(pairwise(found)):
+        if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
+            found[n] = _lower_end(low, high, plain)
+    return found
+
+
+def fold(text: str) -> str:
+    """In lower case, with plain spaces and the digits of every script as ASCII. Each character keeps its place."""
+    return re.sub(r"[^ -~]", lambda match: _plain(match.group()), text).lower()
+
+
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    if character.isspace():
+        return "\n" if character == "\n" else " "
+    return _OTHER_SIGNS.get(character, character.lower()[0])
+
+
+def _may_group_with_dots(text: str, within: str) -> bool:
+    if not re.search(r"\d[.,]\d{3}", text) or _ENGLISH & set(words(text)) or re.search(f"[{UNSPACED}]", text):
+        return False
+    sample = f"{text} {within}"
+    continental = re.search(r"\d\.\d{3}(?:\.\d{3}|,\d)|(?<![\d,])\d+,\d\d?(?![\d,])", sample)
+    return bool(continental) or not looks_english(sample) or not (looks_english(text) or within)
+
+
+def _read(match: re.Match[str], *, either: bool) -> Iterator[Figure]:
+    text, digits = match.string, match["digits"]
+    start = match.start("sign") if match["sign"] else match.start(next(k for k in _NUMBERS if match[k]))
+    written = text[start : match.start("percent") if match["percent"] else match.end()]
+    kind, noun = _kind(match)
+    figure = Figure(written, start, match.end(), (), kind=kind, noun=noun, spelt=not digits)
+    if match["parts"]:
+        share = Decimal(_WORDS.get(match["parts"], 1)) / _PARTS[match["part"]]
+        yield replace(figure, values=(100 * share,), step=Decimal(4), kind="percent")
+    elif not digits:
+        value, step = _spelt(match["spelt"])
+        yield replace(figure, values=(value,), step=step, scaled=step > 1)
+    elif len(digits) > _LONGEST:
+        return
+    elif values := _values(digits, either=either):
+        step = Decimal(1).scaleb(int(values[0].as_tuple().exponent))
+        yield _signed(_scaled(replace(figure, values=values, step=step), match), match)
+    else:  # A version, a date or a list.
+        for part in re.finditer(r"\d+", digits):
+            span = match.start("digits") + part.start(), match.start("digits") + part.end()
+            yield Figure(part.group(), *span, (Decimal(part.group()),), kind="label" if kind == "label" else "plain")
+
+
+def _kind(match: re.Match[str]) -> tuple[Kind, str]:
+    text, end = match.string, match.end()
+    following = found[1] if (found := _NOUN.match(text, end)) else ""
+    noun = following.removesuffix("s")
+    if match["percent"]:
+        return "percent", noun
+    if match["currency"] or _MONEY_AFTER.match(text, end):
+        return "money", noun
+    if match["digits"] and re.match(r"[a-z_]", text[max(0, match.start() - 1) : match.start()]):
+        return "label", noun
+    if noun in DURATIONS:
+        return DURATIONS[noun][0], noun
+    plural = following in ("staff", "people") or (following.endswith("s") and following not in _NOT_PLURAL)
+    return "count" if plural else "plain", noun
+
+
+def _values(digits: str, *, either: bool) -> tuple[Decimal, ...]:
+    """One number's readings. With `either`, a lone dot or comma before three digits may group or may not."""
+    digits = re.sub(r"['’ ]", "", digits)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        grouped, decimal = Decimal(re.sub(r"\D", "", digits)), Decimal(digits.replace(",", "."))
+        return (grouped, decimal) if either else (grouped,) if "," in digits else (decimal,)
+    if re.fullmatch(r"[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?", digits):
+        return (Decimal(digits.replace(",", "")),)
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
+        return (Decimal(digits.replace(".", "").replace(",", ".")),)
+    return (Decimal(digits.replace(",", ".")),) if re.fullmatch(r"\d*[.,]?\d+", digits) else ()
+
+
+def _spelt(phrase: str) -> tuple[Decimal, Decimal]:
+    """Its value, and the worth of its last word."""
+    total, part, step = Decimal(0), Decimal(0), 1
+    for word in re.split(r"[- ]", phrase.replace("and a half", "half")):
+        step = SCALES.get(word, 1)
+        if step >= 1_000:
+            total, part = total + (part or 1) * step, Decimal(0)
+        elif step > 1:
+            part = max(part, Decimal(1)) * step
+        else:
+            part += Decimal("0.5") if word == "half" else _WORDS.get(word, 0)
+    return total + part, Decimal(step) / (10 if "half" in phrase else 1)
+
+
+def _scaled(figure: Figure, match: re.Match[str]) -> Figure:
+    if match["power"] and figure.kind != "label":
+        figure = figure.times(Decimal(10) ** int(match["power"].replace("−", "-")))
+    if not (scale := match["scale"]):
+        return figure
+    scaled = replace(figure.times((SCALES | LETTERS)[scale]), scaled=True)
+    return (
+        scaled if scale in SCALES or figure.kind == "money" else replace(scaled, values=scaled.values + figure.values)
+    )
+
+
+def _signed(figure: Figure, match: re.Match[str]) -> Figure:
+    """Accounts put a loss in brackets. After a noun, brackets may only hold an aside."""
+    text, negative = match.string, figure.times(-1)
+    if match["sign"] or match["late_sign"]:
+        return negative
+    if not (text.endswith("(", 0, match.start()) and text.startswith(")", match.end())):
+        return figure
+    if _NEGATIVE_BRACKET.search(text[max(0, match.start() - 8) : match.start()]) and not figure.is_year:
+        return negative
+    return replace(figure, values=figure.values + negative.values)
+
+
+def _lower_end(low: Figure, high: Figure, text: str) -> Figure:
+    """In "40 to 80 million" and "2 or 3 years", the first figure may share the scale and unit of the second."""
+    scale = re.search(rf"(?:{'|'.join([*SCALES, *LETTERS])})$", high.written) if high.scaled else None
+    if scale:
+        return replace(low, values=low.values + low.times((SCALES | LETTERS)[scale.group()]).values)
+    shares = (
+        low.kind == "plain"
+        and high.kind in ("months", "minutes", "percent")
+        and "and" not in text[low.end : high.start]
+    )
+    return replace(low, kind=high.kind, noun=high.noun) if shares and low.values[0] < high.values[0] else low
