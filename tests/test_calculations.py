@@ -162,7 +162,7 @@ class Verdict(authoring.Reply):
 def test_a_seat_is_asked_once_more_and_then_marked(play, server, second, shown):
     async def work(debate, clerk, dossier, cite):
         prompt = authoring.Prompts().inline("rule", "Rule.")
-        known = Known.to_reader_of(dossier, clerk.library, debate.spec)
+        known = Known.to_reader_of(dossier, clerk.library, debate)
         return await ask_traced(debate.seat("judge", prompt), prompt, Verdict, known, prose=["reasons"], tokens=99)
 
     def reply(request):

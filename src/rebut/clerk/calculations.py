@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.calculations import calculate, decimal, margin, shown
-from rebut.clerk.citations import Citations, file_name, look_up
+from rebut.clerk.citations import Citations, look_up, source_path
 from rebut.clerk.columns import aggregate
 from rebut.clerk.figures import faults, gives
 from rebut.clerk.givens import Given
@@ -103,5 +103,5 @@ def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evi
     said = f"{term.column or name.replace('_', ' ')}: {abs(decimal(term.value)):f}"
     if wrong := next((each.column for each in faults(said, known) if each.column), ""):
         raise NoValue(f'{shown(term.value)} stands under "{wrong}", so it is not {name}.')
-    origin = f"from {file_name(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
+    origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
     return Input(name=name, value=term.value, origin=origin, cites=[each.id for each in sentences]), sentences

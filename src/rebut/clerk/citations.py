@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from rebut.case.entries import Framed
 from rebut.clerk.figures import missing_figures
 from rebut.clerk.givens import Given, givens
-from rebut.clerk.library import Dossier
-from rebut.engine.spec import Spec
+from rebut.clerk.library import Dossier, Library
+from rebut.engine.debate import Debate
 from rebut.record.blocks import Claim, Evidence
-from rebut.record.documents import Document
+from rebut.record.documents import Document, file_name
 from rebut.sources.passages import passages
 from rebut.text import shorten
 
@@ -19,13 +20,13 @@ _MOST_FOR_ONE_ID = 8
 _REACH = 600  # Characters before a sentence in which a heading may give its scale or year.
 _SAMPLE = 2_000
 _MOST_ASIDES = 8
-_OWN_WORDS = ("options", "require", "goals", "facts")  # The options of a format that the user writes in words.
 
 
 class Citations:
-    def __init__(self, shown: Dossier, documents: Mapping[str, Document], spec: Spec) -> None:
-        self.shown, self._documents = shown, documents
-        self.user_words = user_words(spec)
+    def __init__(self, shown: Dossier, library: Library | None, debate: Debate) -> None:
+        self.shown = shown
+        self._documents: Mapping[str, Document] = library.documents if library else {}
+        self.user_words = user_words(debate)
         self.user_figures = [each for text in self.user_words for each in givens(text)]
 
     def document(self, evidence: Evidence) -> Document:
@@ -39,7 +40,7 @@ class Citations:
         found = list(self.user_figures)
         for each in evidence:
             document = self.document(each)
-            found += labels(f"{file_name(each)} | {document.date} | {each.location}")
+            found += labels(f"{source_path(each)} | {document.date} | {each.location}")
             found += givens(document.title)
             if not any(given.figure.is_year for given in givens(each.quote)):
                 found += [given for given in givens(self._before(each)) if given.figure.is_year]
@@ -72,7 +73,11 @@ def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[
     told = []
     for each in claim.evidence:
         document = documents.get(each.source) or Document("")
-        facts = [file_name(each), document.title and f'"{document.title}"', document.date and f"dated {document.date}"]
+        facts = [
+            source_path(each),
+            document.title and f'"{document.title}"',
+            document.date and f"dated {document.date}",
+        ]
         told.append(f"This is from {', '.join(filter(None, facts))}.")
     for text in own_words:
         said = (text[start:end] for passage in passages(text) for start, end in passage)
@@ -85,12 +90,12 @@ def labels(name: str) -> list[Given]:
     return [Given(replace(each.figure, kind="label")) for each in givens(name.replace("_", " "))]
 
 
-def user_words(spec: Spec) -> list[str]:
-    listed = (each for name in _OWN_WORDS if isinstance(given := spec.options.get(name), list) for each in given)
-    return [text for text in (spec.question, spec.context, *listed) if text and isinstance(text, str)]
+def user_words(debate: Debate) -> list[str]:
+    """The question and its context, and the options and criteria with which it was framed."""
+    framed = debate.case.last(Framed)
+    named = [*(e.text for e in framed.question.options), *(e.text for e in framed.question.criteria)] if framed else []
+    return [text for text in (debate.spec.question, debate.spec.context, *named) if text]
 
 
-def file_name(evidence: Evidence) -> str:
-    """Its address, its path within the user's folder, or else its file's name."""
-    source = evidence.source
-    return source if source.startswith(("http://", "https://")) else evidence.path or re.split(r"[/\\]", source)[-1]
+def source_path(evidence: Evidence) -> str:
+    return evidence.path or file_name(evidence.source)

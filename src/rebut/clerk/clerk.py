@@ -35,7 +35,7 @@ class Clerk:
 
     async def check(self, drafts: Sequence[Draft], shown: Dossier, desk: str) -> list[Claim]:
         """Code goes first: the citations, quotations and figures. Only what passes is read for its meaning."""
-        claims = [inspect(draft, shown, self.library, self._debate.spec) for draft in drafts]
+        claims = [inspect(draft, shown, self.library, self._debate) for draft in drafts]
         if self.library is None:
             return claims
         unread = [claim for claim in claims if not claim.note]

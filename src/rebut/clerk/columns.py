@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import shown
-from rebut.clerk.citations import file_name
+from rebut.clerk.citations import source_path
 from rebut.clerk.givens import cell_scale
 from rebut.clerk.numerals import find_figures
 from rebut.record.blocks import Evidence
@@ -32,7 +32,7 @@ def aggregate(take: str, column: str, where: str, cited: Evidence, document: Doc
     index = _index(table, column) if column or take != "count" else None
     rows = rows if index is None else [each for each in rows if kind_of(each.cells[index]) != "empty"]
     scope = counted(len(rows), "row") + (f" with “{where}”" if where else "") + (", without totals," if totals else "")
-    scope += f" of “{table.caption}” in {file_name(cited)}" if table.caption else f" of {file_name(cited)}"
+    scope += f" of “{table.caption}” in {source_path(cited)}" if table.caption else f" of {source_path(cited)}"
     if take == "count" or index is None:
         return Decimal(len(rows)), f"the count of {scope}"
     if not rows:

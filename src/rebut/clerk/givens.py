@@ -74,7 +74,9 @@ def cell_scale(column: str, label: str, caption: str, before: str) -> tuple[int,
 
 
 def stems(text: str) -> frozenset[str]:
-    return frozenset(re.sub(r"(?<=[a-z]{3})(?:ings?|e[ds]?|s)$", "", word)[:5] for word in words(text) if word not in _UNITS)
+    return frozenset(
+        re.sub(r"(?<=[a-z]{3})(?:ings?|e[ds]?|s)$", "", word)[:5] for word in words(text) if word not in _UNITS
+    )
 
 
 def _in_row(text: str, found: list[Figure], before: str) -> list[Given]:

@@ -13,7 +13,7 @@ from rebut.clerk.citations import CITED_IN_TEXT, Citations, look_up
 from rebut.clerk.figures import Fault, faults
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.quotes import is_faithful, quotations
-from rebut.engine.spec import Spec
+from rebut.engine.debate import Debate
 from rebut.record.blocks import Claim, Status
 from rebut.record.documents import TICKED, UNTICKED
 from rebut.sources.passages import passages
@@ -30,9 +30,9 @@ class Draft:
     calculation: Sum | None = None
 
 
-def inspect(draft: Draft, shown: Dossier, library: Library | None, spec: Spec) -> Claim:
+def inspect(draft: Draft, shown: Dossier, library: Library | None, debate: Debate) -> Claim:
     """The claim with its stored text attached, and with a note if code alone can settle it."""
-    citations = Citations(shown, library.documents if library else {}, spec)
+    citations = Citations(shown, library, debate)
     claim, unknown = draft.claim.model_copy(update={"note": "", "calculation": None}), list[str]()
     if library:
         cites = [each for each in draft.cites if each.lower() != "user"]

@@ -34,14 +34,15 @@ class Confirmation(Reply):
 class ModelReader:
     def __init__(self, debate: Debate, library: Library, desk: str, role: str) -> None:
         self._library = library
-        self._asides = partial(asides, documents=library.documents, own_words=user_words(debate.spec))
+        self._debate = debate
         rules = prompts("clerk_rules", spec=debate.spec)
         self._seat = debate.seat(f"clerk-{desk}", rules, role=role)
         self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role=role)
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         kind = keyed("Checks", [claim.id for claim in claims], Check)
-        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings, asides=self._asides)
+        known = partial(asides, documents=self._library.documents, own_words=user_words(self._debate))
+        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings, asides=known)
         reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
         return [getattr(reply, claim.id) for claim in claims]
 

@@ -11,15 +11,15 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel
 
 from rebut.clerk.calculations import figures_of
-from rebut.clerk.citations import CITED_IN_TEXT, Citations, file_name, labels
+from rebut.clerk.citations import CITED_IN_TEXT, Citations, labels, source_path
 from rebut.clerk.figures import untraced
 from rebut.clerk.givens import Given, givens
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.numerals import Figure
 from rebut.clerk.quotes import flag_misquotations, misquotations
 from rebut.engine.calls import CallFailed
+from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
-from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt, Prompts, Trim
 from rebut.record.blocks import Claim
 
@@ -42,14 +42,19 @@ class Known:
         self._texts += [each.text for each in claims if each.status == "supported"]
         self._said = [*said, *(text for each in claims if not each.failed for text in (each.text, each.reasoning))]
         self._given = [each for claim in claims if claim.calculation for each in figures_of(claim.calculation)]
-        self._given += [each for claim in claims for cited in claim.evidence for each in labels(file_name(cited))]
+        self._given += [each for claim in claims for cited in claim.evidence for each in labels(source_path(cited))]
 
     @classmethod
     def to_reader_of(
-        cls, shown: Dossier, library: Library | None, spec: Spec, claims: Iterable[Claim] = (), said: Iterable[str] = ()
+        cls,
+        shown: Dossier,
+        library: Library | None,
+        debate: Debate,
+        claims: Iterable[Claim] = (),
+        said: Iterable[str] = (),
     ) -> Self:
         """With the user's words and all that a seat was shown, including its sources' names, dates and scales."""
-        citations = Citations(shown, library.documents if library else {}, spec)
+        citations = Citations(shown, library, debate)
         sources = list({each.source: each for each in shown.sentences.values()}.values())
         known = cls([*citations.user_words, *(citations.document(each).title for each in sources)], claims, said=said)
         known._said += shown.texts()

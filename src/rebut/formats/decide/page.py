@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rebut.case.calculations import equation, verdict
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
 from rebut.formats.decide.types import Decision
@@ -70,8 +71,8 @@ class Page:
     def blocks(self) -> Iterator[Block]:
         decision = self._decision
         if decision.changes:
-            verdict, *rest = (each.text for each in decision.changes)
-            yield from (Heading(text="What changed"), Text(text=self._cut(verdict)))
+            first, *rest = (each.text for each in decision.changes)
+            yield from (Heading(text="What changed"), Text(text=self._cut(first)))
             yield from self._items(rest, extra=2)
             yield Heading(text="The answer now")
         if decision.answer:
@@ -118,7 +119,8 @@ class Page:
         distinct.sort(key=lambda each: not (each.calculation and each.calculation.met is False))
         for claim in distinct[: self._detail.sums]:
             assert claim.calculation
-            yield Text(label="Working", text=claim.calculation.working, evidence=claim.evidence[:_NOTES])
+            working = f"{equation(claim.calculation)}. {verdict(claim.calculation)}".strip()
+            yield Text(label="Working", text=working, evidence=claim.evidence[:_NOTES])
 
     def _weak_footing(self) -> Iterator[str]:
         stability = self._decision.stability

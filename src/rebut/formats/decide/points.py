@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rebut.case.question import Question
 from rebut.clerk.arguing import Point
+from rebut.clerk.calculations import Sum
 from rebut.clerk.inspection import Draft
 from rebut.record.blocks import Claim
 
@@ -13,6 +14,7 @@ from rebut.record.blocks import Claim
 class ArguedPoint(Point):
     option: str | None = Field(default=None, description="The id of the option that the fact is about.")
     criterion: str | None = Field(default=None, description="The id of the requirement or goal that it bears on.")
+    calculation: Sum | None = None
 
 
 def as_draft(point: ArguedPoint, question: Question, **fields: Any) -> Draft:
@@ -26,4 +28,4 @@ def as_draft(point: ArguedPoint, question: Question, **fields: Any) -> Draft:
         criterion=criteria.get((point.criterion or "").casefold()),
         **fields,
     )
-    return Draft(claim, point.cites)
+    return Draft(claim, point.cites, point.calculation)
