@@ -1,7 +1,7 @@
 """Jobs of many runs, and what any job would cost."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack, cast
@@ -61,9 +61,14 @@ async def worker_async(
         await serve(opened, temporal, debates=debates or _DEBATES_AT_ONCE, concurrency=concurrency, keys=keys)
 
 
-async def rate_async(file: PathLike, *, regularisation: float | None = None) -> Leaderboard:
-    """Rate a CSV or JSON Lines file of pairwise results, or recompute a tournament from its JSON export."""
-    return await in_thread(lambda: rate_file(Path(file).expanduser(), regularisation))
+async def rate_async(
+    file: PathLike, *, regularisation: float | None = None, columns: Sequence[str] | str | None = None
+) -> Leaderboard:
+    """Rate a CSV or JSON Lines file of pairwise results, or recompute a tournament from its JSON export.
+
+    `columns` names those of the first model, the second and the winner, if the file has its own.
+    """
+    return await in_thread(lambda: rate_file(Path(file).expanduser(), regularisation, columns))
 
 
 async def estimate_async(

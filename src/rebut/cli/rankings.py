@@ -75,6 +75,9 @@ def compare(
 def rate(
     file: Annotated[Path, Argument(metavar="FILE", help="Pairwise CSV or JSON Lines, or a tournament's JSON export.")],
     regularisation: Annotated[float | None, Option(metavar="X", help="0 turns it off. Default: 0.2.")] = None,
+    columns: Annotated[
+        str | None, Option(metavar="A,B,WINNER", help="The file's own names for the three columns.")
+    ] = None,
     output: OutputFile = None,
     table: TableName = "ratings",
     as_json: AsJson = False,
@@ -84,7 +87,7 @@ def rate(
     from rebut.cli import output as show
     from rebut.studies.exports import export_leaderboard
 
-    board = api.rate(file, regularisation=regularisation)
+    board = api.rate(file, regularisation=regularisation, columns=columns)
     if output:
         show.write(export_leaderboard(board, output.suffix[1:].lower(), table), output)
     show.print_leaderboard(board, as_json=as_json)

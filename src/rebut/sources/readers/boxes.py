@@ -65,8 +65,10 @@ def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list
                 block.caption = ", ".join(filter(None, [caption, label, block.caption]))
             if isinstance(block, Grid) or block.kind == "note":
                 after.append(block)
-    labelled = all(line[0].header and _text(line[0]) and not line[1].header for line in lines if len(line) == 2)
-    is_form = max(map(len, lines), default=0) == 2 and labelled
+    pairs = [[box.header or box.bold for box in line] for line in lines if len(line) > 1 and _text(line[1])]
+    is_form = (
+        bool(pairs) and all(each == [True, False] for each in pairs) and all(_text(line[0]) for line in lines if line)
+    )
     return [Grid(rows, caption, is_form), *after]
 
 
@@ -90,6 +92,26 @@ def placed(blocks: list[Block]) -> list[Part]:
         pieces = dict.fromkeys(_bare(each) for each in [name, *(each for each in units if each not in name)])
         parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
     return parts
+
+
+def rejoined(blocks: list[Block]) -> list[Block]:
+    """A sentence that was broken by pressing Enter, as in text pasted from a PDF, is made one again."""
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Paragraph) and not block.text:
+            continue
+        last = found[-1] if found else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
+            last.text += f" {block.text}"
+        else:
+            found.append(block)
+    return found
+
+
+def _runs_on(first: Paragraph, second: Paragraph) -> bool:
+    unfinished = len(first.text) > 30 and (first.text[-1].isalnum() or first.text[-1] == ",")
+    continues = second.kind == "paragraph" and bool(re.match(r"[a-z]+[ ,]|[a-z]{4}", second.text))
+    return first.kind in ("paragraph", "item") and unfinished and continues
 
 
 def _beside(blocks: list[Block]) -> list[Paragraph]:

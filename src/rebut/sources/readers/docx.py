@@ -6,7 +6,7 @@ from typing import Any
 
 from rebut.record.documents import Document
 from rebut.sources.readers import inline
-from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, table
+from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, rejoined, table
 from rebut.sources.readers.content import Content, Paragraph, compose
 from rebut.sources.readers.drawings import CHARTS, graphic
 from rebut.sources.readers.maths import equation
@@ -62,7 +62,7 @@ class _Word:
         if root.tag != "document":
             raise KeyError(root.tag)
         blocks = self._blocks(root[-1], 0) if len(root) else []
-        self._content.parts = placed(blocks) + placed(self._margins(root))
+        self._content.parts = placed(rejoined(blocks)) + placed(self._margins(root))
         return self._content
 
     def _part(self, kind: str) -> Any:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from rebut.sources.readers.content import Cell, Merged, Paragraph, Part, Row, Table
-from rebut.sources.readers.values import Kind, kind_of
+from rebut.sources.readers.values import Kind, is_column_word, kind_of
 
 _SAMPLE = 30  # Rows that show what a column holds.
 _MAX_HEADER_ROWS = 4
@@ -24,11 +24,13 @@ def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> li
     parts: list[Part] = []
     start = 0
     while start < len(grid.rows):
-        top = grid.after_titles(start)
-        titles = [Paragraph(" ".join(_filled(row)), row.location, "heading") for row in grid.rows[start:top]]
+        first, top = start, grid.after_titles(start)
+        titles = [Paragraph(" ".join(_filled(row)), row.location, "heading") for row in grid.rows[first:top]]
         body = top + grid.header_size(top)
         start = grid.end_of_table(top, body)
-        short = [each.text for each in titles if len(each.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
+        # Below another table, only the last group of lines is a title. The rest are that table's notes.
+        own = titles[grid.last_gap(first, top) - first :] if first else titles
+        short = [each.text for each in own if len(each.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
         name = ", ".join(dict.fromkeys(filter(None, [caption, *short])))
         parts += [*titles, *_sections(name, grid.rows[top:body], grid.rows[body:start])]
     return parts
@@ -46,11 +48,15 @@ class _Grid:
         if len(self._gaps) >= len(self.rows) - 1 > 2:  # Double spacing separates nothing.
             self._gaps = set()
 
+    def last_gap(self, start: int, end: int) -> int:
+        return next((n for n in range(end - 1, start, -1) if n in self._gaps), start)
+
     def after_titles(self, start: int) -> int:
         """A title is a row with one value, above wider ones."""
         for n in range(start, len(self.rows)):
             row = self.rows[n]
-            if not _is_label(row) and not self._is_preamble(n):
+            centred = len(_filled(row)) == 1 and n + 1 in self._gaps
+            if not (_is_label(row) or centred or self._is_preamble(n)):
                 return n
             if row.header and Merged.LEFT not in row.cells[-1:]:
                 return n
@@ -97,14 +103,15 @@ class _Grid:
         years = [int(texts[c]) for c in periods if texts[c].isdigit()]
         if len(years) > 2 and any(abs(a - b) > 25 for a, b in pairwise(years)):
             return False
-        if _extent(row) == 2 and _is_form([row, *below]):
+        if _is_form([row, *below]):
             return False
         if any(kind != "figure" and usual.get(c) in ("figure", "period") for c, kind in kinds.items()):
             return True
         # All is text. A name is short, and does not recur among its own values.
         repeats = [each for each in below if each.cells != row.cells]
         recurs = any(_at(each, c) == texts[c] for each in repeats for c in kinds)
-        return not recurs and all(len(text) <= 80 and "@" not in text for text in texts)
+        prose = any(len(text) > 80 and len(_at(below[0], c)) * 2 > len(text) for c, text in enumerate(texts))
+        return not (recurs or prose or any(re.search(r"\w@\w|://", text) for text in texts))
 
     def _continues_header(self, n: int) -> bool:
         if n + 1 >= len(self.rows):
@@ -136,18 +143,24 @@ class _Grid:
                 continue
             apart = any(each in self._gaps for each in range(n - titled, n + 1))
             same_corner = _at(row, 0).casefold() == corner
-            if (apart or titled or same_corner or row.header) and not _repeats(row, header[1:]):
+            may_start = apart or titled or same_corner or row.header
+            merely_repeats = _repeats(row, header[1:]) or (_repeats(row, header) and not titled and len(header) == 1)
+            if may_start and not merely_repeats:
                 kinds = _kinds(row)
-                named = [kinds.get(c) for c in figures if c in kinds]
+                named = [c for c in figures if c in kinds]
                 renamed = bool(named) and "figure" not in kinds.values()
-                reshaped = apart and (bool(titled) or row.bold or _extent(row) != _extent(self.rows[top]))
-                fresh = renamed or (apart and same_corner) or (reshaped and not named)
-                if _repeats(row, header) and not titled and len(header) == 1:
-                    pass
-                elif row.header or (fresh and self._heads(n)):
+                worded = 2 * sum(map(is_column_word, _filled(row))) > len(_filled(row))
+                reshaped = titled or row.bold or worded or _extent(row) != _extent(self.rows[top])
+                fresh = renamed or (apart and (same_corner or (reshaped and not named)))
+                if row.header or (fresh and self._heads(n)) or (apart and self._holds_other_things(n, usual)):
                     return max(body + 1, n - titled)
             titled = 0
         return len(self.rows)
+
+    def _holds_other_things(self, n: int, usual: dict[int, Kind]) -> bool:
+        """Whether the rows from here on have figures where the table above has words."""
+        rows = [_kinds(row) for row in self.rows[n : n + 2]]
+        return any(kind == "text" and all(row.get(c) == "figure" for row in rows) for c, kind in usual.items())
 
 
 def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
@@ -200,12 +213,17 @@ def _names(header: list[Row]) -> list[str]:
 
 
 def _is_form(rows: list[Row]) -> bool:
-    """Two columns of labels and their values, which have no header."""
-    if any(_extent(row) > 2 for row in rows):
+    """Labels with their values beside them, which have no header. Such values are of mixed sorts."""
+    label, value = _at(rows[0], 0), _at(rows[0], 1)
+    if label.endswith(":") and value and not value.endswith(":"):
+        return True
+    if any(_extent(row) > 2 for row in rows) or is_column_word(value) or kind_of(value) == "period":
         return False
-    kinds = Counter(kind_of(_at(row, 1)) for row in rows[1:])
-    mixed = kinds["text"] >= kinds["figure"] + kinds["period"] > 0 or kinds["figure"] == kinds["period"] > 0
-    return _at(rows[0], 0).endswith(":") or (mixed and _at(rows[0], 1).casefold() not in ("value", "details", "answer"))
+    values = [text for row in rows[1:] if kind_of(text := _at(row, 1)) != "empty"]
+    sorts = Counter(
+        re.sub(r"[-−+(). ,\d]", "", each) if kind_of(each) == "figure" else kind_of(each) for each in values
+    )
+    return len(sorts) > 1 and 2 * max(sorts.values()) <= len(values)
 
 
 def _column_kinds(rows: list[Row]) -> dict[int, Kind]:

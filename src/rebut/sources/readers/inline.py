@@ -14,7 +14,7 @@ TRACKED = "tracked changes were read as accepted"
 PICTURES = "pictures were not read"
 OBJECTS = "embedded objects were not read"
 
-_SUFFIX = re.compile(r"st|nd|rd|th|ers?|re|ème|[®™©℠*†‡]+|TM|\[.*\]")
+_SUFFIX = re.compile(r"st|nd|rd|th|ers?|re|ème|\W+|TM|\[.*\]")
 _NOTE_MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])(?: ?[,–-] ?\d{1,3})*\)?")
 _BEFORE_NOTE_MARK = re.compile(r"(?:^|[.,;:!?”\"%]|[^\W\d]{4})\s*$")
 _SIMPLE = re.compile(r"[-+−]?[\w.]*[-+−]?")

@@ -211,9 +211,12 @@ def _lines(part: Message, content: Content) -> list[Line]:
 
 def _body(voice: Voice, typed: bool) -> list[Part]:
     if typed:
-        parts = typed_parts(with_typed_boxes("\n".join(map(str, voice.lines))))
-        for each in (each for part in parts for each in (part.rows if isinstance(part, Table) else [part])):
-            each.location = ""
+        parts: list[Part] = []
+        for part in typed_parts(with_typed_boxes("\n".join(map(str, voice.lines)))):
+            if isinstance(part, Table):
+                parts.append(replace(part, rows=[replace(row, location="") for row in part.rows]))
+            else:
+                parts += map(Paragraph, re.split(r"\n\s*\n", part.text))
         return parts
     blocks: list[Block] = []
     for is_text, group in groupby(voice.lines, key=lambda line: isinstance(line, str) and bool(line)):

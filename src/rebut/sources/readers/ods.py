@@ -96,8 +96,7 @@ class _Workbook:
             if "formula" in given and "value-type" not in given:
                 self.text.content.unplaced.append((NO_VALUE, self._sheet.place(self._number, column)))
             return stored
-        struck = look.get("text-line-through-style", "none") != "none"
-        if len(cell) == 1 and not len(cell[0]) and not struck and not cell[0].keys():
+        if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not cell[0].keys():
             text = stacked(cell[0].text or "")
         else:
             self.text.location = self._sheet.place(self._number, column)

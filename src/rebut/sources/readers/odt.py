@@ -5,7 +5,7 @@ from typing import Any
 
 from rebut.record.documents import Document
 from rebut.sources.readers import inline
-from rebut.sources.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, table
+from rebut.sources.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, rejoined, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.maths import equation
 from rebut.sources.readers.package import Package, opened
@@ -35,9 +35,16 @@ def read_odt(data: bytes) -> list[Document]:
         root = package.xml("content.xml")
         reader.learn(root)
         [body] = root.xpath("body/text")
-        reader.content.parts = placed(reader.blocks(body, 0)) + placed(reader.margins())
+        reader.content.parts = placed(rejoined(reader.blocks(body, 0))) + placed(reader.margins())
         package.describe(reader.content)
     return [compose(reader.content)]
+
+
+def _settings(style: Any) -> Look:
+    """A strike may be given by its style, its type or both, so it gets one name."""
+    found = {name: value for part in style for name, value in part.items()}
+    strike = {found.get(f"text-line-through-{each}") for each in ("style", "type")} - {None}
+    return found | ({"struck": "" if "none" in strike else "yes"} if strike else {})
 
 
 class TextReader:
@@ -67,7 +74,7 @@ class TextReader:
             chain = [style]
             while chain[-1] in self._styles and chain[-1] not in chain[:-1]:
                 element = self._styles[chain[-1] or ""]
-                found = {name: value for part in element for name, value in part.items()} | found
+                found = _settings(element) | found
                 chain.append(element.get("parent-style-name"))
             self._looks[style] = found
         return self._looks[style]
@@ -118,14 +125,14 @@ class TextReader:
             text = text and f"{self._label('', counts)} {text}".strip()
         if element.get("style-name") == "Title":
             self.content.title = self.content.title or text
-        return [Paragraph(text, self.location, "heading" if element.tag == "h" and not depth else "paragraph"), *after]
+        is_heading = (element.tag == "h" or element.get("style-name") == "Title") and not depth
+        return [Paragraph(text, self.location, "heading" if is_heading else "paragraph"), *after]
 
     def _runs(
         self, element: Any, look: Look, depth: int, omitted: list[str], after: list[Block]
     ) -> Iterator[inline.Run]:
         look = look | self.look(element.get("style-name"))
-        struck = look.get("text-line-through-style", "none") != "none"
-        unseen = inline.STRUCK if struck else inline.HIDDEN if look.get("display") == "none" else ""
+        unseen = inline.STRUCK if look.get("struck") else inline.HIDDEN if look.get("display") == "none" else ""
         position = look.get("text-position", "0")
         lift = 1 if position.startswith("super") else -1 if position.startswith("sub") else integer(position)
 
@@ -185,6 +192,7 @@ class TextReader:
                 for block in self.blocks([child], depth):
                     if label and isinstance(block, Paragraph) and block.text:
                         block.text, label = f"{label} {block.text}", ""
+                        block.kind = "item" if block.kind == "paragraph" else block.kind
                     blocks.append(block)
         return blocks
 

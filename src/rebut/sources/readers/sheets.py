@@ -14,7 +14,7 @@ MAX_COLUMNS = 16_384
 HIDDEN_SHEETS = "hidden sheets were left out"
 HIDDEN_ROWS = "hidden or filtered rows were left out"
 HIDDEN_COLUMNS = "hidden columns were left out"
-NO_VALUE = "formulas with no stored value were left out; open the file in a spreadsheet program and save it"
+NO_VALUE = "formulas with no stored value were left out, which saving the file in a spreadsheet program would mend"
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|blad|foglio|planilha|лист) ?\d*", re.IGNORECASE)
 
 

@@ -22,6 +22,10 @@ def read_csv(data: bytes) -> list[Document]:
         if any(cells) or (rows and any(rows[-1].cells)):
             check_cells(count := count + len(cells))
             rows.append(Row([*cells], f"line {line}"))
+    if margin := min(
+        (next(c for c, cell in enumerate(row.cells) if cell) for row in rows if any(row.cells)), default=0
+    ):
+        rows = [Row(row.cells[margin:], row.location) for row in rows]
     return [compose(Content(arrange(rows)))]
 
 

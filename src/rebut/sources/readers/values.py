@@ -8,7 +8,8 @@ Kind = Literal["empty", "figure", "period", "text"]
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _PERIOD = re.compile(
-    r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?)?[a-z*]?|\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ t][\d:.+z-]+)?"
+    r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?)?(?:[a-z*]| ytd| est| act| bud)?|ytd \d{4}"
+    r"|\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ t][\d:.+z-]+)?"
     r"|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?(?: [\d:]+)?|\d\d?/(?:19|20)\d\d"
     rf"|(?:\d\d?\.?[ -])?{_MONTH}[ -](?:\d\d?,? )?\d\d(?:\d\d)?",
     re.IGNORECASE,
@@ -18,6 +19,18 @@ _FIGURE = re.compile(
     r"(?:[%٪‰$€£¥₹₩]|[^\W\d]{1,3}|million|billion|thousand|days|weeks|months|years|hours)?[ $€£)*-]*"
 )
 _NOTHING = frozenset(["", "-", "–", "—", "?", "..", "...", "n/a", "n.a.", "na", "nan", "null", "nil", "tbd", "tbc"])
+_COLUMN_WORDS = re.compile(
+    r"(?:.* )?(?:name|id|item|type|kind|category|status|state|date|year|month|period|role|title|owner|team|site|region"
+    r"|country|city|department|product|vendor|supplier|customer|description|details?|notes?|comments?|value|amount"
+    r"|total|cost|price|count|result|score|metric|measure|kpi|indicator|field|parameter|question|answer|response"
+    r"|risk|action|priority|decision|option|criterion|actual|target)(?: \(.*\))?",
+    re.IGNORECASE,
+)
+
+
+def is_column_word(text: str) -> bool:
+    """Whether it is a customary name for a column, which settles some doubtful headers."""
+    return len(text) < 40 and bool(_COLUMN_WORDS.fullmatch(text.replace("_", " ")))
 
 
 def kind_of(text: str) -> Kind:

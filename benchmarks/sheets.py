@@ -1,0 +1,76 @@
+"""Time and memory to read and keyword-index a spreadsheet of 5,000 rows, and one of 50,000. POSIX only.
+
+Usage: python benchmarks/sheets.py
+
+Each row has ten cells. The .ods files are made with LibreOffice, and left out if it is not installed.
+"""
+
+import csv
+import os
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date, timedelta
+from multiprocessing import get_context
+from pathlib import Path
+
+from rebut.sources.corpus import Corpus
+from rebut.sources.files import read_paths
+
+SIZES = (5_000, 50_000)
+COLUMNS = ["Order", "Date", "Region", "Customer", "Product", "Units", "Price", "Discount", "Total", "Note"]
+FORMATS = {1: "d mmm yyyy", 6: '"£"#,##0.00', 7: "0.0%", 8: '"£"#,##0.00'}
+
+
+def write(folder: Path, size: int) -> None:
+    from openpyxl import Workbook
+
+    chance, rows = random.Random(1), []
+    for n in range(size):
+        units, price = chance.randint(1, 500), chance.randint(100, 99_999) / 100
+        day = date(2024, 1, 1) + timedelta(days=chance.randrange(700))
+        names = [chance.choice(["North", "South", "East"]), f"Customer {chance.randrange(3_000)}", f"Part {n % 400}"]
+        note = f"Delivery {n} was {chance.choice(['', 'not '])}on time"
+        rows.append([f"A{n}", day, *names, units, price, chance.random() / 5, round(units * price, 2), note])
+    book = Workbook()
+    for row in [COLUMNS, *rows]:
+        book.active.append(row)
+    for row in book.active.iter_rows(min_row=2):
+        for column, code in FORMATS.items():
+            row[column].number_format = code
+    book.save(folder / f"{size}.xlsx")
+    with (folder / f"{size}.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([COLUMNS, *rows])
+    if shutil.which("soffice"):
+        command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/office", "--headless", "--convert-to", "ods"]
+        subprocess.run([*command, f"{size}.xlsx"], cwd=folder, capture_output=True, check=True)
+
+
+def read(path: Path) -> tuple[float, float, int, int]:
+    began, used = time.monotonic(), time.process_time()
+    [document] = Corpus(read_paths([path]).files).documents.values()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.monotonic() - began, time.process_time() - used, peak, sum(len(each.rows) for each in document.tables)
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as home,
+        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
+    ):
+        os.environ["REBUT_HOME"] = home
+        for size in SIZES:
+            fresh.submit(write, Path(home), size).result()
+        for suffix in ("xlsx", "csv", "ods"):
+            first = 0.0
+            for path in filter(Path.exists, (Path(home, f"{size}.{suffix}") for size in SIZES)):
+                seconds, cpu, peak, rows = fresh.submit(read, path).result()
+                first = first or cpu
+                print(
+                    f"{suffix}, {rows:,} rows: {seconds:.1f} s, {cpu:.1f} s of CPU ({cpu / first:.1f}x), {peak / 1e6:.0f} MB"
+                )
