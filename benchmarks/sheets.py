@@ -71,6 +71,5 @@ if __name__ == "__main__":
             for path in filter(Path.exists, (Path(home, f"{size}.{suffix}") for size in SIZES)):
                 seconds, cpu, peak, rows = fresh.submit(read, path).result()
                 first = first or cpu
-                print(
-                    f"{suffix}, {rows:,} rows: {seconds:.1f} s, {cpu:.1f} s of CPU ({cpu / first:.1f}x), {peak / 1e6:.0f} MB"
-                )
+                times = f"{seconds:.1f} s, {cpu:.1f} s of CPU ({cpu / first:.1f}x)"
+                print(f"{suffix}, {rows:,} rows: {times}, {peak / 1e6:.0f} MB")

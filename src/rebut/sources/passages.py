@@ -16,7 +16,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _MARKER = r"(?:[-*+•]|\(?\w{1,4}\)|\d{1,3}(?:\.\d{1,3})*\.|\d{1,3}(?:\.\d{1,3})+|[a-z]\.) "
 _LIST = re.compile(rf":[*_ ]*(?:\n\s{{0,40}}{_MARKER}.*(?:\n[ \t]+(?!{_MARKER})\S.*)*)+")
 _NEGATION = re.compile(
-    r"\b(?:not(?! limited| only)|no|never|none|neither|cannot|without|except|exclu\w+|prohibit\w*|forbid\w*|nicht|keine?)\b|n['’]t\b",
+    r"\b(?:not(?! limited| only)|no|never|none|neither|cannot|without|except|exclu\w+|"
+    r"prohibit\w*|forbid\w*|nicht|keine?)\b|n['’]t\b",
     re.IGNORECASE,
 )
 

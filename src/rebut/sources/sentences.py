@@ -42,8 +42,8 @@ _NEW_SENTENCE = re.compile(r"(?:The|This|It|We|Der|Die|Das|Dies|Es|Im|Wir|Sie|Er
 
 def sentences(text: str, span: Span, rules: int = FIRST_RULES) -> Iterator[Span]:
     if rules == LINE_RULES:
-        for line in _lines(text, span):
-            yield from _at_most(MAX_LONG_SENTENCE, text, line)
+        for each in _lines(text, span):
+            yield from _at_most(MAX_LONG_SENTENCE, text, each)
         return
     for block in _unwrapped(text, span, rules):
         for start, end in _at_most(_MAX_BLOCK, text, block):

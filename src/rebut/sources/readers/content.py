@@ -188,9 +188,9 @@ def _sentences(caption: str, phrases: list[tuple[str, str]]) -> list[str]:
     label = shorten(": ".join(filter(None, phrases[0])), 200)
     found: list[str] = []
     for name, value in phrases:
-        for piece in textwrap.wrap(value, MAX_ROW - 4 * _MAX_NAME, break_on_hyphens=False):
+        for n, piece in enumerate(textwrap.wrap(value, MAX_ROW - 4 * _MAX_NAME, break_on_hyphens=False)):
             phrase = f"{shorten(name, _MAX_NAME)}: {piece}" if name else piece
-            if found and len(found[-1]) + len(phrase) + 2 <= MAX_ROW:
+            if found and not n and len(found[-1]) + len(phrase) + 2 <= MAX_ROW:
                 found[-1] += f"; {phrase}"
             else:
                 found.append(f"{opening}{label} (continued); {phrase}" if found else opening + phrase)

@@ -61,7 +61,7 @@ def _parse(page: str) -> Any:
     root = etree.fromstring(page.encode(errors="replace") + b"<p></p>", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise Unreadable("its elements are nested more than 2,000 deep")
-    return root
+    return etree.Element("html") if root is None else root
 
 
 @dataclass

@@ -13,12 +13,12 @@ from rebut.sources.readers.plain import decode, with_typed_boxes
 from rebut.sources.readers.values import iso_date
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
-_IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
+_UNTIL_TILDES = r"(?:[^\n~]|~(?!~)|\n(?![ \t]*\n))++"
 _MARKUP = re.compile(
     rf"""(?P<code>^[ \t]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]{{1,500}}`|\\[~<])
     |(?P<comment><!--(?s:.*?)(?:-->|\Z)|^\[(?://|comment|_)\]:\ (?:\#|<>).*)
-    |(?P<struck>~~(?=\S){_IN_PARAGRAPH}{{1,5000}}?(?<=\S)~~|(?<![\w~/])~(?=[^\W\d])[^~\n]{{1,200}}(?<=[\w.])~(?![\w~])
-        |<(?P<tag>del|s|strike)(?:\s[^<>]*)?>(?s:.{{0,5000}}?)</(?P=tag)>
+    |(?P<struck>~~(?=\S){_UNTIL_TILDES}(?<=\S)~~|(?<![\w~/])~(?=[^\W\d])[^~\n]{{1,200}}(?<=[\w.])~(?![\w~])
+        |<(?P<tag>del|s|strike)(?:\s[^<>]*)?>(?:[^<]|<(?!/?(?P=tag)[\s>]))*+</(?P=tag)>
         |<span\s[^<>]*line-through[^<>]*>(?s:.{{0,5000}}?)</span>)
     |(?P<hidden><(?P<box>span|div|p)\s[^<>]*?(?:display:\s*none|(?<![-\w"'])hidden\b)[^<>]*>(?s:.{{0,5000}}?)</(?P=box)>)
     |<sup>(?P<raised>[^<\n]{{1,100}})</sup>|(?<=\d)\^(?P<power>-?\d+)\^

@@ -19,7 +19,7 @@ def is_on(value: str | None) -> bool:
 
 def properties(element: Any) -> Properties:
     """The settings in a `pPr` or an `rPr`."""
-    found = {}
+    found: Properties = {}
     for each in [] if element is None else element:
         if each.tag == "numPr":
             found |= {part.tag: part.get("val", "") for part in each}
