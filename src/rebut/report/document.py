@@ -116,7 +116,8 @@ def _left_out(sources: Sources) -> Iterator[Block]:
     folder = _shared_folder(sources)
     skipped = [each.source for each in sources.skipped if not re.search(r"(^|[/\\])(\.|~\$)[^/\\]*$", each.source)]
     replaced = [f"{each.old} (by {each.new.removeprefix(folder)})" for each in sources.replaced]
-    groups = {"Not read": skipped, "Shown to no model": sources.unseen, "Replaced": replaced}
+    unseen = [name for name in sources.unseen if all(name != each.old for each in sources.replaced)]
+    groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
     for label, names in groups.items():
         if names:
             yield Text(label=label, text=_listed([each.removeprefix(folder) for each in names], _LISTED_BESIDE_VERDICT))
@@ -133,7 +134,8 @@ def _sources(sources: Sources) -> Iterator[Block]:
     names = [each.source.removeprefix(folder) + _particulars(each) for each in sources.read]
     yield Heading(text="Sources")
     label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
-    yield Text(label=label, text=_listed(names, _LISTED_FILES))
+    yield Text(label=label, text=f"the first {_LISTED_FILES} are" if len(names) > _LISTED_FILES else "")
+    yield Items(items=names[:_LISTED_FILES])
     if len(sources.unseen) > _LISTED_BESIDE_VERDICT:
         unseen = [each.removeprefix(folder) for each in sources.unseen]
         yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))

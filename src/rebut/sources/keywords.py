@@ -32,7 +32,7 @@ def search_terms(query: str) -> list[str]:
 def indexed(text: str) -> str:
     """The text as it is indexed. Korean joins particles to its words, so it is split like scripts without spaces."""
     text = unicodedata.normalize("NFKC", text).casefold()
-    if not _NEEDS_SPLITTING.search(text):
+    if text.isascii() or not _NEEDS_SPLITTING.search(text):
         return text
     return " ".join(words(_JOINED.sub(lambda run: f" {_pieces(run[0])} ", text)))
 
