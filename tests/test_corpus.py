@@ -40,7 +40,7 @@ def ids(corpus):
 
 def library_of(corpus):
     spec = SimpleNamespace(retrieval="keyword", encoders=Encoders())
-    return Library(SimpleNamespace(corpus=corpus, web=None, spec=spec))
+    return Library(SimpleNamespace(corpus=corpus, web=None, inherited_pages=[], spec=spec))
 
 
 def test_ids_survive_an_added_file_and_a_moved_folder(tmp_path):

@@ -78,7 +78,10 @@ def _whole(line: str) -> list[Span]:
 
 
 def _runs_on(before: str, after: str) -> bool:
-    if _LABEL.fullmatch(before) or (after[:1].islower() and _SHORT_WORD.search(before)):
+    if _LABEL.fullmatch(before):
+        return True
+    before = before.rstrip()[-12:]  # The other patterns are shorter than this, and searching is what takes the time.
+    if after[:1].islower() and _SHORT_WORD.search(before):
         return True
     if _AFTER_ORDINAL.match(after) and re.search(r"\b\d\d?\.\s*$", before):
         return True
