@@ -1,10 +1,15 @@
+import io
 import re
 from datetime import UTC, datetime
 
+import docx
 import lxml.html
+import pypdfium2
 import pytest
+from helpers import cli
 from rich.console import Console
 
+import rebut
 from rebut.record.blocks import Claim, Claims, Evidence, Heading, Table, Text
 from rebut.record.calculations import Calculation
 from rebut.record.results import FileRead, Record, Result, Sources
@@ -33,7 +38,16 @@ def record(answer="Lease Kiln Lane."):
     return Record(result=result, events=[], calls=[])
 
 
-READERS = {"markdown": str, "html": lambda page: lxml.html.fromstring(page).body.text_content()}
+def pdf_pages(data):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
+
+
+READERS = {
+    "markdown": str,
+    "html": lambda page: lxml.html.fromstring(page).body.text_content(),
+    "docx": lambda data: " ".join(each.text for each in docx.Document(io.BytesIO(data)).element.xpath("//w:p")),
+    "pdf": lambda data: " ".join(pdf_pages(data)),
+}
 
 
 def read(kind, exported):
@@ -56,3 +70,38 @@ def test_the_terminal_leaves_out_the_appendix_but_not_the_notices():
     said = " ".join(captured.get().split())
     assert re.search(r"cheaper\. \[1–3\].*\[1\] “Rent is 90\.” a\.txt.*Mind this\..*rebut export abc123", said)
     assert "Three years" not in said
+
+
+def test_on_paper_a_table_is_a_table_and_the_appendix_starts_a_page():
+    page, appendix = pdf_pages(EXPORTS["pdf"](record()))
+    assert ("Kiln Lane" in page, appendix.split()[0]) == (True, "Appendix")
+    word = docx.Document(io.BytesIO(EXPORTS["docx"](record())))
+    assert [[cell.text.split("\u00a0")[0] for cell in row.cells] for row in word.tables[0].rows] == [
+        ["", "Kiln Lane"],
+        ["Cost", "270"],
+    ]
+    assert [each.text for each in word.paragraphs if each.style.paragraph_format.page_break_before] == ["Appendix"]
+
+
+@pytest.mark.parametrize("kind", ["docx", "pdf"])
+def test_text_stays_text_on_paper(kind):
+    said = 'Łódź, Київ, Αθήνα: #read("x") *a* $b$ <w:p> @c // d \\ e'
+    assert said in read(kind, record(said + "\x1b[31m\0"))
+    assert "x" * 300 in read(kind, record("x" * 300)).replace(" ", "")
+
+
+def test_characters_without_a_font_are_never_lost_in_silence():
+    unassigned = "\u0378"
+    assert "仓库" + unassigned in read("docx", record("仓库" + unassigned))
+    assert re.search(r"had no font.*Lease \[U\+0378\] it", read("pdf", record(f"Lease {unassigned} it")))
+    with pytest.raises(rebut.InputError, match="No font on this machine"):
+        EXPORTS["pdf"](record(unassigned * 200))
+
+
+def test_the_command_and_the_server_give_both_files(decide, serve, tmp_path):
+    result = decide()
+    assert cli("export", result.id, "-o", "Memo.PDF").returncode == 0
+    assert result.id in READERS["pdf"]((tmp_path / "Memo.PDF").read_bytes())
+    reply = serve().get(f"runs/{result.id}/export", params={"format": "docx"})
+    assert reply.headers["content-disposition"].endswith('.docx"')
+    assert result.summary in READERS["docx"](reply.content)

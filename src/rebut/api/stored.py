@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from rebut.blocking import blocking
+from rebut.blocking import blocking, in_thread
 from rebut.errors import InputError, nearest
 from rebut.pages.site import write_site
 from rebut.record import deletion, reading, shelf
@@ -53,8 +54,11 @@ async def source_text_async(run: str, source: str, *, store: PathLike | None = N
 
 async def export_async(
     run: str, format: str = "markdown", *, table: str = "ratings", store: PathLike | None = None
-) -> str:
-    """A stored run as "markdown", "json" or self-contained "html". A tournament's tables also come as "csv"."""
+) -> Any:
+    """A stored run as the text of "markdown", "json" or self-contained "html", or as the bytes of "docx" or "pdf".
+
+    A tournament's tables also come as "csv".
+    """
     format, record = format.lower(), await audit_async(run, store=store)
     if isinstance(record.result, TournamentResult):
         if format == "csv":
@@ -63,7 +67,7 @@ async def export_async(
             record.parts = [read_result(opened, each.id) for each in record.result.debates if format == "json"]
     if format not in EXPORTS:
         raise InputError(f"Cannot export a {record.result.format} run as '{format}'. {nearest(format, EXPORTS)}")
-    return EXPORTS[format](record)
+    return await in_thread(lambda: EXPORTS[format](record))
 
 
 async def export_site_async(runs: str | Sequence[str], folder: PathLike, *, store: PathLike | None = None) -> list[str]:

@@ -83,13 +83,16 @@ def print_leaderboard(board: Leaderboard, *, as_json: bool) -> None:
         _print(terminal.render(f"Ratings from {board.source}", board.summary, board.memo))
 
 
-def write(text: str, file: Path | None) -> None:
-    """In UTF-8, whatever the console's encoding."""
+def write(content: str | bytes, file: Path | None) -> None:
+    """Text is written in UTF-8, whatever the console's encoding."""
+    data = content.encode() if isinstance(content, str) else content
     if file is None:
-        sys.stdout.buffer.write(text.encode())
+        if isinstance(content, bytes) and sys.stdout.isatty():
+            raise InputError("A terminal cannot show that kind of file. Name a place for it with -o.")
+        sys.stdout.buffer.write(data)
         return
     try:
-        file.write_bytes(text.encode())
+        file.write_bytes(data)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}. Choose another place with -o.") from error
     print(f"Wrote {file}", file=sys.stderr)

@@ -40,14 +40,16 @@ def show(
 
 def export(
     run: Annotated[list[str], Argument(metavar="RUN...", help="A run's id or its prefix. With --site, one or more.")],
-    format: Annotated[str | None, Option("--format", "-f", metavar="KIND", help="markdown, json, html or csv.")] = None,
+    format: Annotated[
+        str | None, Option("--format", "-f", metavar="KIND", help="markdown, html, docx, pdf, json or csv.")
+    ] = None,
     output: OutputFile = None,
     table: TableName = "ratings",
     site: Annotated[Path | None, Option(metavar="DIR", help="Write the web app's pages as a static site.")] = None,
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run as Markdown, JSON, one HTML file, CSV or a site."""
+    """Write a run as Markdown, HTML, DOCX, PDF, JSON, CSV or a site."""
     from rebut import public as api
     from rebut.cli.output import print_json, write
 

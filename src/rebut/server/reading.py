@@ -26,7 +26,14 @@ from rebut.studies.types import TournamentResult
 router = APIRouter()
 
 _REACH = 6_000  # Characters on each side of a quotation.
-_EXPORTS = {"markdown": "text/markdown", "json": "application/json", "html": "text/html", "csv": "text/csv"}
+_EXPORTS = {
+    "markdown": "text/markdown",
+    "json": "application/json",
+    "html": "text/html",
+    "csv": "text/csv",
+    "pdf": "application/pdf",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 _EVENTS: Any = {200: {"content": {"text/event-stream": {}}}}
 Offset = Annotated[int, Query(ge=0, le=2**31)]
 
@@ -93,11 +100,14 @@ def passage(server: Server, run: Run, source: str, start: Offset, end: Offset) -
     responses={200: {"content": {each: {} for each in _EXPORTS.values()}}},
 )
 def export(
-    server: Server, run: Run, format: Literal["markdown", "json", "html", "csv"] = "markdown", table: str = "ratings"
+    server: Server,
+    run: Run,
+    format: Literal["markdown", "json", "html", "csv", "docx", "pdf"] = "markdown",
+    table: str = "ratings",
 ) -> Response:
     """The run as a file. CSV is for a tournament's tables."""
     name = f"rebut-{run.id}.{'md' if format == 'markdown' else format}"
-    text = stored.export(run.id, format, table=table, store=server.hosting.store)
+    content = stored.export(run.id, format, table=table, store=server.hosting.store)
     return Response(
-        text, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
+        content, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )

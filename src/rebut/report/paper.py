@@ -1,0 +1,118 @@
+"""Blocks laid out for print, as styled lines and grids. The DOCX and PDF renderers both draw these."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
+from rebut.report.document import claim_tags
+from rebut.report.footnotes import Footnotes, Notes, cells
+from rebut.text import one_line, printable, storable
+
+LineStyle = Literal["title", "answer", "heading", "appendix", "text", "item", "note", "claim", "detail", "quote"]
+
+_WIDE = 7  # Columns. A table with more is set in smaller type.
+
+
+@dataclass(frozen=True)
+class Span:
+    """A `mark` refers to the footnote numbered `note`."""
+
+    text: str
+    style: Literal["plain", "bold", "quiet", "mark"] = "plain"
+    note: int = 0
+
+
+@dataclass(frozen=True)
+class Line:
+    """A paragraph. One of style `note` has that footnote's number."""
+
+    style: LineStyle
+    spans: list[Span]
+    right_to_left: bool
+    note: int = 0
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The first row names the columns. `widths` add up to 1."""
+
+    rows: list[list[Line]]
+    widths: list[float]
+    small: bool
+
+
+def lay_out(title: str, summary: str, blocks: Iterable[Block]) -> list[Line | Grid]:
+    notes = Footnotes(blocks)
+    head = [line("title", one_line(title)), *([line("answer", one_line(summary))] if summary else [])]
+    return [*head, *(each for part in notes.parts for each in _pieces(part, notes))]
+
+
+def line(style: LineStyle, *parts: str | Span, note: int = 0) -> Line:
+    given = [Span(each) if isinstance(each, str) else each for each in parts]
+    spans = [Span(_tidy(each.text), each.style, each.note) for each in given if each.text]
+    body = "".join(each.text for each in spans if each.style == "plain") or "".join(each.text for each in spans)
+    direction = next((each for each in map(unicodedata.bidirectional, body) if each in ("L", "R", "AL")), "L")
+    return Line(style, spans, direction != "L", note)
+
+
+def _tidy(text: str) -> str:
+    return re.sub("[\ufffe\uffff]", "\ufffd", printable(storable(text)))  # XML has no place for those two.
+
+
+def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[Line | Grid]:
+    if isinstance(block, Heading):
+        yield line("appendix" if block.appendix else "heading", one_line(block.text))
+    elif isinstance(block, Notes):
+        yield from (line("note", *_quoted(each), note=n) for n, each in enumerate(block.evidence, 1))
+    elif isinstance(block, Claims):
+        yield from (each for claim in block.claims for each in _claim(claim))
+    elif isinstance(block, Quotes):
+        yield line("claim", Span(one_line(block.label), "bold"))
+        yield from (line("quote", *_quoted(each)) for each in block.evidence)
+    elif isinstance(block, Items):
+        yield from (line("item", one_line(each)) for each in block.items)
+    elif isinstance(block, Table):
+        yield from [_grid(block, notes)] if block.columns else []
+    else:
+        paragraphs = re.split(r"\n\s*\n", block.text.strip())
+        for n, text in enumerate(paragraphs, 1):
+            label = Span(f"{one_line(block.label)}: " if block.label and n == 1 else "", "bold")
+            yield line("text", label, text, *(_marks(block.evidence, notes) if n == len(paragraphs) else []))
+
+
+def _claim(claim: Claim) -> Iterator[Line]:
+    yield line("claim", Span(f"{claim.id}. ", "bold"), one_line(claim.text), Span(f" ({claim_tags(claim)})", "quiet"))
+    details = {
+        "Working": claim.calculation.working if claim.calculation else "",
+        "Argument": claim.reasoning,
+        "Clerk": claim.note if claim.failed else "",
+    }
+    yield from (line("detail", Span(f"{name}: ", "quiet"), one_line(text)) for name, text in details.items() if text)
+    yield from (line("quote", *_quoted(each)) for each in claim.evidence)
+
+
+def _quoted(evidence: Evidence) -> list[Span]:
+    place = one_line(f"{evidence.source}, {evidence.location}")
+    return [Span(f"“{one_line(evidence.quote)}”"), Span(f" {place}", "quiet")]
+
+
+def _marks(evidence: list[Evidence], notes: Footnotes) -> list[Span]:
+    return [Span(notes.mark(evidence).replace(" ", "\u00a0"), "mark", notes.numbers(evidence)[0])] if evidence else []
+
+
+def _grid(table: Table, notes: Footnotes) -> Grid:
+    body = [[line("text", one_line(text), *_marks(cited, notes)) for text, cited in row] for row in cells(table)]
+    rows = [[line("text", Span(one_line(name), "bold")) for name in table.columns], *body]
+    count = max(map(len, rows))
+    rows = [[*row, *[line("text")] * (count - len(row))] for row in rows]
+    needs = [_need(["".join(span.text for span in row[n].spans) for row in rows]) for n in range(count)]
+    return Grid(rows, [each / sum(needs) for each in needs], small=count > _WIDE)
+
+
+def _need(texts: list[str]) -> float:
+    """A column has room for its longest word, and long texts wrap rather than take all the rest."""
+    longest_word = max((len(word) for text in texts for word in text.split()), default=0)
+    return float(2 + max(min(longest_word, 20), (10 * max(map(len, texts))) ** 0.5))

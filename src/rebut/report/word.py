@@ -1,0 +1,101 @@
+"""Blocks as a Word document, with named styles, so that its reader can restyle it as their own."""
+
+import io
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from docx import Document as new_document
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Length, Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from rebut.record.blocks import Block
+from rebut.report.paper import Grid, Line, lay_out
+from rebut.text import one_line, shorten
+
+_INK, _SOFT = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
+_PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(18)
+# Each style's name in Word, then its size, the space before and after it, and its indent, in points.
+_STYLES = {
+    "title": ("Title", 16, 0, 8, 0),
+    "answer": ("Answer", 12, 0, 6, 0),
+    "appendix": ("Heading 1", 16, 0, 4, 0),
+    "heading": ("Heading 2", 11.5, 8, 2, 0),
+    "text": ("Normal", 10, 0, 4, 0),
+    "item": ("List Bullet", 10, 0, 4, 18),
+    "note": ("Evidence Note", 9, 0, 3, 20),
+    "claim": ("Claim", 10, 6, 2, 0),
+    "detail": ("Claim Detail", 9, 0, 2, 14),
+    "quote": ("Quote", 9, 0, 2, 14),
+    "cell": ("Table Text", 9, 2, 2, 0),
+    "small cell": ("Table Text Small", 7, 1, 1, 0),
+}
+
+
+def render(title: str, summary: str, blocks: Iterable[Block]) -> bytes:
+    document = _blank(title)
+    for piece in lay_out(title, summary, blocks):
+        if isinstance(piece, Grid):
+            _table(document, piece)
+        else:
+            _fill(document.add_paragraph(), piece, piece.style)
+    document.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def _blank(title: str) -> Document:
+    document = new_document()
+    about, page = document.core_properties, document.sections[0]
+    about.title, about.author, about.comments = shorten(one_line(title), 250), "Rebut", ""
+    about.created = about.modified = datetime.now(UTC)
+    page.page_width, page.page_height = _PAGE
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
+    for name, size, before, after, indent in _STYLES.values():
+        if name not in document.styles:
+            document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]
+        font, layout = document.styles[name].font, document.styles[name].paragraph_format
+        font.name, font.size, font.color.rgb = "Calibri", Pt(size), _INK
+        layout.space_before, layout.space_after, layout.left_indent = Pt(before), Pt(after), Pt(indent)
+        layout.line_spacing = 1
+    document.styles["Answer"].font.bold = document.styles["Title"].font.bold = True
+    document.styles["Heading 1"].paragraph_format.page_break_before = True
+    document.styles["Evidence Note"].paragraph_format.first_line_indent = Pt(-20)
+    return document
+
+
+def _table(document: Document, grid: Grid) -> None:
+    table = document.add_table(0, len(grid.widths), "Table Grid")
+    table.autofit = False
+    for column, share in zip(table.columns, grid.widths, strict=True):
+        column.width = Length(int(share * (_PAGE[0] - 2 * _MARGIN)))
+    for n, lines in enumerate(grid.rows):
+        row = table.add_row()
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if n else "w:tblHeader"))
+        for cell, line in zip(row.cells, lines, strict=True):
+            _fill(cell.paragraphs[0], line, "small cell" if grid.small else "cell")
+    document.add_paragraph(style=_STYLES["small cell"][0])  # Word would join two tables that touch.
+
+
+def _fill(paragraph: Paragraph, line: Line, style: str) -> None:
+    paragraph._p.style = _STYLES[style][0].replace(" ", "")  # By its id, since finding one by name is slow.
+    if line.right_to_left:
+        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    if line.note:
+        place = {qn("w:id"): str(line.note)}
+        paragraph._p.append(OxmlElement("w:bookmarkStart", place | {qn("w:name"): f"note_{line.note}"}))
+        paragraph._p.append(OxmlElement("w:bookmarkEnd", place))
+        paragraph.add_run(f"{line.note}.\t")
+    for span in line.spans:
+        run = paragraph.add_run(span.text)
+        run.bold = span.style == "bold" or None
+        if span.style in ("quiet", "mark"):
+            run.font.color.rgb = _SOFT
+        if span.style == "mark":
+            run.font.superscript = True
+            paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("w:anchor"): f"note_{span.note}"}))
+            link.append(run._r)
+        elif line.right_to_left and span.style == "plain":
+            run.font.rtl = True
