@@ -76,7 +76,7 @@ def test_a_blocking_concern_prevents_consensus_and_yes_does_not_overrule_it(plan
     asked = len(server.requests)
     approved = rebut.resume(result.id, approve_plan=True, yes=True)
     assert (approved.id, approved.consensus, approved.done) == (result.id, False, True)
-    assert len(server.requests) == asked + 3
+    assert len(server.requests) == asked + 4  # Three moves and the review.
     assert "the user approved the plan anyway" in rebut.export(result.id)
 
 
@@ -142,7 +142,7 @@ def test_a_small_model_is_led_through_the_plan(hosted, server, workspace):
     configure('[models."compat:m-1"]\nprofile = "small"')
     result = rebut.plan("Add up the figures, and then write a report", workspace=workspace, yes=True, **hosted)
     assert (result.done, [each.step for each in result.steps]) == (True, [1, 2])
-    assert "Now do step 2" in server.requests[-2].prompt
+    assert "Now do step 2" in server.asked("tool")[-2].prompt
 
 
 def test_a_small_critic_blocks_a_step_that_has_the_wrong_tool(hosted, server, workspace):

@@ -166,7 +166,7 @@ def _pairs(request):
 
 
 def _research_verdict(request):
-    if "the right tool" in request.prompt:
+    if "Answer yes or no." in request.prompt and "Task: " in request.text:
         return {"answer": "yes"}
     blocks = dict(re.findall(r'<data name="(\w+)">\n\[(B\d+)', request.prompt))
     cited = {name: [{"beliefs": [key], "sentence": f"This is {name}."}] for name, key in blocks.items()}
@@ -209,6 +209,7 @@ _PLAYERS = {
     "query": lambda request: {"query": "effects"},
     "steps": _plan,
     "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
+    "faults": lambda _: {"finding": "It agrees with the figures.", "faults": []},
     "tool": _move,
     "files": lambda _: {"files": ["figures.txt"]},
     "stance": _vote,

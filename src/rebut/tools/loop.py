@@ -18,12 +18,11 @@ class Cue(NamedTuple):
 
 
 async def use_tools(
-    seat: Seat, toolbox: Toolbox, cue: Callable[[Sequence[ToolUse]], Cue], *, limit: int, tokens: int
+    seat: Seat, toolbox: Toolbox, uses: list[ToolUse], cue: Callable[[], Cue], *, limit: int, tokens: int
 ) -> Move | None:
-    """Use tools until the model finishes or gives up, and return that move. None if it wants more than `limit`."""
-    uses: list[ToolUse] = []
+    """Add to `uses` until the model finishes or gives up, and return that move. None if it wants over `limit`."""
     while True:
-        prompt, offers, step = cue(uses)
+        prompt, offers, step = cue()
         move = await seat.ask_loosely(prompt, Move, move_schema(offers, small=seat.small), tokens=tokens)
         if move.tool.lower() in ENDINGS:
             return move.model_copy(update={"tool": move.tool.lower()})

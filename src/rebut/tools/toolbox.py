@@ -5,7 +5,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, computed_field
 
 from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
@@ -18,6 +18,7 @@ from rebut.tools.tool import Change, Output, Tool, ToolError
 Rule = Literal["allow", "ask", "deny"]
 ROLE = "tool"
 MAX_OUTPUT = 20_000  # Characters.
+_REFUSED = "The user refused this call. Do not seek the same effect in another way."
 
 
 class ToolUse(BaseModel):
@@ -28,6 +29,11 @@ class ToolUse(BaseModel):
     ok: bool
     output: str = Field(description="The result, or the error.")
     changes: list[Change] = []
+
+    @computed_field(description="The user or a rule did not allow it, so it was never made.")  # type: ignore[prop-decorator]
+    @property
+    def refused(self) -> bool:
+        return not self.ok and self.output == _REFUSED
 
 
 class Toolbox:
@@ -48,9 +54,12 @@ class Toolbox:
 
         self.offers = await self._debate.step(ROLE, "tools", "", list[Offer], describe)
 
-    async def use(self, number: int, move: Move) -> ToolUse:
+    def offers_tool(self, name: str) -> bool:
+        return any(each.name == name for each in self.offers)
+
+    async def use(self, number: int, move: Move, *, series: str = "tool") -> ToolUse:
         """A failure comes back as a use that is not `ok`. Only a missing approval or a cap stops the run."""
-        key = f"tool/{number}/{digest(move.tool, move.arguments)[:16]}"
+        key = f"{series}/{number}/{digest(move.tool, move.arguments)[:16]}"
         if key not in self._journal.steps:
             try:
                 output, ok = await self._make(key, move), True
@@ -76,7 +85,7 @@ class Toolbox:
         warning = tool.vet(move.arguments)
         question = f"{warning} Allow this call to {tool.name}?".strip()
         if rule == "deny" or (rule == "ask" and not await self._ask(key, "tool", question, move)):
-            raise ToolError("The user refused this call. Do not seek the same effect in another way.")
+            raise ToolError(_REFUSED)
         if tool.effects:
             self._note(begun, move)
         return await tool.run(move.arguments)

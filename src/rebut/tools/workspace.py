@@ -13,6 +13,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rebut.sources import readers
+from rebut.sources.exclusions import SECRET, holds_private_key, is_secret
 from rebut.sources.files import MAX_FILE_BYTES
 from rebut.sources.folders import MAX_DEPTH
 from rebut.sources.readers.plain import Unreadable, read_code
@@ -24,6 +25,11 @@ PAGE = 12_000  # Characters that one call reads.
 LISTED = 500
 _WRITABLE = (".md", ".markdown", ".txt")
 _EXTRACTED = (".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".html", ".htm", ".xhtml")
+
+
+def has_more(part: str) -> bool:
+    """Whether what `read_file` returned stops short of the file's end."""
+    return len(part) > PAGE and part.endswith("]") and "read on with start=" in part[PAGE:]
 
 
 class Workspace:
@@ -59,7 +65,10 @@ class Workspace:
         try:
             if file.stat().st_size > MAX_FILE_BYTES:
                 raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
-            text = "\n\n".join(each.text for each in reader(file.read_bytes()))
+            data = file.read_bytes()
+            if any(map(is_secret, file.relative_to(self._root).parts)) or holds_private_key(data):
+                raise Unreadable(SECRET)
+            text = "\n\n".join(each.text for each in reader(data))
         except Unreadable as error:
             raise ToolError(f"Cannot read {path}: {error}.") from error
         end = start + PAGE

@@ -1,54 +1,52 @@
-"""Carrying a plan out. A capable model is left to it; a small one is led through it a step at a time."""
+"""Carrying a plan out, one tool call a turn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from rebut.engine.approval import NeedsApproval
 from rebut.errors import Stopped
-from rebut.formats.plan.memo import Progress
+from rebut.formats.plan.progress import Progress
 from rebut.formats.plan.setting import Setting
-from rebut.formats.plan.types import PlanStep, Round
+from rebut.formats.plan.types import Fault, Round
+from rebut.remedies import Remedy
 from rebut.tools.loop import Cue, use_tools
-from rebut.tools.moves import ENDINGS, FINISH, Offer
-from rebut.tools.toolbox import Toolbox, ToolUse
-
-_TRIES = 2  # At one step, before a small model is moved on.
+from rebut.tools.moves import ENDINGS, Move
+from rebut.tools.toolbox import ToolUse
 
 
-async def execute(setting: Setting, toolbox: Toolbox, agreed: Round, limit: int, progress: Progress) -> None:
-    seat = setting.seat("executor", "executor_rules", 0.2, plan=agreed.plan, concerns=agreed.concerns)
+class Executor:
+    """Each method returns the move with which the model finished or gave up."""
 
-    def cue(uses: Sequence[ToolUse]) -> Cue:
-        progress.executing(uses)
-        if seat.small:
-            return _next_step(setting, agreed.plan, uses)
-        return Cue(setting.prompt("executor", "move", last=uses[-1:]), [*setting.tools, *ENDINGS.values()])
+    tokens = 4_000  # For one move.
 
-    try:
-        ending = await use_tools(seat, toolbox, cue, limit=limit, tokens=500 if seat.small else 4_000)
-    except NeedsApproval as stop:
-        progress.update(pending=stop.approval)
-        raise
-    if ending is None:
-        raise Stopped(f"The task is not done after {limit} tool calls. Resume with a higher --max-steps.")
-    progress.update(done=ending.tool == FINISH, account=ending.summary)
+    def __init__(self, setting: Setting, limit: int, progress: Progress) -> None:
+        self.uses: list[ToolUse] = []
+        self._setting, self._limit, self._progress = setting, limit, progress
+        self._faults: Sequence[Fault] = ()
+        self._first = 0  # Where the present stretch of work begins among the uses.
 
+    async def execute(self, agreed: Round) -> Move:
+        values = {"plan": agreed.plan, "concerns": agreed.concerns, "read": list(self._setting.reading.uses)}
+        self._plan, self._seat = agreed.plan, self._setting.seat("executor", "executor_rules", 0.2, **values)
+        self._seen = len(self._setting.reading.uses)
+        return await self._work()
 
-def _next_step(setting: Setting, plan: Sequence[PlanStep], uses: Sequence[ToolUse]) -> Cue:
-    """The first step that has neither worked nor had its tries. A file is offered for reading only once."""
+    async def mend(self, faults: Sequence[Fault]) -> Move:
+        self._faults, self._first = faults, len(self.uses)
+        return await self._work()
 
-    def is_open(step: PlanStep) -> bool:
-        tries = [use for use in uses if use.step == step.number]
-        return len(tries) < _TRIES and not any(use.ok for use in tries)
+    async def _work(self) -> Move:
+        def cue() -> Cue:
+            self._progress.executing(self.uses)
+            return self._cue(self.uses[self._first :])
 
-    read = {use.arguments.get("path") for use in uses if use.tool == "read_file"}
-    offers = [_among(each, [name for name in setting.files if name not in read]) for each in setting.tools]
-    step = next(filter(is_open, plan), None)
-    prompt = setting.prompt("executor", "move", last=uses[-1:], step=step)
-    return Cue(prompt, offers if step else [*ENDINGS.values(), *offers], step.number if step else None)
+        toolbox = self._setting.toolbox
+        if ending := await use_tools(self._seat, toolbox, self.uses, cue, limit=self._limit, tokens=self.tokens):
+            return ending
+        raise Stopped(f"The task is not done after {self._limit} tool calls. {Remedy.MORE_STEPS}")
 
-
-def _among(offer: Offer, unread: list[str]) -> Offer:
-    if offer.name != "read_file" or not unread:
-        return offer
-    return replace(offer, schema=offer.schema | {"properties": {"path": {"enum": unread}}})
+    def _cue(self, recent: Sequence[ToolUse]) -> Cue:
+        setting = self._setting
+        if self._faults and not recent:
+            prompt = setting.prompt("executor", "mend", faults=self._faults, read=setting.reading.uses[self._seen :])
+        else:
+            prompt = setting.prompt("executor", "move", last=recent[-1:])
+        return Cue(prompt, [*setting.tools, *ENDINGS.values()])

@@ -1,43 +1,85 @@
-"""Plan, critique, revise; and with consensus or a person's approval, execute."""
+"""Read, plan, critique, revise. With consensus or a person's approval: execute, review, and mend once."""
 
-from rebut.engine.approval import Approval
+from collections.abc import Sequence
+
+from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
 from rebut.formats.plan.debaters import Critic, Planner
-from rebut.formats.plan.executor import execute
-from rebut.formats.plan.memo import Progress
-from rebut.formats.plan.setting import equipped
-from rebut.formats.plan.stepwise import StepwiseCritic, StepwisePlanner
+from rebut.formats.plan.delivery import Delivery
+from rebut.formats.plan.executor import Executor
+from rebut.formats.plan.progress import Progress
+from rebut.formats.plan.setting import Setting, equipped
+from rebut.formats.plan.stepwise import StepwiseCritic, StepwiseExecutor, StepwisePlanner
 from rebut.formats.plan.types import PlanOptions, Round, Work
+
+_REVIEWS = 2  # One of the work, and one of its mending.
 
 
 async def plan(debate: Debate, options: PlanOptions) -> Work:
     progress = Progress(debate, options)
-    async with equipped(debate, options) as (toolbox, setting):
-        planner = (StepwisePlanner if debate.card("planner").small else Planner)(setting)
-        critics = [
-            (StepwiseCritic if debate.card(role).small else Critic)(setting, role, options)
-            for role in options.critic_roles
-        ]
-
-        last: Round | None = None
-        for number in range(1, options.rounds + 1):
-            debate.phase(f"Round {number}")
-            proposal = await planner.propose(last)
-            progress.proposed(proposal)
-            critiques = await debate.together(critic.review(proposal) for critic in critics)
-            score = min(critique.score for critique in critiques)
-            blocked = any(concern.blocking for critique in critiques for concern in critique.concerns)
-            agreed = score >= options.threshold and not blocked
-            last = Round(**dict(proposal), number=number, critiques=critiques, score=score, consensus=agreed)
-            progress.critiqued(last)
-            if agreed:
-                break
-
-        assert last is not None
-        if options.execute != "never" and (last.consensus or await _approved_anyway(debate, options)):
-            debate.phase("Execution")
-            await execute(setting, toolbox, last, options.max_steps, progress)
+    async with equipped(debate, options, progress.read) as setting:
+        planner, critics, executor = _roles(setting, options, progress)
+        try:
+            last = await progress.settled_earlier() or await _debate(debate, options, planner, critics, progress)
+            if options.execute != "never" and (last.consensus or await _approved_anyway(debate, options)):
+                await _deliver(setting, last, executor, critics, progress)
+        except NeedsApproval as stop:
+            progress.update(pending=stop.approval)
+            raise
     return progress.outcome()
+
+
+def _roles(setting: Setting, options: PlanOptions, progress: Progress) -> tuple[Planner, list[Critic], Executor]:
+    small = {role: setting.debate.card(role).small for role in setting.debate.spec.cast}
+    return (
+        (StepwisePlanner if small["planner"] else Planner)(setting),
+        [(StepwiseCritic if small[role] else Critic)(setting, role, options) for role in options.critic_roles],
+        (StepwiseExecutor if small["executor"] else Executor)(setting, options.max_steps, progress),
+    )
+
+
+async def _debate(
+    debate: Debate, options: PlanOptions, planner: Planner, critics: Sequence[Critic], progress: Progress
+) -> Round:
+    last: Round | None = None
+    for number in range(1, options.rounds + 1):
+        debate.phase(f"Round {number}")
+        proposal = await planner.propose(last)
+        progress.proposed(proposal)
+        critiques = await debate.together(critic.critique(proposal) for critic in critics)
+        score = min(critique.score for critique in critiques)
+        blocked = any(concern.blocking for critique in critiques for concern in critique.concerns)
+        agreed = score >= options.threshold and not blocked
+        last = Round(**dict(proposal), number=number, critiques=critiques, score=score, consensus=agreed)
+        progress.critiqued(last)
+        if agreed:
+            break
+    assert last is not None
+    return last
+
+
+async def _deliver(
+    setting: Setting, agreed: Round, executor: Executor, critics: Sequence[Critic], progress: Progress
+) -> None:
+    """The task is done only if the executor says so and every critic accepts what was delivered."""
+    debate = setting.debate
+    debate.phase("Execution")
+    ending = await executor.execute(agreed)
+    for number in range(1, _REVIEWS + 1):
+        delivery = Delivery(setting, agreed.plan, executor.uses, ending)
+        progress.delivered(delivery)
+        if not delivery.declared_done:
+            return
+        debate.phase("Review" if number == 1 else "Second review")
+        await critics[0].prepare(delivery)
+        reviews = await debate.together(critic.review(delivery, number) for critic in critics)
+        progress.reviewed(reviews, delivery)
+        faults = [fault for review in reviews for fault in review.faults if fault.blocking]
+        # Mending must not become a way round a refusal.
+        if not faults or number == _REVIEWS or any(use.refused for use in executor.uses):
+            return
+        debate.phase("Mending")
+        ending = await executor.mend(faults)
 
 
 async def _approved_anyway(debate: Debate, options: PlanOptions) -> bool:

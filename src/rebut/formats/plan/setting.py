@@ -1,6 +1,6 @@
 """What every seat of a plan starts from: the task, the tools, the workspace's files and the relevant passages."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from rebut.clerk.library import Library
 from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
+from rebut.formats.plan.reading import Reading
 from rebut.formats.plan.types import PlanOptions
 from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
@@ -17,21 +18,27 @@ from rebut.tools.moves import Offer
 from rebut.tools.searches import search_tools
 from rebut.tools.servers import connected
 from rebut.tools.tool import tool
-from rebut.tools.toolbox import Toolbox
+from rebut.tools.toolbox import Toolbox, ToolUse
 from rebut.tools.workspace import Workspace
 
 prompts = Prompts("rebut.formats.plan")
 
 FILES = 60
+MOST_READ = 120_000  # Characters.
 _PASSAGES = 8
 
 
 @dataclass(frozen=True)
 class Setting:
     debate: Debate
-    tools: list[Offer]
+    toolbox: Toolbox
     files: list[str]
     passages: list[Passage]
+    reading: Reading
+
+    @property
+    def tools(self) -> list[Offer]:
+        return self.toolbox.offers
 
     def seat(self, role: str, rules: str, temperature: float, **values: object) -> Seat:
         return self.debate.seat(role, self.prompt(role, rules, **values), temperature=temperature)
@@ -43,7 +50,9 @@ class Setting:
 
 
 @asynccontextmanager
-async def equipped(debate: Debate, options: PlanOptions) -> AsyncIterator[tuple[Toolbox, Setting]]:
+async def equipped(
+    debate: Debate, options: PlanOptions, show: Callable[[str, ToolUse], None]
+) -> AsyncIterator[Setting]:
     workspace = Workspace(options.workspace)
     tools = [*workspace.tools(), tool(calculate, effects=False), *search_tools(debate), *debate.supervisor.tools]
     tools += map(load_tool, options.functions)
@@ -52,7 +61,17 @@ async def equipped(debate: Debate, options: PlanOptions) -> AsyncIterator[tuple[
             tools += await stack.enter_async_context(connected(name, server, debate.spec.limits.timeout))
         toolbox = Toolbox(debate, tools, options.approval)
         await toolbox.open()
-        may_list = any(each.name == "list_files" for each in toolbox.offers)
         files = await debate.step("tool", "files", "", list[str], lambda: in_thread(lambda: workspace.files(FILES + 1)))
         passages = await Library(debate, online=False).look_up(debate.spec.question, _PASSAGES)
-        yield toolbox, Setting(debate, toolbox.offers, files if may_list else [], passages)
+        listed = files if toolbox.offers_tool("list_files") else []
+        yield Setting(debate, toolbox, listed, passages, Reading(toolbox, listed, await _room(debate), show))
+
+
+async def _room(debate: Debate) -> int:
+    """Characters to read, which take about a third of the smallest context. Recasting must not change it."""
+
+    async def measure() -> int:
+        cards = map(debate.card, debate.spec.cast)
+        return min([MOST_READ, *(card.usable_tokens for card in cards if not card.small)])
+
+    return await debate.step("tool", "room", "", int, measure)

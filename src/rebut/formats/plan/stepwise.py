@@ -1,15 +1,27 @@
-"""The planner and a critic as small models. Each call is one choice, and code words what follows from it."""
+"""The roles as small models. Each call is one choice, and code words what follows from it."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal
 
 from pydantic import Field, create_model
 
 from rebut.engine.replies import Reply, one_of
-from rebut.formats.plan.debaters import Critic, GivenConcern, GivenCritique, Planner
+from rebut.formats.plan.debaters import Critic, GivenConcern, GivenCritique, GivenFault, GivenReview, Planner
+from rebut.formats.plan.delivery import Delivery, unmet
+from rebut.formats.plan.executor import Executor
+from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.types import PlanStep, Proposal, Round
+from rebut.tools.loop import Cue
+from rebut.tools.moves import ENDINGS, Offer
+from rebut.tools.toolbox import ToolUse
 
 _MOST_READ, _MOST_PARTS = 8, 6
+_EXCERPT = 600  # Characters of a file that a critic is shown.
+_TRIES = 2  # At one step, before the executor is moved on.
+_READ = "Read "
+_REPEATABLE = ("calculate", "write_file")
 _BETWEEN_PARTS = re.compile(r"(?:[,;.]\s+(?:(?:and|then)\s+)*|\s+(?:and\s+)?then\s+)", re.IGNORECASE)
 
 
@@ -48,7 +60,8 @@ class StepwisePlanner(Planner):
         listed: Any = list[one_of(setting.files)]  # type: ignore[misc]
         files: Any = create_model("Files", __base__=Reply, files=(listed, Field(min_length=1, json_schema_extra=limit)))
         chosen = await self._ask("pick_files", files, 300, part=part)
-        return [(f"Read {name}", "read_file") for name in chosen.files]
+        await setting.reading.read("planner", chosen.files)
+        return [(f"{_READ}{name}", "read_file") for name in chosen.files]
 
     async def _ask(self, name: str, kind: Any, tokens: int, **values: object) -> Any:
         prompt = self._setting.prompt("planner", name, **values)
@@ -56,14 +69,70 @@ class StepwisePlanner(Planner):
 
 
 class StepwiseCritic(Critic):
-    """It is asked whether each step's tool can do that step. It gives no score, since its numbers mean nothing."""
+    """It answers yes or no, about one tool or one file. It gives no score, since its numbers mean nothing."""
 
-    async def _read(self, proposal: Proposal) -> GivenCritique:
-        kind: Any = create_model("Fit", __base__=Reply, answer=(one_of(["yes", "no"]), ...))
+    async def _critique(self, proposal: Proposal) -> GivenCritique:
         tools, concerns = {each.name: each for each in self._setting.tools}, []
         for step in {each.tool: each for each in proposal.plan if each.tool in tools}.values():
-            prompt = self._setting.prompt(self._role, "critique", step=step, tool=tools[step.tool or ""])
-            reply: Any = await self._seat.ask(prompt, kind, tokens=20, remember=False)
-            if reply.answer == "no":
+            if not await self._says_yes("critique", step=step, tool=tools[step.tool or ""]):
                 concerns.append(GivenConcern(text=f"{step.tool} is the wrong tool for: {step.text}", blocking=True))
+        planned = {step.text for step in proposal.plan}
+        reads = [use for use in self._setting.reading.uses if f"{_READ}{path_of(use)}" in planned]
+        concerns += [GivenConcern(text=use.output) for use in reads if not use.ok]
+        if idle := [path_of(use) for use in reads if use.ok and not await self._is_needed(use)]:
+            concerns.append(GivenConcern(text=f"The task may not need {', '.join(idle)}."))
         return GivenCritique(concerns=[*concerns])
+
+    async def prepare(self, delivery: Delivery) -> None:
+        """It does not choose files."""
+
+    async def _review(self, delivery: Delivery, number: int) -> GivenReview:
+        faults = [f"No call worked for this step: {step.text}" for step in unmet(delivery.plan, delivery.uses)]
+        for path, items in delivery.untraced.items():
+            faults.append(f"{path} gives {', '.join(items)}, which the files that were read do not bear out.")
+        faults += [f"The figures of {path_of(e)} are left out." for e in delivery.unused() if await self._is_needed(e)]
+        sources = [use.output for use in delivery.uses if use.ok and not use.changes][-_MOST_READ:]
+        for path, text in delivery.files.items() if not faults else ():
+            shown = [each[: 2 * _EXCERPT // len(sources)] for each in sources]
+            if not await self._says_yes("review", path=path, text=text[: 2 * _EXCERPT], read=shown):
+                faults.append(f"{path} does not give what the task asks for.")
+        finding = "Code checked the steps and the figures. The critic is a small model, and only answered yes or no."
+        return GivenReview(finding=finding, faults=[GivenFault(text=each, blocking=True) for each in faults])
+
+    async def _is_needed(self, use: ToolUse) -> bool:
+        return await self._says_yes("needed", path=path_of(use), text=use.output[:_EXCERPT])
+
+    async def _says_yes(self, name: str, **values: object) -> bool:
+        reply = await self._seat.ask(self._setting.prompt(self._role, name, **values), _Fit, tokens=20, remember=False)
+        return reply.answer == "yes"
+
+
+class _Fit(Reply):
+    answer: Literal["yes", "no"]
+
+
+class StepwiseExecutor(Executor):
+    """It is led through the plan a step at a time. To mend, it does again the steps that failed or are harmless."""
+
+    tokens = 500
+
+    def _cue(self, recent: Sequence[ToolUse]) -> Cue:
+        setting, failed = self._setting, unmet(self._plan, self.uses[: self._first])
+        due = [step for step in self._plan if not self._faults or step in failed or step.tool in _REPEATABLE]
+        step = next((each for each in due if _is_open(each, recent)), None)
+        read = {path_of(use) for use in self.uses if use.tool == "read_file" and (use.ok or use in recent)}
+        offers = [_among(each, [name for name in setting.files if name not in read]) for each in setting.tools]
+        prompt = setting.prompt("executor", "move", last=recent[-1:], step=step, faults=() if recent else self._faults)
+        return Cue(prompt, offers if step else [*ENDINGS.values(), *offers], step.number if step else None)
+
+
+def _is_open(step: PlanStep, uses: Sequence[ToolUse]) -> bool:
+    tries = [use for use in uses if use.step == step.number]
+    return len(tries) < _TRIES and not any(use.ok or use.refused for use in tries)
+
+
+def _among(offer: Offer, unread: list[str]) -> Offer:
+    """A file is offered for reading only once."""
+    if offer.name != "read_file" or not unread:
+        return offer
+    return replace(offer, schema=offer.schema | {"properties": {"path": {"enum": unread}}})

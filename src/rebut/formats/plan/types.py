@@ -1,9 +1,9 @@
 """The options and the result of `plan`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from rebut.engine.approval import Approval
 from rebut.engine.flags import NO_FLAG, Flag
@@ -81,6 +81,21 @@ class Round(Proposal):
         return [concern for critique in self.critiques for concern in critique.concerns]
 
 
+class Fault(BaseModel):
+    text: str
+    blocking: bool
+
+
+class Review(BaseModel):
+    """A critic's check of what was delivered."""
+
+    critic: str
+    number: int = Field(description="1 for the work as first delivered, and 2 after mending.")
+    finding: str
+    faults: list[Fault]
+    accepted: bool = Field(description="It found no blocking fault.")
+
+
 class Work(Outcome):
     workspace: str = ""
     threshold: float = 0.8
@@ -89,11 +104,23 @@ class Work(Outcome):
     plan: list[PlanStep] = []
     open_concerns: list[Concern] = []
     executed: bool = Field(default=False, description="Whether the executor began.")
-    done: bool = Field(default=False, description="Whether the executor declared the task done.")
-    account: str = Field(default="", description="The executor's last words. Nothing checks them.")
+    done: bool = Field(default=False, description="The executor declared the task done, and no review disputes it.")
+    says_done: list[str] = Field(default=[], description="The roles that hold the task to be done.")
+    account: str = Field(default="", description="The executor's last words.")
+    read: list[ToolUse] = Field(default=[], description="What the planner and the critics read of the workspace.")
     steps: list[ToolUse] = []
+    reviews: list[Review] = []
+    untraced: dict[str, list[str]] = Field(
+        default={}, description="By delivered file, figures from nothing that was read or calculated."
+    )
     files_changed: list[Change] = []
     pending: Approval | None = Field(default=None, description="The question on which the run stopped.")
+
+    @model_validator(mode="after")
+    def _unreviewed(self) -> Self:
+        """In a run from before there were reviews, only the executor said so."""
+        self.says_done = self.says_done or ["executor"] * self.done
+        return self
 
 
 class PlanResult(Work, Result):

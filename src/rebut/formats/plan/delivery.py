@@ -1,0 +1,85 @@
+"""What the executor delivered, and what code can check of it."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from rebut.clerk.tracing import Known
+from rebut.formats.plan.reading import path_of
+from rebut.formats.plan.setting import Setting
+from rebut.formats.plan.types import PlanStep
+from rebut.tools.moves import FINISH, Move
+from rebut.tools.toolbox import ToolUse
+
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_EVERYDAY = re.compile(r"\d|10|12|24|52|60|100|365|1000")  # Counts, numbering and conversions need no source.
+_OWN_WORK = ("calculate", "write_file")
+
+
+class Delivery:
+    def __init__(self, setting: Setting, plan: Sequence[PlanStep], uses: Sequence[ToolUse], ending: Move) -> None:
+        self._setting, self.plan, self.uses = setting, plan, list(uses)
+        self.declared_done, self.account = ending.tool == FINISH, ending.summary
+        self.files = {  # Each as it was last written.
+            change.path: str(use.arguments["content"])
+            for use in uses
+            for change in use.changes
+            if use.tool == "write_file"
+        }
+
+    @cached_property
+    def untraced(self) -> dict[str, list[str]]:
+        """By file, the figures that come from nothing that was read or soundly calculated."""
+        known = self._known(*self._sound_results)
+        found = {path: _worth_tracing(known.untraced_figures(text)) for path, text in self.files.items()}
+        return {path: items for path, items in found.items() if items}
+
+    def mark(self, prose: str) -> str:
+        """Prose about the work, with a warning after each figure or quotation that is not in it or its sources."""
+        seen = (f"{' '.join(map(str, use.arguments.values()))}\n{use.output}" for use in self.uses)
+        return self._known(*seen, " ".join(map(str, range(len(self.uses) + len(self.plan) + 1)))).mark(prose)
+
+    def unused(self) -> list[ToolUse]:
+        """Files that were read and have figures, none of which went into a calculation or a file."""
+        own = (str(use.arguments.get("expression", "")) for use in self.uses if use.ok)
+        used = _numbers(" ".join([*own, *self.files.values()]))
+        reads = {path_of(use): use for use in self.uses if use.ok and use.tool == "read_file"}
+        return [use for use in reads.values() if used and (given := _numbers(use.output)) and not given & used]
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        """Reading back what the run wrote is no source for it."""
+        texts, written = [passage.text for passage in self._setting.passages], set[str]()
+        texts += (use.output for use in self._setting.reading.uses if use.ok and path_of(use) not in self.files)
+        for use in self.uses:
+            written |= {change.path for change in use.changes}
+            if use.ok and use.tool not in _OWN_WORK and path_of(use).removeprefix("./") not in written:
+                texts.append(use.output)
+        return texts
+
+    @cached_property
+    def _sound_results(self) -> list[str]:
+        """A calculation counts only if its own inputs can be traced."""
+        results: list[str] = []
+        for use in (each for each in self.uses if each.ok and each.tool == "calculate"):
+            inputs = "; ".join(_NUMBER.findall(str(use.arguments["expression"])))
+            if not _worth_tracing(self._known(*results).untraced_figures(inputs)):
+                results.append(use.output)
+        return results
+
+    def _known(self, *more: str) -> Known:
+        spec = self._setting.debate.spec
+        return Known([spec.question, spec.context, *self._sources, *more])
+
+
+def unmet(plan: Sequence[PlanStep], uses: Sequence[ToolUse]) -> list[PlanStep]:
+    """The steps that need a tool and for which no call worked."""
+    return [step for step in plan if step.tool and not any(use.ok and use.step == step.number for use in uses)]
+
+
+def _worth_tracing(found: list[str]) -> list[str]:
+    return [each for each in found if not _EVERYDAY.fullmatch(each)]
+
+
+def _numbers(text: str) -> set[float]:
+    return {float(each) for each in _worth_tracing(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text)))}

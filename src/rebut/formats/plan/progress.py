@@ -1,0 +1,85 @@
+"""The outcome as it grows, and the turns that show it."""
+
+from collections.abc import Sequence
+
+from rebut.engine.debate import Debate
+from rebut.formats.plan import memo
+from rebut.formats.plan.delivery import Delivery
+from rebut.formats.plan.types import PlanOptions, Proposal, Review, Round, Work
+from rebut.record import runs
+from rebut.record.blocks import Text
+from rebut.tools.toolbox import ToolUse
+
+
+class Progress:
+    def __init__(self, debate: Debate, options: PlanOptions) -> None:
+        self._debate = debate
+        self._work = Work(workspace=options.workspace, threshold=options.threshold)
+
+    async def settled_earlier(self) -> Round | None:
+        """The last round, if a version that did not read the workspace had already ended this run's debate.
+
+        Its prompts cannot be replayed, and debating again could execute a plan that the user has never seen.
+        """
+
+        async def stored() -> list[Round]:
+            journal = self._debate.line.journal
+            work = Work.model_validate(runs.find(journal.store, journal.run_id).outcome)
+            return work.rounds if work.summary or work.executed else []
+
+        rounds = await self._debate.step("tool", "settled", "", list[Round], stored)
+        for each in rounds:
+            self._add(each)
+        return rounds[-1] if rounds else None
+
+    def update(self, **fields: object) -> None:
+        self._work = self._work.model_copy(update=fields)
+        self._debate.so_far(self._work.model_copy(update={"memo": list(memo.report(self._work))}))
+
+    def read(self, role: str, use: ToolUse) -> None:
+        self._debate.turn(f"{memo.title(role)}, reading", None, memo.call_blocks(use), by=role)
+        self.update(read=[*self._work.read, use])
+
+    def proposed(self, proposal: Proposal) -> None:
+        answers = [Text(label=f"On {name}", text=answer) for name, answer in proposal.answers.items()]
+        self._debate.turn("Planner", None, [*answers, memo.plan_table(proposal.plan)], by="planner")
+
+    def critiqued(self, last: Round) -> None:
+        for each in last.critiques:
+            self._debate.turn(memo.title(each.critic), None, list(memo.critique_blocks(each)), by=each.critic)
+            if each.score_from_concerns:
+                self._debate.notice(f"Round {last.number}, {each.critic}: {memo.SCORE_RULE}")
+        self._add(last)
+
+    def executing(self, uses: Sequence[ToolUse]) -> None:
+        for use in uses[len(self._work.steps) :]:
+            self._debate.turn(f"Executor, call {use.number}", None, memo.call_blocks(use), by="executor")
+        changes = [change for use in uses for change in use.changes]
+        self.update(executed=True, steps=list(uses), files_changed=changes, says_done=[])
+
+    def delivered(self, delivery: Delivery) -> None:
+        says_done = ["executor"] if delivery.declared_done else []
+        self.update(account=delivery.mark(delivery.account), says_done=says_done, untraced=delivery.untraced)
+
+    def reviewed(self, reviews: Sequence[Review], delivery: Delivery) -> None:
+        shown = [_marked(review, delivery) for review in reviews]
+        for each in shown:
+            self._debate.turn(memo.title(each.critic), None, list(memo.review_blocks(each)), by=each.critic)
+        self.update(
+            reviews=[*self._work.reviews, *shown],
+            says_done=["executor", *(each.critic for each in reviews if each.accepted)],
+            done=all(each.accepted for each in reviews),
+        )
+
+    def outcome(self) -> Work:
+        work = self._work
+        return work.model_copy(update={"summary": memo.summary(work), "memo": list(memo.report(work))})
+
+    def _add(self, last: Round) -> None:
+        rounds = [*self._work.rounds, last]
+        self.update(rounds=rounds, consensus=last.consensus, plan=last.plan, open_concerns=last.concerns)
+
+
+def _marked(review: Review, delivery: Delivery) -> Review:
+    faults = [each.model_copy(update={"text": delivery.mark(each.text)}) for each in review.faults]
+    return review.model_copy(update={"finding": delivery.mark(review.finding), "faults": faults})

@@ -1,0 +1,121 @@
+"""What a plan's critic sees before execution, and its review of what was delivered."""
+
+import pytest
+from helpers import always, configure, executes, first, write_files
+from standin.players import move, moves_made
+
+import rebut
+
+CLAIMS = {"hotel.txt": "Hotel: 612.00 euros", "train.txt": "Train: 184.50 euros"}
+READ_BOTH = always(lambda request: request.wants("files"), {"files": list(CLAIMS)})
+FINISH = move("finish", summary="Finished.")
+
+
+def is_review(request):
+    return request.wants("faults")
+
+
+def fault(text, blocking=True):
+    return {"finding": "I compared it with the claims.", "faults": [{"text": text, "blocking": blocking}]}
+
+
+def write(content):
+    return move("write_file", 2, path="report.md", content=content)
+
+
+def scripted(*scripts):
+    return lambda request: next(filter(None, (each(request) for each in scripts)), None)
+
+
+def test_the_critic_and_the_executor_see_what_the_planner_read_and_nothing_else(plan, server, workspace):
+    write_files(workspace, {"diary.txt": "Private musings."})
+    result = plan(yes=True)
+    assert [each.arguments for each in result.read] == [{"path": "figures.txt"}]
+    assert all("South: 3" in server.asked(key)[0].text for key in ("steps", "critique_score", "tool", "faults"))
+    assert not any("musings" in each.text for each in server.requests)
+    assert (result.done, result.says_done) == (True, ["executor", "critic"])
+    assert result.summary.startswith("Done, according to the executor and the critic.")
+
+
+def test_reading_keeps_to_the_workspace_to_the_rules_and_away_from_secrets(plan, server, workspace):
+    write_files(workspace.parent, {"outside.txt": "Elsewhere.", "workspace/credentials.json": '{"key": "hunter2"}'})
+    server.script = always(lambda request: request.wants("files"), {"files": ["../outside.txt", "credentials.json"]})
+    assert [each.ok for each in plan(execute=False).read] == [False, False]
+    assert plan(execute=False, approval={"read_file": "deny"}).read == []
+    server.script = lambda _: None
+    waiting = plan(approval={"read_file": "ask"})
+    assert (waiting.needs_answer, waiting.pending.tool) == (True, "read_file")
+    assert not any(word in each.text for each in server.requests for word in ("Elsewhere", "hunter2", "South"))
+
+
+def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, server, workspace):
+    write_files(workspace, {"figures.txt": "Filler here. " * 1_000 + "The end is 77."})
+    debated = plan(execute=False)
+    assert [each.arguments.get("start") for each in debated.read] == [None, 12_000]
+    write_files(workspace, {"figures.txt": "Changed."})
+    assert rebut.resume(debated.id, approve_plan=True, yes=True).read == debated.read
+    assert "The end is 77." in server.asked("tool")[0].text
+
+
+def test_a_fault_is_mended_once_and_reviewed_again(plan, server, workspace):
+    write_files(workspace, CLAIMS)
+    moves = [move("calculate", 1, expression="612 + 148.5"), write("Total: 760.5"), FINISH]
+    moves += [move("calculate", 1, expression="612 + 184.5"), write("1. Total: 796.50 euros")]
+    server.script = scripted(READ_BOTH, first(1, is_review, fault("The train cost 184.50.")), executes(*moves))
+    result = plan(yes=True)
+    before, after = (each.prompt for each in server.asked("faults"))
+    assert "no calculation on what was read: 760.5" in before and "Code found" not in after
+    assert "The train cost 184.50." in server.asked("tool")[3].prompt
+    assert ([each.accepted for each in result.reviews], result.done, result.untraced) == ([False, True], True, {})
+    assert [each.number for each in result.steps] == [1, 2, 3, 4]
+    assert "after one round of mending" in result.summary
+    assert rebut.export(result.id).count("report.md: ") == 1
+
+
+@pytest.mark.parametrize(("blocking", "reviews", "says_done"), [(True, 2, []), (False, 1, ["critic"])])
+def test_the_executors_word_is_not_enough(plan, server, blocking, reviews, says_done):
+    server.script = always(is_review, fault("It has no title.", blocking))
+    result = plan(yes=True)
+    assert (result.status, result.done, len(result.reviews)) == ("complete", not blocking, reviews)
+    assert result.says_done == ["executor", *says_done]
+    assert result.summary.startswith("Not done: the executor says that it is" if blocking else "Done")
+    assert "It has no title." in rebut.export(result.id)
+
+
+@pytest.mark.parametrize("reply", ["Looks good!", {"finding": "Fine."}, {"finding": "", "faults": []}])
+def test_an_unreadable_review_is_never_acceptance(plan, server, reply):
+    server.script = always(is_review, reply)
+    result = plan(yes=True)
+    assert (result.status, result.done, result.reviews) == ("stopped", False, [])
+
+
+def test_a_refusal_is_called_that_and_is_not_asked_about_again(plan, server):
+    asked = []
+    server.script = always(is_review, fault("There is no report."))
+    result = plan(approve=lambda approval: asked.append(approval) or False)
+    assert ([each.refused for each in result.steps], len(asked), result.done) == ([False, True], 1, False)
+    assert "which was refused" in rebut.export(result.id)
+
+
+def test_the_memo_says_when_code_computed_a_score(plan, server):
+    server.script = always(lambda request: request.wants("critique_score"), {"concerns": ["No title."]})
+    assert "0.90, computed by code" in rebut.export(plan(execute=False).id)
+
+
+@pytest.mark.parametrize(
+    ("expression", "content", "told"),
+    [("612 + 184.5", "Total: 769.5", "report.md gives 769.5"), ("612", "Total: 612", "train.txt are left out")],
+)
+def test_code_reviews_a_small_models_figures(hosted, server, workspace, expression, content, told):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    write_files(workspace, CLAIMS)
+    moves = [*(move("read_file", path=name) for name in CLAIMS), move("calculate", expression=expression)]
+    moves += [write(content), FINISH, move("calculate", expression="612 + 184.5"), write("Total: 796.5"), FINISH]
+    acts = always(
+        lambda request: "step" in request.prompt and not request.wants("answer"), lambda e: moves[moves_made(e)]
+    )
+    server.script = scripted(READ_BOTH, acts)
+    result = rebut.plan("Read the claims, add them up, then write a report", workspace=workspace, yes=True, **hosted)
+    assert any("Train: 184.50" in each.prompt for each in server.asked("answer")[:5])
+    assert [told in each.text for each in result.reviews[0].faults] == [True]
+    assert (result.done, [each.step for each in result.steps]) == (True, [1, 2, 3, 4, 3, 4])
