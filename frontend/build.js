@@ -1,6 +1,6 @@
 // Generates the API's types, and bundles the pages into the Python package. With --check, it only fails if either is
 // out of date.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { generateTypes } from "./types.js";
 
@@ -24,9 +24,10 @@ const { outputFiles, metafile } = buildSync({
 });
 
 const packages = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/(?<=node_modules\/)[^/]+/) ?? []));
-const licences = [...packages]
-  .sort()
-  .map((name) => `${name}:\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8").replaceAll("\r", "")}`);
+const licences = [...packages].sort().map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((each) => /^LICEN[CS]E/.test(each));
+  return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8").replaceAll("\r", "")}`;
+});
 
 for (const { path, text } of outputFiles)
   keep(

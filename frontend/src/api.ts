@@ -1,16 +1,17 @@
 // Talking to the server or, on a static site, reading the files that stand in for it.
 import { EventSource } from "eventsource";
-import type { Call, Evidence, Passage, RunEvent, RunSummary, View } from "./types";
+import { ask, keys, token } from "./session";
+import type { Call, Evidence, ListedRun, Passage, Problem, RunEvent, RunRef, View } from "./types";
+import { hasWords } from "./words";
 
 export const isSite = document.documentElement.hasAttribute("data-site");
-
-/** Provider keys stay in this variable, so a reload forgets them. */
-export const keys = new Map<string, string>();
 
 export class Refusal extends Error {
   constructor(
     message: string,
     readonly status: number,
+    /** The provider whose key is missing, if that is the cause. */
+    readonly provider?: string | null,
   ) {
     super(message);
   }
@@ -21,32 +22,55 @@ export const isPassing = (error: unknown) => !(error instanceof Refusal) || erro
 
 async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers);
-  const token = sessionStorage.getItem("token");
-  if (token && !isSite) headers.set("Authorization", `Bearer ${token}`);
+  if (token() && !isSite) headers.set("Authorization", `Bearer ${token()}`);
   const response = await fetch(path, { ...init, headers }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   if (response.ok) return response;
-  const problem = await response.json().catch(() => ({}));
-  throw new Refusal(problem.error ?? `The server answered with status ${response.status}.`, response.status);
+  if (response.status === 401 && !isSite) ask.token();
+  const problem: Partial<Problem> = await response.json().catch(() => ({}));
+  throw new Refusal(
+    problem.error ?? `The server answered with status ${response.status}.`,
+    response.status,
+    problem.provider,
+  );
 }
 
 export const get = async <T>(path: string): Promise<T> => (await request(path)).json();
 
-export async function send<T = { id: string }>(path: string, body: unknown = {}, method = "POST"): Promise<T> {
+export async function post<T>(path: string, body: unknown, method = "POST"): Promise<T> {
   const given = [...keys]
     .filter(([, key]) => key)
     .map(([provider, key]) => `${provider}=${key}`)
     .join(",");
-  if (/[^ -~]/.test(given)) throw new Error("The key holds characters that no key has. Copy it again.");
+  if (/[^ -~]/.test(given)) throw new Refusal("The key holds characters that no key has. Copy it again.", 400);
   const headers = { "Content-Type": "application/json", "X-Provider-Key": given };
   return (await request(`api/${path}`, { method, headers, body: JSON.stringify(body) })).json();
+}
+
+/** An action. If the server lacks a key for it, the visitor is asked for theirs. */
+export async function send<T = RunRef>(path: string, body: unknown = {}, method = "POST"): Promise<T> {
+  try {
+    return await post(path, body, method);
+  } catch (error) {
+    if (error instanceof Refusal && error.provider && (await ask.key(error.provider))) return send(path, body, method);
+    throw error;
+  }
 }
 
 const about = (id: string, part: string) =>
   isSite ? `data/${encodeURIComponent(id)}-${part}.json` : `api/runs/${encodeURIComponent(id)}/${part}`;
 
-export const getRuns = () => get<RunSummary[]>(isSite ? "data/runs.json" : "api/runs");
+/** A site has no server to search it, so there the same rules are applied here. */
+export async function getRuns({ q = "", format = "", status = "", offset = 0, limit = 200 }): Promise<ListedRun[]> {
+  if (!isSite)
+    return get(`api/runs?${new URLSearchParams({ q, format, status, offset: `${offset}`, limit: `${limit}` })}`);
+  const text = (run: ListedRun) => [run.id, run.question, run.summary, ...run.models].join(" ");
+  return (await get<ListedRun[]>("data/runs.json"))
+    .filter((run) => ["", run.format].includes(format) && ["", run.status].includes(status) && hasWords(text(run), q))
+    .slice(offset, offset + limit);
+}
+
 export const getView = (id: string) => get<View>(about(id, "view"));
 export const getCalls = (id: string) => get<Call[]>(about(id, "calls"));
 

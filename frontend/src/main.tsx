@@ -1,33 +1,71 @@
 import { render } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { get, isSite, Refusal } from "./api";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useRoute } from "./address";
+import { get, isSite } from "./api";
+import { discardDrafts } from "./draft";
 import { useLoad } from "./hooks";
+import { Arena } from "./pages/Arena";
+import { Hearing } from "./pages/Hearing";
 import { Leaderboards } from "./pages/Leaderboards";
+import { NewComparison } from "./pages/NewComparison";
+import { NewTournament } from "./pages/NewTournament";
 import { RunPage } from "./pages/Run";
 import { Runs } from "./pages/Runs";
 import { SignIn } from "./pages/SignIn";
 import { Start } from "./pages/Start";
-import { Problem } from "./parts/basics";
+import { Waiting } from "./parts/basics";
 import { SetupContext } from "./parts/casting";
+import { KeyPrompt } from "./parts/keys";
+import { ask, signOut, token } from "./session";
 import type { Setup } from "./types";
+import { isBlind } from "./visitor";
 
 const LINKS = isSite
   ? { runs: "Runs", leaderboard: "Leaderboard" }
   : { start: "Start", arena: "Arena", runs: "Runs", leaderboard: "Leaderboard" };
+const SECTION_OF: Record<string, string> = { tournament: "arena", compare: "arena" };
 
 function Page({ route: [page, id, tab] }: { route: string[] }) {
-  if (page === "runs" && id) return <RunPage key={id} id={id} tab={tab} />;
+  if (page === "runs" && id) return isBlind(id) ? <Hearing key={id} id={id} /> : <RunPage key={id} id={id} tab={tab} />;
   if (page === "leaderboard") return <Leaderboards />;
   if (page === "runs" || isSite) return <Runs />;
-  return <Start key={page} arena={page === "arena"} />;
+  if (page === "arena") return id ? <Hearing key={id} id={id} /> : <Arena />;
+  if (page === "tournament") return <NewTournament />;
+  if (page === "compare") return <NewComparison />;
+  return <Start />;
+}
+
+function Header({ page }: { page: string }) {
+  const leave = () => (signOut(), discardDrafts().then(() => location.reload()));
+  return (
+    <header class="top">
+      <a class="brand" href="#/">
+        <img src="icon.svg" alt="" width={24} height={24} />
+        Rebut
+      </a>
+      <nav aria-label="Pages">
+        {Object.entries(LINKS).map(([name, label]) => (
+          <a href={`#/${name}`} aria-current={name === (SECTION_OF[page] ?? page) ? "page" : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      {token() && !isSite && (
+        <button class="quiet" onClick={leave}>
+          Sign out
+        </button>
+      )}
+    </header>
+  );
 }
 
 function App() {
   const route = useRoute();
   const page = route[0] || (isSite ? "runs" : "start");
+  const [locked, setLocked] = useState(false);
   const setup = useLoad(async () => (isSite ? null : get<Setup>("api/setup")), []);
   const main = useRef<HTMLElement>(null);
+  ask.token = () => setLocked(true);
   useEffect(() => {
     scrollTo(0, 0);
     if (location.hash) main.current?.focus({ preventScroll: true });
@@ -35,30 +73,18 @@ function App() {
 
   return (
     <>
-      <header class="top">
-        <a class="brand" href="#/">
-          <img src="icon.svg" alt="" width={24} height={24} />
-          Rebut
-        </a>
-        <nav aria-label="Pages">
-          {Object.entries(LINKS).map(([name, label]) => (
-            <a href={`#/${name}`} aria-current={name === page ? "page" : undefined}>
-              {label}
-            </a>
-          ))}
-        </nav>
-      </header>
+      <Header page={page} />
       <main ref={main} tabIndex={-1}>
-        {setup.error instanceof Refusal && setup.error.status === 401 ? (
-          <SignIn done={setup.reload} />
+        {locked ? (
+          <SignIn done={() => (setLocked(false), setup.reload())} />
+        ) : setup.value === undefined ? (
+          <Waiting error={setup.error} />
         ) : (
-          <Problem error={setup.error} />
-        )}
-        {setup.value !== undefined && (
           <SetupContext.Provider value={setup.value}>
             <Page route={route} />
           </SetupContext.Provider>
         )}
+        <KeyPrompt />
       </main>
     </>
   );

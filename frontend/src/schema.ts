@@ -1,6 +1,27 @@
 // Generated from the API's schema by `npm run build`. Do not edit it.
 
 export interface Api {}
+/**
+ * Debates that the jury tied are in neither share.
+ */
+export interface Agreement {
+  /**
+   * Visitors' ballots with both votes.
+   */
+  ballots: number;
+  debates: number;
+  final: Figure;
+  moved: Figure;
+}
+/**
+ * Null stands for what the data are too few to tell.
+ */
+export interface Figure {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  count: number;
+}
 export interface Answer {
   /**
    * That of the run's `pending` question.
@@ -22,6 +43,19 @@ export interface Approval {
   arguments: {
     [k: string]: unknown;
   };
+}
+/**
+ * How one option does on one criterion.
+ */
+export interface Assessment {
+  option: string;
+  criterion: string;
+  finding: string;
+  /**
+   * It is `fails` only if a standing claim shows that.
+   */
+  rating: "meets" | "fails" | "strong" | "fair" | "weak" | "unknown";
+  claims: string[];
 }
 export interface Attempt {
   run: string;
@@ -111,6 +145,28 @@ export interface Evidence {
   location: string;
   start: number;
   end: number;
+  /**
+   * The source's path within its folder, which is how models know it.
+   */
+  path: string;
+}
+/**
+ * Its figures are extra votes in 100.
+ */
+export interface Bias {
+  name: string;
+  title: string;
+  towards: string;
+  finding: string;
+  estimate: string;
+  basis: string;
+  interval: Interval | null;
+}
+export interface Interval {
+  label: string;
+  value: number;
+  low: number;
+  high: number;
 }
 export interface Brief {
   /**
@@ -136,7 +192,10 @@ export interface Brief {
  */
 export interface Claim {
   id: string;
-  side: ("for" | "against") | null;
+  /**
+   * The id of the option whose advocate made it, such as for or against.
+   */
+  side: ("for" | "against") | string | null;
   text: string;
   status: "supported" | "contradicted" | "unsupported" | "unverified";
   evidence: Evidence[];
@@ -149,6 +208,15 @@ export interface Claim {
    * Why the speaker thinks it matters. This is argument, and is not checked.
    */
   reasoning: string;
+  /**
+   * The seat that made it, or "person".
+   */
+  author: string;
+  /**
+   * The option that it is about, which may be a rival's.
+   */
+  option: string | null;
+  criterion: string | null;
   attacks: string | null;
   defends: string | null;
   revision: ("defended" | "amended" | "withdrawn") | null;
@@ -225,41 +293,60 @@ export interface Call {
   cost_usd: number | null;
   started_at: number;
   finished_at: number | null;
+  /**
+   * The deleted run that made it, if not this one.
+   */
+  inherited_from: string | null;
 }
 export interface Camp {
   name: string;
   angle: string;
 }
+/**
+ * Each model must be one that /api/setup lists.
+ */
 export interface Casting {
   /**
-   * In USD.
-   */
-  budget?: number | null;
-  max_calls?: number | null;
-  /**
-   * For every role. One of those that /api/setup lists.
+   * PROVIDER:NAME for every seat.
    */
   model?: string | null;
+  /**
+   * The model for one role.
+   */
   roles?: {
     [k: string]: string;
-  };
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
 }
 /**
  * Give either `strike` or `documents`.
  */
 export interface Challenge {
   /**
-   * In USD.
-   */
-  budget?: number | null;
-  max_calls?: number | null;
-  /**
-   * For every role. One of those that /api/setup lists.
+   * PROVIDER:NAME for every seat.
    */
   model?: string | null;
+  /**
+   * The model for one role.
+   */
   roles?: {
     [k: string]: string;
-  };
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
   /**
    * @maxItems 1000
    */
@@ -276,13 +363,6 @@ export interface Document {
   name: string;
   text?: string | null;
   base64?: string | null;
-}
-/**
- * A file that a tool wrote. Both paths are relative to the workspace.
- */
-export interface Change {
-  path: string;
-  backup: string | null;
 }
 /**
  * Readiness to decide, from 0 to 1. It says nothing of whether the answer is right.
@@ -311,6 +391,10 @@ export interface CheckResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -388,12 +472,6 @@ export interface IntervalPlot {
   rows: Interval[];
   reference: number;
 }
-export interface Interval {
-  label: string;
-  value: number;
-  low: number;
-  high: number;
-}
 /**
  * Shares, from 0 to 1, each with its interval, against an amount.
  */
@@ -414,6 +492,15 @@ export interface Sources {
 export interface FileRead {
   source: string;
   documents: number;
+  /**
+   * Within the folder that was named.
+   */
+  path: string;
+  title: string;
+  /**
+   * As 2026-11-03, or empty.
+   */
+  date: string;
 }
 export interface Skipped {
   source: string;
@@ -457,6 +544,14 @@ export interface Checked {
   claim: string;
   label: "supported" | "refuted" | "disputed" | "unknown";
   evidence: Quotation[];
+  /**
+   * Why the label is unknown.
+   */
+  reason: string;
+  /**
+   * If it is unknown, what came nearest to settling it.
+   */
+  nearest: Evidence[];
 }
 export interface Quotation {
   id: string;
@@ -465,6 +560,10 @@ export interface Quotation {
   location: string;
   start: number;
   end: number;
+  /**
+   * The source's path within its folder, which is how models know it.
+   */
+  path: string;
   bearing: "supports" | "refutes";
 }
 export interface Clarity {
@@ -494,6 +593,10 @@ export interface CompareResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -552,15 +655,6 @@ export interface Score {
   cost_usd: number | null;
   seconds: number;
 }
-/**
- * Null stands for what the data are too few to tell.
- */
-export interface Figure {
-  value: number | null;
-  low: number | null;
-  high: number | null;
-  count: number;
-}
 export interface Compared {
   id: string;
   text: string;
@@ -580,7 +674,7 @@ export interface Concern {
 }
 export interface Condition {
   id: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   text: string;
   is_condition: boolean;
   label: "supported" | "refuted" | "disputed" | "unknown";
@@ -604,6 +698,10 @@ export interface ContestResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -638,7 +736,7 @@ export interface ContestResult {
 }
 export interface Tested {
   id: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   text: string;
   is_condition: boolean;
   label: "supported" | "refuted" | "disputed" | "unknown";
@@ -697,6 +795,14 @@ export interface Contradiction {
   texts: [string, string];
   status: "confirmed" | "possible";
 }
+export interface Criterion {
+  id: string;
+  text: string;
+  /**
+   * An option that fails a requirement cannot win.
+   */
+  kind: "requirement" | "goal";
+}
 export interface Critique {
   critic: string;
   concerns: Concern[];
@@ -744,6 +850,23 @@ export interface DecideResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
+  answer: string;
+  /**
+   * What must hold or be done for the answer to stand.
+   */
+  conditions: string[];
+  assessments: Assessment[];
+  reasons: Reason[];
+  /**
+   * Evidence that the judge lacked.
+   */
+  missing: string[];
+  next_step: string;
+  would_reverse: string;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -767,8 +890,30 @@ export interface DecideResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * Null until the question is framed.
+   */
+  kind: ("fact" | "choice") | null;
+  options: Option[];
+  criteria: Criterion[];
+  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
   decided_by: ("judge" | "evidence_score") | null;
+  /**
+   * Something was struck after the ruling.
+   */
+  out_of_date: boolean;
+  /**
+   * What a reopening added, and what came of it.
+   */
+  changes: Rebut_Formats_Decide_Types__Change[];
+  /**
+   * The pause at which the run waits for a person.
+   */
+  pending: ("framing" | "openings") | null;
   sides: {
     [k: string]: string;
   };
@@ -782,32 +927,56 @@ export interface DecideResult {
    */
   narration: string;
 }
-export interface Steelman {
-  side: "for" | "against";
-  strongest_opposing_point: string;
-  concession: string;
-  would_change_mind: string;
-}
-export interface Ruling {
-  /**
-   * The side that this judge read first.
-   */
-  first: "for" | "against";
-  verdict: "for" | "against" | "too_close" | "insufficient_evidence";
-  answer: string;
-  reasons: Reason[];
-  best_opposing_claim: string | null;
-  would_reverse: string;
-  marks: {
-    [k: string]: Marks;
-  };
-}
 export interface Reason {
   text: string;
   claims: string[];
 }
+export interface Option {
+  /**
+   * "for" and "against" if there are two, and otherwise a letter.
+   */
+  id: string;
+  text: string;
+}
+export interface Rebut_Formats_Decide_Types__Change {
+  kind: "added" | "verdict" | "assessment" | "claim";
+  text: string;
+}
+export interface Steelman {
+  side: ("for" | "against") | string;
+  strongest_opposing_point: string;
+  concession: string;
+  would_change_mind: string;
+}
 /**
- * One side's marks under the rubric, each from 0 to 10.
+ * One reading of the case, with the options in one order.
+ */
+export interface Ruling {
+  answer: string;
+  /**
+   * What must hold or be done for the answer to stand.
+   */
+  conditions: string[];
+  assessments: Assessment[];
+  reasons: Reason[];
+  /**
+   * Evidence that the judge lacked.
+   */
+  missing: string[];
+  next_step: string;
+  would_reverse: string;
+  /**
+   * The option that this judge read first.
+   */
+  first: ("for" | "against") | string;
+  verdict: ("for" | "against") | string | ("too_close" | "none_fits" | "insufficient_evidence");
+  best_opposing_claim: string | null;
+  marks: {
+    [k: string]: Marks;
+  };
+}
+/**
+ * One advocate's marks under the rubric, each from 0 to 10. They have no part in the verdict.
  */
 export interface Marks {
   evidence: number;
@@ -817,9 +986,10 @@ export interface Marks {
   total: number;
 }
 /**
- * Whether a verdict holds. All but `order_swap` and `rejudged` is about the evidence score.
+ * Whether a verdict holds. The fields from `favours` on are about the evidence score, and not the ruling.
  */
 export interface Stability {
+  reasons: Footing[];
   order_swap: ("held" | "changed") | null;
   /**
    * Other rulings on the same debate.
@@ -835,6 +1005,20 @@ export interface Stability {
    * The smallest set whose loss would turn it.
    */
   turning_sources: string[];
+}
+/**
+ * What one of a ruling's reasons rests on.
+ */
+export interface Footing {
+  /**
+   * Those that stand.
+   */
+  claims: string[];
+  sources: string[];
+  /**
+   * Whether they are all one source, or copies of one.
+   */
+  single_source: boolean;
 }
 export interface Rejudged {
   id: string;
@@ -859,6 +1043,10 @@ export interface DirectResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -981,6 +1169,10 @@ export interface Expert {
   title: string;
   queries: string[];
 }
+export interface Fault {
+  text: string;
+  blocking: boolean;
+}
 export interface FormatOffer {
   name: string;
   about: string;
@@ -994,6 +1186,8 @@ export interface OptionOffer {
   kind: "integer" | "number" | "switch" | "choice" | "text" | "lines";
   default: unknown;
   choices: unknown[];
+  least: number | null;
+  most: number | null;
 }
 export interface Frame {
   question: string;
@@ -1012,6 +1206,28 @@ export interface Gap {
    * Ids of the beliefs that answer it.
    */
   resolved_by: string[];
+}
+export interface Given {
+  id: string | number;
+  claim: string;
+}
+export interface Heard {
+  phase: string;
+  speaker: string;
+  side: ("for" | "against") | null;
+  text: string;
+  /**
+   * What the clerk failed in it, as the jurors were told too.
+   */
+  doubts: string[];
+}
+/**
+ * A match's speeches so far, with no model's name and none of the jury's votes.
+ */
+export interface Hearing {
+  motion: string;
+  status: "running" | "complete" | "stopped";
+  speeches: Heard[];
 }
 /**
  * Biases are in shares of one vote. docs/ratings.md defines each figure.
@@ -1063,6 +1279,27 @@ export interface Rating {
    */
   debates_to_separate: number | null;
 }
+export interface Link {
+  id: string;
+  label: string;
+}
+export interface ListedRun {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
+  models: string[];
+}
 /**
  * The result of `match`.
  */
@@ -1080,6 +1317,10 @@ export interface MatchResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1183,22 +1424,72 @@ export interface Move {
    */
   value: number;
 }
-export interface NewRun {
+export interface NewComparison {
   /**
-   * In USD.
+   * In USD, for all of it.
    */
   budget?: number | null;
-  max_calls?: number | null;
   /**
-   * For every role. One of those that /api/setup lists.
+   * @maxItems 1000
+   */
+  documents?: Document[];
+  name?: string;
+  /**
+   * @minItems 1
+   * @maxItems 10000
+   */
+  questions: [Question, ...Question[]];
+  /**
+   * Ask only so many of them.
+   */
+  sample?: number | null;
+  model?: string | null;
+}
+export interface Question {
+  id: string;
+  text: string;
+  /**
+   * The right verdict, if the file gave one.
+   */
+  answer: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+}
+export interface NewRun {
+  /**
+   * PROVIDER:NAME for every seat.
    */
   model?: string | null;
+  /**
+   * The model for one role.
+   */
   roles?: {
     [k: string]: string;
-  };
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
+  /**
+   * Pairs of the documents' names, as NEW=OLD. The old one stays visible and weighs nothing.
+   */
+  replaces?: string[] | string | null;
+  /**
+   * The user's goals and constraints.
+   */
+  context?: string | null;
+  /**
+   * The language that the models write in.
+   */
+  language?: string | null;
+  /**
+   * Makes random choices repeatable.
+   */
+  seed?: number | null;
   format: string;
   question: string;
-  context?: string;
   /**
    * @maxItems 1000
    */
@@ -1210,8 +1501,40 @@ export interface NewRun {
   options?: {
     [k: string]: unknown;
   };
-  language?: string | null;
-  seed?: number | null;
+}
+export interface NewTournament {
+  /**
+   * In USD, for all of it.
+   */
+  budget?: number | null;
+  /**
+   * @maxItems 1000
+   */
+  documents?: Document[];
+  name?: string;
+  /**
+   * @minItems 2
+   * @maxItems 200
+   */
+  models: [string, string, ...string[]];
+  /**
+   * @minItems 1
+   * @maxItems 500
+   */
+  motions: [string, ...string[]];
+  /**
+   * By default, one for each model.
+   *
+   * @maxItems 200
+   */
+  jurors?: string[];
+  motions_per_matchup?: number;
+  /**
+   * Those of a match.
+   */
+  options?: {
+    [k: string]: unknown;
+  };
 }
 /**
  * Something that a reader of the result should know.
@@ -1237,6 +1560,10 @@ export interface PanelResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   agreement: Attributed[];
   disagreement: Attributed[];
   not_covered: string[];
@@ -1308,6 +1635,10 @@ export interface PlanResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1342,15 +1673,30 @@ export interface PlanResult {
    */
   executed: boolean;
   /**
-   * Whether the executor declared the task done.
+   * The executor declared the task done, and no review disputes it.
    */
   done: boolean;
   /**
-   * The executor's last words. Nothing checks them.
+   * The roles that hold the task to be done.
+   */
+  says_done: string[];
+  /**
+   * The executor's last words.
    */
   account: string;
+  /**
+   * What the planner and the critics read of the workspace.
+   */
+  read: ToolUse[];
   steps: ToolUse[];
-  files_changed: Change[];
+  reviews: Review[];
+  /**
+   * By delivered file, figures from nothing that was read or calculated.
+   */
+  untraced: {
+    [k: string]: string[];
+  };
+  files_changed: Rebut_Tools_Tool__Change[];
   /**
    * The question on which the run stopped.
    */
@@ -1395,7 +1741,34 @@ export interface ToolUse {
    * The result, or the error.
    */
   output: string;
-  changes: Change[];
+  changes: Rebut_Tools_Tool__Change[];
+  /**
+   * The user or a rule did not allow it, so it was never made.
+   */
+  refused: boolean;
+}
+/**
+ * A file that a tool wrote. Both paths are relative to the workspace.
+ */
+export interface Rebut_Tools_Tool__Change {
+  path: string;
+  backup: string | null;
+}
+/**
+ * A critic's check of what was delivered.
+ */
+export interface Review {
+  critic: string;
+  /**
+   * 1 for the work as first delivered, and 2 after mending.
+   */
+  number: number;
+  finding: string;
+  faults: Fault[];
+  /**
+   * It found no blocking fault.
+   */
+  accepted: boolean;
 }
 export interface Problem {
   error: string;
@@ -1437,6 +1810,10 @@ export interface ResearchResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   goals: string[];
   beliefs: Belief[];
   /**
@@ -1537,6 +1914,10 @@ export interface Result {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1563,37 +1944,35 @@ export interface Result {
 }
 export interface Resumption {
   /**
-   * In USD.
-   */
-  budget?: number | null;
-  max_calls?: number | null;
-  /**
-   * For every role. One of those that /api/setup lists.
+   * PROVIDER:NAME for every seat.
    */
   model?: string | null;
+  /**
+   * The model for one role.
+   */
   roles?: {
     [k: string]: string;
-  };
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
   /**
    * Execute a plan that was only debated.
    */
   approve_plan?: boolean;
   max_steps?: number | null;
+  /**
+   * Go on as a linked run, making again any call that has changed.
+   */
+  fork?: boolean;
 }
 export interface RunRef {
   id: string;
-}
-export interface RunSummary {
-  id: string;
-  format: string;
-  status: "running" | "complete" | "stopped";
-  question: string;
-  created_at: string;
-  /**
-   * The run that this one was rejudged, forked or contested from.
-   */
-  parent: string | null;
-  summary: string;
 }
 /**
  * What the operator offers.
@@ -1612,6 +1991,8 @@ export interface Setup {
   web: string | null;
   budget: number;
   max_budget: number;
+  calls: number;
+  max_calls: number;
   max_upload_bytes: number;
 }
 /**
@@ -1631,6 +2012,10 @@ export interface SoloResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1690,6 +2075,10 @@ export interface TournamentResult {
    * The answer in one sentence.
    */
   summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1738,7 +2127,7 @@ export interface Turn {
   type: "turn";
   phase: string;
   speaker: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   blocks: (Heading | Text | Items | Claims | Quotes | Table)[];
   /**
    * The seat or role whose calls in this phase it comes from.
@@ -1753,7 +2142,26 @@ export interface View {
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   contestable: boolean;
   rejudgeable: boolean;
+  /**
+   * What the format's own memo has before its first heading.
+   */
+  opening: (Heading | Text | Items | Claims | Quotes | Table)[];
+  /**
+   * What would let a stopped run go on, as in an error.
+   */
+  remedy: string | null;
+  links: Link[];
+  /**
+   * A study's debates or questions.
+   */
+  planned: number;
+  budget: number;
   elo: EloStep[];
+  biases: Bias[];
+  /**
+   * Visitors against juries, in a tournament.
+   */
+  people: Agreement | null;
   /**
    * The plots of the memo's tables, by their index.
    */
@@ -1761,9 +2169,20 @@ export interface View {
     [k: string]: Drawing;
   };
   /**
-   * Each interval of those plots alone, by its label.
+   * A leaderboard's intervals, by model or bias.
    */
   whiskers: {
     [k: string]: Drawing;
   };
+}
+export interface VisitorBallot {
+  /**
+   * Known only to the visitor, who needs it for their second vote.
+   */
+  id: string;
+  before: "for" | "against" | "undecided";
+  after: ("for" | "against" | "undecided") | null;
+}
+export interface Vote {
+  stance: "for" | "against" | "undecided";
 }

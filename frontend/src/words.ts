@@ -1,15 +1,32 @@
 // How numbers and names are written.
 import type { Usage } from "./types";
 
-export const fileName = (source: string) => (/^https?:/.test(source) ? source : source.split(/[/\\]/).pop()!);
+export const isWeb = (source: string) => /^https?:\/\//.test(source) && URL.canParse(source);
+
+/** A file without its folders, or a page as the end of its address and its site. */
+export function fileName(source: string) {
+  if (!isWeb(source)) return source.split(/[/\\]/).pop()!;
+  const { hostname, pathname } = new URL(source);
+  const [last] = new URLSearchParams(`=${pathname.split("/").findLast(Boolean) ?? ""}`).values(); // Decodes any escape.
+  const site = hostname.replace(/^www\./, "");
+  return last ? `${last.replaceAll("_", " ")} (${site})` : site;
+}
+
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const signed = (value: number) => `${Math.round(value) < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 export const money = (usd: number | null) => (usd === null ? "unpriced" : `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`);
 export const when = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Whether every word of a search is somewhere in the text, in any order. */
+export const hasWords = (text: string, search: string) =>
+  search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));
 
 /** Without its provider, which the page gives elsewhere. */
 export const modelName = (model: string) => model.replace(/^[a-z]+:/, "");

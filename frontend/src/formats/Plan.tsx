@@ -2,11 +2,16 @@ import { isSite, save, send } from "../api";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
 import { Badge, Bar, Card, Problem } from "../parts/basics";
-import { KeyFields } from "../parts/casting";
 import { phases, RawCall, Speakers, TurnCard } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
 import type { Approval as Question, PlanResult, ToolUse } from "../types";
 import { fileName } from "../words";
+
+const isComputed = ({ critiques, score }: PlanResult["rounds"][number]) =>
+  critiques.some((critique) => critique.score_from_concerns && critique.score === score);
+
+const endingOf = (use: ToolUse) =>
+  use.ok ? "worked" : use.output.startsWith("The user refused") ? "refused" : "failed";
 
 export function Plan() {
   const { result, events } = useRun<PlanResult>();
@@ -26,6 +31,7 @@ export function Plan() {
                 {result.account}
               </p>
             )}
+            <Files />
             {!result.executed && !isSite && <ExecuteAnyway />}
           </Verdict>
         )}
@@ -34,7 +40,7 @@ export function Plan() {
             <div>
               {result.rounds.map((round) => (
                 <Bar
-                  label={`Round ${round.number}${round.consensus ? ", agreed" : ""}`}
+                  label={`Round ${round.number}${round.consensus ? ", agreed" : ""}${isComputed(round) ? " *" : ""}`}
                   tone={round.consensus ? "good" : "warn"}
                   value={round.score}
                   mark={result.threshold}
@@ -42,6 +48,9 @@ export function Plan() {
               ))}
             </div>
             <small>Consensus needs {result.threshold.toFixed(2)}, at the mark, and no blocking concern.</small>
+            {result.rounds.some(isComputed) && (
+              <small>* The critic gave no score, so code computed this one from its concerns.</small>
+            )}
           </Card>
         )}
       </div>
@@ -72,6 +81,27 @@ export function Plan() {
   );
 }
 
+/** Each file as the plan last wrote it. */
+function Files() {
+  const { steps } = useRun<PlanResult>().result;
+  const written = new Map(steps.flatMap((use) => use.changes.map(({ path }) => [path, use.arguments.content])));
+  return (
+    <>
+      {[...written].map(([path, content]) => (
+        <div class="stack">
+          <div class="row">
+            <h3>{path}</h3>
+            {typeof content === "string" && (
+              <button onClick={() => save(new Blob([content]), fileName(path))}>Save {fileName(path)}</button>
+            )}
+          </div>
+          {typeof content === "string" && <pre tabIndex={0}>{content}</pre>}
+        </div>
+      ))}
+    </>
+  );
+}
+
 const Given = ({ values }: { values: Record<string, unknown> }) => (
   <>
     {Object.entries(values).map(([name, value]) => (
@@ -84,26 +114,20 @@ const Given = ({ values }: { values: Record<string, unknown> }) => (
 );
 
 function ToolCall({ use, children }: { use: ToolUse; children: preact.ComponentChildren }) {
-  const [written, content] = [use.changes[0]?.path, use.arguments.content];
   return (
     <details class="call">
       <summary>
         <code>
           {use.number}. {use.tool}
         </code>{" "}
-        <Badge word={use.ok ? "worked" : "failed"} tone={use.ok ? "good" : "bad"} />
+        <Badge word={endingOf(use)} />
         <small>
           {use.step && `Step ${use.step} · `}
           {use.output.slice(0, 120)}
         </small>
       </summary>
       <Given values={{ ...use.arguments, [use.ok ? "result" : "error"]: use.output }} />
-      <div class="actions">
-        {written && typeof content === "string" && (
-          <button onClick={() => save(new Blob([content]), fileName(written))}>Save {fileName(written)}</button>
-        )}
-        {children}
-      </div>
+      {children}
     </details>
   );
 }
@@ -117,10 +141,6 @@ function Approval({ pending }: { pending: Question }) {
     <section class="card verdict warn">
       <h2>{pending.question}</h2>
       <Given values={pending.arguments} />
-      <details>
-        <summary>If the run needs your key again</summary>
-        <KeyFields models={Object.values(result.cast)} />
-      </details>
       <div class="actions">
         <button class="primary" disabled={busy} onClick={() => answer(true)}>
           Approve

@@ -1,41 +1,49 @@
-import { useState } from "preact/hooks";
-import { getRuns } from "../api";
+import { useChoices } from "../address";
+import { get, getRuns, isSite } from "../api";
+import { People } from "../arena/People";
 import { useLoad, useTitle } from "../hooks";
-import { Field, Problem } from "../parts/basics";
+import { Waiting } from "../parts/basics";
+import { Field } from "../parts/forms";
+import type { Agreement } from "../types";
 import { when } from "../words";
 import { RunPage } from "./Run";
 
-/** The latest tournament, or another that the reader picks. */
+/** The latest tournament, or another that the reader picks, and how far people agree with the juries. */
 export function Leaderboards() {
-  const { value: runs, error } = useLoad(getRuns, []);
-  const [picked, setPicked] = useState("");
+  const { value: tournaments, error } = useLoad(() => getRuns({ format: "tournament" }), []);
+  const { value: agreement } = useLoad(async () => (isSite ? undefined : get<Agreement>("api/agreement")), []);
+  const [{ tournament }, choose] = useChoices("tournament", "model", "judge", "bias");
   useTitle("Leaderboard");
-  if (!runs) return <Problem error={error} />;
-  const tournaments = runs.filter((run) => run.format === "tournament");
-  const id = picked || tournaments[0]?.id;
-  if (!id)
-    return (
-      <>
-        <h1>Leaderboard</h1>
-        <p class="empty">
-          No tournament is stored here. Play one with <code>rebut tournament FILE.toml</code>.
-        </p>
-      </>
-    );
+  if (!tournaments) return <Waiting error={error} />;
+  const id = tournament || tournaments[0]?.id;
   return (
     <>
-      {tournaments.length > 1 && (
-        <Field label="Tournament">
-          <select value={id} onChange={(event) => setPicked(event.currentTarget.value)}>
-            {tournaments.map((run) => (
-              <option value={run.id}>
-                {run.question}, {when(run.created_at)}
-              </option>
-            ))}
-          </select>
-        </Field>
+      <div class="row">
+        {tournaments.length > 1 && (
+          <Field label="Tournament">
+            <select
+              value={id}
+              onChange={(event) => choose({ tournament: event.currentTarget.value, model: "", judge: "", bias: "" })}
+            >
+              {tournaments.map((run) => (
+                <option value={run.id}>
+                  {run.question}, {when(run.created_at)}
+                </option>
+              ))}
+            </select>
+          </Field>
+        )}
+        {id && !isSite && <a href="#/tournament">Start a tournament</a>}
+      </div>
+      {id ? (
+        <RunPage key={id} id={id} />
+      ) : (
+        <>
+          <h1>Leaderboard</h1>
+          <p class="empty">No tournament is stored here. {!isSite && <a href="#/tournament">Start one.</a>}</p>
+        </>
       )}
-      <RunPage key={id} id={id} />
+      {agreement && <People title="People and juries, in every debate on this server" agreement={agreement} />}
     </>
   );
 }

@@ -2,88 +2,57 @@
 import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import { isSite } from "../api";
-import { BeliefGraph } from "../formats/BeliefGraph";
+import { Comparison } from "../formats/Comparison";
 import { Decide } from "../formats/Decide";
-import { Leaderboard } from "../formats/Leaderboard";
 import { Match } from "../formats/Match";
 import { Plan } from "../formats/Plan";
-import { Research } from "../formats/Research";
 import { useTitle } from "../hooks";
+import { Leaderboard } from "../leaderboard/Leaderboard";
 import { RunContext, useLive, useRun } from "../live";
 import { RunActions } from "../parts/Actions";
-import { Badge, Dialog, Problem } from "../parts/basics";
-import { Blocks } from "../parts/Blocks";
+import { Badge, Dialog, Problem, Status, Waiting } from "../parts/basics";
 import { Calls } from "../parts/Calls";
+import { AnyFormat, Memo, Turns } from "../parts/Memo";
 import { type Cited, Source } from "../parts/Source";
 import { Transcript } from "../parts/Transcript";
-import { Verdict } from "../parts/Verdict";
+import { BeliefGraph } from "../research/BeliefGraph";
+import { Beliefs } from "../research/Beliefs";
+import { Research } from "../research/Research";
 import type { Turn } from "../types";
 import { capital, cost, counted, when } from "../words";
 
-const Memo = () => (
-  <article class="card memo">
-    <Blocks blocks={useRun().memo} />
-  </article>
-);
+type Tabs = Record<string, FunctionComponent>;
 
-const AllCalls = () => <Calls />;
-
-function AnyFormat() {
-  return useRun().result.status === "complete" ? (
-    <>
-      <Verdict brief />
-      <Memo />
-    </>
-  ) : (
-    <>
-      <Verdict brief />
-      <Transcript />
-    </>
-  );
-}
-
-const TABS: Record<string, Record<string, FunctionComponent>> = {
+const TABS: Record<string, Tabs> = {
   decide: { debate: Decide, memo: Memo },
-  research: { findings: Research, graph: BeliefGraph, memo: Memo },
+  research: { findings: Research, beliefs: Beliefs, graph: BeliefGraph, memo: Memo },
   plan: { plan: Plan, memo: Memo },
   match: { match: Match, memo: Memo },
   tournament: { leaderboard: Leaderboard, memo: Memo },
+  compare: { result: Comparison, turns: Transcript },
 };
+
+const AllCalls = () => <Calls />;
 
 export function RunPage({ id, tab }: { id: string; tab?: string }) {
   const { view, error, feed, restart } = useLive(id);
   const [cited, setCited] = useState<Cited>();
   const [turn, setTurn] = useState<Turn>();
   useTitle(view?.result.question ?? "Run");
-  if (!view) return <Problem error={error} />;
+  if (!view) return <Waiting error={error} />;
 
   const { result } = view;
-  const tabs: Record<string, FunctionComponent> = {
-    ...(TABS[result.format] ?? { result: AnyFormat, turns: Transcript }),
+  const spoken = feed.events.some((event) => event.type === "turn");
+  const tabs: Tabs = {
+    ...(TABS[result.format] ?? { result: AnyFormat, ...(spoken && { turns: Turns }) }),
     calls: AllCalls,
   };
   const current = tab && Object.hasOwn(tabs, tab) ? tab : Object.keys(tabs)[0]!;
   const Shown = tabs[current]!;
   const showPassage = (evidence: Cited["evidence"], claim?: Cited["claim"]) => setCited({ evidence, claim });
-  const { valid, retried, failed } = result.health;
   return (
     <RunContext.Provider value={{ ...view, ...feed, restart, showPassage, showCalls: setTurn }}>
-      <div class="head">
-        <div>
-          <div class="tags">
-            <Badge word={result.format} />
-            <Badge word={result.status} />
-            {result.parent && <a href={`#/runs/${result.parent}`}>Linked to {result.parent}</a>}
-            {result.study && <a href={`#/runs/${result.study}`}>Part of {result.study}</a>}
-          </div>
-          <h1>{result.question}</h1>
-          <small>
-            {when(result.created_at)} · {cost(result.usage)} · {counted(valid, "valid call")}, {retried} retried,{" "}
-            {failed} failed
-          </small>
-        </div>
-        {!isSite && <RunActions />}
-      </div>
+      <Head />
       <Problem error={feed.connected ? error : new Error("The connection was lost. Trying again.")} />
       <nav class="tabs" aria-label="Views">
         {Object.keys(tabs).map((name) => (
@@ -104,5 +73,33 @@ export function RunPage({ id, tab }: { id: string; tab?: string }) {
         </Dialog>
       )}
     </RunContext.Provider>
+  );
+}
+
+function Head() {
+  const { result, links } = useRun();
+  const { valid, retried, failed } = result.health;
+  return (
+    <div class="head">
+      <div>
+        <div class="tags">
+          <Badge word={result.format} />
+          <Status run={result} />
+        </div>
+        <h1>{result.question}</h1>
+        <small>
+          {when(result.created_at)} · {cost(result.usage)} · {counted(valid, "valid call")}, {retried} retried, {failed}{" "}
+          failed
+        </small>
+        {links.length > 0 && (
+          <nav class="links" aria-label="Linked runs">
+            {links.map(({ id, label }) => (
+              <a href={`#/runs/${id}`}>{label}</a>
+            ))}
+          </nav>
+        )}
+      </div>
+      {!isSite && <RunActions />}
+    </div>
   );
 }

@@ -1,100 +1,130 @@
-import { useEffect, useState } from "preact/hooks";
+import { goToRun, useChoices } from "../address";
 import { getRuns, isSite, send } from "../api";
-import { goToRun } from "../address";
 import { useAction, useLoad, useTitle } from "../hooks";
 import { PlainActions } from "../parts/Actions";
-import { Badge, Field, Problem } from "../parts/basics";
-import type { RunSummary } from "../types";
-import { when } from "../words";
+import { Badge, Problem, Status, Waiting } from "../parts/basics";
+import { useSetup } from "../parts/casting";
+import { Field } from "../parts/forms";
+import type { ListedRun } from "../types";
+import { isBlind } from "../visitor";
+import { modelName, when } from "../words";
 
-const PAGE = 50;
-const REFRESH = 3_000;
+const [PAGE, REFRESH, TYPING_PAUSE, MODELS_SHOWN] = [50, 3_000, 150, 3];
+
+const focusPage = () => document.querySelector("main")!.focus();
 
 export function Runs() {
-  const { value: runs, error, reload } = useLoad(getRuns, []);
-  const [filter, setFilter] = useState({ words: "", format: "", status: "" });
-  const [most, setMost] = useState(PAGE);
-  useTitle("Runs");
-  useEffect(() => {
-    const timer = isSite ? undefined : setInterval(reload, REFRESH);
-    return () => clearInterval(timer);
-  }, []);
-  if (!runs) return <Problem error={error} />;
-
-  const shown = runs.filter(
-    (run) =>
-      ["", run.format].includes(filter.format) &&
-      ["", run.status].includes(filter.status) &&
-      `${run.id} ${run.question} ${run.summary}`.toLowerCase().includes(filter.words.toLowerCase()),
+  const setup = useSetup();
+  const [{ page, ...filter }, choose] = useChoices("q", "format", "status", "page");
+  const number = Math.max(1, parseInt(page) || 1);
+  // One more than a page is fetched, to learn whether another follows.
+  const list = useLoad(
+    () => getRuns({ ...filter, offset: (number - 1) * PAGE, limit: PAGE + 1 }),
+    [...Object.values(filter), number],
+    { delay: filter.q ? TYPING_PAUSE : 0, every: isSite ? 0 : REFRESH },
   );
-  const choice = (name: "format" | "status", label: string) => (
+  const { value: runs, error } = list;
+  useTitle("Runs");
+
+  const formats = isSite ? [] : [...setup.formats.map((each) => each.name), "tournament", "compare", "contest"];
+  const choice = (name: "format" | "status", label: string, options: string[]) => (
     <Field label={label}>
-      <select value={filter[name]} onChange={(event) => setFilter({ ...filter, [name]: event.currentTarget.value })}>
+      <select
+        aria-label={label}
+        value={filter[name]}
+        onChange={(event) => choose({ [name]: event.currentTarget.value, page: "" })}
+      >
         <option value="">All</option>
-        {[...new Set([...runs.map((run) => run[name]), filter[name]])]
+        {[...new Set([...options, ...(runs ?? []).map((run) => run[name]), filter[name]])]
           .sort()
           .map((each) => each && <option>{each}</option>)}
       </select>
     </Field>
   );
+  const turn = (to: number) => (choose({ page: to > 1 ? `${to}` : "" }), focusPage(), scrollTo(0, 0));
   return (
     <>
       <h1>Runs</h1>
-      <div class="fields filters" role="search">
+      <div class="fields" role="search">
         <Field label="Search">
-          <input type="search" onInput={(event) => setFilter({ ...filter, words: event.currentTarget.value })} />
+          <input
+            type="search"
+            placeholder="Words, a model or an id"
+            value={filter.q}
+            onInput={(event) => choose({ q: event.currentTarget.value, page: "" })}
+          />
         </Field>
-        {choice("format", "Format")}
-        {choice("status", "Status")}
+        {choice("format", "Format", formats)}
+        {choice("status", "Status", ["complete", "running", "stopped"])}
       </div>
+      {runs ? (
+        <Problem error={error && new Error(`${error.message} This list may be out of date.`)} />
+      ) : (
+        <Waiting error={error} />
+      )}
       <ul class="runs">
-        {shown.slice(0, most).map((run) => (
-          <Row key={run.id} run={run} changed={reload} />
+        {runs?.slice(0, PAGE).map((run) => (
+          <Row key={run.id} run={run} changed={list.reload} />
         ))}
       </ul>
-      {shown.length > most && <button onClick={() => setMost(most + PAGE)}>Show more</button>}
-      {!shown.length && (
-        <p class="empty">
-          {runs.length ? (
-            "No run fits that."
-          ) : (
-            <>
-              No runs yet. <a href="#/start">Start one.</a>
-            </>
-          )}
-        </p>
-      )}
+      {runs?.length === 0 && <Empty filtered={number > 1 || Object.values(filter).some(Boolean)} />}
+      <div class="actions">
+        {number > 1 && <button onClick={() => turn(number - 1)}>Newer</button>}
+        {runs && runs.length > PAGE && <button onClick={() => turn(number + 1)}>Older</button>}
+      </div>
     </>
   );
 }
 
-function Row({ run, changed }: { run: RunSummary; changed: () => void }) {
+const Empty = ({ filtered }: { filtered: boolean }) => (
+  <p class="empty">
+    {filtered ? (
+      "No run fits that."
+    ) : (
+      <>
+        No runs yet. <a href="#/start">Start one.</a>
+      </>
+    )}
+  </p>
+);
+
+function modelsOf({ models }: ListedRun) {
+  const more = models.length - MODELS_SHOWN;
+  return models.slice(0, MODELS_SHOWN).map(modelName).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function Row({ run, changed }: { run: ListedRun; changed: () => void }) {
   const { act, busy, error } = useAction();
   const resume = () => act(() => send(`runs/${run.id}/resume`).then(goToRun));
+  const blind = isBlind(run.id);
   return (
     <li>
       <div>
         <a href={`#/runs/${run.id}`}>{run.question}</a>
-        {run.summary && <p class="soft">{run.summary}</p>}
+        <p class="soft">{blind ? "Hidden until your second vote." : run.summary}</p>
         <div class="tags">
           <Badge word={run.format} />
-          <Badge word={run.status} />
+          <Status run={run} />
           <small>
-            {when(run.created_at)} · {run.id}
-            {run.parent && `, linked to ${run.parent}`}
+            {[when(run.created_at), run.id, !blind && modelsOf(run)].filter(Boolean).join(" · ")}
+            {run.parent && (
+              <>
+                {" "}
+                · <a href={`#/runs/${run.parent}`}>follows {run.parent}</a>
+              </>
+            )}
           </small>
         </div>
       </div>
       {!isSite && (
-        <div class="actions">
-          {run.status === "stopped" && (
-            <button disabled={busy} onClick={resume}>
+        <PlainActions run={run} changed={changed} deleted={() => (changed(), focusPage())}>
+          {run.status === "stopped" && !run.needs_answer && (
+            <button aria-disabled={busy} onClick={resume}>
               Resume
             </button>
           )}
-          <PlainActions run={run} changed={changed} deleted={changed} />
           <Problem error={error} />
-        </div>
+        </PlainActions>
       )}
     </li>
   );

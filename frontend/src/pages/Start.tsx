@@ -1,171 +1,121 @@
-// The form for a new run. The arena is the same form, set to a match.
-import { useState } from "preact/hooks";
-import { send } from "../api";
-import { goToRun } from "../address";
-import { useAction, useLoad, useTitle } from "../hooks";
-import { Card, Field, Problem } from "../parts/basics";
-import { KeyFields, ModelChoice, useSetup } from "../parts/casting";
+// The form for a new run of any format.
+import { useDraft } from "../draft";
+import { useTitle } from "../hooks";
+import { castOf, ModelChoice, RoleChoices, UNNAMED, useSetup } from "../parts/casting";
 import { Documents } from "../parts/Documents";
-import { type Chosen, Options } from "../parts/Options";
-import type { Estimate, Document } from "../types";
-import { capital, cost, counted } from "../words";
+import { type Controlled, linesIn, TextField } from "../parts/forms";
+import { LAUNCH, Launch } from "../parts/Launch";
+import { type Listed, ListFile } from "../parts/ListFile";
+import { Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
+import type { Given } from "../types";
+import { capital, counted } from "../words";
 
-const TYPING_PAUSE = 500;
+const [MAX_QUESTION, MAX_CLAIMS] = [2_000, 500_000]; // Characters.
 
-export function Start({ arena }: { arena: boolean }) {
+/** A check takes a claim on each line, or a file of them. */
+function claimsIn(typed: string, file: Listed<Given>) {
+  const claims = file?.rows ?? linesIn(typed).map((claim, n) => ({ id: n + 1, claim }));
+  if (claims.length < 2 && !file) return { question: typed };
+  return { question: `${counted(claims.length, "claim")}${file ? ` in ${file.name}` : ""}`, options: { claims } };
+}
+
+export function Start() {
   const setup = useSetup();
-  const [first = "", second = first] = setup.models;
-  const [name, setName] = useState(arena ? "match" : "decide");
-  const [fields, setFields] = useState({ question: "", context: "", model: first, web: "", budget: "" });
-  const [roles, setRoles] = useState<Record<string, string>>({ for: first, against: second });
-  const [options, setOptions] = useState<Chosen>({});
-  const [documents, setDocuments] = useState<Document[]>([]);
-  const [keyEdits, setKeyEdits] = useState(0);
-  const { act, busy, error } = useAction();
-  useTitle(arena ? "Arena" : "Start");
+  const draft = useDraft("start", {
+    ...LAUNCH,
+    format: "decide",
+    question: "",
+    context: "",
+    model: setup.models[0] ?? UNNAMED,
+    web: "",
+    roles: {} as Record<string, string>,
+    options: {} as Typed,
+    claims: null as Listed<Given>,
+  });
+  useTitle("Start");
+  if (!draft) return null;
 
-  const format = setup.formats.find((each) => each.name === name)!;
-  const set = (changed: Partial<typeof fields>) => setFields({ ...fields, ...changed });
-  const cast = Object.fromEntries(format.roles.flatMap((role) => (roles[role] ? [[role, roles[role]]] : [])));
-  const asked = {
-    ...fields,
-    format: name,
+  const { value, set } = draft;
+  const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
+  const isCheck = format.name === "check";
+  const roles = castOf(format.roles, value.roles);
+  const body = {
+    format: format.name,
+    question: value.question,
+    context: value.context,
     // The default model is left unnamed, so that the operator's own casting of roles still holds.
-    model: fields.model && (fields.model !== setup.default_model || name === "match") ? fields.model : null,
-    web: fields.web || null,
-    budget: fields.budget ? +fields.budget : null,
-    roles: cast,
-    options,
+    model: value.model === setup.default_model ? null : value.model,
+    web: (setup.web && value.web) || null,
+    roles,
+    options: optionsIn(format.options, value.options),
+    ...(isCheck && claimsIn(value.question, value.claims)),
   };
-  const estimate = useLoad(
-    async () => (fields.question.trim() ? send<Estimate>("estimate", { ...asked, documents }) : undefined),
-    [JSON.stringify(asked), documents, keyEdits],
-    { delay: TYPING_PAUSE },
-  );
-  const roleChoice = (role: string, label: string, blank?: string) => (
-    <ModelChoice
-      key={role}
-      label={label}
-      blank={blank}
-      value={roles[role] ?? ""}
-      set={(model) => setRoles({ ...roles, [role]: model })}
-    />
-  );
-  const debaters: string[] = name === "match" ? ["for", "against"] : [];
-
   return (
-    <form
-      class="start"
-      onSubmit={(event) => (event.preventDefault(), act(() => send("runs", { ...asked, documents }).then(goToRun)))}
+    <Launch
+      draft={draft}
+      body={body.question.trim() ? body : undefined}
+      models={[value.model, ...Object.values(roles)]}
+      lead={
+        <>
+          <h1>What should be argued?</h1>
+          <p class="soft">Models argue it, and code checks every quotation against its source.</p>
+          <Formats value={format.name} set={(format) => set({ format, options: {} })} />
+        </>
+      }
+      side={
+        <>
+          <ModelChoice label="Model" value={value.model} set={(model) => set({ model })} />
+          <WebChoice value={value.web} set={(web) => set({ web })} />
+        </>
+      }
     >
-      <div class="lead">
-        <h1>{arena ? "Two models, one motion" : "What should be argued?"}</h1>
-        <p class="soft">
-          {arena
-            ? "A jury votes before and after. The side that gains the most votes wins."
-            : "Models argue it, and code checks every quotation against its source."}
-        </p>
-      </div>
-      {!arena && (
-        <fieldset class="formats" aria-label="Format">
-          {setup.formats.map((each) => (
-            <label>
-              <input
-                type="radio"
-                name="format"
-                value={each.name}
-                checked={each === format}
-                onChange={() => (setName(each.name), setOptions({}))}
-              />
-              <b>{capital(each.name)}</b>
-              <small>{each.about}</small>
-            </label>
-          ))}
-        </fieldset>
+      {!(isCheck && value.claims) && (
+        <TextField
+          label={isCheck ? "Claims, one on each line" : capital(format.noun)}
+          class="question"
+          required
+          maxLength={isCheck ? MAX_CLAIMS : MAX_QUESTION}
+          value={value.question}
+          set={(question) => set({ question })}
+        />
       )}
-      <Card>
-        <Field label={capital(format.noun)}>
-          <textarea
-            class="question"
-            required
-            rows={2}
-            maxLength={2000}
-            value={fields.question}
-            onInput={(event) => set({ question: event.currentTarget.value })}
-          />
-        </Field>
-        <div class="fields">{debaters.map((side) => roleChoice(side, `Debater ${side}`))}</div>
-        <Documents value={documents} set={setDocuments} />
-        <Field label="Your goals and constraints (optional)">
-          <textarea rows={2} value={fields.context} onInput={(event) => set({ context: event.currentTarget.value })} />
-        </Field>
-        <details>
-          <summary>Options and roles</summary>
-          <div class="fields" key={name}>
-            <Options offers={format.options} chosen={options} set={setOptions} />
-            <Field label="Budget in USD" hint={`A hard cap, up to $${setup.max_budget}.`}>
-              <input
-                type="number"
-                min={0}
-                max={setup.max_budget}
-                step="any"
-                placeholder={`${setup.budget}`}
-                value={fields.budget}
-                onInput={(event) => set({ budget: event.currentTarget.value })}
-              />
-            </Field>
-          </div>
-          <div class="fields">
-            {format.roles
-              .filter((role) => !debaters.includes(role))
-              .map((role) => roleChoice(role, capital(role), "The run's model"))}
-          </div>
-        </details>
-      </Card>
-      <Card>
-        <ModelChoice label={debaters.length ? "Jury" : "Model"} value={fields.model} set={(model) => set({ model })} />
-        {!setup.models.length && (
-          <p class="soft">
-            This server has no model of its own. Bring a key, or install the local extra for the embedded one.
-          </p>
-        )}
-        <KeyFields models={[fields.model, ...Object.values(cast)]} changed={() => setKeyEdits(keyEdits + 1)} />
-        <Field label="Web search" hint={setup.web ? undefined : "To offer it, start the server with --web."}>
-          <select disabled={!setup.web} onChange={(event) => set({ web: event.currentTarget.value })}>
-            <option value="">Off</option>
-            {setup.web && <option value={setup.web}>{capital(setup.web)}</option>}
-          </select>
-        </Field>
-        <Forecast estimate={estimate.value} obstacle={error ? undefined : estimate.error} />
-        <Problem error={error} />
-        <button class="primary" disabled={busy}>
-          {busy ? "Getting ready…" : "Start"}
-        </button>
-        {estimate.value?.notices.map((notice) => (
-          <small>{notice}</small>
-        ))}
-        {busy && fields.model.startsWith("local:") && <small>The embedded models are downloaded on first use.</small>}
-      </Card>
-    </form>
+      {isCheck && <ListFile noun="claim" value={value.claims} set={(claims) => set({ claims })} />}
+      <Documents value={value.documents} set={(documents) => set({ documents })} />
+      <TextField
+        label="Your goals and constraints (optional)"
+        value={value.context}
+        set={(context) => set({ context })}
+      />
+      <details>
+        <summary>Options and roles</summary>
+        <Options offers={format.options} value={value.options} set={(options) => set({ options })} />
+        <RoleChoices
+          roles={format.roles}
+          blank={() => "The run's model"}
+          value={value.roles}
+          set={(roles) => set({ roles })}
+        />
+      </details>
+    </Launch>
   );
 }
 
-function Forecast({ estimate, obstacle }: { estimate?: Estimate; obstacle?: Error }) {
-  return (
-    <div class="estimate" aria-live="polite">
-      <small>Estimated cost</small>
-      {estimate ? (
-        <b>
-          {cost(estimate.usage)} · {counted(estimate.usage.calls, "call")}
-        </b>
+/** A match has a page of its own. */
+const Formats = ({ value, set }: Controlled<string>) => (
+  <fieldset class="formats" aria-label="Format">
+    {useSetup().formats.map(({ name, about }) =>
+      name === "match" ? (
+        <a href="#/arena">
+          <b>Match, in the Arena</b>
+          <small>{about}</small>
+        </a>
       ) : (
-        <span class="soft">{obstacle?.message ?? "It appears as you type."}</span>
-      )}
-      {estimate?.sources.skipped.map((each) => (
-        <small class="clerk">
-          Skipped {each.source}: {each.reason}.
-        </small>
-      ))}
-    </div>
-  );
-}
+        <label>
+          <input type="radio" name="format" value={name} checked={name === value} onChange={() => set(name)} />
+          <b>{capital(name)}</b>
+          <small>{about}</small>
+        </label>
+      ),
+    )}
+  </fieldset>
+);

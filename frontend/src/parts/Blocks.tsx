@@ -2,8 +2,9 @@
 import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
 import type { Block, Claim, Evidence, Table } from "../types";
-import { fileName } from "../words";
 import { Badge, Wide } from "./basics";
+import { Linked } from "./Linked";
+import { useIsStruck, useSourceName } from "./SourceLink";
 
 export const Blocks = ({ blocks }: { blocks: Block[] }) => (
   <>
@@ -13,11 +14,11 @@ export const Blocks = ({ blocks }: { blocks: Block[] }) => (
   </>
 );
 
-/** What a memo has under a heading or, with none, before the first. */
-export function section(memo: Block[], title?: string): Block[] {
-  const start = title ? memo.findIndex((block) => block.type === "heading" && block.text === title) + 1 : 0;
+/** What a memo has under a heading. */
+export function section(memo: Block[], title: string): Block[] {
+  const start = memo.findIndex((block) => block.type === "heading" && block.text === title) + 1;
   const end = memo.findIndex((block, n) => n >= start && block.type === "heading");
-  return title && !start ? [] : memo.slice(start, end < 0 ? undefined : end);
+  return !start ? [] : memo.slice(start, end < 0 ? undefined : end);
 }
 
 function One({ block }: { block: Block }) {
@@ -28,7 +29,7 @@ function One({ block }: { block: Block }) {
       return (
         <p class="prose">
           {block.label && <strong>{block.label}: </strong>}
-          {block.text}
+          <Linked text={block.text} />
           <Footnotes evidence={block.evidence} />
         </p>
       );
@@ -36,7 +37,9 @@ function One({ block }: { block: Block }) {
       return (
         <ul>
           {block.items.map((item) => (
-            <li>{item}</li>
+            <li>
+              <Linked text={item} />
+            </li>
           ))}
         </ul>
       );
@@ -60,10 +63,19 @@ function One({ block }: { block: Block }) {
   }
 }
 
+function usePlace() {
+  const [nameOf, isStruck] = [useSourceName(), useIsStruck()];
+  return ({ source, location }: Evidence) => `${nameOf(source)}, ${location}${isStruck(source) ? " (struck)" : ""}`;
+}
+
 function ClaimCard({ claim }: { claim: Claim }) {
   const run = useRun<{ claims?: Claim[] }>();
+  const [place, isStruck] = [usePlace(), useIsStruck()];
   const struck =
-    Array.isArray(run.result.claims) && run.result.claims.some((each) => each.id === claim.id && each.struck);
+    claim.struck ||
+    isStruck(claim.id) ||
+    claim.evidence.some((each) => isStruck(each.source)) ||
+    (Array.isArray(run.result.claims) && run.result.claims.some((each) => each.id === claim.id && each.struck));
   const failed = claim.status === "contradicted" || claim.status === "unsupported";
   const relation = claim.attacks ? `attacks ${claim.attacks}` : claim.defends && `defends ${claim.defends}`;
   return (
@@ -76,9 +88,7 @@ function ClaimCard({ claim }: { claim: Claim }) {
       {claim.evidence.length ? (
         <button class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
           {claim.text}
-          <small>
-            {[...new Set(claim.evidence.map((each) => `${fileName(each.source)}, ${each.location}`))].join("; ")}
-          </small>
+          <small>{[...new Set(claim.evidence.map(place))].join("; ")}</small>
         </button>
       ) : (
         <p class="point">{claim.text}</p>
@@ -91,15 +101,13 @@ function ClaimCard({ claim }: { claim: Claim }) {
 }
 
 export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: string; text: string } }) {
-  const run = useRun();
+  const [run, place] = [useRun(), usePlace()];
   return (
     <>
       {evidence.map((each) => (
         <button class="quotation" onClick={() => run.showPassage([each], of)}>
           <q>{each.quote}</q>
-          <small>
-            {fileName(each.source)}, {each.location}
-          </small>
+          <small>{place(each)}</small>
         </button>
       ))}
     </>
@@ -108,12 +116,13 @@ export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: 
 
 /** The sources behind a sentence or a cell. Each opens its passages. */
 export function Footnotes({ evidence }: { evidence?: Evidence[] }) {
-  const { showPassage } = useRun();
+  const [{ showPassage }, nameOf, isStruck] = [useRun(), useSourceName(), useIsStruck()];
   return (
     <>
       {[...new Set(evidence?.map((each) => each.source))].map((source) => (
         <button class="footnote" onClick={() => showPassage(evidence!.filter((each) => each.source === source))}>
-          {fileName(source)}
+          {nameOf(source)}
+          {isStruck(source) && " (struck)"}
         </button>
       ))}
     </>

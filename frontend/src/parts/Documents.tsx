@@ -1,52 +1,61 @@
 import { useAction } from "../hooks";
 import type { Document } from "../types";
-import { Problem } from "./basics";
+import { chosenIn, droppedIn, encode, type Found, sizeOf } from "../uploads";
+import { counted } from "../words";
+import { Capped, Problem } from "./basics";
 import { useSetup } from "./casting";
+import type { Controlled } from "./forms";
 
-const bytes = (uploads: Document[]) => uploads.reduce((sum, each) => sum + (each.base64!.length * 3) / 4, 0);
+const MOST_FILES = 1_000;
 
-const read = (file: File) =>
-  new Promise<Document>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: `${reader.result}`.split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it is a folder, choose the files in it.`));
-    reader.readAsDataURL(file);
-  });
-
-export function Documents({ value, set }: { value: Document[]; set: (uploads: Document[]) => void }) {
+export function Documents({ value, set }: Controlled<Document[]>) {
   const limit = useSetup().max_upload_bytes;
   const { act, error } = useAction();
-  const add = (input: HTMLInputElement) =>
+  const add = (finding: Found[] | Promise<Found[]>) =>
     act(async () => {
-      const files = [...(input.files ?? [])];
-      input.value = "";
-      if (files.reduce((sum, file) => sum + file.size, bytes(value)) > limit)
+      const found = await finding;
+      if (found.length + value.length > MOST_FILES) throw new Error(`Add at most ${counted(MOST_FILES, "file")}.`);
+      if (found.reduce((sum, { file }) => sum + file.size, sizeOf(value)) > limit)
         throw new Error(`The documents are over this server's limit of ${limit / 1e6} MB.`);
-      const added = await Promise.all(files.map(read));
+      const added = await Promise.all(found.map(encode));
       set([
         ...value.filter((old) => !added.some((each) => each.name === old.name && each.base64 === old.base64)),
         ...added,
       ]);
     });
+  const choose = (event: Event) => add(chosenIn(event.currentTarget as HTMLInputElement));
   return (
-    <div>
-      <label class="drop">
+    <div class="stack">
+      <label class="drop" onDrop={(event) => (event.preventDefault(), add(droppedIn(event.dataTransfer!)))}>
         <b>Add documents</b>
-        <small>Drop or choose text, Markdown, PDF, DOCX, HTML, CSV or JSON Lines, up to {limit / 1e6} MB.</small>
-        <input type="file" multiple onChange={(event) => add(event.currentTarget)} />
+        <small>Drop files or a whole folder here, or choose files. Up to {limit / 1e6} MB.</small>
+        <input type="file" multiple onChange={choose} />
       </label>
+      <div class="row">
+        <label class="chooser">
+          Choose a folder
+          <input type="file" ref={(input) => input?.setAttribute("webkitdirectory", "")} onChange={choose} />
+        </label>
+        {value.length > 1 && (
+          <button type="button" class="quiet" onClick={() => set([])}>
+            Remove all {value.length}
+          </button>
+        )}
+      </div>
       <Problem error={error} />
       <div class="tags">
-        {value.map((each) => (
-          <button
-            type="button"
-            class="chip"
-            aria-label={`Remove ${each.name}`}
-            onClick={() => set(value.filter((other) => other !== each))}
-          >
-            {each.name} ×
-          </button>
-        ))}
+        <Capped items={value} most={20}>
+          {(each) => (
+            <button
+              type="button"
+              class="chip"
+              aria-label={`Remove ${each.name}`}
+              onClick={() => set(value.filter((other) => other !== each))}
+            >
+              {each.name} ×
+            </button>
+          )}
+        </Capped>
       </div>
     </div>
   );

@@ -1,68 +1,94 @@
 // A form for the options that a format declares.
-import type { OptionOffer } from "../types";
+import type { OptionOffer, Setup } from "../types";
 import { capital } from "../words";
-import { Field } from "./basics";
+import { useSetup } from "./casting";
+import { type Controlled, Field, linesIn, NumberField, TextField } from "./forms";
 
-export type Chosen = Record<string, unknown>;
+/** What was typed in each field. An empty one leaves its option at the default. */
+export type Typed = Record<string, string>;
 
-export function Options({
-  offers,
-  chosen,
-  set,
-}: {
-  offers: OptionOffer[];
-  chosen: Chosen;
-  set: (chosen: Chosen) => void;
-}) {
-  return (
-    <>
-      {offers.map((offer) => (
-        <Field key={offer.name} label={capital(offer.name)} hint={offer.description}>
-          <Input offer={offer} set={(value) => set({ ...chosen, [offer.name]: value })} />
-        </Field>
-      ))}
-    </>
+const READERS: Record<OptionOffer["kind"], (typed: string, offer: OptionOffer) => unknown> = {
+  integer: Number,
+  number: Number,
+  switch: (typed) => typed === "on",
+  choice: (typed, offer) => offer.choices.find((each) => `${each}` === typed),
+  text: String,
+  lines: linesIn,
+};
+
+/** The rules of a match. Its jury has a picker of its own. */
+export const matchOffers = ({ formats }: Setup) =>
+  formats.find((each) => each.name === "match")!.options.filter((each) => each.name !== "jurors");
+
+export const optionsIn = (offers: OptionOffer[], typed: Typed) =>
+  Object.fromEntries(
+    offers.flatMap((offer) =>
+      typed[offer.name] ? [[offer.name, READERS[offer.kind](typed[offer.name]!, offer)]] : [],
+    ),
   );
-}
 
-/** An empty field leaves the option at its default. */
-function Input({ offer, set }: { offer: OptionOffer; set: (value: unknown) => void }) {
+export const Options = ({ offers, value, set }: Controlled<Typed> & { offers: OptionOffer[] }) => (
+  <div class="fields">
+    {offers.map((offer) => (
+      <Option
+        key={offer.name}
+        offer={offer}
+        value={value[offer.name] ?? ""}
+        set={(typed) => set({ ...value, [offer.name]: typed })}
+      />
+    ))}
+  </div>
+);
+
+function Option({ offer, value, set }: Controlled<string> & { offer: OptionOffer }) {
+  const about = { label: capital(offer.name), hint: offer.description };
   const placeholder = `${offer.default ?? ""}`;
   switch (offer.kind) {
     case "switch":
       return (
-        <input
-          type="checkbox"
-          defaultChecked={!!offer.default}
-          onChange={(event) => set(event.currentTarget.checked)}
-        />
+        <Field {...about}>
+          <input
+            type="checkbox"
+            checked={value ? value === "on" : !!offer.default}
+            onChange={(event) => set(event.currentTarget.checked ? "on" : "off")}
+          />
+        </Field>
       );
     case "choice":
       return (
-        <select onChange={(event) => set(offer.choices[event.currentTarget.selectedIndex - 1])}>
-          {[`Default: ${placeholder}`, ...offer.choices].map((each) => (
-            <option>{capital(`${each}`)}</option>
-          ))}
-        </select>
+        <Field {...about}>
+          <select value={value} onChange={(event) => set(event.currentTarget.value)}>
+            <option value="">Default: {placeholder.replaceAll("_", " ")}</option>
+            {offer.choices.map((each) => (
+              <option value={`${each}`}>{capital(`${each}`)}</option>
+            ))}
+          </select>
+        </Field>
       );
     case "lines":
-      return (
-        <textarea
-          rows={2}
-          placeholder="One on each line"
-          onInput={(event) => set(event.currentTarget.value.split("\n").filter((line) => line.trim()))}
-        />
-      );
+      return <TextField {...{ ...about, value, set }} placeholder="One on each line" />;
     case "text":
-      return <input placeholder={placeholder} onInput={(event) => set(event.currentTarget.value || undefined)} />;
+      return <TextField {...{ ...about, value, set, placeholder }} rows={1} />;
     default:
       return (
-        <input
-          type="number"
+        <NumberField
+          {...{ ...about, value, set, placeholder }}
+          min={offer.least ?? undefined}
+          max={offer.most ?? undefined}
           step={offer.kind === "integer" ? 1 : "any"}
-          placeholder={placeholder}
-          onInput={({ currentTarget: { value } }) => set(value ? +value : undefined)}
         />
       );
   }
+}
+
+export function WebChoice({ value, set }: Controlled<string>) {
+  const { web } = useSetup();
+  return (
+    <Field label="Web search" hint={web ? undefined : "This server's operator has not set one up."}>
+      <select disabled={!web} value={web ? value : ""} onChange={(event) => set(event.currentTarget.value)}>
+        <option value="">Off</option>
+        {web && <option value={web}>{capital(web)}</option>}
+      </select>
+    </Field>
+  );
 }

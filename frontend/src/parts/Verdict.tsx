@@ -2,9 +2,11 @@
 import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
 import type { DecideResult } from "../types";
-import { counted, fileName } from "../words";
+import { fileName } from "../words";
 import { Card } from "./basics";
 import { Blocks, section } from "./Blocks";
+import { Caveats } from "./Caveats";
+import { Linked } from "./Linked";
 import { Strike } from "./Source";
 
 export function Verdict({
@@ -16,29 +18,24 @@ export function Verdict({
   tone?: string | null;
   children?: ComponentChildren;
 }) {
-  const { result, memo } = useRun();
-  if (result.status === "running") return null;
+  const { result, opening } = useRun();
+  const caveats = <Caveats {...result} />;
+  if (result.status === "running") return caveats;
   if (result.status === "stopped")
     return (
-      <p class="stopped" role="status">
-        <b>Stopped.</b> {result.stop_reason}
-      </p>
+      <div class="stack">
+        <p class="stopped" role="status">
+          <b>{result.needs_answer ? "It needs your answer." : "Stopped."}</b> <Linked text={result.stop_reason ?? ""} />
+        </p>
+        {caveats}
+      </div>
     );
   return (
     <section class={`card verdict ${tone ?? ""}`}>
       <h2>{result.summary}</h2>
-      {!brief && <Blocks blocks={section(memo)} />}
+      {!brief && <Blocks blocks={opening} />}
       {children}
-      {!brief && result.notices.length > 0 && (
-        <details>
-          <summary>{counted(result.notices.length, "note")} on this run</summary>
-          <ul>
-            {result.notices.map((notice) => (
-              <li>{notice}</li>
-            ))}
-          </ul>
-        </details>
-      )}
+      {caveats}
     </section>
   );
 }

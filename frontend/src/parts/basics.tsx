@@ -1,15 +1,19 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { RunSummary } from "../types";
 
-type Parent<Props = unknown> = Props & { children?: ComponentChildren };
+export type Parent<Props = unknown> = Props & { children?: ComponentChildren };
 
 const TONES: Record<string, string> = {
   complete: "good",
   supported: "good",
   valid: "good",
+  worked: "good",
   established: "good",
   resolved: "good",
   stopped: "warn",
+  "needs your answer": "warn",
+  refused: "warn",
   unsupported: "warn",
   retried: "warn",
   contested: "warn",
@@ -26,6 +30,10 @@ const TONES: Record<string, string> = {
 /** Colour is for state, and the word always goes with it. */
 export const Badge = ({ word, tone }: { word: string; tone?: string }) => (
   <span class={`badge ${tone ?? TONES[word] ?? ""}`}>{word}</span>
+);
+
+export const Status = ({ run }: { run: RunSummary }) => (
+  <Badge word={run.needs_answer ? "needs your answer" : run.status} />
 );
 
 export const Problem = ({ error }: { error?: Error }) =>
@@ -47,13 +55,56 @@ export const Card = ({ title, aside, children }: Parent<{ title?: string; aside?
   </section>
 );
 
-export const Field = ({ label, hint, children }: Parent<{ label: string; hint?: string }>) => (
-  <label class="field">
-    <span>{label}</span>
-    {children}
-    {hint && <small>{hint}</small>}
-  </label>
-);
+/** In place of a page that has not loaded yet. */
+export const Waiting = ({ error }: { error?: Error }) =>
+  error ? (
+    <Problem error={error} />
+  ) : (
+    <p class="empty loading" role="status">
+      Loading…
+    </p>
+  );
+
+/** The first few of a list, and a button that says how many more there are. */
+export function Capped<T>({
+  items,
+  most,
+  children,
+}: {
+  items: T[];
+  most: number;
+  children: (item: T) => ComponentChildren;
+}) {
+  const [shown, setShown] = useState(most);
+  return (
+    <>
+      {items.slice(0, shown).map(children)}
+      {items.length > shown && (
+        <button type="button" class="link" onClick={() => setShown(Math.max(200, shown * 4))}>
+          Show more ({(items.length - shown).toLocaleString("en")} left)
+        </button>
+      )}
+    </>
+  );
+}
+
+/** Escape, a choice or a click elsewhere closes it. */
+export function Menu({ label, children }: Parent<{ label: string }>) {
+  const menu = useRef<HTMLDetailsElement>(null);
+  const close = () => (menu.current!.removeAttribute("open"), menu.current!.querySelector("summary")!.focus());
+  useEffect(() => {
+    const dismiss = ({ target }: Event) =>
+      menu.current?.contains(target as Node) || menu.current?.removeAttribute("open");
+    addEventListener("pointerdown", dismiss);
+    return () => removeEventListener("pointerdown", dismiss);
+  }, []);
+  return (
+    <details ref={menu} class="menu" name="menu" onKeyDown={(event) => event.key === "Escape" && close()}>
+      <summary>{label}</summary>
+      <div onClick={close}>{children}</div>
+    </details>
+  );
+}
 
 export const Figures = ({ figures }: { figures: Record<string, string | number> }) => (
   <dl class="figures">
@@ -90,7 +141,11 @@ export const Bar = ({
 
 export function Dialog({ title, close, children }: Parent<{ title: string; close: () => void }>) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.current?.showModal();
+    return () => void setTimeout(() => document.activeElement === document.body && opener?.focus());
+  }, []);
   return (
     <dialog
       ref={dialog}
@@ -106,6 +161,29 @@ export function Dialog({ title, close, children }: Parent<{ title: string; close
     </dialog>
   );
 }
+
+/** A table whose rows are cards on a phone, each headed by its first cell. */
+export const Rows = ({ columns, children }: { columns: string[]; children: ComponentChildren[][] }) => (
+  <table class="rows">
+    <thead>
+      <tr>
+        {columns.map((name) => (
+          <th scope="col">{name}</th>
+        ))}
+      </tr>
+    </thead>
+    <tbody>
+      {children.map(([first, ...rest]) => (
+        <tr>
+          <th scope="row">{first}</th>
+          {rest.map((cell, n) => (
+            <td data-column={columns[n + 1]}>{cell}</td>
+          ))}
+        </tr>
+      ))}
+    </tbody>
+  </table>
+);
 
 /** A table that is wider than a phone scrolls, also by keyboard. */
 export const Wide = ({ children }: Parent) => (

@@ -12,8 +12,8 @@ from rebut.errors import InputError, NoSuchRun
 from rebut.pages import views
 from rebut.record import reading, runs, shelf
 from rebut.record.documents import by_source
+from rebut.record.listing import listed
 from rebut.record.store import Store
-from rebut.studies.registry import any_result
 
 STATIC = Path(__file__).parent / "static"
 _MARK = "<html data-site"
@@ -32,7 +32,7 @@ def write_site(store: Store, prefixes: Sequence[str], folder: Path) -> list[str]
         shutil.copytree(STATIC, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         index.write_bytes(index.read_bytes().replace(b"<html", _MARK.encode()))
         (folder / "data").mkdir()
-        (folder / "data" / "runs.json").write_bytes(to_json([reading.summary(store, run) for run in chosen]))
+        (folder / "data" / "runs.json").write_bytes(to_json([listed(store, run) for run in chosen]))
         for run_id in (each for run in chosen for each in (run.id, *runs.part_ids(store, run.id))):
             for name, content in _files(store, run_id).items():
                 (folder / "data" / f"{run_id}-{name}.json").write_bytes(to_json(content))
@@ -43,7 +43,7 @@ def write_site(store: Store, prefixes: Sequence[str], folder: Path) -> list[str]
 
 def _files(store: Store, run_id: str) -> dict[str, object]:
     shown = {
-        "view": views.view(any_result(store, runs.find(store, run_id))),
+        "view": views.view(store, runs.find(store, run_id)),
         "events": reading.stored_events(store, run_id),
     }
     spans, passages = set(_quoted(to_jsonable_python(shown))), {}

@@ -5,14 +5,22 @@ from collections.abc import Mapping
 from pydantic import BaseModel, Field, SerializeAsAny
 
 from rebut.errors import NoSuchRun
-from rebut.record.blocks import Block, Items, Table, Text
+from rebut.pages.arena import Agreement, agreement
+from rebut.pages.links import Link, links
+from rebut.record import ballots
+from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
 from rebut.record.documents import Document, named_by
 from rebut.record.results import Result
-from rebut.remedies import for_pages
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.remedies import for_pages, remedy_in
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.registry import find_format, installed
 from rebut.stats.games import elo_steps
+from rebut.studies.biases import Bias, biases
+from rebut.studies.leaderboard import ratings_plot
+from rebut.studies.registry import any_result, size_of
 from rebut.studies.standings import games_of
 from rebut.studies.types import TournamentResult
 
@@ -29,9 +37,16 @@ class View(BaseModel):
     memo: list[Block]
     contestable: bool
     rejudgeable: bool
+    opening: list[Block] = Field(description="What the format's own memo has before its first heading.")
+    remedy: str | None = Field(description="What would let a stopped run go on, as in an error.")
+    links: list[Link]
+    planned: int = Field(description="A study's debates or questions.")
+    budget: float
     elo: list[EloStep] = []
+    biases: list[Bias] = []
+    people: Agreement | None = Field(default=None, description="Visitors against juries, in a tournament.")
     drawings: dict[int, Drawing] = Field(default={}, description="The plots of the memo's tables, by their index.")
-    whiskers: dict[str, Drawing] = Field(default={}, description="Each interval of those plots alone, by its label.")
+    whiskers: dict[str, Drawing] = Field(default={}, description="A leaderboard's intervals, by model or bias.")
 
 
 class Passage(BaseModel):
@@ -43,21 +58,38 @@ class Passage(BaseModel):
     after: str
 
 
-def view(result: Result) -> View:
+def view(store: Store, run: StoredRun) -> View:
+    stored = any_result(store, run)
+    result, remedy = _in_page_words(stored), remedy_in(stored.stop_reason or "")
     format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
-    scored = [each for each in result.debates if each.winner] if isinstance(result, TournamentResult) else []
-    result = _in_page_words(result)
     memo = list(map(_block_in_page_words, document.memo(result)))
-    tables = {n: block for n, block in enumerate(memo) if isinstance(block, Table)}
-    return View(
+    shown = View(
         result=result,
         memo=memo,
-        drawings={n: drawing for n, table in tables.items() if (drawing := plots.draw(table))},
-        whiskers={k: v for table in tables.values() if table.plot for k, v in plots.whiskers(table.plot).items()},
+        opening=list(map(_block_in_page_words, document.opening(result))),
+        drawings={
+            n: drawn for n, block in enumerate(memo) if isinstance(block, Table) and (drawn := plots.draw(block))
+        },
         contestable=bool(format and format.contestable),
         rejudgeable=bool(format and format.judge),
-        elo=[EloStep(debate=e.id, ratings=step) for e, step in zip(scored, elo_steps(games_of(scored)), strict=True)],
+        remedy=remedy.name.lower() if remedy else None,
+        links=links(store, run),
+        planned=size_of(run),
+        budget=run.spec["limits"]["budget"],
     )
+    if isinstance(result, TournamentResult):
+        _add_leaderboard(shown, result)
+        shown.people = agreement(ballots.cast_in(store, run.id))
+    return shown
+
+
+def _add_leaderboard(shown: View, result: TournamentResult) -> None:
+    scored = [each for each in result.debates if each.winner]
+    steps = zip(scored, elo_steps(games_of(scored)), strict=True)
+    shown.elo = [EloStep(debate=debate.id, ratings=ratings) for debate, ratings in steps]
+    shown.biases = biases(result.analysis) if result.analysis else []
+    leanings = IntervalPlot(rows=[each.interval for each in shown.biases if each.interval], reference=0)
+    shown.whiskers = plots.whiskers(ratings_plot(result.ratings)) | plots.whiskers(leanings)
 
 
 def _in_page_words(result: Result) -> Result:

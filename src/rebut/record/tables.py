@@ -142,3 +142,14 @@ vectors = Table(
     Column("digest", String, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
+
+# What visitors to the Arena thought of a match, before and after hearing it. No result reads these.
+visitor_ballots = Table(
+    "visitor_ballots",
+    metadata,
+    Column("id", String, primary_key=True),
+    _run_id(),
+    Column("before", String, nullable=False),
+    Column("after", String),
+    Column("at", Double, nullable=False),
+)

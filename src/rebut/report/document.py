@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
@@ -29,6 +30,11 @@ def brief(result: Result) -> tuple[list[Block], list[Block]]:
         return memo(result), []
     rest = Text(label="Appendix", text=f"`rebut export {result.id}` adds every claim and source. Try -o memo.pdf.")
     return page, [*_account(result), rest]
+
+
+def opening(result: Result) -> list[Block]:
+    """What the format's own memo has before its first heading."""
+    return _shortened(list(takewhile(lambda block: not isinstance(block, Heading), result.memo)), result.sources)
 
 
 def _findings(result: Result) -> list[Block]:

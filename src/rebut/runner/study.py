@@ -1,10 +1,13 @@
 """A study: numbered units of work, whose runs are played as its parts on one budget, here or on a cluster."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from rebut.blocking import in_thread
 from rebut.engine.debate import Debate
 from rebut.engine.format import Job
 from rebut.engine.spec import Spec
@@ -17,6 +20,8 @@ from rebut.runner.config import Config
 from rebut.runner.settings import Settings
 from rebut.text import digest
 
+_SHORTEST_PAUSE = 1.0  # Seconds.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Study(Job[Any, Any]):
@@ -24,6 +29,7 @@ class Study(Job[Any, Any]):
     assemble: Callable[[Job[Any, Any], str, Mapping[str, Any], Settings, Config, Store], Assembly]
     protocol: Callable[[Debate, "Units"], Awaitable[Outcome]]
     unit: Callable[["Units", int], Awaitable[None]]  # It leaves all that it finds in the store.
+    size: Callable[[Any], int]  # How many units there are, given its options.
     review_recasting: Callable[[Store, str, Spec, Mapping[str, str]], None] = lambda store, run_id, spec, recast: None
 
 
@@ -58,6 +64,29 @@ class Units:
             raise Stopped(CANCELLED)
         assert isinstance(self.run.job, Study)
         await self.run.job.unit(self, number)
+
+    @asynccontextmanager
+    async def publishing(
+        self, debate: Debate, done: Callable[[], int], interim: Callable[[], Outcome]
+    ) -> AsyncIterator[None]:
+        """Store the `interim` outcome whenever more units are `done`, in at most a tenth of the time."""
+
+        async def publish() -> None:
+            shown, pause = 0, _SHORTEST_PAUSE
+            while True:
+                await asyncio.sleep(pause)
+                if done() != shown:
+                    shown, began = done(), time.monotonic()
+                    outcome = await in_thread(interim)
+                    with suppress(StoreError):  # The units will meet the same fault, and stop the study.
+                        debate.so_far(outcome.model_copy(update={"summary": ""}))
+                    pause = max(_SHORTEST_PAUSE, 9 * (time.monotonic() - began))
+
+        publisher = asyncio.create_task(publish())
+        try:
+            yield
+        finally:
+            publisher.cancel()
 
     async def each(self, debate: Debate, numbers: Sequence[int], after: Callable[[int], None], width: int) -> None:
         """Do these units, `width` at a time. Once one stops the study, no more begin, and the rest finish."""

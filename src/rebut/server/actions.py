@@ -14,6 +14,7 @@ from rebut.runner.config import given
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
 from rebut.server.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
+from rebut.studies.registry import size_of
 
 router = APIRouter()
 
@@ -24,7 +25,10 @@ def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     settings, options = server.hosting.new_run(asked, keys), dict(asked.options)
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(workspaces())
-    expected = api.estimate(asked.format, asked.question, options, **settings)
+    return in_page_words(api.estimate(asked.format, asked.question, options, **settings))
+
+
+def in_page_words(expected: Estimate) -> Estimate:
     return expected.model_copy(update={"notices": list(map(for_pages, expected.notices))})
 
 
@@ -47,7 +51,8 @@ async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
 async def resume(server: Server, run: Run, keys: Keys, asked: Resumption | None = None) -> RunRef:
     """Carry on a stopped run, perhaps with higher caps or a role recast."""
     asked = asked or Resumption()
-    settings, extra = server.hosting.settings(asked, keys), asked.model_dump(include={"approve_plan", "max_steps"})
+    settings = server.hosting.settings(asked, keys, size_of(run))
+    extra = asked.model_dump(include={"approve_plan", "max_steps", "fork"})
     return await _started(server, api.resume_async, run.id, after=run.id, **extra, **settings)
 
 

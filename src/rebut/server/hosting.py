@@ -60,21 +60,24 @@ class Hosting:
             web=self.config.web,
             budget=min(self.config.limits.budget, self.max_budget),
             max_budget=self.max_budget,
+            calls=min(self.config.limits.max_calls, self.max_calls),
+            max_calls=self.max_calls,
             max_upload_bytes=self.max_upload_bytes,
         )
 
-    def settings(self, asked: Casting, keys: Mapping[str, str]) -> RunSettings:
-        """For work on a stored run, which keeps its own endpoints unless it is recast."""
-        if (asked.budget or 0) > self.max_budget or (asked.max_calls or 0) > self.max_calls:
-            raise InputError(f"This server allows at most ${self.max_budget:g} and {self.max_calls:,} calls a run.")
+    def settings(self, asked: Casting, keys: Mapping[str, str], size: int = 1) -> RunSettings:
+        """For work on a stored run, which keeps its own endpoints unless it is recast. `size` is a study's."""
+        calls = size * self.max_calls
+        if (asked.budget or 0) > self.max_budget or (asked.max_calls or 0) > calls:
+            raise InputError(f"This server allows at most ${self.max_budget:g} and {calls:,} calls a run.")
         named = [*filter(None, [asked.model]), *(asked.roles or {}).values()]
-        self._require_offered(named, keys)
+        self.require_offered(named, keys)
         given = asked.model_dump(include=set(open_fields(Settings)))
         return cast(RunSettings, given | {"keys": keys, "store": self.store, "config": self.config if named else None})
 
     def new_settings(self, asked: Casting, keys: Mapping[str, str], web: str | None = None) -> Settings:
         if web not in (None, self.config.web):
-            raise InputError("This server does not offer that search service. Its operator can add one with --web.")
+            raise InputError("This server does not offer that search service. Its operator can add one.")
         limits = self.config.limits
         capped = {"budget": min(limits.budget, self.max_budget), "max_calls": min(limits.max_calls, self.max_calls)}
         config = self.config.model_copy(update={"web": web, "limits": limits.model_copy(update=capped)})
@@ -83,13 +86,11 @@ class Hosting:
     def new_run(self, asked: NewRun, keys: Mapping[str, str]) -> Settings:
         if (format := _formats().get(asked.format)) is None:
             raise InputError(f"No format called '{asked.format}' is offered. {nearest(asked.format, _formats())}")
-        allowed = list(format.open_fields)
-        if closed := sorted(asked.options.keys() - allowed):
-            raise InputError(f"A request cannot set the option '{closed[0]}'. {nearest(closed[0], allowed)}")
+        require_open(format, asked.options)
         settings = self.new_settings(asked, keys, asked.web)
         chosen = validated(format.options, merged(self._configured(format), asked.options))
         seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
-        self._require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
+        self.require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
         docs = self.uploads(asked.documents)
         if self.needs_workspace(format.name):  # They all go into it. Those that are documents can be searched too.
             docs = [each for each in docs if try_paths([each]).files]
@@ -98,7 +99,7 @@ class Hosting:
     def needs_workspace(self, format: str) -> bool:
         return format == "plan" and not self.config.formats.get("plan", {}).get("workspace")
 
-    def _require_offered(self, models: Iterable[str], keys: Mapping[str, str]) -> None:
+    def require_offered(self, models: Iterable[str], keys: Mapping[str, str]) -> None:
         for model in models:
             provider = model.partition(":")[0]
             if model not in self.models and not (provider in _VENDORS and keys.get(provider)):
@@ -117,12 +118,23 @@ class Hosting:
                 kind=kind,
                 default=getattr(chosen, name),
                 choices=list(get_args(field.annotation)) if kind == "choice" else [],
+                least=_bound(field, "ge"),
+                most=_bound(field, "le"),
             )
             for name, field in format.open_fields.items()
             if field.description and (kind := _kind(field) or _text_kind(field))
         ]
         roles = list(format.roles(chosen))
         return FormatOffer(name=format.name, about=format.about, noun=format.noun, roles=roles, options=options)
+
+
+def require_open(format: Format[Any, Any], options: Mapping[str, Any]) -> None:
+    if closed := sorted(options.keys() - format.open_fields.keys()):
+        raise InputError(f"A request cannot set the option '{closed[0]}'. {nearest(closed[0], format.open_fields)}")
+
+
+def _bound(field: FieldInfo, name: str) -> float | None:
+    return next((getattr(rule, name) for rule in field.metadata if hasattr(rule, name)), None)
 
 
 def _embedded() -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from rebut.server import actions, reading
+from rebut.server import actions, arena, lists, reading, studies
 from rebut.server.feeds import Streamed
 from rebut.server.schemas import Problem
 
@@ -26,8 +26,8 @@ def routed(lifespan: Any = None) -> FastAPI:
     pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
     app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
-    api.include_router(reading.router)
-    api.include_router(actions.router)
+    for routes in (reading, actions, studies, lists, arena):
+        api.include_router(routes.router)
     app.include_router(api, prefix="/api")
     return app
 

@@ -13,15 +13,17 @@ from rebut.api import stored
 from rebut.errors import InputError
 from rebut.pages import views
 from rebut.pages.views import Passage, View
-from rebut.record import reading, shelf
+from rebut.record import listing, reading, shelf
 from rebut.record.documents import by_source
-from rebut.record.results import Call, Result, RunStatus, RunSummary
+from rebut.record.listing import ListedRun
+from rebut.record.results import Call, Result, RunStatus
 from rebut.runner.registry import installed, result_type
 from rebut.server.context import Run, Server
 from rebut.server.schemas import Setup
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.registry import any_result
 from rebut.studies.types import TournamentResult
+from rebut.text import storable
 
 router = APIRouter()
 
@@ -54,14 +56,16 @@ def setup(server: Server) -> Setup:
 
 
 @router.get("/runs")
-def list_runs(server: Server, q: str = "", format: str = "", status: RunStatus | Literal[""] = "") -> list[RunSummary]:
-    """Newest first. `q` looks in the id, the question and the summary."""
-    return [
-        run
-        for run in reading.summaries(server.store)
-        if format in ("", run.format) and status in ("", run.status)
-        if q.casefold() in f"{run.id} {run.question} {run.summary}".casefold()
-    ]
+def list_runs(
+    server: Server,
+    q: str = "",
+    format: str = "",
+    status: RunStatus | Literal[""] = "",
+    offset: Offset = 0,
+    limit: Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")] = 0,
+) -> list[ListedRun]:
+    """Newest first. Each word of `q` must be in the id, the question, the summary or the name of a model."""
+    return listing.search(server.store, q, storable(format), status, offset, limit or None)
 
 
 @router.get("/runs/{run_id}", response_model=reduce(or_, _result_types()))
@@ -73,7 +77,7 @@ def show(server: Server, run: Run) -> Response:
 @router.get("/runs/{run_id}/view", response_model=View)
 def view(server: Server, run: Run) -> Response:
     """The result, with its whole memo as blocks and what may be done with it."""
-    return Response(views.view(any_result(server.store, run)).model_dump_json(), media_type="application/json")
+    return Response(views.view(server.store, run).model_dump_json(), media_type="application/json")
 
 
 @router.get("/runs/{run_id}/events", response_class=StreamingResponse, responses=_EVENTS)

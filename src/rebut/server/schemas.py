@@ -11,7 +11,7 @@ from rebut.runner.settings import Name, RunSettings, Settings, open_fields
 from rebut.sources.files import Upload
 from rebut.text import one_line, storable
 
-_MAX_DOCUMENTS = 1_000
+MAX_DOCUMENTS = 1_000
 
 
 class Body(BaseModel):
@@ -50,7 +50,7 @@ class Casting(_with_settings(RunSettings)):  # type: ignore[misc]
 class NewRun(Casting, _with_settings(Settings)):  # type: ignore[misc]
     format: Name = Field(examples=["decide"])
     question: str = Field(max_length=MAX_QUESTION, examples=["We should build a tram line"])
-    documents: list[Document] = Field(default=[], max_length=_MAX_DOCUMENTS)
+    documents: list[Document] = Field(default=[], max_length=MAX_DOCUMENTS)
     web: Name | None = Field(default=None, description="The search service, if /api/setup lists one.")
     options: dict[str, Any] = {}
 
@@ -58,6 +58,7 @@ class NewRun(Casting, _with_settings(Settings)):  # type: ignore[misc]
 class Resumption(Casting):
     approve_plan: bool = Field(default=False, description="Execute a plan that was only debated.")
     max_steps: int | None = None
+    fork: bool = Field(default=False, description="Go on as a linked run, making again any call that has changed.")
 
 
 class Answer(Body):
@@ -68,8 +69,8 @@ class Answer(Body):
 class Challenge(Casting):
     """Give either `strike` or `documents`."""
 
-    strike: list[str] = Field(default=[], max_length=_MAX_DOCUMENTS)
-    documents: list[Document] = Field(default=[], max_length=_MAX_DOCUMENTS)
+    strike: list[str] = Field(default=[], max_length=MAX_DOCUMENTS)
+    documents: list[Document] = Field(default=[], max_length=MAX_DOCUMENTS)
 
 
 class RunRef(BaseModel):
@@ -88,6 +89,8 @@ class OptionOffer(BaseModel):
     kind: Literal["integer", "number", "switch", "choice", "text", "lines"]
     default: Any = None
     choices: list[Any] = []
+    least: float | None = None
+    most: float | None = None
 
 
 class FormatOffer(BaseModel):
@@ -108,4 +111,6 @@ class Setup(BaseModel):
     web: str | None
     budget: float
     max_budget: float
+    calls: int
+    max_calls: int
     max_upload_bytes: int

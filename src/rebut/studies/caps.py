@@ -6,7 +6,7 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
 from rebut.runner.settings import RunSettings
 
-_CALL_ALLOWANCE = 2  # The default cap on calls, as a multiple of those that a study needs without retries.
+CALL_ALLOWANCE = 2  # The default cap on calls, as a multiple of those that a study needs without retries.
 
 
 def carry_on(study: Assembly, earlier: StoredRun | None, config: Config, settings: RunSettings) -> Assembly:
@@ -14,7 +14,7 @@ def carry_on(study: Assembly, earlier: StoredRun | None, config: Config, setting
     limits, named = study.spec.limits, named_caps(config, settings)
     before = Spec.model_validate(earlier.spec).limits if earlier else None
     if "max_calls" not in named:
-        limits.max_calls = max(_CALL_ALLOWANCE * study.estimate.usage.calls, before.max_calls if before else 0)
+        limits.max_calls = max(CALL_ALLOWANCE * study.estimate.usage.calls, before.max_calls if before else 0)
     if "budget" not in named and before:
         limits.budget = before.budget
     study.id = earlier.id if earlier else study.id

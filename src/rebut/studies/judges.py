@@ -114,7 +114,18 @@ def _length_bias(juries: _Juries) -> Figure:
     fit, _, rank, _ = np.linalg.lstsq(held, measured)
     rest = (measured - held @ fit).tolist()
     terms = ((debate.matchup, x * y, x * x) for (debate, _), (x, y) in zip(rows, rest, strict=True))
-    return intervals.ratio(terms, fitted=int(rank) + 1)
+    return within_a_vote(intervals.ratio(terms, fitted=int(rank) + 1))
+
+
+def within_a_vote(bias: Figure) -> Figure:
+    """No bias is worth more than a whole vote. A steeper slope is noise, from speeches of nearly equal length."""
+    if bias.value is None or abs(bias.value) > 1:
+        return Figure(count=bias.count)
+    if bias.low is None or bias.high is None:
+        return bias
+    if bias.low < -1 and bias.high > 1:
+        return Figure(count=bias.count)
+    return bias.model_copy(update={"low": max(-1, bias.low), "high": min(1, bias.high)})
 
 
 def _resistance(votes: Sequence[_Vote]) -> Figure:

@@ -7,16 +7,12 @@ from rebut.stats.bradley_terry import all_compared
 from rebut.stats.games import START, Game
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating
+from rebut.studies.biases import biases
 from rebut.studies.types import JudgeAnalysis, Standings
 from rebut.text import counted
 
-_BIASES = {
-    "self_bias": ("Self-judging", "its own model, against unrelated jurors"),
-    "provider_bias": ("Provider", "its maker's other models, against unrelated jurors"),
-    "side_bias": ("Side", "the For side"),
-    "order_bias": ("Order", "the side read first"),
-    "length_bias": ("Length", "a side that says twice as much"),
-}
+_TIE = 0.5  # Rating points. Ratings are shown as whole numbers.
+_NAMED = 4
 
 
 def summary(standings: Standings) -> str:
@@ -26,7 +22,15 @@ def summary(standings: Standings) -> str:
     unfit = "" if standings.fit_for_ranking else "Unfit for ranking, since a small model judged. "
     if len(leaders) == 1:
         return f"{unfit}{leaders[0]} ranks first."
-    return f"{unfit}{leaders[0]} rates highest, but {len(leaders)} models share first place: too close to tell apart."
+    top = [each.name for each in standings.ratings if standings.ratings[0].rating - each.rating < _TIE]
+    if len(top) == len(leaders):
+        return f"{unfit}{_named(top)} tie for first place."
+    highest = f"{top[0]} rates highest" if len(top) == 1 else f"{_named(top)} tie for the highest rating"
+    return f"{unfit}{highest}, but {len(leaders)} models share first place: too close to tell apart."
+
+
+def _named(models: list[str]) -> str:
+    return f"{len(models)} models" if len(models) > _NAMED else f"{', '.join(models[:-1])} and {models[-1]}"
 
 
 def memo(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
@@ -53,30 +57,24 @@ def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
         for each in standings.ratings
     ]
     columns = ["Rank", "Model", "Rating", "95% interval", "Elo", "Won-lost-tied", "To separate"]
-    yield Table(columns=columns, rows=rows, plot=_plot(standings.ratings))
+    yield Table(columns=columns, rows=rows, plot=ratings_plot(standings.ratings))
     yield Text(
-        text=f"Bradley-Terry ratings from {counted(len(games), 'game')}. A model ranks below another only if their "
-        "intervals do not overlap. To separate: about how many more games it and the next would each need for that."
+        text=f"Bradley-Terry ratings from {counted(len(games), 'game')}. A model's rank is 1 plus the number of "
+        "models whose whole interval lies above its own. To separate: about how many more games it and the next "
+        "would each need for their intervals to part."
     )
     if not all_compared(games):
         yield Text(label="Warning", text="Some groups of models never met, so ratings across them cannot be compared.")
 
 
 def _biases(analysis: JudgeAnalysis) -> Iterator[Block]:
-    figures: dict[str, Figure] = {name: getattr(analysis, name) for name in _BIASES}
-    rows = [
-        [title, towards, _points(figures[name]), str(figures[name].count), _finding(figures[name])]
-        for name, (title, towards) in _BIASES.items()
-    ]
-    bars = [
-        Interval(label=_BIASES[name][0], value=100 * each.value, low=100 * each.low, high=100 * each.high)
-        for name, each in figures.items()
-        if each.value is not None and each.low is not None and each.high is not None
-    ]
+    found = biases(analysis)
+    rows = [[each.title, each.towards, each.finding, each.estimate, each.basis] for each in found]
+    bars = [each.interval for each in found if each.interval]
     yield Heading(text="Judge bias")
-    yield Text(text="In percentage points of a juror's vote, with 95% intervals. Only valid ballots are used.")
-    plot = IntervalPlot(rows=bars, reference=0) if bars else None
-    yield Table(columns=["Bias", "Towards", "Estimate", "Count", "Finding"], rows=rows, plot=plot)
+    yield Text(text="+10 means 10 more votes in every 100. Intervals are 95%, and only valid ballots are used.")
+    columns = ["Bias", "Do judges lean towards", "Finding", "Extra votes in 100", "Measured on"]
+    yield Table(columns=columns, rows=rows, plot=IntervalPlot(rows=bars, reference=0) if bars else None)
     size = analysis.effective_jury_size
     yield Items(
         items=[
@@ -121,7 +119,7 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
         yield Table(columns=["Rank", "Model", "Rating", "95% interval", "Games"], rows=rows)
 
 
-def _plot(ratings: Sequence[Rating]) -> IntervalPlot:
+def ratings_plot(ratings: Sequence[Rating]) -> IntervalPlot:
     rows = [Interval(label=each.name, value=each.rating, low=each.low, high=each.high) for each in ratings]
     return IntervalPlot(rows=rows, reference=START)
 
@@ -133,10 +131,6 @@ def _cells(rating: Rating) -> list[str]:
 def _needed(rating: Rating) -> str:
     count = rating.debates_to_separate
     return "" if count is None else "separate" if count == 0 else f"{count:,}" if count < 10**5 else "over 100,000"
-
-
-def _finding(figure: Figure) -> str:
-    return "too few data" if figure.low is None else "found" if figure.found else "not shown"
 
 
 def _written(figure: Figure, form: str, scale: float = 1) -> str:

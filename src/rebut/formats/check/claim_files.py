@@ -17,11 +17,11 @@ def question_and_options(claim: str | None, file: str | os.PathLike[str] | None)
         raise InputError("Give either one claim, or a file of them with --claims.")
     if file is None:
         return claim or "", {}
-    claims = _read_claims(Path(file).expanduser())
+    claims = read_claims(Path(file).expanduser())
     return f"{counted(len(claims), 'claim')} in {Path(file).name}", {"claims": claims}
 
 
-def _read_claims(path: Path) -> list[Given]:
+def read_claims(path: Path) -> list[Given]:
     """A claim without an id gets its number in the file."""
     claims: dict[str | int, Given] = {}
     try:

@@ -19,6 +19,7 @@ PASSAGES = 24
 class Floor:
     def __init__(self, debate: Debate, motion: Question) -> None:
         self._debate, self._motion = debate, motion
+        self.models = {side: debate.spec.cast[side] for side in SIDES}
         self._clerk = Clerk(debate)
         self._dossier = Dossier()
         self._debaters: dict[Side, WholeBriefDebater | StepwiseDebater] = {}

@@ -12,15 +12,16 @@ def outcome(motion: Question, floor: Floor, jury: Jury, *, finished: bool) -> Ma
     match = Match(ballots=jury.ballots, speeches=floor.transcript, fit_for_ranking=jury.fit_for_ranking)
     if finished:
         match.tally = tally(match.ballots)
-        match.winner, match.summary = match.tally.winner, _summary(motion, match.tally)
+        match.winner, match.summary = match.tally.winner, _summary(motion, floor, match.tally)
         match.memo = [*_swing(motion, match.tally), *_jury(match.ballots), *_speeches(motion, match)]
     return match
 
 
-def _summary(motion: Question, result: Tally) -> str:
+def _summary(motion: Question, floor: Floor, result: Tally) -> str:
     if result.winner not in ("for", "against"):
         return "A tie: the two sides moved the jury equally."
-    name, won, lost = motion.name(result.winner), result.sides[result.winner], result.sides[opposite(result.winner)]
+    name = f"{motion.name(result.winner)} ({floor.models[result.winner]})"
+    won, lost = result.sides[result.winner], result.sides[opposite(result.winner)]
     if result.decided_by == "swing":
         return f"{name} wins: its vote share moved by {won.swing:+.0f} points, and the other's by {lost.swing:+.0f}."
     return f"{name} wins on persuasion, {won.persuasion:+g} to {lost.persuasion:+g}, after equal swings."

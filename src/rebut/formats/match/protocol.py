@@ -13,9 +13,13 @@ async def match(debate: Debate, options: MatchOptions) -> Match:
     floor = await Floor.open(debate, motion)
     jury = Jury(debate, motion, options, floor.transcript)
 
+    async def first_vote() -> None:
+        await jury.vote("initial")
+        debate.so_far(outcome(motion, floor, jury, finished=False))
+
     try:
         debate.phase("Openings")  # The first vote needs no speech, so it need not hold the openings up.
-        await debate.together([jury.vote("initial"), floor.hear("opening", lengths.opening)])
+        await debate.together([first_vote(), floor.hear("opening", lengths.opening)])
 
         debate.phase("Rebuttals")
         await floor.hear("rebuttal", lengths.rebuttal)

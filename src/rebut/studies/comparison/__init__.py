@@ -10,6 +10,7 @@ STUDY = Study(
     name="compare",
     assemble=assemble_comparison,
     protocol=compare,
+    size=lambda options: len(options.questions),
     unit=ask,
     options=CompareOptions,
     result=CompareResult,

@@ -18,14 +18,15 @@ from rebut.text import counted, digest
 def assemble_comparison(
     job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
 ) -> Assembly:
-    path = Path(file).expanduser()
-    questions = read_questions(path)
+    """If the options hold the `questions`, then `file` is only the comparison's name."""
+    name = file if "questions" in options else Path(file).name
+    questions = options.get("questions") or read_questions(Path(file).expanduser())
     if (sample := options.get("sample")) is not None:
         seed = settings.get("seed")
         questions = draw(questions, sample, (config.seed or 0) if seed is None else seed)
-    formats = {name: config.formats.get(name, {}) for name in ("solo", "panel", "decide")}
+    formats = {each: config.formats.get(each, {}) for each in ("solo", "panel", "decide")}
     formats["panel"] = formats["panel"] | {"escalate": False}
-    title = f"{path.name}: five formats on {counted(len(questions), 'question')}"
+    title = f"{name}: five formats on {counted(len(questions), 'question')}"
     assembly = assemble(job, title, {"questions": questions, "formats": formats}, settings, config, store)
 
     spec = assembly.spec

@@ -18,20 +18,26 @@ async def compare(debate: Debate, units: Units) -> Comparison:
     found = {number: _compared(units, number) for number in range(total)}
     waiting = [number for number, each in found.items() if not _is_whole(each)]
 
+    def done() -> int:
+        return sum(map(_is_whole, found.values()))
+
+    def so_far() -> Comparison:
+        return comparison([each for each in found.values() if each.attempts])
+
     def report(number: int) -> None:
         found[number] = _compared(units, number)
         debate.turn(f"Question {number + 1} of {total}", None, [Text(text=verdicts_line(found[number]))])
-        debate.progress(f"{sum(map(_is_whole, found.values()))} of {total} questions")
+        debate.progress(f"{done()} of {total} questions")
 
     # Embedded models take turns, so questions asked at once would be timed for each other's work.
     embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.speaking_roles())
+    width = 1 if embedded else max(1, spec.limits.concurrency // _CALLS_A_QUESTION)
     debate.phase("Questions")
     try:
-        await units.each(
-            debate, waiting, report, 1 if embedded else max(1, spec.limits.concurrency // _CALLS_A_QUESTION)
-        )
+        async with units.publishing(debate, done, so_far):
+            await units.each(debate, waiting, report, width)
     finally:
-        result = comparison([each for each in found.values() if each.attempts])
+        result = so_far()
         debate.so_far(result)
     if failed := [each for question in found.values() for each in question.attempts.values() if not each.verdict]:
         raise Incomplete(

@@ -15,7 +15,7 @@ from rebut.runner.assembly import checked_question
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import read_column
 from rebut.studies.comparison.types import Question
-from rebut.text import shorten, words
+from rebut.text import shorten, storable, words
 
 MAX_QUESTIONS = 10_000
 _TEXT = ("question", "claim", "motion")
@@ -33,6 +33,20 @@ def read_questions(path: Path) -> list[Question]:
         return list(_questions(path))
     except Unreadable as error:
         raise InputError(f"Cannot read the questions in {path}: {error}.") from error
+
+
+def checked(questions: Sequence[Question]) -> list[Question]:
+    """Questions that came from no file, held to the same rules."""
+    if len({each.id for each in questions}) < len(questions):
+        raise InputError("Two questions have the same id.")
+    found = []
+    for number, each in enumerate(questions, 1):
+        try:
+            text = parse_motion(checked_question(each.text, "question")).text
+        except InputError as error:
+            raise InputError(f"Question {number}: {error}") from None
+        found.append(Question(id=storable(each.id), text=text, answer=each.answer))
+    return found
 
 
 def _questions(path: Path) -> Iterator[Question]:
@@ -65,7 +79,7 @@ def _verdict(answer: str, motion: Motion, place: str) -> Verdict:
 def draw(questions: Sequence[Question], size: int, seed: int) -> list[Question]:
     """As many of each right answer as can be, in the file's order."""
     if not 1 <= size <= len(questions):
-        raise InputError(f"--sample must be from 1 to {len(questions):,}, the number of questions.")
+        raise InputError(f"The sample must be from 1 to {len(questions):,}, the number of questions.")
     by_answer: defaultdict[str, list[str]] = defaultdict(list)
     for question in random.Random(seed).sample(questions, len(questions)):
         by_answer[question.answer or ""].append(question.id)

@@ -11,6 +11,7 @@ STUDY = Study(
     name="tournament",
     assemble=assemble_tournament,
     protocol=tournament,
+    size=lambda schedule: len(schedule.fixtures),
     unit=hold,
     options=Schedule,
     result=TournamentResult,

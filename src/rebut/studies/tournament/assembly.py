@@ -26,9 +26,11 @@ from rebut.text import counted, digest
 def assemble_tournament(
     job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
 ) -> Assembly:
-    path = Path(file).expanduser()
-    read = read_tournament(path, config)
-    entries, config = read.entries, read.config
+    """If the options hold the `entries`, then `file` is only the tournament's name."""
+    name, entries = file, options.get("entries")
+    if entries is None:
+        read = read_tournament(Path(file).expanduser(), config)
+        name, entries, config = Path(file).stem, read.entries, read.config
     if settings.get("model") or set(settings.get("roles") or {}) - {"clerk"}:
         raise InputError("A tournament takes its debaters and jurors from its file. Only --role clerk=MODEL applies.")
     # One match with every model on its jury checks and reads all that the matches have in common.
@@ -51,7 +53,7 @@ def assemble_tournament(
     )
     _seat(cast, schedule, entries)
 
-    question = f"{path.stem}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
+    question = f"{name}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
     update = {"question": question, "cast": cast, "options": schedule.model_dump(mode="json")}
     study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
     usage = study.estimate.usage

@@ -56,13 +56,18 @@ def read_tournament(path: Path, base: Config) -> TournamentFile:
 
     entries = validated(Entries, own, str(path))
     entries.docs = [each if is_url(each) else str(path.parent / Path(each).expanduser()) for each in entries.docs]
-    entries.motions = [_motion(each, number, path) for number, each in enumerate(entries.motions, 1)]
-    if twice := [name for name in entries.models if entries.models.count(name) > 1]:
-        raise InputError(f"{path} lists {twice[0]} twice. A model enters once.")
-    if len(entries.models) * (len(entries.models) - 1) * entries.motions_per_matchup > MAX_DEBATES:
-        raise InputError(f"{path} asks for more than {MAX_DEBATES:,} debates. Enter fewer models or motions.")
+    check_entries(entries, str(path))
     both = merged(base.model_dump(exclude_unset=True), config.model_dump(exclude_unset=True))
     return TournamentFile(entries, validated(Config, both, str(path)))
+
+
+def check_entries(entries: Entries, origin: str) -> None:
+    """Also puts each motion in the form in which it is debated."""
+    entries.motions = [_motion(each, number, origin) for number, each in enumerate(entries.motions, 1)]
+    if twice := [name for name in entries.models if entries.models.count(name) > 1]:
+        raise InputError(f"{origin} lists {twice[0]} twice. A model enters once.")
+    if len(entries.models) * (len(entries.models) - 1) * entries.motions_per_matchup > MAX_DEBATES:
+        raise InputError(f"{origin} asks for more than {MAX_DEBATES:,} debates. Enter fewer models or motions.")
 
 
 def _model_name(entry: object, described: dict[str, Any], path: Path) -> object:
@@ -74,11 +79,11 @@ def _model_name(entry: object, described: dict[str, Any], path: Path) -> object:
     return name
 
 
-def _motion(text: str, number: int, path: Path) -> str:
+def _motion(text: str, number: int, origin: str) -> str:
     try:
         return parse_motion(checked_question(text)).text
     except InputError as error:
-        raise InputError(f"{path}, motion {number}: {error}") from None
+        raise InputError(f"{origin}, motion {number}: {error}") from None
 
 
 def _read_motions(path: Path) -> list[str]:

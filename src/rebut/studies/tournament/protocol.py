@@ -39,7 +39,8 @@ async def tournament(debate: Debate, units: Units) -> Standings:
 
     try:
         # A match keeps at least two calls in flight, so this many at once fill the limit, and few are left half-done.
-        await units.each(debate, [n for n in range(total) if n not in debates], report, spec.limits.concurrency)
+        async with units.publishing(debate, lambda: len(debates), lambda: _standings(units, debates.copy())):
+            await units.each(debate, [n for n in range(total) if n not in debates], report, spec.limits.concurrency)
     except Stopped:
         debate.so_far(await in_thread(lambda: _standings(units, debates)))
         raise
@@ -113,6 +114,6 @@ def _standings(units: Units, debates: Mapping[int, Debated]) -> Standings:
 
 
 def _line(debate: Debated) -> Text:
-    outcome = {None: f"failed. {debate.stop_reason}", "tie": "a tie"}.get(debate.winner, f"{debate.winner} wins")
+    outcomes = {None: f"failed. {debate.stop_reason}", "tie": "a tie", **{s: f"{debate.models[s]} wins" for s in SIDES}}
     pairing = f"{debate.models['for']} for, {debate.models['against']} against"
-    return Text(text=f"{pairing}, on {shorten(debate.motion, 60)}: {outcome}")
+    return Text(text=f"{pairing}, on {shorten(debate.motion, 60)}: {outcomes[debate.winner]}")

@@ -1,7 +1,7 @@
 """The case of each run, the layout of each document, and the path of each pinned file and whether it was shown."""
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, ForeignKey, Integer, String, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, String, Text
 
 revision = "0004"
 down_revision = "0003"
@@ -13,6 +13,14 @@ def upgrade() -> None:
         Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
         Column("position", Integer, primary_key=True),
         Column("body", JSON, nullable=False),
+    )
+    op.create_table(
+        "visitor_ballots",
+        Column("id", String, primary_key=True),
+        Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), nullable=False, index=True),
+        Column("before", String, nullable=False),
+        Column("after", String),
+        Column("at", Double, nullable=False),
     )
     op.create_table(
         "inherited_calls",

@@ -1,0 +1,34 @@
+// A tournament's figures. Choosing any of them lists the debates that it comes from.
+import { People } from "../arena/People";
+import { useRun } from "../live";
+import { Progress } from "../parts/Progress";
+import { Verdict } from "../parts/Verdict";
+import type { TournamentResult } from "../types";
+import { Biases } from "./Biases";
+import { Debates } from "./Debates";
+import { HeatMap } from "./HeatMap";
+import { Elo, Ratings } from "./Ratings";
+
+export function Leaderboard() {
+  const { result, people } = useRun<TournamentResult>();
+  return (
+    <>
+      <Progress done={result.debates.filter((debate) => debate.winner).length} noun="debate" />
+      <Verdict brief />
+      {result.ratings.length > 0 && (
+        <>
+          <Ratings />
+          {!!people?.ballots && <People title="People and juries, in this tournament" agreement={people} />}
+          <Elo />
+        </>
+      )}
+      {result.analysis && (
+        <>
+          <HeatMap analysis={result.analysis} />
+          <Biases />
+        </>
+      )}
+      {result.debates.length > 0 && <Debates />}
+    </>
+  );
+}

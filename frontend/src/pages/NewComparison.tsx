@@ -1,0 +1,93 @@
+import { Contests } from "../arena/Contests";
+import { useDraft } from "../draft";
+import { useTitle } from "../hooks";
+import { ModelChoice, UNNAMED, useSetup } from "../parts/casting";
+import { Documents } from "../parts/Documents";
+import { type Controlled, linesIn, NumberField, numberIn, TextField } from "../parts/forms";
+import { LAUNCH, Launch } from "../parts/Launch";
+import { type Listed, ListFile } from "../parts/ListFile";
+import type { NewComparison as Asked } from "../types";
+
+const ANSWERS = { "": "Not known", for: "Yes", against: "No", insufficient_evidence: "The sources do not say" };
+
+export function NewComparison() {
+  const setup = useSetup();
+  const draft = useDraft("compare", {
+    ...LAUNCH,
+    questions: "",
+    answers: {} as Record<string, string>,
+    file: null as Listed<Asked["questions"][number]>,
+    sample: "",
+    model: setup.models[0] ?? UNNAMED,
+  });
+  useTitle("Compare formats");
+  if (!draft) return null;
+
+  const { value, set } = draft;
+  const { file, model } = value;
+  const typed = linesIn(value.questions);
+  const body = {
+    name: file?.name,
+    questions: file?.rows ?? typed.map((text, n) => ({ id: `${n + 1}`, text, answer: value.answers[text] || null })),
+    sample: file ? numberIn(value.sample) : undefined,
+    model: model === setup.default_model ? null : model,
+  };
+  return (
+    <Launch
+      study="comparisons"
+      draft={draft}
+      body={body.questions.length ? body : undefined}
+      models={[model]}
+      lead={
+        <Contests
+          page="compare"
+          title="Does debate pay on your questions?"
+          about="Each question goes to a direct answer, a vote, a soloist, a panel and a debate. You see what each got right, and at what cost."
+        />
+      }
+      side={<ModelChoice label="Model" value={model} set={(model) => set({ model })} />}
+    >
+      {!file && (
+        <>
+          <TextField
+            label="Questions of yes or no, one on each line"
+            class="question"
+            required
+            rows={4}
+            value={value.questions}
+            set={(questions) => set({ questions })}
+          />
+          {typed.length > 0 && <Answers questions={typed} value={value.answers} set={(answers) => set({ answers })} />}
+        </>
+      )}
+      <ListFile noun="question" value={file} set={(file) => set({ file })} />
+      {file && (
+        <NumberField
+          label="Ask only a sample of"
+          min={1}
+          max={file.rows.length}
+          placeholder="All"
+          value={value.sample}
+          set={(sample) => set({ sample })}
+        />
+      )}
+      <Documents value={value.documents} set={(documents) => set({ documents })} />
+    </Launch>
+  );
+}
+
+const Answers = ({ questions, value, set }: Controlled<Record<string, string>> & { questions: string[] }) => (
+  <fieldset class="stack">
+    <legend>The right answers, where you know them</legend>
+    {questions.map((text) => (
+      <label class="row">
+        {text}
+        <select value={value[text] ?? ""} onChange={(event) => set({ ...value, [text]: event.currentTarget.value })}>
+          {Object.entries(ANSWERS).map(([answer, label]) => (
+            <option value={answer}>{label}</option>
+          ))}
+        </select>
+      </label>
+    ))}
+  </fieldset>
+);

@@ -1,0 +1,37 @@
+import type { Sources } from "../types";
+import { fileName } from "../words";
+import { Capped } from "./basics";
+import { Linked } from "./Linked";
+
+const SHOWN = 5;
+
+/** Hidden files and lock files, which nobody expects to be read. */
+const CLUTTER = /(^|[/\\])(\.|~\$)[^/\\]*$/;
+
+/** What was not read, and every warning. These stand beside an answer or an estimate, never folded away. */
+export function Caveats({ sources, notices }: { sources: Sources; notices: string[] }) {
+  const skipped = sources.skipped.filter(({ source }) => !CLUTTER.test(source));
+  const groups = Object.entries({
+    "Not read": skipped.map(({ source, reason }) => `${fileName(source)}: ${reason}.`),
+    "Read, but shown to no model": sources.unseen.map(fileName),
+    Replaced: sources.replaced.map((each) => `${fileName(each.old)}, by ${fileName(each.new)}`),
+    Note: notices,
+  }).filter(([, lines]) => lines.length);
+  if (!groups.length) return null;
+  return (
+    <div class="caveats">
+      {groups.map(([label, lines]) => (
+        <div>
+          <b>{label}</b>
+          <Capped items={lines} most={lines === notices ? 4 * SHOWN : SHOWN}>
+            {(line) => (
+              <p>
+                <Linked text={line} />
+              </p>
+            )}
+          </Capped>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+// The form that starts a run or a study: its own fields, and beside them the keys, the caps, the estimate and Start.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { post, send } from "../api";
+import type { Draft } from "../draft";
+import { useAction, useLoad } from "../hooks";
+import type { Document, Estimate, RunRef } from "../types";
+import { cost, counted, money } from "../words";
+import { Card, Problem } from "./basics";
+import { UNNAMED, useSetup } from "./casting";
+import { Caveats } from "./Caveats";
+import { NumberField, numberIn } from "./forms";
+import { KeyFields } from "./keys";
+
+const TYPING_PAUSE = 500;
+
+/** The fields that every such form's draft has. */
+export const LAUNCH = { documents: [] as Document[], budget: "", max_calls: "" };
+
+interface Props<T> {
+  draft: Draft<T>;
+  /** Undefined until enough has been typed for an estimate. The caps and the documents are added to it. */
+  body?: object;
+  models: string[];
+  /** The route of a study. Its cap on calls follows from its size. */
+  study?: string;
+  lead: ComponentChildren;
+  side?: ComponentChildren;
+  children: ComponentChildren;
+  /** Starts it in another way than by sending the body as it is. */
+  start?: (body: object) => Promise<RunRef>;
+}
+
+export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, lead, side, children, start }: Props<T>) {
+  const setup = useSetup();
+  const { documents, budget, max_calls } = draft.value;
+  const set = draft.set as Draft<typeof LAUNCH>["set"];
+  const [keyEdits, setKeyEdits] = useState(0);
+  const { act, busy, error } = useAction();
+  const asked = {
+    ...body,
+    budget: numberIn(budget) ?? setup.budget,
+    ...(!study && { max_calls: numberIn(max_calls) }),
+  };
+  const ready = body && !models.includes(UNNAMED);
+  const estimate = useLoad(
+    async () => (ready ? post<Estimate>(study ? `${study}/estimate` : "estimate", { ...asked, documents }) : undefined),
+    [JSON.stringify(asked), ready && true, documents, keyEdits],
+    { delay: TYPING_PAUSE },
+  );
+  const begin = async () => {
+    if (!body) throw new Error("Fill in the form first.");
+    draft.follow(await (start ?? ((all) => send(study ?? "runs", all)))({ ...asked, documents }));
+  };
+  return (
+    <form class="start" onSubmit={(event) => (event.preventDefault(), act(begin))}>
+      <div class="lead">{lead}</div>
+      <Card>{children}</Card>
+      <Card>
+        {side}
+        {!setup.models.length && <p class="soft">This server has no model of its own, so bring a key.</p>}
+        <KeyFields models={models} changed={() => setKeyEdits(keyEdits + 1)} />
+        <div class="pair">
+          <NumberField
+            label="Budget in USD"
+            hint={`A hard cap, up to $${setup.max_budget}.`}
+            {...{ max: setup.max_budget, step: "any", placeholder: `${setup.budget}` }}
+            value={budget}
+            set={(budget) => set({ budget })}
+          />
+          {!study && (
+            <NumberField
+              label="Most calls"
+              {...{ max: setup.max_calls, placeholder: `${setup.calls}` }}
+              value={max_calls}
+              set={(max_calls) => set({ max_calls })}
+            />
+          )}
+        </div>
+        <Forecast
+          estimate={estimate.value}
+          obstacle={error ? undefined : estimate.error}
+          budget={asked.budget}
+          calls={study ? Infinity : (asked.max_calls ?? setup.calls)}
+        />
+        <Problem error={error} />
+        <button class="primary" aria-disabled={busy}>
+          {busy ? "Getting ready…" : "Start"}
+        </button>
+        {busy && models.some((model) => model.startsWith("local:")) && (
+          <small>The embedded models are downloaded on first use.</small>
+        )}
+        {estimate.value && <Caveats {...estimate.value} />}
+        <button type="button" class="quiet" onClick={draft.discard}>
+          Clear the form
+        </button>
+      </Card>
+    </form>
+  );
+}
+
+function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget: number; calls: number }) {
+  const usage = props.estimate?.usage;
+  const exceeded = [
+    usage && usage.priced_cost_usd > props.budget && `the budget of ${money(props.budget)}`,
+    usage && usage.calls > props.calls && `the cap of ${counted(props.calls, "call")}`,
+  ].filter(Boolean);
+  return (
+    <div class="estimate" aria-live="polite">
+      <small>Estimated cost</small>
+      {usage ? (
+        <b>
+          {cost(usage)} · {counted(usage.calls, "call")}
+        </b>
+      ) : (
+        <span class="soft">{props.obstacle?.message ?? "It appears as you type."}</span>
+      )}
+      {exceeded.length > 0 && (
+        <p class="clerk">That is over {exceeded.join(" and ")}, so it will probably stop before the end.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+// Sources as a reader knows them.
+import { useRun } from "../live";
+import { fileName, isWeb } from "../words";
+
+/** A web page goes by its title, and a file by its name. */
+export function useSourceName() {
+  const { read } = useRun().result.sources;
+  return (source: string) => (isWeb(source) && read.find((each) => each.source === source)?.title) || fileName(source);
+}
+
+/** A memo leaves out the folder that its sources share, so either name may be the end of the other. */
+export function useIsStruck() {
+  const { struck } = useRun().result;
+  const ends = (whole: string, end: string) => whole === end || whole.endsWith(`/${end}`);
+  return (source: string) => struck.some((name) => ends(name, source) || ends(source, name));
+}
+
+export function SourceLink({ source }: { source: string }) {
+  const [name, struck] = [useSourceName()(source), useIsStruck()(source)];
+  const shown = isWeb(source) ? (
+    <a href={source} target="_blank" rel="noreferrer">
+      {name}
+    </a>
+  ) : (
+    name
+  );
+  return struck ? (
+    <span>
+      <s>{shown}</s> (struck)
+    </span>
+  ) : (
+    <span>{shown}</span>
+  );
+}

@@ -1,0 +1,52 @@
+// Every belief, searchable, with the contradictions first.
+import { useChoices } from "../address";
+import { useRun } from "../live";
+import { Capped, Card } from "../parts/basics";
+import { Field } from "../parts/forms";
+import { useSourceName } from "../parts/SourceLink";
+import type { Belief, ResearchResult } from "../types";
+import { counted, hasWords } from "../words";
+import { BeliefDetails } from "./BeliefDetails";
+
+export function Beliefs() {
+  const { beliefs, contradictions } = useRun<ResearchResult>().result;
+  const [{ q }, choose] = useChoices("q");
+  const nameOf = useSourceName();
+  const fits = ({ id, text, tier, sources }: Belief) => hasWords([id, text, tier, ...sources.map(nameOf)].join(" "), q);
+  const found = beliefs.filter(fits).sort((a, b) => b.confidence - a.confidence);
+  const pairs = contradictions
+    .map((each) => beliefs.filter((belief) => each.beliefs.includes(belief.id)))
+    .filter((pair) => pair.some(fits));
+  return (
+    <>
+      <div role="search">
+        <Field label="Search the beliefs">
+          <input
+            type="search"
+            placeholder="Words, an id, a tier or a source"
+            value={q}
+            onInput={(event) => choose({ q: event.currentTarget.value })}
+          />
+        </Field>
+      </div>
+      {pairs.length > 0 && (
+        <Card title={counted(pairs.length, "contradiction")}>
+          <Capped items={pairs} most={10}>
+            {(pair) => (
+              <div class="beside pairing">
+                {pair.map((belief) => (
+                  <BeliefDetails belief={belief} />
+                ))}
+              </div>
+            )}
+          </Capped>
+        </Card>
+      )}
+      <Card title={`${q ? `${found.length} of ` : "All "}${counted(beliefs.length, "belief")}, the surest first`}>
+        <Capped items={found} most={200}>
+          {(belief) => <BeliefDetails belief={belief} />}
+        </Capped>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { useRun } from "../live";
+import { Badge, Bar, Card } from "../parts/basics";
+import { SourceLink } from "../parts/SourceLink";
+import { phases, RawCall } from "../parts/Transcript";
+import type { ResearchResult } from "../types";
+import { counted } from "../words";
+
+export function RoundCard({ round }: { round: ResearchResult["rounds"][number] }) {
+  const { result, events } = useRun<ResearchResult>();
+  let turn = phases(events).find((phase) => phase.title === `Round ${round.number}`)?.turns[0];
+  if (turn && round.number === 1) turn = { ...turn, phase: "Framing" }; // That is when its queries were written.
+  return (
+    <Card title={`Round ${round.number}`} aside={turn && <RawCall turn={turn} />}>
+      <p class="prose">{round.reasoning}</p>
+      <div>
+        <small>Clarity</small>
+        {(["for", "against"] as const).map((side) => (
+          <Bar
+            label={result.frame?.sides[side]?.name ?? side}
+            tone={side}
+            value={round.clarity.sides[side]?.score ?? 0}
+          />
+        ))}
+      </div>
+      <p>
+        <b>{counted(round.findings, "new finding")}.</b> The next round's expected value is{" "}
+        {round.next_value.toFixed(2)}.
+      </p>
+      <div class="tags">
+        {round.sources.map((source) => (
+          <span class="chip">
+            <SourceLink source={source} />
+          </span>
+        ))}
+      </div>
+      {round.conflicts.length > 0 && (
+        <details>
+          <summary>
+            <Badge word={counted(round.conflicts.length, "conflict")} tone="warn" />
+          </summary>
+          {round.conflicts.map(([one, other]) => (
+            <p class="conflict">
+              <q>{one}</q> against <q>{other}</q>
+            </p>
+          ))}
+        </details>
+      )}
+      {round.gaps_resolved.map((gap) => (
+        <p>
+          <Badge word="resolved" /> {gap}
+        </p>
+      ))}
+    </Card>
+  );
+}

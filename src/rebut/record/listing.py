@@ -1,0 +1,54 @@
+"""Searching the stored runs, a page at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from sqlalchemy import select
+
+from rebut.record import reading
+from rebut.record.results import RunSummary
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.record.tables import runs
+
+_BATCH = 100
+
+
+class ListedRun(RunSummary):
+    models: list[str]
+
+
+def listed(store: Store, run: StoredRun) -> ListedRun:
+    return ListedRun(**dict(reading.summary(store, run)), models=list(dict.fromkeys(run.spec["cast"].values())))
+
+
+def search(
+    store: Store, words: str = "", format: str = "", status: str = "", offset: int = 0, limit: int | None = None
+) -> list[ListedRun]:
+    """Newest first, of the runs that are part of no study. Each word must be in its id, question, summary or models."""
+
+    def fits(run: ListedRun) -> bool:
+        text = " ".join([run.id, run.question, run.summary, *run.models]).casefold()
+        return status in ("", run.status) and all(word in text for word in words.casefold().split())
+
+    found = filter(fits, _newest_first(store, format, finished=status == "complete" if status else None))
+    return list(islice(found, offset, None if limit is None else offset + limit))
+
+
+def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[ListedRun]:
+    """A run's outcome is large, so those beyond the page that is wanted are never opened."""
+    wanted = [runs.c.study.is_(None), *([runs.c.format == format] if format else [])]
+    wanted += [] if finished is None else [runs.c.status == "complete" if finished else runs.c.status != "complete"]
+    newest = (runs.c.created_at.desc(), runs.c.id)
+    with store.reading() as connection:
+        ids = connection.scalars(select(runs.c.id).where(*wanted).order_by(*newest)).all()
+    head = [column for column in runs.c if column.name not in ("spec", "outcome")]
+    parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
+    for start in range(0, len(ids), _BATCH):
+        query = select(*head, *parts).where(runs.c.id.in_(ids[start : start + _BATCH])).order_by(*newest)
+        with store.reading() as connection:
+            rows = connection.execute(query).all()
+        for *values, cast, temporal, summary, pending in rows:
+            fields = {column.name: value for column, value in zip(head, values, strict=True)}
+            spec, outcome = {"cast": cast, "temporal": temporal}, {"summary": summary, "pending": pending}
+            yield listed(store, StoredRun(**fields, spec=spec, outcome=outcome))

@@ -1,0 +1,63 @@
+"""The routes by which a visitor hears a match blind, and votes before and after."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+
+from rebut.errors import InputError
+from rebut.pages import arena
+from rebut.pages.arena import Agreement, Hearing
+from rebut.record import ballots
+from rebut.record.ballots import Stance, VisitorBallot
+from rebut.record.runs import StoredRun
+from rebut.server.context import Run, Server
+from rebut.server.schemas import Body
+from rebut.text import storable
+
+router = APIRouter()
+
+_OFFERED = 500
+
+
+class Vote(Body):
+    stance: Stance
+
+
+def _match(run: Run) -> StoredRun:
+    if run.format != "match":
+        raise InputError(f"Run {run.id} is a {run.format} run, and visitors vote only on a match.")
+    return run
+
+
+Match = Annotated[StoredRun, Depends(_match)]
+
+
+@router.get("/hearings")
+def hearings(server: Server) -> list[str]:
+    """The ids of the newest finished matches, for a visitor to be given one."""
+    return ballots.finished_matches(server.store, _OFFERED)
+
+
+@router.get("/runs/{run_id}/hearing")
+def hearing(server: Server, match: Match) -> Hearing:
+    return arena.hearing(server.store, match)
+
+
+@router.post("/runs/{run_id}/ballots", status_code=201)
+def vote_before(server: Server, match: Match, vote: Vote) -> VisitorBallot:
+    """Open a ballot with the visitor's first vote. It counts once it has their second."""
+    return ballots.vote_before(server.store, match.id, vote.stance)
+
+
+@router.post("/runs/{run_id}/ballots/{ballot_id}")
+def vote_after(server: Server, match: Match, ballot_id: str, vote: Vote) -> VisitorBallot:
+    """The second vote, which is final."""
+    if match.status != "complete":
+        raise InputError("The debate is not over yet.")
+    return ballots.vote_after(server.store, match.id, storable(ballot_id), vote.stance)
+
+
+@router.get("/agreement")
+def agreement(server: Server) -> Agreement:
+    """How often visitors and juries agree, in all matches."""
+    return arena.agreement(ballots.cast_in(server.store))

@@ -1,0 +1,90 @@
+"""A server with stored runs of each kind, made when they are first asked for."""
+
+from functools import cached_property
+
+import simulation
+from helpers import AGAINST, FOR, MOTION, TASK, write_files
+from sqlalchemy import insert, update
+from test_research import DISTRICTS
+
+import rebut
+from rebut.record import runs, tables
+from rebut.record.store import Store
+from rebut.studies import standings
+from rebut.studies.types import Standings
+
+TOKEN = "a-long-enough-access-token"
+MODELS = [f"compat:m-{n}" for n in range(1, 6)]
+LONG_NAMES = [
+    "openrouter:anthropic/claude-sonnet-4.5-20250929",
+    "openrouter:anthropic/claude-haiku-4.5-20251001",
+    "openrouter:google/gemini-2.5-flash-preview-09-2025",
+    "openrouter:google/gemini-2.5-flash-lite-preview-09-2025",
+    "openrouter:meta-llama/llama-4-maverick-17b-128e-instruct",
+    "openrouter:meta-llama/llama-3.3-70b-instruct",
+    "openrouter:mistralai/mistral-small-3.2-24b-instruct",
+    "openrouter:mistralai/mistral-medium-3.1",
+    "openrouter:qwen/qwen3-235b-a22b-thinking-2507",
+    "openrouter:qwen/qwen3-next-80b-a3b-instruct",
+]
+QUICK_MATCH = {"rounds": 0, "audience": 0}
+
+
+class World:
+    def __init__(self, folder, models, app):
+        self.folder, self.models, self.app = folder, models, app
+        self.store = folder / "rebut.db"
+        self.docs = write_files(folder / "docs", FOR | dict(list(AGAINST.items())[:2]))
+        self.settings = {"base_url": models.url, "store": self.store}
+
+    def run(self, format, question=MOTION, options=None, **settings):
+        return rebut.run(format, question, options, **{"model": MODELS[0], **self.settings, **settings})
+
+    def match(self, question=MOTION):
+        roles = {"for": MODELS[0], "against": MODELS[1]}
+        return self.run("match", question, QUICK_MATCH | {"jurors": [MODELS[2]] * 3}, roles=roles)
+
+    def rewrite(self, run, **fields):
+        """Give a stored run an outcome that would take too long to play."""
+        with Store(self.store) as store:
+            outcome = runs.find(store, run.id).outcome | fields
+            with store.writing() as connection:
+                connection.execute(update(tables.runs).where(tables.runs.c.id == run.id).values(outcome=outcome))
+        return rebut.show(run.id, store=self.store)
+
+    def add_old_runs(self, count):
+        with Store(self.store) as store:
+            row = vars(runs.find(store, self.decision.id)) | {"outcome": {}, "format": "solo"}
+            rows = [row | {"id": f"{n:012x}", "question": f"Archived {n}", "created_at": n} for n in range(count)]
+            with store.writing() as connection:
+                connection.execute(insert(tables.runs), rows)
+
+    @cached_property
+    def decision(self):
+        unreadable = {"scan.pdf": b"not a PDF", "minutes.docx": b"not a DOCX"}
+        return self.run("decide", docs=[self.docs, write_files(self.folder / "broken", unreadable)])
+
+    @cached_property
+    def research(self):
+        docs = write_files(self.folder / "districts", FOR | AGAINST | DISTRICTS)
+        return self.run("research", "Should we build a tram line?", {"rounds": 2}, docs=docs)
+
+    @cached_property
+    def plan(self):
+        workspace = write_files(self.folder / "workspace", {"figures.txt": "North: 2\nSouth: 3\n"})
+        return rebut.plan(TASK, model=MODELS[0], workspace=workspace, yes=True, **self.settings)
+
+    @cached_property
+    def tournament(self):
+        """Ten models with real names. The ballots are simulated, and every debate leads to one real match."""
+        lines = f'models = {MODELS[:2]}\nmotions = ["{MOTION}"]\nswap_sides = false\n[match]\nrounds = 0\naudience = 0'
+        played = rebut.tournament(write_files(self.folder, {"cup.toml": lines}) / "cup.toml", **self.settings)
+        debates, vendors = simulation.debates(1, "self_bias")
+        names = dict(zip(vendors, LONG_NAMES, strict=True))
+        for debate in debates:
+            debate.id, debate.motion = played.debates[0].id, MOTION
+            debate.models = {side: names[model] for side, model in debate.models.items()}
+            for ballot in debate.ballots:
+                ballot.model = names[ballot.model]
+        rated = standings.from_ballots(Standings(debates=debates, vendors={names[m]: vendors[m] for m in vendors}))
+        return self.rewrite(played, **rated.model_dump(mode="json"))
