@@ -167,6 +167,10 @@ def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch
             "<p>Profit rose.</p><footer><p>These figures are not audited.<p>© Oak</footer>",
             ["Profit rose.", "These figures are not audited."],
         ),
+        (
+            "<title>T</title><main>One.</main><nav><a href=a>Home</a><p>The figures are not audited.",
+            ["One.", "The figures are not audited."],
+        ),
         ("<body><p>One.</body></html><p>Two.", ["One.", "Two."]),
         (
             "<ol start=4><li><p>Pay.</p><li value=9>Leave.</ol><dl><dt>Budget<dd>$4m</dl>",
@@ -197,11 +201,12 @@ def test_a_page_reads_as_a_browser_shows_it(page, expected):
     ("name", "data"),
     [
         ("p.html", "<div>" * 3_000),
+        ("p.html", "<math>" + "<mrow>" * 1_500),
         ("p.html", "<table><tr><td>" * 30),
         ("w.docx", word("<tbl><tr><tc>" * 30 + "</tc></tr></tbl>" * 30)),
         ("w.docx", word("<sdt>" * 300 + "</sdt>" * 300)),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_deep_nesting_is_refused(name, data):
     with pytest.raises(Unreadable, match="nested"):

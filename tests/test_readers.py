@@ -152,6 +152,11 @@ def test_files_with_customary_names_are_read(name):
     assert said(name, "retries: 3") == ["retries: 3"]
 
 
+def test_a_log_loses_its_colours_and_may_be_json_lines():
+    assert said("a.log", "\x1b[31m40\x1b[0m failed") == ["40 failed"]
+    assert said("a.jsonl", '{"failed": 40}\n{"failed": 0}') == ['{"failed": 40}', '{"failed": 0}']
+
+
 def test_an_old_office_file_is_skipped_with_the_remedy():
     assert readers.wrong_type("Budget.XLS").endswith("save it as .xlsx")
 

@@ -30,6 +30,11 @@ TABLES = {
         "Site,2023,,2024,\n,Cost,Staff,Cost,Staff\nOak,1,2,3,4",
         ["Site: Oak; 2023 / Cost: 1; 2023 / Staff: 2; 2024 / Cost: 3; 2024 / Staff: 4"],
     ),
+    "two full rows of names": ("Where,Spent\nSite,Cost\nOak,1", ["Where / Site: Oak; Spent / Cost: 1"]),
+    "a true minus sign": (
+        "Site\tCost\nOak Café\t1200.50\nElm\t−40",
+        ["Site: Oak Café; Cost: 1200.50", "Site: Elm; Cost: −40"],
+    ),
     "a row of units": ("Site,Cost,Fuel\n,£000,(litres)\nOak,1,2", ["Site: Oak; Cost / £000: 1; Fuel / (litres): 2"]),
     "sections": (
         ",FY24\nRevenue,\nParts,9\nCosts,\nParts,4\nNet profit,5",

@@ -37,6 +37,7 @@ _ABBREVIATION = re.compile(
 _ORDINAL = re.compile(r"\b(?i:am|im|vom|zum|zur|beim|ab|bis|seit|dem|den|der|des|das|ihr|sein|bzw\.) \d{1,3}\.\s*$")
 _AFTER_ORDINAL = re.compile(r"(?:Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Quartal|Halbjahr)\b")
 _SHORT_WORD = re.compile(r"(?<![\w.])[^\W\d]{1,4}\.\s*$")
+_LONG_WORD = re.compile(r"[^\W\d]{7}\. ")  # Ends most sentences, and is no abbreviation.
 _NEW_SENTENCE = re.compile(r"(?:The|This|It|We|Der|Die|Das|Dies|Es|Im|Wir|Sie|Er|Eine?)\b")
 
 
@@ -78,11 +79,14 @@ def _whole(line: str) -> list[Span]:
 
 
 def _runs_on(before: str, after: str) -> bool:
+    if _LONG_WORD.fullmatch(before[-9:]):
+        return False
     if _LABEL.fullmatch(before):
         return True
     before = before.rstrip()[-12:]  # The other patterns are shorter than this, and searching is what takes the time.
-    if after[:1].islower() and _SHORT_WORD.search(before):
+    if after[:1].islower() and _SHORT_WORD.search(before[-14:]):
         return True
+    before = before[-14:]
     if _AFTER_ORDINAL.match(after) and re.search(r"\b\d\d?\.\s*$", before):
         return True
     return bool(_ABBREVIATION.search(before) or _ORDINAL.search(before)) and not _NEW_SENTENCE.match(after)

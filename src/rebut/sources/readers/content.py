@@ -9,7 +9,7 @@ from typing import Literal
 
 from rebut.record import documents
 from rebut.record.documents import TICKED, UNTICKED, Document
-from rebut.sources.readers.values import kind_of
+from rebut.sources.readers.values import is_column_word, kind_of
 from rebut.sources.sentences import PROSE_RULES
 from rebut.text import shorten, storable
 
@@ -174,7 +174,12 @@ def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[
             value = cells[n] = above[n]
         if spreading := bool(value):
             phrases.append((columns[n], value))
-    if columns == ["", ""] and len(phrases) == 2 and kind_of(phrases[0][1]) == "text":
+    if (
+        columns == ["", ""]
+        and len(phrases) == 2
+        and kind_of(phrases[0][1]) == "text"
+        and not is_column_word(phrases[1][1])
+    ):
         return cells, [(phrases[0][1].rstrip(":"), phrases[1][1])]  # A label and its value, as in a form.
     return cells, phrases
 

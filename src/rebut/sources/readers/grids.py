@@ -128,7 +128,9 @@ class _Grid:
             return True
         over_figures = [c for c in kinds if usual.get(c) == "figure"]
         grouped = any(not _at(upper, c) for c in over_figures)
-        return bool(over_figures) and (grouped or not _at(row, 0) or not _at(upper, 0) or row.bold)
+        worded = len(over_figures) > 2 or any(is_column_word(_at(row, c)) for c in over_figures)
+        worded = worded and len({_at(row, c) for c in over_figures}) == len(over_figures)
+        return bool(over_figures) and (grouped or worded or not _at(row, 0) or not _at(upper, 0) or row.bold)
 
     def end_of_table(self, top: int, body: int) -> int:
         """Where the next table's title or header is."""
@@ -166,7 +168,7 @@ class _Grid:
 def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
     """A label that heads a group of rows joins their caption."""
     if not rows:
-        return [Table([], header, caption)]
+        return [Paragraph("; ".join(_filled(row)), row.location, "line") for row in header]
     columns = _names(header)
     rows = [row for row in rows if not _repeats(row, header)]
     firsts = Counter(_at(row, 0) for row in rows)

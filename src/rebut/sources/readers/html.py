@@ -20,7 +20,7 @@ _BLOCKS = _HEADINGS | {
     *("figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol", "p", "pre", "section"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
-_UNSEEN = {"head", "title", "script", "style", "template", "nav", "datalist", "rt", "rp", "desc", "xml"}
+_UNSEEN = {"title", "script", "style", "template", "datalist", "rt", "rp", "desc", "xml"}
 _MENU_ROLES = {"navigation", "search", "menu", "menubar"}
 _FURNITURE = {"mw-editsection", "mw-cite-backlink", "navbox", "mw-jump-link", "skip-link", "katex-html"}
 _SMALL_PRINT = re.compile(r"©|cookie|privacy|rights reserved|copyright", re.IGNORECASE)
@@ -107,7 +107,7 @@ class _Page:
     def _enter(self, element: Any, flow: _Flow) -> list[str] | None:
         """What sorts of element it is, or None if there is nothing more to read inside it."""
         tag, role = element.tag, element.get("role")
-        if tag in _UNSEEN or role in _MENU_ROLES or not _FURNITURE.isdisjoint(element.get("class", "").split()):
+        if tag in _UNSEEN or not _FURNITURE.isdisjoint(element.get("class", "").split()):
             return None
         effect = self._styles.effect(element)
         if effect in (HIDDEN, STRUCK):
@@ -119,7 +119,7 @@ class _Page:
             self._close(flow)
         if tag == "li":
             flow.marker = self._marker(element)
-        sorts = [tag, effect, "heading" * (tag in _HEADINGS), "main" * (role == "main")]
+        sorts = [tag, effect, "heading" * (tag in _HEADINGS), "main" * (role == "main"), "nav" * (role in _MENU_ROLES)]
         return [*sorts, "footer" * (role == "contentinfo"), "reply" * _is_reply(element)]
 
     def _leave(self, element: Any, flow: _Flow) -> None:
@@ -215,7 +215,7 @@ class _Page:
 
     def _close(self, flow: _Flow) -> None:
         text = joined(flow.runs)
-        self._content.unplaced += [left_out(what, text) for what in flow.omitted]
+        self._content.unplaced += [left_out(what, text) for what in flow.omitted if not self._open.get("nav")]
         if text and not self._is_furniture(text, flow):
             heading = self._open.get("heading") and not flow.depth
             paragraph = Paragraph(flow.marker + text, quoted=self._open.get("reply", 0))
@@ -225,8 +225,10 @@ class _Page:
         flow.runs, flow.omitted, flow.unlinked = [], [], False
 
     def _is_furniture(self, text: str, flow: _Flow) -> bool:
-        """Outside the main content: a short link, or the small print of a footer."""
-        if self._open.get("main") or self._open.get("article") or self._open.get("blockquote") or flow.depth:
+        """All of a menu but its prose. Outside the main content, a short link or the small print of a footer."""
+        if self._open.get("nav"):
+            return not (flow.unlinked and len(text.split()) > 4 and "." in text)
+        if flow.depth or any(map(self._open.get, ("main", "article", "section", "figure", "blockquote"))):
             return False
         short = len(text.split()) < 4 and len(text) < 30 and not re.search(r"\d", text)
         if self._open.get("footer"):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rebut.sources.readers.content import Unreadable
 from rebut.sources.readers.inline import grouped
 
 # How the arguments of each construction are written.
@@ -13,14 +14,17 @@ _FORMS = {
     "mroot": "{}^(1/{})",
 }
 _SEPARATORS = {"eqArr": "; ", "m": "; ", "mr": ", ", "mtable": "; ", "mtr": ", ", "func": " "}
+_MAX_DEPTH = 100
 _UNSEEN = ("annotation", "annotation-xml", "del", "moveFrom")
 
 
-def equation(element: Any) -> str:
+def equation(element: Any, depth: int = 0) -> str:
     """Tags are expected without their namespaces."""
+    if depth > _MAX_DEPTH:
+        raise Unreadable(f"an equation is nested more than {_MAX_DEPTH} deep")
     tag = element.tag
     children = [each for each in element if not each.tag.endswith("Pr") and each.tag not in _UNSEEN]
-    found = [equation(each) for each in children]
+    found = [equation(each, depth + 1) for each in children]
     if tag in _FORMS and len(found) == _FORMS[tag].count("{}"):
         written = _FORMS[tag].format(*map(grouped, found))
         return f" {written} " if "/" in _FORMS[tag] else f"{written} "  # So that 1½ is never 11/2.

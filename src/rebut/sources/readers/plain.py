@@ -10,11 +10,14 @@ from rebut.sources.readers.content import Unreadable as Unreadable
 from rebut.sources.readers.drawn import typed_parts
 from rebut.sources.sentences import LINE_RULES
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # Of a terminal. Its digits are no figures.
 _TYPED_BOX = re.compile(r"^([ \t>]*(?:[-*+] |\d+[.)] )?)\[([ xX])\](?= )", re.MULTILINE)
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Valid UTF-8 is UTF-8, however odd it looks. Ranked by looks alone, a true minus sign may become three letters.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise Unreadable("it is binary, or not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8 text")
     return re.sub(r"\r\n?", "\n", text)
@@ -31,11 +34,11 @@ def decode_declared(data: bytes, label: str | None) -> str:
 
 
 def read_text(data: bytes) -> list[Document]:
-    return [compose(Content(typed_parts(with_typed_boxes(decode(data))), keeps_lines=True))]
+    return [compose(Content(typed_parts(with_typed_boxes(_COLOUR.sub("", decode(data)))), keeps_lines=True))]
 
 
 def read_code(data: bytes) -> list[Document]:
-    return [Document(decode(data), sentence_rules=LINE_RULES)]
+    return [Document(_COLOUR.sub("", decode(data)), sentence_rules=LINE_RULES)]
 
 
 def with_typed_boxes(text: str) -> str:

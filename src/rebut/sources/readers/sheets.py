@@ -34,6 +34,7 @@ class Sheet:
     header_rows: set[int] = field(default_factory=set)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    margins: list[str] = field(default_factory=list)  # What is printed above and below it.
 
     def place(self, row: int, column: int) -> str:
         return f"sheet {self.name}, {letters(column)}{row}"

@@ -9,7 +9,7 @@ from rebut.record.documents import Document
 from rebut.sources.readers.content import Content, Row, check_cells, compose
 from rebut.sources.readers.delimited import csv_rows
 from rebut.sources.readers.grids import arrange
-from rebut.sources.readers.plain import Unreadable, decode
+from rebut.sources.readers.plain import Unreadable, decode, read_code
 from rebut.sources.readers.values import iso_date
 from rebut.sources.sentences import PROSE_RULES
 from rebut.text import storable
@@ -52,7 +52,10 @@ def json_rows(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
 def read_corpus(data: bytes) -> list[Document]:
     documents = []
     lines: dict[str, int] = {}
-    for number, row in json_rows(decode(data)):
+    saved = decode(data)
+    if not any("text" in row for _, row in json_rows(saved)):
+        return read_code(data)  # A log or other data, and no corpus.
+    for number, row in json_rows(saved):
         if "text" not in row or not isinstance(row["text"] or "", str):
             raise Unreadable(f"line {number} has no `text`; a corpus has `_id`, `title` and `text` on each line")
         given = row.get("_id", row.get("id"))

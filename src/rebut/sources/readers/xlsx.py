@@ -19,6 +19,8 @@ _TRUE = ("1", "true")
 _SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
 _ESCAPE = re.compile("_x([0-9A-F]{4})_")
 _RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+_MARGINS = ("oddHeader", "oddFooter")
+_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 _FILLED_CELL = re.compile(rb"</(?:\w+:)?c>")
 
 Text = str | list[tuple[str, inline.Script, bool | None]]  # Runs say whether they are struck, or leave it to the cell.
@@ -83,7 +85,7 @@ class _Workbook:
 
     def _sheet(self, name: str, path: str) -> Sheet:
         sheet, number = Sheet(name), 0
-        for _, element in self._package.stream(path, "row", "col", "mergeCell", "cfRule", again=True):
+        for _, element in self._package.stream(path, "row", "col", "mergeCell", "cfRule", *_MARGINS, again=True):
             tag, hidden = local(element.tag), element.get("hidden") in _TRUE
             if tag == "row":
                 number = integer(element.get("r"), number + 1)
@@ -93,6 +95,9 @@ class _Workbook:
             elif tag == "col" and (hidden or element.get("width") == "0"):
                 last = min(integer(element.get("max")), MAX_COLUMNS)
                 sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
+            elif tag in _MARGINS:
+                words = " ".join(_MARGIN_CODE.sub(" ", element.text or "").split())
+                sheet.margins += [words] * (words.lower() not in ("", "page", "page of", "/"))
             elif tag == "mergeCell":
                 sheet.merges.append(_bounds(element.get("ref", "")))
             elif tag == "cfRule" and any(self._changes_text[integer(element.get("dxfId"), 10**9) :][:1]):
@@ -144,8 +149,9 @@ class _Workbook:
         return _one_line(inline.joined(kept)), inline.STRUCK * (len(kept) < len(text))
 
     def _attached(self, sheet: Sheet, path: str) -> list[Paragraph]:
-        """The sheet's text boxes. Its tables name their header rows, and the rest is reported."""
-        links, where, boxes = self._package.links(path), f"sheet {sheet.name}", []
+        """The sheet's margins and text boxes. Its tables name their header rows, and the rest is reported."""
+        links, where = self._package.links(path), f"sheet {sheet.name}"
+        boxes = [Paragraph(each, f"{where}, the header or footer", "note") for each in sheet.margins]
         for each in map(self._package.xml, linked(links, "table")):
             sheet.header_rows.update([_bounds(each.get("ref", ""))[0]] * (each.get("headerRowCount") != "0"))
         for each in map(self._package.xml, linked(links, "comments")):
