@@ -221,6 +221,8 @@ def _is_form(rows: list[Row]) -> bool:
         return True
     if any(_extent(row) > 2 for row in rows) or is_column_word(value) or kind_of(value) == "period":
         return False
+    if is_column_word(_at(rows[1], 1)):  # The second row of a header.
+        return False
     values = [text for row in rows[1:] if kind_of(text := _at(row, 1)) != "empty"]
     sorts = Counter(
         re.sub(r"[-−+(). ,\d]", "", each) if kind_of(each) == "figure" else kind_of(each) for each in values

@@ -17,7 +17,22 @@ _CHARSET = re.compile(rb"""<(?:meta\b[^>]{0,300}charset|\?xml[^>]{0,100}encoding
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset"),
-    *("figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "ol", "p", "pre", "section"),
+    *(
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "header",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+    ),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
 _UNSEEN = {"title", "script", "style", "template", "datalist", "rt", "rp", "desc", "xml"}
