@@ -103,8 +103,8 @@ def test_code_works_out_a_claim_and_shows_how(check, server):
     assert filled.calculation.working == (
         "Cost in £ = yearly cost × 3 + supply = 150,500 × 3 + 31,000 = 482,500. Here yearly cost is the sum of "
         "“Cost (£000)” in 2 rows with “oak” of costs.csv (90,000 + 60,500); supply is from power.txt, line 1. "
-        "It must be at most 500,000, and is, by 17,500. "
-        "It would just reach the limit if yearly cost were 156,333.33, or if supply were 48,500."
+        "That meets the requirement of at most 500,000 by 17,500. "
+        "It would just reach that limit with yearly cost at 156,333.33, or with supply at 48,500."
     )
     assert "482,500" in server.requests[0].prompt
     assert (wrong.status, "452,500" in wrong.note, "482,500" in wrong.note) == ("unsupported", True, True)

@@ -27,6 +27,7 @@ CASES = [
     ("It costs $22,080.", ["about $22k", "$22k", "roughly $22,000", "over $22,000"], ["$22,000", "about $23k"]),
     ("It costs $21,900.", ["nearly $22,000", "under $22k"], ["over $22,000", "about $30,000", "21,900%"]),
     ("Costs are £1,483,000.", ["£1.5 million", "£1.48m", "one and a half million"], ["£1.4 million", "£1 million"]),
+    ("It sold 258,000 copies.", ["more than 100,000 copies"], ["under 100,000 copies", "nearly 900,000 copies"]),
     ("Churn was 0.12.", ["12%", "twelve percent"], ["1.2%", "120%"]),
     ("Churn was 12%.", ["0.12", "about 12 percent"], ["0.12%", "12 months", "$12"]),
     ("We have 12 offices.", ["twelve offices", "a dozen offices"], ["12% of offices", "nine offices", "two offices"]),

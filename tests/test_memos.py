@@ -57,7 +57,7 @@ def read(kind, exported):
 @pytest.mark.parametrize("kind", READERS)
 def test_evidence_is_marked_on_the_page_and_listed_once_in_the_appendix(kind):
     page, appendix = read(kind, record()).split("Appendix", 1)
-    assert re.search(r"It is cheaper\. ?\[1–3\].*270 ?\[1, 3\]", page)
+    assert re.search(r"It is cheaper\.\s*\[1–3\].*270\s*\[1,3\]", page)
     assert not any(word in page for word in ("Rent is", "F1", "Mind this", "abc123"))
     assert re.search(r"Rent is 90\.”( —)? a\.txt, line 1.*No nuts.*roof leaks.*Working: Cost = 90 × 3 = 270", appendix)
     assert appendix.count("Rent is 90") == 1
@@ -68,7 +68,7 @@ def test_the_terminal_leaves_out_the_appendix_but_not_the_notices():
     with console.capture() as captured:
         console.print(terminal.render("Where?", "There.", *document.brief(record().result)))
     said = " ".join(captured.get().split())
-    assert re.search(r"cheaper\. \[1–3\].*\[1\] “Rent is 90\.” a\.txt.*Mind this\..*rebut export abc123", said)
+    assert re.search(r"cheaper\.\[1–3\].*\[1\] “Rent is 90\.” a\.txt.*Mind this\..*rebut export abc123", said)
     assert "Three years" not in said
 
 
@@ -76,7 +76,7 @@ def test_on_paper_a_table_is_a_table_and_the_appendix_starts_a_page():
     page, appendix = pdf_pages(EXPORTS["pdf"](record()))
     assert ("Kiln Lane" in page, appendix.split()[0]) == (True, "Appendix")
     word = docx.Document(io.BytesIO(EXPORTS["docx"](record())))
-    assert [[cell.text.split("\u00a0")[0] for cell in row.cells] for row in word.tables[0].rows] == [
+    assert [[cell.text.split("[")[0] for cell in row.cells] for row in word.tables[0].rows] == [
         ["", "Kiln Lane"],
         ["Cost", "270"],
     ]

@@ -56,7 +56,7 @@ def equation(calculation: Calculation) -> str:
     filled = re.sub(r"[^\W\d]\w*", lambda name: values.get(name.group(), name.group()), calculation.expression)
     steps = [calculation.label, calculation.expression, filled, shown(calculation.result)]
     line = " = ".join(dict.fromkeys(filter(None, steps)))
-    return re.sub(r" ?\* ?", " × ", line.replace("**", "^")).replace("_", " ")
+    return re.sub(r" ?\* ?", " × ", line.replace("**", "^").replace(" - ", " − ")).replace("_", " ")
 
 
 def verdict(calculation: Calculation) -> str:
@@ -65,9 +65,10 @@ def verdict(calculation: Calculation) -> str:
         return ""
     needed = f"{_COMPARISONS[requirement.comparison][1]} {shown(requirement.limit)}"
     gap = shown(float(margin(calculation)))
-    said = f"It must be {needed}, and {f'is, by {gap}' if calculation.met else f'misses by {gap}'}."
-    turns = [f"{_spaced(e)} were {shown(e.break_even)}" for e in calculation.inputs if e.break_even is not None]
-    return f"{said} It would just reach the limit if {', or if '.join(turns)}." if turns else said
+    said = f"That {'meets' if calculation.met else 'misses'} the requirement of {needed} by {gap}."
+    turning = [each for each in calculation.inputs if each.name != calculation.expression]
+    turns = [f"{_spaced(each)} at {shown(each.break_even)}" for each in turning if each.break_even is not None]
+    return f"{said} It would just reach that limit with {', or with '.join(turns)}." if turns else said
 
 
 def margin(calculation: Calculation) -> Decimal:

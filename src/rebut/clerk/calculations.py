@@ -92,7 +92,9 @@ def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evi
         raise NoValue(f"Its input {name} cites no sentence among those given.")
     if term.take != "value" and sentences:
         value, origin = aggregate(term.take, term.column, term.where, sentences[0], citations.document(sentences[0]))
-        return Input(name=name, value=float(value), origin=origin, cites=[sentences[0].id]), sentences[:1]
+        place = f"{sentences[0].location}, a row of the table whose {term.take} was taken"
+        row = sentences[0].model_copy(update={"location": place})
+        return Input(name=name, value=float(value), origin=origin, cites=[row.id]), [row]
     if term.value is None:
         raise NoValue(f"Its input {name} has no value.")
     known = citations.user_figures if from_user else citations.figures(sentences)

@@ -17,7 +17,7 @@ _HEDGED = Decimal("0.1")
 _HEDGE = re.compile(
     r"(?:\b(?:(?P<near>about|around|roughly|approximately|approx\.?|some|circa|c\.|close to|near|etwa|rund|ca\.)"
     r"|(?P<above>over|above|more than|at least|exceeds?|exceeding|upwards of)"
-    r"|(?P<below>under|below|less than|fewer than|nearly|almost))|(?P<sign>[~≈约約]))"
+    r"|(?P<below>under|below|less than|fewer than)|(?P<nearly>nearly|almost))|(?P<sign>[~≈约約]))"
     rf" ?(?:(?:us)?(?:{CURRENCY}) ?)?\Z"
 )
 _FALL = re.compile(
@@ -54,7 +54,7 @@ def faults(claim: str, cited: Sequence[Given], background: Sequence[Given] = ())
                 found.append(Fault(figure, next(each.cell.shown for each in fitting if each.cell)))
         elif _is_minor(figure) or any(_fits(figure, each, text) for each in background):
             found += [Fault(figure)] if _displaces(figure, figures, cited, text) else []
-        else:
+        elif not _bounds(figure, cited, text):
             found.append(Fault(figure))
     return found
 
@@ -95,7 +95,7 @@ def _stated(prose: str, known: Sequence[Given]) -> Iterator[Figure]:
 
 
 def _is_minor(figure: Figure) -> bool:
-    """ "One of the two reports" counts things that no sentence has counted."""
+    """A small number in words, as in "one of the two reports", may count what no sentence has counted."""
     return figure.spelt and figure.values[0] <= (1 if figure.kind in _MEASURES else 10) and figure.kind != "percent"
 
 
@@ -115,6 +115,20 @@ def _only_rivals(figure: Figure, stated: list[Figure], cited: Sequence[Given], t
         if figure.kind in _MEASURES or counts or each.figure.noun == figure.noun
     ]
     return bool(rivals) and not any(_fits(other, each, text) for other in stated for each in rivals)
+
+
+def _bounds(figure: Figure, cited: Sequence[Given], text: str) -> bool:
+    """Whether it is a bound, as in "over 100 stores", that holds for every cited figure of its kind."""
+    hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
+    if not hedge or hedge.lastgroup not in ("above", "below"):
+        return False
+    alike = [
+        each.figure.values[0]
+        for each in cited
+        if each.figure.kind == figure.kind
+        and (figure.kind in ("money", "percent") or (figure.kind == "count" and each.figure.noun == figure.noun))
+    ]
+    return bool(alike) and all((each > figure.values[0]) == bool(hedge["above"]) for each in alike)
 
 
 def _fits(figure: Figure, given: Given, text: str) -> bool:
@@ -157,7 +171,7 @@ def _is_near(stated: Decimal, value: Decimal, figure: Figure, text: str) -> bool
         return abs(stated - value) <= min(step / 2, value * _ROUNDING)
     _, digits, exponent = stated.normalize().as_tuple()
     step = Decimal(5 if digits[-1] == 5 and digits[1:] else 1).scaleb(int(exponent))
-    if hedge.lastgroup in ("above", "below"):
+    if hedge.lastgroup in ("above", "below", "nearly"):
         return 0 <= (value - stated if hedge["above"] else stated - value) <= min(step, value * _HEDGED * 2)
     return abs(stated - value) <= min(step / 2, value * _HEDGED)
 
@@ -167,18 +181,21 @@ def _is_misplaced(figure: Figure, given: Given, cited: Sequence[Given], stated: 
     assert given.cell
     if _RELATIVE.search(text):
         return False
+    said = stems(text)
     cuts = [0, *(each.start() for each in _CLAUSE_END.finditer(text)), len(text)]
     start, end = next((start, end) for start, end in pairwise(cuts) if figure.start < end)
     for rival in cited:
         if not rival.cell or rival.cell.table != given.cell.table or not _could_be(figure, rival.figure):
             continue
         own, other = _differences(given.cell, rival.cell)
+        if not (own and other & said):
+            continue
         readings = [each for each in cited if each.cell == rival.cell]
         places = [each.start for each in stated if each != figure and any(_fits(each, e, text) for e in readings)]
         for low, high in [(start, end)] if places else [(0, len(text))]:
             around = stems(text[low : figure.start] + " " + text[figure.end : high])
             named = 2 * len(other & around) > len(other) and not own & around
-            if own and named and not any(low <= place < high for place in places):
+            if named and not any(low <= place < high for place in places):
                 return True
     return False
 

@@ -84,6 +84,8 @@ def _fault(claim: Claim, citations: Citations) -> str:
         return "Its quotation is not in the cited text."
     if in_order and all(UNTICKED in each.quote and TICKED not in each.quote for each in in_order):
         return "" if re.search(r"(?i)tick|check|select|mark", claim.text) else "It cites only a box that is not ticked."
+    if any(claim.text == each.quote for each in in_order):
+        return ""
     cited = [*citations.figures(in_order), *(figures_of(claim.calculation) if claim.calculation else [])]
     return _explained(faults(claim.text, cited, citations.background(in_order)), claim)
 

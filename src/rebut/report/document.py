@@ -11,6 +11,7 @@ from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usag
 from rebut.report.footnotes import before_appendix
 from rebut.text import counted, shorten
 
+WORDS = 450  # The most before an appendix.
 _LISTED_FILES = 40
 _LISTED_BESIDE_VERDICT = 8
 _LISTED_UNSEEN = 500
@@ -42,7 +43,25 @@ def _findings(result: Result) -> list[Block]:
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Needs your answer" if result.needs_answer else result.status.title(), text=reason))
-    return [*blocks, *_left_out(result.sources), *_shortened(result.memo, result.sources)]
+    own = _shortened(result.memo, result.sources)
+    heads = [Heading(text=result.question), Text(text=result.summary), Heading(text="Appendix")]
+    page = before_appendix(own)
+    room = WORDS - word_count([*heads, *page]) if page != own else WORDS
+    choices = [list(_left_out(result.sources, most)) for most in range(_LISTED_BESIDE_VERDICT, -1, -1)]
+    return [*blocks, *next((each for each in choices if word_count(each) <= room), choices[-1]), *own]
+
+
+def word_count(blocks: Iterable[Block]) -> int:
+    """It counts the bars and bullets of Markdown too, as a word counter would."""
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            lines += [f"| {' | '.join(row)} |" for row in (block.columns, ["-"] * len(block.columns), *block.rows)]
+        elif isinstance(block, Items):
+            lines += [f"- {item}" for item in block.items]
+        elif isinstance(block, Text | Heading):
+            lines.append(f"{block.label if isinstance(block, Text) else '#'} {block.text}")
+    return sum(len(line.split()) for line in lines)
 
 
 def _account(result: Result) -> list[Block]:
@@ -117,7 +136,7 @@ def _cast(cast: dict[str, str]) -> str:
     return "; ".join(f"{model} ({', '.join(names)})" for model, names in roles.items())
 
 
-def _left_out(sources: Sources) -> Iterator[Block]:
+def _left_out(sources: Sources, most: int) -> Iterator[Block]:
     """What the verdict does not take into account. Hidden files and lock files are listed only with the sources."""
     folder = _shared_folder(sources)
     skipped = [each.source for each in sources.skipped if not re.search(r"(^|[/\\])(\.|~\$)[^/\\]*$", each.source)]
@@ -126,7 +145,8 @@ def _left_out(sources: Sources) -> Iterator[Block]:
     groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
     for label, names in groups.items():
         if names:
-            yield Text(label=label, text=_listed([each.removeprefix(folder) for each in names], _LISTED_BESIDE_VERDICT))
+            listed = _listed([each.removeprefix(folder) for each in names], most)
+            yield Text(label=label, text=listed if most else f"{counted(len(names), 'file')}, named under Sources")
 
 
 def _listed(names: list[str], most: int) -> str:
@@ -142,7 +162,9 @@ def _sources(sources: Sources) -> Iterator[Block]:
     label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
     yield Text(label=label, text=f"the first {_LISTED_FILES} are" if len(names) > _LISTED_FILES else "")
     yield Items(items=names[:_LISTED_FILES])
-    if len(sources.unseen) > _LISTED_BESIDE_VERDICT:
+    if replaced := [f"{e.old.removeprefix(folder)} (by {e.new.removeprefix(folder)})" for e in sources.replaced]:
+        yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
+    if sources.unseen:
         unseen = [each.removeprefix(folder) for each in sources.unseen]
         yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))
     if sources.skipped:

@@ -30,9 +30,9 @@ class Footnotes:
         return sorted({self._numbers[_place(each)] for each in evidence})
 
     def mark(self, evidence: Iterable[Evidence]) -> str:
-        """Such as " [1, 7]". Brackets keep it apart from a figure before it."""
+        """Such as "[1,7]". Brackets keep it apart from a figure before it."""
         spans = ("–".join(map(str, dict.fromkeys(span))) for span in self.spans(evidence))
-        return f" [{listed}]" if (listed := ", ".join(spans)) else ""
+        return f"[{listed}]" if (listed := ",".join(spans)) else ""
 
     def spans(self, evidence: Iterable[Evidence]) -> list[tuple[int, int]]:
         """The first and last of each run of consecutive numbers."""

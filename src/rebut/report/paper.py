@@ -100,7 +100,7 @@ def _quoted(evidence: Evidence) -> list[Span]:
 
 
 def _marks(evidence: list[Evidence], notes: Footnotes) -> list[Span]:
-    return [Span(notes.mark(evidence).replace(" ", "\u00a0"), "mark", notes.numbers(evidence)[0])] if evidence else []
+    return [Span(notes.mark(evidence), "mark", notes.numbers(evidence)[0])] if evidence else []
 
 
 def _grid(table: Table, notes: Footnotes) -> Grid:

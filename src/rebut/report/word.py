@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from docx import Document as new_document
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Length, Mm, Pt, RGBColor
@@ -63,6 +64,10 @@ def _blank(title: str) -> Document:
     document.styles["Answer"].font.bold = document.styles["Title"].font.bold = True
     document.styles["Heading 1"].paragraph_format.page_break_before = True
     document.styles["Evidence Note"].paragraph_format.first_line_indent = Pt(-20)
+    document.styles["Claim"].paragraph_format.keep_with_next = True
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
     return document
 
 

@@ -9,8 +9,8 @@ from rebut.case.rulings import Assessment
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claim, Evidence, Heading, Items, Table, Text
 from rebut.record.documents import file_name
+from rebut.report.document import WORDS, word_count
 
-WORDS = 450
 _BESIDE = 35  # Words that an export adds: the appendix's title, and the files that were not read.
 _NOTES = 3  # For one reason. A cell has one.
 
@@ -48,19 +48,6 @@ def page(decision: Decision, question: Question) -> tuple[list[Block], bool]:
     while word_count(fitting) > room and (shorter := next(pages, None)):
         fitting = shorter
     return fitting, fitting != whole
-
-
-def word_count(blocks: Iterable[Block]) -> int:
-    """It counts the bars and bullets of Markdown too, as a word counter would."""
-    lines: list[str] = []
-    for block in blocks:
-        if isinstance(block, Table):
-            lines += [f"| {' | '.join(row)} |" for row in (block.columns, ["-"] * len(block.columns), *block.rows)]
-        elif isinstance(block, Items):
-            lines += [f"- {item}" for item in block.items]
-        elif isinstance(block, Text | Heading):
-            lines.append(f"{block.label if isinstance(block, Text) else '#'} {block.text}")
-    return sum(len(line.split()) for line in lines)
 
 
 class Page:

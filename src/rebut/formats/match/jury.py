@@ -6,6 +6,7 @@ from itertools import groupby
 from pydantic import Field, field_validator
 
 from rebut.case.question import Question
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
@@ -93,7 +94,7 @@ class Jury:
         questions = await self._debate.quorum(map(self._ask, askers), need=0, of="questions")
         for juror, question in zip(askers, questions, strict=True):
             if question:
-                juror.question = question
+                juror.question = question = self._checked(question)
                 phase = self._debate.phase_title
                 self._transcript.append(Speech(phase=phase, kind="audience_question", side=None, text=question))
                 self._debate.turn(
@@ -125,8 +126,15 @@ class Jury:
         except CallFailed:
             juror.ballots[stage] = blank
             raise
-        juror.ballots[stage] = Ballot.model_validate(blank.model_dump() | vote.model_dump() | {"valid": True})
+        cast = vote.model_dump() | {"reason": self._checked(vote.reason), "valid": True}
+        juror.ballots[stage] = Ballot.model_validate(blank.model_dump() | cast)
         return juror.ballots[stage]
+
+    def _checked(self, prose: str) -> str:
+        """A juror can quote only the motion, its context, the speeches and the evidence shown with them."""
+        cited = (each.quote for speech in self._transcript for claim in speech.claims for each in claim.evidence)
+        heard = [self._motion.text, self._debate.spec.context, *(each.text for each in self._transcript), *cited]
+        return flag_misquotations(prose, heard)
 
     def _prompt(self, name: str, juror: Juror) -> Prompt:
         steps = groupby(

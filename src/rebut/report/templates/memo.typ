@@ -5,7 +5,7 @@
 
 #set document(title: pieces.first().spans.map(span => span.text).join())
 #set page(paper: "a4", margin: (x: 20mm, y: 18mm), footer: context align(right, text(8pt, soft, counter(page).display())))
-#set text(10.5pt, ligatures: false, hyphenate: false)
+#set text(11pt, ligatures: false, hyphenate: false)
 #set par(spacing: 0.85em, leading: 0.55em)
 #show heading.where(level: 1): set text(16pt)
 #show heading.where(level: 2): set text(11.5pt)
@@ -28,9 +28,9 @@
   else if style == "appendix" { heading(level: 1, body) }
   else if style == "heading" { heading(level: 2, body) }
   else if style == "answer" { block(fill: rgb("eef1f5"), inset: 9pt, width: 100%, text(12pt, strong(body))) }
-  else if style == "item" { block(spacing: 0.65em, list(body)) }
+  else if style == "item" { block(above: 0.65em, list(body)) }
   else if style == "note" { [#block(spacing: 0.65em, text(9.5pt, enum(start: line.note, body)))#label("note-" + str(line.note))] }
-  else if style == "claim" { block(above: 1.1em, below: 0.6em, width: 100%, body) }
+  else if style == "claim" { block(above: 1.1em, below: 0.6em, width: 100%, sticky: true, body) }
   else if style == "detail" { block(spacing: 0.6em, inset: (x: 12pt), width: 100%, text(9.5pt, body)) }
   else if style == "quote" { pad(x: 12pt, block(stroke: (left: 1.5pt + rule), inset: (left: 7pt, y: 1pt), width: 100%, text(9.5pt, body))) }
   else { block(width: 100%, body) }
