@@ -180,6 +180,15 @@ def test_with_documents_the_clerk_marks_cited_sentences_for_the_jury(match, serv
     assert all("unsupported: They get 50%" in each.text and "[quotation not found]" in each.text for each in readers)
 
 
+def test_an_invented_quotation_is_marked_whoever_repeats_it(match, server, docs):
+    said = 'A study found "trams cure every ill", and "a tram line improves the air".'
+    vote = {"reason": said, "stance": "for", "confidence": 60}
+    server.script = lambda request: vote if is_final_vote(request) else None if request.schema else said
+    result = match(docs=docs)
+    shown = [*(each.text for each in result.speeches), *(e.reason for e in result.ballots if e.stage == "final")]
+    assert set(shown) == {said.replace('ill"', 'ill" [quotation not found]')}
+
+
 def test_a_small_model_jury_is_unfit_for_ranking(match, docs):
     configure("\n".join(f'[models."compat:{name}"]\nprofile = "small"' for name in ("alpha-2", "juror-a")))
     result = match(docs=docs, roles={"clerk": "compat:clerk-1"})

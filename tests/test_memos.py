@@ -105,3 +105,12 @@ def test_the_command_and_the_server_give_both_files(decide, serve, tmp_path):
     reply = serve().get(f"runs/{result.id}/export", params={"format": "docx"})
     assert reply.headers["content-disposition"].endswith('.docx"')
     assert result.summary in READERS["docx"](reply.content)
+
+
+def test_files_left_out_are_named_beside_the_verdict_as_far_as_the_page_allows():
+    for words, named in ((100, True), (410, False)):
+        crowded = record("word " * words)
+        crowded.result.sources.unseen = [f"docs/annual report {n} final copy.txt" for n in range(8)]
+        page, appendix = read("markdown", crowded).split("Appendix", 1)
+        assert "Shown to no model" in page
+        assert (len(page.split()) <= 450, "report 7" in page, "report 7" in appendix) == (True, named, True)

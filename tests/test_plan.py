@@ -177,3 +177,10 @@ def test_bad_input_is_refused_before_anything_is_spent(plan, server, settings, m
     with pytest.raises(rebut.InputError, match=message):
         plan(**settings)
     assert not server.requests
+
+
+def test_a_quotation_from_nowhere_is_marked_in_the_memo(plan, server):
+    said = 'You said "add up the figures", but the file says "never add these up".'
+    critique = {"concerns": [{"text": said, "blocking": True}], "suggestions": [], "critique_score": 0.2}
+    server.script = always(lambda request: request.wants("concerns"), critique)
+    assert said.replace('up".', 'up" [quotation not found].') in rebut.export(plan(rounds=1).id)

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -96,7 +96,7 @@ async def ask_traced(
 ) -> T:
     """A reply whose `prose` fields, at any depth, are traced. It is asked for once more, and then marked."""
     reply = await seat.ask(prompt, kind, tokens=tokens, remember=remember)
-    if found := list(dict.fromkeys(each for text in _texts(reply, prose) for each in known.untraced(text))):
+    if found := _untraced_in(reply, known, prose):
         note = prompts("untraced", answer=json.dumps(reply.model_dump(mode="json"), ensure_ascii=False), untraced=found)
         again = _Following(f"{prompt.name}_again", note.template, note.values, prompt)
         with suppress(CallFailed):  # The first reply is still an answer.
@@ -106,24 +106,31 @@ async def ask_traced(
 
 def marked(reply: T, known: Known, prose: Collection[str]) -> T:
     """A copy with the text of these fields marked, at any depth."""
+    return reworded(reply, known.mark, prose)
 
+
+def reworded(reply: T, change: Callable[[str], str], prose: Collection[str]) -> T:
     def visit(value: Any, is_prose: bool) -> Any:
         if isinstance(value, BaseModel):
             return value.model_copy(update={name: visit(each, name in prose) for name, each in value})
+        if isinstance(value, dict):
+            return {key: visit(each, is_prose) for key, each in value.items()}
         if isinstance(value, list):
             return [visit(each, is_prose) for each in value]
-        return known.mark(value) if is_prose and isinstance(value, str) else value
+        return change(value) if is_prose and isinstance(value, str) else value
 
-    return visit(reply, False)  # type: ignore[no-any-return]
+    return cast(T, visit(reply, False))
 
 
-def _texts(value: object, prose: Collection[str], is_prose: bool = False) -> Iterator[str]:
-    if isinstance(value, BaseModel):
-        yield from (text for name, each in value for text in _texts(each, prose, name in prose))
-    elif isinstance(value, list):
-        yield from (text for each in value for text in _texts(each, prose, is_prose))
-    elif is_prose and isinstance(value, str):
-        yield value
+def _untraced_in(reply: BaseModel, known: Known, prose: Collection[str]) -> list[str]:
+    found: list[str] = []
+
+    def look(text: str) -> str:
+        found.extend(known.untraced(text))
+        return text
+
+    reworded(reply, look, prose)
+    return list(dict.fromkeys(found))
 
 
 @dataclass(frozen=True)

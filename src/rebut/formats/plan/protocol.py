@@ -20,7 +20,7 @@ async def plan(debate: Debate, options: PlanOptions) -> Work:
     async with equipped(debate, options, progress.read) as setting:
         planner, critics, executor = _roles(setting, options, progress)
         try:
-            last = await progress.settled_earlier() or await _debate(debate, options, planner, critics, progress)
+            last = await progress.settled_earlier() or await _debate(setting, options, planner, critics, progress)
             if options.execute != "never" and (last.consensus or await _approved_anyway(debate, options)):
                 await _deliver(setting, last, executor, critics, progress)
         except NeedsApproval as stop:
@@ -39,19 +39,20 @@ def _roles(setting: Setting, options: PlanOptions, progress: Progress) -> tuple[
 
 
 async def _debate(
-    debate: Debate, options: PlanOptions, planner: Planner, critics: Sequence[Critic], progress: Progress
+    setting: Setting, options: PlanOptions, planner: Planner, critics: Sequence[Critic], progress: Progress
 ) -> Round:
+    debate = setting.debate
     last: Round | None = None
     for number in range(1, options.rounds + 1):
         debate.phase(f"Round {number}")
         proposal = await planner.propose(last)
-        progress.proposed(proposal)
+        progress.proposed(shown := setting.marked(proposal))
         critiques = await debate.together(critic.critique(proposal) for critic in critics)
         score = min(critique.score for critique in critiques)
         blocked = any(concern.blocking for critique in critiques for concern in critique.concerns)
         agreed = score >= options.threshold and not blocked
         last = Round(**dict(proposal), number=number, critiques=critiques, score=score, consensus=agreed)
-        progress.critiqued(last)
+        progress.critiqued(setting.marked(last, shown.plan))
         if agreed:
             break
     assert last is not None

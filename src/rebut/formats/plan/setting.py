@@ -1,16 +1,19 @@
 """What every seat of a plan starts from: the task, the tools, the workspace's files and the relevant passages."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from rebut.blocking import in_thread
 from rebut.clerk.library import Library
+from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.tracing import reworded
 from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
 from rebut.formats.plan.reading import Reading
-from rebut.formats.plan.types import PlanOptions
+from rebut.formats.plan.types import PlanOptions, PlanStep, Proposal
 from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
 from rebut.tools.functions import load_tool
@@ -21,6 +24,7 @@ from rebut.tools.tool import tool
 from rebut.tools.toolbox import Toolbox, ToolUse
 from rebut.tools.workspace import Workspace
 
+T = TypeVar("T", bound=Proposal)
 prompts = Prompts("rebut.formats.plan")
 
 FILES = 60
@@ -39,6 +43,12 @@ class Setting:
     @property
     def tools(self) -> list[Offer]:
         return self.toolbox.offers
+
+    def marked(self, said: T, plan: Sequence[PlanStep] = ()) -> T:
+        """As a reader sees it: with a warning after each quotation that is not in the task, a file or the plan."""
+        texts = [self.debate.spec.question, self.debate.spec.context, *(each.text for each in (*self.passages, *plan))]
+        texts += (use.output for use in self.reading.uses)
+        return reworded(said, lambda prose: flag_misquotations(prose, texts), ("text", "answers", "suggestions"))
 
     def seat(self, role: str, rules: str, temperature: float, **values: object) -> Seat:
         return self.debate.seat(role, self.prompt(role, rules, **values), temperature=temperature)
