@@ -1,6 +1,7 @@
 """What a format of your own is written with. Programs may rely on these names from one release to the next."""
 
 from rebut.clerk.arguing import Point
+from rebut.clerk.calculations import Sum
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.library import Dossier
 from rebut.engine.debate import Debate
@@ -30,6 +31,7 @@ __all__ = [
     "Reply",
     "Result",
     "Seat",
+    "Sum",
     "Table",
     "Text",
 ]
