@@ -1,9 +1,14 @@
 import asyncio
 import os
 import sys
+import threading
 
-from helpers import MOTION, configure
+from helpers import MOTION, configure, first
 from mcp import Client, StdioServerParameters
+from standin import Answer
+
+from rebut.mcp import create_server
+from rebut.runner.config import Config
 
 
 def session(server, work, *options):
@@ -26,9 +31,10 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
 
     async def work(client):
         tools = {each.name for each in (await client.list_tools()).tools}
-        assert tools == {"decide", "research", "check", "resume", "runs", "show"}
+        assert tools == {"decide", "research", "check", "resume", "wait", "cancel", "runs", "show"}
         decided = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)]}, progress_callback=hear)
         assert (decided.structured_content["verdict"], "## Stability" in decided.content[0].text) == ("for", True)
+        assert decided.structured_content["memo"] == decided.content[0].text
         for tool, subject in (("research", "question"), ("check", "claim")):
             reply = await client.call_tool(tool, {subject: MOTION, "docs": [str(docs)]})
             assert reply.structured_content["status"] == "complete"
@@ -54,3 +60,23 @@ def test_a_tool_call_can_lower_the_budget_but_not_raise_it(server):
         assert resumed["usage"]["cost_usd"] <= 0.1
 
     session(server, work, "--budget", "0.1")
+
+
+def test_a_slow_run_returns_its_id_outlives_a_client_that_gives_up_and_is_waited_for(server, docs):
+    slow = threading.Event()
+    server.script = first(1, lambda _: True, Answer(hold=slow))
+
+    async def work():
+        async with Client(create_server(Config(model="compat:m-1", base_url=server.url), None, 0.2)) as client:
+            reply = (await client.call_tool("check", {"claim": MOTION, "docs": [str(docs)]})).structured_content
+            assert (reply["status"], "`wait`" in reply["next"]) == ("running", True)
+            waiting = asyncio.create_task(client.call_tool("wait", {"run": reply["id"]}))
+            await asyncio.sleep(0.05)
+            waiting.cancel()
+            slow.set()
+            while reply["status"] == "running":
+                reply = (await client.call_tool("wait", {"run": reply["id"]})).structured_content
+            assert (reply["status"], reply["health"]["lost"], MOTION in reply["memo"]) == ("complete", 0, True)
+            assert (await client.call_tool("wait", {"run": reply["id"][:6]})).structured_content == reply
+
+    asyncio.run(work())

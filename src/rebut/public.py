@@ -19,6 +19,7 @@ from rebut.api.formats import (
     solo,
     solo_async,
 )
+from rebut.api.models import list_models, list_models_async
 from rebut.api.reopening import (
     cancel,
     cancel_async,
@@ -73,6 +74,7 @@ from rebut.formats.solo.types import SoloResult
 from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
+from rebut.runner.checkup import ModelList
 from rebut.sources.preview import Preview
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.types import Leaderboard, TournamentResult
@@ -92,6 +94,7 @@ __all__ = [
     "InputError",
     "Leaderboard",
     "MatchResult",
+    "ModelList",
     "PanelResult",
     "PlanResult",
     "Preview",
@@ -126,6 +129,8 @@ __all__ = [
     "export_site",
     "export_site_async",
     "find_quote",
+    "list_models",
+    "list_models_async",
     "match",
     "match_async",
     "panel",

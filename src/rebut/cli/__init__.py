@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, documents, inquiries, plans, plugins, rankings, reopening, servers, stored
+from rebut.cli import debates, documents, inquiries, models, plans, plugins, rankings, reopening, servers, stored
 from rebut.cli.flags import with_flags
 from rebut.errors import RebutError
 
@@ -27,6 +27,7 @@ COMMANDS: list[Callable[..., None]] = [
     rankings.rate,
     rankings.compare,
     documents.sources,
+    models.models,
     stored.runs,
     stored.show,
     stored.export,

@@ -126,5 +126,5 @@ def load_keys(file: Path) -> None:
     except (OSError, Unreadable) as error:
         raise InputError(f"Cannot read {file}: {error}.") from error
     for name, value in dotenv.dotenv_values(stream=io.StringIO(text)).items():
-        if value and name.endswith(("_KEY", "_TOKEN")):
+        if value and name.endswith(("_KEY", "_TOKEN", "_TOKEN_BEDROCK")):
             os.environ.setdefault(name, value)

@@ -27,6 +27,7 @@ class Provider:
     needs_key: bool = True
     url_variable: str | None = None
     context_window: int = 128_000  # Assumed for a model that the price list does not know.
+    sign_in: str = ""  # What it uses when it has no key, in words that follow a key's remedy.
     listed_as: str | None = None  # Its name in the price list, if that is another.
 
 
@@ -36,8 +37,12 @@ PROVIDERS = {
     "anthropic": Provider(("ANTHROPIC_API_KEY",), url_variable="ANTHROPIC_BASE_URL"),
     "google": Provider(("GOOGLE_API_KEY", "GEMINI_API_KEY"), url_variable="GOOGLE_GEMINI_BASE_URL"),
     "azure": Provider(("AZURE_OPENAI_API_KEY",), url_variable="AZURE_OPENAI_ENDPOINT"),
-    "bedrock": Provider(("AWS_BEARER_TOKEN_BEDROCK",), needs_key=False, listed_as="aws"),
-    "vertex": Provider(("GOOGLE_CLOUD_API_KEY",), needs_key=False, listed_as="google"),
+    "bedrock": Provider(
+        ("AWS_BEARER_TOKEN_BEDROCK",), needs_key=False, listed_as="aws", sign_in=" or your AWS credentials"
+    ),
+    "vertex": Provider(
+        ("GOOGLE_CLOUD_API_KEY",), needs_key=False, listed_as="google", sign_in=" or your gcloud sign-in"
+    ),
     "ollama": Provider(("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=4_096),
     "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768),
     "local": Provider(needs_key=False, context_window=8_192),
@@ -165,13 +170,15 @@ class ModelCard:
 
     @property
     def key_remedy(self) -> str:
-        login = {"bedrock": " or your AWS credentials", "vertex": " or run gcloud auth application-default login"}
-        return Remedy.CHECK_KEY(variable=self.key_variables[0]) + login.get(self.provider, "")
+        return Remedy.CHECK_KEY(variable=self.key_variables[0]) + self._provider.sign_in
 
     @cached_property
+    def known_window(self) -> int | None:
+        return self.options.context_window or (self._listed.model.context_window if self._listed else None)
+
+    @property
     def context_window(self) -> int:
-        listed = self._listed and self._listed.model.context_window
-        return self.options.context_window or listed or self._provider.context_window
+        return self.known_window or self._provider.context_window
 
     @property
     def reasoning_tokens(self) -> int:

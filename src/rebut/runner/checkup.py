@@ -1,0 +1,141 @@
+"""The configured models, and whether each of them and a search service answers."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from rebut.engine.debate import Debate
+from rebut.engine.format import Format, Options
+from rebut.engine.replies import Reply
+from rebut.engine.templates import Prompts
+from rebut.errors import InputError
+from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS, ModelCard
+from rebut.record.results import Outcome, Result
+from rebut.remedies import Remedy
+from rebut.runner import casting, lifecycle
+from rebut.runner.config import Config
+from rebut.runner.settings import Settings
+from rebut.text import counted
+
+_ROLE = "speaker"
+_QUERY = "Eiffel Tower height"
+
+
+class Trial(BaseModel):
+    works: bool
+    detail: str = Field(description="What came back, or the fault and its remedy.")
+    notices: list[str] = []
+    cost_usd: float | None = 0.0
+
+
+class ModelStatus(BaseModel):
+    name: str
+    context_window: int
+    context_assumed: bool = Field(description="True if neither the configuration nor the price list gives it.")
+    input_price: float | None = Field(description="USD for a million tokens. Null if it is unknown.")
+    output_price: float | None
+    key: Literal["set", "missing", "not needed", "cloud sign-in"]
+    key_variable: str | None
+    test: Trial | None = None
+
+
+class SearchStatus(BaseModel):
+    name: str
+    test: Trial | None = None
+
+
+class ModelList(BaseModel):
+    models: list[ModelStatus]
+    search: SearchStatus | None = None
+
+    @property
+    def trials(self) -> dict[str, Trial]:
+        return {each.name: each.test for each in (*self.models, self.search) if each and each.test}
+
+
+def describe(named: Sequence[str], base_url: str | None, config: Config, keys: Mapping[str, str]) -> ModelList:
+    """The named models, or else all that the configuration would use."""
+    names = named or [config.model or EMBEDDED_DEFAULT, *config.roles.values(), *config.models]
+    cards = [ModelCard(name, options) for name, options in casting.model_options(names, base_url, config).items()]
+    search = SearchStatus(name=config.web) if config.web else None
+    return ModelList(models=[_status(card, keys) for card in cards], search=search)
+
+
+def _status(card: ModelCard, keys: Mapping[str, str]) -> ModelStatus:
+    key: Any
+    try:
+        key = "set" if card.key(keys) else "cloud sign-in" if PROVIDERS[card.provider].sign_in else "not needed"
+    except InputError:
+        key = "missing"
+    prices = [cost and round(cost * 1_000, 6) for cost in (card.cost(1_000, 0), card.cost(0, 1_000))]
+    return ModelStatus(
+        name=card.name,
+        context_window=card.context_window,
+        context_assumed=not card.known_window,
+        input_price=prices[0],
+        output_price=prices[1],
+        key=key,
+        key_variable=next(iter(card.key_variables), None),
+    )
+
+
+async def try_each(
+    found: ModelList, named: Sequence[str], base_url: str | None, config: Config, keys: Mapping[str, str]
+) -> None:
+    """Fill in each test. The embedded default is a large download, so it is tried only if the user named it."""
+    chosen = {*named, config.model, *config.roles.values(), *config.models}
+    models = [each for each in found.models if each.name in chosen]
+    if not (models or found.search):
+        raise InputError("There is nothing to test. Name a model with -m, or a search service with --web.")
+    options = casting.model_options([each.name for each in models], base_url, config)
+    limits = config.limits.model_copy(update={"attempts": 2})
+    plain = Config(models=options, limits=limits, web_url=config.web_url)
+
+    async def fill(status: ModelStatus | SearchStatus) -> None:
+        if isinstance(status, ModelStatus):
+            status.test = await _trial(_ask, [_ROLE], Settings(model=status.name, config=plain, keys=keys, stream=True))
+        else:
+            status.test = await _trial(_search, [], Settings(web=status.name, config=plain))
+
+    await asyncio.gather(*map(fill, [*models, *filter(None, [found.search])]))
+
+
+async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str], settings: Settings) -> Trial:
+    """A run like any other, so that it takes the same path, in a store that is thrown away."""
+
+    async def whole(debate: Debate, _: Options) -> Outcome:
+        return Outcome(summary=await protocol(debate))
+
+    job = Format("test", whole, Options, Result, lambda _: roles, lambda *_: [], encoders=())
+    with TemporaryDirectory() as folder:
+        try:
+            result = await lifecycle.start(job, "A test", {}, settings | {"store": Path(folder, "test.db")})
+        except InputError as error:
+            return Trial(works=False, detail=str(error))
+    fault = (result.stop_reason or "").replace(f", or {Remedy.RECAST(role=_ROLE)}", "")
+    fault = fault.partition(f"{_ROLE} ({settings.get('model')}): ")[2] or fault
+    return Trial(
+        works=not fault, detail=fault or result.summary, notices=result.notices, cost_usd=result.usage.cost_usd
+    )
+
+
+class _Capital(Reply):
+    city: str = Field(min_length=1, max_length=60)
+
+
+async def _ask(debate: Debate) -> str:
+    prompts = Prompts()
+    seat = debate.seat(_ROLE, prompts.inline("rules", "Answer briefly."))
+    reply = await seat.ask(prompts.inline("test", "What is the capital of France?"), _Capital, tokens=40)
+    return f"Asked for the capital of France, it streamed “{reply.city}” in the right form."
+
+
+async def _search(debate: Debate) -> str:
+    pages = await debate.web.search(_QUERY) if debate.web else []
+    if not pages:
+        raise InputError(f"It answered, but found nothing for “{_QUERY}”. Check its address and its engines.")
+    return f"It found {counted(len(pages), 'page')} for “{_QUERY}”."

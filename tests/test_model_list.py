@@ -1,0 +1,44 @@
+"""`rebut models`."""
+
+import json
+
+import pytest
+from helpers import cli, configure
+from standin import Answer
+from standin.search import SearchStandIn
+
+import rebut
+
+
+def test_the_configured_models_are_listed_and_nothing_is_sent(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "a-secret-key")
+    configure('model = "openai:gpt-5.4"\n[roles]\njudge = "anthropic:claude-sonnet-5-5"\n[models."ollama:qwen3"]')
+    found = rebut.list_models()
+    assert [(each.name, each.key, each.context_assumed) for each in found.models] == [
+        ("openai:gpt-5.4", "set", False),
+        ("anthropic:claude-sonnet-5-5", "missing", False),
+        ("ollama:qwen3", "not needed", True),
+    ]
+    assert [(each.input_price, each.output_price) for each in found.models] == [(2.5, 15), (2, 10), (None, None)]
+    assert "a-secret-key" not in found.model_dump_json()
+
+
+def test_the_embedded_default_is_not_downloaded_to_be_tested():
+    assert rebut.list_models().models[0].name.startswith("local:")
+    with pytest.raises(rebut.InputError, match="nothing to test"):
+        rebut.list_models(test=True)
+
+
+def test_each_model_and_the_search_are_tried_and_a_fault_has_its_remedy(server):
+    server.script = lambda request: Answer(status=401, error="No.") if request.model == "bad" else {"city": "Paris"}
+    models = ["-m", "compat:good", "-m", "compat:bad", "-m", "openai:gpt-5.4", "--base-url", server.url]
+    with SearchStandIn({"https://tower.example": "It is tall."}) as search:
+        done = cli("models", "--test", *models, "--web", "wikipedia", "--web-url", search.url, "--json")
+    found = json.loads(done.stdout)
+    good, bad, keyless = (each["test"] for each in found["models"])
+
+    assert (done.returncode, good["works"], found["search"]["test"]["works"]) == (2, True, True)
+    assert (bad["works"], bad["detail"]) == (False, "HTTP 401: No. Check the key in REBUT_API_KEY.")
+    assert "Set OPENAI_API_KEY" in keyless["detail"]
+    assert [(each.body["stream"], "response_format" in each.body) for each in server.requests] == [(True, True)] * 2
+    assert rebut.runs() == []
