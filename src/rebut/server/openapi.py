@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from rebut.server import actions, arena, lists, reading, studies
+from rebut.server import actions, arena, lists, models, reading, studies
 from rebut.server.feeds import Streamed
 from rebut.server.schemas import Problem
 
@@ -28,6 +28,7 @@ def routed(lifespan: Any = None) -> FastAPI:
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
     for routes in (reading, actions, studies, lists, arena):
         api.include_router(routes.router)
+    api.include_router(models.router)
     app.include_router(api, prefix="/api")
     return app
 
