@@ -23,6 +23,7 @@ from rebut.sources.corpus import Passage
 prompts = Prompts("rebut.clerk")
 
 _PAIRS_A_CALL = 40
+_MOST_LISTED_IDS = 150
 
 
 class Confirmation(Reply):
@@ -50,8 +51,8 @@ class ModelReader:
         shown = _dossier(passages)
 
         class Sorting(Reply):
-            helps_for: list[str] = Field(description="Sentence ids.")
-            helps_against: list[str] = Field(description="Sentence ids.")
+            helps_for: list[str] = _id_list(shown)
+            helps_against: list[str] = _id_list(shown)
 
             @model_validator(mode="after")
             def _names_a_sentence(self) -> Self:
@@ -74,8 +75,8 @@ class ModelReader:
 
         class Bearings(Reply):
             reason: str = Field(description="One sentence.")
-            supporting: list[str] = Field(description="Sentence ids.")
-            refuting: list[str] = Field(description="Sentence ids.")
+            supporting: list[str] = _id_list(shown)
+            refuting: list[str] = _id_list(shown)
 
             @model_validator(mode="after")
             def _has_one_meaning(self) -> Self:
@@ -144,6 +145,13 @@ def _dossier(passages: Sequence[Passage]) -> Dossier:
     shown = Dossier()
     shown.add(passages)
     return shown
+
+
+def _id_list(shown: Dossier) -> Any:
+    """A server that enforces schemas keeps a small model from inventing ids, or listing them without end."""
+    ids: list[Any] = list(shown.sentences)
+    held: Any = {"items": {"type": "string", "enum": ids}, "maxItems": len(ids)}
+    return Field(description="Sentence ids.", json_schema_extra=held if 0 < len(ids) <= _MOST_LISTED_IDS else None)
 
 
 def _ids(cites: Sequence[str], shown: Dossier) -> set[str]:

@@ -26,9 +26,8 @@ def routed(lifespan: Any = None) -> FastAPI:
     pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
     app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
-    for routes in (reading, actions, studies, lists, arena):
+    for routes in (reading, actions, studies, lists, arena, models):
         api.include_router(routes.router)
-    api.include_router(models.router)
     app.include_router(api, prefix="/api")
     return app
 
