@@ -34,14 +34,14 @@ def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(command, stand_in, doc
 
     assert done.returncode == 0
     sections = [
-        "Yes: the evidence",
+        "Yes: the judge's ruling",
+        "Not read",
+        "Criterion",
         "Why",
-        "best point on the other side",
-        "concedes",
-        "would reverse",
-        "Keep fares low.",
+        "Evidence",
+        "Cost: unpriced",
+        "valid calls, 0 retried, 0 failed",
     ]
-    sections += ["Read 6 sources", "Skipped photo.png", "Cost: unpriced", "valid calls, 0 retried, 0 failed"]
     positions = [done.stdout.index(section) for section in sections]
     assert positions == sorted(positions)
     assert "air.txt, line 1" in " ".join(done.stdout.split())
@@ -116,7 +116,7 @@ def test_the_configuration_casts_and_the_command_line_overrides_it(command, serv
 def test_a_dry_run_needs_no_key_and_stores_nothing(command, docs):
     done = command("decide", MOTION, "-m", "openai:gpt-5.4", "--docs", docs, "--dry-run", "--json")
     usage = json.loads(done.stdout)["usage"]
-    assert (usage["calls"], usage["cost_usd"] > 0, rebut.runs()) == (19, True, [])
+    assert (usage["calls"], usage["cost_usd"] > 0, rebut.runs()) == (16, True, [])
 
 
 def test_stored_runs_are_listed_exported_rejudged_and_deleted(command, decide, tmp_path):

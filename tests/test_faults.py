@@ -117,11 +117,11 @@ def test_reasoning_reaches_no_other_request(run, server, form):
 
 
 def test_retry_after_holds_back_every_call_to_the_endpoint(run, server):
-    server.script = first(1, lambda _: True, Answer(status=429, error="Slow down.", headers={"Retry-After": "1"}))
+    server.script = first(1, is_bull_opening, Answer(status=429, error="Slow down.", headers={"Retry-After": "1"}))
     result = run(concurrency=1, roles={"bear": "compat:another-1"})
 
     assert (result.verdict, result.health.retried) == ("for", 1)
-    limited, *later = server.requests
+    _, limited, *later = server.requests
     assert later[0].model != limited.model
     assert all(request.arrived >= limited.left + 0.95 for request in later)
 
@@ -154,7 +154,9 @@ def test_a_server_that_is_not_running_is_named(run, server):
 
 @pytest.mark.parametrize(("status", "remedy"), [(401, "REBUT_API_KEY"), (402, "Add credit"), (404, "model's name")])
 def test_a_refusal_is_not_retried_and_the_role_can_be_recast(run, server, status, remedy):
-    server.script = always(lambda request: request.model == "broke", Answer(status=status, error="No."))
+    server.script = always(
+        lambda request: is_ruling(request) and request.model == "broke", Answer(status=status, error="No.")
+    )
     stopped = run(roles={"judge": "compat:broke"})
 
     assert (stopped.status, stopped.verdict, stopped.health.retried) == ("stopped", None, 0)

@@ -62,7 +62,7 @@ def test_a_model_can_have_its_own_server_and_key(decide, server, monkeypatch):
     configure(f'[models."compat:lab"]\nbase_url = "{server.origin}/lab/v1"\nkey_variable = "LAB_KEY"')
     decide(roles={"judge": "compat:lab"})
     to_lab = [each for each in server.requests if "for-the-lab" in each.headers["authorization"]]
-    assert [each.path for each in to_lab] == ["/lab/v1/chat/completions"] * 2
+    assert [each.path for each in to_lab] == ["/lab/v1/chat/completions"] * 3
 
 
 def test_a_role_without_a_model_never_falls_back_to_a_hosted_one(decide, server):

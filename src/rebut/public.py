@@ -21,12 +21,16 @@ from rebut.api.formats import (
 )
 from rebut.api.models import list_models, list_models_async
 from rebut.api.reopening import (
+    ask,
+    ask_async,
     cancel,
     cancel_async,
     contest,
     contest_async,
     rejudge,
     rejudge_async,
+    reopen,
+    reopen_async,
     resume,
     resume_async,
 )
@@ -62,7 +66,9 @@ from rebut.beliefs import Beliefs
 from rebut.case.beliefs import Snapshot
 from rebut.clerk.quotes import find_quote
 from rebut.engine.approval import Approval
+from rebut.engine.pauses import Interjection, Pause
 from rebut.errors import InputError, RebutError, StoreError
+from rebut.formats.ask.types import AskResult
 from rebut.formats.check.types import CheckResult
 from rebut.formats.contest.types import ContestResult
 from rebut.formats.decide.types import DecideResult
@@ -82,6 +88,7 @@ from rebut.tools.tool import Tool, tool
 
 __all__ = [
     "Approval",
+    "AskResult",
     "Beliefs",
     "CheckResult",
     "Claim",
@@ -92,10 +99,12 @@ __all__ = [
     "Event",
     "Evidence",
     "InputError",
+    "Interjection",
     "Leaderboard",
     "MatchResult",
     "ModelList",
     "PanelResult",
+    "Pause",
     "PlanResult",
     "Preview",
     "RebutError",
@@ -108,6 +117,8 @@ __all__ = [
     "StoreError",
     "Tool",
     "TournamentResult",
+    "ask",
+    "ask_async",
     "audit",
     "audit_async",
     "cancel",
@@ -143,6 +154,8 @@ __all__ = [
     "rate_async",
     "rejudge",
     "rejudge_async",
+    "reopen",
+    "reopen_async",
     "research",
     "research_async",
     "resume",

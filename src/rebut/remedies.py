@@ -77,6 +77,15 @@ class Remedy(Enum):
     LIST_FAILURES = "are listed by --json.", "are on the Calls tab."
     LIST_MORE = "--json lists {count} more.", "The JSON export lists {count} more."
 
+    START_FROM = "Start a run from its case with --from {run}.", "Ask it again from the page of its case."
+    ADD_NEWS = (
+        "Give --docs, --fact, --object, --context, --option or --require.",
+        "Add a document, a fact, an objection, an option or a requirement.",
+    )
+    REOPEN = "To do so: rebut reopen {run}", "To do so, press Reopen."
+    ANSWER_PAUSE = "Resume it, with --option, --require or --goal to correct it.", "Correct it or accept it."
+    JOIN = "Resume it, with any --question or --object.", "Give them, or go on without."
+
     # New runs.
     SHORTEN_QUESTION = "Put its background in --context or --docs.", "Put its background in your goals or a document."
     SHORTEN_CONTEXT = "Pass long material with --docs.", "Add long material as a document."

@@ -117,6 +117,12 @@ def _answer_to_news(request):
     }
 
 
+def _gathered(request):
+    """The first sentence that has the last word of the follow-up question."""
+    word = re.search(r'name="the follow-up question">\n.*?(\w+)\W*\n', request.text)[1]
+    return {"facts": [point(text, key) for key, text in shown(request) if word in text][:1], "what_if": []}
+
+
 def ballot(stance, confidence=60):
     return {"reason": "That is how it seems to me.", "stance": stance, "confidence": confidence}
 
@@ -214,6 +220,12 @@ _PLAYERS = {
     "files": lambda _: {"files": ["figures.txt"]},
     "stance": _vote,
     "goals": framing,
+    "what_if": _gathered,
+    "the_sources_tell": lambda request: {
+        "claims": ["Q1"],
+        "the_sources_tell": "[supported]" in request.prompt,
+        "response": "The record answers that.",
+    },
     "points": _opening,
     "attacks": _attacks,
     "concession": _revision,

@@ -7,6 +7,7 @@ from typing import Any, Unpack, cast
 from rebut.blocking import blocking
 from rebut.engine.approval import Approver, Supervisor
 from rebut.engine.flags import NO_FLAG, flag_of
+from rebut.engine.pauses import Consultant
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import question_and_options
 from rebut.formats.check.types import CheckResult
@@ -36,15 +37,18 @@ async def decide_async(
     reading: int | None = None,
     confirm: bool | None = None,
     join: bool | None = None,
+    consult: Consultant | None = None,
     **settings: Unpack[Settings],
 ) -> DecideResult:
     """Have an advocate argue for each option, checked by a clerk and ruled by a judge.
 
     Bad input raises `InputError` before anything is spent. A run that cannot finish returns with status "stopped".
+    `consult` may correct the framing, and with `join` is asked again after the openings. Without it, a run with
+    `confirm` or `join` stops there, and `resume` takes the answer.
     """
     framing = {"options": options, "require": require, "goals": goals, "reading": reading}
     chosen = framing | {"rounds": rounds, "claims": claims, "confirm": confirm, "join": join}
-    return cast(DecideResult, await _start("decide", motion, chosen, settings))
+    return cast(DecideResult, await start(find_format("decide"), motion, chosen, settings, Supervisor(consult=consult)))
 
 
 async def panel_async(

@@ -2,20 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Unpack
+from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking, in_thread
 from rebut.engine.approval import Approver
+from rebut.engine.pauses import Consultant, Interjection
 from rebut.errors import InputError
+from rebut.formats.ask.types import AskResult
+from rebut.formats.decide.types import DecideResult
 from rebut.record import reading
 from rebut.record import runs as stored_runs
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.runner import contest as contesting
-from rebut.runner import lifecycle
+from rebut.runner import follow_up, lifecycle
 from rebut.runner import rejudge as rejudging
+from rebut.runner import reopen as reopening
+from rebut.runner.config import given, validated
 from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
-from rebut.runner.supervision import ToolLike, supervision
+from rebut.runner.supervision import ToolLike, supervision, with_answer
+from rebut.sources.files import Given, as_list
 from rebut.studies.cluster.submission import submit
 from rebut.studies.registry import STUDIES, any_result, find_job
 from rebut.tools.toolbox import Rule
@@ -32,17 +38,21 @@ async def resume_async(
     approval: Mapping[str, Rule] | None = None,
     approve: Approver | None = None,
     yes: bool = False,
+    answer: Interjection | Mapping[str, Any] | None = None,
+    consult: Consultant | None = None,
     **settings: Unpack[RunSettings],
 ) -> Result:
     """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can.
 
     A study goes on where it was played, unless `temporal` names a cluster, or is "" for this process.
     The arguments from `approve_plan` on are those of `plan`. That one also executes a plan that was only debated.
+    `answer` is for a decision that has paused. With neither that nor `consult`, it goes on as it is.
     """
     refuse_unknown(settings, RunSettings)
     options, supervisor = supervision(tools, approval, approve, yes, approve_plan, max_steps)
     with Store(settings.get("store")) as store:
         stored = stored_runs.find(store, run)
+        supervisor = with_answer(supervisor, stored, answer, consult)
         if options and stored.format != "plan":
             raise InputError(f"Run {stored.id} is a {stored.format} run, and those options are for a plan.")
         if temporal and stored.format not in STUDIES:
@@ -86,6 +96,38 @@ async def contest_async(run: str, *, strike: str | Sequence[str] = (), **setting
         return await contesting.test_documents(store, stored, settings)
 
 
+async def ask_async(run: str, question: str, **settings: Unpack[RunSettings]) -> AskResult:
+    """Answer a follow-up from a run's case and sources, as a linked run. It never alters the verdict."""
+    refuse_unknown(settings, RunSettings)
+    with Store(settings.get("store")) as store:
+        return cast(AskResult, await follow_up.ask(store, run, question, settings))
+
+
+async def reopen_async(
+    run: str,
+    *,
+    docs: Given | Sequence[Given] | None = None,
+    facts: str | Sequence[str] | None = None,
+    objections: Mapping[str, str] | Sequence[Any] | str | None = None,
+    context: str | None = None,
+    options: str | Sequence[str] | None = None,
+    require: str | Sequence[str] | None = None,
+    replaces: Mapping[str, str] | str | Sequence[str] | None = None,
+    **settings: Unpack[RunSettings],
+) -> DecideResult:
+    """Continue a decision with something new, as a linked run with the same cast unless another is named.
+
+    The advocates answer only what is new, and a fresh judge rules. `objections` maps a claim's id to the reason.
+    """
+    refuse_unknown(settings, RunSettings)
+    replaces = [f"{new}={old}" for new, old in replaces.items()] if isinstance(replaces, Mapping) else replaces
+    lists = {"facts": facts, "options": options, "require": require, "replaces": replaces}
+    fields: dict[str, Any] = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}
+    added = validated(reopening.Additions, given(fields | {"objections": objections, "context": context}))
+    with Store(settings.get("store")) as store:
+        return cast(DecideResult, await reopening.reopen(store, run, as_list(docs), added, settings))
+
+
 async def cancel_async(run: str, *, store: PathLike | None = None) -> str:
     """Have a run stop, whichever process plays it. Calls in flight finish, and it can be resumed. Returns its id."""
     with Store(store) as opened:
@@ -101,4 +143,6 @@ async def cancel_async(run: str, *, store: PathLike | None = None) -> str:
 resume = blocking(resume_async)
 rejudge = blocking(rejudge_async)
 contest = blocking(contest_async)
+ask = blocking(ask_async)
+reopen = blocking(reopen_async)
 cancel = blocking(cancel_async)

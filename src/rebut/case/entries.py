@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from rebut.case.question import Question
 from rebut.case.rulings import Judgement
@@ -78,9 +78,23 @@ class Replaced(BaseModel):
     new: str
 
 
+class Concluded(BaseModel):
+    """An earlier run's decision. It is the brief for a plan, and no judge sees it."""
+
+    type: Literal["concluded"] = "concluded"
+    question: str
+    verdict: str
+    answer: str = ""
+    conditions: list[str] = []
+    risks: list[str] = []
+    next_step: str = ""
+
+
 class Objection(BaseModel):
-    claim: str
-    reason: str
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    claim: str = Field(min_length=1, max_length=40, description="A claim's id.")
+    reason: str = Field(min_length=1, max_length=2_000)
 
 
 class News(BaseModel):
@@ -112,6 +126,7 @@ Entry = Annotated[
     | Surveyed
     | Researched
     | Unknown
+    | Concluded
     | Struck
     | Replaced
     | News

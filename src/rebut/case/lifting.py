@@ -14,6 +14,8 @@ def lift(spec: Json, outcome: Json, recalled: Sequence[Json]) -> Iterator[Entry]
     """`recalled` is what a piece of research took from its namespace."""
     if "sides" in outcome and "steelmen" in outcome:
         yield Framed(question=_question(spec["question"], list(outcome["sides"].values())))
+    elif outcome.get("frame"):
+        yield Framed(question=yes_or_no(spec["question"], spec["question"], "choice"))
     for claim in outcome.get("claims", []):
         if isinstance(claim, Mapping) and {"id", "side", "text", "status"} <= claim.keys():
             yield Claimed.model_validate({"claim": claim})

@@ -47,6 +47,7 @@ class Clerk:
         return claims
 
     async def sort(self, motion: Question, passages: Sequence[Passage], desk: str) -> list[Finding]:
+        passages = [each for each in passages if not each.replaced_by]
         return await self._reader(desk).sort(motion, passages) if passages else []
 
     async def read(self, statement: str, desk: str, *, condition: bool = False) -> Reading:

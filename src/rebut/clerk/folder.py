@@ -27,6 +27,7 @@ QUERIES = 4
 FILES = 4
 SHORT_FILES = 8_000  # Tokens in all, as is the next.
 OPENED = 12_000
+_DEBATE = 4_000  # The least that is kept for instructions and claims.
 _SHORT_FILE = 600
 _MOST_NEW = 12  # Files that are opened for a seat unasked.
 _FOR_NEWS = 16  # Passages.
@@ -38,15 +39,18 @@ class Lookup(Reply):
     files: list[str] = Field(default=[], description="Paths from the inventory, to be opened.")
 
 
-def room(spec: Spec, roles: Collection[str], reading: int) -> int:
-    """The tokens of documents that all of these roles can take, beside the debate itself."""
-    usable = min((spec.card(role).usable_tokens for role in roles), default=0) - estimate_tokens(spec.context)
-    return max(0, min(reading, usable - min(usable // 4, 24_000)))
+def _room(spec: Spec, capacities: Iterable[int], reading: int) -> int:
+    """The tokens of documents that models of these capacities can all take, beside the debate itself."""
+    usable = min(capacities, default=0) - estimate_tokens(spec.context)
+    return max(0, min(reading, usable - min(max(usable // 4, _DEBATE), 24_000)))
 
 
 def shared_tokens(spec: Spec, roles: Collection[str], reading: int, source_tokens: int) -> tuple[int, bool]:
     """For an estimate: the size of the shared text, and whether nothing is left to search for."""
-    fits, shown = room(spec, roles, reading), source_tokens * 9 // 8  # Each sentence has an id.
+    fits, shown = (
+        _room(spec, (spec.card(e).usable_tokens for e in roles), reading),
+        source_tokens * 9 // 8,
+    )  # Each sentence has an id.
     return (shown, True) if shown <= fits and not spec.web else (min(SHORT_FILES, fits // 3), False)
 
 
@@ -55,7 +59,7 @@ class Folder:
 
     def __init__(self, debate: Debate, library: Library | None, roles: Collection[str], reading: int) -> None:
         self._debate, self._library = debate, library
-        self._room = room(debate.spec, roles, reading)
+        self._room = _room(debate.spec, map(debate.usable_tokens, roles), reading)
         self._inventory = library.inventory() if library and roles else []
         self.whole = sum(each.tokens for each in self._inventory) <= self._room
         self.needs_search = library is not None and (not self.whole or debate.web is not None)

@@ -52,11 +52,14 @@ class Known:
         debate: Debate,
         claims: Iterable[Claim] = (),
         said: Iterable[str] = (),
+        texts: Iterable[str] = (),
     ) -> Self:
         """With the user's words and all that a seat was shown, including its sources' names, dates and scales."""
         citations = Citations(shown, library, debate)
         sources = list({each.source: each for each in shown.sentences.values()}.values())
-        known = cls([*citations.user_words, *(citations.document(each).title for each in sources)], claims, said=said)
+        known = cls(
+            [*texts, *citations.user_words, *(citations.document(each).title for each in sources)], claims, said=said
+        )
         known._said += shown.texts()
         known._given += [*citations.figures(shown.sentences.values()), *citations.background(sources)]
         known._given += [each for place in {e.location for e in shown.sentences.values()} for each in labels(place)]

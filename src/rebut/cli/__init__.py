@@ -31,6 +31,8 @@ COMMANDS: list[Callable[..., None]] = [
     stored.runs,
     stored.show,
     stored.export,
+    reopening.ask,
+    reopening.reopen,
     reopening.resume,
     reopening.rejudge,
     reopening.contest,

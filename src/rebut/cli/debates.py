@@ -1,18 +1,37 @@
 """The commands that argue a question."""
 
-from rebut.cli.jobs import start
-from rebut.cli.options import FormatOptions, Motion, NewRunOptions, Question
+from typing import Annotated, Any
+
+from typer import Option
+
+from rebut.cli.jobs import estimate, start, watch
+from rebut.cli.options import CaseQuestion, FormatOptions, NewRunOptions
 
 
-def decide(motion: Motion, options: FormatOptions, shared: NewRunOptions) -> None:
-    """Bull against Bear, checked by a clerk, ruled by a judge.
+def decide(
+    question: CaseQuestion = "",
+    *,
+    options: FormatOptions,
+    yes: Annotated[bool, Option("--yes", "-y", help="At a terminal, accept the framing unasked.")] = False,
+    shared: NewRunOptions,
+) -> None:
+    """An advocate for each option, checked by a clerk, ruled by a judge.
 
     The roles are bull, bear, clerk and judge. With no model named, the embedded one plays them, with no key.
     """
-    start("decide", motion, options, shared)
+    from rebut import public as api
+
+    def consultant(view: Any) -> Any:
+        is_wanted = not (yes or shared.as_json)
+        return lambda pause: view.consult(pause) if is_wanted or pause.moment != "framing" else None
+
+    if shared.dry_run:
+        estimate("decide", question, options, shared)
+    else:
+        watch(lambda given: api.decide(question, consult=consultant(given["on_event"]), **options | given), shared)
 
 
-def panel(question: Question, options: FormatOptions, shared: NewRunOptions) -> None:
+def panel(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
     """Experts write sealed briefs, and a chair draws them together.
 
     The roles are chair, expert (or expert-1 and so on) and clerk.
@@ -20,9 +39,9 @@ def panel(question: Question, options: FormatOptions, shared: NewRunOptions) -> 
     start("panel", question, options, shared)
 
 
-def solo(motion: Motion, options: FormatOptions, shared: NewRunOptions) -> None:
+def solo(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
     """One model argues both sides and rules.
 
     The roles are solo and clerk.
     """
-    start("solo", motion, options, shared)
+    start("solo", question, options, shared)

@@ -88,6 +88,7 @@ def _usage(key: str, annotation: Any) -> str:
 
 def _kind(annotation: Any) -> Any:
     """What the command line reads it as. The library validates the rest."""
-    if any(get_origin(each) in (list, Sequence) for each in (annotation, *get_args(annotation))):
+    members = [get_args(each)[0] if get_origin(each) is Annotated else each for each in get_args(annotation)]
+    if any(get_origin(each) in (list, Sequence) for each in (annotation, *members)):
         return list[str]
     return next((kind for kind in (bool, int, float) if annotation in (kind, kind | None)), str)

@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rebut.cli.jobs import start
-from rebut.cli.options import FormatOptions, NewRunOptions, Question
+from rebut.cli.options import CaseQuestion, FormatOptions, NewRunOptions
 
 
-def research(question: Question, options: FormatOptions, shared: NewRunOptions) -> None:
+def research(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
     """Both sides research into a belief graph.
 
     It needs --docs, --web or both. The roles are director, extractor, clerk and judge.

@@ -12,7 +12,9 @@ from rich.prompt import Confirm
 from rich.spinner import Spinner
 from rich.text import Text
 
+from rebut.cli.consulting import consult
 from rebut.engine.approval import Approval
+from rebut.engine.pauses import Interjection, Pause
 from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Started, Turn
 from rebut.report import terminal
 from rebut.text import one_line, printable
@@ -49,7 +51,9 @@ class LiveView:
                 self._status = one_line(event.title)
                 self.console.print(f"\n{self._status}", style="bold underline")
             case Turn():
-                self.console.print(one_line(event.speaker), style=f"bold {terminal.SIDE_STYLES[event.side]}")
+                self.console.print(
+                    one_line(event.speaker), style=f"bold {terminal.SIDE_STYLES.get(event.side, 'cyan')}"
+                )
                 self.console.print(Padding(Group(*terminal.draw(event.blocks, quotes=False)), (0, 0, 0, 2)))
             case Notice():
                 self.console.print(f"Note: {one_line(event.text)}", style="yellow")
@@ -64,7 +68,7 @@ class LiveView:
 
     def confirm(self, approval: Approval) -> bool | None:
         """Show all that is to be approved, and ask. None if there is no terminal, or its input has ended."""
-        if not (self.console.is_terminal and sys.stdin and sys.stdin.isatty()):
+        if not self._has_a_person():
             return None
         self._live.stop()
         for name, value in approval.arguments.items():
@@ -77,6 +81,21 @@ class LiveView:
             return None
         finally:
             self._live.start()
+
+    def consult(self, pause: Pause) -> Interjection | None:
+        """None if there is no terminal, or its input has ended."""
+        if not self._has_a_person():
+            return None
+        self._live.stop()
+        try:
+            return consult(pause, lambda prompt: self.console.input(Text(prompt, "bold")))
+        except EOFError:
+            return None
+        finally:
+            self._live.start()
+
+    def _has_a_person(self) -> bool:
+        return bool(self.console.is_terminal and sys.stdin and sys.stdin.isatty())
 
     def _draw(self) -> RenderableType:
         speaking = list(self._speaking.copy().values())[:_SPEAKERS_SHOWN]

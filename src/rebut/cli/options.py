@@ -17,6 +17,7 @@ from rebut.errors import InputError
 
 RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, or a unique prefix of it.")]
 Question = Annotated[str, Argument(metavar="QUESTION")]
+CaseQuestion = Annotated[str, Argument(metavar="QUESTION", help="With --from, that run's question is the default.")]
 Motion = Annotated[str, Argument(metavar="MOTION", help='A statement, a yes-or-no question, or "A or B?".')]
 Temporal = Annotated[str | None, Option(metavar="ADDRESS", help="Hand the work to this Temporal server's workers.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON result.")]

@@ -32,9 +32,9 @@ class ToolOptions:
 
 
 def plan(
-    task: Annotated[str, Argument(metavar="TASK")],
-    options: FormatOptions,
+    task: Annotated[str, Argument(metavar="TASK", help="With --from a decision, the default is to carry it out.")] = "",
     *,
+    options: FormatOptions,
     no_execute: Annotated[bool, Option("--no-execute", help="Stop after the plan.")] = False,
     tools: ToolOptions,
     shared: NewRunOptions,

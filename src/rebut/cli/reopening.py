@@ -1,17 +1,32 @@
 """The commands that do more with a stored run."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from rebut.cli.flags import Declared
 from rebut.cli.jobs import watch
-from rebut.cli.options import AsJson, RunId, RunOptions, StoreUrl, Temporal
+from rebut.cli.options import AsJson, Question, RunId, RunOptions, StoreUrl, Temporal
 from rebut.cli.plans import ToolOptions
+
+
+def _answer_fields(command: str) -> Mapping[str, Any]:
+    from rebut.engine.pauses import Interjection
+
+    return Interjection.model_fields
+
+
+def _addition_fields(command: str) -> Mapping[str, Any]:
+    from rebut.runner.reopen import Additions
+
+    return Additions.model_fields
 
 
 def resume(
     shared: RunOptions,
     tools: ToolOptions,
+    answer: Annotated[dict[str, Any], Declared(_answer_fields)],
     run: RunId,
     interrupted: Annotated[
         Literal["rerun", "skip"] | None, Option(help="What to do about a plan's tool call that was in flight.")
@@ -22,12 +37,32 @@ def resume(
     """Carry on a stopped run, or watch one that is on a cluster. No finished call is repeated."""
     from rebut import public as api
 
-    watch(
-        lambda given: api.resume(
-            run, fork=fork, temporal=temporal, **tools.arguments(given["on_event"], interrupted) | given
-        ),
-        shared,
-    )
+    def job(given: dict[str, Any]) -> Any:
+        view = given["on_event"]
+        person: dict[str, Any] = {"answer": answer, "consult": None if tools.yes or shared.as_json else view.consult}
+        return api.resume(run, fork=fork, temporal=temporal, **person | tools.arguments(view, interrupted) | given)
+
+    watch(job, shared)
+
+
+def reopen(
+    run: RunId,
+    docs: Annotated[list[str] | None, Option(metavar="PATH", help="New or changed documents. Repeatable.")] = None,
+    *,
+    added: Annotated[dict[str, Any], Declared(_addition_fields)],
+    shared: RunOptions,
+) -> None:
+    """Continue a decision with a document, a fact, an objection, an option or a requirement."""
+    from rebut import public as api
+
+    watch(lambda settings: api.reopen(run, docs=docs, **added | settings), shared)
+
+
+def ask(run: RunId, question: Question, shared: RunOptions) -> None:
+    """Ask a follow-up question. It is answered from the run's case, and alters no verdict."""
+    from rebut import public as api
+
+    watch(lambda settings: api.ask(run, question, **settings), shared)
 
 
 def rejudge(shared: RunOptions, run: RunId) -> None:

@@ -122,7 +122,8 @@ class _Call(Attempts):
         self._bound = job.card.most_cost(most, request.max_tokens)
         if shared:
             holder = self._line.holders.setdefault(shared, job.key)
-            content = shared if holder == job.key else f"[The same text as in {holder}.]"
+            text = request.messages[0].content
+            content = f"[The same text as in {holder}.]" if holder != job.key and text == shared else text
             own.insert(0, {"role": "system", "content": content})
         row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
         return row, self._bound and self._bound * self._habits.overrun
@@ -150,16 +151,16 @@ class _Call(Attempts):
 
     def _next_request(self) -> Request:
         job, retries = self._job, self.setbacks["unusable"]
-        window, visible = min(job.window, self._habits.window or job.window), job.request.max_tokens
-        # In a small context, room for reasoning must not crowd out the evidence.
+        window = min(job.window, self._habits.window or job.window)
+        # In a small context, room for the longest reply and for reasoning must not crowd out the evidence.
+        visible = min(job.request.max_tokens, window * (3 + retries) // 10)
         room = min(self._room, max(visible, window * (3 + retries) // 10))
         room = min(max(room, visible + self._habits.reasoning_tokens), window * 2 // 3)
         fitted = fitting.fit(job.conversation.adding(self._complaint), window, room, min(visible, room))
         if fitted is None:
-            what = "The sources and instructions" if job.conversation.shared else "The instructions"
             remedy = Remedy.TRUE_CONTEXT(tokens=window) if self._habits.overflow else Remedy.WIDEN_CONTEXT
             raise Stopped(
-                f"{what} for {job.role} do not fit the {window:,}-token context of {job.card.name}"
+                f"The instructions for {job.role} do not fit the {window:,}-token context of {job.card.name}"
                 f"{self._habits.overflow}. {remedy}, or {Remedy.RECAST(role=job.role)}."
             )
         if fitted.left_out:

@@ -17,7 +17,7 @@ from rebut.engine.web import Web
 from rebut.record import shelf
 from rebut.record.documents import WEB, SourceFile
 from rebut.record.events import Listener
-from rebut.record.journal import Journal
+from rebut.record.journal import Journal, Step
 from rebut.record.results import Result
 from rebut.sources.corpus import Corpus
 
@@ -40,8 +40,8 @@ class Debate(Recorder):
         self.corpus = corpus
         self.supervisor = supervisor
         self.delegate = delegate  # Runs another format, by name, on this run's question, cast, sources and budget.
-        self.sourced = bool(corpus or spec.web)
         self.inheritance = inheritance_in(journal.steps)
+        self.sourced = bool(corpus or spec.web or self.inherited_pages)
         for event in self.inheritance.events:
             journal.add_event(event)
 
@@ -57,11 +57,18 @@ class Debate(Recorder):
     ) -> Seat:
         """A seat with an empty history. With a `rival` role, it gets no more context than that role's model has.
 
-        `shared` is a long text that several calls begin with. It is never cut, and providers cache it.
+        `shared` is a long text that several calls begin with. Providers cache it, so it is cut last of all.
         """
         role = role or name
         window = min(self.card(each).context_window for each in (role, rival or role))
-        return Seat(self, name, role, rules, temperature, window, shared.render() if shared else "")
+        return Seat(self, name, role, rules, temperature, window, shared)
+
+    def usable_tokens(self, role: str) -> int:
+        """How much prompt the role's model takes. If its server has shown that to be less, the run remembers it."""
+        card, key = self.card(role), f"context/{role}/{self.phase_name}"
+        if key not in self._journal.steps and (shown := self.line.pool.habits[card.name].window):
+            self._journal.add_steps([Step(key, "context", "", min(shown, card.context_window))])
+        return card.usable_within(self._journal.steps[key].value) if key in self._journal.steps else card.usable_tokens
 
     @cached_property
     def case(self) -> Case:

@@ -27,7 +27,12 @@ class Conversation:
     rules: Prompt
     history: tuple[tuple[Ask, str], ...]
     ask: Ask
-    shared: str = ""  # What every seat reads first. It is never trimmed.
+    common: Prompt | None = None  # What every seat reads first.
+    last_resort: bool = False  # Only then is the common text trimmed, since no cache would have what is left.
+
+    @property
+    def shared(self) -> str:
+        return self.common.render() if self.common else ""
 
     def messages(self, trim: Trim | None = None) -> list[Message]:
         trim = trim or Trim()
@@ -35,10 +40,11 @@ class Conversation:
         for ask, reply in self.history:
             turns += [ask.message(trim), Message("assistant", trim.apply("own replies", reply))]
         first, *rest = [*turns, self.ask.message(trim)]
-        if not self.shared:
+        if not self.common:
             return [Message("system", rules), first, *rest]
         # Some providers cache the system message only as a whole, so the seat's own rules stay out of it.
-        return [Message("system", self.shared), Message("user", f"{rules}\n\n{first.content}"), *rest]
+        common = self.common.render(trim if self.last_resort else None)
+        return [Message("system", common), Message("user", f"{rules}\n\n{first.content}"), *rest]
 
     def adding(self, words: str) -> "Conversation":
         return replace(self, ask=replace(self.ask, closing=f"{self.ask.closing}\n\n{words}".strip()))
@@ -60,9 +66,11 @@ def fit(conversation: Conversation, window: int, room: int, least_room: int) -> 
     whole = conversation.messages()
     if size(whole) + room <= window:
         return Fitted(whole, room)
-    room = min(room, window - size(replace(conversation, history=()).messages(Trim(_SHORTEST_BLOCK))))
-    if room < least_room:
-        return None
+    spare = window - size(replace(conversation, history=()).messages(Trim(_SHORTEST_BLOCK)))
+    if spare < least_room:
+        has_more_to_cut = conversation.common and not conversation.last_resort
+        return fit(replace(conversation, last_resort=True), window, room, least_room) if has_more_to_cut else None
+    room = min(room, spare)
     tokens = window - room
     for dropped in range(len(conversation.history) + 1):
         shorter = replace(conversation, history=conversation.history[dropped:])

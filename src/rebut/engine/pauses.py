@@ -1,12 +1,13 @@
 """Stopping for a person: to correct the framing, or to join in after the openings."""
 
-from collections.abc import Awaitable, Callable
-from typing import Literal
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from rebut.case.entries import Objection
 from rebut.case.question import Question
+from rebut.engine.flags import Flag
 from rebut.record.blocks import Claim
 
 Moment = Literal["framing", "openings"]
@@ -18,16 +19,44 @@ class Pause(BaseModel):
     claims: list[Claim] = []
 
 
+def _as_objections(given: Any) -> Any:
+    """They may be written as CLAIM=REASON, or as a mapping from claim to reason."""
+    if isinstance(given, Mapping):
+        return [{"claim": claim, "reason": reason} for claim, reason in given.items()]
+    found = []
+    for each in [given] if isinstance(given, str) else given if isinstance(given, Iterable) else [given]:
+        if isinstance(each, str) and "=" not in each:
+            raise ValueError("needs the form CLAIM=REASON, such as F2=The quote has expired")
+        found.append(dict(zip(("claim", "reason"), each.split("=", 1), strict=True)) if isinstance(each, str) else each)
+    return found
+
+
+Objections = Annotated[
+    list[Objection],
+    Field(max_length=20, description="Objections to claims. Judges are not told whose they are."),
+    BeforeValidator(_as_objections),
+    Flag("--object OBJECTION", "CLAIM=REASON, such as 'F2=The quote has expired'. Judges are not told whose it is."),
+]
+Texts = Annotated[list[Annotated[str, Field(max_length=2_000)]], Field(max_length=20)]
+
+
 class Interjection(BaseModel):
     """A person's answer to a pause. An empty one lets the run go on as it is."""
 
     model_config = ConfigDict(extra="forbid")
 
-    options: list[str] | None = Field(default=None, description="In place of the framing's, as are the next two.")
-    require: list[str] | None = None
-    goals: list[str] | None = None
-    questions: list[str] = Field(default=[], description="For the advocates, after the openings.")
-    objections: list[Objection] = []
+    options: Annotated[Texts | None, Flag("--option TEXT", "All of the options, at a pause for the framing.")] = None
+    require: Annotated[Texts | None, Flag("--require TEXT", "All of the requirements, likewise.")] = None
+    goals: Annotated[Texts | None, Flag("--goal TEXT", "All of the goals, likewise.")] = None
+    questions: Annotated[Texts, Flag("--question TEXT", "For the advocates, at a pause after the openings.")] = []
+    objections: Objections = []
+
+    def suits(self, moment: object) -> bool:
+        """Whether all that it holds can be taken at this pause."""
+        corrects = (self.options, self.require, self.goals) != (None, None, None)
+        return (moment == "framing" or not corrects) and (
+            moment == "openings" or not (self.questions or self.objections)
+        )
 
 
 # None means that there is nobody to ask.

@@ -27,7 +27,14 @@ class Seat:
     """Made by `Debate.seat`. Calls are numbered as they start, so each concurrent line of work needs its own seat."""
 
     def __init__(
-        self, debate: Recorder, name: str, role: str, rules: Prompt, temperature: float, window: int, shared: str = ""
+        self,
+        debate: Recorder,
+        name: str,
+        role: str,
+        rules: Prompt,
+        temperature: float,
+        window: int,
+        shared: Prompt | None,
     ) -> None:
         self.name = name
         self.role = role

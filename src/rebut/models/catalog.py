@@ -189,8 +189,10 @@ class ModelCard:
     @property
     def usable_tokens(self) -> int:
         """How much prompt fits beside a long reply, in the tokens of `estimate_tokens`, with a margin for its error."""
-        reply = min(self.reasoning_tokens + 8_000, self.context_window * 2 // 5)
-        return (self.context_window - reply) * 4 // 5
+        return self.usable_within(self.context_window)
+
+    def usable_within(self, window: int) -> int:
+        return (window - min(self.reasoning_tokens + 8_000, window * 2 // 5)) * 4 // 5
 
     @cached_property
     def caches(self) -> bool:

@@ -53,7 +53,7 @@ def _claim(claim: Claim, *, quotes: bool) -> RenderableType:
     if claim.failed:
         lines.append(Styled(f"Clerk: {one_line(claim.note)}", "yellow"))
     lines += map(_quotation, claim.evidence if quotes else [])
-    return _hanging(Styled(f"{one_line(claim.id):>3}", f"bold {SIDE_STYLES[claim.side]}"), Group(*lines))
+    return _hanging(Styled(f"{one_line(claim.id):>3}", f"bold {SIDE_STYLES.get(claim.side, 'cyan')}"), Group(*lines))
 
 
 def _quotation(evidence: Evidence) -> RenderableType:

@@ -6,9 +6,11 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
+from rebut.clerk.framing import ChoiceOptions
 from rebut.engine.approval import Supervisor
 from rebut.engine.estimates import add_calls
 from rebut.engine.format import Job
+from rebut.engine.inheritance import Inheritance
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
@@ -20,6 +22,7 @@ from rebut.record.results import Estimate, FileRead, Sources, Usage
 from rebut.record.store import Store
 from rebut.runner import casting
 from rebut.runner.config import Config, given, merged, validated
+from rebut.runner.origins import Origin
 from rebut.runner.settings import MAX_CONTEXT, Settings
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import settle
@@ -44,6 +47,8 @@ class Assembly:
     id: str = field(default_factory=runs.new_id)
     notes: list[str] = field(default_factory=list)  # For the reader, besides what the spec calls for.
     pages: list[SourceFile] = field(default_factory=list)  # What an earlier run found on the web.
+    parent: str | None = None
+    inheritance: Inheritance | None = None
 
     @cached_property
     def options(self) -> Any:
@@ -127,16 +132,22 @@ def assemble(
     config = validated(
         Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk", "web", "web_url")
     )
-    chosen = validated(format.options, merged(config.formats.get(format.name, {}), given(options)))
+    origin = Origin.find(store, name) if (name := settings.get("from_run")) else None
+    context, options = _checked_context(settings.get("context") or ""), given(options)
+    if origin:
+        origin.without_struck()
+        question, context = question or origin.question_for(format.noun), joined_context(origin.spec.context, context)
+        options = {**origin.framing(question), **options} if issubclass(format.options, ChoiceOptions) else options
+    chosen = validated(format.options, merged(config.formats.get(format.name, {}), options))
     paths = as_list(settings.get("docs"))
     roles = format.roles(chosen)
     named = casting.named_roles(roles, settings).keys() | config.roles.keys()
     cast = format.expand_cast(chosen, casting.cast_roles(roles, settings, config), named)
-    if not paths and not config.web:
+    if not (paths or config.web or (origin and (origin.files or origin.pending))):
         cast.pop("clerk", None)  # It would have nothing to check.
     spec = Spec(
         question=checked_question(question, format.noun),
-        context=_checked_context(settings.get("context") or ""),
+        context=context,
         language=config.language,
         seed=config.seed,
         cast=cast,
@@ -150,9 +161,14 @@ def assemble(
     )
     format.review(spec, chosen)
     reading = read_paths(paths, partial(shelf.stored_documents, store)) if paths else Reading()
-    assembly = Assembly(format, spec, reading.files, Corpus(reading.files) if reading.files else None)
-    spec.skipped, spec.replaced = reading.skipped, settle(assembly.corpus, settings.get("replaces"))
-    _choose_encoders(assembly, config)
+    files, _, replaced = origin.joined(reading.files) if origin else (reading.files, [], [])
+    assembly = Assembly(format, spec, files, Corpus(files) if files else None)
+    spec.skipped, spec.replaced = reading.skipped, settle(assembly.corpus, settings.get("replaces"), replaced)
+    if origin:
+        spec.skipped += [each for each in origin.spec.skipped if each not in spec.skipped]
+        assembly.inheritance, assembly.notes = origin.handover()
+        assembly.parent, assembly.pages = origin.run.id, origin.pages
+    choose_encoders(assembly, config)
     return assembly
 
 
@@ -172,13 +188,20 @@ def checked_question(question: str, noun: str = "motion") -> str:
     return question
 
 
+def joined_context(earlier: str, later: str) -> str:
+    later = _checked_context(later)
+    if not (earlier and later) or later in earlier:
+        return earlier or later
+    return _checked_context(f"{earlier}\n\nAdded later, and overriding what is above: {later}")
+
+
 def _checked_context(context: str) -> str:
     if len(context) > MAX_CONTEXT:
         raise InputError(f"The context is over {MAX_CONTEXT:,} characters. Pass long material with --docs.")
     return printable(storable(context)).strip()
 
 
-def _choose_encoders(assembly: Assembly, config: Config) -> None:
+def choose_encoders(assembly: Assembly, config: Config) -> None:
     spec = assembly.spec
     if config.clerk != "auto":
         spec.clerk = config.clerk

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from rebut.blocking import in_thread
-from rebut.case.entries import ENTRIES, Struck
+from rebut.case.entries import ENTRIES, Framed, Struck
 from rebut.engine.format import Contestable, Format
+from rebut.engine.inheritance import Inheritance
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
 from rebut.record import reading, runs, shelf
@@ -17,6 +18,7 @@ from rebut.record.journal import Journal
 from rebut.record.results import Outcome, Result, Stability
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.remedies import Remedy
 from rebut.runner.assembly import assemble
 from rebut.runner.cases import case_of
 from rebut.runner.config import given, load_config
@@ -67,7 +69,13 @@ async def test_documents(store: Store, run: StoredRun, settings: Settings) -> Re
     options = {"winner": winner, "positions": [*basis.conditions, *basis.claims]}
     shared: Any = {"context": spec.context, "language": spec.language, "seed": spec.seed, **given(settings)}
     assembly = await in_thread(lambda: assemble(find_format("contest"), spec.question, options, shared, config, store))
-    return await execute(store, assembly, settings, parent=run.id)
+    assembly.inheritance = Inheritance(case=[*case_of(store, run).all(Framed)[-1:]])
+    result = await execute(store, assembly, settings, parent=run.id)
+    if getattr(result, "reopen", False):
+        remedy = Remedy.REOPEN if "reopen" in contested.format.sequels else Remedy.START_FROM
+        Journal(store, result.id, result.id).add_event(Notice(text=remedy(run=result.id)))
+        return read_result(store, result.id)
+    return result
 
 
 def _open(store: Store, run: StoredRun) -> _Contested:

@@ -127,7 +127,8 @@ def save(store: Store, run: Assembly, parent: str | None = None, steps: Sequence
     if runs.get(store, run.id):
         runs.reopen(store, run.id, spec, caps)
     else:
-        runs.create(store, run.id, run.job.name, spec, [*run.files, *run.pages], caps, parent, steps)
+        inherited = [run.inheritance.step()] if run.inheritance else steps
+        runs.create(store, run.id, run.job.name, spec, [*run.files, *run.pages], caps, parent or run.parent, inherited)
 
 
 def is_on_a_cluster(store: Store, run_id: str) -> bool:

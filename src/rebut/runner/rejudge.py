@@ -32,11 +32,11 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
     cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))
     spec.rejudges, spec.temporal = stored.rejudges or run.id, None
+    assembly, steps = await in_thread(lambda: reassemble(store, run.id, format, spec)), []
     if "rejudge" in format.sequels:
-        spec.sequel, steps = "rejudge", [_inheritance(store, run, format).step()]
+        spec.sequel, assembly.inheritance = "rejudge", _inheritance(store, run, format)
     else:
         steps = [step for step in stored_steps(store, run.id) if step.role != role]
-    assembly = await in_thread(lambda: reassemble(store, run.id, format, spec))
     return await execute(store, assembly, settings, parent=run.id, steps=steps, roles=[role])
 
 

@@ -48,6 +48,9 @@ class Settings(RunSettings, total=False):
         Flag("--replaces NEW=OLD", "One source replaces another, which then weighs nothing."),
         OPEN,
     ]
+    from_run: Annotated[
+        Name | None, Flag("--from RUN", "Start from this run's case: its sources, context and standing claims."), OPEN
+    ]
     web: Annotated[str | None, Flag("--web NAME", "Search the web: exa, wikipedia or searxng.")]
     web_url: Annotated[str | None, Flag("--web-url URL", "That service's address.")]
     context: Annotated[

@@ -1,10 +1,15 @@
-"""The arguments about tools that `plan` and `resume` share."""
+"""What a caller lends a run: tools and approvals for a plan, and answers for a decision that pauses."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from rebut.blocking import called
 from rebut.engine.approval import Approver, Supervisor
-from rebut.runner.config import given
+from rebut.engine.pauses import Consultant, Interjection, Pause
+from rebut.errors import InputError
+from rebut.record.runs import StoredRun
+from rebut.runner.config import given, validated
 from rebut.tools.tool import Tool, tool
 
 ToolLike = Tool | Callable[..., Any] | str  # A string is FILE.py:FUNCTION or MODULE:FUNCTION.
@@ -27,3 +32,22 @@ def supervision(
     }
     lent = [each if isinstance(each, Tool) else tool(each) for each in tools if not isinstance(each, str)]
     return given(options), Supervisor(lent, approve, yes)
+
+
+def with_answer(
+    supervisor: Supervisor, run: StoredRun, answer: Interjection | Mapping[str, Any] | None, consult: Consultant | None
+) -> Supervisor:
+    """An answer is for the pause at which the run stopped, and for no later one."""
+    said = answer if isinstance(answer, Interjection) else validated(Interjection, given(answer or {}))
+    pending = run.outcome.get("pending")
+    if not said.suits(pending):
+        waits = {"framing": "for its framing", "openings": "for questions and objections"}.get(str(pending))
+        raise InputError(f"Run {run.id} is waiting only {waits}." if waits else f"Run {run.id} has not paused.")
+
+    async def answered(pause: Pause) -> Interjection | None:
+        if pause.moment == pending and said != Interjection():
+            return said
+        asked: Interjection | None = await called(consult, pause) if consult else None
+        return asked or (said if pause.moment == pending else None)
+
+    return replace(supervisor, consult=answered)

@@ -11,9 +11,10 @@ from rebut.errors import InputError
 from rebut.record.results import Estimate
 from rebut.remedies import for_pages
 from rebut.runner.config import given
+from rebut.runner.reopen import Additions
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
-from rebut.server.schemas import Answer, Casting, Challenge, NewRun, Resumption, RunRef
+from rebut.server.schemas import Answer, Casting, Challenge, FollowUp, NewRun, Reopening, Resumption, RunRef
 from rebut.studies.registry import size_of
 
 router = APIRouter()
@@ -52,14 +53,14 @@ async def resume(server: Server, run: Run, keys: Keys, asked: Resumption | None 
     """Carry on a stopped run, perhaps with higher caps or a role recast."""
     asked = asked or Resumption()
     settings = server.hosting.settings(asked, keys, size_of(run))
-    extra = asked.model_dump(include={"approve_plan", "max_steps", "fork"})
+    extra = asked.model_dump(include={"approve_plan", "max_steps", "fork", "answer"})
     return await _started(server, api.resume_async, run.id, after=run.id, **extra, **settings)
 
 
 @router.post("/runs/{run_id}/approval", status_code=202)
 async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef:
     """Approve or refuse the one tool call on which a plan stopped, and carry on."""
-    if (run.outcome.get("pending") or {}).get("id") != answer.id:
+    if not isinstance(pending := run.outcome.get("pending"), dict) or pending.get("id") != answer.id:
         raise InputError(f"Run {run.id} is not waiting for that answer. It may have been given already.")
     unused = {answer.id: answer.approve}
 
@@ -74,6 +75,20 @@ async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef
 async def rejudge(server: Server, run: Run, asked: Casting, keys: Keys) -> RunRef:
     """Put the debate before another judge, as a linked run."""
     return await _started(server, api.rejudge_async, run.id, **server.hosting.settings(asked, keys))
+
+
+@router.post("/runs/{run_id}/ask", status_code=202)
+async def ask(server: Server, run: Run, asked: FollowUp, keys: Keys) -> RunRef:
+    """Answer a follow-up question from the run's case, as a linked run."""
+    return await _started(server, api.ask_async, run.id, asked.question, **server.hosting.settings(asked, keys))
+
+
+@router.post("/runs/{run_id}/reopen", status_code=202)
+async def reopen(server: Server, run: Run, asked: Reopening, keys: Keys) -> RunRef:
+    """Continue a decision with something new, as a linked run."""
+    added: dict[str, Any] = {**server.hosting.settings(asked, keys), "docs": server.hosting.uploads(asked.documents)}
+    added |= asked.model_dump(include=set(Additions.model_fields))
+    return await _started(server, api.reopen_async, run.id, **added)
 
 
 @router.post("/runs/{run_id}/contest", status_code=202)

@@ -6,7 +6,9 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, create_model, model_validator
 
 from rebut.engine.flags import optional
+from rebut.engine.pauses import Interjection
 from rebut.runner.assembly import MAX_QUESTION
+from rebut.runner.reopen import Additions
 from rebut.runner.settings import Name, RunSettings, Settings, open_fields
 from rebut.sources.files import Upload
 from rebut.text import one_line, storable
@@ -59,6 +61,15 @@ class Resumption(Casting):
     approve_plan: bool = Field(default=False, description="Execute a plan that was only debated.")
     max_steps: int | None = None
     fork: bool = Field(default=False, description="Go on as a linked run, making again any call that has changed.")
+    answer: Interjection | None = Field(default=None, description="For a decision that has paused.")
+
+
+class FollowUp(Casting):
+    question: str = Field(max_length=MAX_QUESTION, examples=["Why not the bus?"])
+
+
+class Reopening(Casting, Additions):
+    documents: list[Document] = Field(default=[], max_length=MAX_DOCUMENTS)
 
 
 class Answer(Body):

@@ -1,13 +1,11 @@
 """Test each stored claim and condition, and say whether the question should be reopened."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from rebut.case.motion import parse_motion
+from rebut.case.entries import Framed
 from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
 from rebut.engine.format import Position
-from rebut.errors import InputError
 from rebut.formats.contest.types import Challenge, Condition, ContestOptions, Tested
 from rebut.record.blocks import Block, Heading, Items, Quotes, Text
 
@@ -25,9 +23,8 @@ async def contest(debate: Debate, options: ContestOptions) -> Challenge:
         claims=[each for each in tested if not each.is_condition],
         conditions=[Condition(**dict(e), met=e.label in ("supported", "disputed")) for e in tested if e.is_condition],
     )
-    with suppress(InputError):  # Research may have asked a question that does not have two sides.
-        motion = parse_motion(debate.spec.question)
-        found.evidence_score = await clerk.survey(motion, [])
+    if (framed := debate.case.last(Framed)) and framed.question.two_sided:
+        found.evidence_score = await clerk.survey(framed.question, [])
 
     found.reasons = list(_reasons(found, options.winner))
     found.reopen = bool(found.reasons)

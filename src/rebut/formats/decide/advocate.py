@@ -16,6 +16,8 @@ from rebut.record.blocks import Block, Claim, Text
 
 prompts = Prompts("rebut.formats.decide", "rebut.clerk")
 
+_CRAMPED = 5_000  # Tokens.
+
 
 @dataclass
 class Speech:
@@ -31,6 +33,11 @@ def role_of(question: Question, side: str) -> str:
     return ADVOCATES[question.ids.index(side) % len(ADVOCATES)]
 
 
+def is_cramped(debate: Debate, role: str) -> bool:
+    """Whether the model's context is so small that the rules for calculations would crowd out the evidence."""
+    return debate.usable_tokens(role) < _CRAMPED
+
+
 class Advocate(ABC):
     """`side` is the id of its option. It learns what others have said from the case."""
 
@@ -39,13 +46,15 @@ class Advocate(ABC):
     ) -> None:
         self.debate, self.question, self.side, self.dossier = debate, debate.case.question, side, dossier
         role = role_of(self.question, side)
+        # Advocates of one profile get the same room, which is that of the smaller context.
+        peers = [each for each in ADVOCATES if debate.card(each).small == debate.card(role).small]
+        self.cramped = any(is_cramped(debate, each) for each in peers)
         self.seat = debate.seat(
             role if self.question.two_sided else f"advocate-{side.lower()}",
             self.prompt(rules),
             role=role,
             temperature=temperature,
-            # A shared text is never cut, so it cannot be held to the context of a smaller rival.
-            rival="" if shared else next(each for each in ADVOCATES if each != role),
+            rival=next((each for each in peers if each != role), ""),
             shared=shared,
         )
 
@@ -98,4 +107,4 @@ class Advocate(ABC):
     def prompt(self, name: str, **values: object) -> Prompt:
         debate = self.debate
         common = {"spec": debate.spec, "question": self.question, "side": self.side, "blind": debate.blind}
-        return prompts(name, **common, sourced=debate.sourced, **values)
+        return prompts(name, **common, sourced=debate.sourced, cramped=self.cramped, **values)

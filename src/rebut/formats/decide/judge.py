@@ -10,7 +10,7 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.folder import FILES, QUERIES, Folder
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompt
-from rebut.formats.decide.advocate import prompts
+from rebut.formats.decide.advocate import is_cramped, prompts
 from rebut.formats.decide.ruling import RulingCheck, reply_tokens, reply_type
 from rebut.record.blocks import Block, Claim, Claims, Items, Text
 
@@ -45,6 +45,7 @@ class _Judge:
         self._debate, self._folder, self._order = debate, folder, order
         self._question, self._dossier = debate.case.question, folder.dossier()
         self._dossier.note(each for claim in debate.case.claims for each in claim.evidence)
+        self._cramped = is_cramped(debate, "judge")
         name = f"judge-{order[0].lower()}-first"
         self._seat = debate.seat(name, self._prompt("judge_rules"), role="judge", shared=folder.shared)
         letter = "J" if order[0] == self._question.ids[0] else "K"
@@ -64,7 +65,7 @@ class _Judge:
         return ruling, self._check.claims
 
     async def _ask(self, prompt: Prompt) -> Ruling:
-        kind = reply_type(self._question, self._order, sourced=self._debate.sourced)
+        kind = reply_type(self._question, self._order, sourced=self._debate.sourced, cramped=self._cramped)
         reply: Any = await self._seat.ask(prompt, kind, tokens=reply_tokens(self._question))
         return await self._check.read(reply, self._order[0])
 
@@ -77,6 +78,7 @@ class _Judge:
             question=self._question,
             sourced=debate.sourced,
             blind=debate.blind,
+            cramped=self._cramped,
             order=self._order,
             claims=case.claims,
             steelmen={each.side: each for each in case.steelmen},

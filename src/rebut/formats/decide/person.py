@@ -12,10 +12,11 @@ from rebut.errors import Stopped
 from rebut.formats.decide.floor import PERSON, Floor
 from rebut.formats.decide.view import progress
 from rebut.record.blocks import Items
+from rebut.remedies import Remedy
 
 _WAITING = {
-    "framing": "The run is waiting for you to accept or correct its framing.",
-    "openings": "The run is waiting for your questions and objections.",
+    "framing": f"The run waits for you to check its framing. {Remedy.ANSWER_PAUSE}",
+    "openings": f"The run waits for your questions and objections. {Remedy.JOIN}",
 }
 
 

@@ -15,7 +15,7 @@ async def decide(debate: Debate, options: DecideOptions) -> Decision:
     case, roles = debate.case, Roles(debate, options)
 
     debate.phase("Framing")
-    await person.settle_framing(debate, await frame(debate, "judge", options, roles.folder), wait=options.confirm)
+    await person.settle_framing(debate, await frame(debate, "judge", options, roles.folder()), wait=options.confirm)
     advocates = roles.advocates()
     floor = Floor(debate, roles.clerk, advocates)
 
@@ -50,7 +50,7 @@ async def reopen(debate: Debate, options: DecideOptions) -> Decision:
     earlier = case.question
 
     debate.phase(f"Reopening {len(case.all(Judgement))}")
-    question = await criteria_in_context(debate, "judge", earlier, roles.folder) if news.context else earlier
+    question = await criteria_in_context(debate, "judge", earlier, roles.folder()) if news.context else earlier
     person.widen_framing(debate, question, news)
     advocates = roles.advocates()
     floor = Floor(debate, roles.clerk, advocates)

@@ -18,13 +18,16 @@ class Roles:
         self._debate, self._options = debate, options
         self._capable = [role for role in speaking if not debate.card(role).small]
         self.clerk = Clerk(debate, "judge" if judge_alone else "clerk")
-        self.folder = Folder(debate, self.clerk.library, self._capable, options.reading)
+
+    def folder(self) -> Folder:
+        """It is the same each time, unless a server has meanwhile shown its context to be smaller than assumed."""
+        return Folder(self._debate, self.clerk.library, self._capable, self._options.reading)
 
     def advocates(self) -> list[Advocate]:
         """One for each option."""
-        debate, question = self._debate, self._debate.case.question
+        debate, question, folder = self._debate, self._debate.case.question, self.folder()
         return [
-            CapableAdvocate(debate, self.folder, side, self._options.claims)
+            CapableAdvocate(debate, folder, side, self._options.claims)
             if role_of(question, side) in self._capable
             else SmallAdvocate(debate, self.clerk, side, self._options.claims)
             for side in question.ids
@@ -32,5 +35,5 @@ class Roles:
 
     async def judge(self) -> Judgement:
         if "judge" in self._capable:
-            return await judge.judge(self._debate, self.clerk, self.folder)
+            return await judge.judge(self._debate, self.clerk, self.folder())
         return await small_judge.judge(self._debate, self.clerk)

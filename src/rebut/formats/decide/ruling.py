@@ -52,13 +52,13 @@ _CELLS: dict[str, Any] = {
 }
 
 
-def reply_type(question: Question, order: Sequence[str], *, sourced: bool) -> Any:
+def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramped: bool) -> Any:
     """The findings come before the verdict, so that the verdict can follow from them."""
     undecided = ["too_close", *["none_fits"] * (not question.two_sided), *["insufficient_evidence"] * sourced]
     cells: Any = {each.id: (_CELLS[each.kind], ...) for each in question.criteria}
     column = create_model("Column", __base__=Reply, **cells)
     fields: Any = {
-        **({"own_points": (list[ArguedPoint], [])} if sourced else {}),
+        **({"own_points": (list[ArguedPoint], [])} if sourced and not cramped else {}),
         **({"table": (keyed("Table", list(order), column), ...)} if cells else {}),
         "reasons": (list[GivenReason], Field(min_length=1)),
         "verdict": (one_of([*order, *undecided]), ...),
@@ -130,7 +130,7 @@ class RulingCheck:
 
     def faults(self, ruling: Ruling) -> dict[str, object]:
         """What the judge is told if it must rule again. Empty if it need not."""
-        known = self._known([])
+        known = self._known(Dossier())
         figures = list(dict.fromkeys(each for text in _prose(ruling) for each in known.untraced_figures(text)))
         failures = [each for each in ruling.failed_cells() if each.option == ruling.verdict]
         failed = [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()]
@@ -138,7 +138,9 @@ class RulingCheck:
         return dict(found) if any(found.values()) else {}
 
     def marked(self, ruling: Ruling) -> Ruling:
-        return _reworded(ruling, self._known(self._dossier.texts()).mark)
+        """A figure that no claim has is let pass if it is anywhere in the sources that the judge was shown."""
+        known = self._known(self._dossier)
+        return _reworded(ruling, known.mark)
 
     async def _admit(self, points: Sequence[ArguedPoint], cited: Sequence[str]) -> dict[str, str]:
         """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
@@ -158,12 +160,11 @@ class RulingCheck:
         """Argument alone rules nothing out, unless there are no sources and so nothing but argument."""
         return claim.stands and (claim.status == "supported" or not self._debate.sourced)
 
-    def _known(self, sources: Sequence[str]) -> Known:
-        claims = [claim for claim in (*self._debated, *self.claims) if self._shows(claim)]
-        spec, question = self._debate.spec, self._question
-        asked = [spec.question, spec.context, *(each.text for each in question.options)]
-        asked += [each.text for each in question.criteria]
-        return Known([*asked, *sources], claims)
+    def _known(self, shown: Dossier) -> Known:
+        standing = [claim for claim in (*self._debated, *self.claims) if claim.stands]
+        shown.note(each for claim in standing for each in claim.evidence)
+        said = [text for each in self._debate.case.steelmen for _, text in each]
+        return Known.to_reader_of(shown, self._clerk.library, self._debate, standing, said)
 
     def _id(self, index: int) -> str:
         return f"{self._letter}{self._taken + index + 1}"

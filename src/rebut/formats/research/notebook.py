@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.entries import Researched
+from rebut.case.entries import Researched, Unknown
 from rebut.case.graph import Graph
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.neighbours import Neighbours
@@ -38,7 +38,9 @@ class Notebook:
         notebook = cls(debate, frame, options)
         if options.namespace:
             await notebook._recall(options.namespace, scouts)
-        gaps = [GapOpened(text=shorten(text, 2_000), topic=frame.question) for text in frame.gaps]
+        notebook.graph.apply(each.entry for each in debate.case.all(Researched))
+        inherited = [each.text for each in debate.case.all(Unknown)]
+        gaps = [GapOpened(text=shorten(text, 2_000), topic=frame.question) for text in (*inherited, *frame.gaps)]
         notebook._record([GoalSet(text=shorten(frame.goal, 2_000), topic=frame.question), *gaps], "director", "framing")
         return notebook
 

@@ -1,0 +1,44 @@
+"""Asking the person at the terminal: to correct the framing, or to join in after the openings."""
+
+from collections.abc import Callable
+
+from rebut.case.entries import Objection
+from rebut.case.question import MOST_OPTIONS, distinct
+from rebut.engine.pauses import Interjection, Pause
+from rebut.text import one_line
+
+Ask = Callable[[str], str]  # It shows a prompt and returns the line that was typed.
+
+
+def consult(pause: Pause, ask: Ask) -> Interjection:
+    return _framing(pause, ask) if pause.moment == "framing" else _openings(pause, ask)
+
+
+def _framing(pause: Pause, ask: Ask) -> Interjection:
+    if ask("Debate it so? Press Enter to go on, or type e to edit: ").strip().lower() in ("", "y", "yes"):
+        return Interjection()
+    question = pause.question
+    options = _edited("Option", [each.text for each in question.options], ask)
+    while not 2 <= len(distinct(options)) <= MOST_OPTIONS:
+        options = _edited(f"There must be 2 to {MOST_OPTIONS} different options. Option", options, ask)
+    require = _edited("Requirement", [each.text for each in question.requirements], ask)
+    return Interjection(options=options, require=require, goals=_edited("Goal", [e.text for e in question.goals], ask))
+
+
+def _edited(noun: str, texts: list[str], ask: Ask) -> list[str]:
+    typed = (ask(f"{noun}: {one_line(text)}\n  Enter keeps it, - drops it, or reword it: ").strip() for text in texts)
+    kept = [new or old for old, new in zip(texts, typed, strict=True) if new != "-"]
+    while added := ask(f"{noun} to add, or Enter: ").strip():
+        kept.append(added)
+    return kept
+
+
+def _openings(pause: Pause, ask: Ask) -> Interjection:
+    answer, ids = Interjection(), {claim.id for claim in pause.claims}
+    while line := ask("A question for the advocates, an objection as CLAIM=REASON, or Enter to go on: ").strip():
+        claim, _, reason = (part.strip() for part in line.partition("="))
+        if reason and claim.upper() in ids:
+            answer.objections.append(Objection(claim=claim, reason=reason))
+        else:
+            answer.questions.append(line)
+    return answer
