@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from servers import program
 from standin import Answer, play
 from test_research import DISTRICTS
+from test_source_view import SENTENCE, STUDY
 
 import rebut
 
@@ -181,3 +182,17 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
         expect(page.locator(".source")).to_contain_text("Traffic study")
         expect(page.get_by_role("button", name=re.compile("Strike|Delete"))).to_have_count(0)
         host.shutdown()
+
+
+def test_a_quotation_from_a_pdf_is_marked_on_its_page_and_its_table_stays_a_table(page, serve, decide, docs):
+    (docs / "traffic.txt").unlink()
+    run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
+    page.goto(f"{serve().url}/#/runs/{run.id}")
+    page.locator("button.point", has_text="journey times").first.click()
+    expect(page.get_by_role("dialog").get_by_role("img")).to_have_count(2)
+    pixels = "canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data"
+    has_yellow = f"canvas => ({pixels})(canvas).some((red, n, all) => n % 4 == 0 && red - all[n + 2] > 90)"
+    until(lambda: page.locator("canvas").first.evaluate(has_yellow))
+    press(page, "Show the text as read")
+    expect(page.locator("mark")).to_have_text(SENTENCE)
+    expect(page.locator(".source th")).to_have_text(["Route", "Stops", "Cost"])

@@ -1,7 +1,7 @@
 // Talking to the server or, on a static site, reading the files that stand in for it.
 import { EventSource } from "eventsource";
 import { ask, keys, token } from "./session";
-import type { Call, Evidence, ListedRun, Passage, Problem, RunEvent, RunRef, View } from "./types";
+import type { Call, Evidence, ListedRun, PagePicture, Passage, Problem, RunEvent, RunRef, View } from "./types";
 import { hasWords } from "./words";
 
 export const isSite = document.documentElement.hasAttribute("data-site");
@@ -78,6 +78,11 @@ export async function getPassage(id: string, { source, start, end }: Evidence): 
   if (isSite) return (await get<Record<string, Passage>>(about(id, "passages")))[`${source}:${start}:${end}`];
   return get(`${about(id, "passage")}?${new URLSearchParams({ source, start: `${start}`, end: `${end}` })}`);
 }
+
+export const getPagePicture = (id: string, { source, start, end }: Evidence, page: number) =>
+  get<PagePicture>(
+    `${about(id, "page")}?${new URLSearchParams({ source, start: `${start}`, end: `${end}`, page: `${page}` })}`,
+  );
 
 export async function download(id: string, format: string) {
   save(

@@ -1,5 +1,5 @@
-// A claim's passages, highlighted in the text that the run read, with the means to strike them.
-import { useEffect, useRef } from "preact/hooks";
+// A claim's passages, highlighted on their page or in the text that the run read, with the means to strike them.
+import { useState } from "preact/hooks";
 import { getPassage, isSite, send } from "../api";
 import { goToRun } from "../address";
 import { useAction, useLoad } from "../hooks";
@@ -7,6 +7,8 @@ import { useRun } from "../live";
 import type { Evidence } from "../types";
 import { fileName } from "../words";
 import { Problem } from "./basics";
+import { SourcePage } from "./SourcePage";
+import { SourceText } from "./SourceText";
 
 export interface Cited {
   evidence: Evidence[];
@@ -34,24 +36,26 @@ export function Source({ evidence, claim }: Cited) {
 function InContext({ evidence }: { evidence: Evidence }) {
   const { result } = useRun();
   const { value: passage, error } = useLoad(() => getPassage(result.id, evidence), [evidence]);
-  const mark = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const box = mark.current?.parentElement;
-    if (box) box.scrollTop = mark.current!.offsetTop - box.clientHeight / 3;
-  }, [passage]);
+  const [asText, setAsText] = useState(false);
+  const pages = passage?.pages ?? [];
   return (
     <section>
       <div class="row">
         <h3>
           {fileName(evidence.source)}, {evidence.location}
         </h3>
-        <Strike name={passage?.source ?? evidence.source} label="Strike this source" />
+        <div class="actions">
+          {pages.length > 0 && (
+            <button onClick={() => setAsText(!asText)}>{asText ? "Show the page" : "Show the text as read"}</button>
+          )}
+          <Strike name={passage?.source ?? evidence.source} label="Strike this source" />
+        </div>
       </div>
-      <div class="source" tabIndex={0}>
-        {passage?.before}
-        <mark ref={mark}>{passage?.quote ?? evidence.quote}</mark>
-        {passage?.after}
-      </div>
+      {pages.length && !asText ? (
+        pages.map((page) => <SourcePage evidence={evidence} page={page} />)
+      ) : (
+        <SourceText passage={passage} quote={evidence.quote} />
+      )}
       <Problem error={error} />
     </section>
   );

@@ -10,6 +10,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from rebut.errors import InputError, NoSuchRun
 from rebut.pages import views
+from rebut.pages.passages import passage
 from rebut.record import reading, runs, shelf
 from rebut.record.documents import by_source
 from rebut.record.listing import listed
@@ -50,7 +51,7 @@ def _files(store: Store, run_id: str) -> dict[str, object]:
     documents = by_source(shelf.pinned_files(store, run_id)) if spans else {}
     for source, start, end in sorted(spans):
         with suppress(NoSuchRun):
-            passages[f"{source}:{start}:{end}"] = views.passage(documents, source, start, end, _REACH)
+            passages[f"{source}:{start}:{end}"] = passage(documents, source, start, end, _REACH)
     return {**shown, "calls": reading.stored_calls(store, run_id), "passages": passages}
 
 

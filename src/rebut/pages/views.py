@@ -1,15 +1,11 @@
 """What a run's page reads. The server and a static site give the same."""
 
-from collections.abc import Mapping
-
 from pydantic import BaseModel, Field, SerializeAsAny
 
-from rebut.errors import NoSuchRun
 from rebut.pages.arena import Agreement, agreement
 from rebut.pages.links import Link, links
 from rebut.record import ballots
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
-from rebut.record.documents import Document, named_by
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
@@ -47,15 +43,6 @@ class View(BaseModel):
     people: Agreement | None = Field(default=None, description="Visitors against juries, in a tournament.")
     drawings: dict[int, Drawing] = Field(default={}, description="The plots of the memo's tables, by their index.")
     whiskers: dict[str, Drawing] = Field(default={}, description="A leaderboard's intervals, by model or bias.")
-
-
-class Passage(BaseModel):
-    """A span of a source, as the run read it, between the text around it."""
-
-    source: str
-    before: str
-    quote: str
-    after: str
 
 
 def view(store: Store, run: StoredRun) -> View:
@@ -101,13 +88,3 @@ def _block_in_page_words(block: Block) -> Block:
     if isinstance(block, Text):
         return block.model_copy(update={"text": for_pages(block.text)})
     return Items(items=list(map(for_pages, block.items))) if isinstance(block, Items) else block
-
-
-def passage(documents: Mapping[str, Document], source: str, start: int, end: int, reach: int) -> Passage:
-    """A memo leaves out the folder that its sources share, so the shortest path that ends so is the one meant."""
-    if (name := min(named_by(source, documents), key=len, default=None)) is None:
-        raise NoSuchRun("This run does not keep that source.")
-    text, end = documents[name].text, max(start, end)
-    before = "…" * (start > reach) + text[max(0, start - reach) : start]
-    after = text[end : end + reach] + "…" * (end + reach < len(text))
-    return Passage(source=name, before=before, quote=text[start:end], after=after)

@@ -95,6 +95,7 @@ class SourceFile:
     digest: str
     documents: list[Document]
     path: str = ""  # Within the folder that the user named. Empty for a web page, and in the first release's runs.
+    original: bytes = field(default=b"", repr=False, compare=False)  # A PDF that was just read, to be stored.
 
 
 def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, case, delete, func, insert, select, update
 from rebut.record.documents import WEB, Document, SourceFile, source_name
 from rebut.record.results import FileRead
 from rebut.record.store import Store
-from rebut.record.tables import documents, pins
+from rebut.record.tables import documents, originals, pins
 
 
 def stored_documents(store: Store, file_digest: str) -> list[Document]:
@@ -15,6 +15,18 @@ def stored_documents(store: Store, file_digest: str) -> list[Document]:
     query = select(documents).where(documents.c.file_digest == file_digest).order_by(documents.c.position)
     with store.reading() as connection:
         return [Document.restore(row.text, row.corpus_id, row.marks, row.layout) for row in connection.execute(query)]
+
+
+def has_original(store: Store, file_digest: str) -> bool:
+    with store.reading() as connection:
+        return bool(connection.scalar(select(func.count()).where(originals.c.file_digest == file_digest)))
+
+
+def original(store: Store, file_digest: str) -> bytes | None:
+    """The PDF itself, if it was kept."""
+    with store.reading() as connection:
+        data: bytes | None = connection.scalar(select(originals.c.data).where(originals.c.file_digest == file_digest))
+    return data
 
 
 def pinned_files(store: Store, run_id: str) -> list[SourceFile]:
@@ -102,10 +114,13 @@ def pin(connection: Connection, run_id: str, files: list[SourceFile], parent: st
                 for n, each in enumerate(file.documents)
             ]
             connection.execute(insert(documents), rows)
+            if file.original:
+                connection.execute(insert(originals), {"file_digest": file.digest, "data": file.original})
         seen = None if file.digest.endswith(WEB) else shown.get(file.digest, False)
         pinned = {"name": file.name, "file_digest": file.digest, "path": file.path, "shown": seen}
         connection.execute(insert(pins), {"run_id": run_id, "position": position, **pinned})
 
 
 def drop_unpinned(connection: Connection) -> None:
-    connection.execute(delete(documents).where(documents.c.file_digest.not_in(select(pins.c.file_digest))))
+    for table in (documents, originals):
+        connection.execute(delete(table).where(table.c.file_digest.not_in(select(pins.c.file_digest))))

@@ -114,6 +114,14 @@ documents = Table(
     Column("layout", JSON),  # Null for text that was read as plain paragraphs.
 )
 
+# A PDF as it was read, from which its pages are drawn.
+originals = Table(
+    "originals",
+    metadata,
+    Column("file_digest", String, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
 pins = Table(
     "pins",
     metadata,

@@ -11,10 +11,10 @@ from sse_starlette import EventSourceResponse
 
 from rebut.api import stored
 from rebut.errors import InputError
-from rebut.pages import views
-from rebut.pages.views import Passage, View
-from rebut.record import listing, reading, shelf
-from rebut.record.documents import by_source
+from rebut.pages import passages, views
+from rebut.pages.passages import PagePicture, Passage
+from rebut.pages.views import View
+from rebut.record import listing, reading
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
 from rebut.runner.registry import installed, result_type
@@ -94,8 +94,14 @@ def calls(server: Server, run: Run) -> list[Call]:
 
 @router.get("/runs/{run_id}/passage")
 def passage(server: Server, run: Run, source: str, start: Offset, end: Offset) -> Passage:
-    """An item of evidence, in the text of its source."""
-    return views.passage(by_source(shelf.pinned_files(server.store, run.id)), source, start, end, _REACH)
+    """An item of evidence, in the text and tables of its source."""
+    return passages.stored_passage(server.store, run.id, source, start, end, _REACH)
+
+
+@router.get("/runs/{run_id}/page")
+def page(server: Server, run: Run, source: str, start: Offset, end: Offset, page: Offset) -> PagePicture:
+    """An item of evidence from a PDF, on the picture of one of the pages that its passage lists."""
+    return passages.page_picture(server.store, run.id, source, start, end, page)
 
 
 @router.get(

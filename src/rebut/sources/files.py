@@ -14,6 +14,7 @@ from rebut.record.documents import Document, SourceFile
 from rebut.record.results import Skipped
 from rebut.sources import exclusions, readers
 from rebut.sources.folders import walk
+from rebut.sources.readers.pdf import read_pdf
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.readers.threads import files_said_once
 from rebut.text import storable
@@ -22,6 +23,7 @@ MAX_FILES = 10_000
 MAX_ENTRIES = 500_000  # Files and folders that are looked at, whether or not they are read.
 MAX_URLS = 100
 MAX_FILE_BYTES = 200_000_000
+MAX_KEPT_BYTES = 50_000_000  # Of a PDF that is stored whole, for the pictures of its pages.
 MAX_TOTAL_BYTES = 1_000_000_000
 _LISTED_FOR_A_REASON = 200
 
@@ -78,7 +80,8 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Re
     for each in (*on_disk, *uploaded, *_online([str(each) for each in dict.fromkeys(filter(is_url, given))])):
         name = storable(each.name)
         try:
-            file = SourceFile(name, *_read(each, extracted), path=storable(each.path))
+            digest, documents, original = _read(each, extracted)
+            file = SourceFile(name, digest, documents, storable(each.path), original)
         except Unreadable as error:
             reading.skipped.append(Skipped(source=name, reason=str(error)))
         except OSError as error:
@@ -163,8 +166,8 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
             yield _Candidate(name, name, answer[0], read_as=f"page{answer[1]}")
 
 
-def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document]]:
-    """Its digest and its documents."""
+def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document], bytes]:
+    """Its digest, its documents and, if its pages are to be shown, its bytes."""
     reader = readers.reader_for(candidate.read_as or candidate.path)
     if candidate.refusal or reader is None:
         raise Unreadable(candidate.refusal or readers.OTHER_TYPE)
@@ -175,7 +178,7 @@ def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Docume
     documents = extracted(digest) or [each for each in reader(data) if each.text.strip()]
     if not documents:
         raise Unreadable("it holds no text")
-    return digest, documents
+    return digest, documents, data if reader is read_pdf and len(data) <= MAX_KEPT_BYTES else b""
 
 
 def _abridged(skipped: list[Skipped]) -> list[Skipped]:

@@ -1,0 +1,45 @@
+// A quotation from a PDF, marked on the picture of its page.
+import { useEffect, useRef } from "preact/hooks";
+import { getPagePicture } from "../api";
+import { useLoad } from "../hooks";
+import { useRun } from "../live";
+import type { Evidence, PagePicture } from "../types";
+import { Problem } from "./basics";
+
+export function SourcePage({ evidence, page }: { evidence: Evidence; page: number }) {
+  const { result } = useRun();
+  const { value: picture, error } = useLoad(() => getPagePicture(result.id, evidence, page), [evidence, page]);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => void (picture && draw(canvas.current!, picture)), [picture]);
+  if (!picture) return error ? <Problem error={error} /> : <p class="soft">Drawing page {page}…</p>;
+  return (
+    <>
+      <div class="source sheet" tabIndex={0}>
+        <canvas ref={canvas} role="img" aria-label={`Page ${page}, which says: ${evidence.quote}`} />
+      </div>
+      {!picture.boxes.length && (
+        <p class="soft">
+          Its place on page {page} is not known. It reads: {evidence.quote}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A canvas, because an image's own request could not carry the access token. */
+async function draw(canvas: HTMLCanvasElement, { image, boxes }: PagePicture) {
+  const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(image), (each) => each.charCodeAt(0))]));
+  const [width, height] = [(canvas.width = bitmap.width), (canvas.height = bitmap.height)];
+  const pen = canvas.getContext("2d")!;
+  pen.drawImage(bitmap, 0, 0);
+  pen.globalCompositeOperation = "multiply";
+  pen.fillStyle = "#ffe58a";
+  pen.beginPath();
+  for (const { left, top, right, bottom } of boxes)
+    pen.rect(left * width - 3, top * height - 1, (right - left) * width + 6, (bottom - top) * height + 2);
+  pen.fill();
+  const [frame, first] = [canvas.parentElement, boxes[0]];
+  if (!frame || !first) return;
+  frame.scrollTop = first.top * canvas.clientHeight - frame.clientHeight / 3;
+  frame.scrollLeft = first.left * canvas.clientWidth - 16;
+}

@@ -1,0 +1,156 @@
+"""A quotation in its source: in the text and tables around it, and on the picture of its page."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from rebut.errors import NoSuchRun
+from rebut.record import shelf
+from rebut.record.documents import Document, by_source, named_by
+from rebut.record.store import Store
+
+_PAGE = re.compile(r"page (\d+)")
+
+
+class Prose(BaseModel):
+    kind: Literal["prose"] = "prose"
+    before: str
+    quote: str = ""
+    after: str = ""
+
+
+class ExcerptRow(BaseModel):
+    cells: list[str]
+    quoted: bool
+
+
+class Excerpt(BaseModel):
+    """Some rows of a table. `omitted` counts the others."""
+
+    kind: Literal["table"] = "table"
+    caption: str
+    columns: list[str]
+    rows: list[ExcerptRow]
+    omitted: int
+
+
+class Passage(BaseModel):
+    """A span of a source, as the run read it, between the text around it."""
+
+    source: str
+    before: str
+    quote: str
+    after: str
+    parts: list[Prose | Excerpt] = Field(default=[], description="The same text with its tables, if it has any.")
+    pages: list[int] = Field(default=[], description="The pages of a PDF that it is on, if their pictures can be had.")
+
+
+class Highlight(BaseModel):
+    """One line of a quotation, in fractions of the picture's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class PagePicture(BaseModel):
+    page: int
+    image: str = Field(description="WebP, in base64.")
+    boxes: list[Highlight] = Field(description="Empty if the quotation's place is not known, as on a scan.")
+
+
+def passage(documents: Mapping[str, Document], source: str, start: int, end: int, reach: int) -> Passage:
+    name = _named(source, documents)
+    text, end = documents[name].text, max(start, end)
+    before = "…" * (start > reach) + text[max(0, start - reach) : start]
+    after = text[end : end + reach] + "…" * (end + reach < len(text))
+    parts = _parts(documents[name], start, end, reach)
+    return Passage(source=name, before=before, quote=text[start:end], after=after, parts=parts)
+
+
+def stored_passage(store: Store, run_id: str, source: str, start: int, end: int, reach: int) -> Passage:
+    documents, digests = _sources(store, run_id)
+    found = passage(documents, source, start, end, reach)
+    if shelf.has_original(store, digests.get(found.source, "")):
+        found.pages = sorted({number for number, *_ in _by_page(documents[found.source], start, end)})
+    return found
+
+
+def page_picture(store: Store, run_id: str, source: str, start: int, end: int, page: int) -> PagePicture:
+    from rebut.sources.readers.pdf.pictures import picture
+
+    documents, digests = _sources(store, run_id)
+    name = _named(source, documents)
+    document, data = documents[name], shelf.original(store, digests.get(name, ""))
+    spans = [(first, last) for number, first, last in _by_page(document, start, end) if number == page]
+    if not data or not spans:
+        raise NoSuchRun("This run keeps no picture of such a page for that quotation.")
+    first, last = spans[0][0], spans[-1][1]
+    drawn = picture(data, page, _as_printed(document, first, last), _as_printed(document, max(0, first - 600), first))
+    return PagePicture(
+        page=page, image=b64encode(drawn.image).decode(), boxes=[Highlight(**box._asdict()) for box in drawn.boxes]
+    )
+
+
+def _sources(store: Store, run_id: str) -> tuple[dict[str, Document], dict[str, str]]:
+    files = shelf.pinned_files(store, run_id)
+    return by_source(files), {file.name: file.digest for file in files}
+
+
+def _named(source: str, documents: Mapping[str, Document]) -> str:
+    """A memo leaves out the folder that its sources share, so the shortest path that ends so is the one meant."""
+    if (name := min(named_by(source, documents), key=len, default=None)) is None:
+        raise NoSuchRun("This run does not keep that source.")
+    return name
+
+
+def _parts(document: Document, start: int, end: int, reach: int) -> list[Prose | Excerpt]:
+    text, parts = document.text, list[Prose | Excerpt]()
+    position, limit = max(0, start - reach), min(len(text), end + reach)
+
+    def add_prose(first: int, last: int) -> None:
+        if not (words := text[first:last].strip()):
+            return
+        opening, ending = "…" * (not parts and first > 0), "…" * (last == limit < len(text))
+        first = text.index(words, first)
+        a, b = (min(max(each - first, 0), len(words)) for each in (start, end))
+        parts.append(Prose(before=opening + words[:a], quote=words[a:b], after=words[b:] + ending))
+
+    for table in document.tables:
+        near = [row for row in table.rows if row.end > position and row.start < limit]
+        if not near:
+            continue
+        rows = [
+            ExcerptRow(cells=row.cells, quoted=quoted)
+            for row in near
+            if (quoted := row.start < end and start < row.end) or (row.start >= position and row.end <= limit)
+        ]
+        add_prose(position, max(position, near[0].start))
+        if rows:
+            omitted = len(table.rows) - len(rows)
+            parts.append(Excerpt(caption=table.caption, columns=table.columns, rows=rows, omitted=omitted))
+        position = min(near[-1].end, limit)
+    add_prose(position, limit)
+    return parts if any(isinstance(part, Excerpt) for part in parts) else []
+
+
+def _by_page(document: Document, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """Each page that a span is on, with the span's part there."""
+    for (first, place), (last, _) in pairwise([*document.marks, (len(document.text), "")]):
+        if first < end and start < last and (match := _PAGE.match(place)):
+            yield int(match[1]), max(first, start), min(last, end)
+
+
+def _as_printed(document: Document, start: int, end: int) -> str:
+    """A row's sentence repeats its caption and names, which the page prints elsewhere."""
+    rows = [row for table in document.tables for row in table.rows if row.start < end and start < row.end]
+    printed, position = "", start
+    for row in rows:
+        printed += document.text[position : max(position, row.start)] + " ".join(row.cells)
+        position = row.end
+    return printed + document.text[position : max(position, end)]
