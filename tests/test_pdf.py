@@ -128,6 +128,13 @@ def test_a_cell_that_is_merged_down_names_each_of_its_rows():
     assert sentences(typeset([table]))[1] == "Region: North; Year: 2024; Profit: -30"
 
 
+def test_without_rules_a_label_covers_the_rows_whose_own_labels_recur():
+    cells = [["Region", "Year", "Profit"], ["North", "2023", "10"], ["", "2024", "-30"]]
+    cells += [["South", "2023", "12"], ["", "2024", "45"], ["", "Total", "37"]]
+    found = sentences(typeset([Table(cells)]))
+    assert (found[1], found[4]) == ("Region: North; Year: 2024; Profit: -30", "Year: Total; Profit: 37")
+
+
 def test_a_new_table_on_the_next_page_has_its_own_names():
     def table(*names):
         return Table([names, ["Oak", "1", "2"], ["Elm", "3", "4"]], colWidths=80)

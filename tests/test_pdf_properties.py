@@ -6,7 +6,7 @@ import random
 
 import pypdfium2
 import pytest
-from pdfs import paragraph, read, sentences, typeset
+from pdfs import drawn, paragraph, read, sentences, typeset
 from reportlab.platypus import Table
 
 SEEDS = range(int(os.environ.get("REBUT_PDF_SEEDS", 25)))
@@ -64,11 +64,9 @@ def test_prose_comes_back_whole_from_any_columns_and_pages(seed):
 def test_each_value_comes_back_under_its_name(seed):
     rng = random.Random(seed)
     names = ["Site", *rng.sample(NAMES, rng.randint(1, 4))]
-    rows = []
+    units, rows = rng.choices(["{}", "{}.5%", "£{}"], k=len(names) - 1), []
     for n in range(rng.randint(3, 45)):
-        values = [
-            rng.choice(["{:,}", "-{}", "({})", "{}.5%", "£{:,}"]).format(rng.randint(1, 1_800)) for _ in names[1:]
-        ]
+        values = [rng.choice(["{}", "-{}", "({})"]).format(unit.format(f"{rng.randint(1, 1_800):,}")) for unit in units]
         kept = rng.randrange(len(values))
         label = f"Depot {n} " + " ".join(rng.choices(WORDS, k=rng.choice([1, 1, 1, 7])))
         rows.append([label, *(value if c == kept or rng.random() < 0.8 else "" for c, value in enumerate(values))])
@@ -88,3 +86,26 @@ def test_each_value_comes_back_under_its_name(seed):
     expected = ["; ".join(f"{name}: {value}" for name, value in zip(names, row, strict=True) if value) for row in rows]
     assert sentences(data) == [before, *expected, after]
     assert [row.cells for table in read(data).tables for row in table.rows] == rows
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_arrangement_of_words_and_rules_loses_a_word(seed):
+    rng = random.Random(seed)
+    numbers = iter(range(10_000, 99_999))
+    written = []
+
+    def page(canvas):
+        xs, ys = sorted(rng.sample(range(20, 520, 62), 5)), range(20, 830, rng.choice([13, 20, 40]))
+        places = [(x, y) for y in ys[::-1] for x in xs if rng.random() < rng.choice([0.1, 0.9])]
+        for x, y in rng.choice([places, sorted(places), rng.sample(places, len(places))]):
+            written.append(str(next(numbers)))
+            canvas.setFont(rng.choice(["Helvetica"] * 5 + ["Helvetica-Bold"]), rng.choice([9] * 5 + [6, 11]))
+            canvas.drawString(x, y, rng.choice(["{}", "{}", "No {}", "is {}.", "{}:", "1. {}"]).format(written[-1]))
+        for _ in range(rng.choice([0, 4, 30])):
+            (left, right), (low, high) = sorted(rng.sample(xs, 2)), sorted(rng.sample(ys, 2))
+            canvas.rect(left - 3, low - 3, right - left, high - low)
+
+    document = read(drawn(page, page, page))
+    names = [name for table in document.tables for name in table.columns]  # An empty column's is in no sentence.
+    text = " ".join([document.text, *names])
+    assert [number for number in written if number not in text] == []

@@ -1164,6 +1164,20 @@ export interface Estimate {
   notices: string[];
   usage: Usage;
 }
+/**
+ * Some rows of a table. `omitted` counts the others.
+ */
+export interface Excerpt {
+  kind: "table";
+  caption: string;
+  columns: string[];
+  rows: ExcerptRow[];
+  omitted: number;
+}
+export interface ExcerptRow {
+  cells: string[];
+  quoted: boolean;
+}
 export interface Expert {
   id: string;
   title: string;
@@ -1228,6 +1242,15 @@ export interface Hearing {
   motion: string;
   status: "running" | "complete" | "stopped";
   speeches: Heard[];
+}
+/**
+ * One line of a quotation, in fractions of the picture's width and height.
+ */
+export interface Highlight {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
 }
 /**
  * Biases are in shares of one vote. docs/ratings.md defines each figure.
@@ -1543,6 +1566,17 @@ export interface Notice {
   type: "notice";
   text: string;
 }
+export interface PagePicture {
+  page: number;
+  /**
+   * WebP, in base64.
+   */
+  image: string;
+  /**
+   * Empty if the quotation's place is not known, as on a scan.
+   */
+  boxes: Highlight[];
+}
 /**
  * The result of `panel`.
  */
@@ -1610,6 +1644,20 @@ export interface PanelResult {
  */
 export interface Passage {
   source: string;
+  before: string;
+  quote: string;
+  after: string;
+  /**
+   * The same text with its tables, if it has any.
+   */
+  parts: (Prose | Excerpt)[];
+  /**
+   * The pages of a PDF that it is on, if their pictures can be had.
+   */
+  pages: number[];
+}
+export interface Prose {
+  kind: "prose";
   before: string;
   quote: string;
   after: string;

@@ -7,7 +7,8 @@ from statistics import median
 from rebut.sources.readers.content import Merged
 from rebut.sources.readers.pdf.cells import Grid, Slot, Span, is_figure, overlap, text_of
 from rebut.sources.readers.pdf.lines import gap
-from rebut.sources.readers.pdf.shapes import Line, Rule
+from rebut.sources.readers.pdf.shapes import Line, Rule, Word
+from rebut.sources.readers.values import kind_of
 
 Level = list[Line]  # Pieces of text that stand side by side.
 _TIGHT_GAP = 0.45  # Times the size of the type. It is wider than a space, and parts cells if it lies on a gutter.
@@ -68,7 +69,7 @@ def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> Grid
     dividers = [
         rule.at for rule in rules if overlap((rule.start, rule.end), (columns[0][0], columns[-1][1])) > 0.8 * width
     ]
-    return Grid(columns, _unwrapped(levels, rows, dividers), ruled=bool(dividers))
+    return Grid(columns, _labelled_down(_unwrapped(levels, rows, dividers)), ruled=bool(dividers))
 
 
 def _could_name(level: Level) -> bool:
@@ -79,11 +80,13 @@ def _at_gutters(line: Line, columns: list[Span]) -> list[Line]:
     if len(columns_under(line, columns)) < 2:
         return [line]
     gutters = [(a[1], b[0]) for a, b in pairwise(columns)]
-    cuts = [
-        n
-        for n, (a, b) in enumerate(pairwise(line.words), 1)
-        if gap(a, b) > _TIGHT_GAP * line.size and any(overlap((a.right, b.left), each) > 0 for each in gutters)
-    ]
+
+    def parts_cells(a: Word, b: Word) -> bool:
+        ends_column = is_figure([Line([a])]) and any(abs(a.right - left) < 1 for left, _ in gutters)
+        apart = gap(a, b) > _TIGHT_GAP * line.size or (ends_column and not b.glued)
+        return apart and any(overlap((a.right, b.left), each) > 0 for each in gutters)
+
+    cuts = [n for n, (a, b) in enumerate(pairwise(line.words), 1) if parts_cells(a, b)]
     return [Line(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
 
 
@@ -106,7 +109,7 @@ def _put(row: list[Slot], line: Line, places: list[int]) -> None:
     first = row[places[0]]
     row[places[0]] = [*first, line] if isinstance(first, list) else [line]
     for c in places[1:]:
-        row[c] = Merged.LEFT
+        row[c] = row[c] or Merged.LEFT
 
 
 def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[Rule], floor: float) -> list[Slot]:
@@ -160,6 +163,19 @@ def _unwrapped(levels: list[Level], rows: list[list[Slot]], dividers: list[float
             level, close = above + level, found.pop()[2]
         found.append((row, level, close))
     return [row for row, *_ in found]
+
+
+def _labelled_down(rows: list[list[Slot]]) -> list[list[Slot]]:
+    """With no rules to show a merged cell, a label covers the rows below it if the second column's labels recur."""
+    body = [row for row in rows[1:] if len(row) > 2 and isinstance(row[1], list) and row[1]]
+    seconds = [text_of(row[1]) for row in body if isinstance(row[1], list)]
+    labels = all(kind_of(text) in ("text", "period") for text in seconds) and len(set(seconds)) < len(seconds)
+    if not labels or not body[0][0] or sum(bool(row[0]) for row in body) < 2:
+        return rows
+    for above, row in pairwise(rows[1:]):
+        if above[0] and not row[0] and isinstance(row[1], list) and seconds.count(text_of(row[1])) > 1:
+            row[0] = Merged.ABOVE
+    return rows
 
 
 def _can_join(upper: list[Slot], lower: list[Slot]) -> bool:

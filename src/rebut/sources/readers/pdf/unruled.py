@@ -59,6 +59,9 @@ def _end(rows: list[Level], start: int) -> int:
         step = row[0].base - rows[n - 1][0].base
         if step > _MAX_STEP * size or n - end >= _MAX_LONE or CAPTION.match(row[0].text):
             break
+        if len(row) == 1 and n == end and step < 1.2 * max(steps, default=0) and _is_amount_under(row[0], rows[n - 1]):
+            end = n + 1
+            continue
         if len(row) == 1:
             crossed = [each for each in widest if each.overlaps(row[0])]
             if len(crossed) > 1 and (len(row[0].text) > 60 or row[0].text.endswith((".", ":")) or n > end):
@@ -75,6 +78,13 @@ def _end(rows: list[Level], start: int) -> int:
         steps.append(step)
         end, widest = n + 1, row if len(row) >= len(widest) else widest
     return end
+
+
+def _is_amount_under(line: Line, above: Level) -> bool:
+    """A row may hold only a figure, or one with a remark hard against it, as spreadsheets print them."""
+    figure = Line(line.words[:1])
+    words = [word for each in above for word in each.words if is_figure([Line([word])])]
+    return is_figure([figure]) and any(abs(word.right - figure.right) < 1 for word in words)
 
 
 def _wraps(line: Line, cell: Line, row: Level) -> bool:
