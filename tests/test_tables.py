@@ -35,6 +35,13 @@ TABLES = {
         "Site\tCost\nOak Café\t1200.50\nElm\t−40",
         ["Site: Oak Café; Cost: 1200.50", "Site: Elm; Cost: −40"],
     ),
+    "words in the first row": (
+        ",Cost\nOak,unknown\nElm,1\nAsh,3",
+        ["Oak; Cost: unknown", "Elm; Cost: 1", "Ash; Cost: 3"],
+    ),
+    "no header, and a missing value": ("Oak,n/a,ok\nElm,5,bad", ["Oak; n/a; ok", "Elm; 5; bad"]),
+    "new names with no gap": ("team,gain\nOak,9\nsite,loss\nOak,3", ["team: Oak; gain: 9", "site: Oak; loss: 3"]),
+    "one column": ("Cost\n12\n15", ["Cost: 12", "Cost: 15"]),
     "a row of units": ("Site,Cost,Fuel\n,£000,(litres)\nOak,1,2", ["Site: Oak; Cost / £000: 1; Fuel / (litres): 2"]),
     "sections": (
         ",FY24\nRevenue,\nParts,9\nCosts,\nParts,4\nNet profit,5",
@@ -103,6 +110,14 @@ def test_a_merged_amount_is_said_for_all_that_it_covers_and_added_once():
         "Site: Ash; Q1: 7 (shared with the row above); Q2: 2",
     ]
     assert [row.cells[1:] for row in document.tables[0].rows] == [["90", ""], ["7", "1"], ["", "2"]]
+
+
+def test_a_section_just_below_the_header_is_no_part_of_it():
+    rows = "<tr><th>Site<th>Cost<tr><th colspan=2>North<tr><td>Oak<td>5<tr><th colspan=2>South<tr><td>Elm<td>6"
+    assert said("t.html", f"<table>{rows}</table>")[1::2] == [
+        "North — Site: Oak; Cost: 5",
+        "South — Site: Elm; Cost: 6",
+    ]
 
 
 def test_signs_in_cells_of_their_own_join_their_figures():

@@ -23,7 +23,8 @@ _COLUMN_WORDS = re.compile(
     r"(?:.* )?(?:name|id|item|type|kind|category|status|state|date|year|month|period|role|title|owner|team|site|region"
     r"|country|city|department|product|vendor|supplier|customer|description|details?|notes?|comments?|value|amount"
     r"|total|cost|price|count|result|score|metric|measure|kpi|indicator|field|parameter|question|answer|response"
-    r"|risk|action|priority|decision|option|criterion|actual|target)(?: \(.*\))?",
+    r"|risk|action|priority|decision|option|criterion|actual|target"
+    r"|revenue|loss|profit|income|budget|spend|units|quantity|rate|fee|term)(?: \(.*\))?",
     re.IGNORECASE,
 )
 
