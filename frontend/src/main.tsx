@@ -7,6 +7,7 @@ import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
 import { Hearing } from "./pages/Hearing";
 import { Leaderboards } from "./pages/Leaderboards";
+import { Models } from "./pages/Models";
 import { NewComparison } from "./pages/NewComparison";
 import { NewTournament } from "./pages/NewTournament";
 import { RunPage } from "./pages/Run";
@@ -30,6 +31,7 @@ function Page({ route: [page, id, tab] }: { route: string[] }) {
   if (page === "leaderboard") return <Leaderboards />;
   if (page === "runs" || isSite) return <Runs />;
   if (page === "arena") return id ? <Hearing key={id} id={id} /> : <Arena />;
+  if (page === "models") return <Models />;
   if (page === "tournament") return <NewTournament />;
   if (page === "compare") return <NewComparison />;
   return <Start />;

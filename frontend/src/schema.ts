@@ -45,95 +45,83 @@ export interface Approval {
   };
 }
 /**
- * How one option does on one criterion.
+ * The result of `ask`.
  */
-export interface Assessment {
-  option: string;
-  criterion: string;
-  finding: string;
-  /**
-   * It is `fails` only if a standing claim shows that.
-   */
-  rating: "meets" | "fails" | "strong" | "fair" | "weak" | "unknown";
-  claims: string[];
-}
-export interface Attempt {
-  run: string;
-  /**
-   * Null if the run failed. That is not an abstention.
-   */
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
-  stop_reason: string | null;
-  usage: Usage;
-  seconds: number;
-}
-export interface Usage {
-  /**
-   * Requests sent to models, retries included.
-   */
-  calls: number;
-  /**
-   * Searches sent to a web service, retries included.
-   */
-  searches: number;
-  input_tokens: number;
-  output_tokens: number;
-  /**
-   * Null if any call went to an unpriced model.
-   */
-  cost_usd: number | null;
-  /**
-   * The cost of the calls whose price is known.
-   */
-  priced_cost_usd: number;
-  unpriced_models: string[];
-}
-export interface Attributed {
-  text: string;
-  experts: string[];
-  claims: string[];
-}
-/**
- * An invalid ballot has no stance and no confidence.
- */
-export interface Ballot {
-  juror: string;
-  model: string;
-  persona: string;
-  reads_first: "for" | "against";
-  stage: "initial" | "final";
-  valid: boolean;
-  stance: ("for" | "against" | "undecided") | null;
-  confidence: number | null;
-  reason: string;
-}
-export interface Belief {
+export interface AskResult {
   id: string;
-  text: string;
-  side: ("for" | "against") | null;
-  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
   /**
-   * direction times amount.
+   * The run that this one was rejudged, forked or contested from.
    */
-  confidence: number;
-  tier: "established" | "contested" | "weak";
+  parent: string | null;
   /**
-   * The share of the evidence that supports it, from 0 to 1.
+   * The answer in one sentence.
    */
-  direction: number;
+  summary: string;
   /**
-   * How much evidence there is either way, from 0 towards 1.
+   * Whether it stopped to wait for a person.
    */
-  amount: number;
-  support: number;
-  opposition: number;
-  independent_sources: number;
-  sources: string[];
+  needs_answer: boolean;
+  memo: (Heading | Text | Items | Claims | Quotes | Table)[];
+  stop_reason: string | null;
+  /**
+   * The run that this one is a part of.
+   */
+  study: string | null;
+  /**
+   * Whether workers play it.
+   */
+  cluster: boolean;
+  /**
+   * The sources and claims that a challenger took out.
+   */
+  struck: string[];
+  context: string;
+  cast: {
+    [k: string]: string;
+  };
+  sources: Sources;
+  notices: string[];
+  failures: Failure[];
+  health: Health;
+  usage: Usage;
+  answer: string;
+  /**
+   * False if the case and its sources do not tell.
+   */
+  answered: boolean;
   evidence: Evidence[];
   /**
-   * The ledger's ids of the statements fused into it.
+   * The checked claims that the answer rests on.
    */
-  observations: string[];
+  claims: Claim[];
+  /**
+   * Theirs, and any that was worked out again.
+   */
+  calculations: Calculation[];
+}
+export interface Heading {
+  type: "heading";
+  text: string;
+  /**
+   * The appendix starts here, after the page that is the memo.
+   */
+  appendix: boolean;
+}
+/**
+ * A paragraph, which may open with a label in bold.
+ */
+export interface Text {
+  type: "text";
+  text: string;
+  label: string;
+  /**
+   * Shown as footnotes.
+   */
+  evidence: Evidence[];
 }
 /**
  * A span of a stored source. `quote` is the stored text from `start` to `end`, exactly.
@@ -150,42 +138,13 @@ export interface Evidence {
    */
   path: string;
 }
-/**
- * Its figures are extra votes in 100.
- */
-export interface Bias {
-  name: string;
-  title: string;
-  towards: string;
-  finding: string;
-  estimate: string;
-  basis: string;
-  interval: Interval | null;
+export interface Items {
+  type: "items";
+  items: string[];
 }
-export interface Interval {
-  label: string;
-  value: number;
-  low: number;
-  high: number;
-}
-export interface Brief {
-  /**
-   * Its id.
-   */
-  expert: string;
-  title: string;
-  position: string;
-  /**
-   * Null if the question is not one of yes or no.
-   */
-  stance: ("for" | "against" | "undecided") | null;
+export interface Claims {
+  type: "claims";
   claims: Claim[];
-  blind_spots: string[];
-  /**
-   * From 0 to 100. Null from a small model, whose figure means nothing.
-   */
-  confidence: number | null;
-  confidence_reason: string;
 }
 /**
  * One point made by one side, with the clerk's mark on it.
@@ -272,6 +231,225 @@ export interface Input {
 export interface Requirement {
   comparison: "<" | "<=" | ">" | ">=";
   limit: number;
+}
+export interface Quotes {
+  type: "quotes";
+  label: string;
+  evidence: Evidence[];
+}
+/**
+ * A face that can draw may add the plot, or shade each cell from 0 to 1. The text alone must be enough.
+ */
+export interface Table {
+  type: "table";
+  columns: string[];
+  rows: string[][];
+  /**
+   * Footnotes, by row and column.
+   */
+  evidence: Evidence[][][] | null;
+  plot: IntervalPlot | null;
+  scatter: ScatterPlot | null;
+  shades: (number | null)[][] | null;
+}
+export interface IntervalPlot {
+  rows: Interval[];
+  reference: number;
+}
+export interface Interval {
+  label: string;
+  value: number;
+  low: number;
+  high: number;
+}
+/**
+ * Shares, from 0 to 1, each with its interval, against an amount.
+ */
+export interface ScatterPlot {
+  x_label: string;
+  y_label: string;
+  points: [number, Interval][];
+}
+export interface Sources {
+  read: FileRead[];
+  skipped: Skipped[];
+  /**
+   * Files that were read, but that no model was shown.
+   */
+  unseen: string[];
+  replaced: Replacement[];
+}
+export interface FileRead {
+  source: string;
+  documents: number;
+  /**
+   * Within the folder that was named.
+   */
+  path: string;
+  title: string;
+  /**
+   * As 2026-11-03, or empty.
+   */
+  date: string;
+}
+export interface Skipped {
+  source: string;
+  reason: string;
+}
+/**
+ * The old source stays visible, and weighs nothing.
+ */
+export interface Replacement {
+  old: string;
+  new: string;
+  /**
+   * Where a source says so. Null if the user did.
+   */
+  evidence: Evidence | null;
+}
+/**
+ * A call that gave no usable reply.
+ */
+export interface Failure {
+  call: string;
+  seat: string;
+  role: string;
+  model: string;
+  reason: string;
+}
+/**
+ * How each request ended.
+ */
+export interface Health {
+  valid: number;
+  retried: number;
+  failed: number;
+  /**
+   * In flight when the run was interrupted.
+   */
+  lost: number;
+}
+export interface Usage {
+  /**
+   * Requests sent to models, retries included.
+   */
+  calls: number;
+  /**
+   * Searches sent to a web service, retries included.
+   */
+  searches: number;
+  input_tokens: number;
+  output_tokens: number;
+  /**
+   * Null if any call went to an unpriced model.
+   */
+  cost_usd: number | null;
+  /**
+   * The cost of the calls whose price is known.
+   */
+  priced_cost_usd: number;
+  unpriced_models: string[];
+}
+/**
+ * How one option does on one criterion.
+ */
+export interface Assessment {
+  option: string;
+  criterion: string;
+  finding: string;
+  /**
+   * It is `fails` only if a standing claim shows that.
+   */
+  rating: "meets" | "fails" | "strong" | "fair" | "weak" | "unknown";
+  claims: string[];
+}
+export interface Attempt {
+  run: string;
+  /**
+   * Null if the run failed. That is not an abstention.
+   */
+  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  stop_reason: string | null;
+  usage: Usage;
+  seconds: number;
+}
+export interface Attributed {
+  text: string;
+  experts: string[];
+  claims: string[];
+}
+/**
+ * An invalid ballot has no stance and no confidence.
+ */
+export interface Ballot {
+  juror: string;
+  model: string;
+  persona: string;
+  reads_first: "for" | "against";
+  stage: "initial" | "final";
+  valid: boolean;
+  stance: ("for" | "against" | "undecided") | null;
+  confidence: number | null;
+  reason: string;
+}
+export interface Belief {
+  id: string;
+  text: string;
+  side: ("for" | "against") | null;
+  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  /**
+   * direction times amount.
+   */
+  confidence: number;
+  tier: "established" | "contested" | "weak";
+  /**
+   * The share of the evidence that supports it, from 0 to 1.
+   */
+  direction: number;
+  /**
+   * How much evidence there is either way, from 0 towards 1.
+   */
+  amount: number;
+  support: number;
+  opposition: number;
+  independent_sources: number;
+  sources: string[];
+  evidence: Evidence[];
+  /**
+   * The ledger's ids of the statements fused into it.
+   */
+  observations: string[];
+}
+/**
+ * Its figures are extra votes in 100.
+ */
+export interface Bias {
+  name: string;
+  title: string;
+  towards: string;
+  finding: string;
+  estimate: string;
+  basis: string;
+  interval: Interval | null;
+}
+export interface Brief {
+  /**
+   * Its id.
+   */
+  expert: string;
+  title: string;
+  position: string;
+  /**
+   * Null if the question is not one of yes or no.
+   */
+  stance: ("for" | "against" | "undecided") | null;
+  claims: Claim[];
+  blind_spots: string[];
+  /**
+   * From 0 to 100. Null from a small model, whose figure means nothing.
+   */
+  confidence: number | null;
+  confidence_reason: string;
 }
 /**
  * One request to a model, and what came of it.
@@ -419,125 +597,6 @@ export interface CheckResult {
   health: Health;
   usage: Usage;
   claims: Checked[];
-}
-export interface Heading {
-  type: "heading";
-  text: string;
-  /**
-   * The appendix starts here, after the page that is the memo.
-   */
-  appendix: boolean;
-}
-/**
- * A paragraph, which may open with a label in bold.
- */
-export interface Text {
-  type: "text";
-  text: string;
-  label: string;
-  /**
-   * Shown as footnotes.
-   */
-  evidence: Evidence[];
-}
-export interface Items {
-  type: "items";
-  items: string[];
-}
-export interface Claims {
-  type: "claims";
-  claims: Claim[];
-}
-export interface Quotes {
-  type: "quotes";
-  label: string;
-  evidence: Evidence[];
-}
-/**
- * A face that can draw may add the plot, or shade each cell from 0 to 1. The text alone must be enough.
- */
-export interface Table {
-  type: "table";
-  columns: string[];
-  rows: string[][];
-  /**
-   * Footnotes, by row and column.
-   */
-  evidence: Evidence[][][] | null;
-  plot: IntervalPlot | null;
-  scatter: ScatterPlot | null;
-  shades: (number | null)[][] | null;
-}
-export interface IntervalPlot {
-  rows: Interval[];
-  reference: number;
-}
-/**
- * Shares, from 0 to 1, each with its interval, against an amount.
- */
-export interface ScatterPlot {
-  x_label: string;
-  y_label: string;
-  points: [number, Interval][];
-}
-export interface Sources {
-  read: FileRead[];
-  skipped: Skipped[];
-  /**
-   * Files that were read, but that no model was shown.
-   */
-  unseen: string[];
-  replaced: Replacement[];
-}
-export interface FileRead {
-  source: string;
-  documents: number;
-  /**
-   * Within the folder that was named.
-   */
-  path: string;
-  title: string;
-  /**
-   * As 2026-11-03, or empty.
-   */
-  date: string;
-}
-export interface Skipped {
-  source: string;
-  reason: string;
-}
-/**
- * The old source stays visible, and weighs nothing.
- */
-export interface Replacement {
-  old: string;
-  new: string;
-  /**
-   * Where a source says so. Null if the user did.
-   */
-  evidence: Evidence | null;
-}
-/**
- * A call that gave no usable reply.
- */
-export interface Failure {
-  call: string;
-  seat: string;
-  role: string;
-  model: string;
-  reason: string;
-}
-/**
- * How each request ended.
- */
-export interface Health {
-  valid: number;
-  retried: number;
-  failed: number;
-  /**
-   * In flight when the run was interrupted.
-   */
-  lost: number;
 }
 export interface Checked {
   id: string | number;
@@ -1187,6 +1246,27 @@ export interface Fault {
   text: string;
   blocking: boolean;
 }
+export interface FollowUp {
+  /**
+   * PROVIDER:NAME for every seat.
+   */
+  model?: string | null;
+  /**
+   * The model for one role.
+   */
+  roles?: {
+    [k: string]: string;
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
+  question: string;
+}
 export interface FormatOffer {
   name: string;
   about: string;
@@ -1251,6 +1331,31 @@ export interface Highlight {
   top: number;
   right: number;
   bottom: number;
+}
+/**
+ * A person's answer to a pause. An empty one lets the run go on as it is.
+ */
+export interface Interjection {
+  options?: string[] | null;
+  require?: string[] | null;
+  goals?: string[] | null;
+  /**
+   * @maxItems 20
+   */
+  questions?: string[];
+  /**
+   * Objections to claims. Judges are not told whose they are.
+   *
+   * @maxItems 20
+   */
+  objections?: Objection[];
+}
+export interface Objection {
+  /**
+   * A claim's id.
+   */
+  claim: string;
+  reason: string;
 }
 /**
  * Biases are in shares of one vote. docs/ratings.md defines each figure.
@@ -1410,6 +1515,39 @@ export interface Speech {
   text: string;
   claims: Claim[];
 }
+export interface ModelList {
+  models: ModelStatus[];
+  search: SearchStatus | null;
+}
+export interface ModelStatus {
+  name: string;
+  context_window: number;
+  /**
+   * True if neither the configuration nor the price list gives it.
+   */
+  context_assumed: boolean;
+  /**
+   * USD for a million tokens. Null if it is unknown.
+   */
+  input_price: number | null;
+  output_price: number | null;
+  key: "set" | "missing" | "not needed" | "cloud sign-in";
+  key_variable: string | null;
+  test: Trial | null;
+}
+export interface Trial {
+  works: boolean;
+  /**
+   * What came back, or the fault and its remedy.
+   */
+  detail: string;
+  notices: string[];
+  cost_usd: number | null;
+}
+export interface SearchStatus {
+  name: string;
+  test: Trial | null;
+}
 export interface ModelRating {
   name: string;
   /**
@@ -1435,6 +1573,9 @@ export interface ModelRating {
    * The share of its calls that failed for good.
    */
   failure_rate: number | null;
+}
+export interface ModelTest {
+  model: string;
 }
 export interface Move {
   action: "gather_evidence" | "clarify_contradiction" | "test_belief" | "compare_readings";
@@ -1499,6 +1640,10 @@ export interface NewRun {
    * Pairs of the documents' names, as NEW=OLD. The old one stays visible and weighs nothing.
    */
   replaces?: string[] | string | null;
+  /**
+   * Start from this run's case: its sources, context and standing claims.
+   */
+  from_run?: string | null;
   /**
    * The user's goals and constraints.
    */
@@ -1841,6 +1986,60 @@ export interface Reliability {
   retried: number;
   failed: number;
 }
+export interface Reopening {
+  /**
+   * Facts that you know. Each becomes a source, marked as your statement.
+   *
+   * @maxItems 20
+   */
+  facts?: string[];
+  /**
+   * Objections to claims. Judges are not told whose they are.
+   *
+   * @maxItems 20
+   */
+  objections?: Objection[];
+  /**
+   * More goals and constraints. They override the earlier ones.
+   */
+  context?: string;
+  /**
+   * Further options.
+   */
+  options?: string[];
+  /**
+   * Further requirements.
+   *
+   * @maxItems 8
+   */
+  require?: string[];
+  /**
+   * One source replaces another, which then weighs nothing.
+   */
+  replaces?: string[];
+  /**
+   * PROVIDER:NAME for every seat.
+   */
+  model?: string | null;
+  /**
+   * The model for one role.
+   */
+  roles?: {
+    [k: string]: string;
+  } | null;
+  /**
+   * A hard cap on cost in USD. Default: 5.
+   */
+  budget?: number | null;
+  /**
+   * A hard cap on requests. Default: 300.
+   */
+  max_calls?: number | null;
+  /**
+   * @maxItems 1000
+   */
+  documents?: Document[];
+}
 /**
  * The result of `research`.
  */
@@ -2018,6 +2217,10 @@ export interface Resumption {
    * Go on as a linked run, making again any call that has changed.
    */
   fork?: boolean;
+  /**
+   * For a decision that has paused.
+   */
+  answer?: Interjection | null;
 }
 export interface RunRef {
   id: string;

@@ -13,6 +13,10 @@ class Remedy(Enum):
     """Each has the command's words, then the web app's. Call one to fill in its blanks."""
 
     # Keys and models.
+    SET_SEARCH_KEY = (
+        "--web exa needs a key. Set EXA_API_KEY in the environment or in .env.",
+        "The server has no key for its search service. Switch web search off, or tell its operator.",
+    )
     SET_KEY = "Set {variable} in the environment or in .env.", "Enter one to go on."
     CHECK_KEY = "Check the key in {variable}", "Check the key"
     RECAST = "resume with --role {role}=MODEL", "press Resume and choose another model for {role}"
@@ -75,6 +79,7 @@ class Remedy(Enum):
     LIST_RUNS = "`rebut runs` lists the ids.", "It may have been deleted."
     LIST_BELIEFS = "which --json lists.", "which the Beliefs tab lists."
     LIST_FAILURES = "are listed by --json.", "are on the Calls tab."
+    LIST_PARTS = "`rebut sources` lists them.", "Add fewer files at a time to see them."
     LIST_MORE = "--json lists {count} more.", "The JSON export lists {count} more."
 
     START_FROM = "Start a run from its case with --from {run}.", "Ask it again from the page of its case."
@@ -94,6 +99,7 @@ class Remedy(Enum):
     NOTHING_READ = "Nothing under --docs could be read.", "None of the documents could be read."
     OTHER_DOCUMENTS = "Name other documents, or leave --docs out.", "Add others, or remove these."
     STRIKE_OR_TEST = "Give either --strike or --docs.", "Either strike something or add documents."
+    NAME_OPTIONS = "Name each with --option.", "Write each of them under Options."
     SET_BUDGET = "needs --budget.", "needs a budget."
 
     def __init__(self, command: str, page: str) -> None:

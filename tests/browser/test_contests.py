@@ -95,6 +95,12 @@ def test_a_comparison_starts_from_typed_questions_and_leads_to_its_runs(page, wo
     expect(page.get_by_role("link", name="Part of Comparison")).to_be_visible()
 
 
+def test_a_model_can_be_tried(page):
+    page.goto("/#/models")
+    press(page, f"Try {MODELS[1]}")
+    expect(page.locator("tr", has_text=MODELS[1])).to_contain_text("worked")
+
+
 def test_a_study_names_only_what_the_operator_offered(world):
     cup, before = {"models": MODELS[:2], "motions": [MOTION]}, len(world.models.requests)
     comparison = {"questions": [{"id": "1", "text": MOTION, "answer": None}]}

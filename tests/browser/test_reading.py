@@ -26,7 +26,7 @@ def test_the_keyboard_crosses_the_heat_map_in_one_step_and_closes_menus(page, wo
     page.locator(".shade button").first.press("ArrowDown")
     expect(page.locator(".shade button").nth(10)).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.get_by_role("button", name="their own model?")).to_be_focused()
+    expect(page.get_by_role("button", name="Towards their own model?")).to_be_focused()
     page.get_by_text("Export", exact=True).click()
     page.keyboard.press("Tab")
     page.keyboard.press("Escape")
@@ -68,7 +68,7 @@ def test_axe_finds_no_fault_in_either_theme(page, world):
         pytest.skip("axe-core is not installed: run npm install in frontend/")
     unheard, research = world.match().id, world.research.id
     runs = [world.decision.id, f"{world.decision.id}/memo", research, f"{research}/beliefs", f"{research}/graph"]
-    forms = ["start", "arena", "tournament", "compare", f"arena/{unheard}", "runs?format=decide"]
+    forms = ["start", "arena", "tournament", "compare", "models", f"arena/{unheard}", "runs?format=decide"]
     faults = []
     page.goto("/")
     page.evaluate(AXE.read_text(encoding="utf-8"))

@@ -68,5 +68,5 @@ def test_the_leaderboard_states_the_rule_that_its_ranks_follow(page, world):
     shown = page.locator("td[data-column=Rank]").all_inner_texts()
     ranks = [1 + sum(other.low > each.high for other in ratings) for each in ratings]
     assert shown == [f"{rank}, shared" if ranks.count(rank) > 1 else str(rank) for rank in ranks]
-    press(page, "their own model?")
-    expect(page.locator("tr", has_text="their own model?")).to_contain_text("Yes")
+    press(page, "Towards their own model?")
+    expect(page.locator("tr", has_text="Towards their own model?")).to_contain_text("Yes")

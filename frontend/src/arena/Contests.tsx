@@ -1,4 +1,4 @@
-const CONTESTS = { arena: "One match", tournament: "Tournament", compare: "Compare formats" };
+const CONTESTS = { arena: "Match", tournament: "Tournament", compare: "Comparison" };
 
 /** The heading of the Arena's forms, with the way to the others. */
 export const Contests = ({ page, title, about }: { page: keyof typeof CONTESTS; title: string; about: string }) => (

@@ -7,7 +7,7 @@ export interface Body {
   pull: number;
 }
 
-const MARGIN = 70;
+const [MARGIN, SMALLEST] = [55, 380];
 
 /** Places for the bodies, clear of each other, and the box that holds them. The same graph always looks the same. */
 export function layOut(bodies: Body[], pairs: [string, string][]) {
@@ -22,8 +22,8 @@ export function layOut(bodies: Body[], pairs: [string, string][]) {
       "links",
       links
         .id((node) => node.id)
-        .distance(90)
-        .strength(0.25),
+        .distance(75)
+        .strength(0.6),
     )
     .force("charge", forceManyBody().strength(-110))
     .force("apart", forceCollide<Node>((node) => node.radius + 9).iterations(3))
@@ -34,6 +34,17 @@ export function layOut(bodies: Body[], pairs: [string, string][]) {
     .force("down", forceY())
     .stop()
     .tick(300);
-  const half = (axis: "x" | "y") => Math.max(220, ...nodes.map((node) => Math.abs(node[axis]) + MARGIN));
-  return { places: new Map(nodes.map((node) => [node.id, node])), width: 2 * half("x"), height: 2 * half("y") };
+  const span = (axis: "x" | "y") => {
+    const [low, high] = [
+      Math.min(0, ...nodes.map((node) => node[axis])),
+      Math.max(0, ...nodes.map((node) => node[axis])),
+    ];
+    const size = Math.max(SMALLEST, high - low + 2 * MARGIN);
+    return { start: (low + high - size) / 2, size };
+  };
+  const [across, down] = [span("x"), span("y")];
+  return {
+    places: new Map(nodes.map((node) => [node.id, node])),
+    box: [across.start, down.start, across.size, down.size],
+  };
 }

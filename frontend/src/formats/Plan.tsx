@@ -1,134 +1,82 @@
-import { isSite, save, send } from "../api";
+import { isSite, send } from "../api";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Badge, Bar, Card, Problem } from "../parts/basics";
-import { phases, RawCall, Speakers, TurnCard } from "../parts/Transcript";
+import { Bar, Card, Problem } from "../parts/basics";
+import { phases, Speakers, TurnCard } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
-import type { Approval as Question, PlanResult, ToolUse } from "../types";
-import { fileName } from "../words";
-
-const isComputed = ({ critiques, score }: PlanResult["rounds"][number]) =>
-  critiques.some((critique) => critique.score_from_concerns && critique.score === score);
-
-const endingOf = (use: ToolUse) =>
-  use.ok ? "worked" : use.output.startsWith("The user refused") ? "refused" : "failed";
+import type { Approval as Question, PlanResult, Turn } from "../types";
+import { Files, Given, Reviews, ToolCalls } from "./PlanWork";
 
 export function Plan() {
   const { result, events } = useRun<PlanResult>();
-  const waiting = result.status === "stopped" && result.pending;
-  const all = phases(events);
-  const executing = all.find((phase) => phase.title === "Execution")?.turns ?? [];
+  const debate = phases(events)
+    .map(({ title, turns }) => ({ title, turns: turns.filter((turn) => turn.by !== "executor") }))
+    .filter(({ turns }) => turns.length);
   return (
     <>
       <div class="opening">
-        {waiting && !isSite ? (
-          <Approval pending={waiting} />
+        {result.needs_answer && !isSite ? (
+          <Approval pending={result.pending!} />
         ) : (
-          <Verdict brief>
-            {result.account && (
-              <p class="prose">
-                <strong>In the executor's words: </strong>
-                {result.account}
-              </p>
-            )}
+          <Verdict>
+            <Reviews />
             <Files />
             {!result.executed && !isSite && <ExecuteAnyway />}
           </Verdict>
         )}
-        {result.rounds.length > 0 && (
-          <Card title="Score by round">
-            <div>
-              {result.rounds.map((round) => (
-                <Bar
-                  label={`Round ${round.number}${round.consensus ? ", agreed" : ""}${isComputed(round) ? " *" : ""}`}
-                  tone={round.consensus ? "good" : "warn"}
-                  value={round.score}
-                  mark={result.threshold}
-                />
-              ))}
-            </div>
-            <small>Consensus needs {result.threshold.toFixed(2)}, at the mark, and no blocking concern.</small>
-            {result.rounds.some(isComputed) && (
-              <small>* The critic gave no score, so code computed this one from its concerns.</small>
-            )}
-          </Card>
-        )}
+        {result.rounds.length > 0 && <Scores />}
       </div>
-      {result.steps.length > 0 && (
-        <Card title="Tool calls">
-          {result.steps.map((use, n) => (
-            <ToolCall use={use}>{executing[n] && <RawCall turn={executing[n]} />}</ToolCall>
-          ))}
-        </Card>
-      )}
-      {all
-        .filter((phase) => phase.title.startsWith("Round"))
-        .map(({ title, turns: [proposal, ...critiques] }) => (
-          <section class="phase">
-            <h2>{title}</h2>
-            <div class="beside">
-              <div>{proposal && <TurnCard turn={proposal} />}</div>
-              <div>
-                {critiques.map((turn) => (
-                  <TurnCard turn={turn} />
-                ))}
-              </div>
-            </div>
-          </section>
-        ))}
+      <ToolCalls />
+      {debate.map((phase) => (
+        <Exchange {...phase} />
+      ))}
       <Speakers />
     </>
   );
 }
 
-/** Each file as the plan last wrote it. */
-function Files() {
-  const { steps } = useRun<PlanResult>().result;
-  const written = new Map(steps.flatMap((use) => use.changes.map(({ path }) => [path, use.arguments.content])));
+const isComputed = ({ critiques, score }: PlanResult["rounds"][number]) =>
+  critiques.some((critique) => critique.score_from_concerns && critique.score === score);
+
+function Scores() {
+  const { rounds, threshold } = useRun<PlanResult>().result;
   return (
-    <>
-      {[...written].map(([path, content]) => (
-        <div class="stack">
-          <div class="row">
-            <h3>{path}</h3>
-            {typeof content === "string" && (
-              <button onClick={() => save(new Blob([content]), fileName(path))}>Save {fileName(path)}</button>
-            )}
-          </div>
-          {typeof content === "string" && <pre tabIndex={0}>{content}</pre>}
-        </div>
-      ))}
-    </>
+    <Card title="Score by round">
+      <div>
+        {rounds.map((round) => (
+          <Bar
+            label={`Round ${round.number}${round.consensus ? ", agreed" : ""}${isComputed(round) ? " *" : ""}`}
+            tone={round.consensus ? "good" : "warn"}
+            value={round.score}
+            mark={threshold}
+          />
+        ))}
+      </div>
+      <small>Consensus needs {threshold.toFixed(2)}, at the mark, and no blocking concern.</small>
+      {rounds.some(isComputed) && (
+        <small>* The critic gave no score, so code computed this one from its concerns.</small>
+      )}
+    </Card>
   );
 }
 
-const Given = ({ values }: { values: Record<string, unknown> }) => (
-  <>
-    {Object.entries(values).map(([name, value]) => (
-      <div>
-        <h4>{name}</h4>
-        <pre tabIndex={0}>{typeof value === "string" ? value : JSON.stringify(value)}</pre>
-      </div>
-    ))}
-  </>
-);
-
-function ToolCall({ use, children }: { use: ToolUse; children: preact.ComponentChildren }) {
+/** The planner's turns, and beside them the critics'. */
+function Exchange({ title, turns }: { title: string; turns: Turn[] }) {
+  const planning = turns.filter((turn) => turn.by === "planner");
+  const columns = [planning, turns.filter((turn) => !planning.includes(turn))];
   return (
-    <details class="call">
-      <summary>
-        <code>
-          {use.number}. {use.tool}
-        </code>{" "}
-        <Badge word={endingOf(use)} />
-        <small>
-          {use.step && `Step ${use.step} · `}
-          {use.output.slice(0, 120)}
-        </small>
-      </summary>
-      <Given values={{ ...use.arguments, [use.ok ? "result" : "error"]: use.output }} />
-      {children}
-    </details>
+    <section class="phase">
+      <h2>{title}</h2>
+      <div class={planning.length ? "beside" : ""}>
+        {columns.map((column) => (
+          <div class="stack">
+            {column.map((turn) => (
+              <TurnCard turn={turn} />
+            ))}
+          </div>
+        ))}
+      </div>
+    </section>
   );
 }
 

@@ -8,10 +8,10 @@ export function Biases() {
   const { select } = useSelection();
   return (
     <Card title="Judge bias">
-      <Rows columns={["Do judges lean towards…", "Finding", "Extra votes in 100, with 95% interval", "Measured on"]}>
+      <Rows columns={["Do judges lean…", "Finding", "Extra votes in 100, with 95% interval", "Measured on"]}>
         {biases.map(({ name, title, towards, finding, estimate, basis }) => [
           <button class="link" onClick={() => select({ bias: name })}>
-            {towards}?
+            Towards {towards}?
           </button>,
           finding,
           <div class="drawn">

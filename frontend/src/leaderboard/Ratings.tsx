@@ -18,7 +18,10 @@ export function Ratings() {
           <button class="link" onClick={() => select({ model: each.name })}>
             {modelName(each.name)}
           </button>,
-          `${each.rank}${isShared(each.rank) ? ", shared" : ""}`,
+          <span class="whole">
+            {each.rank}
+            {isShared(each.rank) && ", shared"}
+          </span>,
           <b>{each.rating.toFixed(0)}</b>,
           <div class="drawn">
             {each.low.toFixed(0)} to {each.high.toFixed(0)}

@@ -28,6 +28,8 @@ export function PlainActions({ run, part, changed, deleted, children }: Plain) {
     confirm(`Delete this run for good?\n\n${run.question}`) &&
     act(() => send(`runs/${run.id}`, {}, "DELETE").then(deleted));
   const formats = {
+    pdf: "PDF",
+    docx: "Word",
     markdown: "Markdown",
     html: "HTML",
     json: "JSON",

@@ -28,7 +28,9 @@ export function Documents({ value, set }: Controlled<Document[]>) {
     <div class="stack">
       <label class="drop" onDrop={(event) => (event.preventDefault(), add(droppedIn(event.dataTransfer!)))}>
         <b>Add documents</b>
-        <small>Drop files or a whole folder here, or choose files. Up to {limit / 1e6} MB.</small>
+        <small>
+          Drop files or a whole folder: PDF, Office, email, web pages, tables, text or code. Up to {limit / 1e6} MB.
+        </small>
         <input type="file" multiple onChange={choose} />
       </label>
       <div class="row">

@@ -63,7 +63,7 @@ export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, le
         <div class="pair">
           <NumberField
             label="Budget in USD"
-            hint={`A hard cap, up to $${setup.max_budget}.`}
+            hint={`At most $${setup.max_budget}.`}
             {...{ max: setup.max_budget, step: "any", placeholder: `${setup.budget}` }}
             value={budget}
             set={(budget) => set({ budget })}
@@ -91,9 +91,14 @@ export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, le
           <small>The embedded models are downloaded on first use.</small>
         )}
         {estimate.value && <Caveats {...estimate.value} />}
-        <button type="button" class="quiet" onClick={draft.discard}>
-          Clear the form
-        </button>
+        <div class="row">
+          <button type="button" class="quiet" onClick={draft.discard}>
+            Clear the form
+          </button>
+          <small>
+            <a href="#/models">Try the models</a>
+          </small>
+        </div>
       </Card>
     </form>
   );

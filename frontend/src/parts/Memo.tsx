@@ -20,7 +20,7 @@ export function AnyFormat() {
   return (
     <>
       <Verdict brief />
-      {result.status !== "running" && <Memo headline={false} />}
+      {(result.status === "complete" || result.memo.length > 0) && <Memo headline={false} />}
       {result.status !== "complete" && <Transcript />}
     </>
   );

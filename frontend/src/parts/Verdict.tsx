@@ -19,7 +19,9 @@ export function Verdict({
   children?: ComponentChildren;
 }) {
   const { result, opening } = useRun();
-  const caveats = <Caveats {...result} />;
+  // Until the end, a file that no model was shown may yet be.
+  const unseen = result.status === "complete" ? result.sources.unseen : [];
+  const caveats = <Caveats sources={{ ...result.sources, unseen }} notices={result.notices} />;
   if (result.status === "running") return caveats;
   if (result.status === "stopped")
     return (

@@ -1,11 +1,12 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { layOut } from "../charts/layout";
+import { Zoomable } from "../charts/Zoomable";
 import { useRun } from "../live";
 import { useSourceName } from "../parts/SourceLink";
 import type { Belief, ResearchResult } from "../types";
 
 type Pair = [string, string];
-const [MOST_ZOOM, LABEL] = [8, 26];
+const LABEL = 26;
 
 /** A source's node is its name after a slash, which no belief's id starts with. */
 export const sourceOf = (node: string) => (node.startsWith("/") ? node.slice(1) : "");
@@ -28,7 +29,7 @@ export function Graph({
   const conflicts = contradictions
     .map((each) => each.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
-  const { places, width, height } = useMemo(() => {
+  const { places, box } = useMemo(() => {
     const pulls = { for: -1, against: 1 };
     const circles = beliefs.map((each) => ({
       id: each.id,
@@ -71,63 +72,32 @@ export function Graph({
       [" ", "Enter"].includes(event.key) && (event.preventDefault(), choose(id === chosen ? "" : id)),
   });
   return (
-    <Zoomable left={frame?.sides.for?.name} right={frame?.sides.against?.name}>
-      <svg
-        class="graph"
-        viewBox={`${-width / 2} ${-height / 2} ${width} ${height}`}
-        role="group"
-        aria-label="Belief graph"
-      >
-        {held.map(edge("holds"))}
-        {beliefs.map((belief) => (
-          <g {...node(belief.id, `${belief.id}, ${belief.tier}: ${belief.text}`, `${belief.side} ${belief.tier}`)}>
-            <circle r={radiusOf(belief)}>
-              <title>{belief.text}</title>
-            </circle>
-            <text y={3.5}>{belief.id}</text>
-          </g>
-        ))}
-        {sources.map((source) => (
-          <g {...node(`/${source}`, `Source ${nameOf(source)}`, "origin")}>
-            <title>{nameOf(source)}</title>
-            <rect x={-7} y={-7} width={14} height={14} rx={2} />
-            <text y={21}>{cut(nameOf(source))}</text>
-          </g>
-        ))}
-        {conflicts.map(edge("clash"))}
-      </svg>
-    </Zoomable>
-  );
-}
-
-/** Zooming keeps the middle of the view where it is, and the reader scrolls from there. */
-function Zoomable({ left, right, children }: { left?: string; right?: string; children: preact.ComponentChildren }) {
-  const [zoom, setZoom] = useState(1);
-  const [pane, before] = [useRef<HTMLDivElement>(null), useRef({ left: 0, top: 0 })];
-  const scale = (factor: number) => {
-    const { scrollLeft, scrollTop, clientWidth, clientHeight } = pane.current!;
-    const kept = (start: number, size: number) => (start + size / 2) * factor - size / 2;
-    before.current = { left: kept(scrollLeft, clientWidth), top: kept(scrollTop, clientHeight) };
-    setZoom(zoom * factor);
-  };
-  useLayoutEffect(() => void pane.current!.scrollTo(before.current), [zoom]);
-  return (
     <>
       <div class="row">
-        <b class="toned for">{left}</b>
-        <div class="actions">
-          <button disabled={zoom <= 1} onClick={() => scale(0.5)}>
-            Zoom out
-          </button>
-          <button disabled={zoom >= MOST_ZOOM} onClick={() => scale(2)}>
-            Zoom in
-          </button>
-        </div>
-        <b class="toned against">{right}</b>
+        <b class="toned for">{frame?.sides.for?.name}</b>
+        <b class="toned against">{frame?.sides.against?.name}</b>
       </div>
-      <div class="pane" ref={pane} style={{ "--zoom": zoom }}>
-        {children}
-      </div>
+      <Zoomable>
+        <svg class="graph" viewBox={box.join(" ")} role="group" aria-label="Belief graph">
+          {held.map(edge("holds"))}
+          {beliefs.map((belief) => (
+            <g {...node(belief.id, `${belief.id}, ${belief.tier}: ${belief.text}`, `${belief.side} ${belief.tier}`)}>
+              <circle r={radiusOf(belief)}>
+                <title>{belief.text}</title>
+              </circle>
+              <text y={3.5}>{belief.id}</text>
+            </g>
+          ))}
+          {sources.map((source) => (
+            <g {...node(`/${source}`, `Source ${nameOf(source)}`, "origin")}>
+              <title>{nameOf(source)}</title>
+              <rect x={-7} y={-7} width={14} height={14} rx={2} />
+              <text y={21}>{cut(nameOf(source))}</text>
+            </g>
+          ))}
+          {conflicts.map(edge("clash"))}
+        </svg>
+      </Zoomable>
     </>
   );
 }

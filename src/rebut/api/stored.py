@@ -7,7 +7,7 @@ from typing import Any
 from rebut.blocking import blocking, in_thread
 from rebut.errors import InputError, nearest
 from rebut.pages.site import write_site
-from rebut.record import deletion, reading, shelf
+from rebut.record import deletion, listing, reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source, named_by
 from rebut.record.results import Record, Result, RunSummary
@@ -25,7 +25,7 @@ from rebut.studies.types import TournamentResult
 async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
     """The stored runs, newest first."""
     with Store(store) as opened:
-        return reading.summaries(opened)
+        return list(listing.search(opened))
 
 
 async def show_async(run: str, *, store: PathLike | None = None) -> Result:

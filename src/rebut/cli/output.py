@@ -42,7 +42,7 @@ def print_record(record: Record, *, transcript: bool, calls: bool, as_json: bool
         print(to_json(record), end="")
         return
     blocks = [
-        *(document.transcript(record.events, record.result.sources) if transcript else []),
+        *(document.transcript(record.events, record.result) if transcript else []),
         *(document.raw_calls(record.calls) if calls else []),
     ]
     _print(terminal.render(record.result.question, record.result.summary, blocks))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from rebut.blocking import called
 from rebut.engine.pauses import Consultant
 from rebut.errors import Stopped
+from rebut.remedies import Remedy
 
 
 class Approval(BaseModel):
@@ -27,8 +28,8 @@ Approver = Callable[[Approval], bool | Awaitable[bool | None] | None]
 
 class NeedsApproval(Stopped):
     def __init__(self, approval: Approval) -> None:
-        flags = "--interrupted rerun or --interrupted skip" if approval.kind == "interrupted" else "--yes"
-        super().__init__(f"Approval is needed. {approval.question} Resume in a terminal, or with {flags}.")
+        remedy = Remedy.SETTLE if approval.kind == "interrupted" else Remedy.APPROVE
+        super().__init__(f"Approval is needed. {approval.question} {remedy}")
         self.approval = approval
 
 

@@ -34,19 +34,19 @@ def write_site(store: Store, prefixes: Sequence[str], folder: Path) -> list[str]
         index.write_bytes(index.read_bytes().replace(b"<html", _MARK.encode()))
         (folder / "data").mkdir()
         (folder / "data" / "runs.json").write_bytes(to_json([listed(store, run) for run in chosen]))
-        for run_id in (each for run in chosen for each in (run.id, *runs.part_ids(store, run.id))):
-            for name, content in _files(store, run_id).items():
+        published = {each for run in chosen for each in (run.id, *runs.part_ids(store, run.id))}
+        for run_id in published:
+            for name, content in _files(store, run_id, published).items():
                 (folder / "data" / f"{run_id}-{name}.json").write_bytes(to_json(content))
     except OSError as error:
         raise InputError(f"Cannot write the site in {folder}: {error.strerror}. Choose another place.") from error
     return [run.id for run in chosen]
 
 
-def _files(store: Store, run_id: str) -> dict[str, object]:
-    shown = {
-        "view": views.view(store, runs.find(store, run_id)),
-        "events": reading.stored_events(store, run_id),
-    }
+def _files(store: Store, run_id: str, published: set[str]) -> dict[str, object]:
+    view = views.view(store, runs.find(store, run_id))
+    view.links = [link for link in view.links if link.id in published]
+    shown = {"view": view, "events": reading.stored_events(store, run_id)}
     spans, passages = set(_quoted(to_jsonable_python(shown))), {}
     documents = by_source(shelf.pinned_files(store, run_id)) if spans else {}
     for source, start, end in sorted(spans):

@@ -5,6 +5,8 @@ from collections.abc import Collection, Container
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from rebut.remedies import Remedy
+
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
 TICKED, UNTICKED = "[ticked]", "[not ticked]"  # The state of a box, as the text gives it.
 
@@ -107,7 +109,7 @@ def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
     ]
     if len(found) <= most + 1:
         return found
-    return [*found[:most], f"Parts of {len(found) - most:,} more files were left out. `rebut sources` lists them."]
+    return [*found[:most], f"Parts of {len(found) - most:,} more files were left out. {Remedy.LIST_PARTS}"]
 
 
 def by_source(files: list[SourceFile]) -> dict[str, Document]:

@@ -24,15 +24,6 @@ def summary(store: Store, run: StoredRun) -> RunSummary:
     return _summary(run, status, run.outcome.get("summary"), run.outcome.get("pending"))
 
 
-def summaries(store: Store) -> list[RunSummary]:
-    """Of the runs that are part of no study, newest first."""
-    head = [runs.c[name] for name in ("id", "format", "status", "question", "created_at", "parent")]
-    query = select(*head, _TEMPORAL, *(runs.c.outcome[name].label(name) for name in ("summary", "pending")))
-    with store.reading() as connection:
-        rows = connection.execute(query.where(runs.c.study.is_(None)).order_by(runs.c.created_at.desc())).all()
-    return [_summary(e, _status(store, e.status, e.id, None, e.temporal), e.summary, e.pending) for e in rows]
-
-
 def status(store: Store, run_id: str) -> RunStatus | None:
     """None if the run has been deleted."""
     with store.reading() as connection:

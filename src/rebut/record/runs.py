@@ -15,6 +15,7 @@ from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
 from rebut.record.tables import budgets, events, pins, runs, steps
+from rebut.remedies import Remedy
 from rebut.text import storable
 
 
@@ -90,13 +91,13 @@ def find(store: Store, prefix: str) -> StoredRun:
     """The run with this id, or with the only id that starts so."""
     prefix = storable(prefix).strip().lower()
     if not prefix:
-        raise NoSuchRun("The run id is empty. `rebut runs` lists the ids.")
+        raise NoSuchRun(f"The run id is empty. {Remedy.LIST_RUNS}")
     if exact := get(store, prefix):
         return exact
     with store.reading() as connection:
         rows = connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
     if not rows:
-        raise NoSuchRun(f"No run's id starts with '{prefix}'. `rebut runs` lists the ids.")
+        raise NoSuchRun(f"No run's id starts with '{prefix}'. {Remedy.LIST_RUNS}")
     if len(rows) > 1:
         raise InputError(f"'{prefix}' fits several runs ({', '.join(row.id for row in rows)}). Give more of the id.")
     return StoredRun(*rows[0])

@@ -8,7 +8,9 @@ from itertools import takewhile
 from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
+from rebut.remedies import Remedy
 from rebut.report.footnotes import before_appendix
+from rebut.report.struck import marked
 from rebut.text import counted, shorten
 
 WORDS = 450  # The most before an appendix.
@@ -68,7 +70,7 @@ def _account(result: Result) -> list[Block]:
     blocks: list[Block] = []
     failures = [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]
     if len(failures) > _LISTED_FAILURES:
-        failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures are listed by --json."]
+        failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures {Remedy.LIST_FAILURES}"]
     if notes := result.notices + failures:
         blocks += [Heading(text="Notes"), Items(items=notes)]
     linked = f", linked to {result.parent}" if result.parent else ""
@@ -82,13 +84,13 @@ def _account(result: Result) -> list[Block]:
     ]
 
 
-def transcript(events: Iterable[StoredEvent], sources: Sources) -> Iterator[Block]:
+def transcript(events: Iterable[StoredEvent], result: Result) -> Iterator[Block]:
     for event in events:
         if isinstance(event, Phase):
             yield Heading(text=event.title)
         elif isinstance(event, Turn):
             yield Text(label=event.speaker, text="")
-            yield from _shortened(event.blocks, sources)
+            yield from _shortened(marked(event.blocks, result.struck), result.sources)
 
 
 def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:

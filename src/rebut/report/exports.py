@@ -14,7 +14,7 @@ def to_markdown(record: Record) -> str:
 
 def to_html(record: Record) -> str:
     result = record.result
-    debate = document.transcript(record.events, result.sources)
+    debate = document.transcript(record.events, result)
     return html.render(result.question, result.summary, document.memo(result), debate)
 
 

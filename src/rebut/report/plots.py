@@ -14,6 +14,7 @@ from rebut.record.blocks import Interval, IntervalPlot, ScatterPlot, Table
 _ROW, _LINE = 36, 14  # Pixels.
 _TOP, _BOTTOM = 30, 280  # Of a scatter plot's shares.
 _LABEL_WIDTH = 14  # Percent.
+_LONGEST_LABEL = 46  # Characters that fit a phone. A model's name is told by its end.
 
 Scale = Callable[[float], float]
 
@@ -51,7 +52,9 @@ def _intervals(plot: IntervalPlot) -> Drawing:
     shapes += [_text(f"{tick:g}", x(tick), bottom + 16, "middle") for tick in ticks]
     shapes.append(_line("reference", x(plot.reference), 0, x(plot.reference), bottom))
     for n, row in enumerate(plot.rows):
-        shapes += [_text(row.label, 0, _ROW * n + 14), *_whisker(row, x, _ROW * n + 25)]
+        label = row.label if len(row.label) <= _LONGEST_LABEL else f"…{row.label[1 - _LONGEST_LABEL :]}"
+        shapes += [_text(label, 0, _ROW * n + 15), *_whisker(row, x, _ROW * n + 26)]
+        shapes.append(_line("tick", 0, _ROW * (n + 1), 100, _ROW * (n + 1)))
     return Drawing(description="Estimates with 95% intervals.", height=bottom + 22, shapes=shapes)
 
 
@@ -72,7 +75,8 @@ def _scatter(plot: ScatterPlot) -> Drawing:
             down += _LINE
         labels.append((across, down))
         shapes += [_line("interval", across, y(point.low), across, y(point.high)), _dot(across, y(point.value))]
-        shapes.append(_text(point.label, across + 2, down))
+        shapes.append(_text(point.label, across, down))
+        shapes[-1].attributes["dx"] = 8
     return Drawing(description=f"{plot.y_label} against {plot.x_label}.", height=_BOTTOM + 44, shapes=shapes)
 
 

@@ -51,7 +51,7 @@ def strike(store: Store, run: StoredRun, names: Sequence[str]) -> Result:
     outcome, entries = left.model_dump(mode="json"), ENTRIES.dump_python(case.entries, mode="json")
     run_id = runs.derive(store, run, spec.model_dump(mode="json"), spec.limits.caps, outcome, entries)
     if format.judge:
-        offer = f"To have the judge rule without what was struck: rebut rejudge {run_id}"
+        offer = f"To have the judge rule without what was struck{Remedy.REJUDGE(run=run_id)}"
         Journal(store, run_id, run_id).add_event(Notice(text=offer))
     return read_result(store, run_id)
 
@@ -83,7 +83,7 @@ def _open(store: Store, run: StoredRun) -> _Contested:
     if not (format and format.contestable):
         raise InputError(f"A {run.format} run cannot be contested. Name a decide or research run.")
     if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. Use `rebut resume {run.id}` first.")
+        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_FIRST(run=run.id)}")
     result = reading.result(store, run, format.result)
     return _Contested(format, Spec.model_validate(run.spec), result, format.contestable(result))
 

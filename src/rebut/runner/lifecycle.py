@@ -14,6 +14,7 @@ from rebut.record.journal import Step, stored_steps
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.remedies import Remedy
 from rebut.report.document import usage_line
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly, assemble, reassemble
@@ -55,7 +56,7 @@ async def resume(
     run = await in_thread(lambda: resumed_run(store, job, stored, settings, options))
     run.supervisor = supervisor
     if isinstance(job, Study):  # Its finished parts are runs already, so it forks in place.
-        run.notes += ["It was resumed with --fork, so its parts may not all have had the same prompts."] * fork
+        run.notes += ["It was forked in place, so its parts may not all have had the same prompts."] * fork
         return await execute(store, run, settings, redo_changed=fork)
     with store.owning(stored.id):
         steps = stored_steps(store, stored.id)
@@ -83,9 +84,7 @@ async def execute(
     listener, stop = listener_of(settings), {}
     with store.owning(run.id):
         if is_on_a_cluster(store, run.id):
-            raise InputError(
-                f"Run {run.id} is on a cluster. Watch it with `rebut resume {run.id}`, or cancel it first."
-            )
+            raise InputError(f"Run {run.id} is on a cluster. {Remedy.WATCH_CLUSTER(run=run.id)}")
         run.spec.temporal = None
         async with Pool(run.spec.limits, settings.get("keys")) as pool:
             await in_thread(lambda: run.get_ready(pool, roles))

@@ -12,6 +12,7 @@ from rebut.record.journal import stored_steps
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.remedies import Remedy
 from rebut.runner import casting
 from rebut.runner.assembly import reassemble
 from rebut.runner.cases import case_of, inheritance_from
@@ -27,7 +28,7 @@ async def rejudge(store: Store, run: StoredRun, settings: RunSettings) -> Result
     if not (format and (role := format.judge)):
         raise InputError(f"A {run.format} run has no judge to replace. Start a new run instead.")
     if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. Use `rebut resume {run.id} --role {role}=MODEL`.")
+        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_RECAST(run=run.id, role=role)}")
     stored = Spec.model_validate(run.spec)
     cast = {role: stored.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(stored, cast, settings, load_config(settings.get("config")))

@@ -90,6 +90,6 @@ def _problem(request: Request, error: Exception) -> JSONResponse:
 
 def _advised(message: str) -> Problem:
     remedy = remedy_in(message)
-    asked = (name for name, each in PROVIDERS.items() if any(key in message for key in each.key_variables))
+    asked = (name for name, each in PROVIDERS.items() if any(f" {key} " in message for key in each.key_variables))
     provider = next(asked, None) if remedy is Remedy.SET_KEY else None
     return Problem(error=for_pages(message), remedy=remedy.name.lower() if remedy else None, provider=provider)

@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 from rebut.errors import InputError
 from rebut.record.documents import Document, SourceFile
 from rebut.record.results import Skipped
+from rebut.remedies import Remedy
 from rebut.sources import exclusions, readers
 from rebut.sources.folders import walk
 from rebut.sources.readers.pdf import read_pdf
@@ -68,7 +69,7 @@ def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> R
     reading = try_paths(given, extracted)
     if not reading.files:
         reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
-        raise InputError(f"Nothing under --docs could be read. {reasons} Name other documents, or leave --docs out.")
+        raise InputError(f"{Remedy.NOTHING_READ} {reasons} {Remedy.OTHER_DOCUMENTS}")
     return reading
 
 

@@ -5,11 +5,12 @@ from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.check.protocol import check
 from rebut.formats.check.types import CheckOptions, CheckResult
+from rebut.remedies import Remedy
 
 
 def review(spec: Spec, options: CheckOptions) -> list[str]:
     if "clerk" not in spec.cast:
-        raise InputError("A claim can only be checked against sources. Add --docs or --web.")
+        raise InputError(f"A claim can only be checked against sources. {Remedy.ADD_SOURCES}")
     return []
 
 

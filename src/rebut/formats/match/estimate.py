@@ -10,6 +10,7 @@ from rebut.formats.match.floor import PASSAGES
 from rebut.formats.match.types import MatchOptions
 from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.record.blocks import SIDES
+from rebut.remedies import Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
@@ -33,7 +34,7 @@ def review(spec: Spec, options: MatchOptions) -> list[str]:
     if own := sum(card.name in (spec.cast["for"], spec.cast["against"]) for card in jurors):
         warnings.append(
             f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. "
-            "Name others with --juror."
+            f"{Remedy.NAME_JURORS}"
         )
     if any(card.small for card in jurors):
         warnings.append("A small model is too weak to judge, so this result is unfit for ranking.")

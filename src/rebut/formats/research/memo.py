@@ -13,6 +13,7 @@ from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdi
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.ledger import Entry
 from rebut.record.results import Stability
+from rebut.remedies import Remedy
 from rebut.text import counted
 
 _QUOTED = 3  # For one belief.
@@ -110,7 +111,7 @@ def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Bl
             yield from [] if is_only_the_belief and cited[0].evidence else [_sentence(sentence)]
             yield from (Quotes(label=_label(frame, each), evidence=each.evidence[:_QUOTED]) for each in cited)
         if more := sum(section_of(each) == name for each in unquoted.values()):
-            yield Text(text=f"The graph has {more} more, which --json lists.")
+            yield Text(text=f"The graph has {more} more, {Remedy.LIST_BELIEFS}")
     if research.contradictions:
         yield Heading(text="Where the sources contradict each other")
         yield Items(

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from rebut.errors import InputError
+from rebut.remedies import Remedy
 
 
 def available() -> bool:
@@ -11,7 +12,4 @@ def available() -> bool:
 
 def require(purpose: str) -> None:
     if not available():
-        raise InputError(
-            f"{purpose} needs Rebut's `local` extra, which is not installed. "
-            'Run pip install ".[local]" in the checkout, or name a hosted model with -m or --role.'
-        )
+        raise InputError(f"{purpose} needs Rebut's `local` extra, which is not installed. {Remedy.INSTALL_LOCAL}")

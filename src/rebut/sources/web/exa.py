@@ -21,7 +21,7 @@ class Exa(Service):
         super().__init__(url, timeout)
         self._key = os.environ.get("EXA_API_KEY", "").strip()
         if not (self._key and self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"--web exa needs a key. {Remedy.SET_KEY(variable='EXA_API_KEY')}")
+            raise InputError(str(Remedy.SET_SEARCH_KEY))
 
     async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
         # Its own `maxCharacters` stops at 10,000, so the whole text is asked for and cut here.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from rebut.record.blocks import SIDES, Block, Heading, Interval, ScatterPlot, Table, Text
+from rebut.remedies import Remedy
 from rebut.stats.intervals import Figure, mean, proportion
 from rebut.studies.comparison.types import WAYS, Compared, Comparison, Score, Way
 from rebut.text import counted, shorten
@@ -112,7 +113,7 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
         ]
         yield from (Heading(text="Where the formats disagree"), Table(columns=["Question", "Right", *WAYS], rows=rows))
     if len(differing) > _LISTED:
-        yield Text(text=f"--json lists {len(differing) - _LISTED:,} more.")
+        yield Text(text=Remedy.LIST_MORE(count=f"{len(differing) - _LISTED:,}"))
 
 
 def _said(question: Compared, way: Way) -> str:

@@ -13,6 +13,7 @@ from rebut.formats.match.types import MatchOptions
 from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.remedies import Remedy
 from rebut.report.document import usage_line
 from rebut.runner.assembly import Assembly, assemble
 from rebut.runner.config import Config, given
@@ -58,7 +59,7 @@ def assemble_tournament(
     study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
     usage = study.estimate.usage
     if usage.priced_cost_usd and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
-        raise InputError(f"A tournament on priced models needs --budget. The estimate is {usage_line(usage)}.")
+        raise InputError(f"A tournament on priced models {Remedy.SET_BUDGET} The estimate is {usage_line(usage)}.")
     return carry_on(study, earlier, config, settings)
 
 

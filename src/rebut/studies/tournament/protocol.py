@@ -12,6 +12,7 @@ from rebut.formats.match.types import Match
 from rebut.record import reading, runs
 from rebut.record.blocks import SIDES, Text
 from rebut.record.store import Store
+from rebut.remedies import Remedy
 from rebut.runner.study import Units, part_id
 from rebut.studies import standings
 from rebut.studies.tournament.fixtures import match_assembly, roles_in
@@ -64,8 +65,8 @@ async def hold(units: Units, number: int) -> None:
     except Stopped as error:  # A remedy must name the tournament's role, not this match's.
         message = str(error)
         for role, entered in roles_in(schedule, fixture).items():
-            if f"--role {role}=MODEL" in str(error):
-                message = message.replace(f"--role {role}=MODEL", f"--role {entered}=MODEL")
+            if Remedy.RECAST(role=role) in str(error):
+                message = message.replace(Remedy.RECAST(role=role), Remedy.RECAST(role=entered))
         raise Stopped(message) from error
 
 
@@ -81,7 +82,7 @@ def review_recasting(store: Store, run_id: str, spec: Spec, recast: Mapping[str,
         raise InputError("Debates have begun, so a model cannot be replaced. Mend its key, or run a file without it.")
     debaters = [model for role, model in {**spec.cast, **recast}.items() if role.startswith("model-")]
     if len(set(debaters)) < len(debaters):
-        raise InputError("A model enters a tournament once. Name another with --role.")
+        raise InputError(f"A model enters a tournament once. {Remedy.OTHER_ENTRANT}")
 
 
 def _debated(units: Units, number: int) -> Debated | None:
