@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/sheets.py
 
-Each row has ten cells. The .ods files are made with LibreOffice, and left out if it is not installed.
+Each row has ten cells. Of three runs, each in a new process with an empty cache, the one with least CPU time counts.
+The .ods files are made with LibreOffice, and left out if it is not installed.
 """
 
 import csv
@@ -52,6 +53,7 @@ def write(folder: Path, size: int) -> None:
 
 
 def read(path: Path) -> tuple[float, float, int, int]:
+    os.environ["REBUT_HOME"] = tempfile.mkdtemp(dir=path.parent)
     began, used = time.monotonic(), time.process_time()
     [document] = Corpus(read_paths([path]).files).documents.values()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
@@ -63,13 +65,12 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as home,
         ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
     ):
-        os.environ["REBUT_HOME"] = home
         for size in SIZES:
             fresh.submit(write, Path(home), size).result()
         for suffix in ("xlsx", "csv", "ods"):
             first = 0.0
             for path in filter(Path.exists, (Path(home, f"{size}.{suffix}") for size in SIZES)):
-                seconds, cpu, peak, rows = fresh.submit(read, path).result()
+                seconds, cpu, peak, rows = min(fresh.map(read, [path] * 3), key=lambda run: run[1])
                 first = first or cpu
                 times = f"{seconds:.1f} s, {cpu:.1f} s of CPU ({cpu / first:.1f}x)"
                 print(f"{suffix}, {rows:,} rows: {times}, {peak / 1e6:.0f} MB")

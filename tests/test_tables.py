@@ -47,7 +47,10 @@ TABLES = {
         ",FY24\nRevenue,\nParts,9\nCosts,\nParts,4\nNet profit,5",
         ["Revenue", "Revenue — Parts; FY24: 9", "Costs", "Costs — Parts; FY24: 4", "Net profit; FY24: 5"],
     ),
-    "a row with one value": ("Site,Cost\nOak,\nElm,2", ["Site: Oak", "Site: Elm; Cost: 2"]),
+    "a row with one value": (
+        "Site,Cost\nElm,1\nOak,\nElm,2",
+        ["Site: Elm; Cost: 1", "Site: Oak", "Site: Elm; Cost: 2"],
+    ),
     "a form": ("Vendor,Acme\nTerm,12\nRate,5%", ["Vendor: Acme", "Term: 12", "Rate: 5%"]),
     "a preamble": (
         "Account,1234\n\nDate,Payee,Sum\n2024-01-02,Oak,5",

@@ -44,7 +44,8 @@ def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
     columns = _names(header)
     rows = [row for row in rows if not repeats_header(row, header)]
     firsts = Counter(text_at(row, 0) for row in rows)
-    grouped = (bool(columns) and not columns[0]) or max(firsts.values(), default=0) > 1
+    # Otherwise a row with one value is just that, and says nothing of the rows below it.
+    grouped = columns[:1] == [""] or (any(map(is_label, rows[:1])) and max(firsts.values()) > 1)
     parts: list[Part] = [table := Table(columns, [], caption)]
     unsaid = header
     for row in rows:

@@ -53,6 +53,7 @@ class _Section:
     condition: tuple[str, float] | None
 
 
+@lru_cache(maxsize=10_000)
 def displayed(stored: str, code: str | None, from_1904: bool = False) -> str:
     """`stored` is the number as the file writes it. Anything else comes back as it is."""
     try:
