@@ -12,8 +12,8 @@ from rebut.case.entries import Framed
 from rebut.case.question import choice_among
 from rebut.case.rulings import Assessment, Grounds, Judgement, Reason
 from rebut.engine.spec import Spec
-from rebut.formats.decide.page import WORDS, word_count
 from rebut.formats.decide.view import decision
+from rebut.report.document import WORDS, word_count
 
 QUESTION = "How should people cross the river?"
 OPTIONS = ["Ferry", "Bridge", "Tunnel"]

@@ -42,13 +42,14 @@ def test_every_deciding_fact_reaches_each_advocate_and_judge_in_one_shared_prefi
 
 
 def test_in_a_folder_too_large_to_fit_each_file_can_be_opened_or_is_named_as_unseen(choose, server, tenfold):
-    wanted = {"queries": [], "files": ["logs/week-3.txt", "Cold store options Dec board.pptx"]}
+    wanted = {"queries": [], "files": ["logs/week-3.txt", "cold store options - dec board.pptx"]}
     server.script = always(lambda request: request.wants("queries"), lambda request: play(request) | wanted)
     result = choose(tenfold)
 
     opening, ruling = server.asked("points")[0].text, next(filter(is_ruling, server.requests)).text
-    assert all(f"- {each.path}" in opening for each in result.sources.read)
-    assert all(fact in text for fact in ("sesame", "almonds", "of week 3,") for text in (opening, ruling))
+    assert [each.path for each in result.sources.read if f"- {each.path}" not in opening] == []
+    for text in (opening, ruling):
+        assert [fact for fact in ("sesame", "almonds", "of week 3,") if fact not in text] == []
     assert result.sources.unseen
     for path in result.sources.unseen:
         assert f"From {path}" not in "".join(request.text for request in server.requests)

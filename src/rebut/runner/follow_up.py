@@ -1,5 +1,6 @@
 """Asking a follow-up question about a run, as a linked run."""
 
+from itertools import takewhile
 from typing import Any
 
 from rebut.blocking import in_thread
@@ -7,11 +8,10 @@ from rebut.case.entries import Answered
 from rebut.engine.inheritance import Inheritance
 from rebut.errors import InputError
 from rebut.record import reading, runs
-from rebut.record.blocks import Heading
+from rebut.record.blocks import Heading, Items, Table, Text
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.remedies import Remedy
-from rebut.report import markdown
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly, checked_question
 from rebut.runner.cases import case_of
@@ -59,8 +59,15 @@ def _assembled(store: Store, name: str, question: str, settings: RunSettings) ->
 
 
 def _account(store: Store, origin: Origin) -> str:
-    """The run's memo, up to its appendix."""
+    """The words of the run's memo, up to its appendix. Its evidence comes with the claims."""
     result = reading.result(store, origin.run, result_type(origin.run.format))
-    ends = (n for n, block in enumerate(result.memo) if isinstance(block, Heading) and block.appendix)
-    page = result.memo[: next(ends, None)]
-    return shorten(markdown.render(result.question, result.summary, page), _ACCOUNT)
+    lines = [result.summary]
+    for block in takewhile(lambda each: not (isinstance(each, Heading) and each.appendix), result.memo):
+        match block:
+            case Heading() | Text():
+                lines.append(": ".join(filter(None, [getattr(block, "label", ""), block.text])))
+            case Items():
+                lines += [f"- {item}" for item in block.items]
+            case Table():
+                lines += [" | ".join(row) for row in (block.columns, *block.rows)]
+    return shorten("\n".join(lines), _ACCOUNT)

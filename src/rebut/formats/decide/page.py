@@ -1,17 +1,22 @@
 """The first page of the memo: the answer, the table, the reasons, what is not known and the next step."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from rebut.case.calculations import equation, verdict
+from rebut.case.calculations import equation, shown, verdict
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
+from rebut.clerk.figures import missing_figures
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claim, Evidence, Heading, Items, Table, Text
 from rebut.record.documents import file_name
 from rebut.report.document import WORDS, word_count
+from rebut.sources.keywords import search_terms
+from rebut.text import words
 
-_BESIDE = 35  # Words that an export adds: the appendix's title, and the files that were not read.
+_BESIDE = 25  # Words that an export adds: the appendix's title, and the files that were not read.
 _NOTES = 3  # For one reason. A cell has one.
 
 
@@ -19,41 +24,46 @@ _NOTES = 3  # For one reason. A cell has one.
 class Detail:
     """How much of a ruling a page holds."""
 
-    findings: tuple[str, ...] | None = None  # The ratings whose cells keep their words. None is all.
+    findings: int = 999  # The cells that keep their words, and not only their rating.
     items: int = 99  # In each list.
     sums: int = 2
     words: int = 9_999  # In each text.
     table: bool = True
 
 
-_FAILS = ("fails",)
 _SHORTER = (
-    Detail(),
     Detail(items=3, sums=1),
-    Detail(("fails", "weak", "unknown"), items=3, sums=1),
-    Detail(_FAILS, items=3, sums=1),
-    Detail(_FAILS, items=2, sums=1, words=60),
-    Detail((), items=2, sums=1, words=45),
-    Detail((), items=2, sums=0, words=30),
-    Detail((), items=2, sums=0, words=30, table=False),
-    Detail((), items=1, sums=0, words=12, table=False),
+    Detail(items=2, sums=1, words=60),
+    Detail(items=2, sums=1, words=45),
+    Detail(items=2, sums=0, words=60),
+    Detail(items=2, sums=0, words=30),
+    Detail(items=2, sums=0, words=30, table=False),
+    Detail(items=1, sums=0, words=12, table=False),
 )
 
 
 def page(decision: Decision, question: Question) -> tuple[list[Block], bool]:
     """The fullest page that fits, and whether anything was left for the appendix."""
     room = WORDS - _BESIDE - len(f"{question.text} {decision.summary}".split())
-    pages = (list(Page(decision, question, detail).blocks()) for detail in _SHORTER)
-    whole = fitting = next(pages)
-    while word_count(fitting) > room and (shorter := next(pages, None)):
-        fitting = shorter
-    return fitting, fitting != whole
+
+    def blocks(detail: Detail) -> list[Block]:
+        return list(Page(decision, question, detail).blocks())
+
+    def is_too_long(detail: Detail, findings: int) -> bool:
+        return word_count(blocks(replace(detail, findings=findings))) > room
+
+    if word_count(whole := blocks(Detail())) <= room:
+        return whole, False
+    detail = next((each for each in _SHORTER if not is_too_long(each, 0)), _SHORTER[-1])
+    fitting = bisect_left(range(1, len(decision.assessments) + 1), True, key=partial(is_too_long, detail))
+    return blocks(replace(detail, findings=fitting)), True
 
 
 class Page:
     def __init__(self, decision: Decision, question: Question, detail: Detail) -> None:
         self._decision, self._question, self._detail = decision, question, detail
         self._claims = {claim.id: claim for claim in decision.claims}
+        self._worded = sorted(decision.assessments, key=self._dullness)[: detail.findings]
 
     def blocks(self) -> Iterator[Block]:
         decision = self._decision
@@ -66,7 +76,7 @@ class Page:
             yield Text(text=self._cut(decision.answer))
         yield from section("Conditions", self._items(decision.conditions, extra=1))
         if decision.assessments and self._detail.table:
-            yield self._table()
+            yield from (Heading(text="The options"), self._table())
         yield from section("Why", [*self._reasons(), *self._sums()])
         yield from section("What is not known", self._items([*decision.missing[:2], *self._weak_footing()]))
         if decision.next_step:
@@ -85,18 +95,24 @@ class Page:
                 ]
                 for criterion, row in zip(criteria, rows, strict=True)
             ],
-            evidence=[[[], *(self._notes(cell.claims, 1) for cell in row)] for row in rows],
+            evidence=[[[], *(self._notes(cell.finding, cell.claims, 1) for cell in row)] for row in rows],
         )
 
+    def _dullness(self, cell: Assessment) -> tuple[bool, ...]:
+        """Words go first to what rules an option out, then to figures, and then to the winner."""
+        is_the_winner = self._question.option(cell.option).text == self._decision.choice
+        has_a_figure = any(character.isdigit() for character in cell.finding)
+        return cell.rating != "fails", not (has_a_figure and is_the_winner), not has_a_figure, not is_the_winner
+
     def _cell(self, cell: Assessment) -> str:
-        rating, shown = cell.rating.capitalize(), self._detail.findings
-        text = f"{rating}: {self._cut(cell.finding)}" if shown is None or cell.rating in shown else rating
+        rating = cell.rating.capitalize()
+        text = f"{rating}: {self._cut(cell.finding)}" if cell in self._worded else rating
         return text if cell.rating == "unknown" else text + self._caveat(cell.claims)
 
     def _reasons(self) -> Iterator[Block]:
         for number, reason in enumerate(self._decision.reasons[:3], 1):
             text = self._cut(reason.text) + self._caveat(reason.claims)
-            yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.claims, _NOTES))
+            yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.text, reason.claims, _NOTES))
 
     def _sums(self) -> Iterator[Block]:
         """The working of the calculations that the ruling rests on, and first of any that misses its requirement."""
@@ -107,7 +123,7 @@ class Page:
         for claim in distinct[: self._detail.sums]:
             assert claim.calculation
             working = f"{equation(claim.calculation)}. {verdict(claim.calculation)}".strip()
-            yield Text(label="Working", text=working, evidence=claim.evidence[:_NOTES])
+            yield Text(label="Working", text=working, evidence=self._notes(working, [claim.id], _NOTES))
 
     def _weak_footing(self) -> Iterator[str]:
         stability = self._decision.stability
@@ -121,10 +137,17 @@ class Page:
         sourced = any(claim.evidence for claim in self._claims.values())
         return " (unchecked)" if sourced and not any(e.stands and e.status == "supported" for e in claims) else ""
 
-    def _notes(self, ids: Sequence[str], most: int) -> list[Evidence]:
-        """Each claim's first quotation comes before any claim's second."""
-        quoted = [(n, each) for claim in self._standing(ids) for n, each in enumerate(claim.evidence)]
-        return list({(e.source, e.start): e for _, e in sorted(quoted, key=lambda pair: pair[0])}.values())[:most]
+    def _notes(self, text: str, ids: Sequence[str], most: int) -> list[Evidence]:
+        """The quotations that say most of what the text says. Each is chosen for what the earlier ones left unsaid."""
+        quoted = {(each.source, each.start): each for claim in self._standing(ids) for each in _quotable(claim)}
+        unsaid, chosen = set(search_terms(text)), list[Evidence]()
+        while quoted and len(chosen) < most:
+            best = max(quoted, key=lambda place: len(unsaid.intersection(words(quoted[place].quote))))
+            if chosen and unsaid.isdisjoint(words(quoted[best].quote)):
+                break
+            chosen.append(quoted.pop(best))
+            unsaid -= set(words(chosen[-1].quote))
+        return chosen
 
     def _standing(self, ids: Sequence[str]) -> list[Claim]:
         return [claim for each in ids if (claim := self._claims[each]).stands]
@@ -135,8 +158,19 @@ class Page:
         return [Items(items=[*map(self._cut, texts[:most]), *more])] if texts else []
 
     def _cut(self, text: str) -> str:
-        words = text.split()
-        return text if len(words) <= self._detail.words else " ".join(words[: self._detail.words]) + "…"
+        parts = text.split()
+        return text if len(parts) <= self._detail.words else " ".join(parts[: self._detail.words]) + "…"
+
+
+def _quotable(claim: Claim) -> list[Evidence]:
+    """Its evidence, less any row that is cited only to name the column that a sum is taken over."""
+    inputs = claim.calculation.inputs if claim.calculation else []
+    cited = [(each, [given for given in inputs if each.id in given.cites]) for each in claim.evidence]
+    return [
+        each
+        for each, gives in cited
+        if not gives or any(not missing_figures(shown(e.value), each.quote) for e in gives)
+    ]
 
 
 def section(title: str, blocks: Iterable[Block]) -> list[Block]:

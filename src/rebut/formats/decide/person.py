@@ -21,7 +21,7 @@ _WAITING = {
 
 
 async def settle_framing(debate: Debate, question: Question, *, wait: bool) -> None:
-    _enter_framing(debate, question, "Framing", by="framer")
+    _enter_framing(debate, question, "Framer", by="framer")
     pause = Pause(moment="framing", question=question)
     answer = await _pause(debate, pause, lambda answer: _corrected(question, answer), wait=wait)
     if (corrected := _corrected(question, answer)) != question:
@@ -33,7 +33,7 @@ def widen_framing(debate: Debate, question: Question, news: News) -> None:
     required, goals = ([each.text for each in criteria] for criteria in (question.requirements, question.goals))
     widened = question.with_options(news.options).with_criteria([*required, *news.requirements], goals)
     if widened != debate.case.question:
-        _enter_framing(debate, widened, "Framing", by="framer")
+        _enter_framing(debate, widened, "Framer", by="framer")
 
 
 async def join(debate: Debate, floor: Floor) -> News | None:

@@ -9,13 +9,13 @@ from pydantic import Field, create_model
 from rebut.case.question import Question
 from rebut.case.rulings import RATINGS, Assessment, Marks, Reason, Ruling
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.inspection import Draft
+from rebut.clerk.inspection import Draft, inspect
 from rebut.clerk.library import Dossier
 from rebut.clerk.tracing import Known
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.formats.decide.points import ArguedPoint, as_draft
-from rebut.record.blocks import Claim
+from rebut.record.blocks import Claim, Evidence
 
 WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
 _REASONS = 3
@@ -146,15 +146,19 @@ class RulingCheck:
         """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
         count, common = len(self.claims), {"side": None, "author": "judge"}
         drafts = [as_draft(point, self._question, id=self._id(count + n), **common) for n, point in enumerate(points)]
-        by_sentence = {}
+        claims, by_sentence = await self._clerk.check(drafts, self._dossier, self._desk), {}
         for name in dict.fromkeys(cited):
             if sentence := self._dossier.sentences.get(name):
-                by_sentence[name] = self._id(count + len(drafts))
-                drafts.append(
-                    Draft(Claim(id=by_sentence[name], side=None, author="judge", text=sentence.quote), [name])
-                )
-        self.claims += self._debate.case.with_strikes(await self._clerk.check(drafts, self._dossier, self._desk))
+                by_sentence[name] = self._id(count + len(claims))
+                claims.append(self._verbatim(by_sentence[name], sentence))
+        self.claims += self._debate.case.with_strikes(claims)
         return by_sentence
+
+    def _verbatim(self, claim_id: str, sentence: Evidence) -> Claim:
+        """It needs code's checks, since its source may be replaced, but no reading."""
+        draft = Draft(Claim(id=claim_id, side=None, author="judge", text=sentence.quote), [sentence.id])
+        claim = inspect(draft, self._dossier, self._clerk.library, self._debate)
+        return claim if claim.note else claim.model_copy(update={"status": "supported", "note": "It is word for word."})
 
     def _shows(self, claim: Claim) -> bool:
         """Argument alone rules nothing out, unless there are no sources and so nothing but argument."""
