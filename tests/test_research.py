@@ -1,8 +1,9 @@
 import json
 
 import pytest
-from helpers import AGAINST, FOR, always, cli, configure, substance, write_files
+from helpers import AGAINST, FOR, ROOT, always, cli, configure, substance, write_files
 from standin import Answer, play
+from standin.reading import shown
 
 import rebut
 from rebut.case.beliefs import Clarity, Contradiction, Gap, Move, Snapshot
@@ -175,6 +176,39 @@ def test_a_small_model_selects_sentences_and_words_an_open_question(research):
     assert {each.side for each in result.beliefs} == {"for", "against"}
     assert all(each.text in [quoted.quote for quoted in each.evidence] for each in result.beliefs)
     assert result.frame.sides["against"].angle == "harms and risks of a tram line"
+
+
+def test_a_record_stands_alone_and_editions_are_explained_by_their_dates(research, server):
+    def sweep(request):
+        facts = [(key, text) for key, text in shown(request) if "tree nuts" in text or "Total; Cost" in text]
+        common = {"kind": "record", "confidence": 0.9, "helps": "neither"}
+        return {"findings": [{"cites": [key], "claim": text, **common} for key, text in facts]}
+
+    def script(request):
+        if request.wants("findings"):
+            return sweep(request) if "look above all" in request.prompt else {"findings": []}
+        if request.wants("answer"):
+            return play(request) | {"answer": [{"beliefs": ["B1"], "sentence": "Stay within 1.5 million."}]}
+        return play(request) | {"is_open": True} if request.wants("for_side") else None
+
+    configure('[models."compat:m-1"]\ncontext_window = 64_000')
+    server.script = script
+    result = research("Where should we go?", docs=ROOT / "examples/cold-store/documents", context="We have £1,500,000.")
+
+    assert [belief(result, words).tier for words in ("tree nuts", "465,000")] == ["established"] * 2
+    assert not any("210,000" in each.text for each in result.beliefs)
+    assert result.summary == "Stay within 1.5 million."
+    [editions] = result.editions
+    assert (editions.dates, editions.replaced) == (("2026-09-11", "2026-11-20"), True)
+    assert ("210,000", "465,000") in [(was.quote[-7:], now.quote[-7:]) for was, now in editions.differences]
+
+
+def test_a_belief_keeps_its_id_through_later_rounds_and_a_strike(research):
+    early, whole = research(rounds=1), research()
+    ids = {each.id for each in whole.beliefs for name in each.observations if name in early.beliefs[-1].observations}
+    assert ids == {early.beliefs[-1].id}
+    struck = rebut.contest(whole.id, strike="B1")
+    assert {(each.id, each.text) for each in struck.beliefs} < {(each.id, each.text) for each in whole.beliefs}
 
 
 def test_it_can_be_rejudged(research, server):

@@ -51,7 +51,7 @@ def test_in_a_folder_too_large_to_fit_each_file_can_be_opened_or_is_named_as_uns
     for text in (opening, ruling):
         assert [fact for fact in ("sesame", "almonds", "of week 3,") if fact not in text] == []
     assert result.sources.unseen
-    for path in result.sources.unseen:
+    for path in (each.path for each in result.sources.read if each.source in result.sources.unseen):
         assert f"From {path}" not in "".join(request.text for request in server.requests)
         assert f"Not shown to you: {path}" in ruling
     assert "Shown to no model" in rebut.export(result.id).partition("Appendix")[0]

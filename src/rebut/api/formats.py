@@ -74,12 +74,13 @@ async def research_async(
     *,
     rounds: int | None = None,
     pages: int | None = None,
+    reading: int | None = None,
     namespace: str | None = None,
     trust: Mapping[str, float] | None = None,
     **settings: Unpack[Settings],
 ) -> ResearchResult:
     """Have two sides research a question, in `docs`, on the `web` or both, into one belief graph."""
-    options = {"rounds": rounds, "pages": pages, "namespace": namespace, "trust": trust}
+    options = {"rounds": rounds, "pages": pages, "reading": reading, "namespace": namespace, "trust": trust}
     return cast(ResearchResult, await _start("research", question, options, settings))
 
 

@@ -9,6 +9,7 @@ from rebut.record.blocks import SIDES, Side
 from rebut.record.ledger import EvidenceKind
 
 KIND_WEIGHTS: dict[EvidenceKind, float] = {
+    "record": 3.5,  # A primary record, firmly worded, establishes its own content alone.
     "measurement": 1.0,
     "report": 0.85,
     "forecast": 0.55,

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatch
-from itertools import combinations
+from itertools import combinations, count
 
 from rebut.case import confidence as maths
 from rebut.case.beliefs import Belief, Contradiction, Gap, Snapshot
@@ -18,6 +18,7 @@ class Graph:
         self._trust = trust or {}
         self.entries: dict[str, Entry] = {}
         self.observations: dict[str, Observed] = {}
+        self._numbers: dict[str, int] = {}  # By observation: the number of the belief that it was last part of.
         self._sides: defaultdict[str, dict[str, set[Side | None]]] = defaultdict(dict)  # By topic, then observation.
 
     def apply(self, entries: Iterable[Entry]) -> list[Entry]:
@@ -34,7 +35,7 @@ class Graph:
     def without(self, sources: Collection[str], observations: Collection[str] = ()) -> "Graph":
         """The graph as it would be had these never been read."""
         left = Graph(self._trust)
-        left.entries = dict(self.entries)
+        left.entries, left._numbers = dict(self.entries), dict(self._numbers)
         left.observations = {
             name: each
             for name, each in self.observations.items()
@@ -44,11 +45,15 @@ class Graph:
             left._sides[topic] = {name: each for name, each in sides.items() if name in left.observations}
         return left
 
+    def keep_ids(self, beliefs: Iterable[Belief]) -> None:
+        """From now on these beliefs of a topic keep their ids. If two are fused, the lower one lasts."""
+        self._numbers |= {name: int(belief.id[1:]) for belief in beliefs for name in belief.observations}
+
     def about(self, topic: str) -> set[str]:
         return set(self._sides[topic])
 
     def snapshot(self, topic: str | None = None, tried: Mapping[str, int] | None = None) -> Snapshot:
-        """All of it, or what bears on one topic. There, beliefs are numbered from 1, best first."""
+        """All of it, or what bears on one topic. There, new beliefs are numbered on from the last, best first."""
         changes = [entry.change for entry in self.entries.values()]
         links = [each for each in changes if isinstance(each, Linked) and self.observations.keys() >= set(each.between)]
         group_of = _groups(self.observations, (each.between for each in links if each.relation == "same"))
@@ -58,7 +63,7 @@ class Graph:
                 clashes[pair] = clashes.get(pair, False) or link.relation == "contradicts"
 
         beliefs = self._beliefs(group_of, [pair for pair, confirmed in clashes.items() if confirmed], topic)
-        name_of = {each.id: each.id if topic is None else f"B{n}" for n, each in enumerate(beliefs, 1)}
+        name_of = {each.id: each.id for each in beliefs} if topic is None else self._numbered(beliefs)
         text_of = {each.id: each.text for each in beliefs}
         contradictions = [
             Contradiction(
@@ -80,6 +85,14 @@ class Graph:
             clarity=maths.clarity(beliefs, contradictions, gaps),
             moves=maths.moves(beliefs, contradictions, gaps, tried or {}),
         )
+
+    def _numbered(self, beliefs: Sequence[Belief]) -> dict[str, str]:
+        fresh, taken, names = count(max(self._numbers.values(), default=0) + 1), set[int](), {}
+        for belief in beliefs:
+            kept = {self._numbers[each] for each in belief.observations if each in self._numbers} - taken
+            taken.add(number := min(kept) if kept else next(fresh))
+            names[belief.id] = f"B{number}"
+        return names
 
     def _beliefs(
         self, group_of: Mapping[str, str], conflicts: Sequence[tuple[str, ...]], topic: str | None

@@ -33,6 +33,10 @@ def parse_motion(text: str) -> Question:
     return yes_or_no(text, statement, "choice" if find_target(statement) else "fact")
 
 
+def is_open(text: str) -> bool:
+    return bool(_OPEN.match(text))
+
+
 def _choice(text: str) -> tuple[str, str] | None:
     body = text.rstrip("?？ ")
     lead = _CHOICE_LEAD.match(body)

@@ -12,7 +12,7 @@ from rebut.record.store import Store
 from rebut.record.tables import ledger, vectors
 from rebut.text import digest, words
 
-EvidenceKind = Literal["measurement", "report", "forecast", "opinion", "anecdote"]
+EvidenceKind = Literal["record", "measurement", "report", "forecast", "opinion", "anecdote"]
 Relation = Literal["same", "contradicts", "possible"]
 _BATCH = 500  # Values in one query.
 

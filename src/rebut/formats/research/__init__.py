@@ -1,10 +1,12 @@
 """Both sides research a question into one belief graph."""
 
+from rebut.clerk.folder import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.research.challenge import contestable, strike
 from rebut.formats.research.protocol import rejudge, research
+from rebut.formats.research.scouts import SWEPT, TINY
 from rebut.formats.research.types import ResearchOptions, ResearchResult
 from rebut.sources.passages import PASSAGE_TOKENS
 
@@ -19,9 +21,12 @@ def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[E
     """It supposes that every round is used."""
     rounds, reading = options.rounds, min(source_tokens, options.pages * PASSAGE_TOKENS)
     small = {role: spec.card(role).small for role in spec.cast}
+    shared, whole = shared_tokens(spec, ["extractor"], options.reading, source_tokens)
+    sweeps = whole and not small["extractor"] and source_tokens > TINY * PASSAGE_TOKENS // 3
     return [
         Expected("director", 4 + 2 * rounds, 80, 20) if small["director"] else Expected("director", rounds, 2_000, 300),
         Expected("extractor", 0 if small["extractor"] else 2 * rounds, 600 + reading, 600),
+        Expected("extractor", int(sweeps), 900, 60 * SWEPT, shared),
         Expected("clerk", 5 * rounds if spec.clerk == "model" else 0, 1_800, 300),
         Expected("judge", 1, 200, 60) if small["judge"] else Expected("judge", 1, 2_500, 900),
     ]

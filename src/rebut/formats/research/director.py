@@ -5,7 +5,8 @@ import re
 from pydantic import Field
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.motion import parse_motion
+from rebut.case.entries import Unknown
+from rebut.case.motion import is_open, parse_motion
 from rebut.case.question import Question, yes_or_no
 from rebut.clerk.briefing import sections
 from rebut.clerk.library import Query
@@ -19,6 +20,7 @@ from rebut.record.blocks import SIDES, Side
 prompts = Prompts("rebut.formats.research", "rebut.clerk")
 
 GAPS = 4
+_LISTED = 100  # Of more sources than these, the director is shown no inventory.
 QUERIES = 2  # For each side in a round.
 _SMALL_GAPS = {
     "its benefits": "What",
@@ -45,6 +47,7 @@ class Framing(Reply):
     gaps: list[str] = Field(min_length=1)
     for_side: SideBrief
     against_side: SideBrief
+    is_open: bool = False
 
 
 class Direction(Reply):
@@ -68,12 +71,15 @@ class WholeBriefDirector:
         self._question = debate.spec.question
         self._seat = debate.seat("director", prompts("director_rules", spec=debate.spec), temperature=0.4)
         self._searched: list[str] = []
+        inventory = debate.corpus.inventory if debate.corpus else []
+        self._known = {"inventory": inventory * (len(inventory) <= _LISTED), "unknowns": debate.case.all(Unknown)}
 
     async def frame(self) -> tuple[Frame, Plan]:
-        reply = await self._seat.ask(prompts("frame", gaps=GAPS, queries=QUERIES), Framing, tokens=700)
+        reply = await self._seat.ask(prompts("frame", gaps=GAPS, queries=QUERIES, **self._known), Framing, tokens=700)
         briefs: dict[Side, SideBrief] = {"for": reply.for_side, "against": reply.against_side}
         sides = {side: Camp(name=each.name, angle=each.angle) for side, each in briefs.items()}
         frame = Frame(question=self._question, goal=reply.goal, sides=sides, gaps=[*filter(None, reply.gaps)][:GAPS])
+        frame.open = reply.is_open
         return frame, self._plan(
             "First queries, from each side's angle.", [each.queries for each in briefs.values()], []
         )
@@ -120,6 +126,7 @@ class StepwiseDirector:
         )
         sides = {side: Camp(name=motion.name(side), angle=angle) for side, angle in self._angles.items()}
         frame = Frame(question=motion.text, goal=f"Find what the sources say on: {motion.text}", sides=sides, gaps=gaps)
+        frame.open = is_open(frame.question)
         queries = {side: [angle if motion.targets else motion.statement] for side, angle in self._angles.items()}
         return frame, Plan(reasoning="First queries, from each side's angle.", queries=queries, pursuing=[])
 

@@ -9,13 +9,15 @@ from rebut.case.beliefs import Belief, Snapshot
 from rebut.case.confidence import side_weights
 from rebut.case.score import favoured
 from rebut.clerk.briefing import sections
-from rebut.clerk.figures import missing_figures
-from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.tracing import Known
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.formats.research.director import prompts
-from rebut.formats.research.types import Frame, Sentence, Verdict
-from rebut.record.blocks import SIDES
+from rebut.formats.research.types import Frame, Research, Sentence, Verdict
+from rebut.record.blocks import SIDES, Claim
+
+_BRIEFED = 60  # Beliefs in one section.
 
 
 class Cited(Reply):
@@ -36,18 +38,28 @@ def plain_verdict(graph: Snapshot) -> Verdict:
     )
 
 
-async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdict:
-    filled, verdict = sections(graph), plain_verdict(graph)
+async def write_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
+    frame, filled, verdict = research.frame, sections(graph, _BRIEFED), plain_verdict(graph)
+    assert frame
     if not filled:  # With nothing to cite, a judge could only answer from memory.
         return verdict
 
     briefed = [belief for beliefs in filled.values() for belief in beliefs]
     if debate.card("judge").small:
-        verdict.answer = _checked(debate, await _narrate(debate, briefed, verdict), briefed)
+        said = await (_quote(debate, frame, briefed) if frame.open else _narrate(debate, briefed, verdict))
+        verdict.answer = _checked(debate, said, briefed)
     else:
+        if unread := len(graph.beliefs) - len(briefed):
+            debate.notice(f"The judge read the best {len(briefed)} beliefs, and not the other {unread}.")
         fields: Any = dict.fromkeys([*filled, "answer"], (list[Cited], ...))
         seat = debate.seat("judge", prompts("judge_rules", spec=debate.spec, frame=frame))
-        prompt = prompts("verdict", snapshot=graph.model_copy(update={"moves": []}), sections=filled)
+        prompt = prompts(
+            "verdict",
+            snapshot=graph.model_copy(update={"moves": []}),
+            sections=filled,
+            editions=research.editions,
+            frame=frame,
+        )
         reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
         verdict.answer = _checked(debate, reply.answer, briefed)
         for name, beliefs in filled.items():
@@ -58,23 +70,28 @@ async def write_verdict(debate: Debate, frame: Frame, graph: Snapshot) -> Verdic
 
 
 def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belief]) -> list[Sentence]:
-    """A sentence must cite beliefs from its own section, and bring in no figure that they lack."""
+    """A sentence must cite beliefs from its own section, and bring in no figure that they and the user lack."""
     known, kept = {belief.id: belief for belief in allowed}, []
     for each in sentences:
         ids = list(dict.fromkeys(name.upper().strip("[]") for name in each.beliefs))
-        texts = [
-            text
-            for name in ids
-            if name in known
-            for text in (known[name].text, *(e.quote for e in known[name].evidence))
-        ]
-        if ids and known.keys() >= set(ids) and not missing_figures(each.sentence, " ".join(texts)):
-            kept.append(Sentence(text=flag_misquotations(each.sentence, texts), beliefs=ids))
+        cited = [known[name] for name in ids if name in known]
+        claims = [Claim(id=e.id, side=e.side, text=e.text, status="supported", evidence=e.evidence) for e in cited]
+        given = Known([debate.spec.question, debate.spec.context], claims)
+        if ids and known.keys() >= set(ids) and not given.untraced_figures(each.sentence):
+            kept.append(Sentence(text=given.mark(each.sentence), beliefs=ids))
         else:
             debate.notice(
                 f"Left out of the verdict, since the beliefs that it cites do not bear it out: {each.sentence}"
             )
     return kept
+
+
+async def _quote(debate: Debate, frame: Frame, beliefs: Sequence[Belief]) -> list[Cited]:
+    """The beliefs that answer an open question, in their own words, or else the firmest two."""
+    texts = {each.id: each.text for each in beliefs}
+    answered = (await Clerk(debate).answer({"Q": frame.question}, texts, frame.goal, "verdict")).answered
+    chosen = [each for each in beliefs if each.id in answered.get("Q", [])] or beliefs[:2]
+    return [Cited(beliefs=[each.id], sentence=each.text) for each in chosen]
 
 
 async def _narrate(debate: Debate, beliefs: Sequence[Belief], verdict: Verdict) -> list[Cited]:

@@ -1,7 +1,7 @@
 """The scorecard, the verdict by tier, and a card for each round."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import get_args
 
 from rebut.case import stability
@@ -11,27 +11,23 @@ from rebut.case.graph import Graph
 from rebut.clerk.briefing import SECTIONS, section_of
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
-from rebut.record.ledger import Entry
 from rebut.record.results import Stability
 from rebut.remedies import Remedy
+from rebut.sources.editions.differences import Editions
 from rebut.text import counted
 
 _QUOTED = 3  # For one belief.
 
 
-def outcome(
-    frame: Frame,
-    whole: Graph,
-    changes: list[Entry],
-    rounds: list[Round],
-    verdict: Verdict | None = None,
-    ending: str = "",
-    tried: Mapping[str, int] | None = None,
-) -> Research:
+def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = None) -> Research:
+    """How the research went, with the graph as it stands and, if there is a verdict, the memo."""
+    frame, verdict, rounds = found.frame, found.verdict, found.rounds
+    assert frame
     graph = whole.snapshot(frame.question, tried)
-    research = Research(
-        **dict(graph), frame=frame, rounds=rounds, verdict=verdict, ended_because=ending, ledger=changes
-    )
+    course = {
+        name: getattr(found, name) for name in ("frame", "rounds", "verdict", "ended_because", "ledger", "editions")
+    }
+    research = Research(**dict(graph), **course)
     research.contradictions = [each for each in graph.contradictions if each.status == "confirmed"]
     research.possible_contradictions = [each for each in graph.contradictions if each.status == "possible"]
     if verdict:
@@ -39,6 +35,7 @@ def outcome(
         research.summary = _summary(frame, verdict, research)
         research.memo = [
             *map(_sentence, verdict.answer),
+            *_editions(research.editions),
             *_scorecard(frame, research),
             *_findings(frame, verdict, research),
         ]
@@ -68,6 +65,10 @@ def _stability(graph: Graph, topic: str, research: Research) -> Stability:
 
 
 def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
+    if verdict.answer and (frame.open or verdict.leaning in ("mixed", "unknown")):
+        return verdict.answer[0].text
+    if frame.open and research.beliefs:
+        return f"The firmest finding: {research.beliefs[0].text}"
     if verdict.leaning == "unknown":
         return "Unknown: the sources hold no evidence for either side."
     firm = any(each.tier == "established" for each in research.beliefs)
@@ -75,6 +76,25 @@ def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
     if verdict.leaning == "mixed":
         return f"The evidence is mixed.{caveat}"
     return f"The evidence leans to one side: {frame.sides[verdict.leaning].name}.{caveat}"
+
+
+def _editions(found: Sequence[Editions]) -> Iterator[Block]:
+    if found:
+        yield Heading(text="Editions that differ")
+    for each in found:
+        earlier, later = (
+            f"{path} of {date}" if date else path
+            for path, date in zip((each.earlier, each.later), each.dates, strict=True)
+        )
+        relation = (
+            "replaces {}, which therefore weighs nothing" if each.replaced else "is later than {}, and may correct it"
+        )
+        yield Text(text=f"{later} {relation.replace('{}', earlier)}.")
+        yield Table(
+            columns=["Earlier", "Later"],
+            rows=[[was.quote, now.quote] for was, now in each.differences],
+            evidence=[[[was], [now]] for was, now in each.differences],
+        )
 
 
 def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:

@@ -45,12 +45,15 @@ class Notebook:
         return notebook
 
     def snapshot(self) -> Snapshot:
-        return self.graph.snapshot(self._topic, self.tried)
+        return self.graph.without(self._debate.case.weightless).snapshot(self._topic, self.tried)
 
     async def enter(self, number: int, plan: Plan, haul: Haul) -> Round:
         before, known = self.snapshot(), set(self.graph.observations)
         self.tried.update(set(plan.pursuing))
-        self._record(haul.statements, "extractor", f"read in round {number}")
+        weightless = self._debate.case.weightless
+        self._record(
+            (each for each in haul.statements if each.source not in weightless), "extractor", f"read in round {number}"
+        )
         new = sorted(self.graph.observations.keys() - known)
         self._record(await self._link(new), "clerk", f"compared in round {number}")
 
@@ -67,6 +70,7 @@ class Notebook:
         )
 
         after = self.snapshot()
+        self.graph.keep_ids(after.beliefs)
         standing = {frozenset(each.texts) for each in before.contradictions if each.status == "confirmed"}
         return Round(
             **dict(plan),

@@ -1,6 +1,8 @@
 """The research loop."""
 
 from rebut.case.beliefs import Snapshot
+from rebut.case.entries import Framed
+from rebut.case.question import yes_or_no
 from rebut.engine.debate import Debate
 from rebut.formats.research.director import director_for
 from rebut.formats.research.judge import write_verdict
@@ -8,6 +10,7 @@ from rebut.formats.research.memo import card, outcome
 from rebut.formats.research.notebook import Notebook
 from rebut.formats.research.scouts import Scouts
 from rebut.formats.research.types import Research, ResearchOptions, Round
+from rebut.sources.editions.differences import conflicting_editions
 
 WORTHWHILE = 0.1
 
@@ -16,35 +19,39 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
     debate.phase("Framing")
     director = director_for(debate)
     frame, plan = await director.frame()
-    scouts = Scouts(debate, frame, options.pages)
+    debate.case.enter(Framed(question=yes_or_no(frame.question, frame.question, "choice")))
+    scouts = Scouts(debate, frame, options)
     notebook = await Notebook.open(debate, frame, options, scouts)
 
     rounds: list[Round] = []
+    found = Research(frame=frame, editions=conflicting_editions(debate.corpus) if debate.corpus else [])
     ending = "The limit on rounds was reached."
     for number in range(1, options.rounds + 1):
         debate.phase(f"Round {number}")
         if rounds:
             plan = await director.plan(notebook.snapshot())
-        haul = await scouts.gather(plan.queries)
+        haul = await scouts.gather(plan.queries, sweep=not rounds)
         rounds.append(await notebook.enter(number, plan, haul))
         debate.turn("Director", None, card(rounds[-1], frame), by="director")
-        debate.so_far(outcome(frame, notebook.graph, notebook.changes, rounds, tried=notebook.tried))
+        found.rounds, found.ledger = rounds, notebook.changes
+        debate.so_far(outcome(found, notebook.graph.without(debate.case.weightless), notebook.tried))
         if reason := reason_to_stop(notebook.snapshot(), rounds[-1]):
             ending = reason
             break
 
     debate.phase("Verdict")
-    graph = debate.case.graph(options.trust)
-    verdict = await write_verdict(debate, frame, graph.snapshot(frame.question))
-    return outcome(frame, graph, notebook.changes, rounds, verdict, ending, notebook.tried)
+    graph = notebook.graph.without(debate.case.weightless)
+    found.verdict, found.ended_because = await write_verdict(debate, found, graph.snapshot(frame.question)), ending
+    return outcome(found, graph, notebook.tried)
 
 
 async def rejudge(debate: Debate, options: ResearchOptions) -> Research:
     earlier, graph = Research.model_validate(debate.inheritance.outcome), debate.case.graph(options.trust)
     assert earlier.frame
+    graph.keep_ids(earlier.beliefs)
     debate.phase("Another verdict")
-    verdict = await write_verdict(debate, earlier.frame, graph.snapshot(earlier.frame.question))
-    return outcome(earlier.frame, graph, earlier.ledger, earlier.rounds, verdict, earlier.ended_because)
+    earlier.verdict = await write_verdict(debate, earlier, graph.snapshot(earlier.frame.question))
+    return outcome(earlier, graph)
 
 
 def reason_to_stop(graph: Snapshot, last: Round) -> str | None:

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.beliefs import Clarity, Contradiction, Snapshot
+from rebut.clerk.folder import READING, Reading
 from rebut.engine.flags import Flag
 from rebut.engine.format import Options
 from rebut.record.blocks import Claim, Side
 from rebut.record.ledger import Entry
 from rebut.record.results import Outcome, Result, Stability
+from rebut.sources.editions.differences import Editions
 
 _Weight = Annotated[float, Field(ge=0, le=10)]
 
@@ -17,6 +19,7 @@ _Weight = Annotated[float, Field(ge=0, le=10)]
 class ResearchOptions(Options):
     rounds: int = Field(default=6, ge=1, le=30, description="The most rounds.")
     pages: int = Field(default=6, ge=1, le=20, description="New pages that each side reads in a round.")
+    reading: Reading = READING
     namespace: Annotated[str | None, Flag("--namespace NAME", "A lasting belief graph to extend.")] = Field(
         default=None, min_length=1
     )
@@ -33,6 +36,7 @@ class Frame(BaseModel):
     goal: str
     sides: dict[Side, Camp]
     gaps: list[str]
+    open: bool = Field(default=False, description="Whether it asks for an answer other than yes or no.")
 
 
 class Plan(BaseModel):
@@ -68,6 +72,7 @@ class Verdict(BaseModel):
 class Research(Outcome, Snapshot):
     contradictions: list[Contradiction] = Field(default=[], description="Confirmed ones only.")
     possible_contradictions: list[Contradiction] = []
+    editions: list[Editions] = Field(default=[], description="Editions of one document whose figures differ.")
     frame: Frame | None = None
     rounds: list[Round] = []
     ended_because: str = ""
