@@ -53,6 +53,8 @@ CASES = [
         ["Revenue rose from 3,900 to 4,200 in 2024", "In 2023 and 2024 it was 3,900 and 4,200 respectively"],
         ["2024 revenue was 3,900"],
     ),
+    (f"{SITES}\n\n{ACCOUNTS}", ["Revenue was $4.2 million in 2024"], ["Revenue was $4.2 million in 2023"]),
+    ("All in USD millions\n\nRevenue 4,200", ["$4.2 billion"], ["$4.2 million"]),
     (SITES, ["Oak has 12 staff", "Oak's rent is £150,000", "Oak has 38% of the rent"], ["Oak has 150 staff"]),
 ]
 

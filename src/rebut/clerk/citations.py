@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rebut.case.entries import Framed
 from rebut.clerk.figures import missing_figures
-from rebut.clerk.givens import Given, givens
+from rebut.clerk.givens import SAMPLE, Given, givens
 from rebut.clerk.library import Dossier, Library
 from rebut.engine.debate import Debate
 from rebut.record.blocks import Claim, Evidence
@@ -18,7 +18,6 @@ CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
 _SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
 _MOST_FOR_ONE_ID = 8
 _REACH = 600  # Characters before a sentence in which a heading may give its scale or year.
-_SAMPLE = 2_000
 _MOST_ASIDES = 8
 
 
@@ -33,7 +32,7 @@ class Citations:
         return self._documents.get(evidence.source) or Document("")
 
     def figures(self, evidence: Iterable[Evidence]) -> list[Given]:
-        return [each for e in evidence for each in givens(e.quote, self._before(e), self.document(e).text[:_SAMPLE])]
+        return [each for e in evidence for each in givens(e.quote, self._before(e), self.document(e).text[:SAMPLE])]
 
     def background(self, evidence: Sequence[Evidence]) -> list[Given]:
         """The figures in the user's words and in the names of these sources. A heading may also lend its year."""

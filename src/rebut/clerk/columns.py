@@ -6,7 +6,7 @@ from decimal import Decimal
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import shown
 from rebut.clerk.citations import source_path
-from rebut.clerk.givens import cell_scale
+from rebut.clerk.givens import SAMPLE, cell_scale
 from rebut.clerk.numerals import find_figures
 from rebut.record.blocks import Evidence
 from rebut.record.documents import Document, Table, TableRow
@@ -70,7 +70,7 @@ def _index(table: Table, column: str) -> int:
 
 def _value(row: TableRow, index: int, table: Table, document: Document) -> Decimal:
     cell, sample = row.cells[index], " ".join(each.cells[index] for each in table.rows[:20])
-    found = find_figures(cell, f"{sample} {document.text[:2_000]}")
+    found = find_figures(cell, f"{sample} {document.text[:SAMPLE]}")
     if len(found) != 1 or found[0].spelt:
         raise NoValue(f'"{shorten(cell, 40)}" ({row.location}) is not one figure, so its column cannot be added up.')
     scale, certain = cell_scale(table.columns[index], row.cells[0], table.caption, "")

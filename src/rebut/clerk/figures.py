@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from rebut.clerk.givens import Cell, Given, givens, ratio, stated_scale, stems
+from rebut.clerk.givens import Cell, Given, givens_in, ratio, stated_scale, stems
 from rebut.clerk.numerals import CURRENCY, DURATIONS, Figure, find_figures, fold
 
 _ROUNDING = Decimal("0.05")  # The most that rounding may change a figure by, and then with a word such as "about".
@@ -41,7 +41,7 @@ class Fault:
 
 def missing_figures(claim: str, evidence: str) -> list[str]:
     """The claim's figures, as written, that the evidence does not give."""
-    return [each.figure.written for each in faults(claim, givens(evidence))]
+    return [each.figure.written for each in faults(claim, givens_in(evidence))]
 
 
 def faults(claim: str, cited: Sequence[Given], background: Sequence[Given] = ()) -> list[Fault]:

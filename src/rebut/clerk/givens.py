@@ -10,6 +10,7 @@ from itertools import pairwise
 from rebut.clerk.numerals import CURRENCY, LETTERS, SCALES, Figure, find_figures, fold
 from rebut.text import words
 
+SAMPLE = 2_000  # Characters of a document from which its way of writing numbers is told.
 _SCALE_WORD = "|".join(word for word, value in SCALES.items() if value >= 1_000)
 _STATED_SCALE = re.compile(
     rf"(?:(?:{CURRENCY}) ?|\bin |\()(?P<word>{_SCALE_WORD})(?![a-z])"
@@ -52,8 +53,16 @@ class Given:
 def givens(text: str, before: str = "", within: str = "") -> tuple[Given, ...]:
     """Those of one sentence. `before` is the text that leads up to it, and `within` a sample of its document."""
     found = find_figures(text, within)
-    placed = _in_row(text, found, before) or [each for f in found for each in _with_scale(Given(f), text, before)]
-    return (*placed, *map(Given, _implied(fold(text), found)))
+    placed, scale = _in_row(text, found, before), stated_scale(f"{before} {text}") if found else 1
+    read = (each for figure in found for each in placed.get(figure) or _rescaled(Given(figure), scale, False))
+    return (*read, *map(Given, _implied(fold(text), found)))
+
+
+def givens_in(text: str) -> list[Given]:
+    """Those of a text of any length. A table's rows have blank lines between them."""
+    paragraphs = text.split("\n\n")
+    sample = text[:SAMPLE] if paragraphs[1:] else ""
+    return [each for before, paragraph in pairwise(["", *paragraphs]) for each in givens(paragraph, before, sample)]
 
 
 def stated_scale(text: str) -> int:
@@ -79,29 +88,23 @@ def stems(text: str) -> frozenset[str]:
     )
 
 
-def _in_row(text: str, found: list[Figure], before: str) -> list[Given]:
+def _in_row(text: str, found: list[Figure], before: str) -> dict[Figure, list[Given]]:
     """A row's sentence is `Caption — Name: value; Name: value`. Any other sentence gives nothing."""
-    caption, dash, _ = text.rpartition(" — ") if text.count(" — ") == 1 else text.partition(" — ")
+    caption, dash, _ = text.partition(" — ")
     offset = len(caption + dash) if dash and "; " not in caption else 0
     caption, cells = text[:offset], [each for each in _CELL.finditer(text[offset:]) if each["value"]]
     if len(cells) < 2 or not any(each["name"] for each in cells):
-        return []
-    label, placed = cells[0]["value"], []
+        return {}
+    label, placed = cells[0]["value"], {}
     for figure in found:
         cell = next((each for each in cells if each.start("value") <= figure.start - offset < each.end()), None)
         if cell is None or len(cell["value"]) > len(figure.written) + 8 or (cell is cells[0] and figure.is_year):
-            placed.append(Given(figure))
             continue
         name = cell["name"] or ""
-        if figure.kind == "plain" and "%" in name:
-            figure = replace(figure, kind="percent")
-        given = Given(figure, Cell(caption, stems(name), stems(label), name))
-        placed += _rescaled(given, *cell_scale(name, label, caption, before))
+        kind = "percent" if figure.kind == "plain" and "%" in name else figure.kind
+        given = Given(replace(figure, kind=kind), Cell(caption, stems(name), stems(label), name))
+        placed[figure] = _rescaled(given, *cell_scale(name, label, caption, before))
     return placed
-
-
-def _with_scale(given: Given, text: str, before: str) -> list[Given]:
-    return _rescaled(given, stated_scale(f"{before} {text}"), False)
 
 
 def _rescaled(given: Given, scale: int, certain: bool) -> list[Given]:

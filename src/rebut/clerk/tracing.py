@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from rebut.clerk.calculations import figures_of
 from rebut.clerk.citations import CITED_IN_TEXT, Citations, labels, source_path
 from rebut.clerk.figures import untraced
-from rebut.clerk.givens import Given, givens
+from rebut.clerk.givens import Given, givens_in
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.numerals import Figure
 from rebut.clerk.quotes import flag_misquotations, misquotations
@@ -84,7 +84,7 @@ class Known:
 
     @cached_property
     def _figures(self) -> list[Given]:
-        return [*self._given, *(each for text in self._texts for each in givens(text))]
+        return [*self._given, *(each for text in self._texts for each in givens_in(text))]
 
 
 async def ask_traced(

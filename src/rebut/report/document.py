@@ -46,7 +46,7 @@ def _findings(result: Result) -> list[Block]:
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Needs your answer" if result.needs_answer else result.status.title(), text=reason))
     own = _shortened(result.memo, result.sources)
-    heads = [Heading(text=result.question), Text(text=result.summary), Heading(text="Appendix")]
+    heads: list[Block] = [Heading(text=result.question), Text(text=result.summary), Heading(text="Appendix")]
     page = before_appendix(own)
     room = WORDS - word_count([*heads, *page]) if page != own else WORDS
     choices = [list(_left_out(result.sources, most)) for most in range(_LISTED_BESIDE_VERDICT, -1, -1)]

@@ -46,8 +46,8 @@ class Setting:
 
     def marked(self, said: T, plan: Sequence[PlanStep] = ()) -> T:
         """As a reader sees it: with a warning after each quotation that is not in the task, a file or the plan."""
-        texts = [self.debate.spec.question, self.debate.spec.context, *(each.text for each in (*self.passages, *plan))]
-        texts += (use.output for use in self.reading.uses)
+        texts = [self.debate.spec.question, self.debate.spec.context, *(each.text for each in self.passages)]
+        texts += [*(step.text for step in plan), *(use.output for use in self.reading.uses)]
         return reworded(said, lambda prose: flag_misquotations(prose, texts), ("text", "answers", "suggestions"))
 
     def seat(self, role: str, rules: str, temperature: float, **values: object) -> Seat:

@@ -16,7 +16,7 @@
 #let draw-span(span) = {
   if span.style == "bold" { strong(span.text) }
   else if span.style == "quiet" { text(0.9em, soft, span.text) }
-  else if span.style == "mark" { link(label("note-" + str(span.note)), super(typographic: false, text(soft, span.text))) }
+  else if span.style == "mark" { link(label("note-" + str(span.note)), super(typographic: false, size: 0.72em, text(soft, span.text))) }
   else { span.text }
 }
 
