@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.clerk.figures import missing_figures
+from rebut.clerk.figures import missing_figures, respelt
+from rebut.clerk.givens import givens
 from rebut.clerk.numerals import find_figures
 from rebut.clerk.tracing import Known
 from rebut.record.blocks import Claim
@@ -76,6 +77,12 @@ def test_any_text_gives_its_own_figures(parts):
     text = "".join(parts)
     assert missing_figures(text, text) == []
     assert Known([text]).untraced_figures(text) == []
+
+
+def test_a_claim_is_respelt_as_its_source_writes_it():
+    cited = givens("Churn was 0.12, the van cost $22,080 and sales changed by -5%.")
+    claim = "Churn was 12%, it cost about $22k, which is over $22,000, and sales fell 5%."
+    assert respelt(claim, cited) == "Churn was 0.12, it cost $22,080, which is over $22,000, and sales fell 5%."
 
 
 def test_prose_is_marked_once_where_it_invents():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rebut.case.question import Question
 from rebut.case.score import EvidenceScore, Finding, score_evidence
+from rebut.clerk.citations import source_path
 from rebut.clerk.encoder_reader import EncoderReader
 from rebut.clerk.figures import missing_figures
 from rebut.clerk.inspection import Draft as Draft
@@ -56,7 +57,8 @@ class Clerk:
             return Reading(reason="No source mentions it.")
         reading = await self._reader(desk).read(statement, passages, condition=condition)
         supporting = [each for each in reading.evidence if each.bearing == "supports"]
-        figures = missing_figures(statement, " ".join(self.library.surroundings(supporting)))
+        names = [name for each in supporting for name in (source_path(each), self.library.documents[each.source].title)]
+        figures = missing_figures(statement, "\n\n".join([*self.library.surroundings(supporting), *names]))
         if figures and supporting and not condition:
             if refuting := [each for each in reading.evidence if each not in supporting]:
                 return Reading(evidence=refuting)

@@ -1,5 +1,6 @@
 """The clerk's reading, by the embedded encoders. Each piece of it is a step of the run, so that it replays."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -9,7 +10,9 @@ from rebut.case.calculations import equation, verdict
 from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk import bearing, relations, stance
-from rebut.clerk.citations import asides
+from rebut.clerk.citations import asides, user_words
+from rebut.clerk.figures import respelt
+from rebut.clerk.givens import givens
 from rebut.clerk.reader import Answers, Check, Reading
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import ENTAILED, Pair
@@ -19,6 +22,7 @@ from rebut.sources.corpus import Passage
 
 _CONTRADICTED = 0.95  # A probability.
 _ANSWERS = 5.0  # The reranker's logit. It was trained on whether a passage answers a question.
+_NUMBERED_NAME = re.compile(r"\b[A-Z]\w* \d+(?:\.\d+)*")  # Such as Python 3.14.
 _MOST_ANSWERS = 3
 _MOST_SENTENCES = 160
 
@@ -30,7 +34,7 @@ class EncoderReader:
         self._leanings: dict[str, float] = {}  # The survey and the advocates meet many of the same sentences.
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
-        pairs = [(self._premise(claim), claim.text) for claim in claims]
+        pairs = [(self._premise(claim), self._hypothesis(claim)) for claim in claims]
 
         async def work() -> list[Check]:
             self._debate.progress("The clerk is checking claims")
@@ -39,10 +43,18 @@ class EncoderReader:
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
 
     def _premise(self, claim: Claim) -> str:
-        """The user's words are left out, since an entailment model would take a motion for a fact."""
+        """Of the user's words it has only names, since an entailment model would take a motion for a fact."""
         documents = self._debate.corpus.documents if self._debate.corpus else {}
         worked = [f"{equation(claim.calculation)}.", verdict(claim.calculation)] if claim.calculation else []
-        return " ".join([*asides(claim, documents), *(stance.plain(each.quote) for each in claim.evidence), *worked])
+        asked = " ".join(user_words(self._debate))
+        cited = [stance.plain(each.quote) for each in claim.evidence]
+        names = [name for name in _NUMBERED_NAME.findall(claim.text) if name in asked and name not in " ".join(cited)]
+        return " ".join([*asides(claim, documents), *(f"This is about {name}." for name in names), *cited, *worked])
+
+    @staticmethod
+    def _hypothesis(claim: Claim) -> str:
+        cited = [each for evidence in claim.evidence for each in givens(evidence.quote)]
+        return claim.text if claim.calculation else respelt(claim.text, cited)
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:

@@ -69,6 +69,24 @@ def untraced(prose: str, known: Sequence[Given]) -> list[Figure]:
     ]
 
 
+def respelt(claim: str, cited: Sequence[Given]) -> str:
+    """The claim with its figures as the cited text writes them, for a reader that cannot convert or round."""
+    text = fold(claim)
+    for figure in reversed(list(_stated(claim, cited))):
+        hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
+        fitting = [each.figure for each in cited if _fits(figure, each, text)]
+        if (hedge and hedge.lastgroup not in ("near", "sign")) or figure.kind in ("months", "minutes"):
+            continue
+        if fitting and all(
+            each.written[-1:].isdigit() and each.written.lstrip("-−–") != figure.written for each in fitting
+        ):
+            spelling = fitting[0].written + "%" * (fitting[0].kind == "percent")
+            claim = claim[: figure.start] + spelling + claim[figure.end :]
+            if hedge:
+                claim = claim[: hedge.start()] + claim[hedge.end(str(hedge.lastgroup)) :].lstrip()
+    return claim
+
+
 def gives(given: Given, value: Decimal) -> bool:
     """Whether this is exactly that value, apart from its sign. A percentage is also its fraction."""
     factors = (1, Decimal("0.01")) if given.figure.kind == "percent" else (1,)
