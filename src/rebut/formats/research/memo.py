@@ -34,7 +34,7 @@ def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = Non
         research.stability = _stability(whole, frame.question, research)
         research.summary = _summary(frame, verdict, research)
         research.memo = [
-            *map(_sentence, verdict.answer),
+            *(_sentence(each) for each in verdict.answer if each.text != research.summary),
             *_editions(research.editions),
             *_scorecard(frame, research),
             *_findings(frame, verdict, research),
