@@ -23,7 +23,7 @@ def side_of(request):
 def _evidence(request):
     """The sentences that help the speaker. Among several options, they are those that name its own."""
     if option := re.search(r"You are the advocate of option .*? You argue for (.*?) rather than", request.prompt):
-        return [(key, text) for key, text in shown(request) if option[1].lower() in text.lower()]
+        return [(key, text) for key, text in shown(request) if option[1].split()[-1].lower() in text.lower()]
     return list(dict(shown(request, side_of(request))).items())
 
 

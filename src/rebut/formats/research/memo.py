@@ -34,7 +34,7 @@ def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = Non
         research.stability = _stability(whole, frame.question, research)
         research.summary = _summary(frame, verdict, research)
         research.memo = [
-            *(_sentence(each) for each in verdict.answer if each.text != research.summary),
+            *(_sentence(each, said=research.summary) for each in verdict.answer),
             *_editions(research.editions),
             *_scorecard(frame, research),
             *_findings(frame, verdict, research),
@@ -146,8 +146,10 @@ def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Bl
         yield from (Heading(text="Gaps answered"), Items(items=answered))
 
 
-def _sentence(sentence: Sentence) -> Text:
-    return Text(text=f"{sentence.text} [{', '.join(sentence.beliefs)}]")
+def _sentence(sentence: Sentence, said: str = "") -> Text:
+    """One that the headline has already `said` gives only its grounds."""
+    grounds = ", ".join(sentence.beliefs)
+    return Text(text=f"That rests on {grounds}." if sentence.text == said else f"{sentence.text} [{grounds}]")
 
 
 def _label(frame: Frame, belief: Belief) -> str:
