@@ -56,7 +56,7 @@ def test_every_command_runs(page, formats, serve, monkeypatch):
             case ["mkdir", name]:
                 Path(name).mkdir()
             case ["rebut", "serve"]:
-                assert len(serve().get("api/runs").json()) == len(rebut.runs())
+                assert len(serve().get("runs").json()) == len(rebut.runs())
             case ["rebut", command, *arguments]:
                 assert not application(command)([command, *arguments], standalone_mode=False), line
             case _:

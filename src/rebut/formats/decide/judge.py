@@ -54,7 +54,7 @@ class _Judge:
     async def rule(self) -> tuple[Ruling, list[Claim]]:
         """The ruling, and the judge's own claims. One that code finds at fault is asked for again, once."""
         passages = None
-        if not self._folder.whole:
+        if not (self._folder.whole or self._cramped):
             prompt = self._prompt("judge_search", folder=self._folder, queries=QUERIES, files=FILES)
             _, passages = await self._folder.look_up(self._seat, prompt, self._dossier, PASSAGES)
         ruling = await self._ask(self._prompt("ruling", passages=passages, letter=self._check.next_id))
