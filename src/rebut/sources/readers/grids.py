@@ -32,7 +32,8 @@ def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> li
         # Below another table, only the last group of lines is a title. The rest are that table's notes.
         own = titles[grid.last_gap(first, top) - first :] if first else titles
         short = [each.text for each in own if len(each.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
-        name = ", ".join(dict.fromkeys(filter(None, [caption, *short])))
+        repeated = any(caption.casefold() in each.casefold() for each in short)
+        name = ", ".join(dict.fromkeys(filter(None, ["" if repeated else caption, *short])))
         parts += [*titles, *_sections(name, grid.rows[top:body], grid.rows[body:start])]
     return parts
 
