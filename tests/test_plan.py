@@ -142,7 +142,7 @@ def test_a_small_model_is_led_through_the_plan(hosted, server, workspace):
     configure('[models."compat:m-1"]\nprofile = "small"')
     result = rebut.plan("Add up the figures, and then write a report", workspace=workspace, yes=True, **hosted)
     assert (result.done, [each.step for each in result.steps]) == (True, [1, 2])
-    assert "Now do step 2" in server.asked("tool")[-2].prompt
+    assert "Now do step 2" in server.requests[-3].prompt
 
 
 def test_a_small_critic_blocks_a_step_that_has_the_wrong_tool(hosted, server, workspace):

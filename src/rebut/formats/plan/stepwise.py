@@ -112,7 +112,10 @@ class _Fit(Reply):
 
 
 class StepwiseExecutor(Executor):
-    """It is led through the plan a step at a time. To mend, it does again the steps that failed or are harmless."""
+    """It is led through the plan a step at a time. To mend, it does again the steps that failed or are harmless.
+
+    After the last step it can only finish or give up, so that it cannot repeat itself until the limit on calls.
+    """
 
     tokens = 500
 
@@ -123,7 +126,7 @@ class StepwiseExecutor(Executor):
         read = {path_of(use) for use in self.uses if use.tool == "read_file" and (use.ok or use in recent)}
         offers = [_among(each, [name for name in setting.files if name not in read]) for each in setting.tools]
         prompt = setting.prompt("executor", "move", last=recent[-1:], step=step, faults=() if recent else self._faults)
-        return Cue(prompt, offers if step else [*ENDINGS.values(), *offers], step.number if step else None)
+        return Cue(prompt, offers, step.number) if step else Cue(prompt, [*ENDINGS.values()])
 
 
 def _is_open(step: PlanStep, uses: Sequence[ToolUse]) -> bool:
