@@ -57,6 +57,15 @@ def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, serv
     assert "The end is 77." in server.asked("tool")[0].text
 
 
+def test_the_critic_reads_what_the_planner_passed_over_and_may_cite_it(plan, server, workspace):
+    write_files(workspace, {"note-0110.txt": "An advance of 200 euros was paid."})
+    reads = always(lambda request: "before you check the finished" in request.prompt, {"files": ["note-0110.txt"]})
+    server.script = scripted(reads, always(is_review, fault("note-0110.txt gives 200, not 170.", blocking=False)))
+    result = plan(yes=True)
+    assert any("before you critique" in each.prompt for each in server.asked("files"))
+    assert result.reviews[0].faults[0].text == "note-0110.txt gives 200, not 170 [figure not found]."
+
+
 def test_a_fault_is_mended_once_and_reviewed_again(plan, server, workspace):
     write_files(workspace, CLAIMS)
     moves = [move("calculate", 1, expression="612 + 148.5"), write("Total: 760.5"), FINISH]

@@ -117,10 +117,9 @@ class Critic(_Debater):
             score_from_concerns=reply.critique_score is None,
         )
 
-    async def prepare(self, delivery: Delivery) -> None:
-        """Before the first review, read any source that the planner and the executor both passed over."""
-        if not self._reviewed:
-            await self._look_around("check the finished work against its sources", besides=delivery.uses)
+    async def prepare(self, purpose: str, besides: Sequence[ToolUse] = ()) -> None:
+        """Read any files that the others passed over. One critic does so for all."""
+        await self._look_around(purpose, besides=besides)
 
     async def review(self, delivery: Delivery, number: int) -> Review:
         reply = await self._review(delivery, number)

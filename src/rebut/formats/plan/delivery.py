@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from rebut.clerk.tracing import Known
 from rebut.formats.plan.reading import path_of
@@ -27,7 +26,7 @@ class Delivery:
             if use.tool == "write_file"
         }
 
-    @cached_property
+    @property
     def untraced(self) -> dict[str, list[str]]:
         """By file, the figures that come from nothing that was read or soundly calculated."""
         known = self._known(*self._sound_results)
@@ -46,7 +45,7 @@ class Delivery:
         reads = {path_of(use): use for use in self.uses if use.ok and use.tool == "read_file"}
         return [use for use in reads.values() if used and (given := _numbers(use.output)) and not given & used]
 
-    @cached_property
+    @property
     def _sources(self) -> list[str]:
         """Reading back what the run wrote is no source for it."""
         texts, written = [passage.text for passage in self._setting.passages], set[str]()
@@ -57,7 +56,7 @@ class Delivery:
                 texts.append(use.output)
         return texts
 
-    @cached_property
+    @property
     def _sound_results(self) -> list[str]:
         """A calculation counts only if its own inputs can be traced."""
         results: list[str] = []
@@ -69,7 +68,8 @@ class Delivery:
 
     def _known(self, *more: str) -> Known:
         spec = self._setting.debate.spec
-        return Known([spec.question, spec.context, *self._sources, *more])
+        names = [*self._setting.files, *map(path_of, (*self._setting.reading.uses, *self.uses))]
+        return Known([spec.question, spec.context, *names, *self._sources, *more])
 
 
 def unmet(plan: Sequence[PlanStep], uses: Sequence[ToolUse]) -> list[PlanStep]:

@@ -14,6 +14,7 @@ from rebut.tools.moves import ENDINGS
 
 _BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
 _USUAL_STEPS = 8
+_USUAL_READING = 3_000  # Tokens.
 
 
 def seat_critics(options: PlanOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
@@ -47,8 +48,12 @@ def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:
 
 
 def estimate(spec: Spec, options: PlanOptions, source_tokens: int) -> list[Expected]:
-    """It supposes that every round is used, and that the task takes a few tool calls."""
-    reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds
-    moves = 0 if options.execute == "never" else min(options.max_steps, _USUAL_STEPS) + 1
-    debaters = [Expected(role, options.rounds, reading, 400) for role in ("planner", *options.critic_roles)]
-    return [*debaters, Expected("executor", moves, 5_000, 250)]
+    """It supposes that every round is used, that the task takes a few files and tool calls, and that it is accepted."""
+    executes, small = options.execute != "never", {role: spec.card(role).small for role in spec.cast}
+    reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds + _USUAL_READING
+    expected = [Expected("planner", options.rounds + 2, reading, 300)]
+    for role in options.critic_roles:
+        looks = (1 + executes) * (role == options.critic_roles[0] and not small[role])
+        expected.append(Expected(role, options.rounds + executes + looks, reading, 300))
+    moves = (min(options.max_steps, _USUAL_STEPS) + 1) * executes
+    return [*expected, Expected("executor", moves, 5_000 + _USUAL_READING, 250)]

@@ -47,7 +47,8 @@ def report(work: Work) -> Iterator[Block]:
         yield from (Heading(text="The agreed plan" if work.consensus else "The last plan"), plan_table(work.plan))
         yield Text(text=f"To execute it, {Remedy.EXECUTE}")
     if work.open_concerns:
-        yield from (Heading(text="Open concerns"), Items(items=[_concern(each) for each in work.open_concerns]))
+        yield Heading(text="Concerns that were open when execution began" if work.executed else "Open concerns")
+        yield Items(items=[_concern(each) for each in work.open_concerns])
     if work.rounds:
         yield from _debate(work)
 

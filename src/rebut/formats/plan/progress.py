@@ -67,6 +67,7 @@ class Progress:
             self._debate.turn(memo.title(each.critic), None, list(memo.review_blocks(each)), by=each.critic)
         self.update(
             reviews=[*self._work.reviews, *shown],
+            untraced=delivery.untraced,
             says_done=["executor", *(each.critic for each in reviews if each.accepted)],
             done=all(each.accepted for each in reviews),
         )

@@ -47,6 +47,8 @@ async def _debate(
         debate.phase(f"Round {number}")
         proposal = await planner.propose(last)
         progress.proposed(shown := setting.marked(proposal))
+        if number == 1:
+            await critics[0].prepare("critique a plan for this task")
         critiques = await debate.together(critic.critique(proposal) for critic in critics)
         score = min(critique.score for critique in critiques)
         blocked = any(concern.blocking for critique in critiques for concern in critique.concerns)
@@ -72,7 +74,8 @@ async def _deliver(
         if not delivery.declared_done:
             return
         debate.phase("Review" if number == 1 else "Second review")
-        await critics[0].prepare(delivery)
+        if number == 1:
+            await critics[0].prepare("check the finished work against its sources", executor.uses)
         reviews = await debate.together(critic.review(delivery, number) for critic in critics)
         progress.reviewed(reviews, delivery)
         faults = [fault for review in reviews for fault in review.faults if fault.blocking]

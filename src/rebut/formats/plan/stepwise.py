@@ -83,7 +83,7 @@ class StepwiseCritic(Critic):
             concerns.append(GivenConcern(text=f"The task may not need {', '.join(idle)}."))
         return GivenCritique(concerns=[*concerns])
 
-    async def prepare(self, delivery: Delivery) -> None:
+    async def prepare(self, purpose: str, besides: Sequence[ToolUse] = ()) -> None:
         """It does not choose files."""
 
     async def _review(self, delivery: Delivery, number: int) -> GivenReview:
