@@ -99,6 +99,60 @@ def test_solo_makes_both_cases_and_rules_on_what_the_clerk_passed(hosted, server
     assert (unsourced.status, unsourced.verdict) == ("stopped", None)
 
 
+SITES = {
+    "oak.txt": "Oak saves on rent. Oak improves deliveries.",
+    "elm.txt": "Elm helps with hiring.",
+    "lease.txt": "The tenant of the first site may not run lorries at night.",
+}
+CHOICE = {"options": ["Elm", "Oak", "Ash"], "require": ["Lorries run at night"]}
+
+
+@pytest.fixture
+def sites(hosted, tmp_path):
+    return hosted | {"docs": write_files(tmp_path / "sites", SITES)}
+
+
+@pytest.mark.parametrize("format", ["solo", "panel", "direct"])
+def test_a_choice_among_three_is_made_from_the_whole_folder(format, sites, server):
+    result = rebut.run(format, "Where should the depot go?", CHOICE, **sites)
+    assert (result.verdict, result.choice, [each.id for each in result.options]) == ("chosen", "Oak", ["A", "B", "C"])
+    assert result.summary.startswith("Oak: ") and result.criteria[0].text == "Lorries run at night"
+    speakers = [each for each in server.requests if any(map(each.wants, ("case_A", "blind_spots", "reason")))]
+    assert speakers and all("lorries at night." in each.text for each in speakers)
+    assert result.usage.calls <= rebut.estimate(format, "Where should the depot go?", CHOICE, **sites).usage.calls
+
+
+@pytest.mark.parametrize(("job", "claim"), [(rebut.solo, "B1"), (rebut.panel, "A1")])
+def test_an_option_that_the_ruling_shows_to_fail_a_requirement_does_not_win(job, claim, sites, server):
+    failure = {"option": "B", "requirement": "requirement_1", "claim": claim}
+    server.script = always(lambda each: each.wants("failures"), lambda each: play(each) | {"failures": [failure]})
+    result = job("Where should the depot go?", **CHOICE, **sites)
+    assert (result.verdict, result.choice) == ("too_close", None)
+    assert any("code overruled it" in each for each in result.notices)
+
+
+def test_an_invented_figure_in_a_soloists_answer_is_marked(hosted, server):
+    server.script = always(lambda each: each.wants("would_reverse"), lambda e: play(e) | {"answer": "It saves $4,321."})
+    assert rebut.solo(MOTION, **hosted).answer == "It saves $4,321 [figure not found]."
+
+
+def test_an_escalation_keeps_the_panels_options_and_requirements(sites):
+    result = rebut.panel("Where should the depot go?", escalate=True, **CHOICE, **sites)
+    debate = rebut.show(result.escalation.id)
+    assert (debate.options, debate.criteria, debate.choice) == (
+        result.options,
+        result.criteria,
+        result.escalation.choice,
+    )
+
+
+@pytest.mark.parametrize("job", [rebut.solo, rebut.panel])
+def test_small_models_are_not_given_what_a_count_cannot_settle(job, sites):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    with pytest.raises(rebut.InputError, match="Use decide"):
+        job("Where should the depot go?", options=CHOICE["options"], **sites)
+
+
 @pytest.mark.parametrize("job", [rebut.solo, rebut.panel])
 def test_with_a_small_model_code_decides(job, hosted, tmp_path):
     configure('[models."compat:m-1"]\nprofile = "small"')

@@ -54,19 +54,34 @@ async def decide_async(
 async def panel_async(
     question: str,
     *,
+    options: Sequence[str] | None = None,
+    require: Sequence[str] | None = None,
+    goals: Sequence[str] | None = None,
     size: int | None = None,
     experts: Sequence[str] | None = None,
     escalate: bool | None = None,
+    reading: int | None = None,
     **settings: Unpack[Settings],
 ) -> PanelResult:
-    """Have 3 to 5 experts write sealed briefs. With `escalate`, a split on a yes-or-no question goes on to `decide`."""
-    options = {"size": size, "experts": experts, "escalate": escalate}
-    return cast(PanelResult, await _start("panel", question, options, settings))
+    """Have 3 to 5 experts write sealed briefs. With `escalate`, a split among the options goes on to `decide`."""
+    framing = {"options": options, "require": require, "goals": goals, "reading": reading}
+    chosen = framing | {"size": size, "experts": experts, "escalate": escalate}
+    return cast(PanelResult, await _start("panel", question, chosen, settings))
 
 
-async def solo_async(motion: str, *, claims: int | None = None, **settings: Unpack[Settings]) -> SoloResult:
-    """Have one model argue both sides and rule."""
-    return cast(SoloResult, await _start("solo", motion, {"claims": claims}, settings))
+async def solo_async(
+    motion: str,
+    *,
+    options: Sequence[str] | None = None,
+    require: Sequence[str] | None = None,
+    goals: Sequence[str] | None = None,
+    claims: int | None = None,
+    reading: int | None = None,
+    **settings: Unpack[Settings],
+) -> SoloResult:
+    """Have one model argue for every option and rule."""
+    framing = {"options": options, "require": require, "goals": goals, "reading": reading}
+    return cast(SoloResult, await _start("solo", motion, framing | {"claims": claims}, settings))
 
 
 async def research_async(

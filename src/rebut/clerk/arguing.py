@@ -1,28 +1,26 @@
 """What the formats that argue from sources have in common."""
 
 import re
-from typing import Literal, get_args
 
 from pydantic import Field
 
 from rebut.case.question import Question
 from rebut.case.score import EvidenceScore
+from rebut.clerk.calculations import Sum
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.text import listed
-
-Verdict = Literal["for", "against", "too_close", "insufficient_evidence"]
-
-
-class Queries(Reply):
-    queries: list[str] = Field(min_length=1)
 
 
 class Point(Reply):
     cites: list[str] = Field(description="Ids of the sentences that state the claim, such as S12.3.")
     claim: str = Field(min_length=1, description="One fact, in one sentence that makes sense alone.")
     argument: str = Field(description="Why that fact matters, in one or two sentences.")
+
+
+class CalculatedPoint(Point):
+    calculation: Sum | None = None
 
 
 async def bare_fact(seat: Seat, prompt: Prompt, opening: str = "The source says that") -> str:
@@ -32,7 +30,7 @@ async def bare_fact(seat: Seat, prompt: Prompt, opening: str = "The source says 
     return fact[0].upper() + fact[1:]
 
 
-def verdict_by_score(score: EvidenceScore | None) -> Verdict:
+def verdict_by_score(score: EvidenceScore | None) -> str:
     return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
 
 
@@ -52,8 +50,3 @@ def headline(verdict: str | None, motion: Question, *, sourced: bool) -> str:
         rivals = listed([each.text for each in motion.options if each.id != verdict])
         return f"{motion.name(verdict)}: {grounds} this over {rivals}."
     return f"Yes: {grounds} the motion." if verdict == "for" else f"No: {grounds} rejecting the motion."
-
-
-def verdicts(*, sourced: bool) -> tuple[Verdict, ...]:
-    """Those that a model may give. With no sources it argues from knowledge, and so cannot plead too little."""
-    return get_args(Verdict)[: 4 if sourced else 3]

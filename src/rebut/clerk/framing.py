@@ -95,6 +95,15 @@ async def criteria_in_context(debate: Debate, role: str, question: Question, fol
     return question.with_criteria(reply.requirements[: 2 * _MOST_CRITERIA], reply.goals[:_MOST_CRITERIA])
 
 
+def as_options(question: Question) -> dict[str, list[str]]:
+    """The options with which another format takes the question as it was framed here."""
+    return {
+        "options": list(question.choice or ()),
+        "require": [each.text for each in question.requirements[:_MOST_CRITERIA]],
+        "goals": [each.text for each in question.goals[:_MOST_CRITERIA]],
+    }
+
+
 def framing_blocks(question: Question) -> list[Block]:
     if question.kind == "fact":
         return [Text(label="A matter of fact", text=question.statement)]

@@ -40,7 +40,7 @@ def panel(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRun
 
 
 def solo(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
-    """One model argues both sides and rules.
+    """One model argues every side and rules.
 
     The roles are solo and clerk.
     """

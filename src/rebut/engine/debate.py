@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 from rebut.case.case import Case
 from rebut.case.entries import Entry, Replaced
@@ -32,14 +33,14 @@ class Debate(Recorder):
         *,
         listener: Listener,
         supervisor: Supervisor,
-        delegate: Callable[[str], Awaitable[Result]],
+        delegate: Callable[[str, dict[str, Any]], Awaitable[Result]],
         stream: bool = False,
         redo_changed: bool = False,
     ) -> None:
         super().__init__(spec, journal, pool, listener, stream, redo_changed)
         self.corpus = corpus
         self.supervisor = supervisor
-        self.delegate = delegate  # Runs another format, by name, on this run's question, cast, sources and budget.
+        self.delegate = delegate  # Runs a format, by name and options, on this run's question, sources and budget.
         self.inheritance = inheritance_in(journal.steps)
         self.sourced = bool(corpus or spec.web or self.inherited_pages)
         for event in self.inheritance.events:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from rebut.engine.debate import Debate
 from rebut.engine.pool import Pool
@@ -33,9 +34,9 @@ class Stage:
     async def play(self, run: Assembly, *, whole: str | None = None) -> None:
         """Run the protocol from its first line, and store how it ended. A part draws on the budget of its `whole`."""
 
-        async def delegate(name: str) -> Result:
+        async def delegate(name: str, options: dict[str, Any]) -> Result:
             part = part_id(run.id, name)
-            await self.play_part(whole or run.id, part, run.handed_to(find_format(name)))
+            await self.play_part(whole or run.id, part, run.handed_to(find_format(name), options=options))
             return read_result(self.store, part)
 
         journal = Journal(self.store, run.id, whole or run.id)

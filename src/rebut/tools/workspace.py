@@ -57,7 +57,7 @@ class Workspace:
         return "\n".join(names[:LISTED]) + more or "The folder has no files."
 
     def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> str:
-        """Read one file: text, code, PDF, HTML or an office file. A long one comes in parts, from the character `start`."""
+        """Read one file: text, code, PDF, HTML or Office. A long one comes in parts, from the character `start`."""
         file = self._inside(path)
         if not file.is_file():
             raise ToolError(f"There is no file called {path}.")

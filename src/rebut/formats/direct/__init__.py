@@ -1,36 +1,42 @@
 """A direct answer, or a vote among several: the baselines that `compare` sets the other formats against."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from pydantic import Field, create_model
 
 from rebut.case.motion import parse_motion
-from rebut.clerk.arguing import Verdict, headline, verdicts
-from rebut.clerk.library import Library
+from rebut.case.question import Question, choice_among, yes_or_no
+from rebut.clerk.arguing import headline
+from rebut.clerk.folder import Folder, shared_tokens
+from rebut.clerk.framing import ChoiceOptions
+from rebut.clerk.library import Dossier, Library
+from rebut.clerk.tracing import Known
+from rebut.clerk.verdicts import Answered, answered, labels
 from rebut.engine.debate import Debate
-from rebut.engine.format import Expected, Format, Options
+from rebut.engine.format import Expected, Format
 from rebut.engine.replies import Reply, one_of
 from rebut.engine.spec import Spec
-from rebut.engine.templates import Prompts
+from rebut.engine.templates import Prompt, Prompts
+from rebut.errors import InputError
 from rebut.record.blocks import Text
 from rebut.record.results import Outcome, Result
+from rebut.sources.corpus import Passage
 from rebut.sources.passages import PASSAGE_TOKENS
 
-prompts = Prompts("rebut.formats.direct")
+prompts = Prompts("rebut.formats.direct", "rebut.clerk")
 
 MOST_VOTES = 25
-_PASSAGES = {False: 32, True: 3}  # By whether the model is small.
-_SMALL_ANSWERS: dict[str, Verdict] = {"yes": "for", "no": "against", "unknown": "insufficient_evidence"}
+_PASSAGES, _SMALL_PASSAGES = 32, 3  # Of a folder that is not given whole.
 
 
-class DirectOptions(Options):
+class DirectOptions(ChoiceOptions):
     votes: int = Field(default=1, ge=1, le=MOST_VOTES)
 
 
-class Answer(Outcome):
-    verdict: Verdict | None = None
-    votes: dict[Verdict, int] = {}
+class Answer(Outcome, Answered):
+    votes: dict[str, int] = Field(default={}, description="By an option's id, or by the reason for choosing none.")
 
 
 class DirectResult(Answer, Result):
@@ -38,34 +44,76 @@ class DirectResult(Answer, Result):
 
 
 async def direct(debate: Debate, options: DirectOptions) -> Answer:
-    motion, small = parse_motion(debate.spec.question), debate.card("solo").small
+    question, small = _question(debate.spec.question, options), debate.card("solo").small
+    library = Library(debate) if debate.sourced else None
     debate.phase("Answers")
-    passages = await Library(debate).search(motion.neutral_queries(), _PASSAGES[small]) if debate.sourced else None
-    values = {"spec": debate.spec, "motion": motion, "passages": passages}
-    labels = list(_SMALL_ANSWERS) if small else verdicts(sourced=debate.sourced)
+    shared, passages, dossier = await _reading(debate, library, question, options)
+    values = {"spec": debate.spec, "question": question, "passages": passages, "sourced": debate.sourced}
+    meanings = _small_answers(question) if small else {e: e for e in labels(question, sourced=debate.sourced)}
     fields: Any = {} if small else {"reason": (str, Field(description="Two or three sentences."))}
-    kind = create_model("Answer", __base__=Reply, **fields, verdict=(one_of(labels), ...))
+    kind = create_model("Answer", __base__=Reply, **fields, verdict=(one_of(list(meanings)), ...))
+    rules, ask = (prompts(f"small_{name}" if small else name, **values) for name in ("rules", "answer"))
 
     async def answer(number: int) -> Any:
-        rules = prompts("small_rules" if small else "rules", **values)
-        seat = debate.seat(f"solo-{number}", rules, role="solo", temperature=0.8 if options.votes > 1 else 0)
-        return await seat.ask(
-            prompts("small_answer" if small else "answer", **values), kind, tokens=30 if small else 400
-        )
+        temperature = 0.8 if options.votes > 1 else 0
+        seat = debate.seat(f"solo-{number}", rules, role="solo", temperature=temperature, shared=shared)
+        return await seat.ask(ask, kind, tokens=150 if small else 400, remember=False)
 
     need = (2 * options.votes + 2) // 3
-    replies = await debate.quorum(map(answer, range(1, options.votes + 1)), need=need, of="answers")
-    votes: Counter[Verdict] = Counter(_SMALL_ANSWERS.get(each.verdict, each.verdict) for each in replies if each)
-    (verdict, most), *rest = votes.most_common()
-    verdict = "too_close" if rest and rest[0][1] == most else verdict
-    memo = [Text(label=each.verdict, text=getattr(each, "reason", "")) for each in replies if each]
-    return Answer(verdict=verdict, votes=votes, summary=headline(verdict, motion, sourced=debate.sourced), memo=[*memo])
+    replies = list(filter(None, await debate.quorum(map(answer, range(1, options.votes + 1)), need=need, of="answers")))
+    votes = Counter(meanings[each.verdict] for each in replies)
+    (label, most), *rest = votes.most_common()
+    label = "too_close" if rest and rest[0][1] == most else label
+    known = Known.to_reader_of(dossier, library, debate)
+    names = {each: question.name(each) for each in question.ids}
+    memo = [Text(label=names.get(e.verdict, e.verdict), text=known.mark(getattr(e, "reason", ""))) for e in replies]
+    summary = headline(label, question, sourced=debate.sourced)
+    return Answer(**answered(question, label), votes=votes, summary=summary, memo=[*memo])
+
+
+def _question(text: str, options: DirectOptions) -> Question:
+    """No model frames it, since the baseline is one call."""
+    question = choice_among(text, options.options) if options.options else yes_or_no(text, text, "choice")
+    if not options.options:
+        with suppress(InputError):
+            question = parse_motion(text)
+    return question.with_criteria(options.require, options.goals)
+
+
+async def _reading(
+    debate: Debate, library: Library | None, question: Question, options: DirectOptions
+) -> tuple[Prompt | None, list[Passage] | None, Dossier]:
+    """The text that voters share, the passages in the prompt, and all of those. A cache would cost a lone call more."""
+    small, dossier = debate.card("solo").small, Dossier()
+    if library is None:
+        return None, None, dossier
+    folder = Folder(debate, library, ["solo"] * (not small), options.reading)
+    if small or folder.needs_search:
+        found = await library.search(question.neutral_queries(), _SMALL_PASSAGES if small else _PASSAGES)
+        whole = library.everything() if folder.whole and not small else []
+        return None, dossier.add(whole) + dossier.add(found), dossier
+    return (
+        (folder.shared, None, folder.dossier())
+        if options.votes > 1
+        else (None, dossier.add(library.everything()), dossier)
+    )
+
+
+def _small_answers(question: Question) -> dict[str, str]:
+    """A small model answers in words. These give each one's verdict."""
+    words = ("yes", "no") if question.yes_or_no else question.choice or ()
+    return dict(zip(words, question.ids, strict=True)) | {"unknown": "insufficient_evidence"}
 
 
 def estimate(spec: Spec, options: DirectOptions, source_tokens: int) -> list[Expected]:
-    small = spec.card("solo").small
-    reading = min(source_tokens * 5 // 4, _PASSAGES[small] * PASSAGE_TOKENS)
-    return [Expected("solo", options.votes, reading + (80 if small else 350), 8 if small else 90)]
+    if spec.card("solo").small:
+        return [Expected("solo", options.votes, 80 + min(source_tokens, _SMALL_PASSAGES * PASSAGE_TOKENS), 8)]
+    tokens, whole = shared_tokens(spec, ["solo"], options.reading, source_tokens)
+    if whole and options.votes > 1:
+        return [Expected("solo", options.votes, 350, 90, tokens)]
+    return [
+        Expected("solo", options.votes, 350 + (tokens if whole else min(source_tokens, _PASSAGES * PASSAGE_TOKENS)), 90)
+    ]
 
 
 FORMAT = Format(

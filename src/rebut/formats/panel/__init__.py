@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 
+from rebut.clerk.folder import shared_tokens
+from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, review_question
+from rebut.clerk.verdicts import refuse_beyond_a_count
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats.panel.experts import PASSAGES
@@ -21,6 +24,10 @@ def seat_experts(options: PanelOptions, cast: dict[str, str], named: Collection[
 
 
 def review(spec: Spec, options: PanelOptions) -> list[str]:
+    if options.options or options.require or options.goals:
+        review_question(spec, options, "chair")
+    if all(spec.card(role).small for role in options.roles):
+        refuse_beyond_a_count("panel", options.options, options.require)
     if len({spec.cast[role] for role in options.roles}) == 1:
         return ["The experts share one model, so their agreement is weak evidence. Use --role expert-2=MODEL."]
     return []
@@ -28,10 +35,18 @@ def review(spec: Spec, options: PanelOptions) -> list[str]:
 
 def estimate(spec: Spec, options: PanelOptions, source_tokens: int) -> list[Expected]:
     """It leaves out an escalation, which may not come."""
-    reading, size = min(source_tokens * 5 // 4, PASSAGES * PASSAGE_TOKENS), len(options.roles)
-    small = {role: spec.card(role).small for role in spec.cast}
-    expected = [Expected(e, 2, 120, 30) if small[e] else Expected(e, 1, 700 + reading, 600) for e in options.roles]
-    expected.append(Expected("chair", 1, 80, 30) if small["chair"] else Expected("chair", 2, 500 * size, 500))
+    size, capable = len(options.roles), [role for role in ("chair", *options.roles) if not spec.card(role).small]
+    shared, whole = shared_tokens(spec, capable, options.reading, source_tokens)
+    found = 0 if whole else min(source_tokens, PASSAGES * PASSAGE_TOKENS)
+    expected = expected_framing(spec, "chair", shared)
+    if "chair" in capable:
+        expected += [Expected("chair", 1, 500, 80 * size, shared), Expected("chair", 1, 500 + 700 * size, 600)]
+    else:
+        expected.append(Expected("chair", 1, 80, 30))
+    for role in options.roles:
+        expected.append(
+            Expected(role, 1, 1_600 + found, 600, shared) if role in capable else Expected(role, 2, 120, 30)
+        )
     return expected + [Expected("clerk", size, 1_300, 200)] * (bool(source_tokens) and spec.clerk == "model")
 
 
@@ -44,7 +59,7 @@ FORMAT = Format(
     roles=roles,
     expand_cast=seat_experts,
     estimate=estimate,
-    open_options=("experts",),
+    open_options=("experts", *CHOICE_OPTIONS),
     searches=lambda options: 1 + 3 * len(options.roles),
     review=review,
 )

@@ -4,17 +4,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
-from rebut.clerk.arguing import Verdict
+from rebut.clerk.framing import ChoiceOptions
+from rebut.clerk.verdicts import Answered, Verdict
 from rebut.engine.flags import Flag
-from rebut.engine.format import Options
-from rebut.record.blocks import Claim
+from rebut.record.blocks import Claim, OptionId
 from rebut.record.results import Outcome, Result
 
-Stance = Literal["for", "against", "undecided"]
+UNDECIDED = "undecided"
+Stance = OptionId | Literal["undecided"]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
-class PanelOptions(Options):
+class PanelOptions(ChoiceOptions):
     size: int | None = Field(default=None, ge=3, le=5, description="Experts on the panel, from 3 to 5.")
     experts: Annotated[list[Title], Flag("--expert TITLE")] = Field(
         default=[], max_length=5, description="Experts that you name. The chair adds the rest."
@@ -36,13 +37,14 @@ class Expert(BaseModel):
     id: str
     title: str
     queries: list[str] = []
+    files: list[str] = []
 
 
 class Brief(BaseModel):
     expert: str = Field(description="Its id.")
     title: str
     position: str
-    stance: Stance | None = Field(description="Null if the question is not one of yes or no.")
+    stance: Stance | None = Field(description="An option's id. Null if the question calls for no verdict.")
     claims: list[Claim]
     blind_spots: list[str]
     confidence: float | None = Field(description="From 0 to 100. Null from a small model, whose figure means nothing.")
@@ -60,16 +62,16 @@ class Synthesis(BaseModel):
     disagreement: list[Attributed] = []
     not_covered: list[str] = []
     recommendation: Attributed | None = None
-    verdict: Verdict | None = Field(default=None, description="Null if the question is not one of yes or no.")
 
 
 class Escalation(BaseModel):
     id: str
     verdict: Verdict
+    choice: str | None = None
     summary: str
 
 
-class Panel(Outcome, Synthesis):
+class Panel(Outcome, Synthesis, Answered):
     experts: list[Expert] = []
     briefs: list[Brief] = []
     absent: list[str] = Field(default=[], description="The id of an expert that gave no usable brief.")

@@ -1,6 +1,8 @@
-"""One model argues both sides and rules."""
+"""One model argues every side and rules."""
 
-from rebut.case.motion import parse_motion
+from rebut.clerk.folder import shared_tokens
+from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, review_question
+from rebut.clerk.verdicts import refuse_beyond_a_count
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats.solo.protocol import solo
@@ -10,21 +12,26 @@ from rebut.sources.passages import PASSAGE_TOKENS
 
 
 def review(spec: Spec, options: SoloOptions) -> list[str]:
-    parse_motion(spec.question)
+    review_question(spec, options, "solo")
+    if spec.card("solo").small:
+        refuse_beyond_a_count("solo", options.options, options.require)
     return []
 
 
 def estimate(spec: Spec, options: SoloOptions, source_tokens: int) -> list[Expected]:
-    sourced, reading = bool(source_tokens), min(source_tokens * 5 // 4, PASSAGES * PASSAGE_TOKENS)
-    clerk = Expected("clerk", (1 + spec.card("solo").small) * (sourced and spec.clerk == "model"), 2_200, 350)
-    if spec.card("solo").small:
+    sourced, small, sides = bool(source_tokens), spec.card("solo").small, max(2, len(options.options))
+    clerk = Expected("clerk", (1 + small) * (sourced and spec.clerk == "model"), 1_100 * sides, 175 * sides)
+    if small:
         return [Expected("solo", 2 * options.claims * sourced, 90, 25), clerk][: 1 + sourced]
-    return [Expected("solo", 2 + sourced, 900 + reading * 2 // 3, 450), clerk][: 1 + sourced]
+    shared, whole = shared_tokens(spec, ["solo"], options.reading, source_tokens)
+    found = 0 if whole else min(source_tokens, PASSAGES * PASSAGE_TOKENS) * 2 // 3
+    soloist = Expected("solo", 2 + (not whole), 1_700 + found, 225 * sides, shared)
+    return [*expected_framing(spec, "solo", shared), soloist, *[clerk] * sourced]
 
 
 FORMAT = Format(
     name="solo",
-    about="One model argues both sides and rules.",
+    about="One model argues every side and rules.",
     noun="motion",
     protocol=solo,
     options=SoloOptions,
@@ -33,4 +40,5 @@ FORMAT = Format(
     estimate=estimate,
     searches=lambda _: 7,
     review=review,
+    open_options=CHOICE_OPTIONS,
 )

@@ -4,22 +4,21 @@ from typing import Literal
 
 from pydantic import Field
 
-from rebut.clerk.arguing import Verdict
-from rebut.engine.format import Options
-from rebut.record.blocks import Claim, Side
+from rebut.clerk.framing import ChoiceOptions
+from rebut.clerk.verdicts import Answered
+from rebut.record.blocks import Claim, OptionId
 from rebut.record.results import Outcome, Result
 
 
-class SoloOptions(Options):
-    claims: int = Field(default=4, ge=1, le=10, description="Claims on each side.")
+class SoloOptions(ChoiceOptions):
+    claims: int = Field(default=4, ge=1, le=10, description="Claims for each option.")
 
 
-class Soliloquy(Outcome):
-    verdict: Verdict | None = None
+class Soliloquy(Outcome, Answered):
     decided_by: Literal["model", "evidence_score"] | None = None
     answer: str = ""
     would_reverse: str = ""
-    sides: dict[Side, str] = {}
+    sides: dict[OptionId, str] = {}
     claims: list[Claim] = []
 
 

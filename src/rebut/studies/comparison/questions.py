@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rebut.case.motion import parse_motion
 from rebut.case.question import Question as Motion
-from rebut.clerk.arguing import Verdict
+from rebut.clerk.verdicts import Verdict
 from rebut.errors import InputError
 from rebut.record.blocks import SIDES
 from rebut.runner.assembly import checked_question

@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from rebut.clerk.arguing import Verdict
+from rebut.clerk.verdicts import Verdict
 from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure
