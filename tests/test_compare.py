@@ -1,5 +1,7 @@
 import json
+import os
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from helpers import always, cli, configure, write_files
@@ -56,13 +58,13 @@ def test_it_keeps_to_one_budget_and_resumes_without_repeating(compare, server):
     assert compare(new=True).usage.calls == done.usage.calls
 
 
-def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, server, monkeypatch):
-    stopped = compare(sample=1, max_calls=14)
+def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, monkeypatch):
+    stopped = compare(sample=1, max_calls=4)
     monkeypatch.setattr(Prompt, "render", lambda *given, real=Prompt.render: f"{real(*given)}\nReworded.")
     assert "--fork" in rebut.resume(stopped.id, max_calls=200).stop_reason
     done = rebut.resume(stopped.id, fork=True)
     assert (done.id, done.status) == (stopped.id, "complete")
-    assert not any(request.wants("case_for") for request in server.requests[14:])  # `solo` had finished.
+    assert "may not all have had the same prompts" in " ".join(done.notices)
 
 
 def test_a_failed_run_is_neither_wrong_nor_an_abstention(compare, server):
@@ -114,11 +116,79 @@ def test_questions_as_people_save_them(tmp_path, name, text):
         ("id,question\n7,Is it wet?\n7,Is it far?\n", "used twice"),
         ("question,answer,label\nIs it wet?,yes,no\n", "two different answers"),
         ("text\nIs it wet?\n", "no header"),
+        ("question,options,answer\nWhich?,a|b|c,1\n", "'1' on line 2 is none of the options"),
+        ("question,options,answer\nWhich?,tea|milk,yes\n", "none of the options"),
+        ("question,answer\nWhich site is best?,Oak\n", "needs a column of options"),
+        ("question,options\nWhich?,1|2|3|4|5|6|7\n", "line 2: There are 7 options"),
+        ("question,options\nWhich?,Oak\n", "at least two"),
+        ("question,docs\nIs it wet?,nowhere\n", "line 2: there is no 'nowhere'"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, message):
     with pytest.raises(rebut.InputError, match=message):
         rebut.compare(write_files(tmp_path, {"q.csv": text}) / "q.csv")
+
+
+OWN = {
+    "oak/rent.txt": "Oak saves on rent. Oak improves deliveries. Elm helps with hiring.",
+    "vans/lease.txt": "Leasing saves cash.",
+    "set.csv": "question,options,context,docs,answer\n"
+    "Where should the depot go?,Elm | Oak | Ash,We ship at night.,oak,oak\n"
+    "How should we get vans?,Buying; Renting; Leasing,,vans\\lease.txt,A\n"
+    "Should we choose tea or coffee or milk?,,,,\n",
+}
+
+
+def test_each_question_has_its_own_options_context_and_documents(hosted, server, tmp_path):
+    file = write_files(tmp_path / "set", OWN) / "set.csv"
+    result = rebut.compare(file, **hosted | {"context": "Money is short."})
+    depot, vans, drinks = result.questions
+    assert (result.status, depot.choice, vans.choice, drinks.options) == (
+        "complete",
+        "Oak",
+        "Buying",
+        ["tea", "coffee", "milk"],
+    )
+    assert [(depot.attempts[way].choice, vans.attempts[way].choice) for way in ("direct", "vote", "solo")] == [
+        ("Oak", "Leasing")
+    ] * 3
+    assert result.formats[0].accuracy.value == 0.5
+    assert "direct Leasing" in " ".join(str(each) for each in rebut.audit(result.id).events)
+    for request in server.requests:
+        assert not ("Oak saves" in request.text and "Leasing saves" in request.text)
+        assert not ("We ship at night" in request.text and "How should we get vans" in request.text)
+    direct = rebut.show(depot.attempts["direct"].run)
+    assert direct.context == "Money is short.\n\nWe ship at night."
+    read = {Path(each.source).name for each in direct.sources.read}
+    assert ({"air.txt", "rent.txt"} <= read, "lease.txt" in read, direct.sources.unseen) == (True, False, [])
+
+    rebut.delete(result.id)
+    assert not any(b"saves cash" in e.read_bytes() for e in Path(os.environ["REBUT_HOME"]).rglob("*") if e.is_file())
+
+
+def test_small_models_skip_the_formats_that_cannot_weigh_three_options(hosted, tmp_path):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    files = OWN | {"set.csv": "\n".join(OWN["set.csv"].splitlines()[:2])}
+    result = rebut.compare(write_files(tmp_path / "set", files) / "set.csv", **hosted | {"docs": None})
+    assert (result.status, [each.name for each in result.formats]) == ("complete", ["direct", "vote", "decide"])
+    assert any("they skip 1 question" in each for each in result.notices)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'Question,Options,Answer\nWhich?,"Elm, Oak, C++",oak.\n'),
+        ("a.csv", 'question;choices;correct answer\r\nWhich?;"- Elm\n- Oak\n- C++";B\r\n'),
+        ("a.csv", "question,options,answer\nWhich?,\"['Elm', 'Oak', 'C++']\",Oak\n"),
+        ("a.csv", "question,Option 1,Option 2,Option 3,Option 4,answer\nWhich?,Elm,Oak,C++,,2\n"),
+        ("a.tsv", "question\tA\tB\tC\tanswer\nWhich?\tElm\tOak\tC++\tOption B\n"),
+        ("a.jsonl", '{"question": "Which?", "options": ["Elm", "Oak", "C++"], "answer": "OAK"}'),
+        ("a.json", '[{"question": "Which?", "choices": {"A": "Elm", "B": "Oak", "C": "C++"}, "answer": "b"}]'),
+    ],
+)
+def test_options_as_people_save_them(tmp_path, name, text):
+    [question] = read_questions(write_files(tmp_path, {name: text}) / name)
+    assert (question.options, question.answer, question.choice) == (["Elm", "Oak", "C++"], "chosen", "Oak")
 
 
 def test_a_sample_has_as_many_of_each_answer_and_follows_its_seed():

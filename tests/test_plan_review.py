@@ -66,6 +66,15 @@ def test_the_critic_reads_what_the_planner_passed_over_and_may_cite_it(plan, ser
     assert result.reviews[0].faults[0].text == "note-0110.txt gives 200, not 170 [figure not found]."
 
 
+def test_a_decision_is_the_brief_of_a_plan_that_starts_from_it(plan, decide, server):
+    decided = decide()
+    result = plan(from_run=decided.id, yes=True)
+    assert result.decision.question == decided.question
+    for key in ("steps", "critique_score", "tool"):
+        assert f"Risk: {result.decision.risks[0]}" in server.asked(key)[0].text
+    assert "The decision behind it" in rebut.export(result.id)
+
+
 def test_a_fault_is_mended_once_and_reviewed_again(plan, server, workspace):
     write_files(workspace, CLAIMS)
     moves = [move("calculate", 1, expression="612 + 148.5"), write("Total: 760.5"), FINISH]

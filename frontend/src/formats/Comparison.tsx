@@ -18,15 +18,15 @@ export function Comparison() {
       {questions.length > 0 && (
         <Card title="Every run">
           <Capped items={questions} most={10}>
-            {({ text, answer, attempts }) => (
+            {({ text, answer, choice, options, attempts }) => (
               <div class="stack">
                 <p>
-                  {text} {answer && <small>Right answer: {inWords(answer)}</small>}
+                  {text} {answer && <small>Right answer: {choice ?? inWords(answer)}</small>}
                 </p>
                 <div class="links">
-                  {Object.entries(attempts).map(([way, { run, verdict }]) => (
+                  {Object.entries(attempts).map(([way, { run, verdict, choice }]) => (
                     <a href={`#/runs/${run}`}>
-                      {way}: {inWords(verdict)}
+                      {way}: {(options.length > 0 && choice) || inWords(verdict)}
                     </a>
                   ))}
                 </div>

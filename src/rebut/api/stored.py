@@ -86,10 +86,12 @@ async def delete_async(run: str, *, store: PathLike | None = None) -> str:
         if reading.status(opened, run_id) == "running" and not stored_runs.is_cancelled(opened, run_id):
             raise InputError(f"Run {run_id} is in use by another process. Wait for it, or cancel it first.")
         with opened.owning(run_id):
-            digests = shelf.pinned_digests(opened, run_id)
+            owners = [run_id, *stored_runs.part_ids(opened, run_id)]
+            indexes = {tuple(shelf.pinned_digests(opened, each)) for each in owners}
             deletion.remove(opened, stored)
-        if not shelf.pinned_together(opened, digests):
-            drop_cache(digests)
+        for digests in map(list, indexes):
+            if not shelf.pinned_together(opened, digests):
+                drop_cache(digests)
         drop_workspace(opened, str(stored.spec["options"].get("workspace", "")))
     return run_id
 

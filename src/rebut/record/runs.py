@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Table, insert, literal, select
 
 from rebut.errors import InputError, NoSuchRun
 from rebut.record import cases, shelf
-from rebut.record.documents import SourceFile
+from rebut.record.documents import WEB, SourceFile
 from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
@@ -62,14 +62,18 @@ def create(
             connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in inherited])
 
 
-def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], study: str) -> None:
-    """Create or take up one of a study's runs, which has the study's sources and draws on its budget."""
+def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], study: str, files: Collection[str]) -> None:
+    """Create or take up one of a study's runs, which has these of the study's files and draws on its budget."""
     with store.writing() as connection:
         status = connection.scalar(select(runs.c.status).where(runs.c.id == run_id))
         if status is None:
             _insert(connection, run_id, format, spec, None, study=study)
-            _copy(connection, pins, study, run_id)
-            connection.execute(update(pins).where(pins.c.run_id == run_id, pins.c.shown).values(shown=False))
+            pinned = connection.execute(select(pins).where(pins.c.run_id == study).order_by(pins.c.position))
+            kept = [dict(row) for row in pinned.mappings() if row["name"] in files or row["file_digest"].endswith(WEB)]
+            for position, row in enumerate(kept):
+                row |= {"run_id": run_id, "position": position, "shown": None if row["shown"] is None else False}
+            if kept:
+                connection.execute(insert(pins), kept)
         elif status != "complete":
             _reopen(connection, run_id, spec)
 

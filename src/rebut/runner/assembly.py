@@ -133,7 +133,7 @@ def assemble(
         Config, dict(config) | given(settings, "language", "seed", "retrieval", "clerk", "web", "web_url")
     )
     origin = Origin.find(store, name) if (name := settings.get("from_run")) else None
-    context, options = _checked_context(settings.get("context") or ""), given(options)
+    context, options = checked_context(settings.get("context") or ""), given(options)
     if origin:
         origin.without_struck()
         question, context = question or origin.question_for(format.noun), joined_context(origin.spec.context, context)
@@ -189,13 +189,13 @@ def checked_question(question: str, noun: str = "motion") -> str:
 
 
 def joined_context(earlier: str, later: str) -> str:
-    later = _checked_context(later)
+    later = checked_context(later)
     if not (earlier and later) or later in earlier:
         return earlier or later
-    return _checked_context(f"{earlier}\n\nAdded later, and overriding what is above: {later}")
+    return checked_context(f"{earlier}\n\nAdded later, and overriding what is above: {later}")
 
 
-def _checked_context(context: str) -> str:
+def checked_context(context: str) -> str:
     if len(context) > MAX_CONTEXT:
         raise InputError(f"The context is over {MAX_CONTEXT:,} characters. Pass long material with --docs.")
     return printable(storable(context)).strip()

@@ -71,7 +71,14 @@ class Stage:
         """Finish a run that draws on the budget of another, unless it is finished already."""
         stored = runs.get(self.store, run_id)
         if not (stored and stored.status == "complete"):
-            runs.open_part(self.store, run_id, part.job.name, part.spec.model_dump(mode="json"), whole)
+            runs.open_part(
+                self.store,
+                run_id,
+                part.job.name,
+                part.spec.model_dump(mode="json"),
+                whole,
+                {e.name for e in part.files},
+            )
             await self.play(replace(part, id=run_id), whole=whole)
 
     def units(self, study: Assembly) -> Units:

@@ -1,17 +1,19 @@
 """Files of records that drive a job, such as votes or motions, as CSV, JSON Lines or a JSON list."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from rebut.sources.files import MAX_FILE_BYTES
-from rebut.sources.readers.delimited import csv_rows
+from rebut.sources.readers.delimited import Line, csv_rows
 from rebut.sources.readers.plain import Unreadable, decode
 from rebut.sources.readers.tabular import json_rows, numbered_lines
-from rebut.text import storable
+from rebut.text import shorten, storable
 
 Record = tuple[str, dict[str, str]]  # Its place in the file, and its values under lower-case names.
 
@@ -36,21 +38,26 @@ def read_file(path: Path) -> str:
         raise Unreadable(str(error.strerror)) from error
 
 
-def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS) -> list[Record]:
+def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS, keep_lines: bool = False) -> list[Record]:
     """Records that have one of these columns. A text file gives one a line, and may have comments after "# "."""
     text = read_file(path)
     if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
-        return records(text, [(each,) for each in (name, *others)], most)
+        return records(text, [(each,) for each in (name, *others)], most, keep_lines=keep_lines)
     lines = ((f"line {n}", {name: line}) for n, line in numbered_lines(text) if not _COMMENT.match(line))
     if not (found := _at_most(most, lines)):
         raise Unreadable("it is empty")
     return found
 
 
-def records(text: str, layouts: Sequence[Sequence[str]], most: int = MAX_RECORDS) -> list[Record]:
-    """Each record has all the names of one of the layouts."""
+def records(
+    text: str, layouts: Sequence[Sequence[str]], most: int = MAX_RECORDS, *, keep_lines: bool = False
+) -> list[Record]:
+    """Each record has all the names of one of the layouts. A cell of CSV is put on one line, unless `keep_lines`."""
     wanted = " or ".join(",".join(layout) for layout in layouts)
-    found = _at_most(most, _from_json(text) if re.match(r"\s*[{\[]", text) else _from_csv(text, layouts, wanted))
+    is_json = re.match(r"\s*[{\[]", text)
+    found = _at_most(
+        most, _from_json(text) if is_json else _from_csv(csv_rows(text, keep_lines=keep_lines), layouts, wanted)
+    )
     for place, values in found:
         if not any(values.keys() >= set(layout) for layout in layouts):
             raise NoSuchColumns(f"{place} does not have {wanted}")
@@ -63,6 +70,20 @@ def column_name(heading: str) -> str:
     return "_".join(heading.lower().replace("-", " ").split())
 
 
+def listed_in(cell: str, *, commas: bool = False) -> list[str]:
+    """The items in one cell: a list as JSON or Python prints it, or else split at the strongest separator in it."""
+    if re.fullmatch(r"\[\s*(?:[\"'{\[\d].*)?\]|\{.*\}", cell, re.DOTALL):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                items = list(found.values() if isinstance(found := parse(cell), dict) else found)
+                if not all(isinstance(each, str | int | float) for each in items):
+                    raise Unreadable(f"the list {shorten(cell, 40)} must hold only text")
+                return [storable(str(each)).strip() for each in items]
+        raise Unreadable(f"the list {shorten(cell, 40)} is not valid JSON")
+    separator = next((each for each in "\n|;" + "," * commas if each in cell), "\n")
+    return [item for each in cell.split(separator) if (item := re.sub(r"^\s*[-•*]\s", "", each).strip())]
+
+
 def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
     if len(taken := list(islice(found, most + 1))) > most:
         raise Unreadable(f"it has more than {most:,} records; split it")
@@ -72,8 +93,13 @@ def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
 def _from_json(text: str) -> Iterator[Record]:
     is_list = re.match(r"\s*\[", text)
     for place, row in _items(text) if is_list else ((f"line {n}", each) for n, each in json_rows(text)):
-        values = {column_name(key): "" if value is None else storable(str(value)).strip() for key, value in row.items()}
+        values = {column_name(key): _as_cell(value) for key, value in row.items()}
         yield place, values
+
+
+def _as_cell(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+    return "" if value is None else storable(text).strip()
 
 
 def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -91,9 +117,9 @@ def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
         yield f"item {number}", item if isinstance(item, dict) else {}
 
 
-def _from_csv(text: str, layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:
+def _from_csv(rows: Iterator[Line], layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:
     header: list[str] = []
-    for line, cells in (each for each in csv_rows(text) if any(each[1])):
+    for line, cells in (each for each in rows if any(each[1])):
         names = [column_name(cell) for cell in cells]
         if not header:  # Whatever stands above the header is a title.
             header = names if any(set(names) >= set(layout) for layout in layouts) else []

@@ -72,6 +72,7 @@ async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief
     claims = await clerk.check(written.drafts, written.dossier, written.brief.expert)
     known = Known.to_reader_of(written.dossier, clerk.library, debate, claims)
     prose = ["position", "blind_spots", *["confidence_reason"] * (written.brief.confidence is not None)]
+    claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     return marked(written.brief, known, prose).model_copy(update={"claims": claims})
 
 

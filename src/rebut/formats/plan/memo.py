@@ -49,6 +49,10 @@ def report(work: Work) -> Iterator[Block]:
     if work.open_concerns:
         yield Heading(text="Concerns that were open when execution began" if work.executed else "Open concerns")
         yield Items(items=[_concern(each) for each in work.open_concerns])
+    if decision := work.decision:
+        yield from (Heading(text="The decision behind it"), Text(label=decision.question, text=decision.verdict))
+        terms = [*(f"Condition: {each}" for each in decision.conditions), *(f"Risk: {each}" for each in decision.risks)]
+        yield from [Items(items=terms)] if terms else ()
     if work.rounds:
         yield from _debate(work)
 

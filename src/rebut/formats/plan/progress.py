@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rebut.case.entries import Concluded
 from rebut.engine.debate import Debate
 from rebut.formats.plan import memo
 from rebut.formats.plan.delivery import Delivery
@@ -14,7 +15,9 @@ from rebut.tools.toolbox import ToolUse
 class Progress:
     def __init__(self, debate: Debate, options: PlanOptions) -> None:
         self._debate = debate
-        self._work = Work(workspace=options.workspace, threshold=options.threshold)
+        self._work = Work(
+            workspace=options.workspace, threshold=options.threshold, decision=debate.case.last(Concluded)
+        )
 
     async def settled_earlier(self) -> Round | None:
         """The last round, if a version that did not read the workspace had already ended this run's debate.

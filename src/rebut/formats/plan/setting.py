@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rebut.blocking import in_thread
+from rebut.case.entries import Concluded, Unknown
 from rebut.clerk.library import Library
 from rebut.clerk.quotes import flag_misquotations
 from rebut.clerk.tracing import reworded
@@ -56,6 +57,8 @@ class Setting:
     def prompt(self, role: str, name: str, **values: object) -> Prompt:
         """Each template has a twin for small models."""
         shared = {"spec": self.debate.spec, "tools": self.tools, "files": self.files, "passages": self.passages}
+        case = self.debate.case
+        shared |= {"decision": case.last(Concluded), "facts": case.claims, "unknowns": case.all(Unknown)}
         return prompts(f"small_{name}" if self.debate.card(role).small else name, most_files=FILES, **shared, **values)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
+from rebut.case.entries import Concluded
 from rebut.engine.approval import Approval
 from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
@@ -98,6 +99,7 @@ class Review(BaseModel):
 
 class Work(Outcome):
     workspace: str = ""
+    decision: Concluded | None = Field(default=None, description="The one that it carries out, with --from.")
     threshold: float = 0.8
     rounds: list[Round] = []
     consensus: bool = False

@@ -8,6 +8,7 @@ from rebut.clerk.arguing import headline
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.folder import Folder
 from rebut.clerk.framing import frame, framing_blocks
+from rebut.clerk.tracing import Known, marked
 from rebut.clerk.verdicts import answered
 from rebut.engine.debate import Debate
 from rebut.formats.solo.roles import CapableSoloist, SmallSoloist
@@ -32,6 +33,8 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
 
     debate.phase("Both cases" if question.two_sided else "The cases")
     claims = await clerk.check(await soloist.argue(options.claims), soloist.dossier, "solo")
+    known = Known.to_reader_of(soloist.dossier, clerk.library, debate, claims)
+    claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     case.enter(*(Claimed(claim=claim) for claim in claims))
     for side in question.ids:
         own = [claim for claim in claims if claim.side == side]

@@ -15,7 +15,7 @@ _QUOTED = re.compile(r' *"((?:[^"]++|"")*+)" *')
 _SAMPLE = 200
 
 
-def csv_rows(text: str) -> Iterator[Line]:
+def csv_rows(text: str, *, keep_lines: bool = False) -> Iterator[Line]:
     """Every row, even an empty one, split by whichever separator makes the rows most alike in width."""
     hint = re.match(r'"?sep=(.)"?(?=\n)', text)  # Excel's. Its line stays, so that line numbers hold.
     text = text[hint.end() :] if hint else text
@@ -23,13 +23,14 @@ def csv_rows(text: str) -> Iterator[Line]:
     def regularity(separator: str) -> float:
         widths: Counter[int] = Counter()
         with suppress(Unreadable):
-            for cells in islice((cells for _, cells in _rows(text, separator) if any(cells)), _SAMPLE):
+            for cells in islice((cells for _, cells in _rows(text, separator) if "".join(cells).strip()), _SAMPLE):
                 widths[len(cells)] += 1
         usual = max((count for width, count in widths.items() if width > 1), default=0)
         return usual / widths.total() if usual > 1 or usual > widths[1] else 0
 
     scores = {separator: regularity(separator) for separator in "\t;,|"}
-    return _rows(text, max(scores, key=scores.__getitem__))
+    rows, tidy = _rows(text, max(scores, key=scores.__getitem__)), str.strip if keep_lines else stacked
+    return ((line, [tidy(cell) for cell in cells]) for line, cells in rows)
 
 
 def _rows(text: str, separator: str) -> Iterator[Line]:
@@ -46,7 +47,7 @@ def _rows(text: str, separator: str) -> Iterator[Line]:
                 cell, position = _cell(text, position, separator, rest, line)
                 cells.append(cell)
                 position += 1
-        yield line, [stacked(cell) for cell in cells]
+        yield line, cells
         line += text.count("\n", start, position)
 
 

@@ -1,36 +1,95 @@
 """From a file of questions to a comparison: a new one, or the one that this file began."""
 
-from collections.abc import Mapping
-from pathlib import Path
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
 from typing import Any
 
+from rebut.case.motion import parse_motion
 from rebut.engine.format import Job
+from rebut.errors import InputError
 from rebut.record import runs
+from rebut.record.documents import SourceFile
 from rebut.record.store import Store
 from rebut.runner.assembly import Assembly, assemble
 from rebut.runner.config import Config
 from rebut.runner.settings import Settings
+from rebut.sources.files import Upload, as_list, is_url
 from rebut.studies.caps import carry_on
 from rebut.studies.comparison.questions import draw, read_questions
-from rebut.text import counted, digest
+from rebut.studies.comparison.types import Holdings, Question
+from rebut.text import counted, digest, estimate_tokens
 
 
 def assemble_comparison(
     job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
 ) -> Assembly:
-    """If the options hold the `questions`, then `file` is only the comparison's name."""
-    name = file if "questions" in options else Path(file).name
-    questions = options.get("questions") or read_questions(Path(file).expanduser())
+    """If the options hold the `questions`, then `file` is only a name, and their documents are among the uploads."""
+    path = None if "questions" in options else Path(file).expanduser()
+    questions = read_questions(path) if path else options["questions"]
     if (sample := options.get("sample")) is not None:
         seed = settings.get("seed")
         questions = draw(questions, sample, (config.seed or 0) if seed is None else seed)
     formats = {each: config.formats.get(each, {}) for each in ("solo", "panel", "decide")}
     formats["panel"] = formats["panel"] | {"escalate": False}
-    title = f"{name}: five formats on {counted(len(questions), 'question')}"
-    assembly = assemble(job, title, {"questions": questions, "formats": formats}, settings, config, store)
+    formats["decide"] = formats["decide"] | {"confirm": False, "join": False}
+
+    common = as_list(settings.get("docs"))
+    own = {each.id: [_located(name, each, path) for name in each.documents] for each in questions if each.documents}
+    docs = [*common, *dict.fromkeys(name for names in own.values() for name in names if path)]
+    title = f"{path.name if path else file}: five formats on {counted(len(questions), 'question')}"
+    chosen = {"questions": questions, "formats": formats}
+    assembly = assemble(job, title, chosen, {**settings, "docs": docs}, config, store)
 
     spec = assembly.spec
+    if spec.card("judge").small:
+        _require_sides(questions)
+    on_disk = [os.fspath(each) for each in common if not isinstance(each, Upload)]
+    spec.options["holdings"] = _holdings(assembly.files, questions, own, on_disk).model_dump(mode="json")
     alike = spec.model_dump(mode="json", exclude={"question", "limits", "models", "skipped"})
     identity = spec.options["identity"] = digest(alike, [each.digest for each in assembly.files])
     same = (run for run in runs.of_format(store, job.name) if run.spec["options"]["identity"] == identity)
     return carry_on(assembly, None if options.get("new") else next(same, None), config, settings)
+
+
+def _located(name: str, question: Question, file: Path | None) -> str:
+    """A path in a file of questions is relative to that file, and may have been written on Windows."""
+    if file is None or is_url(name):
+        return name
+    found = os.path.realpath(file.parent / Path(name.replace("\\", "/")).expanduser())
+    if not os.path.exists(found):  # noqa: PTH110  Path.exists raises on a name too long.
+        raise InputError(f"{file}, {question.place}: there is no '{name}'. Separate several documents with ; or |.")
+    return found
+
+
+def _holdings(
+    files: Sequence[SourceFile], questions: Sequence[Question], own: Mapping[str, list[str]], common: Sequence[str]
+) -> Holdings:
+    """Which of the files are for which questions. One that was also named for all of them is no question's own."""
+    within: defaultdict[PurePath, list[SourceFile]] = defaultdict(list)
+    for file in files if own else ():
+        for place in {each for name in _spellings(file.name) for each in (name, *name.parents)}:
+            within[place].append(file)
+    shared = {file.name for each in common for name in _spellings(each) for file in within[name]}
+    holdings = Holdings()
+    for question in (each for each in questions if each.id in own):
+        for given, name in zip(question.documents, own[question.id], strict=True):
+            if not within[PurePath(name)]:
+                raise InputError(f"Nothing in '{given}', named on {question.place}, could be read.")
+        held = {file.name: file for name in own[question.id] for file in within[PurePath(name)]}
+        holdings.files[question.id] = [name for name in held if name not in shared]
+        holdings.tokens |= {e: sum(estimate_tokens(d.text) for d in held[e].documents) for e in held.keys() - shared}
+    return holdings
+
+
+def _spellings(name: str) -> set[PurePath]:
+    return {PurePath(name), PurePath(os.path.realpath(os.path.expanduser(name)))}  # noqa: PTH111
+
+
+def _require_sides(questions: Sequence[Question]) -> None:
+    for each in (each for each in questions if not each.options):
+        try:
+            parse_motion(each.text)
+        except InputError as error:
+            raise InputError(f"On {each.place}: {error} Or add a column of options, which small models need.") from None

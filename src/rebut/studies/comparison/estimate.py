@@ -4,11 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from rebut.clerk.verdicts import is_beyond_a_count
+from rebut.engine.estimates import add_calls
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats import decide, direct, panel, solo
 from rebut.formats.panel.types import PanelOptions
-from rebut.studies.comparison.types import CompareOptions, Way
+from rebut.record.results import Usage
+from rebut.studies.comparison.types import WAYS, CompareOptions, Question, Way
+from rebut.text import counted, estimate_tokens
 
 FORMATS: dict[Way, Format[Any, Any]] = {
     "direct": direct.FORMAT,
@@ -37,17 +41,52 @@ def seat_experts(options: CompareOptions, cast: dict[str, str], named: Collectio
     return panel.seat_experts(_panel(options), cast, named)
 
 
+def ways_for(spec: Spec, question: Question) -> list[Way]:
+    """On small models, `solo` and `panel` cannot take every question."""
+    small = {"solo": spec.card("solo").small, "panel": all(spec.card(e).small for e in spec.cast if "expert-" in e)}
+    return [way for way in WAYS if not (small.get(way) and is_beyond_a_count(question.options, question.require))]
+
+
+def options_for(options: CompareOptions, way: Way, question: Question) -> dict[str, Any]:
+    """A direct answer may read as much as the debate does."""
+    reading = {key: value for key, value in options.formats.get("decide", {}).items() if key == "reading"}
+    own = {name: value for name, value in (("options", question.options), ("require", question.require)) if value}
+    return options.formats.get(way, reading) | own
+
+
+def review(spec: Spec, options: CompareOptions) -> list[str]:
+    if narrow := sum(len(ways_for(spec, each)) < len(WAYS) for each in options.questions):
+        left_out = counted(narrow, "question")
+        return [f"On small models, solo and panel weigh only two sides and no requirement, so they skip {left_out}."]
+    return []
+
+
 def estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Expected]:
-    def shares(way: Way, **chosen: int) -> list[Expected]:
+    holdings, expected = options.holdings, list[Expected]()
+    common = source_tokens - sum(holdings.tokens.values())
+    for question in options.questions:
+        tokens = common + sum(holdings.tokens[name] for name in holdings.files.get(question.id, []))
+        context = estimate_tokens(question.context)
+        shares = _shares(spec, options, question, tokens)
+        expected += [replace(each, input_tokens=each.input_tokens + context) for each in shares if each.calls]
+    return expected
+
+
+def _shares(spec: Spec, options: CompareOptions, question: Question, source_tokens: int) -> list[Expected]:
+    def of(way: Way, **more: int) -> list[Expected]:
         format = FORMATS[way]
-        return format.estimate(spec, format.options.model_validate(options.formats.get(way, chosen)), source_tokens)
+        chosen = format.options.model_validate(options_for(options, way, question) | more)
+        return format.estimate(spec, chosen, source_tokens)
 
-    def tokens(way: Way) -> int:
-        return sum(each.calls * (each.input_tokens + each.output_tokens) for each in shares(way))
+    def size(way: Way) -> float:
+        """By money if it has a price, as the vote will go."""
+        usage = Usage()
+        add_calls(usage, spec, of(way))
+        priced = usage.priced_cost_usd and all(spec.card(role).priced for role in spec.speaking_roles())
+        return usage.priced_cost_usd if priced else usage.input_tokens + usage.output_tokens
 
-    votes = votes_for(tokens("decide"), tokens("direct"))
-    one = [each for way in FORMATS for each in (shares(way, votes=votes) if way == "vote" else shares(way))]
-    return [replace(each, calls=each.calls * len(options.questions)) for each in one]
+    votes = votes_for(size("decide"), size("direct"))
+    return [each for way in ways_for(spec, question) for each in (of(way, votes=votes) if way == "vote" else of(way))]
 
 
 def searches(options: CompareOptions) -> int:

@@ -1,14 +1,21 @@
 """A comparison. A unit of work is one question, put to each format in turn."""
 
+from dataclasses import replace
+
+from rebut.blocking import in_thread
+from rebut.case.entries import Framed
 from rebut.engine.debate import Debate
 from rebut.errors import Incomplete
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.results import Usage
+from rebut.runner.assembly import Assembly
+from rebut.runner.cases import case_of
 from rebut.runner.study import Units, part_id
-from rebut.studies.comparison.estimate import FORMATS, votes_for
+from rebut.sources.corpus import Corpus
+from rebut.studies.comparison.estimate import FORMATS, options_for, votes_for, ways_for
 from rebut.studies.comparison.scoring import comparison, verdicts_line
-from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Way
+from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Question, Way
 
 _CALLS_A_QUESTION = 4  # In flight at once, about.
 
@@ -48,16 +55,37 @@ async def compare(debate: Debate, units: Units) -> Comparison:
 
 
 async def ask(units: Units, number: int) -> None:
-    async def put(way: Way, options: dict[str, object]) -> None:
-        assembly = units.run.handed_to(FORMATS[way], units.run.options.questions[number].text, options)
-        await units.part(part_id(units.run.id, number, way), assembly)
+    """The debate goes first, so that all five can choose among the options that it framed."""
+    study, question = units.run, units.run.options.questions[number]
+    setting = await in_thread(lambda: _setting(study, question))
 
-    for way in WAYS:
-        if way != "vote":
-            await put(way, units.run.options.formats.get(way, {}))
+    async def put(way: Way, **more: object) -> None:
+        part = setting.handed_to(FORMATS[way], question.text, options_for(study.options, way, question) | more)
+        await units.part(part_id(study.id, number, way), part)
+
+    await put("decide")
+    framed = case_of(units.store, runs.find(units.store, part_id(study.id, number, "decide"))).last(Framed)
+    if framed is None:
+        return
+    question = question.model_copy(update={"options": question.options or list(framed.question.choice or ())})
+    for way in ways_for(study.spec, question):
+        if way not in ("vote", "decide"):
+            await put(way)
     attempts = _compared(units, number).attempts
     if attempts["decide"].verdict and attempts["direct"].verdict:  # The vote gets what the debate spent.
-        await put("vote", {"votes": _votes(attempts["decide"].usage, attempts["direct"].usage)})
+        await put("vote", votes=_votes(attempts["decide"].usage, attempts["direct"].usage))
+
+
+def _setting(study: Assembly, question: Question) -> Assembly:
+    """The comparison with this question's context, and without the documents of other questions."""
+    spec = study.spec.model_copy(update={"context": "\n\n".join(filter(None, [study.spec.context, question.context]))})
+    if not (withheld := study.options.holdings.withheld_from(question)):
+        return replace(study, spec=spec)
+    files = [each for each in study.files if each.name not in withheld]
+    corpus = Corpus(files, spec.replaced) if files else None
+    spec.replaced, spec.skipped = corpus.replaced if corpus else [], []
+    spec.cast = {role: model for role, model in spec.cast.items() if role != "clerk" or files or spec.web}
+    return replace(study, spec=spec, files=files, corpus=corpus)
 
 
 def _votes(debate: Usage, answer: Usage) -> int:
@@ -72,17 +100,21 @@ def _compared(units: Units, number: int) -> Compared:
     for way in WAYS:
         if run := runs.get(store, part_id(units.run.id, number, way)):
             verdict = run.outcome.get("verdict") if run.status == "complete" else None
-            if run.status == "complete" and verdict is None:  # A panel that found no yes or no in the question.
+            if run.status == "complete" and verdict is None:  # A panel that saw no call for a verdict.
                 verdict = "too_close"
             attempts[way] = Attempt(
                 run=run.id,
                 verdict=verdict,
+                choice=run.outcome.get("choice") if verdict else None,
                 stop_reason=run.stop_reason,
                 usage=reading.usage(store, run.id),
                 seconds=round(run.seconds, 2),
             )
-    return Compared(**dict(units.run.options.questions[number]), attempts=attempts)
+    question = units.run.options.questions[number]
+    direct = runs.get(store, attempts["direct"].run) if "direct" in attempts else None
+    options = question.options or (direct.spec["options"].get("options", []) if direct else [])
+    return Compared(**dict(question) | {"options": options}, attempts=attempts)
 
 
 def _is_whole(question: Compared) -> bool:
-    return len(question.attempts) == len(WAYS) and all(each.verdict for each in question.attempts.values())
+    return "vote" in question.attempts and all(each.verdict for each in question.attempts.values())

@@ -1,38 +1,58 @@
 """Reading a file of questions, and drawing a sample of them."""
 
 import random
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 
 from rebut.case.motion import parse_motion
-from rebut.case.question import Question as Motion
-from rebut.clerk.verdicts import Verdict
+from rebut.case.question import choice_among, distinct
+from rebut.clerk.framing import ChoiceOptions
+from rebut.clerk.verdicts import Verdict, answered
 from rebut.errors import InputError
 from rebut.record.blocks import SIDES
-from rebut.runner.assembly import checked_question
+from rebut.runner.assembly import checked_context, checked_question
+from rebut.runner.config import validated
 from rebut.sources.readers.plain import Unreadable
-from rebut.sources.records import read_column
+from rebut.sources.records import listed_in, read_column
 from rebut.studies.comparison.types import Question
-from rebut.text import shorten, storable, words
+from rebut.text import one_line, shorten, storable, words
 
 MAX_QUESTIONS = 10_000
 _TEXT = ("question", "claim", "motion")
-_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict")
+_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict", "right_option", "correct_option", "correct")
+_OPTIONS = ("options", "choices", "alternatives")
+_REQUIRE = ("require", "requirement", "requirements")
+_DOCUMENTS = ("docs", "documents", "doc", "document", "files", "folder")
+_ONE_OPTION = re.compile(r"(?:option|choice)_?([1-9a-i])|([a-i])")
 _SPELLINGS: dict[Verdict, tuple[str, ...]] = {
     "for": ("for", "yes", "y", "true", "1", "supported", "supports", "support"),
     "against": ("against", "no", "n", "false", "0", "refuted", "refutes", "contradict", "contradicted"),
     "too_close": ("too close", "disputed"),
     "insufficient_evidence": ("insufficient evidence", "unknown", "not enough info", "nei"),
+    "none_fits": ("none", "none fits", "none of them", "none of these"),
 }
 
 
 def read_questions(path: Path) -> list[Question]:
+    """It only names each question's documents, and opens none."""
     try:
-        return list(_questions(path))
+        rows = read_column(path, *_TEXT, most=MAX_QUESTIONS, keep_lines=True)
     except Unreadable as error:
         raise InputError(f"Cannot read the questions in {path}: {error}.") from error
+    questions: dict[str, Question] = {}
+    for number, (place, row) in enumerate(rows, 1):
+        try:
+            question = _question(row, row.get("id") or str(number), place)
+            if questions.setdefault(question.id, question) is not question:
+                raise Unreadable(f"the id {question.id} on {place} is used twice")
+        except (Unreadable, InputError) as error:
+            reason = f"on {place}: {error}" if place not in str(error) else str(error)
+            raise InputError(f"Cannot read the questions in {path}: {reason.rstrip('.')}.") from None
+    return list(questions.values())
 
 
 def checked(questions: Sequence[Question]) -> list[Question]:
@@ -42,38 +62,10 @@ def checked(questions: Sequence[Question]) -> list[Question]:
     found = []
     for number, each in enumerate(questions, 1):
         try:
-            text = parse_motion(checked_question(each.text, "question")).text
-        except InputError as error:
-            raise InputError(f"Question {number}: {error}") from None
-        found.append(Question(id=storable(each.id), text=text, answer=each.answer))
+            found.append(_settled(each, [each.choice or each.answer or ""], {}, f"question {number}"))
+        except (Unreadable, InputError) as error:
+            raise InputError(f"Question {number}: {str(error).rstrip('.')}.") from None
     return found
-
-
-def _questions(path: Path) -> Iterator[Question]:
-    rows, ids = read_column(path, *_TEXT), set()
-    if len(rows) > MAX_QUESTIONS:
-        raise Unreadable(f"it has more than {MAX_QUESTIONS:,}")
-    for number, (place, row) in enumerate(rows, 1):
-        try:
-            motion = parse_motion(checked_question(next(row[each] for each in _TEXT if each in row), "question"))
-        except InputError as error:
-            raise Unreadable(f"on {place}: {str(error).rstrip('.')}") from None
-        if (name := row.get("id") or str(number)) in ids:
-            raise Unreadable(f"the id {name} on {place} is used twice")
-        ids.add(name)
-        answers = {_verdict(row[each], motion, place) for each in _ANSWER if row.get(each, "").strip()}
-        if len(answers) > 1:
-            raise Unreadable(f"{place} gives two different answers")
-        yield Question(id=name, text=motion.text, answer=answers.pop() if answers else None)
-
-
-def _verdict(answer: str, motion: Motion, place: str) -> Verdict:
-    """An answer to "A or B?" may also name its side."""
-    named = [side for side in SIDES if words(motion.name(side)) == words(answer)]
-    spelt = [verdict for verdict, spellings in _SPELLINGS.items() if " ".join(words(answer)) in spellings]
-    if not (named or spelt) or answer.lstrip().startswith("-"):
-        raise Unreadable(f"the answer '{shorten(answer, 40)}' on {place} is not yes, no or unknown")
-    return (named or spelt)[0]
 
 
 def draw(questions: Sequence[Question], size: int, seed: int) -> list[Question]:
@@ -86,3 +78,72 @@ def draw(questions: Sequence[Question], size: int, seed: int) -> list[Question]:
     in_turn = chain.from_iterable(zip_longest(*(ids for _, ids in sorted(by_answer.items()))))
     chosen = set([each for each in in_turn if each is not None][:size])
     return [question for question in questions if question.id in chosen]
+
+
+def _question(row: Mapping[str, str], name: str, place: str) -> Question:
+    def cells(columns: Sequence[str]) -> list[str]:
+        return [row[each] for each in columns if row.get(each, "").strip()]
+
+    options = [each for cell in cells(_OPTIONS) for each in listed_in(cell, commas=True)]
+    columns = {match[1] or match[2]: row[key] for key in row if (match := _ONE_OPTION.fullmatch(key)) and row[key]}
+    if options and columns:
+        raise Unreadable(f"{place} gives options both as a list and in columns")
+    question = Question(
+        id=name,
+        text=next(row[each] for each in _TEXT if each in row),
+        options=options or [text for _, text in sorted(columns.items())],
+        require=[each for cell in cells(_REQUIRE) for each in listed_in(cell)],
+        context="\n".join(cells(["context"])),
+        documents=[each for cell in cells(_DOCUMENTS) for each in listed_in(cell)],
+    )
+    lettered = dict(zip("abcdef", options, strict=False))
+    return _settled(question, cells(_ANSWER), columns or lettered, place)
+
+
+def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str], place: str) -> Question:
+    """The question, checked, with its right answer. `labelled` has the letters or numbers that stand for options."""
+    text, options = checked_question(given.text, "question"), distinct([*map(storable, given.options)])
+    require = validated(ChoiceOptions, {"options": options, "require": [*map(storable, given.require)]}).require
+    answers, by_wording = [each for each in answers if each], False
+    if given.options:
+        choice_among(text, options)
+    elif answers:  # Every format must then be given the very options that the answer refers to.
+        with suppress(InputError):
+            options, by_wording = list(parse_motion(text).choice or ()), True
+    found = {_label(each, text, options, labelled, place, by_wording=by_wording) for each in answers}
+    if len(found) > 1:
+        raise Unreadable(f"{place} gives two different answers")
+    label = found.pop() if found else None
+    right = answered(choice_among(text, options), label) if options else {"verdict": label, "choice": None}
+    fields = {"id": one_line(storable(given.id)), "text": text, "options": options, "require": require, "place": place}
+    fields |= {"context": checked_context(given.context), "documents": [*map(storable, given.documents)]}
+    return Question.model_validate(fields | {"answer": right["verdict"], "choice": right["choice"]})
+
+
+def _label(
+    answer: str, text: str, options: Sequence[str], labelled: Mapping[str, str], place: str, *, by_wording: bool
+) -> str:
+    """An option's id, or a verdict. A number counts only where a column has it, since some files count from 0."""
+    said, framed = " ".join(words(answer)), choice_among(text, options).options if options else []
+    spellings = (_exact, words) if said else (_exact,)
+    for wanted in (answer, labelled.get(re.sub(r"^(?:option|choice) ", "", said), "")):
+        for spelt in spellings:
+            if wanted and len(named := [each.id for each in framed if spelt(each.text) == spelt(wanted)]) == 1:
+                return named[0]
+    verdict = next((each for each, ways in _SPELLINGS.items() if said in ways), None)
+    if verdict in SIDES and not (by_wording or (said == verdict and len(options) == 2)):
+        verdict = None
+    if verdict == "none_fits" and len(options) <= 2:
+        verdict = None
+    if verdict and not answer.lstrip().startswith("-"):
+        return verdict
+    expected = "is not yes, no or unknown; if it is an option, add a column of options"
+    if options:
+        expected = f"is none of the options ({shorten('; '.join(options), 120)}); give one's text or letter"
+    elif not by_wording:
+        expected = "needs a column of options, since the question is an open one"
+    raise Unreadable(f"the answer '{shorten(answer, 40)}' on {place} {expected}")
+
+
+def _exact(text: str) -> str:
+    return one_line(text).casefold().rstrip(".")

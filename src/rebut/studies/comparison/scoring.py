@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from rebut.record.blocks import SIDES, Block, Heading, Interval, ScatterPlot, Table, Text
+from rebut.record.blocks import Block, Heading, Interval, ScatterPlot, Table, Text
 from rebut.remedies import Remedy
 from rebut.stats.intervals import Figure, mean, proportion
 from rebut.studies.comparison.types import WAYS, Compared, Comparison, Score, Way
@@ -11,11 +11,12 @@ from rebut.text import counted, shorten
 
 _BASELINES: tuple[Way, ...] = ("direct", "vote")
 _LISTED = 50  # Disagreements.
-_WORDS = {None: "failed", "for": "yes", "against": "no", "too_close": "too close", "insufficient_evidence": "unknown"}
+_WORDS = {None: "failed", "for": "yes", "against": "no", "insufficient_evidence": "unknown"}
+_SETTLING = ("for", "against", "chosen", "none_fits")
 
 
 def comparison(questions: Sequence[Compared]) -> Comparison:
-    differing = [each for each in questions if len({e.verdict for e in each.attempts.values()} - {None}) > 1]
+    differing = [each for each in questions if len({_outcome(each, way) for way in WAYS} - {None}) > 1]
     scores = [_score(way, questions) for way in WAYS if any(_verdict(each, way) for each in questions)]
     return Comparison(
         formats=scores,
@@ -27,12 +28,18 @@ def comparison(questions: Sequence[Compared]) -> Comparison:
 
 
 def verdicts_line(question: Compared) -> str:
-    said = ", ".join(f"{way} {_WORDS[each.verdict]}" for way, each in question.attempts.items())
-    return f"{shorten(question.text, 80)} {said}" + (f" (right: {_WORDS[question.answer]})" if question.answer else "")
+    said = ", ".join(f"{way} {_said(question, way)}" for way in question.attempts)
+    return f"{shorten(question.text, 80)} {said}" + (f" (right: {_right(question)})" if question.answer else "")
 
 
 def _verdict(question: Compared, way: Way) -> str | None:
     return question.attempts[way].verdict if way in question.attempts else None
+
+
+def _outcome(question: Compared, way: Way) -> str | None:
+    """Verdicts are the same only if they choose the same option."""
+    verdict = _verdict(question, way)
+    return question.attempts[way].choice if verdict == "chosen" else verdict
 
 
 def _score(way: Way, questions: Sequence[Compared]) -> Score:
@@ -40,16 +47,16 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
     known, used = [each for each in finished if each.answer], [each.attempts[way].usage for each in finished]
 
     def right(question: Compared, whose: Way = way) -> int:
-        return int(_verdict(question, whose) == question.answer)
+        return int(_outcome(question, whose) == (question.choice if question.answer == "chosen" else question.answer))
 
     return Score(
         name=way,
         finished=len(finished),
         failed=sum(way in each.attempts for each in questions) - len(finished),
-        abstentions=sum(_verdict(each, way) not in SIDES for each in finished),
-        coverage=proportion(_verdict(each, way) in SIDES for each in finished),
+        abstentions=sum(_verdict(each, way) not in _SETTLING for each in finished),
+        coverage=proportion(_verdict(each, way) in _SETTLING for each in finished),
         accuracy=proportion(map(right, known)),
-        accuracy_when_answering=proportion(right(each) for each in known if _verdict(each, way) in SIDES),
+        accuracy_when_answering=proportion(right(each) for each in known if _verdict(each, way) in _SETTLING),
         versus={
             other: mean((each.id, right(each) - right(each, other)) for each in known if _verdict(each, other))
             for other in _BASELINES
@@ -108,8 +115,7 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
     )
     if differing:
         rows = [
-            [f"{e.id}. {shorten(e.text, 90)}", _WORDS[e.answer] if e.answer else "", *(_said(e, way) for way in WAYS)]
-            for e in differing[:_LISTED]
+            [f"{e.id}. {shorten(e.text, 90)}", _right(e), *(_said(e, way) for way in WAYS)] for e in differing[:_LISTED]
         ]
         yield from (Heading(text="Where the formats disagree"), Table(columns=["Question", "Right", *WAYS], rows=rows))
     if len(differing) > _LISTED:
@@ -117,7 +123,18 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
 
 
 def _said(question: Compared, way: Way) -> str:
-    return _WORDS[_verdict(question, way)] if way in question.attempts else ""
+    if way not in question.attempts:
+        return ""
+    attempt = question.attempts[way]
+    return _in_words(attempt.verdict, attempt.choice if question.options or attempt.verdict == "chosen" else None)
+
+
+def _right(question: Compared) -> str:
+    return _in_words(question.answer, question.choice) if question.answer else ""
+
+
+def _in_words(verdict: str | None, choice: str | None) -> str:
+    return shorten(choice, 40) if choice else _WORDS.get(verdict) or str(verdict).replace("_", " ")
 
 
 def _share(figure: Figure) -> str:

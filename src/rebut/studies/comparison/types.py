@@ -3,6 +3,7 @@
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from rebut.clerk.verdicts import Verdict
 from rebut.engine.format import Options
@@ -16,18 +17,36 @@ WAYS: tuple[Way, ...] = get_args(Way)
 class Question(BaseModel):
     id: str
     text: str
-    answer: Verdict | None = Field(description="The right verdict, if the file gave one.")
+    answer: Verdict | None = Field(default=None, description="The right verdict, if it is known.")
+    choice: str | None = Field(default=None, description="The text of the right option, if one is.")
+    options: list[str] = []
+    require: list[str] = []
+    context: str = Field(default="", description="It follows the comparison's own.")
+    documents: list[str] = Field(default=[], description="Files or folders that only this question reads.")
+    place: SkipJsonSchema[str] = Field(default="", exclude=True)  # In its file, for messages.
+
+
+class Holdings(BaseModel):
+    """The comparison's files that belong to some questions only. Every question reads all of the others."""
+
+    files: dict[str, list[str]] = {}  # By a question's id.
+    tokens: dict[str, int] = {}  # By a file's name.
+
+    def withheld_from(self, question: Question) -> set[str]:
+        return self.tokens.keys() - self.files.get(question.id, [])
 
 
 class CompareOptions(Options):
     identity: str = ""
     questions: list[Question] = []
+    holdings: Holdings = Holdings()
     formats: dict[str, dict[str, Any]] = {}  # The options of solo, panel and decide.
 
 
 class Attempt(BaseModel):
     run: str
     verdict: Verdict | None = Field(description="Null if the run failed. That is not an abstention.")
+    choice: str | None = None
     stop_reason: str | None = None
     usage: Usage
     seconds: float
@@ -44,7 +63,7 @@ class Score(BaseModel):
     finished: int
     failed: int
     abstentions: int = Field(description="Verdicts of too_close or insufficient_evidence.")
-    coverage: Figure = Field(description="The share of its verdicts that are for or against.")
+    coverage: Figure = Field(description="The share of its verdicts that settle the question.")
     accuracy: Figure = Field(description="Over all questions with a right answer.")
     accuracy_when_answering: Figure = Field(description="Over those of them on which it took a side.")
     versus: dict[Way, Figure] = Field(description="Its accuracy less that of direct and of vote, question by question.")
