@@ -3,7 +3,7 @@
 from sqlalchemy import delete, insert, or_, update
 
 from rebut.record import reading, shelf
-from rebut.record.runs import StoredRun, children, get
+from rebut.record.runs import StoredRun, children
 from rebut.record.store import Store
 from rebut.record.tables import budgets, inherited_calls, runs
 
@@ -17,11 +17,10 @@ def remove(store: Store, run: StoredRun) -> None:
     heirs = [each.id for each in children(store, run.id)]
     calls = reading.stored_calls(store, run.id) if heirs else []
     bodies = [call.model_dump(mode="json") | {"inherited_from": call.inherited_from or run.id} for call in calls]
-    chained = run.parent and get(store, run.parent)
     with store.writing() as connection:
         if bodies:
             connection.execute(insert(inherited_calls), [{"run_id": heir, "body": e} for heir in heirs for e in bodies])
-        if chained:
+        if run.parent:  # Even a deleted parent holds its children together as one case.
             connection.execute(update(runs).where(runs.c.parent == run.id).values(parent=run.parent))
         connection.execute(delete(runs).where(or_(runs.c.id == run.id, runs.c.study == run.id)))
         connection.execute(delete(budgets).where(budgets.c.id == run.id))

@@ -1,6 +1,6 @@
 """Searching the stored runs, a page at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sqlalchemy import select
@@ -12,6 +12,7 @@ from rebut.record.store import Store
 from rebut.record.tables import runs
 
 _BATCH = 100
+_NEWEST = (runs.c.created_at.desc(), runs.c.id)
 
 
 class ListedRun(RunSummary):
@@ -25,30 +26,38 @@ def listed(store: Store, run: StoredRun) -> ListedRun:
 def search(
     store: Store, words: str = "", format: str = "", status: str = "", offset: int = 0, limit: int | None = None
 ) -> list[ListedRun]:
+    return list(islice(matching(store, words, format, status), offset, None if limit is None else offset + limit))
+
+
+def matching(store: Store, words: str, format: str = "", status: str = "") -> Iterator[ListedRun]:
     """Newest first, of the runs that are part of no study. Each word must be in its id, question, summary or models."""
 
     def fits(run: ListedRun) -> bool:
         text = " ".join([run.id, run.question, run.summary, *run.models]).casefold()
         return status in ("", run.status) and all(word in text for word in words.casefold().split())
 
-    found = filter(fits, _newest_first(store, format, finished=status == "complete" if status else None))
-    return list(islice(found, offset, None if limit is None else offset + limit))
+    return filter(fits, _newest_first(store, format, finished=status == "complete" if status else None))
+
+
+def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
+    """Newest first, of those that exist."""
+    head = [column for column in runs.c if column.name not in ("spec", "outcome")]
+    parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
+    with store.reading() as connection:
+        rows = connection.execute(select(*head, *parts).where(runs.c.id.in_(ids)).order_by(*_NEWEST)).all()
+    found = []
+    for *values, cast, temporal, summary, pending in rows:
+        fields = {column.name: value for column, value in zip(head, values, strict=True)}
+        spec, outcome = {"cast": cast, "temporal": temporal}, {"summary": summary, "pending": pending}
+        found.append(listed(store, StoredRun(**fields, spec=spec, outcome=outcome)))
+    return found
 
 
 def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[ListedRun]:
     """A run's outcome is large, so those beyond the page that is wanted are never opened."""
     wanted = [runs.c.study.is_(None), *([runs.c.format == format] if format else [])]
     wanted += [] if finished is None else [runs.c.status == "complete" if finished else runs.c.status != "complete"]
-    newest = (runs.c.created_at.desc(), runs.c.id)
     with store.reading() as connection:
-        ids = connection.scalars(select(runs.c.id).where(*wanted).order_by(*newest)).all()
-    head = [column for column in runs.c if column.name not in ("spec", "outcome")]
-    parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
+        ids = connection.scalars(select(runs.c.id).where(*wanted).order_by(*_NEWEST)).all()
     for start in range(0, len(ids), _BATCH):
-        query = select(*head, *parts).where(runs.c.id.in_(ids[start : start + _BATCH])).order_by(*newest)
-        with store.reading() as connection:
-            rows = connection.execute(query).all()
-        for *values, cast, temporal, summary, pending in rows:
-            fields = {column.name: value for column, value in zip(head, values, strict=True)}
-            spec, outcome = {"cast": cast, "temporal": temporal}, {"summary": summary, "pending": pending}
-            yield listed(store, StoredRun(**fields, spec=spec, outcome=outcome))
+        yield from by_ids(store, ids[start : start + _BATCH])

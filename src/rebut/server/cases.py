@@ -1,0 +1,64 @@
+"""The routes about a case: finding one, its history, and what its framing would cost."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from rebut.case.question import choice_among, distinct
+from rebut.engine.pauses import Interjection
+from rebut.engine.spec import Spec
+from rebut.errors import InputError
+from rebut.pages import cases
+from rebut.pages.cases import CaseView, ListedCase
+from rebut.record import shelf
+from rebut.record.results import Estimate
+from rebut.runner.assembly import Assembly
+from rebut.runner.registry import find_format
+from rebut.server.actions import in_page_words
+from rebut.server.context import Run, Server
+from rebut.server.example import Example, example
+from rebut.server.reading import Offset
+from rebut.text import storable
+
+router = APIRouter()
+
+
+@router.get("/cases")
+def list_cases(
+    server: Server,
+    q: str = "",
+    offset: Offset = 0,
+    limit: Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")] = 0,
+) -> list[ListedCase]:
+    """Each is a set of linked runs. Those worked on last come first. `q` is as for runs, and any of them may fit it."""
+    return cases.search(server.store, q, offset, limit or None)
+
+
+@router.get("/runs/{run_id}/case")
+def show_case(server: Server, run_id: str) -> CaseView:
+    """All of the runs that are linked to this one, and which of them has the current answer."""
+    return cases.case_view(server.store, storable(run_id))
+
+
+@router.post("/runs/{run_id}/estimate")
+def estimate_framed(server: Server, run: Run, answer: Interjection) -> Estimate:
+    """What a decision that waits at its framing would take in all, with this answer. Nothing is sent or stored."""
+    if run.outcome.get("pending") != "framing":
+        raise InputError(f"Run {run.id} is not waiting at its framing.")
+    criteria = run.outcome["criteria"]
+    framed = {
+        "options": [each["text"] for each in run.outcome["options"]],
+        "require": [each["text"] for each in criteria if each["kind"] == "requirement"],
+        "goals": [each["text"] for each in criteria if each["kind"] == "goal"],
+    }
+    framed |= answer.model_dump(include=set(framed), exclude_none=True)
+    choice_among(run.question, framed["options"])  # It refuses too few or too many.
+    assembly = Assembly(find_format(run.format), Spec.model_validate(run.spec), shelf.pinned_files(server.store, run.id))
+    assembly.options = assembly.options.model_copy(update={name: distinct(each) for name, each in framed.items()})
+    return in_page_words(assembly.estimate)
+
+
+@router.get("/example")
+def show_example() -> Example:
+    """A question with its documents, to try the app on."""
+    return example()
