@@ -42,6 +42,8 @@ def start(page, url, format, question, docs=None):
         expect(page.locator("button.chip").first).to_be_visible()
     expect(page.locator(".estimate b")).to_contain_text("call")
     page.get_by_role("button", name="Start").click()
+    if format == "decide":
+        press(page, "Begin the debate")
 
 
 def press(page, name):

@@ -13,6 +13,11 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(server, tmp_pa
         wheel.extractall(tmp_path / "site")
         source = [path for path in (ROOT / "src").rglob("*") if path.is_file() and path.suffix != ".pyc"]
         assert {path.relative_to(ROOT / "src").as_posix() for path in source} <= set(wheel.namelist())
+        assert not [name for name in wheel.namelist() if "cold-store/README" in name or "cold-store/later" in name]
+
+    count = "from rebut.server.example import example; print(len(example().documents))"
+    counted = subprocess.run([sys.executable, "-c", count], cwd=tmp_path / "site", capture_output=True, text=True)
+    assert counted.stdout == "14\n"
 
     options = ["--docs", ROOT / "examples" / "four-day-week", "-m", "compat:x-1", "--base-url", server.url]
     done = cli("decide", MOTION, *options, env={"PYTHONPATH": str(tmp_path / "site"), "PYTHONVERBOSE": "1"})

@@ -1,7 +1,19 @@
 // Talking to the server or, on a static site, reading the files that stand in for it.
 import { EventSource } from "eventsource";
 import { ask, keys, token } from "./session";
-import type { Call, Evidence, ListedRun, PagePicture, Passage, Problem, RunEvent, RunRef, View } from "./types";
+import type {
+  Call,
+  CaseView,
+  Evidence,
+  ListedCase,
+  ListedRun,
+  PagePicture,
+  Passage,
+  Problem,
+  RunEvent,
+  RunRef,
+  View,
+} from "./types";
 import { hasWords } from "./words";
 
 export const isSite = document.documentElement.hasAttribute("data-site");
@@ -71,6 +83,10 @@ export async function getRuns({ q = "", format = "", status = "", offset = 0, li
     .slice(offset, offset + limit);
 }
 
+export const getCases = (q: string, offset: number, limit: number) =>
+  get<ListedCase[]>(`api/cases?${new URLSearchParams({ q, offset: `${offset}`, limit: `${limit}` })}`);
+
+export const getCase = (id: string) => get<CaseView>(about(id, "case"));
 export const getView = (id: string) => get<View>(about(id, "view"));
 export const getCalls = (id: string) => get<Call[]>(about(id, "calls"));
 

@@ -3,7 +3,7 @@ import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { getView, watch } from "./api";
 import { useLoad } from "./hooks";
-import type { Claim, Evidence, Result, RunEvent, Speaking, StoredEvent, Turn, View } from "./types";
+import type { CaseView, Claim, Evidence, Result, RunEvent, Speaking, StoredEvent, Turn, View } from "./types";
 
 interface Feed {
   events: StoredEvent[];
@@ -17,6 +17,10 @@ export interface Run<R = Result> extends Omit<View, "result">, Feed {
   result: R;
   /** Watch again, after the run was resumed or changed. */
   restart: () => void;
+  /** The case that it belongs to, once that is known. */
+  case?: CaseView;
+  reloadCase: () => void;
+  showClaims: (title: string, lead: string, claims: Claim[]) => void;
   showPassage: (evidence: Evidence[], claim?: Pick<Claim, "id" | "text">) => void;
   showCalls: (turn: Turn) => void;
 }

@@ -5,6 +5,8 @@ import { get, isSite } from "./api";
 import { discardDrafts } from "./draft";
 import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
+import { CasePage } from "./pages/Case";
+import { Cases } from "./pages/Cases";
 import { Hearing } from "./pages/Hearing";
 import { Leaderboards } from "./pages/Leaderboards";
 import { Models } from "./pages/Models";
@@ -13,7 +15,7 @@ import { NewTournament } from "./pages/NewTournament";
 import { RunPage } from "./pages/Run";
 import { Runs } from "./pages/Runs";
 import { SignIn } from "./pages/SignIn";
-import { Start } from "./pages/Start";
+import { Start, StartFrom } from "./pages/Start";
 import { Waiting } from "./parts/basics";
 import { SetupContext } from "./parts/casting";
 import { KeyPrompt } from "./parts/keys";
@@ -23,13 +25,16 @@ import { isBlind } from "./visitor";
 
 const LINKS = isSite
   ? { runs: "Runs", leaderboard: "Leaderboard" }
-  : { start: "Start", arena: "Arena", runs: "Runs", leaderboard: "Leaderboard" };
+  : { start: "Start", cases: "Cases", arena: "Arena", runs: "Runs", leaderboard: "Leaderboard" };
 const SECTION_OF: Record<string, string> = { tournament: "arena", compare: "arena" };
 
 function Page({ route: [page, id, tab] }: { route: string[] }) {
   if (page === "runs" && id) return isBlind(id) ? <Hearing key={id} id={id} /> : <RunPage key={id} id={id} tab={tab} />;
+  if (page === "cases" && id) return <CasePage key={id} id={id} />;
   if (page === "leaderboard") return <Leaderboards />;
   if (page === "runs" || isSite) return <Runs />;
+  if (page === "cases") return <Cases />;
+  if (page === "start" && id) return <StartFrom key={`${id}/${tab}`} id={id} format={tab} />;
   if (page === "arena") return id ? <Hearing key={id} id={id} /> : <Arena />;
   if (page === "models") return <Models />;
   if (page === "tournament") return <NewTournament />;

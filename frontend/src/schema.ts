@@ -396,7 +396,7 @@ export interface Belief {
   id: string;
   text: string;
   side: ("for" | "against") | null;
-  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  kind: "record" | "measurement" | "report" | "forecast" | "opinion" | "anecdote";
   /**
    * direction times amount.
    */
@@ -479,6 +479,58 @@ export interface Call {
 export interface Camp {
   name: string;
   angle: string;
+}
+export interface CaseStep {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
+  models: string[];
+  /**
+   * What it is to the case, such as Reopened.
+   */
+  label: string;
+  changes: string[];
+}
+export interface CaseView {
+  /**
+   * That of its first run, even if that was deleted.
+   */
+  id: string;
+  current: ListedRun;
+  latest: ListedRun;
+  runs: number;
+  /**
+   * Oldest first.
+   */
+  history: CaseStep[];
+}
+export interface ListedRun {
+  id: string;
+  format: string;
+  status: "running" | "complete" | "stopped";
+  question: string;
+  created_at: string;
+  /**
+   * The run that this one was rejudged, forked or contested from.
+   */
+  parent: string | null;
+  summary: string;
+  /**
+   * Whether it stopped to wait for a person.
+   */
+  needs_answer: boolean;
+  models: string[];
 }
 /**
  * Each model must be one that /api/setup lists.
@@ -1146,6 +1198,25 @@ export interface Shape {
   };
   text: string;
 }
+export interface Editions {
+  earlier: string;
+  later: string;
+  /**
+   * Each is empty if its document gives none.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  dates: [string, string];
+  /**
+   * Whether the later one is known to replace the earlier.
+   */
+  replaced: boolean;
+  /**
+   * Sentences that differ only in their figures.
+   */
+  differences: [Evidence, Evidence][];
+}
 export interface EloStep {
   debate: string;
   ratings: {
@@ -1174,7 +1245,7 @@ export interface Observed {
   type: "observed";
   text: string;
   source: string;
-  kind: "measurement" | "report" | "forecast" | "opinion" | "anecdote";
+  kind: "record" | "measurement" | "report" | "forecast" | "opinion" | "anecdote";
   confidence: number;
   evidence: Evidence[];
   side: ("for" | "against") | null;
@@ -1222,6 +1293,13 @@ export interface Estimate {
   sources: Sources;
   notices: string[];
   usage: Usage;
+}
+export interface Example {
+  question: string;
+  context: string;
+  options: string[];
+  require: string[];
+  documents: Document[];
 }
 /**
  * Some rows of a table. `omitted` counts the others.
@@ -1290,6 +1368,10 @@ export interface Frame {
     [k: string]: Camp;
   };
   gaps: string[];
+  /**
+   * Whether it asks for an answer other than yes or no.
+   */
+  open: boolean;
 }
 export interface Gap {
   id: string;
@@ -1411,22 +1493,14 @@ export interface Link {
   id: string;
   label: string;
 }
-export interface ListedRun {
+export interface ListedCase {
+  /**
+   * That of its first run, even if that was deleted.
+   */
   id: string;
-  format: string;
-  status: "running" | "complete" | "stopped";
-  question: string;
-  created_at: string;
-  /**
-   * The run that this one was rejudged, forked or contested from.
-   */
-  parent: string | null;
-  summary: string;
-  /**
-   * Whether it stopped to wait for a person.
-   */
-  needs_answer: boolean;
-  models: string[];
+  current: ListedRun;
+  latest: ListedRun;
+  runs: number;
 }
 /**
  * The result of `match`.
@@ -2094,6 +2168,10 @@ export interface ResearchResult {
   health: Health;
   usage: Usage;
   possible_contradictions: Contradiction[];
+  /**
+   * Editions of one document whose figures differ.
+   */
+  editions: Editions[];
   frame: Frame | null;
   rounds: Rebut_Formats_Research_Types__Round[];
   ended_because: string;

@@ -1,6 +1,8 @@
 // How numbers and names are written.
 import type { Usage } from "./types";
 
+export const MAX_QUESTION = 2_000; // Characters.
+
 export const isWeb = (source: string) => /^https?:\/\//.test(source) && URL.canParse(source);
 
 /** A file without its folders, or a page as the end of its address and its site. */
@@ -17,6 +19,9 @@ export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const signed = (value: number) => `${Math.round(value) < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
 export const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+/** With two decimals or four significant digits, whichever is more. */
+export const figure = (value: number) =>
+  value.toLocaleString("en", Math.abs(value) < 10 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 2 });
 export const money = (usd: number | null) => (usd === null ? "unpriced" : `$${usd.toFixed(usd && usd < 0.1 ? 4 : 2)}`);
 export const when = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -82,7 +82,7 @@ class Remedy(Enum):
     LIST_PARTS = "`rebut sources` lists them.", "Add fewer files at a time to see them."
     LIST_MORE = "--json lists {count} more.", "The JSON export lists {count} more."
 
-    START_FROM = "Start a run from its case with --from {run}.", "Ask it again from the page of its case."
+    START_FROM = "Start a run from its case with --from {run}.", "To take them into the case, press Ask it again."
     ADD_NEWS = (
         "Give --docs, --fact, --object, --context, --option or --require.",
         "Add a document, a fact, an objection, an option or a requirement.",

@@ -77,7 +77,7 @@ def test_ones_own_model_must_be_named_and_its_key_is_asked_for_again_after_a_rel
 def test_an_invalid_option_opens_with_its_error(page):
     page.goto("/")
     page.locator("textarea.question").fill(MOTION)
-    folded = page.get_by_text("Options and roles")
+    folded = page.get_by_text("Settings and roles")
     folded.click()
     page.get_by_label("Rounds").first.fill("99")
     folded.click()

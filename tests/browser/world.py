@@ -3,8 +3,10 @@
 from functools import cached_property
 
 import simulation
-from helpers import AGAINST, FOR, MOTION, TASK, write_files
+from helpers import AGAINST, FOR, MOTION, TASK, is_ruling, write_files
 from sqlalchemy import insert, update
+from standin.players import cell, point, ruling, shown
+from test_choices import OPTIONS, QUESTION, RIVER
 from test_research import DISTRICTS
 
 import rebut
@@ -28,6 +30,23 @@ LONG_NAMES = [
     "openrouter:qwen/qwen3-next-80b-a3b-instruct",
 ]
 QUICK_MATCH = {"rounds": 0, "audience": 0}
+
+
+WAYS = [*OPTIONS, "Cable car", "Hovercraft", "Causeway"]
+
+
+def river_script(request):
+    """The bridge's advocate works out a figure, and the judge sets a condition and fails the ferry."""
+    if is_ruling(request):
+        reply = ruling(request, "B")
+        reply["table"]["A"]["requirement_1"] = cell("fails", "A2", finding="It cannot sail in the floods.")
+        return reply | {"answer": "Build the bridge, for 400,000 a year.", "conditions": ["The meadow is spared."]}
+    if request.wants("points") and "You argue for Bridge" in request.prompt and "what is new" not in request.prompt:
+        price = next(key for key, text in shown(request) if "40 million" in text)
+        term = {"name": "price", "cite": price, "value": 40_000_000}
+        calculation = {"label": "Cost a year", "inputs": [term], "expression": "price / 100"}
+        return {"points": [point("The bridge costs {result} a year.", price) | {"calculation": calculation}]}
+    return None
 
 
 class World:
@@ -63,6 +82,22 @@ class World:
     def decision(self):
         unreadable = {"scan.pdf": b"not a PDF", "minutes.docx": b"not a DOCX"}
         return self.run("decide", docs=[self.docs, write_files(self.folder / "broken", unreadable)])
+
+    @cached_property
+    def river(self):
+        others = {"others.txt": "The cable car is quiet. The hovercraft is fast. The causeway is cheap."}
+        return write_files(self.folder / "river", RIVER | others | {"scan.pdf": b"not a PDF"})
+
+    @cached_property
+    def choice(self):
+        """Among six options."""
+        self.models.script = river_script
+        return self.run(
+            "decide", QUESTION, {"options": WAYS, "require": ["Open all year"], "rounds": 0}, docs=self.river
+        )
+
+    def paused(self, **pause):
+        return self.run("decide", QUESTION, {"options": OPTIONS, "rounds": 0, **pause}, docs=self.river)
 
     @cached_property
     def research(self):

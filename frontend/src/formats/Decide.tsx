@@ -1,25 +1,42 @@
+import { isSite } from "../api";
+import { FollowUps } from "../case/FollowUps";
+import { Answer, Changes } from "../decision/Answer";
+import { Framing } from "../decision/Framing";
+import { Matrix } from "../decision/Matrix";
+import { Openings } from "../decision/Openings";
+import { Reasons } from "../decision/Reasons";
+import { News } from "../decision/Reopen";
 import { useRun } from "../live";
-import { Bar } from "../parts/basics";
 import { Transcript } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
 import type { DecideResult } from "../types";
 
 export function Decide() {
-  const { verdict, sides, evidence_score: score } = useRun<DecideResult>().result;
+  const { status, needs_answer, pending } = useRun<DecideResult>().result;
+  if (needs_answer && !isSite) return pending === "framing" ? <Framing /> : <Openings />;
+  if (status !== "complete")
+    return (
+      <>
+        <Verdict />
+        <Transcript />
+      </>
+    );
   return (
     <>
-      <div class="opening">
-        <Verdict tone={verdict}>
-          {!!score?.findings.length && (
-            <div>
-              <small>Share of the evidence, computed by code</small>
-              <Bar label={sides.for!} tone="for" value={(1 + score.lean) / 2} />
-              <Bar label={sides.against!} tone="against" value={(1 - score.lean) / 2} />
-            </div>
-          )}
-        </Verdict>
-        <Stability />
+      <div class="desk">
+        <div>
+          <Changes />
+          <Answer />
+          <Matrix />
+          <Reasons />
+        </div>
+        <div>
+          <FollowUps />
+          <News />
+          <Stability />
+        </div>
       </div>
+      <h2 class="headline">The debate</h2>
       <Transcript />
     </>
   );

@@ -1,30 +1,29 @@
 // One page for every run. A format that it does not know is shown by its memo and its turns.
 import type { FunctionComponent } from "preact";
-import { useState } from "preact/hooks";
 import { isSite } from "../api";
+import { hasCase, useCase } from "../case/useCase";
 import { Comparison } from "../formats/Comparison";
 import { Decide } from "../formats/Decide";
 import { Match } from "../formats/Match";
 import { Plan } from "../formats/Plan";
 import { useTitle } from "../hooks";
 import { Leaderboard } from "../leaderboard/Leaderboard";
-import { RunContext, useLive, useRun } from "../live";
+import { useRun } from "../live";
 import { RunActions } from "../parts/Actions";
-import { Badge, Dialog, Problem, Status, Waiting } from "../parts/basics";
+import { Badge, Status } from "../parts/basics";
 import { Calls } from "../parts/Calls";
 import { AnyFormat, Memo, Turns } from "../parts/Memo";
-import { type Cited, Source } from "../parts/Source";
+import { RunScope } from "../parts/RunScope";
 import { Transcript } from "../parts/Transcript";
 import { BeliefGraph } from "../research/BeliefGraph";
 import { Beliefs } from "../research/Beliefs";
 import { Research } from "../research/Research";
-import type { Turn } from "../types";
 import { capital, cost, counted, when } from "../words";
 
 type Tabs = Record<string, FunctionComponent>;
 
 const TABS: Record<string, Tabs> = {
-  decide: { debate: Decide, memo: Memo },
+  decide: { decision: Decide, memo: Memo },
   research: { findings: Research, beliefs: Beliefs, graph: BeliefGraph, memo: Memo },
   plan: { plan: Plan, memo: Memo },
   match: { match: Match, memo: Memo },
@@ -34,26 +33,26 @@ const TABS: Record<string, Tabs> = {
 
 const AllCalls = () => <Calls />;
 
-export function RunPage({ id, tab }: { id: string; tab?: string }) {
-  const { view, error, feed, restart } = useLive(id);
-  const [cited, setCited] = useState<Cited>();
-  const [turn, setTurn] = useState<Turn>();
-  useTitle(view?.result.question ?? "Run");
-  if (!view) return <Waiting error={error} />;
+export const RunPage = ({ id, tab }: { id: string; tab?: string }) => (
+  <RunScope id={id} within={useCase(id)}>
+    <Head />
+    <Superseded />
+    <Views tab={tab} />
+  </RunScope>
+);
 
-  const { result } = view;
-  const spoken = feed.events.some((event) => event.type === "turn");
+function Views({ tab }: { tab?: string }) {
+  const { result, events } = useRun();
+  useTitle(result.question);
+  const spoken = events.some((event) => event.type === "turn");
   const tabs: Tabs = {
     ...(TABS[result.format] ?? { result: AnyFormat, ...(spoken && { turns: Turns }) }),
     calls: AllCalls,
   };
   const current = tab && Object.hasOwn(tabs, tab) ? tab : Object.keys(tabs)[0]!;
   const Shown = tabs[current]!;
-  const showPassage = (evidence: Cited["evidence"], claim?: Cited["claim"]) => setCited({ evidence, claim });
   return (
-    <RunContext.Provider value={{ ...view, ...feed, restart, showPassage, showCalls: setTurn }}>
-      <Head />
-      <Problem error={feed.connected ? error : new Error("The connection was lost. Trying again.")} />
+    <>
       <nav class="tabs" aria-label="Views">
         {Object.keys(tabs).map((name) => (
           <a href={`#/runs/${result.id}/${name}`} aria-current={name === current ? "page" : undefined}>
@@ -62,17 +61,20 @@ export function RunPage({ id, tab }: { id: string; tab?: string }) {
         ))}
       </nav>
       <Shown />
-      {cited && (
-        <Dialog title="In the source" close={() => setCited(undefined)}>
-          <Source {...cited} />
-        </Dialog>
-      )}
-      {turn && (
-        <Dialog title={`Raw call: ${turn.speaker}`} close={() => setTurn(undefined)}>
-          <Calls turn={turn} />
-        </Dialog>
-      )}
-    </RunContext.Provider>
+    </>
+  );
+}
+
+/** Whoever follows an old link to a decision learns that it is no longer the last word. */
+function Superseded() {
+  const { result, case: within } = useRun();
+  const current = within?.current;
+  if (result.format !== "decide" || current?.format !== "decide" || current.status !== "complete") return null;
+  if (new Date(current.created_at) <= new Date(result.created_at)) return null;
+  return (
+    <p class="stopped">
+      <b>This case has a later answer.</b> <a href={`#/runs/${current.id}`}>{current.summary}</a>
+    </p>
   );
 }
 
@@ -91,8 +93,9 @@ function Head() {
           {when(result.created_at)} · {cost(result.usage)} · {counted(valid, "valid call")}, {retried} retried, {failed}{" "}
           failed
         </small>
-        {links.length > 0 && (
+        {(hasCase(result) || links.length > 0) && (
           <nav class="links" aria-label="Linked runs">
+            {hasCase(result) && <a href={`#/cases/${result.id}`}>The whole case</a>}
             {links.map(({ id, label }) => (
               <a href={`#/runs/${id}`}>{label}</a>
             ))}

@@ -1,16 +1,22 @@
-// The form for a new run of any format.
+// The form for a new question, or for going on from the case of an earlier run.
+import { get } from "../api";
 import { useDraft } from "../draft";
-import { useTitle } from "../hooks";
+import { useLoad, useTitle } from "../hooks";
+import { Waiting } from "../parts/basics";
 import { castOf, ModelChoice, RoleChoices, UNNAMED, useSetup } from "../parts/casting";
 import { Documents } from "../parts/Documents";
-import { type Controlled, linesIn, TextField } from "../parts/forms";
+import { linesIn, TextField } from "../parts/forms";
 import { LAUNCH, Launch } from "../parts/Launch";
 import { type Listed, ListFile } from "../parts/ListFile";
 import { Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
-import type { Given } from "../types";
-import { capital, counted } from "../words";
+import { choicesIn, isChoice, Lists, Pauses } from "../start/Choices";
+import { ExampleOffer } from "../start/Example";
+import { Kinds } from "../start/Kinds";
+import type { Example, Given, Result } from "../types";
+import { counted, MAX_QUESTION } from "../words";
 
-const [MAX_QUESTION, MAX_CLAIMS] = [2_000, 500_000]; // Characters.
+const MAX_CLAIMS = 500_000; // Characters.
+const LABELS: Record<string, string> = { check: "Claims, one on each line", plan: "The task" };
 
 /** A check takes a claim on each line, or a file of them. */
 function claimsIn(typed: string, file: Listed<Given>) {
@@ -19,14 +25,20 @@ function claimsIn(typed: string, file: Listed<Given>) {
   return { question: `${counted(claims.length, "claim")}${file ? ` in ${file.name}` : ""}`, options: { claims } };
 }
 
-export function Start() {
+export function StartFrom({ id, format }: { id: string; format?: string }) {
+  const { value: origin, error } = useLoad(() => get<Result>(`api/runs/${encodeURIComponent(id)}`), [id]);
+  return origin ? <Start origin={origin} kind={format} /> : <Waiting error={error} />;
+}
+
+export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: string }) {
   const setup = useSetup();
-  const draft = useDraft("start", {
+  const earlier = origin && [origin.cast.judge, ...Object.values(origin.cast)].find((m) => setup.models.includes(m!));
+  const draft = useDraft(origin ? `from/${origin.id}/${kind}` : "start", {
     ...LAUNCH,
-    format: "decide",
-    question: "",
+    format: kind,
+    question: origin && kind !== "plan" ? origin.question : "",
     context: "",
-    model: setup.models[0] ?? UNNAMED,
+    model: earlier ?? setup.models[0] ?? UNNAMED,
     web: "",
     roles: {} as Record<string, string>,
     options: {} as Typed,
@@ -39,41 +51,41 @@ export function Start() {
   const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
   const isCheck = format.name === "check";
   const roles = castOf(format.roles, value.roles);
+  const options = { value: { confirm: "on", ...value.options }, set: (options: Typed) => set({ options }) };
   const body = {
     format: format.name,
+    from_run: origin?.id,
     question: value.question,
     context: value.context,
     // The default model is left unnamed, so that the operator's own casting of roles still holds.
     model: value.model === setup.default_model ? null : value.model,
     web: (setup.web && value.web) || null,
     roles,
-    options: optionsIn(format.options, value.options),
+    options: optionsIn(format.options, options.value),
     ...(isCheck && claimsIn(value.question, value.claims)),
   };
+  const fill = ({ options, require, ...example }: Example) =>
+    set({ ...example, format: "decide", options: { options: options.join("\n"), require: require.join("\n") } });
   return (
     <Launch
       draft={draft}
-      body={body.question.trim() ? body : undefined}
+      body={body.question.trim() || origin ? body : undefined}
       models={[value.model, ...Object.values(roles)]}
-      lead={
-        <>
-          <h1>What should be argued?</h1>
-          <p class="soft">Models argue it, and code checks every quotation against its source.</p>
-          <Formats value={format.name} set={(format) => set({ format, options: {} })} />
-        </>
-      }
+      lead={origin ? <Inherited origin={origin} /> : <Welcome fill={fill} />}
       side={
         <>
           <ModelChoice label="Model" value={value.model} set={(model) => set({ model })} />
           <WebChoice value={value.web} set={(web) => set({ web })} />
+          <Pauses offers={format.options} {...options} />
         </>
       }
     >
       {!(isCheck && value.claims) && (
         <TextField
-          label={isCheck ? "Claims, one on each line" : capital(format.noun)}
+          label={LABELS[format.name] ?? "Your question"}
           class="question"
-          required
+          required={!origin}
+          placeholder={origin && (format.name === "plan" ? "Carry out what was decided" : origin.question)}
           maxLength={isCheck ? MAX_CLAIMS : MAX_QUESTION}
           value={value.question}
           set={(question) => set({ question })}
@@ -81,14 +93,16 @@ export function Start() {
       )}
       {isCheck && <ListFile noun="claim" value={value.claims} set={(claims) => set({ claims })} />}
       <Documents value={value.documents} set={(documents) => set({ documents })} />
+      <Kinds value={format.name} set={(format) => set({ format, options: choicesIn(value.options) })} />
       <TextField
-        label="Your goals and constraints (optional)"
+        label={`${origin ? "Further" : "Your"} goals and constraints (optional)`}
         value={value.context}
         set={(context) => set({ context })}
       />
+      <Lists offers={format.options} {...options} />
       <details>
-        <summary>Options and roles</summary>
-        <Options offers={format.options} value={value.options} set={(options) => set({ options })} />
+        <summary>Settings and roles</summary>
+        <Options offers={format.options.filter((each) => !isChoice(each))} {...options} />
         <RoleChoices
           roles={format.roles}
           blank={() => "The run's model"}
@@ -100,22 +114,21 @@ export function Start() {
   );
 }
 
-/** A match has a page of its own. */
-const Formats = ({ value, set }: Controlled<string>) => (
-  <fieldset class="formats" aria-label="Format">
-    {useSetup().formats.map(({ name, about }) =>
-      name === "match" ? (
-        <a href="#/arena">
-          <b>Match, in the Arena</b>
-          <small>{about}</small>
-        </a>
-      ) : (
-        <label>
-          <input type="radio" name="format" value={name} checked={name === value} onChange={() => set(name)} />
-          <b>{capital(name)}</b>
-          <small>{about}</small>
-        </label>
-      ),
-    )}
-  </fieldset>
+const Welcome = ({ fill }: { fill: (example: Example) => void }) => (
+  <>
+    <h1>What is the question?</h1>
+    <p class="soft">Models argue it from your documents, and code checks every quotation and figure.</p>
+    <ExampleOffer use={fill} />
+  </>
+);
+
+const Inherited = ({ origin }: { origin: Result }) => (
+  <>
+    <h1>Go on from a case</h1>
+    <p class="soft">
+      It starts with the documents, the goals and the standing claims of{" "}
+      <a href={`#/cases/${origin.id}`}>{origin.question}</a> Add only what is new. The same question keeps its options
+      and criteria.
+    </p>
+  </>
 );

@@ -2,9 +2,10 @@
 import { useRef, useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { download, send } from "../api";
+import { canReopen, Reopen } from "../decision/Reopen";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
-import type { Document, RunSummary } from "../types";
+import type { ContestResult, Document, RunSummary } from "../types";
 import { Menu, type Parent, Problem } from "./basics";
 import { ModelChoice } from "./casting";
 import { Documents } from "./Documents";
@@ -59,9 +60,24 @@ export function RunActions() {
   return (
     <PlainActions run={result} part={!!result.study} deleted={() => (location.hash = "#/runs")}>
       {result.status === "stopped" && !result.study && !result.needs_answer && <Resume />}
+      {result.format === "contest" && <AfterTest />}
       {rejudgeable && <Rejudge />}
       {contestable && <NewDocuments />}
     </PlainActions>
+  );
+}
+
+/** New documents that tell against a run are taken into its case. */
+function AfterTest() {
+  const { result, case: within } = useRun<ContestResult>();
+  const tested = within?.history.find((each) => each.id === result.parent);
+  if (!result.reopen || !tested) return null;
+  if (!canReopen(tested))
+    return <button onClick={() => (location.hash = `#/start/${result.id}/${tested.format}`)}>Ask it again</button>;
+  return (
+    <Reopen label="Reopen" added={{}}>
+      <p>These documents are added to the decision that they were tested against.</p>
+    </Reopen>
   );
 }
 

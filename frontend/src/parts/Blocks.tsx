@@ -1,10 +1,11 @@
 // The blocks that any format's turns and memo are made of. Their text is only ever text.
 import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
-import type { Block, Claim, Evidence, Table } from "../types";
-import { Badge, Wide } from "./basics";
+import type { Block, Evidence, Table } from "../types";
+import { Wide } from "./basics";
+import { ClaimCard } from "./ClaimCard";
 import { Linked } from "./Linked";
-import { useIsStruck, useSourceName } from "./SourceLink";
+import { useIsStruck, usePlace, useSourceName } from "./SourceLink";
 
 export const Blocks = ({ blocks }: { blocks: Block[] }) => (
   <>
@@ -61,43 +62,6 @@ function One({ block }: { block: Block }) {
     case "table":
       return <Grid table={block} />;
   }
-}
-
-function usePlace() {
-  const [nameOf, isStruck] = [useSourceName(), useIsStruck()];
-  return ({ source, location }: Evidence) => `${nameOf(source)}, ${location}${isStruck(source) ? " (struck)" : ""}`;
-}
-
-function ClaimCard({ claim }: { claim: Claim }) {
-  const run = useRun<{ claims?: Claim[] }>();
-  const [place, isStruck] = [usePlace(), useIsStruck()];
-  const struck =
-    claim.struck ||
-    isStruck(claim.id) ||
-    claim.evidence.some((each) => isStruck(each.source)) ||
-    (Array.isArray(run.result.claims) && run.result.claims.some((each) => each.id === claim.id && each.struck));
-  const failed = claim.status === "contradicted" || claim.status === "unsupported";
-  const relation = claim.attacks ? `attacks ${claim.attacks}` : claim.defends && `defends ${claim.defends}`;
-  return (
-    <div class={`claim ${claim.side ?? ""} ${failed || struck || claim.revision === "withdrawn" ? "fallen" : ""}`}>
-      <div class="tags">
-        <b>{claim.id}</b>
-        {[claim.status, claim.revision, struck && "struck"].map((word) => word && <Badge word={word} />)}
-        {relation && <small>{relation}</small>}
-      </div>
-      {claim.evidence.length ? (
-        <button class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
-          {claim.text}
-          <small>{[...new Set(claim.evidence.map(place))].join("; ")}</small>
-        </button>
-      ) : (
-        <p class="point">{claim.text}</p>
-      )}
-      {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
-      {claim.calculation && <p class="working-out">{claim.calculation.working}</p>}
-      {failed && <p class="clerk">Clerk: {claim.note}</p>}
-    </div>
-  );
 }
 
 export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: string; text: string } }) {

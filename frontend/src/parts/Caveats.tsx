@@ -6,7 +6,7 @@ import { Linked } from "./Linked";
 const SHOWN = 5;
 
 /** Hidden files and lock files, which nobody expects to be read. */
-const CLUTTER = /(^|[/\\])(\.|~\$)[^/\\]*$/;
+export const CLUTTER = /(^|[/\\])(\.|~\$)[^/\\]*$/;
 
 /** What was not read, and every warning. These stand beside an answer or an estimate, never folded away. */
 export function Caveats({ sources, notices }: { sources: Sources; notices: string[] }) {

@@ -12,7 +12,7 @@ import { Caveats } from "./Caveats";
 import { NumberField, numberIn } from "./forms";
 import { KeyFields } from "./keys";
 
-const TYPING_PAUSE = 500;
+export const TYPING_PAUSE = 500;
 
 /** The fields that every such form's draft has. */
 export const LAUNCH = { documents: [] as Document[], budget: "", max_calls: "" };
@@ -104,7 +104,7 @@ export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, le
   );
 }
 
-function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget: number; calls: number }) {
+export function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget: number; calls: number }) {
   const usage = props.estimate?.usage;
   const exceeded = [
     usage && usage.priced_cost_usd > props.budget && `the budget of ${money(props.budget)}`,

@@ -1,5 +1,6 @@
 // Sources as a reader knows them.
 import { useRun } from "../live";
+import type { Evidence } from "../types";
 import { fileName, isWeb } from "../words";
 
 /** A web page goes by its title, and a file by its name. */
@@ -13,6 +14,11 @@ export function useIsStruck() {
   const { struck } = useRun().result;
   const ends = (whole: string, end: string) => whole === end || whole.endsWith(`/${end}`);
   return (source: string) => struck.some((name) => ends(name, source) || ends(source, name));
+}
+
+export function usePlace() {
+  const [nameOf, isStruck] = [useSourceName(), useIsStruck()];
+  return ({ source, location }: Evidence) => `${nameOf(source)}, ${location}${isStruck(source) ? " (struck)" : ""}`;
 }
 
 export function SourceLink({ source }: { source: string }) {

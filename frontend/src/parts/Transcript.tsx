@@ -1,10 +1,10 @@
 // The turns, phase by phase, with the two sides beside each other.
 import { useRun } from "../live";
-import type { Side, Speaking, StoredEvent, Turn } from "../types";
+import type { Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
 import { Blocks } from "./Blocks";
 
-const SIDE_OF_SEAT: Record<string, Side> = { bull: "for", for: "for", bear: "against", against: "against" };
+const SIDE_OF_SEAT: Record<string, string> = { bull: "for", for: "for", bear: "against", against: "against" };
 const SPEAKERS_SHOWN = 12;
 
 export function phases(events: StoredEvent[]): { title: string; turns: Turn[] }[] {
@@ -79,12 +79,17 @@ export function Speakers() {
   );
 }
 
-const Speaker = ({ speaking }: { speaking: Speaking }) => (
-  <article class={`speaking ${SIDE_OF_SEAT[speaking.seat] ?? ""}`}>
-    <header>
-      <h3>{capital(speaking.seat)}</h3>
-      <small>not yet checked</small>
-    </header>
-    <p class="prose">{speaking.text || "…"}</p>
-  </article>
-);
+function Speaker({ speaking: { seat, text } }: { speaking: Speaking }) {
+  const { sides } = useRun<{ sides?: Record<string, string> }>().result;
+  const own = seat.replace(/^advocate-/, "");
+  const side = SIDE_OF_SEAT[own] ?? (own === seat ? "" : own.toUpperCase());
+  return (
+    <article class={`speaking ${side}`}>
+      <header>
+        <h3>{(own !== seat && sides?.[side]) || capital(seat)}</h3>
+        <small>not yet checked</small>
+      </header>
+      <p class="prose">{text || "…"}</p>
+    </article>
+  );
+}

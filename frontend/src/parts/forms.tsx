@@ -1,7 +1,8 @@
 // Forms and their fields.
-import type { ComponentChildren, InputHTMLAttributes, TextareaHTMLAttributes } from "preact";
-import { useState } from "preact/hooks";
+import type { InputHTMLAttributes, TextareaHTMLAttributes } from "preact";
+import { useRef, useState } from "preact/hooks";
 import { useAction } from "../hooks";
+import { capital } from "../words";
 import { Dialog, type Parent, Problem } from "./basics";
 
 export interface Controlled<T> {
@@ -9,6 +10,9 @@ export interface Controlled<T> {
   set: (value: T) => void;
 }
 type Labelled = { label: string; hint?: string };
+type Listing = { noun: string; hint: string; most: number };
+
+const MAX_PHRASE = 500; // Characters.
 
 /** A field that the browser finds invalid opens whatever it is folded in, and says what is wrong. */
 export function Field({ label, hint, children }: Parent<Labelled>) {
@@ -44,6 +48,43 @@ export const TextField = ({
   </Field>
 );
 
+/** A short list of phrases, with a field for each. */
+export function ListField({ noun, hint, most, value, set }: Controlled<string[]> & Listing) {
+  const list = useRef<HTMLFieldSetElement>(null);
+  const add = () => {
+    set([...value, ""]);
+    setTimeout(() => [...list.current!.querySelectorAll<HTMLElement>("textarea")].at(-1)?.focus());
+  };
+  return (
+    <fieldset class="stack" ref={list}>
+      <legend>
+        {capital(noun)}s <small>{hint}</small>
+      </legend>
+      {value.map((text, n) => (
+        <div class="listed">
+          <textarea
+            {...{ rows: 1, maxLength: MAX_PHRASE, value: text, "aria-label": `${capital(noun)} ${n + 1}` }}
+            onInput={(event) => set(value.with(n, event.currentTarget.value.replaceAll("\n", " ")))}
+          />
+          <button
+            type="button"
+            class="quiet"
+            aria-label={`Remove ${noun} ${n + 1}`}
+            onClick={() => set(value.toSpliced(n, 1))}
+          >
+            Remove
+          </button>
+        </div>
+      ))}
+      {value.length < most && (
+        <button type="button" class="link" onClick={add}>
+          Add {noun === "option" ? "an" : "a"} {noun}
+        </button>
+      )}
+    </fieldset>
+  );
+}
+
 type Bounds = Pick<InputHTMLAttributes, "min" | "max" | "step" | "placeholder" | "required">;
 
 /** It holds what was typed. `numberIn` reads that. */
@@ -69,23 +110,26 @@ export function Form({ action, submit, children }: Parent<{ action: string; subm
   );
 }
 
-/** A button that opens a small form. */
-export function Asking({
-  label,
-  submit,
-  children,
-}: {
+interface Asked {
   label: string;
+  /** The button's full name and the form's title, where many buttons have one label. */
+  name?: string;
+  quiet?: boolean;
+  action?: string;
   submit: () => Promise<unknown>;
-  children: ComponentChildren;
-}) {
+}
+
+/** A button that opens a small form. */
+export function Asking({ label, name, quiet, action = "Go on", submit, children }: Parent<Asked>) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button onClick={() => setOpen(true)}>{label}</button>
+      <button class={quiet ? "quiet" : undefined} aria-label={name} onClick={() => setOpen(true)}>
+        {label}
+      </button>
       {open && (
-        <Dialog title={label} close={() => setOpen(false)}>
-          <Form action="Go on" submit={() => submit().then(() => setOpen(false))}>
+        <Dialog title={name ?? label} close={() => setOpen(false)}>
+          <Form action={action} submit={() => submit().then(() => setOpen(false))}>
             {children}
           </Form>
         </Dialog>

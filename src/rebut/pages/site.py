@@ -9,7 +9,7 @@ from typing import Any
 from pydantic_core import to_json, to_jsonable_python
 
 from rebut.errors import InputError, NoSuchRun
-from rebut.pages import views
+from rebut.pages import cases, views
 from rebut.pages.passages import passage
 from rebut.record import reading, runs, shelf
 from rebut.record.documents import by_source
@@ -52,7 +52,8 @@ def _files(store: Store, run_id: str, published: set[str]) -> dict[str, object]:
     for source, start, end in sorted(spans):
         with suppress(NoSuchRun):
             passages[f"{source}:{start}:{end}"] = passage(documents, source, start, end, _REACH)
-    return {**shown, "calls": reading.stored_calls(store, run_id), "passages": passages}
+    case = cases.case_view(store, run_id, within=published)
+    return {**shown, "case": case, "calls": reading.stored_calls(store, run_id), "passages": passages}
 
 
 def _quoted(value: Any) -> Iterator[tuple[str, int, int]]:

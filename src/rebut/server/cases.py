@@ -53,7 +53,9 @@ def estimate_framed(server: Server, run: Run, answer: Interjection) -> Estimate:
     }
     framed |= answer.model_dump(include=set(framed), exclude_none=True)
     choice_among(run.question, framed["options"])  # It refuses too few or too many.
-    assembly = Assembly(find_format(run.format), Spec.model_validate(run.spec), shelf.pinned_files(server.store, run.id))
+    assembly = Assembly(
+        find_format(run.format), Spec.model_validate(run.spec), shelf.pinned_files(server.store, run.id)
+    )
     assembly.options = assembly.options.model_copy(update={name: distinct(each) for name, each in framed.items()})
     return in_page_words(assembly.estimate)
 

@@ -1,0 +1,77 @@
+// The pause before the debate: the options and criteria for correction, and what the debate will cost.
+import { useState } from "preact/hooks";
+import { post, send } from "../api";
+import { useDraft } from "../draft";
+import { useAction, useLoad } from "../hooks";
+import { useRun } from "../live";
+import { Card, Problem } from "../parts/basics";
+import { useSetup } from "../parts/casting";
+import { Caveats } from "../parts/Caveats";
+import { ListField, NumberField, numberIn } from "../parts/forms";
+import { Forecast, TYPING_PAUSE } from "../parts/Launch";
+import type { DecideResult, Estimate } from "../types";
+import { cost } from "../words";
+
+const [MOST_OPTIONS, MOST_CRITERIA] = [6, 20];
+
+export function Framing() {
+  const { result, budget, restart } = useRun<DecideResult>();
+  const texts = (kind: string) => result.criteria.flatMap((each) => (each.kind === kind ? each.text : []));
+  const framed = {
+    options: result.options.map((each) => each.text),
+    require: texts("requirement"),
+    goals: texts("goal"),
+  };
+  const draft = useDraft(`framing/${result.id}`, framed);
+  const answer = draft?.value ?? framed;
+  const [raised, setRaised] = useState("");
+  const { act, busy, error } = useAction();
+  const estimated = () => post<Estimate>(`runs/${result.id}/estimate`, answer);
+  const estimate = useLoad(estimated, [JSON.stringify(answer)], { delay: TYPING_PAUSE });
+  const { max_budget } = useSetup();
+  if (!draft) return null;
+
+  const begin = async () => {
+    await estimated(); // It refuses a framing that cannot be debated, while that can still be corrected here.
+    await send(`runs/${result.id}/resume`, { answer, budget: numberIn(raised) });
+    draft.discard();
+    restart();
+  };
+  const list = (name: keyof typeof framed) => ({
+    value: answer[name],
+    set: (items: string[]) => draft.set({ [name]: items }),
+    most: name === "options" ? MOST_OPTIONS : MOST_CRITERIA,
+  });
+  return (
+    <form class="start" onSubmit={(event) => (event.preventDefault(), act(begin))}>
+      <Card title="Is this the choice that you face?">
+        <p class="soft">Correct whatever is wrong or missing. The debate and the ruling follow these lists.</p>
+        <ListField noun="option" hint="Each gets an advocate." {...list("options")} />
+        <ListField noun="requirement" hint="An option that fails one cannot win." {...list("require")} />
+        <ListField
+          noun="goal"
+          hint="The options that are left are compared on these, weightiest first."
+          {...list("goals")}
+        />
+      </Card>
+      <Card>
+        <Forecast
+          estimate={estimate.value}
+          obstacle={error ? undefined : estimate.error}
+          budget={numberIn(raised) ?? budget}
+          calls={Infinity}
+        />
+        <NumberField
+          label="Budget in USD"
+          hint={`Spent so far: ${cost(result.usage)}.`}
+          {...{ max: max_budget, step: "any", placeholder: `${budget}`, value: raised, set: setRaised }}
+        />
+        <Problem error={error} />
+        <button class="primary" aria-disabled={busy}>
+          Begin the debate
+        </button>
+        <Caveats sources={{ ...result.sources, unseen: [] }} notices={result.notices} />
+      </Card>
+    </form>
+  );
+}

@@ -1,0 +1,104 @@
+// The ways to reopen a decision: with an objection, a fact, documents, or other terms.
+import { useState } from "preact/hooks";
+import { goToRun } from "../address";
+import { isSite, send } from "../api";
+import { useRun } from "../live";
+import { Card, type Parent } from "../parts/basics";
+import { Documents } from "../parts/Documents";
+import { Asking, linesIn, TextField } from "../parts/forms";
+import type { Claim, Document, Reopening, RunSummary } from "../types";
+
+const [MAX_FACT, MAX_REASON] = [5_000, 2_000]; // Characters.
+
+export const canReopen = ({ format, status }: RunSummary) => !isSite && format === "decide" && status === "complete";
+
+type Props = Parent<{ label: string; name?: string; quiet?: boolean; added: Reopening }>;
+
+export function Reopen({ added, children, ...button }: Props) {
+  const { result } = useRun();
+  return (
+    <Asking
+      {...button}
+      action="Reopen the decision"
+      submit={() => send(`runs/${result.id}/reopen`, added).then(goToRun)}
+    >
+      {children}
+      <small>
+        The advocates answer only what is new, and a fresh judge rules on the whole case. The models and the budget are
+        those of the earlier ruling, which stays in the history.
+      </small>
+    </Asking>
+  );
+}
+
+export function Objection({ claim }: { claim: Claim }) {
+  const [reason, setReason] = useState("");
+  const [fact, setFact] = useState("");
+  if (!canReopen(useRun().result)) return null;
+  const added = { objections: [{ claim: claim.id, reason }], facts: fact.trim() ? [fact] : [] };
+  return (
+    <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added}>
+      <p>{claim.text}</p>
+      <TextField
+        label="What is wrong with it?"
+        hint="The judge is not told whose objection it is."
+        {...{ required: true, rows: 3, maxLength: MAX_REASON, value: reason, set: setReason }}
+      />
+      <TextField
+        label="A fact that shows it (optional)"
+        hint="An objection is only argument. A fact becomes a source, marked as your statement."
+        {...{ maxLength: MAX_FACT, value: fact, set: setFact }}
+      />
+    </Reopen>
+  );
+}
+
+function Fact() {
+  const [fact, setFact] = useState("");
+  return (
+    <Reopen label="Add a fact" added={{ facts: [fact] }}>
+      <TextField
+        label="What do you know?"
+        hint="It becomes a source, marked as your statement."
+        {...{ required: true, rows: 4, maxLength: MAX_FACT, value: fact, set: setFact }}
+      />
+    </Reopen>
+  );
+}
+
+export function Files() {
+  const [documents, setDocuments] = useState<Document[]>([]);
+  return (
+    <Reopen label="Add a file" added={{ documents }}>
+      <Documents value={documents} set={setDocuments} />
+      <p class="soft">A changed file replaces the one that has its name and folder.</p>
+    </Reopen>
+  );
+}
+
+function Terms() {
+  const [typed, setTyped] = useState({ options: "", require: "", context: "" });
+  const field = (name: keyof typeof typed, label: string, hint: string) => (
+    <TextField {...{ label, hint }} value={typed[name]} set={(text) => setTyped({ ...typed, [name]: text })} />
+  );
+  const added = { options: linesIn(typed.options), require: linesIn(typed.require), context: typed.context };
+  return (
+    <Reopen label="Change the terms" added={added}>
+      {field("options", "Further options", "One on each line. Each gets an advocate.")}
+      {field("require", "Further requirements", "One on each line.")}
+      {field("context", "New goals and constraints", "They override the earlier ones.")}
+    </Reopen>
+  );
+}
+
+export const News = () =>
+  canReopen(useRun().result) ? (
+    <Card title="Know something that it does not?">
+      <div class="actions">
+        <Fact />
+        <Files />
+        <Terms />
+      </div>
+      <small>Or open a claim and press Object. Each of these gets a new ruling.</small>
+    </Card>
+  ) : null;

@@ -1,0 +1,43 @@
+import { Objection } from "../decision/Reopen";
+import { useRun } from "../live";
+import type { Claim } from "../types";
+import { Badge, type Parent } from "./basics";
+import { useIsStruck, usePlace } from "./SourceLink";
+import { Working } from "./Working";
+
+/** A claim opens its passages, and its figure its working. With `worked`, that is open from the start. */
+export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; worked?: boolean }>) {
+  const run = useRun<{ claims?: Claim[] }>();
+  const [place, isStruck] = [usePlace(), useIsStruck()];
+  const latest = Array.isArray(run.result.claims) ? run.result.claims.find((each) => each.id === claim.id) : undefined;
+  const struck =
+    claim.struck || latest?.struck || isStruck(claim.id) || claim.evidence.some((each) => isStruck(each.source));
+  const relation = claim.attacks ? `attacks ${claim.attacks}` : claim.defends && `defends ${claim.defends}`;
+  return (
+    <div class={`claim ${claim.side ?? ""} ${struck || !stands(claim) ? "fallen" : ""}`}>
+      <div class="tags">
+        <b>{claim.id}</b>
+        {[claim.status, claim.revision, struck && "struck", claim.author === "person" && "your objection"].map(
+          (word) => word && <Badge word={word} />,
+        )}
+        {relation && <small>{relation}</small>}
+        {latest && stands(latest) && latest.author !== "person" && <Objection claim={latest} />}
+      </div>
+      {claim.evidence.length ? (
+        <button type="button" class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
+          {claim.text}
+          <small>{[...new Set(claim.evidence.map(place))].join("; ")}</small>
+        </button>
+      ) : (
+        <p class="point">{claim.text}</p>
+      )}
+      {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
+      {claim.calculation && <Working calculation={claim.calculation} evidence={claim.evidence} open={worked} />}
+      {failed(claim) && <p class="clerk">Clerk: {claim.note}</p>}
+      {children}
+    </div>
+  );
+}
+
+const failed = ({ status }: Claim) => status === "contradicted" || status === "unsupported";
+export const stands = (claim: Claim) => !failed(claim) && !claim.struck && claim.revision !== "withdrawn";

@@ -1,0 +1,22 @@
+import { get, getRuns } from "../api";
+import { useAction, useLoad } from "../hooks";
+import { Problem } from "../parts/basics";
+import type { Example } from "../types";
+
+/** While the store is empty, it offers to fill in the form. */
+export function ExampleOffer({ use }: { use: (example: Example) => void }) {
+  const { value: runs } = useLoad(() => getRuns({ limit: 1 }), []);
+  const { act, busy, error } = useAction();
+  if (runs?.length !== 0) return null;
+  return (
+    <div class="offer row">
+      <p>
+        <b>New here?</b> A soup maker must choose among three cold stores, from an untidy folder of made-up documents.
+      </p>
+      <button type="button" aria-disabled={busy} onClick={() => act(() => get<Example>("api/example").then(use))}>
+        Try the example
+      </button>
+      <Problem error={error} />
+    </div>
+  );
+}

@@ -1,0 +1,146 @@
+"""A question is worked through in the app: framed, decided, asked about, reopened and taken further."""
+
+import re
+
+from helpers import MOTION, write_files
+from playwright.sync_api import expect
+from test_choices import OPTIONS
+
+import rebut
+from browser.steps import PHONE, off_screen, press, start
+from browser.world import WAYS
+
+FACT = "The tram line harms the water main, which runs under its whole route."
+
+
+def reopened(page, world, earlier):
+    """Send the open form, and give the result of the run that the page goes on to."""
+    press(page, "Reopen the decision")
+    expect(page.locator(".changes")).to_contain_text("The answer is still")
+    result = world.app.ended(page.url.rpartition("/")[2])
+    assert result["parent"] == earlier
+    return result
+
+
+def test_the_framing_is_corrected_with_its_cost_in_view_and_a_person_joins_in(page, world):
+    page.goto("/")
+    page.locator("textarea.question").fill("Should we choose Ferry or Bridge?")
+    page.get_by_label("Choose a folder").set_input_files(world.river)
+    page.get_by_label("Pause after the openings").check()
+    expect(page.locator("button.chip").first).to_be_visible()
+    run = start(page)
+
+    expect(page.get_by_label("Option 2", exact=True)).to_have_value("Bridge")
+    for_two = page.locator(".estimate b").inner_text()
+    press(page, "Remove option 2")
+    press(page, "Begin the debate")
+    expect(page.get_by_role("alert")).to_contain_text("at least two different options")
+    for noun, text in [("an option", "Bridge"), ("an option", "Tunnel"), ("a requirement", "Open all year")]:
+        press(page, f"Add {noun}")
+        expect(page.locator("textarea:focus")).to_have_value("")
+        page.keyboard.insert_text(text)
+    expect(page.locator(".estimate b")).not_to_have_text(for_two)
+    page.reload()
+    press(page, "Begin the debate")
+
+    page.get_by_label("Questions for the advocates").fill("Who pays for it?")
+    page.locator(".claim.B").first.get_by_text("Object").click()
+    page.get_by_label("What is wrong with B1?").fill("That price is old.")
+    press(page, "Go on with the debate")
+    expect(page.locator(".matrix thead th")).to_contain_text(["Criterion", *OPTIONS])
+    result = world.app.ended(run)
+    assert result["criteria"][0]["text"] == "Open all year"
+    assert [each["attacks"] for each in result["claims"] if each["author"] == "person"] == ["B1"]
+    assert "river/ferry.txt" in [each["source"] for each in result["sources"]["read"]]
+    assert any("Who pays for it?" in each.prompt for each in world.models.requests)
+
+
+def test_with_no_runs_the_example_is_offered_and_fills_in_the_form(page):
+    page.route("**/api/runs?*", lambda route: route.fulfill(json=[]))
+    page.goto("/")
+    press(page, "Try the example")
+    expect(page.locator("textarea.question")).to_have_value(re.compile("chilled stock"))
+    expect(page.get_by_label("Options (optional)")).to_have_value(re.compile("Kiln Lane\nRenew"))
+    expect(page.get_by_role("button", name="Remove legal/side-letter-2023.txt")).to_be_visible()
+
+
+def test_a_cell_opens_its_claims_a_claim_its_passage_and_a_figure_its_working_on_a_phone(page, world):
+    page.set_viewport_size(PHONE)
+    page.goto(f"/#/runs/{world.choice.id}/debate")
+    expect(page.locator(".verdict li")).to_have_text("The meadow is spared.")
+    expect(page.locator(".matrix tbody tr").first.locator("b")).to_have_text(WAYS)
+    assert off_screen(page) == []
+
+    page.get_by_role("button", name="Ferry Fails").click()
+    page.get_by_role("dialog", name="Ferry").locator("button.point").click()
+    expect(page.locator("mark")).to_contain_text("cannot sail in the winter floods")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+
+    press(page, "400,000")
+    working = page.get_by_role("dialog").locator(".working-out")
+    expect(working.get_by_text("price / 100 = 400,000")).to_be_visible()
+    working.get_by_role("button").click()
+    expect(page.locator("mark")).to_contain_text("40 million")
+
+
+def test_a_decision_is_asked_about_objected_to_and_given_a_fact(page, world):
+    first = world.run("decide", docs=world.docs).id
+    page.goto(f"/#/runs/{first}")
+    page.get_by_label("Ask about this answer").fill("What does it do to shops?")
+    press(page, "Ask")
+    page.locator(".follow-ups").get_by_role("button", name="shops.txt").click()
+    expect(page.locator("mark")).to_contain_text("shops")
+    page.reload()
+    expect(page.locator(".follow-ups h3")).to_have_text("What does it do to shops?")
+
+    press(page, "Object to F2")
+    page.get_by_label("What is wrong with it?").fill("The survey was paid for by the makers.")
+    second = reopened(page, world, first)
+    expect(page.locator(".changes")).to_contain_text("After your objection")
+    press(page, "Add a fact")
+    page.get_by_label("What do you know?").fill(FACT)
+    with page.expect_navigation():
+        press(page, "Reopen the decision")
+    expect(page.locator(".changes")).to_contain_text("New source: Statement 1")
+
+    page.goto(f"/#/runs/{second['id']}")
+    expect(page.get_by_text("This case has a later answer.")).to_be_visible()
+
+
+def test_a_case_outlives_its_first_run_takes_a_file_and_goes_on_as_a_panel(page, world, tmp_path):
+    first = world.run("decide", "We should lay a tram line", docs=[world.docs, world.river / "scan.pdf"]).id
+    asked = rebut.ask(first, "What of the shops?", store=world.store)
+    rebut.rejudge(first, store=world.store)
+    rebut.delete(first, store=world.store)
+    page.goto("/#/cases?q=lay")
+    page.get_by_role("link", name="We should lay a tram line").click()
+    expect(page.locator(".history a")).to_contain_text(["Follow-up", "Rejudged"])
+    expect(page.locator(".history")).to_contain_text(asked.summary)
+    expect(page.locator(".shelf > div").first).to_contain_text("scan.pdfskipped")
+
+    press(page, "Add a file")
+    page.get_by_label("Add documents").set_input_files(write_files(tmp_path, {"main.txt": FACT}) / "main.txt")
+    expect(page.locator("button.chip")).to_be_visible()
+    press(page, "Reopen the decision")
+    expect(page.locator(".changes")).to_contain_text("New source: main.txt")
+    page.get_by_role("link", name="The whole case").click()
+    page.get_by_role("link", name="Ask a panel").click()
+    panel = world.app.ended(start(page))
+    assert (panel["format"], panel["status"], len(panel["sources"]["read"])) == ("panel", "complete", 7)
+
+    page.goto(f"/#/cases/{first}")
+    expect(page.locator(".history a")).to_contain_text(["Follow-up", "Rejudged", "Reopened", "Panel"])
+    expect(page.locator(".history li", has_text="current answer")).to_contain_text("Reopened")
+
+
+def test_a_struck_decision_is_out_of_date_and_tested_documents_reopen_it(page, world, tmp_path):
+    first = world.run("decide", MOTION, docs=world.docs).id
+    page.goto(f"/#/runs/{rebut.contest(first, strike=['air.txt'], store=world.store).id}")
+    expect(page.locator(".verdict")).to_contain_text("Evidence was struck after this ruling")
+
+    tested = rebut.contest(first, docs=write_files(tmp_path, {"main.txt": FACT}), store=world.store)
+    page.goto(f"/#/runs/{tested.id}")
+    expect(page.locator(".verdict h2")).to_have_text("Reopen the question.")
+    press(page, "Reopen")
+    assert "main.txt" in reopened(page, world, first)["changes"][1]["text"]

@@ -1,0 +1,67 @@
+"""A case over HTTP: its pause, follow-ups, reopenings and later runs, and the routes that gather them."""
+
+import json
+import tomllib
+
+from helpers import AGAINST, FOR, MOTION, ROOT, cli
+
+import rebut
+
+DOCUMENTS = [{"name": f"notes/{name}", "text": text} for name, text in (FOR | AGAINST).items()][:6]
+FACT = "The tram line harms the water main, which runs under its whole route."
+
+
+def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve):
+    app = serve()
+
+    def then(run, action, **body):
+        response = app.post(f"runs/{run}/{action}", json=body)
+        assert response.status_code == 202, response.text
+        return app.ended(response.json()["id"])
+
+    first = app.start(format="decide", question=MOTION, documents=DOCUMENTS, options={"confirm": True, "join": True})
+    assert app.ended(first)["pending"] == "framing"
+    two, three, one = (app.post(f"runs/{first}/estimate", json={"options": list(each)}) for each in ("ab", "abc", "a"))
+    assert two.json()["usage"]["calls"] < three.json()["usage"]["calls"]
+    assert "at least two" in one.json()["error"]
+    assert app.post(f"runs/{first}/reopen", json={"facts": [FACT]}).json()["error"].endswith("Resume it first.")
+
+    assert then(first, "resume", answer={"require": ["Costs no trees"]})["pending"] == "openings"
+    assert app.post(f"runs/{first}/estimate", json={}).status_code == 400
+    decided = then(first, "resume", answer={"objections": [{"claim": "F1", "reason": "It is old."}]})
+    assert (decided["verdict"], decided["criteria"][0]["text"]) == ("for", "Costs no trees")
+
+    asked = then(first, "ask", question="What does it do to shops?")
+    assert asked["evidence"][0]["source"] == "notes/shops.txt"
+    assert "Add a document" in app.post(f"runs/{first}/reopen", json={}).json()["error"]
+    reopened = then(first, "reopen", facts=[FACT], documents=[{"name": "bikes.txt", "text": AGAINST["bikes.txt"]}])
+    assert [each["kind"] for each in reopened["changes"]] == ["verdict", "added"]
+    panel = app.ended(app.start(format="panel", question="", from_run=reopened["id"]))
+    assert (panel["question"], len(panel["sources"]["read"])) == (MOTION, 8)
+
+    case = app.get(f"runs/{asked['id']}/case").json()
+    assert (case["id"], case["current"]["id"]) == (first, reopened["id"])
+    assert [each["label"] for each in case["history"]] == ["Decision", "Follow-up", "Reopened", "Panel"]
+
+    for run in (first, reopened["id"]):
+        app.delete(f"runs/{run}")
+    [left] = app.get("cases", params={"q": "shops"}).json()
+    assert (left["id"], left["current"]["id"], left["runs"]) == (first, panel["id"], 2)
+    assert app.get(f"runs/{first}/case").json()["runs"] == 2
+    assert app.get(f"runs/{reopened['id']}/case").status_code == 404
+
+    example, folder = app.get("example").json(), ROOT / "examples" / "cold-store"
+    assert len(example.pop("documents")) == sum(each.is_file() for each in (folder / "documents").rglob("*"))
+    assert example == tomllib.loads((folder / "question.toml").read_text(encoding="utf-8"))
+    told = [example["question"], example["context"], *example["options"], *example["require"]]
+    assert all(f'"{each}"' in (folder / "README.md").read_text(encoding="utf-8") for each in told)
+
+
+def test_a_static_site_shows_only_the_runs_of_a_case_that_were_exported(decide, tmp_path):
+    decided = decide()
+    rebut.ask(decided.id, "Whom should we dismiss?")
+    rejudged = rebut.rejudge(decided.id)
+    assert cli("export", decided.id, rejudged.id, "--site", "site").returncode == 0
+    case = json.loads((tmp_path / "site" / "data" / f"{decided.id}-case.json").read_bytes())
+    assert [each["id"] for each in case["history"]] == [decided.id, rejudged.id]
+    assert not any(b"dismiss" in each.read_bytes() for each in (tmp_path / "site" / "data").iterdir())
