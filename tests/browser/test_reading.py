@@ -7,6 +7,7 @@ from helpers import MOTION, ROOT, always
 from playwright.sync_api import expect
 from standin import Answer
 
+import rebut
 from browser.steps import PHONE, off_screen, press
 
 AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
@@ -69,6 +70,10 @@ def test_axe_finds_no_fault_in_either_theme(page, world):
     unheard, research = world.match().id, world.research.id
     runs = [world.decision.id, f"{world.decision.id}/memo", research, f"{research}/beliefs", f"{research}/graph"]
     forms = ["start", "arena", "tournament", "compare", "models", f"arena/{unheard}", "runs?format=decide"]
+    choice, pauses = world.choice.id, [world.paused(**{name: True}).id for name in ("confirm", "join")]
+    rebut.ask(choice, "What of the floods?", store=world.store)
+    runs += [choice, *pauses]
+    forms += ["cases?q=river", f"cases/{choice}", f"start/{choice}/panel"]
     faults = []
     page.goto("/")
     page.evaluate(AXE.read_text(encoding="utf-8"))

@@ -9,14 +9,14 @@ from rebut.record.tables import runs
 
 
 class Lineage:
-    """A part of a run, such as the debate of a split panel, belongs with it. A part of one of the `studies` does not."""
+    """A part, such as the debate of a split panel, belongs with its whole, unless that is one of the `studies`."""
 
     def __init__(self, store: Store, studies: Collection[str]) -> None:
         wholes = select(runs.c.id).where(runs.c.format.not_in(studies))
         origins = select(runs.c.id, func.coalesce(runs.c.parent, runs.c.study))
         with store.reading() as connection:
             rows = connection.execute(origins.where(or_(runs.c.parent.is_not(None), runs.c.study.in_(wholes))))
-            self._origin: dict[str, str] = {run_id: origin for run_id, origin in rows}
+            self._origin: dict[str, str] = dict(rows.tuples().all())
         self._later: dict[str, list[str]] = {}
         for run_id in self._origin:
             self._later.setdefault(self.first(run_id), []).append(run_id)
