@@ -1,5 +1,5 @@
 // How numbers and names are written.
-import type { Usage } from "./types";
+import type { Sources, Usage } from "./types";
 
 export const MAX_QUESTION = 2_000; // Characters.
 
@@ -13,6 +13,10 @@ export function fileName(source: string) {
   const site = hostname.replace(/^www\./, "");
   return last ? `${last.replaceAll("_", " ")} (${site})` : site;
 }
+
+/** With the folders that it came in, which tell two editions of one file apart. */
+export const pathOf = ({ read }: Sources, source: string) =>
+  (!isWeb(source) && read.find((each) => each.source === source)?.path) || fileName(source);
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
 export const percent = (share: number) => `${Math.round(100 * share)}%`;

@@ -4,6 +4,8 @@ import re
 
 from helpers import MOTION, write_files
 from playwright.sync_api import expect
+from release import frozen
+from servers import App
 from test_choices import OPTIONS
 
 import rebut
@@ -144,3 +146,14 @@ def test_a_struck_decision_is_out_of_date_and_tested_documents_reopen_it(page, w
     expect(page.locator(".verdict h2")).to_have_text("Reopen the question.")
     press(page, "Reopen")
     assert "main.txt" in reopened(page, world, first)["changes"][1]["text"]
+
+
+def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tmp_path):
+    frozen.write_sqlite(tmp_path / "old.db", tmp_path)
+    old = frozen.shown()["runs"]["decide"]
+    with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
+        page.goto(f"{app.url}/#/runs/{old['id']}/debate")
+        expect(page.locator(".verdict")).to_contain_text(old["rulings"][0]["answer"])
+        expect(page.locator(".verdict .bar")).to_have_count(2)
+        page.get_by_role("link", name="The whole case").click()
+        expect(page.locator(".shelf > div")).to_have_count(len(old["sources"]["read"]))

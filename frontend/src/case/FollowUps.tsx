@@ -11,17 +11,10 @@ import type { AskResult, CaseStep } from "../types";
 import { counted, MAX_QUESTION } from "../words";
 
 export function FollowUps() {
-  const { result, case: within, reloadCase } = useRun();
-  const draft = useDraft(`ask/${result.id}`, { question: "" });
+  const { result, case: within } = useRun();
   const all = within?.history.filter((each) => each.format === "ask") ?? [];
   const own = all.filter((each) => each.parent === result.id);
-  if (result.status !== "complete" || (isSite && !own.length)) return null;
-
-  const ask = async () => {
-    await send(`runs/${result.id}/ask`, draft!.value);
-    draft!.discard();
-    reloadCase();
-  };
+  if (isSite && !own.length) return null;
   return (
     <Card title="Follow-ups">
       <div class="follow-ups" aria-live="polite">
@@ -29,25 +22,35 @@ export function FollowUps() {
           <FollowUp key={step.id} step={step} />
         ))}
       </div>
-      {!isSite && draft && (
-        <Form action="Ask" submit={ask}>
-          <TextField
-            label="Ask about this answer"
-            placeholder="Why not the other option? What if a cost were higher?"
-            hint="It is answered from the case, and never alters the ruling."
-            {...{ required: true, maxLength: MAX_QUESTION, value: draft.value.question }}
-            set={(question) => draft.set({ question })}
-          />
-        </Form>
-      )}
+      <AskBox />
       {all.length > own.length && (
         <small>
-          <a href={`#/cases/${result.id}`}>
-            {counted(all.length - own.length, "follow-up")} on other runs of this case
-          </a>
+          <a href={`#/cases/${result.id}`}>{counted(all.length - own.length, "other follow-up")} in this case</a>
         </small>
       )}
     </Card>
+  );
+}
+
+export function AskBox() {
+  const { result, reloadCase } = useRun();
+  const draft = useDraft(`ask/${result.id}`, { question: "" });
+  if (isSite || !draft || result.status !== "complete") return null;
+  const ask = async () => {
+    await send(`runs/${result.id}/ask`, draft.value);
+    draft.discard();
+    reloadCase();
+  };
+  return (
+    <Form action="Ask" submit={ask}>
+      <TextField
+        label="Ask about this answer"
+        placeholder="Why not the other option? What if a cost were higher?"
+        hint="It is answered from the case, and never alters the ruling."
+        {...{ required: true, maxLength: MAX_QUESTION, value: draft.value.question }}
+        set={(question) => draft.set({ question })}
+      />
+    </Form>
   );
 }
 
@@ -60,7 +63,11 @@ function FollowUp({ step: { id, question, status, summary } }: { step: CaseStep 
         <a href={`#/runs/${id}`}>{question}</a>
       </h3>
       {status === "running" && <p class="working">Looking it up</p>}
-      {status === "stopped" && <p class="stopped">Stopped. Open the question to resume it. {stop_reason}</p>}
+      {status === "stopped" && (
+        <p class="stopped">
+          <a href={`#/runs/${id}`}>It stopped.</a> {stop_reason}
+        </p>
+      )}
       {summary && (
         <p class="prose">
           {summary}

@@ -2,6 +2,7 @@ import { Badge, Card, Status } from "../parts/basics";
 import type { CaseStep, CaseView } from "../types";
 import { isBlind } from "../visitor";
 import { when } from "../words";
+import { AskBox } from "./FollowUps";
 
 export const History = ({ of }: { of: CaseView }) => (
   <Card title="History">
@@ -10,6 +11,7 @@ export const History = ({ of }: { of: CaseView }) => (
         <Step key={step.id} step={step} of={of} />
       ))}
     </ol>
+    <AskBox />
   </Card>
 );
 

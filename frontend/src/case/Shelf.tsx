@@ -6,7 +6,7 @@ import { Badge, Capped, Card } from "../parts/basics";
 import { useSetup } from "../parts/casting";
 import { CLUTTER } from "../parts/Caveats";
 import { useIsStruck } from "../parts/SourceLink";
-import { counted, fileName, isWeb } from "../words";
+import { counted, fileName, pathOf } from "../words";
 
 const SHOWN = 20;
 
@@ -15,12 +15,11 @@ type Entry = { name: string; state: string; note: string };
 function useEntries(): Entry[] {
   const [{ result }, isStruck] = [useRun(), useIsStruck()];
   const { read, skipped, unseen, replaced } = result.sources;
-  const nameOf = (source: string) => read.find((each) => each.source === source)?.path || fileName(source);
   const entries = read.map(({ source, title, date }): Entry => {
-    const name = isWeb(source) ? fileName(source) : nameOf(source);
+    const name = pathOf(result.sources, source);
     const successor = replaced.find((each) => each.old === source)?.new;
     if (isStruck(source)) return { name, state: "struck", note: "It weighs nothing." };
-    if (successor) return { name, state: "replaced", note: `By ${nameOf(successor)}.` };
+    if (successor) return { name, state: "replaced", note: `By ${pathOf(result.sources, successor)}.` };
     if (unseen.includes(source) && result.status === "complete")
       return { name, state: "unseen", note: "It was read, but shown to no model." };
     return { name, state: "read", note: [title, date].filter(Boolean).join(" · ") };

@@ -93,7 +93,7 @@ function Terms() {
 
 export const News = () =>
   canReopen(useRun().result) ? (
-    <Card title="Know something that it does not?">
+    <Card title="Reopen it">
       <div class="actions">
         <Fact />
         <Files />

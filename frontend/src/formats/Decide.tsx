@@ -7,16 +7,20 @@ import { Openings } from "../decision/Openings";
 import { Reasons } from "../decision/Reasons";
 import { News } from "../decision/Reopen";
 import { useRun } from "../live";
-import { Transcript } from "../parts/Transcript";
+import { phases, Transcript } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
 import type { DecideResult } from "../types";
 
 export function Decide() {
-  const { status, needs_answer, pending } = useRun<DecideResult>().result;
+  const { result, events } = useRun<DecideResult>();
+  const { status, needs_answer, pending } = result;
   if (needs_answer && !isSite) return pending === "framing" ? <Framing /> : <Openings />;
   if (status !== "complete")
     return (
       <>
+        {status === "running" && (
+          <p class="working">Now: {phases(events).at(-1)?.title ?? "Starting"}. The answer will appear here.</p>
+        )}
         <Verdict />
         <Transcript />
       </>

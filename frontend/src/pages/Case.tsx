@@ -1,6 +1,5 @@
 // One page for a question: its current answer, its documents, and all that was done about it.
 import { isSite } from "../api";
-import { FollowUps } from "../case/FollowUps";
 import { History } from "../case/History";
 import { useCase } from "../case/useCase";
 import { Shelf } from "../case/Shelf";
@@ -37,7 +36,6 @@ export function CasePage({ id }: { id: string }) {
           <Unfinished of={shown} />
           <Current />
           <History of={shown} />
-          <FollowUps />
         </div>
         <div>
           {!isSite && <Onward from={current.id} />}

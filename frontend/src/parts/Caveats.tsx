@@ -1,5 +1,5 @@
 import type { Sources } from "../types";
-import { fileName } from "../words";
+import { fileName, pathOf } from "../words";
 import { Capped } from "./basics";
 import { Linked } from "./Linked";
 
@@ -14,7 +14,7 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
   const groups = Object.entries({
     "Not read": skipped.map(({ source, reason }) => `${fileName(source)}: ${reason}.`),
     "Read, but shown to no model": sources.unseen.map(fileName),
-    Replaced: sources.replaced.map((each) => `${fileName(each.old)}, by ${fileName(each.new)}`),
+    Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
     Note: notices,
   }).filter(([, lines]) => lines.length);
   if (!groups.length) return null;

@@ -1,6 +1,6 @@
 import { Objection } from "../decision/Reopen";
 import { useRun } from "../live";
-import type { Claim } from "../types";
+import type { Claim, Evidence } from "../types";
 import { Badge, type Parent } from "./basics";
 import { useIsStruck, usePlace } from "./SourceLink";
 import { Working } from "./Working";
@@ -26,7 +26,7 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
       {claim.evidence.length ? (
         <button type="button" class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
           {claim.text}
-          <small>{[...new Set(claim.evidence.map(place))].join("; ")}</small>
+          <small>{places(claim.evidence, place).join("; ")}</small>
         </button>
       ) : (
         <p class="point">{claim.text}</p>
@@ -37,6 +37,14 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
       {children}
     </div>
   );
+}
+
+/** The first place in each source. */
+function places(evidence: Evidence[], place: (each: Evidence) => string) {
+  return [...new Set(evidence.map((each) => each.source))].map((source) => {
+    const [first, ...more] = new Set(evidence.filter((each) => each.source === source).map(place));
+    return more.length ? `${first}, and ${more.length} more` : first;
+  });
 }
 
 const failed = ({ status }: Claim) => status === "contradicted" || status === "unsupported";

@@ -4,7 +4,7 @@ import type { Typed } from "../parts/Options";
 import type { OptionOffer } from "../types";
 
 const LISTS: Record<string, [label: string, hint: string]> = {
-  options: ["Options (optional)", "One on each line, two to six. With none, the model proposes them."],
+  options: ["Options (optional)", "One on each line, two to six. A capable model can propose them."],
   require: ["Requirements (optional)", "One on each line. An option that fails one cannot win."],
 };
 const PAUSES: Record<string, string> = {
