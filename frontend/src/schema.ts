@@ -368,7 +368,8 @@ export interface Attempt {
   /**
    * Null if the run failed. That is not an abstention.
    */
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  choice: string | null;
   stop_reason: string | null;
   usage: Usage;
   seconds: number;
@@ -440,9 +441,9 @@ export interface Brief {
   title: string;
   position: string;
   /**
-   * Null if the question is not one of yes or no.
+   * An option's id. Null if the question calls for no verdict.
    */
-  stance: ("for" | "against" | "undecided") | null;
+  stance: ("for" | "against") | string | "undecided" | null;
   claims: Claim[];
   blind_spots: string[];
   /**
@@ -770,9 +771,23 @@ export interface Compared {
   id: string;
   text: string;
   /**
-   * The right verdict, if the file gave one.
+   * The right verdict, if it is known.
    */
-  answer: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  answer: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the right option, if one is.
+   */
+  choice: string | null;
+  options: string[];
+  require: string[];
+  /**
+   * It follows the comparison's own.
+   */
+  context: string;
+  /**
+   * Files or folders that only this question reads.
+   */
+  documents: string[];
   attempts: {
     [k: string]: Attempt;
   };
@@ -782,6 +797,18 @@ export interface Concern {
   critic: string;
   text: string;
   blocking: boolean;
+}
+/**
+ * An earlier run's decision. It is the brief for a plan, and no judge sees it.
+ */
+export interface Concluded {
+  type: "concluded";
+  question: string;
+  verdict: string;
+  answer: string;
+  conditions: string[];
+  risks: string[];
+  next_step: string;
 }
 export interface Condition {
   id: string;
@@ -1158,6 +1185,16 @@ export interface DirectResult {
    * Whether it stopped to wait for a person.
    */
   needs_answer: boolean;
+  options: Option[];
+  criteria: Criterion[];
+  /**
+   * Null if the question calls for none.
+   */
+  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1181,7 +1218,9 @@ export interface DirectResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * By an option's id, or by the reason for choosing none.
+   */
   votes: {
     [k: string]: number;
   };
@@ -1278,7 +1317,8 @@ export interface GoalSet {
 }
 export interface Escalation {
   id: string;
-  verdict: "for" | "against" | "too_close" | "insufficient_evidence";
+  verdict: "for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence";
+  choice: string | null;
   summary: string;
 }
 /**
@@ -1319,6 +1359,7 @@ export interface Expert {
   id: string;
   title: string;
   queries: string[];
+  files: string[];
 }
 export interface Fault {
   text: string;
@@ -1687,9 +1728,23 @@ export interface Question {
   id: string;
   text: string;
   /**
-   * The right verdict, if the file gave one.
+   * The right verdict, if it is known.
    */
-  answer: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
+  answer: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the right option, if one is.
+   */
+  choice: string | null;
+  options: string[];
+  require: string[];
+  /**
+   * It follows the comparison's own.
+   */
+  context: string;
+  /**
+   * Files or folders that only this question reads.
+   */
+  documents: string[];
 }
 export interface NewRun {
   /**
@@ -1817,14 +1872,20 @@ export interface PanelResult {
    * Whether it stopped to wait for a person.
    */
   needs_answer: boolean;
+  options: Option[];
+  criteria: Criterion[];
+  /**
+   * Null if the question calls for none.
+   */
+  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
   agreement: Attributed[];
   disagreement: Attributed[];
   not_covered: string[];
   recommendation: Attributed | null;
-  /**
-   * Null if the question is not one of yes or no.
-   */
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1930,6 +1991,10 @@ export interface PlanResult {
   health: Health;
   usage: Usage;
   workspace: string;
+  /**
+   * The one that it carries out, with --from.
+   */
+  decision: Concluded | null;
   threshold: number;
   rounds: Rebut_Formats_Plan_Types__Round[];
   consensus: boolean;
@@ -2345,6 +2410,16 @@ export interface SoloResult {
    * Whether it stopped to wait for a person.
    */
   needs_answer: boolean;
+  options: Option[];
+  criteria: Criterion[];
+  /**
+   * Null if the question calls for none.
+   */
+  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -2368,7 +2443,6 @@ export interface SoloResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
-  verdict: ("for" | "against" | "too_close" | "insufficient_evidence") | null;
   decided_by: ("model" | "evidence_score") | null;
   answer: string;
   would_reverse: string;

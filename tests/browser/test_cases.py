@@ -150,7 +150,7 @@ def test_a_struck_decision_is_out_of_date_and_tested_documents_reopen_it(page, w
 
 def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tmp_path):
     frozen.write_sqlite(tmp_path / "old.db", tmp_path)
-    old = frozen.shown()["runs"]["decide"]
+    old = frozen.shown()["runs"]["decide-capable-finished"]
     with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
         page.goto(f"{app.url}/#/runs/{old['id']}/debate")
         expect(page.locator(".verdict")).to_contain_text(old["rulings"][0]["answer"])
