@@ -3,22 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from rebut.sources.readers.content import Content, Paragraph, Part, Row, Table
 from rebut.sources.readers.grids import arrange
 from rebut.sources.readers.pdf.cells import BREAK, Grid, Span, overlap
-from rebut.sources.readers.pdf.lines import RIGHT_TO_LEFT, columns_of, in_column_order, levels
+from rebut.sources.readers.pdf.items import caption_of, items_of, set_notes_apart
+from rebut.sources.readers.pdf.lines import RIGHT_TO_LEFT
 from rebut.sources.readers.pdf.margins import Sheet, running_lines, without_page_number
-from rebut.sources.readers.pdf.prose import Block, blocks_of, runs_on
-from rebut.sources.readers.pdf.ruled import ruled_tables
-from rebut.sources.readers.pdf.scripts import read_scripts
-from rebut.sources.readers.pdf.shapes import Line, Page
-from rebut.sources.readers.pdf.unruled import CAPTION, unruled_tables
+from rebut.sources.readers.pdf.prose import Block, runs_on
+from rebut.sources.readers.pdf.shapes import Page
 from rebut.sources.readers.values import kind_of
 
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)
-_UNITS = re.compile(r"\(.*\)|\D*(?:\b(?:thousands|millions|billions)\b|000s?\b)\D*", re.IGNORECASE)
 _FLOATS = re.compile(r"(?:fig(?:ure|\.)|abbildung|chart|table|tabelle) ?\d", re.IGNORECASE)
 _LOOK_BACK = 6  # Paragraphs and tables that may stand between the halves of a sentence.
 
@@ -47,8 +44,15 @@ class Assembly:
             self._parts.append(Paragraph("", page.location, "blank"))
             return
         running = running_lines(sheet, neighbours)
-        items = self._items(page, [line for line in sheet.lines if line not in running])
-        notes = self._set_notes_apart(items, page)
+        lines = [line for line in sheet.lines if line not in running]
+        for line in lines:
+            self._sizes[round(line.size, 1)] += len(line.words)
+        table = self._open_table(page)
+        items = items_of(page, lines, table.columns if table else [])
+        items, notes = set_notes_apart(items, page, max(self._sizes, key=lambda size: self._sizes[size], default=0))
+        headings = [each for each in items[:6] if isinstance(each, Block) and each.kind == "heading"]
+        if page.number == 1 and headings:
+            self.heading = max(headings, key=lambda each: each.first.size).text.replace(BREAK, "-")
         for n, item in enumerate(items):
             if isinstance(item, Grid):
                 self._add_table(item, page, items[:n], items[n + 1 : n + 2])
@@ -60,47 +64,6 @@ class Assembly:
             if text and text not in self._margins:
                 self._margins.add(text)
                 self._parts.append(Paragraph(text, page.location))
-
-    def _items(self, page: Page, lines: list[Line]) -> list[Block | Grid]:
-        lines, notes = read_scripts(lines)
-        for line in lines:
-            self._sizes[round(line.size, 1)] += len(line.words)
-        grids, lines = ruled_tables(page, lines)
-        carried = self._open_table(page)
-        left: list[Line] = []
-        for column in columns_of(in_column_order(lines)):
-            found, rest = unruled_tables(column, page.across, carried.columns if carried and not left else [])
-            grids += found
-            left += _labels_with_values(rest)
-        ordered: list[Line | Grid] = list(left)
-        for grid in sorted(grids, key=lambda each: each.lines[0].base):
-            ordered.insert(_place_of(grid, ordered), grid)
-        items: list[Block | Grid] = []
-        run: list[Line] = []
-        for each in ordered:
-            if isinstance(each, Line):
-                run.append(each)
-            else:
-                items += [*blocks_of(run, notes, page.location), each]
-                run = []
-        return items + list(blocks_of(run, notes, page.location))
-
-    def _set_notes_apart(self, items: list[Block | Grid], page: Page) -> list[Block]:
-        """Takes out the footnotes: marked ones, and small type below all the other text. Marks the headings."""
-        blocks = [each for each in items if isinstance(each, Block)]
-        usual = max(self._sizes, key=lambda size: self._sizes[size], default=0)
-        body = [each for each in blocks if each.first.size > 0.9 * usual]
-        for block in blocks:
-            above = [each for each in body if each.first.overlaps(block.first)]
-            low = block.first.base > page.box.top + 0.7 * page.box.height
-            if block not in body and low and above and all(each.last.base < block.first.base for each in above):
-                block.kind = "note"
-            elif block.kind != "note" and len(block.text) < 200 and block.first.size > 1.15 * usual:
-                block.kind = "heading"
-        if page.number == 1 and (headings := [each for each in blocks[:6] if each.kind == "heading"]):
-            self.heading = max(headings, key=lambda each: each.first.size).text.replace(BREAK, "-")
-        items[:] = [each for each in items if isinstance(each, Grid) or each.kind != "note"]
-        return [each for each in blocks if each.kind == "note"]
 
     def _add_block(self, block: Block, opens_page: bool) -> None:
         recent = [each for each in self._parts[-_LOOK_BACK - 20 :] if isinstance(each, _Table) or _is_body(each)]
@@ -145,7 +108,7 @@ class Assembly:
                 table.rows += rows[repeated:]
                 table.page = page.number
                 return
-        self._parts.append(_Table(grid.columns, rows, _caption(grid, before, after), page.number, grid.ruled))
+        self._parts.append(_Table(grid.columns, rows, caption_of(grid, before, after), page.number, grid.ruled))
 
     def content(self) -> Content:
         texts = [part.text for part in self._parts if isinstance(part, Block) and "-" in part.text]
@@ -181,53 +144,6 @@ def _is_glossary(table: _Table) -> bool:
 
 def _may_interrupt(block: Block) -> bool:
     return len(block.text) < 100 and bool(_CONTINUED.search(block.text))
-
-
-def _labels_with_values(lines: list[Line]) -> list[Line]:
-    """A form's values are often drawn after all of its labels. Each goes to the label on its left."""
-    if not any(line.words[-1].text.endswith((":", "?")) for line in lines):
-        return lines
-    moved: dict[Line, Line] = {}
-    for level in levels(lines):
-        for label, value in pairwise(level):
-            if label.text.endswith((":", "?")) and len(label.text) < 80 and not value.text.endswith(":"):
-                moved[label] = value
-    values = set(moved.values())
-    return [Line(line.words + moved[line].words) if line in moved else line for line in lines if line not in values]
-
-
-def _place_of(grid: Grid, items: list[Line | Grid]) -> int:
-    """After the text that is drawn just before it if that is above it, or else after the nearest text above."""
-    top, span = min(line.base for line in grid.lines), (grid.columns[0][0], grid.columns[-1][1])
-    lasts = [each if isinstance(each, Line) else each.lines[-1] for each in items]
-    above = [n for n, line in enumerate(lasts) if line.base < top]
-    first = min(line.order for line in grid.lines)
-    drawn = max((n for n, line in enumerate(lasts) if line.order < first), key=lambda n: lasts[n].order, default=None)
-    if drawn is not None and drawn in above and top - lasts[drawn].base < 6 * lasts[drawn].size:
-        return drawn + 1
-    over = [n for n in above if overlap(span, (lasts[n].left, lasts[n].right)) > 0]
-    return max(over or above, key=lambda n: (round(lasts[n].base), n), default=-1) + 1
-
-
-def _caption(grid: Grid, before: list[Block | Grid], after: list[Block | Grid]) -> str:
-    """The title and the units just above a table, or a numbered caption just below it."""
-    edge = min(line.base for line in grid.lines)
-    found: list[str] = []
-    for block in reversed(before[-2:]):
-        if not isinstance(block, Block) or not 0 < edge - block.last.base < 4.5 * block.last.size:
-            break
-        units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not CAPTION.match(block.text)
-        titles = len(block.text) < 100 and not block.finished and (block.first is block.last or not block.full)
-        if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
-            found.insert(0, block.text.rstrip(":."))
-        if not units:
-            break
-        edge = block.first.base
-    for block in after:
-        near = isinstance(block, Block) and block.first.base - grid.lines[-1].base < 3.5 * block.first.size
-        if isinstance(block, Block) and near and CAPTION.match(block.text) and not any(map(CAPTION.match, found)):
-            return block.text.rstrip(":.")
-    return ", ".join(found)
 
 
 def _is_same_shape(a: list[Span], b: list[Span]) -> bool:

@@ -50,7 +50,7 @@ def _without_strays(spans: list[Span], rows: list[Level]) -> list[Span]:
             {r for r, row in enumerate(rows) for line in row if columns_under(line, spans) == [c]}
             for c in range(len(spans))
         ]
-        apart = [c for c, (a, b) in enumerate(pairwise(used)) if not a & b and (a <= {0} or b <= {0} or c == 0)]
+        apart = [c for c, (a, b) in enumerate(pairwise(used)) if not a & b and (a <= {0} or b <= {0})]
         if not apart:
             break
         c = min(apart, key=lambda each: spans[each + 1][0] - spans[each][1])

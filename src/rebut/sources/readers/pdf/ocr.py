@@ -1,16 +1,15 @@
 """Recognising text in pictures with RapidOCR, which the `ocr` extra installs together with its models."""
 
 import io
-import math
 import os
 import threading
 from collections.abc import Iterator
 from functools import cache
-from statistics import median
 from typing import Any
 
 from rebut.sources.readers.content import Unreadable
-from rebut.sources.readers.pdf.shapes import Box, Page, Word, bounds
+from rebut.sources.readers.pdf.scans import Recognised, set_out
+from rebut.sources.readers.pdf.shapes import Box, Page, bounds
 
 MAX_SCANS = 200  # Of one file. Each takes several seconds.
 MAX_PIXELS = 80_000_000
@@ -61,87 +60,36 @@ def frames(data: bytes) -> Iterator[Any]:
 
 def recognise(picture: Any, number: int) -> Page:
     found = _lines(picture)
-    if _share_sure(found) < 0.6 or _are_on_end(found):
-        turned = (_lines(picture.rotate(angle, expand=True)) for angle in (90, 180, 270)) if found else ()
-        found = max([found, *turned], key=lambda each: _share_sure(each) * (not _are_on_end(each)))
+    if found and _legibility(found) < 0.6:  # It may be on its side, or upside down.
+        turned = [picture.rotate(angle, expand=True) for angle in ((90, 270) if _are_on_end(found) else (180,))]
+        readings = [(found, picture), *((_lines(each), each) for each in turned)]
+        found, picture = max(readings, key=lambda reading: _legibility(reading[0]))
     scale = _HEIGHT / max(picture.size)
     page = Page(number, Box(0, 0, picture.width * scale, picture.height * scale), recognised=True)
-    sure = [(corners, text) for corners, text, score in found if score >= _SURE and text.strip()]
-    if any(score < _SURE and len(text) > 1 for _, text, score in found):
+    if any(line.confidence < _SURE and len(line.text) > 1 for line in found):
         page.left_out.append("some text was too unclear for OCR, and was left out")
-    if sure:
-        page.words = _in_reading_order(_words(sure, scale))
+    if sure := [line for line in found if line.confidence >= _SURE and line.text]:
+        page.left_out.append("OCR does not see strokes through text, or ticks in boxes")
+        page.words = set_out(sure, scale)
     return page
 
 
-Found = list[
-    tuple[list[list[float]], str, float]
-]  # Each line's corners, clockwise from its top left; text; confidence.
-
-
-def _lines(picture: Any) -> Found:
+def _lines(picture: Any) -> list[Recognised]:
     with _ENGINE:
-        result = _engine()(picture)
-    return (
-        list(zip(result.boxes.tolist(), result.txts, result.scores, strict=True))
-        if getattr(result, "txts", None)
-        else []
-    )
+        result = _engine()(picture, return_word_box=True)
+    if not getattr(result, "txts", None):
+        return []
+    found = zip(result.txts, result.boxes.tolist(), result.scores, result.word_results, strict=True)
+    return [
+        Recognised(text.strip(), corners, confidence, [(word, box) for word, _, box in words if box is not None])
+        for text, corners, confidence, words in found
+    ]
 
 
-def _share_sure(found: Found) -> float:
-    return sum(score >= 0.9 for *_, score in found) / (len(found) or 1)
+def _legibility(found: list[Recognised]) -> float:
+    return 0 if _are_on_end(found) else sum(line.confidence >= 0.9 for line in found) / (len(found) or 1)
 
 
-def _are_on_end(found: Found) -> bool:
-    boxes = [bounds((x, y) for x, y in corners) for corners, *_ in found]
+def _are_on_end(found: list[Recognised]) -> bool:
+    boxes = [bounds((x, y) for x, y in line.corners) for line in found]
     return sum(box.height > 1.5 * box.width for box in boxes) > len(boxes) / 2
-
-
-def _words(lines: list[tuple[list[list[float]], str]], scale: float) -> list[Word]:
-    """One word for each run of text, with the page's slant taken out so that a table's rows are level."""
-    longest = sorted((corners for corners, _ in lines), key=lambda each: each[0][0] - each[1][0])[:9]
-    slant = median(math.atan2(b[1] - a[1], b[0] - a[0]) for a, b, *_ in longest)
-    cos, sin = math.cos(slant) * scale, math.sin(slant) * scale
-    boxes = [bounds((x * cos + y * sin, y * cos - x * sin) for x, y in corners) for corners, _ in lines]
-    usual = median(box.height for box in boxes)
-    words = []
-    for box, (_, text) in zip(boxes, lines, strict=True):
-        size = 0.8 * (box.height if box.height > 1.45 * usual else usual)  # A box's height depends on its letters.
-        words.append(Word(text.strip(), box.left, box.right, (box.top + box.bottom) / 2 + 0.3 * size, size, 0))
-    return words
-
-
-def _in_reading_order(words: list[Word]) -> list[Word]:
-    """Row by row, except that prose in columns is read down each column."""
-    rows: list[list[Word]] = []
-    for word in sorted(words, key=lambda each: each.base):
-        if rows and word.base - rows[-1][0].base < 0.55 * word.size:
-            word.base = rows[-1][0].base
-            rows[-1].append(word)
-        else:
-            rows.append([word])
-    ordered = _by_column([word for row in rows for word in sorted(row, key=lambda each: each.left)])
-    for n, word in enumerate(ordered):
-        word.order = n
-    return ordered
-
-
-def _by_column(words: list[Word]) -> list[Word]:
-    """Find a gutter with prose on both sides. The few lines that cross it, such as titles, part the columns."""
-    long = [word for word in words if len(word.text) >= 24]
-    for edge in sorted({round(word.left) - 2 for word in long}):
-        crossing = [word for word in words if word.left < edge < word.right]
-        left, right = [w for w in words if w.right <= edge], [w for w in words if w.left >= edge]
-        prose = all(sum(len(word.text) >= 24 for word in side) > max(3, 0.6 * len(side)) for side in (left, right))
-        if prose and len(crossing) < min(len(left), len(right)):
-            ordered: list[Word] = []
-            top = -math.inf
-            for across in [*crossing, None]:
-                bottom = across.base if across else math.inf
-                ordered += [word for word in left if top < word.base <= bottom]
-                ordered += _by_column([word for word in right if top < word.base <= bottom])
-                ordered += [across] if across else []
-                top = bottom
-            return ordered
-    return words
