@@ -13,6 +13,7 @@ from reportlab.platypus import Table
 from rebut.sources.files import read_paths
 from rebut.sources.readers.content import Unreadable
 from rebut.sources.readers.pdf import extra, ocr, read_image
+from rebut.sources.readers.pdf.scans import Recognised, set_out
 
 
 def saved(image, kind="PNG"):
@@ -66,3 +67,18 @@ def test_without_the_extra_each_skip_names_it(tmp_path, monkeypatch):
 def test_an_image_that_cannot_be_a_document_is_refused_before_ocr(data, reason):
     with pytest.raises(Unreadable, match=reason):
         read_image(data)
+
+
+def test_two_columns_are_read_in_turn_even_where_ocr_took_two_lines_for_one():
+    def line(y, *runs):
+        def corners(left, right):
+            return [[left, y], [right, y], [right, y + 20], [left, y + 20]]
+
+        words = [(text, corners(x, x + 400)) for x, text in runs]
+        return Recognised(" ".join(text for _, text in runs), corners(runs[0][0], runs[-1][0] + 400), 1, words)
+
+    left, right = ([(x, f"line {n} of the column that starts at {x}") for n in range(6)] for x in (100, 520))
+    found = [line(22 * n, each) for n in (0, 1, 2, 4, 5) for each in (left[n], right[n])] + [
+        line(66, left[3], right[3])
+    ]
+    assert [word.text for word in set_out(found, 0.5)] == [text for _, text in left + right]

@@ -16,6 +16,10 @@ from rebut.sources.readers.pdf import document, extraction
 GRID = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
 
 
+def scan(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (20, 20), 200)), 0, 0, 595, 842)
+
+
 @pytest.mark.parametrize(
     ("markup", "expected"),
     [
@@ -55,6 +59,14 @@ def test_a_sentence_is_whole_across_a_page_break_a_footnote_and_a_running_header
     assert found.text.split("\n\n") == [sentence, "A note.", "Fuel trial"]
     assert found.locate(0, len(sentence)) == "pages 1–2"
     assert found.locate(sentence.index("Brand")) == "page 2"
+
+
+def test_a_sentence_passes_a_header_that_is_on_one_page_only_but_not_a_page_that_was_not_read():
+    opening = "After reading all of the results, the panel found no evidence that"
+    first = lines((72, 120, opening), (72, 30, "Printed by the council"))
+    last = lines((72, 810, "Findings"), (72, 720, "the fuel is safe."))
+    assert sentences(drawn(first, last)) == [f"{opening} the fuel is safe.", "Printed by the council", "Findings"]
+    assert sentences(drawn(first, scan, last))[0] == opening
 
 
 def test_figures_in_the_margins_are_not_running_headers():
@@ -161,21 +173,21 @@ def test_the_title_and_date_come_from_the_file_or_its_heading(monkeypatch):
 
 
 def test_a_scanned_page_is_reported_even_with_a_typed_stamp_on_it():
-    def scan(canvas):
-        canvas.drawImage(ImageReader(Image.new("L", (20, 20), 200)), 0, 0, 595, 842)
+    def stamped(canvas):
+        scan(canvas)
         canvas.drawString(72, 400, "Received")
 
-    [notice] = read(drawn(lines((72, 700, "Typed.")), scan)).notices
+    [notice] = read(drawn(lines((72, 700, "Typed.")), stamped)).notices
     assert notice.startswith("a scan or picture was not read; the ocr extra")
     assert notice.endswith("(page 2)")
 
 
 def test_a_scanners_own_text_is_marked_as_ocr():
-    def scan(canvas):
-        canvas.drawImage(ImageReader(Image.new("L", (20, 20), 200)), 0, 0, 595, 842)
+    def searchable(canvas):
+        scan(canvas)
         canvas.drawString(72, 400, "The rent is 900.", mode=3)
 
-    found = read(drawn(scan))
+    found = read(drawn(searchable))
     assert (found.text, found.locate(0), found.notices) == ("The rent is 900.", "page 1, read by OCR", [])
 
 

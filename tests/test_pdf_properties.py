@@ -91,7 +91,7 @@ def test_each_value_comes_back_under_its_name(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_arrangement_of_words_and_rules_loses_a_word(seed):
     rng = random.Random(seed)
-    numbers = iter(range(10_000, 99_999))
+    numbers = iter(range(10_000, 99_999, 7))  # In a margin, figures that go up by one are page numbers.
     written = []
 
     def page(canvas):

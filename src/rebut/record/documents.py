@@ -60,7 +60,8 @@ class Document:
             for each in (offset, max(offset, (end or 0) - 1))
         )
         if first != last and first.startswith("page ") and last.startswith("page "):
-            return f"pages {first.removeprefix('page ').partition(',')[0]}–{last.removeprefix('page ')}"
+            (a, _, how), (b, _, how_too) = (each.removeprefix("page ").partition(",") for each in (first, last))
+            return f"pages {a}–{b},{how or how_too}".rstrip(",")
         return first
 
     def layout(self) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ from rebut.sources.readers.pdf.cells import BREAK, Grid, Span, overlap
 from rebut.sources.readers.pdf.items import caption_of, items_of, set_notes_apart
 from rebut.sources.readers.pdf.lines import RIGHT_TO_LEFT
 from rebut.sources.readers.pdf.margins import Sheet, running_lines, without_page_number
-from rebut.sources.readers.pdf.prose import Block, runs_on
+from rebut.sources.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.sources.readers.pdf.shapes import Page
 from rebut.sources.readers.values import kind_of
 
@@ -35,13 +35,16 @@ class Assembly:
         self._unplaced: list[tuple[str, str]] = []
         self._margins: set[str] = set()
         self._sizes: Counter[float] = Counter()
+        self._unread = 0  # How many parts come before the last page that was not read. No sentence runs across it.
         self.heading = ""  # The largest text at the top of the first page.
 
     def add(self, sheet: Sheet, neighbours: list[Sheet]) -> None:
         page = sheet.page
         self._unplaced += [(what, f"page {page.number}") for what in dict.fromkeys(page.left_out)]
+        if page.scanned:
+            self._unread = len(self._parts)
         if not sheet.lines and not page.sideways:
-            self._parts.append(Paragraph("", page.location, "blank"))
+            self._parts.append(Paragraph("", f"page {page.number}", "blank"))
             return
         running = running_lines(sheet, neighbours)
         lines = [line for line in sheet.lines if line not in running]
@@ -53,12 +56,17 @@ class Assembly:
         headings = [each for each in items[:6] if isinstance(each, Block) and each.kind == "heading"]
         if page.number == 1 and headings:
             self.heading = max(headings, key=lambda each: each.first.size).text.replace(BREAK, "-")
+        opens_page = True
         for n, item in enumerate(items):
             if isinstance(item, Grid):
                 self._add_table(item, page, items[:n], items[n + 1 : n + 2])
-            else:
-                self._add_block(item, opens_page=not any(_is_body(each) for each in items[:n]))
+                continue
+            item.marginal = item.last in sheet.edges and item.first in sheet.edges and looks_marginal(item, not n)
+            self._add_block(item, opens_page)
+            opens_page &= not (_is_body(item) or item.marginal)
         self._parts += notes
+        if page.scanned:
+            self._unread = len(self._parts)
         # What recurs in the margins is kept once, for it may say "draft" or give the units.
         for text in [*map(without_page_number, running.values()), *(word.text for word in page.sideways)]:
             if text and text not in self._margins:
@@ -66,7 +74,8 @@ class Assembly:
                 self._parts.append(Paragraph(text, page.location))
 
     def _add_block(self, block: Block, opens_page: bool) -> None:
-        recent = [each for each in self._parts[-_LOOK_BACK - 20 :] if isinstance(each, _Table) or _is_body(each)]
+        start = max(self._unread, len(self._parts) - 30)
+        recent = [each for each in self._parts[start:] if isinstance(each, _Table) or _is_body(each)]
         last = recent[-1] if recent else None
         opens_column = opens_page or (
             isinstance(last, Block) and last.last.base > block.first.base + 5 * block.first.size
@@ -129,7 +138,7 @@ class Assembly:
 
 
 def _is_body(item: Block | Grid | _Table | Paragraph) -> bool:
-    return isinstance(item, Block) and item.kind != "note" and not _FLOATS.match(item.text)
+    return isinstance(item, Block) and item.kind != "note" and not item.marginal and not _FLOATS.match(item.text)
 
 
 def _is_glossary(table: _Table) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from rebut.record.documents import Document
 from rebut.sources.readers.content import Content, Unreadable, compose
+from rebut.sources.readers.inline import PICTURES
 from rebut.sources.readers.pdf.assembly import Assembly
 from rebut.sources.readers.pdf.extra import has_ocr, ocr_advice
 from rebut.sources.readers.pdf.extraction import extract
@@ -60,6 +61,8 @@ def _pages(pdf: Any, count: int) -> Iterator[Page]:
             recognised = recognise(picture, number)
             if sum(len(word.text) for word in recognised.words) > 1.2 * sum(len(word.text) for word in page.words):
                 page = recognised
+            else:
+                page.left_out.append(PICTURES)
         elif page.scanned:
             advice = f"OCR stops after {MAX_SCANS} pages" if has_ocr() else ocr_advice()
             page.left_out.append(f"a scan or picture was not read; {advice}")

@@ -29,6 +29,7 @@ class Block:
     full: bool
     kind: Literal["paragraph", "heading", "note"] = "paragraph"
     turns: list[tuple[int, str]] = field(default_factory=list)
+    marginal: bool = False  # It may be a header or footer that is on this page only.
 
     def extend(self, other: "Block") -> None:
         self.text = joined(self.text, other.text)
@@ -39,6 +40,13 @@ class Block:
     @property
     def finished(self) -> bool:
         return bool(_FINISHED.search(self.text[-20:]))
+
+
+def looks_marginal(block: Block, at_top: bool) -> bool:
+    """Whether a line that stands apart in a margin is neither the start nor the end of a broken sentence."""
+    if block.text[0].islower() or _is_unfinished(block) or (block.full and block.first.size > 9):
+        return False
+    return not (at_top and block.finished)
 
 
 def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]:
@@ -77,10 +85,11 @@ def _follows(above: Block, block: Block, usual_step: float) -> bool:
     if abs(step) < 0.4 and above.text.endswith(":"):
         return True
     if step < 0.4 or step > 1.35 * usual_step:
-        return runs_on(above, block) and (step < 0 or block.text[0].islower())
+        broken_off = above.full or above.first is not above.last or not above.text[0].isupper() or _is_unfinished(above)
+        return runs_on(above, block) and (step < 0 or (broken_off and block.text[0].islower()))
     if _stands_alone(above, block) or _is_resized(above, block):
         return False
-    if block.text[0].islower() or _UNFINISHED.search(above.text[-8:]):
+    if block.text[0].islower() or _is_unfinished(above):
         return True
     indented = block.first.left > above.last.left + 0.8 * block.first.size and above.finished
     return above.full and not indented and above.last.bold == block.first.bold and not _are_entries(above, block)
@@ -90,9 +99,13 @@ def runs_on(above: Block, block: Block) -> bool:
     """Whether a paragraph that is broken off, as at the foot of a column or page, goes on in this one."""
     if above.finished or _stands_alone(above, block) or _is_resized(above, block):
         return False
-    if block.text[0].islower() or _UNFINISHED.search(above.text[-8:]):
+    if block.text[0].islower() or _is_unfinished(above):
         return True
     return above.full and above.last.bold == block.first.bold and not _are_entries(above, block)
+
+
+def _is_unfinished(block: Block) -> bool:
+    return bool(_UNFINISHED.search(block.text[-8:]))
 
 
 def _is_resized(above: Block, block: Block) -> bool:

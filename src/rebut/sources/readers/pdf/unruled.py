@@ -26,10 +26,12 @@ def unruled_tables(lines: list[Line], rules: list[Rule], above: list[Span]) -> t
             start += 1
             continue
         end = _end(rows, start)
-        carried = above if start < 3 and not grids and above and _fit(rows[start:end], above) else []
+        carried = above if start < 5 and not grids and above and _fit(rows[start:end], above) else []
         found = rows[start:end]
         if carried or _is_table(found):
             columns = carried or column_spans(found)
+            if carried and _fit(rows[:start], carried) and any(is_figure(row) for row in rows[:start]):
+                start = 0  # The first row's cells are each on a level of their own.
             taken = {line for grid in grids for line in grid.lines}
             while (
                 start
@@ -114,7 +116,7 @@ def _fit(rows: list[Level], columns: list[Span]) -> bool:
         places = [columns_under(line, columns) for line in row]
         return all(len(each) == 1 for each in places) and len({each[0] for each in places}) == len(row)
 
-    return sum(map(fits, rows)) >= 0.7 * len(rows) and len(column_spans(rows)) <= len(columns)
+    return sum(map(fits, rows)) >= 0.7 * len(rows) and (not rows or len(column_spans(rows)) <= len(columns))
 
 
 def _is_table(rows: list[Level]) -> bool:
