@@ -142,7 +142,7 @@ def in_column_order(lines: list[Line]) -> list[Line]:
     for run in runs:
         after = [(n + 1, other) for n, other in enumerate(ordered) if _is_just_above(other[-1], run[0])]
         before = [(n, other) for n, other in enumerate(ordered) if _is_just_above(run[-1], other[0])]
-        places = (n for n, other in after + before if len(other) > 5 and _is_same_column(run, other))
+        places = (n for n, other in after + before if len(other) > 3 and _is_same_column(run, other))
         ordered.insert(next(places, len(ordered)), run)
     return [line for run in ordered for line in run]
 
@@ -154,7 +154,7 @@ def _is_just_above(a: Line, b: Line) -> bool:
 def _is_same_column(a: list[Line], b: list[Line]) -> bool:
     left = abs(min(line.left for line in a) - min(line.left for line in b))
     right = abs(max(line.right for line in a) - max(line.right for line in b))
-    return max(left, right) < 2 * a[0].size and is_prose(a) and is_prose(b)
+    return max(left, right) < 2 * a[0].size and len(a) > 1 and is_prose(b)
 
 
 def columns_of(lines: list[Line]) -> list[list[Line]]:

@@ -41,8 +41,7 @@ def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
             break
         size = rows[n][0].size
         usual = min(steps[n + 1 : n + 4], default=2 * size)
-        least = 2.6 if len(pieces(rows[n][0])) > 1 else 1.7  # Several pieces may be the names of a table's columns.
-        if len(rows) == 1 or (n < len(steps) and steps[n] > max(least * size, min(1.3 * usual, 4 * size))):
+        if len(rows) == 1 or (n < len(steps) and steps[n] > max(1.7 * size, min(1.3 * usual, 4 * size))):
             return [line for row in rows[: n + 1] for line in row]
     return []
 

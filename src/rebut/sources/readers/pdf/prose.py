@@ -70,13 +70,15 @@ def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]
 
 
 def _is_full(lines: list[Line], texts: list[str], n: int) -> bool:
+    """Whether a line is about as wide as its neighbours, or the next word would not have fitted on it."""
     line = lines[n]
-    widths = [each.right - each.left for each in lines[max(0, n - 3) : n + 4] if each.overlaps(line)]
+    near = [each for each in lines[max(0, n - 3) : n + 4] if each.overlaps(line) and each.size > 0.9 * line.size]
+    widths, width = [each.right - each.left for each in near], line.right - line.left
     least = 0.72 * max(widths, default=0)
-    peers = sum(width >= least for width in widths) + line.words[-1].text.islower()
-    wide = line.right - line.left > 8 * line.size and peers > 2
-    long = wide or estimate_tokens(texts[n]) > 9
-    return long and line.right - line.left >= least
+    peers = sum(each >= least for each in widths) + line.words[-1].text.islower()
+    long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[n]) > 9
+    following = sum(each.words[0].right - each.words[0].left for each in lines[n + 1 : n + 2])
+    return long and (width >= least or width + following >= max(widths))
 
 
 def _follows(above: Block, block: Block, usual_step: float) -> bool:

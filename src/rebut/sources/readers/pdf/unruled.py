@@ -141,7 +141,7 @@ def _is_table(rows: list[Level]) -> bool:
         return False
     if len(spans) == 2 and sum(line.text.endswith(":") for line in stacks[0]) > len(stacks[0]) / 2:
         return False  # Labels and their values read well as lines.
-    return not all(map(_runs_on, stacks))
+    return not _are_prose(stacks)
 
 
 def _lined_up(stack: list[Line]) -> int:
@@ -154,10 +154,11 @@ def _lined_up(stack: list[Line]) -> int:
     return len(found) + sum(is_figure([line]) for line in stack if line not in found and len(stack) > 2)
 
 
-def _runs_on(stack: list[Line]) -> bool:
-    """Whether a column holds lines of prose."""
-    wordy = bool(stack) and median(len(line.words) for line in stack) > 2
-    return wordy and sum(line.text[:1].islower() for line in stack) >= len(stack) / 2
+def _are_prose(stacks: list[list[Line]]) -> bool:
+    """Whether each column has long lines, many of which go on from the line before."""
+    lines = [line for stack in stacks for line in stack]
+    wordy = all(stack and median(len(line.words) for line in stack) > 2 for stack in stacks)
+    return wordy and sum(line.text[:1].islower() for line in lines) >= len(lines) / 3
 
 
 def _heads(row: Level, below: Level, columns: list[Span], carried: bool) -> bool:
