@@ -75,7 +75,7 @@ def _is_full(lines: list[Line], texts: list[str], n: int) -> bool:
     near = [each for each in lines[max(0, n - 3) : n + 4] if each.overlaps(line) and each.size > 0.9 * line.size]
     widths, width = [each.right - each.left for each in near], line.right - line.left
     least = 0.72 * max(widths, default=0)
-    peers = sum(each >= least for each in widths) + line.words[-1].text.islower()
+    peers = sum(each >= least for each in widths) + (line.words[-1].text.islower() or texts[n][0].islower())
     long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[n]) > 9
     following = sum(each.words[0].right - each.words[0].left for each in lines[n + 1 : n + 2])
     return long and (width >= least or width + following >= max(widths))
