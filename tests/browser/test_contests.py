@@ -95,9 +95,10 @@ def test_a_comparison_starts_from_typed_questions_and_leads_to_its_runs(page, wo
     expect(page.get_by_role("link", name="Part of Comparison")).to_be_visible()
 
 
-def test_a_model_can_be_tried(page):
+def test_a_model_can_be_tried(page, world):
+    world.models.script = lambda request: {"city": "Paris"}
     page.goto("/#/models")
-    press(page, f"Try {MODELS[1]}")
+    page.locator("tr", has_text=MODELS[1]).get_by_role("button", name="Try it").click()
     expect(page.locator("tr", has_text=MODELS[1])).to_contain_text("worked")
 
 

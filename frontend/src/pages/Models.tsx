@@ -39,7 +39,7 @@ function Try({ model }: { model: ModelStatus }) {
   const test = async () => setTrial((await send<ModelList>("models/test", { model: model.name })).models[0]?.test);
   return (
     <div class="tags" aria-live="polite">
-      <button aria-disabled={busy} aria-label={`Try ${model.name}`} onClick={() => act(test)}>
+      <button aria-disabled={busy} onClick={() => act(test)}>
         {busy ? "Trying…" : "Try it"}
       </button>
       {trial && <Badge word={trial.works ? "worked" : "failed"} />}

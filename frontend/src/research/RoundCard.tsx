@@ -11,6 +11,9 @@ export function RoundCard({ round }: { round: ResearchResult["rounds"][number] }
   if (turn && round.number === 1) turn = { ...turn, phase: "Framing" }; // That is when its queries were written.
   return (
     <Card title={`Round ${round.number}`} aside={turn && <RawCall turn={turn} />}>
+      {result.struck.length > 0 && (
+        <p class="clerk">These figures are as they stood then, before anything was struck.</p>
+      )}
       <p class="prose">{round.reasoning}</p>
       <div>
         <small>Clarity</small>

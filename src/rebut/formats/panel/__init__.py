@@ -10,6 +10,7 @@ from rebut.engine.spec import Spec
 from rebut.formats.panel.experts import PASSAGES
 from rebut.formats.panel.protocol import ESCALATION_ROLES, panel
 from rebut.formats.panel.types import PanelOptions, PanelResult
+from rebut.remedies import Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
@@ -29,7 +30,7 @@ def review(spec: Spec, options: PanelOptions) -> list[str]:
     if all(spec.card(role).small for role in options.roles):
         refuse_beyond_a_count("panel", options.options, options.require)
     if len({spec.cast[role] for role in options.roles}) == 1:
-        return ["The experts share one model, so their agreement is weak evidence. Use --role expert-2=MODEL."]
+        return [f"The experts share one model, so their agreement is weak evidence. {Remedy.VARY_EXPERTS}"]
     return []
 
 

@@ -115,6 +115,7 @@ def _standings(units: Units, debates: Mapping[int, Debated]) -> Standings:
 
 
 def _line(debate: Debated) -> Text:
-    outcomes = {None: f"failed. {debate.stop_reason}", "tie": "a tie", **{s: f"{debate.models[s]} wins" for s in SIDES}}
+    outcomes: dict[str | None, str] = {None: f"failed. {debate.stop_reason}", "tie": "a tie"}
+    outcomes |= {side: f"{model} wins" for side, model in debate.models.items()}
     pairing = f"{debate.models['for']} for, {debate.models['against']} against"
     return Text(text=f"{pairing}, on {shorten(debate.motion, 60)}: {outcomes[debate.winner]}")
