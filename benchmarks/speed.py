@@ -95,9 +95,11 @@ def play(*arguments: object) -> tuple[dict, float, float]:
 
 
 def saturation() -> None:
-    with rig.provider(LATENCY) as server:
+    with rig.provider(0.2) as server:
         _, seconds, _ = play(rig.cup(server.url, 10, "swap_sides = false"), "--concurrency", 10)
-        report("45 debates at 10 calls in flight", seconds, len(server.take()) * LATENCY / 10, "s", "1.15")
+        floor = len(requests := server.take()) * 0.2 / 10
+        report("45 debates at 10 calls in flight and 0.2 s a call", seconds, floor, "s", "1.10")
+        report("The same, from first request to last reply", rig.span(requests), floor, "s", "1.10")
     with rig.provider(4) as server:
         play(rig.cup(server.url, 5, f"motions_per_matchup = 2\n{SHORT}"), "--concurrency", 200)
         print(f"Calls in flight at once: {rig.most_in_flight(server.take())} (target 200)")

@@ -9,9 +9,7 @@ from pathlib import Path
 import numpy as np
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-CONTEXT = 8_192
-# Tokens that end a turn, a string or a list are favoured, which keeps replies short and the tests quick.
-TERSE = {2: 4, 1270: 5, 14069: 5, 1002: 3, 3222: 4, 9224: 4, 23597: 3, 77: 4, 1750: 4, 6329: 4, 11897: 4}
+CONTEXT = 4_096
 
 
 @contextmanager
@@ -71,12 +69,6 @@ def write_gguf(source, file):
     writer.close()
 
 
-def bias(xllamacpp, token, value):
-    made = xllamacpp.xllamacpp.LlamaLogitBias()
-    made.token, made.bias = token, value
-    return made
-
-
 if __name__ == "__main__":
     import xllamacpp
 
@@ -85,7 +77,6 @@ if __name__ == "__main__":
     parameters.n_ctx, parameters.n_parallel = CONTEXT, 1
     parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = 1
     parameters.sampling.dry_multiplier = 0.8  # Without it, so small a model repeats itself until it is cut off.
-    parameters.sampling.logit_bias = [bias(xllamacpp, token, value) for token, value in TERSE.items()]
     running = xllamacpp.Server(parameters)
     print(running.listening_address, flush=True)
     sys.stdin.read()

@@ -163,5 +163,5 @@ def _start(format, folder, settings):
         config, file = settings.pop("config"), write_files(folder, {"cup.toml": cup}) / "cup.toml"
         limits = "\n".join(f"{name} = {value}" for name, value in config.limits.model_dump().items())
         file.write_text(f"{cup}\n[limits]\n{limits}")
-        return rebut.tournament(file, new=True, **{k: v for k, v in settings.items() if k != "model"})
+        return rebut.tournament(file, new=True, docs=docs, **{k: v for k, v in settings.items() if k != "model"})
     return rebut.run(format, MOTION, docs=docs, **settings)

@@ -46,7 +46,7 @@ def test_each_model_and_the_search_are_tried_and_a_fault_has_its_remedy(server):
 
 def test_the_server_lists_and_tests_only_the_models_that_it_offers(serve, server):
     app, server.script = serve(), lambda request: {"city": "Paris"}
-    assert [each["name"] for each in app.get("/api/models").json()["models"]][:2] == ["compat:m-1", "compat:m-2"]
-    assert app.post("/api/models/test", json={"model": "compat:m-2"}).json()["models"][0]["test"]["works"]
-    assert app.post("/api/models/test", json={"model": "compat:other"}).status_code == 400
+    assert [each["name"] for each in app.get("/models").json()["models"]][:2] == ["compat:m-1", "compat:m-2"]
+    assert app.post("/models/test", json={"model": "compat:m-2"}).json()["models"][0]["test"]["works"]
+    assert app.post("/models/test", json={"model": "compat:other"}).status_code == 400
     assert [request.model for request in server.requests] == ["m-2"]

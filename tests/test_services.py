@@ -221,3 +221,13 @@ def test_a_failure_gives_the_providers_own_reason(model, answer, said, attempts,
 def test_gemini_3_keeps_its_own_temperature(model, sent, server):
     play(ask_once, server, model)
     assert ("temperature" in server.requests[0].body["generationConfig"]) == sent
+
+
+@pytest.mark.parametrize("model", ["compat:m", CLAUDE, GEMINI, BEDROCK])
+def test_requests_that_are_made_ready_early_do_not_pass_the_limit_in_flight(model, server):
+    async def crowd(debate):
+        await debate.together(debate.seat(f"s{n}", RULES, role="speaker").say(ASK, tokens=50) for n in range(12))
+
+    server.latency = 0.1
+    assert play(crowd, server, model, concurrency=3, stream=model == CLAUDE).status == "complete"
+    assert max(sum(e.arrived <= each.arrived < e.left for e in server.requests) for each in server.requests) <= 3

@@ -17,8 +17,8 @@ from rebut.sources.identity import sources_called
 
 
 class Query(Reply):
-    """A small model's search. The length is a limit for constrained decoding, not a reason to reject a reply."""
-
+    # The length is a limit for constrained decoding, not a reason to reject a reply. A docstring would be shown to
+    # the model, and a small one copies it.
     query: str = Field(min_length=1, json_schema_extra={"maxLength": 70})
 
 

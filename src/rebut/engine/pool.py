@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from rebut.engine.prefixes import Prefix
 from rebut.engine.spec import Limits
+from rebut.models import lanes
 from rebut.models.base import Model, ModelError
 from rebut.models.catalog import ModelCard
 from rebut.models.embedded.chat import EmbeddedModel
 from rebut.models.embedded.hub import fetch
+
+_QUICK = 2  # Seconds. Beside a slower reply, the time that it takes to write a request does not matter.
 
 
 @dataclass
@@ -39,7 +43,10 @@ class Pool:
         self._keys = keys or {}
         self.models: dict[str, Model] = {}
         self.habits: defaultdict[str, Habits] = defaultdict(Habits)
+        self._places = asyncio.Semaphore(limits.concurrency)
+        # While replies are quick, a few more requests are made ready, so that a place is filled the moment it is free.
         self._slots = asyncio.Semaphore(limits.concurrency)
+        self._spare_slots = limits.concurrency // 2
         self._gates: dict[str, asyncio.Semaphore] = {}
         self._quiet_until: dict[str, float] = {}
         self._prefixes: dict[tuple[str, str], Prefix] = {}
@@ -69,13 +76,29 @@ class Pool:
         """A place among the calls in flight. None is held while backing off, so other endpoints carry on."""
         self.admit(card)
         queue, width = card.queue
-        async with self.gate(queue, width or self.limits.concurrency):
+        async with self.gate(queue, width or self.limits.concurrency * 3 // 2):
             while True:
                 await self.quiet(card.endpoint)
                 async with self._slots:
                     if self._quiet_for(card.endpoint) <= 0:
-                        yield
+                        async with self._lane(card):
+                            yield
                         return
+
+    @asynccontextmanager
+    async def _lane(self, card: ModelCard) -> AsyncIterator[None]:
+        lane, began = lanes.Lane(self._places, partial(self.quiet, card.endpoint)), time.monotonic()
+        token = lanes.current.set(lane)
+        try:
+            if card.embedded or card.provider == "bedrock":  # The others enter as their HTTP client sends.
+                await lane.enter()
+            yield
+        finally:
+            lane.leave()
+            lanes.current.reset(token)
+        while self._spare_slots and self._slots.locked() and time.monotonic() - began < _QUICK:
+            self._spare_slots -= 1
+            self._slots.release()
 
     def prefix(self, card: ModelCard, text: str) -> Prefix:
         if (card.name, text) not in self._prefixes:

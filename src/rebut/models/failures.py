@@ -22,6 +22,7 @@ _MINUTE_LIMIT = re.compile(
 )
 _DAILY = re.compile(r"per.?day|daily")
 _EFFORT = re.compile(r"reasoning.effort|thinking")
+_UNPARSED = "does not match the expected"  # llama.cpp could not read what its own model wrote.
 _NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError")
 
 
@@ -66,6 +67,8 @@ class Failures:
 
     def _answered(self, error: exceptions.ModelHTTPError, reason: str, complaint: str) -> ModelError:
         status = error.status_code
+        if status == 500 and _UNPARSED in complaint:
+            return ModelError("unusable", reason)
         refused = status in (400, 404, 422, 500, 501)
         if refused and (instead := refusals.named(self.request, self.sent, complaint)):
             return ModelError("adapted", reason, instead=instead)

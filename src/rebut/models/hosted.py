@@ -11,7 +11,7 @@ from pydantic_ai.models import Model
 
 from rebut import network
 from rebut.errors import InputError
-from rebut.models import refusals, wire
+from rebut.models import lanes, refusals, wire
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.models.failures import Failures
@@ -32,6 +32,7 @@ class HostedModel:
         self._timeout = timeout
         self._key = key
         self._http = network.client(timeout)
+        self._http.event_hooks = lanes.HTTP_HOOKS
         self._clients: dict[bool, Model] = {}
         # What the server has been found to need.
         self._without = {"chat"} if card.provider == "openai" and _RESPONSES_ONLY.search(card.model_id) else set()
@@ -56,7 +57,9 @@ class HostedModel:
         sent = wire.prepare(self._card, client, request)
         try:
             # A server's keep-alives would satisfy the HTTP client's own timeout for ever.
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._timeout) as deadline:
+                if lane := lanes.current.get():
+                    lane.deadline, lane.streamed = deadline, on_text is not None
                 response = await self._send(client, sent, on_text)
         except (TimeoutError, exceptions.ModelTimeoutError):
             raise ModelError("lost", f"no complete reply within {self._timeout:g} s", maybe_billed=True) from None

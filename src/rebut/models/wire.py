@@ -58,7 +58,8 @@ def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDef
         return None
     if 0 in request.cache_points:  # Providers put a schema before the messages, where it would void their cache.
         return None
-    loose = request.loose or _is_open(request.schema)
+    # Strict mode would remove the limits on length, which a local server can enforce and a small model needs.
+    loose = request.loose or _is_open(request.schema) or (card.small and card.provider in ("ollama", "compat"))
     if loose and card.provider not in (*_ON_OPENAI_API, "openrouter"):  # The others have only a strict mode.
         return None
     schema = _kept_open(request.schema) if loose else request.schema

@@ -34,7 +34,8 @@ class Vote(Reply):
 
 
 class SmallVote(Reply):
-    reason: str = Field(json_schema_extra={"pattern": r"^[^.\n]{1,240}\.$"})  # For constrained decoding: one sentence.
+    # For constrained decoding: one sentence. llama.cpp writes a match unescaped, so it has no quote or backslash.
+    reason: str = Field(json_schema_extra={"pattern": r'^[^."\\\n]{1,240}\.$'})
     stance: Stance
     confidence: int = Field(ge=0, le=100)
 
