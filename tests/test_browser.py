@@ -182,7 +182,10 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
         page.get_by_role("link", name=MOTION).click()
         page.locator("button.point", has_text="journey times").first.click()
         expect(page.locator(".source")).to_contain_text("Traffic study")
-        expect(page.get_by_role("button", name=re.compile("Strike|Delete"))).to_have_count(0)
+        expect(page.get_by_role("button", name=re.compile("Strike|Delete|Object|Ask"))).to_have_count(0)
+        page.keyboard.press("Escape")
+        page.get_by_role("link", name="The whole case").click()
+        expect(page.locator(".history a")).to_have_text(["Decision"])
         host.shutdown()
 
 

@@ -3,7 +3,7 @@
 import json
 import tomllib
 
-from helpers import AGAINST, FOR, MOTION, ROOT, cli
+from helpers import AGAINST, FOR, MOTION, ROOT, cli, configure
 
 import rebut
 
@@ -12,7 +12,10 @@ FACT = "The tram line harms the water main, which runs under its whole route."
 
 
 def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve):
+    configure('[models."compat:m-2"]\nprofile = "small"')
     app = serve()
+    unframed = app.post("estimate", json={"format": "decide", "question": "Where to?", "model": "compat:m-2"})
+    assert unframed.json()["error"].endswith("Write each of them under Options.")
 
     def then(run, action, **body):
         response = app.post(f"runs/{run}/{action}", json=body)

@@ -9,21 +9,20 @@ import { Figured } from "./Figured";
 export function Answer() {
   const { result, opening } = useRun<DecideResult>();
   const { options, choice, answer, conditions, next_step } = result;
+  const strike = opening.filter((block) => block.type === "text" && block.label.startsWith("Without "));
   // A run from before there were options has its answer only in its memo.
   if (!options.length)
     return (
-      <Verdict tone={result.verdict}>
+      <Verdict brief tone={result.verdict}>
+        {strike.length > 0 && result.decided_by === "judge" && <OutOfDate />}
+        <Blocks blocks={opening} />
         <Shares />
       </Verdict>
     );
   return (
     <Verdict brief tone={options.find((each) => each.text === choice)?.id}>
-      {result.out_of_date && (
-        <p class="stopped">
-          <b>Out of date.</b> Evidence was struck after this ruling. Rejudge it for a ruling without that evidence.
-        </p>
-      )}
-      <Blocks blocks={opening.filter((block) => block.type === "text" && block.label.startsWith("Without "))} />
+      {result.out_of_date && <OutOfDate />}
+      <Blocks blocks={strike} />
       {answer && (
         <p class="prose answer">
           <Figured text={answer} />
@@ -40,6 +39,12 @@ export function Answer() {
     </Verdict>
   );
 }
+
+const OutOfDate = () => (
+  <p class="stopped">
+    <b>Out of date.</b> Evidence was struck after this ruling. Rejudge it for a ruling without that evidence.
+  </p>
+);
 
 export const Points = ({ title, texts }: { title: string; texts: string[] }) =>
   texts.length ? (

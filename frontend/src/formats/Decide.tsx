@@ -13,7 +13,7 @@ import type { DecideResult } from "../types";
 
 export function Decide() {
   const { result, events } = useRun<DecideResult>();
-  const { status, needs_answer, pending } = result;
+  const { status, needs_answer, pending, assessments } = result;
   if (needs_answer && !isSite) return pending === "framing" ? <Framing /> : <Openings />;
   if (status !== "complete")
     return (
@@ -33,11 +33,12 @@ export function Decide() {
           <Answer />
           <Matrix />
           <Reasons />
+          {!assessments.length && <Stability />}
         </div>
         <div>
           <FollowUps />
           <News />
-          <Stability />
+          {assessments.length > 0 && <Stability />}
         </div>
       </div>
       <h2 class="headline">The debate</h2>

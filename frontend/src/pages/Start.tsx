@@ -50,6 +50,7 @@ export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: str
   const { value, set } = draft;
   const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
   const isCheck = format.name === "check";
+  const implied = format.name === "plan" && origin?.format === "decide"; // The server words that task.
   const roles = castOf(format.roles, value.roles);
   const options = { value: { confirm: "on", ...value.options }, set: (options: Typed) => set({ options }) };
   const body = {
@@ -69,7 +70,7 @@ export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: str
   return (
     <Launch
       draft={draft}
-      body={body.question.trim() || origin ? body : undefined}
+      body={body.question.trim() || implied ? body : undefined}
       models={[value.model, ...Object.values(roles)]}
       lead={origin ? <Inherited origin={origin} /> : <Welcome fill={fill} />}
       side={
@@ -84,8 +85,8 @@ export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: str
         <TextField
           label={LABELS[format.name] ?? "Your question"}
           class="question"
-          required={!origin}
-          placeholder={origin && (format.name === "plan" ? "Carry out what was decided" : origin.question)}
+          required={!implied}
+          placeholder={implied ? "Carry out what was decided" : undefined}
           maxLength={isCheck ? MAX_CLAIMS : MAX_QUESTION}
           value={value.question}
           set={(question) => set({ question })}
@@ -125,9 +126,9 @@ const Welcome = ({ fill }: { fill: (example: Example) => void }) => (
 const Inherited = ({ origin }: { origin: Result }) => (
   <>
     <h1>Go on from a case</h1>
+    <a href={`#/cases/${origin.id}`}>{origin.question}</a>
     <p class="soft">
-      It starts with the documents, the goals and the standing claims of{" "}
-      <a href={`#/cases/${origin.id}`}>{origin.question}</a> Add only what is new. The same question keeps its options
+      Its documents, goals and standing claims come along, so add only what is new. The same question keeps its options
       and criteria.
     </p>
   </>

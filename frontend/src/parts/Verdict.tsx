@@ -9,6 +9,8 @@ import { Caveats } from "./Caveats";
 import { Linked } from "./Linked";
 import { Strike } from "./Source";
 
+const LONG = 240; // Characters. A summary of more, such as the answer to a follow-up, is set as a paragraph.
+
 export function Verdict({
   brief,
   tone = "",
@@ -34,7 +36,7 @@ export function Verdict({
     );
   return (
     <section class={`card verdict ${tone ?? ""}`}>
-      <h2>{result.summary}</h2>
+      <h2 class={result.summary.length > LONG ? "long" : undefined}>{result.summary}</h2>
       {!brief && <Blocks blocks={opening} />}
       {children}
       {caveats}
