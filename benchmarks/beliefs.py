@@ -19,7 +19,7 @@ from pathlib import Path
 
 import rebut
 from rebut.clerk import relations
-from rebut.clerk.stance import is_prose, plain
+from rebut.clerk.notes import is_prose, plain
 from rebut.models.embedded.encoders import Encoders
 from rebut.record import ledger
 from rebut.record.store import Store

@@ -21,10 +21,12 @@ def main(motion: str, folder: str) -> None:
     command = [sys.executable, "-m", "rebut", "decide", motion, "--docs", folder]
     subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
     seconds = time.monotonic() - began
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     result = rebut.show(rebut.runs()[0].id)
-    print(f"\n{seconds:.0f} s, peak memory {peak / 1e9:.1f} GB, verdict {result.verdict}")
+    cpu = used.ru_utime + used.ru_stime
+    print(f"\n{seconds:.0f} s, {cpu:.0f} s of CPU, peak memory {peak / 1e9:.1f} GB, verdict {result.verdict}")
     for side in ("for", "against"):
         claims = [claim for claim in result.claims if claim.side == side]
         print(f"{side}: {sum(claim.status == 'supported' for claim in claims)} supported claims of {len(claims)}")

@@ -11,7 +11,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from rebut.models.catalog import EMBEDDED_DEFAULT
-from rebut.models.embedded import hub, int8
+from rebut.models.embedded import hub, loading
 
 folder = hub.fetch(EMBEDDED_DEFAULT.removeprefix("local:"))
 text = Path(sys.argv[1]).read_text(encoding="utf-8")
@@ -19,11 +19,11 @@ tokens = AutoTokenizer.from_pretrained(folder)(text, return_tensors="pt").input_
 model, exact = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32), None
 for name in ("float32", "eight-bit"):
     if exact is not None:
-        int8.quantise(model)
-    began = time.monotonic()
+        loading.shrink(model)
+    began = time.process_time()
     with torch.inference_mode():
         output = model(tokens, labels=tokens)
-    speed, choices = tokens.numel() / (time.monotonic() - began), output.logits.argmax(-1)
+    speed, choices = tokens.numel() / (time.process_time() - began), output.logits.argmax(-1)
     exact = choices if exact is None else exact
     agreement = (choices == exact).float().mean()
     print(f"{name}: perplexity {output.loss.exp():.2f}, agreement {agreement:.1%}, reads {speed:.0f} tokens/s")

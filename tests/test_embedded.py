@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import AGAINST, FOR, MOTION, always, configure, is_bull_opening, write_files
+from helpers import AGAINST, FOR, MOTION, ROOT, always, configure, is_bull_opening, write_files
 from standin import play
 from standin.players import point, shown
 
@@ -16,15 +16,45 @@ SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALL_STAND_IN = '[models."compat:stand-in-1"]\nprofile = "small"'
 
 
-def test_a_whole_run_on_the_smallest_models_and_its_resumption(docs):
-    configure('[encoders]\nentailment = "cross-encoder/nli-deberta-v3-small"')
-    stopped = rebut.decide(MOTION, docs=docs, model=f"local:{SMALLEST}", claims=2, max_calls=4, stream=True)
+def test_a_whole_run_on_the_smallest_models_and_its_resumption():
+    stopped = rebut.decide(MOTION, model=f"local:{SMALLEST}", claims=2, max_calls=3, stream=True)
     result = rebut.resume(stopped.id, max_calls=99)
 
-    assert (stopped.status, result.status, result.decided_by) == ("stopped", "complete", "evidence_score")
-    assert result.usage.cost_usd == 0
+    assert (stopped.status, result.status, result.usage.cost_usd) == ("stopped", "complete", 0)
     assert {claim.side for claim in result.claims} == {"for", "against"}
+
+
+def test_the_demo_finds_the_contract_and_puts_no_fact_on_the_wrong_side():
+    result = rebut.decide("We should move to a four-day week", docs=ROOT / "examples" / "four-day-week")
+
+    assert (result.decided_by, result.usage.calls) == ("table", 0)
+    assert any("22%" in each.text for each in result.reasons)
+    said = {side: " ".join(each.text for each in result.claims if each.side == side) for side in ("for", "against")}
+    assert not any(each in said["for"] for each in ("22%", "£126,000", "Complaints", "slower", "resented"))
+    assert not any(each in said["against"] for each in ("Sick leave", "41 features", "happier", "applicants"))
     assert all(each.quote in Path(each.source).read_text() for claim in result.claims for each in claim.evidence)
+
+
+def test_a_requirement_and_a_strike_each_change_the_choice(tmp_path):
+    notes = {
+        "a.txt": "Casa Verde has superb reviews and is by far the cheapest caterer.",
+        "b.txt": "Casa Verde cannot provide vegetarian meals.",
+        "c.txt": "Field Kitchen offers a full vegetarian menu.",
+        "d.txt": "Field Kitchen gave forty guests severe food poisoning last month.",
+    }
+    given = {"docs": write_files(tmp_path / "notes", notes), "options": ["Casa Verde", "Field Kitchen"]}
+    plain = rebut.decide("Which caterer?", **given)
+    assert plain.choice == "Casa Verde"
+    assert rebut.contest(plain.id, strike=["a.txt", "d.txt"]).choice == "Field Kitchen"
+    assert rebut.decide("Which caterer?", require=["It serves vegetarian meals"], **given).choice == "Field Kitchen"
+
+
+def test_a_matter_of_fact_is_read_as_a_claim(docs):
+    refuted, unknown = (
+        rebut.decide(each, docs=docs) for each in ("The tram line costs little.", "Swans mate for life.")
+    )
+    assert (refuted.kind, refuted.verdict, unknown.verdict) == ("fact", "against", "insufficient_evidence")
+    assert "No passage is on its topic" in unknown.missing[0]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +72,7 @@ def test_a_whole_run_on_the_smallest_models_and_its_resumption(docs):
     ],
     ids=["one-sided", "mirror", "balanced", "reversed motion", "irrelevant"],
 )
-def test_the_evidence_score_follows_the_folder(decide, tmp_path, motion, files, verdict):
+def test_the_verdict_follows_the_folder(decide, tmp_path, motion, files, verdict):
     configure(SMALL_STAND_IN)
     assert decide(motion, docs=write_files(tmp_path / "folder", files)).verdict == verdict
 
@@ -113,7 +143,28 @@ def test_eight_bit_layers_survive_outliers():
     layer, inputs = torch.nn.Linear(256, 64), torch.randn(4, 256)
     inputs[0, 7] = 5_000
     exact = layer(inputs).detach()
-    assert ((int8.Int8Linear(layer)(inputs) - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.05
+    assert (
+        (int8.Int8Linear(**int8.quantise(layer), bias=layer.bias)(inputs) - exact).norm(dim=1) / exact.norm(dim=1)
+    ).max() < 0.05
+
+
+def test_prepared_weights_are_made_once_and_give_the_same_answers(tmp_path, monkeypatch, capsys):
+    import torch
+    import transformers
+
+    from rebut.models.embedded import hub, int8, loading
+
+    if not int8.supported():
+        pytest.skip("this processor has no eight-bit kernels")
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr(loading, "_KEPT_FROM", 0)
+    kind, folder = transformers.AutoModelForSequenceClassification, hub.fetch("cross-encoder/ms-marco-MiniLM-L6-v2")
+    first = loading.load_model(kind, folder)
+    monkeypatch.delattr(int8, "quantise")
+    second, tokens = loading.load_model(kind, folder), torch.tensor([[101, 2054, 102, 2003, 102]])
+    with torch.inference_mode():
+        assert first(tokens).logits == second(tokens).logits
+    assert capsys.readouterr().err.count("Preparing") == 1
 
 
 def test_a_match_runs_on_the_smallest_model_and_is_unfit_for_ranking():

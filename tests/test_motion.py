@@ -27,29 +27,24 @@ def test_a_choice_names_its_sides(text, choice):
 
 
 @pytest.mark.parametrize(
-    ("text", "target", "approved"),
+    ("text", "statement", "kind"),
     [
-        ("We should build hydroelectric dams", "hydroelectric dams", True),
-        ("Should we ban plastic bags?", "plastic bags", False),
-        ("Should plastic bags be banned?", "Plastic bags", False),
-        ("Should the council build a tram line or not?", "a tram line", True),
-        ("This house would not abolish the night bus", "the night bus", True),
-        ("We should end the ban on scooters", "scooters", True),
-        ("Homework should be made illegal", "Homework", False),
-        ("Open offices do more harm than good", "Open offices", False),
-        ("Is remote work good for teams?", "Remote work", True),
-        ("Remote work is not harmful", "Remote work", True),
-        ("We should rewrite the billing system", "rewriting the billing system", True),
+        ("Should we ban plastic bags?", "We should ban plastic bags.", "choice"),
+        ("Should plastic bags be banned?", "Should plastic bags be banned?", "choice"),
+        ("This house would not abolish the night bus", "We should not abolish the night bus.", "choice"),
+        ("This house opposes night flights", "We should oppose night flights.", "choice"),
+        ("This house believes that the bridge is sound", "The bridge is sound.", "fact"),
+        ("Does smoking cause cancer?", "Smoking cause cancer.", "fact"),
     ],
 )
-def test_the_target_and_its_direction_are_found(text, target, approved):
-    [found] = parse_motion(text).targets
-    assert (found.text, found.approved) == (target, approved)
+def test_a_motion_becomes_a_statement(text, statement, kind):
+    motion = parse_motion(text)
+    assert (motion.statement, motion.kind) == (statement, kind)
 
 
-def test_a_matter_of_fact_has_no_target():
+def test_a_question_of_fact_is_answered_yes_or_no():
     motion = parse_motion("Is the bridge older than the church?")
-    assert motion.targets == ()
+    assert motion.kind == "fact"
     assert motion.position("against") == "that the answer is no"
 
 
@@ -71,4 +66,3 @@ def test_any_wording_is_read_or_refused(words):
     except InputError:
         return
     assert motion.statement
-    assert all(target.text for target in motion.targets)

@@ -19,8 +19,9 @@ from rebut.case.graph import Graph
 from rebut.case.question import Question
 from rebut.case.rulings import Judgement
 from rebut.case.score import EvidenceScore
+from rebut.case.table import Appraisal, Effect
 from rebut.errors import InputError
-from rebut.record.blocks import Claim
+from rebut.record.blocks import Claim, Evidence
 from rebut.text import shorten
 
 T = TypeVar("T")
@@ -118,6 +119,21 @@ class Case:
     def is_out_of_date(self) -> bool:
         """Whether something was struck after the latest judgement."""
         return bool(self.split(Judgement)[1].all(Struck))
+
+    def effects_left(self, appraisal: Appraisal) -> list[Effect]:
+        """Without what rests on a struck or replaced source, or on a struck claim's sentences."""
+        struck, gone = self._struck_claims(), self.weightless
+        claims = [*self.claims, *(claim for each in self.all(Judgement) for claim in each.claims)]
+        sentences = {each.quote for claim in claims if claim.id in struck for each in claim.evidence}
+
+        def stands(evidence: Sequence[Evidence]) -> bool:
+            return not any(each.source in gone or each.quote in sentences for each in evidence)
+
+        return [
+            each if stands(each.withdrawn_by) else each.model_copy(update={"withdrawn_by": []})
+            for each in appraisal.effects
+            if stands(each.evidence)
+        ]
 
     def claim_called(self, name: str) -> Claim:
         """The claim that a person means by an id."""

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.targets import Target, find_target
 from rebut.errors import InputError
 from rebut.record.blocks import SIDES
 from rebut.text import one_line, words
@@ -59,12 +58,6 @@ class Question(BaseModel):
     def goals(self) -> list[Criterion]:
         return [each for each in self.criteria if each.kind == "goal"]
 
-    @property
-    def targets(self) -> tuple[Target, ...]:
-        if not self.yes_or_no:
-            return tuple(Target(each.text, approved=not n) for n, each in enumerate(self.options))
-        return (target,) if self.kind == "choice" and (target := find_target(self.statement)) else ()
-
     def option(self, option_id: str) -> Option:
         return next(each for each in self.options if each.id == option_id)
 
@@ -89,8 +82,10 @@ class Question(BaseModel):
 
     def neutral_queries(self) -> list[str]:
         """Searches that lean neither way."""
-        angles = ("{}", "benefits of {}", "harms of {}")
-        return [angle.format(target.text) for target in self.targets for angle in angles] or [self.statement]
+        if self.kind == "fact":
+            return [self.statement]
+        subjects = self.choice or [self.statement]
+        return [angle.format(each) for each in subjects for angle in ("{}", "benefits: {}", "harms and risks: {}")]
 
     def with_options(self, texts: Sequence[str]) -> "Question":
         """With more options. Those that it has keep their ids, since claims refer to them."""

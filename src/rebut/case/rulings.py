@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.question import Question
+from rebut.case.table import Appraisal
 from rebut.record.blocks import Claim, OptionId
 
 Rating = Literal["meets", "fails", "strong", "fair", "weak", "unknown"]
@@ -13,7 +14,7 @@ RATINGS: dict[str, tuple[Rating, ...]] = {
     "goal": ("strong", "fair", "weak", "unknown"),
 }
 Undecided = Literal["too_close", "none_fits", "insufficient_evidence"]
-DecidedBy = Literal["judge", "evidence_score"]
+DecidedBy = Literal["judge", "table", "evidence_score"]
 
 
 class Assessment(BaseModel):
@@ -78,6 +79,7 @@ class Judgement(BaseModel):
     grounds: Grounds = Grounds()
     rulings: list[Ruling] = []
     claims: list[Claim] = Field(default=[], description="The judge's own. No later judge sees them.")
+    appraisal: Appraisal | None = Field(default=None, description="What a table's verdict was computed from.")
     narration: str = ""
 
 

@@ -1,51 +1,87 @@
-"""Which of some passages' sentences support a claim, and which refute it, as the embedded encoders read them."""
+"""Which of some passages' sentences support a claim, and which refute it, as the embedded encoders read them.
+
+The constants were chosen on SciFact's and Climate-FEVER's tuning claims together; docs/benchmarks.md has the method.
+"""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from rebut.clerk.notes import plain, quoted
 from rebut.clerk.reader import Quotation, Reading
-from rebut.clerk.stance import plain
 from rebut.models.embedded.encoders import ENTAILED, Encoders
+from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage
+from rebut.text import shorten, words
 
 _REPORTED = re.compile(r"^(?:\w+ ){1,4}(?:show(?:s|ed|ing)?|finds?|found) that ", re.IGNORECASE)
+_BETWEEN_PARTS = re.compile(r"(?<=[a-z]{2}[.!?]) (?=[A-Z])|; |, (?:and|but|yet|while|whereas) ")
+_SHORTEST_PART = 4  # Words.
+_MOST_PARTS = 3
 
-# Chosen on SciFact's tuning claims; docs/benchmarks.md has the method.
+_CANDIDATES = 26  # Sentences that are reranked.
 _TOGETHER = 3  # Sentences of the nearest source that are read as one.
+_SOURCES = 4
+_ENOUGH = 700  # Characters. Once so much is read, another source is read only if it is closely on the topic.
 # The reranker's logits. Off the topic, an entailment model's "contradiction" only means "unrelated".
-_ON_TOPIC, _CLOSELY_ON_TOPIC = 0.0, 2.0
-_CONTRADICTED, _SURE = 0.9, 0.98  # Probabilities.
+_ON_TOPIC, _CLOSELY_ON_TOPIC = -1.5, 2.0
+# The model calls a pair neutral unless the premise proves every word. People ask less, so that answer counts less.
+_NEUTRAL = 0.02
+_CONTRADICTED, _SURE = 0.6, 0.9  # Probabilities.
 
 
 async def read(encoders: Encoders, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
-    fact = _REPORTED.sub("", statement) if condition else statement  # An entailment model reads a bare fact best.
-    if evidence := await _by_entailment(encoders, fact, passages):
+    """A compound claim that no passage settles whole is read part by part."""
+    claim = _REPORTED.sub("", statement) if condition else statement  # An entailment model reads a bare fact best.
+    sentences = [sentence for passage in passages for sentence in passage.sentences][:_CANDIDATES]
+    whole = await _read_one(encoders, claim.rstrip("?"), sentences)
+    parts = _BETWEEN_PARTS.split(claim)
+    if whole.evidence or not 2 <= len(parts) <= _MOST_PARTS or min(len(words(e)) for e in parts) < _SHORTEST_PART:
+        return whole
+    readings = [await _read_one(encoders, part, sentences) for part in parts]
+    evidence = list({(each.id, each.bearing): each for reading in readings for each in reading.evidence}.values())
+    unsettled = [part for part, reading in zip(parts, readings, strict=True) if not reading.evidence]
+    if not evidence:
+        return whole
+    if not unsettled or any(each.bearing == "refutes" for each in evidence):
         return Reading(evidence=evidence)
-    return Reading(reason="The nearest passage neither confirms nor denies it.", nearest=passages[0].sentences)
+    reason = f"Only part of it is supported. Nothing settles this part: {shorten(unsettled[0], 200)}"
+    return Reading(reason=reason, nearest=list(evidence))
 
 
-async def _by_entailment(encoders: Encoders, claim: str, passages: Sequence[Passage]) -> list[Quotation]:
-    """Read the nearest source's best sentences, and the next source's best. Each then speaks with one voice."""
-    sentences = [sentence for passage in passages for sentence in passage.sentences]
+async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence]) -> Reading:
     ranks = await encoders.rerank([(claim, plain(sentence.quote)) for sentence in sentences])
-    ranked = [(sentences[n], ranks[n]) for n in np.argsort(-ranks, kind="stable")]
+    ranked = [(sentences[n], float(ranks[n])) for n in np.argsort(-ranks, kind="stable")]
     best, nearness = ranked[0]
     if nearness < _ON_TOPIC:
-        return []
-    own = sorted([each for each, _ in ranked if each.source == best.source][:_TOGETHER], key=lambda each: each.start)
-    others = [[each] for each, rank in ranked if each.source != best.source and rank >= _CLOSELY_ON_TOPIC]
-    premises = [[best], *([own] if own[1:] else []), *others[:1]]
-    pairs = [(" ".join(plain(each.quote) for each in premise), claim) for premise in premises]
-    voices: dict[str, tuple[float, list[Quotation]]] = {}
-    for premise, (entailed, _, contradicted) in zip(premises, await encoders.weigh_claims(pairs), strict=True):
-        supports = entailed >= ENTAILED
+        return Reading(reason="No passage is on its topic.", nearest=[best])
+    premises = _premises(ranked)
+    readings = await encoders.weigh_claims([(quoted(premise), claim) for premise in premises])
+    # Each source keeps its strongest reading, so that none both supports and refutes.
+    strongest: dict[str, tuple[float, list[Quotation]]] = {}
+    for premise, (entailed, neutral, contradicted) in zip(premises, readings, strict=True):
+        supports = entailed / (entailed + _NEUTRAL * neutral + contradicted) >= ENTAILED
         strength = entailed if supports else contradicted if contradicted >= _CONTRADICTED else 0
-        if strength > voices.get(premise[0].source, (0, []))[0]:
-            quoted = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
-            voices[premise[0].source] = (strength, quoted)
-    spoken = list(voices.values())
-    # A second source is heard against the first only if the model is sure of it.
-    heard = [quoted for strength, quoted in spoken if strength >= _SURE or quoted[0].bearing == spoken[0][1][0].bearing]
-    return [each for quoted in heard for each in quoted]
+        if strength > strongest.get(premise[0].source, (0, []))[0]:
+            said = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
+            strongest[premise[0].source] = (strength, said)
+    if not (voices := list(strongest.values())):
+        return Reading(reason="The nearest passages are on its topic, but do not settle it.", nearest=[best])
+    # A source is heard against a nearer one's support only if the model is sure of it.
+    supported = voices[0][1][0].bearing == "supports"
+    heard = [said for strength, said in voices if not supported or said[0].bearing == "supports" or strength >= _SURE]
+    return Reading(evidence=[each for said in heard for each in said])
+
+
+def _premises(ranked: Sequence[tuple[Evidence, float]]) -> list[list[Evidence]]:
+    """The best sentence, alone and with the next best of its source, and then the best of each further source."""
+    best = ranked[0][0]
+    own = sorted([each for each, _ in ranked if each.source == best.source][:_TOGETHER], key=lambda each: each.start)
+    premises, sources = [[best], *([own] if own[1:] else [])], {best.source}
+    for sentence, rank in ranked:
+        least = _ON_TOPIC if sum(len(quoted(each)) for each in premises) < _ENOUGH else _CLOSELY_ON_TOPIC
+        if rank >= least and sentence.source not in sources and len(sources) < _SOURCES:
+            premises.append([sentence])
+            sources.add(sentence.source)
+    return premises

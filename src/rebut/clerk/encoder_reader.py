@@ -7,15 +7,20 @@ from functools import partial
 import numpy as np
 
 from rebut.case.calculations import equation, verdict
+from rebut.case.entries import News
 from rebut.case.question import Question
 from rebut.case.score import Finding
+from rebut.case.table import Appraisal
 from rebut.clerk import bearing, relations, stance
+from rebut.clerk.appraisal import Appraiser
 from rebut.clerk.citations import asides, user_words
 from rebut.clerk.figures import respelt
 from rebut.clerk.givens import givens
+from rebut.clerk.library import Library
+from rebut.clerk.notes import Names, notes, plain, quoted
 from rebut.clerk.reader import Answers, Check, Reading
 from rebut.engine.debate import Debate
-from rebut.models.embedded.encoders import ENTAILED, Pair
+from rebut.models.embedded.encoders import ENTAILED, OnProgress, Pair, Scores
 from rebut.record.blocks import Claim
 from rebut.record.ledger import Relation
 from rebut.sources.corpus import Passage
@@ -24,21 +29,22 @@ _CONTRADICTED = 0.95  # A probability.
 _ANSWERS = 5.0  # The reranker's logit. It was trained on whether a passage answers a question.
 _NUMBERED_NAME = re.compile(r"\b[A-Z]\w* \d+(?:\.\d+)*")  # Such as Python 3.14.
 _MOST_ANSWERS = 3
-_MOST_SENTENCES = 160
+_MOST_SENTENCES = 96
+_WORD_FOR_WORD = Check(status="supported", reason="It repeats the cited text.")
 
 
 class EncoderReader:
-    def __init__(self, debate: Debate) -> None:
-        self._debate = debate
+    def __init__(self, debate: Debate, library: Library) -> None:
+        self._debate, self._library = debate, library
         self._encoders = debate.spec.encoders
-        self._leanings: dict[str, float] = {}  # The survey and the advocates meet many of the same sentences.
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         pairs = [(self._premise(claim), self._hypothesis(claim)) for claim in claims]
 
         async def work() -> list[Check]:
-            self._debate.progress("The clerk is checking claims")
-            return [_check_from(entailed, denied) for entailed, _, denied in await self._encoders.weigh(pairs)]
+            reworded = [pair for pair, claim in zip(pairs, claims, strict=True) if claim.text != quoted(claim.evidence)]
+            read = dict(zip(reworded, await self._encoders.weigh(reworded), strict=True))
+            return [_check_from(read[pair]) if pair in read else _WORD_FOR_WORD for pair in pairs]
 
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
 
@@ -47,7 +53,7 @@ class EncoderReader:
         documents = self._debate.corpus.documents if self._debate.corpus else {}
         worked = [f"{equation(claim.calculation)}.", verdict(claim.calculation)] if claim.calculation else []
         asked = " ".join(user_words(self._debate))
-        cited = [stance.plain(each.quote) for each in claim.evidence]
+        cited = [plain(each.quote) for each in claim.evidence]
         names = [name for name in _NUMBERED_NAME.findall(claim.text) if name in asked and name not in " ".join(cited)]
         return " ".join([*asides(claim, documents), *(f"This is about {name}." for name in names), *cited, *worked])
 
@@ -59,17 +65,23 @@ class EncoderReader:
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:
             relevant = (await stance.relevant(self._encoders, motion, passages))[:_MOST_SENTENCES]
-            async with self._debate.exclusively("stance"):
-                new = list(dict.fromkeys(each.quote for each, _ in relevant if each.quote not in self._leanings))
-                self._debate.progress(f"The clerk is weighing {len(new)} sentences")
-                self._leanings.update(zip(new, await stance.leanings(self._encoders, motion, new), strict=True))
+            texts = [each.quote for each, _ in relevant]
+            async with self._debate.exclusively("stance"):  # Seats meet the same sentences, which are read once.
+                leanings = await stance.leanings(self._encoders, motion, texts, self._doing("Sorting sentences"))
             return [
                 Finding(side="for" if lean > 0 else "against", evidence=each, strength=round(abs(lean) * nearness, 3))
-                for each, nearness in relevant
-                if (lean := self._leanings[each.quote])
+                for (each, nearness), lean in zip(relevant, leanings, strict=True)
+                if lean
             ]
 
         return await self._debate.step("clerk", "sort", [each.number for each in passages], list[Finding], work)
+
+    async def appraise(self, question: Question, passages: Sequence[Passage]) -> Appraisal:
+        context, added = self._debate.spec.context, {s for news in self._debate.case.all(News) for s in news.sources}
+        found = notes(Names(question), passages, self._library.documents)
+        work = partial(Appraiser(self._encoders, question, context, self._doing).appraise, found, first=added)
+        inputs = [question.model_dump(), context, [each.number for each in passages]]
+        return await self._debate.step("clerk", "appraisal", inputs, Appraisal, work)
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
         work = partial(bearing.read, self._encoders, statement, passages, condition=condition)
@@ -94,8 +106,12 @@ class EncoderReader:
             await self._debate.step("clerk", "gaps", [questions, list(statements)], dict[str, list[str]], work), []
         )
 
+    def _doing(self, what: str) -> OnProgress:
+        return lambda done, total: self._debate.progress(f"{what}: {done} of {total}")
 
-def _check_from(entailed: float, contradicted: float) -> Check:
+
+def _check_from(probabilities: Scores) -> Check:
+    entailed, _, contradicted = probabilities
     if entailed >= ENTAILED:
         return Check(status="supported", reason="The cited text entails the claim.")
     if contradicted >= _CONTRADICTED:

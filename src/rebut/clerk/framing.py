@@ -6,6 +6,8 @@ from pydantic import Field, StringConstraints, model_validator
 
 from rebut.case.motion import parse_motion
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
+from rebut.case.table import BENEFITS, RISKS
+from rebut.clerk.clerk import Clerk
 from rebut.clerk.folder import READING, Folder, Reading, prompts
 from rebut.engine.debate import Debate
 from rebut.engine.flags import Flag
@@ -65,7 +67,11 @@ def expected_framing(spec: Spec, role: str, shared_tokens: int) -> list[Expected
 
 async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Folder) -> Question:
     if debate.card(role).small:
-        return _by_wording(debate.spec.question, options).with_criteria(options.require, options.goals)
+        question = _by_wording(debate.spec.question, options)
+        if not (options.require or options.goals) and await Clerk(debate).is_factual(question):
+            return question
+        choice = question.model_copy(update={"kind": "choice"})
+        return choice.with_criteria(options.require, options.goals or [BENEFITS, RISKS])
 
     text = debate.spec.question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)

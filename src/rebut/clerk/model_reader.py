@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, create_model, model_validator
 
-from rebut.case.question import Question
+from rebut.case.question import Question, yes_or_no
 from rebut.case.score import Finding
+from rebut.case.table import BENEFITS, RISKS, Appraisal, Effect
 from rebut.clerk.citations import asides, look_up, user_words
 from rebut.clerk.library import Dossier, Library
 from rebut.clerk.reader import Answers, Check, Quotation, Reading
@@ -69,6 +70,22 @@ class ModelReader:
             for name, sentence in shown.sentences.items()
             if name in pro ^ con
         ]
+
+    async def appraise(self, question: Question, passages: Sequence[Passage]) -> Appraisal:
+        """Each option is sorted as a proposal to accept or reject, and every sentence weighs the same."""
+        effects, goals = [], {each.text: each.id for each in question.goals}
+        for option in question.ids[:1] if question.yes_or_no else question.ids:
+            subject = f"The proposal ({question.statement})" if question.yes_or_no else question.name(option)
+            proposal = question.statement if question.yes_or_no else f"We should choose {subject}."
+            for each in await self.sort(yes_or_no(proposal, proposal, "choice"), passages):
+                weight, goal = (1, goals.get(BENEFITS)) if each.side == "for" else (-1, goals.get(RISKS))
+                effects.append(Effect(option=option, criterion=goal, weight=weight, evidence=[each.evidence]))
+            for required in question.requirements:
+                statement = f"{subject} meets this requirement: {required.text}"
+                for quotation in (await self.read(statement, passages, condition=False)).evidence:
+                    weight = 1 if quotation.bearing == "supports" else -1
+                    effects.append(Effect(option=option, criterion=required.id, weight=weight, evidence=[quotation]))
+        return Appraisal(effects=effects)
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
         shown = _dossier(passages)

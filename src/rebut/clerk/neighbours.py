@@ -47,11 +47,11 @@ class Neighbours:
             found |= {(min(name, other), max(name, other)): score for score, other in near[:NEIGHBOURS]}
         return sorted(found, key=lambda pair: (-found[pair], pair))
 
-    async def near(self, text: str, count: int) -> list[str]:
+    async def near(self, text: str, count: int, least: float = 0.15) -> list[str]:
         """The names of the statements that are most to do with a question."""
         if not self._names:
             return []
-        return [name for _, name in self._nearest((await self._compute([text]))[0], 0.15)[:count]]
+        return [name for _, name in self._nearest((await self._compute([text]))[0], least)[:count]]
 
     def _nearest(self, vector: Scores, least: float) -> list[tuple[float, str]]:
         scores = self._matrix[: len(self._names)] @ vector

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.question import Question
 from rebut.case.score import Finding
+from rebut.case.table import Appraisal
 from rebut.engine.replies import Reply
 from rebut.models.embedded.encoders import Pair
 from rebut.record.blocks import Claim, Evidence
@@ -55,6 +56,9 @@ class Reader(Protocol):
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         """The sentences that help one side or the other."""
+
+    async def appraise(self, question: Question, passages: Sequence[Passage]) -> Appraisal:
+        """What the passages mean for each option, on each criterion."""
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
         """The sentences that support a statement, and those that refute it. The nearest passage comes first."""

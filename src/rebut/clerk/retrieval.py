@@ -53,8 +53,10 @@ class Retriever:
                 index, model, numbers = self._corpus.index, self._encoders.embedding, self._corpus.distinct()
                 kept = index.vectors(model)
                 if missing := [text for text in numbers if text not in kept]:
-                    self._debate.progress(f"Indexing {len(missing):,} passages by meaning (once for these files)")
-                    vectors = await self._encoders.embed(self._texts([numbers[text] for text in missing]))
+                    vectors = await self._encoders.embed(
+                        self._texts([numbers[text] for text in missing]),
+                        lambda done, total: self._debate.progress(f"Indexing by meaning: {done:,} of {total:,}"),
+                    )
                     made = {text: row.astype(np.float32).tobytes() for text, row in zip(missing, vectors, strict=True)}
                     index.keep_vectors(model, made)
                     kept |= made

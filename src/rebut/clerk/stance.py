@@ -1,87 +1,94 @@
-"""Which side of a motion a sentence helps, as the embedded models read it.
+"""Which side of a two-sided question a sentence helps, as the embedded models read it.
 
-The entailment model compares "TARGET is good" with "TARGET is harmful". Left to itself it takes plain description
-for praise, so a sentence loses ground when its embedding is nearer to a definition than to a benefit or a harm.
 The constants were chosen on the tuning motions; docs/benchmarks.md has the method.
 """
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from rebut.case.question import Question
-from rebut.models.embedded.encoders import Encoders, Scores
+from rebut.clerk.notes import Names, is_prose, plain
+from rebut.models.embedded.encoders import Encoders, OnProgress, Scores
 from rebut.record.blocks import Evidence
 from rebut.sources.corpus import Passage
-from rebut.text import words
 
-_RELEVANT = 0.2  # Cosine similarity to the motion. Entailment models invent conflicts between unrelated sentences.
-_SAME_FACT = 0.5  # The same, for a motion of fact, where evidence must be about that very fact.
-_CONFIDENT = 4.5  # Logits, as are the next two for each unit of cosine.
-_TONE_WEIGHT = 30
-_DESCRIPTION_PENALTY = 80
-_CLEARLY_EVALUATIVE = 0.06
-_KINDS_OF_TEXT = (
-    "{} brings benefits, advantages and improvements",
-    "{} causes harm, problems and risks",
-    "{}: definition, history, types and examples",
-)
-_SHORTEST_SENTENCE = 5  # Words. Anything shorter is a heading or a fragment.
-_CLUTTER = re.compile(r"\s*\[(?:REF|\d+|citation needed)\]|[*_`#|]+")
+RELEVANT = 0.2  # Cosine similarity to the question. Asked about unrelated sentences, a model invents an answer.
+_SAME_FACT = 0.5  # The same, for a matter of fact, where evidence must be about that very fact.
+CONFIDENT = 1.0  # Log-odds, as are the next three.
+_LEAN_TO_SUPPORT = 1.0
+_CONFIDENT_OF_FACT = 4.5
+_OPINION = -1.5
+_DESCRIPTIVE = -0.02  # A difference of cosines.
 
 
-def plain(sentence: str) -> str:
-    """A sentence without the reference marks and Markdown that would distract a small model."""
-    return " ".join(_CLUTTER.sub("", sentence).split())
+async def is_factual(encoders: Encoders, question: Question) -> bool:
+    """Wording alone takes "Open offices do more harm than good" for a matter of fact, so a model is asked too."""
+    if question.kind != "fact":
+        return False
+    [odds] = await encoders.odds([f'"{question.statement}"\nIs this about a fact or an opinion?'], ("opinion", "fact"))
+    return bool(odds < _OPINION)
+
+
+async def nearness(encoders: Encoders, question: Question, texts: Sequence[str]) -> Scores:
+    topics = await encoders.embed([question.statement, *(question.choice or ())])
+    return np.asarray((await encoders.embed(texts) @ topics.T).max(axis=1)) if texts else np.empty(0, np.float32)
+
+
+async def evaluative(encoders: Encoders, question: Question, texts: Sequence[str]) -> Scores:
+    """How much nearer each text is to a benefit or a harm than to plain description."""
+    if not texts:
+        return np.empty(0, np.float32)
+    kinds = ["benefits, advantages and improvements", "harm, problems and risks", "definition, history and types"]
+    topics = await encoders.embed([f"{question.statement} {each}" for each in kinds])
+    good, bad, neutral = topics @ (await encoders.embed(texts)).T
+    return np.asarray(np.maximum(good, bad) - neutral)
 
 
 async def relevant(encoders: Encoders, motion: Question, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
     """Sentences about the motion with their nearness to it, nearest first. A relevant passage lifts its sentences."""
     sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if is_prose(each.quote)]
-    topics = await encoders.embed([motion.statement, *(target.text for target in motion.targets)])
     texts = [passage.text for passage in passages] + [each.quote for _, each in sentences]
-    near = (await encoders.embed([plain(text) for text in texts]) @ topics.T).max(axis=1)
+    near = await nearness(encoders, motion, [plain(text) for text in texts])
     scored = [
         (each, float(max(own, (own + near[n]) / 2)))
         for (n, each), own in zip(sentences, near[len(passages) :], strict=True)
     ]
-    least = _RELEVANT if motion.targets else _SAME_FACT
+    least = _SAME_FACT if await is_factual(encoders, motion) else RELEVANT
     return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
 
 
-async def leanings(encoders: Encoders, motion: Question, sentences: Sequence[str]) -> list[float]:
+async def leanings(
+    encoders: Encoders, motion: Question, sentences: Sequence[str], on_progress: OnProgress | None = None
+) -> list[float]:
     """1 or more for the motion, -1 or less against it, and 0 where the models are unsure."""
-    if not sentences:
-        return []
-    score = _value_scores if motion.targets else _fact_scores
-    scores = await score(encoders, motion, [plain(sentence) for sentence in sentences]) / _CONFIDENT
+    texts = [plain(sentence) for sentence in sentences]
+    if await is_factual(encoders, motion):
+        logits = await encoders.entail([(text, motion.statement) for text in texts])
+        scores = np.where(logits.argmax(axis=1) == 1, 0, logits[:, 0] - logits[:, 2]) / _CONFIDENT_OF_FACT
+    elif motion.yes_or_no:
+        scores = await support(encoders, motion.statement, texts, on_progress) / CONFIDENT
+        # The model takes plain description for support.
+        scores[(scores > 0) & (await evaluative(encoders, motion, texts) < _DESCRIPTIVE)] = 0
+    else:
+        names, scores = Names(motion), np.zeros(len(texts))
+        asked = [(n, side) for n, text in enumerate(texts) for side in names.found_in(text)]
+        good = await goodness(encoders, [(texts[n], motion.name(side)) for n, side in asked], on_progress)
+        for (n, side), odds in zip(asked, good, strict=True):
+            scores[n] += (odds if side == "for" else -odds) / CONFIDENT
     return [round(float(each), 3) if abs(each) >= 1 else 0.0 for each in scores]
 
 
-async def _fact_scores(encoders: Encoders, motion: Question, sentences: list[str]) -> Scores:
-    logits = await encoders.entail([(sentence, motion.statement) for sentence in sentences])
-    return np.where(logits.argmax(axis=1) == 1, 0, logits[:, 0] - logits[:, 2])
+async def support(encoders: Encoders, proposal: str, texts: Sequence[str], on_progress: OnProgress | None) -> Scores:
+    """The log-odds that each text speaks for the proposal, less the model's lean to saying so."""
+    prompts = [
+        f"Proposal: {proposal.rstrip('.')}\nArgument: {text}\nDoes the argument support or oppose the proposal?"
+        for text in texts
+    ]
+    return await encoders.odds(prompts, ("support", "oppose"), on_progress) - _LEAN_TO_SUPPORT
 
 
-async def _value_scores(encoders: Encoders, motion: Question, sentences: list[str]) -> Scores:
-    hypotheses = [(motion.statement, 1)]
-    vectors = await encoders.embed(sentences)
-    tone, evaluative = np.zeros(len(sentences)), np.full(len(sentences), -1.0)
-    for target in motion.targets:
-        subject, sign = target.text[0].upper() + target.text[1:], 1 if target.approved else -1
-        hypotheses += [(f"{subject} is good.", sign), (f"{subject} is harmful.", -sign)]
-        praise, blame, description = (
-            await encoders.embed([each.format(target.text) for each in _KINDS_OF_TEXT]) @ vectors.T
-        )
-        tone += sign * (praise - blame)
-        evaluative = np.maximum(evaluative, np.maximum(praise, blame) - description)
-    logits = await encoders.entail([(sentence, text) for sentence in sentences for text, _ in hypotheses])
-    agreement = (logits[:, 0] - logits[:, 2]).reshape(len(sentences), len(hypotheses))
-    scores = agreement @ np.array([sign for _, sign in hypotheses]) + _TONE_WEIGHT * tone
-    penalty = _DESCRIPTION_PENALTY * np.maximum(0, _CLEARLY_EVALUATIVE - evaluative)
-    return np.asarray(np.sign(scores) * np.maximum(0, np.abs(scores) - penalty), dtype=np.float32)
-
-
-def is_prose(sentence: str) -> bool:
-    return len(words(sentence)) >= _SHORTEST_SENTENCE and not sentence.startswith("#") and not sentence.endswith("?")
+async def goodness(encoders: Encoders, pairs: Sequence[tuple[str, str]], on_progress: OnProgress | None) -> Scores:
+    """The log-odds that each text is good news for its option."""
+    prompts = [f"{text}\nIs this good or bad for {option}?" for text, option in pairs]
+    return await encoders.odds(prompts, ("good", "bad"), on_progress)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rebut.clerk.stance import is_prose, plain
+from rebut.clerk.notes import is_prose, plain
 from rebut.record.blocks import Evidence
 from rebut.record.ledger import EvidenceKind, Observed
 

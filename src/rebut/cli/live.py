@@ -20,13 +20,14 @@ from rebut.report import terminal
 from rebut.text import one_line, printable
 
 _SPEAKERS_SHOWN = 8
+_REPORT_EVERY = 3  # Seconds between lines of progress in a pipe, which has no status line.
 
 
 class LiveView:
     def __init__(self, console: Console) -> None:
         self.console = console
         self.run_id: str | None = None
-        self._began = time.monotonic()
+        self._began = self._reported = time.monotonic()
         self._status = ""
         self._speaking: dict[str, Speaking] = {}
         self._spinner = Spinner("line")
@@ -61,6 +62,9 @@ class LiveView:
                 self._status = one_line(event.text)
                 if self.run_id is None and self.console.is_terminal:
                     self.console.print(self._status, style="dim")
+                elif not self.console.is_terminal and time.monotonic() - self._reported >= _REPORT_EVERY:
+                    self._reported = time.monotonic()
+                    self.console.print(self._status)
             case Speaking(done=True):
                 self._speaking.pop(event.call, None)
             case Speaking():

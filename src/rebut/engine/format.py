@@ -73,7 +73,7 @@ class Job(Generic[O, R]):
     # The same for what the caller lends the run.
     inspect: Callable[[O, Supervisor], None] = lambda options, supervisor: None
     # The keys of `Encoders` that its embedded clerk uses, so that they are downloaded before the run begins.
-    encoders: Sequence[str] = ("embedding", "entailment")
+    encoders: Sequence[str] = ("embedding", "entailment", "questions")
     # How many web searches a run makes at most, if it has a service.
     searches: Callable[[O], int] = lambda options: 0
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.

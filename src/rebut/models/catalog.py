@@ -15,6 +15,7 @@ from rebut.errors import InputError, nearest
 from rebut.remedies import Remedy
 
 EMBEDDED_DEFAULT = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_PRESETS = {"local:large": "local:HuggingFaceTB/SmolLM3-3B"}
 
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh"]
 # Tokens of room for thinking. Each is above the budget that Anthropic's older models are given at that effort.
@@ -110,7 +111,7 @@ class ModelCard:
         self.options = options or ModelOptions()
         self.plain_name, effort = split_effort(name)
         self.effort = effort or self.options.reasoning_effort
-        self.provider, colon, self.model_id = self.plain_name.partition(":")
+        self.provider, colon, self.model_id = _PRESETS.get(self.plain_name, self.plain_name).partition(":")
         if not colon or not self.model_id.strip():
             raise InputError(f"Unknown model '{name}'. Write PROVIDER:NAME, with one of {', '.join(PROVIDERS)}.")
         if self.provider not in PROVIDERS:

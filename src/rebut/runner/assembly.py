@@ -15,6 +15,7 @@ from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.models import embedded
+from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.models.embedded.hub import fetch
 from rebut.record import runs, shelf
 from rebut.record.documents import WEB, SourceFile, reader_notices
@@ -86,7 +87,9 @@ class Assembly:
         for role, card in sorted(cards.items(), key=lambda each: each[1].embedded):  # Keys before long downloads.
             if card.embedded:
                 embedded.require(f"The embedded model, cast as {role},")
-            pool.admit(card)
+            # The default is known to exist, so it need not be downloaded for a run that will never call it.
+            if card.name != EMBEDDED_DEFAULT or self.estimate.usage.calls:
+                pool.admit(card)
         if roles is None and self.spec.clerk == "nli" and "clerk" in self.spec.cast:
             self._fetch(self.job.encoders, "The embedded clerk", "--clerk model")
         if roles is None and self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):

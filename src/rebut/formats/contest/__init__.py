@@ -14,5 +14,5 @@ FORMAT = Format(
     estimate=lambda spec, options, tokens: (
         [Expected("clerk", len(options.positions) + 1, 400 + min(tokens, 1_800), 80)] * (spec.clerk == "model")
     ),
-    encoders=("embedding", "reranker", "entailment", "claims"),
+    encoders=("embedding", "reranker", "claims", "questions"),
 )

@@ -18,6 +18,7 @@ FORMAT = Format(
     estimate=estimate,
     searches=lambda options: 4 + 4 * max(2, len(options.options)) * (1 + options.rounds),
     review=review,
+    encoders=("embedding", "questions"),
     judge="judge",
     sequels={"rejudge": rejudge, "reopen": reopen},
     open_options=CHOICE_OPTIONS,

@@ -11,6 +11,12 @@ from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Items, Tab
 from rebut.record.results import Stability
 from rebut.text import counted
 
+_FACT_METHOD = "A small model is too weak to judge, so the clerk read the nearest passages for and against it."
+_TABLE_METHOD = (
+    "A small model is too weak to judge, so the clerk read each note on its own, for one option at a time, and code "
+    "added up the answers. One serious problem outweighs several mild advantages. Nothing was calculated, so read "
+    "the notes before you act."
+)
 _SCORE_METHOD = (
     "Code computes it from the sentences that a neutral search finds. Each source has at most one vote, and copies "
     f"count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead."
@@ -27,7 +33,9 @@ def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: 
     yield from section(f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision))
     standing = [claim for claim in decision.claims if claim.stands]
     for side in question.ids:
-        concessions = [Text(label="Concedes", text=each.concession) for each in decision.steelmen if each.side == side]
+        concessions = [
+            Text(label="Concedes", text=e.concession) for e in decision.steelmen if e.side == side and e.concession
+        ]
         yield from section(question.case_title(side), [*_claims(e for e in standing if e.side == side), *concessions])
     yield from section("Claims from the judge, or from earlier work", _claims(e for e in standing if e.side is None))
     struck = " or struck" if any(claim.struck for claim in decision.claims) else ""
@@ -45,7 +53,7 @@ def _reversal(decision: Decision) -> Iterator[Block]:
         yield Text(label="The judge", text=decision.would_reverse)
     winner = next((each.id for each in decision.options if each.text == decision.choice), None)
     for steelman in decision.steelmen:
-        if winner in (None, steelman.side):
+        if winner in (None, steelman.side) and steelman.would_change_mind:
             yield Text(label=decision.sides[steelman.side], text=steelman.would_change_mind)
     best = {ruling.best_opposing_claim for ruling in decision.rulings[:1]}
     for claim in decision.claims:
@@ -73,6 +81,8 @@ def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterato
             for each in decision.rulings
         ]
         yield Table(columns=["Read first", "Ruling", *map(question.name, sides)], rows=rows)
+    elif decision.decided_by == "table":
+        yield Text(text=_FACT_METHOD if question.kind == "fact" else _TABLE_METHOD)
     elif decision.steelmen:
         yield Text(text="A small model is too weak to judge, so the evidence score decides.")
     if not sourced:
@@ -92,7 +102,9 @@ def _score(score: EvidenceScore, question: Question, decision: Decision) -> Iter
     found = (
         f"{counted(len(score.findings), 'relevant sentence')} in {counted(len(score.sources), 'independent source')}"
     )
-    clash = "It disagrees with the judge. " if decision.choice and score.favours not in (None, decision.verdict) else ""
+    clash = (
+        "It disagrees with the verdict. " if decision.choice and score.favours not in (None, decision.verdict) else ""
+    )
     tally = f"Across {found}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
     yield Text(label="Evidence score", text=f"{tally} {clash}{_SCORE_METHOD}")
     rows = [[" = ".join(each.sources), str(each.findings_for), str(each.findings_against)] for each in score.sources]

@@ -6,7 +6,7 @@ from rebut.case.case import Case
 from rebut.case.rulings import Judgement
 from rebut.engine.format import Contestable, Position
 from rebut.engine.spec import Spec
-from rebut.formats.decide.small_judge import by_score
+from rebut.formats.decide.small_judge import by_score, by_table
 from rebut.formats.decide.types import ADVOCATES, NO_CONDITION, Decision
 from rebut.formats.decide.view import decision
 from rebut.record.blocks import SIDES
@@ -34,4 +34,6 @@ def strike(decided: Decision, spec: Spec, case: Case) -> Decision:
     judgement = case.last(Judgement)
     if judgement and judgement.decided_by == "evidence_score":
         case.enter(by_score(case))
+    elif judgement and judgement.appraisal:
+        case.enter(by_table(case, judgement.appraisal))
     return decision(case, spec)

@@ -18,7 +18,9 @@ def review(spec: Spec, options: DecideOptions) -> list[str]:
     if not spec.sequel:
         review_question(spec, options, "judge")
     warnings = []
-    if len({spec.cast[role] for role in spec.speaking_roles()}) == 1:
+    if spec.clerk == "nli" and "clerk" in spec.cast and all(spec.card(each).small for each in spec.speaking_roles()):
+        warnings.append("With small models the advocates only quote the sources, and no language model is called.")
+    elif len({spec.cast[role] for role in spec.speaking_roles()}) == 1:
         roles = "All roles" if spec.clerk == "model" else "The advocates and the judge"
         warnings.append(f"{roles} share one model, so they share its blind spots. Use --role to vary the cast.")
     if options.rounds > 1:
@@ -38,6 +40,8 @@ def estimate(spec: Spec, options: DecideOptions, source_tokens: int) -> list[Exp
         return 0 if whole else min(source_tokens, passages * PASSAGE_TOKENS + OPENED // 2)
 
     expected, sorts = expected_framing(spec, "judge", shared), int(sides == 2)
+    if len(capable_roles) < 3:
+        sorts += sides * (1 + len(options.require))
     for role in (ADVOCATES[n % len(ADVOCATES)] for n in range(sides)):
         if role in capable_roles:
             history = 1_700 + found(capable.OPENING_PASSAGES) + claims * _CLAIM // 2
@@ -46,9 +50,7 @@ def estimate(spec: Spec, options: DecideOptions, source_tokens: int) -> list[Exp
             )
             expected.append(Expected(role, searches, history // 2, 60, shared))
         else:
-            calls = (1 + rounds) * sourced + options.claims * (1 + sourced) + small.ATTACKS * rounds + 2
-            expected.append(Expected(role, calls, 90, 25))
-            sorts += 1 + rounds
+            expected.append(Expected(role, 0 if sourced else options.claims + small.ATTACKS * rounds, 90, 25))
     if sourced and spec.clerk == "model":
         expected.append(Expected("clerk", sorts, 400 + min(source_tokens, SURVEY_PASSAGES * PASSAGE_TOKENS // 2), 150))
         expected.append(Expected("clerk", sides * (2 + rounds), 900, 90))

@@ -118,9 +118,10 @@ def _repeats(claim: Claim, earlier: Claim) -> bool:
 def _blocks(changed: list[Claim], steelman: Steelman | None) -> list[Block]:
     blocks: list[Block] = [Claims(claims=changed)] if changed else []
     if steelman:
-        blocks += [
-            Text(label="Strongest opposing point", text=steelman.strongest_opposing_point),
-            Text(label="Concedes", text=steelman.concession),
-            Text(label="Would change its mind", text=steelman.would_change_mind),
-        ]
+        said = {
+            "Strongest opposing point": steelman.strongest_opposing_point,
+            "Concedes": steelman.concession,
+            "Would change its mind": steelman.would_change_mind,
+        }
+        blocks += [Text(label=label, text=text) for label, text in said.items() if text]
     return blocks or [Text(text="No new claim.")]

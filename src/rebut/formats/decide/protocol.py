@@ -23,7 +23,7 @@ async def decide(debate: Debate, options: DecideOptions) -> Decision:
     debate.phase("Openings")
     await floor.hear((advocate.open() for advocate in advocates), survey=True)
     if floor.has_nothing_relevant():
-        case.enter(Judgement(verdict="insufficient_evidence", decided_by="evidence_score"))
+        case.enter(await roles.dismiss())
         return decision(case, debate.spec)
 
     if options.join and (news := await person.join(debate, floor)):

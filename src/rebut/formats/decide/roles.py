@@ -7,7 +7,7 @@ from rebut.engine.debate import Debate
 from rebut.formats.decide import judge, small_judge
 from rebut.formats.decide.advocate import Advocate, role_of
 from rebut.formats.decide.capable import CapableAdvocate
-from rebut.formats.decide.small import SmallAdvocate
+from rebut.formats.decide.small import QuotingAdvocate, RecallingAdvocate
 from rebut.formats.decide.types import ADVOCATES, DecideOptions
 
 
@@ -25,13 +25,21 @@ class Roles:
 
     def advocates(self) -> list[Advocate]:
         """One for each option."""
-        debate, question, folder = self._debate, self._debate.case.question, self.folder()
-        return [
-            CapableAdvocate(debate, folder, side, self._options.claims)
-            if role_of(question, side) in self._capable
-            else SmallAdvocate(debate, self.clerk, side, self._options.claims)
-            for side in question.ids
-        ]
+        return [self._advocate(side) for side in self._debate.case.question.ids]
+
+    def _advocate(self, side: str) -> Advocate:
+        debate, claims = self._debate, self._options.claims
+        if role_of(debate.case.question, side) in self._capable:
+            return CapableAdvocate(debate, self.folder(), side, claims)
+        if debate.sourced:
+            return QuotingAdvocate(debate, self.clerk, side, claims)
+        return RecallingAdvocate(debate, side, claims)
+
+    async def dismiss(self) -> Judgement:
+        """The verdict when nobody found anything. No capable judge is paid to say so."""
+        if "judge" in self._capable:
+            return Judgement(verdict="insufficient_evidence", decided_by="evidence_score")
+        return await self.judge()
 
     async def judge(self) -> Judgement:
         if "judge" in self._capable:

@@ -1,14 +1,29 @@
-"""The verdict where the judge's model is small. It cannot weigh a case, so code does."""
+"""The verdict where the judge's model is small. It cannot weigh a case, so code does, from the clerk's appraisal."""
 
+from collections.abc import Iterator
+
+from rebut.case import table
 from rebut.case.case import Case
-from rebut.case.rulings import Grounds, Judgement, Reason
+from rebut.case.question import Criterion
+from rebut.case.rulings import Assessment, Grounds, Judgement, Rating, Reason
+from rebut.case.table import Appraisal, Effect
 from rebut.clerk.arguing import verdict_by_score
 from rebut.clerk.clerk import Clerk
+from rebut.clerk.notes import quoted
 from rebut.engine.debate import Debate
+from rebut.record.blocks import Claim
+from rebut.text import listed
+
+_STRONG = 0.5  # A cell's total weight.
 
 
 async def judge(debate: Debate, clerk: Clerk) -> Judgement:
-    return by_score(debate.case)
+    """Without a weight for each note, a plain choice between two sides is left to the count of sources."""
+    question = debate.case.question
+    plain = question.two_sided and question.kind == "choice" and not question.requirements
+    if not debate.sourced or (plain and not clerk.weighs_severity):
+        return by_score(debate.case)
+    return by_table(debate.case, await clerk.appraise(question))
 
 
 def by_score(case: Case) -> Judgement:
@@ -24,3 +39,109 @@ def by_score(case: Case) -> Judgement:
     ]
     reasons = [Reason(text=claim.text, claims=[claim.id]) for claim in best]
     return Judgement(verdict=verdict, decided_by="evidence_score", grounds=Grounds(reasons=reasons))
+
+
+def by_table(case: Case, appraisal: Appraisal) -> Judgement:
+    """It needs no model, so it can be given again when something is struck."""
+    account = _Account(case, appraisal)
+    grounds = account.grounds()
+    return Judgement(
+        verdict=account.verdict, decided_by="table", grounds=grounds, claims=account.own_claims, appraisal=appraisal
+    )
+
+
+class _Account:
+    """The table and its verdict in words, each resting on a claim that quotes the sources."""
+
+    def __init__(self, case: Case, appraisal: Appraisal) -> None:
+        self._question, self._unknown = case.question, appraisal.unknown
+        self._debated = case.claims
+        self._earlier = case.with_strikes(claim for each in case.all(Judgement) for claim in each.claims)
+        self._all = case.effects_left(appraisal)
+        self._effects = table.heaviest_first(self._all)
+        self.verdict = table.verdict(self._question, self._effects)
+        self.own_claims: list[Claim] = []
+
+    def grounds(self) -> Grounds:
+        question = self._question
+        criteria = question.criteria if self._effects else []
+        return Grounds(
+            reasons=[Reason(text=self._reason(each), claims=[self._claim(each)]) for each in self._deciding()[:3]],
+            assessments=[self._cell(option, criterion) for option in question.ids for criterion in criteria],
+            conditions=list(self._conditions()),
+            missing=[*self._unknown, *self._missing()],
+        )
+
+    def _deciding(self) -> list[Effect]:
+        """The weightiest effects that point to the verdict, with the options and then the sources taking turns."""
+        effects, won = self._effects, self.verdict in self._question.ids
+        if won:
+            effects = [each for each in effects if (each.option == self.verdict) == (each.weight > 0)]
+        effects = list({each.evidence[0].id: each for each in reversed(effects)}.values())[::-1]
+
+        def turn(n: int) -> tuple[int, int]:
+            mine, before = effects[n], effects[:n]
+            kind = sum((each.option, each.weight > 0) == (mine.option, mine.weight > 0) for each in before)
+            source = sum(each.evidence[0].source == mine.evidence[0].source for each in before)
+            return 0 if won and self._question.yes_or_no else kind, source
+
+        return [effects[n] for n in sorted(range(len(effects)), key=turn)]
+
+    def _reason(self, effect: Effect) -> str:
+        question, text = self._question, quoted(effect.evidence)
+        subject = "It" if question.yes_or_no else question.name(effect.option)
+        if effect in table.failures(question, [effect]):
+            [required] = [each.text for each in question.criteria if each.id == effect.criterion]
+            return f"{subject} fails a requirement ({required.rstrip('.')}): {text}"
+        if question.yes_or_no and self.verdict in question.ids:
+            return text
+        return f"{'For' if effect.weight > 0 else 'Against'} {'it' if question.yes_or_no else subject}: {text}"
+
+    def _cell(self, option: str, criterion: Criterion) -> Assessment:
+        """Rejecting a proposal forgoes its benefits and avoids its harms."""
+        mirrored = self._question.yes_or_no and option == "against" and criterion.kind == "goal"
+        own = [e for e in self._effects if (e.option, e.criterion) == ("for" if mirrored else option, criterion.id)]
+        rating: Rating
+        if not own:
+            return Assessment(option=option, criterion=criterion.id, finding="Nothing was found.", rating="unknown")
+        if criterion.kind == "requirement":
+            shown = min(own, key=lambda each: each.weight)
+            rating = "fails" if shown.weight < 0 else "meets"
+        else:
+            weight = table.total(own)
+            shown = next((each for each in own if (each.weight > 0) == (weight > 0)), own[0])
+            weight = -weight if mirrored else weight
+            rating = "strong" if weight >= _STRONG else "weak" if weight <= -_STRONG else "fair"
+        finding = (
+            ("It forgoes this." if shown.weight > 0 else "It avoids this.") if mirrored else quoted(shown.evidence)
+        )
+        claims = [self._claim(shown)]
+        return Assessment(option=option, criterion=criterion.id, finding=finding, rating=rating, claims=claims)
+
+    def _conditions(self) -> Iterator[str]:
+        if self._question.kind == "fact" or (self._question.yes_or_no and self.verdict != "for"):
+            return
+        own = [each for each in self._effects if each.option == self.verdict]
+        for required in self._question.requirements if self.verdict in self._question.ids else []:
+            if all(each.criterion != required.id for each in own):
+                yield f"Confirm this requirement, on which nothing was found: {required.text}"
+        for effect in [each for each in own if each.weight <= -table.GRAVE][:1]:
+            yield f"Accept or remove its worst drawback: {quoted(effect.evidence)}"
+        for effect in [each for each in self._all if each.option == self.verdict and each.withdrawn_by][:1]:
+            yield f"One problem was not counted, so check that this settles it: {quoted(effect.withdrawn_by)}"
+
+    def _missing(self) -> Iterator[str]:
+        heard = {each.option for each in self._all}
+        if not self._question.yes_or_no and (silent := [e.text for e in self._question.options if e.id not in heard]):
+            yield f"Nothing that was read speaks for or against {listed(silent)}."
+
+    def _claim(self, effect: Effect) -> str:
+        """The id of a claim that quotes the effect's note: one from the debate, or else one of the judge's own."""
+        text, known = quoted(effect.evidence), [*self._debated, *self.own_claims, *self._earlier]
+        claim = next((each for each in known if each.stands and each.text == text and each.evidence), None)
+        if claim is None:
+            number = max((int(each.id[1:]) for each in known if each.id[0] == "J"), default=0) + 1
+            claim = Claim(id=f"J{number}", side=None, text=text, evidence=effect.evidence, status="supported")
+        if claim not in (*self._debated, *self.own_claims):
+            self.own_claims.append(claim)
+        return claim.id

@@ -15,7 +15,7 @@ from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.figures import missing_figures
 from rebut.clerk.folder import Folder
 from rebut.clerk.library import Dossier
-from rebut.clerk.stance import is_prose, plain
+from rebut.clerk.notes import is_prose, plain
 from rebut.clerk.statements import leans_on_context
 from rebut.clerk.tracing import Known, marked
 from rebut.engine.debate import Debate

@@ -107,27 +107,27 @@ class StepwiseDirector:
         self._debate, self._motion = debate, as_motion(debate.spec.question)
         self._seat = debate.seat("director", prompts("small_rules", spec=debate.spec))
         self._angles: dict[Side, str] = {"for": "evidence for it", "against": "evidence against it"}
-        for target in self._motion.targets[:1]:
-            good, bad = f"benefits of {target.text}", f"harms and risks of {target.text}"
-            self._angles = {"for": good, "against": bad} if target.approved else {"for": bad, "against": good}
+        self._subject = self._motion.statement.removesuffix(" is good.")
+        if self._subject != self._motion.statement:
+            self._angles = {"for": f"benefits of {self._subject}", "against": f"harms and risks of {self._subject}"}
 
     async def frame(self) -> tuple[Frame, Plan]:
         motion = self._motion
-        subject = motion.targets[0].text if motion.targets else motion.statement
         gaps = await self._debate.together(
             self._seat.say(
-                prompts("small_gap", subject=subject, aspect=aspect),
+                prompts("small_gap", subject=self._subject, aspect=aspect),
                 tokens=40,
                 opening_words=word,
                 sentences=1,
                 remember=False,
             )
-            for aspect, word in (_SMALL_GAPS if motion.targets else _SMALL_GAPS_OF_FACT).items()
+            for aspect, word in (_SMALL_GAPS if motion.kind == "choice" else _SMALL_GAPS_OF_FACT).items()
         )
         sides = {side: Camp(name=motion.name(side), angle=angle) for side, angle in self._angles.items()}
         frame = Frame(question=motion.text, goal=f"Find what the sources say on: {motion.text}", sides=sides, gaps=gaps)
         frame.open = is_open(frame.question)
-        queries = {side: [angle if motion.targets else motion.statement] for side, angle in self._angles.items()}
+        searches = motion.neutral_queries()  # Of several, the last two ask for benefits and for harms.
+        queries = {side: [query] for side, query in zip(SIDES, (searches * 2)[-2:], strict=True)}
         return frame, Plan(reasoning="First queries, from each side's angle.", queries=queries, pursuing=[])
 
     async def plan(self, graph: Snapshot) -> Plan:

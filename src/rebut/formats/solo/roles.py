@@ -12,7 +12,7 @@ from rebut.clerk.arguing import CalculatedPoint, bare_fact, verdict_by_score
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.folder import FILES, QUERIES, Folder
 from rebut.clerk.library import Dossier
-from rebut.clerk.stance import plain
+from rebut.clerk.notes import plain
 from rebut.clerk.tracing import Known, ask_traced
 from rebut.clerk.verdicts import enforced, verdict_fields
 from rebut.engine.debate import Debate

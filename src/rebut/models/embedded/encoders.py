@@ -1,28 +1,27 @@
-"""The small English models that read rather than write: embeddings, reranking and entailment."""
+"""The small English models that read rather than write: embeddings, reranking, entailment and narrow questions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from rebut.errors import InputError
-from rebut.models.embedded.hub import fetch
-from rebut.models.embedded.runtime import checkpoint, compute, device, quieten
+from rebut.models.embedded.runtime import checkpoint, compute
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 Scores = NDArray[np.float32]
 Pair = tuple[str, str]
+OnProgress = Callable[[int, int], None]  # Receives the number done and the total.
 
 ENTAILED = 0.7  # The probability from which a premise counts as saying what its hypothesis says.
 
 _BATCH = 16
 _REMEMBERED = 20_000
-_vectors: dict[tuple[str, str], Any] = {}  # By model and text. Searches meet the same passages again and again.
-_NLI_LABELS = ("entailment", "neutral", "contradiction")
+_known: dict[tuple[Hashable, Hashable], Any] = {}  # By model and input. A run meets the same sentences again and again.
 
 
 class Encoders(BaseModel):
@@ -35,28 +34,25 @@ class Encoders(BaseModel):
     entailment: str = "cross-encoder/nli-deberta-v3-base"
     facts: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # Entailment again, trained also on fact checks.
     claims: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"  # Slower and better, for a few sentences.
+    questions: str = "google/flan-t5-large"  # A text-to-text model or a chat model.
 
-    async def embed(self, texts: Sequence[str]) -> Scores:
+    async def embed(self, texts: Sequence[str], on_progress: OnProgress | None = None) -> Scores:
         """A unit vector for each text."""
-
-        def run(batch: list[str]) -> Any:
-            return _embedder(self.embedding).encode(batch, normalize_embeddings=True, show_progress_bar=False)
-
-        vectors = {text: _vectors.get((self.embedding, text)) for text in texts}
-        new = [text for text, vector in vectors.items() if vector is None]
-        vectors |= zip(new, await _by_length(run, new), strict=True)
-        if len(_vectors) > _REMEMBERED:
-            _vectors.clear()
-        _vectors.update({(self.embedding, text): vectors[text] for text in new[:_REMEMBERED]})
-        return np.array([vectors[text] for text in texts]) if texts else await _by_length(run, texts)
+        return await _remembered(self.embedding, _later("scoring", "vectors", self.embedding), texts, on_progress)
 
     async def rerank(self, pairs: Sequence[Pair]) -> Scores:
         """How well each passage answers its query, for (query, passage) pairs."""
-        return await _by_length(lambda batch: _logits(self.reranker, batch), pairs)
+        return await _remembered(self.reranker, _later("scoring", "logits", self.reranker), pairs)
+
+    async def odds(self, prompts: Sequence[str], labels: Pair, on_progress: OnProgress | None = None) -> Scores:
+        """For each question, the log-odds that its answer is the first label rather than the second."""
+        run = _later("choosing", "label_logits", self.questions, labels)
+        logits = await _remembered((self.questions, labels), run, prompts, on_progress)
+        return logits[:, 0] - logits[:, 1]
 
     async def entail(self, pairs: Sequence[Pair]) -> Scores:
         """Logits of entailment, neutrality and contradiction, for (premise, hypothesis) pairs."""
-        return await _by_length(partial(_nli_logits, self.entailment), pairs)
+        return await _remembered(self.entailment, _later("scoring", "nli_logits", self.entailment), pairs)
 
     async def weigh(self, pairs: Sequence[Pair]) -> Scores:
         """The same as probabilities."""
@@ -64,17 +60,16 @@ class Encoders(BaseModel):
 
     async def weigh_facts(self, pairs: Sequence[Pair]) -> Scores:
         """The second model's probabilities."""
-        return _probabilities(await _by_length(partial(_nli_logits, self.facts), pairs))
+        return _probabilities(await _remembered(self.facts, _later("scoring", "nli_logits", self.facts), pairs))
 
     async def weigh_claims(self, pairs: Sequence[Pair]) -> Scores:
         """The third model's probabilities. It is slow to start on a batch, so callers that are waiting share one."""
-        mine = _Asked(self.claims, pairs)
+        mine, run = _Asked(self.claims, pairs), _later("scoring", "nli_logits", self.claims)
 
         def job() -> Scores:
             if mine.scores is None:
                 batch = [mine, *(e for e in _waiting.copy() - {mine} if e.model == mine.model and e.scores is None)]
-                every = [pair for each in batch for pair in each.pairs]
-                logits = _in_batches(partial(_nli_logits, mine.model), every, _BATCH // 2)
+                logits = _in_batches(run, [pair for each in batch for pair in each.pairs], size=_BATCH // 2)
                 for each in batch:
                     each.scores, logits = _probabilities(logits[: len(each.pairs)]), logits[len(each.pairs) :]
             return np.asarray(mine.scores)
@@ -96,19 +91,32 @@ class _Asked:
 _waiting: set[_Asked] = set()
 
 
-def _nli_logits(name: str, pairs: list[Pair]) -> Any:
-    labels = {label.lower(): int(n) for n, label in _cross_encoder(name).config.id2label.items()}
-    if not labels.keys() >= set(_NLI_LABELS):
-        raise InputError(f"{name} is not an entailment model: it lacks the labels {', '.join(_NLI_LABELS)}.")
-    return _logits(name, pairs)[:, [labels[each] for each in _NLI_LABELS]]
+def _later(module: str, function: str, *arguments: object) -> Callable[[list[Any]], Any]:
+    """A function of a module that needs torch. It is imported on the models' thread, with the first batch."""
+    return lambda batch: getattr(import_module(f"rebut.models.embedded.{module}"), function)(*arguments, batch)
 
 
 def _probabilities(logits: Scores) -> Scores:
     return np.asarray(np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True))
 
 
-async def _by_length(run: Callable[[list[T]], Any], items: Sequence[T]) -> Scores:
-    return await compute(partial(_in_batches, run, items)) if items else np.empty((0, 3), dtype=np.float32)
+async def _remembered(
+    model: Hashable, run: Callable[[list[T]], Any], items: Sequence[T], on_progress: OnProgress | None = None
+) -> Scores:
+    if not items:
+        return np.empty((0, 3), dtype=np.float32)
+    rows = {item: _known.get((model, item)) for item in items}
+    new = sorted((item for item, row in rows.items() if row is None), key=lambda item: len(str(item)))
+    step = _BATCH if on_progress else len(items)
+    for start in range(0, len(new), step):
+        if on_progress:
+            on_progress(start, len(new))
+        part = new[start : start + step]
+        rows |= zip(part, await compute(partial(_in_batches, run, part)), strict=True)
+    if len(_known) > _REMEMBERED:
+        _known.clear()
+    _known.update({(model, item): rows[item] for item in new[:_REMEMBERED]})
+    return np.array([rows[item] for item in items])
 
 
 def _in_batches(run: Callable[[list[T]], Any], items: Sequence[T], size: int = _BATCH) -> Scores:
@@ -119,23 +127,3 @@ def _in_batches(run: Callable[[list[T]], Any], items: Sequence[T], size: int = _
         checkpoint()
         batches.append(run([items[n] for n in order[start : start + size]]))
     return np.asarray(np.concatenate(batches)[np.argsort(order)], dtype=np.float32)
-
-
-def _logits(name: str, pairs: list[Pair]) -> Any:
-    return _cross_encoder(name).predict(pairs, activation_fn=lambda logits: logits, show_progress_bar=False)
-
-
-@cache
-def _embedder(name: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    quieten()
-    return SentenceTransformer(fetch(name), device=device(), local_files_only=True)
-
-
-@cache
-def _cross_encoder(name: str) -> Any:
-    from sentence_transformers import CrossEncoder
-
-    quieten()
-    return CrossEncoder(fetch(name), device=device(), local_files_only=True, model_kwargs={"dtype": "float32"})

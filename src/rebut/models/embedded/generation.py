@@ -11,13 +11,15 @@ import torch
 import transformers
 
 from rebut.models.base import Completion, ModelError, OnText, Request
-from rebut.models.embedded import int8
-from rebut.models.embedded.runtime import checkpoint, device, quieten
+from rebut.models.embedded.loading import load_model
+from rebut.models.embedded.runtime import checkpoint, device
 
 _QUANTISE_FROM = 10**9  # Parameters. Smaller models are quick enough as they are, and suffer more from rounding.
 _TOP_K = 40
 _SHORT_PROMPT = 400  # Tokens.
 _CACHE_TOKENS = 8_000  # In one batch. The default model keeps 0.4 MB for each.
+# Some chat templates would ask for pages of thinking, or add today's date and so change the answer from day to day.
+_TEMPLATE_OPTIONS = {"enable_thinking": False, "strftime_now": lambda _: "unknown"}
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\n\d)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"”')]?(?=\s)|[。！？]|\S(?=\s*\n\s*\n)"
 )
@@ -30,15 +32,9 @@ def load(folder: str) -> "Generator":
 
 class Generator:
     def __init__(self, folder: str) -> None:
-        quieten()
+        self.model = load_model(transformers.AutoModelForCausalLM, folder, eight_bit_from=_QUANTISE_FROM)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self.model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype="auto").eval()
         self.device = device()
-        if self.device == "cpu":
-            if int8.supported() and self.model.num_parameters() >= _QUANTISE_FROM:
-                int8.quantise(self.model)
-            self.model.float()
-        self.model.to(self.device)
         ends = self.model.generation_config.eos_token_id
         self.end_tokens = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
         self._window: int = getattr(self.model.config, "max_position_embeddings", 2**20)
@@ -60,10 +56,18 @@ class Generator:
         too_long = ModelError("too_long", f"the model reads at most {self._window:,} tokens")
         return [row.completion() if row in fitting else too_long for row in rows]
 
+    def next_logits(self, request: Request) -> torch.Tensor:
+        """The odds of the reply's first token. Whatever the prompt shares with the one before is not read again."""
+        prompt = self.encode(request)
+        cache, known = self._prefix([prompt])
+        logits = self.model(self._tensor([prompt[known:]]), cache=cache, logits_to_keep=1).logits[0, -1]
+        self._last = (prompt, cache)
+        return logits
+
     def encode(self, request: Request) -> list[int]:
         """The prompt's tokens. Control tokens inside a message would let a source speak as the system."""
         chat = [{"role": each.role, "content": self._control.sub(" ", each.content)} for each in request.messages]
-        text = self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
+        text = self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **_TEMPLATE_OPTIONS)
         return list(
             self.tokenizer.encode(text + self._control.sub(" ", request.opening_words), add_special_tokens=False)
         )

@@ -1,4 +1,4 @@
-"""Eight-bit linear layers for x86 processors.
+"""Eight-bit linear layers for x86 processors, run by oneDNN.
 
 Plain dynamic quantisation ruins language models, because a few activations are hundreds of times larger than the
 rest. Here each block of inputs is first rotated by a Hadamard matrix, which spreads those outliers evenly, and each
@@ -6,46 +6,76 @@ token is scaled on its own. The weights get the same rotation, so the product is
 """
 
 import math
-import warnings
-from functools import cache
+import platform
+from functools import cache, lru_cache
 
 import torch
-
-from rebut.models.embedded.runtime import checkpoint
 
 _BLOCK = 64
 
 
 def supported() -> bool:
-    return bool(torch.backends.quantized.engine in ("x86", "fbgemm"))
+    return platform.machine().lower() in ("x86_64", "amd64") and bool(torch.backends.mkldnn.is_available())
 
 
-def quantise(model: torch.nn.Module) -> None:
-    """Replace the linear layers one at a time, so that the model is never in memory twice."""
-    for name in [name for name, layer in model.named_modules() if isinstance(layer, torch.nn.Linear)]:
-        checkpoint()
-        model.set_submodule(name, Int8Linear(model.get_submodule(name)))
+def quantise(layer: torch.nn.Linear) -> dict[str, torch.Tensor]:
+    """The layer's rotated weights in eight bits, and the scale of each row."""
+    rows = []
+    for chunk in layer.weight.detach().split(4_096):  # A vocabulary's layer would take gigabytes as floats.
+        weight = _rotate(chunk.float())
+        scales = weight.abs().amax(1).clamp(min=1e-8) / 127
+        rows.append((weight.div_(scales[:, None]).round_().to(torch.int8), scales))
+    return {"weight": torch.cat([each for each, _ in rows]), "scales": torch.cat([each for _, each in rows])}
 
 
 class Int8Linear(torch.nn.Module):  # type: ignore[misc]
-    def __init__(self, layer: torch.nn.Linear) -> None:
+    def __init__(self, weight: torch.Tensor, scales: torch.Tensor, bias: torch.Tensor | None = None) -> None:
         super().__init__()
-        self._rotation = _hadamard(math.gcd(layer.in_features, _BLOCK))
-        weight = self._rotate(layer.weight.detach().float())
-        scales = weight.abs().amax(1).clamp(min=1e-8).double() / 127
-        with warnings.catch_warnings(action="ignore"):  # Deprecated in torch; pyproject.toml bounds the version.
-            packed = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
-        self._packed = torch.ops.quantized.linear_prepack(packed, None)
-        self._bias = None if layer.bias is None else layer.bias.detach().float()
+        self._packed = torch.ops.onednn.qlinear_prepack(weight, None)
+        self._scales = scales.clone()
+        self._zeros = torch.zeros(len(scales), dtype=torch.long)
+        self._bias = None if bias is None else bias.detach().float()
+        self.weight = torch.empty(0)  # Some models ask a layer for its weights' type.
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rotated = self._rotate(inputs)
-        scales = rotated.abs().amax(-1, keepdim=True).clamp_(min=1e-8)
-        outputs = torch.ops.quantized.linear_dynamic(rotated.div_(scales), self._packed, True).mul_(scales)
-        return outputs if self._bias is None else outputs.add_(self._bias)
+        rounded, scales = _rounded(inputs)
+        outputs = torch.ops.onednn.qlinear_pointwise(
+            rounded,
+            1.0,
+            _middle(),
+            self._packed,
+            self._scales,
+            self._zeros,
+            None,
+            1.0,
+            0,
+            torch.float32,
+            "none",
+            [],
+            "",
+        ).mul_(scales)
+        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
 
-    def _rotate(self, values: torch.Tensor) -> torch.Tensor:
-        return (values.reshape(-1, len(self._rotation)) @ self._rotation).view(values.shape)
+
+@lru_cache(maxsize=8)  # Tensors hash by identity. Queries, keys and values are all made from one input.
+def _rounded(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each token in unsigned bytes, and its scale. On most processors oneDNN is very slow with signed ones."""
+    rotated = _rotate(inputs.reshape(-1, inputs.shape[-1]))
+    largest = torch.maximum(rotated.amax(-1, keepdim=True), -rotated.amin(-1, keepdim=True))
+    scales = largest.clamp_(min=1e-8).div_(_middle() - 1)
+    return rotated.div_(scales).add_(_middle() + 0.5).to(torch.uint8), scales
+
+
+@cache
+def _middle() -> int:
+    """The input that stands for zero. Without VNNI, products are summed in 16 bits, so inputs may use only seven."""
+    capabilities = torch.cpu.get_capabilities()
+    return 128 if capabilities.get("avx512_vnni") or capabilities.get("avx_vnni") else 64
+
+
+def _rotate(values: torch.Tensor) -> torch.Tensor:
+    rotation = _hadamard(math.gcd(values.shape[-1], _BLOCK))
+    return (values.reshape(-1, len(rotation)) @ rotation).view(values.shape)
 
 
 @cache
