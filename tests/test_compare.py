@@ -166,6 +166,15 @@ def test_each_question_has_its_own_options_context_and_documents(hosted, server,
     assert not any(b"saves cash" in e.read_bytes() for e in Path(os.environ["REBUT_HOME"]).rglob("*") if e.is_file())
 
 
+def test_over_http_a_questions_documents_are_uploads_and_never_paths(serve, docs):
+    app, uploads = serve(), [{"name": name, "text": text} for name, text in OWN.items() if name != "set.csv"]
+    depot = {"id": "1", "text": "Where should the depot go?", "options": ["Elm", "Oak", "Ash"], "choice": "oak"}
+    refused = app.post("comparisons", json={"questions": [depot | {"documents": [str(docs)]}], "documents": uploads})
+    assert "Nothing in" in refused.json()["error"]
+    started = app.post("comparisons", json={"questions": [depot | {"documents": ["oak"]}], "documents": uploads})
+    assert app.ended(started.json()["id"])["formats"][0]["accuracy"]["value"] == 1
+
+
 def test_small_models_skip_the_formats_that_cannot_weigh_three_options(hosted, tmp_path):
     configure('[models."compat:m-1"]\nprofile = "small"')
     files = OWN | {"set.csv": "\n".join(OWN["set.csv"].splitlines()[:2])}

@@ -122,7 +122,7 @@ def test_a_choice_among_three_is_made_from_the_whole_folder(format, sites, serve
     assert result.usage.calls <= rebut.estimate(format, "Where should the depot go?", CHOICE, **sites).usage.calls
 
 
-@pytest.mark.parametrize(("job", "claim"), [(rebut.solo, "B1"), (rebut.panel, "A1")])
+@pytest.mark.parametrize(("job", "claim"), [(rebut.solo, "B1"), (rebut.panel, "V1")])
 def test_an_option_that_the_ruling_shows_to_fail_a_requirement_does_not_win(job, claim, sites, server):
     failure = {"option": "B", "requirement": "requirement_1", "claim": claim}
     server.script = always(lambda each: each.wants("failures"), lambda each: play(each) | {"failures": [failure]})

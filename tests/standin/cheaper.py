@@ -34,7 +34,7 @@ def convene(request):
 
 
 def brief(request):
-    """The shopkeeper is against, and the others are for."""
+    """The shopkeeper is against, or for the second-best option, and the others are for the first."""
     helping = _helping(request)
     ranked = sorted(helping, key=lambda side: -len(helping[side])) if _options(request) else list(HELPS)
     side = ranked["Your role: Shopkeeper" in request.prompt]

@@ -34,7 +34,8 @@ def verdict_by_score(score: EvidenceScore | None) -> str:
     return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
 
 
-def headline(verdict: str | None, motion: Question, *, sourced: bool) -> str:
+def headline(verdict: str | None, motion: Question, *, sourced: bool, by: str = "") -> str:
+    """`by` says whose ruling it is, as in "the chair's". Without it, code counted the evidence."""
     if verdict == "insufficient_evidence":
         if not sourced:
             return "No verdict: there are no sources to score, and a small model is too weak to judge."
@@ -45,6 +46,9 @@ def headline(verdict: str | None, motion: Question, *, sourced: bool) -> str:
         return (
             f"Too close to call: {'neither side' if motion.two_sided else 'no option'} has the clearly stronger case."
         )
+    if by:
+        answer = {"for": "Yes", "against": "No"}[verdict] if motion.yes_or_no else motion.name(verdict)
+        return f"{answer}: {by} ruling{'' if sourced else ', on unverified arguments'}."
     grounds = "the evidence favours" if sourced else "unverified arguments favour"
     if motion.choice:
         rivals = listed([each.text for each in motion.options if each.id != verdict])

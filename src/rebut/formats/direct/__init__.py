@@ -67,7 +67,7 @@ async def direct(debate: Debate, options: DirectOptions) -> Answer:
     known = Known.to_reader_of(dossier, library, debate)
     names = {each: question.name(each) for each in question.ids}
     memo = [Text(label=names.get(e.verdict, e.verdict), text=known.mark(getattr(e, "reason", ""))) for e in replies]
-    summary = headline(label, question, sourced=debate.sourced)
+    summary = headline(label, question, sourced=debate.sourced, by="a vote's" if options.votes > 1 else "one model's")
     return Answer(**answered(question, label), votes=votes, summary=summary, memo=[*memo])
 
 

@@ -69,7 +69,9 @@ class Chair:
         )
         known = Known.to_reader_of(Dossier(), None, debate, claims, said=[each.position for each in briefs])
         kind: Any = create_model("Synthesis", __base__=Reply, **fields)
-        reply = await ask_traced(seat, prompt, kind, known, prose=["text", "not_covered"], tokens=1_800, remember=False)
+        reply: Any = await ask_traced(
+            seat, prompt, kind, known, prose=["text", "not_covered"], tokens=1_800, remember=False
+        )
         agreement = [_attributed(each, briefs, claims) for each in reply.agreement]
         for lone in (each for each in agreement if len(each.experts) < 2):
             debate.notice(f"Left out of the agreement, since only one expert holds it: {lone.text}")
@@ -92,7 +94,7 @@ class Chair:
         )
         experts = keyed("Experts", list(keys.values()), Seating)
         kind: Any = create_model("Panel", __base__=experts, calls_for_verdict=(bool, ...))
-        reply = await seat.ask(prompt, kind, tokens=250 * len(keys), remember=False)
+        reply: Any = await seat.ask(prompt, kind, tokens=250 * len(keys), remember=False)
         return {role: getattr(reply, key) for role, key in keys.items()}, reply.calls_for_verdict
 
 

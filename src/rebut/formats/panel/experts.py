@@ -55,7 +55,8 @@ async def write_brief(
     brief, points, dossier = await write(debate, clerk, folder, question, expert)
     if len(points) < _FEWEST:
         debate.notice(f"The {expert.title} made {counted(len(points), 'point')}, where {_FEWEST} were asked for.")
-    letter, side = "ABCDE"[int(expert.id[-1]) - 1], None if brief.stance == UNDECIDED else brief.stance
+    letters = "VWXYZ" if question and not question.two_sided else "ABCDE"  # Several options are lettered from A.
+    letter, side = letters[int(expert.id[-1]) - 1], None if brief.stance == UNDECIDED else brief.stance
     drafts = [
         Draft(
             Claim(id=f"{letter}{n}", side=side, author=expert.id, text=e.claim, reasoning=e.argument),

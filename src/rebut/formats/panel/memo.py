@@ -9,6 +9,8 @@ from rebut.formats.panel.types import UNDECIDED, Attributed, Brief, Panel
 from rebut.record.blocks import Block, Claims, Heading, Items, Text
 from rebut.text import counted, shorten
 
+_WHOSE = "the panel's"
+
 
 def with_memo(panel: Panel, question: Question | None, label: str | None, debate: Sequence[Block] = ()) -> Panel:
     """`debate` is the memo of an escalation, which then comes first."""
@@ -48,7 +50,7 @@ def _summary(panel: Panel, question: Question | None, label: str | None) -> str:
     }
     count = ", ".join(f"{stances.count(key)} {name}" for key, name in names.items() if key in stances) or "no stance"
     sourced = panel.verdict == "insufficient_evidence" or any(claim.evidence for claim in panel.claims)
-    return f"{headline(label, question, sourced=sourced)} Experts: {count}."
+    return f"{headline(label, question, sourced=sourced, by=_WHOSE)} Experts: {count}."
 
 
 def _blocks(panel: Panel, question: Question | None) -> Iterator[Block]:

@@ -45,7 +45,8 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
     debate.phase("Ruling")
     label, words = await soloist.rule(case.claims)
     found = found.model_copy(update=answered(question, label) | words)
-    found.summary, found.memo = headline(label, question, sourced=debate.sourced), list(_memo(found, question))
+    found.summary = headline(label, question, sourced=debate.sourced, by="" if small else "one model's")
+    found.memo = list(_memo(found, question))
     return found
 
 

@@ -55,7 +55,7 @@ class CapableSoloist:
         kind: Any = create_model("Ruling", __base__=Reply, **fields, would_reverse=(str, ...))
         prompt = prompts("ruling", claims=claims, question=question, sourced=debate.sourced)
         known = Known.to_reader_of(self.dossier, self._library, debate, claims)
-        reply = await ask_traced(self._seat, prompt, kind, known, prose=["answer"], tokens=800, remember=False)
+        reply: Any = await ask_traced(self._seat, prompt, kind, known, prose=["answer"], tokens=800, remember=False)
         words = {"decided_by": "model", "answer": reply.answer, "would_reverse": known.mark(reply.would_reverse)}
         return enforced(debate, question, reply, claims), words
 

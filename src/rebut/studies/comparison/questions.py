@@ -23,7 +23,7 @@ from rebut.text import one_line, shorten, storable, words
 
 MAX_QUESTIONS = 10_000
 _TEXT = ("question", "claim", "motion")
-_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict", "right_option", "correct_option", "correct")
+_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict", "right_option", "correct_option")
 _OPTIONS = ("options", "choices", "alternatives")
 _REQUIRE = ("require", "requirement", "requirements")
 _DOCUMENTS = ("docs", "documents", "doc", "document", "files", "folder")
