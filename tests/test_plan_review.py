@@ -2,9 +2,12 @@
 
 import pytest
 from helpers import always, configure, executes, first, write_files
+from sqlalchemy import delete, update
 from standin.players import move, moves_made
 
 import rebut
+from rebut.record.store import Store
+from rebut.record.tables import steps
 
 CLAIMS = {"hotel.txt": "Hotel: 612.00 euros", "train.txt": "Train: 184.50 euros"}
 READ_BOTH = always(lambda request: request.wants("files"), {"files": list(CLAIMS)})
@@ -73,6 +76,16 @@ def test_a_decision_is_the_brief_of_a_plan_that_starts_from_it(plan, decide, ser
     for key in ("steps", "critique_score", "tool"):
         assert f"Risk: {result.decision.risks[0]}" in server.asked(key)[0].text
     assert "The decision behind it" in rebut.export(result.id)
+
+
+def test_a_plan_debated_before_planners_could_read_is_executed_as_the_user_saw_it(plan, server):
+    debated = plan(execute=False)
+    with Store() as store, store.writing() as connection:  # That release had no such steps, and other prompts.
+        connection.execute(delete(steps).where(steps.c.key.startswith("settled/")))
+        connection.execute(update(steps).where(steps.c.role != "tool").values(digest="another prompt"))
+    assert rebut.resume(debated.id, approve_plan=True).needs_answer
+    done = rebut.resume(debated.id, yes=True)
+    assert (done.done, done.plan, len(server.asked("steps"))) == (True, debated.plan, 1)
 
 
 def test_a_fault_is_mended_once_and_reviewed_again(plan, server, workspace):
