@@ -1039,7 +1039,7 @@ export interface DecideResult {
    * The text of the option that won.
    */
   choice: string | null;
-  decided_by: ("judge" | "evidence_score") | null;
+  decided_by: ("judge" | "table" | "evidence_score") | null;
   /**
    * Something was struck after the ruling.
    */
