@@ -54,7 +54,7 @@ def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(command, stand_in, doc
         ([MOTION, "--docs", "nowhere"], "'nowhere' does not exist"),
         (["  "], "motion is empty"),
         (["x" * 2_001], "over 2,000 characters"),
-        ([], "MOTION"),
+        ([], "motion is empty"),
         ([MOTION, "--role", "judge=gpt-4o"], "PROVIDER:NAME"),
         ([MOTION, "--role", "judge=opnai:x"], "Did you mean 'openai'"),
         ([MOTION, "--role", "judge=anthropic:x"], "Set ANTHROPIC_API_KEY"),
@@ -127,7 +127,7 @@ def test_stored_runs_are_listed_exported_rejudged_and_deleted(command, decide, t
     for name, start in {"m.md": "# We should", "m.HTML": "<!doctype html>", "m.json": "{"}.items():
         assert command("export", run, "-o", name).returncode == 0
         assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
-    assert command("export", run, "-o", "m.pdf").returncode == 2
+    assert command("export", run, "-o", "m.odt").returncode == 2
     assert json.loads(command("rejudge", run, "-m", "compat:other", "--json").stdout)["parent"] == run
     assert command("delete", run).returncode == 0
     assert command("show", run).returncode == 2
