@@ -162,6 +162,14 @@ def test_research_hands_its_beliefs_and_gaps_to_a_decision_which_hands_on_what_i
     assert "A survey of riders." in [gap.text for gap in again.gaps]
 
 
+def test_a_checked_statement_is_a_claim_that_a_decision_can_start_from(hosted, server):
+    confirm = lambda request: {"reason": "", "supporting": [shown(request)[0][0]], "refuting": []}  # noqa: E731
+    server.script = always(lambda request: request.wants("supporting"), confirm)
+    checked = rebut.check("The tram line harms shops", **hosted)
+    decided = rebut.decide(MOTION, from_run=checked.id, **hosted | {"docs": None})
+    assert (decided.claims[0].id, decided.claims[0].text) == ("P1", "The tram line harms shops")
+
+
 def test_the_commands(decide):
     run = decide().id
     reopened = json.loads(cli("reopen", run, "--fact", FACT, "--object", "F1=It is old.", "--json").stdout)

@@ -20,6 +20,7 @@ from rebut.runner import follow_up, lifecycle
 from rebut.runner import rejudge as rejudging
 from rebut.runner import reopen as reopening
 from rebut.runner.config import given, validated
+from rebut.runner.results import is_struck_copy
 from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision, with_answer
 from rebut.sources.files import Given, as_list
@@ -60,6 +61,8 @@ async def resume_async(
             raise InputError(f"Run {stored.id} is a {stored.format} run, and only a study is played on a cluster.")
         if fork and stored.format in STUDIES and stored.status == "complete":
             raise InputError(f"A finished {stored.format} run cannot be forked. Run its file with --new.")
+        if fork and is_struck_copy(stored):  # Only its ruling could come out otherwise.
+            return await rejudging.rejudge(store, stored, settings)
         if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
             return any_result(store, stored)
         if stored.study:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from rebut.case.case import Case
-from rebut.case.entries import Entry, Replaced
+from rebut.case.entries import Entry, Replaced, Struck
 from rebut.engine.approval import Supervisor
 from rebut.engine.blinding import blinder
 from rebut.engine.inheritance import inheritance_in
@@ -77,6 +77,8 @@ class Debate(Recorder):
         case = Case(self.inheritance.case, self._keep)
         replaced = [each for each in self.spec.replaced if case.replaced.get(each.old) != each.new]
         case.enter(*(Replaced(old=each.old, new=each.new) for each in replaced))
+        if self.spec.struck.named and not case.all(Struck):  # The first release kept a strike in the spec alone.
+            case.enter(self.spec.struck)
         return case
 
     @cached_property

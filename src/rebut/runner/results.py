@@ -24,19 +24,19 @@ def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) ->
 
 def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rejudged]:
     format = find_format(run.format)
-    if not (format.judge and format.contestable) or _is_struck_copy(run):
+    if not (format.judge and format.contestable) or is_struck_copy(run):
         return
     first, own = run.spec.get("rejudges") or run.id, format.contestable(result).verdict
     family = [each for each in (runs.get(store, first), *_rejudgings(store, first, first)) if each]
     for other in family:
         is_another = other.spec["cast"][format.judge] != run.spec["cast"][format.judge]
-        if is_another and other.status == "complete" and not _is_struck_copy(other):
+        if is_another and other.status == "complete" and not is_struck_copy(other):
             ruled = format.result.model_validate(other.outcome | reading.summary(store, other).model_dump())
             verdict = format.contestable(ruled).verdict
             yield Rejudged(id=other.id, model=other.spec["cast"][format.judge], verdict=verdict, agrees=verdict == own)
 
 
-def _is_struck_copy(run: StoredRun) -> bool:
+def is_struck_copy(run: StoredRun) -> bool:
     """Whether it has a ruling that was made on other evidence, before a strike."""
     return bool(run.spec.get("struck", {}).get("named") and not run.spec.get("rejudges") and not run.spec.get("sequel"))
 

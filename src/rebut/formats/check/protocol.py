@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+from rebut.case.entries import Claimed
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.reader import LABELS
 from rebut.engine.debate import Debate
 from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
-from rebut.record.blocks import Block, Quotes, Text
+from rebut.record.blocks import Block, Claim, Quotes, Status, Text
+
+_STATUSES: dict[str, Status] = {"supported": "supported", "refuted": "contradicted"}
 
 
 async def check(debate: Debate, options: CheckOptions) -> Checks:
@@ -26,7 +29,15 @@ async def check(debate: Debate, options: CheckOptions) -> Checks:
     finally:
         outcome = _outcome([done[number] for number in sorted(done)])
         debate.so_far(outcome.model_copy(update={"summary": ""}))
+    debate.case.enter(*(Claimed(claim=_as_claim(n, each)) for n, each in enumerate(outcome.claims, 1) if each.evidence))
     return outcome
+
+
+def _as_claim(number: int, checked: Checked) -> Claim:
+    status = _STATUSES.get(checked.label, "unsupported")
+    return Claim(
+        id=f"C{number}", side=None, author="person", text=checked.claim, status=status, evidence=[*checked.evidence]
+    )
 
 
 def _outcome(claims: list[Checked]) -> Checks:

@@ -5,8 +5,8 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.research.challenge import contestable, strike
+from rebut.formats.research.extractor import SWEPT, TINY
 from rebut.formats.research.protocol import rejudge, research
-from rebut.formats.research.scouts import SWEPT, TINY
 from rebut.formats.research.types import ResearchOptions, ResearchResult
 from rebut.sources.passages import PASSAGE_TOKENS
 

@@ -66,7 +66,7 @@ def as_motion(question: str) -> Question:
         return yes_or_no(question, f"{subject} is good.", "choice")
 
 
-class WholeBriefDirector:
+class CapableDirector:
     def __init__(self, debate: Debate) -> None:
         self._question = debate.spec.question
         self._seat = debate.seat("director", prompts("director_rules", spec=debate.spec), temperature=0.4)
@@ -100,7 +100,7 @@ class WholeBriefDirector:
         return Plan(reasoning=reasoning, queries=chosen, pursuing=pursuing)
 
 
-class StepwiseDirector:
+class SmallDirector:
     """Code names the sides and picks the move. The model words each gap and query."""
 
     def __init__(self, debate: Debate) -> None:
@@ -146,7 +146,3 @@ class StepwiseDirector:
             queries=queries,
             pursuing=[m.subject for m in moves],
         )
-
-
-def director_for(debate: Debate) -> WholeBriefDirector | StepwiseDirector:
-    return StepwiseDirector(debate) if debate.card("director").small else WholeBriefDirector(debate)

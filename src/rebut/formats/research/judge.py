@@ -38,34 +38,32 @@ def plain_verdict(graph: Snapshot) -> Verdict:
     )
 
 
-async def write_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
-    frame, filled, verdict = research.frame, sections(graph, _BRIEFED), plain_verdict(graph)
-    assert frame
+async def capable_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
+    filled, verdict = sections(graph, _BRIEFED), plain_verdict(graph)
     if not filled:  # With nothing to cite, a judge could only answer from memory.
         return verdict
-
     briefed = [belief for beliefs in filled.values() for belief in beliefs]
-    if debate.card("judge").small:
+    if unread := len(graph.beliefs) - len(briefed):
+        debate.notice(f"The judge read the best {len(briefed)} beliefs, and not the other {unread}.")
+    fields: Any = dict.fromkeys([*filled, "answer"], (list[Cited], ...))
+    seat = debate.seat("judge", prompts("judge_rules", spec=debate.spec, frame=research.frame))
+    briefing = {"snapshot": graph.model_copy(update={"moves": []}), "sections": filled}
+    prompt = prompts("verdict", **briefing, editions=research.editions, frame=research.frame)
+    reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
+    verdict.answer = _checked(debate, reply.answer, briefed)
+    for name, beliefs in filled.items():
+        written = _checked(debate, getattr(reply, name), beliefs)
+        cited = {each for sentence in written for each in sentence.beliefs}
+        verdict.sections[name] = written + [e for e in verdict.sections[name] if e.beliefs[0] not in cited]
+    return verdict
+
+
+async def small_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
+    frame, verdict = research.frame, plain_verdict(graph)
+    assert frame
+    if briefed := [belief for beliefs in sections(graph, _BRIEFED).values() for belief in beliefs]:
         said = await (_quote(debate, frame, briefed) if frame.open else _narrate(debate, briefed, verdict))
         verdict.answer = _checked(debate, said, briefed)
-    else:
-        if unread := len(graph.beliefs) - len(briefed):
-            debate.notice(f"The judge read the best {len(briefed)} beliefs, and not the other {unread}.")
-        fields: Any = dict.fromkeys([*filled, "answer"], (list[Cited], ...))
-        seat = debate.seat("judge", prompts("judge_rules", spec=debate.spec, frame=frame))
-        prompt = prompts(
-            "verdict",
-            snapshot=graph.model_copy(update={"moves": []}),
-            sections=filled,
-            editions=research.editions,
-            frame=frame,
-        )
-        reply: Any = await seat.ask(prompt, create_model("Verdict", __base__=Reply, **fields), tokens=1_800)
-        verdict.answer = _checked(debate, reply.answer, briefed)
-        for name, beliefs in filled.items():
-            written = _checked(debate, getattr(reply, name), beliefs)
-            cited = {each for sentence in written for each in sentence.beliefs}
-            verdict.sections[name] = written + [e for e in verdict.sections[name] if e.beliefs[0] not in cited]
     return verdict
 
 

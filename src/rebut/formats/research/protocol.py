@@ -4,11 +4,9 @@ from rebut.case.beliefs import Snapshot
 from rebut.case.entries import Framed
 from rebut.case.question import yes_or_no
 from rebut.engine.debate import Debate
-from rebut.formats.research.director import director_for
-from rebut.formats.research.judge import write_verdict
 from rebut.formats.research.memo import card, outcome
 from rebut.formats.research.notebook import Notebook
-from rebut.formats.research.scouts import Scouts
+from rebut.formats.research.roles import pick_roles
 from rebut.formats.research.types import Research, ResearchOptions, Round
 from rebut.sources.editions.differences import conflicting_editions
 
@@ -17,10 +15,11 @@ WORTHWHILE = 0.1
 
 async def research(debate: Debate, options: ResearchOptions) -> Research:
     debate.phase("Framing")
-    director = director_for(debate)
+    roles = pick_roles(debate)
+    director = roles.director(debate)
     frame, plan = await director.frame()
     debate.case.enter(Framed(question=yes_or_no(frame.question, frame.question, "choice")))
-    scouts = Scouts(debate, frame, options)
+    scouts = roles.scouts(debate, frame, options)
     notebook = await Notebook.open(debate, frame, options, scouts)
 
     rounds: list[Round] = []
@@ -41,7 +40,7 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
 
     debate.phase("Verdict")
     graph = notebook.graph.without(debate.case.weightless)
-    found.verdict, found.ended_because = await write_verdict(debate, found, graph.snapshot(frame.question)), ending
+    found.verdict, found.ended_because = await roles.judge(debate, found, graph.snapshot(frame.question)), ending
     return outcome(found, graph, notebook.tried)
 
 
@@ -50,7 +49,7 @@ async def rejudge(debate: Debate, options: ResearchOptions) -> Research:
     assert earlier.frame
     graph.keep_ids(earlier.beliefs)
     debate.phase("Another verdict")
-    earlier.verdict = await write_verdict(debate, earlier, graph.snapshot(earlier.frame.question))
+    earlier.verdict = await pick_roles(debate).judge(debate, earlier, graph.snapshot(earlier.frame.question))
     return outcome(earlier, graph)
 
 

@@ -1,0 +1,83 @@
+"""Scouts with a capable model, which words what the sources say as claims for the clerk to check."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field
+
+from rebut.clerk.clerk import Draft
+from rebut.clerk.folder import Folder
+from rebut.clerk.library import Dossier
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.engine.seat import Seat
+from rebut.engine.templates import Prompt
+from rebut.formats.research.director import prompts
+from rebut.formats.research.scouts import A_PAGE, Haul, Scouts
+from rebut.formats.research.types import Frame, ResearchOptions
+from rebut.record.blocks import SIDES, Claim, Side
+from rebut.record.ledger import EvidenceKind, Observed
+from rebut.sources.corpus import Passage
+from rebut.text import shorten
+
+SWEPT = 24  # Statements.
+TINY = 24  # Passages.
+
+
+class Extracted(Reply):
+    cites: list[str] = Field(description="Ids of the sentences that state it, all from one source.")
+    claim: str = Field(min_length=1)
+    kind: EvidenceKind
+    confidence: float = Field(ge=0, le=1)
+    helps: Literal["for", "against", "neither"]
+
+
+class Extraction(Reply):
+    findings: list[Extracted]
+
+
+class CapableScouts(Scouts):
+    def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
+        super().__init__(debate, frame, options)
+        self._rules = prompts("extractor_rules", spec=debate.spec, frame=frame)
+        self._seats = {side: debate.seat(f"extractor-{side}", self._rules, role="extractor") for side in SIDES}
+
+    async def _take_in(self, side: Side, pages: list[Passage]) -> Haul:
+        prompt = prompts("extract", passages=pages, each=A_PAGE)
+        haul = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
+        return replace(haul, pages=pages)
+
+    async def _sweep(self) -> Haul:
+        """One reading of a folder that fits whole, for what no search would find. A tiny one is all found anyway."""
+        corpus = self._debate.corpus
+        if not corpus or corpus.size <= TINY:
+            return Haul()
+        if not (folder := Folder(self._debate, self._clerk.library, ["extractor"], self._reading)).whole:
+            return Haul()
+        seat = self._debate.seat("extractor-all", self._rules, role="extractor", shared=folder.shared)
+        dossier = folder.dossier()
+        haul = await self._extract(seat, prompts("sweep", most=SWEPT), SWEPT, dossier, "all")
+        cited = {each.id for statement in haul.statements for each in statement.evidence}
+        used = [page for page in dossier.passages.values() if any(each.id in cited for each in page.sentences)]
+        return replace(haul, pages=self._read.add(used))
+
+    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, desk: str) -> Haul:
+        findings = (await seat.ask(prompt, Extraction, tokens=120 * most, remember=False)).findings[:most]
+        drafts = [
+            Draft(Claim(id=f"C{n}", side=None if each.helps == "neither" else each.helps, text=each.claim), each.cites)
+            for n, each in enumerate(findings, 1)
+        ]
+        claims = await self._clerk.check(drafts, shown, desk)
+        statements = [
+            Observed(
+                text=shorten(claim.text, 2_000),
+                source=claim.evidence[0].source,
+                evidence=claim.evidence,
+                side=claim.side,
+                topic=self._frame.question,
+                **finding.model_dump(include={"kind", "confidence"}),
+            )
+            for claim, finding in zip(claims, findings, strict=True)
+            if claim.status == "supported"
+        ]
+        return Haul([], statements, [claim for claim in claims if claim.failed])
