@@ -25,6 +25,9 @@ MODELS = [
     "openrouter:anthropic/claude-sonnet-5.5",
     "openrouter:openai/gpt-5.6-terra",
     "openrouter:google/gemini-3.8-flash",
+    "azure:gpt-5.6-terra",
+    "bedrock:us.anthropic.claude-sonnet-5-5",
+    "openai:gpt-5.3-codex",
 ]
 
 
@@ -52,7 +55,8 @@ async def three_seats(debate):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_six_calls_pay_for_the_shared_text_once(model, server):
+def test_six_calls_pay_for_the_shared_text_once(model, server, monkeypatch):
+    monkeypatch.setenv("AWS_REGION", "us-east-1")
     server.script, server.latency = answer, 0.02
     result = play(three_seats, server, model, stream=MODELS.index(model) % 2 == 0)
     assert [request.tokens.read > 30_000 for request in server.requests] == [False] + [True] * 5

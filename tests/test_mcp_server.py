@@ -31,7 +31,7 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
 
     async def work(client):
         tools = {each.name for each in (await client.list_tools()).tools}
-        assert tools == {"decide", "research", "check", "resume", "wait", "cancel", "runs", "show"}
+        assert tools == {"decide", "research", "check", "ask", "reopen", "resume", "wait", "cancel", "runs", "show"}
         decided = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)]}, progress_callback=hear)
         assert (decided.structured_content["verdict"], "## Stability" in decided.content[0].text) == ("for", True)
         assert decided.structured_content["memo"] == decided.content[0].text
@@ -41,6 +41,12 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
         listed = (await client.call_tool("runs", {})).structured_content["result"]
         assert [each["format"] for each in listed] == ["check", "research", "decide"]
         assert (await client.call_tool("show", {"run": listed[-1]["id"][:6]})).content == decided.content
+        asked = await client.call_tool("ask", {"run": listed[-1]["id"], "question": "What about the air?"})
+        reopened = await client.call_tool("reopen", {"run": listed[-1]["id"], "facts": ["Fares are free."]})
+        assert {each.structured_content["parent"] for each in (asked, reopened)} == {listed[-1]["id"]}
+        paused = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)], "confirm": True})
+        answered = await client.call_tool("resume", {"run": paused.structured_content["id"], "answer": {}})
+        assert [each.structured_content["status"] for each in (paused, answered)] == ["stopped", "complete"]
         refused = await client.call_tool("decide", {"motion": MOTION, "docs": ["nowhere"]})
         assert (refused.is_error, "does not exist" in refused.content[0].text) == (True, True)
 

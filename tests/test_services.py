@@ -1,6 +1,7 @@
 """What each provider is documented to do, one call at a time."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from helpers import MOTION, always, configure
@@ -63,6 +64,18 @@ def test_bedrock_signs_with_aws_credentials_when_it_has_no_key(server, monkeypat
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "a-secret")
     assert play(ask_once, server, BEDROCK, keys=None).status == "complete"
     assert server.requests[0].headers["authorization"].startswith("AWS4-HMAC-SHA256 Credential=an-id/")
+
+
+def test_claude_on_vertex_uses_the_clouds_sign_in(server, stream, monkeypatch):
+    monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", "ours")
+    signed_in = SimpleNamespace(token="a-token", expired=False, valid=True, refresh=lambda _: None)
+    monkeypatch.setattr("google.auth.default", lambda **_: (signed_in, "ours"))
+    server.account.prices = (2, 10)
+    result = play(ask_once, server, "vertex:claude-sonnet-5-5", keys=None, stream=stream)
+    assert result.usage.cost_usd == pytest.approx(server.billed), result.stop_reason
+    [request] = server.requests
+    assert "/projects/ours/locations/global/publishers/anthropic/models/claude-sonnet-5-5:" in request.path
+    assert request.headers["authorization"] == "Bearer a-token"
 
 
 def test_a_model_that_refuses_chat_moves_to_the_responses_api_which_stores_nothing(server):

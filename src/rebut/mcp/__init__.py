@@ -14,6 +14,7 @@ from pydantic import Field
 
 from rebut import public as api
 from rebut.engine.flags import NO_FLAG, flag_of, optional
+from rebut.engine.pauses import Interjection
 from rebut.errors import RebutError
 from rebut.mcp.background import Background
 from rebut.record.results import Result
@@ -27,6 +28,7 @@ Docs = Annotated[list[str] | None, Field(description="Absolute paths of files or
 Budget = Annotated[float | None, Field(ge=0, description="USD. It can only lower this server's cap.")]
 Web = Annotated[bool, Field(description="Also search the web, if this server has a search service.")]
 _BULKY = {"memo", "ledger", "debates"}  # The memo is sent as text, and `rebut export` has the rest.
+_RESUMABLE = ("decide", "research", "check", "ask")
 _READ_ONLY = ToolAnnotations(read_only_hint=True)
 _ABOUT = (
     "Language models argue a question, and code checks each quotation against its source. A run can take minutes: "
@@ -43,14 +45,20 @@ def create_server(config: Config, store: str | None, patience: float = 40) -> MC
     async def reply(ctx: Context, job: Callable[..., Any], *subjects: str, **settings: Any) -> CallToolResult:
         return _as_reply(await _explained(background.start(ctx, partial(job, *subjects, **settings))))
 
+    def caps(budget: float | None) -> dict[str, Any]:
+        cap = config.limits.budget if budget is None else min(budget, config.limits.budget)
+        return {"budget": cap, "max_calls": config.limits.max_calls, "store": store}
+
+    def allowed(docs: list[str] | None) -> list[str] | None:
+        if not config.web and any(map(is_url, docs or [])):
+            raise ToolError("This server does not fetch web pages. Its operator can allow that with --web.")
+        return docs
+
     def settings(docs: list[str] | None, web: bool, budget: float | None) -> dict[str, Any]:
         if web and not config.web:
             raise ToolError("This server has no search service. Its operator can add one with --web.")
-        if not config.web and any(map(is_url, docs or [])):
-            raise ToolError("This server does not fetch web pages. Its operator can allow that with --web.")
-        cap = config.limits.budget if budget is None else min(budget, config.limits.budget)
         chosen = config if web else config.model_copy(update={"web": None})
-        return {"docs": docs, "budget": cap, "config": chosen, "store": store}
+        return {"docs": allowed(docs), "config": chosen, **caps(budget)}
 
     @server.tool()
     @_with_open_fields
@@ -77,12 +85,32 @@ def create_server(config: Config, store: str | None, patience: float = 40) -> MC
         return await reply(ctx, api.check_async, claim, **settings(docs, web, budget), **given)
 
     @server.tool()
-    async def resume(run: str, ctx: Context) -> CallToolResult:
-        """Carry on a stopped decide, research or check run, within this server's caps."""
-        if (await _explained(api.show_async(run, store=store))).format not in ("decide", "research", "check"):
+    async def ask(run: str, question: str, ctx: Context, budget: Budget = None) -> CallToolResult:
+        """Answer a follow-up question from a finished run's case and sources. It never alters the verdict."""
+        return await reply(ctx, api.ask_async, run, question, **caps(budget))
+
+    @server.tool()
+    async def reopen(
+        run: str,
+        ctx: Context,
+        docs: Docs = None,
+        facts: Annotated[list[str] | None, Field(description="What the user knows and no document says.")] = None,
+        objections: Annotated[dict[str, str] | None, Field(description="A claim's id, and why it is wrong.")] = None,
+        context: Annotated[str | None, Field(description="Further goals and constraints.")] = None,
+        options: Annotated[list[str] | None, Field(description="Further options to weigh.")] = None,
+        require: Annotated[list[str] | None, Field(description="Further requirements.")] = None,
+        budget: Budget = None,
+    ) -> CallToolResult:
+        """Continue a finished decision with something new, as a linked run that says what changed."""
+        new = {"facts": facts, "objections": objections, "context": context, "options": options, "require": require}
+        return await reply(ctx, api.reopen_async, run, docs=allowed(docs), **new, **caps(budget))
+
+    @server.tool()
+    async def resume(run: str, ctx: Context, answer: Interjection | None = None) -> CallToolResult:
+        """Carry on a stopped run of one of these tools, within this server's caps. `answer` is for a pause."""
+        if (await _explained(api.show_async(run, store=store))).format not in _RESUMABLE:
             raise ToolError("Only the user can resume a run of that format, with `rebut resume`.")
-        caps = {"budget": config.limits.budget, "max_calls": config.limits.max_calls}
-        return await reply(ctx, api.resume_async, run, store=store, **caps)
+        return await reply(ctx, api.resume_async, run, answer=answer, **caps(None))
 
     @server.tool(annotations=_READ_ONLY)
     async def wait(run: str, ctx: Context) -> CallToolResult:

@@ -18,7 +18,9 @@ from rebut.runner.settings import RunSettings, Settings, open_fields
 from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
 from rebut.sources.files import Upload, try_paths
 
-_VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key]
+_VENDORS = [
+    name for name, provider in PROVIDERS.items() if provider.needs_key and name != "azure"
+]  # It needs an address.
 _PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
 
 
