@@ -146,11 +146,14 @@ def test_an_escalation_keeps_the_panels_options_and_requirements(sites):
     )
 
 
-@pytest.mark.parametrize("job", [rebut.solo, rebut.panel])
-def test_small_models_are_not_given_what_a_count_cannot_settle(job, sites):
+def test_among_three_options_a_small_soloist_goes_by_the_table_and_a_small_panel_refuses(sites):
     configure('[models."compat:m-1"]\nprofile = "small"')
-    with pytest.raises(rebut.InputError, match="Use decide"):
-        job("Where should the depot go?", options=CHOICE["options"], **sites)
+    result = rebut.solo("Where should the depot go?", options=CHOICE["options"], **sites)
+    assert (result.status, result.decided_by) == ("complete", "table")
+    assert result.verdict == rebut.decide("Where should the depot go?", options=CHOICE["options"], **sites).verdict
+    assert result.claims and all(each.evidence for each in result.claims)
+    with pytest.raises(rebut.InputError, match="Use decide or solo"):
+        rebut.panel("Where should the depot go?", options=CHOICE["options"], **sites)
 
 
 @pytest.mark.parametrize("job", [rebut.solo, rebut.panel])

@@ -9,7 +9,6 @@ from rebut.case.question import Criterion, Option, Question
 from rebut.case.rulings import Assessment, Grounds, within_requirements
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, one_of
-from rebut.errors import InputError
 from rebut.record.blocks import Claim
 
 Verdict = Literal["for", "against", "chosen", "none_fits", "too_close", "insufficient_evidence"]
@@ -71,13 +70,3 @@ def enforced(debate: Debate, question: Question, reply: Any, claims: Sequence[Cl
         name = question.name(reply.verdict)
         debate.notice(f"The model chose {name}, which it also found to fail a requirement, so code overruled it.")
     return verdict
-
-
-def is_beyond_a_count(options: Sequence[str], require: Sequence[str]) -> bool:
-    """For a small model, code counts the sentences on two sides, which settles no wider choice and no requirement."""
-    return len(options) > 2 or bool(require)
-
-
-def refuse_beyond_a_count(format: str, options: Sequence[str], require: Sequence[str]) -> None:
-    if is_beyond_a_count(options, require):
-        raise InputError(f"On small models, {format} weighs only two sides, and no requirement. Use decide for this.")

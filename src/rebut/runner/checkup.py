@@ -101,7 +101,8 @@ async def try_each(
         else:
             status.test = await _trial(_search, [], Settings(web=status.name, config=plain))
 
-    await asyncio.gather(*map(fill, [*models, *filter(None, [found.search])]))
+    statuses: list[ModelStatus | SearchStatus] = [*models, *filter(None, [found.search])]
+    await asyncio.gather(*map(fill, statuses))
 
 
 async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str], settings: Settings) -> Trial:

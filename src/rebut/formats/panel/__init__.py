@@ -1,12 +1,12 @@
 """A few experts write sealed briefs in one round, and a chair draws them together."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from rebut.clerk.folder import shared_tokens
 from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, review_question
-from rebut.clerk.verdicts import refuse_beyond_a_count
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
+from rebut.errors import InputError
 from rebut.formats.panel.experts import PASSAGES
 from rebut.formats.panel.protocol import ESCALATION_ROLES, panel
 from rebut.formats.panel.types import PanelOptions, PanelResult
@@ -24,11 +24,17 @@ def seat_experts(options: PanelOptions, cast: dict[str, str], named: Collection[
     return {role: model for role, model in cast.items() if role != "expert"}
 
 
+def can_weigh(spec: Spec, options: Sequence[str], require: Sequence[str]) -> bool:
+    """A small expert's stance is a count of the sentences on two sides."""
+    small = all(spec.card(role).small for role in spec.cast if role.startswith("expert-"))
+    return not (small and (len(options) > 2 or require))
+
+
 def review(spec: Spec, options: PanelOptions) -> list[str]:
     if options.options or options.require or options.goals:
         review_question(spec, options, "chair")
-    if all(spec.card(role).small for role in options.roles):
-        refuse_beyond_a_count("panel", options.options, options.require)
+    if not can_weigh(spec, options.options, options.require):
+        raise InputError("A panel of small models weighs only two sides, and no requirement. Use decide or solo.")
     if len({spec.cast[role] for role in options.roles}) == 1:
         return [f"The experts share one model, so their agreement is weak evidence. {Remedy.VARY_EXPERTS}"]
     return []

@@ -2,7 +2,6 @@
 
 from rebut.clerk.folder import shared_tokens
 from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, review_question
-from rebut.clerk.verdicts import refuse_beyond_a_count
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats.solo.protocol import solo
@@ -13,8 +12,6 @@ from rebut.sources.passages import PASSAGE_TOKENS
 
 def review(spec: Spec, options: SoloOptions) -> list[str]:
     review_question(spec, options, "solo")
-    if spec.card("solo").small:
-        refuse_beyond_a_count("solo", options.options, options.require)
     return []
 
 

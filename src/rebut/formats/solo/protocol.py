@@ -11,12 +11,13 @@ from rebut.clerk.framing import frame, framing_blocks
 from rebut.clerk.tracing import Known, marked
 from rebut.clerk.verdicts import answered
 from rebut.engine.debate import Debate
-from rebut.formats.solo.roles import CapableSoloist, SmallSoloist
+from rebut.formats.solo.roles import CapableSoloist, SmallSoloist, TableSoloist
 from rebut.formats.solo.types import Soliloquy, SoloOptions
 from rebut.record.blocks import Block, Claims, Heading, Text
 
 _METHODS = {
     "model": "One model made every case and ruled, once. No opponent tested its claims, and no order was swapped.",
+    "table": "A small model is too weak to judge, so the clerk weighed each note for each option, and code added up.",
     "evidence_score": "A small model is too weak to judge, so code weighed the sentences that a neutral search found.",
 }
 
@@ -29,7 +30,7 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
     question = await frame(debate, "solo", options, folder)
     case.enter(Framed(question=question))
     debate.turn("The question", None, framing_blocks(question))
-    soloist = SmallSoloist(debate, question, clerk) if small else CapableSoloist(debate, question, clerk, folder)
+    soloist = _soloist(debate, question, clerk, folder)
 
     debate.phase("Both cases" if question.two_sided else "The cases")
     claims = await clerk.check(await soloist.argue(options.claims), soloist.dossier, "solo")
@@ -48,6 +49,16 @@ async def solo(debate: Debate, options: SoloOptions) -> Soliloquy:
     found.summary = headline(label, question, sourced=debate.sourced, by="" if small else "one model's")
     found.memo = list(_memo(found, question))
     return found
+
+
+def _soloist(
+    debate: Debate, question: Question, clerk: Clerk, folder: Folder
+) -> CapableSoloist | SmallSoloist | TableSoloist:
+    if not debate.card("solo").small:
+        return CapableSoloist(debate, question, clerk, folder)
+    if question.two_sided and not question.requirements:
+        return SmallSoloist(debate, question, clerk)
+    return TableSoloist(question, clerk)
 
 
 def _memo(ruled: Soliloquy, question: Question) -> Iterator[Block]:

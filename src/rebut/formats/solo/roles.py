@@ -1,10 +1,12 @@
 """The one speaker, as a capable model and as a small one."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case import table
 from rebut.case.entries import Unknown
 from rebut.case.question import Question
 from rebut.case.score import EvidenceScore
@@ -12,7 +14,7 @@ from rebut.clerk.arguing import CalculatedPoint, bare_fact, verdict_by_score
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.folder import FILES, QUERIES, Folder
 from rebut.clerk.library import Dossier
-from rebut.clerk.notes import plain
+from rebut.clerk.notes import plain, quoted
 from rebut.clerk.tracing import Known, ask_traced
 from rebut.clerk.verdicts import enforced, verdict_fields
 from rebut.engine.debate import Debate
@@ -88,6 +90,33 @@ class SmallSoloist:
 
     async def rule(self, claims: Sequence[Claim]) -> tuple[str, dict[str, str]]:
         return verdict_by_score(self._score), {"decided_by": "evidence_score"}
+
+
+class TableSoloist:
+    """For a small model and a question that a count of two sides cannot settle. The clerk's appraisal rules."""
+
+    def __init__(self, question: Question, clerk: Clerk) -> None:
+        self._question, self._clerk = question, clerk
+        self._effects: list[table.Effect] = []
+        self.dossier = Dossier()
+
+    async def argue(self, count: int) -> list[Draft]:
+        """Each option's case is the weightiest notes for it, and against a rival."""
+        if self._clerk.library:
+            self._effects = (await self._clerk.appraise(self._question)).effects
+        left, drafts = table.heaviest_first(self._effects), []
+        self.dossier.note(each for effect in left for each in effect.evidence)
+        scores = table.scores(self._question, left)
+        for side in sorted(self._question.ids, key=lambda each: -scores.get(each, -math.inf)):
+            helping = {quoted(each.evidence): each for each in left if (each.option == side) == (each.weight > 0)}
+            taken = list(helping)[:count]
+            left = [each for each in left if quoted(each.evidence) not in taken]
+            for number, text in enumerate(taken, 1):
+                drafts.append(Draft(_claim(side, number, text), [each.id for each in helping[text].evidence]))
+        return drafts
+
+    async def rule(self, claims: Sequence[Claim]) -> tuple[str, dict[str, str]]:
+        return table.verdict(self._question, self._effects), {"decided_by": "table"}
 
 
 def _claim(side: str, number: int, text: str, argument: str = "") -> Claim:

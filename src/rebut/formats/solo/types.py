@@ -15,7 +15,7 @@ class SoloOptions(ChoiceOptions):
 
 
 class Soliloquy(Outcome, Answered):
-    decided_by: Literal["model", "evidence_score"] | None = None
+    decided_by: Literal["model", "table", "evidence_score"] | None = None
     answer: str = ""
     would_reverse: str = ""
     sides: dict[OptionId, str] = {}

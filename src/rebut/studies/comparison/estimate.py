@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from rebut.clerk.verdicts import is_beyond_a_count
 from rebut.engine.estimates import add_calls
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
@@ -42,9 +41,7 @@ def seat_experts(options: CompareOptions, cast: dict[str, str], named: Collectio
 
 
 def ways_for(spec: Spec, question: Question) -> list[Way]:
-    """On small models, `solo` and `panel` cannot take every question."""
-    small = {"solo": spec.card("solo").small, "panel": all(spec.card(e).small for e in spec.cast if "expert-" in e)}
-    return [way for way in WAYS if not (small.get(way) and is_beyond_a_count(question.options, question.require))]
+    return [way for way in WAYS if way != "panel" or panel.can_weigh(spec, question.options, question.require)]
 
 
 def options_for(options: CompareOptions, way: Way, question: Question) -> dict[str, Any]:
@@ -57,7 +54,7 @@ def options_for(options: CompareOptions, way: Way, question: Question) -> dict[s
 def review(spec: Spec, options: CompareOptions) -> list[str]:
     if narrow := sum(len(ways_for(spec, each)) < len(WAYS) for each in options.questions):
         left_out = counted(narrow, "question")
-        return [f"On small models, solo and panel weigh only two sides and no requirement, so they skip {left_out}."]
+        return [f"A panel of small models weighs only two sides and no requirement, so it skips {left_out}."]
     return []
 
 
