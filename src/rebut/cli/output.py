@@ -9,7 +9,7 @@ from pathlib import Path
 
 import dotenv
 from pydantic_core import to_jsonable_python
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 
 from rebut.errors import InputError
 from rebut.record.blocks import Block, Table
@@ -49,7 +49,7 @@ def print_record(record: Record, *, transcript: bool, calls: bool, as_json: bool
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
-    _print(*terminal.draw(blocks))
+    _print(Group(*terminal.draw(blocks)))
 
 
 def print_source(text: str, *, as_json: bool) -> None:

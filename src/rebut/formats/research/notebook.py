@@ -9,6 +9,7 @@ from rebut.case.entries import Researched, Unknown
 from rebut.case.graph import Graph
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.neighbours import Neighbours
+from rebut.clerk.quotes import flag_misquotations
 from rebut.engine.debate import Debate
 from rebut.formats.research.scouts import Haul, Scouts
 from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round
@@ -44,6 +45,12 @@ class Notebook:
         notebook._record([GoalSet(text=shorten(frame.goal, 2_000), topic=frame.question), *gaps], "director", "framing")
         return notebook
 
+    def marked(self, prose: str) -> str:
+        """With a warning after each quotation that is not of the question, a gap or a finding."""
+        findings = self.graph.observations.values()
+        texts = [text for each in findings for text in (each.text, *(cited.quote for cited in each.evidence))]
+        return flag_misquotations(prose, [self._topic, *self._frame.gaps, *texts])
+
     def snapshot(self) -> Snapshot:
         return self.graph.without(self._debate.case.weightless).snapshot(self._topic, self.tried)
 
@@ -61,7 +68,9 @@ class Notebook:
         statements = {name: self.graph.observations[name].text for name in sorted(unread)}
         open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
         answers, raised = await self._clerk.answer(open_gaps, statements, self._frame.goal)
-        raised = [shorten(text, 2_000) for text in raised[:1] if len(open_gaps) - len(answers) < _MOST_OPEN]
+        raised = [
+            shorten(self.marked(text), 2_000) for text in raised[:1] if len(open_gaps) - len(answers) < _MOST_OPEN
+        ]
         self._record(
             [GapResolved(gap=gap, by=by) for gap, by in answers.items()], "clerk", f"answered in round {number}"
         )

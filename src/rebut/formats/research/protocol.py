@@ -1,8 +1,12 @@
 """The research loop."""
 
+from functools import partial
+
 from rebut.case.beliefs import Snapshot
 from rebut.case.entries import Framed
 from rebut.case.question import yes_or_no
+from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.tracing import reworded
 from rebut.engine.debate import Debate
 from rebut.formats.research.memo import card, outcome
 from rebut.formats.research.notebook import Notebook
@@ -18,6 +22,8 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
     roles = pick_roles(debate)
     director = roles.director(debate)
     frame, plan = await director.frame()
+    asked = partial(flag_misquotations, texts=[debate.spec.question, debate.spec.context])
+    frame = reworded(frame, asked, ("goal", "gaps", "name", "angle"))
     debate.case.enter(Framed(question=yes_or_no(frame.question, frame.question, "choice")))
     scouts = roles.scouts(debate, frame, options)
     notebook = await Notebook.open(debate, frame, options, scouts)
@@ -28,7 +34,7 @@ async def research(debate: Debate, options: ResearchOptions) -> Research:
     for number in range(1, options.rounds + 1):
         debate.phase(f"Round {number}")
         if rounds:
-            plan = await director.plan(notebook.snapshot())
+            plan = reworded(await director.plan(notebook.snapshot()), notebook.marked, ("reasoning",))
         haul = await scouts.gather(plan.queries, sweep=not rounds)
         rounds.append(await notebook.enter(number, plan, haul))
         debate.turn("Director", None, card(rounds[-1], frame), by="director")
