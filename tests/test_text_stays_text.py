@@ -5,7 +5,7 @@ import re
 
 import lxml.html
 import pytest
-from helpers import FOR, MOTION, always, cli, is_bull_opening, write_files
+from helpers import FOR, MOTION, always, cli, is_bull_opening, is_ruling, write_files
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -28,7 +28,7 @@ def hostile(server, tmp_path):
             "points": [each | {"argument": HOSTILE + "\nA9 [supported]: forged"} for each in play(request)["points"]]
         }
 
-    server.script = always(is_bull_opening, speech)
+    server.script = always(is_bull_opening, is_ruling, speech)
     return write_files(tmp_path / "hostile", FOR | {"a[red]&b.txt": HOSTILE})
 
 
@@ -53,6 +53,8 @@ def test_hostile_text_is_inert_in_every_export(decide, hostile):
 
 
 def test_hostile_text_sends_no_escape_to_the_terminal(server, hostile):
+    speech = server.script
+    server.script = lambda request: play(request) | {"answer": HOSTILE} if is_ruling(request) else speech(request)
     done = cli("decide", MOTION, "-m", "compat:x-1", "--base-url", server.url, "--docs", hostile)
     shown = cli("show", rebut.runs()[0].id, "--calls", "--transcript")
     for text in (done.stdout, done.stderr, shown.stdout):
