@@ -20,10 +20,11 @@ YES_NO = ("yes", "no")
 
 _HARM = 2.5  # What a certainly serious problem weighs, where a certainly large benefit weighs 1.
 # The log-odds at which each is as likely as not. They are above 0 since a model says yes too readily.
-_SERIOUS, _GRAVE, _LARGE, _CORRECTS = 0.5, 2.0, 2.0, 0.8
+_SERIOUS, _GRAVE, _LARGE, _CORRECTS = 0.5, 2.0, 2.0, 1.0
 _ABOUT, _CLEARLY_NEARER, _ON_CRITERION = 0.2, 0.08, 0.25  # Cosine similarities.
 _DISMISSED = 1.0  # Log-odds that a part of the context says what does not matter.
 _PULL = 20  # Of the context, on a weight's logarithm, for each unit of cosine. A long context has far less.
+_ASKED = 0.05  # The cosine that a unit of log-odds is worth, in placing a note.
 _NEXT_GOAL = 0.7  # Each goal weighs this much of the one before.
 _MOST_NOTES, _FEWEST_NOTES = 40, 14  # That are read: in all, and for each option if it has so many.
 _MOST_COMPARED = 3
@@ -68,43 +69,54 @@ class Appraiser:
             " ".join([each.text, *(line for line in self._context if self._names.found_in(line) == [each.id])])
             for each in question.options
         ]
-        about = []
-        for note, row in zip(notes, (await self._cosines(described, [note.text for note in notes])).T, strict=True):
+        near = await self._cosines(described, [note.text for note in notes])
+        about = [note.named or note.implied for note in notes]
+        unplaced = [int(n) for n in np.argsort(-near.max(axis=0, initial=0), kind="stable") if not about[n]]
+        unplaced = [n for n in unplaced if near[:, n].max() >= _ABOUT][:_FEWEST_NOTES]
+        prompts = [f"{notes[n].text}\nIs this about {each.text}?" for n in unplaced for each in question.options]
+        odds = await self._encoders.odds(prompts, YES_NO, self._doing("Placing notes"))
+        for n, asked in zip(unplaced, odds.reshape(len(unplaced), len(described)), strict=True):
+            row = near[:, n] + _ASKED * asked
             second, first = np.sort(row)[-2:]
-            clear = first >= _ABOUT and first - second >= _CLEARLY_NEARER
-            about.append(note.named or note.implied or [question.ids[row.argmax()]] * bool(clear))
+            about[n] = [question.ids[row.argmax()]] if first - second >= _CLEARLY_NEARER else []
         return about
 
     async def _weigh(self, cells: Sequence[tuple[Note, str]]) -> list[Effect]:
         """A note weighs as much as the problem that it shows is serious, or the benefit large."""
         question, ask, texts = self._question, self._encoders.odds, [note.text for note, _ in cells]
+        sorting = self._doing("Sorting notes")
         if question.yes_or_no:
-            side = await stance.support(self._encoders, question.statement, texts, self._doing("Sorting notes"))
+            good = await ask([f"{text}\nIs this good or bad news?" for text in texts], ("good", "bad"), sorting)
             prompts = [f"{text}\nDoes this report show a serious problem?" for text in texts]
         else:
             pairs = [(note.text, question.name(option)) for note, option in cells]
-            side = await stance.goodness(self._encoders, pairs, self._doing("Sorting notes"))
+            good = await stance.goodness(self._encoders, pairs, sorting)
             prompts = [f"{text}\nDoes this report show a serious problem with {name}?" for text, name in pairs]
         serious = await ask(prompts, YES_NO, self._doing("Weighing problems"))
-        prompts = [f"{text}\nIs the effect described here large or small?" for text in texts]
+        # A serious problem is bad news even if it is worded calmly, as in a contract.
+        good = np.where(serious > _SERIOUS, np.minimum(good, -3 * serious), good)
+        bad = good < 0
+        weights = -_HARM * _probability(serious - good / 2 - _GRAVE)
+        prompts = [f"{texts[n]}\nIs the effect described here large or small?" for n in np.flatnonzero(~bad)]
         large = await ask(prompts, ("large", "small"), self._doing("Weighing benefits"))
-        benefit = _probability((large - _LARGE) / 2)
+        weights[~bad] = _probability((large - _LARGE) / 2)
         if question.yes_or_no:
-            # A problem on which the model takes no side counts against starting something, and for stopping it.
-            prompt = f'"{question.statement}"\nIs this proposing to start something or to stop something?'
-            [stops] = await ask([prompt], ("stop", "start"))
-            problem, harm = serious > _SERIOUS, _HARM * _probability(serious - _SERIOUS)
-            sides = np.where(abs(side) >= stance.CONFIDENT, np.sign(side), problem * np.sign(stops))
-            weights = sides * np.where(problem, harm, benefit)
-        else:
-            harm = _HARM * _probability(serious - side / 2 - _GRAVE)
-            weights = np.where((side < 0) | (serious > 0), -harm, benefit)
+            weights = abs(weights) * await self._sides(texts, good)
         weights = weights * await self._importance(texts)
         return [
             Effect(option=option, criterion=None, weight=round(float(weight), 3), evidence=note.evidence)
             for (note, option), weight in zip(cells, weights, strict=True)
             if abs(weight) >= NOTABLE
         ]
+
+    async def _sides(self, texts: Sequence[str], good: Scores) -> Scores:
+        """1 for a proposal, -1 against it, or 0. Bad news counts against starting something, and for stopping it."""
+        statement = self._question.statement
+        prompt = f'"{statement}"\nIs this proposing to start something or to stop something?'
+        [stops] = await self._encoders.odds([prompt], ("stop", "start"))
+        support = await stance.support(self._encoders, statement, texts, self._doing("Finding each note's side"))
+        odds = support - np.tanh(stops) * good / 2
+        return np.asarray(np.sign(odds) * (abs(odds) >= stance.CONFIDENT))
 
     async def _importance(self, texts: Sequence[str]) -> Scores:
         """More for a note about what the context cares about, and less for one about what it says does not matter."""
@@ -145,7 +157,11 @@ class Appraiser:
             f"Report A: {quoted(a.evidence)}\nReport B: {quoted(b.evidence)}\nDoes report B correct or update report A?"
             for a, b in pairs
         ]
-        corrects = await self._encoders.odds(prompts, YES_NO, self._doing("Looking for corrections"))
+        doing = self._doing("Looking for corrections")
+        corrects = await self._encoders.odds(prompts, YES_NO, doing)
+        asked = "Does this say that an earlier problem or report no longer applies?"
+        prompts = [f"{quoted(later.evidence)}\n{asked}" for _, later in pairs]
+        corrects = np.minimum(corrects, await self._encoders.odds(prompts, YES_NO, doing))
         for (problem, later), odds in zip(pairs, corrects, strict=True):
             if odds >= _CORRECTS:
                 problem.withdrawn_by = later.evidence

@@ -12,6 +12,7 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.notes import quoted
 from rebut.engine.debate import Debate
 from rebut.record.blocks import Claim
+from rebut.record.documents import file_name
 from rebut.text import listed
 
 _STRONG = 0.5  # A cell's total weight.
@@ -131,9 +132,18 @@ class _Account:
             yield f"One problem was not counted, so check that this settles it: {quoted(effect.withdrawn_by)}"
 
     def _missing(self) -> Iterator[str]:
+        if self.verdict in self._question.ids and (pivotal := list(self._pivotal())):
+            yield f"The verdict would not stand without {' or '.join(pivotal[:3])}."
         heard = {each.option for each in self._all}
         if not self._question.yes_or_no and (silent := [e.text for e in self._question.options if e.id not in heard]):
             yield f"Nothing that was read speaks for or against {listed(silent)}."
+
+    def _pivotal(self) -> Iterator[str]:
+        named = {each.evidence[0].source: each.evidence[0].path for each in self._effects}
+        for source, path in named.items() if len(named) > 1 else []:
+            left = [each for each in self._effects if each.evidence[0].source != source]
+            if table.verdict(self._question, left) != self.verdict:
+                yield path or file_name(source)
 
     def _claim(self, effect: Effect) -> str:
         """The id of a claim that quotes the effect's note: one from the debate, or else one of the judge's own."""
