@@ -109,7 +109,7 @@ def storm(seed, folder, rate=0.6):
         with lock:
             repeats[asked := digest(request.prompt.replace(str(folder), ""))] += 1
             luck = random.Random(digest(seed, asked, repeats[asked]))
-            if luck.random() >= rate:
+            if luck.random() >= rate and faults:  # The first request always fails.
                 return None
             name, answer = luck.choice(list(_faults(request, luck).items()))
             faults[name] += 1

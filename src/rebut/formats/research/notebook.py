@@ -68,9 +68,8 @@ class Notebook:
         statements = {name: self.graph.observations[name].text for name in sorted(unread)}
         open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
         answers, raised = await self._clerk.answer(open_gaps, statements, self._frame.goal)
-        raised = [
-            shorten(self.marked(text), 2_000) for text in raised[:1] if len(open_gaps) - len(answers) < _MOST_OPEN
-        ]
+        has_room = len(open_gaps) - len(answers) < _MOST_OPEN
+        raised = [shorten(self.marked(text), 2_000) for text in raised[:1] if has_room]
         self._record(
             [GapResolved(gap=gap, by=by) for gap, by in answers.items()], "clerk", f"answered in round {number}"
         )
