@@ -106,15 +106,19 @@ def test_an_extracted_claim_that_fails_is_shown_and_weighs_nothing(research, ser
 
 
 def test_a_sentence_of_the_verdict_must_rest_on_beliefs_of_its_section(research, server):
-    loose = [
-        ([], "From memory."),
-        (["B99"], "Invented."),
-        (["B2"], "Promoted."),
-        (["B1"], "Up 73%."),
-        (["b1"], "Sound."),
-    ]
-    written = {"clearly_supported": [{"beliefs": ids, "sentence": text} for ids, text in loose]}
-    server.script = always(lambda request: request.wants("answer"), lambda request: play(request) | written)
+    def verdict(request):
+        reply = play(request)
+        [own], other = reply["clearly_supported"][0]["beliefs"], reply["reported_once"][0]["beliefs"]
+        loose = [
+            ([], "From memory."),
+            (["B99"], "Invented."),
+            (other, "Promoted."),
+            ([own], "Up 73%."),
+            ([own.lower()], "Sound."),
+        ]
+        return reply | {"clearly_supported": [{"beliefs": ids, "sentence": text} for ids, text in loose]}
+
+    server.script = always(lambda request: request.wants("answer"), verdict)
     result = research()
     assert [each.text for each in result.verdict.sections["clearly_supported"]] == ["Sound."]
     assert sum("Left out of the verdict" in notice for notice in result.notices) == 4
@@ -207,7 +211,7 @@ def test_a_belief_keeps_its_id_through_later_rounds_and_a_strike(research):
     early, whole = research(rounds=1), research()
     ids = {each.id for each in whole.beliefs for name in each.observations if name in early.beliefs[-1].observations}
     assert ids == {early.beliefs[-1].id}
-    struck = rebut.contest(whole.id, strike="B1")
+    struck = rebut.contest(whole.id, strike=belief(whole, "cyclists").id)
     assert {(each.id, each.text) for each in struck.beliefs} < {(each.id, each.text) for each in whole.beliefs}
 
 

@@ -176,7 +176,7 @@ def _research_verdict(request):
         return {"answer": "yes"}
     blocks = dict(re.findall(r'<data name="(\w+)">\n\[(B\d+)', request.prompt))
     cited = {name: [{"beliefs": [key], "sentence": f"This is {name}."}] for name, key in blocks.items()}
-    return cited | {"answer": [{"beliefs": ["B1"], "sentence": "It depends on the district."}]}
+    return cited | {"answer": [{"beliefs": [*blocks.values()][:1], "sentence": "It depends on the district."}]}
 
 
 def _plan(request):
