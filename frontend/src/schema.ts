@@ -2443,7 +2443,7 @@ export interface SoloResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
-  decided_by: ("model" | "evidence_score") | null;
+  decided_by: ("model" | "table" | "evidence_score") | null;
   answer: string;
   would_reverse: string;
   sides: {
