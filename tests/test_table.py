@@ -46,6 +46,11 @@ def test_the_table_decides(found, chosen):
     assert verdict(SITES, found) == chosen
 
 
+def test_a_grave_harm_outweighs_mild_benefits_of_a_proposal_but_not_large_ones():
+    verdicts = [verdict(PROPOSAL, effects(**{"for": [benefit] * 5 + [-2]})) for benefit in (0.5, 0.8)]
+    assert verdicts == ["against", "too_close"]
+
+
 @given(st.lists(st.integers(-25, 10), max_size=6), st.randoms())
 def test_a_mirrored_folder_mirrors_the_verdict_in_any_order(tenths, random):
     weights, mirror = [each / 10 for each in tenths], {"for": "against", "against": "for"}
@@ -82,6 +87,12 @@ def test_a_limit_is_compared_by_code_or_left_open(requirement, note, met):
 )
 def test_an_option_is_found_by_its_name(text, named):
     assert Names(SITES).found_in(text) == named
+
+
+def test_a_row_of_figures_is_a_note_apart():
+    document = Document("Elm Hall — Item: Rent; 2027: £126,000; 2028: £130,000\n\nThe rent is due each March.")
+    cut = [make_passage(n, "a", document, spans) for n, spans in enumerate(passages(document.text), 1)]
+    assert [each.is_row for each in notes(Names(SITES), cut, {"a": document})] == [True, False]
 
 
 def test_a_sentence_that_names_no_option_stays_with_the_one_before_or_its_heading():

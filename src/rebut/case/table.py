@@ -16,6 +16,7 @@ NOTABLE = 0.05  # Anything lighter is not worth a reader's time.
 _DECAY = 0.4  # Each further effect of one kind counts this much of the one before, so many small ones stay small.
 _MARGIN = 0.05  # A smaller lead decides nothing.
 _RELATIVE_MARGIN = 0.2  # The same for a proposal, as a share of all the weight for and against it.
+_MUCH = 1.1  # It takes several large benefits to reach this.
 _SHOWN_TO_MEET = 0.5  # What a requirement is worth to an option that is known to meet it.
 
 
@@ -65,6 +66,17 @@ def scores(question: Question, effects: Sequence[Effect]) -> dict[str, float]:
     return found
 
 
+def is_trade_off(question: Question, effects: Sequence[Effect]) -> bool:
+    """Whether much speaks both for a proposal and against it. Harms weigh more, so adding up would always say no."""
+    required = {each.id for each in question.requirements}
+    weights = _both_ways([each for each in effects if each.criterion not in required])
+    return question.yes_or_no and question.kind == "choice" and min(weights) >= _MUCH
+
+
+def _both_ways(effects: Sequence[Effect]) -> tuple[float, float]:
+    return total(each for each in effects if each.weight > 0), -total(each for each in effects if each.weight < 0)
+
+
 def verdict(question: Question, effects: Sequence[Effect]) -> str:
     """An option's id, or too_close, none_fits or insufficient_evidence."""
     if not (counted := heaviest_first(effects)):
@@ -75,6 +87,7 @@ def verdict(question: Question, effects: Sequence[Effect]) -> str:
     ranked = sorted(scores(question, effects).items(), key=lambda each: -each[1])
     if not ranked:
         return "too_close" if question.two_sided else "none_fits"
-    weight = total(e for e in counted if e.weight > 0) - total(e for e in counted if e.weight < 0)
-    margin = max(_MARGIN, _RELATIVE_MARGIN * weight * question.yes_or_no)
+    if ranked[1:] and is_trade_off(question, counted):
+        return "too_close"
+    margin = max(_MARGIN, _RELATIVE_MARGIN * sum(_both_ways(counted)) * question.yes_or_no)
     return "too_close" if ranked[1:] and ranked[0][1] - ranked[1][1] < margin else ranked[0][0]

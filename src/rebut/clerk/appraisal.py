@@ -6,8 +6,10 @@ read as log-odds. The constants were chosen on the tuning cases; docs/benchmarks
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rebut.case.question import Question
 from rebut.case.table import BENEFITS, NOTABLE, RISKS, Appraisal, Effect, heaviest_first
@@ -22,6 +24,7 @@ _HARM = 2.5  # What a certainly serious problem weighs, where a certainly large 
 # The log-odds at which each is as likely as not. They are above 0 since a model says yes too readily.
 _SERIOUS, _GRAVE, _LARGE, _CORRECTS = 0.5, 2.0, 2.0, 1.0
 _ABOUT, _CLEARLY_NEARER, _ON_CRITERION = 0.2, 0.08, 0.25  # Cosine similarities.
+_ON_REQUIREMENT = 0.35  # The same. It is higher, since one note can rule an option out.
 _DISMISSED = 1.0  # Log-odds that a part of the context says what does not matter.
 _PULL = 20  # Of the context, on a weight's logarithm, for each unit of cosine. A long context has far less.
 _ASKED = 0.05  # The cosine that a unit of log-odds is worth, in placing a note.
@@ -53,14 +56,18 @@ class Appraiser:
         order = np.argsort(-promise, kind="stable")
         share = max(_MOST_NOTES // len({option for options in about for option in options} or [0]), _FEWEST_NOTES)
         by_option = {option: [notes[n] for n in order if option in about[n]] for option in self._question.ids}
-        cells = [(note, option) for option, own in by_option.items() for note in own[:share]]
+        prose = {option: [note for note in own if not note.is_row] for option, own in by_option.items()}
+        cells = [(note, option) for option, own in prose.items() for note in own[:share]]
         effects = await self._weigh(cells)
         await self._place(effects)
         await self._find_withdrawn(effects)
         effects += await self._against_requirements([(n, option) for option, own in by_option.items() for n in own])
-        found = sum(map(len, about))
-        cut = f"Only the {len(cells)} likeliest of the {found} notes on the question were weighed."
-        return Appraisal(effects=effects, unknown=[cut] if found > len(cells) else [])
+        found, unknown = sum(map(len, prose.values())), []
+        if found < sum(map(len, about)):
+            unknown.append("Tables of figures were not weighed, since a small model cannot compare them.")
+        if found > len(cells):
+            unknown.append(f"Only the {len(cells)} likeliest of the {found} notes on the question were weighed.")
+        return Appraisal(effects=effects, unknown=unknown)
 
     async def _options_of(self, notes: Sequence[Note]) -> list[list[str]]:
         """A note that names no option goes to the one that it is clearly nearest to, as the context describes them."""
@@ -171,7 +178,7 @@ class Appraiser:
         asked = []
         requirements, texts = self._question.requirements, [self._names.removed_from(note.text) for note, _ in cells]
         for each, row in zip(requirements, await self._cosines([e.text for e in requirements], texts), strict=True):
-            nearest = [cells[n] for n in np.argsort(-row, kind="stable") if row[n] >= _ON_CRITERION]
+            nearest = [cells[n] for n in np.argsort(-row, kind="stable") if row[n] >= _ON_REQUIREMENT]
             for option in self._question.ids:
                 asked += [(each, note, option) for note, about in nearest if about == option][:_MOST_COMPARED]
         # An entailment model cannot compare figures or dates, so code compares what it can and leaves the rest open.
@@ -194,5 +201,5 @@ class Appraiser:
         return np.asarray(await self._encoders.embed(rows) @ (await self._encoders.embed(columns)).T)
 
 
-def _probability(odds: Scores) -> Scores:
+def _probability(odds: NDArray[Any]) -> Scores:
     return np.asarray(1 / (1 + np.exp(-odds)))

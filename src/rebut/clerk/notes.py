@@ -14,6 +14,7 @@ from rebut.text import shorten, words
 _LONGEST = 3  # Sentences.
 _CHARACTERS = 420
 _CLUTTER = re.compile(r"\s*\[(?:REF|\d+|citation needed)\]|[*_`#|]+")
+_ROW = re.compile(r"; [^;:]{1,60}: [^;]{0,12}\d[^;]{0,12}(?:;|$)")  # As the file readers write a cell of figures.
 _STEM = 6  # Letters.
 
 
@@ -36,11 +37,16 @@ def quoted(evidence: Sequence[Evidence]) -> str:
 class Note:
     evidence: list[Evidence]
     named: list[str]  # The ids of the options that it names.
-    implied: list[str] = field(default_factory=list)  # The one option that its heading or its source is about.
+    implied: list[str] = field(default_factory=list)  # The one option that its paragraph, heading or source is about.
 
     @property
     def text(self) -> str:
         return shorten(quoted(self.evidence), 2 * _CHARACTERS)
+
+    @property
+    def is_row(self) -> bool:
+        """A row of figures is neither good nor bad until it is compared, yet a model calls any large sum a benefit."""
+        return bool(_ROW.search(self.evidence[0].quote))
 
 
 class Names:
@@ -89,11 +95,16 @@ def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Doc
                 last.evidence.append(sentence)
                 last.named += named
             else:
-                about = named if len(named) == 1 else about
-                found.append(last := Note([sentence], [*named], about if len(about) == 1 else []))
+                implied = (last.named or last.implied) if last and _follows(last, sentence, text) else about
+                found.append(last := Note([sentence], [*named], implied if len(implied) == 1 else []))
     return list({tuple(words(note.text)): note for note in reversed(found)}.values())[::-1]
 
 
 def _may_join(note: Note, sentence: Evidence, text: str) -> bool:
-    adjacent = "\n\n" not in (gap := text[note.evidence[-1].end : sentence.start]) and not gap.strip()
-    return adjacent and len(note.evidence) < _LONGEST and sentence.end - note.evidence[0].start <= _CHARACTERS
+    short = len(note.evidence) < _LONGEST and sentence.end - note.evidence[0].start <= _CHARACTERS
+    return short and _follows(note, sentence, text) and not (note.is_row or _ROW.search(sentence.quote))
+
+
+def _follows(note: Note, sentence: Evidence, text: str) -> bool:
+    gap = text[note.evidence[-1].end : sentence.start]
+    return "\n\n" not in gap and not gap.strip()

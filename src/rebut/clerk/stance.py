@@ -4,8 +4,10 @@ The constants were chosen on the tuning motions; docs/benchmarks.md has the meth
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rebut.case.question import Question
 from rebut.clerk.notes import Names, is_prose, plain
@@ -63,6 +65,7 @@ async def leanings(
 ) -> list[float]:
     """1 or more for the motion, -1 or less against it, and 0 where the models are unsure."""
     texts = [plain(sentence) for sentence in sentences]
+    scores: NDArray[Any]
     if await is_factual(encoders, motion):
         logits = await encoders.entail([(text, motion.statement) for text in texts])
         scores = np.where(logits.argmax(axis=1) == 1, 0, logits[:, 0] - logits[:, 2]) / _CONFIDENT_OF_FACT
@@ -71,7 +74,7 @@ async def leanings(
         # The model takes plain description for support.
         scores[(scores > 0) & (await evaluative(encoders, motion, texts) < _DESCRIPTIVE)] = 0
     else:
-        names, scores = Names(motion), np.zeros(len(texts))
+        names, scores = Names(motion), np.zeros(len(texts), np.float32)
         asked = [(n, side) for n, text in enumerate(texts) for side in names.found_in(text)]
         good = await goodness(encoders, [(texts[n], motion.name(side)) for n, side in asked], on_progress)
         for (n, side), odds in zip(asked, good, strict=True):

@@ -125,7 +125,7 @@ class _Account:
         own = [each for each in self._effects if each.option == self.verdict]
         for required in self._question.requirements if self.verdict in self._question.ids else []:
             if all(each.criterion != required.id for each in own):
-                yield f"Confirm this requirement, on which nothing was found: {required.text}"
+                yield f"Confirm this requirement, which could not be checked: {required.text}"
         for effect in [each for each in own if each.weight <= -table.GRAVE][:1]:
             yield f"Accept or remove its worst drawback: {quoted(effect.evidence)}"
         for effect in [each for each in self._all if each.option == self.verdict and each.withdrawn_by][:1]:
@@ -134,6 +134,8 @@ class _Account:
     def _missing(self) -> Iterator[str]:
         if self.verdict in self._question.ids and (pivotal := list(self._pivotal())):
             yield f"The verdict would not stand without {' or '.join(pivotal[:3])}."
+        if self.verdict == "too_close" and table.is_trade_off(self._question, self._effects):
+            yield "Whether the large benefits are worth the serious risks. A small model cannot weigh that; you can."
         heard = {each.option for each in self._all}
         if not self._question.yes_or_no and (silent := [e.text for e in self._question.options if e.id not in heard]):
             yield f"Nothing that was read speaks for or against {listed(silent)}."

@@ -15,7 +15,7 @@ from rebut.formats.decide.changes import changes
 from rebut.formats.decide.page import page
 from rebut.formats.decide.types import Decision
 from rebut.record.results import Stability
-from rebut.text import listed
+from rebut.text import counted, listed
 
 
 def progress(case: Case, pending: Moment | None = None) -> Decision:
@@ -66,6 +66,10 @@ def _summary(case: Case, judgement: Judgement, *, sourced: bool) -> Iterator[str
         verdict = "none_fits"
     if judgement.decided_by != "judge" or verdict not in question.ids:
         yield headline(verdict, question, sourced=sourced)
+        required, cells = {each.id for each in question.requirements}, judgement.grounds.assessments
+        unchecked = [e for e in cells if e.option == verdict and e.criterion in required and e.rating == "unknown"]
+        if unchecked and not (question.yes_or_no and verdict == "against"):
+            yield f"This is provisional: {counted(len(unchecked), 'requirement')} could not be checked."
         return
     on_conditions = ", on conditions" * bool(judgement.grounds.conditions)
     answer = {"for": "Yes", "against": "No"}[verdict] if question.yes_or_no else question.name(verdict)
