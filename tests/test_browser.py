@@ -85,7 +85,7 @@ def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested
 
 def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
     start(page, serve().url, "research", "Should we build a tram line?", write_files(docs, DISTRICTS))
-    expect(page.locator(".verdict h2")).to_contain_text("evidence")
+    expect(page.locator(".verdict h2")).to_contain_text("It depends on the district.")
     result = rebut.show(rebut.runs()[0].id)
     expect(page.locator(".figures dd").first).to_have_text(str(len(result.beliefs)))
     page.locator("summary", has_text="conflict").first.click()

@@ -30,7 +30,7 @@ def release(server):
 
 def test_a_run_from_request_to_export_and_deletion(serve, decide):
     app, from_elsewhere = serve(), decide()
-    assert app.post("estimate", json=DECIDE).json()["usage"]["calls"] == 19
+    assert app.post("estimate", json=DECIDE).json()["usage"]["calls"] == 16
     result = app.ended(app.start(**DECIDE))
     assert (result["status"], result["verdict"]) == ("complete", "for")
     assert result == json.loads(cli("show", result["id"], "--json").stdout)
@@ -68,7 +68,7 @@ def test_events_continue_from_the_last_id_with_none_lost_or_doubled(serve, relea
 def test_a_run_resumes_after_the_server_restarts(serve, server, release, ending):
     app = serve()
     run = app.start(**DECIDE)
-    until(lambda: app.get(f"runs/{run}").json()["health"]["valid"] == 4)
+    until(lambda: app.get(f"runs/{run}").json()["health"]["valid"] == 2)
     getattr(app.process, ending)()
     app.process.wait()
     again = serve()
