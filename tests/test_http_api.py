@@ -177,7 +177,8 @@ def test_the_setup_offers_the_operators_models_and_no_address(serve, server):
     configure(f'[models."compat:m-3"]\nbase_url = "{server.url}"\n[decide]\nclaims = 2')
     setup = serve().get("setup")
     assert setup.json()["models"][:3] == ["compat:m-1", "compat:m-2", "compat:m-3"]
-    assert [each["default"] for each in setup.json()["formats"][0]["options"]] == [1, 2]
+    defaults = {each["name"]: each["default"] for each in setup.json()["formats"][0]["options"]}
+    assert (defaults["rounds"], defaults["claims"]) == (1, 2)
     assert server.origin not in setup.text
 
 
