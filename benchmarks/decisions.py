@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from plain_prompt import answer
+from plain_prompt import answers
 
 import rebut
 
@@ -61,7 +61,7 @@ def reopened(task: dict) -> dict[str, bool]:
 
 def plain(task: dict) -> dict[str, bool]:
     notes = "\n".join(each["text"] for each in task["notes"])
-    choice = answer(f"{task['context']}\n\nNotes:\n{notes}\n\n{task.get('question', QUESTION)}", task["options"])
+    [choice] = answers([f"{task['context']}\n\nNotes:\n{notes}\n\n{task.get('question', QUESTION)}"], task["options"])
     return {"right by one prompt": choice == task["answer"]}
 
 

@@ -1,6 +1,8 @@
 """Does evidence reach the right side on the embedded path?
 
-Usage: python benchmarks/stance.py DATA/motions/stances-report.jsonl
+Usage: python benchmarks/stance.py DATA/motions/stances-report.jsonl [--plain]
+
+`--plain` asks one plain prompt about each claim instead, which assigns them all.
 """
 
 import asyncio
@@ -8,6 +10,8 @@ import json
 import sys
 from collections import defaultdict
 from pathlib import Path
+
+import plain_prompt
 
 from rebut import Evidence
 from rebut.case.motion import parse_motion
@@ -38,5 +42,17 @@ async def main(path: Path) -> None:
     print(f"assigned {assigned} ({assigned / total:.3f}); right on {right} of those ({right / assigned:.3f})")
 
 
+def plain(path: Path) -> None:
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    asked = "Does the argument support or oppose the proposal?"
+    tasks = [f"Proposal: {row['motion']}\nArgument: {row['claim']}\n{asked}" for row in rows]
+    said = plain_prompt.answers(tasks, ["support", "oppose"])
+    right = sum((each == "support") == (row["side"] == "for") for row, each in zip(rows, said, strict=True))
+    print(f"one prompt: right on {right} of {len(rows)} ({right / len(rows):.3f})")
+
+
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1])))
+    if "--plain" in sys.argv:
+        plain(Path(sys.argv[1]))
+    else:
+        asyncio.run(main(Path(sys.argv[1])))
