@@ -102,7 +102,7 @@ def test_a_removed_file_leaves_no_word_in_the_index():
 def test_only_an_added_file_is_embedded(monkeypatch):
     embedded = []
 
-    async def embed(self, texts):
+    async def embed(self, texts, on_progress=None):
         embedded.extend(texts)
         return np.array([[len(text), 1] for text in texts], dtype=np.float32)
 

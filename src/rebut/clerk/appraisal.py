@@ -108,7 +108,7 @@ class Appraiser:
         large = await ask(prompts, ("large", "small"), self._doing("Weighing benefits"))
         weights[~bad] = _probability((large - _LARGE) / 2)
         if question.yes_or_no:
-            weights = abs(weights) * await self._sides(texts, good)
+            weights = abs(weights) * await self._sides(texts, good, serious > _SERIOUS)
         weights = weights * await self._importance(texts)
         return [
             Effect(option=option, criterion=None, weight=round(float(weight), 3), evidence=note.evidence)
@@ -116,14 +116,16 @@ class Appraiser:
             if abs(weight) >= NOTABLE
         ]
 
-    async def _sides(self, texts: Sequence[str], good: Scores) -> Scores:
+    async def _sides(self, texts: Sequence[str], good: Scores, serious: NDArray[np.bool_]) -> Scores:
         """1 for a proposal, -1 against it, or 0. Bad news counts against starting something, and for stopping it."""
         statement = self._question.statement
         prompt = f'"{statement}"\nIs this proposing to start something or to stop something?'
         [stops] = await self._encoders.odds([prompt], ("stop", "start"))
         support = await stance.support(self._encoders, statement, texts, self._doing("Finding each note's side"))
         odds = support - np.tanh(stops) * good / 2
-        return np.asarray(np.sign(odds) * (abs(odds) >= stance.CONFIDENT))
+        # A serious problem is too important to drop for want of confidence, if it leans the way that bad news does.
+        heard = (abs(odds) >= stance.CONFIDENT) | (serious & (odds * stops > 0))
+        return np.asarray(np.sign(odds) * heard)
 
     async def _importance(self, texts: Sequence[str]) -> Scores:
         """More for a note about what the context cares about, and less for one about what it says does not matter."""

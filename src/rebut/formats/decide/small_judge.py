@@ -1,6 +1,6 @@
 """The verdict where the judge's model is small. It cannot weigh a case, so code does, from the clerk's appraisal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rebut.case import table
 from rebut.case.case import Case
@@ -51,6 +51,12 @@ def by_table(case: Case, appraisal: Appraisal) -> Judgement:
     )
 
 
+def _in_turns(effects: Sequence[Effect], group: Callable[[Effect], object]) -> list[Effect]:
+    """The first of each group, then the second of each, and so on."""
+    groups = [group(each) for each in effects]
+    return [effects[n] for n in sorted(range(len(effects)), key=lambda n: groups[:n].count(groups[n]))]
+
+
 class _Account:
     """The table and its verdict in words, each resting on a claim that quotes the sources."""
 
@@ -74,19 +80,13 @@ class _Account:
         )
 
     def _deciding(self) -> list[Effect]:
-        """The weightiest effects that point to the verdict, with the options and then the sources taking turns."""
-        effects, won = self._effects, self.verdict in self._question.ids
-        if won:
+        """The weightiest effects that point to the verdict. Sources take turns within a side, and then sides do."""
+        effects = self._effects
+        if self.verdict in self._question.ids:
             effects = [each for each in effects if (each.option == self.verdict) == (each.weight > 0)]
         effects = list({each.evidence[0].id: each for each in reversed(effects)}.values())[::-1]
-
-        def turn(n: int) -> tuple[int, int]:
-            mine, before = effects[n], effects[:n]
-            kind = sum((each.option, each.weight > 0) == (mine.option, mine.weight > 0) for each in before)
-            source = sum(each.evidence[0].source == mine.evidence[0].source for each in before)
-            return 0 if won and self._question.yes_or_no else kind, source
-
-        return [effects[n] for n in sorted(range(len(effects)), key=turn)]
+        effects = _in_turns(effects, lambda each: (each.option, each.weight > 0, each.evidence[0].source))
+        return _in_turns(effects, lambda each: (each.option, each.weight > 0))
 
     def _reason(self, effect: Effect) -> str:
         question, text = self._question, quoted(effect.evidence)
