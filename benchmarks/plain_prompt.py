@@ -34,7 +34,8 @@ def answer_batch(tasks: Sequence[str], options: Sequence[str]) -> list[str]:
     reasonings = [each.partition("answer")[0].rpartition(".")[0] for each in said]
 
     def likelihoods(option: str) -> torch.Tensor:
-        replies = tokenizer([f"{each}. The answer: {option}." for each in reasonings], padding=True, return_tensors="pt")
+        answers = [f"{each}. The answer: {option}." for each in reasonings]
+        replies = tokenizer(answers, padding=True, return_tensors="pt")
         odds = model(**read, labels=replies.input_ids).logits.log_softmax(-1)
         return (odds.gather(-1, replies.input_ids[..., None])[..., 0] * replies.attention_mask).sum(1)
 
