@@ -57,6 +57,17 @@ def test_a_matter_of_fact_is_read_as_a_claim(docs):
     assert "No passage is on its topic" in unknown.missing[0]
 
 
+def test_a_claim_that_adds_to_its_source_is_unknown_and_a_paraphrase_is_supported(tmp_path):
+    labels = {
+        "Shutting on Fridays cuts running costs.": "supported",
+        "The board approved closing the office on Fridays.": "unknown",
+        "Closing the office on Fridays is the largest saving available.": "unknown",
+    }
+    files = {"review.txt": "Closing the office on Fridays would save £18,000 a year in heating and cleaning."}
+    docs = write_files(tmp_path / "notes", files)
+    assert {claim: rebut.check(claim, docs=docs).claims[0].label for claim in labels} == labels
+
+
 @pytest.mark.parametrize(
     ("motion", "files", "verdict"),
     [

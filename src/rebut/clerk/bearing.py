@@ -27,8 +27,8 @@ _ENOUGH = 700  # Characters. Once so much is read, another source is read only i
 # The reranker's logits. Off the topic, an entailment model's "contradiction" only means "unrelated".
 _ON_TOPIC, _CLOSELY_ON_TOPIC = -1.5, 2.0
 # The model calls a pair neutral unless the premise proves every word. People ask less, so that answer counts less.
-_NEUTRAL = 0.02
-_CONTRADICTED, _SURE = 0.6, 0.9  # Probabilities.
+_NEUTRAL = 0.001
+_CONTRADICTED = 0.95  # A probability.
 
 
 async def read(encoders: Encoders, statement: str, passages: Sequence[Passage], *, condition: bool) -> Reading:
@@ -66,12 +66,9 @@ async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence
         if strength > strongest.get(premise[0].source, (0, []))[0]:
             said = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
             strongest[premise[0].source] = (strength, said)
-    if not (voices := list(strongest.values())):
+    if not strongest:
         return Reading(reason="The nearest passages are on its topic, but do not settle it.", nearest=[best])
-    # A source is heard against a nearer one's support only if the model is sure of it.
-    supported = voices[0][1][0].bearing == "supports"
-    heard = [said for strength, said in voices if not supported or said[0].bearing == "supports" or strength >= _SURE]
-    return Reading(evidence=[each for said in heard for each in said])
+    return Reading(evidence=[each for _, said in strongest.values() for each in said])
 
 
 def _premises(ranked: Sequence[tuple[Evidence, float]]) -> list[list[Evidence]]:
