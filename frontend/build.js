@@ -24,6 +24,12 @@ const { outputFiles, metafile } = buildSync({
 });
 
 const packages = new Set(Object.keys(metafile.inputs).flatMap((path) => path.match(/(?<=node_modules\/)[^/]+/) ?? []));
+
+// A bundled package that is not pinned would change the bundle whenever it has a release.
+const { devDependencies, overrides } = JSON.parse(readFileSync("package.json", "utf8"));
+const loose = [...packages].filter((name) => !(name in devDependencies || name in overrides));
+if (loose.length) throw new Error(`Pin ${loose.join(", ")} under "overrides" in package.json.`);
+
 const licences = [...packages].sort().map((name) => {
   const file = readdirSync(`node_modules/${name}`).find((each) => /^LICEN[CS]E/.test(each));
   return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8").replaceAll("\r", "")}`;
