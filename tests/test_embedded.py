@@ -28,6 +28,7 @@ def test_the_demo_finds_the_contract_and_puts_no_fact_on_the_wrong_side():
     result = rebut.decide("We should move to a four-day week", docs=ROOT / "examples" / "four-day-week")
 
     assert (result.decided_by, result.usage.calls) == ("table", 0)
+    assert "not called in this run" in rebut.export(result.id)
     assert any("22%" in each.text for each in result.reasons)
     said = {side: " ".join(each.text for each in result.claims if each.side == side) for side in ("for", "against")}
     assert not any(each in said["for"] for each in ("22%", "£126,000", "Complaints", "slower", "resented"))

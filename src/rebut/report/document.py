@@ -74,10 +74,11 @@ def _account(result: Result) -> list[Block]:
     if notes := result.notices + failures:
         blocks += [Heading(text="Notes"), Items(items=notes)]
     linked = f", linked to {result.parent}" if result.parent else ""
+    idle = ", not called in this run" if result.cast and not result.usage.calls else ""
     return [
         *blocks,
         Heading(text="This run"),
-        Text(label="Models", text=_cast(result.cast)),
+        Text(label="Models", text=_cast(result.cast) + idle),
         Text(label="Cost", text=usage_line(result.usage)),
         Text(label="Health", text=_health(result)),
         Text(label="Id", text=f"{result.id}{linked}, started {result.created_at:%Y-%m-%d %H:%M} UTC"),
