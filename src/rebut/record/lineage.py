@@ -16,7 +16,7 @@ class Lineage:
         origins = select(runs.c.id, func.coalesce(runs.c.parent, runs.c.study))
         with store.reading() as connection:
             rows = connection.execute(origins.where(or_(runs.c.parent.is_not(None), runs.c.study.in_(wholes))))
-            self._origin: dict[str, str] = dict(rows.tuples().all())
+            self._origin: dict[str, str] = dict(rows.all())
         self._later: dict[str, list[str]] = {}
         for run_id in self._origin:
             self._later.setdefault(self.first(run_id), []).append(run_id)
