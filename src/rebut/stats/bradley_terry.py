@@ -16,6 +16,7 @@ REGULARISATION = 0.2  # The precision of a normal prior on log strength: a stand
 MAX_PLAYERS = 500
 _POINTS = 400 / math.log(10)  # Rating points in one unit of log strength.
 _NO_PRIOR = 1e-9  # Enough to keep the equations solvable.
+_CELLS = 10_000  # Resamples are fitted together, in stacks of about this many numbers.
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,18 @@ def bradley_terry(games: Sequence[Game], regularisation: float = REGULARISATION,
     if not regularisation and not reaches_all(wins > 0).all():
         raise InputError("Some models never lost or never won against the rest. Leave regularisation on.")
     prior = max(regularisation, _NO_PRIOR)
-    best, curvature = _fit(wins, prior, np.zeros(len(wins)))
+    (best,), (curvature,) = _fit(wins[None], prior, np.zeros(len(wins)))
     centring = np.eye(len(wins)) - 1 / len(wins)
     error = 1.96 * np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring))
 
     random = np.random.default_rng(seed)
     resamples = 1_000 if len(wins) <= 100 else 200
-    draws = (
-        np.bincount(random.integers(table.matchups, size=table.matchups), minlength=table.matchups)
-        for _ in range(resamples)
-    )
-    low, high = np.percentile([_fit(table.wins(draw), prior, best)[0] for draw in draws], [2.5, 97.5], axis=0)
+    stack = max(1, _CELLS // wins.size)
+    fits = [
+        _fit(np.stack([table.resampled(random) for _ in range(min(stack, left))]), prior, best)[0]
+        for left in range(resamples, 0, -stack)
+    ]
+    low, high = np.percentile(np.concatenate(fits), [2.5, 97.5], axis=0)
     ends = START + _POINTS * np.stack([best, np.minimum(low, best - error), np.maximum(high, best + error)], axis=1)
     return {name: Strength(*map(float, row)) for name, row in zip(table.names, ends, strict=True)}
 
@@ -83,18 +85,24 @@ class _Table:
         won, lost = (np.bincount(self._cell, weight * each, size * size) for each in (self._score, 1 - self._score))
         return np.asarray(won.reshape(size, size) + lost.reshape(size, size).T, dtype=np.float64)
 
+    def resampled(self, random: np.random.Generator) -> Floats:
+        """The wins in as many matchups again, drawn with replacement."""
+        return self.wins(np.bincount(random.integers(self.matchups, size=self.matchups), minlength=self.matchups))
+
 
 def _fit(wins: Floats, prior: float, start: Floats) -> tuple[Floats, Floats]:
-    """Log strengths with mean zero, by Newton's method, and the curvature of the likelihood there."""
-    played, strength = wins + wins.T, start.copy()
+    """For each table in a stack: log strengths with mean zero, by Newton's method, and the likelihood's curvature."""
+    played, strength = wins + wins.transpose(0, 2, 1), np.tile(start, (len(wins), 1))
+    players = np.arange(len(start))
     for _ in range(100):
-        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        expected = 1 / (1 + np.exp(strength[:, None, :] - strength[:, :, None]))
         spread = played * expected * (1 - expected)
-        # The constant pins the mean, which games alone leave free.
-        curvature = np.diag(spread.sum(axis=1) + prior) - spread + 1 / len(wins)
-        step = np.linalg.solve(curvature, (wins - played * expected).sum(axis=1) - prior * strength)
-        longest = np.abs(step).max()
-        strength += step / max(1, longest)
-        if longest < 1e-6:
+        curvature = 1 / len(start) - spread  # The constant pins the mean, which games alone leave free.
+        curvature[:, players, players] += spread.sum(axis=2) + prior
+        slope = (wins - played * expected).sum(axis=2) - prior * strength
+        step = np.linalg.solve(curvature, slope[:, :, None])[:, :, 0]
+        longest = np.abs(step).max(axis=1, keepdims=True)
+        strength += step / np.maximum(1, longest)
+        if longest.max() < 1e-6:
             break
-    return strength - strength.mean(), curvature
+    return strength - strength.mean(axis=1, keepdims=True), curvature
