@@ -21,7 +21,7 @@ FILES = {"workspace/figures.txt": "North: 2\n    South: 3\n"}
 
 @cache
 def _read(name):
-    return lzma.decompress((HERE / name).read_bytes()).decode()
+    return lzma.decompress((HERE / "fa07175" / name).read_bytes()).decode()
 
 
 def shown(folder=FOLDER):

@@ -1,6 +1,6 @@
 """Records what a release stores and offers. Run it with that release's Python, and name its checkout:
 
-    RELEASE/.venv/bin/python tests/release/freeze.py RELEASE
+    RELEASE/.venv/bin/python tests/release/fa07175/freeze.py RELEASE
 
 It needs the `local` extra. The files that it writes here are never made again with later code.
 """
@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).parent.resolve()
-sys.path[:0] = [str(Path(sys.argv[1], "tests").resolve()), str(HERE / "plugin")]
+sys.path[:0] = [str(Path(sys.argv[1], "tests").resolve()), str(HERE.parent), str(HERE.parent / "plugin")]
 
 from frozen import ADDRESS, FILES, FOLDER  # noqa: E402
 from helpers import AGAINST, FOR, MOTION, TASK, always, write_files  # noqa: E402
@@ -117,4 +117,4 @@ with tempfile.TemporaryDirectory() as folder, StandIn() as server:
     with App("-m", "compat:m-1", "--base-url", server.url) as app:
         offered = surface(app.get("openapi.json").json())
     lines = (f"{owner}: {' '.join(sorted(members))}\n" for owner, members in sorted(offered.items()) if members)
-    (HERE / "surface.txt").write_text("".join(lines), encoding="utf-8")
+    (HERE.parent / "surface.txt").write_text("".join(lines), encoding="utf-8")
