@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, documents, inquiries, models, plans, plugins, rankings, reopening, servers, stored
+from rebut.cli import debates, documents, inquiries, mcp, models, plans, plugins, rankings, reopening, servers, stored
 from rebut.cli.flags import with_flags
 from rebut.errors import RebutError
 
@@ -39,7 +39,7 @@ COMMANDS: list[Callable[..., None]] = [
     reopening.cancel,
     stored.delete,
     servers.serve,
-    servers.mcp,
+    mcp.mcp,
     servers.worker,
 ]
 

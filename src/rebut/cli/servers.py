@@ -79,13 +79,6 @@ def serve(
     run(hosting, host, port, lambda url: print(f"Rebut is at {url}. Ctrl-C stops it.", file=sys.stderr, flush=True))
 
 
-def mcp(offered: Offered) -> None:
-    """Offer decide, research, check and stored runs over MCP, on stdio."""
-    from rebut.mcp import create_server
-
-    create_server(offered.configuration(), offered.store).run()
-
-
 def worker(
     temporal: Annotated[str, Option(metavar="ADDRESS", help="The Temporal server, as HOST:PORT.")],
     store: StoreUrl = None,
