@@ -17,11 +17,12 @@ from rebut.record.store import Store
 RUNS, VIEWERS = 10, 100
 
 
-async def watch(url: str, run: str) -> tuple[str, float, list[tuple[int, float]]]:
+async def watch(app: rig.App, run: str) -> tuple[str, float, list[tuple[int, float]]]:
     """A bare socket, so that the viewers' own CPU is little of what is measured."""
-    address, joined, arrivals = urlsplit(url), time.time(), []
+    address, joined, arrivals = urlsplit(app.url), time.time(), []
     reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
-    writer.write(f"GET /api/runs/{run}/events HTTP/1.0\r\nHost: {address.netloc}\r\n\r\n".encode())
+    headers = f"Host: {address.netloc}\r\nAuthorization: Bearer {app.token}\r\n"
+    writer.write(f"GET /api/runs/{run}/events HTTP/1.0\r\n{headers}\r\n".encode())
     async for line in reader:
         if line.startswith(b"id: "):
             arrivals.append((int(line[4:]), time.time()))
@@ -33,7 +34,7 @@ async def audience(app: rig.App) -> list:
     watching = []
     for _ in range(RUNS):
         run = await asyncio.to_thread(app.start, format="match", question=rig.MOTION)
-        watching += [asyncio.create_task(watch(app.url, run)) for _ in range(VIEWERS // RUNS)]
+        watching += [asyncio.create_task(watch(app, run)) for _ in range(VIEWERS // RUNS)]
     return await asyncio.gather(*watching)
 
 

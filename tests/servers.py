@@ -117,14 +117,23 @@ class Temporal(_Server):
 
 
 class App(httpx2.Client):
-    """A `rebut serve` process, and a client for its API."""
+    """A `rebut serve` process, and a signed-in client for its API."""
 
     def __init__(self, *options, **popen):
         self.process = start_cli("serve", "--port", 0, *options, **popen)
         said = self.process.stderr.readline()
         assert "Rebut is at" in said, said + self.process.stderr.read()
-        self.url = re.search(r"http://\S+\d", said)[0]
-        super().__init__(base_url=f"{self.url}/api", timeout=60, trust_env=False)
+        self.link = re.search(r"http://\S+", said)[0]
+        self.url, _, self.token = self.link.partition("/#token=")
+        self.token = self.token or popen["env"]["REBUT_TOKEN"]
+        signed_in = {"Authorization": f"Bearer {self.token}"}
+        super().__init__(base_url=f"{self.url}/api", headers=signed_in, timeout=60, trust_env=False)
+
+    def sign_in(self, page):
+        """Open the printed link in a browser, and give the server's address."""
+        page.goto(self.link)
+        page.get_by_role("button", name="Sign out").wait_for()
+        return self.url
 
     def __exit__(self, *error):
         super().__exit__(*error)

@@ -58,7 +58,7 @@ def tournament(server, folder):
 def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested(page, serve, server, docs):
     release = threading.Event()
     server.script = first(1, is_bull_opening, Answer(hold=release))
-    start(page, serve().url, "decide", MOTION, docs)
+    start(page, serve().sign_in(page), "decide", MOTION, docs)
     expect(page.locator(".speaking.for")).to_contain_text("tram")
     page.reload()
     expect(page.locator(".speaking.for")).to_contain_text("tram")
@@ -84,7 +84,7 @@ def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested
 
 
 def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
-    start(page, serve().url, "research", "Should we build a tram line?", write_files(docs, DISTRICTS))
+    start(page, serve().sign_in(page), "research", "Should we build a tram line?", write_files(docs, DISTRICTS))
     expect(page.locator(".verdict h2")).to_contain_text("It depends on the district.")
     result = rebut.show(rebut.runs()[0].id)
     expect(page.locator(".figures dd").first).to_have_text(str(len(result.beliefs)))
@@ -97,7 +97,7 @@ def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
 
 @pytest.mark.parametrize(("answer", "changed"), [("Approve", "1 file"), ("Refuse", "0 files")])
 def test_a_plan_asks_before_it_writes(page, serve, answer, changed):
-    start(page, serve().url, "plan", TASK)
+    start(page, serve().sign_in(page), "plan", TASK)
     expect(page.locator(".verdict")).to_contain_text("report.md")
     press(page, answer)
     expect(page.locator(".verdict h2")).to_contain_text(f"{changed} changed")
@@ -105,7 +105,7 @@ def test_a_plan_asks_before_it_writes(page, serve, answer, changed):
 
 
 def test_the_arena_shows_the_jury_before_and_after(page, serve):
-    page.goto(f"{serve().url}/#/arena")
+    page.goto(f"{serve().sign_in(page)}/#/arena")
     page.get_by_label("Motion").fill(MOTION)
     press(page, "Start")
     expect(page.locator(".verdict")).to_contain_text("+100 points")
@@ -114,7 +114,7 @@ def test_the_arena_shows_the_jury_before_and_after(page, serve):
 
 
 def test_the_other_formats_and_an_installed_one_run_on_a_phone(page, serve, docs, premortem):
-    url = serve(env=premortem).url
+    url = serve(env=premortem).sign_in(page)
     page.set_viewport_size({"width": 375, "height": 700})
     summaries = {"panel": "Experts: 2 for", "solo": "Yes", "check": "nknown", "premortem": "2 of 3", "decide": "Yes"}
     for format, summary in summaries.items():
@@ -126,7 +126,7 @@ def test_the_other_formats_and_an_installed_one_run_on_a_phone(page, serve, docs
 def test_hostile_markup_stays_text(page, serve, server, docs):
     write_files(docs, {"<b>bold.txt": f"The tram line improves {HOSTILE} everything."})
     server.script = always(is_ruling, lambda request: play(request) | {"answer": HOSTILE})
-    start(page, serve().url, "decide", f"{MOTION} {HOSTILE}", docs)
+    start(page, serve().sign_in(page), "decide", f"{MOTION} {HOSTILE}", docs)
     expect(page.locator(".verdict")).to_contain_text("<script>window.hacked=1</script>")
     page.locator("button.point", has_text="<b>bold.txt").first.click()
     expect(page.locator(".source")).to_contain_text(HOSTILE)
@@ -192,7 +192,7 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
 def test_a_quotation_from_a_pdf_is_marked_on_its_page_and_its_table_stays_a_table(page, serve, decide, docs):
     (docs / "traffic.txt").unlink()
     run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
-    page.goto(f"{serve().url}/#/runs/{run.id}")
+    page.goto(f"{serve().sign_in(page)}/#/runs/{run.id}")
     page.locator("button.point", has_text="journey times").first.click()
     expect(page.get_by_role("dialog").get_by_role("img")).to_have_count(2)
     pixels = "canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data"

@@ -163,14 +163,25 @@ def test_host_origin_and_content_type_are_checked(serve):
     assert "default-src 'none'" in app.get(f"{app.url}/").headers["Content-Security-Policy"]
 
 
-def test_a_server_for_others_needs_a_token(serve):
-    for options in (["--host", "0.0.0.0"], ["--allow-host", "rebut.example"]):
-        refused = cli("serve", "--port", 0, *options)
-        assert (refused.returncode, "REBUT_TOKEN" in refused.stderr) == (2, True)
+def test_the_operators_token_works_behind_a_proxy_and_is_not_printed(serve):
     app = serve("--allow-host", "rebut.example", env={"REBUT_TOKEN": TOKEN})
     proxied = {"Host": "rebut.example", "Origin": "https://rebut.example"}
-    given = [{}, {"Authorization": "Bearer wrong"}, {"Authorization": f"Bearer {TOKEN}"}]
-    assert [app.get("runs", headers=proxied | each).status_code for each in given] == [401, 401, 200]
+    assert app.get("runs", headers=proxied).status_code == 200
+    assert TOKEN not in app.link + app.process.stderr.readline()
+    assert not Path(os.environ["REBUT_HOME"], "token").exists()
+
+
+def test_every_route_needs_the_token_that_the_server_made(serve):
+    app = serve()
+    assert cli("token").stdout == f"{app.token}\n"
+    routes = [(method, path) for path, methods in app.get("openapi.json").json()["paths"].items() for method in methods]
+    assert ("get", "/api/runs/{run_id}/calls") in routes
+
+    wrong = app.get("runs", headers={"Authorization": f"Bearer {app.token[:-1]}"})
+    assert (wrong.status_code, wrong.json()) == (401, {"error": "That token is wrong."})
+    del app.headers["Authorization"]
+    assert {app.request(method, app.url + path).status_code for method, path in routes} == {401}
+    assert "`rebut token`" in app.get("runs").json()["error"]
 
 
 def test_the_setup_offers_the_operators_models_and_no_address(serve, server):
@@ -184,7 +195,7 @@ def test_the_setup_offers_the_operators_models_and_no_address(serve, server):
 
 def test_a_model_that_is_only_described_is_not_the_default():
     config = Config(models={"openai:gpt-4o": {}})
-    setup = Hosting(config, None, None, [], max_runs=1, max_upload_bytes=1, max_budget=1, max_calls=1).setup()
+    setup = Hosting(config, None, TOKEN, [], max_runs=1, max_upload_bytes=1, max_budget=1, max_calls=1).setup()
     assert (setup.models, setup.default_model) == (["openai:gpt-4o"], None)
 
 
@@ -198,5 +209,6 @@ def test_schemathesis_finds_no_fault(serve, decide):
     checks += ["--exclude-path", "/api/models/test"]  # It would find the embedded model on offer, and load it.
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{app.url}/api/openapi.json", *checks]
     options = ["--seed", "1", "--max-examples", "15", "--phases", "examples,coverage,fuzzing", "--no-color"]
+    options += ["--header", f"Authorization: Bearer {app.token}"]
     done = subprocess.run([*command, *options], capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"})
     assert done.returncode == 0, done.stdout[-6_000:]

@@ -1,6 +1,6 @@
 // Talking to the server or, on a static site, reading the files that stand in for it.
 import { EventSource } from "eventsource";
-import { ask, keys, token } from "./session";
+import { ask, keepToken, keys, token } from "./session";
 import type {
   Call,
   CaseView,
@@ -34,7 +34,7 @@ export const isPassing = (error: unknown) => !(error instanceof Refusal) || erro
 
 async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers);
-  if (token() && !isSite) headers.set("Authorization", `Bearer ${token()}`);
+  if (!isSite && token() && !headers.has("Authorization")) headers.set("Authorization", `Bearer ${token()}`);
   const response = await fetch(path, { ...init, headers }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
@@ -46,6 +46,13 @@ async function request(path: string, init: RequestInit = {}): Promise<Response> 
     response.status,
     problem.provider,
   );
+}
+
+/** Keep a token once the server has accepted it, so that a wrong one never replaces a good one. */
+export async function signIn(given: string) {
+  const typed = given.replace(/[^ -~]/g, "").trim();
+  await request("api/setup", { headers: { Authorization: `Bearer ${typed}` } });
+  keepToken(typed);
 }
 
 export const get = async <T>(path: string): Promise<T> => (await request(path)).json();

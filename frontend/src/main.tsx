@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useRoute } from "./address";
-import { get, isSite } from "./api";
+import { get, isSite, signIn } from "./api";
 import { discardDrafts } from "./draft";
 import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
@@ -19,7 +19,7 @@ import { Start, StartFrom } from "./pages/Start";
 import { Waiting } from "./parts/basics";
 import { SetupContext } from "./parts/casting";
 import { KeyPrompt } from "./parts/keys";
-import { ask, signOut, token } from "./session";
+import { ask, forgetToken, reloadWhenTokenChanges, takeTokenFromLink, token } from "./session";
 import type { Setup } from "./types";
 import { isBlind } from "./visitor";
 
@@ -42,8 +42,13 @@ function Page({ route: [page, id, tab] }: { route: string[] }) {
   return <Start />;
 }
 
+async function signOut() {
+  await discardDrafts();
+  forgetToken();
+  location.reload();
+}
+
 function Header({ page }: { page: string }) {
-  const leave = () => (signOut(), discardDrafts().then(() => location.reload()));
   return (
     <header class="top">
       <a class="brand" href="#/">
@@ -57,8 +62,8 @@ function Header({ page }: { page: string }) {
           </a>
         ))}
       </nav>
-      {token() && !isSite && (
-        <button class="quiet" onClick={leave}>
+      {!isSite && token() && (
+        <button class="quiet" onClick={signOut}>
           Sign out
         </button>
       )}
@@ -66,7 +71,7 @@ function Header({ page }: { page: string }) {
   );
 }
 
-function App() {
+function App({ linkError }: { linkError?: Error }) {
   const route = useRoute();
   const page = route[0] || (isSite ? "runs" : "start");
   const [locked, setLocked] = useState(false);
@@ -83,7 +88,7 @@ function App() {
       <Header page={page} />
       <main ref={main} tabIndex={-1}>
         {locked ? (
-          <SignIn done={() => (setLocked(false), setup.reload())} />
+          <SignIn linkError={linkError} />
         ) : setup.value === undefined ? (
           <Waiting error={setup.error} />
         ) : (
@@ -97,4 +102,14 @@ function App() {
   );
 }
 
-render(<App />, document.getElementById("app")!);
+async function start() {
+  let linkError: Error | undefined;
+  if (!isSite) {
+    const given = takeTokenFromLink();
+    reloadWhenTokenChanges();
+    if (given) await signIn(given).catch((error) => (linkError = error));
+  }
+  render(<App linkError={linkError} />, document.getElementById("app")!);
+}
+
+start();

@@ -26,7 +26,6 @@ def world(tmp_path_factory):
         env = keyless | {"REBUT_HOME": str(folder), "REBUT_TOKEN": TOKEN, "OPENAI_BASE_URL": models.url}
         offered = [word for model in MODELS for word in ("-m", model)]
         with App(*offered, "--base-url", models.url, env=env, cwd=folder) as app:
-            app.headers["Authorization"] = f"Bearer {TOKEN}"
             yield World(folder, models, app)
 
 
@@ -41,8 +40,8 @@ def chromium():
 def page(chromium, world):
     """A new visitor, signed in. It fails the test on any script error or breach of the content policy."""
     faults = []
-    with chromium.new_context(base_url=world.app.url) as context:
-        context.add_init_script(f"window.name || sessionStorage.setItem('token', '{TOKEN}'); window.name = 'known'")
+    stored = {"origins": [{"origin": world.app.url, "localStorage": [{"name": "token", "value": TOKEN}]}]}
+    with chromium.new_context(base_url=world.app.url, storage_state=stored) as context:
         opened = context.new_page()
         opened.set_default_timeout(45_000)
         opened.on("pageerror", lambda error: faults.append(error))

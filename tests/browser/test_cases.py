@@ -152,7 +152,7 @@ def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tm
     frozen.write_sqlite(tmp_path / "old.db", tmp_path)
     old = frozen.shown()["runs"]["decide-capable-finished"]
     with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
-        page.goto(f"{app.url}/#/runs/{old['id']}/debate")
+        page.goto(f"{app.sign_in(page)}/#/runs/{old['id']}/debate")
         expect(page.locator(".verdict")).to_contain_text(old["rulings"][0]["answer"])
         expect(page.locator(".verdict .bar")).to_have_count(2)
         page.get_by_role("link", name="The whole case").click()

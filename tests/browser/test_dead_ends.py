@@ -172,7 +172,7 @@ def test_an_outage_and_a_changed_token_are_shown_as_what_they_are(page, world):
     expect(page.get_by_label("Search")).to_have_value(world.decision.id)
     page.unroute("**/api/runs?*")
 
-    page.evaluate("sessionStorage.setItem('token', 'an earlier one')")
+    page.evaluate("localStorage.setItem('token', 'an earlier one')")
     page.get_by_label("Access token").fill(TOKEN)
     page.keyboard.press("Enter")
     expect(page.locator(".runs li")).to_have_count(1)

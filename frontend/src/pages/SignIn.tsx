@@ -1,23 +1,28 @@
 import { useState } from "preact/hooks";
-import { get } from "../api";
+import { signIn } from "../api";
 import { useTitle } from "../hooks";
-import { Card } from "../parts/basics";
+import { Card, Problem } from "../parts/basics";
 import { Field, Form } from "../parts/forms";
-import { signIn, token } from "../session";
+import { token } from "../session";
 
-export function SignIn({ done }: { done: () => void }) {
+/** `linkError` is why the token in the link that opened this page was refused. */
+export function SignIn({ linkError }: { linkError?: Error }) {
   const [given, setGiven] = useState("");
-  const [expired] = useState(token);
   useTitle("Sign in");
   return (
     <div class="narrow">
       <Card>
         <h1>Sign in</h1>
-        {expired && <p class="soft">The server no longer accepts the token that this tab had.</p>}
-        <Form action="Sign in" submit={() => (signIn(given), get("api/setup").then(done))}>
-          <Field label="Access token" hint="Ask whoever runs this server. This tab keeps it until you close it.">
+        {token() && <p class="soft">The server no longer accepts the token that this browser had.</p>}
+        <p>
+          Open the link that <code>rebut serve</code> printed, or paste what <code>rebut token</code> prints. If the
+          server is not yours, ask whoever runs it.
+        </p>
+        <Form action="Sign in" submit={() => signIn(given).then(() => location.reload())}>
+          <Field label="Access token" hint="This browser keeps it until you sign out.">
             <input type="password" required autofocus onInput={(event) => setGiven(event.currentTarget.value)} />
           </Field>
+          {!given && <Problem error={linkError} />}
         </Form>
       </Card>
     </div>

@@ -38,7 +38,9 @@ COMMANDS: list[Callable[..., None]] = [
     reopening.contest,
     reopening.cancel,
     stored.delete,
+    documents.cache,
     servers.serve,
+    servers.token,
     mcp.mcp,
     servers.worker,
 ]

@@ -1,4 +1,4 @@
-"""The command that shows how documents would be read."""
+"""The commands that show how documents would be read, and what is cached of them."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -63,3 +63,28 @@ def _overview(preview: "Preview") -> Iterator["Block"]:
     for title, items in sections.items():
         if items:
             yield from (Heading(text=title), Items(items=items))
+
+
+def cache(
+    clear: Annotated[bool, Option("--clear", help="Delete the indexes that no run has used.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Count the cached search indexes, which hold documents' text, or clear them."""
+    from rebut.cli import output
+    from rebut.record import cache as cached
+    from rebut.text import counted
+
+    cached.expire()
+    deleted = cached.clear() if clear else 0
+    entries = cached.entries()
+    unused = sum(not cached.has_run(entry) for entry in entries)
+    if as_json:
+        output.print_json(
+            {"folder": str(cached.cache_root()), "indexes": len(entries), "unused": unused, "deleted": deleted}
+        )
+        return
+    if clear:
+        print(f"Deleted {counted(deleted, 'index', 'indexes')} that no run had used.")
+    print(f"{cached.cache_root()} holds {counted(len(entries), 'index', 'indexes')}.")
+    if unused:
+        print(f"No run has used {unused:,} of them. Those expire after a day, or now with --clear.")

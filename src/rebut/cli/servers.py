@@ -1,16 +1,16 @@
-"""The commands that run until they are interrupted."""
+"""The commands that run until they are interrupted, and the server's token."""
 
 import logging
-import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
 
 from typer import Option
 
 from rebut.cli.flags import pairs
-from rebut.cli.options import StoreUrl
+from rebut.cli.options import AsJson, StoreUrl
 
 if TYPE_CHECKING:
     from rebut.runner.config import Config
@@ -53,7 +53,7 @@ class Offered:
 def serve(
     offered: Offered,
     port: Annotated[int, Option(metavar="N", min=0, max=65_535, help="0 takes any that is free.")] = 8642,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Beyond loopback, REBUT_TOKEN must be set.")] = "127.0.0.1",
+    host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="A proxy's host name. Repeatable.")] = None,
     max_runs: Annotated[int, Option(metavar="N", min=1, help="Runs at once.")] = 4,
     max_upload: Annotated[float, Option(metavar="MB", min=0, max=200, help="A run's documents together.")] = 25,
@@ -67,6 +67,7 @@ def serve(
     """
     from rebut.server.app import serve as run
     from rebut.server.hosting import Hosting
+    from rebut.server.token import access_token, operators_token
 
     config = offered.configuration()
     # Unless the operator named a cap, a request may raise it some way, to carry on a run that has reached it.
@@ -74,9 +75,30 @@ def serve(
         config.limits.budget * (1 if offered.budget is not None else _HEADROOM) if max_budget is None else max_budget
     )
     calls = config.limits.max_calls * (1 if offered.max_calls is not None else _HEADROOM)
-    hosts, token = [each.lower() for each in allow_host or []], os.environ.get("REBUT_TOKEN") or None
-    hosting = Hosting(config, offered.store, token, hosts, max_runs, int(max_upload * 1e6), budget, calls)
-    run(hosting, host, port, lambda url: print(f"Rebut is at {url}. Ctrl-C stops it.", file=sys.stderr, flush=True))
+    hosts = [name.lower() for name in allow_host or []]
+    hosting = Hosting(config, offered.store, access_token(), hosts, max_runs, int(max_upload * 1e6), budget, calls)
+
+    def announce(address: str) -> None:
+        if operators_token():  # A team's secret stays out of the service's log.
+            lines = f"Rebut is at {address}\nSign in with the token in REBUT_TOKEN."
+        else:  # A browser sends what follows the # to no server.
+            link = f"{address}/#token={quote(hosting.token, safe='')}"
+            lines = f"Rebut is at {link}\nThat link signs you in, so keep it to yourself."
+        print(f"{lines} Ctrl-C stops the server.", file=sys.stderr, flush=True)
+
+    run(hosting, host, port, announce)
+
+
+def token(as_json: AsJson = False) -> None:
+    """Print the access token of `rebut serve`, for scripts."""
+    from rebut.cli import output
+    from rebut.server.token import access_token
+
+    output.load_keys(Path(".env"))
+    if as_json:
+        output.print_json({"token": access_token()})
+    else:
+        print(access_token())
 
 
 def worker(

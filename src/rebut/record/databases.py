@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
 
 from rebut.errors import InputError
+from rebut.record.home import PRIVATE_FILE, close_to_others, make_private_folder
 from rebut.record.tables import metadata
 from rebut.text import digest
 
@@ -60,6 +61,7 @@ class Sqlite:
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
+        self._path = path
         self._locks = path.with_name(path.name + "-locks")
         self.engine = create_engine(
             URL.create("sqlite", database=self.name), connect_args={"timeout": _LOCK_WAIT}, max_overflow=-1
@@ -74,12 +76,17 @@ class Sqlite:
 
     @contextmanager
     def setting_up(self) -> Iterator[None]:
-        self._locks.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._locks.mkdir(exist_ok=True)
+        make_private_folder(self._locks)
         # SQLite does not wait for its turn when it changes journal mode, so processes queue here instead.
-        with FileLock(self._locks / "set-up"):
+        with FileLock(self._locks / "set-up", mode=PRIVATE_FILE):
+            file = self._path.resolve()
+            if not file.exists():
+                file.touch(PRIVATE_FILE)  # SQLite gives its side files the mode of this one.
             with self.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            # Only now is it known to be a database, and not some other file that was named by mistake.
+            for suffix in ("", "-wal", "-shm"):
+                close_to_others(Path(f"{file}{suffix}"))
             yield
 
     def connect(self) -> Connection:
@@ -91,7 +98,7 @@ class Sqlite:
 
     @contextmanager
     def lock(self, name: str, wait: float) -> Iterator[None]:
-        lock = FileLock(self._locks / name, thread_local=False)
+        lock = FileLock(self._locks / name, mode=PRIVATE_FILE, thread_local=False)
         try:
             lock.acquire(timeout=wait)
         except Timeout:
@@ -104,7 +111,7 @@ class Sqlite:
             lock.release()
 
     def is_locked(self, name: str) -> bool:
-        with suppress(Timeout), FileLock(self._locks / name, blocking=False):
+        with suppress(Timeout), FileLock(self._locks / name, mode=PRIVATE_FILE, blocking=False):
             return False
         return True
 

@@ -3,21 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from typing import Self
 
-from platformdirs import user_data_path
 from sqlalchemy import Connection, exc
 
 from rebut.errors import InputError, StoreError
-from rebut.record import migrations
+from rebut.record import cache, migrations
 from rebut.record.databases import Postgres, Taken, database_at
+from rebut.record.home import close_to_others, home
 from rebut.text import one_line
-
-
-def home() -> Path:
-    """The data folder: `REBUT_HOME`, or the platform's usual place."""
-    return Path(os.environ.get("REBUT_HOME") or user_data_path("rebut", appauthor=False)).expanduser()
 
 
 class Store:
@@ -35,6 +29,7 @@ class Store:
             raise InputError(
                 f"Cannot open the store {self.name}: {reason}. {self._database.remedy}, or name another with --store."
             ) from error
+        _tidy_home()
 
     def _set_up(self) -> None:
         with self._explaining(), self._database.setting_up():
@@ -99,3 +94,10 @@ class Store:
                 f"The store {self.name} cannot be used: {one_line(str(error.orig))}. {self._database.remedy}. "
                 "What was stored before is kept."
             ) from error.orig
+
+
+def _tidy_home() -> None:
+    """Close the folders that hold documents' text to other users, however they were made, and expire the cache."""
+    close_to_others(cache.cache_root())
+    close_to_others(home() / "workspaces")
+    cache.expire()

@@ -12,7 +12,7 @@ from rebut.engine.spec import Limits
 from rebut.errors import InputError, nearest
 from rebut.models.catalog import ModelOptions, check_url
 from rebut.models.embedded.encoders import Encoders
-from rebut.record.store import home
+from rebut.record.home import home
 from rebut.runner.registry import find_format, installed
 from rebut.sources.readers.plain import Unreadable, decode
 from rebut.sources.web.services import Name

@@ -39,6 +39,8 @@ class Stage:
             await self.play_part(whole or run.id, part, run.handed_to(find_format(name), options=options))
             return read_result(self.store, part)
 
+        if run.corpus:
+            run.corpus.index.keep_for_run()
         journal = Journal(self.store, run.id, whole or run.id)
         debate = Debate(
             run.spec,

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from rebut.record import runs
-from rebut.record.store import Store, home
+from rebut.record.home import PRIVATE_FILE, PRIVATE_FOLDER, home, make_private_folder
+from rebut.record.store import Store
 from rebut.sources.files import Upload
 from rebut.sources.folders import MAX_DEPTH
 
@@ -17,14 +18,14 @@ _LONGEST = 200  # Bytes in a name.
 
 
 def workspaces() -> Path:
-    (home() / "workspaces").mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(home() / "workspaces")
     return (home() / "workspaces").absolute()
 
 
 def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
     """A folder with these files in it, and for each that could not keep its name, the new name and the old."""
     folder, renamed = workspaces() / secrets.token_hex(8), {}
-    folder.mkdir()
+    folder.mkdir(PRIVATE_FOLDER)
     for number, upload in enumerate(uploads, 1):
         name = upload.name
         if not _is_plain(name) or _is_taken(folder, name):
@@ -33,6 +34,7 @@ def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
                 name = f"{number}-{name}"
             renamed[name] = upload.name
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch(PRIVATE_FILE)
         (folder / name).write_bytes(upload.data)
     return str(folder), renamed
 

@@ -1,5 +1,6 @@
 """The application, and serving it."""
 
+import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -14,25 +15,29 @@ from starlette.routing import compile_path
 from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.models.catalog import PROVIDERS
 from rebut.pages.site import STATIC
+from rebut.record import cache
 from rebut.record.store import Store
 from rebut.remedies import Remedy, for_pages, remedy_in
 from rebut.server.background import Background
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
-from rebut.server.guard import Guard, is_loopback
+from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
 from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
 
-_SHORTEST_TOKEN = 16
+_EXPIRE_EVERY = 3_600  # Seconds.
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # Browsers do not open an address that means "all of them".
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(hosting: Hosting, store: Store) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        expiring = asyncio.create_task(_expire_cache())
         yield
+        expiring.cancel()
         await app.state.parts.background.close()
 
     app = routed(lifespan)
@@ -47,11 +52,7 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
 
 
 def serve(hosting: Hosting, host: str, port: int, ready: Callable[[str], None]) -> None:
-    """Until interrupted. `ready` is given the address."""
-    if (hosting.hosts or not is_loopback(host)) and not hosting.token:
-        raise InputError("A server that others can reach needs an access token. Set REBUT_TOKEN to a long secret.")
-    if hosting.token and not (len(hosting.token) >= _SHORTEST_TOKEN and hosting.token.isascii()):
-        raise InputError(f"REBUT_TOKEN must be at least {_SHORTEST_TOKEN} ASCII characters.")
+    """Serve until interrupted. `ready` is given an address at which this machine reaches the server."""
     hosting.setup()
     try:
         listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -60,9 +61,22 @@ def serve(hosting: Hosting, host: str, port: int, ready: Callable[[str], None]) 
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listening, Store(hosting.store) as store:
         app = create_app(hosting, store)
-        ready(f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}")
+        ready(_address(listening))
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listening])
+
+
+def _address(listening: socket.socket) -> str:
+    host, port = listening.getsockname()[:2]
+    host = _LOOPBACK_FOR.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def _expire_cache() -> None:
+    """Expire cached text also while the server is idle. Otherwise that happens only when a store is opened."""
+    while True:
+        await asyncio.sleep(_EXPIRE_EVERY)
+        await asyncio.to_thread(cache.expire)
 
 
 def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:

@@ -22,12 +22,6 @@ _HEADERS = {
 _ENVELOPE = 1_000_000  # Bytes of a request that are not its documents.
 
 
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host.lower() == "localhost"
-
-
 class Guard:
     def __init__(self, app: ASGIApp, hosting: Hosting) -> None:
         self._app, self._hosting = app, hosting
@@ -56,14 +50,17 @@ class Guard:
         return await self._app(scope, counting, marking)
 
     def _refusal(self, headers: Headers, is_api: bool) -> tuple[int, str] | None:
-        host, origin, token = headers.get("host", ""), headers.get("origin"), self._hosting.token
+        host, origin = headers.get("host", ""), headers.get("origin")
         if not self._answers_to(_host_name(f"//{host}")):
             return 403, "This server does not answer to that host name. Its operator can add it with --allow-host."
         if origin and origin.partition("://")[2] != host and _host_name(origin) not in self._hosting.hosts:
             return 403, "Requests from other sites are refused."
-        given = headers.get("authorization", "").encode("latin-1")
-        if is_api and token and not hmac.compare_digest(given, f"Bearer {token}".encode()):
-            return 401, "This server needs its access token."
+        if is_api:
+            scheme, _, given = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer":
+                return 401, "This server needs its access token, which `rebut token` prints, as a Bearer token."
+            if not hmac.compare_digest(given.strip().encode(), self._hosting.token.encode()):
+                return 401, "That token is wrong."
         if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._most:
             return 413, self._hosting.too_large
         return None
@@ -71,7 +68,8 @@ class Guard:
     def _answers_to(self, name: str) -> bool:
         """Any other name may be a stranger's, pointed at this machine. A bare address cannot be."""
         with suppress(ValueError):
-            return ipaddress.ip_address(name).is_loopback or bool(self._hosting.token)
+            ipaddress.ip_address(name)
+            return True
         return name in ("localhost", *self._hosting.hosts)
 
 

@@ -28,7 +28,7 @@ _PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
 class Hosting:
     config: Config
     store: str | None
-    token: str | None
+    token: str
     hosts: Sequence[str]  # Names that the server answers to, besides addresses and localhost.
     max_runs: int
     max_upload_bytes: int

@@ -17,8 +17,9 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from rebut.errors import StoreError
+from rebut.record.cache import cache_root, create_entry, entry_path, note_run, note_use
 from rebut.record.documents import Document, SourceFile
-from rebut.record.store import home
+from rebut.record.home import PRIVATE_FILE
 from rebut.sources import keywords
 from rebut.sources.passages import passages
 from rebut.text import digest
@@ -49,12 +50,12 @@ class Place(NamedTuple):
 
 
 def cache_folder(file_digests: Iterable[str]) -> Path:
-    return home() / "cache" / digest(_VERSION, sorted(set(file_digests)))[:32]
+    return entry_path(digest(_VERSION, sorted(set(file_digests))))
 
 
 def drop_cache(file_digests: list[str]) -> None:
     """Also drops the index that the first release made of these files."""
-    for folder in (cache_folder(file_digests), home() / "cache" / digest(1, file_digests)[:32]):
+    for folder in (cache_folder(file_digests), entry_path(digest(1, file_digests))):
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -63,8 +64,9 @@ class Index:
         contents = {file.digest: file.documents for file in files}
         self._path = (cache or cache_folder(contents)) / _FILE_NAME
         try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self._path.with_name("lock")):
+            if cache is None:
+                create_entry(self._path.parent)
+            with FileLock(self._path.with_name("lock"), mode=PRIVATE_FILE):
                 if not self._path.exists():
                     _build(self._path, contents)
         except (OSError, sqlite3.Error) as error:
@@ -75,6 +77,10 @@ class Index:
             self.size: int = database.execute("SELECT count(*) FROM texts").fetchone()[0]
             self._files: dict[str, int] = dict(database.execute("SELECT digest, id FROM files"))
         self._digests = {file: name for name, file in self._files.items()}
+
+    def keep_for_run(self) -> None:
+        """Tell the cache that a stored run uses this index, so that it does not expire with those of dry runs."""
+        note_run(self._path.parent)
 
     def search(self, query: str, limit: int) -> tuple[dict[int, float], list[tuple[int, Place]]]:
         """The ranks of the texts that match best, of which lower is better, and each place at which one stands."""
@@ -123,6 +129,7 @@ class Index:
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
+        note_use(self._path.parent)
         try:
             with closing(sqlite3.connect(self._path, timeout=60)) as database:
                 yield database
@@ -135,6 +142,7 @@ class Index:
 def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
     draft = path.with_suffix(".draft")
     draft.unlink(missing_ok=True)
+    draft.touch(PRIVATE_FILE)
     with closing(sqlite3.connect(draft)) as database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;")
         if similar := _most_similar(contents):
@@ -152,7 +160,7 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
 def _most_similar(digests: Collection[str]) -> Path | None:
     """The index that saves the most work. Another process may be deleting any of them."""
     changed: dict[Path, float] = {}
-    for path in (home() / "cache").glob(f"*/{_FILE_NAME}"):
+    for path in cache_root().glob(f"*/{_FILE_NAME}"):
         with suppress(OSError):
             changed[path] = path.stat().st_mtime
     saving: dict[Path, float] = {}

@@ -12,6 +12,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rebut.record.home import make_private_folder
 from rebut.sources import readers
 from rebut.sources.exclusions import SECRET, holds_private_key, is_secret
 from rebut.sources.files import MAX_FILE_BYTES
@@ -114,6 +115,7 @@ class Workspace:
             copy = self._root / BACKUPS / hashlib.file_digest(old, "sha256").hexdigest()[:12] / self._name(file)
         if Path(os.path.realpath(copy)) != copy:
             raise ToolError(f"{BACKUPS} holds a link, so no copy can be kept there and nothing was written.")
+        make_private_folder(self._root / BACKUPS)  # The file may come from a folder that others cannot open.
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.unlink(missing_ok=True)
         shutil.copy2(file, copy)
