@@ -16,6 +16,7 @@ from helpers import write_files
 import rebut
 from rebut.clerk.library import Library
 from rebut.clerk.retrieval import Retriever
+from rebut.cli.output import print_result
 from rebut.engine.templates import Prompts, Trim
 from rebut.models.embedded.encoders import Encoders
 from rebut.record.documents import Document, SourceFile
@@ -183,16 +184,19 @@ def test_a_file_counts_as_shown_by_its_id_or_its_text_and_not_if_it_was_trimmed_
     assert shown_files(corpus, messages, encoders_read=False) == {files[0].digest, files[1].digest}
 
 
-def test_files_that_no_model_saw_are_named_beside_the_answer(hosted, docs):
+def test_files_that_no_model_saw_are_named_beside_the_answer_and_counted_in_an_export(hosted, docs, capsys):
     write_files(docs, {f"minutes/{n}.txt": f"The tram line was raised at meeting {n}." for n in range(60)})
     write_files(docs, {"a-deed.txt": "Nothing may be built on the meadow.", "broken.pdf": "Not a PDF."})
     result = rebut.check("The tram line improves journey times.", **hosted)
 
     assert str(docs / "a-deed.txt") in result.sources.unseen
     assert not {each.source for checked in result.claims for each in checked.evidence} & set(result.sources.unseen)
+    print_result(result, as_json=False)
+    top = capsys.readouterr().out.partition("Sources")[0]
+    assert "a-deed.txt" in top and "broken.pdf" in top
     for format in ("markdown", "html"):
         top = rebut.export(result.id, format).partition("Sources")[0]
-        assert "a-deed.txt" in top and "broken.pdf" in top
+        assert "Not read" in top and f"{len(result.sources.unseen)} files" in top
 
 
 def test_what_was_shown_carries_over_to_a_linked_run(decide, server):

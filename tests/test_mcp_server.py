@@ -12,7 +12,7 @@ from rebut.runner.config import Config
 
 
 def session(server, work, *options):
-    arguments = ["-m", "rebut", "mcp", "-m", "compat:m-1", "--base-url", server.url, *options]
+    arguments = ["-m", "rebut", "mcp", "-m", "compat:m-1", "--base-url", server.url, "--root", ".", *options]
 
     async def run():
         async with Client(
@@ -73,7 +73,7 @@ def test_a_slow_run_returns_its_id_outlives_a_client_that_gives_up_and_is_waited
     server.script = first(1, lambda _: True, Answer(hold=slow))
 
     async def work():
-        async with Client(create_server(Config(model="compat:m-1", base_url=server.url), None, 0.2)) as client:
+        async with Client(create_server(Config(model="compat:m-1", base_url=server.url), None, 0.2, [docs])) as client:
             reply = (await client.call_tool("check", {"claim": MOTION, "docs": [str(docs)]})).structured_content
             assert (reply["status"], "`wait`" in reply["next"]) == ("running", True)
             waiting = asyncio.create_task(client.call_tool("wait", {"run": reply["id"]}))

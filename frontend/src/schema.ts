@@ -278,6 +278,10 @@ export interface Sources {
    */
   unseen: string[];
   replaced: Replacement[];
+  /**
+   * Null except in an export.
+   */
+  unnamed: Unnamed | null;
 }
 export interface FileRead {
   source: string;
@@ -306,6 +310,14 @@ export interface Replacement {
    * Where a source says so. Null if the user did.
    */
   evidence: Evidence | null;
+}
+/**
+ * How many files an export leaves out of each list, because nothing cites them.
+ */
+export interface Unnamed {
+  read: number;
+  skipped: number;
+  unseen: number;
 }
 /**
  * A call that gave no usable reply.

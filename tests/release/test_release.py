@@ -56,12 +56,14 @@ def finish(run_id, server):
     return rebut.resume(run_id, fork=True, **settings) if "--fork" in (result.stop_reason or "") else result
 
 
-def test_every_run_is_shown_and_exported_whole(database, shown, tmp_path):
+def test_every_run_is_shown_whole_and_exported(database, shown, tmp_path):
     assert {run["id"] for run in shown["runs"].values()} <= {run.id for run in rebut.runs()}
     for name, then in shown["runs"].items():
-        exported = json.loads(rebut.export(then["id"], "json"))
         del then["memo"]  # Its wording may improve.
-        assert lost(then, exported, name) == []
+        assert lost(then, rebut.audit(then["id"]).result.model_dump(mode="json"), name) == []
+        exported = json.loads(rebut.export(then["id"], "json"))
+        public = {field: then[field] for field in ("question", "status", "summary", "usage")}
+        assert lost(public, exported, name) == []
         assert len(exported["calls"]) == then["usage"]["calls"] or then["format"] in ("tournament", "compare")
         if "REBUT_STORE" not in os.environ:  # These are drawn from the same record, whatever the database.
             assert all(then["id"] in rebut.export(then["id"], kind) for kind in ("markdown", "html"))

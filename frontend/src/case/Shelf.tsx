@@ -35,8 +35,11 @@ function useEntries(): Entry[] {
 
 export function Shelf() {
   const entries = useEntries();
+  const { unnamed } = useRun().result.sources;
+  const uncited = unnamed ? unnamed.read + unnamed.skipped : 0;
+  const total = entries.length + uncited;
   return (
-    <Card title={entries.length ? counted(entries.length, "document") : "No documents"} aside={!isSite && <Adding />}>
+    <Card title={total ? counted(total, "document") : "No documents"} aside={!isSite && <Adding />}>
       {entries.length > 0 && (
         <div class="shelf">
           <Capped items={entries} most={SHOWN}>
@@ -50,6 +53,7 @@ export function Shelf() {
           </Capped>
         </div>
       )}
+      {uncited > 0 && <p class="soft">This site does not name the {counted(uncited, "file")} that nothing cites.</p>}
     </Card>
   );
 }

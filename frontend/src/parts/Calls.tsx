@@ -9,6 +9,8 @@ import { useState } from "preact/hooks";
 
 type Message = { role: string; content: string };
 
+const isWithheld = ({ request }: Call) => (request.messages as Message[] | undefined)?.length === 0;
+
 const slug = (title: string) =>
   title
     .toLowerCase()
@@ -25,6 +27,7 @@ export function Calls({ turn }: { turn?: Turn }) {
   const others = calls.filter((call) => !own.includes(call));
   return (
     <>
+      {all.some(isWithheld) && <p class="soft">This site was published without its prompts and raw replies.</p>}
       {own.map((call) => (
         <CallDetails call={call} opened={!!turn && own.length === 1} />
       ))}

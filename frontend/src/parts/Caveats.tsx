@@ -1,5 +1,5 @@
 import type { Sources } from "../types";
-import { fileName, pathOf } from "../words";
+import { counted, fileName, pathOf } from "../words";
 import { Capped } from "./basics";
 import { Linked } from "./Linked";
 
@@ -8,12 +8,18 @@ const SHOWN = 5;
 /** Hidden files and lock files, which nobody expects to be read. */
 export const CLUTTER = /(^|[/\\])(\.|~\$)[^/\\]*$/;
 
+/** A site counts the files that nothing cites, and does not name them. */
+const unnamed = (count = 0) => (count ? [counted(count, "uncited file")] : []);
+
 /** What was not read, and every warning. These stand beside an answer or an estimate, never folded away. */
 export function Caveats({ sources, notices }: { sources: Sources; notices: string[] }) {
   const skipped = sources.skipped.filter(({ source }) => !CLUTTER.test(source));
   const groups = Object.entries({
-    "Not read": skipped.map(({ source, reason }) => `${fileName(source)}: ${reason}.`),
-    "Read, but shown to no model": sources.unseen.map(fileName),
+    "Not read": [
+      ...skipped.map(({ source, reason }) => `${fileName(source)}: ${reason}.`),
+      ...unnamed(sources.unnamed?.skipped),
+    ],
+    "Read, but shown to no model": [...sources.unseen.map(fileName), ...unnamed(sources.unnamed?.unseen)],
     Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
     Note: notices,
   }).filter(([, lines]) => lines.length);

@@ -5,21 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from rebut.blocking import blocking, in_thread
-from rebut.errors import InputError, nearest
+from rebut.errors import InputError
 from rebut.pages.site import write_site
 from rebut.record import deletion, listing, reading, shelf
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source, named_by
 from rebut.record.results import Record, Result, RunSummary
 from rebut.record.store import Store
-from rebut.report.exports import EXPORTS
-from rebut.runner.results import read_result
 from rebut.runner.settings import PathLike
 from rebut.runner.workspaces import drop_workspace
 from rebut.sources.index import drop_cache
-from rebut.studies.exports import to_csv
+from rebut.studies.exports import export_run, whole_record
 from rebut.studies.registry import any_result
-from rebut.studies.types import TournamentResult
 
 
 async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
@@ -37,9 +34,7 @@ async def show_async(run: str, *, store: PathLike | None = None) -> Result:
 async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
     """A stored run's result, with every event and every request to a model."""
     with Store(store) as opened:
-        result = any_result(opened, stored_runs.find(opened, run))
-        events, calls = reading.stored_events(opened, result.id), reading.stored_calls(opened, result.id)
-    return Record(result=result, events=events, calls=calls)
+        return whole_record(opened, run)
 
 
 async def source_text_async(run: str, source: str, *, store: PathLike | None = None) -> str:
@@ -53,27 +48,29 @@ async def source_text_async(run: str, source: str, *, store: PathLike | None = N
 
 
 async def export_async(
-    run: str, format: str = "markdown", *, table: str = "ratings", store: PathLike | None = None
+    run: str,
+    format: str = "markdown",
+    *,
+    table: str = "ratings",
+    with_prompts: bool = False,
+    store: PathLike | None = None,
 ) -> Any:
-    """A stored run as the text of "markdown", "json" or self-contained "html", or as the bytes of "docx" or "pdf".
+    """Export a run as the text of "markdown", "json" or self-contained "html", or as the bytes of "docx" or "pdf".
 
-    A tournament's tables also come as "csv".
+    A tournament's tables also come as "csv". An export leaves out what is private, which `show` and `audit` give.
+    `with_prompts` adds the prompts and raw replies to "json", and logs a warning that names the files in them.
     """
-    format, record = format.lower(), await audit_async(run, store=store)
-    if isinstance(record.result, TournamentResult):
-        if format == "csv":
-            return to_csv(record.result, table)
-        with Store(store) as opened:
-            record.parts = [read_result(opened, each.id) for each in record.result.debates if format == "json"]
-    if format not in EXPORTS:
-        raise InputError(f"Cannot export a {record.result.format} run as '{format}'. {nearest(format, EXPORTS)}")
-    return await in_thread(lambda: EXPORTS[format](record))
-
-
-async def export_site_async(runs: str | Sequence[str], folder: PathLike, *, store: PathLike | None = None) -> list[str]:
-    """Write stored runs, with the parts of any study, as a static site. Returns their ids."""
     with Store(store) as opened:
-        return write_site(opened, [runs] if isinstance(runs, str) else runs, Path(folder).expanduser())
+        return await in_thread(lambda: export_run(opened, run, format.lower(), table, with_prompts=with_prompts))
+
+
+async def export_site_async(
+    runs: str | Sequence[str], folder: PathLike, *, with_prompts: bool = False, store: PathLike | None = None
+) -> list[str]:
+    """Write stored runs, with the parts of any study, as a static site. Returns their ids."""
+    names = [runs] if isinstance(runs, str) else runs
+    with Store(store) as opened:
+        return write_site(opened, names, Path(folder).expanduser(), with_prompts=with_prompts)
 
 
 async def delete_async(run: str, *, store: PathLike | None = None) -> str:

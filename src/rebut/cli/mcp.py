@@ -1,10 +1,23 @@
 """The command that serves a coding assistant."""
 
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 from rebut.cli.servers import Offered
 
 
-def mcp(offered: Offered) -> None:
-    """Offer decide, research, check and stored runs over MCP, on stdio."""
+def mcp(
+    offered: Offered,
+    root: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="A folder that the tools may read. Repeatable.")
+    ] = None,
+) -> None:
+    """Offer decide, research, check and stored runs over MCP, on stdio.
+
+    The tools read only within the client's roots and each --root, and see only the runs on those folders.
+    """
     from rebut.mcp import create_server
 
-    create_server(offered.configuration(), offered.store).run()
+    create_server(offered.configuration(), offered.store, roots=root or []).run()

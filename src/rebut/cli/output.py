@@ -16,6 +16,7 @@ from rebut.record.blocks import Block, Table
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
+from rebut.report.saving import save_files
 from rebut.sources.readers.plain import Unreadable, decode
 from rebut.studies.types import Leaderboard
 from rebut.text import printable, shorten
@@ -92,7 +93,7 @@ def write(content: str | bytes, file: Path | None) -> None:
         sys.stdout.buffer.write(data)
         return
     try:
-        file.write_bytes(data)
+        save_files([(file, data)])
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}. Choose another place with -o.") from error
     print(f"Wrote {file}", file=sys.stderr)

@@ -46,6 +46,9 @@ def export(
     output: OutputFile = None,
     table: TableName = "ratings",
     site: Annotated[Path | None, Option(metavar="DIR", help="Write the web app's pages as a static site.")] = None,
+    with_prompts: Annotated[
+        bool, Option("--with-prompts", help="Add the prompts and raw replies, and so whole files, to JSON or a site.")
+    ] = False,
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
@@ -56,13 +59,13 @@ def export(
     if (format or output) if site else run[1:]:
         raise InputError("Export one run with --format or -o, or any number with --site alone.")
     if site:
-        written = api.export_site(run, site, store=store)
-        print(f"Wrote {site}. It holds each run's prompts, and so the passages that its models read.", file=sys.stderr)
+        written = api.export_site(run, site, with_prompts=with_prompts, store=store)
+        print(f"Wrote {site}", file=sys.stderr)
         if as_json:
             print_json({"site": str(site), "runs": written})
     else:
         kind = format or ("json" if as_json else (output.suffix[1:] if output else "") or "markdown")
-        write(api.export(run[0], kind, table=table, store=store), output)
+        write(api.export(run[0], kind, table=table, with_prompts=with_prompts, store=store), output)
 
 
 def delete(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:

@@ -1,35 +1,44 @@
-"""Rebut as tools for a coding assistant, over MCP. Models, search and the budget are the operator's to choose."""
+"""Rebut as tools for a coding assistant, over MCP. The operator chooses the models, search, budget and folders."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial, wraps
 from importlib.metadata import version
 from inspect import Parameter, signature
+from itertools import islice
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
+from mcp.server.mcpserver import Context, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, ListRootsResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from rebut import public as api
+from rebut.blocking import in_thread
 from rebut.engine.flags import NO_FLAG, flag_of, optional
 from rebut.engine.pauses import Interjection
-from rebut.errors import RebutError
+from rebut.errors import InputError, RebutError
 from rebut.mcp.background import Background
-from rebut.record.results import Result
+from rebut.mcp.reach import Reach, client_roots, real_path, root_paths
+from rebut.record.results import Result, RunSummary
+from rebut.record.store import Store
 from rebut.report import document, markdown
 from rebut.runner.config import Config
 from rebut.runner.registry import find_format
 from rebut.runner.settings import RunSettings, Settings, open_fields
-from rebut.sources.files import is_url
+from rebut.studies.exports import shared_run
 
-Docs = Annotated[list[str] | None, Field(description="Absolute paths of files or folders to use as sources.")]
+Docs = Annotated[list[str] | None, Field(description="Files or folders to use as sources, within the client's roots.")]
 Budget = Annotated[float | None, Field(ge=0, description="USD. It can only lower this server's cap.")]
 Web = Annotated[bool, Field(description="Also search the web, if this server has a search service.")]
+Tool = Callable[..., Awaitable[Any]]
 _BULKY = {"memo", "ledger", "debates"}  # The memo is sent as text, and `rebut export` has the rest.
 _RESUMABLE = ("decide", "research", "check", "ask")
 _READ_ONLY = ToolAnnotations(read_only_hint=True)
+_DECIDE = 'Argue a statement, a yes-or-no question or "A or B?" from both sides, to a verdict with its evidence.'
+_RESEARCH = "Find what the sources establish, what they dispute and what they leave unknown. It needs docs or web."
+_CHECK = "Label a claim supported, refuted, disputed or unknown, with quotations. It needs docs or web."
 _ABOUT = (
     "Language models argue a question, and code checks each quotation against its source. A run can take minutes: "
     "if a tool returns the status `running`, call `wait` with its id. "
@@ -37,62 +46,63 @@ _ABOUT = (
 )
 
 
-def create_server(config: Config, store: str | None, patience: float = 40) -> MCPServer:
-    """`patience` is the most seconds that a tool waits for a run."""
+def create_server(config: Config, store: str | None, patience: float = 40, roots: Sequence[Path] = ()) -> MCPServer:
+    """Build the server. A tool waits at most `patience` seconds, and reads within `roots` and the client's own."""
     server = MCPServer("rebut", instructions=_ABOUT, version=version("rebut"), log_level="WARNING")
     background = Background(store, patience)
+    operator_roots = [real_path(root) for root in roots]
+    for root in operator_roots:
+        if not root.is_dir():
+            raise InputError(f"--root {root} is not a folder.")
 
-    async def reply(ctx: Context, job: Callable[..., Any], *subjects: str, **settings: Any) -> CallToolResult:
-        return _as_reply(await _explained(background.start(ctx, partial(job, *subjects, **settings))))
+    def current_reach(listed: Annotated[ListRootsResult, Resolve(client_roots)]) -> Reach:
+        return Reach([*operator_roots, *root_paths(listed)], bool(config.web), background.ids(), store)
+
+    Within = Annotated[Reach, Resolve(current_reach)]
+
+    async def reply(result: Result | str) -> CallToolResult:
+        if isinstance(result, str):
+            return _still_going(result)
+        return await in_thread(lambda: _shared_reply(store, result))
+
+    async def start(ctx: Context, job: Callable[..., Any], *subjects: str, **settings: Any) -> CallToolResult:
+        return await reply(await background.start(ctx, partial(job, *subjects, **settings)))
 
     def caps(budget: float | None) -> dict[str, Any]:
         cap = config.limits.budget if budget is None else min(budget, config.limits.budget)
         return {"budget": cap, "max_calls": config.limits.max_calls, "store": store}
 
-    def allowed(docs: list[str] | None) -> list[str] | None:
-        if not config.web and any(map(is_url, docs or [])):
-            raise ToolError("This server does not fetch web pages. Its operator can allow that with --web.")
-        return docs
+    def add_format(job: Callable[..., Any], name: str, subject: str, about: str) -> None:
+        async def tool(
+            ctx: Context, reach: Within, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
+        ) -> CallToolResult:
+            if web and not config.web:
+                raise InputError("This server has no search service. Its operator can add one with --web.")
+            if given.get("from_run"):
+                given["from_run"] = await reach.run_id(given["from_run"])
+            chosen = config if web else config.model_copy(update={"web": None})
+            question = given.pop(subject)
+            return await start(ctx, job, question, docs=reach.documents(docs), config=chosen, **caps(budget), **given)
 
-    def settings(docs: list[str] | None, web: bool, budget: float | None) -> dict[str, Any]:
-        if web and not config.web:
-            raise ToolError("This server has no search service. Its operator can add one with --web.")
-        chosen = config if web else config.model_copy(update={"web": None})
-        return {"docs": allowed(docs), "config": chosen, **caps(budget)}
+        tool.__name__, tool.__doc__ = name, about
+        server.tool()(_explained(_with_open_fields(tool, subject)))
 
-    @server.tool()
-    @_with_open_fields
-    async def decide(
-        motion: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
-    ) -> CallToolResult:
-        """Argue a statement, a yes-or-no question or "A or B?" from both sides, to a verdict with its evidence."""
-        return await reply(ctx, api.decide_async, motion, **settings(docs, web, budget), **given)
-
-    @server.tool()
-    @_with_open_fields
-    async def research(
-        question: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
-    ) -> CallToolResult:
-        """Find what the sources establish, what they dispute and what they leave unknown. It needs docs or web."""
-        return await reply(ctx, api.research_async, question, **settings(docs, web, budget), **given)
+    add_format(api.decide_async, "decide", "motion", _DECIDE)
+    add_format(api.research_async, "research", "question", _RESEARCH)
+    add_format(api.check_async, "check", "claim", _CHECK)
 
     @server.tool()
-    @_with_open_fields
-    async def check(
-        claim: str, ctx: Context, docs: Docs = None, web: Web = False, budget: Budget = None, **given: Any
-    ) -> CallToolResult:
-        """Label a claim supported, refuted, disputed or unknown, with quotations. It needs docs or web."""
-        return await reply(ctx, api.check_async, claim, **settings(docs, web, budget), **given)
-
-    @server.tool()
-    async def ask(run: str, question: str, ctx: Context, budget: Budget = None) -> CallToolResult:
+    @_explained
+    async def ask(run: str, question: str, ctx: Context, reach: Within, budget: Budget = None) -> CallToolResult:
         """Answer a follow-up question from a finished run's case and sources. It never alters the verdict."""
-        return await reply(ctx, api.ask_async, run, question, **caps(budget))
+        return await start(ctx, api.ask_async, await reach.run_id(run), question, **caps(budget))
 
     @server.tool()
+    @_explained
     async def reopen(
         run: str,
         ctx: Context,
+        reach: Within,
         docs: Docs = None,
         facts: Annotated[list[str] | None, Field(description="What the user knows and no document says.")] = None,
         objections: Annotated[dict[str, str] | None, Field(description="A claim's id, and why it is wrong.")] = None,
@@ -103,64 +113,91 @@ def create_server(config: Config, store: str | None, patience: float = 40) -> MC
     ) -> CallToolResult:
         """Continue a finished decision with something new, as a linked run that says what changed."""
         new = {"facts": facts, "objections": objections, "context": context, "options": options, "require": require}
-        return await reply(ctx, api.reopen_async, run, docs=allowed(docs), **new, **caps(budget))
+        run_id = await reach.run_id(run)
+        return await start(ctx, api.reopen_async, run_id, docs=reach.documents(docs), **new, **caps(budget))
 
     @server.tool()
-    async def resume(run: str, ctx: Context, answer: Interjection | None = None) -> CallToolResult:
+    @_explained
+    async def resume(run: str, ctx: Context, reach: Within, answer: Interjection | None = None) -> CallToolResult:
         """Carry on a stopped run of one of these tools, within this server's caps. `answer` is for a pause."""
-        if (await _explained(api.show_async(run, store=store))).format not in _RESUMABLE:
-            raise ToolError("Only the user can resume a run of that format, with `rebut resume`.")
-        return await reply(ctx, api.resume_async, run, answer=answer, **caps(None))
+        stopped = await api.show_async(await reach.run_id(run), store=store)
+        if stopped.format not in _RESUMABLE:
+            raise InputError("Only the user can resume a run of that format, with `rebut resume`.")
+        return await start(ctx, api.resume_async, stopped.id, answer=answer, **caps(None))
 
     @server.tool(annotations=_READ_ONLY)
-    async def wait(run: str, ctx: Context) -> CallToolResult:
+    @_explained
+    async def wait(run: str, ctx: Context, reach: Within) -> CallToolResult:
         """Wait for a run whose status is "running". If it still is when this returns, call this again."""
-        return _as_reply(await _explained(background.wait(ctx, run)))
+        run_id = run if background.is_ticket(run) else await reach.run_id(run)
+        return await reply(await background.wait(ctx, run_id))
 
     @server.tool()
-    async def cancel(run: str) -> str:
+    @_explained
+    async def cancel(run: str, reach: Within) -> str:
         """Stop a run that is going, so that it spends no more. It can be resumed."""
-        return f"Run {await _explained(api.cancel_async(run, store=store))} will stop when its calls in flight end."
+        run_id = await api.cancel_async(await reach.run_id(run), store=store)
+        return f"Run {run_id} will stop when its calls in flight end."
 
     @server.tool(annotations=_READ_ONLY)
-    async def runs(limit: Annotated[int, Field(ge=1)] = 20) -> list[api.RunSummary]:
-        """The stored runs, newest first."""
-        found: list[api.RunSummary] = await _explained(api.runs_async(store=store))
-        return found[:limit]
+    @_explained
+    async def runs(reach: Within, limit: Annotated[int, Field(ge=1)] = 20) -> list[RunSummary]:
+        """The stored runs on this server's folders, newest first."""
+        return await in_thread(lambda: _summaries(reach, limit))
 
     @server.tool(annotations=_READ_ONLY)
-    async def show(run: str) -> CallToolResult:
+    @_explained
+    async def show(run: str, reach: Within) -> CallToolResult:
         """A stored run's memo and result, by its id or a unique prefix of it."""
-        return _as_reply(await _explained(api.show_async(run, store=store)))
+        return await reply(await api.show_async(await reach.run_id(run), store=store))
 
     return server
 
 
-def _with_open_fields(tool: Callable[..., Any]) -> Callable[..., Any]:
-    """Spell out `**given` as the open options of the format with the tool's name, and a new run's open settings."""
+def _with_open_fields(tool: Tool, subject: str) -> Tool:
+    """Spell out `**given`: the subject, the open options of the format with the tool's name, and open settings."""
     fields = {name: field for name, field in open_fields(Settings).items() if name not in RunSettings.__annotations__}
-    fields |= {name: e for name, e in find_format(tool.__name__).open_fields.items() if flag_of(e) != NO_FLAG}
+    options = find_format(tool.__name__).open_fields
+    fields |= {name: field for name, field in options.items() if flag_of(field) != NO_FLAG}
     added = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=optional(e)) for name, e in fields.items()
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=optional(field))
+        for name, field in fields.items()
     ]
+    first = Parameter(subject, Parameter.POSITIONAL_OR_KEYWORD, annotation=str)
     *own, _ = signature(tool).parameters.values()
-    tool.__signature__ = signature(tool).replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+    tool.__signature__ = signature(tool).replace(parameters=[first, *own, *added])  # type: ignore[attr-defined]
     return tool
 
 
-async def _explained(work: Awaitable[Any]) -> Any:
-    try:
-        return await work
-    except RebutError as error:
-        raise ToolError(str(error)) from None
+def _explained(tool: Tool) -> Tool:
+    """Pass Rebut's own errors on, without this machine's paths. The SDK keeps the text of any other to itself."""
+
+    @wraps(tool)
+    async def explaining(*, reach: Reach, **arguments: Any) -> Any:
+        try:
+            return await tool(reach=reach, **arguments)
+        except RebutError as error:
+            raise ToolError(reach.redact(str(error))) from None
+
+    return explaining
 
 
-def _as_reply(result: Result | str) -> CallToolResult:
+def _summaries(reach: Reach, limit: int) -> list[RunSummary]:
+    with Store(reach.store) as store:
+        results = [shared_run(store, run_id).result for run_id in islice(reach.run_ids(store), limit)]
+    return [RunSummary.model_validate(dict(result)) for result in results]
+
+
+def _still_going(run_id: str) -> CallToolResult:
+    text = f'Run {run_id} is still going. Call `wait` with run="{run_id}" for its result. Do not start it again.'
+    fields = {"id": run_id, "status": "running", "next": text}
+    return CallToolResult(content=[TextContent(text=text)], structured_content=fields)
+
+
+def _shared_reply(store: str | None, result: Result) -> CallToolResult:
     """Some clients show their model only the text, and others only the structure, so each says it all."""
-    if isinstance(result, str):
-        text = f'Run {result} is still going. Call `wait` with run="{result}" for its result. Do not start it again.'
-        fields = {"id": result, "status": "running", "next": text}
-    else:
-        text = markdown.render(result.question, result.summary, document.memo(result))
-        fields = result.model_dump(mode="json", exclude=_BULKY) | {"memo": text}
+    with Store(store) as opened:
+        shared = shared_run(opened, result.id).result
+    text = markdown.render(shared.question, shared.summary, document.memo(shared))
+    fields = shared.model_dump(mode="json", exclude=_BULKY) | {"memo": text}
     return CallToolResult(content=[TextContent(text=text)], structured_content=fields)

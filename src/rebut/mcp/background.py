@@ -51,16 +51,22 @@ class Background:
         self._runs: list[Run] = []
         self._numbers = itertools.count(1)
 
+    def ids(self) -> set[str]:
+        return {run.id for run in self._runs}
+
+    def is_ticket(self, name: str) -> bool:
+        return any(run.ticket == name for run in self._runs)
+
     async def start(self, ctx: Context, job: Callable[..., Coroutine[Any, Any, Result]]) -> Result | str:
         """The result, or the run's id if it is not ready in time."""
         self._runs.append(run := Run(f"starting-{next(self._numbers)}", job))
         return await self.wait(ctx, run.ticket)
 
     async def wait(self, ctx: Context, run_id: str) -> Result | str:
-        run = next((each for each in self._runs if each.ticket == run_id), None)
+        """Wait for the run with this whole id, or this provisional one."""
+        run = next((run for run in self._runs if run.ticket == run_id), None)
         if run is None:
-            run_id = (await api.show_async(run_id, store=self._store)).id
-            run = next((each for each in self._runs if each.id == run_id and not each.task.done()), None)
+            run = next((run for run in self._runs if run.id == run_id and not run.task.done()), None)
         with suppress(TimeoutError):
             async with asyncio.timeout(self._patience):
                 return await (run.follow(ctx) if run else self._poll(run_id))

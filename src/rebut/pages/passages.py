@@ -12,6 +12,7 @@ from rebut.errors import NoSuchRun
 from rebut.record import shelf
 from rebut.record.documents import Document, by_source, named_by
 from rebut.record.store import Store
+from rebut.report.sharing import Surroundings
 
 _PAGE = re.compile(r"page (\d+)")
 
@@ -64,18 +65,19 @@ class PagePicture(BaseModel):
     boxes: list[Highlight] = Field(description="Empty if the quotation's place is not known, as on a scan.")
 
 
-def passage(documents: Mapping[str, Document], source: str, start: int, end: int, reach: int) -> Passage:
-    name = _named(source, documents)
-    text, end = documents[name].text, max(start, end)
-    before = "…" * (start > reach) + text[max(0, start - reach) : start]
-    after = text[end : end + reach] + "…" * (end + reach < len(text))
-    parts = _parts(documents[name], start, end, reach)
-    return Passage(source=name, before=before, quote=text[start:end], after=after, parts=parts)
+def passage(place: Surroundings) -> Passage:
+    text = place.document.text
+    before = ("…" if place.first > 0 else "") + text[place.first : place.start]
+    after = text[place.end : place.last] + ("…" if text[place.last :].strip() else "")
+    quote = text[place.start : place.end]
+    return Passage(source=place.source, before=before, quote=quote, after=after, parts=_parts(place))
 
 
 def stored_passage(store: Store, run_id: str, source: str, start: int, end: int, reach: int) -> Passage:
     documents, digests = _sources(store, run_id)
-    found = passage(documents, source, start, end, reach)
+    name, end = _named(source, documents), max(start, end)
+    first, last = max(0, start - reach), min(len(documents[name].text), end + reach)
+    found = passage(Surroundings(name, documents[name], start, end, first, last))
     if shelf.has_original(store, digests.get(found.source, "")):
         found.pages = sorted({number for number, *_ in _by_page(documents[found.source], start, end)})
     return found
@@ -109,9 +111,10 @@ def _named(source: str, documents: Mapping[str, Document]) -> str:
     return name
 
 
-def _parts(document: Document, start: int, end: int, reach: int) -> list[Prose | Excerpt]:
+def _parts(place: Surroundings) -> list[Prose | Excerpt]:
+    document, start, end = place.document, place.start, place.end
     text, parts = document.text, list[Prose | Excerpt]()
-    position, limit = max(0, start - reach), min(len(text), end + reach)
+    position, limit = place.first, place.last
 
     def add_prose(first: int, last: int) -> None:
         if not (words := text[first:last].strip()):

@@ -1,68 +1,89 @@
 """The app's pages, with some runs as files beside them, for any static host."""
 
-import shutil
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_json
 
-from rebut.errors import InputError, NoSuchRun
+from rebut.errors import InputError
 from rebut.pages import cases, views
+from rebut.pages.cases import CaseView
 from rebut.pages.passages import passage
-from rebut.record import reading, runs, shelf
-from rebut.record.documents import by_source
+from rebut.record import runs
 from rebut.record.listing import listed
+from rebut.record.runs import StoredRun
 from rebut.record.store import Store
+from rebut.report.saving import save_files
+from rebut.studies.exports import shared_run, warn_of_prompts
 
 STATIC = Path(__file__).parent / "static"
-_MARK = "<html data-site"
-_REACH = 400  # Characters of a source that are published on each side of a quotation.
+_MARK = b"<html data-site"
+_RUN_FILE = re.compile(r"[0-9a-f]{12}-(view|events|case|calls|passages)\.json")  # As every release has named them.
+_RUNS_IN_MEMORY = 32
 
 
-def write_site(store: Store, prefixes: Sequence[str], folder: Path) -> list[str]:
-    """Returns the runs' ids. A study brings its parts. An earlier site in the folder is replaced."""
-    chosen = list({run.id: run for run in (runs.find(store, each) for each in prefixes)}.values())
-    index = folder / "index.html"
+def write_site(store: Store, prefixes: Sequence[str], folder: Path, *, with_prompts: bool = False) -> list[str]:
+    """Write runs, with the parts of any study, and return their ids. Of an earlier site, only Rebut's files go."""
+    chosen = list({run.id: run for run in (runs.find(store, prefix) for prefix in prefixes)}.values())
+    site = _Site(store, chosen, with_prompts=with_prompts)
+    data = folder / "data"
     try:
-        if folder.exists() and any(folder.iterdir()):
-            if not (index.is_file() and _MARK.encode() in index.read_bytes()):
-                raise InputError(f"{folder} holds other files. Name a new or empty folder.")
-            shutil.rmtree(folder / "data", ignore_errors=True)
-        shutil.copytree(STATIC, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        index.write_bytes(index.read_bytes().replace(b"<html", _MARK.encode()))
-        (folder / "data").mkdir()
-        (folder / "data" / "runs.json").write_bytes(to_json([listed(store, run) for run in chosen]))
-        published = {each for run in chosen for each in (run.id, *runs.part_ids(store, run.id))}
-        for run_id in published:
-            for name, content in _files(store, run_id, published).items():
-                (folder / "data" / f"{run_id}-{name}.json").write_bytes(to_json(content))
+        _require_room(folder)
+        data.mkdir(parents=True, exist_ok=True)
+        save_files((folder / name, content) for name, content in site.files())
+        for path in list(data.iterdir()):
+            if _RUN_FILE.fullmatch(path.name) and path.name.partition("-")[0] not in site.ids:
+                path.unlink()
     except OSError as error:
         raise InputError(f"Cannot write the site in {folder}: {error.strerror}. Choose another place.") from error
+    if with_prompts:
+        warn_of_prompts(sorted(site.files_in_prompts))
     return [run.id for run in chosen]
 
 
-def _files(store: Store, run_id: str, published: set[str]) -> dict[str, object]:
-    view = views.view(store, runs.find(store, run_id))
-    view.links = [link for link in view.links if link.id in published]
-    shown = {"view": view, "events": reading.stored_events(store, run_id)}
-    spans, passages = set(_quoted(to_jsonable_python(shown))), {}
-    documents = by_source(shelf.pinned_files(store, run_id)) if spans else {}
-    for source, start, end in sorted(spans):
-        with suppress(NoSuchRun):
-            passages[f"{source}:{start}:{end}"] = passage(documents, source, start, end, _REACH)
-    case = cases.case_view(store, run_id, within=published)
-    return {**shown, "case": case, "calls": reading.stored_calls(store, run_id), "passages": passages}
+def _require_room(folder: Path) -> None:
+    index = folder / "index.html"
+    is_a_site = index.is_file() and _MARK in index.read_bytes()
+    if not is_a_site and any(path.is_file() for path in folder.rglob("*")):
+        raise InputError(f"{folder} holds other files. Name a new or empty folder.")
 
 
-def _quoted(value: Any) -> Iterator[tuple[str, int, int]]:
-    if (
-        isinstance(value, dict)
-        and "quote" in value
-        and [type(value.get(key)) for key in ("source", "start", "end")] == [str, int, int]
-    ):
-        yield value["source"], value["start"], value["end"]
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _quoted(inner)
+class _Site:
+    def __init__(self, store: Store, chosen: Sequence[StoredRun], *, with_prompts: bool) -> None:
+        self._store, self._chosen, self._with_prompts = store, chosen, with_prompts
+        self._shared = lru_cache(_RUNS_IN_MEMORY)(partial(shared_run, store))
+        self.ids = {run_id for run in chosen for run_id in (run.id, *runs.part_ids(store, run.id))}
+        self.files_in_prompts: set[str] = set()
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        for path in STATIC.iterdir():
+            content = path.read_bytes()
+            yield path.name, content.replace(b"<html", _MARK) if path.name == "index.html" else content
+        for run_id in self.ids:
+            for name, part in self._run_data(run_id).items():
+                yield f"data/{run_id}-{name}.json", to_json(part)
+        summaries = [self._shared(run.id).filter(listed(self._store, run)) for run in self._chosen]
+        yield "data/runs.json", to_json(summaries)
+
+    def _run_data(self, run_id: str) -> dict[str, object]:
+        shared = self._shared(run_id)
+        record = shared.record(with_prompts=self._with_prompts)
+        self.files_in_prompts.update(shared.files_in_prompts())
+        view = views.view(self._store, runs.find(self._store, run_id), record.result)
+        # A link's label may speak of either of its runs.
+        view.links = [self._shared(link.id).filter(shared.filter(link)) for link in view.links if link.id in self.ids]
+        passages = {
+            f"{place.source}:{place.start}:{place.end}": shared.filter(passage(place))
+            for place in shared.surroundings()
+        }
+        case = self._case(run_id)
+        return {"view": view, "events": record.events, "calls": record.calls, "case": case, "passages": passages}
+
+    def _case(self, run_id: str) -> CaseView:
+        case = cases.case_view(self._store, run_id, within=self.ids)
+        case.history = [self._shared(step.id).filter(step) for step in case.history]
+        case.current = self._shared(case.current.id).filter(case.current)
+        case.latest = self._shared(case.latest.id).filter(case.latest)
+        return case

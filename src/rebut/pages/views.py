@@ -16,7 +16,7 @@ from rebut.runner.registry import find_format, installed
 from rebut.stats.games import elo_steps
 from rebut.studies.biases import Bias, biases
 from rebut.studies.leaderboard import ratings_plot
-from rebut.studies.registry import any_result, size_of
+from rebut.studies.registry import size_of
 from rebut.studies.standings import games_of
 from rebut.studies.types import TournamentResult
 
@@ -45,8 +45,8 @@ class View(BaseModel):
     whiskers: dict[str, Drawing] = Field(default={}, description="A leaderboard's intervals, by model or bias.")
 
 
-def view(store: Store, run: StoredRun) -> View:
-    stored = any_result(store, run)
+def view(store: Store, run: StoredRun, stored: Result) -> View:
+    """Lay out a run's result: the whole of it for its owner, or what may be shared for a site."""
     result, remedy = _in_page_words(stored), remedy_in(stored.stop_reason or "")
     format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
     memo = list(map(_block_in_page_words, document.memo(result)))

@@ -1,5 +1,6 @@
 """The fields that every result has, whatever its format."""
 
+import re
 from datetime import datetime
 from typing import Any, Literal
 
@@ -47,6 +48,11 @@ class Skipped(BaseModel):
     source: str
     reason: str
 
+    @property
+    def is_clutter(self) -> bool:
+        """Tell whether it is a hidden file or a lock file, which nobody expects to be read."""
+        return bool(re.search(r"(^|[/\\])(\.|~\$)[^/\\]*$", self.source))
+
 
 class FileRead(BaseModel):
     source: str
@@ -63,11 +69,20 @@ class FileRead(BaseModel):
         )
 
 
+class Unnamed(BaseModel):
+    """How many files an export leaves out of each list, because nothing cites them."""
+
+    read: int
+    skipped: int
+    unseen: int
+
+
 class Sources(BaseModel):
     read: list[FileRead] = []
     skipped: list[Skipped] = []
     unseen: list[str] = Field(default=[], description="Files that were read, but that no model was shown.")
     replaced: list[Replacement] = []
+    unnamed: Unnamed | None = Field(default=None, description="Null except in an export.")
 
 
 class Rejudged(BaseModel):

@@ -142,7 +142,7 @@ def _cast(cast: dict[str, str]) -> str:
 def _left_out(sources: Sources, most: int) -> Iterator[Block]:
     """What the verdict does not take into account. Hidden files and lock files are listed only with the sources."""
     folder = _shared_folder(sources)
-    skipped = [each.source for each in sources.skipped if not re.search(r"(^|[/\\])(\.|~\$)[^/\\]*$", each.source)]
+    skipped = [each.source for each in sources.skipped if not each.is_clutter]
     replaced = [f"{each.old} (by {each.new.removeprefix(folder)})" for each in sources.replaced]
     unseen = [name for name in sources.unseen if all(name != each.old for each in sources.replaced)]
     groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
@@ -150,6 +150,10 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
         if names:
             listed = _listed([each.removeprefix(folder) for each in names], most)
             yield Text(label=label, text=listed if most else f"{counted(len(names), 'file')}, named under Sources")
+    if sources.unnamed:
+        for label, count in {"Not read": sources.unnamed.skipped, "Shown to no model": sources.unnamed.unseen}.items():
+            if count:
+                yield Text(label=label, text=counted(count, "file"))
 
 
 def _listed(names: list[str], most: int) -> str:
@@ -157,14 +161,19 @@ def _listed(names: list[str], most: int) -> str:
 
 
 def _sources(sources: Sources) -> Iterator[Block]:
-    if not sources.read:
+    uncited = sources.unnamed.read if sources.unnamed else 0
+    if not (sources.read or uncited):
         return
     folder = _shared_folder(sources)
     names = [each.source.removeprefix(folder) + _particulars(each) for each in sources.read]
     yield Heading(text="Sources")
-    label = f"Read {counted(len(names), 'source')}{f' in {folder}' if folder else ''}"
-    yield Text(label=label, text=f"the first {_LISTED_FILES} are" if len(names) > _LISTED_FILES else "")
-    yield Items(items=names[:_LISTED_FILES])
+    if names:
+        label = f"{'Cited' if sources.unnamed else 'Read'} {counted(len(names), 'source')}"
+        label += f" in {folder}" if folder else ""
+        yield Text(label=label, text=f"the first {_LISTED_FILES} are" if len(names) > _LISTED_FILES else "")
+        yield Items(items=names[:_LISTED_FILES])
+    if uncited:
+        yield Text(label="Read, but not cited", text=counted(uncited, "file"))
     if replaced := [f"{e.old.removeprefix(folder)} (by {e.new.removeprefix(folder)})" for e in sources.replaced]:
         yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
     if sources.unseen:
@@ -184,6 +193,8 @@ def _particulars(file: FileRead) -> str:
 
 
 def _shared_folder(sources: Sources) -> str:
+    if sources.unnamed:  # An export's paths are already those within the folder.
+        return ""
     start = os.path.commonprefix([each.source for each in sources.read])  # noqa: RUF071  Cut back to a folder below.
     return "" if start.startswith("http") else re.sub(r"[^/\\]*$", "", start)
 

@@ -33,7 +33,7 @@ from rebut.sources.files import Given, Reading, Upload, read_paths
 from rebut.text import storable
 
 Statement = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
-_STATEMENT = "Statement {} by the person who asked.txt"
+STATEMENT = "Statement {} by the person who asked.txt"
 
 
 class Additions(Options):
@@ -108,7 +108,7 @@ def _read(store: Store, origin: Origin, docs: Sequence[Given], facts: Sequence[s
     extracted = partial(shelf.stored_documents, store)
     reading = read_paths(docs, extracted) if docs else Reading()
     taken = {each.name for each in origin.files}
-    names = (name for n in range(1, len(taken) + len(facts) + 1) if (name := _STATEMENT.format(n)) not in taken)
+    names = (name for n in range(1, len(taken) + len(facts) + 1) if (name := STATEMENT.format(n)) not in taken)
     statements = [Upload(name, storable(fact).encode()) for name, fact in zip(names, facts, strict=False)]
     reading.files += read_paths(statements, extracted).files if statements else []
     return reading

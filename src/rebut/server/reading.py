@@ -77,7 +77,8 @@ def show(server: Server, run: Run) -> Response:
 @router.get("/runs/{run_id}/view", response_model=View)
 def view(server: Server, run: Run) -> Response:
     """The result, with its whole memo as blocks and what may be done with it."""
-    return Response(views.view(server.store, run).model_dump_json(), media_type="application/json")
+    shown = views.view(server.store, run, any_result(server.store, run))
+    return Response(shown.model_dump_json(), media_type="application/json")
 
 
 @router.get("/runs/{run_id}/events", response_class=StreamingResponse, responses=_EVENTS)
@@ -114,10 +115,11 @@ def export(
     run: Run,
     format: Literal["markdown", "json", "html", "csv", "docx", "pdf"] = "markdown",
     table: str = "ratings",
+    with_prompts: Annotated[bool, Query(description="Add the prompts and raw replies to JSON.")] = False,
 ) -> Response:
-    """The run as a file. CSV is for a tournament's tables."""
+    """The run as a file for others, without what is private. CSV is for a tournament's tables."""
     name = f"rebut-{run.id}.{'md' if format == 'markdown' else format}"
-    content = stored.export(run.id, format, table=table, store=server.hosting.store)
+    content = stored.export(run.id, format, table=table, with_prompts=with_prompts, store=server.hosting.store)
     return Response(
         content, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )

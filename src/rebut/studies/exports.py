@@ -1,18 +1,66 @@
-"""Standings as files: CSV tables, and for `rate` the other formats too."""
+"""Stored runs and standings as files. This is the lowest layer that knows the results of studies too."""
 
 import csv
 import io
 import json
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from rebut.errors import InputError, nearest
+from rebut.record import reading, runs, shelf
+from rebut.record.results import Record
+from rebut.record.store import Store
 from rebut.report import html, markdown
+from rebut.report.exports import EXPORTS
+from rebut.report.sharing import SharedRun, prompts_notice, shared_without_run
 from rebut.stats.intervals import Figure
-from rebut.studies.types import Leaderboard, Standings
-from rebut.text import printable
+from rebut.studies.registry import any_result
+from rebut.studies.types import Leaderboard, Standings, TournamentResult
+from rebut.text import one_line, printable
 
 Rows = list[dict[str, Any]]
+_log = logging.getLogger("rebut.export")
+
+
+def whole_record(store: Store, run: str) -> Record:
+    """Read all that is stored about a run, for its owner."""
+    result = any_result(store, runs.find(store, run))
+    events, calls = reading.stored_events(store, result.id), reading.stored_calls(store, result.id)
+    return Record(result=result, events=events, calls=calls)
+
+
+def shared_run(store: Store, run: str) -> SharedRun:
+    """Read a run for anyone else."""
+    record = whole_record(store, run)
+    return SharedRun(record, shelf.pinned_files(store, record.result.id))
+
+
+def export_run(store: Store, run: str, format: str, table: str, *, with_prompts: bool) -> str | bytes:
+    if with_prompts and format != "json":
+        raise InputError("Only a JSON export or a site can hold the prompts. Choose one of those, or leave them out.")
+    shared = shared_run(store, run)
+    result = shared.result
+    if isinstance(result, TournamentResult) and format == "csv":
+        return to_csv(result, table)
+    if format not in EXPORTS:
+        raise InputError(f"Cannot export a {result.format} run as '{format}'. {nearest(format, EXPORTS)}")
+    record, files = shared.record(with_prompts=with_prompts), shared.files_in_prompts()
+    if isinstance(result, TournamentResult) and format == "json":
+        for debate in result.debates:
+            part = shared_run(store, debate.id)
+            played = part.record(with_prompts=with_prompts)
+            record.parts.append(played.result.model_copy(update={"calls": played.calls} if with_prompts else {}))
+            files += part.files_in_prompts()
+    if with_prompts:
+        warn_of_prompts(files)
+    return EXPORTS[format](record)
+
+
+def warn_of_prompts(files: Iterable[str]) -> None:
+    """Name the files that go out with the prompts. Unless logging is set up, Python prints this to stderr."""
+    _log.warning(one_line(prompts_notice(list(files))))
 
 
 def _debates(standings: Standings) -> Rows:
@@ -69,6 +117,7 @@ def to_csv(standings: Standings, table: str) -> str:
 
 
 def export_leaderboard(board: Leaderboard, format: str, table: str) -> str:
+    board = shared_without_run(board.model_copy(update={"source": Path(board.source).name}))
     title = f"Ratings from {board.source}"
     exports: dict[str, Callable[[], str]] = {
         "csv": lambda: to_csv(board, table),

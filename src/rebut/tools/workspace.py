@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rebut.record.home import make_private_folder
+from rebut.report.saving import save_files
 from rebut.sources import readers
 from rebut.sources.exclusions import SECRET, holds_private_key, is_secret
 from rebut.sources.files import MAX_FILE_BYTES
@@ -81,15 +81,7 @@ class Workspace:
         file = self._writable(path)
         change = Change(path=self._name(file), backup=self._back_up(file) if file.exists() else None)
         file.parent.mkdir(parents=True, exist_ok=True)
-        # Moving a new file into place leaves none half-written, and cannot write through a hard link.
-        draft = file.with_name(f".{secrets.token_hex(8)}.draft")
-        try:
-            draft.write_bytes(content.encode())
-            if change.backup:
-                shutil.copymode(file, draft)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        save_files([(file, content.encode())])
         return Output(f"Wrote {change.path}.", [change])
 
     def _inside(self, path: str) -> Path:
