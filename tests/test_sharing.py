@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 import socket
 import zipfile
 from pathlib import Path
@@ -16,7 +17,7 @@ from standin import Answer, play
 from standin.players import move, point, shown
 
 import rebut
-from rebut.record.documents import Document, SourceFile
+from rebut.record.documents import Document, SourceFile, Table, TableRow
 from rebut.record.results import Record, Result
 from rebut.report.sharing import SharedRun
 from rebut.report.sharing.redaction import Redactor, without_paths
@@ -205,6 +206,25 @@ def test_a_field_that_no_rule_names_is_covered_too(planted):
     assert shared.novelty == {
         "[uncited file 1]": [{"deep": ["[withheld].", "[withheld].", "[uncited file 1]", "[a path]"]}]
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Title\n\nBefore. QUOTED After.\n\nMore.", "Title\n\nBefore. QUOTED After.\n\nMore."),
+        ("Dana: 91,000\nLee: QUOTED a year\nSam: 45,000", "Lee: QUOTED a year"),
+        ("ROW\n\nQUOTED\n\nROW", "\n\nQUOTED\n\n"),
+        ("a" * 300 + "QUOTED" + "z" * 300, "a" * 200 + "QUOTED" + "z" * 200),
+    ],
+)
+def test_a_quotation_comes_with_a_little_prose_but_no_other_row_or_item(text, expected):
+    rows = [TableRow(*found.span(), "", []) for found in re.finditer("ROW", text)]
+    files = [SourceFile("a.txt", "digest", [Document(text, tables=[Table("", [], rows)])], "a.txt")]
+    start = text.index("QUOTED")
+    quotation = {"source": "a.txt", "quote": "QUOTED", "start": start, "end": start + 6}
+    result = Result(id="1", format="new", status="complete", question=MOTION, created_at=0, cited=quotation)
+    [place] = SharedRun(Record(result=result, events=[], calls=[]), files).surroundings()
+    assert text[place.first : place.last] == expected
 
 
 def test_models_in_folders_of_the_same_name_stay_apart(tmp_path):

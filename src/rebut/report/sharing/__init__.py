@@ -22,6 +22,7 @@ from rebut.text import counted
 Model = TypeVar("Model", bound=BaseModel)
 
 _REACH = 200  # Characters of a source on each side of a quotation.
+_LINE_BREAK = re.compile(r"(?<!\n)\n(?!\n)")  # As against a blank line, which ends a paragraph.
 _ABRIDGED = re.compile(r"([\d,]+) more")  # Stands in a list of skipped files for all the rest.
 
 
@@ -71,15 +72,13 @@ class SharedRun:
         return [*shown, *self._private.workspace_files]
 
     def surroundings(self) -> Iterator[Surroundings]:
-        """Yield each quotation's context. It ends with the line, since the next row or item may be somebody else's."""
+        """Yield each quotation's place in its source, with the context that may be shown."""
         private = self._private
         for source, start, end in sorted({(node["source"], node["start"], node["end"]) for node in private.quotations}):
             if source in private.quotable and source in private.sources:
                 document = private.sources[source].document
-                before = document.text[max(0, start - _REACH) : start].rpartition("\n")[2]
-                after = document.text[end : end + _REACH].partition("\n")[0]
-                name = self._redactor.redact(source)
-                yield Surroundings(name, document, start, end, start - len(before), end + len(after))
+                first, last = _context(document, start, end)
+                yield Surroundings(self._redactor.redact(source), document, start, end, first, last)
 
     def _result(self) -> Result:
         stored = self._record.result
@@ -170,6 +169,19 @@ def prompts_notice(files: Sequence[str]) -> str:
     if files:
         notice += f" These files go out with them, whole or in part: {', '.join(dict.fromkeys(files))}."
     return notice
+
+
+def _context(document: Document, start: int, end: int) -> tuple[int, int]:
+    """Widen a span. Stop short of the next row or item of a list, which may be about somebody else."""
+    first, last = max(0, start - _REACH), min(len(document.text), end + _REACH)
+    barriers = [found.span() for found in _LINE_BREAK.finditer(document.text, first, last)]
+    barriers += [(row.start, row.end) for table in document.tables for row in table.rows]
+    for barrier_start, barrier_end in barriers:
+        if barrier_end <= start:
+            first = max(first, barrier_end)
+        elif barrier_start >= end:
+            last = min(last, barrier_start)
+    return first, last
 
 
 def _without_text(call: Call) -> Call:
