@@ -143,4 +143,6 @@ def test_piped_text_is_context_and_keys_come_from_dotenv(server, stand_in, tmp_p
 def test_help_imports_none_of_the_heavy_libraries():
     done = cli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "decide" in done.stdout
-    assert not any(f" {name}\n" in done.stderr for name in ("pydantic", "sqlalchemy", "torch", "numpy"))
+    assert not any(
+        f" {name}\n" in done.stderr for name in ("pydantic", "sqlalchemy", "torch", "numpy", "kingfisher_sdk")
+    )

@@ -58,8 +58,8 @@ def test_a_linked_backup_folder_stops_the_write(workspace, tmp_path):
 def test_a_long_file_is_read_in_parts(workspace):
     (workspace / "long.txt").write_text("é" * PAGE + "the end", encoding="utf-16")
     tools = Workspace(str(workspace))
-    assert tools.read_file("long.txt").endswith(f"read on with start={PAGE}]")
-    assert tools.read_file("long.txt", PAGE) == "the end"
+    assert tools.read_file("long.txt").text.endswith(f"read on with start={PAGE}]")
+    assert tools.read_file("long.txt", PAGE).text == "the end"
 
 
 @pytest.mark.parametrize(

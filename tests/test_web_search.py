@@ -240,3 +240,13 @@ def test_searxngs_limiter_is_explained(server, search):
 def test_a_search_whose_cost_cannot_be_believed_counts_at_its_bound(cost, server, search):
     search.faults = [(200, {}, {"results": [], "costDollars": {"total": cost}})]
     assert find(server, search, "tram", web="exa").usage.priced_cost_usd == 0.02
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_a_secret_on_a_page_is_masked_and_reported(online, server, search, internet, service):
+    url, text = "https://air.example/a", f"{PAGES['https://air.example/a']} Log in at ftp://ann:Xk29dhq7@air.example."
+    search.pages[url] = text
+    internet.sites["air.example"] = (200, {}, text.encode())
+    result = online(service)
+    assert not any("Xk29dhq7" in request.text for request in server.requests)
+    assert any("keys or passwords were masked" in notice for notice in result.notices)

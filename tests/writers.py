@@ -111,7 +111,7 @@ def workbook(known):
     for r, row in enumerate(known.rows):
         for c, text in enumerate(row):
             cell = sheet.cell(r + 1, c + 1, text or None)
-            if r and c and text:
+            if r and c and text and not text[0].isalpha():
                 cell.value = float(text.replace(",", "").rstrip("%")) / (100 if "%" in text else 1)
                 cell.number_format = "0.0%" if "%" in text else "#,##0"
     for r, row in enumerate(known.rows):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from rebut.case.motion import parse_motion
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
@@ -16,8 +16,9 @@ from rebut.engine.replies import Reply
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.record.blocks import Block, Items, Text
+from rebut.sources.readers.masking import masked
 
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
 CHOICE_OPTIONS = ("options", "require", "goals")  # They hold only words, so a web request may set them.
 _MOST_CRITERIA = 8  # Of each kind.
 _GLANCE = 24  # Passages that the framer sees of a folder that does not fit.

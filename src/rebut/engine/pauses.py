@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from rebut.case.entries import Objection
 from rebut.case.question import Question
 from rebut.engine.flags import Flag
 from rebut.record.blocks import Claim
+from rebut.sources.readers.masking import masked
 
 Moment = Literal["framing", "openings"]
 
@@ -35,9 +36,10 @@ Objections = Annotated[
     list[Objection],
     Field(max_length=20, description="Objections to claims. Judges are not told whose they are."),
     BeforeValidator(_as_objections),
+    AfterValidator(lambda given: [one.model_copy(update={"reason": masked(one.reason)}) for one in given]),
     Flag("--object OBJECTION", "CLAIM=REASON, such as 'F2=The quote has expired'. Judges are not told whose it is."),
 ]
-Texts = Annotated[list[Annotated[str, Field(max_length=2_000)]], Field(max_length=20)]
+Texts = Annotated[list[Annotated[str, Field(max_length=2_000), AfterValidator(masked)]], Field(max_length=20)]
 
 
 class Interjection(BaseModel):

@@ -12,7 +12,7 @@ from rebut.engine.recorder import Recorder
 from rebut.engine.retrying import Attempts
 from rebut.errors import Stopped
 from rebut.network import RequestFailed
-from rebut.record.documents import WEB, Document, SourceFile
+from rebut.record.documents import WEB, Document, SourceFile, is_finding
 from rebut.record.journal import SEARCH, Ending, Step
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.web import fetch, services
@@ -50,11 +50,14 @@ class Web:
         """A page is read once a run, so that every quotation of it refers to one text."""
 
         async def read() -> str:
+            found = Document(hit.text, notices=hit.notices)
             try:
-                return hit.text if hit.whole else await fetch.fetch_page(hit.url)
+                found = found if hit.whole else await fetch.fetch_page(hit.url)
             except Unreadable as error:
                 self._debate.notice(f"Only the search snippet of {hit.url} was read: {error}.")
-                return hit.text
+            for notice in filter(is_finding, found.notices):
+                self._debate.notice(f"In {hit.url}, {notice}.")
+            return found.text
 
         async with self._debate.exclusively(hit.url):
             text = await self._debate.step(SEARCH, "page", hit.url, str, read)

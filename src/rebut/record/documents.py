@@ -8,6 +8,7 @@ from typing import Any
 from rebut.remedies import Remedy
 
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
+HIDDEN, MASKED = "hidden text was left out", "keys or passwords were masked"  # How two kinds of notice begin.
 TICKED, UNTICKED = "[ticked]", "[not ticked]"  # The state of a box, as the text gives it.
 
 
@@ -101,6 +102,11 @@ class SourceFile:
     original: bytes = field(default=b"", repr=False, compare=False)  # A PDF that was just read, to be stored.
 
 
+def is_finding(notice: str) -> bool:
+    """Tell a notice of hidden text or of a secret, which the user must see, from a routine one."""
+    return HIDDEN in notice.lower() or MASKED in notice.lower()
+
+
 def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
     """What the readers left out or could not place, a line for each file."""
     found = [
@@ -108,6 +114,7 @@ def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
         for file in files
         if (notices := list(dict.fromkeys(each for document in file.documents for each in document.notices)))
     ]
+    found.sort(key=is_finding, reverse=True)
     if len(found) <= most + 1:
         return found
     return [*found[:most], f"Parts of {len(found) - most:,} more files were left out. {Remedy.LIST_PARTS}"]

@@ -28,6 +28,7 @@ from rebut.runner.settings import MAX_CONTEXT, Settings
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import settle
 from rebut.sources.files import Reading, as_list, read_paths
+from rebut.sources.readers.masking import MASK, masked
 from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english, one_line, printable, storable
 
@@ -75,6 +76,8 @@ class Assembly:
         uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
         if (uses_embedded or spec.retrieval == "semantic") and not _in_english(spec, self.files):
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")
+        if MASK in spec.model_dump_json(include={"question", "context", "options", "guidance"}):
+            notes.append("Keys or passwords were masked in what you typed.")
         return notes + reader_notices(self.files)
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
@@ -155,7 +158,7 @@ def assemble(
         seed=config.seed,
         cast=cast,
         models=casting.model_options(list(cast.values()), settings.get("base_url"), config),
-        guidance=config.guidance,
+        guidance={role: masked(text) for role, text in config.guidance.items()},
         options=chosen.model_dump(mode="json"),
         limits=casting.limits(config.limits, settings),
         web=config.web,
@@ -183,7 +186,7 @@ def reassemble(store: Store, run_id: str, job: Job[Any, Any], spec: Spec) -> Ass
 
 
 def checked_question(question: str, noun: str = "motion") -> str:
-    question = one_line(storable(question))
+    question = one_line(masked(storable(question)))
     if not any(character.isalnum() for character in question):
         raise InputError(f"The {noun} is empty. Write it in words.")
     if len(question) > MAX_QUESTION:
@@ -201,7 +204,7 @@ def joined_context(earlier: str, later: str) -> str:
 def checked_context(context: str) -> str:
     if len(context) > MAX_CONTEXT:
         raise InputError(f"The context is over {MAX_CONTEXT:,} characters. Pass long material with --docs.")
-    return printable(storable(context)).strip()
+    return masked(printable(storable(context))).strip()
 
 
 def choose_encoders(assembly: Assembly, config: Config) -> None:

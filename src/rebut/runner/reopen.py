@@ -20,7 +20,7 @@ from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.remedies import Remedy
 from rebut.runner import casting
-from rebut.runner.assembly import Assembly, choose_encoders, joined_context
+from rebut.runner.assembly import Assembly, checked_context, choose_encoders, joined_context
 from rebut.runner.cases import inheritance_from
 from rebut.runner.config import load_config
 from rebut.runner.lifecycle import execute
@@ -86,7 +86,7 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
     news = News(
         sources=list(by_source(new_files)),
         objections=[each.model_copy(update={"claim": case.claim_called(each.claim).id}) for each in added.objections],
-        context=added.context.strip(),
+        context=checked_context(added.context),
         options=[each.text for each in question.with_options(added.options).options[len(question.options) :]],
         requirements=distinct([*known, *added.require])[len(known) :],
     )

@@ -7,33 +7,14 @@ from pathlib import Path, PurePath
 
 from pathspec import GitIgnoreSpec
 
-SECRET = "it may hold keys or passwords"
+from rebut.sources.readers.credentials import SECRET, is_secret
+
 HIDDEN = "it is hidden"
 LOCK_FILE = "it is an Office lock file"
 PACKAGES = "it holds installed packages or compiled code"
 IGNORED = "git ignores it"
 
 _MAX_IGNORE_BYTES = 1_000_000
-_SETTINGS = r"(\.(json|ya?ml|toml|ini|cfg|conf|properties|xml))"
-_SECRET_NAME = re.compile(
-    rf"""
-    \.env([._-].*|rc)? | .*\.env | env\.(local|dev|development|prod|production|staging|test)
-    | .*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|ovpn|tfvars|tfvars\.json|tfstate)
-    | id_(rsa|dsa|ecdsa|ed25519).* | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials) | kubeconfig
-    | (.*[._-])?(secrets?|credentials)([._-].*)?{_SETTINGS} | secrets | credentials
-    | (service[_-]?account.*|tokens?|api[_-]?keys?){_SETTINGS} | (api[_-]?keys?|passwords?)(\.txt)?
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_PRIVATE_KEY = re.compile(rb"PRIVATE KEY(?: BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{40}", re.DOTALL)
-
-
-def is_secret(name: str) -> bool:
-    return bool(_SECRET_NAME.fullmatch(name))
-
-
-def holds_private_key(data: bytes) -> bool:
-    return bool(_PRIVATE_KEY.search(data))
 
 
 def left_alone(name: str) -> str:

@@ -10,14 +10,16 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 
 from rebut.errors import InputError
-from rebut.record.documents import Document, SourceFile
+from rebut.record.documents import MASKED, Document, SourceFile
 from rebut.record.results import Skipped
 from rebut.remedies import Remedy
 from rebut.sources import exclusions, readers
 from rebut.sources.folders import walk
-from rebut.sources.readers.pdf import read_pdf
+from rebut.sources.readers.masking import masked
+from rebut.sources.readers.pdf import ATTACHED, read_pdf
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.readers.threads import files_said_once
+from rebut.sources.readers.visibility import COVERED
 from rebut.text import storable
 
 MAX_FILES = 10_000
@@ -160,7 +162,7 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
     from rebut.sources.web.documents import download_all
 
     for url, answer in zip(urls, download_all(urls), strict=True):
-        name = re.sub(r"(?<=://)[^/]*@", "", url, count=1)  # A password in it is refused, and must not be stored.
+        name = masked(re.sub(r"(?<=://)[^/]*@", "", url, count=1))  # It is stored, and may hold a password or token.
         if isinstance(answer, Unreadable):
             yield _Candidate(name, name, b"", str(answer))
         else:
@@ -173,13 +175,17 @@ def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Docume
     if candidate.refusal or reader is None:
         raise Unreadable(candidate.refusal or readers.OTHER_TYPE)
     data = candidate.content.read_bytes() if isinstance(candidate.content, Path) else candidate.content
-    if exclusions.holds_private_key(data):
-        raise Unreadable("it holds a private key")
     digest = f"{hashlib.sha256(data).hexdigest()}-{readers.version_of(reader)}"
-    documents = extracted(digest) or [each for each in reader(data) if each.text.strip()]
+    documents = extracted(digest) or readers.read(reader, candidate.read_as or candidate.path, data)
     if not documents:
         raise Unreadable("it holds no text")
-    return digest, documents, data if reader is read_pdf and len(data) <= MAX_KEPT_BYTES else b""
+    is_kept = reader is read_pdf and len(data) <= MAX_KEPT_BYTES and not _conceals(documents[0])
+    return digest, documents, data if is_kept else b""
+
+
+def _conceals(pdf: Document) -> bool:
+    """Tell whether the file itself holds a secret, a redacted passage or an unread file, which must not be stored."""
+    return any(notice.startswith((MASKED, COVERED, ATTACHED)) for notice in pdf.notices)
 
 
 def _abridged(skipped: list[Skipped]) -> list[Skipped]:

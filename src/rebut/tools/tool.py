@@ -31,6 +31,7 @@ class Change(BaseModel):
 class Output:
     text: str
     changes: list[Change] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # For the user, and not for the model.
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,8 @@ class Toolbox:
                 raise
             except Exception as error:
                 output, ok = Output(_explained(error)), False
+            for notice in output.notices:
+                self._debate.notice(notice)
             text = printable(storable(output.text))
             if len(text) > MAX_OUTPUT:
                 text = f"{text[:MAX_OUTPUT]}\n[{len(text) - MAX_OUTPUT:,} more characters are left out]"

@@ -11,13 +11,19 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rebut.record.documents import HIDDEN, Document, is_finding
 from rebut.record.home import make_private_folder
 from rebut.report.saving import save_files
 from rebut.sources import readers
-from rebut.sources.exclusions import SECRET, holds_private_key, is_secret
 from rebut.sources.files import MAX_FILE_BYTES
 from rebut.sources.folders import MAX_DEPTH
-from rebut.sources.readers.plain import Unreadable, read_code
+from rebut.sources.readers.credentials import SECRET, is_secret
+from rebut.sources.readers.inline import COMMENTS
+from rebut.sources.readers.markdown import read_markdown
+from rebut.sources.readers.masking import MASK
+from rebut.sources.readers.pdf import read_image
+from rebut.sources.readers.plain import Unreadable, read_code, read_text
+from rebut.sources.readers.tabular import read_corpus, read_csv
 from rebut.text import storable
 from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool
 
@@ -25,7 +31,6 @@ BACKUPS = ".rebut-backups"
 PAGE = 12_000  # Characters that one call reads.
 LISTED = 500
 _WRITABLE = (".md", ".markdown", ".txt")
-_EXTRACTED = (".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".html", ".htm", ".xhtml")
 
 
 def has_more(part: str) -> bool:
@@ -57,28 +62,41 @@ class Workspace:
         more = "\n[there are more; list a smaller folder]" if len(names) > LISTED else ""
         return "\n".join(names[:LISTED]) + more or "The folder has no files."
 
-    def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> str:
+    def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> Output:
         """Read one file: text, code, PDF, HTML or Office. A long one comes in parts, from the character `start`."""
         file = self._inside(path)
         if not file.is_file():
             raise ToolError(f"There is no file called {path}.")
-        reader = readers.READERS[file.suffix.lower()] if file.suffix.lower() in _EXTRACTED else read_code
         try:
-            if file.stat().st_size > MAX_FILE_BYTES:
-                raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
-            data = file.read_bytes()
-            if any(map(is_secret, file.relative_to(self._root).parts)) or holds_private_key(data):
-                raise Unreadable(SECRET)
-            text = "\n\n".join(each.text for each in reader(data))
+            documents = self._read(file)
         except Unreadable as error:
             raise ToolError(f"Cannot read {path}: {error}.") from error
-        end = start + PAGE
+        text, end = "\n\n".join(document.text for document in documents), start + PAGE
         more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""
-        return text[start:end] + more or "[nothing more]"
+        findings = filter(is_finding, (notice for document in documents for notice in document.notices))
+        notices = [f"In {self._name(file)}, {finding}." for finding in findings]
+        return Output(text[start:end] + more or "[nothing more]", notices=notices)
+
+    def _read(self, file: Path) -> list[Document]:
+        """Read text files as they were typed, so that they can be edited, unless that would show what is concealed."""
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+        if any(map(is_secret, file.relative_to(self._root).parts)):
+            raise Unreadable(SECRET)
+        reader, data = readers.reader_for(file.name), file.read_bytes()
+        if reader is None or reader in (read_text, read_code, read_csv, read_corpus, read_image):
+            return readers.read(read_code, file.name, data)
+        documents = readers.read(reader, file.name, data)
+        notices = [notice for document in documents for notice in document.notices]
+        if reader is read_markdown and not any(notice.startswith((HIDDEN, COMMENTS)) for notice in notices):
+            return readers.read(read_code, file.name, data)
+        return documents
 
     def write_file(self, path: str, content: str) -> Output:
         """Create or replace a Markdown or text file with this whole content."""
         file = self._writable(path)
+        if MASK in content and file.exists() and MASK.encode() not in file.read_bytes():
+            raise ToolError(f"Writing {MASK} would erase the secret in {path}. Write to another file.")
         change = Change(path=self._name(file), backup=self._back_up(file) if file.exists() else None)
         file.parent.mkdir(parents=True, exist_ok=True)
         save_files([(file, content.encode())])

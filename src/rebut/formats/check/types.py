@@ -2,20 +2,21 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from rebut.clerk.reader import Label, Quotation
 from rebut.engine.flags import NO_FLAG
 from rebut.engine.format import Options
 from rebut.record.blocks import Evidence
 from rebut.record.results import Outcome, Result
+from rebut.sources.readers.masking import masked
 
 MAX_CLAIMS = 100_000
 
 
 class Given(Options):
     id: str | int
-    claim: str
+    claim: Annotated[str, AfterValidator(masked)]
 
 
 class CheckOptions(Options):

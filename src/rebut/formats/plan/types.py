@@ -10,12 +10,14 @@ from rebut.engine.approval import Approval
 from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result
+from rebut.sources.readers.masking import masked
 from rebut.tools.functions import anchored
 from rebut.tools.servers import Server
 from rebut.tools.tool import Change
 from rebut.tools.toolbox import Rule, ToolUse
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,30}$")]
+Guidance = Annotated[str, AfterValidator(masked)]
 
 
 def _absolute(path: str) -> str:
@@ -32,7 +34,7 @@ class PlanOptions(Options):
     execute: Annotated[Literal["on_consensus", "never", "always"], NO_FLAG] = Field(
         default="on_consensus", description="When to execute the plan."
     )
-    critics: Annotated[dict[Name, str], Flag("--critic NAME=GUIDANCE", "Seat a critic.")] = Field(
+    critics: Annotated[dict[Name, Guidance], Flag("--critic NAME=GUIDANCE", "Seat a critic.")] = Field(
         default={}, max_length=10
     )
     approval: Annotated[dict[str, Rule], NO_FLAG] = {}  # By a tool's name, or by a pattern with *.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from rebut.record.documents import Document
+from rebut.sources.readers.credentials import refuse_credentials
 from rebut.sources.readers.docx import read_docx
 from rebut.sources.readers.html import read_html
 from rebut.sources.readers.mail import mailbox_documents, message_documents
@@ -15,13 +16,14 @@ from rebut.sources.readers.pdf import read_image, read_pdf
 from rebut.sources.readers.pdf.extra import IMAGES, has_ocr, ocr_advice
 from rebut.sources.readers.plain import read_code, read_text
 from rebut.sources.readers.pptx import read_pptx
+from rebut.sources.readers.screening import screened
 from rebut.sources.readers.tabular import read_corpus, read_csv
 from rebut.sources.readers.xlsx import read_xlsx
 
 Reader = Callable[[bytes], list[Document]]
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
-VERSION = 2
+VERSION = 3
 OTHER_TYPE = "its type is not one that Rebut reads"
 
 _CODE = """
@@ -83,6 +85,12 @@ def reader_for(name: str) -> Reader | None:
     if path.name == "mbox":
         return read_mailbox
     return read_markdown if _PROSE_NAME.fullmatch(path.name) else read_code if _CODE_NAME.fullmatch(path.name) else None
+
+
+def read(reader: Reader, name: str, data: bytes) -> list[Document]:
+    """Read a file for use. This is the one way in, since a reader alone leaves secrets in its text."""
+    refuse_credentials(name, data)
+    return [document for document in map(screened, reader(data)) if document.text.strip()]
 
 
 def version_of(reader: Reader) -> str:

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from rebut.sources.readers.inline import HIDDEN, STRUCK
+from rebut.sources.readers.inline import STRUCK
+from rebut.sources.readers.visibility import HIDDEN
 
 _BY_TAG = {"del": STRUCK, "s": STRUCK, "strike": STRUCK, "sup": "raised", "sub": "lowered"}
 _BY_CLASS = {"line-through": STRUCK, "text-decoration-line-through": STRUCK, "strikethrough": STRUCK}

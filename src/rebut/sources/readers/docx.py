@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers import inline
+from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, rejoined, table
 from rebut.sources.readers.content import Content, Paragraph, compose
 from rebut.sources.readers.drawings import CHARTS, graphic
@@ -138,7 +138,7 @@ class _Word:
     def _run(self, run: Any, line: _Line) -> None:
         look = self._styles.of_run(run, line.style)
         struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
-        omitted = inline.STRUCK if struck else inline.HIDDEN if is_on(look.get("vanish")) else ""
+        omitted = inline.STRUCK if struck else visibility.HIDDEN if is_on(look.get("vanish")) else ""
         for element in _children(run):
             if element.tag in ("fldChar", "instrText"):
                 self._field(element, line)
@@ -212,7 +212,7 @@ class _Word:
         for row in (each for each in _children(element) if each.tag == "tr"):
             settings = properties(row.find("trPr"))
             if "del" in settings or is_on(settings.get("hidden")):
-                self._content.unplaced.append((inline.TRACKED if "del" in settings else inline.HIDDEN, ""))
+                self._content.unplaced.append((inline.TRACKED if "del" in settings else visibility.HIDDEN, ""))
                 continue
             line = [Box(across=before)] if (before := integer(settings.get("gridBefore"))) else []
             for cell in (each for each in _children(row) if each.tag == "tc"):

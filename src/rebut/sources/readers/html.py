@@ -8,10 +8,11 @@ from rebut.record.documents import Document
 from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.css import Styles
-from rebut.sources.readers.inline import HIDDEN, PICTURES, STRUCK, Run, Script, joined, left_out, numeral
+from rebut.sources.readers.inline import PICTURES, STRUCK, Run, Script, joined, left_out, numeral
 from rebut.sources.readers.maths import equation
 from rebut.sources.readers.plain import decode_declared
 from rebut.sources.readers.values import integer, iso_date
+from rebut.sources.readers.visibility import HIDDEN
 
 _CHARSET = re.compile(rb"""<(?:meta\b[^>]{0,300}charset|\?xml[^>]{0,100}encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}

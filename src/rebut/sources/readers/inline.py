@@ -8,7 +8,6 @@ Script = Literal["", "raised", "lowered"]
 Run = tuple[str, Script]
 
 STRUCK = "struck text was left out"
-HIDDEN = "hidden text was left out"
 COMMENTS = "comments were left out"
 TRACKED = "tracked changes were read as accepted"
 PICTURES = "pictures were not read"

@@ -14,9 +14,9 @@ from email.utils import parsedate_to_datetime
 from itertools import groupby
 
 from rebut.record.documents import Document
-from rebut.sources import exclusions
 from rebut.sources.readers.boxes import Block, Grid, placed
 from rebut.sources.readers.content import MAX_CHARACTERS, Content, Paragraph, Part, Table, Unreadable, compose
+from rebut.sources.readers.credentials import SECRET, is_secret, refuse_credentials
 from rebut.sources.readers.drawn import typed_parts
 from rebut.sources.readers.html import html_blocks
 from rebut.sources.readers.inline import PICTURES
@@ -120,8 +120,8 @@ class _Mail:
             return self._message(_parsed(data), name, depth + 1)
         if (key := hashlib.sha256(data).digest()) in self._attached:
             return []
-        if exclusions.is_secret(file_name) or exclusions.holds_private_key(data):
-            raise Unreadable(exclusions.SECRET)
+        if is_secret(file_name):
+            raise Unreadable(SECRET)
         if (reader := self._reader_for(file_name)) is None or file_name.lower().endswith((".mbox", ".mbx")):
             raise Unreadable("its type is not one that is read")
         if (
@@ -130,6 +130,7 @@ class _Mail:
             and part.get_content_charset()
         ):
             data = decode_declared(data, part.get_content_charset()).encode()
+        refuse_credentials(file_name, data)
         if not (found := [each for each in reader(data) if each.text.strip()]):
             raise Unreadable("it holds no text")
         self._attached.add(key)

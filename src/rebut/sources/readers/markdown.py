@@ -8,9 +8,10 @@ from rebut.sources.readers.boxes import Block, Grid
 from rebut.sources.readers.content import Content, compose
 from rebut.sources.readers.drawn import typed_parts
 from rebut.sources.readers.html import html_blocks
-from rebut.sources.readers.inline import COMMENTS, HIDDEN, STRUCK, lowered, raised
+from rebut.sources.readers.inline import COMMENTS, STRUCK, lowered, raised
 from rebut.sources.readers.plain import decode, with_typed_boxes
 from rebut.sources.readers.values import iso_date
+from rebut.sources.readers.visibility import HIDDEN
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
 _UNTIL_TILDES = r"(?:[^\n~]|~(?!~)|\n(?![ \t]*\n))++"

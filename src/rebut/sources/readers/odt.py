@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers import inline
+from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, rejoined, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.maths import equation
@@ -105,7 +105,7 @@ class TextReader:
             elif element.tag == "annotation":
                 self._report(inline.COMMENTS, "")
             elif element.get("display") == "none" or element.get("is-hidden") == "true":
-                self._report(inline.HIDDEN, "")
+                self._report(visibility.HIDDEN, "")
             elif element.tag in ("image", "object", "object-ole"):
                 self._report(inline.PICTURES if element.tag == "image" else inline.OBJECTS, "")
             elif element.tag not in _UNSEEN and not element.tag.endswith("-source"):
@@ -132,7 +132,7 @@ class TextReader:
         self, element: Any, look: Look, depth: int, omitted: list[str], after: list[Block]
     ) -> Iterator[inline.Run]:
         look = look | self.look(element.get("style-name"))
-        unseen = inline.STRUCK if look.get("struck") else inline.HIDDEN if look.get("display") == "none" else ""
+        unseen = inline.STRUCK if look.get("struck") else visibility.HIDDEN if look.get("display") == "none" else ""
         position = look.get("text-position", "0")
         lift = 1 if position.startswith("super") else -1 if position.startswith("sub") else integer(position)
 
@@ -148,7 +148,7 @@ class TextReader:
             if child.tag in _SPACES:
                 yield _SPACES[child.tag] * (not unseen), ""
             elif child.tag == "annotation" or (child.tag == "hidden-text" and child.get("is-hidden") == "true"):
-                omitted.append(inline.COMMENTS if child.tag == "annotation" else inline.HIDDEN)
+                omitted.append(inline.COMMENTS if child.tag == "annotation" else visibility.HIDDEN)
             elif child.tag == "note":
                 found = [] if unseen else self.blocks(child, depth + 1)
                 after += [Paragraph(each.text, kind="note") if isinstance(each, Paragraph) else each for each in found]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers import inline
+from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import Block, Box, Grid, placed, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.drawings import CHARTS, graphic
@@ -68,7 +68,7 @@ class _Slide:
 
     def _shape(self, shape: Any) -> Iterator[Block]:
         if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
-            self._report(inline.HIDDEN)
+            self._report(visibility.HIDDEN)
         elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
             yield from (block for each in sorted(shape, key=_order) for block in self._shape(each))
         elif shape.tag == "pic":

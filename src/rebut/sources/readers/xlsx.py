@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from rebut.record.documents import Document
-from rebut.sources.readers import inline
+from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import placed
 from rebut.sources.readers.content import Cell, Content, Paragraph, check_cells, compose
 from rebut.sources.readers.number_formats import BUILT_IN, displayed
@@ -133,7 +133,7 @@ class _Workbook:
         ):
             return "", NO_VALUE
         if style.code and not style.code.strip(";"):
-            return "", inline.HIDDEN
+            return "", visibility.HIDDEN
         text: Text = stored
         if kind == "n":
             text = displayed(stored, style.code, self._from_1904)

@@ -10,6 +10,9 @@ import httpx2
 
 from rebut import network
 from rebut.network import RequestFailed
+from rebut.record.documents import Document
+from rebut.sources.readers.masking import masked
+from rebut.sources.readers.screening import screened
 from rebut.text import one_line, shorten, storable
 
 RESULTS = 4
@@ -22,10 +25,12 @@ class Hit:
     url: str
     text: str
     whole: bool = True  # If not, the text is a snippet and the page is worth fetching.
+    notices: list[str] = field(default_factory=list)  # What was left out of the text.
 
     @classmethod
     def of(cls, url: str, title: str | None, text: str | None, *, whole: bool = True) -> "Hit":
-        return cls(one_line(storable(url)), storable("\n\n".join(filter(None, [title, text])))[:MAX_CHARACTERS], whole)
+        page = screened(Document(storable("\n\n".join(filter(None, [title, text])))))
+        return cls(masked(one_line(storable(url))), page.text[:MAX_CHARACTERS], whole, page.notices)
 
 
 @dataclass

@@ -9,7 +9,8 @@ from collections.abc import Callable
 import httpx2
 
 from rebut import network
-from rebut.sources.readers import READERS
+from rebut.record.documents import Document
+from rebut.sources import readers
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.web.base import MAX_CHARACTERS, USER_AGENT
 
@@ -22,13 +23,13 @@ _TRANSLATED = ipaddress.ip_network("64:ff9b::/96")  # NAT64, which carries an IP
 FileType = Callable[[str], str | None]  # From a content type to an ending such as ".pdf", or None if it is unwanted.
 
 
-async def fetch_page(url: str) -> str:
-    """The page's text. Raises `Unreadable`."""
+async def fetch_page(url: str) -> Document:
+    """Fetch a page's text, with the notices of what was left out of it. Raises `Unreadable`."""
     data, kind = await download(url, KINDS.get)
-    documents = await asyncio.to_thread(READERS[kind], data)
+    documents = await asyncio.to_thread(readers.read, readers.READERS[kind], f"page{kind}", data)
     if not (text := "".join(document.text for document in documents)[:MAX_CHARACTERS]).strip():
         raise Unreadable("it holds no text")
-    return text
+    return Document(text, notices=[notice for document in documents for notice in document.notices])
 
 
 async def download(url: str, file_type: FileType) -> tuple[bytes, str]:

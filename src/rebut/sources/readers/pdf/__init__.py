@@ -2,6 +2,8 @@
 
 from rebut.record.documents import Document
 
+ATTACHED = "files that are attached to it were not read"
+
 
 def read_pdf(data: bytes) -> list[Document]:
     from rebut.sources.readers.pdf.document import read

@@ -9,6 +9,7 @@ from typing import Any
 from rebut.record.documents import Document
 from rebut.sources.readers.content import Content, Unreadable, compose
 from rebut.sources.readers.inline import PICTURES
+from rebut.sources.readers.pdf import ATTACHED
 from rebut.sources.readers.pdf.assembly import Assembly
 from rebut.sources.readers.pdf.extra import has_ocr, ocr_advice
 from rebut.sources.readers.pdf.extraction import extract
@@ -36,7 +37,8 @@ def read(data: bytes) -> Document:
     if not any(getattr(part, "kind", "") != "blank" for part in content.parts):
         advice = "OCR found no text on it" if has_ocr() else ocr_advice()
         raise Unreadable(f"it has no text layer, so it is blank or scanned; {advice}")
-    content.unplaced += [("files that are attached to it were not read", "")] * bool(attached)
+    if attached:
+        content.unplaced.append((ATTACHED, ""))
     content.unplaced += [("it is an XFA form, whose values may be missing; print it to a PDF", "")] * dynamic
     content.title = content.title if _NO_TITLE.fullmatch(facts["Title"].strip()) else facts["Title"]
     content.date = _date(facts["CreationDate"])

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable
 from typing import Any
 
-from rebut.sources.readers import inline
+from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.content import Unreadable
 from rebut.sources.readers.pdf.characters import UNKNOWN, Characters, Style
 from rebut.sources.readers.pdf.drawings import MAX_SEGMENTS, Drawings, read_drawings
@@ -89,7 +89,7 @@ def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], drawings: Drawi
         if style.invisible and any(each.holds(word.x, word.y) for each in drawings.pictures):
             unseen.append(word)
         elif style.invisible or (style.white and not any(each.holds(word.x, word.y) for each in backgrounds)):
-            page.left_out.append(inline.HIDDEN)
+            page.left_out.append(visibility.HIDDEN)
         elif word.right < left or word.left > right or word.base < top or word.base - word.size > bottom:
             page.left_out.append("text beyond the edge of the page was left out")
         elif style.turns == turns:
@@ -103,7 +103,7 @@ def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], drawings: Drawi
     if len(unseen) > len(visible):
         page.words, page.recognised = sorted(visible + unseen, key=lambda word: word.order), True
     elif unseen:
-        page.left_out.append(inline.HIDDEN)
+        page.left_out.append(visibility.HIDDEN)
 
 
 def _runs_on(line: Word, word: Word) -> bool:
