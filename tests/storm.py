@@ -125,9 +125,10 @@ def storm(seed, folder, rate=0.6):
     record = rebut.audit(result.id, store=store)
     runs = [record, *(rebut.audit(each.id, store=store) for each in getattr(result, "debates", []) if each.id)]
     shown = "\n".join(rebut.export(each.result.id, store=store) for each in runs)
+    charged = result.usage.priced_cost_usd + result.usage.possible_cost_usd
     problems = [
         *[f"billed ${server.billed:.4f} on a budget of ${budget}"] * (server.billed > budget),
-        *[f"billed ${server.billed:.4f}, and charged less"] * (server.billed > result.usage.priced_cost_usd + 1e-6),
+        *[f"billed ${server.billed:.4f}, and charged less"] * (server.billed > charged + 1e-6),
         *(f"{call.call} took a broken reply" for each in runs for call in each.calls if _took_broken(call)),
         *(f"{word} is in the result" for word in (BROKEN, PRIVATE) if word in shown + result.model_dump_json()),
         *(f"{word} reached a model" for word in (BROKEN, PRIVATE) if any(word in e.text for e in server.requests)),

@@ -9,6 +9,7 @@ from rebut.api import formats
 from rebut.engine.format import Format, Options
 from rebut.engine.templates import Prompts
 from rebut.record.results import Outcome, Result
+from rebut.runner.config import Config
 from rebut.studies import registry
 
 PRICED = '[models."compat:stand-in-1"]\ninput_price = 10\noutput_price = 100\nreasoning_tokens = 0'
@@ -84,4 +85,32 @@ def test_a_server_that_reports_no_usage_is_not_free(decide, server, stream):
     configure(PRICED)
     server.script = always(lambda _: True, Answer(usage=False))
     usage = decide(stream=stream).usage
-    assert usage.cost_usd > usage.output_tokens * 100 / 1e6 > 0
+    assert usage.possible_cost_usd > usage.cost_usd > usage.output_tokens * 100 / 1e6 > 0
+
+
+@pytest.mark.parametrize(("status", "after_resuming"), [(500, "complete"), (504, "stopped")])
+def test_failed_calls_are_shown_apart_and_resuming_sets_an_outage_aside(decide, server, status, after_resuming):
+    prices = {"input_price": 10, "output_price": 100, "reasoning_tokens": 0}
+    config = Config(models={"compat:stand-in-1": prices}, limits={"backoff": 0, "attempts": 10})
+    server.script = always(is_bull_opening, Answer(status=status, error="It broke."))
+    stopped = decide(budget=2, config=config)
+    known, possible = stopped.usage.cost_usd, stopped.usage.possible_cost_usd
+    assert known == pytest.approx(sum(call.cost_usd for call in rebut.audit(stopped.id).calls if call.state == "valid"))
+    assert 0 < known < 0.2 and 1.5 < known + possible <= 2
+    assert f"${known:.4f} is known to be spent, up to ${possible:.4f} more may have been" in stopped.stop_reason
+    assert f"perhaps up to ${known + possible:.2f} in all" in rebut.export(stopped.id)
+
+    server.script = lambda request: None
+    resumed = rebut.resume(stopped.id)
+    assert (resumed.status, resumed.usage.possible_cost_usd) == (after_resuming, pytest.approx(possible))
+
+
+def test_resuming_again_and_again_sets_an_outage_aside_only_once(sing, server):
+    answer, server.latency = server.script, 0
+    server.script = first(20, lambda _: True, Answer(status=500, error="It broke."))
+    stopped = sing(budget=0.2, max_calls=10)
+    server.script = answer
+    for _ in range(3):
+        resumed = rebut.resume(stopped.id, max_calls=300)
+    assert "The budget of $0.2 is reached" in resumed.stop_reason
+    assert 0.18 < resumed.usage.cost_usd <= 0.2 < resumed.usage.cost_usd + resumed.usage.possible_cost_usd

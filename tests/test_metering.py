@@ -44,14 +44,15 @@ def test_a_count_that_cannot_be_believed_is_charged_at_the_bound(figure, server,
     server.script = in_turn(Answer(FOUND, usage=lambda tokens: usage(tokens.input, figure)))
     result = play(ask_once, server, options=PRICES, stream=stream)
     assert (result.summary, len(server.requests)) == ("It is punctual.", 1)
-    assert 200 * 100 / 1e6 < rebut.show(result.id).usage.cost_usd < 0.03
+    stored = rebut.show(result.id).usage
+    assert stored.cost_usd < 200 * 100 / 1e6 < stored.cost_usd + stored.possible_cost_usd < 0.03
 
 
 def test_a_gateway_timeout_after_the_work_cannot_pass_the_budget(server):
     server.script = lambda request: Answer(status=504, error="Gateway timeout.", worked=True)
     result = play(ask_once, server, options=PRICES, budget=0.07)
     assert "--budget" in result.stop_reason
-    assert 0 < server.billed <= result.usage.cost_usd <= 0.07
+    assert result.usage.cost_usd == 0 < server.billed <= result.usage.possible_cost_usd <= 0.07
 
 
 @pytest.mark.parametrize(("own_key", "cost"), [(True, 0.0021), (False, 0.0001)])

@@ -360,6 +360,10 @@ export interface Usage {
    * The cost of the calls whose price is known.
    */
   priced_cost_usd: number;
+  /**
+   * The most that may have been billed besides: for requests that brought no reply or no token counts, and for a vendor's unpriced model at that vendor's dearest price.
+   */
+  possible_cost_usd: number;
   unpriced_models: string[];
 }
 /**
@@ -481,6 +485,9 @@ export interface Call {
   error: string;
   input_tokens: number;
   output_tokens: number;
+  /**
+   * If no reply came, the most that it may have cost.
+   */
   cost_usd: number | null;
   started_at: number;
   finished_at: number | null;

@@ -40,6 +40,8 @@ export const hasWords = (text: string, search: string) =>
 /** Without its provider, which the page gives elsewhere. */
 export const modelName = (model: string) => model.replace(/^[a-z]+:/, "");
 
-export function cost({ cost_usd, priced_cost_usd }: Usage) {
-  return cost_usd === null && priced_cost_usd ? `${money(priced_cost_usd)} plus unpriced` : money(cost_usd);
+/** What is known to be spent, and then what may have been. */
+export function cost({ cost_usd, priced_cost_usd, possible_cost_usd }: Usage) {
+  const known = cost_usd === null && priced_cost_usd ? `${money(priced_cost_usd)} plus unpriced` : money(cost_usd);
+  return possible_cost_usd ? `${known}, perhaps up to ${money(priced_cost_usd + possible_cost_usd)} in all` : known;
 }

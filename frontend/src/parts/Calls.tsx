@@ -56,13 +56,15 @@ function CallDetails({ call, opened = false }: { call: Call; opened?: boolean })
     ["reasoning, which no other seat saw", call.reasoning],
     ...sent.map((each) => [`prompt: ${each.role}`, each.content]),
   ];
+  const answered = call.state === "valid" || call.input_tokens > 0;
+  const cost = call.cost_usd && !answered ? `perhaps up to ${money(call.cost_usd)}` : money(call.cost_usd);
   const seconds = call.finished_at ? ` · ${(call.finished_at - call.started_at).toFixed(1)} s` : "";
   return (
     <details class="call" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <code>{call.call}</code> <Badge word={call.state} />
         <small>
-          {call.model} · {counted(call.input_tokens, "token")} in, {call.output_tokens} out · {money(call.cost_usd)}
+          {call.model} · {counted(call.input_tokens, "token")} in, {call.output_tokens} out · {cost}
           {seconds}
         </small>
       </summary>

@@ -107,7 +107,7 @@ export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, le
 export function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget: number; calls: number }) {
   const usage = props.estimate?.usage;
   const exceeded = [
-    usage && usage.priced_cost_usd > props.budget && `the budget of ${money(props.budget)}`,
+    usage && usage.priced_cost_usd + usage.possible_cost_usd > props.budget && `the budget of ${money(props.budget)}`,
     usage && usage.calls > props.calls && `the cap of ${counted(props.calls, "call")}`,
   ].filter(Boolean);
   return (

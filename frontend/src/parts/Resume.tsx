@@ -2,12 +2,13 @@ import { useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { send } from "../api";
 import { useRun } from "../live";
+import { cost, money } from "../words";
 import { castOf, RoleChoices } from "./casting";
 import { Asking, NumberField, numberIn } from "./forms";
 import { KeyFields } from "./keys";
 
 export function Resume() {
-  const { result, remedy, restart } = useRun();
+  const { result, remedy, restart, budget } = useRun();
   const [caps, setCaps] = useState<Record<string, string>>({});
   const [roles, setRoles] = useState<Record<string, string>>({});
   const recast = castOf(Object.keys(result.cast), roles);
@@ -24,6 +25,9 @@ export function Resume() {
   return (
     <Asking label="Resume" submit={resume}>
       <p class="soft">No finished call is repeated. Whatever you leave empty stays as it was.</p>
+      <p>
+        Cost so far: {cost(result.usage)}. The budget is {money(budget)}.
+      </p>
       <div class="fields">
         {Object.entries(labels).map(([name, label]) => (
           <NumberField

@@ -5,6 +5,7 @@ from typing import Any
 
 from rebut.engine.pool import Pool
 from rebut.errors import CANCELLED, Stopped
+from rebut.record import reading
 from rebut.record.journal import SEARCH, Journal, Reservation
 from rebut.remedies import Remedy
 
@@ -26,8 +27,14 @@ async def reserve(journal: Journal, pool: Pool, row: dict[str, Any], bound: floa
         elif reservation := journal.reserve(row, bound):  # One of them may have settled just now.
             break
         else:
-            raise Stopped(
-                f"The budget of ${balance.max_usd:g} is reached: ${balance.spent_usd:.4f} is spent, and the next "
-                f"call could cost ${bound or 0:.4f}. {Remedy.MORE_BUDGET}"
-            )
+            raise Stopped(_why_stopped(journal, pool.limits.budget, bound or 0))
     return reservation
+
+
+def _why_stopped(journal: Journal, budget: float, bound: float) -> str:
+    usage = reading.usage(journal.store, journal.budget_id)
+    doubt = f", up to ${usage.possible_cost_usd:.4f} more may have been" if usage.possible_cost_usd else ""
+    return (
+        f"The budget of ${budget:g} is reached: ${usage.priced_cost_usd:.4f} is known to be spent{doubt}, and the "
+        f"next call could cost ${bound:.4f}. {Remedy.MORE_BUDGET}"
+    )

@@ -185,15 +185,18 @@ class _Call(Attempts):
         return shared + (count - 3,) * job.continues + (count - 1,) * (job.continued and not self._complaint)
 
     def _account(self, completion: Completion, ending: Ending, sent_at: float) -> None:
-        """Without usage that can be believed, tokens are estimated and the cost stays at its upper bound."""
+        """Record a reply. Without usage that can be believed, it is estimated, and the budget keeps the whole bound."""
         ending.reply, ending.reasoning = completion.text, completion.reasoning
         sent = (message.content for message in self._request.messages)
         ending.input_tokens = completion.input_tokens or sum(map(estimate_tokens, sent))
         ending.output_tokens = completion.output_tokens or estimate_tokens(completion.text + completion.reasoning)
-        if completion.cost_usd is not None:
-            ending.cost_usd = completion.cost_usd
-        if self._bound and completion.cost_usd:
-            self._habits.overrun = max(self._habits.overrun, completion.cost_usd / self._bound)
+        ending.cost_usd = completion.cost_usd
+        if ending.cost_usd is None:
+            ending.cost_usd = self._job.card.cost(ending.input_tokens, ending.output_tokens)
+        if completion.charge_usd is not None:
+            ending.charge_usd = completion.charge_usd
+        if self._bound and completion.charge_usd:
+            self._habits.overrun = max(self._habits.overrun, completion.charge_usd / self._bound)
         if completion.input_tokens:
             self._prefix.was_counted(completion.input_tokens)
         if 0 in self._request.cache_points:

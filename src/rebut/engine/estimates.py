@@ -22,7 +22,11 @@ def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
         usage.calls += each.calls
         usage.input_tokens += each.calls * read
         usage.output_tokens += each.calls * each.output_tokens
-        usage.priced_cost_usd += writers * (card.cost(read, each.output_tokens, cache_writes=cached) or 0)
-        usage.priced_cost_usd += (each.calls - writers) * (card.cost(read, each.output_tokens, cache_reads=cached) or 0)
+        charge = writers * (card.charge(read, each.output_tokens, cache_writes=cached) or 0)
+        charge += (each.calls - writers) * (card.charge(read, each.output_tokens, cache_reads=cached) or 0)
+        if card.priced:
+            usage.priced_cost_usd += charge
+        else:
+            usage.possible_cost_usd += charge
         if not card.priced and card.name not in usage.unpriced_models:
             usage.unpriced_models.append(card.name)

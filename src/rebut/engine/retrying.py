@@ -43,7 +43,8 @@ class Attempts(ABC):
             async with self.place():
                 reservation = await reserve(self.journal, self.pool, *self.prepare())
                 async with self.pool.holding_reservation():
-                    ending, began = Ending(cost_usd=reservation.usd), time.monotonic()
+                    ending = Ending(cost_usd=reservation.usd, charge_usd=reservation.usd)
+                    began = time.monotonic()
                     try:
                         step = await self.send(ending)
                     except RequestFailed as failure:
@@ -51,7 +52,7 @@ class Attempts(ABC):
                         again = self._recover(failure)
                         ending.state, ending.error = "retried" if again else "failed", failure.reason
                         if failure.kind != "unusable" and not failure.maybe_billed and reservation.usd:
-                            ending.cost_usd = 0.0
+                            ending.cost_usd = ending.charge_usd = 0.0
                         self.journal.settle(reservation, ending)
                         if not again:
                             raise

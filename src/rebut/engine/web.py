@@ -86,5 +86,5 @@ class _Search(Attempts):
         found = await self._service.search(self._query)
         ending.reply = json.dumps([hit.url for hit in found.hits])
         if found.cost_usd is not None:
-            ending.cost_usd = found.cost_usd
+            ending.cost_usd = ending.charge_usd = found.cost_usd
         return Step(self._key, SEARCH, digest(self._query), [asdict(hit) for hit in found.hits])

@@ -39,6 +39,7 @@ class Completion:
     input_tokens: int | None = None  # None if the server's count is missing or cannot be believed.
     output_tokens: int | None = None
     cost_usd: float | None = None  # None if it is unknown.
+    charge_usd: float | None = None  # The cost, or the cost at assumed rates. None if only the call's bound is known.
     refusal: str = ""  # The provider's reason.
     notices: tuple[str, ...] = ()
 

@@ -12,6 +12,7 @@ import genai_prices
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from rebut.errors import InputError, nearest
+from rebut.models.prices import Rates, dearest_rates, provider_at
 from rebut.remedies import Remedy
 
 EMBEDDED_DEFAULT = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -30,6 +31,7 @@ class Provider:
     context_window: int = 128_000  # Assumed for a model that the price list does not know.
     sign_in: str = ""  # What it uses when it has no key, in words that follow a key's remedy.
     listed_as: str | None = None  # Its name in the price list, if that is another.
+    is_vendor: bool = True  # Whether it charges for every model, at whatever address it is reached.
 
 
 PROVIDERS = {
@@ -44,9 +46,11 @@ PROVIDERS = {
     "vertex": Provider(
         ("GOOGLE_CLOUD_API_KEY",), needs_key=False, listed_as="google", sign_in=" or your gcloud sign-in"
     ),
-    "ollama": Provider(("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=4_096),
-    "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768),
-    "local": Provider(needs_key=False, context_window=8_192),
+    "ollama": Provider(
+        ("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=4_096, is_vendor=False
+    ),
+    "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768, is_vendor=False),
+    "local": Provider(needs_key=False, context_window=8_192, is_vendor=False),
 }
 _VENDORS = {
     "claude": "anthropic",
@@ -59,6 +63,7 @@ _VENDORS = {
 }
 _OLLAMA_URL = "http://localhost:11434"
 _OPENROUTER_FEE = 1.05  # On top of the list price, when it uses the user's own provider key.
+_CACHE_WRITE_PREMIUM = 1.25  # What Anthropic and OpenAI's newer models charge, as a multiple of the input price.
 
 
 def split_effort(name: str) -> tuple[str, str | None]:
@@ -197,8 +202,12 @@ class ModelCard:
 
     @cached_property
     def caches(self) -> bool:
-        """Whether a prefix that was sent before costs less."""
-        return (self.cost(1_000, 0, cache_reads=1_000) or 0) < (self.cost(1_000, 0) or 0)
+        """Say whether to use the provider's cache. A vendor's model has one, unless it is listed without."""
+        if not self._provider.is_vendor and self.options.input_price is not None:
+            return False
+        if self._provider.is_vendor and (self.vendor == "anthropic" or not self._listed):
+            return True
+        return (self._listed_cost(1_000, 0, cache_reads=1_000) or 0) < (self._listed_cost(1_000, 0) or 0)
 
     @cached_property
     def priced(self) -> bool:
@@ -207,9 +216,45 @@ class ModelCard:
     def cost(self, input_tokens: int, output_tokens: int, cache_reads: int = 0, cache_writes: int = 0) -> float | None:
         """In USD. None means that the price is unknown, which is not the same as free."""
         if self.options.input_price is not None and self.options.output_price is not None:
-            return (input_tokens * self.options.input_price + output_tokens * self.options.output_price) / 1e6
-        if self.embedded:
+            price = self.options.input_price
+            write_price = price * _CACHE_WRITE_PREMIUM if self.caches else price
+            rates = Rates(price, self.options.output_price, cache_read=price, cache_write=write_price)
+            return rates.cost(input_tokens, output_tokens, cache_reads, cache_writes)
+        if self.embedded or (self.provider == "openrouter" and self.model_id.endswith(":free")):
             return 0.0
+        return self._listed_cost(input_tokens, output_tokens, cache_reads, cache_writes)
+
+    def charge(
+        self, input_tokens: int, output_tokens: int, cache_reads: int = 0, cache_writes: int = 0
+    ) -> float | None:
+        """Work out what the budget is charged: the cost, or if that is unknown, the cost at the assumed rates."""
+        price = self.assumed_rates.cost if self.assumed_rates else self.cost
+        return price(input_tokens, output_tokens, cache_reads, cache_writes)
+
+    def most_cost(self, input_tokens: int, output_tokens: int) -> float | None:
+        """Work out the charge at the dearest rate, which is that for writing to a cache."""
+        costs = [self.charge(input_tokens, output_tokens, cache_writes=writes) for writes in (0, input_tokens)]
+        fee = _OPENROUTER_FEE if self.provider == "openrouter" else 1
+        return max((cost * fee for cost in costs if cost is not None), default=None)
+
+    @cached_property
+    def assumed_rates(self) -> Rates | None:
+        """Find the vendor's dearest rates, if this is a vendor's model and its own price is unknown."""
+        if self.priced:
+            return None
+        if self.provider == "openrouter":
+            maker = self.model_id.lower().partition("/")[0]
+            # OpenRouter's own names, such as openrouter/auto, may lead to any maker's model.
+            makers_rates = dearest_rates("openrouter", f"{maker}/") if maker != "openrouter" else None
+            return makers_rates or dearest_rates("openrouter")
+        if self._provider.is_vendor:
+            return dearest_rates(self._provider.listed_as or self.provider)
+        seller = provider_at(self.base_url)
+        return dearest_rates(seller) if seller else None
+
+    def _listed_cost(
+        self, input_tokens: int, output_tokens: int, cache_reads: int = 0, cache_writes: int = 0
+    ) -> float | None:
         if not self._listed:
             return None
         if self.vendor == "google":  # Its listed price for a write is only the fee for storage.
@@ -221,12 +266,6 @@ class ModelCard:
             cache_write_tokens=cache_writes,
         )
         return float(self._listed.model.calc_price(usage, self._listed.provider).total_price)
-
-    def most_cost(self, input_tokens: int, output_tokens: int) -> float | None:
-        """The same at the dearest rate, which is that for writing to a cache."""
-        costs = [self.cost(input_tokens, output_tokens, cache_writes=writes) for writes in (0, input_tokens)]
-        fee = _OPENROUTER_FEE if self.provider == "openrouter" else 1
-        return max((cost * fee for cost in costs if cost is not None), default=None)
 
     @cached_property
     def _listed(self) -> genai_prices.types.PriceCalculation | None:

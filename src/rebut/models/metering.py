@@ -16,6 +16,7 @@ class Metered(NamedTuple):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost_usd: float | None = None
+    charge_usd: float | None = None
 
 
 def is_count(value: object) -> bool:
@@ -35,8 +36,10 @@ def meter(card: ModelCard, request: Request, response: ModelResponse) -> Metered
     )
     reported = _reported_cost(response)
     if not believed:
-        return Metered(cost_usd=None if card.priced else reported)
-    return Metered(usage.input_tokens, usage.output_tokens, reported or card.cost(*counts))
+        cost = None if card.priced else reported
+        return Metered(cost_usd=cost, charge_usd=cost)
+    cost, charge = reported or card.cost(*counts), reported or card.charge(*counts)
+    return Metered(usage.input_tokens, usage.output_tokens, cost, charge)
 
 
 def _reported_cost(response: ModelResponse) -> float | None:

@@ -1,9 +1,10 @@
 """pydantic-ai's client for each provider. A vendor's SDK is imported only when it is used."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urljoin
 
 import httpx2
@@ -19,6 +20,9 @@ from rebut.models.catalog import ModelCard
 _NO_TAGS = ("<rebut-unused>", "</rebut-unused>")
 _LEAVE_THINKING = ModelProfile(thinking_tags=_NO_TAGS)
 _CHAT = OpenAIModelProfile(thinking_tags=_NO_TAGS, openai_chat_streaming_requires_finish_reason=True)
+# OpenAI's models take cache markers from this version on. pydantic-ai sends them only to versions that it knows.
+_FIRST_WITH_MARKERS = (5, 6)
+_GPT_VERSION = re.compile(r"(?:openai/)?gpt-(\d)(?:\.(\d+))?(?!\d)")  # Azure writes 3.5 as gpt-35.
 _PLAIN_CHAT = _CHAT | OpenAIModelProfile(
     supports_json_schema_output=True, openai_chat_supports_max_completion_tokens=False
 )
@@ -57,7 +61,17 @@ def _on_either_api(to: Connection, provider: Any) -> Model:
 
     from rebut.models.chat_completions import ChatModel
 
-    return (OpenAIResponsesModel if to.responses else ChatModel)(to.card.model_id, provider=provider, profile=_CHAT)
+    return (OpenAIResponsesModel if to.responses else ChatModel)(
+        to.card.model_id, provider=provider, profile=_chat_profile(to.card)
+    )
+
+
+def _chat_profile(card: ModelCard) -> ModelProfile:
+    version = _GPT_VERSION.match(card.model_id)
+    if version and (int(version[1]), int(version[2] or 0)) >= _FIRST_WITH_MARKERS:
+        markers = {"openai_supports_prompt_cache_breakpoints": True, "openrouter_supports_cache_control": True}
+        return cast(ModelProfile, {**_CHAT, **markers})
+    return _CHAT
 
 
 def _compatible(to: Connection) -> Model:
@@ -78,7 +92,7 @@ def _openrouter(to: Connection) -> Model:
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
     provider = OpenRouterProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
-    return OpenRouterModel(to.card.model_id, provider=provider, profile=_CHAT)
+    return OpenRouterModel(to.card.model_id, provider=provider, profile=_chat_profile(to.card))
 
 
 def _anthropic(to: Connection) -> Model:

@@ -64,6 +64,7 @@ class Ending:
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float | None = None
+    charge_usd: float | None = None  # What the budget keeps. It is more than the cost where that is in doubt.
 
 
 @dataclass(frozen=True)
@@ -145,9 +146,10 @@ class Journal:
 
     def settle(self, reservation: Reservation, ending: Ending, step: Step | None = None) -> None:
         """Store a request's ending, its true cost and its value in one transaction, so that a crash splits none."""
-        correction = (ending.cost_usd or 0) - (reservation.usd or 0)
+        columns = asdict(ending)
+        correction = max(columns.pop("charge_usd") or 0, ending.cost_usd or 0) - (reservation.usd or 0)
         with self._writing() as connection:
-            connection.execute(_FINISH, asdict(ending) | {"row": reservation.row, "finished_at": time.time()})
+            connection.execute(_FINISH, columns | {"row": reservation.row, "finished_at": time.time()})
             if correction:
                 connection.execute(_CORRECT, {"budget": self.budget_id, "usd": correction})
             if step:

@@ -12,10 +12,11 @@ from rebut.record.journal import SEARCH
 from rebut.record.results import Call, Failure, Health, Result, RunStatus, RunSummary, Sources, Usage
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.record.tables import calls, events, inherited_calls, runs, steps
+from rebut.record.tables import budgets, calls, events, inherited_calls, runs, steps
 
 R = TypeVar("R", bound=Result)
 _TO_A_MODEL = calls.c.role != SEARCH
+_ANSWERED = (calls.c.state == "valid") | (calls.c.input_tokens > 0)  # Any other row holds its bound, not its cost.
 _TEMPORAL = runs.c.spec["temporal"].as_string().label("temporal")
 
 
@@ -61,7 +62,7 @@ def result(store: Store, run: StoredRun, kind: type[R]) -> R:
             "sources": _sources(connection, run),
             "failures": _failures(connection, run.id),
             "health": _health(connection, run.id, running=head.status == "running"),
-            "usage": _usage(connection, run.id),
+            "usage": _usage(connection, run.id, running=head.status == "running"),
         }
     notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
     return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
@@ -91,8 +92,9 @@ def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent
 
 
 def usage(store: Store, run_id: str) -> Usage:
+    running = status(store, run_id) == "running"
     with store.reading() as connection:
-        return _usage(connection, run_id)
+        return _usage(connection, run_id, running=running)
 
 
 def stored_calls(store: Store, run_id: str) -> list[Call]:
@@ -117,10 +119,21 @@ def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:
     return column.in_(select(runs.c.id).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
 
 
-def _usage(connection: Connection, run_id: str) -> Usage:
+def _usage(connection: Connection, run_id: str, *, running: bool) -> Usage:
     mine = _within(calls.c.run_id, run_id)
-    totals = (func.coalesce(func.sum(calls.c[name]), 0) for name in ("input_tokens", "output_tokens", "cost_usd"))
-    count, input_tokens, output_tokens, cost = connection.execute(select(func.count(), *totals).where(mine)).one()
+    usd = calls.c.cost_usd
+    # The budget also holds what was charged beyond the replies' cost. A part of a study has no budget of its own.
+    on_budget = select(budgets.c.spent_usd).where(budgets.c.id == run_id).scalar_subquery()
+    totals = select(
+        func.count(),
+        func.coalesce(func.sum(calls.c.input_tokens), 0),
+        func.coalesce(func.sum(calls.c.output_tokens), 0),
+        func.coalesce(func.sum(usd).filter(_ANSWERED), 0),
+        func.coalesce(func.sum(usd).filter(calls.c.state == "pending"), 0),
+        func.coalesce(on_budget, func.sum(usd), 0),
+    )
+    count, input_tokens, output_tokens, cost, reserved, charged = connection.execute(totals.where(mine)).one()
+    possible = charged - cost - (reserved if running else 0)
     unpriced = sorted(connection.scalars(select(calls.c.model).where(mine, calls.c.cost_usd.is_(None)).distinct()))
     searches = connection.scalar(select(func.count()).where(mine, calls.c.role == SEARCH)) or 0
     return Usage(
@@ -130,6 +143,7 @@ def _usage(connection: Connection, run_id: str) -> Usage:
         output_tokens=output_tokens,
         cost_usd=None if unpriced else round(cost, 8),
         priced_cost_usd=round(cost, 8),
+        possible_cost_usd=max(0.0, round(possible, 8)),
         unpriced_models=unpriced,
     )
 

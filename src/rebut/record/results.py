@@ -22,6 +22,11 @@ class Usage(BaseModel):
     output_tokens: int = 0
     cost_usd: float | None = Field(0.0, description="Null if any call went to an unpriced model.")
     priced_cost_usd: float = Field(0.0, description="The cost of the calls whose price is known.")
+    possible_cost_usd: float = Field(
+        0.0,
+        description="The most that may have been billed besides: for requests that brought no reply or no token "
+        "counts, and for a vendor's unpriced model at that vendor's dearest price.",
+    )
     unpriced_models: list[str] = []
 
 
@@ -162,7 +167,7 @@ class Call(BaseModel):
     error: str
     input_tokens: int
     output_tokens: int
-    cost_usd: float | None
+    cost_usd: float | None = Field(description="If no reply came, the most that it may have cost.")
     started_at: float
     finished_at: float | None
     inherited_from: str | None = Field(default=None, description="The deleted run that made it, if not this one.")

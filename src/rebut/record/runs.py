@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Table, func, insert, literal, select, update
 
 from rebut.errors import InputError, NoSuchRun
 from rebut.record import cases, shelf
@@ -14,7 +14,7 @@ from rebut.record.documents import WEB, SourceFile
 from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
-from rebut.record.tables import budgets, events, pins, runs, steps
+from rebut.record.tables import budgets, calls, events, pins, runs, steps
 from rebut.remedies import Remedy
 from rebut.text import storable
 
@@ -126,9 +126,18 @@ def part_ids(store: Store, study: str) -> list[str]:
 
 
 def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
+    """Let a stopped run go on under these caps.
+
+    With HTTP 500 a provider reports its own failure, which it is unlikely to bill. Such requests count against the
+    budget while a run retries by itself, but are set aside when the user resumes it. Raising the limit, and not
+    lowering what was charged, keeps them in the run's possible cost.
+    """
+    parts = select(runs.c.id).where((runs.c.id == run_id) | (runs.c.study == run_id))
+    outages = select(func.sum(calls.c.cost_usd)).where(calls.c.run_id.in_(parts), calls.c.error.startswith("HTTP 500:"))
     with store.writing() as connection:
         _reopen(connection, run_id, spec)
-        limits = {"max_usd": caps.usd, "max_calls": caps.calls, "cancelled": False}
+        set_aside = connection.scalar(outages) or 0
+        limits = {"max_usd": caps.usd + set_aside, "max_calls": caps.calls, "cancelled": False}
         connection.execute(update(budgets).where(budgets.c.id == run_id).values(limits))
 
 

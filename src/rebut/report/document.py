@@ -124,12 +124,18 @@ def _health(result: Result) -> str:
     return f"{counted(health.valid, 'valid call')}, {health.retried} retried, {health.failed} failed{lost}"
 
 
+def _dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+
+
 def usage_line(usage: Usage) -> str:
     amount = usage.priced_cost_usd
-    money = f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+    money = _dollars(amount)
     if usage.unpriced_models:
         unpriced = f"unpriced ({', '.join(usage.unpriced_models)})"
         money = f"{money} plus {unpriced}" if amount else unpriced
+    if possible := usage.possible_cost_usd:
+        money += f", perhaps up to {_dollars(amount + possible)} in all"
     money += f"; {counted(usage.searches, 'web search', 'web searches')}" if usage.searches else ""
     return f"{money}; {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
 

@@ -81,6 +81,13 @@ def warnings(spec: Spec) -> list[str]:
         for card in cards
         if card.provider == "ollama"
     ]
-    if unpriced := [card.name for card in cards if not card.priced]:
+    for card in cards:
+        if rates := card.assumed_rates:
+            notes.append(
+                f"{card.name} is not in the price list, so the budget counts it at its vendor's dearest price: "
+                f"${rates.input:g} in and ${rates.output:g} out for a million tokens. "
+                "Set its input_price and output_price in the configuration to have it counted at its own."
+            )
+    if unpriced := [card.name for card in cards if not card.priced and not card.assumed_rates]:
         notes.append(f"{', '.join(unpriced)}: unpriced, so the cap on calls bounds the cost and the budget cannot.")
     return notes

@@ -108,12 +108,13 @@ def new_run(
 def resumed_run(
     store: Store, job: Job[Any, Any], stored: StoredRun, settings: RunSettings, options: Mapping[str, Any]
 ) -> Assembly:
-    """A run keeps its stored options. The default configuration only describes models that are newly cast."""
+    """A run keeps its stored options. The default configuration is read only for new models and missing prices."""
     before = Spec.model_validate(stored.spec)
     recast = casting.named_roles(list(before.cast), settings)
     if isinstance(job, Study):
         job.review_recasting(store, stored.id, before, recast)
-    config = load_config(settings.get("config")) if recast or settings.get("config") else Config()
+    lacks_a_price = any(before.card(role).assumed_rates for role in before.cast)
+    config = load_config(settings.get("config")) if recast or lacks_a_price or settings.get("config") else Config()
     spec = casting.recast(before, recast, settings, config)
     spec.options = validated(job.options, merged(spec.options, dict(options))).model_dump(mode="json")
     run = reassemble(store, stored.id, job, spec)

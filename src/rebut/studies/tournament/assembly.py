@@ -58,7 +58,8 @@ def assemble_tournament(
     update = {"question": question, "cast": cast, "options": schedule.model_dump(mode="json")}
     study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
     usage = study.estimate.usage
-    if usage.priced_cost_usd and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
+    costs_money = usage.priced_cost_usd or usage.possible_cost_usd
+    if costs_money and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
         raise InputError(f"A tournament on priced models {Remedy.SET_BUDGET} The estimate is {usage_line(usage)}.")
     return carry_on(study, earlier, config, settings)
 
@@ -66,7 +67,7 @@ def assemble_tournament(
 def _was_priced(earlier: StoredRun | None) -> bool:
     """If so, it was given a budget, which it keeps."""
     spec = Spec.model_validate(earlier.spec) if earlier else None
-    return bool(spec and any(spec.card(role).cost(1, 1) for role in spec.cast))
+    return bool(spec and any(spec.card(role).charge(1, 1) for role in spec.cast))
 
 
 def _earlier(tournaments: list[StoredRun], identity: str, entries: Entries) -> StoredRun | None:
