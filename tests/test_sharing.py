@@ -1,5 +1,6 @@
 """Marked text is planted wherever a run keeps something private, and every export of it is searched for the marks."""
 
+import asyncio
 import io
 import json
 import random
@@ -13,14 +14,17 @@ import pytest
 from helpers import AGAINST, FOR, MOTION, TASK, always, executes, is_bull_opening, is_ruling, write_files
 from hypothesis import given
 from hypothesis import strategies as st
+from mcp import Client
 from standin import Answer, play
 from standin.players import move, point, shown
 
 import rebut
+from rebut.mcp import create_server
 from rebut.record.documents import Document, SourceFile, Table, TableRow
 from rebut.record.results import Record, Result
 from rebut.report.sharing import SharedRun
 from rebut.report.sharing.redaction import Redactor, without_paths
+from rebut.runner.config import Config
 
 KINDS = ("folder", "uncited", "name", "skipped", "row", "context", "struck", "key")
 QUESTION = "Should we build a tram line?"
@@ -124,6 +128,21 @@ def test_no_export_of_a_run_after_a_strike_holds_the_struck_text(name, planted, 
     for run in later:
         assert planted.found_in(exports_of(run)) == []
     assert "Without a/leak.txt, [uncited file " in rebut.export(struck.id)
+
+
+def test_no_reply_to_an_assistant_holds_what_is_private(planted, server):
+    server.script = indiscreet(planted)
+    first = rebut.decide(QUESTION, **planted.settings)
+    run = rebut.contest(first.id, strike="leak.txt").id
+    calls = {"runs": {}, "show": {"run": run}, "ask": {"run": run, "question": "Who owns the land?"}}
+
+    async def replies():
+        async with Client(create_server(Config(**planted.cast), None, roots=[planted.docs])) as client:
+            return {tool: (await client.call_tool(tool, given)).model_dump_json() for tool, given in calls.items()}
+
+    texts = asyncio.run(replies())
+    assert all(run in text for text in texts.values())
+    assert planted.found_in(texts) == []
 
 
 def test_a_test_of_new_documents_names_only_those_that_it_quotes(planted, decide):
