@@ -26,7 +26,7 @@ from rebut.report.sharing import SharedRun
 from rebut.report.sharing.redaction import Redactor, without_paths
 from rebut.runner.config import Config
 
-KINDS = ("folder", "uncited", "name", "skipped", "row", "context", "struck", "key")
+KINDS = ("folder", "uncited", "name", "skipped", "row", "context", "struck", "key", "password")
 QUESTION = "Should we build a tram line?"
 
 
@@ -44,6 +44,7 @@ class Planted:
         files = {
             self.payroll: self.salary,
             "a/survey.csv": "\n".join(["Who,Finding", *rows]),
+            "a/note.txt": f"The tram line improves access, says postgres://app:{marks['password']}7@db.example/prod.",
             "a/leak.txt": f"The tram line helps {marks['struck']}, who owns the land beside it.",
             f"scan {marks['skipped']}.bin": b"\0",
         }
@@ -84,7 +85,7 @@ def indiscreet(planted):
     """Script a Bull that cites all that helps it, and that repeats private text without citing it."""
 
     def opening(request):
-        cited = [point(text, key) for key, text in shown(request, "for") if "owns" in text or "North" in text]
+        cited = [point(text, key) for key, text in shown(request, "for") if re.search("owns|North|postgres", text)]
         repeated = f"{planted.salary} See {planted.docs / planted.payroll}. {planted.context.upper()}"
         return {"points": [*cited, point(repeated), *play(request)["points"]][:4]}
 
@@ -233,6 +234,7 @@ def test_a_field_that_no_rule_names_is_covered_too(planted):
         ("Title\n\nBefore. QUOTED After.\n\nMore.", "Title\n\nBefore. QUOTED After.\n\nMore."),
         ("Dana: 91,000\nLee: QUOTED a year\nSam: 45,000", "Lee: QUOTED a year"),
         ("ROW\n\nQUOTED\n\nROW", "\n\nQUOTED\n\n"),
+        ("Password: Xk29dhq7w" + " " * 195 + "QUOTED", " " * 195 + "QUOTED"),
         ("a" * 300 + "QUOTED" + "z" * 300, "a" * 200 + "QUOTED" + "z" * 200),
     ],
 )
@@ -244,6 +246,14 @@ def test_a_quotation_comes_with_a_little_prose_but_no_other_row_or_item(text, ex
     result = Result(id="1", format="new", status="complete", question=MOTION, created_at=0, cited=quotation)
     [place] = SharedRun(Record(result=result, events=[], calls=[]), files).surroundings()
     assert text[place.first : place.last] == expected
+
+
+def test_a_secret_that_an_earlier_release_stored_is_masked():
+    text = "The orders are at postgres://app:Xk29dhq7w@db.example/prod"
+    quotation = {"source": "a.txt", "quote": text, "start": 0, "end": len(text)}
+    result = Result(id="1", format="new", status="complete", question=text, created_at=0, cited=quotation)
+    shared = SharedRun(Record(result=result, events=[], calls=[]), [SourceFile("a.txt", "digest", [Document(text)])])
+    assert shared.result.question == shared.result.cited["quote"] == text.replace("Xk29dhq7w", "[secret masked]")
 
 
 def test_models_in_folders_of_the_same_name_stay_apart(tmp_path):

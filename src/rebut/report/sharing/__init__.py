@@ -17,6 +17,7 @@ from rebut.record.events import Notice, StoredEvent
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
 from rebut.report.sharing.redaction import WITHHELD, Redactor, is_quotation
+from rebut.sources.readers.masking import secret_spans
 from rebut.text import counted
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -172,10 +173,13 @@ def prompts_notice(files: Sequence[str]) -> str:
 
 
 def _context(document: Document, start: int, end: int) -> tuple[int, int]:
-    """Widen a span. Stop short of the next row or item of a list, which may be about somebody else."""
+    """Widen a span. Stop short of a secret, and of the next row or item, which may be about somebody else."""
     first, last = max(0, start - _REACH), min(len(document.text), end + _REACH)
     barriers = [found.span() for found in _LINE_BREAK.finditer(document.text, first, last)]
     barriers += [(row.start, row.end) for table in document.tables for row in table.rows]
+    offset = max(0, first - _REACH)  # The label that marks a secret may lie outside the span.
+    nearby = document.text[offset : last + _REACH]
+    barriers += [(offset + opening, offset + closing) for opening, closing in secret_spans(nearby)]
     for barrier_start, barrier_end in barriers:
         if barrier_end <= start:
             first = max(first, barrier_end)

@@ -1,4 +1,4 @@
-"""Taking given names and passages, and this machine's paths, out of text."""
+"""Taking given names and passages, secrets, and this machine's paths out of text."""
 
 import os
 import re
@@ -6,6 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
+
+from rebut.sources.readers.masking import masked
 
 WITHHELD = "[withheld]"
 _CUT = "…"
@@ -49,15 +51,16 @@ class Redactor:
             if phrase:
                 pieces += [text[position:start], self._replacement(phrase, text[start : start + length], text)]
                 position = start + length
-        return without_paths("".join(pieces) + text[position:])
+        # Secrets are masked before they are stored, but an earlier release stored them as they were.
+        return without_paths(masked("".join(pieces) + text[position:]))
 
     def redact_json(self, value: Any) -> Any:
-        """Redact every string in some JSON, keys included. A quotation stays exactly as its source has it."""
+        """Redact every string in some JSON, keys included. A quotation loses nothing but its secrets."""
         if isinstance(value, list):
             return [self.redact_json(inner) for inner in value]
         if isinstance(value, dict):
             redacted = {self.redact(field): self.redact_json(inner) for field, inner in value.items()}
-            return redacted | {"quote": value["quote"]} if is_quotation(value) else redacted
+            return redacted | {"quote": masked(value["quote"])} if is_quotation(value) else redacted
         return self.redact(value) if isinstance(value, str) else value
 
     def _replacement(self, phrase: str, found: str, text: str) -> str:
