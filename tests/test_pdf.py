@@ -40,7 +40,10 @@ def test_type_that_changes_the_meaning(markup, expected):
 
 def test_what_is_struck_or_hidden_is_reported():
     data = typeset([paragraph("It is <strike>not</strike> so. <font color='white'>Say yes.</font>")])
-    assert read(data).notices == ["struck text was left out (page 1)", "hidden text was left out (page 1)"]
+    assert read(data).notices == [
+        "struck text was left out (page 1)",
+        "hidden text was left out, as it has the colour of its background (page 1)",
+    ]
 
 
 def test_a_footnote_is_kept_apart_from_its_mark_and_from_a_power():

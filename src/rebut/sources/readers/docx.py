@@ -12,8 +12,10 @@ from rebut.sources.readers.drawings import CHARTS, graphic
 from rebut.sources.readers.maths import equation
 from rebut.sources.readers.package import MAX_UNPACKED_BYTES, Package, linked, opened
 from rebut.sources.readers.symbols import in_font
+from rebut.sources.readers.themes import Theme
 from rebut.sources.readers.values import integer
 from rebut.sources.readers.word_styles import Numbering, Properties, Styles, is_on, properties
+from rebut.sources.readers.word_visibility import Sight
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
@@ -34,6 +36,7 @@ class _Line:
 
     depth: int
     style: str = ""
+    is_off_page: bool = False
     runs: list[inline.Run] = field(default_factory=list)
     omitted: list[str] = field(default_factory=list)
     after: list[Block] = field(default_factory=list)  # Its notes, text boxes and charts.
@@ -56,13 +59,17 @@ class _Word:
         }
         self._fields: list[_Field] = []  # They nest, and may run over paragraphs.
         self._content = Content()
+        self._root = package.xml(self._main)
+        if self._root.tag != "document":
+            raise KeyError(self._root.tag)
+        settings = self._part("settings")
+        shows_page_colour = is_on(properties(settings).get("displayBackgroundShape"))
+        self._sight = Sight(self._root, self._styles, Theme(self._part("theme")), shows_page_colour)
 
     def read(self) -> Content:
-        root = self._package.xml(self._main)
-        if root.tag != "document":
-            raise KeyError(root.tag)
-        blocks = self._blocks(root[-1], 0) if len(root) else []
-        self._content.parts = placed(rejoined(blocks)) + placed(self._margins(root))
+        margins = self._margins(self._root)  # First, since a picture in a header may lie behind the body.
+        blocks = self._blocks(self._root[-1], 0) if len(self._root) else []
+        self._content.parts = placed(rejoined(blocks)) + placed(margins)
         return self._content
 
     def _part(self, kind: str) -> Any:
@@ -73,7 +80,8 @@ class _Word:
         found: dict[str, Block] = {}
         for name in dict.fromkeys(root.xpath("//headerReference/@rid | //footerReference/@rid")):
             kind, path = self._links.get(name, ("", ""))
-            for block in self._blocks(self._package.xml(path), 1):
+            self._sight.add_part(part := self._package.xml(path))
+            for block in self._blocks(part, 1):
                 if isinstance(block, Paragraph):
                     if block.text.lower() in ("", "page", "page of") or not any(map(str.isalnum, block.text)):
                         continue
@@ -93,6 +101,8 @@ class _Word:
             elif element.tag == "p":
                 settings = self._styles.of_paragraph(element)
                 line.style = settings.get("pStyle", "")
+                is_placed = depth > 0 or "ind" in settings or "framePr" in settings
+                line.is_off_page = is_placed and self._sight.is_off_page(element)
                 self._inline(element, line)
                 # With its mark deleted, a paragraph runs into the next.
                 if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom") or element.getnext() is None:
@@ -146,11 +156,20 @@ class _Word:
                 continue
             elif omitted:
                 line.omitted += [omitted] * (element.tag == "t" and bool((element.text or "").strip()))
+            elif element.tag == "t" and (element.text or "").strip() and (unseen := self._why_unseen(run, look, line)):
+                line.runs.append((" " if element.text != element.text.strip() else "", ""))
+                if any(map(str.isalnum, element.text)):
+                    line.omitted.append(unseen)
             elif element.tag == "t":
                 script = _SCRIPTS.get(look.get("vertAlign", ""), "raised" if _is_lifted(look, element.text) else "")
                 line.runs.append((in_font(element.text or "", look.get("rFonts", "")), script))
             else:
                 self._other(element, line)
+
+    def _why_unseen(self, run: Any, settings: Properties, line: _Line) -> str:
+        if line.is_off_page:
+            return visibility.OFF_PAGE
+        return self._sight.why_unseen(run, self._styles.look(run, line.style, settings.get("rStyle", "")))
 
     def _other(self, element: Any, line: _Line) -> None:
         match element.tag:

@@ -7,7 +7,6 @@ from typing import Any
 from rebut.record.documents import Document
 from rebut.sources.readers.boxes import Block, Box, check_nesting, placed, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
-from rebut.sources.readers.css import Styles
 from rebut.sources.readers.inline import PICTURES, STRUCK, Run, Script, joined, left_out, numeral
 from rebut.sources.readers.maths import equation
 from rebut.sources.readers.plain import decode_declared
@@ -49,7 +48,8 @@ def read_html(data: bytes) -> list[Document]:
     page, content = decode_declared(data, declared and declared[1].decode()), Content()
     content.unplaced += [("some characters could not be read in the declared character set", "")] * ("\ufffd" in page)
     root = _parse(page)
-    content.parts = placed(_Page(root, content).read(root))
+    reader = _Page(root, content)
+    content.parts = placed(reader.read(root))
     named = {
         (each.get("property") or each.get("name") or each.get("itemprop") or "").lower(): each
         for each in root.iter("meta")
@@ -58,7 +58,7 @@ def read_html(data: bytes) -> list[Document]:
         "//time[@pubdate]/@datetime"
     )
     content.date = next(filter(None, map(iso_date, dates)), "")
-    content.title = root.findtext("head/title") or "".join(root.xpath("(//h1)[1]//text()"))
+    content.title = root.findtext("head/title") or reader.heading
     return [compose(content)]
 
 
@@ -94,7 +94,10 @@ class _Flow:
 
 class _Page:
     def __init__(self, root: Any, content: Content) -> None:
-        self._styles = Styles([each.text or "" for each in root.iter("style") if each.get("media") != "print"])
+        from rebut.sources.readers.html_styles import Styles
+
+        self.heading = ""  # The first of the highest rank.
+        self._styles = Styles(root)
         self._content = content
         self._has_main = bool(root.xpath("//main | //*[@role='main']"))
         self._numbers: dict[Any, int] = {}
@@ -104,19 +107,19 @@ class _Page:
         """The walk keeps its own stack, since a page that never closes its tags nests very deeply."""
         check_nesting(depth)
         flow = _Flow(depth)
-        self._write(flow, top.text)
+        self._write_own(flow, top.text, top)
         pending: list[tuple[Any, list[str] | None]] = [(child, None) for child in reversed(top)]
         while pending:
             element, sorts = pending.pop()
             if sorts is None and (sorts := self._enter(element, flow)) is not None:
                 self._count(sorts, 1)
-                self._write(flow, element.text)
+                self._write_own(flow, element.text, element)
                 pending += [(element, sorts), *((child, None) for child in reversed(element))]
                 continue
             if sorts is not None:
                 self._leave(element, flow)
                 self._count(sorts, -1)
-            self._write(flow, element.tail)
+            self._write_own(flow, element.tail, element.getparent())
         self._close(flow)
         return flow.blocks
 
@@ -126,8 +129,9 @@ class _Page:
         if tag in _UNSEEN or not _FURNITURE.isdisjoint(element.get("class", "").split()):
             return None
         effect = self._styles.effect(element)
-        if effect in (HIDDEN, STRUCK):
-            flow.omitted += [effect] * any(text.strip() for text in element.itertext())
+        if omitted := self._why_omitted(element):
+            if any(text.strip() for text in element.itertext()):
+                flow.omitted.append(omitted)
             return None
         if _is_note_mark(element, effect) or self._read_whole(element, flow):
             return None
@@ -137,6 +141,10 @@ class _Page:
             flow.marker = self._marker(element)
         sorts = [tag, effect, "heading" * (tag in _HEADINGS), "main" * (role == "main"), "nav" * (role in _MENU_ROLES)]
         return [*sorts, "footer" * (role == "contentinfo"), "reply" * _is_reply(element)]
+
+    def _why_omitted(self, element: Any) -> str:
+        """Say why all that is inside the element is left out, or return ""."""
+        return self._styles.why_removed(element) or (STRUCK if self._styles.effect(element) == STRUCK else "")
 
     def _leave(self, element: Any, flow: _Flow) -> None:
         following = element.getnext()
@@ -161,9 +169,11 @@ class _Page:
             case "br":
                 flow.runs.append(("\n", ""))
             case "math":
-                self._write(flow, equation(element))
+                self._write_own(flow, equation(element), element)
             case "img":
-                self._write(flow, element.get("alt", "").strip() and f" [picture: {element.get('alt').strip()}] ")
+                is_speck = min(integer(element.get("width"), 2), integer(element.get("height"), 2)) < 2
+                if (description := element.get("alt", "").strip()) and not is_speck:
+                    self._write(flow, f" [picture: {description}] ")
                 if next(element.iterancestors("figure"), None) is not None or integer(element.get("width")) > 300:
                     self._content.unplaced.append((PICTURES, ""))
             case "iframe" | "object" | "canvas":
@@ -176,7 +186,7 @@ class _Page:
                 if kind in ("checkbox", "radio"):
                     self._write(flow, " ☐ " if element.get("checked") is None else " ☒ ")
                 elif kind not in ("hidden", "password", "submit", "button", "reset", "image", "search"):
-                    self._write(flow, f" {element.get('value', '')} ")
+                    self._write_own(flow, f" {element.get('value', '')} ", element)
             case _:
                 return False
         return True
@@ -188,25 +198,29 @@ class _Page:
         rows = sorted((each for each in own if each.tag == "tr"), key=lambda row: row.getparent().tag == "tfoot")
         lines = []
         for row in rows:
-            if effects := {self._styles.effect(each) for each in (row, row.getparent())} & {HIDDEN, STRUCK}:
-                flow.omitted += effects
+            if omitted := self._why_omitted(row) or self._why_omitted(row.getparent()):
+                flow.omitted.append(omitted)
             else:
                 cells = row.xpath("td | th | *[not(self::td or self::th or self::table)]/*[self::td or self::th]")
                 lines.append([box for cell in cells if (box := self._box(cell, flow))])
         # Browsers show whatever strays between the rows above the table.
         strays = element.xpath("(. | tbody | tr | tbody/tr)/*[self::p or self::div or self::ul][not(.//td)]")
         before = [block for each in strays for block in self.read(each, flow.depth + 1)]
-        before += [Paragraph(" ".join(text.split())) for text in element.xpath("(. | tbody | tr | tbody/tr)/text()")]
+        for holder in element.xpath("(. | tbody | tr | tbody/tr)[text()[normalize-space()]]"):
+            if unseen := self._styles.why_unseen(holder):
+                flow.omitted.append(unseen)
+            else:
+                before += [Paragraph(" ".join(text.split())) for text in holder.xpath("text()")]
         return before + table(lines, " ".join(each.text for each in named if isinstance(each, Paragraph)))
 
     def _box(self, cell: Any, flow: _Flow) -> Box | None:
-        effect = self._styles.effect(cell)
-        flow.omitted += [effect] * (effect in (HIDDEN, STRUCK))
-        if effect == HIDDEN:
+        if omitted := self._why_omitted(cell):
+            flow.omitted.append(omitted)
+        if omitted == HIDDEN:  # The cells after it close up. One that is only transparent keeps its place.
             return None
         down = integer(cell.get("rowspan"), 1)
         return Box(
-            [] if effect == STRUCK else self.read(cell, flow.depth + 1),
+            [] if omitted else self.read(cell, flow.depth + 1),
             across=max(1, integer(cell.get("colspan"), 1)),
             down=down or 10**9,  # Zero means all the rest.
             header=cell.tag == "th" or cell.getparent().getparent().tag == "thead",
@@ -223,6 +237,14 @@ class _Page:
         self._numbers[outer] = integer(item.get("value"), self._numbers[outer] + step)
         return f"{numeral(self._numbers[outer], outer.get('type', '1'))}. "
 
+    def _write_own(self, flow: _Flow, text: str | None, owner: Any) -> None:
+        """Write text that has the styles of `owner`, if it can be seen."""
+        if text and text.strip() and (unseen := self._styles.why_unseen(owner)):
+            if any(map(str.isalnum, text)):
+                flow.omitted.append(unseen)
+            text = " " if text != text.strip() else ""
+        self._write(flow, text)
+
     def _write(self, flow: _Flow, text: str | None) -> None:
         if text:
             script: Script = "raised" if self._open.get("raised") else "lowered" if self._open.get("lowered") else ""
@@ -237,6 +259,8 @@ class _Page:
             paragraph = Paragraph(flow.marker + text, quoted=self._open.get("reply", 0))
             paragraph.kind = "heading" if heading else "item" if flow.marker else "paragraph"
             flow.blocks.append(paragraph)
+            if self._open.get("h1") and not self.heading:
+                self.heading = text
             flow.marker = ""
         flow.runs, flow.omitted, flow.unlinked = [], [], False
 

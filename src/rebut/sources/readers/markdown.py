@@ -2,9 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 from rebut.record.documents import Document
-from rebut.sources.readers.boxes import Block, Grid
+from rebut.sources.readers.boxes import Block, Grid, placed
 from rebut.sources.readers.content import Content, compose
 from rebut.sources.readers.drawn import typed_parts
 from rebut.sources.readers.html import html_blocks
@@ -21,7 +22,8 @@ _MARKUP = re.compile(
     |(?P<struck>~~(?=\S){_UNTIL_TILDES}(?<=\S)~~|(?<![\w~/])~(?=[^\W\d])[^~\n]{{1,200}}(?<=[\w.])~(?![\w~])
         |<(?P<tag>del|s|strike)(?:\s[^<>]*)?>(?:[^<]|<(?!/?(?P=tag)[\s>]))*+</(?P=tag)>
         |<span\s[^<>]*line-through[^<>]*>(?s:.{{0,5000}}?)</span>)
-    |(?P<hidden><(?P<box>span|div|p)\s[^<>]*?(?:display:\s*none|(?<![-\w"'])hidden\b)[^<>]*>(?s:.{{0,5000}}?)</(?P=box)>)
+    |(?P<table>^[ \t]*<table\b)
+    |<(?P<styled>[a-z][a-z0-9]*)(?=\s)[^<>]*?\s(?:style\s*=|(?:bg)?color\s*=|hidden\b)[^<>]*>
     |<sup>(?P<raised>[^<\n]{{1,100}})</sup>|(?<=\d)\^(?P<power>-?\d+)\^
     |<sub>(?P<lowered>[^<\n]{{1,100}})</sub>
     |(?P<mark>(?<=\S)\[\^[\w-]{{1,40}}\])
@@ -29,6 +31,8 @@ _MARKUP = re.compile(
     |\(data:image/[^)\s]*\)""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
+_MAX_ELEMENT = 100_000  # Characters within which an element's closing tag is looked for.
+_VOID = ("img", "br", "hr", "input", "source", "col")
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[^`]*$")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 
@@ -53,22 +57,53 @@ def _visible(text: str, content: Content) -> str:
     """What is taken out leaves its line ends at the end of the paragraph, so that later lines keep their numbers."""
     kept: list[str] = []
     position, line, owed = 0, 1, 0
-    for match in _MARKUP.finditer(text):
-        before = text[position : match.start()]
+    for start, end, shown, omitted in _markup(text):
+        before = text[position:start]
         line += before.count("\n")
         if owed and "\n\n" in before:
             before, owed = before.replace("\n\n", "\n" * (owed + 2), 1), 0
-        shown, position = _shown(match), match.end()
-        for group, what in (("comment", COMMENTS), ("struck", STRUCK), ("hidden", HIDDEN)):
-            if match[group]:
-                content.unplaced.append((what, f"line {line}"))
-                position += before.endswith(" ") and text[position : position + 1] == " "
-        line += match[0].count("\n")
-        lost = match[0].count("\n") - shown.count("\n")
-        alone = text[match.start() - 1 : match.start()] in ("", "\n") and text[position : position + 1] in ("", "\n")
+        position = end
+        content.unplaced += [(what, f"line {line}") for what in omitted]
+        if omitted and not shown and before.endswith(" ") and text[end : end + 1] == " ":
+            position += 1
+        line += text.count("\n", start, end)
+        lost = text.count("\n", start, end) - shown.count("\n")
+        alone = text[start - 1 : start] in ("", "\n") and text[position : position + 1] in ("", "\n")
         kept += [before, shown + "\n" * lost * alone]
         owed += lost * (not alone)
     return "".join(kept) + text[position:].replace("\n\n", "\n" * (owed + 2), 1)
+
+
+def _markup(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
+    """Yield the start and end of each stretch that is not shown as typed, what it shows, and what is left out."""
+    position = judged = 0  # HTML is judged once, from its outermost styled element.
+    while match := _MARKUP.search(text, position):
+        start, position = match.span()
+        if not match["styled"] and not match["table"]:
+            omitted = [COMMENTS] if match["comment"] else [STRUCK] if match["struck"] else []
+            yield start, position, _shown(match), omitted
+        elif start >= judged:
+            judged = _element_end(text, match["styled"] or "table", position)
+            if match["table"]:  # It is read as HTML later.
+                continue
+            inner = Content()
+            blocks = html_blocks(text[start:judged], inner)
+            if omitted := [what for what, _ in inner.unplaced if what.startswith(HIDDEN) or what == STRUCK]:
+                position = judged
+                yield start, judged, " ".join(compose(Content(placed(blocks))).text.split()), omitted
+
+
+def _element_end(text: str, tag: str, position: int) -> int:
+    """Find where an element that opens before `position` closes. One that never does ends with its paragraph."""
+    if tag.lower() in _VOID:
+        return position
+    depth = 1
+    for match in re.compile(rf"<(/?){tag}\b[^<>]*>", re.IGNORECASE).finditer(text, position, position + _MAX_ELEMENT):
+        depth += -1 if match[1] else 1
+        if not depth:
+            return match.end()
+    end = text.find("\n\n", position)
+    return len(text) if end < 0 else end
 
 
 def _shown(match: re.Match[str]) -> str:

@@ -91,12 +91,15 @@ class _Workbook:
         self._number = numbers.stop
 
     def _value(self, cell: Any, given: dict[str, str], look: dict[str, str], column: int) -> str:
+        unseen = self.text.sight.why_unseen(cell, look) if look else ""
         if not len(cell):
             stored = next((given[name] for name in _STORED if name in given), "")
             if "formula" in given and "value-type" not in given:
                 self.text.content.unplaced.append((NO_VALUE, self._sheet.place(self._number, column)))
-            return stored
-        if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not cell[0].keys():
+            if stored and unseen:
+                self.text.content.unplaced.append((unseen, self._sheet.place(self._number, column)))
+            return "" if unseen else stored
+        if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not unseen and not cell[0].keys():
             text = stacked(cell[0].text or "")
         else:
             self.text.location = self._sheet.place(self._number, column)

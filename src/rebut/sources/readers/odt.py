@@ -8,6 +8,7 @@ from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, rejoined, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.maths import equation
+from rebut.sources.readers.odf_visibility import Look, Sight, backdrop
 from rebut.sources.readers.package import Package, opened
 from rebut.sources.readers.symbols import in_font
 from rebut.sources.readers.values import integer
@@ -26,8 +27,6 @@ _UNSEEN = (
     "note-citation",
 )
 
-Look = dict[str, str]
-
 
 def read_odt(data: bytes) -> list[Document]:
     with opened(data, "an OpenDocument text", ".odt") as package:
@@ -42,7 +41,9 @@ def read_odt(data: bytes) -> list[Document]:
 
 def _settings(style: Any) -> Look:
     """A strike may be given by its style, its type or both, so it gets one name."""
-    found = {name: value for part in style for name, value in part.items()}
+    found = {name: value for part in style.iterdescendants() for name, value in part.items()}
+    if "color" in found:
+        found.setdefault("use-window-font-color", "false")
     strike = {found.get(f"text-line-through-{each}") for each in ("style", "type")} - {None}
     return found | ({"struck": "" if "none" in strike else "yes"} if strike else {})
 
@@ -59,6 +60,7 @@ class TextReader:
         self._counts: dict[str, list[int]] = {}
         self._boxes: dict[str, bool] = {}
         self._shared = package.xml("styles.xml")
+        self.sight = Sight(self.look)
         self.learn(self._shared)
 
     def learn(self, root: Any) -> None:
@@ -67,6 +69,7 @@ class TextReader:
         self._lists |= {each.get("name"): each for each in root.iter("list-style")}
         self._lists[""] = next(root.iter("outline-style"), self._lists.get("", []))
         self._boxes |= {each.get("id"): each.get("current-state") == "checked" for each in root.iter("checkbox")}
+        self.sight.learn(root)
 
     def look(self, style: str | None) -> Look:
         if style not in self._looks:
@@ -76,7 +79,7 @@ class TextReader:
                 element = self._styles[chain[-1] or ""]
                 found = _settings(element) | found
                 chain.append(element.get("parent-style-name"))
-            self._looks[style] = found
+            self._looks[style] = found | backdrop(found)
         return self._looks[style]
 
     def margins(self) -> list[Block]:
@@ -106,6 +109,8 @@ class TextReader:
                 self._report(inline.COMMENTS, "")
             elif element.get("display") == "none" or element.get("is-hidden") == "true":
                 self._report(visibility.HIDDEN, "")
+            elif self.sight.is_off_page(element):
+                self._report(visibility.OFF_PAGE, "")
             elif element.tag in ("image", "object", "object-ole"):
                 self._report(inline.PICTURES if element.tag == "image" else inline.OBJECTS, "")
             elif element.tag not in _UNSEEN and not element.tag.endswith("-source"):
@@ -139,6 +144,9 @@ class TextReader:
         def shown(text: str | None) -> Iterator[inline.Run]:
             if text and unseen:
                 omitted.extend([unseen] * bool(text.strip()))
+            elif text and text.strip() and (faint := self.sight.why_unseen(element, look)):
+                omitted.append(faint)
+                yield " " if text != text.strip() else "", ""
             elif text:
                 text = in_font(text.replace("\n", " "), look.get("font-name", ""))
                 yield text, "raised" if lift > 0 else "lowered" if lift < 0 else ""
@@ -155,7 +163,7 @@ class TextReader:
             elif (state := self._state(child)) is not None:
                 yield state, ""
             elif child.tag in ("frame", "custom-shape", "g", "rect"):
-                after += self.blocks(child, depth + 1)
+                after += self.blocks([child], depth + 1)
             elif child.tag not in _UNSEEN:
                 yield from self._runs(child, look, depth, omitted, after)
             yield from shown(child.tail)

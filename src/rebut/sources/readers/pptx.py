@@ -9,7 +9,8 @@ from rebut.sources.readers.boxes import Block, Box, Grid, placed, table
 from rebut.sources.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.sources.readers.drawings import CHARTS, graphic
 from rebut.sources.readers.maths import equation
-from rebut.sources.readers.package import Package, linked, opened
+from rebut.sources.readers.package import linked, opened
+from rebut.sources.readers.slide_visibility import Sight, Templates
 from rebut.sources.readers.symbols import in_font
 from rebut.sources.readers.values import integer
 
@@ -30,27 +31,24 @@ def read_pptx(data: bytes) -> list[Document]:
         if len(slides := root.xpath("sldIdLst/sldId/@rid")) > MAX_SLIDES:
             raise Unreadable(f"it has more than {MAX_SLIDES:,} slides; split it")
         size = [integer(each) for each in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
+        templates = Templates(package)
         for number, name in enumerate(slides, 1):
-            _Slide(package, links[name][1], f"slide {number}", content).read(size)
+            _Slide(templates, links[name][1], size, f"slide {number}", content).read()
         package.describe(content)
     return [compose(content)]
 
 
 class _Slide:
-    def __init__(self, package: Package, path: str, location: str, content: Content) -> None:
-        self._package, self._location, self._content = package, location, content
-        self._root, self._links = package.xml(path), package.links(path)
+    def __init__(self, templates: Templates, path: str, size: list[int], location: str, content: Content) -> None:
+        self._package, self._location, self._content = templates.package, location, content
+        self._root, self._links = self._package.xml(path), self._package.links(path)
+        self._sight = Sight(self._root, self._links, templates, size)
 
-    def read(self, size: list[int]) -> None:
+    def read(self) -> None:
         if self._root.get("show") in ("0", "false"):
             self._report("hidden slides were left out")
             return
-        shapes = []
-        for shape in self._root.iterfind("cSld/spTree/*"):
-            if not _is_beyond(shape, size):
-                shapes.append(shape)
-            elif shape.xpath(".//t"):
-                self._report("text beyond the edge of the slide was left out")
+        shapes = self._root.findall("cSld/spTree/*")
         blocks = [block for shape in sorted(shapes, key=_order) for block in self._shape(shape)]
         title = next((each.text for each in blocks if isinstance(each, Paragraph) and each.kind == "heading"), "")
         for block in blocks:
@@ -69,6 +67,9 @@ class _Slide:
     def _shape(self, shape: Any) -> Iterator[Block]:
         if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
             self._report(visibility.HIDDEN)
+        elif removed := self._sight.why_removed(shape):
+            if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
+                self._report(removed)
         elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
             yield from (block for each in sorted(shape, key=_order) for block in self._shape(each))
         elif shape.tag == "pic":
@@ -107,8 +108,9 @@ class _Slide:
 
     def _paragraphs(self, body: Any, bulleted: bool = False) -> list[Paragraph]:
         found, counts = [], dict[int, int]()
+        unseen = self._sight.unseen_runs(body)
         for paragraph in body.iter("p"):
-            if not (text := inline.joined([self._run(each) for each in paragraph])):
+            if not (text := inline.joined([self._run(run, unseen.get(run, "")) for run in paragraph])):
                 continue
             depth, label = integer("".join(paragraph.xpath("pPr/@lvl"))), ""
             counts = {level: count for level, count in counts.items() if level <= depth}
@@ -123,7 +125,7 @@ class _Slide:
             found.append(Paragraph(label + text, self._location, "item" if label else "paragraph"))
         return found
 
-    def _run(self, run: Any) -> inline.Run:
+    def _run(self, run: Any, unseen: str) -> inline.Run:
         if run.tag == "br":
             return "\n", ""
         if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
@@ -133,6 +135,9 @@ class _Slide:
             self._report(inline.STRUCK)
             return "", ""
         lift, text = integer(look.get("baseline")), run.findtext("t") or ""
+        if unseen and text.strip():
+            self._report(unseen)
+            return " " if text != text.strip() else "", ""
         font = run.xpath("rPr/sym/@typeface" if "\uf020" <= text[:1] <= "\uf0ff" else "rPr/latin/@typeface")
         return in_font(text, "".join(font)), "raised" if lift > 0 else "lowered" if lift < 0 else ""
 
@@ -157,13 +162,6 @@ def _order(shape: Any) -> tuple[bool, int, int]:
     """The title first, then from the top down."""
     left, top, *_ = _frame_of(shape) or (0, 0)
     return _role(shape) not in _TITLES, top // 200_000, left
-
-
-def _is_beyond(shape: Any, size: list[int]) -> bool:
-    if len(size) != 2 or not (frame := _frame_of(shape)):
-        return False
-    left, top, width, height = frame
-    return left >= size[0] or top >= size[1] or left + width < 0 or top + height < 0
 
 
 def _is_fragment(paragraph: Paragraph) -> bool:

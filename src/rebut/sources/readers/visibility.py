@@ -17,7 +17,7 @@ TINY_SIZE = 1.5  # Points. Smaller type is a row of dots.
 _LARGE_SIZE = 24  # A watermark can be made out at a contrast at which body text cannot.
 _LEAST_CONTRAST, _LEAST_LARGE_CONTRAST = 1.2, 1.05  # As WCAG measures it. #ebebeb on white has 1.19.
 _OTHER_HUE = 48  # Colours that differ by this much in one channel can be told apart, however alike their brightness.
-_LEAST_OPACITY = 0.05
+LEAST_OPACITY = 0.05
 
 # Each kind has an honest use, which stays: tags in a region's flag, one selector after a symbol, a joiner or two.
 INVISIBLE_CHARACTERS = re.compile(
@@ -38,8 +38,8 @@ class Colour(NamedTuple):
         """Return what is seen when this is painted on `beneath`. None stands for a colour that is not known."""
         if self.opacity >= 1:
             return self
-        if beneath is None:
-            return None
+        if beneath is None or not self.opacity:
+            return beneath
         mixed = [own * self.opacity + other * (1 - self.opacity) for own, other in zip(self, beneath, strict=True)]
         return Colour(*mixed[:3])
 
@@ -51,6 +51,12 @@ class Colour(NamedTuple):
 
 
 WHITE, BLACK, CLEAR = Colour(255, 255, 255), Colour(0, 0, 0), Colour(0, 0, 0, 0)
+
+Paint = list[Colour | None]  # The colours that a fill or a background has in its various parts.
+
+
+def painted_over(paint: Paint, beneath: Paint) -> Paint:
+    return list(dict.fromkeys(colour and colour.over(other) for colour in paint for other in beneath))
 
 
 def from_hex(digits: str | None) -> Colour | None:
@@ -69,7 +75,7 @@ def why_unseen(colour: Colour | None, backgrounds: Iterable[Colour | None], size
         return TINY
     if colour is None:
         return ""
-    if colour.opacity < _LEAST_OPACITY:
+    if colour.opacity < LEAST_OPACITY:
         return TRANSPARENT
     return FAINT if all(blends_in(colour, background, size) for background in backgrounds) else ""
 

@@ -7,8 +7,10 @@ from rebut.sources.readers.inline import numeral
 from rebut.sources.readers.values import integer
 
 Properties = dict[str, str]
+Look = dict[str, Any]  # The elements that set a run's size and colours, by tag.
 
 _TOGGLES = ("strike", "dstrike", "vanish", "b")
+_LOOK = ("sz", "w", "color", "highlight", "shd", "textFill", "textOutline", "shadow")
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
 _HEADING = re.compile(r"heading ?\d|title", re.IGNORECASE)
 
@@ -32,6 +34,9 @@ class Styles:
     def __init__(self, root: Any) -> None:
         self._styles = {each.get("styleId"): each for each in root.iter("style")}
         self._resolved: dict[tuple[str, str], Properties] = {}
+        self._looks: dict[str, Look] = {}
+        self._usual = "".join(root.xpath("style[@type = 'paragraph'][@default = '1' or @default = 'true'][1]/@styleId"))
+        self._default_look = {size.tag: size for size in root.iterfind("docDefaults/rPrDefault/rPr/sz")}
 
     def of_paragraph(self, paragraph: Any) -> Properties:
         own = properties(paragraph.find("pPr"))
@@ -44,19 +49,36 @@ class Styles:
         undone = {name: "0" for name in _TOGGLES if is_on(outer.get(name)) and is_on(inner.get(name))} if inner else {}
         return outer | inner | undone | own
 
+    def look(self, run: Any, paragraph_style: str, run_style: str) -> Look:
+        own = run.find("rPr")
+        look = self._default_look | self._look_of(paragraph_style or self._usual) | self._look_of(run_style)
+        return look if own is None else look | {setting.tag: setting for setting in own.iterchildren(*_LOOK)}
+
+    def settings(self, style: str, path: str) -> list[Any]:
+        """Find the elements at `path` in a style and in those that it is based on, the strongest first."""
+        chain: list[str] = []
+        while style in self._styles and style not in chain:
+            chain.append(style)
+            style = properties(self._styles[style]).get("basedOn", "")
+        return [element for name in chain for element in self._styles[name].iterfind(path)]
+
     def name(self, style: str) -> str:
         return str(next(iter(self._styles[style].xpath("name/@val")), style)) if style in self._styles else style
 
     def is_heading(self, settings: Properties) -> bool:
         return bool(_HEADING.fullmatch(self.name(settings.get("pStyle", "")))) or settings.get("outlineLvl", "9") != "9"
 
+    def _look_of(self, style: str) -> Look:
+        if style not in self._looks:
+            inherited = reversed(self.settings(style, "rPr/*"))
+            self._looks[style] = {setting.tag: setting for setting in inherited if setting.tag in _LOOK}
+        return self._looks[style]
+
     def _inherited(self, style: str, kind: str) -> Properties:
         if (style, kind) not in self._resolved:
             found: Properties = {}
-            chain = [style]
-            while chain[-1] in self._styles and chain[-1] not in chain[:-1]:
-                found = properties(self._styles[chain[-1]].find(kind)) | found
-                chain.append(properties(self._styles[chain[-1]]).get("basedOn", ""))
+            for settings in self.settings(style, kind):
+                found = properties(settings) | found
             self._resolved[style, kind] = found
         return self._resolved[style, kind]
 

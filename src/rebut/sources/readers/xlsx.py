@@ -1,19 +1,21 @@
 """Excel workbooks: every visible cell, as it is displayed. Sheets are streamed, since they may be very long."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from rebut.record.documents import Document
 from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.boxes import placed
+from rebut.sources.readers.cell_colours import Palette
 from rebut.sources.readers.content import Cell, Content, Paragraph, check_cells, compose
 from rebut.sources.readers.number_formats import BUILT_IN, displayed
 from rebut.sources.readers.package import Package, linked, local, localised, opened
 from rebut.sources.readers.sheets import HIDDEN_SHEETS, MAX_COLUMNS, MAX_SHEET_BYTES, NO_VALUE, Sheet
 from rebut.sources.readers.symbols import in_font
+from rebut.sources.readers.themes import Theme
 from rebut.sources.readers.values import integer, stacked
+from rebut.sources.readers.visibility import BLACK, CLEAR, WHITE, Colour, painted_over
 
 _TRUE = ("1", "true")
 _SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
@@ -22,16 +24,26 @@ _RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
 _MARGINS = ("oddHeader", "oddFooter")
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 _FILLED_CELL = re.compile(rb"</(?:\w+:)?c>")
+_LEAST_HEIGHT, _LEAST_WIDTH = 2, 0.3  # Of a row in points, and of a column in letters.
 
-Text = str | list[tuple[str, inline.Script, bool | None]]  # Runs say whether they are struck, or leave it to the cell.
+Bounds = tuple[int, int, int, int]  # Top, left, bottom and right.
 
 
-@dataclass(frozen=True)
-class _Style:
-    code: str | None = None
+class _Font(NamedTuple):
     struck: bool = False
     bold: bool = False
-    font: str = ""
+    name: str = ""
+    colour: Colour | None = BLACK
+    size: float | None = None
+
+
+Text = str | list[tuple[str, inline.Script, _Font | None]]  # A run has a font of its own, or leaves it to the cell.
+
+
+class _Style(NamedTuple):
+    code: str | None = None
+    font: _Font = _Font()
+    fill: tuple[Colour | None, ...] = (WHITE,)
 
 
 def read_xlsx(data: bytes) -> list[Document]:
@@ -52,7 +64,11 @@ class _Workbook:
         # Programs that write formulas without working them out store 0, and ask Excel to do so on opening.
         self._unworked = bool(self._root.xpath("calcPr[@fullCalcOnLoad = '1' or @fullCalcOnLoad = 'true']"))
         styles = package.xml(next(iter(linked(self._links, "styles")), None))
-        self._styles = _styles(styles)
+        self._palette = Palette(styles, Theme(package.xml(next(iter(linked(self._links, "theme")), None))))
+        self._styles = _styles(styles, self._palette)
+        self._recolours = [bool(rule.xpath("fill | font/color")) for rule in styles.findall("dxfs/dxf")]
+        self._path = ""  # Of the sheet that is being read.
+        self._recoloured: dict[str, list[Bounds]] = {}
         self._changes_text = [
             bool(each.xpath("numFmt | font/strike[not(@val = '0')]")) for each in styles.findall("dxfs/dxf")
         ]
@@ -67,7 +83,7 @@ class _Workbook:
                 self._content.unplaced.append((HIDDEN_SHEETS, each.get("name", "")))
         self._count_cells([path for _, path in visible])
         for path in linked(self._links, "sharedStrings"):
-            self._strings = [_text(element) for _, element in self._package.stream(path, "si")]
+            self._strings = [_text(element, self._palette) for _, element in self._package.stream(path, "si")]
         for name, path in visible:
             sheet = self._sheet(name, path)
             boxes = self._attached(sheet, path)
@@ -84,15 +100,15 @@ class _Workbook:
                     check_cells(count := count + len(_FILLED_CELL.findall(chunk)))
 
     def _sheet(self, name: str, path: str) -> Sheet:
-        sheet, number = Sheet(name), 0
+        sheet, number, self._path = Sheet(name), 0, path
         for _, element in self._package.stream(path, "row", "col", "mergeCell", "cfRule", *_MARGINS, again=True):
             tag, hidden = local(element.tag), element.get("hidden") in _TRUE
             if tag == "row":
                 number = integer(element.get("r"), number + 1)
                 self._row(element, number, sheet)
-                if hidden or element.get("ht") == "0":
+                if hidden or _number(element.get("ht"), 15) < _LEAST_HEIGHT:
                     sheet.hidden_rows.add(number)
-            elif tag == "col" and (hidden or element.get("width") == "0"):
+            elif tag == "col" and (hidden or _number(element.get("width"), 8) < _LEAST_WIDTH):
                 last = min(integer(element.get("max")), MAX_COLUMNS)
                 sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
             elif tag in _MARGINS:
@@ -114,17 +130,17 @@ class _Workbook:
             if not len(cell):
                 continue
             style = self._styles.get(cell.get("s", "0")) or _Style()
-            text, problem = self._value(cell, style)
+            text, problem = self._value(cell, style, number, column)
             if problem:
                 self._content.unplaced.append((problem, sheet.place(number, column)))
             if text:
                 cells[column] = text
-                bold = bold and style.bold
+                bold = bold and style.font.bold
         if cells:
             sheet.cells[number] = cells
             sheet.bold_rows.update([number] * bold)
 
-    def _value(self, cell: Any, style: _Style) -> tuple[str, str]:
+    def _value(self, cell: Any, style: _Style, row: int, column: int) -> tuple[str, str]:
         """What the cell shows, and what was left out of it."""
         kind, children = cell.get("t", "n"), {local(each.tag): each for each in cell}
         stored = children["v"].text or "" if "v" in children else ""
@@ -140,13 +156,59 @@ class _Workbook:
         elif kind == "s" and stored:
             text = self._strings[int(stored)]
         elif "is" in children:
-            text = _text(children["is"])
+            text = _text(children["is"], self._palette)
         elif kind == "b":
             text = "TRUE" if stored in _TRUE else "FALSE"
         if isinstance(text, str):
-            return ("", inline.STRUCK * bool(text)) if style.struck else (in_font(text, style.font), "")
-        kept = [(run, script) for run, script, struck in text if not (style.struck if struck is None else struck)]
-        return _one_line(inline.joined(kept)), inline.STRUCK * (len(kept) < len(text))
+            colour = self._palette.of_format(style.code, stored if kind == "n" else "", style.font.colour)
+            omitted = text and self._why_omitted(style.font, colour, style, row, column)
+            return ("", omitted) if omitted else (in_font(text, style.font.name), "")
+        kept, problem = [], ""
+        for run, script, own in text:
+            font = own or style.font
+            if run.strip() and (omitted := self._why_omitted(font, font.colour, style, row, column)):
+                problem = omitted if problem in ("", inline.STRUCK) else problem
+            else:
+                kept.append((run, script))
+        return _one_line(inline.joined(kept)), problem
+
+    def _why_omitted(self, font: _Font, colour: Colour | None, style: _Style, row: int, column: int) -> str:
+        if font.struck:
+            return inline.STRUCK
+        reason = _why_unseen(colour, style.fill, font.size)
+        if reason != visibility.FAINT:
+            return reason
+        if self._path not in self._recoloured:
+            self._recoloured[self._path] = self._find_recoloured(self._path)
+        ranges = self._recoloured[self._path]
+        return (
+            ""
+            if any(top <= row <= bottom and left <= column <= right for top, left, bottom, right in ranges)
+            else reason
+        )
+
+    def _find_recoloured(self, path: str) -> list[Bounds]:
+        """Find the cells that may take a colour from a table's style, a conditional format or a picture behind them."""
+        ranges = []
+        for table in map(self._package.xml, linked(self._package.links(path), "table")):
+            top, left, bottom, right = _bounds(table.get("ref", ""))
+            style = "".join(table.xpath("tableStyleInfo/@name"))
+            if style and not re.fullmatch(r"TableStyle(?:Light\d+|Medium[1-7])", style):
+                ranges.append((top, left, bottom, right))
+            elif style:
+                ranges.append((top, left, top, right))
+        for _, element in self._package.stream(path, "row", "conditionalFormatting", "picture", again=True):
+            if local(element.tag) == "picture":
+                return [(0, 0, 10**9, MAX_COLUMNS)]
+            if local(element.tag) != "row" and self._may_recolour(localised(element)):
+                references = element.get("sqref") or element.findtext("sqref") or ""
+                ranges += [_bounds(reference) for reference in references.split() if _RANGE.fullmatch(reference)]
+        return ranges
+
+    def _may_recolour(self, formats: Any) -> bool:
+        named = [integer(number) for number in formats.xpath("cfRule/@dxfId")]
+        is_named = any(self._recolours[number] for number in named if 0 <= number < len(self._recolours))
+        return is_named or bool(formats.xpath("cfRule/colorScale | cfRule/dataBar | cfRule/dxf"))
 
     def _attached(self, sheet: Sheet, path: str) -> list[Paragraph]:
         """The sheet's margins and text boxes. Its tables name their header rows, and the rest is reported."""
@@ -158,36 +220,72 @@ class _Workbook:
             self._content.unplaced += [(inline.COMMENTS, f"{where}, {cell}") for cell in each.xpath("//comment/@ref")]
         for each in map(self._package.xml, linked(links, "drawing")):
             for paragraph in each.xpath("//sp[not(ancestor::Fallback)]/txBody/p"):
-                text = "".join(paragraph.xpath("*[not(rPr[@strike and @strike != 'noStrike'])]/t/text()"))
-                boxes.append(Paragraph(text, f"{where}, a text box", "note"))
+                place = f"{where}, a text box"
+                boxes.append(Paragraph(self._box_text(paragraph, place), place, "note"))
             for tag, what in (("chart", "charts were not read, apart from their cells"), ("pic", inline.PICTURES)):
                 self._content.unplaced += [(what, where)] * (each.find(f".//{tag}") is not None)
         if linked(links, "ctrlProp", "oleObject"):
             self._content.unplaced.append(("form controls and embedded objects were not read", where))
         return boxes
 
+    def _box_text(self, paragraph: Any, place: str) -> str:
+        theme, text = self._palette.theme, ""
+        cells = list({colour for style in self._styles.values() for colour in style.fill} | {WHITE})
+        backgrounds = painted_over(theme.shape_fill(paragraph.getparent().getparent()) or [CLEAR], cells)
+        for run in paragraph.xpath("*[t][not(rPr[@strike and @strike != 'noStrike'])]"):
+            if unseen := theme.why_unseen(run.findall("rPr"), backgrounds, None):
+                self._content.unplaced.append((unseen, place))
+            else:
+                text += run.findtext("t")
+        return text
 
-def _styles(root: Any) -> dict[str, _Style]:
+
+_why_unseen = lru_cache(maxsize=1_000)(visibility.why_unseen)
+
+
+def _styles(root: Any, palette: Palette) -> dict[str, _Style]:
     codes = BUILT_IN | {
         integer(each.get("numFmtId")): each.get("formatCode") for each in root.iterfind("numFmts/numFmt")
     }
-    fonts = dict(enumerate(root.iterfind("fonts/font")))
+    fonts = dict(enumerate(_font(font, palette) for font in root.iterfind("fonts/font")))
+    fills = dict(enumerate(tuple(palette.fill(fill)) for fill in root.iterfind("fills/fill")))
     styles = {}
     for n, each in enumerate(root.iterfind("cellXfs/xf")):
-        font = {part.tag: part.get("val", "1") for part in fonts.get(integer(each.get("fontId")), [])}
+        font = fonts.get(integer(each.get("fontId")), _Font())
         code = codes.get(integer(each.get("numFmtId")))
-        styles[str(n)] = _Style(code, font.get("strike") in _TRUE, font.get("b") in _TRUE, font.get("name", ""))
+        styles[str(n)] = _Style(code, font, fills.get(integer(each.get("fillId")), (WHITE,)))
     return styles
 
 
-def _text(element: Any) -> Text:
+def _font(element: Any, palette: Palette) -> _Font:
+    given = {part.tag: part.get("val", "1") for part in element}
+    return _Font(
+        struck=given.get("strike") in _TRUE,
+        bold=given.get("b") in _TRUE,
+        name=given.get("name", given.get("rFont", "")),
+        colour=palette.colour(element.find("color")),
+        size=_number(given.get("sz"), 11),
+    )
+
+
+def _number(text: str | None, default: float) -> float:
+    try:
+        return float(text or default)
+    except ValueError:
+        return default
+
+
+def _text(element: Any, palette: Palette) -> Text:
     if len(element) == 1 and local(element[0].tag) == "t":
         return _one_line(element[0].text or "")
-    runs: list[tuple[str, inline.Script, bool | None]] = []
+    runs: list[tuple[str, inline.Script, _Font | None]] = []
     for run in localised(element).xpath("t | r"):
         look = {each.tag: each.get("val", "1") for each in run.iterfind("rPr/*")}
         text = in_font((run.text if run.tag == "t" else run.findtext("t")) or "", look.get("rFont", ""))
-        runs.append((text, _SCRIPTS.get(look.get("vertAlign", ""), ""), look.get("strike") in _TRUE if look else None))
+        font = _font(run.find("rPr"), palette) if look else None
+        if font and "color" not in look:  # Some programs give it the cell's colour, and others the automatic one.
+            font = font._replace(colour=None)
+        runs.append((text, _SCRIPTS.get(look.get("vertAlign", ""), ""), font))
     return runs
 
 
@@ -195,7 +293,7 @@ def _one_line(text: str) -> str:
     return stacked(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text)
 
 
-def _bounds(reference: str) -> tuple[int, int, int, int]:
+def _bounds(reference: str) -> Bounds:
     match = _RANGE.fullmatch(reference.replace("$", ""))
     if not match:
         raise ValueError(reference)

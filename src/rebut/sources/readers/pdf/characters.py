@@ -14,8 +14,9 @@ from typing import Any
 from pypdfium2 import raw
 
 from rebut.sources.readers.pdf.lines import RIGHT_TO_LEFT
-from rebut.sources.readers.pdf.pdfium import colour, is_white
+from rebut.sources.readers.pdf.pdfium import colour
 from rebut.sources.readers.pdf.shapes import Box, Word, bounds, upright, upright_box
+from rebut.sources.readers.visibility import CLEAR, Colour
 
 UNKNOWN = "\ufffd"
 # A leader of dots or blanks and a box are words of their own. PDFium marks a hyphen at a line's end with \x02.
@@ -44,8 +45,13 @@ class Style:
     size: float
     bold: bool
     wingdings: bool
-    invisible: bool
-    white: bool
+    colour: Colour
+    clips: bool  # What is drawn after it shows only within its letters.
+    drawing: int  # The address of the text object.
+
+    @property
+    def unpainted(self) -> bool:
+        return not self.colour.opacity
 
 
 class Characters:
@@ -74,10 +80,10 @@ class Characters:
     def style(self, index: int) -> Style:
         key = _text_object(self._address, index)
         if key not in self._styles:
-            self._styles[key] = self._read_style(index)
+            self._styles[key] = self._read_style(index, key)
         return self._styles[key]
 
-    def _read_style(self, index: int) -> Style:
+    def _read_style(self, index: int, drawing: int) -> Style:
         matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         font = ctypes.create_string_buffer(200)
         raw.FPDFText_GetMatrix(self._raw, index, matrix)
@@ -92,10 +98,18 @@ class Characters:
             size=abs(size) * math.hypot(matrix.c, matrix.d) or 1,
             bold=bool(_BOLD.search(font.value)),
             wingdings=b"wingdings" in font.value.lower(),
-            invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-            white=mode == raw.FPDF_TEXTRENDERMODE_FILL
-            and is_white(colour(raw.FPDFText_GetFillColor, self._raw, index)),
+            colour=self._colour(index, mode),
+            clips=mode == raw.FPDF_TEXTRENDERMODE_CLIP,
+            drawing=drawing,
         )
+
+    def _colour(self, index: int, mode: int) -> Colour:
+        if mode in (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP):
+            return CLEAR
+        if mode in (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_CLIP):
+            return colour(raw.FPDFText_GetFillColor, self._raw, index)
+        outline = colour(raw.FPDFText_GetStrokeColor, self._raw, index)
+        return outline if outline.opacity else colour(raw.FPDFText_GetFillColor, self._raw, index)
 
     def words(
         self, turns: int, struck: Callable[[Word], list[Box]] | None = None

@@ -1,15 +1,17 @@
-"""What a page draws besides its text: rules, shading, small squares and pictures."""
+"""What a page draws besides its text: rules, shading, small squares and pictures, and in what order."""
 
 import ctypes
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, raw
 
-from rebut.sources.readers.pdf.pdfium import colour, is_white
-from rebut.sources.readers.pdf.shapes import Box, Rule, bounds, upright, upright_box
+from rebut.sources.readers.pdf.pdfium import box_of, colour
+from rebut.sources.readers.pdf.shapes import Box, Rule, bounds, upright
+from rebut.sources.readers.visibility import CLEAR, Colour
 
 MAX_SEGMENTS = 50_000  # Of a page's paths. A map or a plot may have millions.
 _THIN = 2.5
@@ -18,45 +20,77 @@ _SQUARE = (5, 18)  # The side of a box to tick.
 Point = tuple[float, float]
 
 
+class Layer(NamedTuple):
+    """Something that text can lie on or under. Its colour is None if it has no single one."""
+
+    box: Box
+    order: float
+    colour: Colour | None
+    is_picture: bool = False
+    is_plain: bool = False  # It is an opaque rectangle, and so fills its box.
+
+
+class Text(NamedTuple):
+    """A text object. It is optional if its group or its layer may keep it from being painted."""
+
+    handle: Any
+    matrix: Any
+    order: int
+    is_optional: bool
+
+
 @dataclass
 class Drawings:
     across: list[Rule] = field(default_factory=list)
     down: list[Rule] = field(default_factory=list)
-    shaded: list[Box] = field(default_factory=list)
     squares: list[Box] = field(default_factory=list)
     solid_squares: list[Box] = field(default_factory=list)
     specks: list[Box] = field(default_factory=list)  # Other small shapes, such as ticks.
-    pictures: list[Box] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)  # In the order of drawing.
+    texts: dict[int, Text] = field(default_factory=dict)  # By address.
     segments: int = 0
+
+    @property
+    def pictures(self) -> list[Box]:
+        return [layer.box for layer in self.layers if layer.is_picture]
 
 
 def read_drawings(page: Any, turns: int) -> Drawings:
     found = Drawings()
     objects = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page.raw)))
-    for each, kind, outer in _shapes(objects, PdfMatrix()):
-        edges = [ctypes.c_float() for _ in range(4)]
-        raw.FPDFPageObj_GetBounds(each, *edges)
-        left, bottom, right, top = outer.on_rect(*(edge.value for edge in edges))
-        box = upright_box(left, bottom, right, top, turns)
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            found.pictures.append(box)
-        elif kind == raw.FPDF_PAGEOBJ_SHADING:
-            found.shaded.append(box)
+    for order, (handle, kind, outer, is_optional) in enumerate(_objects(objects, PdfMatrix(), False)):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            found.texts[ctypes.addressof(handle.contents)] = Text(handle, outer, order, is_optional)
+            continue
+        box = box_of(handle, outer, turns)
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            _add_path(found, handle, Layer(box, order, None), _matrix(handle).multiply(outer), turns)
         else:
-            _add_path(found, each, box, _matrix(each).multiply(outer), turns)
+            found.layers.append(Layer(box, order, None, is_picture=kind == raw.FPDF_PAGEOBJ_IMAGE))
     found.across, found.down = _joined(found.across), _joined(found.down)
     return found
 
 
-def _shapes(objects: Iterator[Any], outer: Any) -> Iterator[tuple[Any, int, Any]]:
+def _objects(handles: Iterator[Any], outer: Any, in_optional: bool) -> Iterator[tuple[Any, int, Any, bool]]:
     """Forms are groups of objects with coordinates of their own. PDFium limits their depth."""
-    for each in objects:
-        kind = raw.FPDFPageObj_GetType(each)
+    for handle in handles:
+        kind = raw.FPDFPageObj_GetType(handle)
         if kind == raw.FPDF_PAGEOBJ_FORM:
-            inner = (raw.FPDFFormObj_GetObject(each, n) for n in range(raw.FPDFFormObj_CountObjects(each)))
-            yield from _shapes(inner, _matrix(each).multiply(outer))
-        elif kind != raw.FPDF_PAGEOBJ_TEXT:
-            yield each, kind, outer
+            inner = (raw.FPDFFormObj_GetObject(handle, n) for n in range(raw.FPDFFormObj_CountObjects(handle)))
+            is_faded = colour(raw.FPDFPageObj_GetFillColor, handle).opacity < 0.2
+            yield from _objects(inner, _matrix(handle).multiply(outer), in_optional or is_faded or _in_layer(handle))
+        else:
+            yield handle, kind, outer, in_optional or (kind == raw.FPDF_PAGEOBJ_TEXT and _in_layer(handle))
+
+
+def _in_layer(handle: Any) -> bool:
+    """Tell whether an object is optional content, which the file may have switched off."""
+    for number in range(raw.FPDFPageObj_CountMarks(handle)):
+        name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, number), name, ctypes.sizeof(name), length)
+        if bytes(name) == b"O\0C\0\0\0":
+            return True
+    return False
 
 
 def _matrix(each: Any) -> Any:
@@ -65,13 +99,18 @@ def _matrix(each: Any) -> Any:
     return PdfMatrix.from_raw(matrix)
 
 
-def _add_path(found: Drawings, path: Any, box: Box, matrix: Any, turns: int) -> None:
+def _add_path(found: Drawings, path: Any, layer: Layer, matrix: Any, turns: int) -> None:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    filled = bool(fill.value) and not is_white(colour(raw.FPDFPageObj_GetFillColor, path))
-    if filled and min(box.width, box.height) > _THIN:
-        found.shaded.append(box)
-    found.segments += raw.FPDFPath_CountSegments(path)
+    paint = colour(raw.FPDFPageObj_GetFillColor, path) if fill.value else CLEAR
+    filled = paint.opacity > 0 and min(paint[:3]) <= 245
+    segments = raw.FPDFPath_CountSegments(path)
+    if min(layer.box.width, layer.box.height) > _THIN:
+        if paint.opacity:
+            found.layers.append(layer._replace(colour=paint, is_plain=paint.opacity == 1 and segments == 5))
+        elif stroke.value and _stroke_width(path, matrix) > 1.5 * _THIN:  # As a marker pen draws.
+            found.layers.append(layer)
+    found.segments += segments
     if found.segments > MAX_SEGMENTS or not (filled or stroke.value):
         return
     for points in _outlines(path, matrix, turns):
@@ -87,6 +126,12 @@ def _add_path(found: Drawings, path: Any, box: Box, matrix: Any, turns: int) -> 
         elif stroke.value:
             for side in straight:
                 _add_rule(found, side)
+
+
+def _stroke_width(path: Any, matrix: Any) -> float:
+    width = ctypes.c_float()
+    raw.FPDFPageObj_GetStrokeWidth(path, width)
+    return width.value * math.hypot(matrix.a, matrix.b)
 
 
 def _outlines(path: Any, matrix: Any, turns: int) -> Iterator[list[Point]]:

@@ -1,5 +1,6 @@
 """One page as a reader sees it: upright, filled in, and without text that is struck through or cannot be seen."""
 
+import math
 from bisect import bisect
 from collections.abc import Callable
 from typing import Any
@@ -7,11 +8,13 @@ from typing import Any
 from rebut.sources.readers import inline, visibility
 from rebut.sources.readers.content import Unreadable
 from rebut.sources.readers.pdf.characters import UNKNOWN, Characters, Style
-from rebut.sources.readers.pdf.drawings import MAX_SEGMENTS, Drawings, read_drawings
+from rebut.sources.readers.pdf.concealment import Concealment
+from rebut.sources.readers.pdf.drawings import MAX_SEGMENTS, Drawings, Layer, read_drawings
 from rebut.sources.readers.pdf.forms import filled_in, read_annotations
 from rebut.sources.readers.pdf.shapes import STRUCK, Box, Page, Rule, Word, upright_box
 
 MAX_PAGE_CHARACTERS = 100_000
+BLACKED_OUT = "[blacked out]"
 _LARGE_PICTURE = 0.08  # Of the page. Smaller ones are usually logos.
 _FEW_CHARACTERS = 200  # As in a stamp or a footer that was added to a scan.
 
@@ -33,7 +36,11 @@ def extract(source: Any, number: int) -> Page:
     found = list(characters.words(turns))
     if strokes := annotations.strokes + _strokes([word for word, *_ in found], drawings):
         found = list(characters.words(turns, _crossing(strokes)))
-    _sort_out(page, found, drawings, turns)
+    drawings.layers += [Layer(box, math.inf, None) for box in annotations.covers]
+    concealment = Concealment(source, page.box, turns, drawings, [(word, style) for word, style, _ in found])
+    for box in annotations.redactions:
+        concealment.redact(word for word, *_ in found if box.holds(word.x, word.y))
+    _sort_out(page, found, concealment, turns)
     page.words = filled_in(page.words, annotations.entries, drawings)
     _assess(page, characters.text, drawings)
     if page.scanned:
@@ -78,20 +85,22 @@ def _crossing(strokes: list[Box]) -> Callable[[Word], list[Box]]:
     ]
 
 
-def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], drawings: Drawings, turns: int) -> None:
-    backgrounds = drawings.shaded + drawings.pictures
-    visible, unseen, beside = page.words, [], False
+def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], concealment: Concealment, turns: int) -> None:
+    visible, beside = page.words, False
+    unseen: list[Word] = []
     left, top, right, bottom = page.box
     for word, style, struck in found:
         if struck:
             word.text = STRUCK
             page.left_out.append(inline.STRUCK)
-        if style.invisible and any(each.holds(word.x, word.y) for each in drawings.pictures):
+        if word.right < left or word.left > right or word.base < top or word.base - word.size > bottom:
+            page.left_out.append(visibility.OFF_PAGE)
+        elif word in concealment.reasons:
+            page.left_out.append(concealment.reasons[word])
+            if word in concealment.blacked_out and style.turns == turns:
+                _black_out(word, unseen if style.unpainted else visible)
+        elif word in concealment.scanned:
             unseen.append(word)
-        elif style.invisible or (style.white and not any(each.holds(word.x, word.y) for each in backgrounds)):
-            page.left_out.append(visibility.HIDDEN)
-        elif word.right < left or word.left > right or word.base < top or word.base - word.size > bottom:
-            page.left_out.append("text beyond the edge of the page was left out")
         elif style.turns == turns:
             visible.append(word)
         elif beside and _runs_on(page.sideways[-1], word):
@@ -103,7 +112,18 @@ def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], drawings: Drawi
     if len(unseen) > len(visible):
         page.words, page.recognised = sorted(visible + unseen, key=lambda word: word.order), True
     elif unseen:
-        page.left_out.append(visibility.HIDDEN)
+        is_painted = any(not style.unpainted for word, style, _ in found if word in concealment.scanned)
+        page.left_out.append(visibility.COVERED if is_painted else visibility.TRANSPARENT)
+
+
+def _black_out(word: Word, words: list[Word]) -> None:
+    """Mark the place of a redaction once, so that what is left does not read as a whole sentence."""
+    last = words[-1] if words else None
+    if last and last.text == BLACKED_OUT and abs(last.base - word.base) < 1 and word.left - last.right < word.size:
+        last.right = max(last.right, word.right)
+    else:
+        word.text = BLACKED_OUT
+        words.append(word)
 
 
 def _runs_on(line: Word, word: Word) -> bool:

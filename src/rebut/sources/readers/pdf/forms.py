@@ -15,6 +15,7 @@ from rebut.sources.readers.pdf.shapes import Box, Word, upright_box
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _VALUES = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_NO_COVERS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_UNDERLINE)
 _MAX_SQUARES = 500
 _TICKS = frozenset("xX×✓✔✗✘✕✖")
 _STATES = {"☐": UNTICKED, "☑": TICKED, "☒": TICKED, "🗹": TICKED, "🗷": TICKED}
@@ -32,6 +33,8 @@ class Entry:
 class Annotations:
     entries: list[Entry] = field(default_factory=list)
     strokes: list[Box] = field(default_factory=list)
+    covers: list[Box] = field(default_factory=list)  # Marks that may hide what is under them.
+    redactions: list[Box] = field(default_factory=list)  # What was marked for removal, but is still in the file.
     left_out: list[str] = field(default_factory=list)
 
 
@@ -52,6 +55,10 @@ def _add(found: Annotations, annotation: Any, form: Any, turns: int) -> None:
     raw.FPDFAnnot_GetRect(annotation, edges)
     box = upright_box(edges.left, edges.bottom, edges.right, edges.top, turns)
     remark = string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents").strip()
+    if kind == raw.FPDF_ANNOT_REDACT:
+        found.redactions += _marked_boxes(annotation, turns) or [box]
+    elif kind not in _NO_COVERS:
+        found.covers.append(box)
     if kind == raw.FPDF_ANNOT_WIDGET:
         found.entries += _field(annotation, form, box)
     elif kind == raw.FPDF_ANNOT_FREETEXT and remark:

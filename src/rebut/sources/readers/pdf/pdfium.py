@@ -9,6 +9,8 @@ from typing import Any
 import pypdfium2
 
 from rebut.sources.readers.content import Unreadable
+from rebut.sources.readers.pdf.shapes import Box, upright_box
+from rebut.sources.readers.visibility import BLACK, Colour
 
 LOCK = threading.RLock()
 
@@ -50,11 +52,17 @@ def string(function: Callable[..., int], *arguments: object) -> str:
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
-def colour(function: Callable[..., int], *arguments: object) -> tuple[int, ...]:
-    """Red, green, blue and opacity, from 0 to 255. A colour that cannot be told counts as black."""
-    channels = [ctypes.c_uint() for _ in range(4)]
-    return tuple(each.value for each in channels) if function(*arguments, *channels) else (0, 0, 0, 255)
+def colour(function: Callable[..., int], *arguments: object) -> Colour:
+    """Call one of the functions that give a colour. One that cannot be told counts as black."""
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    if not function(*arguments, red, green, blue, alpha):
+        return BLACK
+    return Colour(red.value, green.value, blue.value, alpha.value / 255)
 
 
-def is_white(channels: tuple[int, ...]) -> bool:
-    return min(channels[:3]) > 245 or channels[3] == 0
+def box_of(handle: Any, matrix: Any, turns: int) -> Box:
+    """Give the bounds of one of a page's objects. `matrix` is that of the group that it is in."""
+    left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
+    pypdfium2.raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
+    x0, y0, x1, y1 = matrix.on_rect(left.value, bottom.value, right.value, top.value)
+    return upright_box(x0, y0, x1, y1, turns)
