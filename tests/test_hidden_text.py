@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.formatting.rule import CellIsRule
+from openpyxl.formatting.rule import CellIsRule, FormulaRule
 from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.worksheet.table import Table, TableStyleInfo
 from pdfs import HEIGHT, WIDTH, drawn
@@ -165,6 +165,7 @@ DARK_FILL = '<a:solidFill><a:schemeClr val="tx2"/></a:solidFill>'
     unseen=[
         *map(run, [WHITE, '<w:color w:val="FAFAF8"/>', '<w:color w:val="000000" w:themeColor="background1"/>']),
         *map(run, ['<w:sz w:val="2"/>', '<w:highlight w:val="black"/>', '<w:rStyle w:val="Ghost"/>']),
+        f"<w:p><w:oMath><w:r><w:rPr/><w:rPr>{WHITE}</w:rPr><w:t>{CLAIM}</w:t></w:r></w:oMath></w:p>",
         run("<a:textFill><a:noFill/></a:textFill>"),
         run('<w:color w:val="000080"/>', NAVY),
         run(paragraph='<w:framePr w:x="-30000"/>'),
@@ -235,6 +236,25 @@ def test_excel(case, expected):
         else:
             setattr(sheet["A3"], name, value)
     assert is_read("a.xlsx", saved(book)) == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "font", "expected", "notice"),
+    [
+        ('$B2="cancelled"', Font(strike=True), ["Oak"], "struck text was left out (sheet Sheet, A3)"),
+        ("C2>=20", Font(color="FFFFFF"), ["Oak"], HIDDEN),
+        ("$C$2<>10", Font(strike=True), ["Oak", "Elm"], ""),
+        ("ISODD(ROW())", Font(strike=True), ["Oak", "Elm"], "could not be worked out"),
+    ],
+)
+def test_a_conditional_format_strikes_or_hides_the_cells_that_meet_it(formula, font, expected, notice):
+    book = openpyxl.Workbook()
+    for row in (["Site", "State", "Cost"], ["Oak", "Open", 10], ["Elm", "Cancelled", 20]):
+        book.active.append(row)
+    book.active.conditional_formatting.add("A2:A3", FormulaRule([formula], font=font))
+    [document] = documents("a.xlsx", saved(book))
+    assert [site for site in ("Oak", "Elm") if site in document.text] == expected
+    assert notice in "".join(document.notices) and bool(document.notices) == bool(notice)
 
 
 def text_box(colour=None, size=18, left=50):
@@ -323,6 +343,15 @@ def test_powerpoint(case, expected):
     for add in case:
         add(slide)
     assert is_read("a.pptx", saved(deck)) == expected
+
+
+def test_the_text_of_a_template_is_read_once_without_its_prompts():
+    deck = pptx.Presentation()
+    slides = [deck.slides.add_slide(deck.slide_layouts[1]) for _ in range(2)]
+    text_box()(slides[0])
+    deck.slide_master.shapes._spTree.append(slides[0].shapes[-1].element)
+    [document] = documents("a.pptx", saved(deck))
+    assert document.text == CLAIM and document.locate(0) == "slide 1, its template"
 
 
 @cases(

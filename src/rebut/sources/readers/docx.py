@@ -128,7 +128,7 @@ class _Word:
                 case "r":
                     self._run(element, line)
                 case "oMath":
-                    line.runs.append((equation(element), ""))
+                    self._equation(element, line)
                 case "del" | "moveFrom":
                     line.omitted.append(inline.TRACKED)
                 case "ins" | "moveTo":
@@ -144,6 +144,17 @@ class _Word:
                     pass
                 case _:
                     self._inline(element, line)
+
+    def _equation(self, element: Any, line: _Line) -> None:
+        # A run of an equation has its own kind of settings first, and those of ordinary text last.
+        for run in element.iter("r"):
+            for settings in run.findall("rPr")[:-1]:
+                run.remove(settings)
+        reasons = [self._why_unseen(run, {}, line) for run in element.iter("r")]
+        if reasons and all(reasons):
+            line.omitted.append(reasons[0])
+        else:
+            line.runs.append((equation(element), ""))
 
     def _run(self, run: Any, line: _Line) -> None:
         look = self._styles.of_run(run, line.style)

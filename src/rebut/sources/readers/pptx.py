@@ -42,6 +42,7 @@ class _Slide:
     def __init__(self, templates: Templates, path: str, size: list[int], location: str, content: Content) -> None:
         self._package, self._location, self._content = templates.package, location, content
         self._root, self._links = self._package.xml(path), self._package.links(path)
+        self._templates = templates
         self._sight = Sight(self._root, self._links, templates, size)
 
     def read(self) -> None:
@@ -57,12 +58,22 @@ class _Slide:
         if not self._content.parts:
             self._content.title = title
         self._content.parts += placed(blocks)
+        self._content.parts += self._template_text()
         if linked(self._links, "comments"):
             self._report(inline.COMMENTS)
         self._location += ", notes"
         for notes in map(self._package.xml, linked(self._links, "notesSlide")):
             for body in notes.xpath("//sp[not(nvSpPr//ph) or nvSpPr//ph/@type = 'body']/txBody"):
                 self._content.parts += [Paragraph(each.text, self._location, "note") for each in self._paragraphs(body)]
+
+    def _template_text(self) -> Iterator[Paragraph]:
+        """Read each text of the layouts and masters once, since one may say "Draft" or give the units."""
+        for shape in self._sight.template_shapes():
+            text = "".join(shape.xpath("txBody//t/text()"))
+            if text and text not in self._templates.read and not self._sight.why_removed(shape):
+                self._templates.read.add(text)
+                for paragraph in self._paragraphs(shape.find("txBody")):
+                    yield Paragraph(paragraph.text, f"{self._location}, its template", "note")
 
     def _shape(self, shape: Any) -> Iterator[Block]:
         if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from rebut.sources.readers.content import Cell, Merged, Part, Row, check_cells
@@ -16,11 +17,26 @@ HIDDEN_ROWS = "hidden or filtered rows were left out"
 HIDDEN_COLUMNS = "hidden columns were left out"
 NO_VALUE = "formulas with no stored value were left out, which saving the file in a spreadsheet program would mend"
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|blad|foglio|planilha|лист) ?\d*", re.IGNORECASE)
+RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+
+Bounds = tuple[int, int, int, int]  # Top, left, bottom and right.
 
 
 def letters(column: int) -> str:
     """Column 0 is A."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def bounds(reference: str) -> Bounds:
+    match = RANGE.fullmatch(reference.replace("$", ""))
+    if not match:
+        raise ValueError(reference)
+    return int(match[2]), column_number(match[1]), int(match[4] or match[2]), column_number(match[3] or match[1])
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def column_number(name: str) -> int:
+    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
 
 
 @dataclass
@@ -29,7 +45,7 @@ class Sheet:
 
     name: str
     cells: dict[int, dict[int, Cell]] = field(default_factory=dict)
-    merges: list[tuple[int, int, int, int]] = field(default_factory=list)  # Top, left, bottom and right.
+    merges: list[Bounds] = field(default_factory=list)
     bold_rows: set[int] = field(default_factory=set)
     header_rows: set[int] = field(default_factory=set)
     hidden_rows: set[int] = field(default_factory=set)

@@ -49,6 +49,7 @@ class Templates:
 
     def __init__(self, package: Package) -> None:
         self.package = package
+        self.read: set[str] = set()  # The texts on them that were read with an earlier slide.
         self._parts: dict[str, tuple[Any, dict[str, tuple[str, str]]]] = {}
 
     def follow(self, links: dict[str, tuple[str, str]], kind: str) -> tuple[Any, dict[str, tuple[str, str]]]:
@@ -77,6 +78,10 @@ class Sight:
             if part.get("showMasterSp") in ("0", "false"):
                 break
         self._order = {layer.shape: number for number, layer in enumerate(self._layers)}
+
+    def template_shapes(self) -> list[Any]:
+        """List the shapes that the slide shows from its layout and its master."""
+        return [layer.shape for layer in self._layers if not layer.shape.xpath("ancestor::sld")]
 
     def why_removed(self, shape: Any) -> str:
         """Say why nothing of a shape can be seen, or return ""."""
@@ -174,7 +179,7 @@ class Sight:
 
     def _behind(self, shape: Any) -> Paint:
         """List the colours that a shape's text may lie on."""
-        if not shape.xpath("ancestor::sld"):  # It is in the speaker's notes.
+        if shape.xpath("ancestor::notes"):
             return [WHITE]
         if shape not in self._order or len(self._layers) > _MAX_SHAPES:
             return [None]
@@ -191,7 +196,7 @@ class Sight:
         """List the settings that a paragraph's runs inherit, the strongest first."""
         level = f"lvl{integer(''.join(paragraph.xpath('pPr/@lvl'))) % 9 + 1}pPr/defRPr"
         settings = paragraph.findall("pPr/defRPr")
-        if not shape.xpath("ancestor::sld"):
+        if shape.xpath("ancestor::notes"):
             return list(settings)
         for source in self._lineage(shape):
             settings += source.findall(f"txBody/lstStyle/{level}")

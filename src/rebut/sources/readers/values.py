@@ -57,6 +57,14 @@ def integer(text: str | None, default: int = 0) -> int:
     return int(match[0]) if match else default
 
 
+def decimal(text: str | None, default: float) -> float:
+    """Read the number in an attribute."""
+    try:
+        return float(text or default)
+    except ValueError:
+        return float(default)
+
+
 def stacked(text: str) -> str:
     """A cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
     if "\n" in text and all(kind_of(line.strip()) == "figure" for line in text.strip().split("\n")):
