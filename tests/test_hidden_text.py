@@ -409,6 +409,15 @@ def marker(canvas):
     canvas.line(70, 703, 270, 703)
 
 
+def clipped(height):
+    def draw(canvas):
+        (path := canvas.beginPath()).rect(0, 0, WIDTH, height)
+        canvas.clipPath(path, stroke=0)
+        write()(canvas)
+
+    return draw
+
+
 def annotation(kind, **entries):
     def draw(canvas):
         given = {"Type": PDFName("Annot"), "Subtype": PDFName(kind), "Rect": PDFArray([70, 696, 270, 710])}
@@ -443,6 +452,7 @@ def pdf(*steps, turn=0):
         [picture("white"), write("white")],
         [write(), picture("red")],
         [write(), marker],
+        [clipped(100)],
         [write(), annotation("Square", IC=[0, 0, 0])],
         [write(), annotation("Redact")],
     ],
@@ -451,6 +461,7 @@ def pdf(*steps, turn=0):
         [box("navy"), write("white")],
         [picture("navy"), write("white")],
         [box("white"), write()],
+        [clipped(800)],
         [write(), box("yellow", 0.4)],
         [write(), box("yellow", blend="Multiply")],
         [write(), box("black", frame=(70, 690, 200, 9))],

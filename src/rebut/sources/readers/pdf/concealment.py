@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from rebut.sources.readers import visibility
 from rebut.sources.readers.pdf.characters import Style
-from rebut.sources.readers.pdf.drawings import Drawings, Layer
+from rebut.sources.readers.pdf.drawings import Drawings, Layer, is_clipped_away
 from rebut.sources.readers.pdf.pdfium import box_of
 from rebut.sources.readers.pdf.shapes import Box, Word, bounds
 from rebut.sources.readers.visibility import WHITE, Colour
@@ -42,9 +42,13 @@ class Concealment:
         self._faint: list[Styled] = []
         self._overdrawn: list[Styled] = []  # OCR words whose part of the picture may be covered.
         self._blends: dict[tuple[Colour, Colour | None], bool] = {}
+        base, is_clipped = math.inf, False
         for (word, style), layers in zip(words, self._layers_at(words), strict=True):
-            if style.drawing in drawings.texts:
-                self._sort(word, style, layers)
+            if style.drawing not in drawings.texts:
+                continue
+            if word.base != base:  # Asking takes time, so a line goes by its first word.
+                base, is_clipped = word.base, is_clipped_away(drawings.texts[style.drawing].handle)
+            self._sort(word, style, layers, is_clipped)
         if self._covered or self._faint or self._overdrawn:
             self._check()
 
@@ -69,7 +73,7 @@ class Concealment:
             found[word].append(layers[layer])
         return found
 
-    def _sort(self, word: Word, style: Style, layers: list[Layer]) -> None:
+    def _sort(self, word: Word, style: Style, layers: list[Layer], is_clipped: bool) -> None:
         """Settle a word that needs no rendering, or put it on a list to be checked."""
         text = self._drawings.texts[style.drawing]
         above = [layer for layer in layers if layer.order > text.order]
@@ -88,7 +92,7 @@ class Concealment:
             self.reasons[word] = visibility.TRANSPARENT
         elif style.unpainted:
             return  # A picture or a gradient shows through its outline.
-        elif above:
+        elif above or is_clipped:
             self._covered.append((word, style))
         elif text.is_optional or self._may_blend(word, style, layers):
             self._faint.append((word, style))

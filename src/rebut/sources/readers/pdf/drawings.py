@@ -14,6 +14,7 @@ from rebut.sources.readers.pdf.shapes import Box, Rule, bounds, upright
 from rebut.sources.readers.visibility import CLEAR, Colour
 
 MAX_SEGMENTS = 50_000  # Of a page's paths. A map or a plot may have millions.
+_MAX_CLIP_SEGMENTS = 20
 _THIN = 2.5
 _SQUARE = (5, 18)  # The side of a box to tick.
 
@@ -90,6 +91,23 @@ def _in_layer(handle: Any) -> bool:
         raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, number), name, ctypes.sizeof(name), length)
         if bytes(name) == b"O\0C\0\0\0":
             return True
+    return False
+
+
+def is_clipped_away(handle: Any) -> bool:
+    """Tell whether an object lies wholly outside one of the paths to which it is clipped."""
+    clip = raw.FPDFPageObj_GetClipPath(handle)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        points = []
+        segments = raw.FPDFClipPath_CountPathSegments(clip, path)
+        for number in range(segments if segments <= _MAX_CLIP_SEGMENTS else 0):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, number), x, y)
+            points.append(upright(x.value, y.value, 0))
+        if points:
+            own, shown = box_of(handle, PdfMatrix(), 0), bounds(points)
+            if own.right < shown.left or shown.right < own.left or own.bottom < shown.top or shown.bottom < own.top:
+                return True
     return False
 
 
