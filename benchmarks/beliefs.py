@@ -18,8 +18,8 @@ import time
 from pathlib import Path
 
 import rebut
-from rebut.clerk import relations
-from rebut.clerk.notes import is_prose, plain
+from rebut.clerk.meaning import relations
+from rebut.clerk.meaning.notes import is_prose, plain
 from rebut.models.embedded.encoders import Encoders
 from rebut.record import ledger
 from rebut.record.store import Store

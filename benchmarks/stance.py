@@ -15,7 +15,7 @@ import plain_prompt
 
 from rebut import Evidence
 from rebut.case.motion import parse_motion
-from rebut.clerk import stance
+from rebut.clerk.meaning import stance
 from rebut.models.embedded.encoders import Encoders
 from rebut.sources.corpus import Passage
 

@@ -5,10 +5,9 @@ from hypothesis import strategies as st
 
 import rebut
 from rebut import authoring
-from rebut.case.calculations import calculate, what_if
-from rebut.clerk.calculations import Sum
-from rebut.clerk.tracing import Known, ask_traced
-from rebut.record.calculations import Input, Requirement
+from rebut.case.calculations import Input, Requirement, calculate, what_if
+from rebut.clerk.checks.sums import Sum
+from rebut.clerk.checks.tracing import Known, ask_traced
 from rebut.runner import registry
 
 FILES = {

@@ -14,13 +14,13 @@ import pytest
 from helpers import write_files
 
 import rebut
-from rebut.clerk.library import Library
-from rebut.clerk.retrieval import Retriever
+from rebut.case.entries import Replacement
+from rebut.clerk.search.retrieval import Retriever
+from rebut.clerk.search.source_search import SourceSearch
 from rebut.cli.output import print_result
 from rebut.engine.templates import Prompts, Trim
 from rebut.models.embedded.encoders import Encoders
 from rebut.record.documents import Document, SourceFile
-from rebut.record.replacements import Replacement
 from rebut.sources import index, keywords
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import read_paths
@@ -41,7 +41,7 @@ def ids(corpus):
 
 def library_of(corpus):
     spec = SimpleNamespace(retrieval="keyword", encoders=Encoders())
-    return Library(SimpleNamespace(corpus=corpus, web=None, inherited_pages=[], spec=spec))
+    return SourceSearch(SimpleNamespace(corpus=corpus, web=None, inherited_pages=[], spec=spec))
 
 
 def test_ids_survive_an_added_file_and_a_moved_folder(tmp_path):

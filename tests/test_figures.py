@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.clerk.figures import missing_figures, respelt
-from rebut.clerk.givens import givens
-from rebut.clerk.numerals import find_figures
-from rebut.clerk.tracing import Known
-from rebut.record.blocks import Claim
+from rebut.case.claims import Claim
+from rebut.clerk.checks.tracing import Known
+from rebut.clerk.numbers.in_context import givens
+from rebut.clerk.numbers.match import missing_figures, respelt
+from rebut.clerk.numbers.parse import find_figures
 
 ACCOUNTS = "Results (USD thousands) — Item: Revenue; 2023: 3,900; 2024: 4,200"
 SITES = "Site: Oak; Staff: 12; Rent (£000): 150; Share: 0.38"

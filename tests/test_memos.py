@@ -10,8 +10,9 @@ from helpers import cli
 from rich.console import Console
 
 import rebut
-from rebut.record.blocks import Claim, Claims, Evidence, Heading, Table, Text
-from rebut.record.calculations import Calculation
+from rebut.case.calculations import Calculation
+from rebut.case.claims import Claim, Evidence
+from rebut.record.blocks import Claims, Heading, Table, Text
 from rebut.record.results import FileRead, Record, Result, Sources
 from rebut.report import document, terminal
 from rebut.report.exports import EXPORTS

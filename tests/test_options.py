@@ -10,9 +10,9 @@ from helpers import MOTION
 from pydantic import Field
 
 import rebut
+from rebut.api.formats import solo
 from rebut.cli import application
 from rebut.engine.flags import NO_FLAG, Flag, flag_of
-from rebut.formats import solo
 from rebut.mcp import create_server
 from rebut.record.results import Outcome
 from rebut.runner import registry

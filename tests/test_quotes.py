@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import find_quote
-from rebut.clerk.figures import missing_figures
-from rebut.clerk.quotes import flag_misquotations, is_faithful
+from rebut.clerk.checks.quotes import flag_misquotations, is_faithful
+from rebut.clerk.numbers.match import missing_figures
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from writers import ABOVE, WRITERS, Known, archive, documents, said, sentences
 
 import rebut
 from rebut.formats.check import claim_files
-from rebut.record import shelf
+from rebut.record import files as shelf
 from rebut.record.documents import Document
 from rebut.record.store import Store
 from rebut.sources import files, readers

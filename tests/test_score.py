@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import Evidence
+from rebut.case.claims import opposite
 from rebut.case.score import Finding, score_evidence
-from rebut.record.blocks import opposite
 
 FOLDERS = st.lists(st.lists(st.sampled_from(["for", "against"]), min_size=1, max_size=5), min_size=1, max_size=6)
 

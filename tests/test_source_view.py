@@ -12,7 +12,7 @@ from PIL import Image
 import rebut
 from rebut.errors import NoSuchRun
 from rebut.pages import passages
-from rebut.record import shelf
+from rebut.record import files as shelf
 from rebut.record.store import Store
 from rebut.sources import files
 

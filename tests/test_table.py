@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import Evidence
+from rebut.case.calculations import verdict
 from rebut.case.question import choice_among, yes_or_no
-from rebut.case.table import Effect, verdict
-from rebut.clerk.limits import is_within
-from rebut.clerk.notes import Names, notes
+from rebut.clerk.meaning.notes import Names, notes
+from rebut.keyless.limits import is_within
+from rebut.keyless.table import Effect
 from rebut.record.documents import Document
 from rebut.sources.corpus import make_passage
 from rebut.sources.passages import passages

@@ -1,15 +1,16 @@
 """What a format of your own is written with. Programs may rely on these names from one release to the next."""
 
+from rebut.case.claims import Claim
 from rebut.clerk.arguing import Point
-from rebut.clerk.calculations import Sum
+from rebut.clerk.checks.sums import Sum
 from rebut.clerk.clerk import Clerk, Draft
-from rebut.clerk.library import Dossier
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format, Options
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompts
-from rebut.record.blocks import Claim, Claims, Heading, Items, Quotes, Table, Text
+from rebut.record.blocks import Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.results import Outcome, Result
 
 __all__ = [

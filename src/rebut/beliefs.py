@@ -9,18 +9,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from rebut.blocking import blocking
 from rebut.case.beliefs import Snapshot
+from rebut.case.claims import Side
 from rebut.case.graph import Graph
-from rebut.clerk import relations
+from rebut.case.ledger import Change, Entry, EvidenceKind, GapResolved, Linked, Observed
 from rebut.clerk.briefing import briefing
-from rebut.clerk.neighbours import Neighbours
-from rebut.clerk.statements import from_sentence
+from rebut.clerk.meaning import relations
+from rebut.clerk.meaning.neighbours import Neighbours
+from rebut.clerk.meaning.statements import from_sentence
 from rebut.errors import InputError
 from rebut.formats.research.types import ResearchOptions
 from rebut.models import embedded
 from rebut.record import ledger
-from rebut.record.blocks import Side
 from rebut.record.documents import Document
-from rebut.record.ledger import Change, Entry, EvidenceKind, GapResolved, Linked, Observed
 from rebut.record.store import Store
 from rebut.runner.config import load_config, validated
 from rebut.sources.corpus import make_passage

@@ -35,8 +35,12 @@ from rebut.api.reopening import (
     resume_async,
 )
 from rebut.api.stored import (
+    adopt,
+    adopt_async,
     audit,
     audit_async,
+    cases,
+    cases_async,
     delete,
     delete_async,
     export,
@@ -64,20 +68,20 @@ from rebut.api.studies import (
 )
 from rebut.beliefs import Beliefs
 from rebut.case.beliefs import Snapshot
-from rebut.clerk.quotes import find_quote
+from rebut.case.claims import Claim, Evidence
+from rebut.clerk.checks.quotes import find_quote
 from rebut.engine.approval import Approval
 from rebut.engine.pauses import Interjection, Pause
 from rebut.errors import InputError, RebutError, StoreError
 from rebut.formats.ask.types import AskResult
+from rebut.formats.check.contest import ContestResult
 from rebut.formats.check.types import CheckResult
-from rebut.formats.contest.types import ContestResult
+from rebut.formats.decide.panel.types import PanelResult
+from rebut.formats.decide.solo import SoloResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
-from rebut.formats.panel.types import PanelResult
 from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
-from rebut.formats.solo.types import SoloResult
-from rebut.record.blocks import Claim, Evidence
 from rebut.record.events import Event
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.runner.checkup import ModelList
@@ -117,12 +121,16 @@ __all__ = [
     "StoreError",
     "Tool",
     "TournamentResult",
+    "adopt",
+    "adopt_async",
     "ask",
     "ask_async",
     "audit",
     "audit_async",
     "cancel",
     "cancel_async",
+    "cases",
+    "cases_async",
     "check",
     "check_async",
     "compare",

@@ -87,6 +87,16 @@ class Remedy(Enum):
         "Give --docs, --fact, --object, --context, --option or --require.",
         "Add a document, a fact, an objection, an option or a requirement.",
     )
+    ADOPT = "To go on from here instead: rebut adopt {run}", "To go on from here instead, press Adopt."
+    CONFIRM_REPLACEMENT = (
+        "Answer with --replaces NEW=OLD, or with --replaces none=OLD to keep both.",
+        "Say whether it does, under Documents.",
+    )
+    NAME_MOVED_FOLDER = "Name its new place with --docs.", "Add its files again."
+    NEEDS_CAPABLE_MODEL = (
+        "Name a capable model with -m, or give what you know with --fact.",
+        "Choose a capable model, or add what you know as a fact.",
+    )
     REOPEN = "To do so: rebut reopen {run}", "To do so, press Reopen."
     ANSWER_PAUSE = "Resume it, with --option, --require or --goal to correct it.", "Correct it or accept it."
     JOIN = "Resume it, with any --question or --object.", "Give them, or go on without."

@@ -11,12 +11,12 @@ from rebut.engine.pauses import Consultant
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import question_and_options
 from rebut.formats.check.types import CheckResult
+from rebut.formats.decide.panel.types import PanelResult
+from rebut.formats.decide.solo import SoloResult
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
-from rebut.formats.panel.types import PanelResult
 from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
-from rebut.formats.solo.types import SoloResult
 from rebut.record.results import Result
 from rebut.runner.config import given
 from rebut.runner.lifecycle import start

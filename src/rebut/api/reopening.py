@@ -20,7 +20,6 @@ from rebut.runner import follow_up, lifecycle
 from rebut.runner import rejudge as rejudging
 from rebut.runner import reopen as reopening
 from rebut.runner.config import given, validated
-from rebut.runner.results import is_struck_copy
 from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision, with_answer
 from rebut.sources.files import Given, as_list
@@ -61,8 +60,8 @@ async def resume_async(
             raise InputError(f"Run {stored.id} is a {stored.format} run, and only a study is played on a cluster.")
         if fork and stored.format in STUDIES and stored.status == "complete":
             raise InputError(f"A finished {stored.format} run cannot be forked. Run its file with --new.")
-        if fork and is_struck_copy(stored):  # Only its ruling could come out otherwise.
-            return await rejudging.rejudge(store, stored, settings)
+        if fork and stored.link == "strike":  # Only its ruling could come out otherwise.
+            return await rejudging.rejudge(store, stored.id, settings)
         if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
             return any_result(store, stored)
         if stored.study:
@@ -80,7 +79,7 @@ async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
     """Put a finished debate before another judge, named by `model`. The new ruling is stored as a linked run."""
     refuse_unknown(settings, RunSettings)
     with Store(settings.get("store")) as store:
-        return await rejudging.rejudge(store, stored_runs.find(store, run), settings)
+        return await rejudging.rejudge(store, run, settings)
 
 
 async def contest_async(run: str, *, strike: str | Sequence[str] = (), **settings: Unpack[Settings]) -> Result:
@@ -94,10 +93,9 @@ async def contest_async(run: str, *, strike: str | Sequence[str] = (), **setting
     if bool(names) == bool(settings.get("docs")) or settings.get("web"):
         raise InputError(f"{Remedy.STRIKE_OR_TEST} To do both, contest the run that the first one stores.")
     with Store(settings.get("store")) as store:
-        stored = stored_runs.find(store, run)
         if names:
-            return await in_thread(lambda: contesting.strike(store, stored, names))
-        return await contesting.test_documents(store, stored, settings)
+            return await in_thread(lambda: contesting.strike(store, run, names))
+        return await contesting.test_documents(store, run, settings)
 
 
 async def ask_async(run: str, question: str, **settings: Unpack[RunSettings]) -> AskResult:
@@ -116,16 +114,18 @@ async def reopen_async(
     context: str | None = None,
     options: str | Sequence[str] | None = None,
     require: str | Sequence[str] | None = None,
+    goals: str | Sequence[str] | None = None,
     replaces: Mapping[str, str] | str | Sequence[str] | None = None,
     **settings: Unpack[RunSettings],
 ) -> DecideResult:
     """Continue a decision with something new, as a linked run with the same cast unless another is named.
 
-    The advocates answer only what is new, and a fresh judge rules. `objections` maps a claim's id to the reason.
+    Given nothing, it reads the case's folders again. The advocates answer only what is new,
+    and a fresh judge rules. `objections` maps a claim's id to the reason.
     """
     refuse_unknown(settings, RunSettings)
     replaces = [f"{new}={old}" for new, old in replaces.items()] if isinstance(replaces, Mapping) else replaces
-    lists = {"facts": facts, "options": options, "require": require, "replaces": replaces}
+    lists = {"facts": facts, "options": options, "require": require, "goals": goals, "replaces": replaces}
     fields: dict[str, Any] = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}
     added = validated(reopening.Additions, given(fields | {"objections": objections, "context": context}))
     with Store(settings.get("store")) as store:

@@ -5,18 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from rebut.blocking import blocking, in_thread
+from rebut.case.sources import named_by
 from rebut.errors import InputError
 from rebut.pages.site import write_site
-from rebut.record import deletion, listing, reading, shelf
+from rebut.record import listing
 from rebut.record import runs as stored_runs
-from rebut.record.documents import by_source, named_by
+from rebut.record.documents import by_source
 from rebut.record.results import Record, Result, RunSummary
 from rebut.record.store import Store
+from rebut.runner.cases import ListedCase, adopt_run, list_cases
+from rebut.runner.deletion import delete_run_or_case, delete_source
 from rebut.runner.settings import PathLike
-from rebut.runner.workspaces import drop_workspace
-from rebut.sources.index import drop_cache
 from rebut.studies.exports import export_run, whole_record
-from rebut.studies.registry import any_result
+from rebut.studies.registry import RANKINGS, any_result
 
 
 async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
@@ -40,7 +41,7 @@ async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
 async def source_text_async(run: str, source: str, *, store: PathLike | None = None) -> str:
     """The text of one of a run's sources as the run read it. The end of its path will do, if that is unique."""
     with Store(store) as opened:
-        documents = by_source(shelf.pinned_files(opened, stored_runs.find(opened, run).id))
+        documents = by_source(stored_runs.files_of(opened, stored_runs.find(opened, run)))
     names = named_by(source, documents)
     if len(names) != 1:
         raise InputError(f"'{source}' names {len(names)} of this run's sources. `rebut show {run} --json` lists them.")
@@ -73,24 +74,27 @@ async def export_site_async(
         return write_site(opened, names, Path(folder).expanduser(), with_prompts=with_prompts)
 
 
-async def delete_async(run: str, *, store: PathLike | None = None) -> str:
-    """Delete a run, its search index, and any source text that no other run uses. Returns its whole id."""
+async def delete_async(run: str, *, source: str | None = None, store: PathLike | None = None) -> str:
+    """Delete a run or a whole case, with any source text that no other run uses. Returns its whole id.
+
+    With `source`, erase only that file from the case, with all text taken from it, and return the file's name.
+    """
     with Store(store) as opened:
-        stored = stored_runs.find(opened, run)
-        run_id, study = stored.id, stored.study
-        if study:
-            raise InputError(f"Run {run_id} is part of {study}, whose result rests on it. Delete that instead.")
-        if reading.status(opened, run_id) == "running" and not stored_runs.is_cancelled(opened, run_id):
-            raise InputError(f"Run {run_id} is in use by another process. Wait for it, or cancel it first.")
-        with opened.owning(run_id):
-            owners = [run_id, *stored_runs.part_ids(opened, run_id)]
-            indexes = {tuple(shelf.pinned_digests(opened, each)) for each in owners}
-            deletion.remove(opened, stored)
-        for digests in map(list, indexes):
-            if not shelf.pinned_together(opened, digests):
-                drop_cache(digests)
-        drop_workspace(opened, str(stored.spec["options"].get("workspace", "")))
-    return run_id
+        if source is not None:
+            return await in_thread(lambda: delete_source(opened, run, source))
+        return await in_thread(lambda: delete_run_or_case(opened, run))
+
+
+async def cases_async(*, store: PathLike | None = None) -> list[ListedCase]:
+    """List the cases with each question's current answer, the one worked on last first."""
+    with Store(store) as opened:
+        return list_cases(opened, without=RANKINGS)
+
+
+async def adopt_async(run: str, *, store: PathLike | None = None) -> str:
+    """Make a what-if the latest state of its case. Returns the run's whole id."""
+    with Store(store) as opened:
+        return adopt_run(opened, run)
 
 
 runs = blocking(runs_async)
@@ -99,4 +103,6 @@ audit = blocking(audit_async)
 source_text = blocking(source_text_async)
 export = blocking(export_async)
 export_site = blocking(export_site_async)
+cases = blocking(cases_async)
+adopt = blocking(adopt_async)
 delete = blocking(delete_async)

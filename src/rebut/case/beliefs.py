@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.record.blocks import Evidence, Side
-from rebut.record.ledger import EvidenceKind
+from rebut.case.claims import Evidence, OptionId, Side
+from rebut.case.ledger import EvidenceKind
 
 Tier = Literal["established", "contested", "weak"]
 
@@ -13,7 +13,7 @@ Tier = Literal["established", "contested", "weak"]
 class Belief(BaseModel):
     id: str
     text: str
-    side: Side | None
+    side: OptionId | None
     kind: EvidenceKind
     confidence: float = Field(description="direction times amount.")
     tier: Tier
@@ -36,7 +36,7 @@ class Contradiction(BaseModel):
 class Gap(BaseModel):
     id: str
     text: str
-    side: Side | None
+    side: OptionId | None
     status: Literal["open", "resolved"]
     resolved_by: list[str] = Field(description="Ids of the beliefs that answer it.")
 

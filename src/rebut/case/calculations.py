@@ -1,4 +1,4 @@
-"""Working a calculation out: its result, whether that meets its requirement, and what would turn it."""
+"""A sum that a claim rests on: its inputs, its result, whether that meets a requirement, and what would turn it."""
 
 import operator
 import re
@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
-from rebut.record.calculations import Calculation, Input, Requirement
 
 _COMPARISONS = {
     "<": (operator.lt, "under"),
@@ -18,6 +20,42 @@ _COMPARISONS = {
 }
 _DOUBLINGS = 30  # How far from its value an input's break-even is looked for.
 _HALVINGS = 60
+
+
+Comparison = Literal["<", "<=", ">", ">="]
+Take = Literal["value", "sum", "average", "count"]
+
+
+class Input(BaseModel):
+    name: str
+    value: float
+    origin: str = Field(default="", description="Where the value comes from, in words.")
+    cites: list[str] = Field(default=[], description="Ids among the claim's evidence. Empty for the user's own words.")
+    take: Take = Field(default="value", description="Whether it is one figure, or was worked out from a column.")
+    column: str = ""
+    where: str = Field(default="", description="The text that chose the rows of that column.")
+    break_even: float | None = Field(
+        default=None, description="The value at which the result would equal the limit, if no other input changed."
+    )
+
+
+class Requirement(BaseModel):
+    """What the result must be, such as at most 25,000."""
+
+    comparison: Comparison
+    limit: float
+
+
+class Calculation(BaseModel):
+    label: str = Field(default="", description="What the result is, with its unit.")
+    expression: str = Field(description="Arithmetic over the inputs' names.")
+    inputs: list[Input] = []
+    result: float
+    requirement: Requirement | None = None
+    met: bool | None = Field(
+        default=None, description="Whether the result meets the requirement. Null if there is none."
+    )
+    working: str = Field(default="", description="All of this as plain text.")
 
 
 def calculate(label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None) -> Calculation:

@@ -1,63 +1,130 @@
-"""The case: all that is known about a question. Formats and people add to it, and judges and memos only read it."""
+"""The case: all that is known about some related questions. Runs add entries to it, and the rest is a view of those."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
 
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from rebut.case.claims import JUDGE, Claim
 from rebut.case.entries import (
+    Added,
     Claimed,
     Conceded,
     Entry,
+    Found,
     Framed,
+    Inherited,
+    Kept,
+    News,
+    Objection,
+    Rechecked,
+    Removed,
     Replaced,
-    Researched,
+    Reported,
     Revised,
     Steelman,
     Struck,
-    Surveyed,
 )
-from rebut.case.graph import Graph
 from rebut.case.question import Question
-from rebut.case.rulings import Judgement
-from rebut.case.score import EvidenceScore
-from rebut.case.table import Appraisal, Effect
+from rebut.case.sources import CaseSources
 from rebut.errors import InputError
-from rebut.record.blocks import Claim, Evidence
 from rebut.text import shorten
 
 T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+ClaimKey = tuple[str, str]  # An inquiry, and a claim's id within it.
+_EVIDENCE = (Added, Removed, Replaced, Kept, Struck, Framed, Found, News)
 
 
-class Link(NamedTuple):
-    claim: str
-    kind: Literal["attacks", "defends"]
-    target: str
+class Commit(NamedTuple):
+    """The entries that one run added.
+
+    An inquiry is a question's first run together with the reopenings, strikes and rejudgings that carry it on.
+    """
+
+    inquiry: str
+    entries: list[Entry]
 
 
 class Case:
-    """Entries are only ever added. `keep` is given the new ones, with the position of the first."""
+    """One state of a case, seen from the inquiry of its last commit. New entries go into that commit.
+
+    `keep` stores them. It is given their position in the commit.
+    """
 
     def __init__(
-        self, entries: Iterable[Entry] = (), keep: Callable[[int, Sequence[Entry]], None] = lambda start, new: None
+        self, commits: Sequence[Commit] = (), keep: Callable[[int, Sequence[Entry]], None] | None = None
     ) -> None:
-        self.entries: list[Entry] = []
+        *earlier, last = commits or [Commit(new_inquiry(), [])]
+        self.commits = [*earlier, Commit(last.inquiry, list(last.entries))]
+        self.inquiry = last.inquiry
         self._keep = keep
-        self.enter(*entries)
+
+    @property
+    def own_entries(self) -> list[Entry]:
+        """The entries of the last commit."""
+        return self.commits[-1].entries
+
+    @property
+    def adds_evidence(self) -> bool:
+        """Tell whether the state before the last commit lacks anything but a judge's work."""
+        return any(
+            isinstance(entry, _EVIDENCE) or (isinstance(entry, Claimed) and entry.claim.author != JUDGE)
+            for entry in self.own_entries
+        )
 
     def enter(self, *entries: Entry) -> None:
-        if entries:
-            self._keep(len(self.entries), entries)
-            self.entries += entries
+        if self._keep and entries:
+            self._keep(len(self.own_entries), entries)
+        self.own_entries.extend(entries)
+        for view in ("sources", "claims", "struck_ids", "_recorded"):
+            vars(self).pop(view, None)
+
+    def about(self, inquiry: str) -> "Case":
+        """Return the same state, seen from this inquiry and ready for its next commit."""
+        return Case([*self.commits, Commit(inquiry, [])])
+
+    def until(self, entry: Entry) -> "Case":
+        """Return the state just after this entry was entered."""
+        for number, commit in reversed(list(enumerate(self.commits))):
+            for position, entered in enumerate(commit.entries):
+                if entered is entry:
+                    return Case([*self.commits[:number], Commit(commit.inquiry, commit.entries[: position + 1])])
+        raise ValueError("The entry is not in this case.")
 
     def all(self, kind: type[T]) -> list[T]:
-        return [each for each in self.entries if isinstance(each, kind)]
+        """Return this inquiry's entries of one kind."""
+        own = (commit for commit in self.commits if commit.inquiry == self.inquiry)
+        return [entry for commit in own for entry in commit.entries if isinstance(entry, kind)]
+
+    def everywhere(self, kind: type[T]) -> list[T]:
+        """Return every inquiry's entries of one kind."""
+        return [entry for commit in self.commits for entry in commit.entries if isinstance(entry, kind)]
 
     def last(self, kind: type[T]) -> T | None:
-        return next((each for each in reversed(self.entries) if isinstance(each, kind)), None)
+        return next(reversed(self.all(kind)), None)
 
-    def split(self, kind: type) -> tuple["Case", "Case"]:
-        """The case as it stood before its last entry of this kind, and the rest from that entry on."""
-        at = max((n for n, each in enumerate(self.entries) if isinstance(each, kind)), default=0)
-        return Case(self.entries[:at]), Case(self.entries[at:])
+    def since(self, earlier: "Case", kind: type[T]) -> list[T]:
+        """Return this inquiry's entries of one kind that an earlier state did not have."""
+        return self.all(kind)[len(earlier.all(kind)) :]
+
+    def changed_since(self, entry: Entry) -> list[str]:
+        """Name what has been struck, edited, replaced or removed since this entry was entered."""
+        then = self.until(entry)
+        moved = self.sources.since(then.sources)
+        sources = [*moved.edited, *moved.removed, *(replacement.old for replacement in moved.replaced)]
+        return [*self.struck_names[len(then.struck_names) :], *sources]
+
+    def report(self, name: str, value: object) -> None:
+        """Enter a part of a result that only its own format understands."""
+        self.enter(Reported(name=name, value=to_jsonable_python(value)))
+
+    def reported(self, name: str, kind: type[T]) -> list[T]:
+        """Return all that this inquiry reported under a name, oldest first."""
+        return [_adapter(kind).validate_python(entry.value) for entry in self.all(Reported) if entry.name == name]
 
     @property
     def question(self) -> Question:
@@ -66,108 +133,102 @@ class Case:
         return framed.question
 
     @property
-    def claims(self) -> list[Claim]:
-        """Those of the debate, each as it now stands."""
-        claims: dict[str, Claim] = {}
-        for entry in self.entries:
-            if isinstance(entry, Revised):
-                claims[entry.claim] = claims[entry.claim].model_copy(update={"revision": entry.revision})
-            elif isinstance(entry, Claimed):
-                claims[entry.claim.id] = _amended(claims.get(entry.claim.id), entry.claim)
-        return self.with_strikes(claims.values())
-
-    @property
-    def ruled_claims(self) -> list[Claim]:
-        """Those of the debate, and those that the latest judge added."""
-        judgement, claims = self.last(Judgement), self.claims
-        entered = {claim.id for claim in claims}  # One that a person objected to has since joined the debate.
-        return claims + self.with_strikes(e for e in (judgement.claims if judgement else []) if e.id not in entered)
-
-    @property
-    def links(self) -> list[Link]:
-        claims = self.claims
-        attacks = [Link(each.id, "attacks", each.attacks) for each in claims if each.attacks]
-        return [*attacks, *(Link(each.id, "defends", each.defends) for each in claims if each.defends)]
-
-    @property
     def steelmen(self) -> list[Steelman]:
-        return list({each.steelman.side: each.steelman for each in self.all(Conceded)}.values())
+        return list({entry.steelman.side: entry.steelman for entry in self.all(Conceded)}.values())
 
     @property
-    def replaced(self) -> dict[str, str]:
-        """From each replaced source to the one that replaces it."""
-        return {each.old: each.new for each in self.all(Replaced)}
+    def struck_names(self) -> list[str]:
+        """All that challengers struck, as they named it."""
+        return [name for entry in self.everywhere(Struck) for name in entry.named]
 
-    @property
-    def weightless(self) -> set[str]:
-        """The sources that were replaced, and those that were struck, with their copies."""
-        struck, survey = {name for each in self.all(Struck) for name in each.sources}, self.last(Surveyed)
-        return (survey.score.with_copies(struck) if survey else struck) | self.replaced.keys()
+    @cached_property
+    def struck_ids(self) -> set[str]:
+        return {claim_id for entry in self.everywhere(Struck) for claim_id in entry.claims}
 
-    @property
-    def score(self) -> EvidenceScore | None:
-        """A struck claim takes with it the sentences that it cites."""
-        if not ((survey := self.last(Surveyed)) and self.question.two_sided):
-            return None
-        if not (self.all(Struck) or self.replaced):
-            return survey.score
-        struck = self._struck_claims()
-        sentences = [each.quote for claim in self.claims if claim.id in struck for each in claim.evidence]
-        return survey.score.without(self.weightless, sentences)
+    @cached_property
+    def sources(self) -> CaseSources:
+        return CaseSources(entry for commit in self.commits for entry in commit.entries)
 
-    @property
-    def is_out_of_date(self) -> bool:
-        """Whether something was struck after the latest judgement."""
-        return bool(self.split(Judgement)[1].all(Struck))
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """This inquiry's claims, each as it now stands."""
+        return [self.mark(claim) for claim in self._recorded.of(self.inquiry)]
 
-    def effects_left(self, appraisal: Appraisal) -> list[Effect]:
-        """Without what rests on a struck or replaced source, or on a struck claim's sentences."""
-        struck, gone = self._struck_claims(), self.weightless
-        claims = [*self.claims, *(claim for each in self.all(Judgement) for claim in each.claims)]
-        sentences = {each.quote for claim in claims if claim.id in struck for each in claim.evidence}
-
-        def stands(evidence: Sequence[Evidence]) -> bool:
-            return not any(each.source in gone or each.quote in sentences for each in evidence)
-
-        return [
-            each if stands(each.withdrawn_by) else each.model_copy(update={"withdrawn_by": []})
-            for each in appraisal.effects
-            if stands(each.evidence)
-        ]
+    def recorded(self, claim_id: str) -> Claim:
+        """Return one of this inquiry's claims as the clerk last marked it, whatever has happened to its sources."""
+        return self._recorded.claim((self.inquiry, claim_id))
 
     def claim_called(self, name: str) -> Claim:
-        """The claim that a person means by an id."""
-        claims = {claim.id: claim for claim in self.ruled_claims}
+        """Find the claim that a person means by an id."""
+        claims = {claim.id: claim for claim in self.claims}
         if found := claims.get(name.strip().upper()):
             return found
         raise InputError(f"'{shorten(name, 40)}' is no claim of this run. It has {', '.join(claims) or 'none'}.")
 
-    def graph(self, trust: Mapping[str, float]) -> Graph:
-        graph = Graph(trust)
-        graph.apply(each.entry for each in self.all(Researched))
-        return graph.without(self.weightless, self._struck_claims())
+    def objection(self, objection: Objection) -> Objection:
+        """Return a person's objection with its claim's exact id. Raises `InputError` if no such claim counts."""
+        claim = self.claim_called(objection.claim)
+        if claim.stale:
+            raise InputError(f"{claim.id} already weighs nothing. {claim.note}")
+        return objection.model_copy(update={"claim": claim.id})
 
-    def _struck_claims(self) -> set[str]:
-        return {name for each in self.all(Struck) for name in each.claims}
-
-    def with_strikes(self, claims: Iterable[Claim]) -> list[Claim]:
-        """A claim falls with any struck source that it cites, and with replaced ones if it cites no other."""
-        named, replaced = self._struck_claims(), self.replaced
-        struck = self.weightless - replaced.keys()
-
-        def marked(claim: Claim) -> Claim:
-            cited = {each.source for each in claim.evidence}
-            if claim.id in named or cited & struck:
-                return claim.model_copy(update={"struck": True})
-            if cited and cited <= replaced.keys() and not claim.failed:
-                note = f"Its source is replaced by {replaced[min(cited)]}."
-                return claim.model_copy(update={"status": "unsupported", "note": note})
+    def mark(self, claim: Claim) -> Claim:
+        """Return the claim, marked as stale if it was struck or if any text that it cites is no longer evidence."""
+        if claim.original:
+            claim = claim.model_copy(update={"original": self.mark(claim.original)})
+        was_named = claim.text in self._recorded.struck_texts
+        reasons = (self.sources.why_stale(evidence) for evidence in claim.evidence)
+        reason = "It was struck." if was_named else next(filter(None, reasons), "")
+        if not reason:
             return claim
+        struck = was_named or any(map(self.sources.is_struck, claim.evidence))
+        return claim.model_copy(update={"status": "unsupported", "note": reason, "stale": True, "struck": struck})
 
-        return list(map(marked, claims))
+    @cached_property
+    def _recorded(self) -> "_RecordedClaims":
+        return _RecordedClaims(self.commits)
 
 
-def _amended(earlier: Claim | None, claim: Claim) -> Claim:
-    if earlier is None:
-        return claim
-    return claim.model_copy(update={"revision": "amended", "original": earlier, "attacks": earlier.attacks})
+def new_inquiry() -> str:
+    return secrets.token_hex(6)
+
+
+class _RecordedClaims:
+    """Every inquiry's claims with their amendments, before anything is marked as stale."""
+
+    def __init__(self, commits: Iterable[Commit]) -> None:
+        self._claims: dict[ClaimKey, Claim | Inherited] = {}
+        # A struck claim stays struck if another seat or another inquiry says it again.
+        self.struck_texts: set[str] = set()
+        for commit in commits:
+            for entry in commit.entries:
+                self._apply(commit.inquiry, entry)
+
+    def _apply(self, inquiry: str, entry: Entry) -> None:
+        if isinstance(entry, Claimed) and (inquiry, entry.claim.id) in self._claims:
+            earlier = self.claim((inquiry, entry.claim.id))
+            amendment = {"revision": "amended", "original": earlier, "attacks": earlier.attacks}
+            self._claims[inquiry, earlier.id] = entry.claim.model_copy(update=amendment)
+        elif isinstance(entry, Claimed | Found | Rechecked):
+            self._claims[inquiry, entry.claim.id] = entry.claim
+        elif isinstance(entry, Inherited):
+            self._claims[inquiry, entry.id] = entry
+        elif isinstance(entry, Revised):
+            key = (inquiry, entry.claim)
+            self._claims[key] = self.claim(key).model_copy(update={"revision": entry.revision})
+        elif isinstance(entry, Struck):
+            keys = [(inquiry, claim_id) for claim_id in entry.claims]
+            self.struck_texts.update(self.claim(key).text for key in keys if key in self._claims)
+
+    def of(self, inquiry: str) -> list[Claim]:
+        return [self.claim(key) for key in self._claims if key[0] == inquiry]
+
+    def claim(self, key: ClaimKey) -> Claim:
+        """Look a claim up. An inherited one has no side or argument, since the new inquiry may ask something else."""
+        found = self._claims[key]
+        if isinstance(found, Claim):
+            return found
+        origin = self.claim((found.inquiry, found.claim))
+        argument = dict.fromkeys(["side", "option", "criterion", "attacks", "defends", "original"])
+        revision = "withdrawn" if origin.revision == "withdrawn" else None
+        return origin.model_copy(update={"id": found.id, "reasoning": "", "revision": revision, **argument})

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from rebut.case.beliefs import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
-from rebut.record.blocks import SIDES, Side
-from rebut.record.ledger import EvidenceKind
+from rebut.case.claims import SIDES, Side
+from rebut.case.ledger import EvidenceKind
 
 KIND_WEIGHTS: dict[EvidenceKind, float] = {
     "record": 3.5,  # A primary record, firmly worded, establishes its own content alone.

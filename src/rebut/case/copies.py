@@ -10,6 +10,7 @@ from itertools import combinations
 from rebut.text import words
 
 _RUN = 4  # Words.
+_MOST_GROWTH = 3  # How much longer a copy may be, with the headers and replies of a forwarded message.
 _SHARED_RUNS = 0.6  # The share of the shorter text's runs that must also be in the longer one.
 _SHARED_WORDS = 0.8  # One changed word breaks most runs of a single sentence, so shared words count too.
 _NUMBER_WORDS = frozenset(
@@ -75,3 +76,10 @@ class _Wording:
             else:
                 lead = (lead[1], token[0])
         return dict(found)
+
+
+def copies_of(text: str, others: Mapping[str, str]) -> list[str]:
+    """Return the names of the other texts that are copies of this one. A text that merely quotes it is not one."""
+    wording = _Wording(text)
+    candidates = {name: _Wording(other) for name, other in others.items() if len(other) <= _MOST_GROWTH * len(text)}
+    return [name for name, other in candidates.items() if wording.resembles(other) and not wording.disagrees(other)]

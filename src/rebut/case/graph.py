@@ -9,8 +9,7 @@ from itertools import combinations, count
 from rebut.case import confidence as maths
 from rebut.case.beliefs import Belief, Contradiction, Gap, Snapshot
 from rebut.case.copies import copy_groups
-from rebut.record.blocks import Side
-from rebut.record.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
+from rebut.case.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 
 
 class Graph:
@@ -18,8 +17,8 @@ class Graph:
         self._trust = trust or {}
         self.entries: dict[str, Entry] = {}
         self.observations: dict[str, Observed] = {}
-        self._numbers: dict[str, int] = {}  # By observation: the number of the belief that it was last part of.
-        self._sides: defaultdict[str, dict[str, set[Side | None]]] = defaultdict(dict)  # By topic, then observation.
+        self.numbers: dict[str, int] = {}  # By observation: the number of the belief that it was last part of.
+        self._sides: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)  # By topic, then observation.
 
     def apply(self, entries: Iterable[Entry]) -> list[Entry]:
         """Returns those that were new."""
@@ -35,7 +34,7 @@ class Graph:
     def without(self, sources: Collection[str], observations: Collection[str] = ()) -> "Graph":
         """The graph as it would be had these never been read."""
         left = Graph(self._trust)
-        left.entries, left._numbers = dict(self.entries), dict(self._numbers)
+        left.entries, left.numbers = dict(self.entries), dict(self.numbers)
         left.observations = {
             name: each
             for name, each in self.observations.items()
@@ -47,7 +46,7 @@ class Graph:
 
     def keep_ids(self, beliefs: Iterable[Belief]) -> None:
         """From now on these beliefs of a topic keep their ids. If two are fused, the lower one lasts."""
-        self._numbers |= {name: int(belief.id[1:]) for belief in beliefs for name in belief.observations}
+        self.numbers |= {name: int(belief.id[1:]) for belief in beliefs for name in belief.observations}
 
     def about(self, topic: str) -> set[str]:
         return set(self._sides[topic])
@@ -87,9 +86,9 @@ class Graph:
         )
 
     def _numbered(self, beliefs: Sequence[Belief]) -> dict[str, str]:
-        fresh, taken, names = count(max(self._numbers.values(), default=0) + 1), set[int](), {}
+        fresh, taken, names = count(max(self.numbers.values(), default=0) + 1), set[int](), {}
         for belief in beliefs:
-            kept = {self._numbers[each] for each in belief.observations if each in self._numbers} - taken
+            kept = {self.numbers[each] for each in belief.observations if each in self.numbers} - taken
             taken.add(number := min(kept) if kept else next(fresh))
             names[belief.id] = f"B{number}"
         return names

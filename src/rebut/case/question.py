@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.claims import SIDES
 from rebut.errors import InputError
-from rebut.record.blocks import SIDES
 from rebut.text import one_line, words
 
 MOST_OPTIONS = 6

@@ -1,12 +1,11 @@
 """What a judge finds: a table of options against criteria, and reasons, all resting on claims."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.question import Question
-from rebut.case.table import Appraisal
-from rebut.record.blocks import Claim, OptionId
+from rebut.case.claims import OptionId
+from rebut.case.question import Criterion, Option, Question
 
 Rating = Literal["meets", "fails", "strong", "fair", "weak", "unknown"]
 RATINGS: dict[str, tuple[Rating, ...]] = {
@@ -14,7 +13,7 @@ RATINGS: dict[str, tuple[Rating, ...]] = {
     "goal": ("strong", "fair", "weak", "unknown"),
 }
 Undecided = Literal["too_close", "none_fits", "insufficient_evidence"]
-DecidedBy = Literal["judge", "table", "evidence_score"]
+DecidedBy = Literal["judge", "model", "table", "evidence_score"]
 
 
 class Assessment(BaseModel):
@@ -70,6 +69,16 @@ class Ruling(Grounds):
     marks: dict[OptionId, Marks] = {}
 
 
+class Weight(BaseModel):
+    """What one claim means for one option."""
+
+    claim: str
+    option: str
+    criterion: str | None = Field(description="Null if it bears on none of the goals that were named.")
+    weight: float = Field(description="Above 0 if it speaks for the option, and below 0 if against it.")
+    corrected_by: str | None = Field(default=None, description="A claim that withdraws this one, while it stands.")
+
+
 class Judgement(BaseModel):
     """The verdict on the case as it then stood."""
 
@@ -78,9 +87,8 @@ class Judgement(BaseModel):
     decided_by: DecidedBy
     grounds: Grounds = Grounds()
     rulings: list[Ruling] = []
-    claims: list[Claim] = Field(default=[], description="The judge's own. No later judge sees them.")
-    appraisal: Appraisal | None = Field(default=None, description="What a table's verdict was computed from.")
-    narration: str = ""
+    weights: list[Weight] = Field(default=[], description="What code added up, where no model ruled.")
+    copies: list[list[str]] = Field(default=[], description="The cited sources that are copies of each other.")
 
 
 def within_requirements(verdict: str, grounds: Grounds, question: Question) -> str:
@@ -92,3 +100,23 @@ def within_requirements(verdict: str, grounds: Grounds, question: Question) -> s
     if len(left) == 1:
         return left[0]
     return "too_close" if left or question.two_sided else "none_fits"
+
+
+class Answered(BaseModel):
+    """A verdict as results give it. With two options it is "for" or "against", and with more it is "chosen"."""
+
+    options: list[Option] = []
+    criteria: list[Criterion] = []
+    verdict: Literal["for", "against", "chosen"] | Undecided | None = None
+    choice: str | None = Field(default=None, description="The text of the option that won.")
+
+
+def answered(question: Question, verdict: str | None) -> dict[str, Any]:
+    """Return the fields of `Answered`, where `verdict` is an option's id or a reason for choosing none."""
+    winner = question.option(verdict) if verdict and verdict in question.ids else None
+    return {
+        "options": question.options,
+        "criteria": question.criteria,
+        "verdict": "chosen" if winner and not question.two_sided else verdict,
+        "choice": winner.text if winner else None,
+    }

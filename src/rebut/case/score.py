@@ -1,12 +1,11 @@
-"""The evidence score: how the sources lean, computed by code alone."""
+"""The evidence score: how the sources of the standing claims lean, computed by code alone."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
 
-from rebut.case.copies import copy_groups
-from rebut.record.blocks import Evidence, Side
+from rebut.case.claims import SIDES, Claim, Evidence, Side, opposite
 from rebut.text import words
 
 MARGIN = 0.25  # A smaller lean favours neither side.
@@ -17,7 +16,7 @@ class Finding(BaseModel):
 
     side: Side
     evidence: Evidence
-    strength: float = Field(1.0, description="For ordering findings. It has no part in the score.")
+    strength: float = Field(default=1.0, description="For ordering findings. It has no part in the score.")
 
 
 class SourceWeight(BaseModel):
@@ -35,20 +34,6 @@ class EvidenceScore(BaseModel):
     favours: Side | None
     sources: list[SourceWeight]
     findings: list[Finding]
-    repeats: list[Finding] = Field(default=[], description="Sentences that another finding already has.")
-    groups: list[list[str]] = Field(default=[], description="Each source that has either, with its copies.")
-
-    def with_copies(self, sources: Collection[str]) -> set[str]:
-        return {*sources, *(each for group in self.groups if not set(group).isdisjoint(sources) for each in group)}
-
-    def without(self, sources: Collection[str], sentences: Collection[str] = ()) -> "EvidenceScore":
-        gone, said = self.with_copies(sources), {tuple(words(each)) for each in sentences}
-        kept = [
-            each
-            for each in (*self.findings, *self.repeats)
-            if each.evidence.source not in gone and not (said and tuple(words(each.evidence.quote)) in said)
-        ]
-        return _score(kept, [group for group in self.groups if group[0] not in gone])
 
 
 def favoured(weight_for: float, weight_against: float) -> Side | None:
@@ -60,36 +45,36 @@ def _lean(weight_for: float, weight_against: float) -> float:
     return round((weight_for - weight_against) / ((weight_for + weight_against) or 1), 6)
 
 
-def score_evidence(findings: Sequence[Finding], texts: Mapping[str, str]) -> EvidenceScore:
-    """Each independent source has at most one vote, which it splits as its findings split.
+def findings_in(claims: Iterable[Claim]) -> list[Finding]:
+    """Return the sentences that the established claims cite. One that both sides cite helps neither."""
+    cited = [
+        Finding(side=side, evidence=evidence)
+        for claim in claims
+        for side in SIDES
+        if claim.is_established and claim.side == side
+        for evidence in claim.evidence
+    ]
+    helped = {(finding.side, finding.evidence.quote) for finding in cited}
+    return [finding for finding in cited if (opposite(finding.side), finding.evidence.quote) not in helped]
+
+
+def score_evidence(findings: Iterable[Finding], copies: Iterable[Sequence[str]]) -> EvidenceScore:
+    """Give each independent source at most one vote, which it splits as its findings split.
 
     A source with n findings casts 1 - 2^-n of that vote, so that length adds little and repetition nothing.
-    `texts` holds the whole text of each source that has a finding.
     """
-    return _score(findings, copy_groups({each.evidence.source: texts[each.evidence.source] for each in findings}))
-
-
-def _score(findings: Sequence[Finding], groups: list[list[str]]) -> EvidenceScore:
-    repeats = []
+    group_of = {source: tuple(group) for group in copies for source in group}
     distinct: dict[tuple[str, ...], Finding] = {}
-    for finding in sorted(findings, key=lambda each: (each.evidence.source, each.evidence.start)):
-        if distinct.setdefault(tuple(words(finding.evidence.quote)), finding) is not finding:
-            repeats.append(finding)
-    weights = []
-    for group in groups:
-        sides = Counter(each.side for each in distinct.values() if each.evidence.source in group)
-        if count := sides.total():
-            vote = (1 - 0.5**count) / count
-            weights.append(
-                SourceWeight(
-                    sources=group,
-                    findings_for=sides["for"],
-                    findings_against=sides["against"],
-                    weight_for=vote * sides["for"],
-                    weight_against=vote * sides["against"],
-                )
-            )
-    weight_for, weight_against = sum(each.weight_for for each in weights), sum(each.weight_against for each in weights)
+    for finding in sorted(findings, key=lambda finding: (finding.evidence.source, finding.evidence.start)):
+        distinct.setdefault(tuple(words(finding.evidence.quote)), finding)
+    tallies: defaultdict[tuple[str, ...], Counter[Side]] = defaultdict(Counter)
+    for finding in distinct.values():
+        source = finding.evidence.source
+        tallies[group_of.get(source, (source,))][finding.side] += 1
+
+    weights = [_weight(group, tally) for group, tally in tallies.items()]
+    weight_for = sum(weight.weight_for for weight in weights)
+    weight_against = sum(weight.weight_against for weight in weights)
     return EvidenceScore(
         weight_for=weight_for,
         weight_against=weight_against,
@@ -97,6 +82,15 @@ def _score(findings: Sequence[Finding], groups: list[list[str]]) -> EvidenceScor
         favours=favoured(weight_for, weight_against),
         sources=weights,
         findings=list(distinct.values()),
-        repeats=repeats,
-        groups=groups,
+    )
+
+
+def _weight(sources: Sequence[str], tally: Counter[Side]) -> SourceWeight:
+    vote = (1 - 0.5 ** tally.total()) / tally.total()
+    return SourceWeight(
+        sources=list(sources),
+        findings_for=tally["for"],
+        findings_against=tally["against"],
+        weight_for=vote * tally["for"],
+        weight_against=vote * tally["against"],
     )

@@ -1,16 +1,43 @@
 """Whether a verdict holds: in the other speaking order, before other judges, and without some of its sources."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import Literal
 
+from pydantic import BaseModel, Field
+
+from rebut.case.claims import Claim, Side
 from rebut.case.rulings import Reason
 from rebut.case.score import MARGIN, favoured
-from rebut.record.blocks import Block, Claim, Heading, Items, Side
-from rebut.record.documents import file_name
-from rebut.record.results import Footing, Stability
-from rebut.text import counted, listed
 
 # The weight for and against without these sources.
 Weigh = Callable[[Collection[str]], tuple[float, float]]
+
+
+class Rejudged(BaseModel):
+    id: str
+    model: str
+    verdict: str
+    agrees: bool
+
+
+class Footing(BaseModel):
+    """What one of a ruling's reasons rests on."""
+
+    claims: list[str] = Field(description="Those that stand.")
+    sources: list[str]
+    single_source: bool = Field(description="Whether they are all one source, or copies of one.")
+
+
+class Stability(BaseModel):
+    """Whether a verdict holds. The fields from `favours` on are about the evidence score, and not the ruling."""
+
+    reasons: list[Footing] = []
+    order_swap: Literal["held", "changed"] | None = None
+    rejudged: list[Rejudged] = Field(default=[], description="Other rulings on the same debate.")
+    favours: Side | None = None
+    holds_without_any_one_source: bool | None = None
+    pivotal_sources: list[str] = Field(default=[], description="Losing any one of these would turn it.")
+    turning_sources: list[str] = Field(default=[], description="The smallest set whose loss would turn it.")
 
 
 def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
@@ -51,28 +78,3 @@ def footings(reasons: Sequence[Reason], claims: Sequence[Claim], copies: Sequenc
         single = len({original.get(each, each) for each in sources}) == 1
         found.append(Footing(claims=ids, sources=sources, single_source=single))
     return found
-
-
-def section(stability: Stability) -> list[Block]:
-    """A memo ends with it, so that other judges' rulings can follow it when the run is read."""
-    lines = [_told(number, each) for number, each in enumerate(stability.reasons, 1)]
-    lines += {
-        "held": ["Order: the judge ruled the same with either side speaking first."],
-        "changed": ["Order: the ruling changed with the speaking order."],
-        None: ["Order: it plays no part, since code weighs the evidence."],
-    }[stability.order_swap]
-    state = f'favours "{stability.favours}"' if stability.favours else "favours neither side"
-    if stability.holds_without_any_one_source:
-        lines.append(f"Sources: without any one of them, the evidence score still {state}.")
-    elif stability.pivotal_sources:
-        lines.append(f"Sources: the evidence score {state}, but not without {' or '.join(stability.pivotal_sources)}.")
-    if len(turning := stability.turning_sources) > 1:
-        lines.append(f"To turn it, {counted(len(turning), 'source')} would have to go: {', '.join(turning)}.")
-    return [Heading(text="Stability"), Items(items=lines)]
-
-
-def _told(number: int, footing: Footing) -> str:
-    if not footing.sources:
-        return f"Reason {number} rests on no source."
-    sources = listed([file_name(each) for each in footing.sources])
-    return f"Reason {number} rests on {listed(footing.claims)}, from {sources}{' alone' * footing.single_source}."

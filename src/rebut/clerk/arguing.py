@@ -5,8 +5,7 @@ import re
 from pydantic import Field
 
 from rebut.case.question import Question
-from rebut.case.score import EvidenceScore
-from rebut.clerk.calculations import Sum
+from rebut.clerk.checks.sums import Sum
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
@@ -28,10 +27,6 @@ async def bare_fact(seat: Seat, prompt: Prompt, opening: str = "The source says 
     said = await seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
     fact = re.sub(rf"(?i)^{re.escape(opening)}[\s,:]*", "", said) or said
     return fact[0].upper() + fact[1:]
-
-
-def verdict_by_score(score: EvidenceScore | None) -> str:
-    return (score.favours or "too_close") if score and score.findings else "insufficient_evidence"
 
 
 def headline(verdict: str | None, motion: Question, *, sourced: bool, by: str = "") -> str:

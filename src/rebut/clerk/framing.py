@@ -4,17 +4,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from rebut.case.motion import parse_motion
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
-from rebut.case.table import BENEFITS, RISKS
-from rebut.clerk.clerk import Clerk
-from rebut.clerk.folder import READING, Folder, Reading, prompts
+from rebut.clerk.search.shared_prefix import READING, ReadingLimit, SharedPrefix, prompts
 from rebut.engine.debate import Debate
 from rebut.engine.flags import Flag
 from rebut.engine.format import Expected, Options
 from rebut.engine.replies import Reply
 from rebut.engine.spec import Spec
-from rebut.errors import InputError
 from rebut.record.blocks import Block, Items, Text
 from rebut.sources.readers.masking import masked
 
@@ -34,7 +30,7 @@ class ChoiceOptions(Options):
     goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
         default=[], max_length=_MOST_CRITERIA, description="What the options are compared on, weightiest first."
     )
-    reading: Reading = READING
+    reading: ReadingLimit = READING
 
 
 class Criteria(Reply):
@@ -56,24 +52,17 @@ class Framing(Reply):
         return self
 
 
-def review_question(spec: Spec, options: ChoiceOptions, role: str) -> None:
-    """Refuse, before anything is spent, a question that the role's model could not frame."""
-    if options.options or spec.card(role).small:
-        _by_wording(spec.question, options)
+def review_options(spec: Spec, options: ChoiceOptions) -> None:
+    """Refuse too few or too many options before anything is spent."""
+    if options.options:
+        choice_among(spec.question, options.options)
 
 
-def expected_framing(spec: Spec, role: str, shared_tokens: int) -> list[Expected]:
-    return [] if spec.card(role).small else [Expected(role, 1, 600, 120, shared_tokens)]
+def expected_framing(role: str, shared_tokens: int) -> Expected:
+    return Expected(role, 1, 600, 120, shared_tokens)
 
 
-async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Folder) -> Question:
-    if debate.card(role).small:
-        question = _by_wording(debate.spec.question, options)
-        if not (options.require or options.goals) and await Clerk(debate).is_factual(question):
-            return question
-        choice = question.model_copy(update={"kind": "choice"})
-        return choice.with_criteria(options.require, options.goals or [BENEFITS, RISKS])
-
+async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: SharedPrefix) -> Question:
     text = debate.spec.question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     passages = None if options.options or folder.whole else await folder.glance(text, _GLANCE)
@@ -93,9 +82,9 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Folde
     return question.with_criteria(required, options.goals or reply.goals[:_MOST_CRITERIA])
 
 
-async def criteria_in_context(debate: Debate, role: str, question: Question, folder: Folder) -> Question:
+async def criteria_in_context(debate: Debate, role: str, question: Question, folder: SharedPrefix) -> Question:
     """The same options, with the criteria read again after the user changed the context."""
-    if debate.card(role).small or question.kind == "fact":
+    if question.kind == "fact":
         return question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
@@ -116,12 +105,3 @@ def framing_blocks(question: Question) -> list[Block]:
         return [Text(label="A matter of fact", text=question.statement)]
     options = [f"Option: {each.text}" for each in question.options]
     return [Items(items=[*options, *(f"{each.kind.capitalize()}: {each.text}" for each in question.criteria)])]
-
-
-def _by_wording(text: str, options: ChoiceOptions) -> Question:
-    if options.options:
-        return choice_among(text, options.options)
-    try:
-        return parse_motion(text)
-    except InputError as error:
-        raise InputError("A small model cannot work out this question's options. Name each with --option.") from error

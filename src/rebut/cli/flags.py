@@ -65,7 +65,7 @@ def _declared(group: str, fields: Mapping[str, Any]) -> tuple[list[inspect.Param
             continue
         names = [word for word in flag.usage.split() if word.startswith("-")]
         metavar = " ".join(flag.usage.split()[len(names) :])
-        if "=" in metavar:
+        if "=" in metavar and kind != list[str]:  # A list keeps its pairs, which may repeat a name.
             kind, tables[key] = list[str], flag.usage
         notes = [flag.help or field.description, kind == list[str] and "Repeatable."]
         notes.append(kind in (int, float) and isinstance(field.default, int | float) and f"Default: {field.default}.")

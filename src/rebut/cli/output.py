@@ -17,6 +17,7 @@ from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
 from rebut.report.saving import save_files
+from rebut.runner.cases import ListedCase
 from rebut.sources.readers.plain import Unreadable, decode
 from rebut.studies.types import Leaderboard
 from rebut.text import printable, shorten
@@ -73,7 +74,23 @@ def print_runs(runs: list[RunSummary], *, as_json: bool) -> None:
         _print(*terminal.draw([Table(columns=["Id", "Started", "Format", "Status", "Question"], rows=rows)]))
 
 
+def print_cases(cases: list[ListedCase], *, as_json: bool) -> None:
+    if as_json:
+        print_json(cases)
+    elif not cases:
+        print('No cases yet. Try: rebut decide "MOTION" --docs FOLDER', file=sys.stderr)
+    else:
+        rows = [
+            [case.id, shorten(answer.question, 70), shorten(answer.summary, 120) or _status(case.current), answer.run]
+            for case in cases
+            for answer in case.questions
+        ]
+        _print(*terminal.draw([Table(columns=["Case", "Question", "Current answer", "Run"], rows=rows)]))
+
+
 def _status(run: RunSummary) -> str:
+    if run.what_if and run.status == "complete":
+        return "what-if"
     return "needs your answer" if run.needs_answer else run.status
 
 

@@ -52,7 +52,7 @@ def reopen(
     added: Annotated[dict[str, Any], Declared(_addition_fields)],
     shared: RunOptions,
 ) -> None:
-    """Continue a decision with a document, a fact, an objection, an option or a requirement."""
+    """Continue a decision with something new or, given nothing, with what has changed in its folders."""
     from rebut import public as api
 
     watch(lambda settings: api.reopen(run, docs=docs, **added | settings), shared)

@@ -68,13 +68,41 @@ def export(
         write(api.export(run[0], kind, table=table, with_prompts=with_prompts, store=store), output)
 
 
-def delete(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:
-    """Delete a run, and source text that only it uses."""
+def cases(store: StoreUrl = None, as_json: AsJson = False) -> None:
+    """List the cases, with each question's current answer."""
     from rebut import public as api
     from rebut.cli import output
 
-    deleted = api.delete(run, store=store)
+    output.print_cases(api.cases(store=store), as_json=as_json)
+
+
+def adopt(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:
+    """Make a what-if the latest state of its case."""
+    from rebut import public as api
+    from rebut.cli import output
+
+    adopted = api.adopt(run, store=store)
+    if as_json:
+        output.print_json({"adopted": adopted})
+    else:
+        print(f"The case now goes on from run {adopted}")
+
+
+def delete(
+    run: RunId,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="Erase only this file from the case, and all text taken from it.")
+    ] = None,
+    store: StoreUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a run or a whole case, and source text that only it uses."""
+    from rebut import public as api
+    from rebut.cli import output
+    from rebut.text import one_line
+
+    deleted = api.delete(run, source=source, store=store)
     if as_json:
         output.print_json({"deleted": deleted})
     else:
-        print(f"Deleted run {deleted}")
+        print(f"Deleted {deleted}" if source is None else f"Erased {one_line(deleted)} and the text taken from it")

@@ -37,7 +37,7 @@ class Diverged(Stopped):
 
 
 @dataclass(frozen=True)
-class Job:
+class CallSpec:
     """What a seat wants from its model."""
 
     key: str
@@ -53,7 +53,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Line:
+class Gateway:
     """A run's connection to its models and its record."""
 
     journal: Journal
@@ -63,7 +63,7 @@ class Line:
     redo_changed: bool  # Whether a stored call that no longer matches is made again, rather than reported.
     holders: dict[str, str] = field(default_factory=dict)  # The call under which each shared text is stored.
 
-    async def call(self, job: Job) -> Any:
+    async def call(self, job: CallSpec) -> Any:
         # The model is no part of the digest, so recasting a role keeps its finished calls.
         messages = [vars(message) for message in job.conversation.messages()]
         name = digest(messages, job.request.schema, job.request.opening_words)
@@ -93,7 +93,7 @@ class Line:
 
 
 class _Call(Attempts):
-    def __init__(self, line: Line, job: Job, request_digest: str) -> None:
+    def __init__(self, line: Gateway, job: CallSpec, request_digest: str) -> None:
         super().__init__(line.journal, line.pool, job.card.endpoint)
         self._line, self._job, self._digest = line, job, request_digest
         self._habits = line.pool.habits[job.card.name]

@@ -1,25 +1,29 @@
 """What a protocol is handed: seats, sources and the web, on top of the record that they all write to."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import Any
 
+from rebut.case.admissible import Admissible
+from rebut.case.calculations import shown
 from rebut.case.case import Case
-from rebut.case.entries import Entry, Replaced, Struck
+from rebut.case.entries import Framed
+from rebut.case.sources import version_of
+from rebut.case.traces import Traces
 from rebut.engine.approval import Supervisor
 from rebut.engine.blinding import blinder
-from rebut.engine.inheritance import inheritance_in
 from rebut.engine.pool import Pool
 from rebut.engine.recorder import Recorder
 from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
 from rebut.engine.web import Web
-from rebut.record import shelf
-from rebut.record.documents import WEB, SourceFile
+from rebut.record.documents import SourceFile
 from rebut.record.events import Listener
+from rebut.record.files import load_files
 from rebut.record.journal import Journal, Step
 from rebut.record.results import Result
+from rebut.record.store import Store
 from rebut.sources.corpus import Corpus
 
 
@@ -27,6 +31,7 @@ class Debate(Recorder):
     def __init__(
         self,
         spec: Spec,
+        case: Case,
         corpus: Corpus | None,
         journal: Journal,
         pool: Pool,
@@ -41,10 +46,8 @@ class Debate(Recorder):
         self.corpus = corpus
         self.supervisor = supervisor
         self.delegate = delegate  # Runs a format, by name and options, on this run's question, sources and budget.
-        self.inheritance = inheritance_in(journal.steps)
-        self.sourced = bool(corpus or spec.web or self.inherited_pages)
-        for event in self.inheritance.events:
-            journal.add_event(event)
+        self.case = Case(case.commits, journal.add_entries)  # It is stored as it grows.
+        self.sourced = bool(corpus or spec.web)
 
     def seat(
         self,
@@ -72,20 +75,31 @@ class Debate(Recorder):
         return card.usable_within(self._journal.steps[key].value) if key in self._journal.steps else card.usable_tokens
 
     @cached_property
-    def case(self) -> Case:
-        """It begins with what the run inherited, and is stored as it grows."""
-        case = Case(self.inheritance.case, self._keep)
-        replaced = [each for each in self.spec.replaced if case.replaced.get(each.old) != each.new]
-        case.enter(*(Replaced(old=each.old, new=each.new) for each in replaced))
-        if self.spec.struck.named and not case.all(Struck):  # The first release kept a strike in the spec alone.
-            case.enter(self.spec.struck)
-        return case
+    def admissible(self) -> Admissible:
+        """The earlier work in the case that a seat may be shown."""
+        gone = [document.text for file in self.earlier_versions for document in file.documents]
+        gone += [document.text for document in self.corpus.withheld] if self.corpus else []
+        gone += [shown(claim.calculation.result) for claim in self.case.claims if claim.stale and claim.calculation]
+        current = [document.text for document in self.corpus.documents.values()] if self.corpus else []
+        current += [claim.text for claim in self.case.claims if claim.is_established]
+        current += [text for framed in self.case.all(Framed) for text in framed.vouched]
+        return Admissible(self.case, Traces(gone, [*current, self.spec.question, self.spec.context]))
 
     @cached_property
-    def inherited_pages(self) -> list[SourceFile]:
-        """Web pages that an earlier run found, which inherited claims may quote."""
-        files = shelf.pinned_files(self._journal.store, self._journal.run_id) if self.inheritance.case else []
-        return [each for each in files if each.digest.endswith(WEB)]
+    def earlier_versions(self) -> list[SourceFile]:
+        """The text that the case's files had before they were edited."""
+        sources = self.case.sources
+        earlier = {
+            (name, version_of(version.digest)): version
+            for name, versions in sources.versions.items()
+            for version in versions
+            if version_of(version.digest) != version_of(sources.files[name].digest)
+        }
+        return load_files(self.store, earlier.values())
+
+    @property
+    def store(self) -> Store:
+        return self._journal.store
 
     @cached_property
     def blind(self) -> Callable[[str], str]:
@@ -94,7 +108,4 @@ class Debate(Recorder):
 
     @cached_property
     def web(self) -> Web | None:
-        return Web(self, self.spec.web) if self.spec.web else None
-
-    def _keep(self, start: int, entries: Sequence[Entry]) -> None:
-        self._journal.add_entries(start, [each.model_dump(mode="json") for each in entries])
+        return Web(self, self.case, self.spec.web) if self.spec.web else None

@@ -1,18 +1,18 @@
 """What a format declares, so that the runner and the faces can handle one that they have never seen."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 
 from rebut.case.case import Case
+from rebut.case.claims import Claim
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.flags import is_plain
 from rebut.engine.spec import Spec
-from rebut.record.blocks import OptionId
 from rebut.record.results import Outcome, Result
 
 
@@ -33,22 +33,14 @@ class Expected:
     shared_tokens: int = 0  # Of the seat's shared text, which `input_tokens` leaves out.
 
 
-class Position(BaseModel):
-    """A claim that a verdict rests on, or a condition on which someone would change their mind."""
-
-    id: str
-    side: OptionId | None
-    text: str
-    is_condition: bool = False
-
-
 @dataclass(frozen=True)
 class Contestable:
+    """What a result rests on, for a challenger."""
+
     verdict: str
-    claims: Sequence[Position]
-    conditions: Sequence[Position] = ()
-    sources: Sequence[str] = ()  # Any that it rests on besides the run's own.
-    keys: Mapping[str, Sequence[str]] | None = None  # What striking each id takes out, if not the claim of that id.
+    claims: Sequence[Claim]
+    conditions: Sequence[Claim] = ()  # What each side said would change its mind.
+    findings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # The ids of the claims behind each belief.
 
 
 O = TypeVar("O", bound=Options)  # noqa: E741
@@ -66,6 +58,7 @@ class Job(Generic[O, R]):
     roles: Callable[[O], Sequence[str]]
     # Given the tokens of source text, which are 0 if there are no sources.
     estimate: Callable[[Spec, O, int], list[Expected]]
+    _: KW_ONLY
     about: str = ""  # One sentence, for help and for the web app.
     noun: str = "question"  # What the user gives it.
     # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
@@ -79,29 +72,25 @@ class Job(Generic[O, R]):
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast
 
-    def protocol_for(self, spec: Spec) -> Callable[[Debate, Any], Awaitable[Outcome]]:
-        return self.protocol
-
 
 @dataclass(frozen=True)
 class Format(Job[O, R]):
     protocol: Callable[[Debate, O], Awaitable[Outcome]]
-    # The role whose calls `rejudge` makes again.
+    _: KW_ONLY
+    # The role that rules, and that `rejudge` calls again.
     judge: str | None = None
-    # For `contest`: what a result rests on, and the outcome once its case has a strike, with no call.
+    # Its outcome as a view of the case. With one, a run stores only the headline that its protocol returns.
+    view: Callable[[Case, Spec], Outcome] | None = None
+    # With this and a view, its runs can be struck from and tested against new documents.
     contestable: Callable[[R], Contestable] | None = None
-    strike: Callable[[R, Spec, Case], Outcome] | None = None
+    # The protocols that carry an inquiry on, under "reopen" and "rejudge".
+    sequels: Mapping[str, Callable[[Debate, O], Awaitable[Outcome]]] = field(default_factory=dict)
     # Options that a web request may set, besides numbers, switches and fixed choices. None may be a path or command.
     open_options: Collection[str] = ()
     offered: bool = True  # False if only other jobs start it.
-    # Protocols that carry on from a stored case, by name. With none for "rejudge", the debate is replayed instead.
-    sequels: Mapping[str, Callable[[Debate, O], Awaitable[Outcome]]] = field(default_factory=dict)
 
     @property
     def open_fields(self) -> dict[str, FieldInfo]:
         """The options that a request over HTTP or MCP may set."""
         fields = self.options.model_fields.items()
         return {name: each for name, each in fields if name in self.open_options or is_plain(each)}
-
-    def protocol_for(self, spec: Spec) -> Callable[[Debate, Any], Awaitable[Outcome]]:
-        return self.sequels[spec.sequel] if spec.sequel else self.protocol

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from rebut.case.entries import Objection
+from rebut.case.claims import Claim
+from rebut.case.entries import Objection, Replacement
 from rebut.case.question import Question
 from rebut.engine.flags import Flag
-from rebut.record.blocks import Claim
 from rebut.sources.readers.masking import masked
 
 Moment = Literal["framing", "openings"]
@@ -18,6 +18,7 @@ class Pause(BaseModel):
     moment: Moment
     question: Question
     claims: list[Claim] = []
+    proposed: list[Replacement] = []  # Replacements that wait for the person's word.
 
 
 def _as_objections(given: Any) -> Any:
@@ -50,12 +51,13 @@ class Interjection(BaseModel):
     options: Annotated[Texts | None, Flag("--option TEXT", "All of the options, at a pause for the framing.")] = None
     require: Annotated[Texts | None, Flag("--require TEXT", "All of the requirements, likewise.")] = None
     goals: Annotated[Texts | None, Flag("--goal TEXT", "All of the goals, likewise.")] = None
+    replaces: Annotated[Texts, Flag("--replaces NEW=OLD", "Confirm that one source replaces another, likewise.")] = []
     questions: Annotated[Texts, Flag("--question TEXT", "For the advocates, at a pause after the openings.")] = []
     objections: Objections = []
 
     def suits(self, moment: object) -> bool:
         """Whether all that it holds can be taken at this pause."""
-        corrects = (self.options, self.require, self.goals) != (None, None, None)
+        corrects = (self.options, self.require, self.goals) != (None, None, None) or bool(self.replaces)
         return (moment == "framing" or not corrects) and (
             moment == "openings" or not (self.questions or self.objections)
         )

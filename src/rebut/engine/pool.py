@@ -21,7 +21,7 @@ _QUICK = 2  # Seconds. Beside a slower reply, the time that it takes to write a 
 
 
 @dataclass
-class Habits:
+class LearnedLimits:
     """What a model's replies have shown about it, so that later calls need not find it out again."""
 
     window: int | None = None  # If the server takes less than was assumed.
@@ -42,7 +42,7 @@ class Pool:
         self.shared = shared  # Whether other processes draw on the same budget.
         self._keys = keys or {}
         self.models: dict[str, Model] = {}
-        self.habits: defaultdict[str, Habits] = defaultdict(Habits)
+        self.habits: defaultdict[str, LearnedLimits] = defaultdict(LearnedLimits)
         self._places = asyncio.Semaphore(limits.concurrency)
         # While replies are quick, a few more requests are made ready, so that a place is filled the moment it is free.
         self._slots = asyncio.Semaphore(limits.concurrency)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from rebut.engine.calls import CallFailed, Line
+from rebut.engine.calls import CallFailed, Gateway
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import CANCELLED, Incomplete, Stopped
@@ -30,7 +30,7 @@ class Recorder:
     ) -> None:
         self.spec = spec
         self.card: Callable[[str], ModelCard] = cache(spec.card)
-        self.line = Line(journal, pool, self._emit, stream, redo_changed)
+        self.line = Gateway(journal, pool, self._emit, stream, redo_changed)
         self.phase_name = "start"
         self.phase_title = ""
         self._journal = journal

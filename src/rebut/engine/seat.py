@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from rebut.engine import replies
-from rebut.engine.calls import Job
+from rebut.engine.calls import CallSpec
 from rebut.engine.fitting import Ask, Conversation
 from rebut.engine.recorder import Recorder
 from rebut.engine.templates import Prompt
@@ -117,7 +117,7 @@ class Seat:
         seed = (spec.seed or 0) if self._card.embedded else spec.seed
         # A schema voids the cache, unless it is left out for the sake of a shared text.
         self._steady &= bool(self._shared) or request.schema is None or request.loose
-        job = Job(
+        job = CallSpec(
             key=f"{stem}/{self._counts[stem]}",
             seat=self.name,
             role=self.role,

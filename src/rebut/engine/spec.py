@@ -4,10 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rebut.case.entries import Struck
 from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
-from rebut.record.replacements import Replacement
 from rebut.record.results import Skipped
 from rebut.record.runs import Caps
 from rebut.sources.web.services import Name
@@ -44,10 +42,7 @@ class Spec(BaseModel):
     web_url: str | None = None
     encoders: Encoders = Encoders()
     skipped: list[Skipped] = []
-    replaced: list[Replacement] = []
-    struck: Struck = Struck()
-    sequel: str | None = None  # Which of its format's sequels it plays, if it carries another run on.
-    rejudges: str | None = None  # The first run of the debate that this one rules on again.
+    keyless: bool = False  # No capable model is cast, so the embedded encoders sort the evidence and code rules.
     temporal: str | None = None  # The address of the cluster that plays it.
 
     def card(self, role: str) -> ModelCard:
@@ -56,3 +51,14 @@ class Spec(BaseModel):
     def speaking_roles(self) -> list[str]:
         """The roles that call a language model."""
         return [role for role in self.cast if not (role == "clerk" and self.clerk == "nli")]
+
+    def who_sorted(self) -> str:
+        """Say which models do the reading in a keyless run."""
+        if self.clerk == "model":
+            return f"No model argued or ruled. {self.cast.get('clerk', 'The clerk')} sorted the evidence."
+        encoders = self.encoders
+        return (
+            f"No model argued or ruled. Embedded models sorted the evidence: {encoders.questions} answered set "
+            f"questions about each note, {encoders.embedding} and {encoders.reranker} found the notes, and "
+            f"{encoders.claims} tested statements against them."
+        )

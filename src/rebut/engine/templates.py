@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 from jinja2.runtime import Context
 
-from rebut.record.documents import file_name
+from rebut.case.sources import file_name
 from rebut.text import one_line, printable
 
 _TAG_START = re.compile(r"[<＜﹤](?=\s*[/|｜]|[^\W\d]|\s+data\b)", re.IGNORECASE)

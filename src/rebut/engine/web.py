@@ -7,12 +7,14 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
-from rebut.engine.calls import Line
+from rebut.case.case import Case
+from rebut.engine.calls import Gateway
 from rebut.engine.recorder import Recorder
 from rebut.engine.retrying import Attempts
 from rebut.errors import Stopped
 from rebut.network import RequestFailed
 from rebut.record.documents import WEB, Document, SourceFile, is_finding
+from rebut.record.files import load_files
 from rebut.record.journal import SEARCH, Ending, Step
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.web import fetch, services
@@ -21,8 +23,8 @@ from rebut.text import digest, one_line, shorten
 
 
 class Web:
-    def __init__(self, debate: Recorder, name: services.Name) -> None:
-        self._debate, self._name = debate, name
+    def __init__(self, debate: Recorder, case: Case, name: services.Name) -> None:
+        self._debate, self._case, self._name = debate, case, name
 
     @cached_property
     def _service(self) -> Service:
@@ -44,10 +46,11 @@ class Web:
         hits = line.journal.steps[key].value
         if not hits:
             self._debate.notice(f"The {self._name} search found nothing for: {shorten(one_line(query), 120)}")
-        return await self._debate.together(self._page(Hit(**hit)) for hit in hits)
+        allowed = [Hit(**hit) for hit in hits if hit["url"] not in self._case.sources.withheld]
+        return await self._debate.together(map(self._page, allowed))
 
     async def _page(self, hit: Hit) -> SourceFile:
-        """A page is read once a run, so that every quotation of it refers to one text."""
+        """Read a page. A case reads it once, so that every quotation of it refers to one text."""
 
         async def read() -> str:
             found = Document(hit.text, notices=hit.notices)
@@ -60,14 +63,18 @@ class Web:
             return found.text
 
         async with self._debate.exclusively(hit.url):
+            journal = self._debate.line.journal
+            if known := self._case.sources.files.get(hit.url):
+                return load_files(journal.store, [known])[0]
             text = await self._debate.step(SEARCH, "page", hit.url, str, read)
-        page = SourceFile(hit.url, digest(text) + WEB, [Document(text)])
-        self._debate.line.journal.pin(page)
+            page = SourceFile(hit.url, digest(text) + WEB, [Document(text, title=hit.title)], hit.url, origin=hit.url)
+            self._case.enter(page.as_entry())
+            journal.keep_page(page)
         return page
 
 
 class _Search(Attempts):
-    def __init__(self, line: Line, service: Service, name: str, key: str, query: str) -> None:
+    def __init__(self, line: Gateway, service: Service, name: str, key: str, query: str) -> None:
         super().__init__(line.journal, line.pool, service.url)
         self._service, self._name, self._key, self._query = service, name, key, query
 

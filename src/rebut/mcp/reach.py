@@ -13,9 +13,9 @@ from mcp.server.mcpserver import Context, ListRoots
 from mcp.types import ListRootsResult
 
 from rebut.blocking import in_thread
+from rebut.case.entries import Added
 from rebut.errors import InputError, NoSuchRun
-from rebut.record import listing, reading, runs, shelf
-from rebut.record.results import FileRead, Result
+from rebut.record import listing, runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.sharing.redaction import Redactor
@@ -106,28 +106,27 @@ class Reach:
         options, is_own = run.spec["options"], run.id in self.own_runs
         if (options.get("namespace") and not is_own) or (run.format == "contest" and not parent):
             return False  # It holds what other runs read, and nothing says where.
-        read = reading.result(store, run, Result).sources.read
-        if not self.web and any(is_url(file.source) for file in read):
+        read = [file for file in runs.case_of(store, run).sources.files.values() if not file.erased]
+        if not self.web and any(is_url(file.name) for file in read):
             return False
         workspace = options.get("workspace")
         if workspace and not self._places(workspace):
             return False
-        files = [file for file in read if not (is_url(file.source) or _STATEMENT.fullmatch(file.source))]
+        files = [file for file in read if not (is_url(file.name) or _STATEMENT.fullmatch(file.name))]
         if not files:
             return bool(workspace) or is_own
-        digests = shelf.pinned_digests(store, run.id)
-        return all(self._has_file(file, digests) for file in files)
+        return all(map(self._has_file, files))
 
-    def _has_file(self, file: FileRead, digests: Sequence[str]) -> bool:
-        """A relative name does not say where a file was, so a file within the roots must have the same content."""
-        if Path(file.source).is_absolute():
-            return bool(self._places(file.source))
-        return any(_is_among(place, digests) for name in (file.source, file.path) for place in self._places(name))
+    def _has_file(self, file: Added) -> bool:
+        """Tell whether a file was read within the roots. For an upload, a file there must have the same content."""
+        if file.origin:
+            return bool(self._places(file.origin))
+        return any(_has_content(place, file.digest) for name in (file.name, file.path) for place in self._places(name))
 
 
-def _is_among(path: Path, digests: Sequence[str]) -> bool:
+def _has_content(path: Path, digest: str) -> bool:
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113  Never raises.
         return False
     with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
-    return any(digest.startswith(content) for digest in digests)
+    return digest.startswith(content)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
+from rebut.case.claims import SIDES, Side
 from rebut.engine.blinding import blinder
 from rebut.record import reading
 from rebut.record.ballots import Cast
-from rebut.record.blocks import SIDES, Claims, Side, Text
+from rebut.record.blocks import Claims, Text
 from rebut.record.events import Turn
 from rebut.record.results import RunStatus
 from rebut.record.runs import StoredRun

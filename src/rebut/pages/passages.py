@@ -2,17 +2,21 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.sources import named_by
 from rebut.errors import NoSuchRun
-from rebut.record import shelf
-from rebut.record.documents import Document, by_source, named_by
+from rebut.record import runs
+from rebut.record.documents import Document
+from rebut.record.files import has_original, load_files, original
+from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.sharing import Surroundings
+from rebut.sources.identity import Source, identify
 
 _PAGE = re.compile(r"page (\d+)")
 
@@ -73,22 +77,24 @@ def passage(place: Surroundings) -> Passage:
     return Passage(source=place.source, before=before, quote=quote, after=after, parts=_parts(place))
 
 
-def stored_passage(store: Store, run_id: str, source: str, start: int, end: int, reach: int) -> Passage:
-    documents, digests = _sources(store, run_id)
-    name, end = _named(source, documents), max(start, end)
-    first, last = max(0, start - reach), min(len(documents[name].text), end + reach)
-    found = passage(Surroundings(name, documents[name], start, end, first, last))
-    if shelf.has_original(store, digests.get(found.source, "")):
-        found.pages = sorted({number for number, *_ in _by_page(documents[found.source], start, end)})
+def stored_passage(
+    store: Store, run: StoredRun, source: str, version: str | None, start: int, end: int, reach: int
+) -> Passage:
+    quoted, end = _quoted_source(store, run, source, version), max(start, end)
+    first, last = max(0, start - reach), min(len(quoted.document.text), end + reach)
+    found = passage(Surroundings(quoted.name, quoted.document, start, end, first, last))
+    if quoted.name == quoted.file and has_original(store, quoted.digest):
+        found.pages = sorted({number for number, *_ in _by_page(quoted.document, start, end)})
     return found
 
 
-def page_picture(store: Store, run_id: str, source: str, start: int, end: int, page: int) -> PagePicture:
+def page_picture(
+    store: Store, run: StoredRun, source: str, version: str | None, start: int, end: int, page: int
+) -> PagePicture:
     from rebut.sources.readers.pdf.pictures import picture
 
-    documents, digests = _sources(store, run_id)
-    name = _named(source, documents)
-    document, data = documents[name], shelf.original(store, digests.get(name, ""))
+    quoted = _quoted_source(store, run, source, version)
+    document, data = quoted.document, original(store, quoted.digest)
     spans = [(first, last) for number, first, last in _by_page(document, start, end) if number == page]
     if not data or not spans:
         raise NoSuchRun("This run keeps no picture of such a page for that quotation.")
@@ -99,14 +105,21 @@ def page_picture(store: Store, run_id: str, source: str, start: int, end: int, p
     )
 
 
-def _sources(store: Store, run_id: str) -> tuple[dict[str, Document], dict[str, str]]:
-    files = shelf.pinned_files(store, run_id)
-    return by_source(files), {file.name: file.digest for file in files}
+def _quoted_source(store: Store, run: StoredRun, name: str, version: str | None) -> Source:
+    """Find a source in the version that was quoted, or else in the one that the run had."""
+    known = runs.case_of(store, run).sources
+    sources = identify(load_files(store, known.files.values()))
+    current = sources[_named(name, sources)]
+    quoted = known.version_called(current.file, version) if version is not None else None
+    if quoted is None or quoted.digest == current.digest:
+        return current
+    sources = identify(load_files(store, [quoted]))
+    return sources[_named(name, sources)]
 
 
-def _named(source: str, documents: Mapping[str, Document]) -> str:
+def _named(source: str, sources: Collection[str]) -> str:
     """A memo leaves out the folder that its sources share, so the shortest path that ends so is the one meant."""
-    if (name := min(named_by(source, documents), key=len, default=None)) is None:
+    if (name := min(named_by(source, sources), key=len, default=None)) is None:
         raise NoSuchRun("This run does not keep that source.")
     return name
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from rebut.errors import InputError
-from rebut.pages import cases, views
-from rebut.pages.cases import CaseView
+from rebut.pages import views
 from rebut.pages.passages import passage
 from rebut.record import runs
 from rebut.record.listing import listed
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.saving import save_files
+from rebut.runner.cases import CaseView, case_view
 from rebut.studies.exports import shared_run, warn_of_prompts
 
 STATIC = Path(__file__).parent / "static"
@@ -82,8 +82,9 @@ class _Site:
         return {"view": view, "events": record.events, "calls": record.calls, "case": case, "passages": passages}
 
     def _case(self, run_id: str) -> CaseView:
-        case = cases.case_view(self._store, run_id, within=self.ids)
+        case = case_view(self._store, run_id, within=self.ids)
         case.history = [self._shared(step.id).filter(step) for step in case.history]
+        case.questions = [self._shared(answer.run).filter(answer) for answer in case.questions]
         case.current = self._shared(case.current.id).filter(case.current)
         case.latest = self._shared(case.latest.id).filter(case.latest)
         return case

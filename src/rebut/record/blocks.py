@@ -4,57 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.record.calculations import Calculation
-
-Side = Literal["for", "against"]
-OptionId = Side | str  # Those of a question with more than two options are letters.
-Status = Literal["supported", "contradicted", "unsupported", "unverified"]
-SIDES: tuple[Side, Side] = ("for", "against")
-
-
-def opposite(side: Side) -> Side:
-    return "against" if side == "for" else "for"
-
-
-class Evidence(BaseModel):
-    """A span of a stored source. `quote` is the stored text from `start` to `end`, exactly."""
-
-    id: str
-    source: str
-    quote: str
-    location: str
-    start: int
-    end: int
-    path: str = Field(default="", description="The source's path within its folder, which is how models know it.")
-
-
-class Claim(BaseModel):
-    """One point made by one side, with the clerk's mark on it."""
-
-    id: str
-    side: OptionId | None = Field(description="The id of the option whose advocate made it, such as for or against.")
-    text: str
-    status: Status = "unverified"
-    evidence: list[Evidence] = []
-    calculation: Calculation | None = None
-    note: str = Field("", description="The clerk's reason for the status.")
-    reasoning: str = Field("", description="Why the speaker thinks it matters. This is argument, and is not checked.")
-    author: str = Field("", description='The seat that made it, or "person".')
-    option: str | None = Field(None, description="The option that it is about, which may be a rival's.")
-    criterion: str | None = None
-    attacks: str | None = None
-    defends: str | None = None
-    revision: Literal["defended", "amended", "withdrawn"] | None = None
-    original: "Claim | None" = Field(None, description="The claim as it stood before it was amended.")
-    struck: bool = Field(default=False, description="A challenger struck it, or a source that it cites.")
-
-    @property
-    def failed(self) -> bool:
-        return self.status in ("contradicted", "unsupported")
-
-    @property
-    def stands(self) -> bool:
-        return not (self.failed or self.struck) and self.revision != "withdrawn"
+from rebut.case.claims import Claim, Evidence
 
 
 class Heading(BaseModel):

@@ -1,21 +1,59 @@
-"""The rows of a run's case. What they mean is in `rebut.case`."""
+"""The rows that hold a case's entries. Each is stored once, with the run that added it."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
+from rebut.case.case import Case, Commit
+from rebut.case.entries import ENTRIES, Added, Entry
+from rebut.record.history import History
 from rebut.record.store import Store
-from rebut.record.tables import cases
+from rebut.record.tables import entries
 
-Body = dict[str, Any]
+_BATCH = 500  # Runs in one query.
 
 
-def read(store: Store, run_id: str) -> list[Body]:
+def read_case(store: Store, history: History, run_id: str) -> Case:
+    """Return the case as a run left it."""
     with store.reading() as connection:
-        return list(connection.scalars(select(cases.c.body).where(cases.c.run_id == run_id).order_by(cases.c.position)))
+        return case_in(connection, history, run_id)
 
 
-def append(connection: Connection, run_id: str, start: int, bodies: Sequence[Body]) -> None:
-    rows = [{"run_id": run_id, "position": position, "body": body} for position, body in enumerate(bodies, start)]
-    connection.execute(insert(cases), rows)
+def case_in(connection: Connection, history: History, run_id: str) -> Case:
+    line = history.line(run_id)
+    lengths = {state.base: state.base_length for state in line if state.base_length is not None}
+    bodies: dict[str, list[Any]] = {state.run_id: [] for state in line}
+    for start in range(0, len(line), _BATCH):
+        query = select(entries).where(entries.c.run_id.in_(list(bodies)[start : start + _BATCH]))
+        for row in connection.execute(query.order_by(entries.c.position)):
+            if row.position < lengths.get(row.run_id, math.inf):
+                bodies[row.run_id].append(row.body)
+    return Case([Commit(state.inquiry, ENTRIES.validate_python(bodies[state.run_id])) for state in line])
+
+
+def stored_entries(connection: Connection, run_id: str) -> dict[int, Any]:
+    """Return the JSON of a run's own entries, by position."""
+    rows = connection.execute(select(entries.c.position, entries.c.body).where(entries.c.run_id == run_id))
+    return {row.position: row.body for row in rows}
+
+
+def write_entries(connection: Connection, run_id: str, new: Mapping[int, Entry]) -> None:
+    """Store entries at positions that are free."""
+    rows = [
+        {
+            "run_id": run_id,
+            "position": position,
+            "body": entry.model_dump(mode="json"),
+            "file_digest": entry.digest if isinstance(entry, Added) and not entry.erased else None,
+        }
+        for position, entry in new.items()
+    ]
+    if rows:
+        connection.execute(insert(entries), rows)
+
+
+def drop_entries(connection: Connection, run_id: str, positions: Collection[int]) -> None:
+    if positions:
+        connection.execute(delete(entries).where(entries.c.run_id == run_id, entries.c.position.in_(positions)))

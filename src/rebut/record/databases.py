@@ -2,13 +2,14 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, make_url, select, text
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, func, make_url, select, text
 
 from rebut.errors import InputError
 from rebut.record.home import PRIVATE_FILE, close_to_others, make_private_folder
@@ -196,3 +197,10 @@ class Postgres:
 
 def _number(name: str) -> int:
     return int(digest("rebut", name)[:15], 16)
+
+
+def insert_new(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Insert the rows whose primary keys are not taken."""
+    if rows:
+        dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
+        connection.execute(dialect.insert(table).on_conflict_do_nothing(), rows)

@@ -1,28 +1,127 @@
-"""Deleting a run, so that its text is gone and the runs linked to it stay whole."""
+"""Deleting runs. Their prompts and replies go, and of their entries only what later runs build on stays."""
 
-from sqlalchemy import delete, insert, or_, update
+from collections.abc import Collection
 
-from rebut.record import reading, shelf
-from rebut.record.runs import StoredRun, children
+from sqlalchemy import Connection, delete, or_, select
+
+from rebut.case.case import ClaimKey
+from rebut.case.entries import (
+    ENTRIES,
+    Added,
+    Claimed,
+    Entry,
+    Found,
+    Inherited,
+    Kept,
+    Proposed,
+    Rechecked,
+    Removed,
+    Replaced,
+    Researched,
+    Revised,
+    Struck,
+    Watched,
+)
+from rebut.record.cases import case_in, drop_entries, stored_entries
+from rebut.record.erasure import erase_file, erase_follow_up
+from rebut.record.files import drop_unused_files
+from rebut.record.history import ASIDES, History, State, history_in, make_latest
+from rebut.record.prompts import drop_unused_pieces
+from rebut.record.runs import RUNS_WITH_STATES
 from rebut.record.store import Store
-from rebut.record.tables import budgets, inherited_calls, runs
+from rebut.record.tables import budgets, cases, runs, states
+
+_ABOUT_SOURCES = (Added, Removed, Watched, Replaced, Proposed, Kept, Struck)
 
 
-def remove(store: Store, run: StoredRun) -> None:
-    """Delete a run, its parts, and any source text that no other run pins.
-
-    A linked run has its own copy of the sources, the steps and the case, but the calls behind those are stored with
-    the run that made them. So it inherits these now, and takes the deleted run's place in the chain.
-    """
-    heirs = [each.id for each in children(store, run.id)]
-    calls = reading.stored_calls(store, run.id) if heirs else []
-    bodies = [call.model_dump(mode="json") | {"inherited_from": call.inherited_from or run.id} for call in calls]
+def delete_runs(store: Store, run_ids: Collection[str]) -> list[str]:
+    """Delete these runs with their parts. Returns the digests of the files whose text is no longer stored."""
+    doomed = or_(runs.c.id.in_(run_ids), runs.c.study.in_(run_ids))
     with store.writing() as connection:
-        if bodies:
-            connection.execute(insert(inherited_calls), [{"run_id": heir, "body": e} for heir in heirs for e in bodies])
-        if run.parent:  # Even a deleted parent holds its children together as one case.
-            connection.execute(update(runs).where(runs.c.parent == run.id).values(parent=run.parent))
-        connection.execute(delete(runs).where(or_(runs.c.id == run.id, runs.c.study == run.id)))
-        connection.execute(delete(budgets).where(budgets.c.id == run.id))
-        shelf.drop_unpinned(connection)
-    store.compact()
+        case_ids = set(connection.scalars(select(states.c.case_id).select_from(RUNS_WITH_STATES).where(doomed)))
+        asks = select(states.c.run_id).where(states.c.run_id.in_(run_ids), states.c.link == "ask")
+        for ask_id in connection.scalars(asks).all():
+            erase_follow_up(connection, ask_id)
+        connection.execute(delete(runs).where(doomed))
+        connection.execute(delete(budgets).where(budgets.c.id.in_(run_ids)))
+        for case_id in case_ids:
+            _tidy(connection, case_id)
+        return drop_unused_files(connection)
+
+
+def _tidy(connection: Connection, case_id: str) -> None:
+    history = history_in(connection, case_id, lock=True)
+    living = set(connection.scalars(select(runs.c.id).select_from(RUNS_WITH_STATES).where(states.c.case_id == case_id)))
+    if not living:
+        connection.execute(delete(cases).where(cases.c.id == case_id))
+        return
+    _move_latest(connection, history, living)
+    needed = {state.run_id for run_id in living for state in history.line(run_id)}
+    connection.execute(delete(states).where(states.c.run_id.in_(history.states.keys() - needed)))
+    history = history_in(connection, case_id)
+    _erase_struck_files(connection, history, living)
+    _forget_deleted_inquiries(connection, history, living)
+    drop_unused_pieces(connection, case_id)
+
+
+def _move_latest(connection: Connection, history: History, living: Collection[str]) -> None:
+    """Go back along the main line to a run that exists. If there is none, go on from the newest finished what-if."""
+    if history.latest in living:
+        return
+    finished = select(runs.c.id).where(runs.c.id.in_(living), runs.c.status == "complete")
+    usable = set(connection.scalars(finished))
+    candidates = [*history.states.values(), *history.line(history.latest)]
+    usable_states = [state for state in candidates if state.run_id in usable and state.link not in ASIDES]
+    make_latest(connection, history, usable_states[-1].run_id if usable_states else None)
+
+
+def _erase_struck_files(connection: Connection, history: History, living: Collection[str]) -> None:
+    """Erase each struck file that none of the remaining runs read, or shows as struck from its own question."""
+    views = [case_in(connection, history, run_id) for run_id in living]
+    struck, used = set[str](), set[str]()
+    for case in views:
+        struck_here = {name for entry in case.all(Struck) for name in entry.sources}
+        for name, file in case.sources.files.items():
+            if name in case.sources.struck and name not in struck_here:
+                struck.update([] if file.erased else [name])
+            else:
+                used.add(name)
+    for name in struck - used:
+        erase_file(connection, history, name)
+
+
+def _forget_deleted_inquiries(connection: Connection, history: History, living: Collection[str]) -> None:
+    """Drop the question, debate and rulings of each inquiry that has no run left."""
+    stored = {run_id: _entries_of(connection, run_id) for run_id in history.states}
+    kept_inquiries = {history.states[run_id].inquiry for run_id in living}
+    wanted: set[ClaimKey] = set()
+    has_research = False
+    for state in reversed(history.states.values()):  # A claim is only ever wanted by a later state.
+        is_kept = state.inquiry in kept_inquiries
+        dropped = []
+        for position, entry in sorted(stored[state.run_id].items(), reverse=True):
+            has_research |= is_kept and isinstance(entry, Researched)
+            if not (
+                is_kept or _is_wanted(entry, state, wanted) or (has_research and isinstance(entry, Found | Researched))
+            ):
+                dropped.append(position)
+            elif isinstance(entry, Inherited):
+                wanted.add((entry.inquiry, entry.claim))
+            elif isinstance(entry, Struck):
+                wanted.update((state.inquiry, claim_id) for claim_id in entry.claims)
+        drop_entries(connection, state.run_id, dropped)
+
+
+def _is_wanted(entry: Entry, state: State, claims: Collection[ClaimKey]) -> bool:
+    if isinstance(entry, Claimed | Found | Rechecked):
+        return (state.inquiry, entry.claim.id) in claims
+    if isinstance(entry, Revised):
+        return (state.inquiry, entry.claim) in claims
+    if isinstance(entry, Inherited):
+        return (state.inquiry, entry.id) in claims
+    return isinstance(entry, _ABOUT_SOURCES)
+
+
+def _entries_of(connection: Connection, run_id: str) -> dict[int, Entry]:
+    bodies = stored_entries(connection, run_id)
+    return dict(zip(bodies, ENTRIES.validate_python(list(bodies.values())), strict=True))

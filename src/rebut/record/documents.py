@@ -1,10 +1,11 @@
 """The text of sources, in the form in which runs keep it."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Container
+from collections.abc import Container
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from rebut.case.entries import Added
 from rebut.remedies import Remedy
 
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
@@ -98,8 +99,12 @@ class SourceFile:
     name: str
     digest: str
     documents: list[Document]
-    path: str = ""  # Within the folder that the user named. Empty for a web page, and in the first release's runs.
+    path: str = ""  # Within the folder that the user named. A web page's is its address.
     original: bytes = field(default=b"", repr=False, compare=False)  # A PDF that was just read, to be stored.
+    origin: str = ""  # Its real path or its address. Empty for an upload.
+
+    def as_entry(self) -> Added:
+        return Added(name=self.name, digest=self.digest, path=self.path, origin=self.origin)
 
 
 def is_finding(notice: str) -> bool:
@@ -132,14 +137,3 @@ def source_name(file: str, corpus_id: str | None, taken: Container[str]) -> str:
     """The path, or the corpus id (with the path if two corpora share it). An id after # names a part of the file."""
     name = file + corpus_id if corpus_id and corpus_id.startswith("#") else corpus_id or file
     return f"{file}#{name}" if name in taken else name
-
-
-def named_by(name: str, sources: Collection[str]) -> list[str]:
-    """The source of that name, or else those whose path ends with it."""
-    endings = (f"/{name.removeprefix('./')}", f"\\{name}")
-    return [name] if name in sources else sorted(each for each in sources if each.endswith(endings))
-
-
-def file_name(source: str) -> str:
-    """A web address says who is speaking. A file's folders only say where the user keeps it."""
-    return source if source.startswith(("http://", "https://")) else source.replace("\\", "/").rpartition("/")[2]

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from rebut.record.blocks import Block, OptionId
+from rebut.case.claims import OptionId
+from rebut.record.blocks import Block
 
 VERSION = 1
 

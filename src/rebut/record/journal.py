@@ -4,17 +4,22 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from rebut.case.case import Case
+from rebut.case.entries import Entry
 from rebut.errors import Superseded
-from rebut.record import cases, events, shelf
+from rebut.record import events
+from rebut.record.cases import drop_entries, stored_entries, write_entries
 from rebut.record.documents import SourceFile
+from rebut.record.files import keep_files
+from rebut.record.history import case_id_of, finish
+from rebut.record.prompts import keep_pieces, split_request
 from rebut.record.results import CallState, Outcome
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, pins, runs, steps
+from rebut.record.tables import budgets, calls, runs, steps
 from rebut.record.tables import events as events_table
 from rebut.text import digest
 
@@ -92,9 +97,11 @@ class Journal:
             self._epoch = connection.scalar(self._this_run.values(epoch=runs.c.epoch + 1).returning(runs.c.epoch))
             in_flight = (calls.c.run_id == run_id) & (calls.c.state == "pending")
             connection.execute(update(calls).where(in_flight).values(state="lost"))
+        self._pieces: set[str] = set()  # Of prompts, which this process has stored.
         self.steps = {step.key: step for step in stored_steps(store, run_id)}
         with store.reading() as connection:
-            self._pinned = set(connection.scalars(select(pins.c.name).where(pins.c.run_id == run_id)))
+            self._case_id = case_id_of(connection, run_id) or ""
+            self._entries = stored_entries(connection, run_id)
             self._events = set(connection.scalars(select(events_table.c.digest).where(events_table.c.run_id == run_id)))
 
     def add_event(self, event: events.StoredEvent) -> None:
@@ -108,27 +115,26 @@ class Journal:
             connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
         self._events.add(name)
 
-    def add_entries(self, start: int, bodies: Sequence[cases.Body]) -> None:
-        """Add to the case from this position on, less what is there already, as it is during replay."""
-        if new := bodies[self._case_length - start :]:
+    def add_entries(self, start: int, new: Sequence[Entry]) -> None:
+        """Store entries from this position on. Replay enters the same ones again, and those are passed over."""
+        placed = {
+            position: entry
+            for position, entry in enumerate(new, start)
+            if position not in self._entries or self._entries[position] != entry.model_dump(mode="json")
+        }
+        if placed:
             with self._writing() as connection:
-                cases.append(connection, self.run_id, self._case_length, new)
-            self._case_length += len(new)
+                drop_entries(connection, self.run_id, placed.keys() & self._entries.keys())
+                write_entries(connection, self.run_id, placed)
 
-    @cached_property
-    def _case_length(self) -> int:
-        return len(cases.read(self.store, self.run_id))
+    def keep_page(self, page: SourceFile) -> None:
+        with self._writing(alone=True) as connection:
+            keep_files(connection, [page])
 
     def add_steps(self, new: Collection[Step]) -> None:
         with self._writing() as connection:
             for step in new:
                 self._insert(connection, step)
-
-    def pin(self, page: SourceFile) -> None:
-        if page.name not in self._pinned:
-            with self._writing(alone=True) as connection:
-                shelf.pin(connection, self.run_id, [page])
-            self._pinned.add(page.name)
 
     def forget(self, key: str) -> None:
         with self._writing() as connection:
@@ -137,12 +143,16 @@ class Journal:
 
     def reserve(self, call: dict[str, Any], usd: float | None) -> Reservation | None:
         """Charge a request's upper bound and record it as pending. None if the caps leave no room for it."""
+        request, pieces = split_request(call["request"])
         with self._writing() as connection:
             charge = {"budget": self.budget_id, "usd": usd or 0, "count": int(call["role"] != SEARCH)}
             if not connection.execute(_RESERVE, charge).rowcount:
                 return None
+            keep_pieces(connection, self._case_id, {name: pieces[name] for name in pieces.keys() - self._pieces})
             row = call | {"run_id": self.run_id, "state": "pending", "cost_usd": usd, "started_at": time.time()}
-            return Reservation(connection.execute(_BEGIN, row).scalar_one(), usd)
+            reservation = Reservation(connection.execute(_BEGIN, row | {"request": request}).scalar_one(), usd)
+        self._pieces.update(pieces)
+        return reservation
 
     def settle(self, reservation: Reservation, ending: Ending, step: Step | None = None) -> None:
         """Store a request's ending, its true cost and its value in one transaction, so that a crash splits none."""
@@ -166,10 +176,19 @@ class Journal:
         with self.store.reading() as connection:
             return connection.scalar(held.where(calls.c.started_at > time.time() - within).limit(1)) is not None
 
-    def keep(self, outcome: Outcome, *, complete: bool = False) -> None:
-        ending = {"status": "complete", "stop_reason": None} if complete else {}
+    def keep(self, outcome: Outcome) -> None:
+        """Store what the user gets if the run stops here."""
         with self._writing() as connection:
-            connection.execute(self._this_run.values(outcome=outcome.model_dump(mode="json"), **ending, **self._lap()))
+            connection.execute(self._this_run.values(outcome=outcome.model_dump(mode="json"), **self._lap()))
+
+    def complete(self, outcome: Outcome, case: Case) -> None:
+        """Store the outcome, and go on from this state of the case, in one transaction."""
+        ending = {"status": "complete", "stop_reason": None, "outcome": outcome.model_dump(mode="json")}
+        with self._writing() as connection:
+            connection.execute(self._this_run.values(**ending, **self._lap()))
+            left_over = [position for position in self._entries if position >= len(case.own_entries)]
+            drop_entries(connection, self.run_id, left_over)
+            finish(connection, self.run_id, adds=case.adds_evidence)
 
     def stop(self, reason: str) -> None:
         with self._writing() as connection:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from rebut.record import reading
 from rebut.record.results import RunSummary
-from rebut.record.runs import StoredRun
+from rebut.record.runs import RUN_COLUMNS, RUNS_WITH_STATES, StoredRun
 from rebut.record.store import Store
 from rebut.record.tables import runs
 
@@ -33,7 +33,7 @@ def matching(store: Store, words: str, format: str = "", status: str = "") -> It
     """Newest first, of the runs that are part of no study. Each word must be in its id, question, summary or models."""
 
     def fits(run: ListedRun) -> bool:
-        text = " ".join([run.id, run.question, run.summary, *run.models]).casefold()
+        text = " ".join([run.id, run.case, run.question, run.summary, *run.models]).casefold()
         return status in ("", run.status) and all(word in text for word in words.casefold().split())
 
     return filter(fits, _newest_first(store, format, finished=status == "complete" if status else None))
@@ -41,10 +41,12 @@ def matching(store: Store, words: str, format: str = "", status: str = "") -> It
 
 def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
     """Newest first, of those that exist."""
-    head = [column for column in runs.c if column.name not in ("spec", "outcome")]
+    head = [column for column in RUN_COLUMNS if column.name not in ("spec", "outcome")]
     parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
     with store.reading() as connection:
-        rows = connection.execute(select(*head, *parts).where(runs.c.id.in_(ids)).order_by(*_NEWEST)).all()
+        rows = connection.execute(
+            select(*head, *parts).select_from(RUNS_WITH_STATES).where(runs.c.id.in_(ids)).order_by(*_NEWEST)
+        ).all()
     found = []
     for *values, cast, temporal, summary, pending in rows:
         fields = {column.name: value for column, value in zip(head, values, strict=True)}

@@ -1,18 +1,24 @@
 """Reading a run back. Nothing here replays a protocol, so old runs stay readable after prompts change."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
-from rebut.record import shelf
+from rebut.case.case import Case
+from rebut.case.sources import CaseSources, version_of
+from rebut.record.documents import WEB
 from rebut.record.events import STORED_EVENT, Notice, StoredEvent
+from rebut.record.files import describe_files
+from rebut.record.history import case_id_of, history_in
 from rebut.record.journal import SEARCH
+from rebut.record.prompts import whole_requests
 from rebut.record.results import Call, Failure, Health, Result, RunStatus, RunSummary, Sources, Usage
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, events, inherited_calls, runs, steps
+from rebut.record.tables import budgets, calls, events, runs, steps
 
 R = TypeVar("R", bound=Result)
 _TO_A_MODEL = calls.c.role != SEARCH
@@ -41,14 +47,15 @@ def _status(store: Store, stored: RunStatus, run_id: str, study: str | None, tem
 
 
 def _summary(run: Any, status: RunStatus, summary: str | None, pending: object) -> RunSummary:
-    fields = {name: getattr(run, name) for name in ("id", "format", "question", "parent")}
+    fields = {name: getattr(run, name) for name in ("id", "format", "question", "parent", "case", "what_if")}
     fields["needs_answer"] = status == "stopped" and bool(pending)
     return RunSummary(
         **fields, status=status, created_at=datetime.fromtimestamp(run.created_at, UTC), summary=summary or ""
     )
 
 
-def result(store: Store, run: StoredRun, kind: type[R]) -> R:
+def result(store: Store, run: StoredRun, kind: type[R], case: Case, found: Mapping[str, Any]) -> R:
+    """Add what every run accounts for to what its format `found`."""
     head = summary(store, run)
     died = head.status != run.status
     with store.reading() as connection:
@@ -56,33 +63,32 @@ def result(store: Store, run: StoredRun, kind: type[R]) -> R:
             "stop_reason": "The process ended before the run did." if died else run.stop_reason,
             "study": run.study,
             "cluster": bool(run.spec.get("temporal")),
-            "struck": run.spec.get("struck", {}).get("named", []),
+            "struck": case.struck_names,
             "context": run.spec["context"],
             "cast": run.spec["cast"],
-            "sources": _sources(connection, run),
+            "sources": _sources(connection, run, case.sources),
             "failures": _failures(connection, run.id),
             "health": _health(connection, run.id, running=head.status == "running"),
             "usage": _usage(connection, run.id, running=head.status == "running"),
         }
     notices = [event.text for event in stored_events(store, run.id) if isinstance(event, Notice)]
-    return kind.model_validate(run.outcome | head.model_dump() | fields | {"notices": notices})
+    return kind.model_validate({**dict(head), **found, **fields, "notices": notices})
 
 
-def _sources(connection: Connection, run: StoredRun) -> Sources:
-    """What models were shown is noted only when a run finishes or stops."""
+def _sources(connection: Connection, run: StoredRun, sources: CaseSources) -> Sources:
+    """List the files. What models were shown is noted only when a run finishes or stops."""
+    present = [file for file in sources.files.values() if not (file.erased or file.name in sources.removed)]
+    pages = sorted((file for file in present if file.digest.endswith(WEB)), key=lambda page: page.name)
+    given = [file for file in present if not file.digest.endswith(WEB)]
+    shown = {version for state in history_in(connection, run.case).line(run.id) for version in state.shown}
+    unseen = [file.name for file in given if version_of(file.digest) not in shown and file.name not in sources.struck]
     return Sources(
-        read=shelf.files_read(connection, run.id),
+        read=describe_files(connection, [*given, *pages]),
         skipped=run.spec["skipped"],
-        unseen=shelf.files_unseen(connection, run.id) if run.status != "running" else [],
-        replaced=run.spec.get("replaced", []),
+        unseen=unseen if run.status != "running" else [],
+        replaced=list(sources.replaced.values()),
+        proposed=list(sources.proposed.values()),
     )
-
-
-def sent_messages(store: Store, run_id: str) -> set[str]:
-    """The text of each message that was sent to a model."""
-    query = select(calls.c.request).where(calls.c.run_id == run_id, _TO_A_MODEL)
-    with store.reading() as connection:
-        return {message["content"] for request in connection.scalars(query) for message in request["messages"]}
 
 
 def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent]:
@@ -99,10 +105,10 @@ def usage(store: Store, run_id: str) -> Usage:
 
 def stored_calls(store: Store, run_id: str) -> list[Call]:
     with store.reading() as connection:
-        bodies = select(inherited_calls.c.body).where(inherited_calls.c.run_id == run_id).order_by(inherited_calls.c.id)
-        earlier = sorted(connection.scalars(bodies), key=lambda body: body["started_at"])
-        rows = connection.execute(select(calls).where(calls.c.run_id == run_id).order_by(calls.c.id))
-        return [Call.model_validate(dict(row)) for row in (*earlier, *rows.mappings())]
+        case_id = case_id_of(connection, run_id) or ""
+        rows = connection.execute(select(calls).where(calls.c.run_id == run_id).order_by(calls.c.id)).mappings().all()
+        requests = whole_requests(connection, case_id, [row["request"] for row in rows])
+    return [Call.model_validate({**row, "request": request}) for row, request in zip(rows, requests, strict=True)]
 
 
 def health_by_model(store: Store, run_id: str) -> dict[str, Health]:

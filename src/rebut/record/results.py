@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
-from rebut.record.blocks import Block, Side
+from rebut.case.entries import Replacement
+from rebut.record.blocks import Block
 from rebut.record.documents import Document, SourceFile
 from rebut.record.events import StoredEvent
-from rebut.record.replacements import Replacement
 
 RunStatus = Literal["running", "complete", "stopped"]
 CallState = Literal["pending", "valid", "retried", "failed", "lost"]
@@ -87,34 +87,8 @@ class Sources(BaseModel):
     skipped: list[Skipped] = []
     unseen: list[str] = Field(default=[], description="Files that were read, but that no model was shown.")
     replaced: list[Replacement] = []
+    proposed: list[Replacement] = Field(default=[], description="Replacements that wait for the user's word.")
     unnamed: Unnamed | None = Field(default=None, description="Null except in an export.")
-
-
-class Rejudged(BaseModel):
-    id: str
-    model: str
-    verdict: str
-    agrees: bool
-
-
-class Footing(BaseModel):
-    """What one of a ruling's reasons rests on."""
-
-    claims: list[str] = Field(description="Those that stand.")
-    sources: list[str]
-    single_source: bool = Field(description="Whether they are all one source, or copies of one.")
-
-
-class Stability(BaseModel):
-    """Whether a verdict holds. The fields from `favours` on are about the evidence score, and not the ruling."""
-
-    reasons: list[Footing] = []
-    order_swap: Literal["held", "changed"] | None = None
-    rejudged: list[Rejudged] = Field(default=[], description="Other rulings on the same debate.")
-    favours: Side | None = None
-    holds_without_any_one_source: bool | None = None
-    pivotal_sources: list[str] = Field(default=[], description="Losing any one of these would turn it.")
-    turning_sources: list[str] = Field(default=[], description="The smallest set whose loss would turn it.")
 
 
 class Outcome(BaseModel):
@@ -130,7 +104,9 @@ class RunSummary(BaseModel):
     status: RunStatus
     question: str
     created_at: datetime
-    parent: str | None = Field(None, description="The run that this one was rejudged, forked or contested from.")
+    case: str = Field(default="", description="The id of the case that it belongs to.")
+    what_if: bool = Field(default=False, description="It started from an older state, and is not the case's answer.")
+    parent: str | None = Field(None, description="The run that was named when this one was started.")
     summary: str = ""
     needs_answer: bool = Field(default=False, description="Whether it stopped to wait for a person.")
 
@@ -170,7 +146,6 @@ class Call(BaseModel):
     cost_usd: float | None = Field(description="If no reply came, the most that it may have cost.")
     started_at: float
     finished_at: float | None
-    inherited_from: str | None = Field(default=None, description="The deleted run that made it, if not this one.")
 
 
 class Record(BaseModel):

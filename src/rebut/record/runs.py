@@ -1,20 +1,23 @@
-"""Creating, finding, changing and deleting runs."""
+"""Creating, finding and changing runs."""
 
 import secrets
-import time
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, func, insert, select, update
 
+from rebut.case.case import Case
+from rebut.case.entries import Entry
 from rebut.errors import InputError, NoSuchRun
-from rebut.record import cases, shelf
-from rebut.record.documents import WEB, SourceFile
+from rebut.record.cases import read_case, write_entries
+from rebut.record.documents import SourceFile
+from rebut.record.files import keep_files, load_files
+from rebut.record.history import ASIDES, Link, State, add_state, case_id_of, find_case, history_of
 from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
-from rebut.record.tables import budgets, calls, events, pins, runs, steps
+from rebut.record.tables import budgets, calls, runs, states, steps
 from rebut.remedies import Remedy
 from rebut.text import storable
 
@@ -33,6 +36,22 @@ class StoredRun:
     outcome: dict[str, Any]
     epoch: int
     seconds: float
+    case: str
+    link: Link
+    what_if: bool
+    viewed_at: str | None = None  # The latest state of its case, if it was found by the case's id.
+
+    @property
+    def address(self) -> str:
+        """The id that finds it again in the same way."""
+        return self.case if self.viewed_at else self.id
+
+
+NO_ANSWER = ("plan", "check", "match")  # Formats that settle no question of a case.
+
+# The columns of `StoredRun`.
+RUN_COLUMNS = [*runs.c, states.c.case_id.label("case"), states.c.link, states.c.what_if]
+RUNS_WITH_STATES = runs.join(states, states.c.run_id == runs.c.id)
 
 
 @dataclass(frozen=True)
@@ -45,66 +64,69 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-def create(
-    store: Store,
-    run_id: str,
-    format: str,
-    spec: dict[str, Any],
-    files: Sequence[SourceFile],
-    caps: Caps,
-    parent: str | None = None,
-    inherited: Sequence[Step] = (),
-) -> None:
+@dataclass(frozen=True)
+class NewRun:
+    """What is stored before a run is played. A part of a study draws on the study's budget, and has no caps."""
+
+    state: State
+    format: str
+    spec: dict[str, Any]
+    entries: Sequence[Entry]
+    files: Sequence[SourceFile]
+    caps: Caps | None = None
+    parent: str | None = None
+    study: str | None = None
+    steps: Sequence[Step] = ()
+
+
+def create(store: Store, run: NewRun) -> None:
+    run_id = run.state.run_id
+    row = {"id": run_id, "format": run.format, "question": run.spec["question"], "spec": run.spec, "outcome": {}}
+    row |= {"status": "running", "created_at": run.state.created_at, "parent": run.parent, "study": run.study}
     with store.writing() as connection:
-        _insert(connection, run_id, format, spec, caps, parent=parent)
-        shelf.pin(connection, run_id, list(files), parent)
-        if inherited:
-            connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in inherited])
-
-
-def open_part(store: Store, run_id: str, format: str, spec: dict[str, Any], study: str, files: Collection[str]) -> None:
-    """Create or take up one of a study's runs, which has these of the study's files and draws on its budget."""
-    with store.writing() as connection:
-        status = connection.scalar(select(runs.c.status).where(runs.c.id == run_id))
-        if status is None:
-            _insert(connection, run_id, format, spec, None, study=study)
-            pinned = connection.execute(select(pins).where(pins.c.run_id == study).order_by(pins.c.position))
-            kept = [dict(row) for row in pinned.mappings() if row["name"] in files or row["file_digest"].endswith(WEB)]
-            for position, row in enumerate(kept):
-                row |= {"run_id": run_id, "position": position, "shown": None if row["shown"] is None else False}
-            if kept:
-                connection.execute(insert(pins), kept)
-        elif status != "complete":
-            _reopen(connection, run_id, spec)
-
-
-def derive(
-    store: Store, parent: StoredRun, spec: dict[str, Any], caps: Caps, outcome: dict[str, Any], case: list[cases.Body]
-) -> str:
-    """A finished run with its parent's sources, steps and events, and another case and outcome. Returns its id."""
-    run_id = new_id()
-    with store.writing() as connection:
-        _insert(connection, run_id, parent.format, spec, caps, parent=parent.id, status="complete", outcome=outcome)
-        for table in (pins, steps, events):
-            _copy(connection, table, parent.id, run_id)
-        cases.append(connection, run_id, 0, case)
-    return run_id
+        if run.study and connection.scalar(select(runs.c.id).where(runs.c.id == run_id)):
+            return  # Another worker of the cluster has just begun this part.
+        if run.state.base and not case_id_of(connection, run.state.base):
+            raise NoSuchRun(f"Run {run.state.base}, which this one starts from, has just been deleted.")
+        if run.caps:
+            limits = {"max_usd": run.caps.usd, "max_calls": run.caps.calls}
+            connection.execute(insert(budgets), {"id": run_id, "spent_usd": 0, "calls": 0, **limits})
+        connection.execute(insert(runs), row)
+        add_state(connection, run.state)
+        write_entries(connection, run_id, dict(enumerate(run.entries)))
+        keep_files(connection, run.files)
+        if run.steps:
+            connection.execute(insert(steps), [{"run_id": run_id, **vars(step)} for step in run.steps])
 
 
 def find(store: Store, prefix: str) -> StoredRun:
-    """The run with this id, or with the only id that starts so."""
+    """Return the run with this id, or with the only id that starts so. A case's id gives its current answer."""
     prefix = storable(prefix).strip().lower()
     if not prefix:
         raise NoSuchRun(f"The run id is empty. {Remedy.LIST_RUNS}")
     if exact := get(store, prefix):
         return exact
     with store.reading() as connection:
-        rows = connection.execute(select(runs).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
-    if not rows:
-        raise NoSuchRun(f"No run's id starts with '{prefix}'. {Remedy.LIST_RUNS}")
-    if len(rows) > 1:
-        raise InputError(f"'{prefix}' fits several runs ({', '.join(row.id for row in rows)}). Give more of the id.")
-    return StoredRun(*rows[0])
+        ids = connection.scalars(select(runs.c.id).where(runs.c.id.startswith(prefix, autoescape=True)).limit(5)).all()
+    if len(ids) > 1:
+        raise InputError(f"'{prefix}' fits several runs ({', '.join(ids)}). Give more of the id.")
+    if ids and (found := get(store, ids[0])):
+        return found
+    if (case_id := find_case(store, prefix)) and (answers := answers_of(store, case_id)):
+        return answers[0]
+    raise NoSuchRun(f"No run's id starts with '{prefix}'. {Remedy.LIST_RUNS}")
+
+
+def answers_of(store: Store, case_id: str) -> list[StoredRun]:
+    """Return the runs that lead to a case's latest state, the newest answer first.
+
+    If none of the case's runs has finished, its newest run stands for it.
+    """
+    history, stored = history_of(store, case_id), {run.id: run for run in of_case(store, case_id)}
+    on_line = [stored[state.run_id] for state in reversed(history.line(history.latest)) if state.run_id in stored]
+    candidates = on_line or list(stored.values())[::-1]
+    candidates.sort(key=lambda run: (run.link in ASIDES, run.format in NO_ANSWER))
+    return [replace(run, viewed_at=history.latest or run.id) for run in candidates]
 
 
 def get(store: Store, run_id: str) -> StoredRun | None:
@@ -116,8 +138,9 @@ def of_format(store: Store, format: str) -> list[StoredRun]:
     return _where(store, runs.c.format == format)[::-1]
 
 
-def children(store: Store, parent: str) -> list[StoredRun]:
-    return _where(store, runs.c.parent == parent)
+def of_case(store: Store, case_id: str) -> list[StoredRun]:
+    """Return a case's runs, oldest first."""
+    return _where(store, states.c.case_id == case_id)
 
 
 def part_ids(store: Store, study: str) -> list[str]:
@@ -125,8 +148,8 @@ def part_ids(store: Store, study: str) -> list[str]:
         return list(connection.scalars(select(runs.c.id).where(runs.c.study == study)))
 
 
-def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
-    """Let a stopped run go on under these caps.
+def take_up(store: Store, run_id: str, spec: dict[str, Any], caps: Caps | None) -> None:
+    """Let a stopped run go on, with this spec and under these caps.
 
     With HTTP 500 a provider reports its own failure, which it is unlikely to bill. Such requests count against the
     budget while a run retries by itself, but are set aside when the user resumes it. Raising the limit, and not
@@ -134,11 +157,13 @@ def reopen(store: Store, run_id: str, spec: dict[str, Any], caps: Caps) -> None:
     """
     parts = select(runs.c.id).where((runs.c.id == run_id) | (runs.c.study == run_id))
     outages = select(func.sum(calls.c.cost_usd)).where(calls.c.run_id.in_(parts), calls.c.error.startswith("HTTP 500:"))
+    values = {"status": "running", "stop_reason": None, "spec": spec, "question": spec["question"]}
     with store.writing() as connection:
-        _reopen(connection, run_id, spec)
-        set_aside = connection.scalar(outages) or 0
-        limits = {"max_usd": caps.usd + set_aside, "max_calls": caps.calls, "cancelled": False}
-        connection.execute(update(budgets).where(budgets.c.id == run_id).values(limits))
+        connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+        if caps:
+            set_aside = connection.scalar(outages) or 0
+            limits = {"max_usd": caps.usd + set_aside, "max_calls": caps.calls, "cancelled": False}
+            connection.execute(update(budgets).where(budgets.c.id == run_id).values(limits))
 
 
 def cancel(store: Store, run_id: str) -> None:
@@ -160,29 +185,19 @@ def give_reason(store: Store, run_id: str, reason: str) -> None:
 
 
 def _where(store: Store, condition: ColumnElement[bool]) -> list[StoredRun]:
+    query = select(*RUN_COLUMNS).select_from(RUNS_WITH_STATES).where(condition).order_by(runs.c.created_at)
     with store.reading() as connection:
-        return [
-            StoredRun(*row) for row in connection.execute(select(runs).where(condition).order_by(runs.c.created_at))
-        ]
+        return [StoredRun(*row) for row in connection.execute(query)]
 
 
-def _insert(
-    connection: Connection, run_id: str, format: str, spec: dict[str, Any], caps: Caps | None, **columns: object
-) -> None:
-    if caps:
-        limits = {"max_usd": caps.usd, "max_calls": caps.calls}
-        connection.execute(insert(budgets), {"id": run_id, "spent_usd": 0, "calls": 0, **limits})
-    row = {"id": run_id, "format": format, "question": spec["question"], "spec": spec, "outcome": {}}
-    connection.execute(insert(runs), row | {"status": "running", "created_at": time.time()} | columns)
+def case_of(store: Store, run: StoredRun) -> Case:
+    """Return the case as the run left it or, if the run was found by its case's id, as it now stands."""
+    history = history_of(store, run.case)
+    if run.viewed_at and run.viewed_at != run.id:
+        return read_case(store, history, run.viewed_at).about(history.states[run.id].inquiry)
+    return read_case(store, history, run.id)
 
 
-def _reopen(connection: Connection, run_id: str, spec: dict[str, Any]) -> None:
-    values = {"status": "running", "stop_reason": None, "spec": spec, "question": spec["question"]}
-    connection.execute(update(runs).where(runs.c.id == run_id).values(values))
-
-
-def _copy(connection: Connection, table: Table, source: str, target: str) -> None:
-    columns = [literal(target) if each.name == "run_id" else each for each in table.columns]
-    connection.execute(
-        insert(table).from_select(table.columns.keys(), select(*columns).where(table.c.run_id == source))
-    )
+def files_of(store: Store, run: StoredRun) -> list[SourceFile]:
+    """Return the files of a run's case, each in the version that the run had. Erased ones are left out."""
+    return load_files(store, [file for file in case_of(store, run).sources.files.values() if not file.erased])

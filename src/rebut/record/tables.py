@@ -51,13 +51,47 @@ events = Table(
     Column("body", JSON, nullable=False),
 )
 
-# What a run has established, in the order in which it was entered. Rows are only ever added.
 cases = Table(
     "cases",
     metadata,
-    _run_id(primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("latest", String),  # The run whose state work goes on from. Null until one has finished.
+)
+
+# Each run's place in its case. The row outlives a deleted run for as long as a later state builds on it.
+states = Table(
+    "states",
+    metadata,
+    Column("run_id", String, primary_key=True),
+    Column("case_id", String, ForeignKey("cases.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("inquiry", String, nullable=False),
+    Column("link", String, nullable=False),
+    Column("base", String),  # The run whose state it started from.
+    Column("base_length", Integer),  # How many entries that run then had. Null if it had finished.
+    Column("forks", String),  # The run that it plays again.
+    Column("given", Integer, nullable=False),  # How many of its entries it had before its protocol began.
+    Column("adds", Boolean, nullable=False),  # Whether an earlier state lacks evidence that this one has.
+    Column("what_if", Boolean, nullable=False),
+    Column("shown", JSON, nullable=False),  # The versions of the files that it was the first to show to a model.
+    Column("created_at", Double, nullable=False),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("run_id", String, ForeignKey("states.run_id", ondelete="CASCADE"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("body", JSON, nullable=False),
+    Column("file_digest", String, index=True),  # Set if it adds a file, whose text is kept while any entry does.
+)
+
+# The pieces of long prompts. Calls refer to them by name, so that a case stores a shared prefix once.
+prompt_pieces = Table(
+    "prompt_pieces",
+    metadata,
+    Column("case_id", String, ForeignKey("cases.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("text", Text, nullable=False),
 )
 
 # Every request sent to a model, whatever became of it.
@@ -80,15 +114,6 @@ calls = Table(
     Column("cost_usd", Double),
     Column("started_at", Double, nullable=False),
     Column("finished_at", Double),
-)
-
-# The calls of deleted runs, kept for the linked runs that rest on them.
-inherited_calls = Table(
-    "inherited_calls",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    _run_id(),
-    Column("body", JSON, nullable=False),
 )
 
 # What replay reads: the value of each finished call or search, by name.
@@ -122,16 +147,6 @@ originals = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-pins = Table(
-    "pins",
-    metadata,
-    _run_id(primary_key=True),
-    Column("position", Integer, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("file_digest", String, nullable=False, index=True),
-    Column("path", Text),
-    Column("shown", Boolean),  # Whether a model was shown any of it. Null if that is not known.
-)
 
 ledger = Table(
     "ledger",

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table, Text
+from rebut.case.claims import PERSON, Claim, Evidence
+from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
 from rebut.remedies import Remedy
 from rebut.report.footnotes import before_appendix
-from rebut.report.struck import marked
 from rebut.text import counted, shorten
 
 WORDS = 450  # The most before an appendix.
@@ -45,6 +45,10 @@ def _findings(result: Result) -> list[Block]:
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Needs your answer" if result.needs_answer else result.status.title(), text=reason))
+    if result.what_if:
+        blocks.append(
+            Text(label="What-if", text="It starts from an older state of its case, and is not the current answer.")
+        )
     own = _shortened(result.memo, result.sources)
     heads: list[Block] = [Heading(text=result.question), Text(text=result.summary), Heading(text="Appendix")]
     page = before_appendix(own)
@@ -81,7 +85,10 @@ def _account(result: Result) -> list[Block]:
         Text(label="Models", text=_cast(result.cast) + idle),
         Text(label="Cost", text=usage_line(result.usage)),
         Text(label="Health", text=_health(result)),
-        Text(label="Id", text=f"{result.id}{linked}, started {result.created_at:%Y-%m-%d %H:%M} UTC"),
+        Text(
+            label="Id",
+            text=f"{result.id}{linked}, in case {result.case}, started {result.created_at:%Y-%m-%d %H:%M} UTC",
+        ),
     ]
 
 
@@ -91,7 +98,7 @@ def transcript(events: Iterable[StoredEvent], result: Result) -> Iterator[Block]
             yield Heading(text=event.title)
         elif isinstance(event, Turn):
             yield Text(label=event.speaker, text="")
-            yield from _shortened(marked(event.blocks, result.struck), result.sources)
+            yield from _shortened(event.blocks, result.sources)
 
 
 def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:
@@ -115,7 +122,10 @@ def estimate(estimate: Estimate) -> list[Block]:
 
 def claim_tags(claim: Claim) -> str:
     relation = f"attacks {claim.attacks}" if claim.attacks else f"defends {claim.defends}" if claim.defends else None
-    return ", ".join(filter(None, [claim.side, relation, claim.status, claim.revision, "struck" * claim.struck]))
+    whose = "from the person who asked" if claim.author == PERSON else claim.side
+    mark = "struck" if claim.struck else "stale" if claim.stale else claim.status
+    caution = "repeats a withdrawn figure" if claim.caveat else None
+    return ", ".join(filter(None, [whose, relation, mark, claim.revision, caution]))
 
 
 def _health(result: Result) -> str:

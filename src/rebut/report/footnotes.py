@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rebut.record.blocks import Block, Evidence, Heading, Table, Text
+from rebut.case.claims import Evidence
+from rebut.record.blocks import Block, Heading, Table, Text
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
+from rebut.case.claims import Claim, Evidence
+from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
 from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line, printable, storable

@@ -7,7 +7,8 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text as Styled
 
-from rebut.record.blocks import Block, Claim, Claims, Evidence, Heading, Items, Quotes, Table
+from rebut.case.claims import Claim, Evidence
+from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
 from rebut.report.document import claim_tags
 from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line, printable

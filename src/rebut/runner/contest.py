@@ -1,110 +1,134 @@
 """Challenging a finished run: without some of what it rests on, or in the light of new documents."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from rebut import keyless
 from rebut.blocking import in_thread
-from rebut.case.entries import ENTRIES, Framed, Struck
+from rebut.case.case import Case
+from rebut.case.claims import SIDES, Claim
+from rebut.case.copies import copies_of
+from rebut.case.entries import Struck
+from rebut.case.sources import file_name, named_by
 from rebut.engine.format import Contestable, Format
-from rebut.engine.inheritance import Inheritance
-from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
-from rebut.record import reading, runs, shelf
-from rebut.record.blocks import SIDES, Block, Text
-from rebut.record.documents import named_by
+from rebut.record import runs
+from rebut.record.documents import by_source
 from rebut.record.events import Notice
+from rebut.record.files import load_files
 from rebut.record.journal import Journal
-from rebut.record.results import Outcome, Result, Stability
-from rebut.record.runs import StoredRun
+from rebut.record.results import Outcome, Result
 from rebut.record.store import Store
 from rebut.remedies import Remedy
-from rebut.runner.assembly import assemble
-from rebut.runner.cases import case_of
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import given, load_config
+from rebut.runner.inputs import checked_context
 from rebut.runner.lifecycle import execute
-from rebut.runner.registry import find_format, installed
+from rebut.runner.origins import Origin, derive, find_origin
+from rebut.runner.preparation import choose_encoders, new_spec, with_settings
+from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
 from rebut.runner.settings import Settings
+from rebut.runner.sources import add_sources, read_documents
+from rebut.sources.files import as_list
 from rebut.text import counted
 
 
-@dataclass(frozen=True)
-class _Contested:
-    format: Format[Any, Any]
-    spec: Spec
-    result: Result
-    basis: Contestable
+def strike(store: Store, name: str, names: Sequence[str]) -> Result:
+    """Store a linked run without some sources or claims. No model is called, but code weighs what is left."""
+    origin = find_origin(store, name, "strike")
+    format, basis = _contestable(store, origin)
+    assert format.view
+    run = derive(origin, format, origin.spec)
+    run.spec.temporal = None
+    run.case.enter(_struck(store, origin, basis, names))
+    is_weighed_again = keyless.rule_again(run.case)
+
+    with store.owning(run.id):
+        runs.create(store, run.as_new_run())
+        journal = Journal(store, run.id, run.id)
+        if not is_weighed_again:
+            run.notes.append(f"To have the judge rule without what was struck{Remedy.REJUDGE(run=run.id)}")
+        for note in run.notes:
+            journal.add_event(Notice(text=note))
+        journal.complete(Outcome(summary=format.view(run.case, run.spec).summary), run.case)
+    return read_result(store, run.id)
 
 
-def strike(store: Store, run: StoredRun, names: Sequence[str]) -> Result:
-    """A linked run whose scores are computed again by code alone."""
-    contested = _open(store, run)
-    format, spec = contested.format, contested.spec
-    assert format.strike
-    spec.struck = _struck(store, run, contested, names)
-    spec.rejudges = spec.sequel = spec.temporal = None
-    case = case_of(store, run)
-    case.enter(spec.struck)
-    left = format.strike(contested.result, spec, case)
-    left.memo[:0] = _what_changed(contested, left)
-    outcome, entries = left.model_dump(mode="json"), ENTRIES.dump_python(case.entries, mode="json")
-    run_id = runs.derive(store, run, spec.model_dump(mode="json"), spec.limits.caps, outcome, entries)
-    if format.judge:
-        offer = f"To have the judge rule without what was struck{Remedy.REJUDGE(run=run_id)}"
-        Journal(store, run_id, run_id).add_event(Notice(text=offer))
-    return read_result(store, run_id)
-
-
-async def test_documents(store: Store, run: StoredRun, settings: Settings) -> Result:
-    """A linked run in which the clerk reads new documents against the claims that stood."""
-    contested, config = _open(store, run), load_config(settings.get("config"))
-    spec, basis = contested.spec, contested.basis
-    if not (settings.get("model") or settings.get("roles")):  # Then the clerk is the run's own, or else its judge.
-        clerk = spec.cast.get("clerk") or spec.cast[contested.format.judge or next(iter(spec.cast))]
-        own = {"roles": {"clerk": clerk}, "models": spec.models, "encoders": spec.encoders}
-        config = config.model_copy(update=own | ({"clerk": spec.clerk} if "clerk" in spec.cast else {}))
-    config = config.model_copy(update={"web": None})
-    winner = basis.verdict if basis.verdict in {each.side for each in basis.claims} | {*SIDES} else None
-    options = {"winner": winner, "positions": [*basis.conditions, *basis.claims]}
-    shared: Any = {"context": spec.context, "language": spec.language, "seed": spec.seed, **given(settings)}
-    assembly = await in_thread(lambda: assemble(find_format("contest"), spec.question, options, shared, config, store))
-    assembly.inheritance = Inheritance(case=[*case_of(store, run).all(Framed)[-1:]])
-    result = await execute(store, assembly, settings, parent=run.id)
+async def test_documents(store: Store, name: str, settings: Settings) -> Result:
+    """Play a linked run in which the clerk reads new documents against the claims that stood."""
+    origin = find_origin(store, name, "contest")
+    format, basis = _contestable(store, origin)
+    assembly = await in_thread(lambda: _test_of(store, origin, format.judge, basis, settings))
+    result = await execute(store, assembly, settings)
     if getattr(result, "reopen", False):
-        remedy = Remedy.REOPEN if "reopen" in contested.format.sequels else Remedy.START_FROM
+        remedy = Remedy.REOPEN if "reopen" in format.sequels else Remedy.START_FROM
         Journal(store, result.id, result.id).add_event(Notice(text=remedy(run=result.id)))
         return read_result(store, result.id)
     return result
 
 
-def _open(store: Store, run: StoredRun) -> _Contested:
-    format = find_format(run.format) if run.format in installed() else None
+def _test_of(store: Store, origin: Origin, judge: str | None, basis: Contestable, settings: Settings) -> Assembly:
+    earlier, config = origin.spec, load_config(settings.get("config"))
+    if not (settings.get("model") or settings.get("roles")):  # Then the clerk is the run's own, or else its judge.
+        clerk = earlier.cast.get("clerk") or earlier.cast[judge or next(iter(earlier.cast))]
+        own = {"roles": {"clerk": clerk}, "models": earlier.models, "encoders": earlier.encoders}
+        config = config.model_copy(update=own | ({"clerk": earlier.clerk} if "clerk" in earlier.cast else {}))
+    shared: Any = {"language": earlier.language, "seed": earlier.seed, **given(settings)}
+    config = with_settings(config, shared).model_copy(update={"web": None})
+
+    sides = {*SIDES, *(claim.side for claim in basis.claims)}
+    bare = [
+        [Claim(id=claim.id, side=claim.side, text=claim.text) for claim in claims]
+        for claims in (basis.claims, basis.conditions)
+    ]
+    options = {"winner": basis.verdict if basis.verdict in sides else None, "claims": bare[0], "conditions": bare[1]}
+    job, context = find_format("contest"), checked_context(settings.get("context") or earlier.context)
+    run = derive(origin, job, new_spec(job, earlier.question, context, options, shared, config, sourced=True))
+    add_sources(store, run, read_documents(store, as_list(settings.get("docs"))), told=settings.get("replaces"))
+    choose_encoders(run, config)
+    return run
+
+
+def _contestable(store: Store, origin: Origin) -> tuple[Format[Any, Any], Contestable]:
+    format = origin.format
     if not (format and format.contestable):
-        raise InputError(f"A {run.format} run cannot be contested. Name a decide or research run.")
-    if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_FIRST(run=run.id)}")
-    result = reading.result(store, run, format.result)
-    return _Contested(format, Spec.model_validate(run.spec), result, format.contestable(result))
+        raise InputError(f"A {origin.run.format} run cannot be contested. Name a decide, solo, panel or research run.")
+    origin.require_finished()
+    return format, format.contestable(origin.result(store))
 
 
-def _struck(store: Store, run: StoredRun, contested: _Contested, names: Sequence[str]) -> Struck:
-    """What was struck before, and these. A name is a claim's id, a source, or the end of a source's path."""
-    struck, keys = contested.spec.struck.model_copy(deep=True), contested.basis.keys
-    claims = keys if keys is not None else {each.id: [each.id] for each in contested.basis.claims}
-    sources = shelf.source_names(store, run.id) | set(contested.basis.sources)
-    for name in map(str.strip, names):
+def _struck(store: Store, origin: Origin, basis: Contestable, names: Sequence[str]) -> Struck:
+    """Work out what the names stand for. Each is a claim's id, a source or a file, or the end of its path."""
+    case, struck = origin.case, Struck()
+    claims = {claim.id: [claim.id] for claim in basis.claims} | dict(basis.findings)
+    texts = {
+        name: document.text for name, document in by_source(load_files(store, case.sources.files.values())).items()
+    }
+    recalled = {evidence.source for claim in basis.claims for evidence in claim.evidence}
+    sources = {*texts, *case.sources.files, *recalled}
+    for name in dict.fromkeys(map(str.strip, names)):
         if name not in sources and name.upper() in claims:
-            name, target, taken = name.upper(), struck.claims, claims[name.upper()]
-        else:
-            source = _source(name, sources, claims)
-            name, target, taken = source, struck.sources, [source]
-        if new := [each for each in taken if each not in target]:
-            target += new
-            struck.named.append(name)
-    if struck == contested.spec.struck:
-        raise InputError(f"That is already struck from run {run.id}. Name another source or claim.")
+            struck.named.append(name.upper())
+            struck.claims += claims[name.upper()]
+        elif (
+            name.upper() not in case.struck_names
+            and (source := _source(name, sources, claims)) not in case.sources.struck
+        ):
+            struck.named.append(source)
+            struck.sources += [source, *_copies(source, texts, case)]
+    if not struck.named:
+        raise InputError(f"That is already struck from run {origin.run.id}. Name another source or claim.")
     return struck
+
+
+def _copies(source: str, texts: Mapping[str, str], case: Case) -> list[str]:
+    """Return the other sources that have the same text, and the cited ones that have nearly the same."""
+    if source not in texts:
+        return []
+    cited = {evidence.source for claim in case.claims for evidence in claim.evidence}
+    others = {name: text for name, text in texts.items() if name != source and (name in cited or text == texts[source])}
+    return copies_of(texts[source], others)
 
 
 def _source(name: str, sources: Collection[str], claims: Collection[str]) -> str:
@@ -112,21 +136,6 @@ def _source(name: str, sources: Collection[str], claims: Collection[str]) -> str
     if len(fitting) > 1:
         raise InputError(f"'{name}' fits {counted(len(fitting), 'source')}: {', '.join(fitting[:3])}. Give more of it.")
     if not fitting:
-        choices = [*claims, *sorted(each.replace("\\", "/").rpartition("/")[2] for each in sources)[:200]]
+        choices = [*claims, *sorted(map(file_name, sources))[:200]]
         raise InputError(f"'{name}' is no source of this run, and no claim that stands. {nearest(name, choices)}")
     return fitting[0]
-
-
-def _what_changed(contested: _Contested, left: Outcome) -> list[Block]:
-    before, after = (getattr(each, "stability", None) or Stability() for each in (contested.result, left))
-    was, now = (f'"{each.favours}"' if each.favours else "neither side" for each in (before, after))
-    text = (
-        f"The evidence score still favours {now}." if was == now else f"The evidence score turns from {was} to {now}."
-    )
-    if before.holds_without_any_one_source is None:  # There is no score, as among three options.
-        text = "The claims that rest on that now weigh nothing."
-    elif was == now and after.turning_sources:
-        text += f" It would turn with the loss of {', '.join(after.turning_sources)}."
-    if after.order_swap:
-        text += " The ruling below was made before the strike."
-    return [Text(label=f"Without {', '.join(contested.spec.struck.named)}", text=text)]

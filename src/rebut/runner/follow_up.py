@@ -4,26 +4,23 @@ from itertools import takewhile
 from typing import Any
 
 from rebut.blocking import in_thread
-from rebut.case.entries import Answered
-from rebut.engine.inheritance import Inheritance
 from rebut.errors import InputError
-from rebut.record import reading, runs
 from rebut.record.blocks import Heading, Items, Table, Text
 from rebut.record.results import Result
 from rebut.record.store import Store
-from rebut.remedies import Remedy
 from rebut.runner import casting
-from rebut.runner.assembly import Assembly, checked_question
-from rebut.runner.cases import case_of
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import load_config
+from rebut.runner.inputs import checked_question
 from rebut.runner.lifecycle import execute
-from rebut.runner.origins import Origin
-from rebut.runner.registry import find_format, result_type
+from rebut.runner.origins import Origin, derive, find_origin
+from rebut.runner.registry import find_format
 from rebut.runner.settings import RunSettings
-from rebut.sources.corpus import Corpus
+from rebut.runner.sources import load_corpus
 from rebut.text import shorten
 
 _ACCOUNT = 8_000  # Characters.
+_REMEMBERED = 20  # Earlier questions.
 
 
 async def ask(store: Store, name: str, question: str, settings: RunSettings) -> Result:
@@ -31,36 +28,48 @@ async def ask(store: Store, name: str, question: str, settings: RunSettings) -> 
 
 
 def _assembled(store: Store, name: str, question: str, settings: RunSettings) -> Assembly:
-    """The run's judge answers, or the model of its first role if it has none."""
-    origin = Origin.find(store, name)
-    run, spec, case = origin.run, origin.spec, origin.case
-    if run.status != "complete" and not run.outcome.get("pending"):
-        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_FIRST(run=run.id)}")
+    """Prepare the run. The earlier run's judge answers, or the model of its first role if it has none."""
+    origin = find_origin(store, name, "ask")
+    run, spec = origin.run, origin.spec
+    if not run.outcome.get("pending"):
+        origin.require_finished()
     if not spec.cast:
         raise InputError(f"A {run.format} run has no model and no case to answer from.")
-    cast = {"judge": spec.cast.get("judge") or next(iter(spec.cast.values()))}
-    if origin.files or origin.pages:
+
+    judge = origin.format.judge if origin.format else None
+    cast = {"judge": spec.cast.get(judge or "judge") or next(iter(spec.cast.values()))}
+    if origin.case.sources.files:
         cast["clerk"] = spec.cast.get("clerk", cast["judge"])
-    inherited: dict[str, Any] = {key: spec.options[key] for key in ("trust", "reading") if key in spec.options}
-    own: dict[str, Any] = {"topic": run.question, "account": _account(store, origin), **inherited}
-    spec.cast, spec.options = cast, spec.options if run.format == "ask" else own  # An ask outlives its deleted run.
+    spec.cast = cast
+    if run.format != "ask":  # A follow-up outlives its deleted run, and can then be asked about itself.
+        kept: dict[str, Any] = {key: spec.options[key] for key in ("trust", "reading") if key in spec.options}
+        spec.options = {"topic": run.question, "account": _account(origin.result(store)), **kept}
+    spec.options["earlier"] = _earlier_follow_ups(origin)
     spec = casting.recast(
         spec, casting.named_roles(list(cast), settings), settings, load_config(settings.get("config"))
     )
-    spec.question, spec.sequel, spec.rejudges = checked_question(question, "question"), None, None
+    spec.question = checked_question(question, "question")
     spec.web = None  # What the run found there can be quoted, but nothing more is searched for.
 
-    earlier = [each for each in runs.children(store, run.id) if each.format == "ask" and each.status == "complete"]
-    case.enter(*(answered for each in earlier if (answered := case_of(store, each).last(Answered))))
-    corpus = Corpus(origin.files, spec.replaced) if origin.files else None
-    assembly = Assembly(find_format("ask"), spec, origin.files, corpus, pages=origin.pages, parent=run.id)
-    assembly.inheritance = Inheritance(case=case.entries)
+    assembly = derive(origin, find_format("ask"), spec)
+    assembly.settle_cast()
+    load_corpus(store, assembly)
     return assembly
 
 
-def _account(store: Store, origin: Origin) -> str:
-    """The words of the run's memo, up to its appendix. Its evidence comes with the claims."""
-    result = reading.result(store, origin.run, result_type(origin.run.format))
+def _earlier_follow_ups(origin: Origin) -> list[str]:
+    """Return the ids of the latest questions that were asked about this answer."""
+    answers = (origin.run.id, origin.base)
+    asks = [
+        state
+        for state in origin.history.states.values()
+        if state.link == "ask" and state.inquiry == origin.case.inquiry
+    ]
+    return [state.run_id for state in asks if state.base in answers or state.run_id == origin.run.id][-_REMEMBERED:]
+
+
+def _account(result: Result) -> str:
+    """Return the words of the run's memo, up to its appendix. Its evidence comes with the claims."""
     lines = [result.summary]
     for block in takewhile(lambda each: not (isinstance(each, Heading) and each.appendix), result.memo):
         match block:

@@ -1,15 +1,17 @@
 """Starting and resuming. Each assembles a run, of a format or a study, and hands it to `execute`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rebut.blocking import in_thread
 from rebut.engine.approval import Supervisor
-from rebut.engine.format import Job
+from rebut.engine.format import Format, Job
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, RebutError
 from rebut.record import events, runs
+from rebut.record.history import history_of
 from rebut.record.journal import Step, stored_steps
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
@@ -17,8 +19,9 @@ from rebut.record.store import Store
 from rebut.remedies import Remedy
 from rebut.report.document import usage_line
 from rebut.runner import casting
-from rebut.runner.assembly import Assembly, assemble, reassemble
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, load_config, merged, validated
+from rebut.runner.preparation import assemble, reassemble
 from rebut.runner.results import read_result
 from rebut.runner.settings import RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.stage import Stage
@@ -56,13 +59,13 @@ async def resume(
     run = await in_thread(lambda: resumed_run(store, job, stored, settings, options))
     run.supervisor = supervisor
     if isinstance(job, Study):  # Its finished parts are runs already, so it forks in place.
-        run.notes += ["It was forked in place, so its parts may not all have had the same prompts."] * fork
+        if fork:
+            run.notes.append("It was forked in place, so its parts may not all have had the same prompts.")
         return await execute(store, run, settings, redo_changed=fork)
     with store.owning(stored.id):
         steps = stored_steps(store, stored.id)
     if fork:
-        run.id = runs.new_id()
-        return await execute(store, run, settings, parent=stored.id, steps=steps, redo_changed=True)
+        return await execute(store, forked(store, run), settings, steps=steps, redo_changed=True)
     run.notes += casting.handovers(Spec.model_validate(stored.spec), run.spec, {step.role for step in steps})
     return await execute(store, run, settings)
 
@@ -72,14 +75,13 @@ async def execute(
     run: Assembly,
     settings: RunSettings,
     *,
-    parent: str | None = None,
     steps: Sequence[Step] = (),
     roles: list[str] | None = None,
     redo_changed: bool = False,
 ) -> Result:
     """Store a run, play it here, and read back its result, finished or not. An interruption or a bug is raised.
 
-    A linked run names its `parent`, the `steps` that it inherits, and any `roles` that alone will make calls.
+    A fork names the `steps` that it reuses, and a rejudging the `roles` that alone will make calls.
     """
     listener, stop = listener_of(settings), {}
     with store.owning(run.id):
@@ -88,13 +90,20 @@ async def execute(
         run.spec.temporal = None
         async with Pool(run.spec.limits, settings.get("keys")) as pool:
             await in_thread(lambda: run.get_ready(pool, roles))
-            save(store, run, parent, steps)
+            save(store, run, steps)
             try:
                 listener(events.Started(id=run.id, question=run.spec.question))
                 await Stage(store, pool, listener, bool(settings.get("stream")), redo_changed).play(run)
             except RebutError as error:  # On a full disk the store may not know that the run stopped.
                 stop = {"status": "stopped", "stop_reason": str(error)}
             return read_result(store, run.id, run.job.result).model_copy(update=stop)
+
+
+def forked(store: Store, run: Assembly) -> Assembly:
+    """Return a stored run as a new one, which starts from the same state and stands in for it."""
+    left_out = history_of(store, run.state.case_id).left_out(run.state.base, forks=run.id)
+    state = replace(run.state, run_id=runs.new_id(), forks=run.id, what_if=bool(left_out), adds=False, shown=[])
+    return replace(run, state=state, parent=run.id)
 
 
 def new_run(
@@ -118,17 +127,16 @@ def resumed_run(
     spec = casting.recast(before, recast, settings, config)
     spec.options = validated(job.options, merged(spec.options, dict(options))).model_dump(mode="json")
     run = reassemble(store, stored.id, job, spec)
-    run.id = stored.id
+    if recast:
+        run.settle_cast([job.judge] if stored.link == "rejudge" and isinstance(job, Format) and job.judge else None)
     return run
 
 
-def save(store: Store, run: Assembly, parent: str | None = None, steps: Sequence[Step] = ()) -> None:
-    spec, caps = run.spec.model_dump(mode="json"), run.spec.limits.caps
+def save(store: Store, run: Assembly, steps: Sequence[Step] = ()) -> None:
     if runs.get(store, run.id):
-        runs.reopen(store, run.id, spec, caps)
+        runs.take_up(store, run.id, run.spec.model_dump(mode="json"), run.spec.limits.caps)
     else:
-        inherited = [run.inheritance.step()] if run.inheritance else steps
-        runs.create(store, run.id, run.job.name, spec, [*run.files, *run.pages], caps, parent or run.parent, inherited)
+        runs.create(store, run.as_new_run(steps=steps))
 
 
 def is_on_a_cluster(store: Store, run_id: str) -> bool:

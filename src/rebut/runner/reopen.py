@@ -1,36 +1,38 @@
-"""Reopening a decision with something new, as a linked run."""
+"""Reopening a decision, with something new or with what has changed in its folders."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, Any
+from itertools import count
+from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from rebut.blocking import in_thread
-from rebut.case.entries import News, Replaced
+from rebut.case.case import Case
+from rebut.case.entries import Framed, Inherited, News, Reported, Watched
 from rebut.case.question import distinct
+from rebut.case.rulings import Judgement
 from rebut.clerk.framing import Phrase
 from rebut.engine.flags import Flag
 from rebut.engine.format import Options
 from rebut.engine.pauses import Objections
 from rebut.errors import InputError
-from rebut.record import shelf
-from rebut.record.documents import by_source
+from rebut.record.files import stored_documents
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.remedies import Remedy
 from rebut.runner import casting
-from rebut.runner.assembly import Assembly, checked_context, choose_encoders, joined_context
-from rebut.runner.cases import inheritance_from
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import load_config
+from rebut.runner.inputs import checked_context, joined_context
 from rebut.runner.lifecycle import execute
-from rebut.runner.origins import Origin
-from rebut.runner.registry import find_format, installed
+from rebut.runner.origins import Origin, derive, find_origin
+from rebut.runner.preparation import choose_encoders
 from rebut.runner.settings import MAX_CONTEXT, RunSettings
-from rebut.sources.corpus import Corpus
-from rebut.sources.editions.replacements import settle
-from rebut.sources.files import Given, Reading, Upload, read_paths
-from rebut.text import storable
+from rebut.runner.sources import add_sources, read_documents
+from rebut.sources.files import Given, LoadedFiles, Upload, try_paths
+from rebut.sources.intake import folders_to_read, watched
+from rebut.text import listed, storable
 
 Statement = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
 STATEMENT = "Statement {} by the person who asked.txt"
@@ -50,6 +52,9 @@ class Additions(Options):
     require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
         default=[], max_length=8, description="Further requirements."
     )
+    goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
+        default=[], max_length=8, description="All of the goals, weightiest first, in place of the earlier ones."
+    )
     replaces: Annotated[list[Statement], Flag("--replaces NEW=OLD")] = Field(
         default=[], description="One source replaces another, which then weighs nothing."
     )
@@ -60,55 +65,84 @@ async def reopen(store: Store, name: str, docs: Sequence[Given], added: Addition
 
 
 def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Assembly:
-    origin = Origin.find(store, name)
-    run, case = origin.run, origin.case
-    format = find_format(run.format) if run.format in installed() else None
-    if not (format and "reopen" in format.sequels):
+    origin = find_origin(store, name, "reopen")
+    format = origin.format
+    if not (format and format.judge and "reopen" in format.sequels):
         raise InputError(
-            f"Only a decision can be reopened, and this is a {run.format} run. {Remedy.START_FROM(run=name)}"
+            f"Only a decision can be reopened, and this is a {origin.run.format} run. {Remedy.START_FROM(run=name)}"
         )
-    if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_FIRST(run=run.id)}")
+    origin.require_finished()
 
-    reading = _read(store, origin, docs, added.facts)
-    files, new_files, replaced = origin.joined(reading.files)
+    reading, folders = _read(store, origin, docs, added)
     config, spec = load_config(settings.get("config")), origin.spec
-    if had_no_sources := bool(files) and "clerk" not in spec.cast:
-        spec.cast["clerk"] = spec.cast[format.judge or ""]
+    needs_clerk = bool(reading.files or origin.case.sources.files) and "clerk" not in spec.cast
+    if needs_clerk:
+        spec.cast["clerk"] = spec.cast[format.judge]
     spec = casting.recast(spec, casting.named_roles(list(spec.cast), settings), settings, config)
-    spec.sequel, spec.rejudges, spec.context = "reopen", None, joined_context(spec.context, added.context)
-    corpus = Corpus(files) if files else None
-    spec.skipped = [*spec.skipped, *(each for each in reading.skipped if each not in spec.skipped)]
-    spec.replaced = settle(corpus, added.replaces, earlier=replaced)
+    spec.context = joined_context(spec.context, added.context)
 
-    question = case.question
-    known: Any = [each.text for each in question.requirements]
-    news = News(
-        sources=list(by_source(new_files)),
-        objections=[each.model_copy(update={"claim": case.claim_called(each.claim).id}) for each in added.objections],
-        context=checked_context(added.context),
-        options=[each.text for each in question.with_options(added.options).options[len(question.options) :]],
-        requirements=distinct([*known, *added.require])[len(known) :],
-    )
-    newly_replaced = [Replaced(old=e.old, new=e.new) for e in spec.replaced if case.replaced.get(e.old) != e.new]
-    if news == News() and not newly_replaced:
-        raise InputError(f"Nothing here is new to run {run.id}. {Remedy.ADD_NEWS}")
-    case.enter(news, *newly_replaced)
-
-    inheritance = inheritance_from(store, run, case)
-    assembly = Assembly(format, spec, files, corpus, pages=origin.pages, parent=run.id, inheritance=inheritance)
-    if had_no_sources or settings.get("model") or "clerk" in (settings.get("roles") or {}):
+    run = derive(origin, format, spec)
+    run.settle_cast()
+    intake = add_sources(store, run, reading, folders, added.replaces)
+    news = _news(run, added)
+    if news == News() and not _has_new_evidence(run.case):
+        struck = f" {listed(intake.still_struck)} stays struck." if intake.still_struck and docs else ""
+        raise InputError(f"Nothing here is new to run {origin.run.id}, so nothing was spent.{struck} {Remedy.ADD_NEWS}")
+    run.case.enter(news)
+    if needs_clerk or settings.get("model") or "clerk" in (settings.get("roles") or {}):
         spec.clerk = "model"
-        choose_encoders(assembly, config)
-    return assembly
+        choose_encoders(run, config)
+    return run
 
 
-def _read(store: Store, origin: Origin, docs: Sequence[Given], facts: Sequence[str]) -> Reading:
-    """Documents and facts are read apart, so that a fact cannot hide that no document was readable."""
-    extracted = partial(shelf.stored_documents, store)
-    reading = read_paths(docs, extracted) if docs else Reading()
-    taken = {each.name for each in origin.files}
-    names = (name for n in range(1, len(taken) + len(facts) + 1) if (name := STATEMENT.format(n)) not in taken)
-    statements = [Upload(name, storable(fact).encode()) for name, fact in zip(names, facts, strict=False)]
-    reading.files += read_paths(statements, extracted).files if statements else []
-    return reading
+def _read(store: Store, origin: Origin, docs: Sequence[Given], added: Additions) -> tuple[LoadedFiles, list[Watched]]:
+    """Read what the user brings or, if that is nothing at all, the case's folders again."""
+    known = origin.case.sources
+    if not (docs or origin.tested) and added == Additions():
+        folders = [Watched(folder=folder, named=named) for folder, named in known.folders.items()]
+        return try_paths(folders_to_read(known), partial(stored_documents, store)), folders
+
+    # Documents and facts are read apart, so that a fact cannot hide that no document was readable.
+    reading = read_documents(store, docs)
+    names = (name for number in count(1) if (name := STATEMENT.format(number)) not in known.files)
+    statements = [Upload(name, storable(fact).encode()) for fact, name in zip(added.facts, names, strict=False)]
+    reading.files += [*origin.tested, *read_documents(store, statements).files]
+    return reading, watched(docs)
+
+
+def _news(run: Assembly, added: Additions) -> News:
+    case = run.case
+    moved = case.sources.since(_when_answered(case).sources)
+    changed = [*moved.added, *moved.edited, *moved.restored]
+    news = News(
+        sources=[source.name for name in changed for source in run.corpus.parts_of(name)] if run.corpus else [],
+        objections=[case.objection(objection) for objection in added.objections],
+        context=checked_context(added.context),
+        options=distinct(added.options),
+        requirements=distinct(added.require),
+        goals=distinct(added.goals),
+    )
+    if framed := case.last(Framed):
+        question = framed.question
+        required = [criterion.text for criterion in question.requirements]
+        news.options = [option.text for option in question.with_options(added.options).options[len(question.options) :]]
+        news.requirements = distinct([*required, *added.require])[len(required) :]
+        if news.goals == [criterion.text for criterion in question.goals]:
+            news.goals = []
+    return news
+
+
+def _has_new_evidence(case: Case) -> bool:
+    """Tell whether anything has been added, changed or struck since the question was last answered."""
+    then = _when_answered(case)
+    return (
+        any(case.sources.since(then.sources))
+        or case.struck_names != then.struck_names
+        or bool(case.since(then, Inherited))
+    )
+
+
+def _when_answered(case: Case) -> Case:
+    """Return the case as it stood at its last ruling or, for a panel that gave none, at its last report."""
+    answer = case.last(Judgement) or case.last(Reported)
+    return case.until(answer) if answer else case

@@ -1,10 +1,13 @@
-"""Reading a run's result, with what other judges have since said of the same debate."""
+"""Reading a run's result: its format's view of the case, and what other judges have since said of the same evidence."""
 
 from collections.abc import Iterator
 
+from rebut.case.stability import Rejudged, Stability
+from rebut.engine.spec import Spec
 from rebut.record import reading, runs
 from rebut.record.blocks import Items
-from rebut.record.results import Rejudged, Result, Stability
+from rebut.record.history import ASIDES, History, State, history_of
+from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner.registry import find_format, installed, result_type
@@ -15,36 +18,48 @@ def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> 
 
 
 def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) -> Result:
-    result = reading.result(store, run, kind or result_type(run.format))
-    if run.format in installed() and isinstance(stability := getattr(result, "stability", None), Stability):
+    result = _own_result(store, run, kind or result_type(run.format))
+    stability = getattr(result, "stability", None)
+    if run.format in installed() and isinstance(stability, Stability):
         stability.rejudged = list(_other_rulings(store, run, result))
         result.memo.append(Items(items=list(map(_told, stability.rejudged)) or ["Other judges: none was asked."]))
     return result
 
 
+def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
+    """Read a result. A run that stored its memo shows that, unless a later state of its case is asked for."""
+    case, found = runs.case_of(store, run), run.outcome
+    view = find_format(run.format).view if run.format in installed() else None
+    if view and (run.viewed_at not in (None, run.id) or not found.get("memo")):
+        found = found | dict(view(case, Spec.model_validate(run.spec))) | {"pending": found.get("pending")}
+    return reading.result(store, run, kind, case, found)
+
+
 def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rejudged]:
     format = find_format(run.format)
-    if not (format.judge and format.contestable) or is_struck_copy(run):
+    if not (format.judge and format.contestable) or run.link == "strike":
         return
-    first, own = run.spec.get("rejudges") or run.id, format.contestable(result).verdict
-    family = [each for each in (runs.get(store, first), *_rejudgings(store, first, first)) if each]
-    for other in family:
-        is_another = other.spec["cast"][format.judge] != run.spec["cast"][format.judge]
-        if is_another and other.status == "complete" and not is_struck_copy(other):
-            ruled = format.result.model_validate(other.outcome | reading.summary(store, other).model_dump())
-            verdict = format.contestable(ruled).verdict
-            yield Rejudged(id=other.id, model=other.spec["cast"][format.judge], verdict=verdict, agrees=verdict == own)
+    history, verdict = history_of(store, run.case), format.contestable(result).verdict
+    evidence = _evidence_of(history, history.states[run.id])
+    for state in history.states.values():
+        if state.link in ("strike", *ASIDES) or _evidence_of(history, state) != evidence:
+            continue
+        other = runs.get(store, state.run_id)
+        if (
+            other
+            and other.status == "complete"
+            and (model := other.spec["cast"][format.judge]) != result.cast[format.judge]
+        ):
+            ruled = format.contestable(_own_result(store, other, format.result)).verdict
+            yield Rejudged(id=other.id, model=model, verdict=ruled, agrees=ruled == verdict)
 
 
-def is_struck_copy(run: StoredRun) -> bool:
-    """Whether it has a ruling that was made on other evidence, before a strike."""
-    return bool(run.spec.get("struck", {}).get("named") and not run.spec.get("rejudges") and not run.spec.get("sequel"))
-
-
-def _rejudgings(store: Store, parent: str, first: str) -> Iterator[StoredRun]:
-    for child in runs.children(store, parent):
-        if child.spec.get("rejudges") == first:
-            yield from (child, *_rejudgings(store, child.id, first))
+def _evidence_of(history: History, state: State) -> tuple[str, str]:
+    """Return the inquiry that a run ruled on, and the last run that gave it evidence."""
+    inquiry = state.inquiry
+    while state.link == "rejudge" and state.base:
+        state = history.states[state.base]
+    return inquiry, state.run_id
 
 
 def _told(other: Rejudged) -> str:

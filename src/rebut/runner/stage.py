@@ -6,18 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from rebut.case.case import Case
+from rebut.case.entries import Replaced
 from rebut.engine.debate import Debate
 from rebut.engine.pool import Pool
 from rebut.errors import RebutError, StoreError
-from rebut.record import events, runs
-from rebut.record.journal import Journal
+from rebut.record import events, reading, runs
+from rebut.record.history import State, note_shown
+from rebut.record.journal import SEARCH, Journal
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.runner.assembly import Assembly
 from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
 from rebut.runner.study import Crew, Study, Units, part_id
-from rebut.sources.shown import note_shown
+from rebut.sources.shown import shown_files
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,19 @@ class Stage:
         """Run the protocol from its first line, and store how it ended. A part draws on the budget of its `whole`."""
 
         async def delegate(name: str, options: dict[str, Any]) -> Result:
-            part = part_id(run.id, name)
-            await self.play_part(whole or run.id, part, run.handed_to(find_format(name), options=options))
-            return read_result(self.store, part)
+            part = run.handed_to(find_format(name), options=options)
+            part.case = debate.case.about(part_id(run.id, name, "inquiry"))
+            length = len(debate.case.own_entries)
+            part.state = State(part_id(run.id, name), run.state.case_id, link="from", base=run.id, base_length=length)
+            await self._play_part(whole or run.id, part)
+            return read_result(self.store, part.id)
 
         if run.corpus:
             run.corpus.index.keep_for_run()
         journal = Journal(self.store, run.id, whole or run.id)
         debate = Debate(
             run.spec,
+            run.case,
             run.corpus,
             journal,
             self.pool,
@@ -56,11 +63,9 @@ class Stage:
         try:
             for warning in run.warnings:
                 debate.notice(warning)
-            outcome = await run.job.protocol_for(run.spec)(
-                debate, self.units(run) if isinstance(run.job, Study) else run.options
-            )
+            outcome = await run.protocol(debate, self.units(run) if isinstance(run.job, Study) else run.options)
             self._note_shown(run, whole)
-            journal.keep(outcome, complete=True)
+            journal.complete(outcome, debate.case)
         except BaseException as error:
             taken_over = run.spec.temporal and isinstance(error, StoreError | asyncio.CancelledError)
             with suppress(StoreError):  # If even this fails, the run reads as stopped once its lock is free.
@@ -69,19 +74,23 @@ class Stage:
                     journal.stop(_reason(error))
             raise
 
-    async def play_part(self, whole: str, run_id: str, part: Assembly) -> None:
+    async def play_part(self, study: str, run_id: str, part: Assembly) -> None:
+        """Finish one of a study's runs. It is a case of its own, with the files that the study gives it."""
+        case = Case()
+        case.enter(*(file.as_entry() for file in part.files))
+        case.enter(*(Replaced(**dict(pair)) for pair in part.corpus.replaced) if part.corpus else [])
+        await self._play_part(study, replace(part, case=case, state=State(run_id, case_id=part_id(run_id, "case"))))
+
+    async def _play_part(self, whole: str, part: Assembly) -> None:
         """Finish a run that draws on the budget of another, unless it is finished already."""
-        stored = runs.get(self.store, run_id)
-        if not (stored and stored.status == "complete"):
-            runs.open_part(
-                self.store,
-                run_id,
-                part.job.name,
-                part.spec.model_dump(mode="json"),
-                whole,
-                {e.name for e in part.files},
-            )
-            await self.play(replace(part, id=run_id), whole=whole)
+        stored = runs.get(self.store, part.id)
+        if stored is None:
+            runs.create(self.store, part.as_new_run(study=whole))
+        elif stored.status == "complete":
+            return
+        else:
+            runs.take_up(self.store, part.id, part.spec.model_dump(mode="json"), None)
+        await self.play(part, whole=whole)
 
     def units(self, study: Assembly) -> Units:
         unwatched = replace(self, listener=events.ignore)
@@ -89,7 +98,11 @@ class Stage:
 
     def _note_shown(self, run: Assembly, whole: str | None) -> None:
         if run.corpus:
-            note_shown(self.store, run.corpus, run.id, whole, encoders_read=run.spec.clerk == "nli")
+            sent = [call.request for call in reading.stored_calls(self.store, run.id) if call.role != SEARCH]
+            messages = (message["content"] for request in sent for message in request["messages"])
+            versions = shown_files(run.corpus, messages, encoders_read=run.spec.clerk == "nli")
+            for run_id in {run.id, whole or run.id}:
+                note_shown(self.store, run_id, versions)
 
 
 def _reason(error: BaseException) -> str:

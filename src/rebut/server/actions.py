@@ -74,13 +74,13 @@ async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef
 @router.post("/runs/{run_id}/rejudge", status_code=202)
 async def rejudge(server: Server, run: Run, asked: Casting, keys: Keys) -> RunRef:
     """Put the debate before another judge, as a linked run."""
-    return await _started(server, api.rejudge_async, run.id, **server.hosting.settings(asked, keys))
+    return await _started(server, api.rejudge_async, run.address, **server.hosting.settings(asked, keys))
 
 
 @router.post("/runs/{run_id}/ask", status_code=202)
 async def ask(server: Server, run: Run, asked: FollowUp, keys: Keys) -> RunRef:
     """Answer a follow-up question from the run's case, as a linked run."""
-    return await _started(server, api.ask_async, run.id, asked.question, **server.hosting.settings(asked, keys))
+    return await _started(server, api.ask_async, run.address, asked.question, **server.hosting.settings(asked, keys))
 
 
 @router.post("/runs/{run_id}/reopen", status_code=202)
@@ -88,7 +88,7 @@ async def reopen(server: Server, run: Run, asked: Reopening, keys: Keys) -> RunR
     """Continue a decision with something new, as a linked run."""
     added: dict[str, Any] = {**server.hosting.settings(asked, keys), "docs": server.hosting.uploads(asked.documents)}
     added |= asked.model_dump(include=set(Additions.model_fields))
-    return await _started(server, api.reopen_async, run.id, **added)
+    return await _started(server, api.reopen_async, run.address, **added)
 
 
 @router.post("/runs/{run_id}/contest", status_code=202)
@@ -96,13 +96,13 @@ async def contest(server: Server, run: Run, asked: Challenge, keys: Keys) -> Run
     """Strike sources or claims, or test new documents, as a linked run."""
     if asked.strike and not asked.documents:
         return RunRef(
-            id=(await in_thread(lambda: api.contest(run.id, strike=asked.strike, store=server.hosting.store))).id
+            id=(await in_thread(lambda: api.contest(run.address, strike=asked.strike, store=server.hosting.store))).id
         )
     settings: dict[str, Any] = {
         **server.hosting.new_settings(asked, keys),
         "docs": server.hosting.uploads(asked.documents),
     }
-    return await _started(server, api.contest_async, run.id, strike=asked.strike, **settings)
+    return await _started(server, api.contest_async, run.address, strike=asked.strike, **settings)
 
 
 @router.post("/runs/{run_id}/cancel", status_code=202)
@@ -112,10 +112,13 @@ def cancel(server: Server, run: Run) -> RunRef:
 
 
 @router.delete("/runs/{run_id}")
-def delete(server: Server, run: Run) -> RunRef:
-    """Delete a run, the source text that only it uses, and any workspace that this server made for it."""
-    api.delete(run.id, store=server.hosting.store)
-    return RunRef(id=run.id)
+def delete(server: Server, run: Run, source: str | None = None) -> RunRef:
+    """Delete a run or a case, with the source text that only it uses and any workspace that this server made for it.
+
+    With `source`, erase only that file from the case, and all text taken from it.
+    """
+    api.delete(run.address, source=source, store=server.hosting.store)
+    return RunRef(id=run.address)
 
 
 async def _started(

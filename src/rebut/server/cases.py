@@ -8,16 +8,18 @@ from rebut.case.question import choice_among, distinct
 from rebut.engine.pauses import Interjection
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
-from rebut.pages import cases
-from rebut.pages.cases import CaseView, ListedCase
-from rebut.record import shelf
+from rebut.record import runs
 from rebut.record.results import Estimate
+from rebut.runner import cases
 from rebut.runner.assembly import Assembly
+from rebut.runner.cases import CaseView, ListedCase
 from rebut.runner.registry import find_format
 from rebut.server.actions import in_page_words
 from rebut.server.context import Run, Server
 from rebut.server.example import Example, example
 from rebut.server.reading import Offset
+from rebut.server.schemas import RunRef
+from rebut.studies.registry import RANKINGS
 from rebut.text import storable
 
 router = APIRouter()
@@ -30,14 +32,20 @@ def list_cases(
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")] = 0,
 ) -> list[ListedCase]:
-    """Each is a set of linked runs. Those worked on last come first. `q` is as for runs, and any of them may fit it."""
-    return cases.search(server.store, q, offset, limit or None)
+    """The cases with their current answers, the one worked on last first. `q` may fit any of a case's runs."""
+    return cases.list_cases(server.store, q, offset, limit or None, without=RANKINGS)
 
 
 @router.get("/runs/{run_id}/case")
 def show_case(server: Server, run_id: str) -> CaseView:
-    """All of the runs that are linked to this one, and which of them has the current answer."""
+    """The case with this id or this run: its current answers, its runs, and the gaps that deleted runs left."""
     return cases.case_view(server.store, storable(run_id))
+
+
+@router.post("/runs/{run_id}/adopt")
+def adopt(server: Server, run: Run) -> RunRef:
+    """Make a what-if the latest state of its case."""
+    return RunRef(id=cases.adopt_run(server.store, run.id))
 
 
 @router.post("/runs/{run_id}/estimate")
@@ -53,9 +61,7 @@ def estimate_framed(server: Server, run: Run, answer: Interjection) -> Estimate:
     }
     framed |= answer.model_dump(include=set(framed), exclude_none=True)
     choice_among(run.question, framed["options"])  # It refuses too few or too many.
-    assembly = Assembly(
-        find_format(run.format), Spec.model_validate(run.spec), shelf.pinned_files(server.store, run.id)
-    )
+    assembly = Assembly(find_format(run.format), Spec.model_validate(run.spec), runs.files_of(server.store, run))
     assembly.options = assembly.options.model_copy(update={name: distinct(each) for name, each in framed.items()})
     return in_page_words(assembly.estimate)
 

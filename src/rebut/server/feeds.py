@@ -12,10 +12,11 @@ from sse_starlette import ServerSentEvent
 
 from rebut.blocking import in_thread
 from rebut.errors import StoreError
-from rebut.record import reading
-from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Turn
+from rebut.record import reading, runs
+from rebut.record.events import Event, Notice, Phase, Progress, Speaking, StoredEvent, Turn
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
+from rebut.record.transcripts import earlier_events
 
 _POLL = 0.15  # Seconds.
 
@@ -33,6 +34,7 @@ Streamed = Phase | Turn | Notice | Progress | Speaking | End
 @dataclass
 class _Feed:
     stored: list[bytes] = field(default_factory=list)
+    earlier: int | None = None  # How many of those are from the runs that it carries on.
     ending: bytes = b""
     viewers: set[asyncio.Event] = field(default_factory=set)
     stale: asyncio.Event = field(default_factory=asyncio.Event)
@@ -86,7 +88,13 @@ class Feeds:
     async def _read(self, run_id: str, feed: _Feed) -> None:
         def read() -> tuple[RunStatus | None, list[bytes]]:
             status = reading.status(self._store, run_id)  # First, so that no event comes after the end.
-            events = reading.stored_events(self._store, run_id, len(feed.stored))
+            events: list[StoredEvent] = []
+            if feed.earlier is None and (run := runs.get(self._store, run_id)):
+                events = earlier_events(self._store, run)
+            own = max(0, len(feed.stored) - (feed.earlier or 0))
+            earlier = len(events) if feed.earlier is None else feed.earlier
+            events += reading.stored_events(self._store, run_id, own)
+            feed.earlier = earlier
             return status, [_frame(each, str(n)) for n, each in enumerate(events, len(feed.stored))]
 
         try:

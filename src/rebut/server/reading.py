@@ -94,15 +94,17 @@ def calls(server: Server, run: Run) -> list[Call]:
 
 
 @router.get("/runs/{run_id}/passage")
-def passage(server: Server, run: Run, source: str, start: Offset, end: Offset) -> Passage:
-    """An item of evidence, in the text and tables of its source."""
-    return passages.stored_passage(server.store, run.id, source, start, end, _REACH)
+def passage(server: Server, run: Run, source: str, start: Offset, end: Offset, version: str | None = None) -> Passage:
+    """An item of evidence, in the text and tables of its source. Give its `version` too, as files change."""
+    return passages.stored_passage(server.store, run, source, version, start, end, _REACH)
 
 
 @router.get("/runs/{run_id}/page")
-def page(server: Server, run: Run, source: str, start: Offset, end: Offset, page: Offset) -> PagePicture:
+def page(
+    server: Server, run: Run, source: str, start: Offset, end: Offset, page: Offset, version: str | None = None
+) -> PagePicture:
     """An item of evidence from a PDF, on the picture of one of the pages that its passage lists."""
-    return passages.page_picture(server.store, run.id, source, start, end, page)
+    return passages.page_picture(server.store, run, source, version, start, end, page)
 
 
 @router.get(
@@ -119,7 +121,7 @@ def export(
 ) -> Response:
     """The run as a file for others, without what is private. CSV is for a tournament's tables."""
     name = f"rebut-{run.id}.{'md' if format == 'markdown' else format}"
-    content = stored.export(run.id, format, table=table, with_prompts=with_prompts, store=server.hosting.store)
+    content = stored.export(run.address, format, table=table, with_prompts=with_prompts, store=server.hosting.store)
     return Response(
         content, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )

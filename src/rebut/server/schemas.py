@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, create_model, mo
 
 from rebut.engine.flags import optional
 from rebut.engine.pauses import Interjection
-from rebut.runner.assembly import MAX_QUESTION
+from rebut.runner.inputs import MAX_QUESTION
 from rebut.runner.reopen import Additions
 from rebut.runner.settings import Name, RunSettings, Settings, open_fields
 from rebut.sources.files import Upload

@@ -1,15 +1,16 @@
 """A run's documents as passages of citable sentences. The id S48211.7 is the seventh sentence of source 48211."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from rebut.record.blocks import Evidence
+from rebut.case.claims import Evidence
+from rebut.case.entries import Replacement
+from rebut.case.sources import version_of
 from rebut.record.documents import Document, SourceFile
-from rebut.record.replacements import Replacement
 from rebut.sources.identity import Source, identify
 from rebut.sources.index import Index, Place
 from rebut.sources.passages import Span
@@ -55,13 +56,14 @@ def make_passage(number: int, source: str, document: Document, spans: list[Span]
 
 
 def _sentences(
-    number: int, first: int, source: str, document: Document, spans: list[Span], path: str = ""
+    number: int, first: int, source: str, document: Document, spans: list[Span], path: str = "", version: str = ""
 ) -> list[Evidence]:
     return [
         Evidence(
             id=f"S{number}.{n}",
             source=source,
             path=path,
+            version=version,
             quote=document.text[start:end],
             location=document.locate(start, end),
             start=start,
@@ -75,24 +77,39 @@ class Corpus:
     """Where passages repeat each other word for word, a search finds only the first whose source is not replaced."""
 
     def __init__(
-        self, files: list[SourceFile], replaced: Sequence[Replacement] = (), cache: Path | None = None
+        self,
+        files: list[SourceFile],
+        replaced: Iterable[Replacement] = (),
+        cache: Path | None = None,
+        withheld: Container[str] = (),
     ) -> None:
-        self.sources = identify(files)
+        """`withheld` names files and sources that no model may be shown. They keep their numbers from being reused."""
+        every = identify(files)
+        self.sources = {
+            name: source for name, source in every.items() if name not in withheld and source.file not in withheld
+        }
+        self.withheld = [source.document for name, source in every.items() if name not in self.sources]
         self.documents = {name: source.document for name, source in self.sources.items()}
-        self.index = Index(files, cache)
+        self.index = Index([file for file in files if file.name not in withheld], cache)
         self.size = self.index.size  # The number of distinct passages.
-        self.given_out: dict[int, Passage] = {}  # What `Library` has given to a protocol.
+        self.given_out: dict[int, Passage] = {}  # What `SourceSearch` has given to a protocol.
         self._numbered = {source.number: source for source in self.sources.values()}
         self.observe(replaced)
 
-    def observe(self, replaced: Sequence[Replacement]) -> None:
-        """Take these as the replacements among the sources."""
-        self.replaced = [each for each in replaced if each.old in self.sources and each.new in self.sources]
-        self._successors = {each.old: self.sources[each.new] for each in self.replaced}
-        preferred = sorted(self.sources.values(), key=lambda source: source.name in self._successors)
+    def observe(self, replaced: Iterable[Replacement]) -> None:
+        """Take these as the replacements among the sources. The parts of a file are replaced with it."""
+        self.replaced = [pair for pair in replaced if self.parts_of(pair.old) and self.parts_of(pair.new)]
+        self.successors = {
+            source.name: self.parts_of(pair.new)[0] for pair in self.replaced for source in self.parts_of(pair.old)
+        }
+        preferred = sorted(self.sources.values(), key=lambda source: source.name in self.successors)
         self._order = {source.number: n for n, source in enumerate(preferred)}
         self._holder = {(source.digest, source.position): source.number for source in reversed(preferred)}
         vars(self).pop("inventory", None)
+
+    def parts_of(self, name: str) -> list[Source]:
+        """Return the source of this name or, if it is a file's, all of that file's sources."""
+        return [source for source in self.sources.values() if name in (source.name, source.file)]
 
     @cached_property
     def inventory(self) -> list[Listing]:
@@ -137,19 +154,22 @@ class Corpus:
         return self._first_of_each(self.index.places())
 
     def _first_of_each(self, places: list[tuple[int, Place]]) -> dict[int, int]:
-        placed = [(self._holder[each.digest, each.document], each.first, text) for text, each in places]
+        held = [(text, place) for text, place in places if (place.digest, place.document) in self._holder]
+        placed = [(self._holder[place.digest, place.document], place.first, text) for text, place in held]
         numbers: dict[int, int] = {}
         for source, first, text in sorted(placed, key=lambda each: (self._order[each[0]], each[1])):
             numbers.setdefault(text, source * _PER_SOURCE + first)
         return numbers
 
     def _passage(self, source: Source, first: int, spans: list[Span]) -> Passage:
-        sentences = _sentences(source.number, first, source.name, source.document, spans, source.path)
+        sentences = _sentences(
+            source.number, first, source.name, source.document, spans, source.path, version_of(source.digest)
+        )
         number = source.number * _PER_SOURCE + first
         return Passage(number=number, source=source.name, sentences=sentences, **self._heading(source))
 
     def _heading(self, source: Source) -> dict[str, str]:
-        successor = self._successors.get(source.name)
+        successor = self.successors.get(source.name)
         return {
             "path": source.path,
             "title": shorten(source.document.title, _TITLE_LENGTH),

@@ -45,7 +45,7 @@ Given = str | os.PathLike[str] | Upload
 
 
 @dataclass
-class Reading:
+class LoadedFiles:
     files: list[SourceFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -57,6 +57,7 @@ class _Candidate:
     content: Path | bytes
     refusal: str = ""
     read_as: str = ""  # A file name that chooses the reader, if its own does not.
+    origin: str = ""
 
 
 def as_list(given: Given | Sequence[Given] | None) -> list[Given]:
@@ -67,7 +68,7 @@ def is_url(given: object) -> bool:
     return isinstance(given, str) and given.lower().startswith(("http://", "https://"))
 
 
-def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
+def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> LoadedFiles:
     reading = try_paths(given, extracted)
     if not reading.files:
         reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
@@ -75,16 +76,16 @@ def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> R
     return reading
 
 
-def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Reading:
+def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> LoadedFiles:
     """Like `read_paths`, but it is no error if everything is skipped."""
-    reading = Reading()
+    reading = LoadedFiles()
     on_disk = _on_disk(each for each in given if not isinstance(each, Upload) and not is_url(each))
     uploaded = [_uploaded(each) for each in dict.fromkeys(each for each in given if isinstance(each, Upload))]
     for each in (*on_disk, *uploaded, *_online([str(each) for each in dict.fromkeys(filter(is_url, given))])):
         name = storable(each.name)
         try:
             digest, documents, original = _read(each, extracted)
-            file = SourceFile(name, digest, documents, storable(each.path), original)
+            file = SourceFile(name, digest, documents, storable(each.path), original, storable(each.origin))
         except Unreadable as error:
             reading.skipped.append(Skipped(source=name, reason=str(error)))
         except OSError as error:
@@ -92,7 +93,7 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Re
         else:
             reading.files.append(file)
             reading.skipped += _blank_pages(file)
-    return Reading(named_apart(files_said_once(reading.files)), _abridged(reading.skipped))
+    return LoadedFiles(named_apart(files_said_once(reading.files)), _abridged(reading.skipped))
 
 
 def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -120,6 +121,7 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
         root = Path(given).expanduser()
         if not os.fspath(given) or not os.path.exists(root):  # noqa: PTH110  Path.exists raises on a name too long.
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
+        real_root = root.resolve()
         for path, refusal in walk(root):
             refusal = refusal or readers.wrong_type(path.name)
             if (key := str(path) if refusal else os.path.realpath(path)) in found and (
@@ -132,7 +134,8 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
                     refusal, length = f"it is larger than {MAX_FILE_BYTES // 10**6} MB; split it", 0
                 size += length
             within = path.name if path == root else path.relative_to(root).as_posix()
-            found[key] = _Candidate(str(path), within, path, refusal)
+            origin = real_root if path == root else real_root / within
+            found[key] = _Candidate(str(path), within, path, refusal, origin=str(origin))
             _require_within_limits(wanted, len(found), size)
     read = {each.name for each in found.values() if not each.refusal}  # A file that git ignores may be named as well.
     return [each for each in found.values() if not (each.refusal and each.name in read)]
@@ -166,7 +169,7 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
         if isinstance(answer, Unreadable):
             yield _Candidate(name, name, b"", str(answer))
         else:
-            yield _Candidate(name, name, answer[0], read_as=f"page{answer[1]}")
+            yield _Candidate(name, name, answer[0], read_as=f"page{answer[1]}", origin=name)
 
 
 def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document], bytes]:

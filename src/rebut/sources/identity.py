@@ -13,7 +13,6 @@ from rebut.record.documents import Document, SourceFile, source_name
 _FILE_DIGITS = 5
 _CORPUS_DIGITS = 6
 _WEB_DIGITS = 8  # The length of a web passage's number, which no source's has.
-_LEAST_PASSAGE = 20  # Characters, in every passage but a document's last.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +23,7 @@ class Source:
     path: str  # As models see it: the path within the folder, or more where two would be the same.
     number: int
     document: Document
+    file: str  # The name of its file.
     digest: str  # Of its file.
     position: int  # Of the document in its file.
 
@@ -36,14 +36,13 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
     """
     sources: dict[str, Source] = {}
     taken: set[int] = set()
-    floor = _highest_old_number(files)
     for file in files:
         for position, document in enumerate(file.documents):
             name = source_name(file.name, document.id, sources)
-            path = source_name(file.path or _parts(file.name)[-1], document.id, ())
-            numbers = _numbers(path, _CORPUS_DIGITS if document.in_corpus else _FILE_DIGITS, floor)
+            path = source_name(file.path, document.id, ())
+            numbers = _numbers(path, _CORPUS_DIGITS if document.in_corpus else _FILE_DIGITS)
             taken.add(number := _first_free(numbers, taken))
-            sources[name] = Source(name, path, number, document, file.digest, position)
+            sources[name] = Source(name, path, number, document, file.name, file.digest, position)
     return sources | _told_apart(sources)
 
 
@@ -69,15 +68,11 @@ def _plain(path: str) -> str:
     return "/" + "/".join(part for part in parts if part not in ("", "."))
 
 
-def _highest_old_number(files: Sequence[SourceFile]) -> int:
-    """The first release stored no paths, and numbered a run's passages from 1. Its ids must not be given out again."""
-    return sum(len(each.text) // _LEAST_PASSAGE + 1 for file in files if not file.path for each in file.documents)
-
-
-def _numbers(path: str, shortest: int, floor: int) -> Iterator[int]:
+def _numbers(path: str, shortest: int) -> Iterator[int]:
     for attempt in count():
         digits = min(shortest + attempt, 12)
-        if digits != _WEB_DIGITS and (least := 10 ** (digits - 1)) > floor:
+        if digits != _WEB_DIGITS:
+            least = 10 ** (digits - 1)
             hashed = hashlib.blake2b(f"{attempt} {path}".encode(), digest_size=8).digest()
             yield least + int.from_bytes(hashed) % (9 * least)
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from rebut.errors import StoreError
-from rebut.record.cache import cache_root, create_entry, entry_path, note_run, note_use
+from rebut.record.cache import cache_root, create_entry, entries, entry_path, note_run, note_use
 from rebut.record.documents import Document, SourceFile
 from rebut.record.home import PRIVATE_FILE
 from rebut.sources import keywords
@@ -53,10 +53,16 @@ def cache_folder(file_digests: Iterable[str]) -> Path:
     return entry_path(digest(_VERSION, sorted(set(file_digests))))
 
 
-def drop_cache(file_digests: list[str]) -> None:
-    """Also drops the index that the first release made of these files."""
-    for folder in (cache_folder(file_digests), entry_path(digest(1, file_digests))):
-        shutil.rmtree(folder, ignore_errors=True)
+def drop_indexes_holding(file_digests: Collection[str]) -> None:
+    """Delete each cached index that has text from any of these files. One that cannot be read might, so it goes too."""
+    for folder in entries() if file_digests else []:
+        try:
+            with closing(sqlite3.connect(f"{(folder / _FILE_NAME).absolute().as_uri()}?mode=ro", uri=True)) as database:
+                held = {name for (name,) in database.execute("SELECT digest FROM files")}
+        except sqlite3.Error:
+            held = set(file_digests)
+        if not held.isdisjoint(file_digests):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class Index:

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, Field
 
+from rebut.case.entries import Replacement
+from rebut.case.sources import CaseSources
 from rebut.record.documents import SourceFile
-from rebut.record.replacements import Replacement
 from rebut.record.results import FileRead, Skipped
 from rebut.sources.corpus import Corpus, Passage
 from rebut.sources.editions.replacements import Told, one_source, settle
@@ -27,6 +28,7 @@ class Preview(BaseModel):
     read: list[FilePreview] = []
     skipped: list[Skipped] = []
     replaced: list[Replacement] = []
+    proposed: list[Replacement] = Field(default=[], description="Replacements that would wait for the user's word.")
     passages: list[Passage] = Field(default=[], description="Those of the one source that was asked for.")
 
 
@@ -37,10 +39,21 @@ def look_through(given: Sequence[Given], replaces: Told | None, source: str | No
         return Preview(skipped=reading.skipped)
     with TemporaryDirectory() as cache:
         corpus = Corpus(reading.files, cache=Path(cache))
-        replaced = settle(corpus, replaces)
-        shown = [one_source(source, corpus).name] if source else [] if len(corpus.sources) > 1 else corpus.sources
+        added = [file.as_entry() for file in reading.files]
+        sources = CaseSources([*added, *settle(corpus, CaseSources(added), replaces)])
+        corpus.observe(sources.replaced.values())
+        shown = list(corpus.sources) if len(corpus.sources) == 1 else []
+        if source:
+            name = one_source(source, corpus)
+            shown = [name] if name in corpus.sources else [part.name for part in corpus.parts_of(name)]
         read = _described(reading.files, corpus)
-        return Preview(read=read, skipped=reading.skipped, replaced=replaced, passages=corpus.passages_of(shown))
+        return Preview(
+            read=read,
+            skipped=reading.skipped,
+            replaced=list(sources.replaced.values()),
+            proposed=list(sources.proposed.values()),
+            passages=corpus.passages_of(shown),
+        )
 
 
 def _described(files: list[SourceFile], corpus: Corpus) -> list[FilePreview]:

@@ -3,21 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from rebut.record import reading, shelf
-from rebut.record.store import Store
+from rebut.case.sources import version_of
 from rebut.sources.corpus import Corpus
 from rebut.text import one_line
 
 _CITABLE = re.compile(r"\s*\[S(\d+)\.\d+\]")
 
 
-def note_shown(store: Store, corpus: Corpus, run_id: str, study: str | None, *, encoders_read: bool) -> None:
-    shown = shown_files(corpus, reading.sent_messages(store, run_id), encoders_read=encoders_read)
-    shelf.mark_shown(store, [run_id, study or run_id], shown)
-
-
 def shown_files(corpus: Corpus, messages: Iterable[str], *, encoders_read: bool) -> set[str]:
-    """The digests of the files that have a sentence in some message, under its id or as bare text.
+    """Return the versions of the files that have a sentence in some message, under its id or as bare text.
 
     Encoders leave no requests, so if they do the reading, all that was given to the protocol counts.
     """
@@ -31,4 +25,4 @@ def shown_files(corpus: Corpus, messages: Iterable[str], *, encoders_read: bool)
         longest = max((sentence.quote for sentence in passage.sentences), key=len)
         if file not in shown and (encoders_read or one_line(longest) in bare):
             shown.add(file)
-    return shown
+    return set(map(version_of, shown))

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from rebut.errors import InputError, nearest
-from rebut.record import reading, runs, shelf
+from rebut.record import reading, runs
 from rebut.record.results import Record
 from rebut.record.store import Store
+from rebut.record.transcripts import transcript_of
 from rebut.report import html, markdown
 from rebut.report.exports import EXPORTS
 from rebut.report.sharing import SharedRun, prompts_notice, shared_without_run
@@ -26,15 +27,15 @@ _log = logging.getLogger("rebut.export")
 
 def whole_record(store: Store, run: str) -> Record:
     """Read all that is stored about a run, for its owner."""
-    result = any_result(store, runs.find(store, run))
-    events, calls = reading.stored_events(store, result.id), reading.stored_calls(store, result.id)
-    return Record(result=result, events=events, calls=calls)
+    stored = runs.find(store, run)
+    events, calls = transcript_of(store, stored), reading.stored_calls(store, stored.id)
+    return Record(result=any_result(store, stored), events=events, calls=calls)
 
 
 def shared_run(store: Store, run: str) -> SharedRun:
     """Read a run for anyone else."""
-    record = whole_record(store, run)
-    return SharedRun(record, shelf.pinned_files(store, record.result.id))
+    stored = runs.find(store, run)
+    return SharedRun(whole_record(store, run), runs.files_of(store, stored), runs.case_of(store, stored).sources.struck)
 
 
 def export_run(store: Store, run: str, format: str, table: str, *, with_prompts: bool) -> str | bytes:

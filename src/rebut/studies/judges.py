@@ -11,8 +11,8 @@ from statistics import fmean
 
 import numpy as np
 
+from rebut.case.claims import SIDES, Side, opposite
 from rebut.formats.match.scoring import counted
-from rebut.record.blocks import SIDES, Side, opposite
 from rebut.stats import intervals
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating

@@ -13,6 +13,9 @@ from rebut.studies import comparison, tournament
 STUDIES = {study.name: study for study in (tournament.STUDY, comparison.STUDY)}
 
 
+RANKINGS = (*STUDIES, "match")  # They rank models and settle no question, so they are not listed as cases.
+
+
 def find_job(name: str) -> Job[Any, Any]:
     return STUDIES.get(name) or find_format(name)
 

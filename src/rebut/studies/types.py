@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from rebut.case.claims import Side
 from rebut.formats.match.types import Ballot, Winner
-from rebut.record.blocks import Side
 from rebut.record.results import Outcome, Result
 from rebut.stats.bradley_terry import REGULARISATION
 from rebut.stats.intervals import Figure

@@ -1,6 +1,6 @@
 """Search, as tools."""
 
-from rebut.clerk.library import Library
+from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
 from rebut.sources.corpus import Passage
 from rebut.tools.tool import Tool, tool
@@ -13,17 +13,17 @@ def search_tools(debate: Debate) -> list[Tool]:
 
     async def search_documents(query: str) -> str:
         """Find passages in the user's documents."""
-        return await _found(Library(debate, online=False), query)
+        return await _found(SourceSearch(debate, online=False), query)
 
     async def search_web(query: str) -> str:
         """Find passages on the web."""
-        return await _found(Library(debate, local=False), query)
+        return await _found(SourceSearch(debate, local=False), query)
 
     named = [(search_documents, debate.corpus), (search_web, debate.web)]
     return [tool(function, effects=False) for function, source in named if source]
 
 
-async def _found(library: Library, query: str) -> str:
+async def _found(library: SourceSearch, query: str) -> str:
     passages = await library.look_up(query, _PASSAGES, replaced_too=True)
     return "\n\n".join(map(_shown, passages)) or "Nothing was found."
 

@@ -1,6 +1,6 @@
 """A follow-up question, answered from an earlier run's case."""
 
-from rebut.clerk.folder import shared_tokens
+from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats.ask.protocol import ask
@@ -8,8 +8,6 @@ from rebut.formats.ask.types import AskOptions, AskResult
 
 
 def estimate(spec: Spec, options: AskOptions, source_tokens: int) -> list[Expected]:
-    if spec.card("judge").small:
-        return []
     shared, whole = shared_tokens(spec, ["judge"], options.reading, source_tokens)
     return [Expected("judge", 2 if whole else 3, 5_000, 200, shared)]
 

@@ -1,32 +1,51 @@
-"""Answer from the case, and enter the answer, so that the next question can build on it."""
+"""Answer from the case, which the answer adds nothing to."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 
-from rebut.case.entries import Answered
-from rebut.case.handover import MOST_CLAIMS, standing_claims
-from rebut.clerk.clerk import Clerk
+from rebut.case.claims import Claim
+from rebut.case.entries import Researched
+from rebut.case.findings import beliefs_as_claims, graph_of
 from rebut.engine.debate import Debate
-from rebut.formats.ask import capable, small
-from rebut.formats.ask.types import Answer, AskOptions
+from rebut.formats.ask import answering
+from rebut.formats.ask.types import Answer, AskOptions, Exchange
+from rebut.record import runs
 from rebut.record.blocks import Block, Quotes, Text
 
+_MOST_BELIEFS = 120
 
-async def ask(debate: Debate, options: AskOptions) -> Answer:
-    case = debate.case
-    standing = standing_claims(case, options.topic, options.trust)[: 2 * MOST_CLAIMS]
-    claims = list({claim.id: claim for claim in (*case.ruled_claims, *standing)}.values())
-    answer = small.answer if debate.card("judge").small else capable.answer
+Answering = Callable[[Debate, AskOptions, Sequence[Claim], Sequence[Exchange]], Awaitable[Answer]]
 
+
+async def ask(debate: Debate, options: AskOptions, answer: Answering = answering.answer) -> Answer:
     debate.phase("Follow-up")
-    found = await answer(debate, Clerk(debate), options, claims)
-    quoted = (*found.evidence, *(each for claim in found.claims for each in claim.evidence))
-    found.evidence = list({(each.source, each.start): each for each in quoted}.values())
-    case.enter(Answered(question=debate.spec.question, answer=found.answer, evidence=found.evidence))
+    found = await answer(debate, options, _claims(debate, options), _earlier(debate, options))
+    quoted = (*found.evidence, *(evidence for claim in found.claims for evidence in claim.evidence))
+    found.evidence = list({(evidence.source, evidence.start): evidence for evidence in quoted}.values())
     found.summary, found.memo = found.answer, list(_memo(found))
     return found
 
 
+def _claims(debate: Debate, options: AskOptions) -> list[Claim]:
+    """Return the claims as the run's reader knows them. Those of research are its beliefs."""
+    if not debate.case.all(Researched):
+        return debate.admissible.claims
+    beliefs = graph_of(debate.case, options.trust).snapshot(options.topic).beliefs
+    return beliefs_as_claims(beliefs)[:_MOST_BELIEFS]
+
+
+def _earlier(debate: Debate, options: AskOptions) -> list[Exchange]:
+    """Return the earlier follow-ups that still exist, less any that rests on what is no longer evidence."""
+    stored = (runs.get(debate.store, run_id) for run_id in options.earlier)
+    exchanges = [Exchange(question=run.question, **run.outcome) for run in stored if run and run.status == "complete"]
+    return [
+        exchange
+        for exchange in exchanges
+        if not any(map(debate.case.sources.why_stale, exchange.evidence))
+        and not debate.admissible.traces.found_in(f"{exchange.question} {exchange.answer}")
+    ]
+
+
 def _memo(found: Answer) -> Iterator[Block]:
-    yield from (Text(label="Working", text=each.working) for each in found.calculations)
+    yield from (Text(label="Working", text=calculation.working) for calculation in found.calculations)
     if found.evidence:
         yield Quotes(label="From the sources", evidence=found.evidence)

@@ -1,11 +1,11 @@
 """The options and the result of `ask`."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from rebut.clerk.folder import READING, Reading
+from rebut.case.calculations import Calculation
+from rebut.case.claims import Claim, Evidence
+from rebut.clerk.search.shared_prefix import READING, ReadingLimit
 from rebut.engine.format import Options
-from rebut.record.blocks import Claim, Evidence
-from rebut.record.calculations import Calculation
 from rebut.record.results import Outcome, Result
 
 
@@ -14,8 +14,17 @@ class AskOptions(Options):
 
     topic: str = ""  # Its question.
     account: str = ""  # Its answer, as its reader saw it.
+    earlier: list[str] = []  # The ids of earlier follow-ups.
     trust: dict[str, float] = {}
-    reading: Reading = READING
+    reading: ReadingLimit = READING
+
+
+class Exchange(BaseModel):
+    """An earlier question, with its answer."""
+
+    question: str
+    answer: str
+    evidence: list[Evidence]
 
 
 class Answer(Outcome):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from rebut.case.claims import PERSON, Claim, Status
 from rebut.case.entries import Claimed
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.reader import LABELS
+from rebut.clerk.meaning.reader import LABELS
 from rebut.engine.debate import Debate
 from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
-from rebut.record.blocks import Block, Claim, Quotes, Status, Text
+from rebut.record.blocks import Block, Quotes, Text
 
 _STATUSES: dict[str, Status] = {"supported": "supported", "refuted": "contradicted"}
 
@@ -36,7 +37,7 @@ async def check(debate: Debate, options: CheckOptions) -> Checks:
 def _as_claim(number: int, checked: Checked) -> Claim:
     status = _STATUSES.get(checked.label, "unsupported")
     return Claim(
-        id=f"C{number}", side=None, author="person", text=checked.claim, status=status, evidence=[*checked.evidence]
+        id=f"C{number}", side=None, author=PERSON, text=checked.claim, status=status, evidence=[*checked.evidence]
     )
 
 

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from rebut.clerk.reader import Label, Quotation
+from rebut.case.claims import Evidence
+from rebut.clerk.meaning.reader import Label, Quotation
 from rebut.engine.flags import NO_FLAG
 from rebut.engine.format import Options
-from rebut.record.blocks import Evidence
 from rebut.record.results import Outcome, Result
 from rebut.sources.readers.masking import masked
 

@@ -1,11 +1,12 @@
-"""An advocate for each option, checked by a clerk and ruled by a judge."""
+"""An advocate for each option, checked by a clerk and ruled by a judge. `solo` and `panel` end in the same judge."""
 
 from rebut.clerk.framing import CHOICE_OPTIONS
 from rebut.engine.format import Format
-from rebut.formats.decide.challenge import contestable, strike
+from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import estimate, review
-from rebut.formats.decide.protocol import decide, rejudge, reopen
+from rebut.formats.decide.protocol import SEQUELS, decide
 from rebut.formats.decide.types import DecideOptions, DecideResult
+from rebut.formats.decide.view import decision
 
 FORMAT = Format(
     name="decide",
@@ -18,10 +19,9 @@ FORMAT = Format(
     estimate=estimate,
     searches=lambda options: 4 + 4 * max(2, len(options.options)) * (1 + options.rounds),
     review=review,
-    encoders=("embedding", "questions"),
     judge="judge",
-    sequels={"rejudge": rejudge, "reopen": reopen},
+    sequels=SEQUELS,
     open_options=CHOICE_OPTIONS,
     contestable=contestable,
-    strike=strike,
+    view=decision,
 )

@@ -2,59 +2,66 @@
 
 from collections.abc import Iterable, Iterator
 
-from rebut.case import stability
+from rebut.case.claims import PERSON, SIDES, Claim
 from rebut.case.question import Question
 from rebut.case.score import MARGIN, EvidenceScore
+from rebut.case.stability import Stability
+from rebut.engine.spec import Spec
 from rebut.formats.decide.page import Detail, Page, section
 from rebut.formats.decide.types import Decision
-from rebut.record.blocks import SIDES, Block, Claim, Claims, Heading, Items, Table, Text
-from rebut.record.results import Stability
+from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
+from rebut.report.stability import stability_section
 from rebut.text import counted
 
-_FACT_METHOD = "A small model is too weak to judge, so the clerk read the nearest passages for and against it."
+_FACT_METHOD = "The passages nearest to the statement were read for and against it."
 _TABLE_METHOD = (
-    "A small model is too weak to judge, so the clerk read each note on its own, for one option at a time, and code "
+    "Each note was read on its own, for one option at a time, and code "
     "added up the answers. One serious problem outweighs several mild advantages. Nothing was calculated, so read "
     "the notes before you act."
 )
 _SCORE_METHOD = (
-    "Code computes it from the sentences that a neutral search finds. Each source has at most one vote, and copies "
+    "Code computes it from the sentences that the standing claims cite. Each source has at most one vote, and copies "
     f"count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead."
 )
 
 
-def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: bool) -> Iterator[Block]:
+def appendix(decision: Decision, question: Question, spec: Spec, *, sourced: bool, in_full: bool) -> Iterator[Block]:
     """`in_full` gives the whole ruling too, for when the first page could not hold it."""
     yield Heading(text="Appendix", appendix=True)
     if in_full:
         whole = Page(decision, question, Detail(sums=0)).blocks()
         yield from section("The ruling in full", (each for each in whole if not isinstance(each, Heading)))
     yield from section("Evidence that is missing", [Items(items=decision.missing)] if decision.missing[2:] else [])
-    yield from section(f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision))
-    standing = [claim for claim in decision.claims if claim.stands]
+    yield from section(
+        f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question)
+    )
+    standing = [claim for claim in decision.claims if claim.stands and claim.author != PERSON]
     for side in question.ids:
         concessions = [
             Text(label="Concedes", text=e.concession) for e in decision.steelmen if e.side == side and e.concession
         ]
         yield from section(question.case_title(side), [*_claims(e for e in standing if e.side == side), *concessions])
+    objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
+    yield from section("From the person who asked", _claims(objections))
     yield from section("Claims from the judge, or from earlier work", _claims(e for e in standing if e.side is None))
-    struck = " or struck" if any(claim.struck for claim in decision.claims) else ""
-    yield from section(f"Claims that failed or were withdrawn{struck}", _failed(decision))
-    yield from section("How it was decided", _method(decision, question, sourced=sourced))
-    yield from stability.section(decision.stability or Stability())
+    lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
+    lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
+    yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
+    yield from section("How it was decided", _method(decision, question, spec, sourced=sourced))
+    yield from stability_section(decision.stability or Stability())
 
 
 def _claims(claims: Iterable[Claim]) -> list[Block]:
     return [Claims(claims=listed)] if (listed := list(claims)) else []
 
 
-def _reversal(decision: Decision) -> Iterator[Block]:
+def _reversal(decision: Decision, question: Question) -> Iterator[Block]:
     if decision.would_reverse:
         yield Text(label="The judge", text=decision.would_reverse)
     winner = next((each.id for each in decision.options if each.text == decision.choice), None)
     for steelman in decision.steelmen:
         if winner in (None, steelman.side) and steelman.would_change_mind:
-            yield Text(label=decision.sides[steelman.side], text=steelman.would_change_mind)
+            yield Text(label=question.name(steelman.side), text=steelman.would_change_mind)
     best = {ruling.best_opposing_claim for ruling in decision.rulings[:1]}
     for claim in decision.claims:
         if claim.id in best and claim.stands:
@@ -68,7 +75,9 @@ def _failed(decision: Decision) -> Iterator[Block]:
         yield from (Text(text="These carried no weight."), Claims(claims=failed))
 
 
-def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterator[Block]:
+def _method(decision: Decision, question: Question, spec: Spec, *, sourced: bool) -> Iterator[Block]:
+    if decision.decided_by == "model":
+        yield Text(text="One model made every case and then ruled. No opponent tested its claims.")
     if decision.rulings:
         yield Text(
             text="The judge saw no model names, and ruled once in each order. Its marks for the advocates are out "
@@ -82,30 +91,23 @@ def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterato
         ]
         yield Table(columns=["Read first", "Ruling", *map(question.name, sides)], rows=rows)
     elif decision.decided_by == "table":
-        yield Text(text=_FACT_METHOD if question.kind == "fact" else _TABLE_METHOD)
-    elif decision.steelmen:
-        yield Text(text="A small model is too weak to judge, so the evidence score decides.")
-    if not sourced:
+        yield Text(text=f"{spec.who_sorted()} {_FACT_METHOD if question.kind == 'fact' else _TABLE_METHOD}")
+    if not sourced and decision.claims:
         yield Text(text="No sources were given. Every claim comes from the models' own knowledge and is unverified.")
-    elif decision.claims:
+    elif decision.claims and decision.rulings:
         yield Text(text="The clerk checked each claim against the text quoted under it. Arguments are not checked.")
     if score := decision.evidence_score:
-        yield from _score(score, question, decision)
+        yield from _score(score, question)
 
 
-def _score(score: EvidenceScore, question: Question, decision: Decision) -> Iterator[Block]:
+def _score(score: EvidenceScore, question: Question) -> Iterator[Block]:
     if not score.findings:
-        yield Text(text="A neutral search of the sources found no sentence that helps either side.")
+        yield Text(text="No standing claim cites a sentence that helps one side alone.")
         return
     side = "for" if score.lean >= 0 else "against"
     direction = f"{side} the motion" if question.yes_or_no else f"with {question.name(side)}"
-    found = (
-        f"{counted(len(score.findings), 'relevant sentence')} in {counted(len(score.sources), 'independent source')}"
-    )
-    clash = (
-        "It disagrees with the verdict. " if decision.choice and score.favours not in (None, decision.verdict) else ""
-    )
+    found = f"{counted(len(score.findings), 'cited sentence')} in {counted(len(score.sources), 'independent source')}"
     tally = f"Across {found}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
-    yield Text(label="Evidence score", text=f"{tally} {clash}{_SCORE_METHOD}")
+    yield Text(label="Evidence score", text=f"{tally} {_SCORE_METHOD}")
     rows = [[" = ".join(each.sources), str(each.findings_for), str(each.findings_against)] for each in score.sources]
     yield Table(columns=["Sentences in", *map(question.name, SIDES)], rows=rows)

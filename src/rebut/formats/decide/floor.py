@@ -3,18 +3,17 @@
 from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import replace
 
-from rebut.case.entries import Claimed, Conceded, Objection, Revised, Steelman, Surveyed
+from rebut.case.claims import PERSON, Claim, next_id
+from rebut.case.entries import Claimed, Conceded, Objection, Revised, Steelman
+from rebut.clerk.checks.inspection import Draft
+from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.figures import missing_figures
-from rebut.clerk.inspection import Draft
-from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.numbers.match import missing_figures
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate, Speech
-from rebut.formats.decide.view import progress
-from rebut.record.blocks import Block, Claim, Claims, Text
+from rebut.record.blocks import Block, Claims, Text
 from rebut.text import overlap
 
-PERSON = "person"
 _SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats an earlier one.
 
 
@@ -24,44 +23,28 @@ class Floor:
         self._advocates = {advocate.side: advocate for advocate in advocates}
 
     def has_nothing_relevant(self) -> bool:
-        """Neither the neutral survey nor any advocate found anything in the sources."""
-        score = self._case.score
-        surveyed = bool(score and score.findings)
-        return self._debate.sourced and not surveyed and not any(claim.stands for claim in self._case.claims)
+        """Tell whether there are sources, and no advocate found anything in them."""
+        return self._debate.sourced and not any(claim.stands or claim.evidence for claim in self._case.claims)
 
-    async def hear(self, speaking: Iterable[Awaitable[Speech]], *, survey: bool = False) -> int:
-        """Take speeches at once, and admit their claims. Returns the number admitted.
-
-        With `survey`, the clerk meanwhile weighs the sources of a two-sided question.
-        """
+    async def hear(self, speaking: Iterable[Awaitable[Speech]]) -> int:
+        """Take speeches at once, and admit their claims. Returns the number admitted."""
         speeches = await self._debate.together(speaking)
-        surveying = [self._survey(speeches)] if survey and self._case.question.two_sided else []
-        checked = await self._debate.together([*map(self._check, speeches), *surveying])
-        for speech, claims in zip(speeches, checked, strict=False):
+        checked = await self._debate.together(map(self._check, speeches))
+        for speech, claims in zip(speeches, checked, strict=True):
             self._admit(speech, claims)
-        self._debate.so_far(progress(self._case))
         return sum(map(len, checked))
 
     async def hear_objections(self, objections: Sequence[Objection]) -> None:
         """Each is entered as an attack by a rival of the claim's advocate, so that no judge can tell whose it is."""
         for number, objection in enumerate(objections, 1):
             target = self._case.claim_called(objection.claim)
-            if target.id not in {claim.id for claim in self._case.claims}:  # It was the last judge's own.
-                self._case.enter(Claimed(claim=target))
             rival = next(each for side, each in reversed(self._advocates.items()) if side != target.side)
             rival.heard()
             claim = Claim(id="", side=rival.side, text=objection.reason, attacks=target.id, author=PERSON)
-            draft = Draft(claim.model_copy(update={"id": self._next_id(rival.side)}))
+            draft = Draft(claim.model_copy(update={"id": next_id(self._letter(rival.side), self._case.claims)}))
             [checked] = await self._clerk.check([draft], rival.dossier, f"objection-{number}")
             self._case.enter(Claimed(claim=checked))
             self._debate.turn("Your objection", None, [Claims(claims=[checked])], by=PERSON)
-
-    async def _survey(self, speeches: Sequence[Speech]) -> list[Claim]:
-        angles = [speech.queries or [draft.claim.text for draft in speech.drafts] for speech in speeches]
-        in_turns = [query for row in zip(*angles, strict=False) for query in row]
-        if score := await self._clerk.survey(self._case.question, in_turns):
-            self._case.enter(Surveyed(score=score))
-        return []
 
     async def _check(self, speech: Speech) -> list[Claim]:
         advocate = self._advocates[speech.side]
@@ -91,14 +74,13 @@ class Floor:
             if not claim.id:
                 if any(_repeats(claim, earlier) for earlier in own):
                     continue
-                claim = claim.model_copy(update={"id": self._next_id(speech.side, own)})
+                claim = claim.model_copy(update={"id": next_id(self._letter(speech.side), [*self._case.claims, *own])})
                 own.append(claim)
             kept.append(replace(draft, claim=claim))
         return kept
 
-    def _next_id(self, side: str, own: Sequence[Claim] | None = None) -> str:
-        own = [claim for claim in self._case.claims if claim.side == side] if own is None else own
-        return f"{self._case.question.option(side).letter}{len(own) + 1}"
+    def _letter(self, side: str) -> str:
+        return self._case.question.option(side).letter
 
     def _flag(self, prose: str) -> str:
         """Mark any quotation that is neither in the sources shown nor in what the user or a speaker wrote."""

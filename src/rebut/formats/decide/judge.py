@@ -1,53 +1,59 @@
-"""A capable judge rules twice, blind and in opposite orders. Code checks each ruling and combines the two."""
+"""The judge of `decide`, `solo` and `panel` rules twice, blind and in opposite orders. Code combines the two."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from rebut.case.entries import Unknown
+from rebut.case.claims import Claim
+from rebut.case.entries import Claimed
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment, Grounds, Judgement, Reason, Ruling, within_requirements
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.folder import FILES, QUERIES, Folder
+from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompt
 from rebut.formats.decide.advocate import is_cramped, prompts
 from rebut.formats.decide.ruling import RulingCheck, reply_tokens, reply_type
-from rebut.record.blocks import Block, Claim, Claims, Items, Text
+from rebut.record.blocks import Block, Claims, Items, Text
 
 PASSAGES = 20
 _NAMED = 60  # Files that the judge is told it has not seen.
 
 
-async def judge(debate: Debate, clerk: Clerk, folder: Folder) -> Judgement:
-    question = debate.case.question
+async def judge(debate: Debate, clerk: Clerk, folder: SharedPrefix, role: str) -> None:
+    """Enter the judge's own claims, which later judges get too, and then the judgement, which they do not."""
+    case = debate.case
+    question = case.question
     orders = (question.ids, question.ids[::-1])
-    ruled = await debate.together(_Judge(debate, clerk, folder, order).rule() for order in orders)
+    ruled = await debate.together(_Judge(debate, clerk, folder, role, order).rule() for order in orders)
     rulings = [ruling for ruling, _ in ruled]
     for ruling, claims in ruled:
         speaker = f"Judge, reading {question.name(ruling.first)} first"
         debate.turn(speaker, None, _blocks(question, ruling, claims), by=f"judge-{ruling.first.lower()}-first")
+        case.enter(*(Claimed(claim=claim.model_copy(update={"reasoning": ""})) for claim in claims))
+
     agreed = rulings[0].verdict == rulings[1].verdict
     judgement = Judgement(
         verdict=rulings[0].verdict if agreed else "too_close",
-        decided_by="judge",
+        decided_by="model" if role == "solo" else "judge",
         grounds=Grounds.model_validate(rulings[0].model_dump()) if agreed else _divided(question, *rulings),
         rulings=rulings,
-        claims=[claim for _, claims in ruled for claim in claims],
+        copies=clerk.copies_among(case.claims),
     )
-    standing = {claim.id for claim in (*debate.case.claims, *judgement.claims) if claim.stands}
+    case.enter(judgement)
+    standing = {claim.id for claim in case.claims if claim.stands}
     if judgement.verdict in question.ids and standing.isdisjoint(judgement.grounds.cited()):
         debate.notice("The judge's ruling rests on no standing claim. Treat the verdict with suspicion.")
-    return judgement
 
 
 class _Judge:
-    def __init__(self, debate: Debate, clerk: Clerk, folder: Folder, order: Sequence[str]) -> None:
+    def __init__(self, debate: Debate, clerk: Clerk, folder: SharedPrefix, role: str, order: Sequence[str]) -> None:
         self._debate, self._folder, self._order = debate, folder, order
         self._question, self._dossier = debate.case.question, folder.dossier()
-        self._dossier.note(each for claim in debate.case.claims for each in claim.evidence)
-        self._cramped = is_cramped(debate, "judge")
+        self._claims = debate.admissible.claims
+        self._dossier.note(evidence for claim in self._claims for evidence in claim.evidence)
+        self._cramped = is_cramped(debate, role)
         name = f"judge-{order[0].lower()}-first"
-        self._seat = debate.seat(name, self._prompt("judge_rules"), role="judge", shared=folder.shared)
+        self._seat = debate.seat(name, self._prompt("judge_rules"), role=role, shared=folder.shared)
         letter = "J" if order[0] == self._question.ids[0] else "K"
         self._check = RulingCheck(debate, clerk, self._dossier, name, letter)
 
@@ -70,7 +76,7 @@ class _Judge:
         return await self._check.read(reply, self._order[0])
 
     def _prompt(self, name: str, **values: object) -> Prompt:
-        debate, case = self._debate, self._debate.case
+        debate, admissible = self._debate, self._debate.admissible
         unread = self._folder.unread(self._dossier)
         return prompts(
             name,
@@ -80,10 +86,9 @@ class _Judge:
             blind=debate.blind,
             cramped=self._cramped,
             order=self._order,
-            claims=case.claims,
-            steelmen={each.side: each for each in case.steelmen},
-            unknowns=case.all(Unknown),
-            weightless=sorted(case.weightless - case.replaced.keys()),
+            claims=self._claims,
+            steelmen={steelman.side: steelman for steelman in admissible.steelmen},
+            unknowns=admissible.unknowns,
             skipped=debate.spec.skipped[:_NAMED],
             unread=unread[:_NAMED],
             more_unread=len(unread[_NAMED:]),

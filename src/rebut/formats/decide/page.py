@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rebut.case.calculations import equation, shown, verdict
+from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
-from rebut.clerk.figures import missing_figures
+from rebut.case.sources import file_name
+from rebut.clerk.numbers.match import missing_figures
 from rebut.formats.decide.types import Decision
-from rebut.record.blocks import Block, Claim, Evidence, Heading, Items, Table, Text
-from rebut.record.documents import file_name
+from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.report.document import WORDS, word_count
 from rebut.sources.keywords import search_terms
 from rebut.text import words
@@ -126,6 +127,7 @@ class Page:
             yield Text(label="Working", text=working, evidence=self._notes(working, [claim.id], _NOTES))
 
     def _weak_footing(self) -> Iterator[str]:
+        yield from dict.fromkeys(claim.caveat for claim in self._standing(self._decision.cited()) if claim.caveat)
         stability = self._decision.stability
         if stability and stability.reasons and (first := stability.reasons[0]).single_source:
             yield f"Reason 1 rests on one source alone, {file_name(first.sources[0])}."
@@ -134,6 +136,10 @@ class Page:
         claims = [self._claims[each] for each in ids]
         if any(claim.struck for claim in claims):
             return " (rests on struck evidence)"
+        if any(claim.stale for claim in claims):
+            return " (rests on evidence that has changed)"
+        if any(claim.caveat for claim in claims):
+            return " (rests on a withdrawn figure)"
         sourced = any(claim.evidence for claim in self._claims.values())
         return " (unchecked)" if sourced and not any(e.stands and e.status == "supported" for e in claims) else ""
 

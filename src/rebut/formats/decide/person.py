@@ -1,18 +1,20 @@
 """A person's part in the debate: correcting the framing, joining in after the openings, and bringing news."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from rebut.blocking import called
-from rebut.case.entries import Framed, News, Objection
+from rebut.case.claims import PERSON
+from rebut.case.entries import Framed, News
 from rebut.case.question import Question, choice_among, yes_or_no
-from rebut.clerk.framing import framing_blocks
+from rebut.clerk.framing import ChoiceOptions, framing_blocks
 from rebut.engine.debate import Debate
 from rebut.engine.pauses import Interjection, Pause
 from rebut.errors import Stopped
-from rebut.formats.decide.floor import PERSON, Floor
-from rebut.formats.decide.view import progress
+from rebut.formats.decide.floor import Floor
+from rebut.formats.decide.types import Paused
 from rebut.record.blocks import Items
 from rebut.remedies import Remedy
+from rebut.sources.editions.replacements import settle
 
 _WAITING = {
     "framing": f"The run waits for you to check its framing. {Remedy.ANSWER_PAUSE}",
@@ -20,30 +22,58 @@ _WAITING = {
 }
 
 
-async def settle_framing(debate: Debate, question: Question, *, wait: bool) -> None:
-    _enter_framing(debate, question, "Framer", by="framer")
-    pause = Pause(moment="framing", question=question)
-    answer = await _pause(debate, pause, lambda answer: _corrected(question, answer), wait=wait)
-    if (corrected := _corrected(question, answer)) != question:
-        _enter_framing(debate, corrected, "Your correction", by=PERSON)
-    debate.so_far(progress(debate.case))
+def enter_framing(debate: Debate, question: Question, options: ChoiceOptions) -> None:
+    """Enter the framer's question. Of its options and criteria, only those that the user typed vouch for a figure."""
+    earlier = debate.case.everywhere(Framed)
+    carried_over = {text for framed in earlier for text in _phrases(framed.question)}
+    carried_over -= {text for framed in earlier for text in framed.vouched}
+    typed = [text for text in (*options.options, *options.require, *options.goals) if text not in carried_over]
+    _enter(debate, Framed(question=question, vouched=typed), "Framer", by="framer")
+
+
+async def settle_framing(debate: Debate, question: Question, options: ChoiceOptions, *, wait: bool) -> None:
+    """Enter the framer's question, and let the user correct it and answer for any proposed replacement."""
+    enter_framing(debate, question, options)
+    case = debate.case
+
+    def review(answer: Interjection) -> None:
+        _corrected(question, answer)
+        settle(debate.corpus, case.sources, answer.replaces)
+
+    pause = Pause(moment="framing", question=question, proposed=list(case.sources.proposed.values()))
+    if (answer := await _pause(debate, pause, review, wait=wait)) is None:
+        return
+    corrected = _corrected(question, answer)
+    confirmed = Framed(question=corrected, vouched=_phrases(corrected))
+    if corrected == question:
+        case.enter(confirmed)
+    else:
+        _enter(debate, confirmed, "Your correction", by=PERSON)
+    if answer.replaces and debate.corpus:
+        case.enter(*settle(debate.corpus, case.sources, answer.replaces))
+        debate.corpus.observe(case.sources.replaced.values())
 
 
 def widen_framing(debate: Debate, question: Question, news: News) -> None:
-    required, goals = ([each.text for each in criteria] for criteria in (question.requirements, question.goals))
-    widened = question.with_options(news.options).with_criteria([*required, *news.requirements], goals)
-    if widened != debate.case.question:
-        _enter_framing(debate, widened, "Framer", by="framer")
+    """Enter the question with the options, requirements and goals that the news brings."""
+    required = [*(criterion.text for criterion in question.requirements), *news.requirements]
+    goals = news.goals or [criterion.text for criterion in question.goals]
+    widened = question.with_options(news.options).with_criteria(required, goals)
+    if widened.criteria:
+        widened.kind = "choice"
+    earlier = debate.case.last(Framed)
+    if earlier and widened != earlier.question:
+        vouched = [*earlier.vouched, *news.options, *news.requirements, *news.goals]
+        _enter(debate, Framed(question=widened, vouched=vouched), "Framer", by="framer")
 
 
 async def join(debate: Debate, floor: Floor) -> News | None:
     case = debate.case
     pause = Pause(moment="openings", question=case.question, claims=case.claims)
-    answer = await _pause(debate, pause, lambda answer: _named(debate, answer.objections), wait=True)
-    debate.so_far(progress(case))
-    if not (answer.questions or answer.objections):
+    answer = await _pause(debate, pause, lambda answer: list(map(case.objection, answer.objections)), wait=True)
+    if not (answer and (answer.questions or answer.objections)):
         return None
-    case.enter(news := News(questions=answer.questions, objections=_named(debate, answer.objections)))
+    case.enter(news := News(questions=answer.questions, objections=list(map(case.objection, answer.objections))))
     await enter_news(debate, floor, news)
     return news
 
@@ -51,28 +81,35 @@ async def join(debate: Debate, floor: Floor) -> News | None:
 async def enter_news(debate: Debate, floor: Floor, news: News) -> None:
     debate.turn("Your questions", None, [Items(items=news.questions)] if news.questions else [], by=PERSON)
     await floor.hear_objections(news.objections)
-    debate.so_far(progress(debate.case))
 
 
-async def _pause(debate: Debate, pause: Pause, review: Callable[[Interjection], object], *, wait: bool) -> Interjection:
-    """The answer is stored, even an empty one, so that a resumed run never asks again. `review` may refuse it."""
+async def _pause(
+    debate: Debate, pause: Pause, review: Callable[[Interjection], object], *, wait: bool
+) -> Interjection | None:
+    """Ask the person, if there is one. `review` may refuse the answer. It is stored, and never asked for again."""
 
-    async def ask() -> Interjection:
+    async def ask() -> Interjection | None:
         if wait:
-            debate.so_far(progress(debate.case, pending=pause.moment))
+            debate.so_far(Paused(pending=pause.moment))
         consult = debate.supervisor.consult
         answer: Interjection | None = await called(consult, pause) if consult else None
         if answer is None and wait:
             raise Stopped(_WAITING[pause.moment])
         review(answer or Interjection())
-        return answer or Interjection()
+        if wait:
+            debate.so_far(Paused())
+        return answer
 
-    return await debate.step(PERSON, pause.moment, None, Interjection, ask)
+    return await debate.step(PERSON, pause.moment, None, Interjection | None, ask)  # type: ignore[arg-type]
 
 
-def _enter_framing(debate: Debate, question: Question, speaker: str, *, by: str) -> None:
-    debate.case.enter(Framed(question=question))
-    debate.turn(speaker, None, framing_blocks(question), by=by)
+def _enter(debate: Debate, framed: Framed, speaker: str, *, by: str) -> None:
+    debate.case.enter(framed)
+    debate.turn(speaker, None, framing_blocks(framed.question), by=by)
+
+
+def _phrases(question: Question) -> list[str]:
+    return [*(option.text for option in question.options), *(criterion.text for criterion in question.criteria)]
 
 
 def _corrected(question: Question, answer: Interjection) -> Question:
@@ -85,7 +122,3 @@ def _corrected(question: Question, answer: Interjection) -> Question:
     elif question.kind == "fact" and (required or goals):
         question = yes_or_no(question.text, question.statement, "choice", [each.text for each in question.options])
     return question.with_criteria(required, goals)
-
-
-def _named(debate: Debate, objections: Sequence[Objection]) -> list[Objection]:
-    return [each.model_copy(update={"claim": debate.case.claim_called(each.claim).id}) for each in objections]

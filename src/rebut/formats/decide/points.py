@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
+from rebut.case.claims import Claim
 from rebut.case.question import Question
 from rebut.clerk.arguing import Point
-from rebut.clerk.calculations import Sum
-from rebut.clerk.inspection import Draft
-from rebut.record.blocks import Claim
+from rebut.clerk.checks.inspection import Draft
+from rebut.clerk.checks.sums import Sum
 
 
 class ArguedPoint(Point):

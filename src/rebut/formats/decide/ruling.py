@@ -6,16 +6,16 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from rebut.case.claims import JUDGE, Claim, Evidence, next_id
 from rebut.case.question import Question
 from rebut.case.rulings import RATINGS, Assessment, Marks, Reason, Ruling
+from rebut.clerk.checks.inspection import Draft, inspect
+from rebut.clerk.checks.tracing import Known
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.inspection import Draft, inspect
-from rebut.clerk.library import Dossier
-from rebut.clerk.tracing import Known
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.formats.decide.points import ArguedPoint, as_draft
-from rebut.record.blocks import Claim, Evidence
 
 WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
 _REASONS = 3
@@ -54,7 +54,11 @@ _CELLS: dict[str, Any] = {
 
 def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramped: bool) -> Any:
     """The findings come before the verdict, so that the verdict can follow from them."""
-    undecided = ["too_close", *["none_fits"] * (not question.two_sided), *["insufficient_evidence"] * sourced]
+    undecided = ["too_close"]
+    if not question.two_sided:
+        undecided.append("none_fits")
+    if sourced:
+        undecided.append("insufficient_evidence")
     cells: Any = {each.id: (_CELLS[each.kind], ...) for each in question.criteria}
     column = create_model("Column", __base__=Reply, **cells)
     fields: Any = {
@@ -82,8 +86,8 @@ class RulingCheck:
 
     def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, desk: str, letter: str) -> None:
         self._debate, self._clerk, self._dossier, self._desk, self._letter = debate, clerk, dossier, desk, letter
-        self._question, self._debated = debate.case.question, debate.case.claims
-        self._taken = max((int(each.id[1:]) for each in self._debated if each.id[0] == letter), default=0)
+        self._question, self._debated = debate.case.question, debate.admissible.claims
+        self._taken = int(next_id(letter, debate.case.claims)[1:]) - 1
         self.claims: list[Claim] = []
 
     @property
@@ -144,19 +148,23 @@ class RulingCheck:
 
     async def _admit(self, points: Sequence[ArguedPoint], cited: Sequence[str]) -> dict[str, str]:
         """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
-        count, common = len(self.claims), {"side": None, "author": "judge"}
+        count, common = len(self.claims), {"side": None, "author": JUDGE}
         drafts = [as_draft(point, self._question, id=self._id(count + n), **common) for n, point in enumerate(points)]
         claims, by_sentence = await self._clerk.check(drafts, self._dossier, self._desk), {}
+        verbatim = {claim.text: claim.id for claim in self._debated if claim.is_established and claim.author == JUDGE}
         for name in dict.fromkeys(cited):
-            if sentence := self._dossier.sentences.get(name):
+            sentence = self._dossier.sentences.get(name)
+            if sentence and sentence.quote in verbatim:
+                by_sentence[name] = verbatim[sentence.quote]
+            elif sentence:
                 by_sentence[name] = self._id(count + len(claims))
                 claims.append(self._verbatim(by_sentence[name], sentence))
-        self.claims += self._debate.case.with_strikes(claims)
+        self.claims += map(self._debate.case.mark, claims)
         return by_sentence
 
     def _verbatim(self, claim_id: str, sentence: Evidence) -> Claim:
         """It needs code's checks, since its source may be replaced, but no reading."""
-        draft = Draft(Claim(id=claim_id, side=None, author="judge", text=sentence.quote), [sentence.id])
+        draft = Draft(Claim(id=claim_id, side=None, author=JUDGE, text=sentence.quote), [sentence.id])
         claim = inspect(draft, self._dossier, self._clerk.library, self._debate)
         return claim if claim.note else claim.model_copy(update={"status": "supported", "note": "It is word for word."})
 
@@ -167,7 +175,7 @@ class RulingCheck:
     def _known(self, shown: Dossier) -> Known:
         standing = [claim for claim in (*self._debated, *self.claims) if claim.stands]
         shown.note(each for claim in standing for each in claim.evidence)
-        said = [text for each in self._debate.case.steelmen for _, text in each]
+        said = [text for each in self._debate.admissible.steelmen for _, text in each]
         return Known.to_reader_of(shown, self._clerk.library, self._debate, standing, said)
 
     def _id(self, index: int) -> str:

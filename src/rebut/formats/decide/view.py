@@ -1,89 +1,123 @@
-"""The result of `decide`, as a view of its case."""
+"""The result of `decide`, `solo` and `panel`, as a view of the case."""
 
-from collections.abc import Iterator
-from operator import attrgetter
+from collections.abc import Collection, Iterator, Sequence
 
 from rebut.case import stability
 from rebut.case.case import Case
-from rebut.case.entries import Struck
-from rebut.case.rulings import Judgement
+from rebut.case.entries import Framed
+from rebut.case.question import Question
+from rebut.case.rulings import Judgement, answered
+from rebut.case.score import EvidenceScore, findings_in, score_evidence
+from rebut.case.sources import file_name
+from rebut.case.stability import Stability
 from rebut.clerk.arguing import headline
-from rebut.engine.pauses import Moment
 from rebut.engine.spec import Spec
 from rebut.formats.decide.appendix import appendix
 from rebut.formats.decide.changes import changes
 from rebut.formats.decide.page import page
 from rebut.formats.decide.types import Decision
-from rebut.record.results import Stability
+from rebut.record.blocks import Block, Text
+from rebut.record.results import Outcome
 from rebut.text import counted, listed
 
 
-def progress(case: Case, pending: Moment | None = None) -> Decision:
-    """All but the verdict, which is what a run that stops has to show."""
-    question = case.question
-    return Decision(
+def decision(case: Case, spec: Spec) -> Decision:
+    """Return what is known so far. Until there is a judgement, that is all but the verdict and the memo."""
+    if not case.last(Framed):
+        return Decision(claims=case.claims)
+    question, judgement = case.question, case.last(Judgement)
+    found = Decision(
+        **answered(question, judgement.verdict if judgement else None),
         kind=question.kind,
-        options=question.options,
-        criteria=question.criteria,
-        pending=pending,
-        sides={side: question.name(side) for side in question.ids},
         claims=case.claims,
         steelmen=case.steelmen,
-        evidence_score=case.score,
     )
+    if judgement is None:
+        return found
 
-
-def decision(case: Case, spec: Spec) -> Decision:
-    question, judgement = case.question, case.last(Judgement)
-    assert judgement
-    won = judgement.verdict in question.ids
-    found = progress(case).model_copy(
+    sourced, changed = _is_sourced(case, spec), case.changed_since(judgement)
+    score = score_evidence(findings_in(case.claims), judgement.copies) if sourced and question.two_sided else None
+    found = found.model_copy(
         update={
             **dict(judgement.grounds),
-            "verdict": "chosen" if won and not question.two_sided else judgement.verdict,
-            "choice": question.option(judgement.verdict).text if won else None,
             "decided_by": judgement.decided_by,
-            "out_of_date": case.is_out_of_date,
-            "changes": list(changes(case)),
-            "claims": case.ruled_claims,
+            "out_of_date": _is_out_of_date(case, judgement),
+            "changes": [] if changed else list(changes(case)),
             "rulings": judgement.rulings,
-            "stability": _stability(case, judgement),
-            "narration": judgement.narration,
-            "summary": " ".join(_summary(case, judgement, sourced="clerk" in spec.cast)),
+            "evidence_score": score,
+            "stability": _stability(case, judgement, score),
+            "summary": verdict_line(case, spec).summary,
         }
     )
     first_page, was_cut = page(found, question)
-    found.memo = [*first_page, *appendix(found, question, sourced="clerk" in spec.cast, in_full=was_cut)]
+    found.memo = [
+        *_without(case, changed),
+        *first_page,
+        *appendix(found, question, spec, sourced=sourced, in_full=was_cut),
+    ]
     return found
 
 
-def _summary(case: Case, judgement: Judgement, *, sourced: bool) -> Iterator[str]:
-    question, verdict, score = case.question, judgement.verdict, case.score
-    if case.is_out_of_date:
-        struck = case.last(Struck)
-        yield f"Out of date, since it was ruled before {listed(struck.named if struck else [])} was struck."
-    if {each.option for each in judgement.grounds.failed_cells()} == set(question.ids) and verdict not in question.ids:
+def verdict_line(case: Case, spec: Spec) -> Outcome:
+    """Return the answer in a sentence or two, which is all that a finished run stores beside its case."""
+    judgement = case.last(Judgement)
+    assert judgement
+    sentences = list(_verdict(case.question, judgement, sourced=_is_sourced(case, spec)))
+    if _is_out_of_date(case, judgement):
+        gone = listed([file_name(name) for name in case.changed_since(judgement)]) or "some of its evidence"
+        sentences.insert(0, f"Out of date, since it was ruled before {gone} was struck or changed.")
+    return Outcome(summary=" ".join(sentences))
+
+
+def _is_sourced(case: Case, spec: Spec) -> bool:
+    return bool(case.sources.files or spec.web)
+
+
+def _is_out_of_date(case: Case, judgement: Judgement) -> bool:
+    cited = set(judgement.grounds.cited())
+    return bool(case.changed_since(judgement)) or any(claim.stale for claim in case.claims if claim.id in cited)
+
+
+def _without(case: Case, changed: Sequence[str]) -> list[Block]:
+    if not changed:
+        return []
+    stale = counted(sum(claim.stale for claim in case.claims), "stale claim")
+    text = f"The ruling below was made before that, and the case now has {stale}."
+    return [Text(label=f"Without {', '.join(changed)}", text=text)]
+
+
+def _verdict(question: Question, judgement: Judgement, *, sourced: bool) -> Iterator[str]:
+    verdict, grounds = judgement.verdict, judgement.grounds
+    if verdict not in question.ids and {cell.option for cell in grounds.failed_cells()} == set(question.ids):
         verdict = "none_fits"
-    if judgement.decided_by != "judge" or verdict not in question.ids:
-        yield headline(verdict, question, sourced=sourced)
-        required, cells = {each.id for each in question.requirements}, judgement.grounds.assessments
-        unchecked = [e for e in cells if e.option == verdict and e.criterion in required and e.rating == "unknown"]
-        if unchecked and not (question.yes_or_no and verdict == "against"):
-            yield f"This is provisional: {counted(len(unchecked), 'requirement')} could not be checked."
+
+    if judgement.decided_by in ("judge", "model") and verdict in question.ids:
+        answer = {"for": "Yes", "against": "No"}[verdict] if question.yes_or_no else question.name(verdict)
+        conditions = ", on conditions" if grounds.conditions else ""
+        whose = "one model's" if judgement.decided_by == "model" else "the judge's"
+        yield f"{answer}{conditions}: {whose} ruling{'' if sourced else ', on unverified arguments'}."
         return
-    on_conditions = ", on conditions" * bool(judgement.grounds.conditions)
-    answer = {"for": "Yes", "against": "No"}[verdict] if question.yes_or_no else question.name(verdict)
-    yield f"{answer}{on_conditions}: the judge's ruling{'' if sourced else ', on unverified arguments'}."
-    if score and score.favours not in (None, verdict):
-        yield "A plain count of the sources leans the other way."
+
+    yield headline(verdict, question, sourced=sourced)
+    required = {criterion.id for criterion in question.requirements}
+    unchecked = [
+        cell
+        for cell in grounds.assessments
+        if cell.option == verdict and cell.criterion in required and cell.rating == "unknown"
+    ]
+    if unchecked and not (question.yes_or_no and verdict == "against"):
+        yield f"This is provisional: {counted(len(unchecked), 'requirement')} could not be checked."
 
 
-def _stability(case: Case, judgement: Judgement) -> Stability:
-    found = Stability()
-    if score := case.score:
-        weights = attrgetter("weight_for", "weight_against")
-        found = stability.by_sources([group[0] for group in score.groups], lambda gone: weights(score.without(gone)))
+def _stability(case: Case, judgement: Judgement, score: EvidenceScore | None) -> Stability:
+    weights = score.sources if score else []
+
+    def weigh(gone: Collection[str]) -> tuple[float, float]:
+        left = [weight for weight in weights if weight.sources[0] not in gone]
+        return sum(weight.weight_for for weight in left), sum(weight.weight_against for weight in left)
+
+    found = stability.by_sources([weight.sources[0] for weight in weights], weigh)
     if judgement.rulings:
-        found.order_swap = "held" if len({each.verdict for each in judgement.rulings}) == 1 else "changed"
-    found.reasons = stability.footings(judgement.grounds.reasons, case.ruled_claims, score.groups if score else [])
+        found.order_swap = "held" if len({ruling.verdict for ruling in judgement.rulings}) == 1 else "changed"
+    found.reasons = stability.footings(judgement.grounds.reasons, case.claims, judgement.copies)
     return found

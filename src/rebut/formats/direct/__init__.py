@@ -8,12 +8,12 @@ from pydantic import Field, create_model
 
 from rebut.case.motion import parse_motion
 from rebut.case.question import Question, choice_among, yes_or_no
+from rebut.case.rulings import Answered, answered
 from rebut.clerk.arguing import headline
-from rebut.clerk.folder import Folder, shared_tokens
+from rebut.clerk.checks.tracing import Known
 from rebut.clerk.framing import ChoiceOptions
-from rebut.clerk.library import Dossier, Library
-from rebut.clerk.tracing import Known
-from rebut.clerk.verdicts import Answered, answered, labels
+from rebut.clerk.search.shared_prefix import SharedPrefix, shared_tokens
+from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format
 from rebut.engine.replies import Reply, one_of
@@ -45,11 +45,11 @@ class DirectResult(Answer, Result):
 
 async def direct(debate: Debate, options: DirectOptions) -> Answer:
     question, small = _question(debate.spec.question, options), debate.card("solo").small
-    library = Library(debate) if debate.sourced else None
+    library = SourceSearch(debate) if debate.sourced else None
     debate.phase("Answers")
     shared, passages, dossier = await _reading(debate, library, question, options)
     values = {"spec": debate.spec, "question": question, "passages": passages, "sourced": debate.sourced}
-    meanings = _small_answers(question) if small else {e: e for e in labels(question, sourced=debate.sourced)}
+    meanings = _small_answers(question) if small else {e: e for e in _labels(question, sourced=debate.sourced)}
     fields: Any = {} if small else {"reason": (str, Field(description="Two or three sentences."))}
     kind = create_model("Answer", __base__=Reply, **fields, verdict=(one_of(list(meanings)), ...))
     rules, ask = (prompts(f"small_{name}" if small else name, **values) for name in ("rules", "answer"))
@@ -81,13 +81,13 @@ def _question(text: str, options: DirectOptions) -> Question:
 
 
 async def _reading(
-    debate: Debate, library: Library | None, question: Question, options: DirectOptions
+    debate: Debate, library: SourceSearch | None, question: Question, options: DirectOptions
 ) -> tuple[Prompt | None, list[Passage] | None, Dossier]:
     """The text that voters share, the passages in the prompt, and all of those. A cache would cost a lone call more."""
     small, dossier = debate.card("solo").small, Dossier()
     if library is None:
         return None, None, dossier
-    folder = Folder(debate, library, ["solo"] * (not small), options.reading)
+    folder = SharedPrefix(debate, library, ["solo"] * (not small), options.reading)
     if small or folder.needs_search:
         found = await library.search(question.neutral_queries(), _SMALL_PASSAGES if small else _PASSAGES)
         whole = library.everything() if folder.whole and not small else []
@@ -97,6 +97,14 @@ async def _reading(
         if options.votes > 1
         else (None, dossier.add(library.everything()), dossier)
     )
+
+
+def _labels(question: Question, *, sourced: bool) -> list[str]:
+    """Return the verdicts that a model may give. With no sources it cannot plead that they hold too little."""
+    labels = [*question.ids, "too_close"]
+    if question.requirements and not question.two_sided:
+        labels.append("none_fits")
+    return [*labels, "insufficient_evidence"] if sourced else labels
 
 
 def _small_answers(question: Question) -> dict[str, str]:

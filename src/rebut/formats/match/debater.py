@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from rebut.case.claims import Evidence, Side, opposite
 from rebut.case.question import Question
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
 from rebut.formats.match.types import Speech, SpeechKind
-from rebut.record.blocks import Evidence, Side, opposite
 from rebut.sources.corpus import Passage
 from rebut.text import one_line
 

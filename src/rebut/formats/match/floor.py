@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Self
 
+from rebut.case.claims import SIDES, Claim, Side
 from rebut.case.question import Question
+from rebut.clerk.checks.inspection import Draft, cited_sentences
+from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.inspection import Draft, cited_sentences
-from rebut.clerk.library import Dossier
-from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
 from rebut.formats.match.types import Speech, SpeechKind
-from rebut.record.blocks import SIDES, Block, Claim, Claims, Side, Text
+from rebut.record.blocks import Block, Claims, Text
 
 PASSAGES = 24
 

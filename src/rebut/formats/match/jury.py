@@ -5,8 +5,9 @@ from itertools import groupby
 
 from pydantic import Field, field_validator
 
+from rebut.case.claims import SIDES, Side
 from rebut.case.question import Question
-from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
@@ -15,7 +16,7 @@ from rebut.engine.templates import Prompt
 from rebut.formats.match.debater import prompts
 from rebut.formats.match.scoring import quorum
 from rebut.formats.match.types import PERSONAS, Ballot, MatchOptions, Speech, Stage, Stance
-from rebut.record.blocks import SIDES, Side, Table, Text
+from rebut.record.blocks import Table, Text
 from rebut.text import digest
 
 

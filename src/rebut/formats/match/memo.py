@@ -1,11 +1,12 @@
 """The result of a match, as a scorecard."""
 
+from rebut.case.claims import SIDES, opposite
 from rebut.case.question import Question
 from rebut.formats.match.floor import Floor
 from rebut.formats.match.jury import Jury, describe
 from rebut.formats.match.scoring import tally
 from rebut.formats.match.types import Ballot, Match, Tally
-from rebut.record.blocks import SIDES, Block, Claims, Heading, Table, Text, opposite
+from rebut.record.blocks import Block, Claims, Heading, Table, Text
 
 
 def outcome(motion: Question, floor: Floor, jury: Jury, *, finished: bool) -> Match:

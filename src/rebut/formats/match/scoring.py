@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from rebut.case.claims import SIDES, Side
 from rebut.formats.match.types import Ballot, SideTally, Tally
-from rebut.record.blocks import SIDES, Side
 
 
 def quorum(jurors: int) -> int:

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.claims import Claim, Side
 from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
-from rebut.record.blocks import Claim, Side
 from rebut.record.results import Outcome, Result
 
 Stance = Literal["for", "against", "undecided"]

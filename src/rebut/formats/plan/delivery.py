@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rebut.case.entries import Concluded
-from rebut.clerk.tracing import Known
+from rebut.clerk.checks.tracing import Known
 from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import PlanStep
@@ -51,7 +51,10 @@ class Delivery:
         """Reading back what the run wrote is no source for it."""
         texts, written = [passage.text for passage in self._setting.passages], set[str]()
         case = self._setting.debate.case
-        texts += [*(claim.text for claim in case.claims), *(each.model_dump_json() for each in case.all(Concluded))]
+        texts += [
+            *(claim.text for claim in case.claims if claim.stands),
+            *(each.model_dump_json() for each in case.all(Concluded)),
+        ]
         texts += (use.output for use in self._setting.reading.uses if use.ok and path_of(use) not in self.files)
         for use in self.uses:
             written |= {change.path for change in use.changes}

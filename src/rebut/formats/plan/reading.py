@@ -9,7 +9,7 @@ from rebut.tools.workspace import PAGE, has_more
 MOST_AT_ONCE = 20  # Names in one request.
 
 
-class Reading:
+class WorkspaceReader:
     def __init__(self, toolbox: Toolbox, files: Sequence[str], room: int, show: Callable[[str, ToolUse], None]) -> None:
         self.uses: list[ToolUse] = []
         self._toolbox, self._files, self._show = toolbox, files, show

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rebut.blocking import in_thread
-from rebut.case.entries import Concluded, Unknown
-from rebut.clerk.library import Library
-from rebut.clerk.quotes import flag_misquotations
-from rebut.clerk.tracing import reworded
+from rebut.clerk.checks.quotes import flag_misquotations
+from rebut.clerk.checks.tracing import reworded
+from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
-from rebut.formats.plan.reading import Reading
+from rebut.formats.plan.reading import WorkspaceReader
 from rebut.formats.plan.types import PlanOptions, PlanStep, Proposal
 from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
@@ -39,7 +38,7 @@ class Setting:
     toolbox: Toolbox
     files: list[str]
     passages: list[Passage]
-    reading: Reading
+    reading: WorkspaceReader
 
     @property
     def tools(self) -> list[Offer]:
@@ -57,8 +56,8 @@ class Setting:
     def prompt(self, role: str, name: str, **values: object) -> Prompt:
         """Each template has a twin for small models."""
         shared = {"spec": self.debate.spec, "tools": self.tools, "files": self.files, "passages": self.passages}
-        case = self.debate.case
-        shared |= {"decision": case.last(Concluded), "facts": case.claims, "unknowns": case.all(Unknown)}
+        earlier = self.debate.admissible
+        shared |= {"decision": earlier.decision, "facts": earlier.claims, "unknowns": earlier.unknowns}
         return prompts(f"small_{name}" if self.debate.card(role).small else name, most_files=FILES, **shared, **values)
 
 
@@ -75,9 +74,9 @@ async def equipped(
         toolbox = Toolbox(debate, tools, options.approval)
         await toolbox.open()
         files = await debate.step("tool", "files", "", list[str], lambda: in_thread(lambda: workspace.files(FILES + 1)))
-        passages = await Library(debate, online=False).look_up(debate.spec.question, _PASSAGES)
+        passages = await SourceSearch(debate, online=False).look_up(debate.spec.question, _PASSAGES)
         listed = files if toolbox.offers_tool("list_files") else []
-        yield Setting(debate, toolbox, listed, passages, Reading(toolbox, listed, await _room(debate), show))
+        yield Setting(debate, toolbox, listed, passages, WorkspaceReader(toolbox, listed, await _room(debate), show))
 
 
 async def _room(debate: Debate) -> int:

@@ -1,13 +1,14 @@
 """Both sides research a question into one belief graph."""
 
-from rebut.clerk.folder import shared_tokens
+from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
-from rebut.formats.research.challenge import contestable, strike
+from rebut.formats.research.challenge import contestable
 from rebut.formats.research.extractor import SWEPT, TINY
 from rebut.formats.research.protocol import rejudge, research
 from rebut.formats.research.types import ResearchOptions, ResearchResult
+from rebut.formats.research.view import research_view
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
@@ -20,7 +21,7 @@ def review(spec: Spec, options: ResearchOptions) -> list[str]:
 def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[Expected]:
     """It supposes that every round is used."""
     rounds, reading = options.rounds, min(source_tokens, options.pages * PASSAGE_TOKENS)
-    small = {role: spec.card(role).small for role in spec.cast}
+    small = dict.fromkeys(spec.cast, spec.keyless)
     shared, whole = shared_tokens(spec, ["extractor"], options.reading, source_tokens)
     sweeps = whole and not small["extractor"] and source_tokens > TINY * PASSAGE_TOKENS // 3
     return [
@@ -48,5 +49,5 @@ FORMAT = Format(
     judge="judge",
     sequels={"rejudge": rejudge},
     contestable=contestable,
-    strike=strike,
+    view=research_view,
 )

@@ -5,17 +5,16 @@ import re
 from pydantic import Field
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.entries import Unknown
+from rebut.case.claims import SIDES, Side
 from rebut.case.motion import is_open, parse_motion
 from rebut.case.question import Question, yes_or_no
 from rebut.clerk.briefing import sections
-from rebut.clerk.library import Query
+from rebut.clerk.search.source_search import Query
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
 from rebut.errors import InputError
 from rebut.formats.research.types import Camp, Frame, Plan
-from rebut.record.blocks import SIDES, Side
 
 prompts = Prompts("rebut.formats.research", "rebut.clerk")
 
@@ -72,7 +71,7 @@ class CapableDirector:
         self._seat = debate.seat("director", prompts("director_rules", spec=debate.spec), temperature=0.4)
         self._searched: list[str] = []
         inventory = debate.corpus.inventory if debate.corpus else []
-        self._known = {"inventory": inventory * (len(inventory) <= _LISTED), "unknowns": debate.case.all(Unknown)}
+        self._known = {"inventory": inventory * (len(inventory) <= _LISTED), "unknowns": debate.admissible.unknowns}
 
     async def frame(self) -> tuple[Frame, Plan]:
         reply = await self._seat.ask(prompts("frame", gaps=GAPS, queries=QUERIES, **self._known), Framing, tokens=700)

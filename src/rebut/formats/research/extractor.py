@@ -5,18 +5,18 @@ from typing import Literal
 
 from pydantic import Field
 
+from rebut.case.claims import SIDES, Claim, Side
+from rebut.case.ledger import EvidenceKind, Observed
 from rebut.clerk.clerk import Draft
-from rebut.clerk.folder import Folder
-from rebut.clerk.library import Dossier
+from rebut.clerk.search.shared_prefix import SharedPrefix
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.research.director import prompts
-from rebut.formats.research.scouts import A_PAGE, Haul, Scouts
+from rebut.formats.research.scouts import A_PAGE, Findings, Scouts
 from rebut.formats.research.types import Frame, ResearchOptions
-from rebut.record.blocks import SIDES, Claim, Side
-from rebut.record.ledger import EvidenceKind, Observed
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 
@@ -42,18 +42,18 @@ class CapableScouts(Scouts):
         self._rules = prompts("extractor_rules", spec=debate.spec, frame=frame)
         self._seats = {side: debate.seat(f"extractor-{side}", self._rules, role="extractor") for side in SIDES}
 
-    async def _take_in(self, side: Side, pages: list[Passage]) -> Haul:
+    async def _take_in(self, side: Side, pages: list[Passage]) -> Findings:
         prompt = prompts("extract", passages=pages, each=A_PAGE)
         haul = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
         return replace(haul, pages=pages)
 
-    async def _sweep(self) -> Haul:
+    async def _sweep(self) -> Findings:
         """One reading of a folder that fits whole, for what no search would find. A tiny one is all found anyway."""
         corpus = self._debate.corpus
         if not corpus or corpus.size <= TINY:
-            return Haul()
-        if not (folder := Folder(self._debate, self._clerk.library, ["extractor"], self._reading)).whole:
-            return Haul()
+            return Findings()
+        if not (folder := SharedPrefix(self._debate, self._clerk.library, ["extractor"], self._reading)).whole:
+            return Findings()
         seat = self._debate.seat("extractor-all", self._rules, role="extractor", shared=folder.shared)
         dossier = folder.dossier()
         haul = await self._extract(seat, prompts("sweep", most=SWEPT), SWEPT, dossier, "all")
@@ -61,7 +61,7 @@ class CapableScouts(Scouts):
         used = [page for page in dossier.passages.values() if any(each.id in cited for each in page.sentences)]
         return replace(haul, pages=self._read.add(used))
 
-    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, desk: str) -> Haul:
+    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, desk: str) -> Findings:
         findings = (await seat.ask(prompt, Extraction, tokens=120 * most, remember=False)).findings[:most]
         drafts = [
             Draft(Claim(id=f"C{n}", side=None if each.helps == "neither" else each.helps, text=each.claim), each.cites)
@@ -80,4 +80,4 @@ class CapableScouts(Scouts):
             for claim, finding in zip(claims, findings, strict=True)
             if claim.status == "supported"
         ]
-        return Haul([], statements, [claim for claim in claims if claim.failed])
+        return Findings([], statements, [claim for claim in claims if claim.failed])

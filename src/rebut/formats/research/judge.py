@@ -6,16 +6,16 @@ from typing import Any
 from pydantic import Field, create_model
 
 from rebut.case.beliefs import Belief, Snapshot
+from rebut.case.claims import SIDES, Claim
 from rebut.case.confidence import side_weights
 from rebut.case.score import favoured
 from rebut.clerk.briefing import sections
+from rebut.clerk.checks.tracing import Known
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.tracing import Known
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.formats.research.director import prompts
 from rebut.formats.research.types import Frame, Research, Sentence, Verdict
-from rebut.record.blocks import SIDES, Claim
 
 _BRIEFED = 60  # Beliefs in one section.
 

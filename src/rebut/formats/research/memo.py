@@ -8,11 +8,12 @@ from rebut.case import stability
 from rebut.case.beliefs import Belief, Channels, Tier
 from rebut.case.confidence import side_weights
 from rebut.case.graph import Graph
+from rebut.case.stability import Stability
 from rebut.clerk.briefing import SECTIONS, section_of
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
-from rebut.record.results import Stability
 from rebut.remedies import Remedy
+from rebut.report.stability import stability_section
 from rebut.sources.editions.differences import Editions
 from rebut.text import counted
 
@@ -41,7 +42,7 @@ def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = Non
         ]
         for each in rounds:
             research.memo += [Heading(text=f"Round {each.number}"), *card(each, frame)]
-        research.memo += stability.section(research.stability)
+        research.memo += stability_section(research.stability)
     return research
 
 

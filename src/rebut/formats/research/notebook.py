@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.entries import Researched, Unknown
-from rebut.case.graph import Graph
+from rebut.case.claims import Evidence
+from rebut.case.entries import Numbered, Researched
+from rebut.case.findings import as_entry, graph_of, stands
+from rebut.case.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
+from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.neighbours import Neighbours
-from rebut.clerk.quotes import flag_misquotations
+from rebut.clerk.meaning.neighbours import Neighbours
 from rebut.engine.debate import Debate
-from rebut.formats.research.scouts import Haul, Scouts
+from rebut.formats.research.scouts import Findings, Scouts
 from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round
 from rebut.record import ledger
-from rebut.record.blocks import Evidence
-from rebut.record.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 
@@ -27,20 +27,18 @@ _MOST_OPEN = 6  # Gaps. A new one opens only while there are fewer.
 class Notebook:
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
         self._debate, self._frame, self._namespace = debate, frame, options.namespace
-        self._store, self._topic = debate.line.journal.store, frame.question
-        self.graph = Graph(options.trust)
+        self._store, self._topic = debate.store, frame.question
+        self.graph = graph_of(debate.case, options.trust)
         self._clerk = Clerk(debate)
         self._neighbours = Neighbours(self._clerk.encoders, self._store if self._namespace else None)
         self.tried: Counter[str] = Counter()
-        self.changes: list[Entry] = []  # This run's own.
 
     @classmethod
     async def open(cls, debate: Debate, frame: Frame, options: ResearchOptions, scouts: Scouts) -> Self:
         notebook = cls(debate, frame, options)
         if options.namespace:
             await notebook._recall(options.namespace, scouts)
-        notebook.graph.apply(each.entry for each in debate.case.all(Researched))
-        inherited = [each.text for each in debate.case.all(Unknown)]
+        inherited = [unknown.text for unknown in debate.admissible.unknowns]
         gaps = [GapOpened(text=shorten(text, 2_000), topic=frame.question) for text in (*inherited, *frame.gaps)]
         notebook._record([GoalSet(text=shorten(frame.goal, 2_000), topic=frame.question), *gaps], "director", "framing")
         return notebook
@@ -52,15 +50,12 @@ class Notebook:
         return flag_misquotations(prose, [self._topic, *self._frame.gaps, *texts])
 
     def snapshot(self) -> Snapshot:
-        return self.graph.without(self._debate.case.weightless).snapshot(self._topic, self.tried)
+        return self.graph.snapshot(self._topic, self.tried)
 
-    async def enter(self, number: int, plan: Plan, haul: Haul) -> Round:
+    async def enter(self, number: int, plan: Plan, haul: Findings) -> Round:
         before, known = self.snapshot(), set(self.graph.observations)
         self.tried.update(set(plan.pursuing))
-        weightless = self._debate.case.weightless
-        self._record(
-            (each for each in haul.statements if each.source not in weightless), "extractor", f"read in round {number}"
-        )
+        self._record(filter(self._stands, haul.statements), "extractor", f"read in round {number}")
         new = sorted(self.graph.observations.keys() - known)
         self._record(await self._link(new), "clerk", f"compared in round {number}")
 
@@ -78,7 +73,9 @@ class Notebook:
         )
 
         after = self.snapshot()
+        numbered = dict(self.graph.numbers)
         self.graph.keep_ids(after.beliefs)
+        self._debate.case.enter(Numbered(numbers=dict(sorted(self.graph.numbers.items() - numbered.items()))))
         standing = {frozenset(each.texts) for each in before.contradictions if each.status == "confirmed"}
         return Round(
             **dict(plan),
@@ -97,11 +94,13 @@ class Notebook:
 
     def _record(self, changes: Iterable[Change], role: str, cause: str) -> list[Entry]:
         new = self.graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
-        self.changes += new
-        self._debate.case.enter(*(Researched(entry=each) for each in new))
+        self._debate.case.enter(*(as_entry(entry) if role == "extractor" else Researched(entry=entry) for entry in new))
         if self._namespace and new:  # A replay appends the same entries, which the ledger ignores.
             ledger.append(self._store, self._namespace, new)
         return new
+
+    def _stands(self, change: Change) -> bool:
+        return stands(change, self._debate.case)
 
     async def _link(self, new: Sequence[str]) -> list[Linked]:
         debate, said = self._debate, self.graph.observations
@@ -126,7 +125,8 @@ class Notebook:
             await self._learn()
             return await self._neighbours.near(self._topic, _RECALLED)
 
-        recalled = self.graph.apply(await self._debate.step("clerk", "ledger", namespace, list[Entry], stored))
+        held = await self._debate.step("clerk", "ledger", namespace, list[Entry], stored)
+        recalled = self.graph.apply(entry for entry in held if self._stands(entry.change))
         self._debate.case.enter(*(Researched(entry=each, recalled=True) for each in recalled))
         names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
         earlier = [self.graph.observations[name] for name in names if name not in self.graph.about(self._topic)]

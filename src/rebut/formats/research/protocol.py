@@ -4,59 +4,71 @@ from functools import partial
 
 from rebut.case.beliefs import Snapshot
 from rebut.case.entries import Framed
+from rebut.case.findings import graph_of
 from rebut.case.question import yes_or_no
-from rebut.clerk.quotes import flag_misquotations
-from rebut.clerk.tracing import reworded
+from rebut.clerk.checks.quotes import flag_misquotations
+from rebut.clerk.checks.tracing import reworded
 from rebut.engine.debate import Debate
-from rebut.formats.research.memo import card, outcome
+from rebut.formats.research.memo import card
 from rebut.formats.research.notebook import Notebook
 from rebut.formats.research.roles import pick_roles
-from rebut.formats.research.types import Research, ResearchOptions, Round
-from rebut.sources.editions.differences import conflicting_editions
+from rebut.formats.research.types import Frame, Research, ResearchOptions, Round, Verdict
+from rebut.formats.research.view import research_view
+from rebut.record.results import Outcome
+from rebut.sources.editions.differences import Editions, conflicting_editions
 
 WORTHWHILE = 0.1
 
 
-async def research(debate: Debate, options: ResearchOptions) -> Research:
+async def research(debate: Debate, options: ResearchOptions) -> Outcome:
+    case, roles = debate.case, pick_roles(debate)
+
     debate.phase("Framing")
-    roles = pick_roles(debate)
     director = roles.director(debate)
     frame, plan = await director.frame()
     asked = partial(flag_misquotations, texts=[debate.spec.question, debate.spec.context])
     frame = reworded(frame, asked, ("goal", "gaps", "name", "angle"))
-    debate.case.enter(Framed(question=yes_or_no(frame.question, frame.question, "choice")))
+    case.enter(Framed(question=yes_or_no(frame.question, frame.question, "choice")))
+    case.report("frame", frame)
+    for editions in conflicting_editions(debate.corpus) if debate.corpus else []:
+        case.report("editions", editions)
     scouts = roles.scouts(debate, frame, options)
     notebook = await Notebook.open(debate, frame, options, scouts)
 
-    rounds: list[Round] = []
-    found = Research(frame=frame, editions=conflicting_editions(debate.corpus) if debate.corpus else [])
     ending = "The limit on rounds was reached."
     for number in range(1, options.rounds + 1):
         debate.phase(f"Round {number}")
-        if rounds:
+        if number > 1:
             plan = reworded(await director.plan(notebook.snapshot()), notebook.marked, ("reasoning",))
-        haul = await scouts.gather(plan.queries, sweep=not rounds)
-        rounds.append(await notebook.enter(number, plan, haul))
-        debate.turn("Director", None, card(rounds[-1], frame), by="director")
-        found.rounds, found.ledger = rounds, notebook.changes
-        debate.so_far(outcome(found, notebook.graph.without(debate.case.weightless), notebook.tried))
-        if reason := reason_to_stop(notebook.snapshot(), rounds[-1]):
+        haul = await scouts.gather(plan.queries, sweep=number == 1)
+        round = await notebook.enter(number, plan, haul)
+        case.report("round", round)
+        debate.turn("Director", None, card(round, frame), by="director")
+        if reason := reason_to_stop(notebook.snapshot(), round):
             ending = reason
             break
+    case.report("ending", ending)
 
     debate.phase("Verdict")
-    graph = notebook.graph.without(debate.case.weightless)
-    found.verdict, found.ended_because = await roles.judge(debate, found, graph.snapshot(frame.question)), ending
-    return outcome(found, graph, notebook.tried)
+    return await _judge(debate, options)
 
 
-async def rejudge(debate: Debate, options: ResearchOptions) -> Research:
-    earlier, graph = Research.model_validate(debate.inheritance.outcome), debate.case.graph(options.trust)
-    assert earlier.frame
-    graph.keep_ids(earlier.beliefs)
-    debate.phase("Another verdict")
-    earlier.verdict = await pick_roles(debate).judge(debate, earlier, graph.snapshot(earlier.frame.question))
-    return outcome(earlier, graph)
+async def rejudge(debate: Debate, options: ResearchOptions) -> Outcome:
+    debate.phase(f"Verdict {len(debate.case.reported('verdict', Verdict)) + 1}")
+    return await _judge(debate, options)
+
+
+async def _judge(debate: Debate, options: ResearchOptions) -> Outcome:
+    case = debate.case
+    [frame] = case.reported("frame", Frame)
+    editions = [
+        pair
+        for pair in case.reported("editions", Editions)
+        if not any(case.sources.is_struck(quoted) for difference in pair.differences for quoted in difference)
+    ]
+    graph = graph_of(case, options.trust).snapshot(frame.question)
+    case.report("verdict", await pick_roles(debate).judge(debate, Research(frame=frame, editions=editions), graph))
+    return Outcome(summary=research_view(case, debate.spec).summary)
 
 
 def reason_to_stop(graph: Snapshot, last: Round) -> str | None:

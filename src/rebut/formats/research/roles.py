@@ -21,7 +21,7 @@ class Roles(NamedTuple):
 
 def pick_roles(debate: Debate) -> Roles:
     return Roles(
-        director=SmallDirector if debate.card("director").small else CapableDirector,
-        scouts=SmallScouts if debate.card("extractor").small else CapableScouts,
-        judge=small_verdict if debate.card("judge").small else capable_verdict,
+        director=SmallDirector if debate.spec.keyless else CapableDirector,
+        scouts=SmallScouts if debate.spec.keyless else CapableScouts,
+        judge=small_verdict if debate.spec.keyless else capable_verdict,
     )

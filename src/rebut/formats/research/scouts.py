@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from rebut.case.claims import SIDES, Claim, Side
+from rebut.case.ledger import Observed
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.library import Dossier
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.formats.research.director import as_motion
 from rebut.formats.research.types import Frame, ResearchOptions
-from rebut.record.blocks import SIDES, Claim, Side
-from rebut.record.ledger import Observed
 from rebut.sources.corpus import Passage
 
 A_PAGE = 3  # Statements.
 
 
 @dataclass
-class Haul:
+class Findings:
     pages: list[Passage] = field(default_factory=list)
     statements: list[Observed] = field(default_factory=list)
     failed: list[Claim] = field(default_factory=list)
@@ -30,10 +30,10 @@ class Scouts(ABC):
         self._clerk = Clerk(debate)
         self._read = Dossier()  # Shared, so that a page counts once whoever finds it.
 
-    async def gather(self, queries: Mapping[Side, Sequence[str]], *, sweep: bool) -> Haul:
+    async def gather(self, queries: Mapping[Side, Sequence[str]], *, sweep: bool) -> Findings:
         library = self._clerk.library
         assert library is not None
-        swept = await self._sweep() if sweep else Haul()
+        swept = await self._sweep() if sweep else Findings()
         found = await self._debate.together(
             library.search(queries[side], 3 * self._pages, grouped=False) for side in SIDES
         )
@@ -46,7 +46,7 @@ class Scouts(ABC):
             swept,
             *await self._debate.together(self._take_in(side, pages) for side, pages in shares.items() if pages),
         ]
-        return Haul(
+        return Findings(
             *([each for haul in hauls for each in getattr(haul, name)] for name in ("pages", "statements", "failed"))
         )
 
@@ -56,8 +56,8 @@ class Scouts(ABC):
         return {each.evidence.id: each.side for each in sorted(findings, key=lambda each: -each.strength)}
 
     @abstractmethod
-    async def _take_in(self, side: Side, pages: list[Passage]) -> Haul: ...
+    async def _take_in(self, side: Side, pages: list[Passage]) -> Findings: ...
 
-    async def _sweep(self) -> Haul:
+    async def _sweep(self) -> Findings:
         """What a reading of all the documents finds, before any search."""
-        return Haul()
+        return Findings()

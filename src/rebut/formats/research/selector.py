@@ -2,11 +2,11 @@
 
 import re
 
-from rebut.clerk.statements import from_sentence
-from rebut.formats.research.scouts import A_PAGE, Haul, Scouts
-from rebut.record.blocks import Evidence, Side
+from rebut.case.claims import Evidence, Side
+from rebut.case.ledger import Observed
+from rebut.clerk.meaning.statements import from_sentence
+from rebut.formats.research.scouts import A_PAGE, Findings, Scouts
 from rebut.record.documents import Document
-from rebut.record.ledger import Observed
 from rebut.sources.corpus import Passage
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".ods")
@@ -17,7 +17,7 @@ _DRAFT = re.compile(r"\b(?:draft|unsigned|subject to contract)\b", re.IGNORECASE
 
 
 class SmallScouts(Scouts):
-    async def _take_in(self, side: Side, pages: list[Passage]) -> Haul:
+    async def _take_in(self, side: Side, pages: list[Passage]) -> Findings:
         helping: dict[str, Side | None] = {**await self.sides_of(pages, side)}
         if self._frame.open:  # What answers such a question need not help either side.
             quotes = {each.id: each.quote for page in pages for each in page.sentences}
@@ -31,7 +31,7 @@ class SmallScouts(Scouts):
             statements += [
                 from_sentence(sentences[name], side=helping[name], topic=self._frame.question) for name in chosen
             ]
-        return Haul(pages, [self._as_record(each) for each in statements if each])
+        return Findings(pages, [self._as_record(each) for each in statements if each])
 
     def _as_record(self, statement: Observed) -> Observed:
         assert self._clerk.library

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.beliefs import Clarity, Contradiction, Snapshot
-from rebut.clerk.folder import READING, Reading
+from rebut.case.claims import Claim, OptionId, Side
+from rebut.case.ledger import Entry
+from rebut.case.stability import Stability
+from rebut.clerk.search.shared_prefix import READING, ReadingLimit
 from rebut.engine.flags import Flag
 from rebut.engine.format import Options
-from rebut.record.blocks import Claim, Side
-from rebut.record.ledger import Entry
-from rebut.record.results import Outcome, Result, Stability
+from rebut.record.results import Outcome, Result
 from rebut.sources.editions.differences import Editions
 
 _Weight = Annotated[float, Field(ge=0, le=10)]
@@ -19,7 +20,7 @@ _Weight = Annotated[float, Field(ge=0, le=10)]
 class ResearchOptions(Options):
     rounds: int = Field(default=6, ge=1, le=30, description="The most rounds.")
     pages: int = Field(default=6, ge=1, le=20, description="New pages that each side reads in a round.")
-    reading: Reading = READING
+    reading: ReadingLimit = READING
     namespace: Annotated[str | None, Flag("--namespace NAME", "A lasting belief graph to extend.")] = Field(
         default=None, min_length=1
     )
@@ -34,7 +35,7 @@ class Camp(BaseModel):
 class Frame(BaseModel):
     question: str
     goal: str
-    sides: dict[Side, Camp]
+    sides: dict[OptionId, Camp]
     gaps: list[str]
     open: bool = Field(default=False, description="Whether it asks for an answer other than yes or no.")
 

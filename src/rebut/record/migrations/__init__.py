@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 
 from rebut.errors import InputError
 
-HEAD = "0004"
+HEAD = "0005"
 
 
 def is_current(connection: Connection) -> bool:

@@ -5,14 +5,15 @@ covered without being listed. docs/sharing.md gives the rules.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from rebut.case.sources import file_name
 from rebut.record.blocks import Heading, Items
-from rebut.record.documents import Document, SourceFile, file_name, reader_notices
+from rebut.record.documents import Document, SourceFile, reader_notices
 from rebut.record.events import Notice, StoredEvent
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
@@ -40,14 +41,14 @@ class Surroundings:
 
 
 class SharedRun:
-    """A run as others may see it. `files` are those that it read.
+    """A run as others may see it. `files` are those that it read, and `struck` names those that were struck.
 
     `result` and `events` are ready to leave. Pass anything else that speaks of the run through `filter`.
     """
 
-    def __init__(self, record: Record, files: Sequence[SourceFile]) -> None:
+    def __init__(self, record: Record, files: Sequence[SourceFile], struck: Collection[str]) -> None:
         self._record, self._files = record, files
-        self._private = Private(record, files)
+        self._private = Private(record, files, struck)
         self._redactor = self._private.redactor()
         self.result = self._result()
         self.events = self._events()
@@ -75,9 +76,10 @@ class SharedRun:
     def surroundings(self) -> Iterator[Surroundings]:
         """Yield each quotation's place in its source, with the context that may be shown."""
         private = self._private
-        for source, start, end in sorted({(node["source"], node["start"], node["end"]) for node in private.quotations}):
-            if source in private.quotable and source in private.sources:
-                document = private.sources[source].document
+        places = {(node["source"], node["start"], node["end"], node["quote"]) for node in private.quotations}
+        for source, start, end, quote in sorted(places):
+            document = private.sources[source].document if source in private.sources else Document("")
+            if source in private.quotable and document.text[start:end] == quote:  # Else the file has changed since.
                 first, last = _context(document, start, end)
                 yield Surroundings(self._redactor.redact(source), document, start, end, first, last)
 
@@ -124,6 +126,7 @@ class SharedRun:
             skipped=unread_pages,
             unseen=[name for name in stored.unseen if name in named],
             replaced=[replacement for replacement in stored.replaced if named & {replacement.old, replacement.new}],
+            proposed=[proposal for proposal in stored.proposed if named >= {proposal.old, proposal.new}],
             unnamed=unnamed,
         )
 

@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rebut.record.documents import SourceFile, file_name, source_name
+from rebut.case.sources import file_name
+from rebut.record.documents import SourceFile, source_name
 from rebut.record.results import Record
 from rebut.report.sharing.redaction import Redactor, is_quotation, without_paths
 from rebut.sources.identity import identify
@@ -33,7 +34,7 @@ _ADDRESS = re.compile(r"\w+://\S*[\w/]")
 class Private:
     """What one run keeps from its readers. `files` are those that it read."""
 
-    def __init__(self, record: Record, files: Sequence[SourceFile]) -> None:
+    def __init__(self, record: Record, files: Sequence[SourceFile], struck: Collection[str]) -> None:
         self._run = record.result.model_dump(mode="json") | record.model_dump(mode="json", include={"events"})
         self._files = files
         self._nodes = list(_nodes(self._run))
@@ -42,7 +43,7 @@ class Private:
         self.sources = identify(files)
         self.quotations = [node for node in self._nodes if is_quotation(node)]
         self.cited = _cited_sources(self._run)
-        self.struck = set(record.result.struck)
+        self.struck = {*struck, *(name for name, source in self.sources.items() if source.file in struck)}
         self.quotable = self.cited - self.struck
         self.named_files = {file.name for file in files if self._is_named(file)}
         self.tool_outputs = {one_line(node["output"]) for node in self._nodes if returned_a_source(node)}

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pydantic import BaseModel, Field
 
-from rebut.record.blocks import Evidence
+from rebut.case.claims import Evidence
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.dates import dates_in
 from rebut.text import words
@@ -28,7 +28,7 @@ class Editions(BaseModel):
 
 def conflicting_editions(corpus: Corpus) -> list[Editions]:
     """Among sources of which one replaces the other, or that share a title and differ in date."""
-    replaced = [(each.old, each.new) for each in corpus.replaced]
+    replaced = [(pair.old, pair.new) for pair in corpus.replaced if {pair.old, pair.new} <= corpus.sources.keys()]
     found = []
     for pair in list(dict.fromkeys([*replaced, *_namesakes(corpus)]))[:_MOST_EDITIONS]:
         earlier, later = (corpus.sources[name] for name in pair)

@@ -71,6 +71,17 @@ class Edition:
     def has_name_of(self, other: "Edition") -> bool:
         return self.file.stem == other.file.stem or self.title == other.title
 
+    def is_later_edition_of(self, other: "Edition") -> bool:
+        """Tell whether the two have one title, apart from dates and version numbers, and this one is not the older."""
+        return bool(self.undated_title) and self.undated_title == other.undated_title and not self.precedes(other)
+
+    @cached_property
+    def undated_title(self) -> list[str]:
+        title = words(_VERSION.sub("", " ".join(self.title)))
+        return [
+            word for word in title if not word.isdigit() and not any(date.month for date in dates_in(f"{word} 2000"))
+        ]
+
     def is_like(self, other: "Edition") -> bool:
         return self.has_name_of(other) or overlap(self.text[:_SAMPLE], other.text[:_SAMPLE]) >= _ALIKE
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from rebut.record.blocks import Evidence
-from rebut.record.replacements import Replacement
+from rebut.case.claims import Evidence
+from rebut.case.entries import Proposed, Replaced
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.references import KINDS, MENTION, Edition, Reference
 from rebut.sources.identity import Source
@@ -43,7 +43,8 @@ _HEDGED = re.compile(
 )
 
 
-def stated_replacements(corpus: Corpus) -> Iterator[Replacement]:
+def stated_replacements(corpus: Corpus) -> Iterator[Replaced | Proposed]:
+    """Yield what the sources say. Only a later edition of the same document may replace one without the user's word."""
     files = [Edition(source) for source in corpus.sources.values() if not source.document.in_corpus]
     statements = ((file, *each) for file in files for each in _statements(corpus, file.source))
     for speaker, evidence, parts in islice(statements, _MOST_STATEMENTS):
@@ -52,7 +53,8 @@ def stated_replacements(corpus: Corpus) -> Iterator[Replacement]:
             # Where the subject is "it" or is left out, it could be anything, unless the two are plainly editions.
             if parts.get("it") is None or other.is_like(speaker):
                 old, new = (other, speaker) if "old" in parts else (speaker, other)
-                yield Replacement(old=old.source.name, new=new.source.name, evidence=evidence)
+                kind = Replaced if new.is_later_edition_of(old) else Proposed
+                yield kind(old=old.source.name, new=new.source.name, evidence=evidence)
 
 
 def _statements(corpus: Corpus, source: Source) -> Iterator[tuple[Evidence, dict[str, str]]]:

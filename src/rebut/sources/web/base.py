@@ -26,11 +26,13 @@ class Hit:
     text: str
     whole: bool = True  # If not, the text is a snippet and the page is worth fetching.
     notices: list[str] = field(default_factory=list)  # What was left out of the text.
+    title: str = ""
 
     @classmethod
     def of(cls, url: str, title: str | None, text: str | None, *, whole: bool = True) -> "Hit":
         page = screened(Document(storable("\n\n".join(filter(None, [title, text])))))
-        return cls(masked(one_line(storable(url))), page.text[:MAX_CHARACTERS], whole, page.notices)
+        heading = one_line(screened(Document(storable(title or ""))).text)
+        return cls(masked(one_line(storable(url))), page.text[:MAX_CHARACTERS], whole, page.notices, heading)
 
 
 @dataclass

@@ -19,7 +19,8 @@ from rebut.errors import RebutError, StoreError
 from rebut.record import runs
 from rebut.record.journal import Journal
 from rebut.record.store import Store
-from rebut.runner.assembly import Assembly, reassemble
+from rebut.runner.assembly import Assembly
+from rebut.runner.preparation import reassemble
 from rebut.runner.stage import Stage
 from rebut.runner.study import Crew
 from rebut.studies.cluster import workflows
@@ -144,7 +145,7 @@ class _Jobs:
         pool = await closing.enter_async_context(Pool(limits, self._keys, shared=True))
         assembly = await in_thread(lambda: reassemble(self._store, run.id, STUDIES[run.format], spec))
         await in_thread(lambda: assembly.get_ready(pool))
-        return Stage(self._store, pool), replace(assembly, id=run.id)
+        return Stage(self._store, pool), assembly
 
     async def _expire(self, name: str) -> None:
         await asyncio.sleep(_LINGER)

@@ -12,8 +12,9 @@ from rebut.errors import InputError
 from rebut.record import runs
 from rebut.record.documents import SourceFile
 from rebut.record.store import Store
-from rebut.runner.assembly import Assembly, assemble
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config
+from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
 from rebut.sources.files import Upload, as_list, is_url
 from rebut.studies.caps import carry_on
@@ -48,7 +49,8 @@ def assemble_comparison(
     on_disk = [os.fspath(each) for each in common if not isinstance(each, Upload)]
     spec.options["holdings"] = _holdings(assembly.files, questions, own, on_disk).model_dump(mode="json")
     alike = spec.model_dump(mode="json", exclude={"question", "limits", "models", "skipped"})
-    identity = spec.options["identity"] = digest(alike, [each.digest for each in assembly.files])
+    replaced = [[pair.old, pair.new] for pair in assembly.case.sources.replaced.values()]
+    identity = spec.options["identity"] = digest(alike, [file.digest for file in assembly.files], replaced)
     same = (run for run in runs.of_format(store, job.name) if run.spec["options"]["identity"] == identity)
     return carry_on(assembly, None if options.get("new") else next(same, None), config, settings)
 

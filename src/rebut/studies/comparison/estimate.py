@@ -4,14 +4,16 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from rebut import keyless
 from rebut.engine.estimates import add_calls
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
-from rebut.formats import decide, direct, panel, solo
-from rebut.formats.panel.types import PanelOptions
+from rebut.formats import decide, direct
+from rebut.formats.decide import panel, solo
+from rebut.formats.decide.panel.types import PanelOptions
 from rebut.record.results import Usage
 from rebut.studies.comparison.types import WAYS, CompareOptions, Question, Way
-from rebut.text import counted, estimate_tokens
+from rebut.text import estimate_tokens
 
 FORMATS: dict[Way, Format[Any, Any]] = {
     "direct": direct.FORMAT,
@@ -40,22 +42,11 @@ def seat_experts(options: CompareOptions, cast: dict[str, str], named: Collectio
     return panel.seat_experts(_panel(options), cast, named)
 
 
-def ways_for(spec: Spec, question: Question) -> list[Way]:
-    return [way for way in WAYS if way != "panel" or panel.can_weigh(spec, question.options, question.require)]
-
-
 def options_for(options: CompareOptions, way: Way, question: Question) -> dict[str, Any]:
     """A direct answer may read as much as the debate does."""
     reading = {key: value for key, value in options.formats.get("decide", {}).items() if key == "reading"}
     own = {name: value for name, value in (("options", question.options), ("require", question.require)) if value}
     return options.formats.get(way, reading) | own
-
-
-def review(spec: Spec, options: CompareOptions) -> list[str]:
-    if narrow := sum(len(ways_for(spec, each)) < len(WAYS) for each in options.questions):
-        left_out = counted(narrow, "question")
-        return [f"A panel of small models weighs only two sides and no requirement, so it skips {left_out}."]
-    return []
 
 
 def estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Expected]:
@@ -73,6 +64,8 @@ def _shares(spec: Spec, options: CompareOptions, question: Question, source_toke
     def of(way: Way, **more: int) -> list[Expected]:
         format = FORMATS[way]
         chosen = format.options.model_validate(options_for(options, way, question) | more)
+        if keyless.applies(format, spec, format.roles(chosen)):
+            return keyless.estimate(format, spec, chosen, source_tokens)
         return format.estimate(spec, chosen, source_tokens)
 
     def size(way: Way) -> float:
@@ -83,7 +76,7 @@ def _shares(spec: Spec, options: CompareOptions, question: Question, source_toke
         return usage.priced_cost_usd if priced else usage.input_tokens + usage.output_tokens
 
     votes = votes_for(size("decide"), size("direct"))
-    return [each for way in ways_for(spec, question) for each in (of(way, votes=votes) if way == "vote" else of(way))]
+    return [each for way in WAYS for each in (of(way, votes=votes) if way == "vote" else of(way))]
 
 
 def searches(options: CompareOptions) -> int:

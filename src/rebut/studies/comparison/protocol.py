@@ -9,11 +9,11 @@ from rebut.errors import Incomplete
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.results import Usage
+from rebut.record.runs import case_of
 from rebut.runner.assembly import Assembly
-from rebut.runner.cases import case_of
 from rebut.runner.study import Units, part_id
 from rebut.sources.corpus import Corpus
-from rebut.studies.comparison.estimate import FORMATS, options_for, votes_for, ways_for
+from rebut.studies.comparison.estimate import FORMATS, options_for, votes_for
 from rebut.studies.comparison.scoring import comparison, verdicts_line
 from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Question, Way
 
@@ -68,7 +68,7 @@ async def ask(units: Units, number: int) -> None:
     if framed is None:
         return
     question = question.model_copy(update={"options": question.options or list(framed.question.choice or ())})
-    for way in ways_for(study.spec, question):
+    for way in WAYS:
         if way not in ("vote", "decide"):
             await put(way)
     attempts = _compared(units, number).attempts
@@ -82,8 +82,8 @@ def _setting(study: Assembly, question: Question) -> Assembly:
     if not (withheld := study.options.holdings.withheld_from(question)):
         return replace(study, spec=spec)
     files = [each for each in study.files if each.name not in withheld]
-    corpus = Corpus(files, spec.replaced) if files else None
-    spec.replaced, spec.skipped = corpus.replaced if corpus else [], []
+    corpus = Corpus(files, study.case.sources.replaced.values()) if files else None
+    spec.skipped = []
     spec.cast = {role: model for role, model in spec.cast.items() if role != "clerk" or files or spec.web}
     return replace(study, spec=spec, files=files, corpus=corpus)
 

@@ -8,17 +8,17 @@ from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from rebut.case.claims import SIDES
 from rebut.case.motion import parse_motion
 from rebut.case.question import choice_among, distinct
+from rebut.case.rulings import answered
 from rebut.clerk.framing import ChoiceOptions
-from rebut.clerk.verdicts import Verdict, answered
 from rebut.errors import InputError
-from rebut.record.blocks import SIDES
-from rebut.runner.assembly import checked_context, checked_question
 from rebut.runner.config import validated
+from rebut.runner.inputs import checked_context, checked_question
 from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import listed_in, read_column
-from rebut.studies.comparison.types import Question
+from rebut.studies.comparison.types import Question, Verdict
 from rebut.text import one_line, shorten, storable, words
 
 MAX_QUESTIONS = 10_000

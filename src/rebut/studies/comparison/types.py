@@ -5,11 +5,11 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from rebut.clerk.verdicts import Verdict
 from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure
 
+Verdict = Literal["for", "against", "chosen", "none_fits", "too_close", "insufficient_evidence"]
 Way = Literal["direct", "vote", "solo", "panel", "decide"]
 WAYS: tuple[Way, ...] = get_args(Way)
 

@@ -15,8 +15,9 @@ from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Remedy
 from rebut.report.document import usage_line
-from rebut.runner.assembly import Assembly, assemble
+from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
+from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
 from rebut.studies.caps import carry_on, named_caps
 from rebut.studies.tournament.file import Entries, read_tournament

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rebut.blocking import in_thread
+from rebut.case.claims import SIDES
 from rebut.engine.debate import Debate
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompts
@@ -10,7 +11,7 @@ from rebut.errors import Incomplete, InputError, Stopped, StoreError
 from rebut.formats.match.jury import SmallVote, Vote
 from rebut.formats.match.types import Match
 from rebut.record import reading, runs
-from rebut.record.blocks import SIDES, Text
+from rebut.record.blocks import Text
 from rebut.record.store import Store
 from rebut.remedies import Remedy
 from rebut.runner.study import Units, part_id

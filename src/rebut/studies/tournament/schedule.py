@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from rebut.case.claims import Side
 from rebut.engine.format import Options
-from rebut.record.blocks import Side
 from rebut.studies.tournament.file import Entries
 
 

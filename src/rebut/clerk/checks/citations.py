@@ -1,0 +1,100 @@
+"""What a seat may cite: the sentences that it was shown, what is known of their sources, and the user's own words."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from rebut.case.claims import Claim, Evidence
+from rebut.case.entries import Framed
+from rebut.case.sources import file_name
+from rebut.clerk.numbers.in_context import SAMPLE, Given, givens
+from rebut.clerk.numbers.match import missing_figures
+from rebut.clerk.search.source_search import Dossier, SourceSearch
+from rebut.engine.debate import Debate
+from rebut.record.documents import Document
+from rebut.sources.passages import passages
+from rebut.text import shorten
+
+CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
+_SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
+_MOST_FOR_ONE_ID = 8
+_REACH = 600  # Characters before a sentence in which a heading may give its scale or year.
+_MOST_ASIDES = 8
+
+
+class Citations:
+    def __init__(self, shown: Dossier, library: SourceSearch | None, debate: Debate) -> None:
+        self.shown = shown
+        self._documents: Mapping[str, Document] = library.documents if library else {}
+        self.user_words = user_words(debate)
+        self.user_figures = [each for text in self.user_words for each in givens(text)]
+
+    def document(self, evidence: Evidence) -> Document:
+        return self._documents.get(evidence.source) or Document("")
+
+    def figures(self, evidence: Iterable[Evidence]) -> list[Given]:
+        return [each for e in evidence for each in givens(e.quote, self._before(e), self.document(e).text[:SAMPLE])]
+
+    def background(self, evidence: Sequence[Evidence]) -> list[Given]:
+        """The figures in the user's words and in the names of these sources. A heading may also lend its year."""
+        found = list(self.user_figures)
+        for each in evidence:
+            document = self.document(each)
+            found += labels(f"{source_path(each)} | {document.date} | {each.location}")
+            found += givens(document.title)
+            if not any(given.figure.is_year for given in givens(each.quote)):
+                found += [given for given in givens(self._before(each)) if given.figure.is_year]
+        return found
+
+    def _before(self, evidence: Evidence) -> str:
+        document = self.document(evidence)
+        tables = (each.rows for each in document.tables if each.rows[0].start <= evidence.start < each.rows[-1].end)
+        start = next((rows[0].start for rows in tables), evidence.start)
+        return document.text[max(0, start - _REACH) : start]
+
+
+def look_up(cites: Iterable[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
+    """The cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
+    found: dict[str, Evidence] = {}
+    unknown = []
+    for cite in filter(str.strip, cites):
+        for name in map(str.upper, _SENTENCE_ID.findall(cite)) if _SENTENCE_ID.search(cite) else [cite]:
+            named = {key: each for key, each in shown.sentences.items() if name in (key, key.partition(".")[0])}
+            named = named if len(named) <= _MOST_FOR_ONE_ID else {}
+            found |= named
+            unknown += [] if named else [shorten(name, 40)]
+    return list(found.values()), unknown
+
+
+def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[str] = ()) -> list[str]:
+    """What a reader of the claim must know besides its cited sentences, if it has figures that those do not give."""
+    if not (beyond := missing_figures(claim.text, " ".join(each.quote for each in claim.evidence))):
+        return []
+    told = []
+    for each in claim.evidence:
+        document = documents.get(each.source) or Document("")
+        facts = [
+            source_path(each),
+            document.title and f'"{document.title}"',
+            document.date and f"dated {document.date}",
+        ]
+        told.append(f"This is from {', '.join(filter(None, facts))}.")
+    for text in own_words:
+        said = (text[start:end] for passage in passages(text) for start, end in passage)
+        told += [f"The user wrote: {e}" for e in said if any(not missing_figures(figure, e) for figure in beyond)]
+    return list(dict.fromkeys(told))[:_MOST_ASIDES]
+
+
+def labels(name: str) -> list[Given]:
+    """The figures in a path or a date. They name things, and so give no amount."""
+    return [Given(replace(each.figure, kind="label")) for each in givens(name.replace("_", " "))]
+
+
+def user_words(debate: Debate) -> list[str]:
+    """Return the question, its context, and the options and criteria that the user typed or confirmed."""
+    framed = debate.case.last(Framed)
+    return [text for text in (debate.spec.question, debate.spec.context, *(framed.vouched if framed else [])) if text]
+
+
+def source_path(evidence: Evidence) -> str:
+    return evidence.path or file_name(evidence.source)

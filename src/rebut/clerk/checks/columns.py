@@ -1,0 +1,77 @@
+"""Summing, averaging and counting a table's column. Every row counts, whether or not a model was shown it."""
+
+import re
+from decimal import Decimal
+
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import shown
+from rebut.case.claims import Evidence
+from rebut.clerk.checks.citations import source_path
+from rebut.clerk.numbers.in_context import SAMPLE, cell_scale
+from rebut.clerk.numbers.parse import find_figures
+from rebut.record.documents import Document, Table, TableRow
+from rebut.sources.readers.values import kind_of
+from rebut.text import counted, shorten, words
+
+_LISTED = 12  # Values that the working shows one by one.
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub)[- ]?)?totals?\b.*|.*\b(?:sub)?totals?:?|sum|average|mean|summe|gesamt\w*|合计|总计|合計",
+    re.IGNORECASE,
+)
+
+
+def aggregate(take: str, column: str, where: str, cited: Evidence, document: Document) -> tuple[Decimal, str]:
+    """The value for the table in which the cited row stands, and where it comes from in words."""
+    table = next((each for each in document.tables if any(r.start <= cited.start < r.end for r in each.rows)), None)
+    if table is None:
+        raise NoValue(f"{cited.id} is no row of a table, so it has no column to {take}.")
+    rows = [each for each in table.rows if any(each.cells) and not _is_total(each)]
+    totals = not where and any(map(_is_total, table.rows))
+    if where and not (rows := [each for each in rows if _has(each, where, table)]):
+        raise NoValue(f'No row of that table has a cell that reads "{shorten(where, 40)}".')
+    index = _index(table, column) if column or take != "count" else None
+    rows = rows if index is None else [each for each in rows if kind_of(each.cells[index]) != "empty"]
+    scope = counted(len(rows), "row") + (f" with “{where}”" if where else "") + (", without totals," if totals else "")
+    scope += f" of “{table.caption}” in {source_path(cited)}" if table.caption else f" of {source_path(cited)}"
+    if take == "count" or index is None:
+        return Decimal(len(rows)), f"the count of {scope}"
+    if not rows:
+        raise NoValue(f'The column "{table.columns[index]}" has no figures.')
+    values = [_value(each, index, table, document) for each in rows]
+    listed = f" ({' + '.join(shown(float(each)) for each in values)})" if len(values) <= _LISTED else ""
+    total = sum(values, Decimal(0))
+    return total if take == "sum" else total / len(values), f"the {take} of “{table.columns[index]}” in {scope}{listed}"
+
+
+def _is_total(row: TableRow) -> bool:
+    label = next((cell for cell in row.cells if kind_of(cell) != "empty"), "")
+    return bool(_TOTAL.fullmatch(label))
+
+
+def _has(row: TableRow, where: str, table: Table) -> bool:
+    """`where` is a cell's text, with or without the name of its column before it."""
+    wanted = words(where)
+    return any(
+        wanted in (words(cell), words(f"{name} {cell}")) for name, cell in zip(table.columns, row.cells, strict=True)
+    )
+
+
+def _index(table: Table, column: str) -> int:
+    """The column of that name, or else the only one whose name has all of those words."""
+    names, wanted = [words(each) for each in table.columns], words(column)
+    fitting = [n for n, name in enumerate(names) if name == wanted] or [
+        n for n, name in enumerate(names) if set(wanted) <= set(name)
+    ]
+    if len(fitting) != 1 or not wanted:
+        listed = shorten(", ".join(filter(None, table.columns)), 200)
+        raise NoValue(f'"{shorten(column, 40)}" does not name one column of that table, which has: {listed}.')
+    return fitting[0]
+
+
+def _value(row: TableRow, index: int, table: Table, document: Document) -> Decimal:
+    cell, sample = row.cells[index], " ".join(each.cells[index] for each in table.rows[:20])
+    found = find_figures(cell, f"{sample} {document.text[:SAMPLE]}")
+    if len(found) != 1 or found[0].spelt:
+        raise NoValue(f'"{shorten(cell, 40)}" ({row.location}) is not one figure, so its column cannot be added up.')
+    scale, certain = cell_scale(table.columns[index], row.cells[0], table.caption, "")
+    return found[0].values[0] * (scale if certain and not found[0].scaled and found[0].kind != "percent" else 1)

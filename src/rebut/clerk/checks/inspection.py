@@ -1,0 +1,103 @@
+"""The checks on a claim that code can make alone: its citations, quotations, figures and calculation."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import equation
+from rebut.case.calculations import shown as written
+from rebut.case.claims import Claim, Status
+from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up
+from rebut.clerk.checks.quotes import is_faithful, quotations
+from rebut.clerk.checks.sums import Sum, figures_of, work_out
+from rebut.clerk.numbers.match import Fault, faults
+from rebut.clerk.search.source_search import Dossier, SourceSearch
+from rebut.engine.debate import Debate
+from rebut.record.documents import TICKED, UNTICKED
+from rebut.sources.passages import passages
+
+_RESULT = re.compile(r"\{+ ?result ?\}+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A claim as its speaker made it: with sentence ids, and no evidence yet."""
+
+    claim: Claim
+    cites: Sequence[str] = ()
+    calculation: Sum | None = None
+
+
+def inspect(draft: Draft, shown: Dossier, library: SourceSearch | None, debate: Debate) -> Claim:
+    """The claim with its stored text attached, and with a note if code alone can settle it."""
+    citations = Citations(shown, library, debate)
+    claim, unknown = draft.claim.model_copy(update={"note": "", "calculation": None}), list[str]()
+    if library:
+        cites = [each for each in draft.cites if each.lower() != "user"]
+        claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], shown)
+        claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
+    failure = _calculate(claim, draft.calculation, citations)
+    if unknown:
+        return _marked(claim, "unsupported", f"It cites {', '.join(unknown)}, which is not among the sentences given.")
+    if reason := next(filter(None, map(debate.case.sources.why_stale, claim.evidence)), ""):
+        return _marked(claim, "unsupported", reason)
+    if failure:
+        return _marked(claim, "unsupported", f"Its calculation fails. {failure}")
+    if claim.evidence or claim.calculation:
+        if fault := _fault(claim, citations):
+            return _marked(claim, "unsupported", fault)
+    elif library and (claim.attacks or claim.defends):
+        return _marked(claim, "unverified", "It is argument only, and cites nothing.")
+    elif library:
+        return _marked(claim, "unsupported", "It cites nothing.")
+    return claim if library else _marked(claim, "unverified", "No sources were given.")
+
+
+def cited_sentences(prose: str) -> list[str]:
+    """The sentences of a speech that carry sentence ids in brackets, before or after their full stop."""
+    text = re.sub(rf"([.!?。][\"”]?)((?:{CITED_IN_TEXT.pattern})+)", r"\2\1", prose)
+    found = (text[start:end] for passage in passages(text) for start, end in passage)
+    return [sentence for sentence in found if CITED_IN_TEXT.search(sentence)]
+
+
+def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> str:
+    """Gives the claim its calculation, the evidence for the inputs, and the result. Returns why not, if it cannot."""
+    failure = "It has none, and so no result." if _RESULT.search(claim.text) else ""
+    if calculation and (calculation.inputs or calculation.expression):
+        try:
+            claim.calculation, evidence = work_out(calculation, citations, claim.evidence)
+            claim.evidence, failure = list({each.id: each for each in (*claim.evidence, *evidence)}.values()), ""
+        except NoValue as error:
+            failure = str(error)
+    result = written(claim.calculation.result) if claim.calculation else "[no result]"
+    claim.text, claim.reasoning = _RESULT.sub(result, claim.text), _RESULT.sub(result, claim.reasoning)
+    return failure
+
+
+def _fault(claim: Claim, citations: Citations) -> str:
+    in_order = sorted(claim.evidence, key=lambda each: (each.source, each.start))
+    texts = [" ".join(each.quote for each in in_order), *citations.user_words]
+    texts += [citations.document(each).title for each in in_order]
+    if not all(any(is_faithful(each, text) for text in texts) for each in quotations(claim.text)):
+        return "Its quotation is not in the cited text."
+    if in_order and all(UNTICKED in each.quote and TICKED not in each.quote for each in in_order):
+        return "" if re.search(r"(?i)tick|check|select|mark", claim.text) else "It cites only a box that is not ticked."
+    if any(claim.text == each.quote for each in in_order):
+        return ""
+    cited = [*citations.figures(in_order), *(figures_of(claim.calculation) if claim.calculation else [])]
+    return _explained(faults(claim.text, cited, citations.background(in_order)), claim)
+
+
+def _explained(found: list[Fault], claim: Claim) -> str:
+    said = [f'The cited row gives {e.figure.written} elsewhere, under "{e.column}".' for e in found if e.column]
+    if missing := ", ".join(each.figure.written for each in found if not each.column):
+        if claim.calculation:
+            return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."
+        said.insert(0, f"The cited text does not give {missing}.")
+    return " ".join(said)
+
+
+def _marked(claim: Claim, status: Status, note: str) -> Claim:
+    return claim.model_copy(update={"status": status, "note": note})

@@ -1,0 +1,108 @@
+"""A calculation as a model writes it, and the search for each of its inputs in the sources."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from pydantic import Field
+
+from rebut.case.arithmetic import Expression, NoValue
+from rebut.case.calculations import Calculation, Comparison, Input, Requirement, Take, calculate, decimal, margin, shown
+from rebut.case.claims import Evidence
+from rebut.clerk.checks.citations import Citations, look_up, source_path
+from rebut.clerk.checks.columns import aggregate
+from rebut.clerk.numbers.in_context import Given
+from rebut.clerk.numbers.match import faults, gives
+from rebut.clerk.numbers.parse import Figure
+from rebut.engine.replies import Reply
+from rebut.text import one_line, shorten
+
+_MOST_INPUTS = 24
+# Numbers that an expression may hold without a source: small counts, the calendar, and changes of scale.
+_CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 360, 365, 10**3, 10**6, 10**9}
+
+
+class Term(Reply):
+    name: str = Field(description="Such as yearly_rent.")
+    cite: str = Field(description='A sentence id, or "user".')
+    value: float | None = Field(default=None, description="As it is given. Null for a column.")
+    take: Take = "value"
+    column: str = ""
+    where: str = Field(default="", description="Only the rows that have a cell with this text.")
+
+
+class Sum(Reply):
+    label: str = Field(description="What the result is, with its unit.")
+    inputs: list[Term]
+    expression: str = Field(description="Over the inputs' names.")
+    must_be: Comparison | None = None
+    limit: float | None = None
+
+
+def work_out(written: Sum, citations: Citations, cited: Sequence[Evidence]) -> tuple[Calculation, list[Evidence]]:
+    """The calculation, and the sentences that give its inputs. Raises `NoValue` with the reason if it fails."""
+    if len(written.inputs) > _MOST_INPUTS:
+        raise NoValue(f"It has more than {_MOST_INPUTS} inputs. Have code sum a column instead.")
+    expression, terms = _tidied(written)
+    if unknown := expression.names - terms.keys():
+        raise NoValue(f"It uses {shorten(min(unknown), 40)}, which is not among its inputs.")
+    found = [_input(name, term, citations) for name, term in terms.items() if name in expression.names]
+    if not found:
+        raise NoValue("It has no inputs.")
+    evidence = [each for _, sentences in found for each in sentences]
+    known = [*citations.figures([*cited, *evidence]), *citations.user_figures]
+    requirement = None
+    if written.must_be and written.limit is not None:
+        requirement = Requirement(comparison=written.must_be, limit=written.limit)
+    limits = [requirement.limit] if requirement and requirement.limit not in (0, 1) else []
+    for number in [*(each for each in expression.numbers if each not in _CONSTANTS), *limits]:
+        if not any(gives(each, decimal(number)) for each in known):
+            raise NoValue(f"Neither the cited text nor the user gives {shown(number)}.")
+    inputs = [each for each, _ in found]
+    return calculate(one_line(written.label), expression.text, inputs, requirement), evidence
+
+
+def figures_of(calculation: Calculation) -> list[Given]:
+    """What a text may take from a calculation: its inputs, result, limit, margin and break-even values."""
+    values = [each for given in calculation.inputs for each in (given.value, given.break_even) if each is not None]
+    values += [*Expression(calculation.expression).numbers, calculation.result, abs(calculation.result)]
+    numbers = list(map(decimal, values))
+    if calculation.requirement:
+        numbers += [decimal(calculation.requirement.limit), margin(calculation)]
+    return [Given(Figure("", 0, 0, (each,), Decimal("0.1") if each % 1 else Decimal(1))) for each in numbers]
+
+
+def _tidied(written: Sum) -> tuple[Expression, dict[str, Term]]:
+    """Names become identifiers, whatever their spaces and letter case, and numbers lose their separators."""
+    terms = {re.sub(r"\W+", "_", each.name).strip("_").lower(): each for each in written.inputs}
+    if len(terms) < len(written.inputs):
+        raise NoValue("Two of its inputs have the same name.")
+    text = written.expression.lower()
+    for name, term in sorted(terms.items(), key=lambda each: -len(each[0])):
+        text = re.sub(rf"(?<!\w){re.escape(term.name.lower())}(?!\w)", name, text) if name else text
+    return Expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)), terms
+
+
+def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evidence]]:
+    from_user = "user" in term.cite.lower()
+    sentences, unknown = ([], []) if from_user else look_up([term.cite], citations.shown)
+    if unknown or not (from_user or sentences):
+        raise NoValue(f"Its input {name} cites no sentence among those given.")
+    if term.take != "value" and sentences:
+        value, origin = aggregate(term.take, term.column, term.where, sentences[0], citations.document(sentences[0]))
+        place = f"{sentences[0].location}, a row of the table whose {term.take} was taken"
+        row = sentences[0].model_copy(update={"location": place})
+        how = term.model_dump(include={"take", "column", "where"})
+        return Input(name=name, value=float(value), origin=origin, cites=[row.id], **how), [row]
+    if term.value is None:
+        raise NoValue(f"Its input {name} has no value.")
+    known = citations.user_figures if from_user else citations.figures(sentences)
+    if not (fitting := [each for each in known if gives(each, decimal(term.value))]):
+        raise NoValue(f"{'The user' if from_user else 'The cited text'} does not give {shown(term.value)}, for {name}.")
+    if term.value < 0 and all(min(each.figure.values) >= 0 for each in fitting):
+        raise NoValue(f"{shown(-term.value)} is not negative where it is given. Subtract it in the expression.")
+    said = f"{term.column or name.replace('_', ' ')}: {abs(decimal(term.value)):f}"
+    if wrong := next((each.column for each in faults(said, known) if each.column), ""):
+        raise NoValue(f'{shown(term.value)} stands under "{wrong}", so it is not {name}.')
+    origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
+    return Input(name=name, value=term.value, origin=origin, cites=[each.id for each in sentences]), sentences

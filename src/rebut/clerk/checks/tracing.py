@@ -1,0 +1,146 @@
+"""Tracing the figures and quotations in a model's prose, before a reader sees it."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self, TypeVar, cast
+
+from pydantic import BaseModel
+
+from rebut.case.claims import Claim
+from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, labels, source_path
+from rebut.clerk.checks.quotes import flag_misquotations, misquotations
+from rebut.clerk.checks.sums import figures_of
+from rebut.clerk.numbers.in_context import Given, givens_in
+from rebut.clerk.numbers.match import untraced
+from rebut.clerk.numbers.parse import Figure
+from rebut.clerk.search.source_search import Dossier, SourceSearch
+from rebut.engine.calls import CallFailed
+from rebut.engine.debate import Debate
+from rebut.engine.seat import Seat
+from rebut.engine.templates import Prompt, Prompts, Trim
+
+T = TypeVar("T", bound=BaseModel)
+prompts = Prompts("rebut.clerk")
+
+FIGURE_NOT_FOUND = " [figure not found]"
+_REST_OF_WORD = re.compile(r"(?:-?[a-z])*", re.IGNORECASE)
+
+
+class Known:
+    """All that some prose may take a figure or a quotation from: texts, and the evidence and sums of claims.
+
+    What others `said` may be quoted, as may a claim that is unverified, but saying a figure does not make it so.
+    """
+
+    def __init__(self, texts: Iterable[str] = (), claims: Iterable[Claim] = (), *, said: Iterable[str] = ()) -> None:
+        claims = list(claims)
+        self._texts = [*texts, *(each.quote for claim in claims for each in claim.evidence)]
+        self._texts += [each.text for each in claims if each.status == "supported"]
+        self._said = [*said, *(text for each in claims if not each.failed for text in (each.text, each.reasoning))]
+        self._given = [each for claim in claims if claim.calculation for each in figures_of(claim.calculation)]
+        self._given += [each for claim in claims for cited in claim.evidence for each in labels(source_path(cited))]
+
+    @classmethod
+    def to_reader_of(
+        cls,
+        shown: Dossier,
+        library: SourceSearch | None,
+        debate: Debate,
+        claims: Iterable[Claim] = (),
+        said: Iterable[str] = (),
+        texts: Iterable[str] = (),
+    ) -> Self:
+        """With the user's words and all that a seat was shown, including its sources' names, dates and scales."""
+        citations = Citations(shown, library, debate)
+        sources = list({each.source: each for each in shown.sentences.values()}.values())
+        known = cls(
+            [*texts, *citations.user_words, *(citations.document(each).title for each in sources)], claims, said=said
+        )
+        known._said += shown.texts()
+        known._given += [*citations.figures(shown.sentences.values()), *citations.background(sources)]
+        known._given += [each for place in {e.location for e in shown.sentences.values()} for each in labels(place)]
+        return known
+
+    def untraced_figures(self, prose: str) -> list[str]:
+        return list(dict.fromkeys(prose[each.start : each.end] for each in self._untraced(prose)))
+
+    def untraced(self, prose: str) -> list[str]:
+        """Its figures and its quotations that are not known."""
+        return [*self.untraced_figures(prose), *misquotations(prose, [*self._texts, *self._said])]
+
+    def mark(self, prose: str) -> str:
+        """The prose, with a warning after each of those."""
+        prose = flag_misquotations(prose.replace(FIGURE_NOT_FOUND, ""), [*self._texts, *self._said])
+        for figure in reversed(self._untraced(prose)):
+            prose = prose[: figure.end] + _REST_OF_WORD.sub(rf"\g<0>{FIGURE_NOT_FOUND}", prose[figure.end :], count=1)
+        return prose
+
+    def _untraced(self, prose: str) -> list[Figure]:
+        return untraced(CITED_IN_TEXT.sub(lambda cite: " " * len(cite.group()), prose), self._figures)
+
+    @cached_property
+    def _figures(self) -> list[Given]:
+        return [*self._given, *(each for text in self._texts for each in givens_in(text))]
+
+
+async def ask_traced(
+    seat: Seat,
+    prompt: Prompt,
+    kind: type[T],
+    known: Known,
+    *,
+    prose: Collection[str],
+    tokens: int,
+    remember: bool = True,
+) -> T:
+    """A reply whose `prose` fields, at any depth, are traced. It is asked for once more, and then marked."""
+    reply = await seat.ask(prompt, kind, tokens=tokens, remember=remember)
+    if found := _untraced_in(reply, known, prose):
+        note = prompts("untraced", answer=json.dumps(reply.model_dump(mode="json"), ensure_ascii=False), untraced=found)
+        again = _Following(f"{prompt.name}_again", note.template, note.values, prompt)
+        with suppress(CallFailed):  # The first reply is still an answer.
+            reply = await seat.ask(again, kind, tokens=tokens, remember=remember)
+    return marked(reply, known, prose)
+
+
+def marked(reply: T, known: Known, prose: Collection[str]) -> T:
+    """A copy with the text of these fields marked, at any depth."""
+    return reworded(reply, known.mark, prose)
+
+
+def reworded(reply: T, change: Callable[[str], str], prose: Collection[str]) -> T:
+    def visit(value: Any, is_prose: bool) -> Any:
+        if isinstance(value, BaseModel):
+            return value.model_copy(update={name: visit(each, name in prose) for name, each in value})
+        if isinstance(value, dict):
+            return {key: visit(each, is_prose) for key, each in value.items()}
+        if isinstance(value, list):
+            return [visit(each, is_prose) for each in value]
+        return change(value) if is_prose and isinstance(value, str) else value
+
+    return cast(T, visit(reply, False))
+
+
+def _untraced_in(reply: BaseModel, known: Known, prose: Collection[str]) -> list[str]:
+    found: list[str] = []
+
+    def look(text: str) -> str:
+        found.extend(known.untraced(text))
+        return text
+
+    reworded(reply, look, prose)
+    return list(dict.fromkeys(found))
+
+
+@dataclass(frozen=True)
+class _Following(Prompt):
+    """A prompt that repeats an earlier one first, so that the seat needs no memory of it."""
+
+    earlier: Prompt
+
+    def _render(self, trim: Trim) -> str:
+        return f"{self.earlier.render(trim)}\n\n{super()._render(trim)}"

@@ -1,0 +1,110 @@
+"""Cutting passages into notes, the few sentences that a small model reads at once, and finding what each is about."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rebut.case.claims import Evidence
+from rebut.case.question import Question
+from rebut.record.documents import Document
+from rebut.sources.corpus import Passage
+from rebut.sources.keywords import search_terms
+from rebut.text import shorten, words
+
+_LONGEST = 3  # Sentences.
+_CHARACTERS = 420
+_CLUTTER = re.compile(r"\s*\[(?:REF|\d+|citation needed)\]|[*_`#|]+")
+_ROW = re.compile(r"; [^;:]{1,60}: [^;]{0,12}\d[^;]{0,12}(?:;|$)")  # As the file readers write a cell of figures.
+_STEM = 6  # Letters.
+
+
+def plain(sentence: str) -> str:
+    """A sentence without the reference marks and Markdown that would distract a small model."""
+    return " ".join(_CLUTTER.sub("", sentence).split())
+
+
+def is_prose(sentence: str) -> bool:
+    """False for a heading, a fragment or a question."""
+    least = 3 if sentence.endswith((".", "!")) else 5
+    return len(words(sentence)) >= least and not sentence.startswith("#") and not sentence.endswith("?")
+
+
+def quoted(evidence: Sequence[Evidence]) -> str:
+    return " ".join(plain(each.quote) for each in evidence)
+
+
+@dataclass
+class Note:
+    evidence: list[Evidence]
+    named: list[str]  # The ids of the options that it names.
+    implied: list[str] = field(default_factory=list)  # The one option that its paragraph, heading or source is about.
+
+    @property
+    def text(self) -> str:
+        return shorten(quoted(self.evidence), 2 * _CHARACTERS)
+
+    @property
+    def is_row(self) -> bool:
+        """A row of figures is neither good nor bad until it is compared, yet a model calls any large sum a benefit."""
+        return bool(_ROW.search(self.evidence[0].quote))
+
+
+class Names:
+    """Finds which options a text names. A proposal is named by any of its own words."""
+
+    def __init__(self, question: Question) -> None:
+        self._proposal = question.yes_or_no
+        self._texts = {"for": question.statement} if self._proposal else {e.id: e.text for e in question.options}
+        terms = {name: {word for word in search_terms(text) if len(word) > 2} for name, text in self._texts.items()}
+        self._own = {
+            name: own.difference(*(other for each, other in terms.items() if each != name))
+            for name, own in terms.items()
+        }
+
+    def found_in(self, text: str) -> list[str]:
+        return [name for name in self._texts if self._is_in(name, text)]
+
+    def removed_from(self, text: str) -> str:
+        """What a text says apart from naming options, which would make any two texts about one option look alike."""
+        stems = {word[:_STEM] for each in self._texts.values() for word in search_terms(each)}
+        return " ".join(re.sub(r"\w+", lambda word: word[0] * (word[0].lower()[:_STEM] not in stems), text).split())
+
+    def _is_in(self, name: str, text: str) -> bool:
+        option, said = self._texts[name], words(text)
+        if f" {' '.join(words(option))} " in f" {' '.join(said)} ":
+            return len(option) > 1 or option in re.findall(r"(?<=\w )\w\b", text)
+        stems = {word[:_STEM] for word in said}
+        found = {word for word in self._own[name] if word[:_STEM] in stems}
+        if self._proposal or not found:
+            return bool(found)
+        as_names = {word.lower() for word in re.findall(r"\b[A-Z]\w+", option) if word in text}
+        return bool(found & as_names) or 2 * len(found) > len(self._own[name])
+
+
+def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Document]) -> list[Note]:
+    """A note lies within one paragraph, and only one of its sentences names options. A repeated one is kept once."""
+    found: list[Note] = []
+    for passage in passages:
+        text, about = documents[passage.source].text, names.found_in(f"{passage.path} {passage.title}")
+        last: Note | None = None
+        for sentence in passage.sentences:
+            named = names.found_in(sentence.quote)
+            if not is_prose(sentence.quote):
+                about, last = named or about, None
+            elif last and not (named and last.named) and _may_join(last, sentence, text):
+                last.evidence.append(sentence)
+                last.named += named
+            else:
+                implied = (last.named or last.implied) if last and _follows(last, sentence, text) else about
+                found.append(last := Note([sentence], [*named], implied if len(implied) == 1 else []))
+    return list({tuple(words(note.text)): note for note in reversed(found)}.values())[::-1]
+
+
+def _may_join(note: Note, sentence: Evidence, text: str) -> bool:
+    short = len(note.evidence) < _LONGEST and sentence.end - note.evidence[0].start <= _CHARACTERS
+    return short and _follows(note, sentence, text) and not (note.is_row or _ROW.search(sentence.quote))
+
+
+def _follows(note: Note, sentence: Evidence, text: str) -> bool:
+    gap = text[note.evidence[-1].end : sentence.start]
+    return "\n\n" not in gap and not gap.strip()

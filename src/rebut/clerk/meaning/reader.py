@@ -1,0 +1,66 @@
+"""The part of the clerk's work that takes understanding. A language model does it, or the embedded encoders do."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from pydantic import BaseModel, Field
+
+from rebut.case.claims import Claim, Evidence
+from rebut.case.ledger import Relation
+from rebut.case.question import Question
+from rebut.case.score import Finding
+from rebut.engine.replies import Reply
+from rebut.models.embedded.encoders import Pair
+from rebut.sources.corpus import Passage
+
+Label = Literal["supported", "refuted", "disputed", "unknown"]
+LABELS: dict[tuple[bool, bool], Label] = {
+    (True, False): "supported",
+    (False, True): "refuted",
+    (True, True): "disputed",
+    (False, False): "unknown",
+}
+
+
+class Check(Reply):
+    reason: str = Field(description="One sentence.")
+    status: Literal["supported", "contradicted", "unsupported"]
+
+
+class Quotation(Evidence):
+    bearing: Literal["supports", "refutes"]
+
+
+class Verification(BaseModel):
+    """What the sources say of one statement."""
+
+    evidence: list[Quotation] = []
+    reason: str = Field(default="", description="Why the label is unknown.")
+    nearest: list[Evidence] = Field(default=[], description="If it is unknown, what came nearest to settling it.")
+
+    @property
+    def label(self) -> Label:
+        bearings = {each.bearing for each in self.evidence}
+        return LABELS["supports" in bearings, "refutes" in bearings]
+
+
+class Answers(NamedTuple):
+    answered: dict[str, list[str]]  # From a question's id to those of the statements that answer it.
+    raised: list[str]  # New questions.
+
+
+class Reader(Protocol):
+    async def check(self, claims: Sequence[Claim]) -> list[Check]:
+        """Whether each claim's evidence says what the claim says."""
+
+    async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
+        """The sentences that help one side or the other."""
+
+    async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Verification:
+        """The sentences that support a statement, and those that refute it. The nearest passage comes first."""
+
+    async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:
+        """Whether two statements say the same thing or cannot both be true."""
+
+    async def answer(self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str) -> Answers:
+        """Which statements answer which questions. Being on the same topic is not enough."""

@@ -1,0 +1,184 @@
+"""Bringing claims up to date after their sources changed.
+
+A stale claim stands again only if each sentence that it cites can be found in the new text, and the clerk passes it
+anew. The input of a sum may be found with another figure, and then the sum is worked out again.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from rebut.case.calculations import Input, decimal
+from rebut.case.claims import Claim, Evidence
+from rebut.case.entries import Rechecked
+from rebut.case.sources import CaseSources
+from rebut.clerk.checks.inspection import Draft
+from rebut.clerk.checks.sums import Sum, Term
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.numbers.parse import find_figures
+from rebut.clerk.search.source_search import Dossier
+from rebut.engine.debate import Debate
+from rebut.record.blocks import Claims
+from rebut.sources.corpus import Corpus
+from rebut.sources.identity import Source
+from rebut.text import words
+
+_AT_ONCE = 12  # Claims in one request to the clerk.
+
+
+async def recheck(debate: Debate, clerk: Clerk) -> None:
+    case, corpus = debate.case, debate.corpus
+    if corpus is None:
+        return
+    finder = _Finder(corpus, case.sources)
+    recorded = [case.recorded(claim.id) for claim in case.claims if claim.stale and not claim.struck]
+    drafts = [draft for claim in recorded if claim.is_established and (draft := _redrafted(claim, finder))]
+    renewed = []
+    for start in range(0, len(drafts), _AT_ONCE):
+        checked = await clerk.check(drafts[start : start + _AT_ONCE], finder.dossier, "recheck")
+        renewed += [claim for claim in checked if claim.is_established]
+    case.enter(*(Rechecked(claim=claim) for claim in renewed))
+
+    cautioned = [
+        claim.model_copy(update={"caveat": caveat})
+        for claim in case.claims
+        if claim.is_established and (caveat := clerk.withdrawn.caveat(claim)) != claim.caveat
+    ]
+    case.enter(*(Rechecked(claim=claim) for claim in cautioned))
+    if changed := [*renewed, *cautioned]:
+        debate.turn("Clerk, on the sources that changed", None, [Claims(claims=changed)], by="clerk")
+
+
+def _redrafted(claim: Claim, finder: "_Finder") -> Draft | None:
+    """Make the claim again from the current text. None if something that it rests on cannot be found."""
+    fresh = claim.model_copy(update={"status": "unverified", "evidence": [], "original": None, "caveat": ""})
+    calculation, terms = claim.calculation, []
+    cited = {evidence.id: evidence for evidence in claim.evidence}
+    for given in calculation.inputs if calculation else []:
+        if (term := _term(given, [cited[name] for name in given.cites], finder)) is None:
+            return None
+        terms.append(term)
+
+    inputs = {name for given in calculation.inputs for name in given.cites} if calculation else set()
+    others = [finder.same_sentence(evidence) for evidence in claim.evidence if evidence.id not in inputs]
+    cites = [evidence.id for evidence in others if evidence]
+    if calculation is None:
+        return Draft(fresh, cites) if all(others) else None
+
+    requirement = calculation.requirement
+    written = Sum(
+        label=calculation.label,
+        inputs=terms,
+        expression=calculation.expression,
+        must_be=requirement.comparison if requirement else None,
+        limit=requirement.limit if requirement else None,
+    )
+    # The speaker's words may say what the old result meant, so code words the new one.
+    if not all(others) or any(term.value != given.value for term, given in zip(terms, calculation.inputs, strict=True)):
+        fresh = fresh.model_copy(update={"text": f"{calculation.label or 'The result'}: {{result}}.", "reasoning": ""})
+    return Draft(fresh, cites, written)
+
+
+def _term(given: Input, cited: Sequence[Evidence], finder: "_Finder") -> Term | None:
+    """Find one input of a sum again."""
+    if not cited:
+        return Term(name=given.name, cite="user", value=given.value)
+    if given.take != "value":
+        row = finder.row_of_same_table(cited[0], given.column)
+        if row is None:
+            return None
+        return Term(name=given.name, cite=row.id, take=given.take, column=given.column, where=given.where)
+    same = [finder.same_sentence(evidence) for evidence in cited]
+    if all(same):
+        return Term(name=given.name, cite=" ".join(evidence.id for evidence in same if evidence), value=given.value)
+    counterpart = finder.with_other_figures(cited[0]) if len(cited) == 1 else None
+    value = _changed_value(given.value, cited[0].quote, counterpart.quote) if counterpart else None
+    return Term(name=given.name, cite=counterpart.id, value=value) if counterpart and value is not None else None
+
+
+def _changed_value(value: float, old: str, new: str) -> float | None:
+    """Return what has taken the place of a value in a sentence. It may be in another scale, such as thousands."""
+    found = set()
+    for before, after in zip(find_figures(old), find_figures(new), strict=True):
+        scale = abs(decimal(value) / before.values[0]) if before.values[0] else Decimal(value == 0)
+        if scale and scale.normalize().as_tuple().digits == (1,):
+            found.add((scale != 1, float(after.values[0] * scale)))
+    exact = [changed for is_scaled, changed in found if not is_scaled] or [changed for _, changed in found]
+    return exact[0] if len(exact) == 1 else None
+
+
+class _Finder:
+    """Looks for a quotation in the source that has taken its source's place. `dossier` has all that it finds."""
+
+    def __init__(self, corpus: Corpus, sources: CaseSources) -> None:
+        self._corpus, self._sources = corpus, sources
+        self._sentences: dict[str, list[Evidence]] = {}
+        self.dossier = Dossier()
+
+    def same_sentence(self, evidence: Evidence) -> Evidence | None:
+        if not self._sources.why_stale(evidence):
+            return self._noted(evidence)
+        matches = [sentence for sentence in self._candidates(evidence) if sentence.quote == evidence.quote]
+        return self._only(matches, evidence)
+
+    def with_other_figures(self, evidence: Evidence) -> Evidence | None:
+        """Find the sentence or row that differs from this one in nothing but its amounts."""
+        wording = _without_amounts(evidence.quote)
+        opening = evidence.quote[: min((figure.start for figure in find_figures(evidence.quote)), default=0)]
+        alike = (sentence for sentence in self._candidates(evidence) if sentence.quote.startswith(opening))
+        return self._only([sentence for sentence in alike if _without_amounts(sentence.quote) == wording], evidence)
+
+    def row_of_same_table(self, evidence: Evidence, column: str) -> Evidence | None:
+        """Find a row of the table in which the cited row stood: that row, or one of the only table with this column."""
+        if row := self.same_sentence(evidence) or self.with_other_figures(evidence):
+            return row
+        tables = [
+            (source, table)
+            for source in self._successors(evidence)
+            for table in source.document.tables
+            if words(column) in map(words, table.columns)
+        ]
+        if len(tables) != 1:
+            return None
+        [(source, table)] = tables
+        rows = (sentence for sentence in self._sentences_of(source) if sentence.start >= table.rows[0].start)
+        return self._noted(next(rows, None))
+
+    def _only(self, matches: Sequence[Evidence], evidence: Evidence) -> Evidence | None:
+        """Take the one match. Among several, only words that are the same in the same place will do."""
+        if len(matches) > 1:
+            matches = [
+                match for match in matches if (match.quote, match.location) == (evidence.quote, evidence.location)
+            ]
+        return self._noted(matches[0]) if len(matches) == 1 else None
+
+    def _noted(self, evidence: Evidence | None) -> Evidence | None:
+        if evidence:
+            self.dossier.note([evidence])
+        return evidence
+
+    def _candidates(self, evidence: Evidence) -> list[Evidence]:
+        return [sentence for source in self._successors(evidence) for sentence in self._sentences_of(source)]
+
+    def _successors(self, evidence: Evidence) -> list[Source]:
+        corpus = self._corpus
+        found = corpus.parts_of(evidence.source) or corpus.parts_of(
+            self._sources.file_of(evidence.source, evidence.version)
+        )
+        while found and (successor := corpus.successors.get(found[0].name)):
+            found = corpus.parts_of(successor.file)
+        return found
+
+    def _sentences_of(self, source: Source) -> list[Evidence]:
+        if source.name not in self._sentences:
+            passages = self._corpus.passages_of([source.name])
+            self._sentences[source.name] = [sentence for passage in passages for sentence in passage.sentences]
+        return self._sentences[source.name]
+
+
+def _without_amounts(text: str) -> list[str]:
+    """Return the pieces of a text between its figures. A year stays, since it says which amount is meant."""
+    pieces, position = [], 0
+    for figure in find_figures(text):
+        pieces += [text[position : figure.start], figure.written if figure.is_year else figure.kind]
+        position = figure.end
+    return [*pieces, text[position:]]

@@ -1,0 +1,111 @@
+"""The model gathers what the answer needs, code checks and computes it, and only then does the model answer."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import what_if
+from rebut.case.claims import Claim
+from rebut.clerk.arguing import Point
+from rebut.clerk.checks.inspection import Draft
+from rebut.clerk.checks.sums import Sum
+from rebut.clerk.checks.tracing import Known, ask_traced
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply
+from rebut.engine.templates import Prompts
+from rebut.formats.ask.types import Answer, AskOptions, Exchange
+
+prompts = Prompts("rebut.formats.ask", "rebut.clerk")
+
+_POINTS = 5
+_PASSAGES = 20
+
+
+class WorkedPoint(Point):
+    calculation: Sum | None = None
+
+
+class Supposed(Reply):
+    input: str
+    value: float
+
+
+class Supposition(Reply):
+    claim: str = Field(description="The id of a claim that has a working.")
+    values: list[Supposed] = Field(min_length=1)
+
+
+class Gathered(Reply):
+    facts: list[WorkedPoint]
+    what_if: list[Supposition]
+
+
+class Response(Reply):
+    claims: list[str] = Field(description="Ids of the claims that the answer rests on.")
+    the_sources_tell: bool
+    response: str = Field(min_length=1)
+
+
+async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], earlier: Sequence[Exchange]) -> Answer:
+    clerk = Clerk(debate)
+    spec, folder = debate.spec, SharedPrefix(debate, clerk.library, ["judge"], options.reading)
+    dossier = folder.dossier()
+    dossier.note(each for claim in claims for each in claim.evidence)
+    lines = (line for line in options.account.splitlines() if not debate.admissible.traces.found_in(line))
+    options = options.model_copy(update={"account": "\n".join(lines)})
+    rules = prompts("rules", spec=spec, run=options, claims=claims, earlier=earlier, blind=debate.blind)
+    seat = debate.seat("judge", rules, shared=folder.shared)
+
+    passages = None
+    if not folder.whole:
+        search = prompts("search", spec=spec, folder=folder, queries=QUERIES, files=FILES)
+        _, passages = await folder.look_up(seat, search, dossier, _PASSAGES, [spec.question])
+    gathered = await seat.ask(prompts("gather", spec=spec, passages=passages, count=_POINTS), Gathered, tokens=2_000)
+    drafts = [
+        Draft(Claim(id=f"Q{n}", side=None, author="judge", text=each.claim), each.cites, each.calculation)
+        for n, each in enumerate(gathered.facts[:_POINTS], 1)
+    ]
+    found = await clerk.check(drafts, dossier, "answer")
+    asked = Known([spec.question, *(each.question for each in earlier)])
+    supposed = [_supposed(f"W{n}", each, claims, asked) for n, each in enumerate(gathered.what_if[:_POINTS], 1)]
+
+    standing = {claim.id: claim for claim in (*claims, *found, *supposed) if claim.stands}
+    words = [options.topic, *(each.question for each in earlier), *_unflagged(options.account)]
+    known = Known.to_reader_of(dossier, clerk.library, debate, standing.values(), texts=words)
+    prompt = prompts("respond", claims=[*found, *supposed], blind=debate.blind)
+    reply = await ask_traced(seat, prompt, Response, known, prose=["response"], tokens=700, remember=False)
+    cited = dict.fromkeys([*(each.upper() for each in reply.claims), *(each.id for each in supposed)])
+    used = [standing[each] for each in cited if each in standing]
+    return Answer(
+        answer=reply.response,
+        answered=reply.the_sources_tell,
+        claims=used,
+        calculations=[claim.calculation for claim in used if claim.calculation],
+    )
+
+
+def _supposed(claim_id: str, supposition: Supposition, claims: Sequence[Claim], asked: Known) -> Claim:
+    """An earlier calculation, worked out again. Its new values must be ones that the person gave."""
+    basis = next((each for each in claims if each.id == supposition.claim.upper()), None)
+    supposed = Claim(id=claim_id, side=None, author="clerk", text=f"{supposition.claim}, with the supposed values.")
+    try:
+        if not (basis and basis.calculation):
+            raise NoValue("That claim has no working.")
+        values = {each.input.strip().lower().replace(" ", "_"): each.value for each in supposition.values}
+        if unasked := [each for each in values.values() if each and not _is_given(each, asked)]:
+            raise NoValue(f"The question does not give {unasked[0]:g}. Use a fact with a calculation instead.")
+        calculation = what_if(basis.calculation, values)
+    except NoValue as error:
+        return supposed.model_copy(update={"status": "unsupported", "note": str(error)})
+    return supposed.model_copy(update={"status": "supported", "calculation": calculation, "evidence": basis.evidence})
+
+
+def _is_given(value: float, asked: Known) -> bool:
+    return not asked.untraced_figures(f"{abs(value):.12g}")
+
+
+def _unflagged(account: str) -> list[str]:
+    return [line for line in account.splitlines() if "not found]" not in line]

@@ -1,0 +1,90 @@
+"""An expert's sealed brief, and the clerk's check of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, create_model
+
+from rebut.case.claims import Claim
+from rebut.case.question import Question
+from rebut.clerk.arguing import CalculatedPoint
+from rebut.clerk.checks.tracing import Known, marked
+from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.search.shared_prefix import SharedPrefix
+from rebut.clerk.search.source_search import Dossier
+from rebut.engine.debate import Debate
+from rebut.engine.replies import Reply, one_of
+from rebut.engine.templates import Prompts
+from rebut.formats.decide.panel.types import UNDECIDED, Brief, Expert
+from rebut.text import counted
+
+prompts = Prompts("rebut.formats.decide.panel", "rebut.clerk")
+
+PASSAGES = 24
+_FEWEST, _MOST = 3, 5  # Points.
+
+
+class GivenBrief(Reply):
+    points: list[CalculatedPoint]
+    position: str = Field(min_length=1, description="Your answer, in one or two sentences.")
+    blind_spots: list[str] = Field(min_length=1)
+    confidence_reason: str = Field(min_length=1)
+    confidence: float = Field(ge=0, le=100)
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    brief: Brief
+    drafts: list[Draft]
+    dossier: Dossier
+
+
+async def write_brief(
+    debate: Debate, clerk: Clerk, folder: SharedPrefix, question: Question | None, expert: Expert
+) -> Unchecked:
+    brief, points, dossier = await _ask(debate, clerk, folder, question, expert)
+    if len(points) < _FEWEST:
+        debate.notice(f"The {expert.title} made {counted(len(points), 'point')}, where {_FEWEST} were asked for.")
+    letters = "VWXYZ" if question and not question.two_sided else "ABCDE"  # Several options are lettered from A.
+    letter, side = letters[int(expert.id[-1]) - 1], None if brief.stance == UNDECIDED else brief.stance
+    drafts = [
+        Draft(
+            Claim(id=f"{letter}{n}", side=side, author=expert.id, text=e.claim, reasoning=e.argument),
+            e.cites,
+            e.calculation,
+        )
+        for n, e in enumerate(points[:_MOST], 1)
+    ]
+    return Unchecked(brief, drafts, dossier)
+
+
+async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief:
+    """Its prose is traced after its claims, since it may use what those calculated."""
+    claims = await clerk.check(written.drafts, written.dossier, written.brief.expert)
+    known = Known.to_reader_of(written.dossier, clerk.library, debate, claims)
+    prose = ["position", "blind_spots", "confidence_reason"]
+    claims = [marked(claim, known, ["reasoning"]) for claim in claims]
+    return marked(written.brief, known, prose).model_copy(update={"claims": claims})
+
+
+async def _ask(
+    debate: Debate, clerk: Clerk, folder: SharedPrefix, question: Question | None, expert: Expert
+) -> tuple[Brief, list[CalculatedPoint], Dossier]:
+    dossier, passages, earlier_work = folder.dossier(), None, debate.admissible
+    dossier.note(each for claim in earlier_work.claims for each in claim.evidence)
+    if clerk.library and folder.needs_search:
+        queries = _queries(debate, expert)
+        opened = folder.open([] if folder.whole else expert.files, " ".join(queries))
+        passages = dossier.add(opened) + dossier.add(await clerk.library.search(queries, PASSAGES))
+    rules = prompts("expert_rules", spec=debate.spec, question=question)
+    seat = debate.seat(expert.id, rules, temperature=0.5, shared=folder.shared)
+    stance: Any = {"stance": (one_of([*question.ids, UNDECIDED]), ...)} if question else {}
+    earlier = {"inherited": earlier_work.claims, "unknowns": earlier_work.unknowns, "blind": debate.blind}
+    prompt = prompts("brief", **earlier, passages=passages, title=expert.title, question=question)
+    reply = await seat.ask(prompt, create_model("Brief", __base__=GivenBrief, **stance), tokens=2_400, remember=False)
+    fields: dict[str, object] = {"stance": None, "expert": expert.id, "title": expert.title, "claims": []}
+    return Brief.model_validate(fields | reply.model_dump()), reply.points, dossier
+
+
+def _queries(debate: Debate, expert: Expert) -> list[str]:
+    return [*(expert.queries or [f"{expert.title}: {debate.spec.question}"]), debate.spec.question]

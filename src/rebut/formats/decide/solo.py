@@ -1,0 +1,121 @@
+"""One model makes the case for every option, and then rules on those cases."""
+
+from pydantic import Field
+
+from rebut.case.entries import Claimed
+from rebut.clerk.checks.inspection import Draft
+from rebut.clerk.checks.tracing import Known, marked
+from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, frame, review_options
+from rebut.clerk.rechecking import recheck
+from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix, shared_tokens
+from rebut.clerk.search.source_search import Dossier
+from rebut.engine.debate import Debate
+from rebut.engine.format import Expected, Format
+from rebut.engine.replies import keyed
+from rebut.engine.spec import Spec
+from rebut.formats.decide.advocate import POINT_TOKENS, prompts
+from rebut.formats.decide.challenge import contestable
+from rebut.formats.decide.estimate import expected_ruling
+from rebut.formats.decide.person import enter_framing
+from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.formats.decide.protocol import SEQUELS
+from rebut.formats.decide.roles import Roles
+from rebut.formats.decide.types import Decision, DecisionOptions, Seating
+from rebut.formats.decide.view import decision, verdict_line
+from rebut.record.blocks import Claims
+from rebut.record.results import Outcome, Result
+from rebut.sources.passages import PASSAGE_TOKENS
+
+_PASSAGES = 48
+
+
+class SoloOptions(DecisionOptions):
+    claims: int = Field(default=4, ge=1, le=10, description="Claims for each option.")
+
+    @property
+    def seating(self) -> Seating:
+        return Seating("solo", ["solo"], self.claims)
+
+
+class SoloResult(Decision, Result):
+    """The result of `solo`."""
+
+
+async def solo(debate: Debate, options: SoloOptions) -> Outcome:
+    case, roles = debate.case, Roles(debate, options)
+
+    debate.phase("Framing")
+    enter_framing(debate, await frame(debate, "solo", options, roles.folder()), options)
+    await recheck(debate, roles.clerk)
+
+    question, folder = case.question, roles.folder()
+    debate.phase("Both cases" if question.two_sided else "The cases")
+    dossier = folder.dossier()
+    claims = await roles.clerk.check(await _argue(debate, folder, dossier, options.claims), dossier, "solo")
+    known = Known.to_reader_of(dossier, roles.clerk.library, debate, claims)
+    claims = [marked(claim, known, ["reasoning"]) for claim in claims]
+    case.enter(*(Claimed(claim=claim) for claim in claims))
+    for side in question.ids:
+        own = [claim for claim in claims if claim.side == side]
+        debate.turn(question.name(side), side, [Claims(claims=own)] if own else [], by="solo")
+
+    await roles.judge()
+    return verdict_line(case, debate.spec)
+
+
+async def _argue(debate: Debate, folder: SharedPrefix, dossier: Dossier, count: int) -> list[Draft]:
+    question, inherited = debate.case.question, debate.admissible.claims
+    dossier.note(evidence for claim in inherited for evidence in claim.evidence)
+    rules = prompts("solo_rules", spec=debate.spec, question=question)
+    seat = debate.seat("solo", rules, temperature=0.3, shared=folder.shared)
+    passages = None
+    if folder.needs_search:
+        search = prompts("solo_search", folder=folder, queries=QUERIES, files=FILES)
+        _, passages = await folder.look_up(seat, search, dossier, _PASSAGES, [question.text])
+
+    earlier = {"inherited": inherited, "unknowns": debate.admissible.unknowns, "blind": debate.blind}
+    kind = keyed("Cases", [f"case_{side}" for side in question.ids], list[ArguedPoint])
+    prompt = prompts("solo_cases", **earlier, passages=passages, count=count)
+    reply = await seat.ask(prompt, kind, tokens=POINT_TOKENS * count * len(question.ids))
+    return [
+        as_draft(point, question, id=f"{option.letter}{number}", side=option.id, author="solo")
+        for option in question.options
+        for number, point in enumerate(getattr(reply, f"case_{option.id}")[:count], 1)
+    ]
+
+
+def review(spec: Spec, options: SoloOptions) -> list[str]:
+    review_options(spec, options)
+    return []
+
+
+def estimate(spec: Spec, options: SoloOptions, source_tokens: int) -> list[Expected]:
+    sides = max(2, len(options.options))
+    shared, whole = shared_tokens(spec, ["solo"], options.reading, source_tokens)
+    found = 0 if whole else min(source_tokens, _PASSAGES * PASSAGE_TOKENS) * 2 // 3
+    expected = [
+        expected_framing("solo", shared),
+        Expected("solo", 1 if whole else 2, 1_700 + found, 360 * sides, shared),
+    ]
+    if source_tokens and spec.clerk == "model":
+        expected.append(Expected("clerk", 1, 1_100 * sides, 175 * sides))
+    return expected + expected_ruling(spec, options, source_tokens, sides * options.claims)
+
+
+FORMAT = Format(
+    name="solo",
+    about="One model argues every side and rules.",
+    noun="motion",
+    protocol=solo,
+    options=SoloOptions,
+    result=SoloResult,
+    roles=lambda _: ("solo", "clerk"),
+    estimate=estimate,
+    searches=lambda _: 15,
+    review=review,
+    judge="solo",
+    view=decision,
+    contestable=contestable,
+    sequels=SEQUELS,
+    open_options=CHOICE_OPTIONS,
+)

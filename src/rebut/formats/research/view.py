@@ -1,0 +1,60 @@
+"""The result of `research`, as a view of the case."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from rebut.case.case import Case
+from rebut.case.entries import Found, Reported
+from rebut.case.findings import graph_of, ledger_of
+from rebut.engine.spec import Spec
+from rebut.formats.research.judge import plain_verdict
+from rebut.formats.research.memo import outcome
+from rebut.formats.research.types import Frame, Research, ResearchOptions, Round, Verdict
+from rebut.record.blocks import Text
+from rebut.sources.editions.differences import Editions
+
+_STRUCK = " (struck)"
+
+
+def research_view(case: Case, spec: Spec) -> Research:
+    if not (frames := case.reported("frame", Frame)):
+        return Research()
+    frame, graph = frames[-1], graph_of(case, ResearchOptions.model_validate(spec.options).trust)
+    rounds = case.reported("round", Round)
+    gone = {entry.claim.text for entry in case.all(Found)} - {finding.text for finding in graph.observations.values()}
+    found = Research(
+        frame=frame,
+        rounds=[_marked(round, gone) for round in rounds],
+        editions=case.reported("editions", Editions),
+        ended_because="".join(case.reported("ending", str)),
+        ledger=ledger_of(case),
+    )
+
+    changed: list[str] = []
+    if verdicts := [entry for entry in case.all(Reported) if entry.name == "verdict"]:
+        found.verdict, changed = Verdict.model_validate(verdicts[-1].value), case.changed_since(verdicts[-1])
+    snapshot = graph.snapshot(frame.question)
+    earlier = found.verdict
+    if earlier and (changed or not _cited(earlier) <= {belief.id for belief in snapshot.beliefs}):
+        found.verdict = plain_verdict(snapshot)  # The judge's words rested on another graph.
+
+    research = outcome(found, graph, Counter(subject for round in rounds for subject in set(round.pursuing)))
+    if changed and earlier and research.verdict:
+        research.memo.insert(0, Text(label=f"Without {', '.join(changed)}", text=_turn(earlier, research.verdict)))
+    return research
+
+
+def _cited(verdict: Verdict) -> set[str]:
+    sentences = [*verdict.answer, *(sentence for section in verdict.sections.values() for sentence in section)]
+    return {belief for sentence in sentences for belief in sentence.beliefs}
+
+
+def _turn(before: Verdict, after: Verdict) -> str:
+    if before.leaning == after.leaning:
+        return f'The leaning of the evidence is still "{after.leaning}".'
+    return f'The leaning of the evidence turns from "{before.leaning}" to "{after.leaning}".'
+
+
+def _marked(round: Round, gone: Collection[str]) -> Round:
+    conflicts = [tuple(text + _STRUCK if text in gone else text for text in pair) for pair in round.conflicts]
+    return round.model_copy(update={"conflicts": conflicts})

@@ -1,0 +1,75 @@
+"""What the sources mean for each option. The embedded encoders work it out, or a clerk that is a language model."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from rebut.case.entries import News
+from rebut.case.question import Question, yes_or_no
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.meaning.notes import Names, notes, quoted
+from rebut.engine.debate import Debate
+from rebut.keyless.appraiser import Appraiser
+from rebut.keyless.table import BENEFITS, RISKS, Appraisal, Effect
+from rebut.models.embedded.encoders import OnProgress
+from rebut.sources.corpus import Passage
+from rebut.text import shorten
+
+SEARCHED = 48  # Passages, of a folder that is too large to read whole.
+_READ_WHOLE = 20_000  # Tokens.
+
+
+async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
+    question, library = debate.case.question, clerk.library
+    if library is None:
+        return Appraisal()
+    if question.kind == "fact":
+        return await _appraise_fact(clerk, question)
+
+    added = [source for news in debate.case.all(News) for source in news.sources]
+    whole = sum(listing.tokens for listing in library.inventory()) <= _READ_WHOLE
+    passages = library.everything() if whole else [passage for name in added for passage in library.open(name)]
+    if not whole or debate.web:
+        required = [criterion.text for criterion in question.requirements]
+        passages += await library.search([*question.neutral_queries(), *required], SEARCHED)
+    current = list({passage.number: passage for passage in passages if not passage.replaced_by}.values())
+    if not current:
+        return Appraisal()
+    if debate.spec.clerk == "model":
+        return await _appraise_by_model(clerk, question, current)
+
+    def doing(what: str) -> OnProgress:
+        return lambda done, total: debate.progress(f"{what}: {done} of {total}")
+
+    appraiser = Appraiser(debate.spec.encoders, question, debate.spec.context, doing)
+    work = partial(appraiser.appraise, notes(Names(question), current, library.documents), first=set(added))
+    inputs = [question.model_dump(), debate.spec.context, [passage.number for passage in current]]
+    return await debate.step("clerk", "appraisal", inputs, Appraisal, work)
+
+
+async def _appraise_fact(clerk: Clerk, question: Question) -> Appraisal:
+    reading = await clerk.read(question.statement, "fact")
+    by_source = groupby(reading.evidence, lambda quotation: (quotation.source, quotation.bearing))
+    effects = [
+        Effect(option="for", criterion=None, weight=1 if bearing == "supports" else -1, evidence=list(sentences))
+        for (_, bearing), sentences in by_source
+    ]
+    nearest = f" The nearest: {shorten(quoted(reading.nearest), 400)}" if reading.nearest else ""
+    return Appraisal(effects=effects, unknown=[reading.reason + nearest] if reading.reason else [])
+
+
+async def _appraise_by_model(clerk: Clerk, question: Question, passages: Sequence[Passage]) -> Appraisal:
+    """Sort the sentences for each option as a proposal to accept or reject. Every sentence weighs the same."""
+    effects, goals = [], {goal.text: goal.id for goal in question.goals}
+    for option in question.ids[:1] if question.yes_or_no else question.ids:
+        subject = f"The proposal ({question.statement})" if question.yes_or_no else question.name(option)
+        proposal = question.statement if question.yes_or_no else f"We should choose {subject}."
+        for finding in await clerk.sort(yes_or_no(proposal, proposal, "choice"), passages, "table"):
+            weight, goal = (1, goals.get(BENEFITS)) if finding.side == "for" else (-1, goals.get(RISKS))
+            effects.append(Effect(option=option, criterion=goal, weight=weight, evidence=[finding.evidence]))
+        for required in question.requirements:
+            reading = await clerk.read(f"{subject} meets this requirement: {required.text}", "table")
+            for quotation in reading.evidence:
+                weight = 1 if quotation.bearing == "supports" else -1
+                effects.append(Effect(option=option, criterion=required.id, weight=weight, evidence=[quotation]))
+    return Appraisal(effects=effects)

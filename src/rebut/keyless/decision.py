@@ -1,0 +1,150 @@
+"""The keyless protocol of `decide`, `solo` and `panel`: frame by the wording, appraise the sources, and add up."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from rebut.case.case import Case
+from rebut.case.claims import Claim, Evidence, next_id
+from rebut.case.entries import Claimed, Framed, News
+from rebut.case.motion import parse_motion
+from rebut.case.question import Question, choice_among
+from rebut.case.rulings import Judgement, Weight
+from rebut.clerk.clerk import Clerk
+from rebut.clerk.meaning import stance
+from rebut.clerk.meaning.notes import quoted
+from rebut.clerk.rechecking import recheck
+from rebut.engine.debate import Debate
+from rebut.errors import InputError
+from rebut.formats.decide import person
+from rebut.formats.decide.panel.types import Attributed, PanelOptions, Synthesis
+from rebut.formats.decide.types import DecideOptions, DecisionOptions
+from rebut.formats.decide.view import verdict_line
+from rebut.keyless.appraisal import appraise
+from rebut.keyless.follow_up import answering_sentences
+from rebut.keyless.ruling import rule
+from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Effect
+from rebut.record.blocks import Claims
+from rebut.record.results import Outcome
+from rebut.text import shorten
+
+_AUTHOR = "clerk"
+
+
+async def decide(debate: Debate, options: DecisionOptions) -> Outcome:
+    debate.phase("Framing")
+    wait = isinstance(options, DecideOptions) and options.confirm
+    await person.settle_framing(debate, await _frame(debate, options), options, wait=wait)
+    return await _weigh(debate, options)
+
+
+async def panel(debate: Debate, options: PanelOptions) -> Outcome:
+    """Decide the question or, if it names no options, quote the sentences that answer it."""
+    if options.options or has_options(debate.spec.question):
+        return await decide(debate, options)
+    debate.phase("Evidence")
+    sentences = await answering_sentences(debate, debate.spec.question, debate.spec.question)
+    claims = [_enter(debate.case, [sentence], side=None) for sentence in sentences]
+    said = " ".join(claim.text for claim in claims) or "The sources do not tell."
+    recommendation = Attributed(text=said, experts=[], claims=[claim.id for claim in claims])
+    debate.case.report("synthesis", Synthesis(recommendation=recommendation))
+    debate.turn("From the sources", None, [Claims(claims=claims)] if claims else [], by=_AUTHOR)
+    return Outcome(summary=shorten(said, 300))
+
+
+async def reopen(debate: Debate, options: DecisionOptions) -> Outcome:
+    news = debate.case.last(News)
+    assert news
+    debate.phase(f"Reopening {max(1, len(debate.case.all(Judgement)))}")
+    if not debate.case.last(Framed):
+        options = options.model_copy(update={"options": news.options})
+        person.enter_framing(debate, await _frame(debate, options), options)
+    person.widen_framing(debate, debate.case.question, news)
+    return await _weigh(debate, options)
+
+
+async def rejudge(debate: Debate, options: DecisionOptions) -> Outcome:
+    if not debate.case.last(Framed):
+        person.enter_framing(debate, await _frame(debate, options), options)
+    return await _weigh(debate, options)
+
+
+def has_options(text: str) -> bool:
+    """Tell whether a question's two sides can be read from its wording."""
+    try:
+        parse_motion(text)
+    except InputError:
+        return False
+    return True
+
+
+async def _frame(debate: Debate, options: DecisionOptions) -> Question:
+    text = debate.spec.question
+    question = choice_among(text, options.options) if options.options else parse_motion(text)
+    if question.kind == "fact" and not (options.require or options.goals) and await _is_factual(debate, question):
+        return question
+    choice = question.model_copy(update={"kind": "choice"})
+    return choice.with_criteria(options.require, options.goals or [BENEFITS, RISKS])
+
+
+async def _is_factual(debate: Debate, question: Question) -> bool:
+    """Tell whether a question that reads like a matter of fact is one."""
+    if not (debate.sourced and debate.spec.clerk == "nli"):
+        return True
+    work = partial(stance.is_factual, debate.spec.encoders, question)
+    return await debate.step("clerk", "factual", question.statement, bool, work)
+
+
+async def _weigh(debate: Debate, options: DecisionOptions) -> Outcome:
+    case, clerk = debate.case, Clerk(debate)
+    earlier = len(case.all(Judgement))
+    debate.phase(f"Evidence {earlier + 1}" if earlier else "Evidence")
+    await recheck(debate, clerk)
+    known = {claim.id for claim in case.claims}
+    appraisal = await appraise(debate, clerk)
+    notable = [effect for effect in appraisal.effects if abs(effect.weight) >= NOTABLE]
+    notable.sort(key=lambda effect: (-abs(effect.weight), effect.evidence[0].id))
+    weights = [_weight(case, effect, clerk) for effect in notable]
+    _show(debate, [claim for claim in case.claims if claim.id not in known], options.seating.claims)
+
+    case.enter(rule(case, weights, appraisal.unknown, clerk.copies_among(case.claims)))
+    return verdict_line(case, debate.spec)
+
+
+def _weight(case: Case, effect: Effect, clerk: Clerk) -> Weight:
+    """Enter the claim that an effect rests on, and any that corrects it."""
+    ids = case.question.ids
+    rival = ids[ids.index(effect.option) - 1]  # What tells against an option is filed under the one before it.
+    side, other = (effect.option, rival) if effect.weight > 0 else (rival, effect.option)
+    about = {"option": effect.option, "criterion": effect.criterion}
+    claim = _enter(case, effect.evidence, side, clerk, **about)
+    correction = _enter(case, effect.withdrawn_by, other, clerk, attacks=claim.id) if effect.withdrawn_by else None
+    return Weight(claim=claim.id, weight=effect.weight, corrected_by=correction and correction.id, **about)
+
+
+def _enter(case: Case, evidence: list[Evidence], side: str | None, clerk: Clerk | None = None, **fields: Any) -> Claim:
+    """Return the claim that quotes these sentences word for word, entering it if the case does not have it."""
+    text = quoted(evidence)
+    for claim in case.claims:
+        if claim.text == text and (claim.stands or claim.struck) and _sources(claim.evidence) == _sources(evidence):
+            return claim
+    letter = case.question.option(side).letter if side else "C"
+    claim = Claim(id=next_id(letter, case.claims), side=side, text=text, evidence=evidence, author=_AUTHOR, **fields)
+    claim.status, claim.note = "supported", "It is word for word."
+    claim.caveat = clerk.withdrawn.caveat(claim) if clerk else ""
+    case.enter(Claimed(claim=claim))
+    return claim
+
+
+def _show(debate: Debate, claims: Sequence[Claim], most: int) -> None:
+    """Publish the weightiest of each side's new claims, and the corrections that took a claim out of the count."""
+    question = debate.case.question
+    for side in question.ids:
+        own = [claim for claim in claims if claim.side == side and not claim.attacks][:most]
+        debate.turn(question.case_title(side), side, [Claims(claims=own)] if own else [], by=_AUTHOR)
+    corrections = [claim for claim in claims if claim.attacks]
+    debate.turn("Rebuttals that counted", None, [Claims(claims=corrections)] if corrections else [], by=_AUTHOR)
+
+
+def _sources(evidence: Iterable[Evidence]) -> set[str]:
+    return {sentence.source for sentence in evidence}

@@ -1,0 +1,140 @@
+"""The verdict with no judge: code adds up what each claim means for each option, and says why."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rebut.case.case import Case
+from rebut.case.question import Criterion
+from rebut.case.rulings import Assessment, Grounds, Judgement, Rating, Reason, Weight
+from rebut.case.sources import file_name
+from rebut.clerk.meaning.notes import quoted
+from rebut.keyless import table
+from rebut.keyless.table import Effect
+from rebut.text import listed
+
+_STRONG = 0.5  # A cell's total weight.
+
+
+def rule(case: Case, weights: list[Weight], unknown: Sequence[str], copies: list[list[str]]) -> Judgement:
+    """Add up the weights of the claims that stand."""
+    account = _Account(case, weights, unknown)
+    return Judgement(
+        verdict=account.verdict, decided_by="table", grounds=account.grounds(), weights=weights, copies=copies
+    )
+
+
+def rule_again(case: Case) -> bool:
+    """If code gave the last verdict, enter it anew for the case as it now stands. Returns whether it did."""
+    judgement = case.last(Judgement)
+    if judgement is None or judgement.decided_by != "table":
+        return False
+    case.enter(rule(case, judgement.weights, [], judgement.copies))
+    return True
+
+
+def _in_turns(effects: Sequence[Effect], group: Callable[[Effect], object]) -> list[Effect]:
+    """The first of each group, then the second of each, and so on."""
+    groups = [group(each) for each in effects]
+    return [effects[n] for n in sorted(range(len(effects)), key=lambda n: groups[:n].count(groups[n]))]
+
+
+class _Account:
+    """The table and its verdict in words, each resting on a claim that quotes the sources."""
+
+    def __init__(self, case: Case, weights: Sequence[Weight], unknown: Sequence[str]) -> None:
+        self._question, self._unknown = case.question, unknown
+        standing = {claim.id: claim for claim in case.claims if claim.stands}
+        self._all = [
+            Effect(
+                **weight.model_dump(include={"option", "criterion", "weight"}),
+                evidence=standing[weight.claim].evidence,
+                withdrawn_by=standing[weight.corrected_by].evidence if weight.corrected_by in standing else [],
+            )
+            for weight in weights
+            if weight.claim in standing
+        ]
+        self._claim_ids = {
+            quoted(standing[weight.claim].evidence): weight.claim for weight in weights if weight.claim in standing
+        }
+        self._effects = table.heaviest_first(self._all)
+        self.verdict = table.verdict(self._question, self._effects)
+
+    def _claim(self, effect: Effect) -> str:
+        return self._claim_ids[quoted(effect.evidence)]
+
+    def grounds(self) -> Grounds:
+        question = self._question
+        criteria = question.criteria if self._effects else []
+        return Grounds(
+            reasons=[Reason(text=self._reason(each), claims=[self._claim(each)]) for each in self._deciding()[:3]],
+            assessments=[self._cell(option, criterion) for option in question.ids for criterion in criteria],
+            conditions=list(self._conditions()),
+            missing=[*self._unknown, *self._missing()],
+        )
+
+    def _deciding(self) -> list[Effect]:
+        """The weightiest effects that point to the verdict. Sources take turns within a side, and then sides do."""
+        effects = self._effects
+        if self.verdict in self._question.ids:
+            effects = [each for each in effects if (each.option == self.verdict) == (each.weight > 0)]
+        effects = list({each.evidence[0].id: each for each in reversed(effects)}.values())[::-1]
+        effects = _in_turns(effects, lambda each: (each.option, each.weight > 0, each.evidence[0].source))
+        return _in_turns(effects, lambda each: (each.option, each.weight > 0))
+
+    def _reason(self, effect: Effect) -> str:
+        question, text = self._question, quoted(effect.evidence)
+        subject = "It" if question.yes_or_no else question.name(effect.option)
+        if effect in table.failures(question, [effect]):
+            [required] = [each.text for each in question.criteria if each.id == effect.criterion]
+            return f"{subject} fails a requirement ({required.rstrip('.')}): {text}"
+        if question.yes_or_no and self.verdict in question.ids:
+            return text
+        return f"{'For' if effect.weight > 0 else 'Against'} {'it' if question.yes_or_no else subject}: {text}"
+
+    def _cell(self, option: str, criterion: Criterion) -> Assessment:
+        """Rejecting a proposal forgoes its benefits and avoids its harms."""
+        mirrored = self._question.yes_or_no and option == "against" and criterion.kind == "goal"
+        own = [e for e in self._effects if (e.option, e.criterion) == ("for" if mirrored else option, criterion.id)]
+        rating: Rating
+        if not own:
+            return Assessment(option=option, criterion=criterion.id, finding="Nothing was found.", rating="unknown")
+        if criterion.kind == "requirement":
+            shown = min(own, key=lambda each: each.weight)
+            rating = "fails" if shown.weight < 0 else "meets"
+        else:
+            weight = table.total(own)
+            shown = next((each for each in own if (each.weight > 0) == (weight > 0)), own[0])
+            weight = -weight if mirrored else weight
+            rating = "strong" if weight >= _STRONG else "weak" if weight <= -_STRONG else "fair"
+        finding = (
+            ("It forgoes this." if shown.weight > 0 else "It avoids this.") if mirrored else quoted(shown.evidence)
+        )
+        claims = [self._claim(shown)]
+        return Assessment(option=option, criterion=criterion.id, finding=finding, rating=rating, claims=claims)
+
+    def _conditions(self) -> Iterator[str]:
+        if self._question.kind == "fact" or (self._question.yes_or_no and self.verdict != "for"):
+            return
+        own = [each for each in self._effects if each.option == self.verdict]
+        for required in self._question.requirements if self.verdict in self._question.ids else []:
+            if all(each.criterion != required.id for each in own):
+                yield f"Confirm this requirement, which could not be checked: {required.text}"
+        for effect in [each for each in own if each.weight <= -table.GRAVE][:1]:
+            yield f"Accept or remove its worst drawback: {quoted(effect.evidence)}"
+        for effect in [each for each in self._all if each.option == self.verdict and each.withdrawn_by][:1]:
+            yield f"One problem was not counted, so check that this settles it: {quoted(effect.withdrawn_by)}"
+
+    def _missing(self) -> Iterator[str]:
+        if self.verdict in self._question.ids and (pivotal := list(self._pivotal())):
+            yield f"The verdict would not stand without {' or '.join(pivotal[:3])}."
+        if self.verdict == "too_close" and table.is_trade_off(self._question, self._effects):
+            yield "Whether the large benefits are worth the serious risks. Code cannot weigh that; you can."
+        heard = {each.option for each in self._all}
+        if not self._question.yes_or_no and (silent := [e.text for e in self._question.options if e.id not in heard]):
+            yield f"Nothing that was read speaks for or against {listed(silent)}."
+
+    def _pivotal(self) -> Iterator[str]:
+        named = {each.evidence[0].source: each.evidence[0].path for each in self._effects}
+        for source, path in named.items() if len(named) > 1 else []:
+            left = [each for each in self._effects if each.evidence[0].source != source]
+            if table.verdict(self._question, left) != self.verdict:
+                yield path or file_name(source)

@@ -1,0 +1,93 @@
+"""Deciding from a table of options against criteria, where no capable judge is at hand. Code alone does it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel, Field
+
+from rebut.case.claims import Evidence
+from rebut.case.question import Question
+
+# The criteria of a question for which nobody named any goals.
+BENEFITS, RISKS = "Benefits", "Risks"
+
+GRAVE = 1.0  # A harm of this weight is as heavy as the largest benefit.
+NOTABLE = 0.05  # Anything lighter is not worth a reader's time.
+_DECAY = 0.4  # Each further effect of one kind counts this much of the one before, so many small ones stay small.
+_MARGIN = 0.05  # A smaller lead decides nothing.
+_RELATIVE_MARGIN = 0.2  # The same for a proposal, as a share of all the weight for and against it.
+_MUCH = 1.1  # It takes several large benefits to reach this.
+_SHOWN_TO_MEET = 0.5  # What a requirement is worth to an option that is known to meet it.
+
+
+class Effect(BaseModel):
+    """What one note in the sources means for one option."""
+
+    option: str
+    criterion: str | None = Field(description="Null if it bears on none of the goals that were named.")
+    weight: float = Field(description="Above 0 if it speaks for the option, and below 0 if against it.")
+    evidence: list[Evidence]
+    withdrawn_by: list[Evidence] = Field(default=[], description="A note that corrects this one.")
+
+    @property
+    def counts(self) -> bool:
+        return not self.withdrawn_by and abs(self.weight) >= NOTABLE
+
+
+class Appraisal(BaseModel):
+    effects: list[Effect] = []
+    unknown: list[str] = Field(default=[], description="Why the sources leave the question open.")
+
+
+def total(effects: Iterable[Effect]) -> float:
+    kinds: dict[tuple[str | None, bool], list[float]] = defaultdict(list)
+    for effect in heaviest_first(effects):
+        kinds[effect.criterion, effect.weight > 0].append(effect.weight)
+    return sum(weight * _DECAY**n for weights in kinds.values() for n, weight in enumerate(weights))
+
+
+def heaviest_first(effects: Iterable[Effect]) -> list[Effect]:
+    return sorted((each for each in effects if each.counts), key=lambda each: (-abs(each.weight), each.evidence[0].id))
+
+
+def failures(question: Question, effects: Iterable[Effect]) -> list[Effect]:
+    required = {each.id for each in question.requirements}
+    return [each for each in heaviest_first(effects) if each.criterion in required and each.weight < 0]
+
+
+def scores(question: Question, effects: Sequence[Effect]) -> dict[str, float]:
+    """For each option that fails no requirement. Rejecting a proposal leaves things as they are, and scores 0."""
+    required, failed = {each.id for each in question.requirements}, {e.option for e in failures(question, effects)}
+    found = {}
+    for option in (each for each in question.ids if each not in failed):
+        own = heaviest_first(each for each in effects if each.option == option)
+        met = set() if question.yes_or_no else {each.criterion for each in own} & required
+        found[option] = total(each for each in own if each.criterion not in required) + _SHOWN_TO_MEET * len(met)
+    return found
+
+
+def is_trade_off(question: Question, effects: Sequence[Effect]) -> bool:
+    """Whether much speaks both for a proposal and against it. Harms weigh more, so adding up would always say no."""
+    required = {each.id for each in question.requirements}
+    weights = _both_ways([each for each in effects if each.criterion not in required])
+    return question.yes_or_no and question.kind == "choice" and min(weights) >= _MUCH
+
+
+def _both_ways(effects: Sequence[Effect]) -> tuple[float, float]:
+    return total(each for each in effects if each.weight > 0), -total(each for each in effects if each.weight < 0)
+
+
+def verdict(question: Question, effects: Sequence[Effect]) -> str:
+    """An option's id, or too_close, none_fits or insufficient_evidence."""
+    if not (counted := heaviest_first(effects)):
+        return "insufficient_evidence"
+    if question.kind == "fact":
+        sides = {"for" if each.weight > 0 else "against" for each in counted}
+        return sides.pop() if len(sides) == 1 else "too_close"
+    ranked = sorted(scores(question, effects).items(), key=lambda each: -each[1])
+    if not ranked:
+        return "too_close" if question.two_sided else "none_fits"
+    if ranked[1:] and is_trade_off(question, counted):
+        return "too_close"
+    margin = max(_MARGIN, _RELATIVE_MARGIN * sum(_both_ways(counted)) * question.yes_or_no)
+    return "too_close" if ranked[1:] and ranked[0][1] - ranked[1][1] < margin else ranked[0][0]

@@ -1,0 +1,112 @@
+"""Source text in the store. It is named by a hash of its file, so that it is extracted and kept once."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection, delete, func, insert, select
+
+from rebut.case.entries import Added
+from rebut.record.documents import Document, SourceFile
+from rebut.record.results import FileRead
+from rebut.record.store import Store
+from rebut.record.tables import documents, entries, originals
+
+_BATCH = 500  # Files in one query.
+
+
+def stored_documents(store: Store, file_digest: str) -> list[Document]:
+    """The text extracted from a file with this content; empty if no run has read it."""
+    query = select(documents).where(documents.c.file_digest == file_digest).order_by(documents.c.position)
+    with store.reading() as connection:
+        return [Document.restore(row.text, row.corpus_id, row.marks, row.layout) for row in connection.execute(query)]
+
+
+def has_original(store: Store, file_digest: str) -> bool:
+    with store.reading() as connection:
+        return bool(connection.scalar(select(func.count()).where(originals.c.file_digest == file_digest)))
+
+
+def original(store: Store, file_digest: str) -> bytes | None:
+    """The PDF itself, if it was kept."""
+    with store.reading() as connection:
+        data: bytes | None = connection.scalar(select(originals.c.data).where(originals.c.file_digest == file_digest))
+    return data
+
+
+def load_files(store: Store, added: Collection[Added]) -> list[SourceFile]:
+    """Return these versions of files with their text. One that was erased has no documents."""
+    with store.reading() as connection:
+        return files_in(connection, added)
+
+
+def files_in(connection: Connection, added: Collection[Added]) -> list[SourceFile]:
+    found: defaultdict[str, list[Document]] = defaultdict(list)
+    for batch in _batches(added):
+        query = select(documents).where(documents.c.file_digest.in_(batch)).order_by(documents.c.position)
+        for row in connection.execute(query):
+            found[row.file_digest].append(Document.restore(row.text, row.corpus_id, row.marks, row.layout))
+    return [
+        SourceFile(file.name, file.digest, [] if file.erased else found[file.digest], file.path, origin=file.origin)
+        for file in added
+    ]
+
+
+def describe_files(connection: Connection, added: Collection[Added]) -> list[FileRead]:
+    """List these files with their titles and dates, without reading their text."""
+    counts: dict[str, int] = {}
+    headings: dict[str, tuple[str, str]] = {}
+    title, date = (documents.c.layout[key].as_string() for key in ("title", "date"))
+    for batch in _batches(added):
+        wanted = documents.c.file_digest.in_(batch)
+        counting = select(documents.c.file_digest, func.count()).where(wanted).group_by(documents.c.file_digest)
+        counts.update((row[0], row[1]) for row in connection.execute(counting))
+        single = wanted & (documents.c.position == 0) & documents.c.corpus_id.is_(None)
+        for row in connection.execute(select(documents.c.file_digest, title, date).where(single)):
+            headings[row[0]] = (row[1] or "", row[2] or "")
+    return [
+        FileRead(
+            source=file.name,
+            documents=counts.get(file.digest, 0),
+            path=file.path,
+            title=headings.get(file.digest, ("", ""))[0],
+            date=headings.get(file.digest, ("", ""))[1],
+        )
+        for file in added
+    ]
+
+
+def keep_files(connection: Connection, files: Iterable[SourceFile]) -> None:
+    """Store the text of those that the store does not have yet."""
+    for file in files:
+        known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
+        if not file.documents or connection.scalar(known) is not None:
+            continue
+        rows = [
+            {
+                "file_digest": file.digest,
+                "position": position,
+                "corpus_id": document.id,
+                "text": document.text,
+                "marks": document.marks,
+                "layout": document.layout(),
+            }
+            for position, document in enumerate(file.documents)
+        ]
+        connection.execute(insert(documents), rows)
+        if file.original:
+            connection.execute(insert(originals), {"file_digest": file.digest, "data": file.original})
+
+
+def drop_unused_files(connection: Connection) -> list[str]:
+    """Delete the text of the files that no case holds, and return their digests."""
+    held = select(entries.c.file_digest).where(entries.c.file_digest.is_not(None))
+    unused = connection.scalars(select(documents.c.file_digest).where(documents.c.file_digest.not_in(held)).distinct())
+    digests = list(unused)
+    for table in (documents, originals):
+        connection.execute(delete(table).where(table.c.file_digest.not_in(held)))
+    return digests
+
+
+def _batches(added: Iterable[Added]) -> list[list[str]]:
+    digests = list(dict.fromkeys(file.digest for file in added))
+    return [digests[start : start + _BATCH] for start in range(0, len(digests), _BATCH)]

@@ -1,0 +1,32 @@
+"""The section of a memo that says whether its verdict holds."""
+
+from rebut.case.sources import file_name
+from rebut.case.stability import Footing, Stability
+from rebut.record.blocks import Block, Heading, Items
+from rebut.text import counted, listed
+
+
+def stability_section(stability: Stability) -> list[Block]:
+    """Write the section. A memo ends with it, so that other judges' rulings can be added when the run is read."""
+    lines = [_told(number, each) for number, each in enumerate(stability.reasons, 1)]
+    lines += {
+        "held": ["Order: the judge ruled the same with either side speaking first."],
+        "changed": ["Order: the ruling changed with the speaking order."],
+        None: ["Order: it plays no part, since code weighs the evidence."],
+    }[stability.order_swap]
+    state = f'favours "{stability.favours}"' if stability.favours else "favours neither side"
+    if stability.holds_without_any_one_source:
+        lines.append(f"Sources: without any one of them, the evidence score still {state}.")
+    elif stability.pivotal_sources:
+        lines.append(f"Sources: the evidence score {state}, but not without {' or '.join(stability.pivotal_sources)}.")
+    if len(turning := stability.turning_sources) > 1:
+        lines.append(f"To turn it, {counted(len(turning), 'source')} would have to go: {', '.join(turning)}.")
+    return [Heading(text="Stability"), Items(items=lines)]
+
+
+def _told(number: int, footing: Footing) -> str:
+    if not footing.sources:
+        return f"Reason {number} rests on no source."
+    sources = listed([file_name(each) for each in footing.sources])
+    alone = " alone" if footing.single_source else ""
+    return f"Reason {number} rests on {listed(footing.claims)}, from {sources}{alone}."
