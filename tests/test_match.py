@@ -106,6 +106,18 @@ def test_with_no_juror_named_ten_personas_share_the_debaters_models(match):
     assert any("Self-judging: 10 of 10" in notice for notice in result.notices)
 
 
+def test_the_default_jury_favours_neither_debaters_model(match):
+    def seats(result):
+        return Counter(ballot.model for ballot in result.ballots if ballot.stage == "final")
+
+    odd = match(jurors=None, personas=["bus driver", "nurse", "farmer"], rounds=0)
+    assert seats(odd) == {"compat:alpha-2": 2, "compat:beta-1": 2}
+    configure('model = "compat:neutral-1"')
+    neutral = match(jurors=None, rounds=0)
+    assert seats(neutral) == {"compat:neutral-1": 10}
+    assert not any("Self-judging" in notice for notice in neutral.notices)
+
+
 def test_a_small_jury_all_ask_and_may_have_personas_of_its_own(match, server):
     configure('[guidance]\njuror = "Mind the cost."')
     result = match(jurors=JURORS[:2], personas=["bus driver"], rounds=0)

@@ -29,12 +29,12 @@ COMMAND_ONLY = re.compile(
 
 
 def messages(source):
-    """Each string that the code builds, with "x" in its blanks. Docstrings, flags and fields are left out."""
+    """Each string that the code builds, with "x" in its blanks. Docstrings, flags, fields and patterns are left out."""
     passed = set()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Expr):
             passed.add(node.value)
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Flag", "Field"):
+        elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("Flag", "Field", "re.compile"):
             passed.update(ast.walk(node))
         elif isinstance(node, ast.JoinedStr) and node not in passed:
             passed.update(node.values)

@@ -1,5 +1,6 @@
 """What can be said about a match before it starts: its jury, warnings, and the calls that it will take."""
 
+import math
 from collections.abc import Collection
 
 from rebut.case.claims import SIDES
@@ -15,13 +16,15 @@ from rebut.sources.passages import PASSAGE_TOKENS
 
 
 def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
-    """One seat for each juror named. With none, one for each persona, spread over the models at hand."""
+    """Give each named juror a seat. With none, give each persona one, on a model that is not debating if possible."""
     cast = dict(cast)
     default = cast.pop("juror")
     if not options.jurors:
-        at_hand = [cast["for"], cast["against"], *([] if default == EMBEDDED_DEFAULT else [default])]
-        models = [default] if "juror" in named else list(dict.fromkeys(at_hand))
-        options.jurors = [models[n % len(models)] for n in range(len(options.personas))]
+        debaters = list(dict.fromkeys([cast["for"], cast["against"]]))
+        is_neutral = default != EMBEDDED_DEFAULT and default not in debaters
+        models = [default] if "juror" in named or is_neutral else debaters
+        # A model may favour itself, so neither debater's model gets more seats than the other's.
+        options.jurors = models * math.ceil(len(options.personas) / len(models))
     if "clerk" not in named and cast["clerk"] == EMBEDDED_DEFAULT:  # A juror's model is shown the sources anyway.
         cast["clerk"] = min(options.jurors, key=lambda model: model in (cast["for"], cast["against"]))
     return cast | {f"juror-{number}": model for number, model in enumerate(options.jurors, 1)}
