@@ -70,7 +70,7 @@ def is_ruling(request):
 
 def substance(result):
     """What must come out the same however a run got there."""
-    return result.model_dump(exclude={"id", "created_at", "usage", "health", "parent"})
+    return result.model_dump(exclude={"id", "case", "created_at", "usage", "health", "parent"})
 
 
 def until(condition, seconds=90):

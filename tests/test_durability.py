@@ -20,7 +20,7 @@ from sqlalchemy import Engine, event
 from standin import Answer
 
 import rebut
-from rebut.formats.decide import capable
+from rebut.formats.decide import advocate
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
 
@@ -172,7 +172,7 @@ def test_a_changed_prompt_is_named_and_a_fork_reuses_the_rest(decide, server, mo
     server.script = always(is_ruling, Answer(status=402, error="No credit."))
     stopped = decide()
     server.script, before = first(0, is_ruling, None), len(server.requests)
-    monkeypatch.setattr(capable, "ATTACKS", 2)
+    monkeypatch.setattr(advocate, "ATTACKS", 2)
 
     diverged = rebut.resume(stopped.id)
     assert re.search(r"bull/cross-examination-1/attack/1 no longer matches.*--fork", diverged.stop_reason)
