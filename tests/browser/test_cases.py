@@ -2,11 +2,11 @@
 
 import re
 
+from formats.decide.test_choices import OPTIONS
 from helpers import MOTION, write_files
 from playwright.sync_api import expect
 from release import frozen
 from servers import App
-from test_choices import OPTIONS
 
 import rebut
 from browser.steps import PHONE, off_screen, press, start

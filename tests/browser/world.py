@@ -3,11 +3,11 @@
 from functools import cached_property
 
 import simulation
+from formats.decide.test_choices import OPTIONS, QUESTION, RIVER
+from formats.research.test_research import DISTRICTS
 from helpers import AGAINST, FOR, MOTION, TASK, is_ruling, write_files
 from sqlalchemy import insert, update
 from standin.players import cell, point, ruling, shown
-from test_choices import OPTIONS, QUESTION, RIVER
-from test_research import DISTRICTS
 
 import rebut
 from rebut.record import runs, tables

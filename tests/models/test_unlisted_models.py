@@ -1,10 +1,10 @@
 """A vendor's model that the price list lacks is held to the budget, and is cached like any other."""
 
 import pytest
+from engine.test_caching import answer, three_seats
 from helpers import configure
 from protocols import ASK, FOUND, RULES, Finding, ask_once, play
 from standin import StandIn
-from test_caching import answer, three_seats
 
 import rebut
 from rebut.errors import InputError

@@ -6,12 +6,12 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from formats.research.test_research import DISTRICTS
 from helpers import MOTION, TASK, always, cli, first, is_bull_opening, is_ruling, until, write_files
 from playwright.sync_api import expect, sync_playwright
+from server.test_source_view import SENTENCE, STUDY
 from servers import program
 from standin import Answer, play
-from test_research import DISTRICTS
-from test_source_view import SENTENCE, STUDY
 
 import rebut
 
