@@ -16,7 +16,7 @@ const { outputFiles, metafile } = buildSync({
     { in: "src/main.tsx", out: "app" },
     { in: "src/styles/index.css", out: "app" },
   ],
-  outdir: "../src/rebut/pages/static",
+  outdir: "../src/rebut/server/pages/static",
   bundle: true,
   minify: true,
   metafile: true,

@@ -8,11 +8,11 @@ import pytest
 from helpers import MOTION, ROOT
 
 import rebut
-from rebut.pages.arena import agreement
-from rebut.pages.site import write_site
 from rebut.record import ballots, listing
 from rebut.record.store import Store
 from rebut.remedies import Remedy, for_pages, remedy_in
+from rebut.server.pages.arena import agreement
+from rebut.server.pages.site import write_site
 from rebut.stats.games import Game
 from rebut.stats.intervals import Figure
 from rebut.studies import standings

@@ -11,9 +11,9 @@ from PIL import Image
 
 import rebut
 from rebut.errors import NoSuchRun
-from rebut.pages import passages
 from rebut.record import files as shelf
 from rebut.record.store import Store
+from rebut.server.pages import passages
 from rebut.sources import files
 
 SENTENCE = "The tram line improves journey times by a fifth."

@@ -7,7 +7,6 @@ from typing import Any
 from rebut.blocking import blocking, in_thread
 from rebut.case.sources import named_by
 from rebut.errors import InputError
-from rebut.pages.site import write_site
 from rebut.record import listing
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source
@@ -16,6 +15,7 @@ from rebut.record.store import Store
 from rebut.runner.cases import ListedCase, adopt_run, list_cases
 from rebut.runner.deletion import delete_run_or_case, delete_source
 from rebut.runner.settings import PathLike
+from rebut.server.pages.site import write_site
 from rebut.studies.exports import export_run, whole_record
 from rebut.studies.registry import RANKINGS, any_result
 

@@ -14,7 +14,6 @@ from starlette.routing import compile_path
 
 from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.models.catalog import PROVIDERS
-from rebut.pages.site import STATIC
 from rebut.record import cache
 from rebut.record.store import Store
 from rebut.remedies import Remedy, for_pages, remedy_in
@@ -24,6 +23,7 @@ from rebut.server.feeds import Feeds
 from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
+from rebut.server.pages.site import STATIC
 from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
 

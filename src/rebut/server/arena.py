@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 
 from rebut.errors import InputError
-from rebut.pages import arena
-from rebut.pages.arena import Agreement, Hearing
 from rebut.record import ballots
 from rebut.record.ballots import Stance, VisitorBallot
 from rebut.record.runs import StoredRun
 from rebut.server.context import Run, Server
+from rebut.server.pages import arena
+from rebut.server.pages.arena import Agreement, Hearing
 from rebut.server.schemas import Body
 from rebut.text import storable
 

@@ -11,14 +11,14 @@ from sse_starlette import EventSourceResponse
 
 from rebut.api import stored
 from rebut.errors import InputError
-from rebut.pages import passages, views
-from rebut.pages.passages import PagePicture, Passage
-from rebut.pages.views import View
 from rebut.record import listing, reading
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
 from rebut.runner.registry import installed, result_type
 from rebut.server.context import Run, Server
+from rebut.server.pages import passages, views
+from rebut.server.pages.passages import PagePicture, Passage
+from rebut.server.pages.views import View
 from rebut.server.schemas import Setup
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.registry import any_result

@@ -2,8 +2,6 @@
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
-from rebut.pages.arena import Agreement, agreement
-from rebut.pages.links import Link, links
 from rebut.record import ballots
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
 from rebut.record.results import Result
@@ -13,6 +11,8 @@ from rebut.remedies import for_pages, remedy_in
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.registry import find_format, installed
+from rebut.server.pages.arena import Agreement, agreement
+from rebut.server.pages.links import Link, links
 from rebut.stats.games import elo_steps
 from rebut.studies.biases import Bias, biases
 from rebut.studies.leaderboard import ratings_plot

@@ -8,14 +8,14 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from rebut.errors import InputError
-from rebut.pages import views
-from rebut.pages.passages import passage
 from rebut.record import runs
 from rebut.record.listing import listed
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.saving import save_files
 from rebut.runner.cases import CaseView, case_view
+from rebut.server.pages import views
+from rebut.server.pages.passages import passage
 from rebut.studies.exports import shared_run, warn_of_prompts
 
 STATIC = Path(__file__).parent / "static"
