@@ -8,10 +8,11 @@ from rebut import keyless
 from rebut.engine.estimates import add_calls
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
-from rebut.formats import decide, direct
+from rebut.formats import decide
 from rebut.formats.decide import panel, solo
 from rebut.formats.decide.panel.types import PanelOptions
 from rebut.record.results import Usage
+from rebut.studies.comparison import direct
 from rebut.studies.comparison.types import WAYS, CompareOptions, Question, Way
 from rebut.text import estimate_tokens
 

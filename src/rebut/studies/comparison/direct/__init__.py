@@ -25,7 +25,7 @@ from rebut.record.results import Outcome, Result
 from rebut.sources.corpus import Passage
 from rebut.sources.passages import PASSAGE_TOKENS
 
-prompts = Prompts("rebut.formats.direct", "rebut.clerk")
+prompts = Prompts("rebut.studies.comparison.direct", "rebut.clerk")
 
 MOST_VOTES = 25
 _PASSAGES, _SMALL_PASSAGES = 32, 3  # Of a folder that is not given whole.
