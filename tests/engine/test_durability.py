@@ -91,7 +91,7 @@ def start_forker(server, docs, stream):
     """A process that forks a fresh run for each line it reads, which saves importing everything each time."""
     settings = {"base_url": server.url, "docs": str(docs), "stream": stream}
     program = f"""
-import os, sys, rebut.public, rebut.models.hosted, pydantic_ai.models.openai, openai.resources.chat
+import os, sys, rebut.api, rebut.models.hosted, pydantic_ai.models.openai, openai.resources.chat
 for _ in sys.stdin:
     if (pid := os.fork()) == 0:
         rebut.decide({MOTION!r}, model="compat:stand-in-1", **{settings!r})

@@ -19,7 +19,7 @@ def decide(
 
     The roles are bull, bear, clerk and judge. With no model named, the embedded one plays them, with no key.
     """
-    from rebut import public as api
+    from rebut import api
 
     def consultant(view: Any) -> Any:
         is_wanted = not (yes or shared.as_json)

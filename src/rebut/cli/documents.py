@@ -19,7 +19,7 @@ def sources(
     as_json: AsJson = False,
 ) -> None:
     """Show what would be read and skipped, with no model."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
     from rebut.text import one_line
 

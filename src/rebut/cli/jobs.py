@@ -20,7 +20,7 @@ STOPPED = 3
 
 def start(format: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
     """Run a format, or only estimate it."""
-    from rebut import public as api
+    from rebut import api
 
     if shared.dry_run:
         estimate(format, question, options, shared)
@@ -29,7 +29,7 @@ def start(format: str, question: str, options: dict[str, Any], shared: NewRunOpt
 
 
 def estimate(job: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     output.print_estimate(api.estimate(job, question, options, **shared.settings()), as_json=shared.as_json)
@@ -65,7 +65,7 @@ def _resume_hint(run_id: str, shared: RunOptions) -> str:
 
 
 def _interrupted(run_id: str | None, shared: RunOptions) -> NoReturn:
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     if run_id is None:

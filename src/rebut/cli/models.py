@@ -26,7 +26,7 @@ def models(
 
     The exit status is 2 if a test fails.
     """
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     output.load_keys(Path(".env"))

@@ -43,7 +43,7 @@ def plan(
 
     The roles are planner, critic and executor. Whatever writes or has outside effects needs your approval.
     """
-    from rebut import public as api
+    from rebut import api
 
     if shared.dry_run:
         options |= {"max_steps": tools.max_steps, "execute": "never" if no_execute else None}

@@ -43,7 +43,7 @@ def tournament(
 
     Running the file again resumes its tournament, and plays only the debates of any models added since.
     """
-    from rebut import public as api
+    from rebut import api
 
     if shared.dry_run:
         estimate("tournament", file, {"new": new}, shared)
@@ -63,7 +63,7 @@ def compare(
 
     It runs a direct answer, a vote, solo, panel and decide on each. Running the file again resumes it.
     """
-    from rebut import public as api
+    from rebut import api
 
     if shared.dry_run:
         estimate("compare", file, {"new": new, "sample": sample}, shared)
@@ -83,7 +83,7 @@ def rate(
     as_json: AsJson = False,
 ) -> None:
     """Rate stored pairwise results, offline."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output as show
     from rebut.studies.exports import export_leaderboard
 

@@ -35,7 +35,7 @@ def resume(
     temporal: Temporal = None,
 ) -> None:
     """Carry on a stopped run, or watch one that is on a cluster. No finished call is repeated."""
-    from rebut import public as api
+    from rebut import api
 
     def job(given: dict[str, Any]) -> Any:
         view = given["on_event"]
@@ -53,21 +53,21 @@ def reopen(
     shared: RunOptions,
 ) -> None:
     """Continue a decision with something new or, given nothing, with what has changed in its folders."""
-    from rebut import public as api
+    from rebut import api
 
     watch(lambda settings: api.reopen(run, docs=docs, **added | settings), shared)
 
 
 def ask(run: RunId, question: Question, shared: RunOptions) -> None:
     """Ask a follow-up question. It is answered from the run's case, and alters no verdict."""
-    from rebut import public as api
+    from rebut import api
 
     watch(lambda settings: api.ask(run, question, **settings), shared)
 
 
 def rejudge(shared: RunOptions, run: RunId) -> None:
     """Put a finished debate before another judge, named by -m."""
-    from rebut import public as api
+    from rebut import api
 
     watch(lambda settings: api.rejudge(run, **settings), shared)
 
@@ -79,14 +79,14 @@ def contest(
     docs: Annotated[list[str] | None, Option(metavar="PATH", help="New documents to test. Repeatable.")] = None,
 ) -> None:
     """Challenge a verdict: strike what it rests on, or bring new documents."""
-    from rebut import public as api
+    from rebut import api
 
     watch(lambda settings: api.contest(run, strike=strike or (), docs=docs, **settings), shared)
 
 
 def cancel(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:
     """Stop a run, wherever it is being played."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     cancelled = api.cancel(run, store=store)

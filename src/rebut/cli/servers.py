@@ -108,7 +108,7 @@ def worker(
     concurrency: Annotated[int | None, Option(metavar="N", help="Calls in flight. Default: the study's.")] = None,
 ) -> None:
     """Play debates for a cluster, with this machine's keys."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     output.load_keys(Path(".env"))

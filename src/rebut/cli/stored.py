@@ -12,7 +12,7 @@ from rebut.errors import InputError
 
 def runs(store: StoreUrl = None, as_json: AsJson = False) -> None:
     """List the stored runs, newest first."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     output.print_runs(api.runs(store=store), as_json=as_json)
@@ -27,7 +27,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a stored run's memo, or the record behind it."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     if source is not None:
@@ -53,7 +53,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a run as Markdown, HTML, DOCX, PDF, JSON, CSV or a site."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli.output import print_json, write
 
     if (format or output) if site else run[1:]:
@@ -70,7 +70,7 @@ def export(
 
 def cases(store: StoreUrl = None, as_json: AsJson = False) -> None:
     """List the cases, with each question's current answer."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     output.print_cases(api.cases(store=store), as_json=as_json)
@@ -78,7 +78,7 @@ def cases(store: StoreUrl = None, as_json: AsJson = False) -> None:
 
 def adopt(run: RunId, store: StoreUrl = None, as_json: AsJson = False) -> None:
     """Make a what-if the latest state of its case."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
 
     adopted = api.adopt(run, store=store)
@@ -97,7 +97,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Delete a run or a whole case, and source text that only it uses."""
-    from rebut import public as api
+    from rebut import api
     from rebut.cli import output
     from rebut.text import one_line
 

@@ -14,7 +14,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ListRootsResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from rebut import public as api
+from rebut import api
 from rebut.blocking import in_thread
 from rebut.engine.flags import NO_FLAG, flag_of, optional
 from rebut.engine.pauses import Interjection

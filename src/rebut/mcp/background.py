@@ -8,7 +8,7 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
-from rebut import public as api
+from rebut import api
 from rebut.record.events import Event, Phase, Progress, Started, Turn
 from rebut.record.results import Result
 

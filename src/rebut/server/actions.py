@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from rebut import public as api
+from rebut import api
 from rebut.blocking import in_thread
 from rebut.engine.approval import Approval
 from rebut.errors import InputError

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from rebut import public as api
+from rebut import api
 from rebut.remedies import for_pages
 from rebut.runner.settings import Name
 from rebut.server.context import Keys, Server

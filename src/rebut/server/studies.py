@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from rebut import public as api
+from rebut import api
 from rebut.blocking import in_thread
 from rebut.errors import InputError
 from rebut.record.results import Estimate
