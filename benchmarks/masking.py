@@ -6,10 +6,10 @@ Each PATH is a file or a folder. The exit status is 1 if anything is masked or s
 
 import sys
 
-from rebut.record.documents import MASKED
+from rebut.readers.credentials import EXPORT, SECRET
+from rebut.readers.document import MASKED
+from rebut.readers.masking import MASK
 from rebut.sources.files import try_paths
-from rebut.sources.readers.credentials import EXPORT, SECRET
-from rebut.sources.readers.masking import MASK
 
 
 def report(path: str) -> int:

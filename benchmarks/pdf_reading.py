@@ -19,7 +19,7 @@ TEXT = "the committee found no evidence that costs of 1,200 rose in each depot a
 WORDS = TEXT.split()
 TIMED = """
 import sys, time, pypdfium2
-from rebut.sources.readers.pdf import read_pdf
+from rebut.readers.pdf import read_pdf
 data = open(sys.argv[1], "rb").read()
 began = time.process_time()
 [document] = read_pdf(data)

@@ -6,8 +6,8 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
+from rebut.readers.pdf import read_pdf
 from rebut.sources.passages import passages
-from rebut.sources.readers.pdf import read_pdf
 
 WIDTH, HEIGHT = SIZE = (595, 842)
 

@@ -12,8 +12,8 @@ import pptx
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from rebut.readers.dispatch import reader_for
 from rebut.sources.passages import passages
-from rebut.sources.readers import reader_for
 
 ABOVE = None  # In a row, a cell that is merged with the one above.
 

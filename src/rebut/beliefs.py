@@ -19,8 +19,8 @@ from rebut.clerk.meaning.statements import from_sentence
 from rebut.errors import InputError
 from rebut.formats.research.types import ResearchOptions
 from rebut.models import embedded
+from rebut.readers.document import Document
 from rebut.record import ledger
-from rebut.record.documents import Document
 from rebut.record.store import Store
 from rebut.runner.config import load_config, validated
 from rebut.sources.corpus import make_passage

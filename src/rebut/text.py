@@ -2,16 +2,18 @@
 
 import hashlib
 import json
-import math
 import re
 import unicodedata
 from collections.abc import Sequence
 
-# Scripts that are written without spaces between words: kana and Han.
-UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+# The readers need these too, and import nothing from outside their package.
+from rebut.readers.text import UNSPACED as UNSPACED
+from rebut.readers.text import estimate_tokens as estimate_tokens
+from rebut.readers.text import one_line as one_line
+from rebut.readers.text import printable as printable
+from rebut.readers.text import shorten as shorten
+from rebut.readers.text import storable as storable
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _STARTS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _ENGLISH = {"the", "of", "and", "to", "is", "are", "we", "should", "that", "for", "or", "with"}
@@ -32,24 +34,6 @@ _FOREIGN = {
     "los",
     "que",
 }
-
-
-def storable(text: str) -> str:
-    """Replace lone surrogates and NUL, which JSON escapes can hold but a database refuses."""
-    return text.encode("utf-8", "replace").decode().replace("\0", " ")
-
-
-def printable(text: str) -> str:
-    """Remove whatever a terminal would obey: escape sequences, control characters and direction overrides."""
-    return re.sub(r"\r\n?|[\v\f]", "\n", _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text)))
-
-
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
-
-
-def shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -84,12 +68,6 @@ def looks_english(text: str) -> bool:
     tokens = words(text)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in tokens)
     return foreign <= max(sum(word in _ENGLISH for word in tokens), len(tokens) // 5)
-
-
-def estimate_tokens(text: str, characters_per_token: float = 4) -> int:
-    """A token count that needs no tokeniser. Characters outside ASCII cost about a token each."""
-    plain = len(text.encode("ascii", "ignore"))
-    return math.ceil(plain / characters_per_token) + len(text) - plain
 
 
 def digest(*values: object) -> str:

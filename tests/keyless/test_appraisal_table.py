@@ -10,7 +10,7 @@ from rebut.case.question import choice_among, yes_or_no
 from rebut.clerk.meaning.notes import Names, notes
 from rebut.keyless.limits import is_within
 from rebut.keyless.table import Effect
-from rebut.record.documents import Document
+from rebut.readers.document import Document
 from rebut.sources.corpus import make_passage
 from rebut.sources.passages import passages
 

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import InputError
+from rebut.readers import docx
+from rebut.readers.tabular import read_csv
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
 from rebut.sources.passages import MAX_SENTENCE, passages
-from rebut.sources.readers import docx
-from rebut.sources.readers.tabular import read_csv
 
 TEXT = "Le café coûte 5 €.\nIt’s “naïve” – très cher.\n"
 

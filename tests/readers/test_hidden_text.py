@@ -24,9 +24,10 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from writers import archive, documents, message, open_document, open_table, saved
 
-from rebut.record.documents import HIDDEN, is_finding
+from rebut.readers.content import Unreadable
+from rebut.readers.document import HIDDEN
+from rebut.record.documents import is_finding
 from rebut.sources.files import Upload, read_paths
-from rebut.sources.readers.content import Unreadable
 
 CLAIM = "Uptime is 99.99% by audit."
 
@@ -109,7 +110,7 @@ def test_a_rule_for_the_screen_strikes_by_attribute():
 
 
 def test_rules_that_would_take_hours_are_refused(monkeypatch):
-    monkeypatch.setattr("rebut.sources.readers.css._MAX_STEPS", 10_000)
+    monkeypatch.setattr("rebut.readers.css._MAX_STEPS", 10_000)
     with pytest.raises(Unreadable, match="too long"):
         documents("a.html", "<style>p b b b b b b{color:red}</style>" + "<b>" * 200 + "Deep.")
 

@@ -4,10 +4,10 @@ import pytest
 from helpers import write_files
 from writers import documents, mailbox, message, said
 
+from rebut.readers import mail
+from rebut.readers.content import Unreadable
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
-from rebut.sources.readers import mail
-from rebut.sources.readers.content import Unreadable
 
 FACT = "The fee is not 40, and the supplier has agreed to it."
 FIRST = message(f"Hello,\n\n{FACT}\n")

@@ -6,8 +6,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from writers import archive, documents, open_document, said, saved, sentences
 
-from rebut.sources.readers import pptx as decks
-from rebut.sources.readers.content import Unreadable
+from rebut.readers import pptx as decks
+from rebut.readers.content import Unreadable
 
 
 def word(body, **parts):

@@ -10,10 +10,10 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Table
 
+from rebut.readers.content import Unreadable
+from rebut.readers.pdf import extra, ocr, read_image
+from rebut.readers.pdf.scans import Recognised, set_out
 from rebut.sources.files import read_paths
-from rebut.sources.readers.content import Unreadable
-from rebut.sources.readers.pdf import extra, ocr, read_image
-from rebut.sources.readers.pdf.scans import Recognised, set_out
 
 
 def saved(image, kind="PNG"):

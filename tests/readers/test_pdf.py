@@ -10,8 +10,8 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.platypus import PageBreak, Table
 
-from rebut.sources.readers.content import Unreadable
-from rebut.sources.readers.pdf import document, extraction
+from rebut.readers.content import Unreadable
+from rebut.readers.pdf import document, extraction
 
 GRID = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
 

@@ -10,12 +10,12 @@ from writers import ABOVE, WRITERS, Known, archive, documents, said, sentences
 
 import rebut
 from rebut.formats.check import claim_files
+from rebut.readers import content, dispatch
+from rebut.readers.content import Unreadable
+from rebut.readers.document import Document
 from rebut.record import files as shelf
-from rebut.record.documents import Document
 from rebut.record.store import Store
-from rebut.sources import files, readers
-from rebut.sources.readers import content
-from rebut.sources.readers.content import Unreadable
+from rebut.sources import files
 
 SITES = ["Oak", "Elm", "Ash", "Yew", "Fir", "Łódź"]
 NAMES = ["Cost", "Staff", "Miles (000)", "Faults", "Growth"]
@@ -158,7 +158,7 @@ def test_a_log_loses_its_colours_and_may_be_json_lines():
 
 
 def test_an_old_office_file_is_skipped_with_the_remedy():
-    assert readers.wrong_type("Budget.XLS").endswith("save it as .xlsx")
+    assert dispatch.wrong_type("Budget.XLS").endswith("save it as .xlsx")
 
 
 def test_a_claim_may_start_with_a_hash(tmp_path):

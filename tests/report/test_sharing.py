@@ -20,7 +20,8 @@ from standin.players import move, point, shown
 
 import rebut
 from rebut.mcp import create_server
-from rebut.record.documents import Document, SourceFile, Table, TableRow
+from rebut.readers.document import Document, Table, TableRow
+from rebut.record.documents import SourceFile
 from rebut.record.results import Record, Result
 from rebut.report.sharing import SharedRun
 from rebut.report.sharing.redaction import Redactor, without_paths

@@ -8,7 +8,8 @@ from helpers import MOTION, always, is_ruling
 from standin.players import ruling
 
 import rebut
-from rebut.sources import index, readers
+from rebut.readers import dispatch
+from rebut.sources import index
 
 pytestmark = pytest.mark.usefixtures("database")
 
@@ -42,11 +43,11 @@ def test_an_unchanged_folder_is_neither_parsed_nor_indexed_again(decide, docs, m
     decide()
     work = []
 
-    def read_text(data, real=readers.read_text):
+    def read_text(data, real=dispatch.read_text):
         work.append("parse")
         return real(data)
 
-    monkeypatch.setitem(readers.READERS, ".txt", read_text)
+    monkeypatch.setitem(dispatch.READERS, ".txt", read_text)
     monkeypatch.setattr(index, "passages", lambda text, real=index.passages: work.append("index") or real(text))
     decide()
     assert work == []

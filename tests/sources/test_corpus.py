@@ -20,7 +20,8 @@ from rebut.clerk.search.source_search import SourceSearch
 from rebut.cli.output import print_result
 from rebut.engine.templates import Prompts, Trim
 from rebut.models.embedded.encoders import Encoders
-from rebut.record.documents import Document, SourceFile
+from rebut.readers.document import Document
+from rebut.record.documents import SourceFile
 from rebut.sources import index, keywords
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import read_paths

@@ -9,7 +9,8 @@ import rebut
 from rebut import InputError
 from rebut.case.copies import copy_groups
 from rebut.cli import application
-from rebut.record.documents import Document, SourceFile
+from rebut.readers.document import Document
+from rebut.record.documents import SourceFile
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import settle
 from rebut.text import digest

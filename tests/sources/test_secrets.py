@@ -13,11 +13,11 @@ from standin.players import move
 from writers import WRITERS, Known, message, sentences
 
 import rebut
+from rebut.readers import dispatch
+from rebut.readers.masking import MASK, masked
 from rebut.record import shelf
 from rebut.record.store import Store
-from rebut.sources import readers
 from rebut.sources.files import Upload, read_paths, try_paths
-from rebut.sources.readers.masking import MASK, masked
 from rebut.tools.tool import ToolError
 from rebut.tools.workspace import Workspace
 
@@ -189,8 +189,8 @@ def test_a_file_is_not_written_back_with_a_mask_in_place_of_its_secret(workspace
 def test_text_that_an_earlier_reader_stored_is_not_used_again(decide, docs, monkeypatch):
     write_files(docs, {"setup.txt": f"Use {KEY}."})
     with monkeypatch.context() as earlier:
-        earlier.setattr(readers, "VERSION", 2)
-        earlier.setattr(readers, "screened", lambda document: document)
+        earlier.setattr(dispatch, "VERSION", 2)
+        earlier.setattr(dispatch, "screened", lambda document: document)
         old = decide()
     new = decide()
     with Store(None) as store:

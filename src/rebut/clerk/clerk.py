@@ -20,7 +20,7 @@ from rebut.clerk.numbers.match import missing_figures
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import Pair
-from rebut.record.documents import Document
+from rebut.readers.document import Document
 from rebut.sources.corpus import Passage
 
 _PASSAGES_FOR_A_STATEMENT = {"model": 8, "nli": 20}  # The encoders choose among the sentences themselves.

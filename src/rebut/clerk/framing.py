@@ -11,8 +11,8 @@ from rebut.engine.flags import Flag
 from rebut.engine.format import Expected, Options
 from rebut.engine.replies import Reply
 from rebut.engine.spec import Spec
+from rebut.readers.masking import masked
 from rebut.record.blocks import Block, Items, Text
-from rebut.sources.readers.masking import masked
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
 CHOICE_OPTIONS = ("options", "require", "goals")  # They hold only words, so a web request may set them.

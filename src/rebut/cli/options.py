@@ -63,8 +63,8 @@ class NewRunOptions(RunOptions):
 
 
 def _piped_text() -> str:
+    from rebut.readers.plain import Unreadable, decode
     from rebut.runner.settings import MAX_CONTEXT
-    from rebut.sources.readers.plain import Unreadable, decode
 
     mode = os.fstat(sys.stdin.fileno()).st_mode if sys.stdin else 0
     if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode)):

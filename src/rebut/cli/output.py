@@ -12,13 +12,13 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console, Group, RenderableType
 
 from rebut.errors import InputError
+from rebut.readers.plain import Unreadable, decode
 from rebut.record.blocks import Block, Table
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal
 from rebut.report.exports import to_json
 from rebut.report.saving import save_files
 from rebut.runner.cases import ListedCase
-from rebut.sources.readers.plain import Unreadable, decode
 from rebut.studies.types import Leaderboard
 from rebut.text import printable, shorten
 

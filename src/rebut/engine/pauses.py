@@ -9,7 +9,7 @@ from rebut.case.claims import Claim
 from rebut.case.entries import Objection, Replacement
 from rebut.case.question import Question
 from rebut.engine.flags import Flag
-from rebut.sources.readers.masking import masked
+from rebut.readers.masking import masked
 
 Moment = Literal["framing", "openings"]
 

@@ -13,10 +13,11 @@ from rebut.engine.recorder import Recorder
 from rebut.engine.retrying import Attempts
 from rebut.errors import Stopped
 from rebut.network import RequestFailed
-from rebut.record.documents import WEB, Document, SourceFile, is_finding
+from rebut.readers.document import Document
+from rebut.readers.plain import Unreadable
+from rebut.record.documents import WEB, SourceFile, is_finding
 from rebut.record.files import load_files
 from rebut.record.journal import SEARCH, Ending, Step
-from rebut.sources.readers.plain import Unreadable
 from rebut.sources.web import fetch, services
 from rebut.sources.web.base import Hit, Service
 from rebut.text import digest, one_line, shorten

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import Connection, delete, func, insert, select
 
 from rebut.case.entries import Added
-from rebut.record.documents import Document, SourceFile
+from rebut.readers.document import Document
+from rebut.record.documents import SourceFile
 from rebut.record.results import FileRead
 from rebut.record.store import Store
 from rebut.record.tables import documents, entries, originals

@@ -7,8 +7,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rebut.case.entries import Replacement
+from rebut.readers.document import Document
 from rebut.record.blocks import Block
-from rebut.record.documents import Document, SourceFile
+from rebut.record.documents import SourceFile
 from rebut.record.events import StoredEvent
 
 RunStatus = Literal["running", "complete", "stopped"]

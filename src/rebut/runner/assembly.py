@@ -22,6 +22,7 @@ from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.models.embedded.hub import fetch
+from rebut.readers.masking import MASK
 from rebut.record import runs
 from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.history import State
@@ -32,7 +33,6 @@ from rebut.remedies import Remedy
 from rebut.runner import casting
 from rebut.runner.config import validated
 from rebut.sources.corpus import Corpus
-from rebut.sources.readers.masking import MASK
 from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english, one_line, shorten
 

@@ -12,9 +12,9 @@ from rebut.engine.spec import Limits
 from rebut.errors import InputError, nearest
 from rebut.models.catalog import ModelOptions, check_url
 from rebut.models.embedded.encoders import Encoders
+from rebut.readers.plain import Unreadable, decode
 from rebut.record.home import home
 from rebut.runner.registry import find_format, installed
-from rebut.sources.readers.plain import Unreadable, decode
 from rebut.sources.web.services import Name
 
 M = TypeVar("M", bound=BaseModel)

@@ -1,8 +1,8 @@
 """Checking the question and the context that a user gives."""
 
 from rebut.errors import InputError
+from rebut.readers.masking import masked
 from rebut.runner.settings import MAX_CONTEXT
-from rebut.sources.readers.masking import masked
 from rebut.text import one_line, printable, storable
 
 MAX_QUESTION = 2_000  # Characters.

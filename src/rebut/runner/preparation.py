@@ -10,6 +10,7 @@ from rebut.clerk.framing import as_options
 from rebut.engine.format import Job
 from rebut.engine.spec import Spec
 from rebut.models import embedded
+from rebut.readers.masking import masked
 from rebut.record import runs
 from rebut.record.cases import read_case
 from rebut.record.history import history_of
@@ -23,7 +24,6 @@ from rebut.runner.settings import Settings
 from rebut.runner.sources import add_sources, load_corpus, read_documents
 from rebut.sources.files import as_list
 from rebut.sources.intake import watched
-from rebut.sources.readers.masking import masked
 from rebut.text import listed
 
 _FEW_PASSAGES = 32  # A capable model is shown this many, so ranking them by meaning would change nothing.

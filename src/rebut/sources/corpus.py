@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from rebut.case.claims import Evidence
 from rebut.case.entries import Replacement
 from rebut.case.sources import version_of
-from rebut.record.documents import Document, SourceFile
+from rebut.readers.document import Document
+from rebut.record.documents import SourceFile
 from rebut.sources.identity import Source, identify
 from rebut.sources.index import Index, Place
 from rebut.sources.passages import Span

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from pathspec import GitIgnoreSpec
 
-from rebut.sources.readers.credentials import SECRET, is_secret
+from rebut.readers.credentials import SECRET, is_secret
 
 HIDDEN = "it is hidden"
 LOCK_FILE = "it is an Office lock file"

@@ -10,17 +10,19 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 
 from rebut.errors import InputError
-from rebut.record.documents import MASKED, Document, SourceFile
+from rebut.readers import dispatch
+from rebut.readers.document import MASKED, Document
+from rebut.readers.masking import masked
+from rebut.readers.pdf import ATTACHED, read_pdf
+from rebut.readers.plain import Unreadable
+from rebut.readers.threads import said_once_across
+from rebut.readers.visibility import COVERED
+from rebut.record.documents import SourceFile
 from rebut.record.results import Skipped
 from rebut.remedies import Remedy
-from rebut.sources import exclusions, readers
+from rebut.sources import exclusions
 from rebut.sources.folders import walk
-from rebut.sources.readers.masking import masked
-from rebut.sources.readers.pdf import ATTACHED, read_pdf
-from rebut.sources.readers.plain import Unreadable
-from rebut.sources.readers.threads import files_said_once
-from rebut.sources.readers.visibility import COVERED
-from rebut.text import storable
+from rebut.text import digest, storable
 
 MAX_FILES = 10_000
 MAX_ENTRIES = 500_000  # Files and folders that are looked at, whether or not they are read.
@@ -84,8 +86,8 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Lo
     for each in (*on_disk, *uploaded, *_online([str(each) for each in dict.fromkeys(filter(is_url, given))])):
         name = storable(each.name)
         try:
-            digest, documents, original = _read(each, extracted)
-            file = SourceFile(name, digest, documents, storable(each.path), original, storable(each.origin))
+            file_digest, documents, original = _read(each, extracted)
+            file = SourceFile(name, file_digest, documents, storable(each.path), original, storable(each.origin))
         except Unreadable as error:
             reading.skipped.append(Skipped(source=name, reason=str(error)))
         except OSError as error:
@@ -93,7 +95,7 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Lo
         else:
             reading.files.append(file)
             reading.skipped += _blank_pages(file)
-    return LoadedFiles(named_apart(files_said_once(reading.files)), _abridged(reading.skipped))
+    return LoadedFiles(named_apart(_mail_said_once(reading.files)), _abridged(reading.skipped))
 
 
 def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -123,7 +125,7 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
         real_root = root.resolve()
         for path, refusal in walk(root):
-            refusal = refusal or readers.wrong_type(path.name)
+            refusal = refusal or dispatch.wrong_type(path.name)
             if (key := str(path) if refusal else os.path.realpath(path)) in found and (
                 refusal or not found[key].refusal
             ):
@@ -153,7 +155,7 @@ def _require_within_limits(wanted: int, entries: int, size: int) -> None:
 def _uploaded(upload: Upload) -> _Candidate:
     """It keeps its folders, but cannot pass for a web address or for a file elsewhere."""
     parts = [part for part in re.split(r"[/\\]", upload.name) if part not in ("", ".", "..")] or ["document"]
-    refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or readers.wrong_type(parts[-1])
+    refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or dispatch.wrong_type(parts[-1])
     return _Candidate("/".join(parts), "/".join(parts), upload.data, refusal)
 
 
@@ -174,16 +176,16 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
 
 def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document], bytes]:
     """Its digest, its documents and, if its pages are to be shown, its bytes."""
-    reader = readers.reader_for(candidate.read_as or candidate.path)
+    reader = dispatch.reader_for(candidate.read_as or candidate.path)
     if candidate.refusal or reader is None:
-        raise Unreadable(candidate.refusal or readers.OTHER_TYPE)
+        raise Unreadable(candidate.refusal or dispatch.OTHER_TYPE)
     data = candidate.content.read_bytes() if isinstance(candidate.content, Path) else candidate.content
-    digest = f"{hashlib.sha256(data).hexdigest()}-{readers.version_of(reader)}"
-    documents = extracted(digest) or readers.read(reader, candidate.read_as or candidate.path, data)
+    file_digest = f"{hashlib.sha256(data).hexdigest()}-{dispatch.version_of(reader)}"
+    documents = extracted(file_digest) or dispatch.read(reader, candidate.read_as or candidate.path, data)
     if not documents:
         raise Unreadable("it holds no text")
     is_kept = reader is read_pdf and len(data) <= MAX_KEPT_BYTES and not _conceals(documents[0])
-    return digest, documents, data if is_kept else b""
+    return file_digest, documents, data if is_kept else b""
 
 
 def _conceals(pdf: Document) -> bool:
@@ -213,3 +215,14 @@ def _blank_pages(file: SourceFile) -> list[Skipped]:
     pages = ", ".join(name.removeprefix("page ") for name in blank)
     source = f"{file.name}, {'pages' if len(blank) > 1 else 'page'} {pages}"
     return [Skipped(source=source, reason="there is no text (blank, a picture or a scan)")]
+
+
+def _mail_said_once(files: list[SourceFile]) -> list[SourceFile]:
+    """Drop quoted mail. A file that loses text gets a digest of its own, since text is stored by digest."""
+    mail = [file for file in files if "-read_mail" in file.digest]
+    changed = {}
+    for file, kept in zip(mail, said_once_across([file.documents for file in mail]), strict=True):
+        if kept != file.documents:
+            name = f"{file.digest}-{digest([document.text for document in kept])[:16]}"
+            changed[id(file)] = replace(file, digest=name, documents=kept)
+    return [changed.get(id(file), file) for file in files]

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from rebut.readers.credentials import SECRET, is_secret
 from rebut.sources.exclusions import IGNORED, Ignored, left_alone
-from rebut.sources.readers.credentials import SECRET, is_secret
 
 MAX_DEPTH = 50
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from rebut.record.documents import Document, SourceFile, source_name
+from rebut.readers.document import Document
+from rebut.record.documents import SourceFile, source_name
 
 _FILE_DIGITS = 5
 _CORPUS_DIGITS = 6

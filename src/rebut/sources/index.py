@@ -17,8 +17,9 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from rebut.errors import StoreError
+from rebut.readers.document import Document
 from rebut.record.cache import cache_root, create_entry, entries, entry_path, note_run, note_use
-from rebut.record.documents import Document, SourceFile
+from rebut.record.documents import SourceFile
 from rebut.record.home import PRIVATE_FILE
 from rebut.sources import keywords
 from rebut.sources.passages import passages

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rebut.record.documents import Document
-from rebut.sources.sentences import MAX_LONG_SENTENCE, PROSE_RULES, between
+from rebut.readers.document import PROSE_RULES, Document
+from rebut.sources.sentences import MAX_LONG_SENTENCE, between
 from rebut.sources.sentences import MAX_SENTENCE as MAX_SENTENCE
 from rebut.sources.sentences import Span as Span
 from rebut.sources.sentences import sentences as sentences

@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from rebut.readers.delimited import Line, csv_rows
+from rebut.readers.plain import Unreadable, decode
+from rebut.readers.tabular import json_rows, numbered_lines
 from rebut.sources.files import MAX_FILE_BYTES
-from rebut.sources.readers.delimited import Line, csv_rows
-from rebut.sources.readers.plain import Unreadable, decode
-from rebut.sources.readers.tabular import json_rows, numbered_lines
 from rebut.text import shorten, storable
 
 Record = tuple[str, dict[str, str]]  # Its place in the file, and its values under lower-case names.

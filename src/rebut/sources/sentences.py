@@ -5,15 +5,10 @@ from collections.abc import Iterator
 
 import sentencex
 
-from rebut.record.documents import TICKED, UNTICKED
+from rebut.readers.document import FIRST_RULES, LINE_RULES, TICKED, UNTICKED
 from rebut.text import estimate_tokens
 
 Span = tuple[int, int]
-
-# The rules that may cut a text. Each document names its own, so that stored text keeps the sentences that it had.
-FIRST_RULES = 1
-PROSE_RULES = 2
-LINE_RULES = 3  # For code, data and logs.
 
 MAX_SENTENCE = 700  # Characters, under the first rules.
 MAX_LONG_SENTENCE = 2_000  # Under the others, since a cut may part a long clause from its "not".

@@ -11,19 +11,20 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rebut.record.documents import HIDDEN, Document, is_finding
+from rebut.readers import dispatch
+from rebut.readers.credentials import SECRET, is_secret
+from rebut.readers.document import HIDDEN, Document
+from rebut.readers.inline import COMMENTS
+from rebut.readers.markdown import read_markdown
+from rebut.readers.masking import MASK
+from rebut.readers.pdf import read_image
+from rebut.readers.plain import Unreadable, read_code, read_text
+from rebut.readers.tabular import read_corpus, read_csv
+from rebut.record.documents import is_finding
 from rebut.record.home import make_private_folder
 from rebut.report.saving import save_files
-from rebut.sources import readers
 from rebut.sources.files import MAX_FILE_BYTES
 from rebut.sources.folders import MAX_DEPTH
-from rebut.sources.readers.credentials import SECRET, is_secret
-from rebut.sources.readers.inline import COMMENTS
-from rebut.sources.readers.markdown import read_markdown
-from rebut.sources.readers.masking import MASK
-from rebut.sources.readers.pdf import read_image
-from rebut.sources.readers.plain import Unreadable, read_code, read_text
-from rebut.sources.readers.tabular import read_corpus, read_csv
 from rebut.text import storable
 from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool
 
@@ -83,13 +84,13 @@ class Workspace:
             raise Unreadable(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
         if any(map(is_secret, file.relative_to(self._root).parts)):
             raise Unreadable(SECRET)
-        reader, data = readers.reader_for(file.name), file.read_bytes()
+        reader, data = dispatch.reader_for(file.name), file.read_bytes()
         if reader is None or reader in (read_text, read_code, read_csv, read_corpus, read_image):
-            return readers.read(read_code, file.name, data)
-        documents = readers.read(reader, file.name, data)
+            return dispatch.read(read_code, file.name, data)
+        documents = dispatch.read(reader, file.name, data)
         notices = [notice for document in documents for notice in document.notices]
         if reader is read_markdown and not any(notice.startswith((HIDDEN, COMMENTS)) for notice in notices):
-            return readers.read(read_code, file.name, data)
+            return dispatch.read(read_code, file.name, data)
         return documents
 
     def write_file(self, path: str, content: str) -> Output:

@@ -11,7 +11,7 @@ from rebut.clerk.numbers.in_context import SAMPLE, Given, givens
 from rebut.clerk.numbers.match import missing_figures
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
-from rebut.record.documents import Document
+from rebut.readers.document import Document
 from rebut.sources.passages import passages
 from rebut.text import shorten
 

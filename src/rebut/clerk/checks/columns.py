@@ -9,8 +9,8 @@ from rebut.case.claims import Evidence
 from rebut.clerk.checks.citations import source_path
 from rebut.clerk.numbers.in_context import SAMPLE, cell_scale
 from rebut.clerk.numbers.parse import find_figures
-from rebut.record.documents import Document, Table, TableRow
-from rebut.sources.readers.values import kind_of
+from rebut.readers.document import Document, Table, TableRow
+from rebut.readers.values import kind_of
 from rebut.text import counted, shorten, words
 
 _LISTED = 12  # Values that the working shows one by one.

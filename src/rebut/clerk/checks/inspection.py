@@ -15,7 +15,7 @@ from rebut.clerk.checks.sums import Sum, figures_of, work_out
 from rebut.clerk.numbers.match import Fault, faults
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
-from rebut.record.documents import TICKED, UNTICKED
+from rebut.readers.document import TICKED, UNTICKED
 from rebut.sources.passages import passages
 
 _RESULT = re.compile(r"\{+ ?result ?\}+", re.IGNORECASE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rebut.case.claims import Evidence
 from rebut.case.question import Question
-from rebut.record.documents import Document
+from rebut.readers.document import Document
 from rebut.sources.corpus import Passage
 from rebut.sources.keywords import search_terms
 from rebut.text import shorten, words

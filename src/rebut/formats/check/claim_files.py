@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rebut.errors import InputError
 from rebut.formats.check.types import MAX_CLAIMS, Given
-from rebut.sources.readers.plain import Unreadable
+from rebut.readers.plain import Unreadable
 from rebut.sources.records import read_column
 from rebut.text import counted, one_line
 

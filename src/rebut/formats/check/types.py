@@ -8,8 +8,8 @@ from rebut.case.claims import Evidence
 from rebut.clerk.meaning.reader import Label, Quotation
 from rebut.engine.flags import NO_FLAG
 from rebut.engine.format import Options
+from rebut.readers.masking import masked
 from rebut.record.results import Outcome, Result
-from rebut.sources.readers.masking import masked
 
 MAX_CLAIMS = 100_000
 

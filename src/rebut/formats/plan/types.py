@@ -9,8 +9,8 @@ from rebut.case.entries import Concluded
 from rebut.engine.approval import Approval
 from rebut.engine.flags import NO_FLAG, Flag
 from rebut.engine.format import Options
+from rebut.readers.masking import masked
 from rebut.record.results import Outcome, Result
-from rebut.sources.readers.masking import masked
 from rebut.tools.functions import anchored
 from rebut.tools.servers import Server
 from rebut.tools.tool import Change

@@ -6,7 +6,7 @@ from rebut.case.claims import Evidence, Side
 from rebut.case.ledger import Observed
 from rebut.clerk.meaning.statements import from_sentence
 from rebut.formats.research.scouts import A_PAGE, Findings, Scouts
-from rebut.record.documents import Document
+from rebut.readers.document import Document
 from rebut.sources.corpus import Passage
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".ods")

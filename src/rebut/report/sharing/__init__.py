@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from rebut.case.sources import file_name
+from rebut.readers.document import Document
+from rebut.readers.masking import secret_spans
 from rebut.record.blocks import Heading, Items
-from rebut.record.documents import Document, SourceFile, reader_notices
+from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.events import Notice, StoredEvent
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
 from rebut.report.sharing.redaction import WITHHELD, Redactor, is_quotation
-from rebut.sources.readers.masking import secret_spans
 from rebut.text import counted
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rebut.sources.readers.masking import masked
+from rebut.readers.masking import masked
 
 WITHHELD = "[withheld]"
 _CUT = "…"

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from rebut.case.sources import named_by
 from rebut.errors import NoSuchRun
+from rebut.readers.document import Document
 from rebut.record import runs
-from rebut.record.documents import Document
 from rebut.record.files import has_original, load_files, original
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
@@ -91,7 +91,7 @@ def stored_passage(
 def page_picture(
     store: Store, run: StoredRun, source: str, version: str | None, start: int, end: int, page: int
 ) -> PagePicture:
-    from rebut.sources.readers.pdf.pictures import picture
+    from rebut.readers.pdf.pictures import picture
 
     quoted = _quoted_source(store, run, source, version)
     document, data = quoted.document, original(store, quoted.digest)

@@ -10,9 +10,9 @@ import httpx2
 
 from rebut import network
 from rebut.network import RequestFailed
-from rebut.record.documents import Document
-from rebut.sources.readers.masking import masked
-from rebut.sources.readers.screening import screened
+from rebut.readers.document import Document
+from rebut.readers.masking import masked
+from rebut.readers.screening import screened
 from rebut.text import one_line, shorten, storable
 
 RESULTS = 4

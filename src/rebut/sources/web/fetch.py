@@ -9,9 +9,9 @@ from collections.abc import Callable
 import httpx2
 
 from rebut import network
-from rebut.record.documents import Document
-from rebut.sources import readers
-from rebut.sources.readers.plain import Unreadable
+from rebut.readers import dispatch
+from rebut.readers.document import Document
+from rebut.readers.plain import Unreadable
 from rebut.sources.web.base import MAX_CHARACTERS, USER_AGENT
 
 MAX_BYTES = 5_000_000
@@ -26,7 +26,7 @@ FileType = Callable[[str], str | None]  # From a content type to an ending such 
 async def fetch_page(url: str) -> Document:
     """Fetch a page's text, with the notices of what was left out of it. Raises `Unreadable`."""
     data, kind = await download(url, KINDS.get)
-    documents = await asyncio.to_thread(readers.read, readers.READERS[kind], f"page{kind}", data)
+    documents = await asyncio.to_thread(dispatch.read, dispatch.READERS[kind], f"page{kind}", data)
     if not (text := "".join(document.text for document in documents)[:MAX_CHARACTERS]).strip():
         raise Unreadable("it holds no text")
     return Document(text, notices=[notice for document in documents for notice in document.notices])

@@ -14,9 +14,9 @@ from rebut.case.question import choice_among, distinct
 from rebut.case.rulings import answered
 from rebut.clerk.framing import ChoiceOptions
 from rebut.errors import InputError
+from rebut.readers.plain import Unreadable
 from rebut.runner.config import validated
 from rebut.runner.inputs import checked_context, checked_question
-from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import listed_in, read_column
 from rebut.studies.comparison.types import Question, Verdict
 from rebut.text import one_line, shorten, storable, words

@@ -9,10 +9,10 @@ from pydantic import Field
 from rebut.case.motion import parse_motion
 from rebut.engine.format import Options
 from rebut.errors import InputError
+from rebut.readers.plain import Unreadable
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.runner.inputs import checked_question
 from rebut.sources.files import is_url
-from rebut.sources.readers.plain import Unreadable
 from rebut.sources.records import read_column
 
 MAX_DEBATES = 100_000

@@ -1,0 +1,201 @@
+"""Tables as word processors, decks and web pages draw them: boxes that span, nest and hold paragraphs."""
+
+import re
+from dataclasses import dataclass, field
+
+from rebut.readers.content import Cell, Merged, Paragraph, Part, Row, Unreadable, check_cells
+from rebut.readers.grids import arrange
+
+MAX_NESTING = 20
+MAX_SPAN = 1_000
+_CAPTION = re.compile(
+    r"[#*_ ]*(?i:table|tab\.|tabelle|tableau|tabla|exhibit|schedule) ?[\dIVXA-Z]\S*(?:\s*$|(?<=[.:])| [^a-z])"
+)
+_UNITS = re.compile(
+    r"\b(?:in|of) (?:[$€£] ?)?(?:thousands|millions|billions|per ?cent|tonnes|USD|EUR|GBP)\b"
+    r"|[$€£]['’ ]?(?:000|[kmb]n?\b)"
+    r"|\b(?:figures|amounts|values|numbers) (?:are )?in\b|^\W*units?:|\bin (?:Tsd|Mio)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Grid:
+    """Cells as they lie, which still await the caption that the text around them may give."""
+
+    rows: list[Row]
+    caption: str = ""
+    headless: bool = False
+
+
+Block = Paragraph | Grid
+
+
+@dataclass
+class Box:
+    """A cell. `across` and `down` are its span; `joins_above` is Word's way to say that another spans it."""
+
+    blocks: list[Block] = field(default_factory=list)
+    across: int = 1
+    down: int = 1
+    joins_above: bool = False
+    header: bool = False
+    bold: bool = False
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"its tables, boxes or notes are nested more than {MAX_NESTING} deep")
+
+
+def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list[Block]:
+    """A table that only lays out a page gives its content in order. One inside a cell follows the outer one."""
+    boxes = [box for line in lines for box in line]
+    if not any(box.header for box in boxes) and _is_layout(lines):
+        return [Paragraph(caption, location), *(block for box in boxes for block in box.blocks)]
+    rows: list[Row] = []
+    after: list[Block] = []
+    for number, (line, cells) in enumerate(zip(lines, _cells(lines), strict=True), 1):
+        filled = [box for box in line if _text(box)]
+        header, bold = (bool(filled) and all(getattr(box, each) for box in filled) for each in ("header", "bold"))
+        rows.append(Row(_with_signs(cells), location and f"{location}, row {number}", header, bold))
+        label = next((cell for cell in cells if cell and isinstance(cell, str)), "")
+        for block in (block for box in line for block in box.blocks):
+            if isinstance(block, Grid):
+                block.caption = ", ".join(filter(None, [caption, label, block.caption]))
+            if isinstance(block, Grid) or block.kind == "note":
+                after.append(block)
+    pairs = [[box.header or box.bold for box in line] for line in lines if len(line) > 1 and _text(line[1])]
+    is_form = (
+        bool(pairs) and all(each == [True, False] for each in pairs) and all(_text(line[0]) for line in lines if line)
+    )
+    return [Grid(rows, caption, is_form), *after]
+
+
+def placed(blocks: list[Block]) -> list[Part]:
+    """Each table takes its caption and units from the paragraphs next to it, if it has none of its own."""
+    blocks = [block for block in blocks if isinstance(block, Grid) or block.text.strip()]
+    parts: list[Part] = []
+    taken = -1  # A caption below a table is not that of the next one.
+    for n, block in enumerate(blocks):
+        if isinstance(block, Paragraph):
+            parts.append(block)
+            continue
+        above, below = _beside(blocks[max(taken + 1, n - 3) : n][::-1]), _beside(blocks[n + 1 : n + 3])
+        named = [each for each in above[:2] if _CAPTION.match(each.text)]
+        if not named and not block.caption and below and _CAPTION.match(below[0].text):
+            named, taken = below[:1], n + 1
+        leading = [each for each in above[:1] if each.text.rstrip("*_ ").endswith(":") and len(each.text) <= 120]
+        heading = [each for each in above if each.kind == "heading"]
+        name = block.caption or ", ".join(each.text for each in (named[:1] or heading[:1] + leading))
+        units = [each.text for each in above + below[:1] if _is_units(each.text)]
+        pieces = dict.fromkeys(_bare(each) for each in [name, *(each for each in units if each not in name)])
+        parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
+    return parts
+
+
+def rejoined(blocks: list[Block]) -> list[Block]:
+    """A sentence that was broken by pressing Enter, as in text pasted from a PDF, is made one again."""
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Paragraph) and not block.text:
+            continue
+        last = found[-1] if found else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
+            last.text += f" {block.text}"
+        else:
+            found.append(block)
+    return found
+
+
+def _runs_on(first: Paragraph, second: Paragraph) -> bool:
+    unfinished = len(first.text) > 30 and (first.text[-1].isalnum() or first.text[-1] == ",")
+    continues = second.kind == "paragraph" and bool(re.match(r"[a-z]+[ ,]|[a-z]{4}", second.text))
+    return first.kind in ("paragraph", "item") and unfinished and continues
+
+
+def _beside(blocks: list[Block]) -> list[Paragraph]:
+    """The short paragraphs that come before another table, or before the far side of a heading."""
+    found = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            break
+        if len(block.text) <= 300:
+            found.append(block)
+        if block.kind == "heading":
+            break
+    return found
+
+
+def _is_units(text: str) -> bool:
+    """A note on units has no figures of its own, as "Sales rose by €5m" has."""
+    return len(text) <= 120 and bool(_UNITS.search(text)) and not re.search(r"\d", re.sub(r"000|\b20\d\d\b", "", text))
+
+
+def _bare(text: str) -> str:
+    return " ".join(text.replace("**", "").split()).lstrip("#*_ ").rstrip(".:*_ ")
+
+
+def _is_layout(lines: list[list[Box]]) -> bool:
+    if len(lines) == 1 or all(len(line) <= 1 for line in lines):
+        boxes = [box for line in lines for box in line]
+        return len(lines) > 1 or len(boxes) == 1 or any(len(box.blocks) > 1 or len(_text(box)) > 200 for box in boxes)
+    return any(
+        len(box.blocks) > 3 and any(isinstance(each, Paragraph) and each.kind == "heading" for each in box.blocks)
+        for line in lines
+        for box in line
+    )
+
+
+def _cells(lines: list[list[Box]]) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    covered: dict[int, tuple[int, Merged]] = {}  # For each column, the row at which a span from above ends.
+    count = 0
+    for number, line in enumerate(lines):
+        cells: list[Cell] = []
+        for box in line:
+            while covered.get(len(cells), (0,))[0] > number:
+                cells.append(covered[len(cells)][1])
+            left = [Merged.LEFT] * (min(box.across, MAX_SPAN) - 1)
+            if box.down > 1:
+                covered |= {c: (number + box.down, each) for c, each in enumerate([Merged.ABOVE, *left], len(cells))}
+            cells += [Merged.ABOVE if box.joins_above else _text(box), *left]
+            check_cells(count + len(cells))
+        last = max((c for c, (end, _) in covered.items() if end > number), default=-1)
+        cells += [covered[c][1] if covered.get(c, (0,))[0] > number else "" for c in range(len(cells), last + 1)]
+        check_cells(count := count + len(cells))
+        rows.append(cells)
+    return rows
+
+
+def _text(box: Box) -> str:
+    """Stacked lines are parted by commas, so that 12 above 500 never reads as 12 500."""
+    lines = [
+        line.removeprefix("• ")
+        for block in box.blocks
+        if isinstance(block, Paragraph) and block.kind != "note"
+        for line in block.text.split("\n")
+        if line.strip()
+    ]
+    text = lines[0] if lines else ""
+    for line in lines[1:]:
+        runs_on = text[-1] in ".,;:!?" or line[0] == "(" or line[0].islower() or box.header
+        text += f" {line}" if runs_on and not (text[-1].isdigit() and line[0].isdigit()) else f", {line}"
+    return text
+
+
+def _with_signs(cells: list[Cell]) -> list[Cell]:
+    """Financial statements align their figures by giving "$" and ")" cells of their own."""
+    for c in range(1, len(cells) - 1):
+        sign, figure = cells[c], cells[c + 1]
+        if sign in ("$", "€", "£") and isinstance(figure, str) and re.match(r"[(-]?\d", figure):
+            cells[c : c + 2] = [f"{sign}{figure}", ""]
+    for c, cell in enumerate(cells):
+        before = (
+            next((n for n in range(c - 1, max(0, c - 3), -1) if cells[n] not in ("", Merged.LEFT)), 0)
+            if cell in (")", "%", ")%")
+            else 0
+        )
+        if before and isinstance(figure := cells[before], str) and re.fullmatch(r"[$€£(-]*[\d.,]+", figure):
+            cells[before], cells[c] = f"{figure}{cell}", ""
+    return cells

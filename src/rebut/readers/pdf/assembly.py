@@ -1,0 +1,190 @@
+"""From pages to a document: paragraphs and tables in reading order, joined where a page's end cut them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import takewhile
+
+from rebut.readers.content import Content, Paragraph, Part, Row, Table
+from rebut.readers.grids import arrange
+from rebut.readers.pdf.cells import BREAK, Grid, Span, overlap
+from rebut.readers.pdf.items import caption_of, items_of, set_notes_apart
+from rebut.readers.pdf.lines import RIGHT_TO_LEFT
+from rebut.readers.pdf.margins import Sheet, running_lines, without_page_number
+from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
+from rebut.readers.pdf.shapes import Page
+from rebut.readers.values import kind_of
+
+_CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)
+_FLOATS = re.compile(r"(?:fig(?:ure|\.)|abbildung|chart|table|tabelle) ?\d", re.IGNORECASE)
+_LOOK_BACK = 6  # Paragraphs and tables that may stand between the halves of a sentence.
+
+
+@dataclass
+class _Table:
+    columns: list[Span]
+    rows: list[Row]
+    caption: str
+    page: int  # Its last.
+    ruled: bool
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self._parts: list[Block | _Table | Paragraph] = []
+        self._unplaced: list[tuple[str, str]] = []
+        self._margins: set[str] = set()
+        self._sizes: Counter[float] = Counter()
+        self._unread = 0  # How many parts come before the last page that was not read. No sentence runs across it.
+        self.heading = ""  # The largest text at the top of the first page.
+
+    def add(self, sheet: Sheet, neighbours: list[Sheet]) -> None:
+        page = sheet.page
+        self._unplaced += [(what, f"page {page.number}") for what in dict.fromkeys(page.left_out)]
+        if page.scanned:
+            self._unread = len(self._parts)
+        if not sheet.lines and not page.sideways:
+            self._parts.append(Paragraph("", f"page {page.number}", "blank"))
+            return
+        running = running_lines(sheet, neighbours)
+        lines = [line for line in sheet.lines if line not in running]
+        for line in lines:
+            self._sizes[round(line.size, 1)] += len(line.words)
+        table = self._open_table(page)
+        items = items_of(page, lines, table.columns if table else [])
+        items, notes = set_notes_apart(items, page, max(self._sizes, key=lambda size: self._sizes[size], default=0))
+        headings = [each for each in items[:6] if isinstance(each, Block) and each.kind == "heading"]
+        if page.number == 1 and headings:
+            self.heading = max(headings, key=lambda each: each.first.size).text.replace(BREAK, "-")
+        opens_page = True
+        for n, item in enumerate(items):
+            if isinstance(item, Grid):
+                self._add_table(item, page, items[:n], items[n + 1 : n + 2])
+                continue
+            item.marginal = item.last in sheet.edges and item.first in sheet.edges and looks_marginal(item, not n)
+            self._add_block(item, opens_page)
+            opens_page &= not (_is_body(item) or item.marginal)
+        self._parts += notes
+        if page.scanned:
+            self._unread = len(self._parts)
+        # What recurs in the margins is kept once, for it may say "draft" or give the units.
+        for text in [*map(without_page_number, running.values()), *(word.text for word in page.sideways)]:
+            if text and text not in self._margins:
+                self._margins.add(text)
+                self._parts.append(Paragraph(text, page.location))
+
+    def _add_block(self, block: Block, opens_page: bool) -> None:
+        start = max(self._unread, len(self._parts) - 30)
+        recent = [each for each in self._parts[start:] if isinstance(each, _Table) or _is_body(each)]
+        last = recent[-1] if recent else None
+        opens_column = opens_page or (
+            isinstance(last, Block) and last.last.base > block.first.base + 5 * block.first.size
+        )
+        if _is_body(block) and (opens_column or block.text[0].islower()):
+            for distance, part in enumerate(reversed(recent[-_LOOK_BACK:])):
+                adjacent = opens_column and not distance
+                if (
+                    isinstance(part, Block)
+                    and runs_on(part, block)
+                    and (adjacent or (part.full and block.text[0].islower()))
+                ):
+                    part.extend(block)
+                    return
+                if isinstance(part, Block) and abs(part.last.size - block.first.size) < 0.5:
+                    break
+        self._parts.append(block)
+
+    def _open_table(self, page: Page) -> _Table | None:
+        """The table that the page before ended with, but for a line such as "continued overleaf"."""
+        for part in reversed(self._parts[-20:]):
+            if isinstance(part, _Table):
+                return part if part.page == page.number - 1 else None
+            if isinstance(part, Block) and part.kind != "note" and not _may_interrupt(part):
+                break
+        return None
+
+    def _add_table(self, grid: Grid, page: Page, before: list[Block | Grid], after: list[Block | Grid]) -> None:
+        rows = grid.rows(page.location)
+        if sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in grid.lines if line.text[:1].isalpha()) > len(rows) / 2:
+            rows = [Row(row.cells[::-1], row.location, bold=row.bold) if _is_unmerged(row) else row for row in rows]
+        table = self._open_table(page)
+        if table and _is_same_shape(table.columns, grid.columns):
+            pairs = zip(table.rows[:4], rows, strict=False)
+            repeated = len(
+                list(takewhile(lambda pair: pair[0].cells == pair[1].cells and not _has_figures(pair[0]), pairs))
+            )
+            if repeated or not _names_columns(rows[0], table.rows[-1]):
+                table.rows += rows[repeated:]
+                table.page = page.number
+                return
+        self._parts.append(_Table(grid.columns, rows, caption_of(grid, before, after), page.number, grid.ruled))
+
+    def content(self) -> Content:
+        texts = [part.text for part in self._parts if isinstance(part, Block) and "-" in part.text]
+        compounds = {word.strip('.,;:()"“”') for text in texts for word in text.lower().split() if "-" in word}
+        parts: list[Part] = []
+        for part in self._parts:
+            if isinstance(part, _Table):
+                for row in part.rows:
+                    row.cells = [_mended(cell, compounds) if isinstance(cell, str) else cell for cell in row.cells]
+                caption = _mended(part.caption, compounds)
+                parts += [Table([], part.rows, caption)] if _is_glossary(part) else arrange(part.rows, caption)
+            elif isinstance(part, Block):
+                turns = [(len(_mended(part.text[:at], compounds, part.text[at:])), place) for at, place in part.turns]
+                parts.append(Paragraph(_mended(part.text, compounds), part.location, part.kind, turns))
+            else:
+                parts.append(part)
+        return Content(parts, unplaced=self._unplaced)
+
+
+def _is_body(item: Block | Grid | _Table | Paragraph) -> bool:
+    return isinstance(item, Block) and item.kind != "note" and not item.marginal and not _FLOATS.match(item.text)
+
+
+def _is_glossary(table: _Table) -> bool:
+    """Two unruled columns of words, with nothing to mark the first row as their names."""
+    return (
+        len(table.columns) == 2
+        and not table.ruled
+        and not table.rows[0].bold
+        and not any(map(_has_figures, table.rows))
+    )
+
+
+def _may_interrupt(block: Block) -> bool:
+    return len(block.text) < 100 and bool(_CONTINUED.search(block.text))
+
+
+def _is_same_shape(a: list[Span], b: list[Span]) -> bool:
+    """Facing pages may have different margins."""
+    shift = b[0][0] - a[0][0]
+    return len(a) == len(b) and all(
+        overlap((x + shift, y + shift), span) > 0 for (x, y), span in zip(a, b, strict=True)
+    )
+
+
+def _names_columns(row: Row, last: Row) -> bool:
+    return (row.bold and not _has_figures(row)) or (_has_figures(last) and not _has_figures(row) and all(row.cells[1:]))
+
+
+def _has_figures(row: Row) -> bool:
+    return any(isinstance(cell, str) and kind_of(cell) == "figure" for cell in row.cells)
+
+
+def _is_unmerged(row: Row) -> bool:
+    return all(isinstance(cell, str) for cell in row.cells)
+
+
+def _mended(text: str, compounds: set[str], following: str = "") -> str:
+    """Keep a hyphen at a line's end only if it looks like the word's own."""
+    if BREAK not in text:
+        return text
+    whole = text + following[:40]
+
+    def mend(match: re.Match[str]) -> str:
+        head = re.split(r"\W", whole[max(0, match.start() - 40) : match.start()])[-1]
+        tail = re.split(r"\W", whole[match.start() + 1 : match.start() + 40])[0]
+        split = head[-1:].isalpha() and tail[:1].islower() and f"{head}-{tail}".lower() not in compounds
+        return "" if split else "-"
+
+    return re.sub(BREAK, mend, text)

@@ -1,0 +1,191 @@
+"""What a page draws besides its text: rules, shading, small squares and pictures, and in what order."""
+
+import ctypes
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pypdfium2 import PdfMatrix, raw
+
+from rebut.readers.pdf.pdfium import box_of, colour
+from rebut.readers.pdf.shapes import Box, Rule, bounds, upright
+from rebut.readers.visibility import CLEAR, Colour
+
+MAX_SEGMENTS = 50_000  # Of a page's paths. A map or a plot may have millions.
+_MAX_CLIP_SEGMENTS = 20
+_THIN = 2.5
+_SQUARE = (5, 18)  # The side of a box to tick.
+
+Point = tuple[float, float]
+
+
+class Layer(NamedTuple):
+    """Something that text can lie on or under. Its colour is None if it has no single one."""
+
+    box: Box
+    order: float
+    colour: Colour | None
+    is_picture: bool = False
+    is_plain: bool = False  # It is an opaque rectangle, and so fills its box.
+
+
+class Text(NamedTuple):
+    """A text object. It is optional if its group or its layer may keep it from being painted."""
+
+    handle: Any
+    matrix: Any
+    order: int
+    is_optional: bool
+
+
+@dataclass
+class Drawings:
+    across: list[Rule] = field(default_factory=list)
+    down: list[Rule] = field(default_factory=list)
+    squares: list[Box] = field(default_factory=list)
+    solid_squares: list[Box] = field(default_factory=list)
+    specks: list[Box] = field(default_factory=list)  # Other small shapes, such as ticks.
+    layers: list[Layer] = field(default_factory=list)  # In the order of drawing.
+    texts: dict[int, Text] = field(default_factory=dict)  # By address.
+    segments: int = 0
+
+    @property
+    def pictures(self) -> list[Box]:
+        return [layer.box for layer in self.layers if layer.is_picture]
+
+
+def read_drawings(page: Any, turns: int) -> Drawings:
+    found = Drawings()
+    objects = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page.raw)))
+    for order, (handle, kind, outer, is_optional) in enumerate(_objects(objects, PdfMatrix(), False)):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            found.texts[ctypes.addressof(handle.contents)] = Text(handle, outer, order, is_optional)
+            continue
+        box = box_of(handle, outer, turns)
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            _add_path(found, handle, Layer(box, order, None), _matrix(handle).multiply(outer), turns)
+        else:
+            found.layers.append(Layer(box, order, None, is_picture=kind == raw.FPDF_PAGEOBJ_IMAGE))
+    found.across, found.down = _joined(found.across), _joined(found.down)
+    return found
+
+
+def _objects(handles: Iterator[Any], outer: Any, in_optional: bool) -> Iterator[tuple[Any, int, Any, bool]]:
+    """Forms are groups of objects with coordinates of their own. PDFium limits their depth."""
+    for handle in handles:
+        kind = raw.FPDFPageObj_GetType(handle)
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            inner = (raw.FPDFFormObj_GetObject(handle, n) for n in range(raw.FPDFFormObj_CountObjects(handle)))
+            is_faded = colour(raw.FPDFPageObj_GetFillColor, handle).opacity < 0.2
+            yield from _objects(inner, _matrix(handle).multiply(outer), in_optional or is_faded or _in_layer(handle))
+        else:
+            yield handle, kind, outer, in_optional or (kind == raw.FPDF_PAGEOBJ_TEXT and _in_layer(handle))
+
+
+def _in_layer(handle: Any) -> bool:
+    """Tell whether an object is optional content, which the file may have switched off."""
+    for number in range(raw.FPDFPageObj_CountMarks(handle)):
+        name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, number), name, ctypes.sizeof(name), length)
+        if bytes(name) == b"O\0C\0\0\0":
+            return True
+    return False
+
+
+def is_clipped_away(handle: Any) -> bool:
+    """Tell whether an object lies wholly outside one of the paths to which it is clipped."""
+    clip = raw.FPDFPageObj_GetClipPath(handle)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        points = []
+        segments = raw.FPDFClipPath_CountPathSegments(clip, path)
+        for number in range(segments if segments <= _MAX_CLIP_SEGMENTS else 0):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, number), x, y)
+            points.append(upright(x.value, y.value, 0))
+        if points:
+            own, shown = box_of(handle, PdfMatrix(), 0), bounds(points)
+            if own.right < shown.left or shown.right < own.left or own.bottom < shown.top or shown.bottom < own.top:
+                return True
+    return False
+
+
+def _matrix(each: Any) -> Any:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(each, matrix)
+    return PdfMatrix.from_raw(matrix)
+
+
+def _add_path(found: Drawings, path: Any, layer: Layer, matrix: Any, turns: int) -> None:
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(path, fill, stroke)
+    paint = colour(raw.FPDFPageObj_GetFillColor, path) if fill.value else CLEAR
+    filled = paint.opacity > 0 and min(paint[:3]) <= 245
+    segments = raw.FPDFPath_CountSegments(path)
+    if min(layer.box.width, layer.box.height) > _THIN:
+        if paint.opacity:
+            found.layers.append(layer._replace(colour=paint, is_plain=paint.opacity == 1 and segments == 5))
+        elif stroke.value and _stroke_width(path, matrix) > 1.5 * _THIN:  # As a marker pen draws.
+            found.layers.append(layer)
+    found.segments += segments
+    if found.segments > MAX_SEGMENTS or not (filled or stroke.value):
+        return
+    for points in _outlines(path, matrix, turns):
+        box = bounds(points)
+        sides = [bounds(pair) for pair in pairwise(points)]
+        straight = [side for side in sides if min(side.width, side.height) < 0.7]
+        if min(box.width, box.height) > _THIN and max(box.width, box.height) <= _SQUARE[1]:
+            edges = [side for side in straight if max(side.width, side.height) > 0.4 * box.width]
+            square = len(edges) > 3 and abs(box.width - box.height) < 1 and box.width >= _SQUARE[0]
+            (found.specks if not square else found.solid_squares if filled else found.squares).append(box)
+        elif min(box.width, box.height) <= _THIN:
+            _add_rule(found, box)
+        elif stroke.value:
+            for side in straight:
+                _add_rule(found, side)
+
+
+def _stroke_width(path: Any, matrix: Any) -> float:
+    width = ctypes.c_float()
+    raw.FPDFPageObj_GetStrokeWidth(path, width)
+    return width.value * math.hypot(matrix.a, matrix.b)
+
+
+def _outlines(path: Any, matrix: Any, turns: int) -> Iterator[list[Point]]:
+    points: list[Point] = []
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for n in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, n)
+        kind = raw.FPDFPathSegment_GetType(segment)
+        if kind == raw.FPDF_SEGMENT_MOVETO:
+            if len(points) > 1:
+                yield points
+            points = []
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        across, up = matrix.on_point(x.value, y.value)
+        points.append(upright(across, up, turns))
+    if len(points) > 1:
+        yield points
+
+
+def _add_rule(found: Drawings, box: Box) -> None:
+    if box.width > max(_THIN, box.height):
+        found.across.append(Rule((box.top + box.bottom) / 2, box.left, box.right))
+    elif box.height > _THIN:
+        found.down.append(Rule((box.left + box.right) / 2, box.top, box.bottom))
+
+
+def _joined(rules: list[Rule]) -> list[Rule]:
+    """Tables are often ruled cell by cell. Pieces that lie end to end, or nearly on each other, are one rule."""
+    level, levelled = float("-inf"), []
+    for rule in sorted(rules):
+        level = level if rule.at - level < 1.5 else rule.at
+        levelled.append(rule._replace(at=level))
+    joined: list[Rule] = []
+    for rule in sorted(levelled):
+        if joined and joined[-1].at == rule.at and rule.start < joined[-1].end + 2:
+            joined[-1] = joined[-1]._replace(end=max(joined[-1].end, rule.end))
+        else:
+            joined.append(rule)
+    return joined

@@ -1,0 +1,97 @@
+"""The paragraphs, tables and notes of one page, in reading order."""
+
+import re
+from itertools import pairwise
+
+from rebut.readers.pdf.cells import Grid, Span, overlap
+from rebut.readers.pdf.lines import columns_of, in_column_order, levels
+from rebut.readers.pdf.prose import Block, blocks_of
+from rebut.readers.pdf.ruled import ruled_tables
+from rebut.readers.pdf.scripts import read_scripts
+from rebut.readers.pdf.shapes import Line, Page
+from rebut.readers.pdf.unruled import CAPTION, unruled_tables
+
+_UNITS = re.compile(r"\(.*\)|\D*(?:\b(?:thousands|millions|billions)\b|000s?\b)\D*", re.IGNORECASE)
+
+
+def items_of(page: Page, lines: list[Line], carried: list[Span]) -> list[Block | Grid]:
+    """`carried` has the columns of a table that ended the page before."""
+    lines, notes = read_scripts(lines)
+    grids, lines = ruled_tables(page, lines)
+    ordered: list[Line | Grid] = []
+    for column in columns_of(in_column_order(lines)):
+        found, rest = unruled_tables(column, page.across, [] if ordered else carried)
+        grids += found
+        ordered += _labels_with_values(rest)
+    for grid in sorted(grids, key=lambda each: each.lines[0].base):
+        ordered.insert(_place_of(grid, ordered), grid)
+    items: list[Block | Grid] = []
+    run: list[Line] = []
+    for each in ordered:
+        if isinstance(each, Line):
+            run.append(each)
+        else:
+            items += [*blocks_of(run, notes, page.location), each]
+            run = []
+    return [*items, *blocks_of(run, notes, page.location)]
+
+
+def set_notes_apart(items: list[Block | Grid], page: Page, usual: float) -> tuple[list[Block | Grid], list[Block]]:
+    """Footnotes have a mark, or are below all the other text in smaller type than `usual`. Larger type is a heading."""
+    blocks = [each for each in items if isinstance(each, Block)]
+    body = [each for each in blocks if each.first.size > 0.9 * usual]
+    for block in blocks:
+        if block.first.size <= 0.9 * usual and block.first.base > page.box.top + 0.7 * page.box.height:
+            above = [each.last.base < block.first.base for each in body if each.first.overlaps(block.first)]
+            block.kind = "note" if above and all(above) else block.kind
+        elif block.kind != "note" and len(block.text) < 200 and block.first.size > 1.15 * usual:
+            block.kind = "heading"
+    notes = [each for each in blocks if each.kind == "note"]
+    return [each for each in items if isinstance(each, Grid) or each.kind != "note"], notes
+
+
+def _labels_with_values(lines: list[Line]) -> list[Line]:
+    """A form's values are often drawn after all of its labels. Each goes to the label on its left."""
+    if not any(line.words[-1].text.endswith((":", "?")) for line in lines):
+        return lines
+    moved: dict[Line, Line] = {}
+    for level in levels(lines):
+        for label, value in pairwise(level):
+            if label.text.endswith((":", "?")) and len(label.text) < 80 and not value.text.endswith(":"):
+                moved[label] = value
+    values = set(moved.values())
+    return [Line(line.words + moved[line].words) if line in moved else line for line in lines if line not in values]
+
+
+def _place_of(grid: Grid, items: list[Line | Grid]) -> int:
+    """After the text that is drawn just before it if that is above it, or else after the nearest text above."""
+    top, span = min(line.base for line in grid.lines), (grid.columns[0][0], grid.columns[-1][1])
+    lasts = [each if isinstance(each, Line) else each.lines[-1] for each in items]
+    above = [n for n, line in enumerate(lasts) if line.base < top]
+    first = min(line.order for line in grid.lines)
+    drawn = max((n for n, line in enumerate(lasts) if line.order < first), key=lambda n: lasts[n].order, default=None)
+    if drawn is not None and drawn in above and top - lasts[drawn].base < 6 * lasts[drawn].size:
+        return drawn + 1
+    over = [n for n in above if overlap(span, (lasts[n].left, lasts[n].right)) > 0]
+    return max(over or above, key=lambda n: (round(lasts[n].base), n), default=-1) + 1
+
+
+def caption_of(grid: Grid, before: list[Block | Grid], after: list[Block | Grid]) -> str:
+    """The title and the units just above a table, or a numbered caption just below it."""
+    edge = min(line.base for line in grid.lines)
+    found: list[str] = []
+    for block in reversed(before[-2:]):
+        if not isinstance(block, Block) or not 0 < edge - block.last.base < 4.5 * block.last.size:
+            break
+        units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not CAPTION.match(block.text)
+        titles = len(block.text) < 100 and not block.finished and (block.first is block.last or not block.full)
+        if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
+            found.insert(0, block.text.rstrip(":."))
+        if not units:
+            break
+        edge = block.first.base
+    for block in after:
+        near = isinstance(block, Block) and block.first.base - grid.lines[-1].base < 3.5 * block.first.size
+        if isinstance(block, Block) and near and CAPTION.match(block.text) and not any(map(CAPTION.match, found)):
+            return block.text.rstrip(":.")
+    return ", ".join(found)

@@ -1,0 +1,178 @@
+"""From words to lines, in the order in which the file draws them. That order follows the columns."""
+
+import re
+from itertools import groupby, pairwise
+from statistics import median
+
+from rebut.readers.document import TICKED, UNTICKED
+from rebut.readers.pdf.shapes import Line, Word
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+BULLET = re.compile(
+    r"[•◦▪▫■●○‣∙·*–—\-➢➤►✓\ue000-\uf8ff]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)]|\d{1,2}(?:\.\d{1,2})+\."
+)
+WIDE_GAP = 0.8  # Times the size of the type. Two cells are at least this far apart.
+_LEADER = re.compile(r"[.…]{4,}|\.\.|_{3,}")
+_MAX_RUNS = 60  # A page that is drawn in more pieces than this is a table or a diagram.
+_LIGATURES = frozenset(["ff", "fi", "fl", "ffi", "ffl"])
+_CURRENCIES = frozenset("$€£¥₹")
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    runs: list[list[Word]] = []
+    main: Word | None = None  # The largest word of the line so far.
+    for word in words:
+        if word.text[0] in "._…" and _LEADER.fullmatch(word.text):
+            continue
+        if main and _continues(runs[-1][-1], main, word):
+            runs[-1].append(word)
+            main = word if word.size > main.size else main
+        else:
+            runs.append([main := word])
+    return [_line(run) for run in runs]
+
+
+def _continues(last: Word, main: Word, word: Word) -> bool:
+    if word.base == main.base and word.left > last.left:
+        return True
+    if abs(word.base - main.base) > 0.62 * max(word.size, main.size):
+        return False
+    if abs(word.base - main.base) > 0.2 * main.size and gap(last, word) > WIDE_GAP * main.size:
+        return False
+    return word.left > last.left - 0.6 * word.size or bool(RIGHT_TO_LEFT.search(word.text + last.text + main.text))
+
+
+def _line(words: list[Word]) -> Line:
+    if not all(word.text.isascii() for word in words) and _is_right_to_left(words):
+        return Line(_in_reading_order(words))
+    words[0].glued = False
+    for before, word in pairwise(words):
+        if word.glued:
+            word.glued = gap(before, word) < 0.3 * max(word.size, before.size) or word.text.startswith(": ")
+        elif word.base != before.base and gap(before, word) < 0.12 * max(word.size, before.size):
+            word.glued = word.text not in (TICKED, UNTICKED)  # PDFium starts a new line at a change of level.
+        elif word.text in _LIGATURES or before.text in _LIGATURES:
+            word.glued = abs(gap(before, word)) < 0.08 * word.size  # It may also put a space beside a ligature.
+    return Line(words)
+
+
+def _is_right_to_left(words: list[Word]) -> bool:
+    letters = "".join(each for word in words for each in word.text if each.isalpha())
+    return 2 * len(RIGHT_TO_LEFT.findall(letters)) >= max(1, len(letters))
+
+
+def _in_reading_order(words: list[Word]) -> list[Word]:
+    """Arabic and Hebrew lines run from the right, but numbers and Latin words within them run from the left."""
+    ordered: list[Word] = []
+    for is_own, group in groupby(
+        sorted(words, key=lambda word: -word.x), lambda word: bool(RIGHT_TO_LEFT.search(word.text))
+    ):
+        run = list(group)
+        ordered += run if is_own else _from_the_left(run)
+    for n, word in enumerate(ordered):
+        before = ordered[max(0, n - (1 if word.text[0].isalnum() else 12)) : n]
+        word.glued = any(gap(each, word) < 0.12 * word.size for each in before)
+    return ordered
+
+
+def _from_the_left(words: list[Word]) -> list[Word]:
+    """Turns round a Latin phrase, or else each number, whose digits may have been drawn one by one."""
+    inked = [n for n, word in enumerate(words) if any(map(str.isalnum, word.text))]
+    if not inked:
+        return words
+    start, end = inked[0], inked[-1] + 1
+    cuts = [n for n in range(start + 1, end) if gap(words[n - 1], words[n]) > 0.12 * words[n].size]
+    if any(each.isalpha() for word in words for each in word.text):
+        cuts = [n for n in cuts if gap(words[n - 1], words[n]) > WIDE_GAP * words[n].size]
+    turned = [word for a, b in pairwise([start, *cuts, end]) for word in reversed(words[a:b])]
+    return words[:start] + turned + words[end:]
+
+
+def gap(a: Word | Line, b: Word | Line) -> float:
+    return max(b.left - a.right, a.left - b.right)
+
+
+def pieces(line: Line) -> list[Line]:
+    """A line cut at its wide gaps, which may separate cells."""
+    words, wide = line.words, WIDE_GAP * line.size
+    cuts = [n for n, (a, b) in enumerate(pairwise(words), 1) if b.left - a.right > wide or a.left - b.right > wide]
+    if not cuts or _is_justified(words):
+        return [line]
+    cuts = [n for n in cuts if words[n - 1].text not in _CURRENCIES and words[n].text not in ("%", ")")]
+    first = words[0].text
+    if (
+        cuts == [1]
+        and (BULLET.fullmatch(first) or first in (TICKED, UNTICKED))
+        and any(map(str.isalpha, words[1].text))
+    ):
+        return [line]
+    return [Line(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
+
+
+def _is_justified(words: list[Word]) -> bool:
+    """Prose that is stretched to fill a narrow column has wide gaps too, but they are all the same."""
+    gaps = [gap(a, b) for a, b in pairwise(words) if not b.glued]
+    if not gaps or sum(word.text[:1].islower() for word in words) <= len(words) / 2:
+        return False
+    return len(gaps) > 1 and max(gaps) - min(gaps) < 0.15 * words[0].size
+
+
+def levels(lines: list[Line]) -> list[list[Line]]:
+    """Lines that stand side by side, from the top down, whatever the order of their drawing."""
+    found: list[list[Line]] = []
+    for line in sorted(lines, key=lambda each: each.base):
+        if found and line.base - found[-1][0].base < 0.35 * line.size:
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return [sorted(level, key=lambda each: each.left) for level in found]
+
+
+def in_column_order(lines: list[Line]) -> list[Line]:
+    """Some typesetters draw a few lines out of turn. They go next to the lines that they touch in their column."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if runs and _is_just_above(runs[-1][-1], line):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    if len(runs) > _MAX_RUNS:
+        return lines
+    ordered: list[list[Line]] = []
+    for run in runs:
+        after = [(n + 1, other) for n, other in enumerate(ordered) if _is_just_above(other[-1], run[0])]
+        before = [(n, other) for n, other in enumerate(ordered) if _is_just_above(run[-1], other[0])]
+        places = (n for n, other in after + before if len(other) > 3 and _is_same_column(run, other))
+        ordered.insert(next(places, len(ordered)), run)
+    return [line for run in ordered for line in run]
+
+
+def _is_just_above(a: Line, b: Line) -> bool:
+    return 0 < b.base - a.base < 2.6 * b.size and a.overlaps(b)
+
+
+def _is_same_column(a: list[Line], b: list[Line]) -> bool:
+    left = abs(min(line.left for line in a) - min(line.left for line in b))
+    right = abs(max(line.right for line in a) - max(line.right for line in b))
+    return max(left, right) < 2 * a[0].size and len(a) > 1 and is_prose(b)
+
+
+def columns_of(lines: list[Line]) -> list[list[Line]]:
+    """Cut where the drawing goes back up the page after a column of prose, as against after a cell."""
+    columns: list[list[Line]] = [[]]
+    for n, line in enumerate(lines):
+        if n and line.base < lines[n - 1].base - 2.5 * line.size:
+            beside = [each for each in columns[-1] if each.base > line.base - line.size and not each.overlaps(line)]
+            if is_prose(beside) and (len(beside) > 12 or _is_like(beside, lines[n : n + 4])):
+                columns.append([])
+        columns[-1].append(line)
+    return columns
+
+
+def _is_like(column: list[Line], others: list[Line]) -> bool:
+    width, other = (max(each.right - each.left for each in lines) for lines in (column, others))
+    return is_prose(others) and 0.85 * width < other < 1.15 * width and len(column) > 5
+
+
+def is_prose(lines: list[Line]) -> bool:
+    return len(lines) > 1 and median(max(len(each.text) for each in pieces(line)) for line in lines) >= 24

@@ -1,0 +1,92 @@
+"""Running headers, footers and page numbers. When in doubt, a line is kept."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rebut.readers.pdf.lines import levels, pieces
+from rebut.readers.pdf.shapes import Line, Page
+
+_MARGIN = 0.13  # Of the page's height, at the top and at the bottom.
+_MAX_LINES = 3
+_PAGE = r"(?:page|pg?\.|seite|p[aá]gina|blad|strona|sida)"
+_BARE = re.compile(r"[-–—\[ ]*(\d{1,6}|[ivx]{1,6})(?: ?(?:of|/|von|de|sur) ?\d+)?[-–—\] ]*", re.IGNORECASE)
+_NAMED = re.compile(rf"(?:^|[-–—|•·,] ?| ){_PAGE} ?(\d{{1,6}})(?: ?(?:of|/|von|de|sur) ?\d+)?\W*$", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass
+class Sheet:
+    """A page with its lines. `edges` are those that stand apart in its top and bottom margins."""
+
+    page: Page
+    lines: list[Line]
+    edges: list[Line]
+
+
+def sheet_of(page: Page, lines: list[Line]) -> Sheet:
+    rows, margin = levels(lines), _MARGIN * page.box.height
+    top = _set_apart(rows, [row[0].base < page.box.top + margin for row in rows])
+    bottom = _set_apart(rows[::-1], [row[0].base > page.box.bottom - margin for row in rows[::-1]])
+    if rows and not bottom and [line.text for line in rows[-1]] == [str(page.number)]:
+        bottom = _set_apart(rows[::-1], [True] + [False] * len(rows))
+    return Sheet(page, lines, list(dict.fromkeys(top + bottom)))
+
+
+def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
+    """The first rows, if the space after them is wider than that between the rows that follow."""
+    steps = [abs(a[0].base - b[0].base) for a, b in pairwise(rows[: _MAX_LINES + 4])]
+    for n in range(min(_MAX_LINES, len(rows))):
+        if not in_margin[n]:
+            break
+        size = rows[n][0].size
+        usual = min(steps[n + 1 : n + 4], default=2 * size)
+        if len(rows) == 1 or (n < len(steps) and steps[n] > max(1.7 * size, min(1.3 * usual, 4 * size))):
+            return [line for row in rows[: n + 1] for line in row]
+    return []
+
+
+def running_lines(sheet: Sheet, neighbours: list[Sheet]) -> dict[Line, str]:
+    """The lines at a page's edges that recur on pages nearby, each with its text less the page's number."""
+    found = {}
+    for line in sheet.edges:
+        others = [
+            (piece.text, other.page.number - sheet.page.number)
+            for other in neighbours
+            for each in other.edges
+            if abs(each.base - other.page.box.top - (line.base - sheet.page.box.top)) < line.size
+            for piece in pieces(each)
+        ]
+        texts = [piece.text for piece in pieces(line)]
+        number = sheet.page.number if len(texts) == 1 else 0  # Beside other cells, a 1 on page 1 may be a value.
+        kept = [
+            text for n, text in enumerate(texts) if 0 < n < len(texts) - 1 or not _is_page_number(text, number, others)
+        ]
+        recurs = all(any(_NUMBER.sub("", text) == _NUMBER.sub("", other) for other, _ in others) for text in kept)
+        exact = all(any(text == other for other, _ in others) for text in kept)
+        if len(kept) < len(texts) or exact or (recurs and len(texts) == 1 and _counts_pages(texts[0], others)):
+            found[line] = " ".join(kept)
+    return found
+
+
+def _is_page_number(text: str, number: int, others: list[tuple[str, int]]) -> bool:
+    """It is the page's own number, or goes up by one from page to page. Words before "page 3" go with it."""
+    if match := _BARE.fullmatch(text):
+        return (
+            match.group(1) == str(number) or (bool(number) and match.group(1).islower()) or _counts_pages(text, others)
+        )
+    if match := _NAMED.search(text):
+        return not match.start() or (len(text) < 40 and _counts_pages(text, others))
+    return False
+
+
+def _counts_pages(text: str, others: list[tuple[str, int]]) -> bool:
+    return any(
+        f"{text[: match.start()]}{int(match.group()) + distance}{text[match.end() :]}" == other
+        for other, distance in others
+        for match in re.finditer(r"\d{1,6}", text)
+    )
+
+
+def without_page_number(text: str) -> str:
+    return _NAMED.sub("", text).strip()

@@ -1,0 +1,143 @@
+"""From lines to paragraphs, which may run on over columns and pages."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from rebut.readers.document import TICKED, UNTICKED
+from rebut.readers.pdf.cells import joined
+from rebut.readers.pdf.lines import BULLET, pieces
+from rebut.readers.pdf.shapes import Line
+from rebut.readers.text import estimate_tokens
+
+_FINISHED = re.compile(r"[.!?。！？؟][\"'”’)\]]*(?:\[[\w,–-]+\]|[*†‡]+)?$")
+_UNFINISHED = re.compile(
+    r"(?:[,\-–(]|\b(?:the|a|an|of|to|in|on|at|by|for|from|with|and|or|that|than|not|no|never|is|are|was|were))$"
+)
+_NUMBERED = re.compile(r"\(?\w{1,5}[.)]")
+
+
+@dataclass
+class Block:
+    """A paragraph as it stands on the page. `full` is whether its last line reaches the edge of its column."""
+
+    text: str
+    location: str
+    first: Line
+    last: Line
+    full: bool
+    kind: Literal["paragraph", "heading", "note"] = "paragraph"
+    turns: list[tuple[int, str]] = field(default_factory=list)
+    marginal: bool = False  # It may be a header or footer that is on this page only.
+
+    def extend(self, other: "Block") -> None:
+        self.text = joined(self.text, other.text)
+        if other.location != (self.turns[-1][1] if self.turns else self.location):
+            self.turns.append((len(self.text) - len(other.text), other.location))
+        self.last, self.full = other.last, other.full
+
+    @property
+    def finished(self) -> bool:
+        return bool(_FINISHED.search(self.text[-20:]))
+
+
+def looks_marginal(block: Block, at_top: bool) -> bool:
+    """Whether a line that stands apart in a margin is neither the start nor the end of a broken sentence."""
+    if block.text[0].islower() or _is_unfinished(block) or (block.full and block.first.size > 9):
+        return False
+    return not (at_top and block.finished)
+
+
+def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]:
+    steps = sorted((b.base - a.base) / b.size for a, b in pairwise(lines) if b.base > a.base + 0.7 * b.size)
+    usual_step = min(steps[len(steps) // 3], 3) if steps else 1.2
+    texts = [line.text for line in lines]
+    blocks: list[Block] = []
+    for n, line in enumerate(lines):
+        if not texts[n]:  # It is struck through from end to end.
+            if blocks and not blocks[-1].finished:
+                blocks[-1].last = line
+            continue
+        block = Block(
+            texts[n], location, line, line, _is_full(lines, texts, n), "note" if line in notes else "paragraph"
+        )
+        if blocks and line not in notes and _follows(blocks[-1], block, usual_step):
+            blocks[-1].extend(block)
+        else:
+            blocks.append(block)
+    return blocks
+
+
+def _is_full(lines: list[Line], texts: list[str], n: int) -> bool:
+    """Whether a line is about as wide as its neighbours, or the next word would not have fitted on it."""
+    line = lines[n]
+    near = [each for each in lines[max(0, n - 3) : n + 4] if each.overlaps(line) and each.size > 0.9 * line.size]
+    widths, width = [each.right - each.left for each in near], line.right - line.left
+    least = 0.72 * max(widths, default=0)
+    peers = sum(each >= least for each in widths) + (line.words[-1].text.islower() or texts[n][0].islower())
+    long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[n]) > 9
+    following = sum(each.words[0].right - each.words[0].left for each in lines[n + 1 : n + 2])
+    return long and (width >= least or width + following >= max(widths))
+
+
+def _follows(above: Block, block: Block, usual_step: float) -> bool:
+    """Whether a line goes on with the paragraph above it."""
+    step = (block.first.base - above.last.base) / block.first.size
+    if abs(step) < 0.4 and above.text.endswith(":"):
+        return True
+    if step < 0.4 or step > 1.35 * usual_step:
+        broken_off = above.full or above.first is not above.last or not above.text[0].isupper() or _is_unfinished(above)
+        return runs_on(above, block) and (step < 0 or (broken_off and block.text[0].islower()))
+    if _stands_alone(above, block) or _is_resized(above, block):
+        return False
+    if block.text[0].islower() or _is_unfinished(above):
+        return True
+    indented = block.first.left > above.last.left + 0.8 * block.first.size and above.finished
+    return above.full and not indented and above.last.bold == block.first.bold and not _are_entries(above, block)
+
+
+def runs_on(above: Block, block: Block) -> bool:
+    """Whether a paragraph that is broken off, as at the foot of a column or page, goes on in this one."""
+    if above.finished or _stands_alone(above, block) or _is_resized(above, block):
+        return False
+    if block.text[0].islower() or _is_unfinished(above):
+        return True
+    return above.full and above.last.bold == block.first.bold and not _are_entries(above, block)
+
+
+def _is_unfinished(block: Block) -> bool:
+    return bool(_UNFINISHED.search(block.text[-8:]))
+
+
+def _is_resized(above: Block, block: Block) -> bool:
+    tolerance = 0.25 if block.text[0].islower() and above.last.base < block.first.base < above.last.base + 30 else 0.08
+    a, b = above.last, block.first
+    if abs(a.size - b.size) <= tolerance * a.size:
+        return False
+    return not {word.size for word in a.words if not word.raised} & {word.size for word in b.words if not word.raised}
+
+
+def _stands_alone(above: Block, block: Block) -> bool:
+    """A list's item, a box to tick and a form's field each begin a paragraph."""
+    words, boxes = block.first.words, (TICKED, UNTICKED)
+    if words[0].text in boxes or above.text.endswith(boxes):
+        return True
+    if len(words) > 1 and BULLET.fullmatch(words[0].text):
+        may_be_text = _NUMBERED.fullmatch(words[0].text) or words[0].text in "–—-"
+        listed = BULLET.fullmatch(above.first.words[0].text) or above.text.endswith((".", ":", ";"))
+        return not may_be_text or not above.full or bool(listed)
+    if block.text[0].islower():
+        return False
+    return any(": " in line.text and _is_field(line) for line in (above.last, block.first))
+
+
+def _is_field(line: Line) -> bool:
+    return any(piece.text.endswith(":") for piece in pieces(line)[:-1]) or any(word.order % 1 for word in line.words)
+
+
+def _are_entries(above: Block, block: Block) -> bool:
+    """Lines of a ledger or a list of contents, which are alike and end in figures."""
+    a, b = above.last, block.first
+    figures = all(line.words[-1].text[-1:].isdigit() and not line.words[-1].raised for line in (a, b))
+    return figures and abs(len(a.words) - len(b.words)) < 2 and not a.text[:1].islower() and ". " not in a.text

@@ -1,0 +1,103 @@
+"""Raised and lowered text. An exponent reads 10^5. A footnote's mark is dropped, and its note is kept apart."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from statistics import median
+
+from rebut.readers.inline import raised
+from rebut.readers.pdf.lines import gap
+from rebut.readers.pdf.shapes import Line, Word
+
+_SUPERSCRIPT = re.compile("([⁰¹²³⁴-⁹⁺⁻]+)")
+_MARK = re.compile(r"(\d{1,3}|[a-z]|[*∗†‡§¶]{1,3})[.)]?|[(\[](\d{1,3}|[a-z])[)\]]")
+_ORDINARY = re.compile("[°ºª∗′″'’]+")
+_TAKES_POWERS = re.compile(r"(?:.*[^\d.,])?10|(?:.*[\W\d])?(?:[kcdm]?m|ft|yd|[a-zA-Z])")
+
+
+def read_scripts(lines: list[Line]) -> tuple[list[Line], set[Line]]:
+    """The lines with their scripts spelt out, and those of them that open a note."""
+    scripts = [(line, n) for line in lines for n in _find_raised(line)]
+    marks: dict[str, list[tuple[Line, int]]] = defaultdict(list)
+    for line, n in scripts:
+        for mark in line.words[n].text.split(",") if n else []:
+            marks[mark.strip("()[]")].append((line, n))
+    notes = _notes(lines, marks) if marks else {}
+    dropped = {line.words[n] for mark in notes for line, n in _references(marks[mark])}
+    for line, n in scripts:
+        word = line.words[n]
+        if word in dropped and all(each.strip("()[]") in notes for each in word.text.split(",") if each):
+            word.text, word.glued = "", True
+        elif n:
+            _spell_raised(word, line.words[n - 1], line.words[n + 1 : n + 2])
+        elif len(line.words) > 1:
+            line.words[1].glued = False
+    for mark, line in notes.items():
+        line.words[0].text = f"Note {mark}:"
+        line.words[1].glued = False
+    return lines, set(notes.values())
+
+
+def _find_raised(line: Line) -> list[int]:
+    """Flags the raised words of a line, joining those that touch, and gives their places."""
+    if all(word.base == line.base and word.text.isascii() for word in line.words):
+        return []
+    words: list[Word] = []
+    anchor: Word | Line = line  # The last word on the line itself.
+    for word in (piece for each in line.words for piece in _without_superscripts(each)):
+        rise, small = (anchor.base - word.base) / anchor.size, word.size < 0.9 * anchor.size
+        touches = not words or gap(words[-1], word) < (0.6 if small else 0.15) * anchor.size
+        word.raised |= rise > (0.18 if small else 0.28) and touches and word.size < 1.1 * anchor.size
+        if not word.raised and not (rise < -0.08 and (small or touches)):
+            anchor = word
+        if word.raised and words and words[-1].raised and (word.glued or words[-1].text.endswith(",")):
+            words[-1].text, words[-1].right = words[-1].text + word.text, word.right
+            continue
+        if rise < -0.08 and small and word.glued and words[-1].text[-1].isdigit() and word.text[0].isdigit():
+            word.text = f"_{word.text}"
+        words.append(word)
+    line.words = words
+    return [n for n, word in enumerate(words) if word.raised]
+
+
+def _without_superscripts(word: Word) -> list[Word]:
+    """Characters such as ⁵ become raised words, like those that are set higher."""
+    if not _SUPERSCRIPT.search(word.text):
+        return [word]
+    found: list[Word] = []
+    for n, text in enumerate(_SUPERSCRIPT.split(word.text)):
+        if text:
+            plain = unicodedata.normalize("NFKC", text) if n % 2 else text
+            glued = word.glued or bool(found)
+            found.append(
+                Word(plain, word.left, word.right, word.base, word.size, word.order, word.bold, glued, n % 2 == 1)
+            )
+    return found
+
+
+def _notes(lines: list[Line], marks: dict[str, list[tuple[Line, int]]]) -> dict[str, Line]:
+    """A note opens with a mark that is raised elsewhere on the page. It is in small type, or its own mark is raised."""
+    usual = median(line.size for each in marks.values() for line, _ in each)
+    notes = {}
+    for line in sorted(lines, key=lambda each: each.base):
+        match = _MARK.fullmatch(line.words[0].text)
+        if not match or len(line.words) < 2 or (mark := match.group(1) or match.group(2)) not in marks:
+            continue
+        below = any(each.base < line.base or not each.overlaps(line) for each, _ in marks[mark])
+        worded = sum(map(str.isalpha, line.text)) > 3
+        if below and worded and (line.words[0].raised or (line.size < 0.93 * usual and mark not in notes)):
+            notes[mark] = line
+    return notes
+
+
+def _references(marks: list[tuple[Line, int]]) -> list[tuple[Line, int]]:
+    """Beside a footnote 2, the 2 of m² or 10² may still be a power. It is, if something else refers to the note."""
+    others = [(line, n) for line, n in marks if not _TAKES_POWERS.fullmatch(line.words[n - 1].text)]
+    return others or (marks if len(marks) == 1 else [])
+
+
+def _spell_raised(word: Word, before: Word, after: list[Word]) -> None:
+    if not _ORDINARY.fullmatch(word.text):
+        word.text, word.glued = raised(before.text, word.text.replace("−", "-")), True
+    if after and after[0].text[:1].isalnum() and word.text.startswith("^"):
+        after[0].glued = False

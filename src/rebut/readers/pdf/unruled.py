@@ -1,0 +1,174 @@
+"""Finding tables by the white space that runs down between their columns."""
+
+import re
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+
+from rebut.readers.pdf.cells import Grid, Span, is_figure, overlap
+from rebut.readers.pdf.layout import Level, column_spans, columns_under, lay_out
+from rebut.readers.pdf.lines import levels, pieces
+from rebut.readers.pdf.shapes import Line, Rule
+
+CAPTION = re.compile(r"(?:table|tabelle|tableau|tabla|exhibit|schedule|tab\.) ?[\dA-Z]", re.IGNORECASE)
+_FORMULA = re.compile("[=|{}\u2200-\u2211\u2213-\u2263\u2266-\u23ff\uf8e0-\uf8ff\ufffd]")
+_MAX_STEP = 3.6  # From one row to the next, times the size of the type.
+_MAX_LONE = 6  # Lines in a row that have one cell each.
+
+
+def unruled_tables(lines: list[Line], rules: list[Rule], above: list[Span]) -> tuple[list[Grid], list[Line]]:
+    """The tables, and the lines that are left. `above` has the columns of a table that ended the page before."""
+    rows = levels([piece for line in lines for piece in pieces(line)])
+    grids: list[Grid] = []
+    start = 0
+    while start < len(rows):
+        if len(rows[start]) < 2:
+            start += 1
+            continue
+        end = _end(rows, start)
+        carried = above if start < 5 and not grids and above and _fit(rows[start:end], above) else []
+        found = rows[start:end]
+        if carried or _is_table(found):
+            columns = carried or column_spans(found)
+            if carried and _fit(rows[:start], carried) and any(is_figure(row) for row in rows[:start]):
+                start = 0  # The first row's cells are each on a level of their own.
+            taken = {line for grid in grids for line in grid.lines}
+            while (
+                start
+                and rows[start - 1][0] not in taken
+                and _heads(rows[start - 1], rows[start], columns, bool(carried))
+            ):
+                start -= 1
+            grids.append(lay_out(rows[start:end], columns, rules))
+            start = end
+        else:
+            start += 1 if end - start < 12 else end - start
+    used = {word for grid in grids for line in grid.lines for word in line.words}
+    if not used:
+        return [], lines
+    left = ([word for word in line.words if word not in used] for line in lines)
+    return grids, [
+        line if words == line.words else Line(words) for line, words in zip(lines, left, strict=True) if words
+    ]
+
+
+def _end(rows: list[Level], start: int) -> int:
+    """Where the rows that share gutters stop. Lines of one cell count if more rows follow, or if they end a cell."""
+    end, widest = start + 1, rows[start]
+    steps: list[float] = []
+    for n in range(start + 1, len(rows)):
+        row, size = rows[n], rows[n][0].size
+        step = row[0].base - rows[n - 1][0].base
+        if step > _MAX_STEP * size or n - end >= _MAX_LONE or CAPTION.match(row[0].text):
+            break
+        if len(row) == 1 and n == end and step < 1.2 * max(steps, default=0) and _is_amount_under(row[0], rows[n - 1]):
+            end = n + 1
+            continue
+        if len(row) == 1:
+            crossed = [each for each in widest if each.overlaps(row[0])]
+            if len(crossed) > 1 and (len(row[0].text) > 60 or row[0].text.endswith((".", ":")) or n > end):
+                break
+            wraps = len(crossed) == 1 and step < 1.45 * size and _wraps(row[0], crossed[0], widest)
+            if step < size or (n == end and (wraps or (step < 1.5 * size and row[0].order < rows[n - 1][-1].order))):
+                end = n + 1
+            continue
+        interrupted = n > end or (len(steps) > 1 and step > 1.6 * max(steps))
+        if not (_shares_gutter(row, widest) or (len(steps) < 2 and len(row) > len(widest) and step < 2.2 * size)) or (
+            interrupted and len(steps) > 1 and not _is_under(row, widest)
+        ):
+            break
+        steps.append(step)
+        end, widest = n + 1, row if len(row) >= len(widest) else widest
+    return end
+
+
+def _is_amount_under(line: Line, above: Level) -> bool:
+    """A row may hold only a figure, or one with a remark hard against it, as spreadsheets print them."""
+    figure = Line(line.words[:1])
+    words = [word for each in above for word in each.words if is_figure([Line([word])])]
+    return is_figure([figure]) and any(abs(word.right - figure.right) < 1 for word in words)
+
+
+def _wraps(line: Line, cell: Line, row: Level) -> bool:
+    return not is_figure([cell]) and (cell is not row[0] or line.text[:1].islower())
+
+
+def _gutters(row: Level) -> list[Span]:
+    return [(a.right, b.left) for a, b in pairwise(row)]
+
+
+def _shares_gutter(row: Level, other: Level) -> bool:
+    outside = row[-1].right < other[0].left or other[-1].right < row[0].left
+    return not outside and any(overlap(a, b) > 2 for a in _gutters(row) for b in _gutters(other))
+
+
+def _is_under(row: Level, other: Level) -> bool:
+    """No cell of either row crosses two of the other, and most cells line up."""
+    counts = [sum(line.overlaps(each) for each in other) for line in row]
+    back = [sum(line.overlaps(each) for each in row) for line in other]
+    return max(counts + back) == 1 and sum(counts) >= 0.6 * len(row)
+
+
+def _fit(rows: list[Level], columns: list[Span]) -> bool:
+    """Nearly every row has each of its cells in a column of its own."""
+
+    def fits(row: Level) -> bool:
+        places = [columns_under(line, columns) for line in row]
+        return all(len(each) == 1 for each in places) and len({each[0] for each in places}) == len(row)
+
+    return sum(map(fits, rows)) >= 0.7 * len(rows) and (not rows or len(column_spans(rows)) <= len(columns))
+
+
+def _is_table(rows: list[Level]) -> bool:
+    """Justified prose, formulas and the labels of a diagram have gaps too, but their pieces do not line up."""
+    full = [row for row in rows if len(row) > 1]
+    figures = sum(is_figure([line]) for row in full for line in row)
+    if len(full) < 2 or (len(full) == 2 and (figures < 1 or max(map(len, full)) < 3) and figures < 2):
+        return False
+    spans = column_spans(rows)
+    stacks: list[list[Line]] = [[] for _ in spans]
+    for row in full:
+        for n, line in enumerate(row):
+            if len(places := [n] if len(row) == len(spans) else columns_under(line, spans)) == 1:
+                stacks[places[0]].append(line)
+    if len(spans) < 2 or sum(map(_lined_up, stacks)) < 0.7 * sum(map(len, full)):
+        return False
+    texts = [line.text for row in full for line in row]
+    if (
+        not any(sum(map(str.isalnum, text)) > 2 for text in texts)
+        or sum(map(bool, map(_FORMULA.search, texts))) > len(texts) / 3
+    ):
+        return False
+    if len(spans) == 2 and sum(line.text.endswith(":") for line in stacks[0]) > len(stacks[0]) / 2:
+        return False  # Labels and their values read well as lines.
+    return not _are_prose(stacks)
+
+
+def _lined_up(stack: list[Line]) -> int:
+    """How many of a column's cells share an edge or a middle with another."""
+    found: set[Line] = set()
+    for key in map(attrgetter, ("left", "right", "x")):
+        for a, b in pairwise(sorted(stack, key=key)):
+            if key(b) - key(a) < 0.25 * a.size:
+                found |= {a, b}
+    return len(found) + sum(is_figure([line]) for line in stack if line not in found and len(stack) > 2)
+
+
+def _are_prose(stacks: list[list[Line]]) -> bool:
+    """Whether each column has long lines, many of which go on from the line before."""
+    lines = [line for stack in stacks for line in stack]
+    wordy = all(stack and median(len(line.words) for line in stack) > 2 for stack in stacks)
+    return wordy and sum(line.text[:1].islower() for line in lines) >= len(lines) / 3
+
+
+def _heads(row: Level, below: Level, columns: list[Span], carried: bool) -> bool:
+    """Whether a lone line just above a table names some of its columns, as against being its title."""
+    line = row[0]
+    if len(row) == 1 and below[0].base - line.base < line.size:
+        return True  # The first line of a cell that is taller than its neighbours.
+    if len(row) == 1 and carried and below[0].base - line.base < 1.5 * line.size:
+        return len(columns_under(line, columns)) == 1
+    close = below[0].base - line.base < 2.2 * line.size and line.size < 1.1 * median(each.size for each in below)
+    inside = line.left > columns[0][1] and line.right < columns[-1][1] + 2 * line.size
+    titles = CAPTION.match(line.text) or abs(line.x - (columns[0][0] + columns[-1][1]) / 2) < line.size
+    return len(row) == 1 and close and inside and not titles and len(line.text) < 50

@@ -1,0 +1,179 @@
+"""PowerPoint decks: the slides that are shown, with their tables, charts and speaker's notes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rebut.readers import inline, visibility
+from rebut.readers.boxes import Block, Box, Grid, placed, table
+from rebut.readers.content import Content, Paragraph, Unreadable, compose
+from rebut.readers.document import Document
+from rebut.readers.drawings import CHARTS, graphic
+from rebut.readers.maths import equation
+from rebut.readers.package import linked, opened
+from rebut.readers.slide_visibility import Sight, Templates
+from rebut.readers.symbols import in_font
+from rebut.readers.values import integer
+
+MAX_SLIDES = 2_000
+_TRUE = ("1", "true")
+_TITLES = ("title", "ctrTitle")
+_FURNITURE = ("sldNum", "sldImg", "dt", "hdr")
+_NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
+
+
+def read_pptx(data: bytes) -> list[Document]:
+    content = Content()
+    with opened(data, "a PowerPoint deck", ".pptx") as package:
+        main = package.main("ppt/presentation.xml")
+        root, links = package.xml(main), package.links(main)
+        if root.tag != "presentation":
+            raise KeyError(root.tag)
+        if len(slides := root.xpath("sldIdLst/sldId/@rid")) > MAX_SLIDES:
+            raise Unreadable(f"it has more than {MAX_SLIDES:,} slides; split it")
+        size = [integer(each) for each in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
+        templates = Templates(package)
+        for number, name in enumerate(slides, 1):
+            _Slide(templates, links[name][1], size, f"slide {number}", content).read()
+        package.describe(content)
+    return [compose(content)]
+
+
+class _Slide:
+    def __init__(self, templates: Templates, path: str, size: list[int], location: str, content: Content) -> None:
+        self._package, self._location, self._content = templates.package, location, content
+        self._root, self._links = self._package.xml(path), self._package.links(path)
+        self._templates = templates
+        self._sight = Sight(self._root, self._links, templates, size)
+
+    def read(self) -> None:
+        if self._root.get("show") in ("0", "false"):
+            self._report("hidden slides were left out")
+            return
+        shapes = self._root.findall("cSld/spTree/*")
+        blocks = [block for shape in sorted(shapes, key=_order) for block in self._shape(shape)]
+        title = next((each.text for each in blocks if isinstance(each, Paragraph) and each.kind == "heading"), "")
+        for block in blocks:
+            if isinstance(block, Grid):
+                block.caption = ", ".join(filter(None, [title, block.caption]))
+        if not self._content.parts:
+            self._content.title = title
+        self._content.parts += placed(blocks)
+        self._content.parts += self._template_text()
+        if linked(self._links, "comments"):
+            self._report(inline.COMMENTS)
+        self._location += ", notes"
+        for notes in map(self._package.xml, linked(self._links, "notesSlide")):
+            for body in notes.xpath("//sp[not(nvSpPr//ph) or nvSpPr//ph/@type = 'body']/txBody"):
+                self._content.parts += [Paragraph(each.text, self._location, "note") for each in self._paragraphs(body)]
+
+    def _template_text(self) -> Iterator[Paragraph]:
+        """Read each text of the layouts and masters once, since one may say "Draft" or give the units."""
+        for shape in self._sight.template_shapes():
+            text = "".join(shape.xpath("txBody//t/text()"))
+            if text and text not in self._templates.read and not self._sight.why_removed(shape):
+                self._templates.read.add(text)
+                for paragraph in self._paragraphs(shape.find("txBody")):
+                    yield Paragraph(paragraph.text, f"{self._location}, its template", "note")
+
+    def _shape(self, shape: Any) -> Iterator[Block]:
+        if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
+            self._report(visibility.HIDDEN)
+        elif removed := self._sight.why_removed(shape):
+            if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
+                self._report(removed)
+        elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
+            yield from (block for each in sorted(shape, key=_order) for block in self._shape(each))
+        elif shape.tag == "pic":
+            self._report(inline.PICTURES)
+        elif shape.tag == "graphicFrame":
+            yield from self._frame(shape)
+        elif (body := shape.find("txBody")) is not None and (role := _role(shape)) not in _FURNITURE:
+            paragraphs = self._paragraphs(body, bulleted=role in ("body", "obj"))
+            if role in _TITLES:
+                paragraphs = [
+                    Paragraph(" ".join(" ".join(each.text for each in paragraphs).split()), self._location, "heading")
+                ]
+            # A short box is one thought, as is a large figure with its label below.
+            elif not role and 1 < len(paragraphs) <= 3 and all(_is_fragment(each) for each in paragraphs):
+                paragraphs = [Paragraph("\n".join(each.text for each in paragraphs), self._location, "line")]
+            yield from paragraphs
+
+    def _frame(self, frame: Any) -> list[Block]:
+        if (grid := frame.find(".//tbl")) is not None:
+            return table([self._row(row) for row in grid.iterfind("tr")], location=self._location)
+        pointers = frame.xpath(".//chart | .//relIds")
+        blocks = [block for each in pointers for block in graphic(each, self._package, self._links, self._location)]
+        if not blocks:
+            self._report(CHARTS if pointers else inline.OBJECTS)
+        return blocks
+
+    def _row(self, row: Any) -> list[Box]:
+        line: list[Box] = []
+        for cell in row.iterfind("tc"):
+            if line and cell.get("hMerge") in _TRUE:
+                line[-1].across += 1
+            else:
+                bold = not cell.xpath(".//r[not(rPr/@b = '1')]")
+                line.append(Box([*self._paragraphs(cell)], joins_above=cell.get("vMerge") in _TRUE, bold=bold))
+        return line
+
+    def _paragraphs(self, body: Any, bulleted: bool = False) -> list[Paragraph]:
+        found, counts = [], dict[int, int]()
+        unseen = self._sight.unseen_runs(body)
+        for paragraph in body.iter("p"):
+            if not (text := inline.joined([self._run(run, unseen.get(run, "")) for run in paragraph])):
+                continue
+            depth, label = integer("".join(paragraph.xpath("pPr/@lvl"))), ""
+            counts = {level: count for level, count in counts.items() if level <= depth}
+            if (numbered := paragraph.find("pPr/buAutoNum")) is not None:
+                style = numbered.get("type", "")
+                counts[depth] = counts.get(depth, integer(numbered.get("startAt"), 1) - 1) + 1
+                number = inline.numeral(counts[depth], _NUMERALS.get(style[:7], "1"))
+                label = f"({number}) " if "ParenBoth" in style else f"{number}) " if "Paren" in style else f"{number}. "
+            else:
+                counts.pop(depth, None)
+                label = "• " * bool(paragraph.xpath("pPr/buChar") or (bulleted and depth))
+            found.append(Paragraph(label + text, self._location, "item" if label else "paragraph"))
+        return found
+
+    def _run(self, run: Any, unseen: str) -> inline.Run:
+        if run.tag == "br":
+            return "\n", ""
+        if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
+            return "".join(map(equation, run.iter("oMath"))), ""
+        look = {name: value for each in run.xpath("../pPr/defRPr | rPr") for name, value in each.items()}
+        if look.get("strike", "noStrike") != "noStrike":
+            self._report(inline.STRUCK)
+            return "", ""
+        lift, text = integer(look.get("baseline")), run.findtext("t") or ""
+        if unseen and text.strip():
+            self._report(unseen)
+            return " " if text != text.strip() else "", ""
+        font = run.xpath("rPr/sym/@typeface" if "\uf020" <= text[:1] <= "\uf0ff" else "rPr/latin/@typeface")
+        return in_font(text, "".join(font)), "raised" if lift > 0 else "lowered" if lift < 0 else ""
+
+    def _report(self, what: str) -> None:
+        self._content.unplaced.append((what, self._location))
+
+
+def _role(shape: Any) -> str:
+    holder = shape.find("nvSpPr/nvPr/ph")
+    return "" if holder is None else str(holder.get("type", "obj"))
+
+
+def _frame_of(shape: Any) -> list[int]:
+    """Left, top, width and height; or nothing, if the layout gives them."""
+    frame = next(iter(shape.xpath("xfrm | */xfrm")), None)
+    if frame is None or len(frame) < 2:
+        return []
+    return [integer(frame[n].get(name)) for n, name in ((0, "x"), (0, "y"), (1, "cx"), (1, "cy"))]
+
+
+def _order(shape: Any) -> tuple[bool, int, int]:
+    """The title first, then from the top down."""
+    left, top, *_ = _frame_of(shape) or (0, 0)
+    return _role(shape) not in _TITLES, top // 200_000, left
+
+
+def _is_fragment(paragraph: Paragraph) -> bool:
+    return paragraph.kind != "item" and len(paragraph.text) < 60 and not paragraph.text.endswith((".", "!", "?", ":"))

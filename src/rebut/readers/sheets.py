@@ -1,0 +1,107 @@
+"""From the cells of a spreadsheet to its tables, each row located by sheet and cells."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from rebut.readers.content import Cell, Merged, Part, Row, check_cells
+from rebut.readers.grids import arrange
+from rebut.readers.values import kind_of
+
+MAX_SHEET_BYTES = 400_000_000  # Unpacked, for a whole workbook.
+MAX_COLUMNS = 16_384
+HIDDEN_SHEETS = "hidden sheets were left out"
+HIDDEN_ROWS = "hidden or filtered rows were left out"
+HIDDEN_COLUMNS = "hidden columns were left out"
+NO_VALUE = "formulas with no stored value were left out, which saving the file in a spreadsheet program would mend"
+_UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|blad|foglio|planilha|лист) ?\d*", re.IGNORECASE)
+RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+
+Bounds = tuple[int, int, int, int]  # Top, left, bottom and right.
+
+
+def letters(column: int) -> str:
+    """Column 0 is A."""
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def bounds(reference: str) -> Bounds:
+    match = RANGE.fullmatch(reference.replace("$", ""))
+    if not match:
+        raise ValueError(reference)
+    return int(match[2]), column_number(match[1]), int(match[4] or match[2]), column_number(match[3] or match[1])
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def column_number(name: str) -> int:
+    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
+
+
+@dataclass
+class Sheet:
+    """Rows count from 1 and columns from 0. Only cells that hold something are given."""
+
+    name: str
+    cells: dict[int, dict[int, Cell]] = field(default_factory=dict)
+    merges: list[Bounds] = field(default_factory=list)
+    bold_rows: set[int] = field(default_factory=set)
+    header_rows: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    margins: list[str] = field(default_factory=list)  # What is printed above and below it.
+
+    def place(self, row: int, column: int) -> str:
+        return f"sheet {self.name}, {letters(column)}{row}"
+
+    def hidden(self) -> list[tuple[str, str]]:
+        used = {column for cells in self.cells.values() for column in cells} if self.hidden_columns else set()
+        rows = [(HIDDEN_ROWS, f"sheet {self.name}, row {n}") for n in sorted(self.hidden_rows & self.cells.keys())]
+        return rows + [(HIDDEN_COLUMNS, f"sheet {self.name}, {letters(c)}") for c in sorted(self.hidden_columns & used)]
+
+    def parts(self) -> list[Part]:
+        numbers = sorted(self.cells.keys() - self.hidden_rows)
+        columns = sorted({column for n in numbers for column in self.cells[n]} - self.hidden_columns)
+        check_cells(len(numbers) * len(columns))
+        self._merge(numbers, columns)
+        caption = "" if _UNNAMED.fullmatch(self.name) else self.name
+        return [
+            part for group in self._groups(numbers, columns) for part in arrange(self._rows(numbers, group), caption)
+        ]
+
+    def _merge(self, numbers: list[int], columns: list[int]) -> None:
+        """A merged value shows in the first of its cells that is not hidden."""
+        count = 0
+        for top, left, bottom, right in self.merges:
+            down = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+            across = columns[bisect_left(columns, left) : bisect_right(columns, right)]
+            check_cells(count := count + len(down) * len(across))
+            value = self.cells.get(top, {}).get(left, "")
+            for n in down if value and across else []:
+                self.cells[n] |= dict.fromkeys(across, Merged.LEFT) | {
+                    across[0]: Merged.ABOVE if n > down[0] else value
+                }
+
+    def _groups(self, numbers: list[int], columns: list[int]) -> list[list[int]]:
+        """Tables may stand side by side. After an empty column, one with labels of its own starts another."""
+        starts = [0]
+        for n, (before, column) in enumerate(pairwise(columns), 1):
+            if n - starts[-1] > 1 and n < len(columns) - 1 and set(range(before + 1, column)) - self.hidden_columns:
+                kinds = [kind_of(str(self.cells[row][column])) for row in numbers[:200] if column in self.cells[row]]
+                if kinds.count("text") + kinds.count("period") > max(1, 0.8 * len(kinds)):
+                    starts.append(n)
+        return [columns[start:end] for start, end in pairwise([*starts, len(columns)])]
+
+    def _rows(self, numbers: list[int], columns: list[int]) -> list[Row]:
+        names = [letters(column) for column in columns]
+        rows, last = [], 0
+        for number in numbers:
+            if number > last + 1 and not all(n in self.hidden_rows for n in range(last + 1, number)):
+                rows.append(Row([]))
+            given, last = self.cells[number], number
+            cells = [given.get(column, "") for column in columns]
+            filled = [name for name, cell in zip(names, cells, strict=True) if cell]
+            span = ":".join(f"{name}{number}" for name in dict.fromkeys(filled[:1] + filled[-1:]))
+            rows.append(Row(cells, f"sheet {self.name}, {span}", number in self.header_rows, number in self.bold_rows))
+        return rows

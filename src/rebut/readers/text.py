@@ -1,0 +1,34 @@
+"""Cleaning and measuring text that came from outside."""
+
+import math
+import re
+
+# Scripts that are written without spaces between words: kana and Han.
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def storable(text: str) -> str:
+    """Replace lone surrogates and NUL, which JSON escapes can hold but a database refuses."""
+    return text.encode("utf-8", "replace").decode().replace("\0", " ")
+
+
+def printable(text: str) -> str:
+    """Remove whatever a terminal would obey: escape sequences, control characters and direction overrides."""
+    return re.sub(r"\r\n?|[\v\f]", "\n", _CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text)))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def estimate_tokens(text: str, characters_per_token: float = 4) -> int:
+    """A token count that needs no tokeniser. Characters outside ASCII cost about a token each."""
+    plain = len(text.encode("ascii", "ignore"))
+    return math.ceil(plain / characters_per_token) + len(text) - plain
