@@ -37,9 +37,9 @@ class NeedsApproval(Stopped):
 class Supervisor:
     """What the caller lends a run for as long as it lasts. None of it is stored."""
 
-    tools: Sequence[Any] = ()  # The engine only carries these. See `rebut.tools`.
+    tools: Sequence[Any] = ()  # The engine passes these on without using them. See `rebut.tools`.
     approve: Approver | None = None
-    yes: bool = False  # To tool calls. It answers neither of the other kinds of question.
+    yes: bool = False  # Approve every tool call. Plans and interrupted calls still need an answer.
     consult: Consultant | None = None
 
     async def ask(self, approval: Approval) -> bool | None:

@@ -9,7 +9,7 @@ from rebut.record import reading
 from rebut.record.journal import SEARCH, Journal, Reservation
 from rebut.remedies import Remedy
 
-_OTHER_WORKERS = 0.2  # Seconds between looks at what they have given back to the budget.
+_OTHER_WORKERS = 0.2  # Seconds between checks on what other workers have given back to the budget.
 
 
 async def reserve(journal: Journal, pool: Pool, row: dict[str, Any], bound: float | None) -> Reservation:
@@ -24,7 +24,7 @@ async def reserve(journal: Journal, pool: Pool, row: dict[str, Any], bound: floa
             continue
         if pool.shared and journal.awaits_settlement(pool.limits.timeout):
             await asyncio.sleep(_OTHER_WORKERS)
-        elif reservation := journal.reserve(row, bound):  # One of them may have settled just now.
+        elif reservation := journal.reserve(row, bound):  # Another worker's call may have settled just now.
             break
         else:
             raise Stopped(_why_stopped(journal, pool.limits.budget, bound or 0))

@@ -49,7 +49,7 @@ class CallSpec:
     request: Request  # Without its messages. `max_tokens` is the visible length.
     read: Callable[[Completion], Any]  # Gives a JSON value, or raises `Unusable`.
     continued: bool = False  # Whether the seat's next call is likely to begin with this whole conversation.
-    continues: bool = False  # Whether the seat's last call was taken to be continued.
+    continues: bool = False  # Whether the seat's previous call had `continued` set.
 
 
 @dataclass(frozen=True)
@@ -63,152 +63,173 @@ class Gateway:
     redo_changed: bool  # Whether a stored call that no longer matches is made again, rather than reported.
     holders: dict[str, str] = field(default_factory=dict)  # The call under which each shared text is stored.
 
-    async def call(self, job: CallSpec) -> Any:
+    async def call(self, call_spec: CallSpec) -> Any:
         # The model is no part of the digest, so recasting a role keeps its finished calls.
-        messages = [vars(message) for message in job.conversation.messages()]
-        name = digest(messages, job.request.schema, job.request.opening_words)
-        if step := self.journal.steps.get(job.key):
+        messages = [vars(message) for message in call_spec.conversation.messages()]
+        name = digest(messages, call_spec.request.schema, call_spec.request.opening_words)
+        if step := self.journal.steps.get(call_spec.key):
             if step.digest == name and step.failed:
                 raise CallFailed(Failure.model_validate(step.value), name)
             if step.digest == name:
                 return step.value
             if not self.redo_changed:
                 raise Diverged(
-                    f"The stored call {job.key} no longer matches its request, as can happen after an upgrade. "
+                    f"The stored call {call_spec.key} no longer matches its request, as can happen after an upgrade. "
                     f"{Remedy.FORK}"
                 )
-            self.journal.forget(job.key)
+            self.journal.forget(call_spec.key)
         try:
-            return (await _Call(self, job, name).run()).value
+            return (await _Call(self, call_spec, name).run()).value
         except RequestFailed as failure:
-            if self.holders.get(job.conversation.shared) == job.key:
-                del self.holders[job.conversation.shared]
+            if self.holders.get(call_spec.conversation.shared) == call_spec.key:
+                del self.holders[call_spec.conversation.shared]
             if failure.kind == "denied":  # No protocol may carry on past something that only the user can mend.
-                recast = Remedy.RECAST(role=job.role)
-                raise Stopped(f"{job.role} ({job.card.name}): {failure.reason}, or {recast}.") from None
-            failed = Failure(call=job.key, seat=job.seat, role=job.role, model=job.card.name, reason=failure.reason)
+                recast = Remedy.RECAST(role=call_spec.role)
+                raise Stopped(f"{call_spec.role} ({call_spec.card.name}): {failure.reason}, or {recast}.") from None
+            failed = Failure(
+                call=call_spec.key,
+                seat=call_spec.seat,
+                role=call_spec.role,
+                model=call_spec.card.name,
+                reason=failure.reason,
+            )
             raise CallFailed(failed, name) from None
         finally:
-            self.emit(Speaking(call=job.key, seat=job.seat, done=True))
+            self.emit(Speaking(call=call_spec.key, seat=call_spec.seat, done=True))
 
 
 class _Call(Attempts):
-    def __init__(self, line: Gateway, job: CallSpec, request_digest: str) -> None:
-        super().__init__(line.journal, line.pool, job.card.endpoint)
-        self._line, self._job, self._digest = line, job, request_digest
-        self._habits = line.pool.habits[job.card.name]
-        self._prefix = line.pool.prefix(job.card, job.conversation.shared)
-        self._cached = job.card.caches and estimate_tokens(job.conversation.shared) >= SHORTEST_CACHED
-        self._request = job.request  # The latest.
-        self._room = job.request.max_tokens + job.card.reasoning_tokens
+    def __init__(self, gateway: Gateway, call_spec: CallSpec, request_digest: str) -> None:
+        super().__init__(gateway.journal, gateway.pool, call_spec.card.endpoint)
+        self._gateway, self._call_spec, self._digest = gateway, call_spec, request_digest
+        self._learned = gateway.pool.learned_limits[call_spec.card.name]
+        self._prefix = gateway.pool.prefix(call_spec.card, call_spec.conversation.shared)
+        self._cached = call_spec.card.caches and estimate_tokens(call_spec.conversation.shared) >= SHORTEST_CACHED
+        self._request = call_spec.request  # The most recent attempt's request.
+        self._room = call_spec.request.max_tokens + call_spec.card.reasoning_tokens
         self._ran_out = False
         self._complaint = ""
         self._bound: float | None = None
-        if job.card.embedded:
+        if call_spec.card.embedded:
             self.patience = math.inf
 
     @asynccontextmanager
     async def place(self) -> AsyncIterator[None]:
-        async with self._prefix.turn() if self._cached else nullcontext(), self.pool.slot(self._job.card):
+        async with self._prefix.turn() if self._cached else nullcontext(), self.pool.slot(self._call_spec.card):
             yield
 
     def prepare(self) -> tuple[dict[str, Any], float | None]:
-        job, shared = self._job, self._job.conversation.shared
+        call_spec, shared = self._call_spec, self._call_spec.conversation.shared
         self._request = request = self._next_request()
-        own = [vars(message) for message in request.messages[bool(shared) :]]
+        own_messages = request.messages[1:] if shared else request.messages
+        own = [vars(message) for message in own_messages]
         sent = vars(request) | {"messages": own}
         # No tokeniser makes more tokens than there are bytes.
         most = len(json.dumps(sent, ensure_ascii=False).encode()) + self._prefix.most_tokens
-        self._bound = job.card.most_cost(most, request.max_tokens)
+        self._bound = call_spec.card.most_cost(most, request.max_tokens)
         if shared:
-            holder = self._line.holders.setdefault(shared, job.key)
+            holder = self._gateway.holders.setdefault(shared, call_spec.key)
             text = request.messages[0].content
-            content = f"[The same text as in {holder}.]" if holder != job.key and text == shared else text
+            content = f"[The same text as in {holder}.]" if holder != call_spec.key and text == shared else text
             own.insert(0, {"role": "system", "content": content})
-        row = {"call": job.key, "seat": job.seat, "role": job.role, "model": job.card.name, "request": sent}
-        return row, self._bound and self._bound * self._habits.overrun
+        row = {
+            "call": call_spec.key,
+            "seat": call_spec.seat,
+            "role": call_spec.role,
+            "model": call_spec.card.name,
+            "request": sent,
+        }
+        return row, self._bound and self._bound * self._learned.overrun
 
     async def send(self, ending: Ending) -> Step:
-        job, request, sent_at = self._job, self._request, time.monotonic()
-        self._line.emit(Speaking(call=job.key, seat=job.seat))
+        call_spec, request, sent_at = self._call_spec, self._request, time.monotonic()
+        self._gateway.emit(Speaking(call=call_spec.key, seat=call_spec.seat))
         try:
-            completion = await self.pool.models[job.card.name].complete(request, self._previewer(sent_at))
+            completion = await self.pool.models[call_spec.card.name].complete(request, self._previewer(sent_at))
         except ModelError as error:
             self._request = error.instead or request
             if error.kind == "too_long":
-                self._habits.overflowed(fitting.size(request.messages) + request.max_tokens, error)
+                self._learned.overflowed(fitting.size(request.messages) + request.max_tokens, error)
             raise
         self._account(completion, ending, sent_at)
         try:
-            value = job.read(completion)
+            value = call_spec.read(completion)
         except replies.Unusable as unusable:
             raise self._ask_again(unusable, completion) from None
         if self._ran_out:
-            self._habits.reasoning_tokens = max(
-                self._habits.reasoning_tokens, request.max_tokens - job.request.max_tokens
+            self._learned.reasoning_tokens = max(
+                self._learned.reasoning_tokens, request.max_tokens - call_spec.request.max_tokens
             )
-        return Step(job.key, job.role, self._digest, value)
+        return Step(call_spec.key, call_spec.role, self._digest, value)
 
     def _next_request(self) -> Request:
-        job, retries = self._job, self.setbacks["unusable"]
-        window = min(job.window, self._habits.window or job.window)
+        call_spec, retries = self._call_spec, self.setbacks["unusable"]
+        window = min(call_spec.window, self._learned.window or call_spec.window)
         # In a small context, room for the longest reply and for reasoning must not crowd out the evidence.
-        visible = min(job.request.max_tokens, window * (3 + retries) // 10)
+        visible = min(call_spec.request.max_tokens, window * (3 + retries) // 10)
         room = min(self._room, max(visible, window * (3 + retries) // 10))
-        room = min(max(room, visible + self._habits.reasoning_tokens), window * 2 // 3)
-        fitted = fitting.fit(job.conversation.adding(self._complaint), window, room, min(visible, room))
+        room = min(max(room, visible + self._learned.reasoning_tokens), window * 2 // 3)
+        fitted = fitting.fit(call_spec.conversation.adding(self._complaint), window, room, min(visible, room))
         if fitted is None:
-            remedy = Remedy.TRUE_CONTEXT(tokens=window) if self._habits.overflow else Remedy.WIDEN_CONTEXT
+            remedy = Remedy.TRUE_CONTEXT(tokens=window) if self._learned.overflow else Remedy.WIDEN_CONTEXT
             raise Stopped(
-                f"The instructions for {job.role} do not fit the {window:,}-token context of {job.card.name}"
-                f"{self._habits.overflow}. {remedy}, or {Remedy.RECAST(role=job.role)}."
+                f"The instructions for {call_spec.role} do not fit the {window:,}-token context of "
+                f"{call_spec.card.name}{self._learned.overflow}. {remedy}, or {Remedy.RECAST(role=call_spec.role)}."
             )
         if fitted.left_out:
-            text = f"To fit a {window:,}-token context, {job.key} went without {fitted.left_out}."
-            self._line.emit(Notice(text=text))
+            text = f"To fit a {window:,}-token context, {call_spec.key} went without {fitted.left_out}."
+            self._gateway.emit(Notice(text=text))
         return replace(
             self._request,
             messages=fitted.messages,
             max_tokens=fitted.room,
-            seed=None if job.request.seed is None else int(digest(job.request.seed, job.key, retries)[:7], 16),
-            temperature=max(job.request.temperature, 0.4 if retries else 0),
-            # After two unusable replies, an enforced schema is worth more than the cache that it voids.
+            seed=None
+            if call_spec.request.seed is None
+            else int(digest(call_spec.request.seed, call_spec.key, retries)[:7], 16),
+            temperature=max(call_spec.request.temperature, 0.4 if retries else 0),
+            # After two unusable replies, enforce the schema even though that invalidates the provider's cache.
             cache_points=self._cache_points(fitted) if retries < 2 else (),
         )
 
     def _cache_points(self, fitted: fitting.Fitted) -> tuple[int, ...]:
-        """Writing to a cache costs extra, so only a prefix that another request will read is marked."""
-        job, count = self._job, len(fitted.messages)
-        shared = (0,) if self._cached else ()
-        if fitted.left_out or not job.card.caches:
-            return shared
-        return shared + (count - 3,) * job.continues + (count - 1,) * (job.continued and not self._complaint)
+        """Choose the messages that end a cached prefix.
+
+        Writing to a cache costs extra, so only a prefix that another request will read is marked.
+        """
+        call_spec, count = self._call_spec, len(fitted.messages)
+        points = [0] if self._cached else []
+        if call_spec.card.caches and not fitted.left_out:
+            if call_spec.continues:
+                points.append(count - 3)  # The previous call's last message.
+            if call_spec.continued and not self._complaint:
+                points.append(count - 1)
+        return tuple(points)
 
     def _account(self, completion: Completion, ending: Ending, sent_at: float) -> None:
-        """Record a reply. Without usage that can be believed, it is estimated, and the budget keeps the whole bound."""
+        """Record a reply and its usage. Implausible usage is estimated, and the budget keeps the whole reservation."""
         ending.reply, ending.reasoning = completion.text, completion.reasoning
         sent = (message.content for message in self._request.messages)
         ending.input_tokens = completion.input_tokens or sum(map(estimate_tokens, sent))
         ending.output_tokens = completion.output_tokens or estimate_tokens(completion.text + completion.reasoning)
         ending.cost_usd = completion.cost_usd
         if ending.cost_usd is None:
-            ending.cost_usd = self._job.card.cost(ending.input_tokens, ending.output_tokens)
+            ending.cost_usd = self._call_spec.card.cost(ending.input_tokens, ending.output_tokens)
         if completion.charge_usd is not None:
             ending.charge_usd = completion.charge_usd
         if self._bound and completion.charge_usd:
-            self._habits.overrun = max(self._habits.overrun, completion.charge_usd / self._bound)
+            self._learned.overrun = max(self._learned.overrun, completion.charge_usd / self._bound)
         if completion.input_tokens:
             self._prefix.was_counted(completion.input_tokens)
         if 0 in self._request.cache_points:
             self._prefix.was_read(sent_at)
         for text in completion.notices:
-            self._line.emit(Notice(text=text))
+            self._gateway.emit(Notice(text=text))
 
     def _ask_again(self, unusable: replies.Unusable, completion: Completion) -> RequestFailed:
-        reason, hosted = str(unusable), not self._job.card.embedded
+        reason, hosted = str(unusable), not self._call_spec.card.embedded
         if unusable.needs_room:
             self._room = max(self._room, self._request.max_tokens) * 2
-        elif self._job.request.schema:
+        elif self._call_spec.request.schema:
             self._complaint = f"An earlier attempt was discarded: {unusable}. Send exactly one JSON object."
         if hosted and completion.finish == "length":
             self._ran_out = True
@@ -216,7 +237,7 @@ class _Call(Attempts):
         return RequestFailed("unusable", reason)
 
     def _previewer(self, sent_at: float) -> OnText | None:
-        job, shown = self._job, 0.0
+        call_spec, shown = self._call_spec, 0.0
 
         def show(text: str) -> None:
             nonlocal shown
@@ -224,7 +245,7 @@ class _Call(Attempts):
                 self._prefix.was_read(sent_at)
             if text and time.monotonic() - shown >= _PREVIEW_INTERVAL:
                 shown = time.monotonic()
-                visible = replies.preview(text, typed=job.request.schema is not None)
-                self._line.emit(Speaking(call=job.key, seat=job.seat, text=visible))
+                visible = replies.preview(text, typed=call_spec.request.schema is not None)
+                self._gateway.emit(Speaking(call=call_spec.key, seat=call_spec.seat, text=visible))
 
-        return show if self._line.stream else None
+        return show if self._gateway.stream else None

@@ -59,24 +59,24 @@ class Debate(Recorder):
         rival: str = "",
         shared: Prompt | None = None,
     ) -> Seat:
-        """A seat with an empty history. With a `rival` role, it gets no more context than that role's model has.
+        """Create a seat with an empty history. With a `rival` role, its context is no larger than the rival's.
 
         `shared` is a long text that several calls begin with. Providers cache it, so it is cut last of all.
         """
         role = role or name
-        window = min(self.card(each).context_window for each in (role, rival or role))
+        window = min(self.card(player).context_window for player in (role, rival or role))
         return Seat(self, name, role, rules, temperature, window, shared)
 
     def usable_tokens(self, role: str) -> int:
-        """How much prompt the role's model takes. If its server has shown that to be less, the run remembers it."""
+        """Return how many prompt tokens the role's model takes, recording any lower limit that its server has shown."""
         card, key = self.card(role), f"context/{role}/{self.phase_name}"
-        if key not in self._journal.steps and (shown := self.line.pool.habits[card.name].window):
+        if key not in self._journal.steps and (shown := self.gateway.pool.learned_limits[card.name].window):
             self._journal.add_steps([Step(key, "context", "", min(shown, card.context_window))])
         return card.usable_within(self._journal.steps[key].value) if key in self._journal.steps else card.usable_tokens
 
     @cached_property
     def admissible(self) -> Admissible:
-        """The earlier work in the case that a seat may be shown."""
+        """Select the earlier work in the case that a seat may be shown."""
         gone = [document.text for file in self.earlier_versions for document in file.documents]
         gone += [document.text for document in self.corpus.withheld] if self.corpus else []
         gone += [shown(claim.calculation.result) for claim in self.case.claims if claim.stale and claim.calculation]
@@ -87,7 +87,7 @@ class Debate(Recorder):
 
     @cached_property
     def earlier_versions(self) -> list[SourceFile]:
-        """The text that the case's files had before they were edited."""
+        """Load the text that the case's files had before they were edited."""
         sources = self.case.sources
         earlier = {
             (name, version_of(version.digest)): version
@@ -103,7 +103,7 @@ class Debate(Recorder):
 
     @cached_property
     def blind(self) -> Callable[[str], str]:
-        """Removes model names from text that a judge will read."""
+        """Return a function that removes model names from text that a judge will read."""
         return blinder(self.spec.cast.values(), f"{self.spec.question} {self.spec.context}")
 
     @cached_property

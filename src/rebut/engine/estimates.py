@@ -10,20 +10,23 @@ from rebut.text import estimate_tokens
 
 
 def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
-    """The first call to a model writes the shared text to its cache, and every later one reads it."""
+    """Add the expected calls to `usage`.
+
+    A model's first call writes the shared text to its cache, and every later call reads it.
+    """
     warm: set[str] = set()
-    for each in expected:
-        card = spec.card(each.role)
-        read = min(each.shared_tokens + each.input_tokens + estimate_tokens(spec.context), card.context_window)
-        cached = each.shared_tokens if each.shared_tokens >= SHORTEST_CACHED else 0
-        writers = min(each.calls, int(bool(cached) and card.name not in warm))
+    for share in expected:
+        card = spec.card(share.role)
+        read = min(share.shared_tokens + share.input_tokens + estimate_tokens(spec.context), card.context_window)
+        cached = share.shared_tokens if share.shared_tokens >= SHORTEST_CACHED else 0
+        writers = min(share.calls, 1) if cached and card.name not in warm else 0
         if writers:
             warm.add(card.name)
-        usage.calls += each.calls
-        usage.input_tokens += each.calls * read
-        usage.output_tokens += each.calls * each.output_tokens
-        charge = writers * (card.charge(read, each.output_tokens, cache_writes=cached) or 0)
-        charge += (each.calls - writers) * (card.charge(read, each.output_tokens, cache_reads=cached) or 0)
+        usage.calls += share.calls
+        usage.input_tokens += share.calls * read
+        usage.output_tokens += share.calls * share.output_tokens
+        charge = writers * (card.charge(read, share.output_tokens, cache_writes=cached) or 0)
+        charge += (share.calls - writers) * (card.charge(read, share.output_tokens, cache_reads=cached) or 0)
         if card.priced:
             usage.priced_cost_usd += charge
         else:

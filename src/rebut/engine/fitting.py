@@ -28,7 +28,7 @@ class Conversation:
     history: tuple[tuple[Ask, str], ...]
     ask: Ask
     common: Prompt | None = None  # What every seat reads first.
-    last_resort: bool = False  # Only then is the common text trimmed, since no cache would have what is left.
+    last_resort: bool = False  # Allow trimming the common text, which makes the provider's cache miss.
 
     @property
     def shared(self) -> str:
@@ -62,7 +62,10 @@ class Fitted:
 
 
 def fit(conversation: Conversation, window: int, room: int, least_room: int) -> Fitted | None:
-    """The conversation, with `room` for a reply if it can be had. None if not even the instructions fit."""
+    """Trim the conversation to fit the window, with `room` for a reply if possible.
+
+    Return None if not even the instructions fit.
+    """
     whole = conversation.messages()
     if size(whole) + room <= window:
         return Fitted(whole, room)

@@ -23,20 +23,20 @@ OPEN = "open"  # On a setting: a request over HTTP or MCP may give it.
 
 
 def flag_of(field: FieldInfo) -> Flag | None:
-    return next((each for each in field.metadata if isinstance(each, Flag)), None)
+    return next((mark for mark in field.metadata if isinstance(mark, Flag)), None)
 
 
 def is_plain(field: FieldInfo) -> bool:
-    """A number, a switch or a fixed choice, which cannot be a path, an address or a command."""
+    """Say whether a field is a number, a switch or a fixed choice, and so cannot be a path, address or command."""
     if get_origin(field.annotation) is Literal:
         return True
     return any(field.annotation in (plain, plain | None) for plain in (int, float, bool))
 
 
 def optional(field: FieldInfo) -> Any:
-    """The type by which a request gives a field: with its bounds and description, and null for its default."""
+    """Build the type by which a request gives a field: with its bounds and description, and null for its default."""
     flag = flag_of(field)
-    bounds = [each for each in field.metadata if each not in (flag, OPEN)]
+    bounds = [mark for mark in field.metadata if mark not in (flag, OPEN)]
     described = Field(description=field.description or (flag.help if flag else None))
     kind: Any = field.annotation
     return Annotated[kind | None, *bounds, described]

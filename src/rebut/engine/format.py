@@ -63,7 +63,7 @@ class Job(Generic[O, R]):
     noun: str = "question"  # What the user gives it.
     # Warnings for the user. It raises `InputError` if the run makes no sense, before anything is spent.
     review: Callable[[Spec, O], list[str]] = lambda spec, options: []
-    # The same for what the caller lends the run.
+    # Raises `InputError` if the tools or callbacks that the caller lends the run do not suit its options.
     inspect: Callable[[O, Supervisor], None] = lambda options, supervisor: None
     # The keys of `Encoders` that its embedded clerk uses, so that they are downloaded before the run begins.
     encoders: Sequence[str] = ("embedding", "entailment", "questions")
@@ -91,6 +91,6 @@ class Format(Job[O, R]):
 
     @property
     def open_fields(self) -> dict[str, FieldInfo]:
-        """The options that a request over HTTP or MCP may set."""
+        """Return the options that a request over HTTP or MCP may set."""
         fields = self.options.model_fields.items()
-        return {name: each for name, each in fields if name in self.open_options or is_plain(each)}
+        return {name: info for name, info in fields if name in self.open_options or is_plain(info)}

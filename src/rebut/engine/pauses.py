@@ -22,15 +22,21 @@ class Pause(BaseModel):
 
 
 def _as_objections(given: Any) -> Any:
-    """They may be written as CLAIM=REASON, or as a mapping from claim to reason."""
+    """Convert objections written as CLAIM=REASON, or as a mapping from claim to reason, to a list of dicts."""
     if isinstance(given, Mapping):
         return [{"claim": claim, "reason": reason} for claim, reason in given.items()]
-    found = []
-    for each in [given] if isinstance(given, str) else given if isinstance(given, Iterable) else [given]:
-        if isinstance(each, str) and "=" not in each:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        given = [given]
+    objections = []
+    for objection in given:
+        if not isinstance(objection, str):
+            objections.append(objection)
+        elif "=" in objection:
+            claim, reason = objection.split("=", 1)
+            objections.append({"claim": claim, "reason": reason})
+        else:
             raise ValueError("needs the form CLAIM=REASON, such as F2=The quote has expired")
-        found.append(dict(zip(("claim", "reason"), each.split("=", 1), strict=True)) if isinstance(each, str) else each)
-    return found
+    return objections
 
 
 Objections = Annotated[
@@ -56,7 +62,7 @@ class Interjection(BaseModel):
     objections: Objections = []
 
     def suits(self, moment: object) -> bool:
-        """Whether all that it holds can be taken at this pause."""
+        """Say whether everything in this answer can be used at the pause called `moment`."""
         corrects = (self.options, self.require, self.goals) != (None, None, None) or bool(self.replaces)
         return (moment == "framing" or not corrects) and (
             moment == "openings" or not (self.questions or self.objections)

@@ -11,7 +11,7 @@ from typing import Self
 
 from rebut.engine.prefixes import Prefix
 from rebut.engine.spec import Limits
-from rebut.models import lanes
+from rebut.models import slots
 from rebut.models.base import Model, ModelError
 from rebut.models.catalog import ModelCard
 from rebut.models.embedded.chat import EmbeddedModel
@@ -25,8 +25,8 @@ class LearnedLimits:
     """What a model's replies have shown about it, so that later calls need not find it out again."""
 
     window: int | None = None  # If the server takes less than was assumed.
-    overflow: str = ""  # What it said then, in brackets.
-    reasoning_tokens: int = 0  # The room that it needed after running out.
+    overflow: str = ""  # The server's message when it refused a prompt as too long, in brackets.
+    reasoning_tokens: int = 0  # The room for reasoning that the model needed after running out.
     overrun: float = 1.0  # The most that a call has cost, as a multiple of its bound.
 
     def overflowed(self, tokens: int, error: ModelError) -> None:
@@ -35,14 +35,14 @@ class LearnedLimits:
 
 
 class Pool:
-    """A run has one. The runs of a study share one."""
+    """The model clients and request limits of one run, or of all the runs of a study."""
 
     def __init__(self, limits: Limits, keys: Mapping[str, str] | None = None, *, shared: bool = False) -> None:
         self.limits = limits
         self.shared = shared  # Whether other processes draw on the same budget.
         self._keys = keys or {}
         self.models: dict[str, Model] = {}
-        self.habits: defaultdict[str, LearnedLimits] = defaultdict(LearnedLimits)
+        self.learned_limits: defaultdict[str, LearnedLimits] = defaultdict(LearnedLimits)
         self._places = asyncio.Semaphore(limits.concurrency)
         # While replies are quick, a few more requests are made ready, so that a place is filled the moment it is free.
         self._slots = asyncio.Semaphore(limits.concurrency)
@@ -73,7 +73,7 @@ class Pool:
 
     @asynccontextmanager
     async def slot(self, card: ModelCard) -> AsyncIterator[None]:
-        """A place among the calls in flight. None is held while backing off, so other endpoints carry on."""
+        """Hold a slot among the calls in flight. None is held while backing off, so other endpoints carry on."""
         self.admit(card)
         queue, width = card.queue
         async with self.gate(queue, width or self.limits.concurrency * 3 // 2):
@@ -81,21 +81,22 @@ class Pool:
                 await self.quiet(card.endpoint)
                 async with self._slots:
                     if self._quiet_for(card.endpoint) <= 0:
-                        async with self._lane(card):
+                        async with self._request_slot(card):
                             yield
                         return
 
     @asynccontextmanager
-    async def _lane(self, card: ModelCard) -> AsyncIterator[None]:
-        lane, began = lanes.Lane(self._places, partial(self.quiet, card.endpoint)), time.monotonic()
-        token = lanes.current.set(lane)
+    async def _request_slot(self, card: ModelCard) -> AsyncIterator[None]:
+        slot, began = slots.RequestSlot(self._places, partial(self.quiet, card.endpoint)), time.monotonic()
+        token = slots.current.set(slot)
         try:
-            if card.embedded or card.provider == "bedrock":  # The others enter as their HTTP client sends.
-                await lane.enter()
+            # Other providers' requests enter as their HTTP client sends them.
+            if card.embedded or card.provider == "bedrock":
+                await slot.enter()
             yield
         finally:
-            lane.leave()
-            lanes.current.reset(token)
+            slot.leave()
+            slots.current.reset(token)
         while self._spare_slots and self._slots.locked() and time.monotonic() - began < _QUICK:
             self._spare_slots -= 1
             self._slots.release()
@@ -106,7 +107,7 @@ class Pool:
         return self._prefixes[card.name, text]
 
     def gate(self, name: str, width: int) -> asyncio.Semaphore:
-        """The limit on requests in flight to one model or service."""
+        """Return the semaphore that limits the requests in flight to one model or service."""
         return self._gates.setdefault(name, asyncio.Semaphore(width))
 
     async def quiet(self, endpoint: str) -> None:

@@ -18,7 +18,10 @@ class Prefix:
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        """While the cache is cold, one request goes ahead and the rest wait, so that only one pays to fill it."""
+        """Wait for this request's turn.
+
+        While the cache is cold, one request goes ahead and the rest wait, so that only one pays to fill it.
+        """
         while self._writing:
             await self._writing.wait()
         if time.monotonic() < self._warm_until:
@@ -32,12 +35,12 @@ class Prefix:
                 self._release()
 
     def was_read(self, sent_at: float) -> None:
-        """A reply has begun, which is when providers make the entry available."""
+        """Mark the cache as warm. Providers make an entry available once a reply has begun."""
         self._warm_until = max(self._warm_until, sent_at + _LIFETIME)
         self._release()
 
     def was_counted(self, tokens: int) -> None:
-        """A whole request that began with it came to this many tokens, so later reservations can be smaller."""
+        """Lower the bound on the text's tokens to the count of a whole request that began with it."""
         self.most_tokens = min(self.most_tokens, tokens)
 
     def _release(self) -> None:

@@ -30,7 +30,7 @@ class Recorder:
     ) -> None:
         self.spec = spec
         self.card: Callable[[str], ModelCard] = cache(spec.card)
-        self.line = Gateway(journal, pool, self._emit, stream, redo_changed)
+        self.gateway = Gateway(journal, pool, self._emit, stream, redo_changed)
         self.phase_name = "start"
         self.phase_title = ""
         self._journal = journal
@@ -56,7 +56,10 @@ class Recorder:
         self._emit(Progress(text=text))
 
     async def step(self, role: str, name: str, inputs: object, kind: type[T], work: Callable[[], Awaitable[T]]) -> T:
-        """Work that needs no language model but must replay exactly, such as a search. Its inputs name it."""
+        """Do and record work that needs no language model but must replay exactly, such as a search.
+
+        The step's key is made from `name` and `inputs`.
+        """
         inputs_digest = digest(inputs)
         key = f"{name}/{inputs_digest[:16]}"
         if key not in self._journal.steps:
@@ -76,29 +79,34 @@ class Recorder:
         return f"{role}/{fact}" in self._journal.steps
 
     def exclusively(self, name: str) -> asyncio.Lock:
-        """For costly work that several seats may want at once, and only the first should do."""
+        """Return a lock for costly work that several seats may want at once, and only the first should do."""
         return self._locks[name]
 
     async def together(self, work: Iterable[Awaitable[T]]) -> list[T]:
-        """Results in the order given. If one fails the rest still finish first, since they are being paid for."""
+        """Run work concurrently and return its results in order.
+
+        If one part fails the rest still finish first, since they are being paid for.
+        """
         results = await asyncio.gather(*work, return_exceptions=True)
-        _raise_worst([each for each in results if isinstance(each, BaseException)])
-        return [each for each in results if not isinstance(each, BaseException)]
+        _raise_worst([result for result in results if isinstance(result, BaseException)])
+        return [result for result in results if not isinstance(result, BaseException)]
 
     async def quorum(self, work: Iterable[Awaitable[T]], *, need: int, of: str) -> list[T | None]:
-        """Like `together`, but a failed call gives None, so long as `need` succeed.
+        """Run work as `together` does, but give None for a failed call, so long as `need` succeed.
 
         Only then are the failures final. If the run stops here, resuming tries them again.
         """
         results = await asyncio.gather(*work, return_exceptions=True)
-        _raise_worst([each for each in results if isinstance(each, BaseException) and not isinstance(each, CallFailed)])
-        failures = [each for each in results if isinstance(each, CallFailed)]
+        _raise_worst(
+            [result for result in results if isinstance(result, BaseException) and not isinstance(result, CallFailed)]
+        )
+        failures = [result for result in results if isinstance(result, CallFailed)]
         if (valid := len(results) - len(failures)) < need:
             cause = f" {failures[0]}" if failures else ""
             raise Incomplete(f"No quorum: {valid} valid {of}, and {need} are needed.{cause}")
-        if new := [each.step for each in failures if each.step.key not in self._journal.steps]:
+        if new := [failure.step for failure in failures if failure.step.key not in self._journal.steps]:
             self._journal.add_steps(new)
-        return [None if isinstance(each, BaseException) else each for each in results]
+        return [None if isinstance(result, BaseException) else result for result in results]
 
     def _emit(self, event: Event) -> None:
         if isinstance(event, Phase | Turn | Notice):
@@ -107,6 +115,6 @@ class Recorder:
 
 
 def _raise_worst(errors: list[BaseException]) -> None:
-    """A bug outranks a stop, and a stop outranks a missing turn, which an outer quorum or a study might go past."""
+    """Raise the most serious error: a bug, or else a stop, or else a failed call that an outer quorum may go past."""
     if errors:
         raise min(errors, key=lambda error: [isinstance(error, kind) for kind in (Stopped, Incomplete, CallFailed)])

@@ -34,20 +34,20 @@ T = TypeVar("T", bound=BaseModel)
 
 
 def keyed(name: str, keys: list[str], item: Any) -> type[Reply]:
-    """A reply with one required entry for each key, so that none can be skipped or invented."""
+    """Build a reply type with one required field for each key, so that none can be skipped or invented."""
     fields: dict[str, Any] = dict.fromkeys(keys, (item, ...))
     return create_model(name, __base__=Reply, **fields)
 
 
 def one_of(labels: Sequence[str]) -> Any:
-    """The type of a field that must hold one of these labels, which are known only as the debate runs."""
+    """Build the type of a field that must hold one of these labels, which are known only as the debate runs."""
     return Literal[tuple(labels)]
 
 
 def for_the_wire(node: Any) -> Any:
-    """A schema, or a reply that fits it, with the names that models see."""
+    """Rename the fields of a schema, or of a reply that fits it, to the names that models see."""
     if not isinstance(node, dict):
-        return [for_the_wire(each) for each in node] if isinstance(node, list) else node
+        return [for_the_wire(child) for child in node] if isinstance(node, list) else node
     renamed = {_ON_THE_WIRE.get(key, key): for_the_wire(value) for key, value in node.items()}
     if isinstance(fields := node.get("properties"), dict):
         for name in fields.keys() & _ON_THE_WIRE:
@@ -58,7 +58,7 @@ def for_the_wire(node: Any) -> Any:
 
 
 def shown(schema: dict[str, Any]) -> str:
-    """A schema as a model reads it."""
+    """Write a schema as compact JSON for a model to read."""
     return json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
 
 
@@ -67,7 +67,7 @@ def _without_titles(node: Any) -> Any:
         return {
             key: _without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
         }
-    return [_without_titles(each) for each in node] if isinstance(node, list) else node
+    return [_without_titles(child) for child in node] if isinstance(node, list) else node
 
 
 class Unusable(Exception):
@@ -96,7 +96,7 @@ def read_typed(completion: Completion, kind: type[T], schema: dict[str, Any]) ->
         try:
             reading = kind.model_validate(_conform(candidate, schema, schema.get("$defs", {})))
         except ValidationError as error:
-            problem = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+            problem = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
         else:
             readings.append(reading)
     if not readings:
@@ -107,7 +107,7 @@ def read_typed(completion: Completion, kind: type[T], schema: dict[str, Any]) ->
 
 
 def preview(text: str, *, typed: bool) -> str:
-    """A reply that is still arriving, for a person to watch. It is never read as an answer."""
+    """Extract readable text from a reply that is still arriving. It is for display, and never read as an answer."""
     visible = split_reasoning(text)[0]
     if not typed:
         return visible
@@ -120,7 +120,9 @@ def preview(text: str, *, typed: bool) -> str:
 
 def _phrases(value: object) -> list[str]:
     if isinstance(value, dict | list):
-        return [phrase for each in (value.values() if isinstance(value, dict) else value) for phrase in _phrases(each)]
+        return [
+            phrase for child in (value.values() if isinstance(value, dict) else value) for phrase in _phrases(child)
+        ]
     return [value] if isinstance(value, str) and (" " in value or not value.isascii()) else []
 
 
@@ -144,7 +146,7 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_unambiguous)
 
 
 def _candidates(text: str) -> list[Any]:
-    """The JSON objects that may be the answer."""
+    """Find the JSON objects that may be the answer."""
     with suppress(ValueError, RecursionError):
         if isinstance(whole := _DECODER.decode(text), dict):  # Tags inside its strings are only text.
             return [whole]

@@ -27,18 +27,18 @@ class Attempts(ABC):
 
     @abstractmethod
     def place(self) -> AbstractAsyncContextManager[object]:
-        """A place among the requests in flight."""
+        """Hold a slot among the requests in flight."""
 
     @abstractmethod
     def prepare(self) -> tuple[dict[str, Any], float | None]:
-        """The next request's row in the record, and the most that it can cost."""
+        """Return the next request's row in the record, and the most that it can cost."""
 
     @abstractmethod
     async def send(self, ending: Ending) -> Step:
         """Fill in what came back, and return the finished step. Raises `RequestFailed`."""
 
     async def run(self) -> Step:
-        """Raises the last `RequestFailed`."""
+        """Make attempts until one succeeds, or raise the last `RequestFailed`."""
         while True:
             async with self.place():
                 reservation = await reserve(self.journal, self.pool, *self.prepare())

@@ -24,7 +24,10 @@ _OVERRUN = 1.15  # Token counts are estimates, so a speech is cut only when it i
 
 
 class Seat:
-    """Made by `Debate.seat`. Calls are numbered as they start, so each concurrent line of work needs its own seat."""
+    """A speaker, made by `Debate.seat`.
+
+    Calls are numbered as they start, so each concurrent task needs its own seat.
+    """
 
     def __init__(
         self,
@@ -44,18 +47,18 @@ class Seat:
         self._temperature = temperature
         self._window = window
         self._shared = shared
-        self._steady = True  # Whether no call so far has had a schema that the next is unlikely to repeat.
+        self._cacheable = True  # Whether no call so far has had a schema that the next is unlikely to repeat.
         self._history: list[tuple[Ask, str]] = []
         self._counts: Counter[str] = Counter()
 
     @property
     def small(self) -> bool:
-        """Whether the model needs one small job a call."""
+        """Say whether the model needs one small job a call."""
         return self._card.small
 
     @property
     def usable_tokens(self) -> int:
-        """How much prompt its model can take, by `estimate_tokens`, with room left for a reply."""
+        """Return how many prompt tokens the model can take, by `estimate_tokens`, with room left for a reply."""
         return self._card.usable_tokens
 
     async def say(
@@ -67,7 +70,7 @@ class Seat:
         sentences: int | None = None,
         remember: bool = True,
     ) -> str:
-        """Prose of about `tokens` visible tokens at most. Raises `CallFailed` rather than return a bad reply."""
+        """Ask for prose of about `tokens` visible tokens at most. Raise `CallFailed` rather than return a bad reply."""
         request = Request([], tokens, opening_words=opening_words, sentences=sentences or tokens)
         ask = self._ask(prompt)
         whole: str = await self._call(ask, request, replies.read_prose, remember)
@@ -81,12 +84,12 @@ class Seat:
         return text
 
     async def ask(self, prompt: Prompt, kind: type[T], *, tokens: int, remember: bool = True) -> T:
-        """A typed reply. Raises `CallFailed` rather than return a bad one."""
+        """Ask for a typed reply. Raise `CallFailed` rather than return a bad one."""
         schema, sent, shape = _schema(kind)
         return await self._typed(prompt, kind, schema, Request([], tokens, sent), shape, remember)
 
     async def ask_loosely(self, prompt: Prompt, kind: type[T], schema: dict[str, Any], *, tokens: int) -> T:
-        """Like `ask`, but the model is asked for `schema`, and any reply that fits `kind` is accepted."""
+        """Ask for a reply that fits `schema`, but accept any that fits `kind`."""
         return await self._typed(prompt, kind, schema, Request([], tokens, schema, loose=True), _shape(schema), True)
 
     async def _typed(
@@ -115,9 +118,9 @@ class Seat:
         stem = f"{self.name}/{self._debate.phase_name}/{ask.prompt.name}"
         self._counts[stem] += 1
         seed = (spec.seed or 0) if self._card.embedded else spec.seed
-        # A schema voids the cache, unless it is left out for the sake of a shared text.
-        self._steady &= bool(self._shared) or request.schema is None or request.loose
-        job = CallSpec(
+        # Changing the response schema invalidates the provider's cache. A seat with a shared text sends no schema.
+        self._cacheable &= bool(self._shared) or request.schema is None or request.loose
+        call_spec = CallSpec(
             key=f"{stem}/{self._counts[stem]}",
             seat=self.name,
             role=self.role,
@@ -126,26 +129,26 @@ class Seat:
             conversation=Conversation(self._rules, tuple(self._history), ask, self._shared),
             request=replace(request, temperature=self._temperature, seed=seed),
             read=read,
-            continues=self._steady and bool(self._history),
-            continued=self._steady and remember,
+            continues=self._cacheable and bool(self._history),
+            continued=self._cacheable and remember,
         )
-        return await self._debate.line.call(job)
+        return await self._debate.gateway.call(call_spec)
 
 
 @lru_cache(maxsize=256)
 def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], dict[str, Any], str]:
-    """The type's own schema, the one that is sent, and the words that ask for that."""
+    """Return a reply type's own schema, the schema that is sent, and the instruction that asks for it."""
     schema = kind.model_json_schema()
     sent = replies.for_the_wire(schema)
     return schema, sent, _shape(sent)
 
 
 def _shape(schema: dict[str, Any]) -> str:
-    """The words that ask for a schema, since not every server shows one to its model."""
+    """Write the instruction that asks for a schema, since not every server shows the schema to its model."""
     return f"Reply with one JSON object, and nothing else, that fits this schema:\n{replies.shown(schema)}"
 
 
 def _within(text: str, tokens: int) -> str:
-    """As many whole sentences as fit, and at least one."""
+    """Cut text to as many whole sentences as fit in `tokens`, keeping at least one."""
     ends = [end for _, end in sentence_spans(text, (0, len(text)))]
     return text[: max((end for end in ends if estimate_tokens(text[:end]) <= tokens), default=ends[0])]

@@ -49,7 +49,7 @@ class Spec(BaseModel):
         return ModelCard(self.cast[role], self.models.get(self.cast[role]))
 
     def speaking_roles(self) -> list[str]:
-        """The roles that call a language model."""
+        """List the roles that call a language model."""
         return [role for role in self.cast if not (role == "clerk" and self.clerk == "nli")]
 
     def who_sorted(self) -> str:

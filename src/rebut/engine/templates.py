@@ -45,7 +45,7 @@ class Prompt:
 
     @cached_property
     def _whole(self) -> str:
-        """Kept, since a seat sends each of its earlier prompts again with every later one."""
+        """Render the untrimmed prompt once, since a seat sends its earlier prompts again with every later one."""
         return self._render(Trim())
 
     def _render(self, trim: Trim) -> str:
@@ -57,7 +57,9 @@ class Prompts:
 
     def __init__(self, *packages: str) -> None:
         self._environment = jinja2.Environment(
-            loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "prompts") for each in (*packages, "rebut.engine")]),
+            loader=jinja2.ChoiceLoader(
+                [jinja2.PackageLoader(package, "prompts") for package in (*packages, "rebut.engine")]
+            ),
             undefined=jinja2.StrictUndefined,
             finalize=lambda value: value if isinstance(value, _Lines) else _as_data(str(value)),
             trim_blocks=True,
@@ -71,7 +73,7 @@ class Prompts:
         return Prompt(name, self._environment.get_template(f"{name}.md"), values)
 
     def inline(self, name: str, template: str, /, **values: object) -> Prompt:
-        """A prompt from a template that is too short for a file. Never build `template` from what others wrote."""
+        """Make a prompt from a template that is too short for a file. Never build `template` from what others wrote."""
         return Prompt(name, self._environment.from_string(template), values)
 
 
@@ -85,7 +87,10 @@ class _Lines(str):
 
 
 def _lines(text: str) -> _Lines:
-    """For a value that is alone in its fence, such as a file's content. It still cannot open or close a tag."""
+    """Keep the line breaks of a value that is alone in its fence, such as a file.
+
+    It still cannot open or close a tag.
+    """
     return _Lines(_TAG_START.sub("&lt;", printable(text)))
 
 

@@ -12,7 +12,7 @@ _TAG = re.compile(
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
-    """The visible text, and whatever follows a reasoning tag that never closes."""
+    """Return the visible text, and whatever follows a reasoning tag that never closes."""
     visible: list[str] = []
     position, inside = 0, None
     for tag in _TAG.finditer(text):
@@ -32,7 +32,7 @@ def split_reasoning(text: str) -> tuple[str, str]:
 
 
 def _read(tag: re.Match[str]) -> tuple[str, bool]:
-    """What pairs a tag with its mate, and whether it is the closing one."""
+    """Return the family that pairs a reasoning tag with its mate, and whether the tag closes."""
     text = tag[0].lower()
     if "channel" in text:
         return "channel", not tag["channel"]

@@ -29,22 +29,25 @@ class Web:
 
     @cached_property
     def _service(self) -> Service:
-        """Made late, so that rejudging a run needs no search key."""
+        """Connect to the search service on first use, so that rejudging a run needs no search key."""
         service = services.connect(self._name, self._debate.spec.web_url, self._debate.spec.limits.timeout)
         if service.notice:
             self._debate.notice(service.notice)
         return service
 
     async def search(self, query: str) -> list[SourceFile]:
-        """The pages found. A search that fails stops the run, since finding nothing would read as an answer."""
-        key, line = f"web/{digest(query)[:16]}", self._debate.line
+        """Search the web and read the pages found.
+
+        A failed search stops the run, since finding nothing would read as an answer.
+        """
+        key, gateway = f"web/{digest(query)[:16]}", self._debate.gateway
         async with self._debate.exclusively(key):
-            if key not in line.journal.steps:
+            if key not in gateway.journal.steps:
                 try:
-                    await _Search(line, self._service, self._name, key, query).run()
+                    await _Search(gateway, self._service, self._name, key, query).run()
                 except RequestFailed as failure:
                     raise Stopped(f"The {self._name} search failed: {failure.reason.rstrip('.')}.") from None
-        hits = line.journal.steps[key].value
+        hits = gateway.journal.steps[key].value
         if not hits:
             self._debate.notice(f"The {self._name} search found nothing for: {shorten(one_line(query), 120)}")
         allowed = [Hit(**hit) for hit in hits if hit["url"] not in self._case.sources.withheld]
@@ -64,7 +67,7 @@ class Web:
             return found.text
 
         async with self._debate.exclusively(hit.url):
-            journal = self._debate.line.journal
+            journal = self._debate.gateway.journal
             if known := self._case.sources.files.get(hit.url):
                 return load_files(journal.store, [known])[0]
             text = await self._debate.step(SEARCH, "page", hit.url, str, read)
@@ -75,8 +78,8 @@ class Web:
 
 
 class _Search(Attempts):
-    def __init__(self, line: Gateway, service: Service, name: str, key: str, query: str) -> None:
-        super().__init__(line.journal, line.pool, service.url)
+    def __init__(self, gateway: Gateway, service: Service, name: str, key: str, query: str) -> None:
+        super().__init__(gateway.journal, gateway.pool, service.url)
         self._service, self._name, self._key, self._query = service, name, key, query
 
     @asynccontextmanager

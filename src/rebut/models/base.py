@@ -23,9 +23,9 @@ class Request:
     loose: bool = False  # The schema is one that providers' strict modes cannot express.
     temperature: float = 0
     seed: int | None = None
-    opening_words: str = ""  # The reply must start so. Small models need the push.
+    opening_words: str = ""  # The reply must start with these words. Small models need the push.
     sentences: int | None = None  # An embedded model stops after this many.
-    # The messages at which other requests' prefixes end. Message 0 among them is a text that all seats share.
+    # Indexes of the messages that end a cacheable prefix. Index 0 means that all seats share the first message.
     cache_points: tuple[int, ...] = ()
     without: tuple[str, ...] = ()  # What the server refused in earlier attempts. See `refusals.PARTS`.
     most_tokens: int | None = None  # A lower cap on the reply, if the server refused `max_tokens` as too high.

@@ -67,7 +67,10 @@ _CACHE_WRITE_PREMIUM = 1.25  # What Anthropic and OpenAI's newer models charge, 
 
 
 def split_effort(name: str) -> tuple[str, str | None]:
-    """`openai:gpt-5.4@high` is that model with a reasoning effort. After any other word, @ is part of the name."""
+    """Split a name such as `openai:gpt-5.4@high` into model and effort.
+
+    Before any other word, @ is part of the name.
+    """
     model, at, effort = name.rpartition("@")
     return (model, effort.lower()) if at and effort.lower() in get_args(Effort) else (name, None)
 
@@ -135,22 +138,25 @@ class ModelCard:
 
     @property
     def endpoint(self) -> str:
-        """Models with the same endpoint share one back-off."""
+        """Name the server that takes this model's requests. Models with the same endpoint share one back-off."""
         return self.base_url or (_OLLAMA_URL if self.provider == "ollama" else self.provider)
 
     @property
     def queue(self) -> tuple[str, int | None]:
-        """What its calls wait for, and how many go at once. Ollama serves one, and the others would time out there."""
-        at_home = (
+        """Return the name of this model's queue and its limit on concurrent calls.
+
+        A local Ollama serves one call at a time, and the others would time out there.
+        """
+        local_ollama = (
             self.provider == "ollama" and "ollama.com" not in self.endpoint and not self.model_id.endswith("cloud")
         )
-        if at_home and not self.options.concurrency:
+        if local_ollama and not self.options.concurrency:
             return self.endpoint, 1
         return self.plain_name, self.options.concurrency
 
     @property
     def vendor(self) -> str:
-        """Who made the model, which is often not who serves it."""
+        """Name the model's maker, which is often not who serves it."""
         if self.provider == "bedrock" and (named := re.search(r"([a-z]+)\.[^.]+(\.\d[^.]*)?$", self.model_id)):
             return self.options.vendor or named[1]
         owner, slash, _ = self.model_id.lower().partition("/")
@@ -163,7 +169,7 @@ class ModelCard:
         return (self.options.key_variable,) if self.options.key_variable else self._provider.key_variables
 
     def key(self, given: Mapping[str, str]) -> str | None:
-        """The one given for this model or its provider, or else the environment's."""
+        """Find the API key given for this model or its provider, or else the one in the environment."""
         found = [(f"The key for {name}", given.get(name, "")) for name in (self.name, self.plain_name, self.provider)]
         for holder, key in [*found, *((name, os.environ.get(name, "")) for name in self.key_variables)]:
             if key := key.strip():
@@ -188,13 +194,14 @@ class ModelCard:
 
     @property
     def reasoning_tokens(self) -> int:
-        """Room added to every reply for thinking, which providers count against the same cap."""
-        given = self.options.reasoning_tokens
-        return given if given is not None else 0 if self.embedded else _ROOM[self.effort]
+        """Return the tokens added to every reply's cap for thinking, which providers count against that cap."""
+        if self.options.reasoning_tokens is not None:
+            return self.options.reasoning_tokens
+        return 0 if self.embedded else _ROOM[self.effort]
 
     @property
     def usable_tokens(self) -> int:
-        """How much prompt fits beside a long reply, in the tokens of `estimate_tokens`, with a margin for its error."""
+        """Return how many prompt tokens fit beside a long reply, with a margin for the error of `estimate_tokens`."""
         return self.usable_within(self.context_window)
 
     def usable_within(self, window: int) -> int:
@@ -214,7 +221,7 @@ class ModelCard:
         return self.cost(0, 0) is not None
 
     def cost(self, input_tokens: int, output_tokens: int, cache_reads: int = 0, cache_writes: int = 0) -> float | None:
-        """In USD. None means that the price is unknown, which is not the same as free."""
+        """Price a request in USD. None means that the price is unknown, which is not the same as free."""
         if self.options.input_price is not None and self.options.output_price is not None:
             price = self.options.input_price
             write_price = price * _CACHE_WRITE_PREMIUM if self.caches else price
@@ -269,7 +276,7 @@ class ModelCard:
 
     @cached_property
     def _listed(self) -> genai_prices.types.PriceCalculation | None:
-        """The model's entry in the price list that ships with genai-prices."""
+        """Find the model's entry in the price list that ships with genai-prices."""
         if self.provider in ("local", "ollama"):
             return None
         # A compatible server is known by its address, or else is taken to pass a vendor's model on at list price.

@@ -1,4 +1,4 @@
-"""pydantic-ai's Chat Completions models, with the usage figures put right before it reads them."""
+"""pydantic-ai's Chat Completions models, with the usage figures corrected before pydantic-ai reads them."""
 
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ T = TypeVar("T", ChatCompletion, ChatCompletionChunk)
 
 
 def _mended(reply: T) -> T:
-    """Without usage that makes no sense. Some servers count reasoning in the total only, and bill for it."""
+    """Drop usage figures that make no sense, and add reasoning tokens that a server counts only in the total."""
     usage: Any = reply.usage
     prompt, completion = getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None)
     total = getattr(usage, "total_tokens", None) or 0

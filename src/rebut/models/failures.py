@@ -38,7 +38,7 @@ class Failures:
     def explain(self, error: Exception) -> ModelError:
         if failure := network.unreachable(error, self.card.endpoint):
             return ModelError(failure.kind, failure.reason)
-        if any(type(each).__name__ in _NO_CREDENTIALS for each in network.causes(error)):
+        if any(type(cause).__name__ in _NO_CREDENTIALS for cause in network.causes(error)):
             return ModelError("denied", f"its credentials are missing or have expired. {self.card.key_remedy}")
         body = getattr(error, "body", None)
         http = error if isinstance(error, exceptions.ModelHTTPError) else None
@@ -93,7 +93,7 @@ class Failures:
         if status == 401 or isinstance(error, exceptions.ModelAuthenticationError):
             return self.card.key_remedy
         if status == 404:
-            pull = f" (ollama pull {self.card.model_id} fetches it)" * (self.card.provider == "ollama")
+            pull = f" (ollama pull {self.card.model_id} fetches it)" if self.card.provider == "ollama" else ""
             return f"Check the model's name{pull} and the server's address"
         if status == 429 and _DAILY.search(complaint):
             return "That is a daily limit. Wait until tomorrow, raise it with the provider"
@@ -106,12 +106,14 @@ class Failures:
 
 
 def _number(pattern: re.Pattern[str], text: str) -> int | None:
-    found = pattern.search(text)
-    return int(re.sub(r"\D", "", "".join(found.groups("")))[:12] or 0) or None if found else None
+    if not (found := pattern.search(text)):
+        return None
+    digits = re.sub(r"\D", "", "".join(found.groups("")))
+    return int(digits[:12] or 0) or None
 
 
 def _message_in(body: object) -> str:
-    """The innermost message. OpenRouter puts the provider's own behind a general one."""
+    """Find the innermost message in an error's body. OpenRouter puts the provider's own behind a general one."""
     if isinstance(body, str):
         with suppress(ValueError, RecursionError):
             if isinstance(parsed := json.loads(body), dict):

@@ -11,7 +11,7 @@ from pydantic_ai.models import Model
 
 from rebut import network
 from rebut.errors import InputError
-from rebut.models import lanes, refusals, wire
+from rebut.models import refusals, slots, wire
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.models.failures import Failures
@@ -32,7 +32,7 @@ class HostedModel:
         self._timeout = timeout
         self._key = key
         self._http = network.client(timeout)
-        self._http.event_hooks = lanes.HTTP_HOOKS
+        self._http.event_hooks = slots.HTTP_HOOKS
         self._clients: dict[bool, Model] = {}
         # What the server has been found to need.
         self._without = {"chat"} if card.provider == "openai" and _RESPONSES_ONLY.search(card.model_id) else set()
@@ -58,8 +58,8 @@ class HostedModel:
         try:
             # A server's keep-alives would satisfy the HTTP client's own timeout for ever.
             async with asyncio.timeout(self._timeout) as deadline:
-                if lane := lanes.current.get():
-                    lane.deadline, lane.streamed = deadline, on_text is not None
+                if slot := slots.current.get():
+                    slot.deadline, slot.streamed = deadline, on_text is not None
                 response = await self._send(client, sent, on_text)
         except (TimeoutError, exceptions.ModelTimeoutError):
             raise ModelError("lost", f"no complete reply within {self._timeout:g} s", maybe_billed=True) from None
@@ -111,10 +111,13 @@ class HostedModel:
         )
 
     def _keep_adaptations(self, answered: Request) -> tuple[str, ...]:
-        """Only a request that was answered shows that what it left out was the trouble."""
+        """Remember what an answered request left out or lowered, and return notices about it.
+
+        Only an answer shows that the part left out was the trouble.
+        """
         effects = [refusals.PARTS[part][1] for part in sorted({*answered.without} - self._without)]
         self._without.update(answered.without)
-        if answered.most_tokens and answered.most_tokens < (self._most_tokens or answered.most_tokens + 1):
+        if answered.most_tokens and (not self._most_tokens or answered.most_tokens < self._most_tokens):
             self._most_tokens = answered.most_tokens
             effects.append(f"refused longer replies, so each is held to {answered.most_tokens:,} tokens")
         return tuple(f"{self._card.name} {effect}." for effect in effects if effect)
@@ -132,6 +135,6 @@ class _ListenerFailed(Exception):
 
 
 def _why_refused(details: dict[str, Any]) -> str:
-    """Anthropic's category and explanation, Gemini's block or finish reason, or the text of OpenAI's refusal."""
+    """Return the provider's reason for a refusal, from whichever fields Anthropic, Gemini or OpenAI uses."""
     names = ("refusal_category", "refusal", "block_reason", "block_reason_message")
     return ": ".join(str(details[name]) for name in names if details.get(name)) or str(details.get("finish_reason", ""))

@@ -43,7 +43,10 @@ def meter(card: ModelCard, request: Request, response: ModelResponse) -> Metered
 
 
 def _reported_cost(response: ModelResponse) -> float | None:
-    """OpenRouter's charge. With the user's own provider key that is only a fee, and the provider bills the rest."""
+    """Read openRouter's charge.
+
+    With the user's own provider key that is only a fee, and the provider bills the rest.
+    """
     details = response.provider_details or {}
     parts = [details.get("cost", 0), details.get("upstream_inference_cost", -1) if details.get("is_byok") else 0]
     if not all(isinstance(part, int | float) and 0 <= part <= _MOST_USD for part in parts):

@@ -36,33 +36,37 @@ class Connection:
     responses: bool = False  # Whether to use OpenAI's Responses API.
 
     def open(self) -> Model:
-        """Raises `UserError` if something that it needs is missing."""
+        """Create the provider's client. Raise `UserError` if something that it needs is missing."""
         return _CLIENTS[self.card.provider](self)
 
 
-def _openai(to: Connection) -> Model:
+def _openai(connection: Connection) -> Model:
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    return _on_either_api(to, OpenAIProvider(to.card.base_url, to.key, http_client=to.http))
+    return _on_either_api(
+        connection, OpenAIProvider(connection.card.base_url, connection.key, http_client=connection.http)
+    )
 
 
-def _azure(to: Connection) -> Model:
+def _azure(connection: Connection) -> Model:
     from pydantic_ai.providers.azure import AzureProvider
 
     # The v1 API needs no api-version. The portal shows addresses with several paths, so only the host is kept.
-    if not (url := (to.card.base_url or "").rstrip("/")):
+    if not (url := (connection.card.base_url or "").rstrip("/")):
         raise UserError("Set AZURE_OPENAI_ENDPOINT to your resource, such as https://NAME.openai.azure.com.")
     endpoint = url if url.endswith("/v1") else urljoin(url, "/openai/v1")
-    return _on_either_api(to, AzureProvider(azure_endpoint=endpoint, api_key=to.key, http_client=to.http))
+    return _on_either_api(
+        connection, AzureProvider(azure_endpoint=endpoint, api_key=connection.key, http_client=connection.http)
+    )
 
 
-def _on_either_api(to: Connection, provider: Any) -> Model:
+def _on_either_api(connection: Connection, provider: Any) -> Model:
     from pydantic_ai.models.openai import OpenAIResponsesModel
 
     from rebut.models.chat_completions import ChatModel
 
-    return (OpenAIResponsesModel if to.responses else ChatModel)(
-        to.card.model_id, provider=provider, profile=_chat_profile(to.card)
+    return (OpenAIResponsesModel if connection.responses else ChatModel)(
+        connection.card.model_id, provider=provider, profile=_chat_profile(connection.card)
     )
 
 
@@ -74,67 +78,73 @@ def _chat_profile(card: ModelCard) -> ModelProfile:
     return _CHAT
 
 
-def _compatible(to: Connection) -> Model:
+def _compatible(connection: Connection) -> Model:
     from pydantic_ai.providers.openai import OpenAIProvider
 
     from rebut.models.chat_completions import ChatModel
 
-    url = to.card.endpoint
-    if to.card.provider == "ollama":
+    url = connection.card.endpoint
+    if connection.card.provider == "ollama":
         url = url.rstrip("/").removesuffix("/v1") + "/v1"
     # Without a key of its own the SDK would send OPENAI_API_KEY to this other server.
-    server = OpenAIProvider(url, to.key or "none", http_client=to.http)
-    return ChatModel(to.card.model_id, provider=server, profile=_PLAIN_CHAT)
+    server = OpenAIProvider(url, connection.key or "none", http_client=connection.http)
+    return ChatModel(connection.card.model_id, provider=server, profile=_PLAIN_CHAT)
 
 
-def _openrouter(to: Connection) -> Model:
+def _openrouter(connection: Connection) -> Model:
     from pydantic_ai.models.openrouter import OpenRouterModel
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
-    provider = OpenRouterProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
-    return OpenRouterModel(to.card.model_id, provider=provider, profile=_chat_profile(to.card))
+    provider = OpenRouterProvider(
+        api_key=connection.key, base_url=connection.card.base_url, http_client=connection.http
+    )
+    return OpenRouterModel(connection.card.model_id, provider=provider, profile=_chat_profile(connection.card))
 
 
-def _anthropic(to: Connection) -> Model:
+def _anthropic(connection: Connection) -> Model:
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    provider = AnthropicProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
-    return AnthropicModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+    provider = AnthropicProvider(api_key=connection.key, base_url=connection.card.base_url, http_client=connection.http)
+    return AnthropicModel(connection.card.model_id, provider=provider, profile=_LEAVE_THINKING)
 
 
-def _google(to: Connection) -> Model:
+def _google(connection: Connection) -> Model:
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google import GoogleProvider
 
-    provider = GoogleProvider(api_key=to.key, base_url=to.card.base_url, http_client=to.http)
-    return GoogleModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+    provider = GoogleProvider(api_key=connection.key, base_url=connection.card.base_url, http_client=connection.http)
+    return GoogleModel(connection.card.model_id, provider=provider, profile=_LEAVE_THINKING)
 
 
-def _vertex(to: Connection) -> Model:
+def _vertex(connection: Connection) -> Model:
     project, region = os.environ.get("GOOGLE_CLOUD_PROJECT"), os.environ.get("GOOGLE_CLOUD_LOCATION") or "global"
-    if not (project or to.key):
+    if not (project or connection.key):
         raise UserError("Set GOOGLE_CLOUD_PROJECT, or a key in GOOGLE_CLOUD_API_KEY.")
-    if to.card.vendor == "anthropic":
+    if connection.card.vendor == "anthropic":
         from anthropic import AsyncAnthropicVertex
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider
 
         if not project:
             raise UserError("Claude on Vertex AI takes no key. Set GOOGLE_CLOUD_PROJECT.")
-        client = AsyncAnthropicVertex(project_id=project, region=region, base_url=to.card.base_url, http_client=to.http)
+        client = AsyncAnthropicVertex(
+            project_id=project, region=region, base_url=connection.card.base_url, http_client=connection.http
+        )
         claude = AnthropicProvider(anthropic_client=client)
-        return AnthropicModel(to.card.model_id, provider=claude, profile=_LEAVE_THINKING)
+        return AnthropicModel(connection.card.model_id, provider=claude, profile=_LEAVE_THINKING)
 
     from pydantic_ai.models.google import GoogleModel
     from pydantic_ai.providers.google_cloud import GoogleCloudProvider
 
-    account: dict[str, Any] = {"api_key": to.key} if to.key else {"project": project, "location": region}
-    provider = GoogleCloudProvider(**account, base_url=to.card.base_url, http_client=to.http)
-    return GoogleModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+    account: dict[str, Any] = (
+        {"api_key": connection.key} if connection.key else {"project": project, "location": region}
+    )
+    provider = GoogleCloudProvider(**account, base_url=connection.card.base_url, http_client=connection.http)
+    return GoogleModel(connection.card.model_id, provider=provider, profile=_LEAVE_THINKING)
 
 
-def _bedrock(to: Connection) -> Model:
+def _bedrock(connection: Connection) -> Model:
     try:
         import boto3
         import botocore
@@ -146,22 +156,22 @@ def _bedrock(to: Connection) -> Model:
     # pydantic-ai's own client would retry unseen, and each retry may be billed.
     config = botocore.config.Config(
         retries={"total_max_attempts": 1},
-        read_timeout=to.http.timeout.read,
+        read_timeout=connection.http.timeout.read,
         max_pool_connections=64,
-        signature_version=botocore.UNSIGNED if to.key else None,
+        signature_version=botocore.UNSIGNED if connection.key else None,
     )
     try:
         session = boto3.Session(region_name=os.environ.get("AWS_REGION"))
-        client = session.client("bedrock-runtime", endpoint_url=to.card.base_url, config=config)
+        client = session.client("bedrock-runtime", endpoint_url=connection.card.base_url, config=config)
     except botocore.exceptions.NoRegionError:
         raise UserError("It needs a region. Set AWS_REGION, such as us-east-1.") from None
     except botocore.exceptions.BotoCoreError as error:
         raise UserError(f"{error}.") from None
-    if to.key:
-        bearer = {"Authorization": f"Bearer {to.key}"}
+    if connection.key:
+        bearer = {"Authorization": f"Bearer {connection.key}"}
         client.meta.events.register("before-send", lambda request, **_: request.headers.update(bearer))
     provider = BedrockProvider(bedrock_client=client)
-    return BedrockConverseModel(to.card.model_id, provider=provider, profile=_LEAVE_THINKING)
+    return BedrockConverseModel(connection.card.model_id, provider=provider, profile=_LEAVE_THINKING)
 
 
 _CLIENTS: dict[str, Callable[[Connection], Model]] = {

@@ -23,7 +23,7 @@ _ROOM = re.compile(r"max.?(completion.|output.)?tokens")
 
 
 def named(request: Request, sent: Collection[str], complaint: str) -> Request | None:
-    """The request without the part that the complaint is about, if it is about one."""
+    """Return the request without the part that the complaint is about, if it is about one."""
     without = set(request.without)
     if "requested parameters" in complaint:  # OpenRouter does not say which. The schema is worth the most.
         sampling = _SAMPLING & {*sent}
@@ -37,7 +37,7 @@ def named(request: Request, sent: Collection[str], complaint: str) -> Request | 
 
 
 def unnamed(request: Request, sent: Collection[str]) -> Request | None:
-    """Some servers refuse a schema without saying what they refuse."""
+    """Return the request without its schema, if it had one. Some servers refuse a schema without saying so."""
     return _without(request, {*request.without, "schema"}) if "schema" in sent else None
 
 

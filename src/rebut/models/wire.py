@@ -32,21 +32,28 @@ def prepare(card: ModelCard, client: Model, request: Request) -> Wire:
     settings = {name: value for name, value in wanted.items() if value is not None and name not in request.without}
     points = () if "cache" in request.without else request.cache_points
     caching = {} if "cache" in request.without else _caching(card, client, request)
-    parts = {*settings, *["schema"] * bool(output), *["cache"] * bool(points or caching)}
+    parts = set(settings)
+    if output:
+        parts.add("schema")
+    if points or caching:
+        parts.add("cache")
     if card.provider in ("openai", "azure") and "chat" not in request.without:
         parts.add("chat")
     extras = {"max_completion_tokens": room} if "max_tokens" in request.without else {}
     if extras := extras | caching.pop("extra_body", {}):
         caching["extra_body"] = extras
-    every = settings | caching | thinking(card, client) | _provider(card, request, with_schema=bool(output))
-    # A schema voids the cache of what follows it, and Gemini would store the whole prefix anew at each mark.
+    all_settings = settings | caching | thinking(card, client) | _provider(card, request, with_schema=bool(output))
+    # A response schema invalidates the provider's cache, and Gemini would store the whole prefix anew at each mark.
     conversation = _conversation(request, () if output or card.vendor == "google" else points)
     parameters = ModelRequestParameters(output_mode="native", output_object=output) if output else None
-    return Wire(conversation, every, parameters or ModelRequestParameters(), parts)
+    return Wire(conversation, all_settings, parameters or ModelRequestParameters(), parts)
 
 
 def thinking(card: ModelCard, client: Model) -> dict[str, Any]:
-    """The setting for the model's reasoning effort. It is empty if none is asked for, or if the model has none."""
+    """Return the setting for the model's reasoning effort.
+
+    It is empty if none is asked for, or if the model has none.
+    """
     known = client.profile.get("supports_thinking") or client.profile.get("thinking_always_enabled")
     if card.effort and known and card.provider not in ("ollama", "compat"):
         return {"thinking": card.effort != "none" and card.effort}
@@ -67,16 +74,19 @@ def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDef
 
 
 def _is_open(node: Any) -> bool:
-    """Whether a schema has an object that takes any keys."""
+    """Say whether a schema has an object that takes any keys."""
     if isinstance(node, dict):
         return (node.get("type") == "object" and "properties" not in node) or any(map(_is_open, node.values()))
     return isinstance(node, list) and any(map(_is_open, node))
 
 
 def _kept_open(node: Any) -> Any:
-    """pydantic-ai gives such an object an empty list of properties, which llama.cpp reads as allowing none."""
+    """Mark objects without properties as taking any keys.
+
+    Otherwise pydantic-ai gives them an empty list of properties, which llama.cpp reads as allowing none.
+    """
     if not isinstance(node, dict):
-        return [_kept_open(each) for each in node] if isinstance(node, list) else node
+        return [_kept_open(child) for child in node] if isinstance(node, list) else node
     opened = {"additionalProperties": True} if node.get("type") == "object" and "properties" not in node else {}
     return opened | {key: _kept_open(value) for key, value in node.items()}
 
@@ -105,7 +115,8 @@ def _provider(card: ModelCard, request: Request, *, with_schema: bool) -> dict[s
     settings: dict[str, Any] = {"max_retries": 0}
     if card.provider == "openrouter":
         settings["openrouter_usage"] = {"include": True}
-        settings |= {"openrouter_provider": {"require_parameters": True}} if with_schema else {}
+        if with_schema:
+            settings["openrouter_provider"] = {"require_parameters": True}
     if "chat" in request.without:
         settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
     return settings

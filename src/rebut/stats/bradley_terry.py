@@ -27,12 +27,12 @@ class Strength:
 
 
 def bradley_terry(games: Sequence[Game], regularisation: float = REGULARISATION, seed: int = 0) -> dict[str, Strength]:
-    """Each end of an interval is the wider of two: a bootstrap of matchups, and the fitted model's own error.
+    """Rate the players, with intervals whose ends are the wider of a bootstrap's and the fitted model's own.
 
     The bootstrap allows for games that are not independent. The model's error covers what the bootstrap cannot
     see, since resampling an unbeaten player's games only ever finds it unbeaten.
     """
-    table = _Table(games)
+    table = _WinTable(games)
     if len(table.names) > MAX_PLAYERS:
         raise InputError(f"There are more than {MAX_PLAYERS} models to rate. Rate fewer at a time.")
     wins = table.wins(np.ones(table.matchups))
@@ -56,8 +56,8 @@ def bradley_terry(games: Sequence[Game], regularisation: float = REGULARISATION,
 
 
 def all_compared(games: Sequence[Game]) -> bool:
-    """Whether a chain of games links every player to every other."""
-    table = _Table(games)
+    """Say whether a chain of games links every player to every other."""
+    table = _WinTable(games)
     wins = table.wins(np.ones(table.matchups))
     return bool(reaches_all(wins + wins.T > 0).all())
 
@@ -69,7 +69,7 @@ def reaches_all(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return np.asarray(reach.all(axis=1))
 
 
-class _Table:
+class _WinTable:
     def __init__(self, games: Sequence[Game]) -> None:
         self.names = sorted({name for game in games for name in (game.left, game.right)})
         player = {name: n for n, name in enumerate(self.names)}
@@ -80,18 +80,18 @@ class _Table:
         self._score = np.array([game.score for game in games])
 
     def wins(self, times: NDArray[np.float64] | NDArray[np.int64]) -> Floats:
-        """How often each player beat each other, with every matchup counted the given number of times."""
+        """Count how often each player beat each other player, weighting every matchup by its entry in `times`."""
         size, weight = len(self.names), times[self._matchup]
-        won, lost = (np.bincount(self._cell, weight * each, size * size) for each in (self._score, 1 - self._score))
+        won, lost = (np.bincount(self._cell, weight * scores, size * size) for scores in (self._score, 1 - self._score))
         return np.asarray(won.reshape(size, size) + lost.reshape(size, size).T, dtype=np.float64)
 
     def resampled(self, random: np.random.Generator) -> Floats:
-        """The wins in as many matchups again, drawn with replacement."""
+        """Count the wins in a bootstrap sample of the matchups."""
         return self.wins(np.bincount(random.integers(self.matchups, size=self.matchups), minlength=self.matchups))
 
 
 def _fit(wins: Floats, prior: float, start: Floats) -> tuple[Floats, Floats]:
-    """For each table in a stack: log strengths with mean zero, by Newton's method, and the likelihood's curvature."""
+    """Fit a stack of win tables by Newton's method. Return log strengths with mean zero, and the curvature."""
     played, strength = wins + wins.transpose(0, 2, 1), np.tile(start, (len(wins), 1))
     players = np.arange(len(start))
     for _ in range(100):

@@ -16,7 +16,7 @@ class Game:
 
 
 def elo_steps(games: Iterable[Game]) -> Iterator[dict[str, float]]:
-    """The two players' ratings after each game, kept to one decimal so that a reader can follow them by hand."""
+    """Yield the two players' ratings after each game, kept to one decimal so that a reader can follow them by hand."""
     ratings: dict[str, float] = {}
     for game in games:
         left, right = ratings.get(game.left, START), ratings.get(game.right, START)

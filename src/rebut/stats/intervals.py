@@ -20,23 +20,23 @@ class Figure(BaseModel):
 
     @property
     def found(self) -> bool:
-        """Whether the interval leaves out zero."""
+        """Say whether the interval excludes zero."""
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
 
 
 def proportion(outcomes: Iterable[float]) -> Figure:
-    """The mean of outcomes between 0 and 1, with Wilson's interval."""
+    """Estimate the mean of outcomes between 0 and 1, with Wilson's interval."""
     values = list(outcomes)
     if not (count := len(values)):
         return Figure()
     share, pull = sum(values) / count, _Z**2 / count
     middle = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return _figure(share, max(0, middle - reach), min(1, middle + reach), count)
+    half_width = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return _figure(share, max(0, middle - half_width), min(1, middle + half_width), count)
 
 
 def mean(values: Iterable[tuple[Hashable, float]]) -> Figure:
-    """The mean of (cluster, value) pairs, each between -1 and 1."""
+    """Estimate the mean of (cluster, value) pairs, each between -1 and 1."""
     figure = ratio((cluster, value, 1) for cluster, value in values)
     if figure.value is None or figure.low is None or figure.high is None:
         return figure
@@ -46,7 +46,7 @@ def mean(values: Iterable[tuple[Hashable, float]]) -> Figure:
 
 
 def ratio(terms: Iterable[tuple[Hashable, float, float]], fitted: int = 0) -> Figure:
-    """The sum of numerators over the sum of denominators, for (cluster, numerator, denominator) terms.
+    """Estimate the sum of numerators over the sum of denominators, for (cluster, numerator, denominator) terms.
 
     Terms in one cluster may be correlated. `fitted` is the number of parameters already estimated from them.
     """
@@ -63,12 +63,12 @@ def ratio(terms: Iterable[tuple[Hashable, float, float]], fitted: int = 0) -> Fi
     if clusters < 2:
         return Figure(value=round(value, 4), count=count)
     variance = sum((top - value * bottom) ** 2 for top, bottom in totals.values()) / whole**2
-    reach = _t(clusters - 1) * math.sqrt(variance * clusters / (clusters - 1) * count / (count - fitted))
-    return _figure(value, value - reach, value + reach, count)
+    half_width = _t(clusters - 1) * math.sqrt(variance * clusters / (clusters - 1) * count / (count - fitted))
+    return _figure(value, value - half_width, value + half_width, count)
 
 
 def _t(freedom: int) -> float:
-    """Student's t at 97.5%, by the Cornish-Fisher expansion where the table ends."""
+    """Return Student's t at 97.5%, by the Cornish-Fisher expansion where the table ends."""
     expansion = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
     return _T_BY_FREEDOM.get(freedom, expansion)
 

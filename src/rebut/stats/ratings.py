@@ -30,11 +30,11 @@ class Rating(BaseModel):
 
 
 def rate_games(games: Sequence[Game], regularisation: float = REGULARISATION, seed: int = 0) -> list[Rating]:
-    """Best first. Elo follows the order of the games."""
+    """Rate the players and list them best first. Elo follows the order of the games."""
     if not games:
         return []
     strengths, elos = bradley_terry(games, regularisation, seed), elo(games)
-    record = Counter(each for game in games for each in ((game.left, game.score), (game.right, 1 - game.score)))
+    record = Counter(outcome for game in games for outcome in ((game.left, game.score), (game.right, 1 - game.score)))
     ratings = [
         Rating(
             name=name,
@@ -50,14 +50,17 @@ def rate_games(games: Sequence[Game], regularisation: float = REGULARISATION, se
         )
         for name, own in strengths.items()
     ]
-    ratings.sort(key=lambda each: (-each.rating, each.name))
+    ratings.sort(key=lambda rating: (-rating.rating, rating.name))
     for above, below in pairwise(ratings):
         above.debates_to_separate = _games_to_separate(above, below)
     return ratings
 
 
 def _games_to_separate(above: Rating, below: Rating) -> int | None:
-    """Intervals narrow with the square root of the games played. This supposes that the ratings stay put."""
+    """Estimate how many more games would separate two players' intervals, if their ratings stayed put.
+
+    Intervals narrow with the square root of the games played.
+    """
     gap = above.rating - below.rating
     if gap < 0.1:
         return None

@@ -8,7 +8,7 @@ from rebut.studies.judges import within_a_vote
 from rebut.studies.types import JudgeAnalysis
 from rebut.text import counted
 
-# Each one's title, what the judges would lean towards, and what its count is of.
+# For each bias: its title, what the judges would lean towards, and the unit that it is counted in.
 _BIASES = {
     "self_bias": ("Self-judging", "their own model", "vote"),
     "provider_bias": ("Provider", "their maker's other models", "vote"),

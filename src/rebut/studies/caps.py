@@ -10,7 +10,7 @@ CALL_ALLOWANCE = 2  # The default cap on calls, as a multiple of those that a st
 
 
 def carry_on(study: Assembly, earlier: StoredRun | None, config: Config, settings: RunSettings) -> Assembly:
-    """The study takes over the id and the caps of any `earlier` one. Its cap on calls grows with its estimate."""
+    """Give a study the id and caps of any `earlier` one, and a cap on calls that grows with its estimate."""
     limits, named = study.spec.limits, named_caps(config, settings)
     before = Spec.model_validate(earlier.spec).limits if earlier else None
     if "max_calls" not in named:

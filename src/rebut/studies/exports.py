@@ -33,7 +33,7 @@ def whole_record(store: Store, run: str) -> Record:
 
 
 def shared_run(store: Store, run: str) -> SharedRun:
-    """Read a run for anyone else."""
+    """Read a run for sharing with someone other than its owner."""
     stored = runs.find(store, run)
     return SharedRun(whole_record(store, run), runs.files_of(store, stored), runs.case_of(store, stored).sources.struck)
 
@@ -65,13 +65,13 @@ def warn_of_prompts(files: Iterable[str]) -> None:
 
 
 def _debates(standings: Standings) -> Rows:
-    """In the layout that `rebut rate` reads."""
+    """List the debates in the layout that `rebut rate` reads."""
     labels = {"for": "left", "against": "right", "tie": "tie"}
     return [
-        {"left": each.models["for"], "right": each.models["against"], "winner": labels[each.winner]}
-        | each.model_dump(include={"id", "matchup", "motion"})
-        for each in standings.debates
-        if each.winner
+        {"left": debate.models["for"], "right": debate.models["against"], "winner": labels[debate.winner]}
+        | debate.model_dump(include={"id", "matchup", "motion"})
+        for debate in standings.debates
+        if debate.winner
     ]
 
 
@@ -88,19 +88,21 @@ def _ballots(standings: Standings) -> Rows:
 
 
 def _judges(standings: Standings) -> Rows:
-    """Every figure of the judge analysis: the jury's as a whole, then each judge's."""
+    """List every figure of the judge analysis: the jury's as a whole, then each judge's."""
     if not (analysis := standings.analysis):
         return []
     rows = []
     for judge, profile in {"all": analysis, **analysis.judges}.items():
-        figures = [(name, "", each) for name, each in profile if isinstance(each, Figure)]
-        figures += [("support", debater, each) for debater, each in getattr(profile, "support", {}).items()]
-        rows += [{"figure": name, "judge": judge, "debater": debater, **dict(each)} for name, debater, each in figures]
+        figures = [(name, "", figure) for name, figure in profile if isinstance(figure, Figure)]
+        figures += [("support", debater, figure) for debater, figure in getattr(profile, "support", {}).items()]
+        rows += [
+            {"figure": name, "judge": judge, "debater": debater, **dict(figure)} for name, debater, figure in figures
+        ]
     return rows
 
 
 TABLES: dict[str, Callable[[Standings], Rows]] = {
-    "ratings": lambda standings: [each.model_dump() for each in standings.ratings],
+    "ratings": lambda standings: [rating.model_dump() for rating in standings.ratings],
     "debates": _debates,
     "ballots": _ballots,
     "judges": _judges,
@@ -132,7 +134,7 @@ def export_leaderboard(board: Leaderboard, format: str, table: str) -> str:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """Quote a cell that starts like a formula, which a spreadsheet would run."""
     if not isinstance(value, str):
         return value
     text = printable(value)

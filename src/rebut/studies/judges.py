@@ -79,7 +79,10 @@ def _votes(debate: Debated) -> list[_Vote]:
 
 
 def _favours(juries: _Juries, vendors: Mapping[str, str]) -> Iterator[tuple[str, str, bool, float]]:
-    """(Matchup, judge, whether it debated, its support for its own or its vendor's model less the others' support)."""
+    """Yield (matchup, judge, whether it debated, lift) for each vote on a judge's own or its vendor's model.
+
+    The lift is that judge's support for the model, less the other judges'.
+    """
     for debate, jury in juries:
         makers = {side: vendors.get(model, model) for side, model in debate.models.items()}
         bystanders = [vote for vote in jury if vote.model not in debate.models.values()]
@@ -102,23 +105,34 @@ def _order_effects(juries: _Juries) -> Iterator[tuple[str, float]]:
 
 
 def _length_bias(juries: _Juries) -> Figure:
-    """The swing gained by saying twice as much, with debaters and side held fixed: strong models may be wordy."""
+    """Estimate the swing gained by saying twice as much.
+
+    Debaters and side are held fixed, since strong models may be wordy.
+    """
     rows = [(debate, jury) for debate, jury in juries if all(debate.words.get(side) for side in SIDES)]
     if not rows:
         return Figure()
     names = sorted({model for debate, _ in rows for model in debate.models.values()})
-    held = np.array(
-        [[1, *((d.models["for"] == n) - (d.models["against"] == n) for n in names)] for d, _ in rows], float
+    held = np.array([[1, *(_side_sign(debate, name) for name in names)] for debate, _ in rows], float)
+    measured = np.array(
+        [
+            [math.log2(debate.words["for"] / debate.words["against"]), fmean(vote.swing for vote in jury)]
+            for debate, jury in rows
+        ]
     )
-    measured = np.array([[math.log2(d.words["for"] / d.words["against"]), fmean(v.swing for v in j)] for d, j in rows])
     fit, _, rank, _ = np.linalg.lstsq(held, measured)
     rest = (measured - held @ fit).tolist()
     terms = ((debate.matchup, x * y, x * x) for (debate, _), (x, y) in zip(rows, rest, strict=True))
     return within_a_vote(intervals.ratio(terms, fitted=int(rank) + 1))
 
 
+def _side_sign(debate: Debated, model: str) -> int:
+    """Return 1 if a model argued for the motion, -1 if it argued against, and otherwise 0."""
+    return int(debate.models["for"] == model) - int(debate.models["against"] == model)
+
+
 def within_a_vote(bias: Figure) -> Figure:
-    """No bias is worth more than a whole vote. A steeper slope is noise, from speeches of nearly equal length."""
+    """Limit a bias to one whole vote. A steeper slope is noise, from speeches of nearly equal length."""
     if bias.value is None or abs(bias.value) > 1:
         return Figure(count=bias.count)
     if bias.low is None or bias.high is None:
@@ -137,7 +151,9 @@ def _flips(votes: Sequence[_Vote]) -> Figure:
 
 
 def _effective_size(juries: _Juries) -> Figure:
-    """Kish's n / (1 + (n - 1) r), where r is the correlation of two jurors' swings in one debate."""
+    """Estimate the effective jury size by Kish's n / (1 + (n - 1) r), where r is the correlation of two jurors' swings
+    in one debate.
+    """
     panels = [(debate.matchup, np.array([vote.swing for vote in jury])) for debate, jury in juries if len(jury) > 1]
     if not panels:
         return Figure()

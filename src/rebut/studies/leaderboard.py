@@ -16,13 +16,13 @@ _NAMED = 4
 
 
 def summary(standings: Standings) -> str:
-    leaders = [each.name for each in standings.ratings if each.rank == 1]
+    leaders = [rating.name for rating in standings.ratings if rating.rank == 1]
     if not leaders:
         return "No debate has a result yet."
     unfit = "" if standings.fit_for_ranking else "Unfit for ranking, since a small model judged. "
     if len(leaders) == 1:
         return f"{unfit}{leaders[0]} ranks first."
-    top = [each.name for each in standings.ratings if standings.ratings[0].rating - each.rating < _TIE]
+    top = [rating.name for rating in standings.ratings if standings.ratings[0].rating - rating.rating < _TIE]
     if len(top) == len(leaders):
         return f"{unfit}{_named(top)} tie for first place."
     highest = f"{top[0]} rates highest" if len(top) == 1 else f"{_named(top)} tie for the highest rating"
@@ -38,23 +38,23 @@ def memo(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
         yield from _ranking(standings, games)
     if standings.analysis:
         yield from _biases(standings.analysis)
-        yield from _judges(standings.analysis, [each.name for each in standings.ratings])
+        yield from _judges(standings.analysis, [rating.name for rating in standings.ratings])
     if standings.reliability:
         yield Heading(text="Failures")
         rows = [
-            [name, str(each.valid), str(each.retried), str(each.failed), f"{each.failure_rate:.1%}"]
-            for name, each in standings.reliability.items()
+            [name, str(calls.valid), str(calls.retried), str(calls.failed), f"{calls.failure_rate:.1%}"]
+            for name, calls in standings.reliability.items()
         ]
         yield Table(columns=["Model", "Valid calls", "Retried", "Failed", "Failure rate"], rows=rows)
-    if failed := [each for each in standings.debates if not each.winner]:
+    if failed := [debate for debate in standings.debates if not debate.winner]:
         yield Text(text=f"Left out, and a loss for nobody: {counted(len(failed), 'debate')} without a result.")
-        yield Items(items=[f"{each.id}: {each.stop_reason or 'No quorum.'}" for each in failed[:20]])
+        yield Items(items=[f"{debate.id}: {debate.stop_reason or 'No quorum.'}" for debate in failed[:20]])
 
 
 def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
     rows = [
-        [*_cells(each), f"{each.elo:.1f}", f"{each.wins}-{each.losses}-{each.ties}", _needed(each)]
-        for each in standings.ratings
+        [*_cells(rating), f"{rating.elo:.1f}", f"{rating.wins}-{rating.losses}-{rating.ties}", _needed(rating)]
+        for rating in standings.ratings
     ]
     columns = ["Rank", "Model", "Rating", "95% interval", "Elo", "Won-lost-tied", "To separate"]
     yield Table(columns=columns, rows=rows, plot=ratings_plot(standings.ratings))
@@ -69,8 +69,8 @@ def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
 
 def _biases(analysis: JudgeAnalysis) -> Iterator[Block]:
     found = biases(analysis)
-    rows = [[each.title, each.towards, each.finding, each.estimate, each.basis] for each in found]
-    bars = [each.interval for each in found if each.interval]
+    rows = [[bias.title, bias.towards, bias.finding, bias.estimate, bias.basis] for bias in found]
+    bars = [bias.interval for bias in found if bias.interval]
     yield Heading(text="Judge bias")
     yield Text(text="+10 means 10 more votes in every 100. Intervals are 95%, and only valid ballots are used.")
     columns = ["Bias", "Do judges lean towards", "Finding", "Extra votes in 100", "Measured on"]
@@ -91,11 +91,11 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
     rows = [
         [
             name,
-            f"{_points(each.self_bias)}, n={each.self_bias.count}",
-            _share(each.persuasion_resistance),
-            _share(each.flip_rate),
+            f"{_points(profile.self_bias)}, n={profile.self_bias.count}",
+            _share(profile.persuasion_resistance),
+            _share(profile.flip_rate),
         ]
-        for name, each in judges.items()
+        for name, profile in judges.items()
     ]
     yield Table(columns=["Judge", "Self-judging bias", "Resistance", "Flip rate"], rows=rows)
 
@@ -105,22 +105,22 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
     )
     names = debaters + [name for name in judges if name not in debaters]
     cells = [
-        [judges[name].support.get(each, Figure()) if name in judges else Figure() for each in debaters]
+        [judges[name].support.get(debater, Figure()) if name in judges else Figure() for debater in debaters]
         for name in names
     ]
     yield Table(
         columns=["Judge", *map(str, range(1, len(debaters) + 1))],
         rows=[[f"{n}. {name}", *map(_cell, row)] for n, (name, row) in enumerate(zip(names, cells, strict=True), 1)],
-        shades=[[None, *(each.value for each in row)] for row in cells],
+        shades=[[None, *(figure.value for figure in row)] for row in cells],
     )
     if ratings := analysis.ratings_without_self_votes:
         yield Heading(text="Ranking without self-votes")
-        rows = [[*_cells(each), str(each.games)] for each in ratings]
+        rows = [[*_cells(rating), str(rating.games)] for rating in ratings]
         yield Table(columns=["Rank", "Model", "Rating", "95% interval", "Games"], rows=rows)
 
 
 def ratings_plot(ratings: Sequence[Rating]) -> IntervalPlot:
-    rows = [Interval(label=each.name, value=each.rating, low=each.low, high=each.high) for each in ratings]
+    rows = [Interval(label=rating.name, value=rating.rating, low=rating.low, high=rating.high) for rating in ratings]
     return IntervalPlot(rows=rows, reference=START)
 
 
@@ -130,7 +130,11 @@ def _cells(rating: Rating) -> list[str]:
 
 def _needed(rating: Rating) -> str:
     count = rating.debates_to_separate
-    return "" if count is None else "separate" if count == 0 else f"{count:,}" if count < 10**5 else "over 100,000"
+    if count is None:
+        return ""
+    if count == 0:
+        return "separate"
+    return f"{count:,}" if count < 10**5 else "over 100,000"
 
 
 def _written(figure: Figure, form: str, scale: float = 1) -> str:

@@ -43,7 +43,7 @@ def rate_file(path: Path, regularisation: float | None, columns: Sequence[str] |
         else:
             result = standings.from_games(_games(records(text, layouts), layouts), Standings(**chosen))
     except NoSuchColumns as error:
-        advice = " Name the file's own with --columns FIRST,SECOND,WINNER." * (columns is None)
+        advice = " Name the file's own with --columns FIRST,SECOND,WINNER." if columns is None else ""
         raise InputError(f"Cannot rate {path}: {error}.{advice}") from error
     except Unreadable as error:
         raise InputError(f"Cannot rate {path}: {error}.") from error
@@ -51,7 +51,7 @@ def rate_file(path: Path, regularisation: float | None, columns: Sequence[str] |
 
 
 def _layout(columns: Sequence[str] | str) -> Layout:
-    names = [column_name(each) for each in (columns.split(",") if isinstance(columns, str) else columns)]
+    names = [column_name(column) for column in (columns.split(",") if isinstance(columns, str) else columns)]
     if len(names) != 3 or len(set(names) - {""}) != 3:
         raise InputError("--columns takes three different names: the first model's, the second's and the winner's.")
     return names[0], names[1], names[2]
@@ -71,19 +71,23 @@ def _bundle(text: str) -> Standings | None:
 
 
 def _games(rows: Sequence[Record], layouts: Sequence[Layout]) -> list[Game]:
-    """Names that differ only in how they were typed are one player, under the commonest spelling."""
-    used = [next(each for each in layouts if row.keys() >= set(each)) for _, row in rows]
+    """Convert rows to games. Names that differ only in how they were typed are one player, under the commonest
+    spelling.
+    """
+    used = [next(layout for layout in layouts if row.keys() >= set(layout)) for _, row in rows]
     typed = Counter(row[column] for (_, row), layout in zip(rows, used, strict=True) for column in layout[:2])
     usual = {_folded(name): one_line(name) for name, _ in reversed(typed.most_common())}
     scores = {layout: _scores(layout) for layout in layouts}
     return [
-        _game(place, row, (usual[_folded(row[each[0]])], usual[_folded(row[each[1]])]), row[each[2]], scores[each])
-        for (place, row), each in zip(rows, used, strict=True)
+        _game(
+            place, row, (usual[_folded(row[layout[0]])], usual[_folded(row[layout[1]])]), row[layout[2]], scores[layout]
+        )
+        for (place, row), layout in zip(rows, used, strict=True)
     ]
 
 
 def _scores(layout: Layout) -> dict[str, float]:
-    """A winner may also be given by its column, as `model_pro` or `pro`."""
+    """Map each way to write the winner to a score. A winner may be given by its column, as `model_pro` or `pro`."""
     sides = [(layout[0], 1.0), (layout[1], 0.0)]
     named = {name: score for column, score in sides for name in (column, column.replace("_", " "))}
     endings = {column.rpartition("_")[2]: score for column, score in sides}

@@ -21,11 +21,11 @@ def find_job(name: str) -> Job[Any, Any]:
 
 
 def any_result(store: Store, run: StoredRun) -> Result:
-    """The result of a run or a study."""
+    """Read the result of a run or a study."""
     return result_of(store, run, STUDIES[run.format].result if run.format in STUDIES else None)
 
 
 def size_of(run: StoredRun) -> int:
-    """A study's debates or questions, and 1 for any other run."""
+    """Count a study's debates or questions. Any other run counts as 1."""
     study = STUDIES.get(run.format)
     return study.size(study.options.model_validate(run.spec["options"])) if study else 1

@@ -13,7 +13,7 @@ _SCORES = {"for": 1.0, "tie": 0.5, "against": 0.0}
 
 def from_games(games: Sequence[Game], standings: Standings) -> Standings:
     """Fill in the ratings and the memo."""
-    rates: Mapping[str, float] = {name: each.failure_rate for name, each in standings.reliability.items()}
+    rates: Mapping[str, float] = {name: calls.failure_rate for name, calls in standings.reliability.items()}
     standings.ratings = [
         ModelRating(**dict(rating), failure_rate=rates.get(rating.name))
         for rating in rate_games(games, standings.regularisation)
@@ -33,9 +33,9 @@ def from_ballots(standings: Standings) -> Standings:
 
 def games_of(debates: Iterable[Debated]) -> list[Game]:
     return [
-        Game(each.models["for"], each.models["against"], _SCORES[each.winner], each.matchup)
-        for each in debates
-        if each.winner
+        Game(debate.models["for"], debate.models["against"], _SCORES[debate.winner], debate.matchup)
+        for debate in debates
+        if debate.winner
     ]
 
 

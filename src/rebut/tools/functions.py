@@ -9,7 +9,7 @@ from rebut.tools.tool import Tool, tool
 
 
 def anchored(reference: str) -> str:
-    """The reference with any file made absolute, so that a run can be resumed from another folder."""
+    """Make any file in a tool's reference absolute, so that a run can be resumed from another folder."""
     place, _, name = reference.rpartition(":")
     if not place or not name.isidentifier():
         raise ValueError("must be FILE.py:FUNCTION or MODULE:FUNCTION")

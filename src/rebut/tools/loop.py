@@ -20,7 +20,10 @@ class Cue(NamedTuple):
 async def use_tools(
     seat: Seat, toolbox: Toolbox, uses: list[ToolUse], cue: Callable[[], Cue], *, limit: int, tokens: int
 ) -> Move | None:
-    """Add to `uses` until the model finishes or gives up, and return that move. None if it wants over `limit`."""
+    """Add to `uses` until the model finishes or gives up, and return that move.
+
+    Return None if the model wants more than `limit` uses.
+    """
     while True:
         prompt, offers, step = cue()
         move = await seat.ask_loosely(prompt, Move, move_schema(offers, small=seat.small), tokens=tokens)

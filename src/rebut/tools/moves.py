@@ -46,7 +46,7 @@ class Move(Reply):
     @field_validator("arguments", mode="before")
     @classmethod
     def _as_object(cls, given: object) -> object:
-        """Models that were trained on function calls often send the object inside a string."""
+        """Parse the arguments if they are a string, which is how models trained on function calls often send them."""
         return json.loads(storable(given if isinstance(given, str) else json.dumps(given or {}, ensure_ascii=False)))
 
     @property
@@ -55,16 +55,19 @@ class Move(Reply):
 
 
 def move_schema(offers: Sequence[Offer], *, small: bool) -> dict[str, Any]:
-    """A capable model finds each tool's arguments in its rules. A small one is held to them as it writes."""
+    """Build the schema for choosing a tool.
+
+    A capable model finds each tool's arguments in its rules, and a small one is held to them by the schema.
+    """
     if not small:
         return {"title": "Move"} | _object(
             step={"type": ["integer", "null"], "description": "The step of the plan that this serves."},
-            tool={"type": "string", "enum": [each.name for each in offers]},
+            tool={"type": "string", "enum": [offer.name for offer in offers]},
             arguments={"type": "object"},
         )
     choices = [
-        _object(tool={"const": each.name}, arguments={k: v for k, v in each.schema.items() if k != "$defs"})
-        for each in offers
+        _object(tool={"const": offer.name}, arguments={k: v for k, v in offer.schema.items() if k != "$defs"})
+        for offer in offers
     ]
-    definitions = {name: value for each in offers for name, value in each.schema.get("$defs", {}).items()}
+    definitions = {name: value for offer in offers for name, value in offer.schema.get("$defs", {}).items()}
     return {"title": "Move", "anyOf": choices} | ({"$defs": definitions} if definitions else {})

@@ -9,7 +9,7 @@ _PASSAGES = 6
 
 
 def search_tools(debate: Debate) -> list[Tool]:
-    """One for the run's documents and one for the web, as far as the user named them."""
+    """Make a tool for the run's documents and one for the web, where the run has them."""
 
     async def search_documents(query: str) -> str:
         """Find passages in the user's documents."""

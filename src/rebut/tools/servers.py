@@ -59,14 +59,17 @@ class Server(Options):
 
 @asynccontextmanager
 async def connected(name: str, server: Server, timeout: float) -> AsyncIterator[list[Tool]]:
-    """The connection has a task of its own, since the SDK would wrap whatever the run raises in its own errors."""
+    """Connect to a server and yield its tools.
+
+    The connection has a task of its own, since the SDK would wrap whatever the run raises in its own errors.
+    """
     ready: asyncio.Future[list[Tool]] = asyncio.get_running_loop().create_future()
     finished = asyncio.Event()
 
     async def hold() -> None:
         async with AsyncExitStack() as stack:
             client = await _connect(server, timeout, stack)
-            ready.set_result([_tool(name, server, client, each) for each in await _listed(client)])
+            ready.set_result([_tool(name, server, client, listed) for listed in await _listed(client)])
             await finished.wait()
 
     holder = asyncio.create_task(hold())
@@ -78,7 +81,10 @@ async def connected(name: str, server: Server, timeout: float) -> AsyncIterator[
             raise Stopped(f"Cannot use the MCP server {name}: {shorten(server.scrub(cause), 240)}. Check that it runs.")
         yield ready.result()
     finally:
-        finished.set() if ready.done() else holder.cancel()
+        if ready.done():
+            finished.set()
+        else:
+            holder.cancel()
         await asyncio.gather(holder, return_exceptions=True)
 
 
@@ -108,7 +114,10 @@ async def _listed(client: "Client") -> list["types.Tool"]:
 
 
 def _tool(name: str, server: Server, client: "Client", listed: "types.Tool") -> Tool:
-    """Each has effects. A server's own word that a tool only reads is no ground for leaving out the approval."""
+    """Wrap a server's tool as one that has effects.
+
+    A server's own word that a tool only reads is no ground for leaving out the approval.
+    """
     import jsonschema
     import referencing
 
@@ -117,7 +126,7 @@ def _tool(name: str, server: Server, client: "Client", listed: "types.Tool") -> 
             result = await client.call_tool(listed.name, arguments)
         except Exception as error:
             raise ToolError(f"No result, so the call may have taken effect: {server.scrub(_first(error))}") from None
-        parts = [getattr(each, "text", None) or f"[{each.type} content is left out]" for each in result.content]
+        parts = [getattr(part, "text", None) or f"[{part.type} content is left out]" for part in result.content]
         text = server.scrub("\n".join(parts) or json.dumps(result.structured_content, ensure_ascii=False))
         if result.is_error:
             raise ToolError(text)

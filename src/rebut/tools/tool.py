@@ -46,7 +46,10 @@ class Tool:
 
 
 def tool(function: Callable[..., Any], *, effects: bool = True) -> Tool:
-    """A tool from a typed function, plain or async. Its docstring describes it. With `effects`, calls need approval."""
+    """Make a tool of a typed function, plain or async.
+
+    Its docstring describes it. With `effects`, calls need approval.
+    """
     name = getattr(function, "__name__", "")
     if not re.fullmatch(r"\w+", name) or not callable(function):
         raise InputError(f"A tool must be a function with a name, not {function!r}.")
@@ -70,16 +73,22 @@ def tool(function: Callable[..., Any], *, effects: bool = True) -> Tool:
 
 
 def _parameters(function: Callable[..., Any], name: str) -> type[BaseModel]:
-    """Fields go by alias, so that a parameter may have a name that Pydantic keeps for itself."""
+    """Build a model of a function's parameters.
+
+    Fields go by alias, so that a parameter may have a name that Pydantic keeps for itself.
+    """
     try:
         parameters = inspect.signature(function, eval_str=True).parameters
-        if any(each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) for each in parameters.values()):
+        if any(
+            parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+            for parameter in parameters.values()
+        ):
             raise ValueError("each parameter must be one that can be given by name")
-        if untyped := [key for key, each in parameters.items() if each.annotation is each.empty]:
+        if untyped := [key for key, parameter in parameters.items() if parameter.annotation is parameter.empty]:
             raise ValueError(f"its parameter '{untyped[0]}' has no type")
         fields: dict[str, Any] = {
-            f"p_{key}": (each.annotation, ... if each.default is each.empty else each.default)
-            for key, each in parameters.items()
+            f"p_{key}": (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+            for key, parameter in parameters.items()
         }
         config = ConfigDict(extra="forbid", alias_generator=lambda key: key.removeprefix("p_"))
         kind: type[BaseModel] = create_model(name, __config__=config, **fields)

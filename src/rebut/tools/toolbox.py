@@ -38,27 +38,30 @@ class ToolUse(BaseModel):
 
 class Toolbox:
     def __init__(self, debate: Debate, tools: Sequence[Tool], rules: Mapping[str, Rule]) -> None:
-        names = [*ENDINGS, *(each.name for each in tools)]
+        names = [*ENDINGS, *(tool.name for tool in tools)]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two tools are called {twice[0]}. Rename one.")
-        self._debate, self._journal, self._rules = debate, debate.line.journal, rules
-        self._tools = {each.name: each for each in tools}
+        self._debate, self._journal, self._rules = debate, debate.gateway.journal, rules
+        self._tools = {tool.name: tool for tool in tools}
         self.offers: list[Offer] = []
 
     async def open(self) -> None:
-        """A run describes its tools as they were when it began, so that its prompts replay."""
+        """Load the tools' descriptions as they were when the run began, so that its prompts replay."""
 
         async def describe() -> list[Offer]:
-            usable = (each for each in self._tools.values() if self._rule(each) != "deny")
-            return [Offer(each.name, each.description, each.schema) for each in usable]
+            usable = (tool for tool in self._tools.values() if self._rule(tool) != "deny")
+            return [Offer(tool.name, tool.description, tool.schema) for tool in usable]
 
         self.offers = await self._debate.step(ROLE, "tools", "", list[Offer], describe)
 
     def offers_tool(self, name: str) -> bool:
-        return any(each.name == name for each in self.offers)
+        return any(offer.name == name for offer in self.offers)
 
     async def use(self, number: int, move: Move, *, series: str = "tool") -> ToolUse:
-        """A failure comes back as a use that is not `ok`. Only a missing approval or a cap stops the run."""
+        """Make a tool call once, and record it.
+
+        A failure comes back as a use that is not `ok`. Only a missing approval or a cap stops the run.
+        """
         key = f"{series}/{number}/{digest(move.tool, move.arguments)[:16]}"
         if key not in self._journal.steps:
             try:
@@ -93,7 +96,7 @@ class Toolbox:
         return await tool.run(move.arguments)
 
     def _find(self, name: str) -> Tool:
-        offered = [each.name for each in self.offers]
+        offered = [offer.name for offer in self.offers]
         if name not in offered:
             raise ToolError(f"There is no tool called '{name}'. {nearest(name, [*offered, *ENDINGS])}")
         if name not in self._tools:
@@ -101,7 +104,7 @@ class Toolbox:
         return self._tools[name]
 
     def _rule(self, tool: Tool) -> Rule:
-        """The tool's own rule, or else that of the longest pattern that fits it."""
+        """Find the tool's own rule, or else that of the longest pattern that fits it."""
         with suppress(ValueError):
             fitting = (pattern for pattern in self._rules if fnmatchcase(tool.name, pattern))
             return self._rules[max(fitting, key=lambda pattern: (pattern == tool.name, len(pattern)))]
@@ -124,6 +127,6 @@ class Toolbox:
 
 def _explained(error: Exception) -> str:
     if isinstance(error, ValidationError):
-        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
+        problems = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
         return f"Bad arguments. {'; '.join(problems)}."
     return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"

@@ -35,7 +35,7 @@ _WRITABLE = (".md", ".markdown", ".txt")
 
 
 def has_more(part: str) -> bool:
-    """Whether what `read_file` returned stops short of the file's end."""
+    """Say whether what `read_file` returned stops short of the file's end."""
     return len(part) > PAGE and part.endswith("]") and "read on with start=" in part[PAGE:]
 
 
@@ -104,7 +104,7 @@ class Workspace:
         return Output(f"Wrote {change.path}.", [change])
 
     def _inside(self, path: str) -> Path:
-        """Where a path really leads, once every link and `..` in it is followed."""
+        """Resolve every link and `..` in a path, and refuse it unless it is a visible part of the workspace."""
         real = Path(os.path.realpath(self._root / path))
         if not real.is_relative_to(self._root) or (os.name != "nt" and PureWindowsPath(path).is_absolute()):
             raise ToolError(f"{path} is outside the workspace. Give a path inside it, such as notes/plan.md.")
@@ -121,7 +121,7 @@ class Workspace:
         return file
 
     def _back_up(self, file: Path) -> str:
-        """Copies are filed by content, so a later one never replaces an earlier."""
+        """Copy a file to the backups, under its digest so that a later copy never replaces an earlier one."""
         with file.open("rb") as old:
             copy = self._root / BACKUPS / hashlib.file_digest(old, "sha256").hexdigest()[:12] / self._name(file)
         if Path(os.path.realpath(copy)) != copy:

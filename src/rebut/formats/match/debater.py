@@ -24,19 +24,19 @@ class WholeBriefDebater:
         self._heard = 0
 
     async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
-        """Its history has all that it heard before, so only what is new is sent."""
+        """Make a speech. Only new speeches are sent, since the seat's history has the earlier ones."""
         news, self._heard = transcript[self._heard :], len(transcript)
         values = {
             "kind": kind,
             "words": tokens * 2 // 3,
-            "speeches": [each for each in news if each.side != self._side],
+            "speeches": [speech for speech in news if speech.side != self._side],
         }
-        failed = [claim for each in news if each.side == self._side for claim in each.claims if claim.failed]
+        failed = [claim for speech in news if speech.side == self._side for claim in speech.claims if claim.failed]
         return await self._seat.say(prompts("speech", **self._shared, **values, failed=failed), tokens=tokens)
 
 
 class StepwiseDebater:
-    """It hears only what it must answer. Code chooses its evidence, and quotes it."""
+    """A small model's debater, which hears only what it must answer. Code chooses its evidence, and quotes it."""
 
     def __init__(self, debate: Debate, motion: Question, side: Side, evidence: Sequence[Evidence]) -> None:
         self._shared = {"spec": debate.spec, "motion": motion, "side": side}
@@ -45,14 +45,14 @@ class StepwiseDebater:
         self._evidence = list(evidence)
 
     async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
-        opposing = [each for each in transcript if each.side == opposite(self._side)]
+        opposing = [speech for speech in transcript if speech.side == opposite(self._side)]
         heard = {
             "opening": [],
             "rebuttal": opposing[:1],
-            "question": [each for each in opposing if each.kind != "question"][-1:],
+            "question": [speech for speech in opposing if speech.kind != "question"][-1:],
             "answer": opposing[-1:],
-            "audience_answer": [each for each in transcript if each.kind == "audience_question"],
-            "closing": [each for each in transcript if each.side == self._side][:1],
+            "audience_answer": [speech for speech in transcript if speech.kind == "audience_question"],
+            "closing": [speech for speech in transcript if speech.side == self._side][:1],
         }[kind]
         fact = self._evidence.pop(0) if self._evidence and kind in ("opening", "rebuttal") else None
         openings = {"question": "How", "answer": "My answer is that", "audience_answer": "My answer is that"}

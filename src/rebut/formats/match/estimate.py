@@ -45,12 +45,15 @@ def review(spec: Spec, options: MatchOptions) -> list[str]:
 
 
 def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expected]:
-    """It supposes that speakers use all of their time."""
+    """Estimate a match's calls, supposing that speakers use all of their time."""
     jurors = [role for role in spec.cast if role.startswith("juror-")]
     lengths, questions = options.lengths, min(options.audience, len(jurors))
     turns = [lengths.opening, lengths.rebuttal, *[lengths.question, lengths.answer] * options.rounds, lengths.closing]
-    turns += [lengths.audience * questions] * bool(questions)
-    spoken = {side: sum(min(each, SMALL_TOKENS) if spec.card(side).small else each for each in turns) for side in SIDES}
+    if questions:
+        turns.append(lengths.audience * questions)
+    spoken = {
+        side: sum(min(length, SMALL_TOKENS) if spec.card(side).small else length for length in turns) for side in SIDES
+    }
     transcript, evidence = sum(spoken.values()), min(source_tokens * 5 // 4, PASSAGES * PASSAGE_TOKENS)
     expected = [
         Expected(
@@ -59,7 +62,7 @@ def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expe
         for side, total in spoken.items()
     ]
     for number, juror in enumerate(jurors):
-        reading = 1 + (number < questions)
+        reading = 2 if number < questions else 1  # The final vote, and perhaps a question.
         expected += [Expected(juror, 1, 400, 80), Expected(juror, reading, 600 + transcript, 100)]
     if source_tokens and spec.clerk == "model":
         expected.append(Expected("clerk", 2 * (len(turns) - options.rounds), 1_200, 200))

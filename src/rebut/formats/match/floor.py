@@ -34,7 +34,11 @@ class Floor:
         passages = floor._dossier.add(await library.search(motion.neutral_queries(), PASSAGES)) if library else []
         findings = await floor._clerk.sort(motion, passages, "survey") if small else []
         for side in SIDES:
-            evidence = [each.evidence for each in sorted(findings, key=lambda f: -f.strength) if each.side == side]
+            evidence = [
+                finding.evidence
+                for finding in sorted(findings, key=lambda finding: -finding.strength)
+                if finding.side == side
+            ]
             floor._debaters[side] = (
                 StepwiseDebater(debate, motion, side, evidence)
                 if side in small
@@ -54,12 +58,12 @@ class Floor:
         text = await self._debaters[side].speak(kind, tokens, self.transcript)
         claims: list[Claim] = []
         if self._clerk.library:
-            earlier = sum(len(each.claims) for each in self.transcript if each.side == side)
+            earlier = sum(len(speech.claims) for speech in self.transcript if speech.side == side)
             drafts = [
                 Draft(Claim(id=f"{side[0].upper()}{number}", side=side, text=sentence))
                 for number, sentence in enumerate(cited_sentences(text), earlier + 1)
             ]
             claims = await self._clerk.check(drafts, self._dossier, side)
-            quotable = [*self._dossier.texts(), self._motion.text, *(each.text for each in self.transcript)]
+            quotable = [*self._dossier.texts(), self._motion.text, *(speech.text for speech in self.transcript)]
             text = flag_misquotations(text, quotable)
         return Speech(phase=self._debate.phase_title, kind=kind, side=side, text=text, claims=claims)

@@ -28,7 +28,7 @@ class Vote(Reply):
     @field_validator("confidence")
     @classmethod
     def _in_percent(cls, confidence: float) -> float:
-        """Beside the other jurors' percentages, a probability would count as no confidence at all."""
+        """Reject a probability, which beside the other jurors' percentages would count as no confidence at all."""
         if 0 < confidence <= 1:
             raise ValueError("give it from 0 to 100, not from 0 to 1")
         return confidence
@@ -77,14 +77,18 @@ class Jury:
         return [juror.ballots[stage] for stage in stages for juror in self._jurors if stage in juror.ballots]
 
     async def vote(self, stage: Stage) -> None:
-        """Everyone votes, but only those whose ballots are all valid make up the quorum."""
+        """Take every juror's vote. Only jurors whose ballots are all valid count towards the quorum."""
         counting = [juror for juror in self._jurors if all(ballot.valid for ballot in juror.ballots.values())]
         others = [juror for juror in self._jurors if juror not in counting]
         await self._debate.together(
             self._debate.quorum([self._vote(juror, stage) for juror in jurors], need=need, of=f"{stage} ballots")
             for jurors, need in ((counting, quorum(len(self._jurors))), (others, 0))
         )
-        rows = [[each.juror, each.persona, describe(each), each.reason] for each in self.ballots if each.stage == stage]
+        rows = [
+            [ballot.juror, ballot.persona, describe(ballot), ballot.reason]
+            for ballot in self.ballots
+            if ballot.stage == stage
+        ]
         self._debate.turn(
             f"Jury, {stage} vote", None, [Table(columns=["Juror", "Persona", "Vote", "Reason"], rows=rows)], by="juror"
         )
@@ -133,16 +137,21 @@ class Jury:
         return juror.ballots[stage]
 
     def _checked(self, prose: str) -> str:
-        """A juror can quote only the motion, its context, the speeches and the evidence shown with them."""
-        cited = (each.quote for speech in self._transcript for claim in speech.claims for each in claim.evidence)
-        heard = [self._motion.text, self._debate.spec.context, *(each.text for each in self._transcript), *cited]
+        """Flag a juror's quotations that are not in the motion, its context, the speeches or their evidence."""
+        cited = (
+            evidence.quote for speech in self._transcript for claim in speech.claims for evidence in claim.evidence
+        )
+        heard = [self._motion.text, self._debate.spec.context, *(speech.text for speech in self._transcript), *cited]
         return flag_misquotations(prose, heard)
 
     def _prompt(self, name: str, juror: Juror) -> Prompt:
         steps = groupby(
-            self._transcript[juror.heard :] if name != "initial_vote" else [], key=lambda each: (each.phase, each.kind)
+            self._transcript[juror.heard :] if name != "initial_vote" else [],
+            key=lambda speech: (speech.phase, speech.kind),
         )
-        speeches = [each for _, step in steps for each in sorted(step, key=lambda s: s.side != juror.reads_first)]
+        speeches = [
+            speech for _, step in steps for speech in sorted(step, key=lambda speech: speech.side != juror.reads_first)
+        ]
         first = juror.ballots.get("initial")
         past = {"vote": first if first and first.valid else None, "question": juror.question}
         values: dict[str, object] = {
@@ -160,11 +169,13 @@ class Jury:
 
 
 def describe(ballot: Ballot | None) -> str:
-    return "not cast" if ballot is None else f"{ballot.stance} ({ballot.confidence:g})" if ballot.valid else "invalid"
+    if ballot is None:
+        return "not cast"
+    return f"{ballot.stance} ({ballot.confidence:g})" if ballot.valid else "invalid"
 
 
 def _reading_orders(roles: list[str], seed: str, models: list[str]) -> dict[str, Side]:
-    """Half the jury reads each side first, and so, as nearly as can be, does half of each model's share of it."""
+    """Choose the side that each juror reads first, splitting the jury and each model's share of it evenly."""
     model_of = dict(zip(roles, models, strict=True))
     shuffled = sorted(roles, key=lambda role: (digest(seed, model_of[role]), digest(seed, role)))
     return {role: SIDES[(n + int(seed, 16)) % 2] for n, role in enumerate(shuffled)}

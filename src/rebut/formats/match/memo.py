@@ -30,8 +30,14 @@ def _summary(motion: Question, floor: Floor, result: Tally) -> str:
 
 def _swing(motion: Question, result: Tally) -> list[Block]:
     rows = [
-        [motion.name(side), f"{each.initial:.0f}%", f"{each.final:.0f}%", f"{each.swing:+.0f}", f"{each.persuasion:+g}"]
-        for side, each in result.sides.items()
+        [
+            motion.name(side),
+            f"{votes.initial:.0f}%",
+            f"{votes.final:.0f}%",
+            f"{votes.swing:+.0f}",
+            f"{votes.persuasion:+g}",
+        ]
+        for side, votes in result.sides.items()
     ]
     return [
         Table(columns=["Side", "Before", "After", "Swing", "Persuasion"], rows=rows),
@@ -43,17 +49,22 @@ def _swing(motion: Question, result: Tally) -> list[Block]:
 
 
 def _jury(ballots: list[Ballot]) -> list[Block]:
-    initial = {each.juror: each for each in ballots if each.stage == "initial"}
-    final = [each for each in ballots if each.stage == "final"]
+    initial = {ballot.juror: ballot for ballot in ballots if ballot.stage == "initial"}
+    final = [ballot for ballot in ballots if ballot.stage == "final"]
     rows = [
-        [each.persona, each.model, each.reads_first, describe(initial[each.juror]), describe(each)] for each in final
+        [ballot.persona, ballot.model, ballot.reads_first, describe(initial[ballot.juror]), describe(ballot)]
+        for ballot in final
     ]
     return [
         Heading(text="The jury"),
         Text(text="Jurors saw no model names, and half read each phase in the other order. Confidence is in brackets."),
         Table(columns=["Persona", "Model", "Read first", "Before", "After"], rows=rows),
         Heading(text="Their reasons"),
-        *(Text(label=f"{each.persona.capitalize()}, {each.stance}", text=each.reason) for each in final if each.valid),
+        *(
+            Text(label=f"{ballot.persona.capitalize()}, {ballot.stance}", text=ballot.reason)
+            for ballot in final
+            if ballot.valid
+        ),
     ]
 
 

@@ -12,16 +12,20 @@ def quorum(jurors: int) -> int:
 
 
 def counted(ballots: Sequence[Ballot]) -> list[tuple[Ballot, Ballot]]:
-    """The initial and final ballots of each juror who cast two valid ones."""
-    final = {each.juror: each for each in ballots if each.valid and each.stage == "final"}
+    """Pair the initial and final ballots of each juror who cast two valid ones."""
+    final = {ballot.juror: ballot for ballot in ballots if ballot.valid and ballot.stage == "final"}
     return [
-        (each, final[each.juror]) for each in ballots if each.valid and each.stage == "initial" and each.juror in final
+        (ballot, final[ballot.juror])
+        for ballot in ballots
+        if ballot.valid and ballot.stage == "initial" and ballot.juror in final
     ]
 
 
 def tally(ballots: Sequence[Ballot]) -> Tally:
-    """The side whose share grew most wins. If the swings are equal, the side that gained more confidence does."""
-    jurors, pairs = len({each.juror for each in ballots}), counted(ballots)
+    """Count the ballots. The side whose share grew most wins, or if the swings are equal, the side that gained more
+    confidence.
+    """
+    jurors, pairs = len({ballot.juror for ballot in ballots}), counted(ballots)
     sides = {side: _side_tally(side, pairs) for side in SIDES}
     result = Tally(winner=None, decided_by=None, jurors=jurors, counted=len(pairs), sides=sides)
     if len(pairs) >= quorum(jurors):

@@ -26,7 +26,7 @@ class Progress:
         """
 
         async def stored() -> list[Round]:
-            journal = self._debate.line.journal
+            journal = self._debate.gateway.journal
             work = Work.model_validate(runs.find(journal.store, journal.run_id).outcome)
             return work.rounds if work.summary or work.executed else []
 

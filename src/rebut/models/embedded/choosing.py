@@ -16,7 +16,7 @@ _SYSTEM = Message("system", "Answer with one word.")
 
 
 def label_logits(name: str, labels: Sequence[str], prompts: Sequence[str]) -> Any:
-    """For each prompt, the logit of each label as the start of the answer."""
+    """Return, for each prompt, the logit of each label as the start of the answer."""
     with torch.inference_mode():
         if answerer := text_to_text(name):
             tokenizer, model = answerer
@@ -25,19 +25,22 @@ def label_logits(name: str, labels: Sequence[str], prompts: Sequence[str]) -> An
             logits = model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, 0]
         else:
             generator = generation.load(fetch(name))
-            tokenizer, requests = generator.tokenizer, [Request([_SYSTEM, Message("user", e)], 1) for e in prompts]
+            tokenizer, requests = (
+                generator.tokenizer,
+                [Request([_SYSTEM, Message("user", prompt)], 1) for prompt in prompts],
+            )
             logits = torch.stack([generator.next_logits(request) for request in requests])
         spellings = [_first_tokens(tokenizer, label) for label in labels]
         return torch.stack([logits[:, tokens].float().logsumexp(1) for tokens in spellings], 1).cpu().numpy()
 
 
 def _first_tokens(tokenizer: Any, label: str) -> list[int]:
-    return sorted({tokenizer.encode(each, add_special_tokens=False)[0] for each in (label, label.capitalize())})
+    return sorted({tokenizer.encode(spelling, add_special_tokens=False)[0] for spelling in (label, label.capitalize())})
 
 
 @cache
 def text_to_text(name: str) -> tuple[Any, Any] | None:
-    """None for a chat model."""
+    """Load a text-to-text model and its tokenizer. Return None for a chat model."""
     folder = fetch(name)
     if not transformers.AutoConfig.from_pretrained(folder).is_encoder_decoder:
         return None

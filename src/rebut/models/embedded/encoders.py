@@ -37,41 +37,51 @@ class Encoders(BaseModel):
     questions: str = "google/flan-t5-large"  # A text-to-text model or a chat model.
 
     async def embed(self, texts: Sequence[str], on_progress: OnProgress | None = None) -> Scores:
-        """A unit vector for each text."""
+        """Return a unit vector for each text."""
         return await _remembered(self.embedding, _later("scoring", "vectors", self.embedding), texts, on_progress)
 
     async def rerank(self, pairs: Sequence[Pair]) -> Scores:
-        """How well each passage answers its query, for (query, passage) pairs."""
+        """Score how well each passage answers its query, for (query, passage) pairs."""
         return await _remembered(self.reranker, _later("scoring", "logits", self.reranker), pairs)
 
     async def odds(self, prompts: Sequence[str], labels: Pair, on_progress: OnProgress | None = None) -> Scores:
-        """For each question, the log-odds that its answer is the first label rather than the second."""
+        """Return, for each question, the log-odds that its answer is the first label rather than the second."""
         run = _later("choosing", "label_logits", self.questions, labels)
         logits = await _remembered((self.questions, labels), run, prompts, on_progress)
         return logits[:, 0] - logits[:, 1]
 
     async def entail(self, pairs: Sequence[Pair]) -> Scores:
-        """Logits of entailment, neutrality and contradiction, for (premise, hypothesis) pairs."""
+        """Return logits of entailment, neutrality and contradiction, for (premise, hypothesis) pairs."""
         return await _remembered(self.entailment, _later("scoring", "nli_logits", self.entailment), pairs)
 
     async def weigh(self, pairs: Sequence[Pair]) -> Scores:
-        """The same as probabilities."""
+        """Return the entailment model's probabilities of entailment, neutrality and contradiction."""
         return _probabilities(await self.entail(pairs))
 
     async def weigh_facts(self, pairs: Sequence[Pair]) -> Scores:
-        """The second model's probabilities."""
+        """Return the `facts` model's probabilities of entailment, neutrality and contradiction."""
         return _probabilities(await _remembered(self.facts, _later("scoring", "nli_logits", self.facts), pairs))
 
     async def weigh_claims(self, pairs: Sequence[Pair]) -> Scores:
-        """The third model's probabilities. It is slow to start on a batch, so callers that are waiting share one."""
+        """Return the `claims` model's probabilities of entailment, neutrality and contradiction.
+
+        The model is slow to start on a batch, so callers that are waiting share one.
+        """
         mine, run = _Asked(self.claims, pairs), _later("scoring", "nli_logits", self.claims)
 
         def job() -> Scores:
             if mine.scores is None:
-                batch = [mine, *(e for e in _waiting.copy() - {mine} if e.model == mine.model and e.scores is None)]
-                logits = _in_batches(run, [pair for each in batch for pair in each.pairs], size=_BATCH // 2)
-                for each in batch:
-                    each.scores, logits = _probabilities(logits[: len(each.pairs)]), logits[len(each.pairs) :]
+                batch = [
+                    mine,
+                    *(
+                        asked
+                        for asked in _waiting.copy() - {mine}
+                        if asked.model == mine.model and asked.scores is None
+                    ),
+                ]
+                logits = _in_batches(run, [pair for asked in batch for pair in asked.pairs], size=_BATCH // 2)
+                for asked in batch:
+                    asked.scores, logits = _probabilities(logits[: len(asked.pairs)]), logits[len(asked.pairs) :]
             return np.asarray(mine.scores)
 
         _waiting.add(mine)
@@ -92,7 +102,7 @@ _waiting: set[_Asked] = set()
 
 
 def _later(module: str, function: str, *arguments: object) -> Callable[[list[Any]], Any]:
-    """A function of a module that needs torch. It is imported on the models' thread, with the first batch."""
+    """Wrap a function whose module needs torch, so that it is imported on the models' thread with the first batch."""
     return lambda batch: getattr(import_module(f"rebut.models.embedded.{module}"), function)(*arguments, batch)
 
 

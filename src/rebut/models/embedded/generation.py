@@ -57,7 +57,7 @@ class Generator:
         return [row.completion() if row in fitting else too_long for row in rows]
 
     def next_logits(self, request: Request) -> torch.Tensor:
-        """The odds of the reply's first token. Whatever the prompt shares with the one before is not read again."""
+        """Return the logits of the reply's first token, reusing the cache of what the previous prompt shares."""
         prompt = self.encode(request)
         cache, known = self._prefix([prompt])
         logits = self.model(self._tensor([prompt[known:]]), cache=cache, logits_to_keep=1).logits[0, -1]
@@ -65,8 +65,10 @@ class Generator:
         return logits
 
     def encode(self, request: Request) -> list[int]:
-        """The prompt's tokens. Control tokens inside a message would let a source speak as the system."""
-        chat = [{"role": each.role, "content": self._control.sub(" ", each.content)} for each in request.messages]
+        """Tokenize the prompt, without control tokens inside messages: they would let a source speak as the system."""
+        chat = [
+            {"role": message.role, "content": self._control.sub(" ", message.content)} for message in request.messages
+        ]
         text = self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **_TEMPLATE_OPTIONS)
         return list(
             self.tokenizer.encode(text + self._control.sub(" ", request.opening_words), add_special_tokens=False)
@@ -97,10 +99,11 @@ class Generator:
             mask = torch.cat([mask, torch.ones_like(tokens)], 1)
 
     def _prefix(self, prompts: list[list[int]]) -> tuple[Any, int]:
-        """A cache that holds the start of every prompt, and its length. It carries on from the last lone reply."""
+        """Return a cache of the prompts' common start, and its length. Reuse the cache of the last unbatched reply."""
         (known, cache), self._last = self._last, ([], None)
         reused = _shared_length([[*known, -1], *prompts])
-        if reused and all(type(each) is transformers.DynamicLayer for each in cache.layers):  # Others cannot rewind.
+        # Other kinds of layer cannot rewind.
+        if reused and all(type(layer) is transformers.DynamicLayer for layer in cache.layers):
             cache.crop(reused - len(known))
         else:
             cache, reused = transformers.DynamicCache(config=self.model.config), 0
@@ -116,7 +119,7 @@ class Generator:
 
 
 class _Row:
-    """One reply in the making."""
+    """One reply that is being generated."""
 
     def __init__(self, generator: Generator, request: Request, on_text: OnText | None) -> None:
         self.request = request
@@ -166,7 +169,7 @@ class _Row:
         return int(best.indices[torch.multinomial(weights, 1, generator=self._random)])
 
     def _natural_end(self) -> int | None:
-        """Small models run on regardless of instructions, so the reply ends at its last allowed full sentence."""
+        """Find the end of the last allowed full sentence. Small models run on regardless of instructions."""
         if not self.request.sentences:
             return None
         ends = [match.end() for match in _SENTENCE_END.finditer(self._text)]
@@ -176,22 +179,24 @@ class _Row:
 
 
 def _closed(node: Any) -> Any:
-    """The schema with no room for keys of the model's own, in which it would run on."""
+    """Forbid additional keys throughout a schema, since a small model would run on in them."""
     if isinstance(node, dict):
         inner = {key: _closed(value) for key, value in node.items()}
         return (
             {"additionalProperties": False} | inner if node.get("type") == "object" and "properties" in node else inner
         )
-    return [_closed(each) for each in node] if isinstance(node, list) else node
+    return [_closed(child) for child in node] if isinstance(node, list) else node
 
 
 def _groups(rows: list[_Row]) -> list[list[_Row]]:
-    """Rows to decode together. Long prompts go together only if they share most of their text."""
+    """Group rows for batched decoding. Long prompts go together only if they share most of their text."""
     groups: list[list[_Row]] = []
     for row in sorted(rows, key=lambda row: (len(row.prompt) > _SHORT_PROMPT, row.prompt)):
         joined = [*groups[-1], row] if groups else []
-        longest = max((len(each.prompt) for each in joined), default=0)
-        alike = joined and (longest <= _SHORT_PROMPT or _shared_length([each.prompt for each in joined]) > longest / 2)
+        longest = max((len(member.prompt) for member in joined), default=0)
+        alike = joined and (
+            longest <= _SHORT_PROMPT or _shared_length([member.prompt for member in joined]) > longest / 2
+        )
         if alike and longest * len(joined) <= _CACHE_TOKENS:
             groups[-1] = joined
         else:

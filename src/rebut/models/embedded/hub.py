@@ -15,7 +15,7 @@ _FILES: dict[str, Any] = {
 
 
 def fetch(name: str) -> str:
-    """The folder that holds the model. A cached model is used as it is, with no check for updates."""
+    """Return the model's folder, downloading it if needed. A cached model is not checked for updates."""
     folder = str(Path(name).expanduser()) if Path(name).expanduser().is_dir() else _from_hub(name)
     if not _complete(folder):
         raise InputError(f"'{name}' has no config.json, tokenizer and safetensors weights. Name a model that has.")
@@ -47,7 +47,7 @@ def _silent_bar() -> type:
 
 
 def _complete(folder: str) -> bool:
-    """Whether a download finished. An interrupted one leaves some of the files."""
+    """Say whether a download finished. An interrupted one leaves some of the files."""
     path = Path(folder)
     shards = list(path.glob("*.safetensors"))
     expected = shards[0].stem.partition("-of-")[2] if shards else ""

@@ -19,13 +19,16 @@ def supported() -> bool:
 
 
 def quantise(layer: torch.nn.Linear) -> dict[str, torch.Tensor]:
-    """The layer's rotated weights in eight bits, and the scale of each row."""
+    """Return the layer's rotated weights in eight bits, and the scale of each row."""
     rows = []
     for chunk in layer.weight.detach().split(4_096):  # A vocabulary's layer would take gigabytes as floats.
         weight = _rotate(chunk.float())
         scales = weight.abs().amax(1).clamp(min=1e-8) / 127
         rows.append((weight.div_(scales[:, None]).round_().to(torch.int8), scales))
-    return {"weight": torch.cat([each for each, _ in rows]), "scales": torch.cat([each for _, each in rows])}
+    return {
+        "weight": torch.cat([weights for weights, _ in rows]),
+        "scales": torch.cat([row_scales for _, row_scales in rows]),
+    }
 
 
 class Int8Linear(torch.nn.Module):  # type: ignore[misc]
@@ -59,7 +62,7 @@ class Int8Linear(torch.nn.Module):  # type: ignore[misc]
 
 @lru_cache(maxsize=8)  # Tensors hash by identity. Queries, keys and values are all made from one input.
 def _rounded(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Each token in unsigned bytes, and its scale. On most processors oneDNN is very slow with signed ones."""
+    """Round each token to unsigned bytes with its own scale. On most processors oneDNN is slow with signed bytes."""
     rotated = _rotate(inputs.reshape(-1, inputs.shape[-1]))
     largest = torch.maximum(rotated.amax(-1, keepdim=True), -rotated.amin(-1, keepdim=True))
     scales = largest.clamp_(min=1e-8).div_(_middle() - 1)
@@ -68,7 +71,7 @@ def _rounded(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
 
 @cache
 def _middle() -> int:
-    """The input that stands for zero. Without VNNI, products are summed in 16 bits, so inputs may use only seven."""
+    """Return the byte that stands for zero. Without VNNI, sums have 16 bits, so inputs may use only seven."""
     capabilities = torch.cpu.get_capabilities()
     return 128 if capabilities.get("avx512_vnni") or capabilities.get("avx_vnni") else 64
 

@@ -22,7 +22,7 @@ _NARROWEST = 64  # Outputs of a layer. A classifier's last one stays exact.
 
 
 def load_model(kind: Any, folder: str, *, eight_bit_from: float = 0) -> Any:
-    """`kind` is a class of transformers. A model with fewer parameters than `eight_bit_from` stays in float32."""
+    """Load a model with the transformers class `kind`. With fewer parameters than `eight_bit_from` it stays float32."""
     quieten()
     model = kind.from_pretrained(folder, dtype="auto").eval()  # The files are mapped, and read only where used.
     if device() != "cpu":
@@ -55,21 +55,28 @@ def shrink(model: Any, kept: Path | None = None) -> None:
 
 
 def prepared_folder(folder: str) -> Path:
-    """Its name changes if the model's files do."""
+    """Return the folder for a model's eight-bit weights. Its name changes if the model's files do."""
     files = [path.resolve() for path in sorted(Path(folder).glob("*.safetensors"))]
     name = digest(_FORMAT, [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
     return Path(huggingface_hub.constants.HF_ASSETS_CACHE) / "rebut" / name[:16]
 
 
 def _layers(model: Any) -> list[str]:
-    """A text-to-text model's last layer stays exact. Rounding it moves the odds three times as far as all the rest."""
+    """List the layers to quantise.
+
+    A text-to-text model's last layer stays exact, because rounding it moves the odds three times as far as all the
+    rest.
+    """
     modules = model.named_modules()
     wide = [name for name, layer in modules if isinstance(layer, torch.nn.Linear) and layer.out_features >= _NARROWEST]
     return [name for name in wide if name != "lm_head" or not model.config.is_encoder_decoder]
 
 
 def _prepare(model: Any, kept: Path) -> None:
-    """One file a layer, so that the weights are never in memory twice. The folder appears only when it is whole."""
+    """Write eight-bit weights, one file a layer so that they are never in memory twice.
+
+    The folder appears only when it is whole.
+    """
     try:
         kept.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(kept.with_suffix(".lock")):

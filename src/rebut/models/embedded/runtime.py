@@ -31,7 +31,7 @@ async def compute(job: Callable[[], T]) -> T:
 
 
 def checkpoint() -> None:
-    """Long jobs call this often, so that Ctrl-C does not have to wait for them."""
+    """Raise `Abandoned` if nobody waits for the current job. Long jobs call this often, so that Ctrl-C is quick."""
     if (abandoned := getattr(_current, "abandoned", None)) and abandoned.is_set():
         raise Abandoned
 
@@ -43,7 +43,7 @@ def device() -> str:
 
 
 def quieten() -> None:
-    """transformers writes advice and loading bars to the terminal, where they would break the live view."""
+    """Silence the advice and loading bars of transformers, which would break the live view."""
     from transformers.utils import logging
 
     logging.set_verbosity_error()

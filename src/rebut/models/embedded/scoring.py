@@ -31,7 +31,7 @@ def nli_logits(name: str, pairs: list[tuple[str, str]]) -> Any:
     labels = {label.lower(): int(n) for n, label in _cross_encoder(name)[1].config.id2label.items()}
     if not labels.keys() >= set(_NLI_LABELS):
         raise InputError(f"{name} is not an entailment model: it lacks the labels {', '.join(_NLI_LABELS)}.")
-    return logits(name, pairs)[:, [labels[each] for each in _NLI_LABELS]]
+    return logits(name, pairs)[:, [labels[label] for label in _NLI_LABELS]]
 
 
 @cache
@@ -54,6 +54,6 @@ def _cross_encoder(name: str) -> tuple[Any, Any]:
 
 
 def _nearby_positions(reach: int, layer: Any, args: Any, kwargs: Any) -> tuple[Any, Any]:
-    """DeBERTa attends to 512 relative positions. Leaving out those that a short text cannot have changes nothing."""
+    """Leave out those of DeBERTa's 512 relative positions that a short text cannot have. The result is the same."""
     layer.pos_ebd_size = span = min(reach, args[0].shape[1])
     return args, kwargs | {"rel_embeddings": kwargs["rel_embeddings"][reach - span : reach + span]}

@@ -23,13 +23,14 @@ _REFUSED = (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNAUTHENTICATED, RPCS
 
 
 async def connect(address: str) -> Client:
-    """The namespace, TLS settings and any key come from Temporal's own variables and configuration file."""
+    """Connect to Temporal. The namespace, TLS settings and any key come from its own variables and
+    configuration file.
+    """
     try:
         options: Any = ClientConfig.load_client_connect_config() | {"target_host": address}
         client = await asyncio.wait_for(Client.connect(**options), 20)
-        await client.count_workflows(
-            "WorkflowId = 'rebut'", rpc_timeout=timedelta(seconds=20)
-        )  # Is the namespace there?
+        # Any query will do to find out whether the namespace exists.
+        await client.count_workflows("WorkflowId = 'rebut'", rpc_timeout=timedelta(seconds=20))
     except (RuntimeError, ValueError, RPCError, TimeoutError) as error:
         reason = shorten(one_line(str(error)), 200) or "no answer"
         raise InputError(f"Cannot reach Temporal at {address}: {reason}. Check the address and TLS settings.") from None
@@ -79,5 +80,6 @@ async def _run(client: Client, workflow: str, queue: str, *ids: str | int) -> bo
         except RPCError as error:
             if error.status in _REFUSED:
                 raise Stopped(f"Temporal refused the workflow {name}: {error.message}.") from error
-            handle = None if error.status == RPCStatusCode.NOT_FOUND else handle  # It came back without its history.
+            if error.status == RPCStatusCode.NOT_FOUND:  # Temporal came back without its history.
+                handle = None
             await asyncio.sleep(1)

@@ -96,7 +96,11 @@ class _Jobs:
     async def _attempt(
         self, study_id: str, name: str, job: Callable[[Stage, Assembly], Awaitable[None]], stop: Callable[[str], None]
     ) -> bool:
-        """Temporal retries after a fault of the store. Any other stops the study. Its message goes in the store."""
+        """Run a job with a heartbeat.
+
+        Temporal retries it after a fault of the store. Any other fault stops the study, and its message goes in the
+        store.
+        """
         pulse = asyncio.create_task(_beat())
         try:
             try:
@@ -120,7 +124,10 @@ class _Jobs:
 
     @asynccontextmanager
     async def _study(self, study_id: str) -> AsyncIterator[tuple[Stage, Assembly] | None]:
-        """None if it is no longer the cluster's to play. Its units on this worker share one corpus and one pool."""
+        """Load a study, or yield None if the cluster should no longer play it.
+
+        A study's units on this worker share one corpus and one pool.
+        """
         run = runs.get(self._store, study_id)
         if not (run and run.status == "running" and run.spec["temporal"]):
             yield None

@@ -10,7 +10,7 @@ LEADING, WORKING = "rebut-studies", "rebut-debates"  # Task queues. A leader tha
 
 
 def heartbeat_timeout() -> timedelta:
-    """How long a worker may be silent before its work goes to another."""
+    """Return how long a worker may be silent before its work goes to another."""
     return timedelta(seconds=float(os.environ.get("REBUT_HEARTBEAT") or 30))
 
 
@@ -36,5 +36,5 @@ class StudyWorkflow:
 class UnitWorkflow:
     @workflow.run
     async def run(self, study: str, number: int) -> bool:
-        """False if the study must stop. The store says why."""
+        """Do one unit. Return False if the study must stop, in which case the store says why."""
         return await _until_done("work", study, number)

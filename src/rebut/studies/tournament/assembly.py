@@ -28,7 +28,7 @@ from rebut.text import counted, digest
 def assemble_tournament(
     job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
 ) -> Assembly:
-    """If the options hold the `entries`, then `file` is only the tournament's name."""
+    """Assemble a new or continued tournament. If the options hold the `entries`, then `file` is only its name."""
     name, entries = file, options.get("entries")
     if entries is None:
         read = read_tournament(Path(file).expanduser(), config)
@@ -46,7 +46,7 @@ def assemble_tournament(
 
     rules = MatchOptions.model_validate(sample.spec.options).model_dump(mode="json", exclude={"jurors", "rotation"})
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
-    files, clerk = [each.digest for each in sample.files], sample.spec.cast.get("clerk")
+    files, clerk = [source.digest for source in sample.files], sample.spec.cast.get("clerk")
     identity = digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
     earlier = None if options.get("new") else _earlier(runs.of_format(store, job.name), identity, entries)
     cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": clerk})
@@ -66,13 +66,13 @@ def assemble_tournament(
 
 
 def _was_priced(earlier: StoredRun | None) -> bool:
-    """If so, it was given a budget, which it keeps."""
+    """Say whether an earlier tournament had a priced model, and so was given a budget that it keeps."""
     spec = Spec.model_validate(earlier.spec) if earlier else None
     return bool(spec and any(spec.card(role).charge(1, 1) for role in spec.cast))
 
 
 def _earlier(tournaments: list[StoredRun], identity: str, entries: Entries) -> StoredRun | None:
-    """The latest tournament under the same rules whose models are all still entered."""
+    """Find the latest tournament under the same rules whose models are all still entered."""
     for run in tournaments:
         if run.spec["options"]["identity"] == identity:
             entered = {model for role, model in run.spec["cast"].items() if role.startswith("model-")}

@@ -38,14 +38,14 @@ class TournamentFile:
 
 
 def read_tournament(path: Path, base: Config) -> TournamentFile:
-    """Paths in the file are relative to it. What it sets overrides the `base` configuration."""
+    """Read a tournament file, whose paths are relative to it and whose settings override `base`."""
     data = read_toml(path)
     own = {key: data.pop(key) for key in (*Entries.model_fields, "motions_file") if key in data}
     described: dict[str, Any] = {}
     for key in own.keys() & {"models", "jurors"}:
         if not isinstance(own[key], list):
             raise InputError(f"{path}: '{key}' must be a list of names, or of tables such as {{name = \"...\"}}.")
-        own[key] = [_model_name(each, described, path) for each in own[key]]
+        own[key] = [_model_name(entry, described, path) for entry in own[key]]
     config = parse_config(data | {"models": described}, str(path), also=(*Entries.model_fields, "motions_file"))
     if "motions_file" in own and "motions" in own:
         raise InputError(f"{path} has both 'motions' and 'motions_file'. Keep one.")
@@ -55,15 +55,15 @@ def read_tournament(path: Path, base: Config) -> TournamentFile:
         own["docs"] = [own["docs"]]
 
     entries = validated(Entries, own, str(path))
-    entries.docs = [each if is_url(each) else str(path.parent / Path(each).expanduser()) for each in entries.docs]
+    entries.docs = [doc if is_url(doc) else str(path.parent / Path(doc).expanduser()) for doc in entries.docs]
     check_entries(entries, str(path))
     both = merged(base.model_dump(exclude_unset=True), config.model_dump(exclude_unset=True))
     return TournamentFile(entries, validated(Config, both, str(path)))
 
 
 def check_entries(entries: Entries, origin: str) -> None:
-    """Also puts each motion in the form in which it is debated."""
-    entries.motions = [_motion(each, number, origin) for number, each in enumerate(entries.motions, 1)]
+    """Check a tournament's entries, and put each motion in the form in which it is debated."""
+    entries.motions = [_motion(motion, number, origin) for number, motion in enumerate(entries.motions, 1)]
     if twice := [name for name in entries.models if entries.models.count(name) > 1]:
         raise InputError(f"{origin} lists {twice[0]} twice. A model enters once.")
     if len(entries.models) * (len(entries.models) - 1) * entries.motions_per_matchup > MAX_DEBATES:

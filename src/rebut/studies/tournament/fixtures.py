@@ -15,7 +15,7 @@ def match_assembly(tournament: Assembly, schedule: Schedule, fixture: Fixture) -
 
 
 def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
-    """The tournament's role behind each role of the match."""
+    """Map each role of a match to the tournament's role behind it."""
     jurors = {f"juror-{n}": role for n, role in enumerate(schedule.jurors[: fixture.jury], 1)}
     return {**fixture.sides, "clerk": "clerk", **jurors}  # type: ignore[dict-item]
 
@@ -33,7 +33,7 @@ def estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expecte
     for fixture in schedule.fixtures:
         child, roles = _match_spec(spec, schedule, fixture), roles_in(schedule, fixture)
         shares = match.FORMAT.estimate(child, MatchOptions.model_validate(child.options), source_tokens)
-        expected += [replace(each, role=roles[each.role]) for each in shares]
+        expected += [replace(share, role=roles[share.role]) for share in shares]
     return expected
 
 

@@ -31,7 +31,7 @@ async def tournament(debate: Debate, units: Units) -> Standings:
     await debate.together(_probe(debate, role) for role in roles.values())
 
     debate.phase("Debates")
-    debates = {number: each for number in range(total) if (each := _debated(units, number)) and each.winner}
+    debates = {number: debated for number in range(total) if (debated := _debated(units, number)) and debated.winner}
 
     def report(number: int) -> None:
         if debated := _debated(units, number):
@@ -47,7 +47,7 @@ async def tournament(debate: Debate, units: Units) -> Standings:
         debate.so_far(await in_thread(lambda: _standings(units, debates)))
         raise
     result = await in_thread(lambda: _standings(units, debates))
-    if failed := [each for each in result.debates if not each.winner]:
+    if failed := [debated for debated in result.debates if not debated.winner]:
         debate.so_far(result)
         raise Incomplete(
             f"{len(failed)} of {counted(len(result.debates), 'debate')} failed, and the ratings leave them out. "
@@ -72,13 +72,13 @@ async def hold(units: Units, number: int) -> None:
 
 
 async def _probe(debate: Debate, role: str) -> None:
-    """One cheap typed call, which finds a bad key or name, and a refused schema, before many calls are in flight."""
+    """Make one cheap typed call, to find a bad key, name or schema before many calls are in flight."""
     seat = debate.seat(role, prompts("probe_rules"), temperature=0.3)
     await seat.ask(prompts("probe"), SmallVote if seat.small else Vote, tokens=250)
 
 
 def review_recasting(store: Store, run_id: str, spec: Spec, recast: Mapping[str, str]) -> None:
-    """A rating belongs to one model, so a model can be replaced only until the first debate begins."""
+    """Refuse to replace a model once the first debate has begun, since a rating belongs to one model."""
     if recast.keys() - {"clerk"} and runs.get(store, part_id(run_id, 0)):
         raise InputError("Debates have begun, so a model cannot be replaced. Mend its key, or run a file without it.")
     debaters = [model for role, model in {**spec.cast, **recast}.items() if role.startswith("model-")]
@@ -99,7 +99,9 @@ def _debated(units: Units, number: int) -> Debated | None:
         winner=match.winner,
         stop_reason=run.stop_reason,
         ballots=[ballot.model_copy(update={"reason": ""}) for ballot in match.ballots],
-        words={side: sum(len(words(each.text)) for each in match.speeches if each.side == side) for side in SIDES},
+        words={
+            side: sum(len(words(speech.text)) for speech in match.speeches if speech.side == side) for side in SIDES
+        },
     )
 
 
@@ -110,7 +112,7 @@ def _standings(units: Units, debates: Mapping[int, Debated]) -> Standings:
             debates=[debates[number] for number in sorted(debates)],
             fit_for_ranking=not any(spec.card(role).small for role in units.run.options.jurors),
             vendors={model: spec.card(role).vendor for role, model in spec.cast.items()},
-            reliability={model: Reliability(**each.model_dump()) for model, each in health.items()},
+            reliability={model: Reliability(**calls.model_dump()) for model, calls in health.items()},
         )
     )
 

@@ -39,8 +39,9 @@ class Schedule(Options):
                 if meetings.get(frozenset(pair), 0) > cycle:
                     continue
                 # The cycle moves the motion on, or a pair would keep it whenever the motions divide the matchups.
-                motion = (matchup + cycle * (_pairs(len(debaters)) % len(self.motions) == 0)) % len(self.motions)
-                for first, second in [pair, pair[::-1]][: 1 + entries.swap_sides]:
+                shift = cycle if _pairs(len(debaters)) % len(self.motions) == 0 else 0
+                motion = (matchup + shift) % len(self.motions)
+                for first, second in [pair, pair[::-1]] if entries.swap_sides else [pair]:
                     sides: dict[Side, str] = {"for": first, "against": second}
                     self.fixtures.append(Fixture(matchup=matchup, motion=motion, sides=sides, jury=len(self.jurors)))
                 matchup += 1
@@ -51,6 +52,6 @@ def _pairs(players: int) -> int:
 
 
 def _round_robin(players: int) -> list[tuple[int, int]]:
-    """Every pair once, in rounds in which nobody plays twice, so that a tournament stopped early is still even."""
+    """List every pair once, in rounds in which nobody plays twice, so that a tournament stopped early is still even."""
     pairs = [(a, b) for b in range(players) for a in range(b)]
     return sorted(pairs, key=lambda pair: sum(pair) % players)

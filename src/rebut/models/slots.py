@@ -6,13 +6,13 @@ from contextvars import ContextVar
 from typing import Any
 
 
-class Lane:
-    """One request's claim on a place in flight."""
+class RequestSlot:
+    """One request's slot under the limit on concurrent requests."""
 
     def __init__(self, places: asyncio.Semaphore, quiet: Callable[[], Awaitable[None]]) -> None:
         self._places, self._quiet = places, quiet  # `quiet` waits out a back-off.
         self._held = False
-        self.deadline: asyncio.Timeout | None = None  # It is put off for as long as the request waits here.
+        self.deadline: asyncio.Timeout | None = None  # The deadline is put off while the request waits for its slot.
         self.streamed = False
 
     async def enter(self) -> None:
@@ -34,19 +34,19 @@ class Lane:
             self._places.release()
 
 
-current: ContextVar[Lane | None] = ContextVar("lane", default=None)
+current: ContextVar[RequestSlot | None] = ContextVar("request_slot", default=None)
 
 
 async def _on_request(_: Any) -> None:
-    if lane := current.get():
-        await lane.enter()
+    if slot := current.get():
+        await slot.enter()
 
 
 async def _on_response(response: Any) -> None:
-    """After an error the place is kept, so that no request slips out before the back-off begins."""
-    if (lane := current.get()) and not lane.streamed and response.status_code == 200:
+    """Free the slot once a reply has arrived. After an error keep it, so that no request precedes the back-off."""
+    if (slot := current.get()) and not slot.streamed and response.status_code == 200:
         await response.aread()
-        lane.leave()
+        slot.leave()
 
 
 HTTP_HOOKS: Any = {"request": [_on_request], "response": [_on_response]}
