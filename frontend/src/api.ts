@@ -94,18 +94,22 @@ export const getCases = (q: string, offset: number, limit: number) =>
   get<ListedCase[]>(`api/cases?${new URLSearchParams({ q, offset: `${offset}`, limit: `${limit}` })}`);
 
 export const getCase = (id: string) => get<CaseView>(about(id, "case"));
-export const getView = (id: string) => get<View>(about(id, "view"));
+/** With `latest`, the run is shown as its case now stands. */
+export const getView = (id: string, latest = false) =>
+  get<View>(about(id, "view") + (latest && !isSite ? "?latest=true" : ""));
 export const getCalls = (id: string) => get<Call[]>(about(id, "calls"));
 
-export async function getPassage(id: string, { source, start, end }: Evidence): Promise<Passage | undefined> {
-  if (isSite) return (await get<Record<string, Passage>>(about(id, "passages")))[`${source}:${start}:${end}`];
-  return get(`${about(id, "passage")}?${new URLSearchParams({ source, start: `${start}`, end: `${end}` })}`);
+const placeOf = ({ source, version, start, end }: Evidence) => ({ source, version, start: `${start}`, end: `${end}` });
+
+export async function getPassage(id: string, evidence: Evidence): Promise<Passage | undefined> {
+  if (!isSite) return get(`${about(id, "passage")}?${new URLSearchParams(placeOf(evidence))}`);
+  const passages = await get<Record<string, Passage>>(about(id, "passages"));
+  const passage = passages[`${evidence.source}:${evidence.start}:${evidence.end}`];
+  return passage?.quote === evidence.quote ? passage : undefined; // Another version may have other words there.
 }
 
-export const getPagePicture = (id: string, { source, start, end }: Evidence, page: number) =>
-  get<PagePicture>(
-    `${about(id, "page")}?${new URLSearchParams({ source, start: `${start}`, end: `${end}`, page: `${page}` })}`,
-  );
+export const getPagePicture = (id: string, evidence: Evidence, page: number) =>
+  get<PagePicture>(`${about(id, "page")}?${new URLSearchParams({ ...placeOf(evidence), page: `${page}` })}`);
 
 export async function download(id: string, format: string) {
   save(

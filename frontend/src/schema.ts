@@ -54,7 +54,15 @@ export interface AskResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -137,6 +145,10 @@ export interface Evidence {
    * The source's path within its folder, which is how models know it.
    */
   path: string;
+  /**
+   * The version of the file that is quoted. Empty for its first.
+   */
+  version: string;
 }
 export interface Items {
   type: "items";
@@ -147,7 +159,7 @@ export interface Claims {
   claims: Claim[];
 }
 /**
- * One point made by one side, with the clerk's mark on it.
+ * One point, finding or statement, with the clerk's mark on it.
  */
 export interface Claim {
   id: string;
@@ -164,7 +176,11 @@ export interface Claim {
    */
   note: string;
   /**
-   * Why the speaker thinks it matters. This is argument, and is not checked.
+   * Set if it repeats a figure that a later edition has withdrawn.
+   */
+  caveat: string;
+  /**
+   * Why the speaker thinks it matters. This is not checked.
    */
   reasoning: string;
   /**
@@ -183,6 +199,10 @@ export interface Claim {
    * The claim as it stood before it was amended.
    */
   original: Claim | null;
+  /**
+   * What it rests on has since been changed, replaced or struck.
+   */
+  stale: boolean;
   /**
    * A challenger struck it, or a source that it cites.
    */
@@ -220,6 +240,15 @@ export interface Input {
    * Ids among the claim's evidence. Empty for the user's own words.
    */
   cites: string[];
+  /**
+   * Whether it is one figure, or was worked out from a column.
+   */
+  take: "value" | "sum" | "average" | "count";
+  column: string;
+  /**
+   * The text that chose the rows of that column.
+   */
+  where: string;
   /**
    * The value at which the result would equal the limit, if no other input changed.
    */
@@ -279,6 +308,10 @@ export interface Sources {
   unseen: string[];
   replaced: Replacement[];
   /**
+   * Replacements that wait for the user's word.
+   */
+  proposed: Replacement[];
+  /**
    * Null except in an export.
    */
   unnamed: Unnamed | null;
@@ -301,13 +334,13 @@ export interface Skipped {
   reason: string;
 }
 /**
- * The old source stays visible, and weighs nothing.
+ * One source in the place of another, which stays visible and weighs nothing.
  */
 export interface Replacement {
   old: string;
   new: string;
   /**
-   * Where a source says so. Null if the user did.
+   * Where a source says so. Null if none does.
    */
   evidence: Evidence | null;
 }
@@ -412,7 +445,7 @@ export interface Ballot {
 export interface Belief {
   id: string;
   text: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   kind: "record" | "measurement" | "report" | "forecast" | "opinion" | "anecdote";
   /**
    * direction times amount.
@@ -463,7 +496,7 @@ export interface Brief {
   claims: Claim[];
   blind_spots: string[];
   /**
-   * From 0 to 100. Null from a small model, whose figure means nothing.
+   * From 0 to 100.
    */
   confidence: number | null;
   confidence_reason: string;
@@ -491,10 +524,6 @@ export interface Call {
   cost_usd: number | null;
   started_at: number;
   finished_at: number | null;
-  /**
-   * The deleted run that made it, if not this one.
-   */
-  inherited_from: string | null;
 }
 export interface Camp {
   name: string;
@@ -507,7 +536,15 @@ export interface CaseStep {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   summary: string;
@@ -520,13 +557,15 @@ export interface CaseStep {
    * What it is to the case, such as Reopened.
    */
   label: string;
+  link: "new" | "from" | "reopen" | "strike" | "rejudge" | "ask" | "contest";
   changes: string[];
 }
 export interface CaseView {
-  /**
-   * That of its first run, even if that was deleted.
-   */
   id: string;
+  /**
+   * In the order in which they were first asked.
+   */
+  questions: CurrentAnswer[];
   current: ListedRun;
   latest: ListedRun;
   runs: number;
@@ -534,6 +573,20 @@ export interface CaseView {
    * Oldest first.
    */
   history: CaseStep[];
+  gaps: DeletedRun[];
+}
+export interface CurrentAnswer {
+  question: string;
+  /**
+   * The run that gave it.
+   */
+  run: string;
+  format: string;
+  summary: string;
+  /**
+   * Something that it rests on has since been changed or struck.
+   */
+  out_of_date: boolean;
 }
 export interface ListedRun {
   id: string;
@@ -542,7 +595,15 @@ export interface ListedRun {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   summary: string;
@@ -551,6 +612,13 @@ export interface ListedRun {
    */
   needs_answer: boolean;
   models: string[];
+}
+/**
+ * A deleted run that later runs built on.
+ */
+export interface DeletedRun {
+  id: string;
+  created_at: string;
 }
 /**
  * Each model must be one that /api/setup lists.
@@ -634,7 +702,15 @@ export interface CheckResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -695,6 +771,10 @@ export interface Quotation {
    * The source's path within its folder, which is how models know it.
    */
   path: string;
+  /**
+   * The version of the file that is quoted. Empty for its first.
+   */
+  version: string;
   bearing: "supports" | "refutes";
 }
 export interface Clarity {
@@ -717,7 +797,15 @@ export interface CompareResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -818,7 +906,7 @@ export interface Concern {
   blocking: boolean;
 }
 /**
- * An earlier run's decision. It is the brief for a plan, and no judge sees it.
+ * An earlier inquiry's decision. It is the brief for a plan, and no judge sees it.
  */
 export interface Concluded {
   type: "concluded";
@@ -833,7 +921,6 @@ export interface Condition {
   id: string;
   side: ("for" | "against") | string | null;
   text: string;
-  is_condition: boolean;
   label: "supported" | "refuted" | "disputed" | "unknown";
   evidence: Quotation[];
   met: boolean;
@@ -848,7 +935,15 @@ export interface ContestResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -895,7 +990,6 @@ export interface Tested {
   id: string;
   side: ("for" | "against") | string | null;
   text: string;
-  is_condition: boolean;
   label: "supported" | "refuted" | "disputed" | "unknown";
   evidence: Quotation[];
 }
@@ -909,14 +1003,6 @@ export interface EvidenceScore {
   favours: ("for" | "against") | null;
   sources: SourceWeight[];
   findings: Finding[];
-  /**
-   * Sentences that another finding already has.
-   */
-  repeats: Finding[];
-  /**
-   * Each source that has either, with its copies.
-   */
-  groups: string[][];
 }
 export interface SourceWeight {
   /**
@@ -1000,7 +1086,15 @@ export interface DecideResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -1011,6 +1105,13 @@ export interface DecideResult {
    * Whether it stopped to wait for a person.
    */
   needs_answer: boolean;
+  options: Option[];
+  criteria: Criterion[];
+  verdict: ("for" | "against" | "chosen") | ("too_close" | "none_fits" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
   answer: string;
   /**
    * What must hold or be done for the answer to stand.
@@ -1051,42 +1152,24 @@ export interface DecideResult {
    * Null until the question is framed.
    */
   kind: ("fact" | "choice") | null;
-  options: Option[];
-  criteria: Criterion[];
-  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
   /**
-   * The text of the option that won.
-   */
-  choice: string | null;
-  decided_by: ("judge" | "table" | "evidence_score") | null;
-  /**
-   * Something was struck after the ruling.
+   * Its evidence was changed or struck after the ruling.
    */
   out_of_date: boolean;
   /**
-   * What a reopening added, and what came of it.
+   * What changed since the previous judgement.
    */
   changes: Rebut_Formats_Decide_Types__Change[];
   /**
    * The pause at which the run waits for a person.
    */
   pending: ("framing" | "openings") | null;
-  sides: {
-    [k: string]: string;
-  };
   claims: Claim[];
   steelmen: Steelman[];
   rulings: Ruling[];
   evidence_score: EvidenceScore | null;
   stability: Stability | null;
-  /**
-   * A small model's account of a verdict that it had no part in.
-   */
-  narration: string;
-}
-export interface Reason {
-  text: string;
-  claims: string[];
 }
 export interface Option {
   /**
@@ -1094,6 +1177,10 @@ export interface Option {
    */
   id: string;
   text: string;
+}
+export interface Reason {
+  text: string;
+  claims: string[];
 }
 export interface Rebut_Formats_Decide_Types__Change {
   kind: "added" | "verdict" | "assessment" | "claim";
@@ -1193,7 +1280,15 @@ export interface DirectResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -1206,10 +1301,7 @@ export interface DirectResult {
   needs_answer: boolean;
   options: Option[];
   criteria: Criterion[];
-  /**
-   * Null if the question calls for none.
-   */
-  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  verdict: ("for" | "against" | "chosen") | ("too_close" | "none_fits" | "insufficient_evidence") | null;
   /**
    * The text of the option that won.
    */
@@ -1306,7 +1398,7 @@ export interface Observed {
   kind: "record" | "measurement" | "report" | "forecast" | "opinion" | "anecdote";
   confidence: number;
   evidence: Evidence[];
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   topic: string;
 }
 export interface Linked {
@@ -1321,7 +1413,7 @@ export interface Linked {
 export interface GapOpened {
   type: "gap_opened";
   text: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   topic: string;
 }
 export interface GapResolved {
@@ -1336,7 +1428,7 @@ export interface GoalSet {
 }
 export interface Escalation {
   id: string;
-  verdict: "for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence";
+  verdict: ("for" | "against" | "chosen") | ("too_close" | "none_fits" | "insufficient_evidence");
   choice: string | null;
   summary: string;
 }
@@ -1436,7 +1528,7 @@ export interface Frame {
 export interface Gap {
   id: string;
   text: string;
-  side: ("for" | "against") | null;
+  side: ("for" | "against") | string | null;
   status: "open" | "resolved";
   /**
    * Ids of the beliefs that answer it.
@@ -1481,6 +1573,10 @@ export interface Interjection {
   options?: string[] | null;
   require?: string[] | null;
   goals?: string[] | null;
+  /**
+   * @maxItems 20
+   */
+  replaces?: string[];
   /**
    * @maxItems 20
    */
@@ -1554,10 +1650,11 @@ export interface Link {
   label: string;
 }
 export interface ListedCase {
-  /**
-   * That of its first run, even if that was deleted.
-   */
   id: string;
+  /**
+   * In the order in which they were first asked.
+   */
+  questions: CurrentAnswer[];
   current: ListedRun;
   latest: ListedRun;
   runs: number;
@@ -1572,7 +1669,15 @@ export interface MatchResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -1880,7 +1985,15 @@ export interface PanelResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -1891,20 +2004,30 @@ export interface PanelResult {
    * Whether it stopped to wait for a person.
    */
   needs_answer: boolean;
-  options: Option[];
-  criteria: Criterion[];
-  /**
-   * Null if the question calls for none.
-   */
-  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
-  /**
-   * The text of the option that won.
-   */
-  choice: string | null;
   agreement: Attributed[];
   disagreement: Attributed[];
   not_covered: string[];
   recommendation: Attributed | null;
+  options: Option[];
+  criteria: Criterion[];
+  verdict: ("for" | "against" | "chosen") | ("too_close" | "none_fits" | "insufficient_evidence") | null;
+  /**
+   * The text of the option that won.
+   */
+  choice: string | null;
+  answer: string;
+  /**
+   * What must hold or be done for the answer to stand.
+   */
+  conditions: string[];
+  assessments: Assessment[];
+  reasons: Reason[];
+  /**
+   * Evidence that the judge lacked.
+   */
+  missing: string[];
+  next_step: string;
+  would_reverse: string;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1928,13 +2051,34 @@ export interface PanelResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
+  /**
+   * Null until the question is framed.
+   */
+  kind: ("fact" | "choice") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
+  /**
+   * Its evidence was changed or struck after the ruling.
+   */
+  out_of_date: boolean;
+  /**
+   * What changed since the previous judgement.
+   */
+  changes: Rebut_Formats_Decide_Types__Change[];
+  /**
+   * The pause at which the run waits for a person.
+   */
+  pending: ("framing" | "openings") | null;
+  claims: Claim[];
+  steelmen: Steelman[];
+  rulings: Ruling[];
+  evidence_score: EvidenceScore | null;
+  stability: Stability | null;
   experts: Expert[];
   briefs: Brief[];
   /**
    * The id of an expert that gave no usable brief.
    */
   absent: string[];
-  claims: Claim[];
   split: boolean;
   escalation: Escalation | null;
 }
@@ -1954,6 +2098,10 @@ export interface Passage {
    * The pages of a PDF that it is on, if their pictures can be had.
    */
   pages: number[];
+  /**
+   * The file has changed since it was quoted.
+   */
+  is_earlier_version: boolean;
 }
 export interface Prose {
   kind: "prose";
@@ -1975,7 +2123,15 @@ export interface PlanResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -2172,6 +2328,12 @@ export interface Reopening {
    */
   require?: string[];
   /**
+   * All of the goals, weightiest first, in place of the earlier ones.
+   *
+   * @maxItems 8
+   */
+  goals?: string[];
+  /**
    * One source replaces another, which then weighs nothing.
    */
   replaces?: string[];
@@ -2208,7 +2370,15 @@ export interface ResearchResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -2316,7 +2486,15 @@ export interface Result {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -2418,7 +2596,15 @@ export interface SoloResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -2431,14 +2617,24 @@ export interface SoloResult {
   needs_answer: boolean;
   options: Option[];
   criteria: Criterion[];
-  /**
-   * Null if the question calls for none.
-   */
-  verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
+  verdict: ("for" | "against" | "chosen") | ("too_close" | "none_fits" | "insufficient_evidence") | null;
   /**
    * The text of the option that won.
    */
   choice: string | null;
+  answer: string;
+  /**
+   * What must hold or be done for the answer to stand.
+   */
+  conditions: string[];
+  assessments: Assessment[];
+  reasons: Reason[];
+  /**
+   * Evidence that the judge lacked.
+   */
+  missing: string[];
+  next_step: string;
+  would_reverse: string;
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -2462,13 +2658,28 @@ export interface SoloResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
-  decided_by: ("model" | "table" | "evidence_score") | null;
-  answer: string;
-  would_reverse: string;
-  sides: {
-    [k: string]: string;
-  };
+  /**
+   * Null until the question is framed.
+   */
+  kind: ("fact" | "choice") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
+  /**
+   * Its evidence was changed or struck after the ruling.
+   */
+  out_of_date: boolean;
+  /**
+   * What changed since the previous judgement.
+   */
+  changes: Rebut_Formats_Decide_Types__Change[];
+  /**
+   * The pause at which the run waits for a person.
+   */
+  pending: ("framing" | "openings") | null;
   claims: Claim[];
+  steelmen: Steelman[];
+  rulings: Ruling[];
+  evidence_score: EvidenceScore | null;
+  stability: Stability | null;
 }
 /**
  * The visible part of a reply so far, not yet checked. The last one of a call is `done`. Not stored.
@@ -2490,7 +2701,15 @@ export interface TournamentResult {
   question: string;
   created_at: string;
   /**
-   * The run that this one was rejudged, forked or contested from.
+   * The id of the case that it belongs to.
+   */
+  case: string;
+  /**
+   * It started from an older state, and is not the case's answer.
+   */
+  what_if: boolean;
+  /**
+   * The run that was named when this one was started.
    */
   parent: string | null;
   /**
@@ -2564,6 +2783,18 @@ export interface View {
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   contestable: boolean;
   rejudgeable: boolean;
+  /**
+   * No model argued or ruled, so nothing could weigh an objection.
+   */
+  keyless: boolean;
+  /**
+   * Its case has moved on, so going on from it makes a what-if.
+   */
+  is_older: boolean;
+  /**
+   * Its case came from folders or files that can be read again.
+   */
+  has_folders: boolean;
   /**
    * What the format's own memo has before its first heading.
    */

@@ -1,5 +1,5 @@
 // How numbers and names are written.
-import type { Sources, Usage } from "./types";
+import type { FileRead, Sources, Usage } from "./types";
 
 export const MAX_QUESTION = 2_000; // Characters.
 
@@ -14,9 +14,22 @@ export function fileName(source: string) {
   return last ? `${last.replaceAll("_", " ")} (${site})` : site;
 }
 
-/** With the folders that it came in, which tell two editions of one file apart. */
-export const pathOf = ({ read }: Sources, source: string) =>
-  (!isWeb(source) && read.find((each) => each.source === source)?.path) || fileName(source);
+/** A web page by its title, and a file by as much of its path as tells it from the others. */
+export function sourceName({ read }: Sources, source: string) {
+  if (isWeb(source)) return read.find((file) => file.source === source)?.title || fileName(source);
+  const folders = source.split(/[/\\]/);
+  let name = folders.pop()!;
+  const isNamed = (file: FileRead) => `/${file.source.replaceAll("\\", "/")}`.endsWith(`/${name}`);
+  while (folders.length && read.filter(isNamed).length > 1) name = `${folders.pop()}/${name}`;
+  return name;
+}
+
+/** A file with at least its path within the folder that it came in. */
+export function pathOf(sources: Sources, source: string) {
+  const name = sourceName(sources, source);
+  const path = (!isWeb(source) && sources.read.find((file) => file.source === source)?.path) || "";
+  return path.length > name.length ? path : name;
+}
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
 export const percent = (share: number) => `${Math.round(100 * share)}%`;

@@ -9,6 +9,7 @@ import { Form, TextField } from "../parts/forms";
 import { Working } from "../parts/Working";
 import type { AskResult, CaseStep } from "../types";
 import { counted, MAX_QUESTION } from "../words";
+import { caseAddress } from "./useCase";
 
 export function FollowUps() {
   const { result, case: within } = useRun();
@@ -25,7 +26,7 @@ export function FollowUps() {
       <AskBox />
       {all.length > own.length && (
         <small>
-          <a href={`#/cases/${result.id}`}>{counted(all.length - own.length, "other follow-up")} in this case</a>
+          <a href={caseAddress(result)}>{counted(all.length - own.length, "other follow-up")} in this case</a>
         </small>
       )}
     </Card>

@@ -1,16 +1,18 @@
 // A case's documents, and what became of each.
-import { isSite } from "../api";
-import { canReopen, Files } from "../decision/Reopen";
+import { isSite, send } from "../api";
+import { canReopen, Files, Folders } from "../decision/Reopen";
+import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Badge, Capped, Card } from "../parts/basics";
+import { Badge, Capped, Card, Problem } from "../parts/basics";
 import { useSetup } from "../parts/casting";
 import { CLUTTER } from "../parts/Caveats";
-import { useIsStruck } from "../parts/SourceLink";
-import { counted, fileName, pathOf } from "../words";
+import { SourceLink, useIsStruck } from "../parts/SourceLink";
+import { counted, fileName, isWeb, pathOf } from "../words";
+import { Proposals } from "./Proposals";
 
 const SHOWN = 20;
 
-type Entry = { name: string; state: string; note: string };
+type Entry = { source: string; name: string; state: string; note: string };
 
 function useEntries(): Entry[] {
   const [{ result }, isStruck] = [useRun(), useIsStruck()];
@@ -18,16 +20,21 @@ function useEntries(): Entry[] {
   const entries = read.map(({ source, title, date }): Entry => {
     const name = pathOf(result.sources, source);
     const successor = replaced.find((each) => each.old === source)?.new;
-    if (isStruck(source)) return { name, state: "struck", note: "It weighs nothing." };
-    if (successor) return { name, state: "replaced", note: `By ${pathOf(result.sources, successor)}.` };
+    if (isStruck(source)) return { source, name, state: "struck", note: "It weighs nothing." };
+    if (successor) return { source, name, state: "replaced", note: `By ${pathOf(result.sources, successor)}.` };
     if (unseen.includes(source) && result.status === "complete")
-      return { name, state: "unseen", note: "It was read, but shown to no model." };
-    return { name, state: "read", note: [title, date].filter(Boolean).join(" · ") };
+      return { source, name, state: "unseen", note: "It was read, but shown to no model." };
+    return { source, name, state: "read", note: [!isWeb(source) && title, date].filter(Boolean).join(" · ") };
   });
   return [
     ...skipped
       .filter(({ source }) => !CLUTTER.test(source))
-      .map(({ source, reason }) => ({ name: fileName(source), state: "skipped", note: `Not read: ${reason}.` })),
+      .map(({ source, reason }) => ({
+        source,
+        name: fileName(source),
+        state: "skipped",
+        note: `Not read: ${reason}.`,
+      })),
     ...entries.filter((each) => each.state !== "read"),
     ...entries.filter((each) => each.state === "read"),
   ];
@@ -40,21 +47,42 @@ export function Shelf() {
   const total = entries.length + uncited;
   return (
     <Card title={total ? counted(total, "document") : "No documents"} aside={!isSite && <Adding />}>
+      <Proposals />
       {entries.length > 0 && (
         <div class="shelf">
           <Capped items={entries} most={SHOWN}>
-            {({ name, state, note }) => (
-              <div>
-                <span>{name}</span>
+            {({ source, name, state, note }) => (
+              <div key={source}>
+                {isWeb(source) ? <SourceLink source={source} /> : <span>{name}</span>}
                 <Badge word={state} tone={state === "read" ? "" : "warn"} />
-                {note && <small>{note}</small>}
+                <small>{note}</small>
+                {!isSite && state !== "skipped" && <Erase source={source} name={name} />}
               </div>
             )}
           </Capped>
         </div>
       )}
       {uncited > 0 && <p class="soft">This site does not name the {counted(uncited, "file")} that nothing cites.</p>}
+      <Folders />
     </Card>
+  );
+}
+
+function Erase({ source, name }: { source: string; name: string }) {
+  const { result, restart } = useRun();
+  const { act, busy, error } = useAction();
+  const erase = () => {
+    const warning = "Its text, the claims taken from it and the prompts that held it are deleted from the store.";
+    if (!confirm(`Erase ${name} for good?\n\n${warning}`)) return;
+    act(() => send(`runs/${result.case}?${new URLSearchParams({ source })}`, {}, "DELETE").then(restart));
+  };
+  return (
+    <>
+      <button class="quiet" aria-label={`Erase ${name}`} disabled={busy} onClick={erase}>
+        Erase
+      </button>
+      <Problem error={error} />
+    </>
   );
 }
 
@@ -63,5 +91,5 @@ function Adding() {
   const [{ result }, { formats }] = [useRun(), useSetup()];
   if (canReopen(result)) return <Files />;
   if (result.status !== "complete" || !formats.some((each) => each.name === result.format)) return null;
-  return <a href={`#/start/${result.id}/${result.format}`}>Add a file</a>;
+  return <a href={`#/start/${result.case}/${result.format}`}>Add a file</a>;
 }

@@ -16,5 +16,8 @@ export function useCase(id: string, every = 0) {
   return useLoad(load, [id, busy], { every: isSite ? 0 : busy ? REFRESH : every });
 }
 
+/** A site keeps a case under the id of each of its runs. */
+export const caseAddress = (run: { id: string; case: string }) => `#/cases/${isSite ? run.id : run.case}`;
+
 /** These rank models, and settle no question. */
 export const hasCase = ({ format }: { format: string }) => !["match", "tournament", "compare"].includes(format);

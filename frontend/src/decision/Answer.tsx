@@ -10,15 +10,7 @@ export function Answer() {
   const { result, opening } = useRun<DecideResult>();
   const { options, choice, answer, conditions, next_step } = result;
   const strike = opening.filter((block) => block.type === "text" && block.label.startsWith("Without "));
-  // A run from before there were options has its answer only in its memo.
-  if (!options.length)
-    return (
-      <Verdict brief tone={result.verdict}>
-        {strike.length > 0 && result.decided_by === "judge" && <OutOfDate />}
-        <Blocks blocks={opening} />
-        <Shares />
-      </Verdict>
-    );
+  if (!options.length) return <Verdict />;
   return (
     <Verdict brief tone={options.find((each) => each.text === choice)?.id}>
       {result.out_of_date && <OutOfDate />}
@@ -42,7 +34,7 @@ export function Answer() {
 
 const OutOfDate = () => (
   <p class="stopped">
-    <b>Out of date.</b> Evidence was struck after this ruling. Rejudge it for a ruling without that evidence.
+    <b>Out of date.</b> Evidence was struck or changed after this ruling. Rejudge or reopen it for a new one.
   </p>
 );
 
@@ -61,13 +53,14 @@ export const Points = ({ title, texts }: { title: string; texts: string[] }) =>
   ) : null;
 
 export function Shares() {
-  const { sides, evidence_score: score } = useRun<DecideResult>().result;
+  const { options, evidence_score: score } = useRun<DecideResult>().result;
   if (!score?.findings.length) return null;
   return (
     <div>
       <small>Share of the evidence, computed by code</small>
-      <Bar label={sides.for!} tone="for" value={(1 + score.lean) / 2} />
-      <Bar label={sides.against!} tone="against" value={(1 - score.lean) / 2} />
+      {options.map(({ id, text }) => (
+        <Bar label={text} tone={id} value={(id === "for" ? 1 + score.lean : 1 - score.lean) / 2} />
+      ))}
     </div>
   );
 }

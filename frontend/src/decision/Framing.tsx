@@ -1,6 +1,7 @@
 // The pause before the debate: the options and criteria for correction, and what the debate will cost.
 import { useState } from "preact/hooks";
 import { post, send } from "../api";
+import { answersTo, Proposal } from "../case/Proposals";
 import { useDraft } from "../draft";
 import { useAction, useLoad } from "../hooks";
 import { useRun } from "../live";
@@ -22,8 +23,9 @@ export function Framing() {
     require: texts("requirement"),
     goals: texts("goal"),
   };
-  const draft = useDraft(`framing/${result.id}`, framed);
-  const answer = draft?.value ?? framed;
+  const blank = { ...framed, replaces: [] as string[] };
+  const draft = useDraft(`framing/${result.id}`, blank);
+  const answer = draft?.value ?? blank;
   const [raised, setRaised] = useState("");
   const { act, busy, error } = useAction();
   const estimated = () => post<Estimate>(`runs/${result.id}/estimate`, answer);
@@ -53,6 +55,11 @@ export function Framing() {
           hint="The options that are left are compared on these, weightiest first."
           {...list("goals")}
         />
+        {result.sources.proposed.map((proposal) => {
+          const others = answer.replaces.filter((said) => !Object.values(answersTo(proposal)).includes(said));
+          const choose = (said: string) => draft.set({ replaces: [...others, said] });
+          return <Proposal proposal={proposal} chosen={answer.replaces} choose={choose} />;
+        })}
       </Card>
       <Card>
         <Forecast

@@ -56,7 +56,7 @@ function Cell({ cell, option, criterion }: { cell: Assessment; option: Option; c
     <button onClick={() => showClaims(option.text, lead, claims)}>
       <b>{option.text}</b>
       <span class="tags">
-        <Badge word={capital(cell.rating)} tone={TONES[cell.rating]} />
+        <Badge word={capital(cell.rating)} tone={claims.some((claim) => claim.stale) ? "" : TONES[cell.rating]} />
         {caveat && cell.rating !== "unknown" && <small class="clerk">{caveat}</small>}
       </span>
       <span class="found">{cell.finding}</span>

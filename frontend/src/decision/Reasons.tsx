@@ -13,8 +13,10 @@ export function useFooting(ids: string[]) {
   const claims = ids.flatMap((id) => all.find((claim) => claim.id === id) ?? []);
   const sourced = all.some((claim) => claim.evidence.length);
   const checked = claims.some((claim) => stands(claim) && claim.status === "supported");
-  const struck = claims.some((claim) => claim.struck);
-  return { claims, caveat: struck ? "rests on struck evidence" : sourced && !checked ? "unchecked" : "" };
+  if (claims.some((claim) => claim.struck)) return { claims, caveat: "rests on struck evidence" };
+  if (claims.some((claim) => claim.stale)) return { claims, caveat: "rests on stale evidence" };
+  if (claims.some((claim) => claim.caveat)) return { claims, caveat: "repeats a withdrawn figure" };
+  return { claims, caveat: sourced && !checked ? "unchecked" : "" };
 }
 
 export function Reasons() {

@@ -6,16 +6,19 @@ import { useRun } from "../live";
 import { Card, type Parent } from "../parts/basics";
 import { Documents } from "../parts/Documents";
 import { Asking, linesIn, TextField } from "../parts/forms";
-import type { Claim, Document, Reopening, RunSummary } from "../types";
+import type { Claim, DecideResult, Document, Reopening, RunSummary } from "../types";
 
 const [MAX_FACT, MAX_REASON] = [5_000, 2_000]; // Characters.
 
-export const canReopen = ({ format, status }: RunSummary) => !isSite && format === "decide" && status === "complete";
+export const DECISIONS = ["decide", "solo", "panel"];
+
+export const canReopen = ({ format, status }: RunSummary) =>
+  !isSite && DECISIONS.includes(format) && status === "complete";
 
 type Props = Parent<{ label: string; name?: string; quiet?: boolean; added: Reopening }>;
 
 export function Reopen({ added, children, ...button }: Props) {
-  const { result } = useRun();
+  const { result, keyless, is_older } = useRun();
   return (
     <Asking
       {...button}
@@ -23,9 +26,12 @@ export function Reopen({ added, children, ...button }: Props) {
       submit={() => send(`runs/${result.id}/reopen`, added).then(goToRun)}
     >
       {children}
+      {is_older && <p class="clerk">The case has moved on since this run, so this will be a what-if.</p>}
       <small>
-        The advocates answer only what is new, and a fresh judge rules on the whole case. The models and the budget are
-        those of the earlier ruling, which stays in the history.
+        {keyless
+          ? "The embedded models sort the evidence again, and code gives the verdict."
+          : "The advocates answer only what is new, and a fresh judge rules on the whole case."}{" "}
+        The models and the budget are those of the earlier ruling, which stays in the history.
       </small>
     </Asking>
   );
@@ -34,7 +40,8 @@ export function Reopen({ added, children, ...button }: Props) {
 export function Objection({ claim }: { claim: Claim }) {
   const [reason, setReason] = useState("");
   const [fact, setFact] = useState("");
-  if (!canReopen(useRun().result)) return null;
+  const { result, keyless } = useRun();
+  if (keyless || !canReopen(result)) return null;
   const added = { objections: [{ claim: claim.id, reason }], facts: fact.trim() ? [fact] : [] };
   return (
     <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added}>
@@ -71,34 +78,58 @@ export function Files() {
   return (
     <Reopen label="Add a file" added={{ documents }}>
       <Documents value={documents} set={setDocuments} />
-      <p class="soft">A changed file replaces the one that has its name and folder.</p>
+      <p class="soft">
+        A changed file in the same folder becomes its new version. If only the name is the same, you are asked.
+      </p>
+    </Reopen>
+  );
+}
+
+export function Folders() {
+  const { result, has_folders } = useRun();
+  if (!has_folders || !canReopen(result)) return null;
+  return (
+    <Reopen label="Read the folders again" added={{}}>
+      <p>The decision is reopened on the files that were added, changed or removed. If none were, nothing is spent.</p>
     </Reopen>
   );
 }
 
 function Terms() {
-  const [typed, setTyped] = useState({ options: "", require: "", context: "" });
+  const { criteria } = useRun<DecideResult>().result;
+  const goals = criteria.flatMap(({ kind, text }) => (kind === "goal" ? text : [])).join("\n");
+  const [typed, setTyped] = useState({ options: "", require: "", goals, context: "" });
   const field = (name: keyof typeof typed, label: string, hint: string) => (
     <TextField {...{ label, hint }} value={typed[name]} set={(text) => setTyped({ ...typed, [name]: text })} />
   );
-  const added = { options: linesIn(typed.options), require: linesIn(typed.require), context: typed.context };
+  const added = {
+    options: linesIn(typed.options),
+    require: linesIn(typed.require),
+    goals: typed.goals === goals ? [] : linesIn(typed.goals),
+    context: typed.context,
+  };
   return (
     <Reopen label="Change the terms" added={added}>
       {field("options", "Further options", "One on each line. Each gets an advocate.")}
       {field("require", "Further requirements", "One on each line.")}
-      {field("context", "New goals and constraints", "They override the earlier ones.")}
+      {field("goals", "The goals", "One on each line, weightiest first.")}
+      {field("context", "More about what you want", "It overrides what you said before.")}
     </Reopen>
   );
 }
 
-export const News = () =>
-  canReopen(useRun().result) ? (
+export function News() {
+  const { result, keyless } = useRun();
+  if (!canReopen(result)) return null;
+  return (
     <Card title="Reopen it">
       <div class="actions">
         <Fact />
         <Files />
         <Terms />
+        <Folders />
       </div>
-      <small>Or open a claim and press Object. Each of these gets a new ruling.</small>
+      <small>{!keyless && "Or open a claim and press Object. "}Each of these gets a new ruling.</small>
     </Card>
-  ) : null;
+  );
+}

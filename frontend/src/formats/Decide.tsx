@@ -1,5 +1,6 @@
 import { isSite } from "../api";
 import { FollowUps } from "../case/FollowUps";
+import { OpenProposals } from "../case/Proposals";
 import { Answer, Changes } from "../decision/Answer";
 import { Framing } from "../decision/Framing";
 import { Matrix } from "../decision/Matrix";
@@ -7,6 +8,7 @@ import { Openings } from "../decision/Openings";
 import { Reasons } from "../decision/Reasons";
 import { News } from "../decision/Reopen";
 import { useRun } from "../live";
+import { AnyFormat } from "../parts/Memo";
 import { phases, Transcript } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
 import type { DecideResult } from "../types";
@@ -36,6 +38,7 @@ export function Decide() {
           {!assessments.length && <Stability />}
         </div>
         <div>
+          <OpenProposals />
           <FollowUps />
           <News />
           {assessments.length > 0 && <Stability />}
@@ -44,5 +47,22 @@ export function Decide() {
       <h2 class="headline">The debate</h2>
       <Transcript />
     </>
+  );
+}
+
+/** A panel's memo has its ruling, if it gave one, and then its briefs. */
+export function Panel() {
+  if (useRun().result.status !== "complete") return <AnyFormat />;
+  return (
+    <div class="desk">
+      <div>
+        <AnyFormat />
+      </div>
+      <div>
+        <OpenProposals />
+        <FollowUps />
+        <News />
+      </div>
+    </div>
   );
 }

@@ -1,12 +1,12 @@
-// One page for a question: its current answer, its documents, and all that was done about it.
-import { isSite } from "../api";
+// One page for a case in its latest state: each question's current answer, its documents, and all that was done about it.
+import { isSite, send } from "../api";
 import { History } from "../case/History";
 import { useCase } from "../case/useCase";
 import { Shelf } from "../case/Shelf";
 import { Answer } from "../decision/Answer";
-import { useTitle } from "../hooks";
+import { useAction, useTitle } from "../hooks";
 import { useRun } from "../live";
-import { Card, Status, Waiting } from "../parts/basics";
+import { Badge, Card, Problem, Status, Waiting } from "../parts/basics";
 import { RunScope } from "../parts/RunScope";
 import { Verdict } from "../parts/Verdict";
 import { KINDS } from "../start/Kinds";
@@ -21,8 +21,11 @@ export function CasePage({ id }: { id: string }) {
   useTitle(shown?.current.question ?? "Case");
   if (!shown) return <Waiting error={within.error} />;
   const { current, latest, runs } = shown;
+  const state = shown.history.findLast(
+    (step) => step.status === "complete" && !step.what_if && step.link !== "ask",
+  )?.id;
   return (
-    <RunScope key={`${current.id} ${current.status}`} id={current.id} within={within}>
+    <RunScope key={`${current.id} ${current.status} ${state}`} id={current.id} latest within={within}>
       <div class="head">
         <div>
           <h1>{current.question}</h1>
@@ -30,15 +33,17 @@ export function CasePage({ id }: { id: string }) {
             A case of {counted(runs, "run")}, last worked on {when(latest.created_at)}
           </small>
         </div>
+        {!isSite && <DeleteCase of={shown} />}
       </div>
       <div class="desk">
         <div>
           <Unfinished of={shown} />
           <Current />
+          <Questions of={shown} />
           <History of={shown} />
         </div>
         <div>
-          {!isSite && <Onward from={current.id} />}
+          {!isSite && <Onward from={shown.id} />}
           <Shelf />
         </div>
       </div>
@@ -63,9 +68,40 @@ function Current() {
   if (result.status !== "complete") return null;
   return (
     <>
-      {result.format === "decide" ? <Answer /> : <Verdict />}
+      {["decide", "solo"].includes(result.format) ? <Answer /> : <Verdict />}
       <a href={`#/runs/${result.id}`}>See the reasons and the evidence</a>
     </>
+  );
+}
+
+function Questions({ of: { questions } }: { of: CaseView }) {
+  if (questions.length < 2) return null;
+  return (
+    <Card title={counted(questions.length, "question")}>
+      {questions.map(({ question, run, summary, out_of_date }) => (
+        <div class="asked">
+          <div class="tags">
+            <a href={`#/runs/${run}`}>{question}</a>
+            {out_of_date && <Badge word="out of date" />}
+          </div>
+          <p class="soft">{summary}</p>
+        </div>
+      ))}
+    </Card>
+  );
+}
+
+function DeleteCase({ of: { id, current, runs } }: { of: CaseView }) {
+  const { act, error } = useAction();
+  const remove = () => {
+    if (!confirm(`Delete this case for good, with its ${counted(runs, "run")}?\n\n${current.question}`)) return;
+    act(() => send(`runs/${id}`, {}, "DELETE").then(() => (location.hash = "#/cases")));
+  };
+  return (
+    <div class="actions">
+      <button onClick={remove}>Delete the case</button>
+      <Problem error={error} />
+    </div>
   );
 }
 

@@ -55,11 +55,15 @@ export function Cases() {
   );
 }
 
-const Row = ({ id, current, latest, runs }: ListedCase) => (
+const Row = ({ id, questions, current, latest, runs }: ListedCase) => (
   <li>
     <div>
-      <a href={`#/cases/${id}`}>{current.question}</a>
-      <p class="soft">{current.summary}</p>
+      {(questions.length ? questions : [current]).map(({ question, summary }) => (
+        <>
+          <a href={`#/cases/${id}`}>{question}</a>
+          <p class="soft">{summary}</p>
+        </>
+      ))}
       <div class="tags">
         {latest.status !== "complete" && <Status run={latest} />}
         <small>

@@ -1,9 +1,10 @@
 // One page for every run. A format that it does not know is shown by its memo and its turns.
 import type { FunctionComponent } from "preact";
 import { isSite } from "../api";
-import { hasCase, useCase } from "../case/useCase";
+import { Adopt } from "../case/History";
+import { caseAddress, hasCase, useCase } from "../case/useCase";
 import { Comparison } from "../formats/Comparison";
-import { Decide } from "../formats/Decide";
+import { Decide, Panel } from "../formats/Decide";
 import { Match } from "../formats/Match";
 import { Plan } from "../formats/Plan";
 import { useTitle } from "../hooks";
@@ -24,6 +25,8 @@ type Tabs = Record<string, FunctionComponent>;
 
 const TABS: Record<string, Tabs> = {
   decide: { decision: Decide, memo: Memo },
+  solo: { decision: Decide, memo: Memo },
+  panel: { result: Panel, turns: Turns },
   research: { findings: Research, beliefs: Beliefs, graph: BeliefGraph, memo: Memo },
   plan: { plan: Plan, memo: Memo },
   match: { match: Match, memo: Memo },
@@ -65,15 +68,28 @@ function Views({ tab }: { tab?: string }) {
   );
 }
 
-/** Whoever follows an old link to a decision learns that it is no longer the last word. */
+/** Whoever follows an old link learns that it is no longer the last word, or that it never was. */
 function Superseded() {
-  const { result, case: within } = useRun();
-  const current = within?.current;
-  if (result.format !== "decide" || current?.format !== "decide" || current.status !== "complete") return null;
-  if (new Date(current.created_at) <= new Date(result.created_at)) return null;
+  const { result, case: within, is_older } = useRun();
+  const current = within?.questions.find(({ question }) => question === result.question);
+  const currentLink = current && current.run !== result.id && <a href={`#/runs/${current.run}`}>{current.summary}</a>;
+  const step = within?.history.find(({ id }) => id === result.id);
+  if (result.what_if)
+    return (
+      <div class="stopped row">
+        <p>
+          <b>This is a what-if, and not the case's answer.</b> {currentLink}
+        </p>
+        {step && <Adopt step={step} />}
+      </div>
+    );
+  const answered = within?.history.find(({ id }) => id === current?.run);
+  const hasLaterAnswer = answered?.format === result.format && answered.created_at > result.created_at;
+  if (!hasLaterAnswer && !(is_older && !isSite)) return null;
   return (
     <p class="stopped">
-      <b>This case has a later answer.</b> <a href={`#/runs/${current.id}`}>{current.summary}</a>
+      <b>{currentLink ? "This case has a later answer." : "This case has moved on."}</b> {currentLink}{" "}
+      {is_older && !isSite && "Whatever you start from this page is a what-if."}
     </p>
   );
 }
@@ -95,7 +111,7 @@ function Head() {
         </small>
         {(hasCase(result) || links.length > 0) && (
           <nav class="links" aria-label="Linked runs">
-            {hasCase(result) && <a href={`#/cases/${result.id}`}>The whole case</a>}
+            {hasCase(result) && <a href={caseAddress(result)}>The whole case</a>}
             {links.map(({ id, label }) => (
               <a href={`#/runs/${id}`}>{label}</a>
             ))}

@@ -1,5 +1,7 @@
 // The form for a new question, or for going on from the case of an earlier run.
+import { useChoices } from "../address";
 import { get } from "../api";
+import { DECISIONS } from "../decision/Reopen";
 import { useDraft } from "../draft";
 import { useLoad, useTitle } from "../hooks";
 import { Waiting } from "../parts/basics";
@@ -25,18 +27,28 @@ function claimsIn(typed: string, file: Listed<Given>) {
   return { question: `${counted(claims.length, "claim")}${file ? ` in ${file.name}` : ""}`, options: { claims } };
 }
 
-export function StartFrom({ id, format }: { id: string; format?: string }) {
-  const { value: origin, error } = useLoad(() => get<Result>(`api/runs/${encodeURIComponent(id)}`), [id]);
-  return origin ? <Start origin={origin} kind={format} /> : <Waiting error={error} />;
+/** What the server takes a blank question to mean, where the earlier question's own words would not do. */
+function impliedQuestion(origin: Result | undefined, format: string) {
+  if (format === "plan" && DECISIONS.includes(origin?.format ?? "")) return "Carry out what was decided";
+  if (format === "check" && origin?.format === "check") return "The same claims again";
+  return undefined;
 }
 
-export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: string }) {
+export function StartFrom({ id, format }: { id: string; format?: string }) {
+  const { value: origin, error } = useLoad(() => get<Result>(`api/runs/${encodeURIComponent(id)}`), [id]);
+  return origin ? <Start from={id} origin={origin} kind={format} /> : <Waiting error={error} />;
+}
+
+/** `from` is the id of a case or of a run, and `origin` the result that it stands for. */
+export function Start({ from, origin, kind = "decide" }: { from?: string; origin?: Result; kind?: string }) {
   const setup = useSetup();
+  const [{ replaces }] = useChoices("replaces");
   const earlier = origin && [origin.cast.judge, ...Object.values(origin.cast)].find((m) => setup.models.includes(m!));
+  const isAskedAgain = !impliedQuestion(origin, kind) && (kind !== "plan" || origin?.format === "plan");
   const draft = useDraft(origin ? `from/${origin.id}/${kind}` : "start", {
     ...LAUNCH,
     format: kind,
-    question: origin && kind !== "plan" ? origin.question : "",
+    question: origin && isAskedAgain ? origin.question : "",
     context: "",
     model: earlier ?? setup.models[0] ?? UNNAMED,
     web: "",
@@ -50,12 +62,13 @@ export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: str
   const { value, set } = draft;
   const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
   const isCheck = format.name === "check";
-  const implied = format.name === "plan" && origin?.format === "decide"; // The server words that task.
+  const implied = impliedQuestion(origin, format.name);
   const roles = castOf(format.roles, value.roles);
   const options = { value: { confirm: "on", ...value.options }, set: (options: Typed) => set({ options }) };
   const body = {
     format: format.name,
-    from_run: origin?.id,
+    from_run: from,
+    ...(replaces && { replaces: [replaces] }),
     question: value.question,
     context: value.context,
     // The default model is left unnamed, so that the operator's own casting of roles still holds.
@@ -86,7 +99,7 @@ export function Start({ origin, kind = "decide" }: { origin?: Result; kind?: str
           label={LABELS[format.name] ?? "Your question"}
           class="question"
           required={!implied}
-          placeholder={implied ? "Carry out what was decided" : undefined}
+          placeholder={implied}
           maxLength={isCheck ? MAX_CLAIMS : MAX_QUESTION}
           value={value.question}
           set={(question) => set({ question })}
@@ -126,7 +139,7 @@ const Welcome = ({ fill }: { fill: (example: Example) => void }) => (
 const Inherited = ({ origin }: { origin: Result }) => (
   <>
     <h1>Go on from a case</h1>
-    <a href={`#/cases/${origin.id}`}>{origin.question}</a>
+    <a href={`#/cases/${origin.case}`}>{origin.question}</a>
     <p class="soft">
       Its documents, goals and standing claims come along, so add only what is new. The same question keeps its options
       and criteria.

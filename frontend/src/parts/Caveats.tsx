@@ -1,5 +1,5 @@
 import type { Sources } from "../types";
-import { counted, fileName, pathOf } from "../words";
+import { counted, fileName, pathOf, sourceName } from "../words";
 import { Capped } from "./basics";
 import { Linked } from "./Linked";
 
@@ -19,7 +19,10 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
       ...skipped.map(({ source, reason }) => `${fileName(source)}: ${reason}.`),
       ...unnamed(sources.unnamed?.skipped),
     ],
-    "Read, but shown to no model": [...sources.unseen.map(fileName), ...unnamed(sources.unnamed?.unseen)],
+    "Read, but shown to no model": [
+      ...sources.unseen.map((source) => sourceName(sources, source)),
+      ...unnamed(sources.unnamed?.unseen),
+    ],
     Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
     Note: notices,
   }).filter(([, lines]) => lines.length);

@@ -12,16 +12,20 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
   const latest = Array.isArray(run.result.claims) ? run.result.claims.find((each) => each.id === claim.id) : undefined;
   const struck =
     claim.struck || latest?.struck || isStruck(claim.id) || claim.evidence.some((each) => isStruck(each.source));
+  const isStale = struck || claim.stale;
+  const caveat = isStale ? "" : claim.caveat || (latest?.text === claim.text ? latest.caveat : "");
+  const isObjection = claim.author === "person";
+  let status: string = claim.status;
+  if (isStale) status = struck ? "struck" : "stale";
+  else if (caveat) status = "withdrawn figure";
   const relation = claim.attacks ? `attacks ${claim.attacks}` : claim.defends && `defends ${claim.defends}`;
   return (
-    <div class={`claim ${claim.side ?? ""} ${struck || !stands(claim) ? "fallen" : ""}`}>
+    <div class={`claim ${isObjection ? "" : (claim.side ?? "")} ${isStale || !stands(claim) ? "fallen" : ""}`}>
       <div class="tags">
         <b>{claim.id}</b>
-        {[claim.status, claim.revision, struck && "struck", claim.author === "person" && "your objection"].map(
-          (word) => word && <Badge word={word} />,
-        )}
+        {[status, claim.revision, isObjection && "your objection"].map((word) => word && <Badge word={word} />)}
         {relation && <small>{relation}</small>}
-        {latest && stands(latest) && latest.author !== "person" && <Objection claim={latest} />}
+        {latest && stands(latest) && !isStale && !isObjection && <Objection claim={latest} />}
       </div>
       {claim.evidence.length ? (
         <button type="button" class="point" onClick={() => run.showPassage(claim.evidence, claim)}>
@@ -34,6 +38,7 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
       {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
       {claim.calculation && <Working calculation={claim.calculation} evidence={claim.evidence} open={worked} />}
       {failed(claim) && <p class="clerk">Clerk: {claim.note}</p>}
+      {caveat && <p class="clerk">Clerk: {caveat}</p>}
       {children}
     </div>
   );

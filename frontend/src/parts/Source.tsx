@@ -5,8 +5,8 @@ import { goToRun } from "../address";
 import { useAction, useLoad } from "../hooks";
 import { useRun } from "../live";
 import type { Evidence } from "../types";
-import { fileName } from "../words";
 import { Problem } from "./basics";
+import { SourceLink } from "./SourceLink";
 import { SourcePage } from "./SourcePage";
 import { SourceText } from "./SourceText";
 
@@ -42,7 +42,7 @@ function InContext({ evidence }: { evidence: Evidence }) {
     <section>
       <div class="row">
         <h3>
-          {fileName(evidence.source)}, {evidence.location}
+          <SourceLink source={evidence.source} />, {evidence.location}
         </h3>
         <div class="actions">
           {pages.length > 0 && (
@@ -51,6 +51,7 @@ function InContext({ evidence }: { evidence: Evidence }) {
           <Strike name={passage?.source ?? evidence.source} label="Strike this source" />
         </div>
       </div>
+      {passage?.is_earlier_version && <p class="clerk">This is an earlier version. The file has changed since.</p>}
       {pages.length && !asText ? (
         pages.map((page) => <SourcePage evidence={evidence} page={page} />)
       ) : (

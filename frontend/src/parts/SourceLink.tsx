@@ -1,12 +1,11 @@
 // Sources as a reader knows them.
 import { useRun } from "../live";
 import type { Evidence } from "../types";
-import { fileName, isWeb } from "../words";
+import { isWeb, sourceName } from "../words";
 
-/** A web page goes by its title, and a file by its name. */
 export function useSourceName() {
-  const { read } = useRun().result.sources;
-  return (source: string) => (isWeb(source) && read.find((each) => each.source === source)?.title) || fileName(source);
+  const { sources } = useRun().result;
+  return (source: string) => sourceName(sources, source);
 }
 
 /** A memo leaves out the folder that its sources share, so either name may be the end of the other. */
@@ -22,7 +21,8 @@ export function usePlace() {
 }
 
 export function SourceLink({ source }: { source: string }) {
-  const [name, struck] = [useSourceName()(source), useIsStruck()(source)];
+  const name = useSourceName()(source);
+  const struck = useIsStruck()(source);
   const shown = isWeb(source) ? (
     <a href={source} target="_blank" rel="noreferrer">
       {name}

@@ -1,6 +1,6 @@
 // The turns, phase by phase, with the two sides beside each other.
 import { useRun } from "../live";
-import type { Speaking, StoredEvent, Turn } from "../types";
+import type { Option, Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
 import { Blocks } from "./Blocks";
 
@@ -80,13 +80,13 @@ export function Speakers() {
 }
 
 function Speaker({ speaking: { seat, text } }: { speaking: Speaking }) {
-  const { sides } = useRun<{ sides?: Record<string, string> }>().result;
+  const { options } = useRun<{ options?: Option[] }>().result;
   const own = seat.replace(/^advocate-/, "");
   const side = SIDE_OF_SEAT[own] ?? (own === seat ? "" : own.toUpperCase());
   return (
     <article class={`speaking ${side}`}>
       <header>
-        <h3>{(own !== seat && sides?.[side]) || capital(seat)}</h3>
+        <h3>{(own !== seat && options?.find(({ id }) => id === side)?.text) || capital(seat)}</h3>
         <small>not yet checked</small>
       </header>
       <p class="prose">{text || "…"}</p>

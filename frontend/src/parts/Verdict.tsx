@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
 import type { DecideResult } from "../types";
-import { fileName } from "../words";
+import { sourceName } from "../words";
 import { Card } from "./basics";
 import { Blocks, section } from "./Blocks";
 import { Caveats } from "./Caveats";
@@ -45,7 +45,7 @@ export function Verdict({
 }
 
 export function Stability() {
-  const { result, memo } = useRun<Pick<DecideResult, "stability">>();
+  const { result, memo } = useRun<DecideResult>();
   const turning = result.stability?.turning_sources ?? [];
   if (!result.stability) return null;
   return (
@@ -54,7 +54,7 @@ export function Stability() {
       {turning.length > 0 && (
         <Strike
           name={turning}
-          label={`Strike ${turning.length > 1 ? `those ${turning.length}` : fileName(turning[0]!)}`}
+          label={`Strike ${turning.length > 1 ? `those ${turning.length}` : sourceName(result.sources, turning[0]!)}`}
         />
       )}
     </Card>

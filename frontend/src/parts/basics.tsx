@@ -19,6 +19,10 @@ const TONES: Record<string, string> = {
   contested: "warn",
   lost: "warn",
   struck: "warn",
+  stale: "warn",
+  "withdrawn figure": "warn",
+  "what-if": "warn",
+  "out of date": "warn",
   contradicted: "bad",
   failed: "bad",
   blocking: "bad",
@@ -33,7 +37,10 @@ export const Badge = ({ word, tone }: { word: string; tone?: string }) => (
 );
 
 export const Status = ({ run }: { run: RunSummary }) => (
-  <Badge word={run.needs_answer ? "needs your answer" : run.status} />
+  <>
+    <Badge word={run.needs_answer ? "needs your answer" : run.status} />
+    {run.what_if && <Badge word="what-if" />}
+  </>
 );
 
 export const Problem = ({ error }: { error?: Error }) =>

@@ -12,7 +12,7 @@ export function BeliefDetails({ belief }: { belief: Belief }) {
         <b>{belief.id}</b>
         <Badge word={belief.tier} />
         <small>
-          {belief.side ? frame?.sides[belief.side]?.name : "Neither side"} · confidence {belief.confidence.toFixed(2)} ·{" "}
+          {belief.side ? frame?.sides[belief.side]?.name : "No side"} · confidence {belief.confidence.toFixed(2)} ·{" "}
           {counted(belief.independent_sources, "independent source")}
         </small>
       </div>

@@ -23,6 +23,7 @@ export function Graph({
   choose: (id: string) => void;
 }) {
   const { contradictions, frame } = useRun<ResearchResult>().result;
+  const sides = Object.entries(frame?.sides ?? {});
   const nameOf = useSourceName();
   const sources = [...new Set(beliefs.flatMap((belief) => belief.sources))];
   const held = beliefs.flatMap((belief) => belief.sources.map((source): Pair => [belief.id, `/${source}`]));
@@ -30,11 +31,11 @@ export function Graph({
     .map((each) => each.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
   const { places, box } = useMemo(() => {
-    const pulls = { for: -1, against: 1 };
+    const pulls = new Map(sides.map(([id], n) => [id, (2 * n) / (sides.length - 1) - 1]));
     const circles = beliefs.map((each) => ({
       id: each.id,
       radius: radiusOf(each),
-      pull: each.side ? pulls[each.side] : 0,
+      pull: pulls.get(each.side ?? "") ?? 0,
     }));
     return layOut(
       [...circles, ...sources.map((source) => ({ id: `/${source}`, radius: 34, pull: 0 }))],
@@ -74,8 +75,9 @@ export function Graph({
   return (
     <>
       <div class="row">
-        <b class="toned for">{frame?.sides.for?.name}</b>
-        <b class="toned against">{frame?.sides.against?.name}</b>
+        {sides.map(([id, side]) => (
+          <b class={`toned ${id}`}>{side.name}</b>
+        ))}
       </div>
       <Zoomable>
         <svg class="graph" viewBox={box.join(" ")} role="group" aria-label="Belief graph">

@@ -17,12 +17,8 @@ export function RoundCard({ round }: { round: ResearchResult["rounds"][number] }
       <p class="prose">{round.reasoning}</p>
       <div>
         <small>Clarity</small>
-        {(["for", "against"] as const).map((side) => (
-          <Bar
-            label={result.frame?.sides[side]?.name ?? side}
-            tone={side}
-            value={round.clarity.sides[side]?.score ?? 0}
-          />
+        {Object.entries(result.frame?.sides ?? {}).map(([id, side]) => (
+          <Bar label={side.name} tone={id} value={round.clarity.sides[id]?.score ?? 0} />
         ))}
       </div>
       <p>

@@ -111,6 +111,11 @@ def derive(origin: Origin, job: Job[Any, Any], spec: Spec) -> Assembly:
     return Assembly(job, spec, case=case, state=state, notes=notes, parent=origin.run.id)
 
 
+def is_older(history: History, run_id: str) -> bool:
+    """Tell whether reopening, striking from or rejudging this run would make a what-if."""
+    return bool(history.left_out(_base_for(history, run_id, "reopen")))
+
+
 def _base_for(history: History, run_id: str, link: Link) -> str:
     """Return the latest state, unless the named run is an older one.
 

@@ -1,6 +1,7 @@
 """The routes that only read."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal
@@ -12,6 +13,7 @@ from sse_starlette import EventSourceResponse
 from rebut.api import stored
 from rebut.errors import InputError
 from rebut.record import listing, reading
+from rebut.record.history import history_of
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
 from rebut.runner.registry import installed, result_type
@@ -75,8 +77,12 @@ def show(server: Server, run: Run) -> Response:
 
 
 @router.get("/runs/{run_id}/view", response_model=View)
-def view(server: Server, run: Run) -> Response:
+def view(
+    server: Server, run: Run, latest: Annotated[bool, Query(description="Show it in its case's latest state.")] = False
+) -> Response:
     """The result, with its whole memo as blocks and what may be done with it."""
+    if latest and (history := history_of(server.store, run.case)).is_on_main_line(run.id):
+        run = replace(run, viewed_at=history.latest)
     shown = views.view(server.store, run, any_result(server.store, run))
     return Response(shown.model_dump_json(), media_type="application/json")
 

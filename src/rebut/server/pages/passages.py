@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.sources import named_by
+from rebut.case.sources import CaseSources, named_by, version_of
 from rebut.errors import NoSuchRun
 from rebut.readers.document import Document
 from rebut.record import runs
@@ -52,6 +52,7 @@ class Passage(BaseModel):
     after: str
     parts: list[Prose | Excerpt] = Field(default=[], description="The same text with its tables, if it has any.")
     pages: list[int] = Field(default=[], description="The pages of a PDF that it is on, if their pictures can be had.")
+    is_earlier_version: bool = Field(default=False, description="The file has changed since it was quoted.")
 
 
 class Highlight(BaseModel):
@@ -80,9 +81,11 @@ def passage(place: Surroundings) -> Passage:
 def stored_passage(
     store: Store, run: StoredRun, source: str, version: str | None, start: int, end: int, reach: int
 ) -> Passage:
-    quoted, end = _quoted_source(store, run, source, version), max(start, end)
+    known = runs.case_of(store, run).sources
+    quoted, end = _quoted_source(store, known, source, version), max(start, end)
     first, last = max(0, start - reach), min(len(quoted.document.text), end + reach)
     found = passage(Surroundings(quoted.name, quoted.document, start, end, first, last))
+    found.is_earlier_version = version_of(quoted.digest) != version_of(known.files[quoted.file].digest)
     if quoted.name == quoted.file and has_original(store, quoted.digest):
         found.pages = sorted({number for number, *_ in _by_page(quoted.document, start, end)})
     return found
@@ -93,7 +96,7 @@ def page_picture(
 ) -> PagePicture:
     from rebut.readers.pdf.pictures import picture
 
-    quoted = _quoted_source(store, run, source, version)
+    quoted = _quoted_source(store, runs.case_of(store, run).sources, source, version)
     document, data = quoted.document, original(store, quoted.digest)
     spans = [(first, last) for number, first, last in _by_page(document, start, end) if number == page]
     if not data or not spans:
@@ -105,9 +108,8 @@ def page_picture(
     )
 
 
-def _quoted_source(store: Store, run: StoredRun, name: str, version: str | None) -> Source:
+def _quoted_source(store: Store, known: CaseSources, name: str, version: str | None) -> Source:
     """Find a source in the version that was quoted, or else in the one that the run had."""
-    known = runs.case_of(store, run).sources
     sources = identify(load_files(store, known.files.values()))
     current = sources[_named(name, sources)]
     quoted = known.version_called(current.file, version) if version is not None else None

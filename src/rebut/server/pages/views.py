@@ -2,14 +2,16 @@
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
-from rebut.record import ballots
+from rebut.record import ballots, runs
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
+from rebut.record.history import ASIDES, history_of
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import for_pages, remedy_in
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
+from rebut.runner.origins import is_older
 from rebut.runner.registry import find_format, installed
 from rebut.server.pages.arena import Agreement, agreement
 from rebut.server.pages.links import Link, links
@@ -33,6 +35,9 @@ class View(BaseModel):
     memo: list[Block]
     contestable: bool
     rejudgeable: bool
+    keyless: bool = Field(description="No model argued or ruled, so nothing could weigh an objection.")
+    is_older: bool = Field(description="Its case has moved on, so going on from it makes a what-if.")
+    has_folders: bool = Field(description="Its case came from folders or files that can be read again.")
     opening: list[Block] = Field(description="What the format's own memo has before its first heading.")
     remedy: str | None = Field(description="What would let a stopped run go on, as in an error.")
     links: list[Link]
@@ -59,6 +64,9 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         },
         contestable=bool(format and format.contestable),
         rejudgeable=bool(format and format.judge),
+        keyless=run.spec.get("keyless", False),
+        is_older=bool(format) and run.link not in ASIDES and is_older(history_of(store, run.case), run.id),
+        has_folders=bool(format and format.judge and runs.case_of(store, run).sources.folders),
         remedy=remedy.name.lower() if remedy else None,
         links=links(store, run),
         planned=size_of(run),
