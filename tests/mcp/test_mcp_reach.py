@@ -89,6 +89,28 @@ def test_only_runs_on_the_roots_are_seen_or_carried_on(call, decide, server, doc
     assert ("air.txt" in shown, "retire" in shown, str(docs.parent) in shown) == (True, False, False)
 
 
+def test_a_bare_reopening_reads_no_folder_beyond_the_roots(call, decide, server, tmp_path):
+    inner = write_files(tmp_path / "all" / "trams", FOR)
+    run = decide(docs=inner.parent)
+    write_files(inner.parent, {"board.txt": "The tram line helps our chair, who owns the land."})
+    for nothing in ({}, {"docs": [], "facts": [], "context": ""}):
+        assert "outside the folders" in call("reopen", roots=(inner,), run=run.case, **nothing).content[0].text
+    reordered = call("reopen", roots=(inner,), run=run.case, facts=["Fares are free."], goals=["Clean air"])
+    assert [criterion["text"] for criterion in reordered.structured_content["criteria"]] == ["Clean air"]
+    assert not any("our chair" in request.text for request in server.requests)
+    assert not call("reopen", roots=(inner.parent,), run=run.case).is_error
+    assert "our chair" in server.requests[-1].text
+
+
+def test_a_run_is_not_carried_on_with_what_a_later_question_read_elsewhere(call, decide, server, docs, private):
+    run = decide()
+    decide("We should widen the road", from_run=run.id, docs=private)
+    sent = len(server.requests)
+    for tool, more in [("ask", {"question": "Why?"}), ("reopen", {"facts": ["New."]})]:
+        assert "outside the folders" in call(tool, roots=(docs,), run=run.id, **more).content[0].text
+    assert (len(server.requests), call("show", roots=(docs,), run=run.id).is_error) == (sent, False)
+
+
 def test_a_run_with_no_documents_is_seen_only_by_the_server_that_began_it(call, docs):
     run = call("decide", motion=MOTION).structured_content["id"]
     assert (call("show", run=run).is_error, call("show", roots=(docs,), run=run).is_error) == (False, True)

@@ -1,19 +1,17 @@
 """Marked text is planted wherever a run keeps something private, and every export of it is searched for the marks."""
 
 import asyncio
-import io
 import json
 import random
 import re
 import socket
-import zipfile
 from pathlib import Path
 
-import pypdfium2
 import pytest
 from helpers import AGAINST, FOR, MOTION, TASK, always, executes, is_bull_opening, is_ruling, write_files
 from hypothesis import given
 from hypothesis import strategies as st
+from marks import exports_of, gossip
 from mcp import Client
 from standin import Answer, play
 from standin.players import move, point, shown
@@ -69,19 +67,6 @@ def planted(request, tmp_path, server, monkeypatch):
     return Planted(tmp_path, request.node.name, server, monkeypatch)
 
 
-def exports_of(run):
-    """Give the text of a run in every kind of file."""
-    texts = {kind: rebut.export(run.id, kind) for kind in ("markdown", "html", "json")}
-    with zipfile.ZipFile(io.BytesIO(rebut.export(run.id, "docx"))) as package:
-        texts |= {f"docx {name}": package.read(name).decode(errors="replace") for name in package.namelist()}
-    pdf = pypdfium2.PdfDocument(rebut.export(run.id, "pdf"))
-    texts["pdf"] = " ".join(page.get_textpage().get_text_range() for page in pdf) + str(pdf.get_metadata_dict())
-    rebut.export_site(run.id, "site")
-    texts |= {str(path): path.name + path.read_text(encoding="utf-8") for path in Path("site/data").iterdir()}
-    assert all(run.id in texts[kind] for kind in ("markdown", "html", "json", "docx word/document.xml", "pdf"))
-    return texts
-
-
 def indiscreet(planted):
     """Script a Bull that cites all that helps it, and that repeats private text without citing it."""
 
@@ -115,7 +100,7 @@ def test_no_export_of_any_format_holds_what_is_private(name, planted, server):
         run = rebut.run(name, QUESTION, {}, **planted.settings)
     assert run.status == "complete"
     assert {kind for kind, *_ in planted.found_in({"": rebut.audit(run.id).model_dump_json()})} >= {"folder", "name"}
-    assert planted.found_in(exports_of(run), but=["struck"]) == []
+    assert planted.found_in(exports_of(run.id), but=["struck"]) == []
 
 
 @pytest.mark.parametrize("name", ["decide", "research"])
@@ -128,8 +113,30 @@ def test_no_export_of_a_run_after_a_strike_holds_the_struck_text(name, planted, 
     if name == "decide":
         later.append(rebut.reopen(struck.id, context=planted.marks["context"], facts="Fares are free."))
     for run in later:
-        assert planted.found_in(exports_of(run)) == []
+        assert planted.found_in(exports_of(run.id)) == []
     assert "Without a/leak.txt, [uncited file " in rebut.export(struck.id)
+
+
+def test_no_export_of_a_case_holds_a_struck_file_or_an_earlier_version(decide, docs, server):
+    server.script = gossip
+    steady, edited = (
+        "The tram line improves the nights, says the watch.",
+        "The tram line harms {} and all who live there.",
+    )
+    leak = "The tram line harms Zqleaked, who owns the land beside it."
+    write_files(docs, {"a.txt": f"{steady} {edited.format('Zqbefore')}", "leak.txt": leak})
+    first = decide()
+    assert {"Zqbefore", "Zqleaked"} <= set(re.findall(r"Zq\w+", rebut.export(first.id)))
+    write_files(docs, {"a.txt": f"{steady} {edited.format('Zqlatest')}"})
+    answer = rebut.reopen(first.case)
+    research = rebut.research("Who gains?", from_run=first.case, model="compat:m-1", base_url=server.url)
+    rebut.contest(research.id, strike="leak.txt")
+    assert rebut.show(first.case).id != answer.id
+
+    for name, gone in [(answer.id, ["Zqbefore"]), (first.case, ["Zqbefore", "Zqleaked"])]:
+        exports = exports_of(name)
+        assert [(kind, mark) for kind, text in exports.items() for mark in gone if mark in text] == []
+        assert steady in exports["markdown"] and "Zqlatest" in exports["markdown"]
 
 
 def test_no_reply_to_an_assistant_holds_what_is_private(planted, server):
@@ -149,7 +156,7 @@ def test_no_reply_to_an_assistant_holds_what_is_private(planted, server):
 
 def test_a_test_of_new_documents_names_only_those_that_it_quotes(planted, decide):
     tested = rebut.contest(decide(context=planted.context).id, docs=planted.docs)
-    assert planted.found_in(exports_of(tested), but=["struck"]) == []
+    assert planted.found_in(exports_of(tested.id), but=["struck"]) == []
 
 
 def test_a_plan_shares_its_work_and_not_what_its_tools_read(planted, server):
@@ -162,7 +169,7 @@ def test_a_plan_shares_its_work_and_not_what_its_tools_read(planted, server):
     server.script = lambda request: executor(request) or browser(request)
     run = rebut.plan(TASK, workspace=planted.docs, context=planted.context, yes=True, **planted.cast)
     assert planted.salary in [use.output for use in run.read]
-    exports = exports_of(run)
+    exports = exports_of(run.id)
     assert planted.found_in(exports) == []
     assert '"4821"' not in exports["json"]
     steps = json.loads(exports["json"])["steps"]
@@ -174,7 +181,7 @@ def test_a_stopped_run_gives_its_reason_without_paths_addresses_or_keys(planted,
     refusal = f"Bad key {planted.marks['key']} for {planted.root}/weights near: {planted.salary}"
     server.script = always(is_ruling, Answer(status=401, error=refusal))
     refused = rebut.decide(MOTION, **planted.settings)
-    exports = exports_of(refused)
+    exports = exports_of(refused.id)
     assert planted.found_in(exports, but=["struck"]) == []
     assert "HTTP 401" in exports["markdown"]
     with socket.socket() as unlistening:
@@ -182,13 +189,13 @@ def test_a_stopped_run_gives_its_reason_without_paths_addresses_or_keys(planted,
         address = f"http://127.0.0.1:{unlistening.getsockname()[1]}/{planted.marks['folder']}"
         unreached = rebut.decide(MOTION, model="compat:m-1", base_url=address)
     assert address in unreached.stop_reason
-    assert planted.found_in(exports_of(unreached)) == []
+    assert planted.found_in(exports_of(unreached.id)) == []
 
 
 def test_a_memo_names_cited_files_counts_the_rest_and_gives_the_criteria(planted, server):
     server.script = indiscreet(planted)
     run = rebut.decide(MOTION, **planted.settings)
-    exports = exports_of(run)
+    exports = exports_of(run.id)
     exported = json.loads(exports["json"])
     cited = {quotation.path for claim in run.claims for quotation in claim.evidence}
     assert {file["source"] for file in exported["sources"]["read"]} == cited

@@ -15,8 +15,6 @@ from writers import WRITERS, Known, message, sentences
 import rebut
 from rebut.readers import dispatch
 from rebut.readers.masking import MASK, masked
-from rebut.record import shelf
-from rebut.record.store import Store
 from rebut.sources.files import Upload, read_paths, try_paths
 from rebut.tools.tool import ToolError
 from rebut.tools.workspace import Workspace
@@ -193,5 +191,4 @@ def test_text_that_an_earlier_reader_stored_is_not_used_again(decide, docs, monk
         earlier.setattr(dispatch, "screened", lambda document: document)
         old = decide()
     new = decide()
-    with Store(None) as store:
-        assert KEY in repr(shelf.pinned_files(store, old.id)) and KEY not in repr(shelf.pinned_files(store, new.id))
+    assert [KEY in rebut.source_text(run.id, "setup.txt") for run in (old, new)] == [True, False]

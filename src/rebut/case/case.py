@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from rebut.case.claims import JUDGE, Claim
+from rebut.case.claims import ERASED, JUDGE, Claim
 from rebut.case.entries import (
     Added,
     Claimed,
@@ -178,7 +178,7 @@ class Case:
             claim = claim.model_copy(update={"original": self.mark(claim.original)})
         was_named = claim.text in self._recorded.struck_texts
         reasons = (self.sources.why_stale(evidence) for evidence in claim.evidence)
-        reason = "It was struck." if was_named else next(filter(None, reasons), "")
+        reason = next(filter(None, reasons), "It was struck." if was_named else "")
         if not reason:
             return claim
         struck = was_named or any(map(self.sources.is_struck, claim.evidence))
@@ -199,7 +199,7 @@ class _RecordedClaims:
     def __init__(self, commits: Iterable[Commit]) -> None:
         self._claims: dict[ClaimKey, Claim | Inherited] = {}
         # A struck claim stays struck if another seat or another inquiry says it again.
-        self.struck_texts: set[str] = set()
+        self.struck_texts = {ERASED}
         for commit in commits:
             for entry in commit.entries:
                 self._apply(commit.inquiry, entry)

@@ -13,6 +13,7 @@ Status = Literal["supported", "contradicted", "unsupported", "unverified"]
 
 SIDES: tuple[Side, Side] = ("for", "against")
 JUDGE = "judge"  # The author of the claims that a ruling adds.
+ERASED = "[erased]"  # Stands for text that was taken from an erased file.
 PERSON = "person"  # The author of an objection, or of a statement that was given to be checked.
 
 

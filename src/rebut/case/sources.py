@@ -77,6 +77,17 @@ class CaseSources:
         return {name: versions[-1] for name, versions in self.versions.items()}
 
     @cached_property
+    def earlier_versions(self) -> list[Added]:
+        """The contents that files had before they were edited, each once."""
+        earlier = {
+            (name, version_of(version.digest)): version
+            for name, versions in self.versions.items()
+            for version in versions
+            if version_of(version.digest) != version_of(self.files[name].digest)
+        }
+        return list(earlier.values())
+
+    @cached_property
     def withheld(self) -> set[str]:
         """The sources that no model may be shown."""
         return self.struck | self.removed

@@ -8,7 +8,6 @@ from rebut.case.admissible import Admissible
 from rebut.case.calculations import shown
 from rebut.case.case import Case
 from rebut.case.entries import Framed
-from rebut.case.sources import version_of
 from rebut.case.traces import Traces
 from rebut.engine.approval import Supervisor
 from rebut.engine.blinding import blinder
@@ -88,14 +87,7 @@ class Debate(Recorder):
     @cached_property
     def earlier_versions(self) -> list[SourceFile]:
         """Load the text that the case's files had before they were edited."""
-        sources = self.case.sources
-        earlier = {
-            (name, version_of(version.digest)): version
-            for name, versions in sources.versions.items()
-            for version in versions
-            if version_of(version.digest) != version_of(sources.files[name].digest)
-        }
-        return load_files(self.store, earlier.values())
+        return load_files(self.store, self.case.sources.earlier_versions)
 
     @property
     def store(self) -> Store:

@@ -63,7 +63,7 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
     async def reply(result: Result | str) -> CallToolResult:
         if isinstance(result, str):
             return _still_going(result)
-        return await in_thread(lambda: _shared_reply(store, result))
+        return await in_thread(lambda: _shared_reply(store, result.id))
 
     async def start(ctx: Context, job: Callable[..., Any], *subjects: str, **settings: Any) -> CallToolResult:
         return await reply(await background.start(ctx, partial(job, *subjects, **settings)))
@@ -79,7 +79,7 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
             if web and not config.web:
                 raise InputError("This server has no search service. Its operator can add one with --web.")
             if given.get("from_run"):
-                given["from_run"] = await reach.run_id(given["from_run"])
+                given["from_run"] = await reach.origin(given["from_run"], "from")
             chosen = config if web else config.model_copy(update={"web": None})
             question = given.pop(subject)
             return await start(ctx, job, question, docs=reach.documents(docs), config=chosen, **caps(budget), **given)
@@ -95,7 +95,7 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
     @_explained
     async def ask(run: str, question: str, ctx: Context, reach: Within, budget: Budget = None) -> CallToolResult:
         """Answer a follow-up question from a finished run's case and sources. It never alters the verdict."""
-        return await start(ctx, api.ask_async, await reach.run_id(run), question, **caps(budget))
+        return await start(ctx, api.ask_async, await reach.origin(run, "ask"), question, **caps(budget))
 
     @server.tool()
     @_explained
@@ -109,12 +109,15 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
         context: Annotated[str | None, Field(description="Further goals and constraints.")] = None,
         options: Annotated[list[str] | None, Field(description="Further options to weigh.")] = None,
         require: Annotated[list[str] | None, Field(description="Further requirements.")] = None,
+        goals: Annotated[list[str] | None, Field(description="All of the goals, weightiest first.")] = None,
         budget: Budget = None,
     ) -> CallToolResult:
-        """Continue a finished decision with something new, as a linked run that says what changed."""
+        """Continue a decision with something new, and say what changed. With nothing, it reads its folders again."""
         new = {"facts": facts, "objections": objections, "context": context, "options": options, "require": require}
-        run_id = await reach.run_id(run)
-        return await start(ctx, api.reopen_async, run_id, docs=reach.documents(docs), **new, **caps(budget))
+        origin = await reach.origin(run, "reopen", reads_folders=not (docs or facts))
+        return await start(
+            ctx, api.reopen_async, origin, docs=reach.documents(docs), goals=goals, **new, **caps(budget)
+        )
 
     @server.tool()
     @_explained
@@ -149,7 +152,8 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
     @_explained
     async def show(run: str, reach: Within) -> CallToolResult:
         """A stored run's memo and result, by its id or a unique prefix of it."""
-        return await reply(await api.show_async(await reach.run_id(run), store=store))
+        address = (await reach.run(run)).address
+        return await in_thread(lambda: _shared_reply(store, address))
 
     return server
 
@@ -194,10 +198,10 @@ def _still_going(run_id: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=text)], structured_content=fields)
 
 
-def _shared_reply(store: str | None, result: Result) -> CallToolResult:
+def _shared_reply(store: str | None, run: str) -> CallToolResult:
     """Some clients show their model only the text, and others only the structure, so each says it all."""
     with Store(store) as opened:
-        shared = shared_run(opened, result.id).result
+        shared = shared_run(opened, run).result
     text = markdown.render(shared.question, shared.summary, document.memo(shared))
     fields = shared.model_dump(mode="json", exclude=_BULKY) | {"memo": text}
     return CallToolResult(content=[TextContent(text=text)], structured_content=fields)

@@ -16,9 +16,11 @@ from rebut.blocking import in_thread
 from rebut.case.entries import Added
 from rebut.errors import InputError, NoSuchRun
 from rebut.record import listing, runs
+from rebut.record.history import Link
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.sharing.redaction import Redactor
+from rebut.runner.origins import find_origin
 from rebut.runner.reopen import STATEMENT
 from rebut.sources.files import is_url
 
@@ -57,16 +59,34 @@ class Reach:
 
     async def run_id(self, prefix: str) -> str:
         """Give a run's whole id. A run that is out of reach gets the same answer as one that does not exist."""
+        return (await self.run(prefix)).id
+
+    async def run(self, prefix: str) -> StoredRun:
         return await in_thread(lambda: self._find(prefix))
 
-    def _find(self, prefix: str) -> str:
+    async def origin(self, prefix: str, link: Link, *, reads_folders: bool = False) -> str:
+        """Give the id of a run or case to go on from, if all that the new run would read is within reach."""
+        address = (await self.run(prefix)).address
+        await in_thread(lambda: self._require_origin(address, link, reads_folders=reads_folders))
+        return address
+
+    def _require_origin(self, address: str, link: Link, *, reads_folders: bool) -> None:
+        with Store(self.store) as store:
+            origin = find_origin(store, address, link)
+            base = runs.get(store, origin.base)
+            is_within = self._has_run(store, origin.run) and (base is None or self._has_run(store, base))
+        folders = origin.case.sources.folders if reads_folders else {}
+        if not (is_within and all(map(self._places, folders))):
+            raise InputError(f"That case also reads outside the folders that this server may read. {_WIDEN}")
+
+    def _find(self, prefix: str) -> StoredRun:
         with Store(self.store) as store:
             try:
                 run = runs.find(store, prefix)
             except InputError:
                 run = None
             if run and self._has_run(store, run):
-                return run.id
+                return run
         raise NoSuchRun(f"'{prefix}' names no single run within this server's folders. `runs` lists them. {_WIDEN}")
 
     def run_ids(self, store: Store) -> Iterator[str]:

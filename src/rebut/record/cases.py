@@ -30,7 +30,10 @@ def case_in(connection: Connection, history: History, run_id: str) -> Case:
         for row in connection.execute(query.order_by(entries.c.position)):
             if row.position < lengths.get(row.run_id, math.inf):
                 bodies[row.run_id].append(row.body)
-    return Case([Commit(state.inquiry, ENTRIES.validate_python(bodies[state.run_id])) for state in line])
+    commits = [Commit(state.inquiry, ENTRIES.validate_python(bodies[state.run_id])) for state in line]
+    if history.erased:  # Every state knows of these, even one from before they were added.
+        commits.insert(0, Commit("", ENTRIES.validate_python(history.erased)))
+    return Case(commits)
 
 
 def stored_entries(connection: Connection, run_id: str) -> dict[int, Any]:

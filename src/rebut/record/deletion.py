@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, or_, select
+from sqlalchemy import Connection, delete, or_, select, update
 
 from rebut.case.case import ClaimKey
 from rebut.case.entries import (
@@ -23,13 +23,13 @@ from rebut.case.entries import (
     Watched,
 )
 from rebut.record.cases import case_in, drop_entries, stored_entries
-from rebut.record.erasure import erase_file, erase_follow_up
+from rebut.record.erasure import Erased, erase_file, erase_follow_up
 from rebut.record.files import drop_unused_files
 from rebut.record.history import ASIDES, History, State, history_in, make_latest
 from rebut.record.prompts import drop_unused_pieces
 from rebut.record.runs import RUNS_WITH_STATES
 from rebut.record.store import Store
-from rebut.record.tables import budgets, cases, runs, states
+from rebut.record.tables import budgets, cases, entries, runs, states
 
 _ABOUT_SOURCES = (Added, Removed, Watched, Replaced, Proposed, Kept, Struck)
 
@@ -40,13 +40,20 @@ def delete_runs(store: Store, run_ids: Collection[str]) -> list[str]:
     with store.writing() as connection:
         case_ids = set(connection.scalars(select(states.c.case_id).select_from(RUNS_WITH_STATES).where(doomed)))
         asks = select(states.c.run_id).where(states.c.run_id.in_(run_ids), states.c.link == "ask")
-        for ask_id in connection.scalars(asks).all():
+        for ask_id in connection.scalars(asks.order_by(states.c.created_at.desc())).all():
             erase_follow_up(connection, ask_id)
         connection.execute(delete(runs).where(doomed))
         connection.execute(delete(budgets).where(budgets.c.id.in_(run_ids)))
         for case_id in case_ids:
             _tidy(connection, case_id)
         return drop_unused_files(connection)
+
+
+def delete_file(store: Store, case_id: str, name: str) -> tuple[Erased, list[str]]:
+    """Erase a file from a case. Also returns the digests of its versions that no other case holds."""
+    with store.writing() as connection:
+        erased = erase_file(connection, history_in(connection, case_id, lock=True), name)
+        return erased, drop_unused_files(connection)
 
 
 def _tidy(connection: Connection, case_id: str) -> None:
@@ -61,6 +68,7 @@ def _tidy(connection: Connection, case_id: str) -> None:
     history = history_in(connection, case_id)
     _erase_struck_files(connection, history, living)
     _forget_deleted_inquiries(connection, history, living)
+    _release_unread_versions(connection, history, living)
     drop_unused_pieces(connection, case_id)
 
 
@@ -110,6 +118,21 @@ def _forget_deleted_inquiries(connection: Connection, history: History, living: 
             elif isinstance(entry, Struck):
                 wanted.update((state.inquiry, claim_id) for claim_id in entry.claims)
         drop_entries(connection, state.run_id, dropped)
+
+
+def _release_unread_versions(connection: Connection, history: History, living: Collection[str]) -> None:
+    """Let go of the text of each version of a file that no remaining inquiry has had or quotes."""
+    kept_inquiries = {history.states[run_id].inquiry for run_id in living}
+    needed: set[str] = set()
+    for run_id in (run_id for run_id, state in history.states.items() if state.inquiry in kept_inquiries):
+        case = case_in(connection, history, run_id)
+        sources = case.sources
+        needed.update(file.digest for name, file in sources.files.items() if name not in sources.removed)
+        for evidence in (evidence for claim in case.claims for evidence in claim.evidence):
+            versions = sources.versions.get(sources.file_of(evidence.source, evidence.version), [])
+            needed.update(file.digest for file in versions if file.digest.startswith(evidence.version))
+    unread = entries.c.run_id.in_(history.states) & entries.c.file_digest.not_in(needed)
+    connection.execute(update(entries).where(unread).values(file_digest=None))
 
 
 def _is_wanted(entry: Entry, state: State, claims: Collection[ClaimKey]) -> bool:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -39,6 +39,7 @@ class History:
     id: str
     latest: str | None
     states: dict[str, State]  # By run, oldest first.
+    erased: Sequence[dict[str, Any]] = ()
 
     def line(self, run_id: str | None) -> list[State]:
         """Return the states that lead to this run's, from the first to its own."""
@@ -59,10 +60,10 @@ class History:
 
 def history_in(connection: Connection, case_id: str, *, lock: bool = False) -> History:
     """Read a case's history. With `lock`, nobody else can move its latest state until the transaction ends."""
-    latest = select(cases.c.latest).where(cases.c.id == case_id)
-    head = connection.scalar(latest.with_for_update() if lock else latest)
+    head = select(cases.c.latest, cases.c.erased).where(cases.c.id == case_id)
+    latest, erased = connection.execute(head.with_for_update() if lock else head).first() or (None, None)
     rows = connection.execute(select(states).where(states.c.case_id == case_id).order_by(states.c.created_at))
-    return History(case_id, head, {row["run_id"]: State(**row) for row in rows.mappings()})
+    return History(case_id, latest, {row["run_id"]: State(**row) for row in rows.mappings()}, erased or ())
 
 
 def history_of(store: Store, case_id: str) -> History:

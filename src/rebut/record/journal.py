@@ -117,15 +117,20 @@ class Journal:
 
     def add_entries(self, start: int, new: Sequence[Entry]) -> None:
         """Store entries from this position on. Replay enters the same ones again, and those are passed over."""
-        placed = {
-            position: entry
+        placed = [
+            position
             for position, entry in enumerate(new, start)
             if position not in self._entries or self._entries[position] != entry.model_dump(mode="json")
-        }
-        if placed:
-            with self._writing() as connection:
-                drop_entries(connection, self.run_id, placed.keys() & self._entries.keys())
-                write_entries(connection, self.run_id, placed)
+        ]
+        if not placed:
+            return
+        first = min(placed)  # The replay has parted from what was stored, so all that came later is void.
+        void = [position for position in self._entries if position >= first]
+        with self._writing() as connection:
+            drop_entries(connection, self.run_id, void)
+            write_entries(connection, self.run_id, dict(enumerate(new[first - start :], first)))
+        for position in void:
+            del self._entries[position]
 
     def keep_page(self, page: SourceFile) -> None:
         with self._writing(alone=True) as connection:

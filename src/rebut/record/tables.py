@@ -56,6 +56,7 @@ cases = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("latest", String),  # The run whose state work goes on from. Null until one has finished.
+    Column("erased", JSON),  # The entries that added the files which were erased from it, if there are any.
 )
 
 # Each run's place in its case. The row outlives a deleted run for as long as a later state builds on it.

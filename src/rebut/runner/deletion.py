@@ -7,12 +7,11 @@ from rebut.case.sources import file_name, named_by
 from rebut.errors import InputError, nearest
 from rebut.record import reading, runs
 from rebut.record.cases import read_case
-from rebut.record.deletion import delete_runs
-from rebut.record.erasure import erase_source
+from rebut.record.deletion import delete_file, delete_runs
 from rebut.record.history import history_of
 from rebut.record.store import Store
 from rebut.runner.registry import installed
-from rebut.runner.workspaces import drop_workspace
+from rebut.runner.workspaces import drop_workspace, erase_from_workspace
 from rebut.sources.index import drop_indexes_holding
 from rebut.text import counted
 
@@ -45,7 +44,10 @@ def delete_source(store: Store, name: str, source: str) -> str:
         choices = sorted(map(file_name, files))[:200]
         raise InputError(f"'{source}' is no file of this case. Only whole files are erased. {nearest(source, choices)}")
     with _alone_with(store, named.case):
-        unused = erase_source(store, named.case, fitting[0])
+        plans = [run for run in runs.of_case(store, named.case) if run.format == "plan"]
+        erased, unused = delete_file(store, named.case, fitting[0])
+    for plan in plans:
+        erase_from_workspace(plan, erased)
     _clear_away(store, unused)
     return fitting[0]
 

@@ -1,13 +1,17 @@
 """The folders that the server makes for plans, in the data folder."""
 
+import hashlib
 import re
 import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from rebut.case.redaction import strings_in
 from rebut.record import runs
+from rebut.record.erasure import Erased
 from rebut.record.home import PRIVATE_FILE, PRIVATE_FOLDER, home, make_private_folder
+from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.sources.files import Upload
 from rebut.sources.folders import MAX_DEPTH
@@ -41,9 +45,32 @@ def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
 
 def drop_workspace(store: Store, folder: str) -> None:
     """Only if the server made it, and no stored plan works in it."""
-    made_here = Path(folder).parent == (home() / "workspaces").absolute() and Path(folder).name != ".."
-    if made_here and all(run.spec["options"]["workspace"] != folder for run in runs.of_format(store, "plan")):
+    if _is_made_here(folder) and all(
+        run.spec["options"]["workspace"] != folder for run in runs.of_format(store, "plan")
+    ):
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def erase_from_workspace(plan: StoredRun, erased: Erased) -> None:
+    """Take an erased file out of a workspace that the server made, with the lines that the plan wrote from it."""
+    folder = plan.spec["options"]["workspace"]
+    if not _is_made_here(folder):
+        return
+    contents = {file.digest.partition("-")[0] for file in erased.files}
+    written = set(strings_in(plan.outcome.get("files_changed")))
+    for path in list(Path(folder).rglob("*")):
+        if path.is_symlink() or not path.is_file():
+            continue
+        data = path.read_bytes()
+        if hashlib.sha256(data).hexdigest() in contents:
+            path.unlink()
+        elif path.relative_to(folder).as_posix() in written:
+            lines = erased.redaction.applied(data.decode(errors="surrogateescape").split("\n"), "text")
+            path.write_bytes("\n".join(lines).encode(errors="surrogateescape"))
+
+
+def _is_made_here(folder: str) -> bool:
+    return Path(folder).parent == (home() / "workspaces").absolute() and Path(folder).name != ".."
 
 
 def _is_plain(name: str) -> bool:

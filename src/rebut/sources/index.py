@@ -152,6 +152,7 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
     draft.touch(PRIVATE_FILE)
     with closing(sqlite3.connect(draft)) as database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;")
+        database.execute("PRAGMA secure_delete = ON")  # A later index is a copy of this one, free pages and all.
         if similar := _most_similar(contents):
             with closing(_read_only(similar)) as start:
                 start.backup(database)
@@ -212,7 +213,6 @@ def _remove(database: sqlite3.Connection, files: list[int]) -> None:
     database.execute(f"DELETE FROM files WHERE id IN {_LISTED}", [json.dumps(files)])
     database.executescript(
         """
-        PRAGMA secure_delete = ON;
         DELETE FROM passages WHERE file NOT IN (SELECT id FROM files);
         DELETE FROM words WHERE rowid IN (SELECT id FROM texts EXCEPT SELECT text FROM passages);
         DELETE FROM texts WHERE id NOT IN (SELECT text FROM passages);

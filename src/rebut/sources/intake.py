@@ -61,10 +61,10 @@ def _update(intake: Intake, known: CaseSources, same: Added, file: SourceFile) -
     has_changed = version_of(file.digest) != version_of(same.digest)
     has_moved = bool(file.origin) and file.origin != same.origin and not (same.origin and Path(same.origin).exists())
     origin = file.origin if has_moved else same.origin
-    if has_changed:
+    if has_changed or same.name in known.removed:  # The store may have let go of a removed file's text.
         intake.files.append(replace(file, name=same.name, path=same.path, origin=origin))
         intake.entries.append(intake.files[-1].as_entry())
-    elif has_moved or same.name in known.removed:
+    elif has_moved:
         intake.entries.append(same.model_copy(update={"origin": origin}))
     elif not file.origin and (replacement := known.replaced.get(same.name)) and replacement.evidence is None:
         # The user has uploaded the earlier version again, so it takes its place back.

@@ -10,6 +10,7 @@ from typing import Any
 
 from rebut.errors import InputError, nearest
 from rebut.record import reading, runs
+from rebut.record.files import load_files
 from rebut.record.results import Record
 from rebut.record.store import Store
 from rebut.record.transcripts import transcript_of
@@ -34,8 +35,9 @@ def whole_record(store: Store, run: str) -> Record:
 
 def shared_run(store: Store, run: str) -> SharedRun:
     """Read a run for sharing with someone other than its owner."""
-    stored = runs.find(store, run)
-    return SharedRun(whole_record(store, run), runs.files_of(store, stored), runs.case_of(store, stored).sources.struck)
+    sources = runs.case_of(store, runs.find(store, run)).sources
+    files, earlier = load_files(store, sources.files.values()), load_files(store, sources.earlier_versions)
+    return SharedRun(whole_record(store, run), files, sources.withheld, earlier)
 
 
 def export_run(store: Store, run: str, format: str, table: str, *, with_prompts: bool) -> str | bytes:

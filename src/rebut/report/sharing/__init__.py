@@ -42,14 +42,22 @@ class Surroundings:
 
 
 class SharedRun:
-    """A run as others may see it. `files` are those that it read, and `struck` names those that were struck.
+    """A run as others may see it. `files` are those that it read, and `struck` names those that were struck or removed.
+
+    `earlier` are the versions that its files had before they were edited.
 
     `result` and `events` are ready to leave. Pass anything else that speaks of the run through `filter`.
     """
 
-    def __init__(self, record: Record, files: Sequence[SourceFile], struck: Collection[str]) -> None:
+    def __init__(
+        self,
+        record: Record,
+        files: Sequence[SourceFile],
+        struck: Collection[str] = (),
+        earlier: Sequence[SourceFile] = (),
+    ) -> None:
         self._record, self._files = record, files
-        self._private = Private(record, files, struck)
+        self._private = Private(record, files, struck, earlier)
         self._redactor = self._private.redactor()
         self.result = self._result()
         self.events = self._events()
@@ -71,16 +79,22 @@ class SharedRun:
         if not self._record.calls:
             return []
         unseen = set(self._record.result.sources.unseen)
-        shown = [file.path or file_name(file.name) for file in self._files if file.name not in unseen]
+        shown = [
+            file.path or file_name(file.name) for file in self._files if file.documents and file.name not in unseen
+        ]
         return [*shown, *self._private.workspace_files]
 
     def surroundings(self) -> Iterator[Surroundings]:
         """Yield each quotation's place in its source, with the context that may be shown."""
         private = self._private
-        places = {(node["source"], node["start"], node["end"], node["quote"]) for node in private.quotations}
+        places = {
+            (node["source"], node["start"], node["end"], node["quote"])
+            for node in private.quotations
+            if private.may_quote(node)
+        }
         for source, start, end, quote in sorted(places):
             document = private.sources[source].document if source in private.sources else Document("")
-            if source in private.quotable and document.text[start:end] == quote:  # Else the file has changed since.
+            if document.text[start:end] == quote:
                 first, last = _context(document, start, end)
                 yield Surroundings(self._redactor.redact(source), document, start, end, first, last)
 
@@ -114,7 +128,7 @@ class SharedRun:
         unread_pages = [skipped for skipped in stored.skipped if skipped.source.rpartition(", page")[0] in named]
         unread_files = [skipped for skipped in stored.skipped if not (skipped.is_clutter or skipped in unread_pages)]
         unnamed = Unnamed(
-            read=len(stored.read) - len(named),
+            read=sum(file.source not in named for file in stored.read),
             unseen=len(set(stored.unseen) - named),
             skipped=sum(_files_meant(skipped.source) for skipped in unread_files),
         )
@@ -148,9 +162,9 @@ class SharedRun:
             blanks |= {"context": ""}
         if isinstance(node.get("documents"), list):  # A comparison's question lists the paths that it was given.
             blanks |= {"documents": []}
-        if is_quotation(node) and node["source"] not in private.quotable:
+        if is_quotation(node) and not private.may_quote(node):
             blanks |= {"quote": WITHHELD, "location": "place withheld"}
-        if private.cites_struck_source(node):
+        if private.cites_withdrawn_text(node):
             blanks |= {"text": WITHHELD, "reasoning": "", "note": "", "calculation": None}
         if returned_a_source(node):
             blanks |= {"output": WITHHELD}

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rebut.case.sources import file_name
+from rebut.case.sources import file_name, version_of
 from rebut.record.documents import SourceFile, source_name
 from rebut.record.results import Record
 from rebut.report.sharing.redaction import Redactor, is_quotation, without_paths
@@ -34,9 +34,12 @@ _ADDRESS = re.compile(r"\w+://\S*[\w/]")
 class Private:
     """What one run keeps from its readers. `files` are those that it read."""
 
-    def __init__(self, record: Record, files: Sequence[SourceFile], struck: Collection[str]) -> None:
+    def __init__(
+        self, record: Record, files: Sequence[SourceFile], struck: Collection[str], earlier: Sequence[SourceFile]
+    ) -> None:
         self._run = record.result.model_dump(mode="json") | record.model_dump(mode="json", include={"events"})
-        self._files = files
+        self._files, self._earlier = files, earlier
+        self._earlier_versions = {version_of(file.digest) for file in earlier}
         self._nodes = list(_nodes(self._run))
         self._asked = _asked(self._run)
 
@@ -58,11 +61,23 @@ class Private:
         passages = [passage for passage in self._passages() if len(passage) >= _SHORTEST_PASSAGE]
         return Redactor(names, passages, "\n".join(self._public_texts()))
 
-    def cites_struck_source(self, node: Node) -> bool:
+    def may_quote(self, quotation: Node) -> bool:
+        return quotation["source"] in self.cited and not self._is_withdrawn(quotation)
+
+    def _is_withdrawn(self, quotation: Node) -> bool:
+        """Tell whether a quotation is from a struck source, or is a sentence that an edit has taken out of one."""
+        if quotation["source"] in self.struck:
+            return True
+        source = self.sources.get(quotation["source"])
+        if source is None:  # An edit may take a whole part out of a file, such as a message.
+            return quotation.get("version") in self._earlier_versions
+        return bool(self._earlier) and quotation["quote"] not in source.document.text
+
+    def cites_withdrawn_text(self, node: Node) -> bool:
         evidence = node.get("evidence")
         if not isinstance(evidence, list):
             return False
-        return any(is_quotation(quotation) and quotation["source"] in self.struck for quotation in evidence)
+        return any(is_quotation(quotation) and self._is_withdrawn(quotation) for quotation in evidence)
 
     def machine_names(self) -> dict[str, str]:
         """Say what stands for the workspace, for models' folders, and for the addresses that messages give."""
@@ -125,24 +140,36 @@ class Private:
         for name, source in self.sources.items():
             if name not in self.quotable:
                 yield from _sentences(source.document.text)
+        for file in self._earlier:
+            yield from (sentence for document in file.documents for sentence in _sentences(document.text))
         for path, text in self.workspace_files.items():
             if file_name(path) not in self._asked:
                 yield from _sentences(text)
         yield from self.tool_outputs
-        yield from (quotation["quote"] for quotation in self.quotations if quotation["source"] not in self.quotable)
-        yield from self._from_struck_sources()
+        yield from (quotation["quote"] for quotation in self.quotations if not self.may_quote(quotation))
+        yield from self._from_withdrawn_text()
 
-    def _from_struck_sources(self) -> Iterator[str]:
-        """Yield the claims that cite a struck source, and the reasons and findings that rest on those claims."""
-        claims = [node for node in self._nodes if self.cites_struck_source(node)]
-        ids = [claim["id"] for claim in claims if "id" in claim]
+    def _from_withdrawn_text(self) -> Iterator[str]:
+        """Yield the claims that cite withdrawn text, and the reasons and findings that rest on those claims."""
+        claims = [node for node in self._nodes if self.cites_withdrawn_text(node)]
+        renewed = [claim.get("id") for claim in self._standing_claims()]
+        ids = [claim["id"] for claim in claims if "id" in claim and claim["id"] not in renewed]
         resting = [node for node in self._nodes if any(claim in ids for claim in _list_at(node, "claims"))]
         for node in (*claims, *resting):
             yield from (node[field] for field in ("text", "finding") if isinstance(node.get(field), str))
 
+    def _standing_claims(self) -> list[Node]:
+        """Return the claims that stand on current text. One may have rested on an earlier version before."""
+        supported = [
+            node for node in _nodes(self._run.get("claims"), ["original"]) if node.get("status") == "supported"
+        ]
+        return [claim for claim in supported if claim.get("evidence") and not self.cites_withdrawn_text(claim)]
+
     def _public_texts(self) -> Iterator[str]:
         """Yield the text that may leave, even if a private source or the context has it too."""
         yield self._run["question"]
+        renewed = {claim.get("id") for claim in self._nodes if self.cites_withdrawn_text(claim)}
+        yield from (str(claim.get("text")) for claim in self._standing_claims() if claim.get("id") in renewed)
         for field in ("options", "criteria"):
             yield from (str(node.get("text")) for node in _nodes(self._run.get(field)))
         yield from (source.document.text for name, source in self.sources.items() if name in self.quotable)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -53,7 +53,8 @@ def _require_room(folder: Path) -> None:
 class _Site:
     def __init__(self, store: Store, chosen: Sequence[StoredRun], *, with_prompts: bool) -> None:
         self._store, self._chosen, self._with_prompts = store, chosen, with_prompts
-        self._shared = lru_cache(_RUNS_IN_MEMORY)(partial(shared_run, store))
+        addresses = {run.id: run.address for run in chosen}  # A case's id gives its answer as it now stands.
+        self._shared = lru_cache(_RUNS_IN_MEMORY)(lambda run_id: shared_run(store, addresses.get(run_id, run_id)))
         self.ids = {run_id for run in chosen for run_id in (run.id, *runs.part_ids(store, run.id))}
         self.files_in_prompts: set[str] = set()
 

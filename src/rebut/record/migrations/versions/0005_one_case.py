@@ -14,7 +14,7 @@ def upgrade() -> None:
 
 
 def _create_tables() -> None:
-    op.create_table("cases", Column("id", String, primary_key=True), Column("latest", String))
+    op.create_table("cases", Column("id", String, primary_key=True), Column("latest", String), Column("erased", JSON))
     op.create_table(
         "states",
         Column("run_id", String, primary_key=True),
