@@ -1,4 +1,4 @@
-"""Deleting deletes: marked text is searched for in the store, the cache, workspaces and exports. The rest stays whole."""
+"""Deleting deletes: marked text is searched for in the store, the cache, workspaces and exports."""
 
 import os
 from pathlib import Path
