@@ -13,6 +13,7 @@ from rebut.record.listing import listed
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.saving import save_files
+from rebut.report.sharing import SharedRun
 from rebut.runner.cases import CaseView, case_view
 from rebut.server.pages import views
 from rebut.server.pages.passages import passage
@@ -53,10 +54,14 @@ def _require_room(folder: Path) -> None:
 class _Site:
     def __init__(self, store: Store, chosen: Sequence[StoredRun], *, with_prompts: bool) -> None:
         self._store, self._chosen, self._with_prompts = store, chosen, with_prompts
-        addresses = {run.id: run.address for run in chosen}  # A case's id gives its answer as it now stands.
-        self._shared = lru_cache(_RUNS_IN_MEMORY)(lambda run_id: shared_run(store, addresses.get(run_id, run_id)))
+        self._addresses = {run.id: run.address for run in chosen}
+        self._shared = lru_cache(_RUNS_IN_MEMORY)(self._read)
         self.ids = {run_id for run in chosen for run_id in (run.id, *runs.part_ids(store, run.id))}
         self.files_in_prompts: set[str] = set()
+
+    def _read(self, run_id: str) -> SharedRun:
+        """Read a run. One that was named by its case's id is read as the case now stands."""
+        return shared_run(self._store, self._addresses.get(run_id, run_id))
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         for path in STATIC.iterdir():
