@@ -84,13 +84,13 @@ class Beliefs:
             "confidence": confidence,
         }
         try:
-            texts = [one_line(storable(each)) for each in ([text] if isinstance(text, str) else text)]
-            changes = [_CHANGE.validate_python({**fields, "side": side, "text": each}) for each in texts]
+            texts = [one_line(storable(statement)) for statement in ([text] if isinstance(text, str) else text)]
+            changes = [_CHANGE.validate_python({**fields, "side": side, "text": statement}) for statement in texts]
         except ValidationError as error:
             problem = error.errors()[0]
             raise InputError(f"Cannot add that {type}: {(problem['loc'] or ['type'])[-1]}: {problem['msg']}.") from None
         self._enter(changes, "added")
-        return [getattr(each, "id", "") for each in changes]
+        return [getattr(change, "id", "") for change in changes]
 
     def after(self, text: str, source: str) -> list[str]:
         """Take in what a source said, after reading it. Each sentence becomes a belief that quotes it."""
@@ -98,14 +98,14 @@ class Beliefs:
             raise InputError(f"A page needs a source's name, and at most {MAX_PAGE:,} characters.")
         page = Document(storable(text))
         cut = [make_passage(n, source, page, spans) for n, spans in enumerate(passages(page.text), 1)]
-        statements = [each for passage in cut for sentence in passage.sentences if (each := from_sentence(sentence))]
+        statements = [found for passage in cut for sentence in passage.sentences if (found := from_sentence(sentence))]
         self._enter(statements, f"read {source}")
-        return [each.id for each in statements]
+        return [statement.id for statement in statements]
 
     def resolve(self, gap: str, by: str | Sequence[str] | None = None) -> None:
         """Close a gap, named by its id or text, on the beliefs that answer it: those in `by`, or else the nearest."""
         with self._lock:
-            gaps = [each for each in self.read().gaps if gap == each.id or words(gap) == words(each.text)]
+            gaps = [known for known in self.read().gaps if gap == known.id or words(gap) == words(known.text)]
             if not gaps:
                 raise InputError(f"There is no gap '{gap}'. `read().gaps` lists them.")
             ids = blocking(self._nearest)(gaps[0].text) if by is None else [by] if isinstance(by, str) else list(by)
@@ -113,34 +113,39 @@ class Beliefs:
                 raise InputError(
                     "A gap closes only on evidence. Add the belief that answers it, and pass its id as `by`."
                 )
-            self._enter([GapResolved(gap=each.id, by=sorted(ids)) for each in gaps], "resolved")
+            self._enter([GapResolved(gap=known.id, by=sorted(ids)) for known in gaps], "resolved")
 
     def read(self) -> Snapshot:
-        """The graph as it stands, with every agent's changes."""
+        """Return the graph as it stands, with every agent's changes."""
         with self._lock:
             self._catch_up()
             return self._graph.snapshot()
 
     def before(self) -> str:
-        """The briefing to put in a prompt before a turn: goals, beliefs by tier, conflicts, gaps and best moves."""
+        """Write the briefing to put in a prompt before a turn: goals, beliefs by tier, conflicts, gaps
+        and best moves.
+        """
         return briefing(self.read()).render()
 
     def snapshot(self) -> dict[str, object]:
-        """The graph and its ledger, as JSON values."""
+        """Return the graph and its ledger, as JSON values."""
         with self._lock:
             graph = self.read().model_dump(mode="json")
             return graph | {"ledger": [entry.model_dump(mode="json") for entry in self._graph.entries.values()]}
 
     def _enter(self, changes: Sequence[Change], cause: str) -> None:
-        """Statements are stored before they are compared, so of two agents writing at once, one sees the other's."""
+        """Store changes, then link them.
+
+        In that order, of two agents writing at once, one sees the other's statements.
+        """
         with self._lock:
             self._append(changes, cause)
-            if names := list(dict.fromkeys(each.id for each in changes if isinstance(each, Observed))):
+            if names := list(dict.fromkeys(change.id for change in changes if isinstance(change, Observed))):
                 self._append(blocking(self._link)(names), f"compared after: {cause}")
 
     def _append(self, changes: Sequence[Change], cause: str) -> None:
         ledger.append(
-            self._store, self.namespace, [Entry(change=each, agent=self.agent, cause=cause) for each in changes]
+            self._store, self.namespace, [Entry(change=change, agent=self.agent, cause=cause) for change in changes]
         )
         self._catch_up()
 
@@ -148,7 +153,9 @@ class Beliefs:
         entries = ledger.read(self._store, self.namespace, self._position)
         self._position += len(entries)
         self._graph.apply(entries)
-        self._unlearned |= {each.change.id: each.change.text for each in entries if isinstance(each.change, Observed)}
+        self._unlearned |= {
+            entry.change.id: entry.change.text for entry in entries if isinstance(entry.change, Observed)
+        }
 
     async def _learn(self) -> None:
         await self._neighbours.learn(self._unlearned)
@@ -159,7 +166,9 @@ class Beliefs:
         pairs, said = self._neighbours.pairs(names), self._graph.observations
         texts = [(said[a].text, said[b].text) for a, b in pairs]
         found = await (relations.by_entailment(self._encoders, texts) if self._encoders else relations.by_words(texts))
-        return [Linked(between=pair, relation=each) for pair, each in zip(pairs, found, strict=True) if each]
+        return [
+            Linked(between=pair, relation=relation) for pair, relation in zip(pairs, found, strict=True) if relation
+        ]
 
     async def _nearest(self, question: str) -> list[str]:
         await self._learn()

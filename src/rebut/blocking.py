@@ -20,13 +20,16 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 
 async def called(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """The result of a user's function, plain or async. A plain one may take its time without holding up the loop."""
+    """Call a user's function, plain or async. A plain one runs on a thread, so that it cannot hold up the loop."""
     result = await in_thread(lambda: function(*args, **kwargs))
     return await result if inspect.isawaitable(result) else result
 
 
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
-    """The twin runs its own loop on its own thread, so it also works where a loop is running, as in a notebook."""
+    """Make a blocking twin of a coroutine function.
+
+    The twin runs its own loop on its own thread, so it also works where a loop is running, as in a notebook.
+    """
 
     @functools.wraps(function)
     def twin(*args: P.args, **kwargs: P.kwargs) -> T:

@@ -35,7 +35,7 @@ class Superseded(StoreError):
 
 
 def nearest(name: str, valid: Iterable[str]) -> str:
-    """The remedy for a misspelt name: the nearest valid one, or else all of them."""
+    """Suggest the valid name nearest to a misspelt one, or else list them all."""
     names = sorted(valid)
     close = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."

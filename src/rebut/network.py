@@ -37,12 +37,12 @@ class RequestFailed(Exception):
 
 
 def may_follow_work(status: int) -> bool:
-    """Whether a server may have done the work, and charged for it, before it or a gateway sent this status."""
+    """Say whether a server may have done the work, and charged for it, before it or a gateway sent this status."""
     return status in (408, 499) or (status >= 500 and status not in (501, 503, 529))
 
 
 def client(timeout: float) -> "httpx2.AsyncClient":
-    """A client that follows the environment's proxy and certificate settings. Raises `InputError` if they are wrong."""
+    """Create a client with the environment's proxy and certificate settings. Raise `InputError` if they are wrong."""
     import httpx2  # Slow to import, and a run on embedded models never needs it.
 
     try:
@@ -52,7 +52,7 @@ def client(timeout: float) -> "httpx2.AsyncClient":
 
 
 def certificates() -> ssl.SSLContext:
-    """The system's trust store, unless the environment names another."""
+    """Load the system's trust store, unless the environment names another."""
     return _certificates(*map(os.environ.get, _CERTIFICATE_VARIABLES))
 
 
@@ -67,24 +67,22 @@ def _certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
 
 
 def unreachable(error: BaseException, address: str) -> RequestFailed | None:
-    """The failure, if the error shows that the request never left."""
+    """Describe the failure if the error shows that the request never left, and otherwise return None."""
     import httpx2
 
     chain = list(causes(error))
-    if untrusted := next((each for each in chain if isinstance(each, ssl.SSLCertVerificationError)), None):
+    if untrusted := next((cause for cause in chain if isinstance(cause, ssl.SSLCertVerificationError)), None):
         cause = f"the certificate of {address} is not trusted ({untrusted.verify_message})"
         return RequestFailed("denied", f"{cause}. {Remedy.TRUST_CERTIFICATE}")
     # Bedrock's client has errors of its own, which are caused by the socket's.
-    if not any(isinstance(each, httpx2.ConnectError | httpx2.ProxyError | ConnectionRefusedError) for each in chain):
+    if not any(isinstance(cause, httpx2.ConnectError | httpx2.ProxyError | ConnectionRefusedError) for cause in chain):
         return None
-    proxied = getproxies().keys() & {"all", "http", "https"}
-    return RequestFailed(
-        "busy", f"cannot connect to {address}; check that it{' and the proxy' * bool(proxied)} can be reached"
-    )
+    targets = "it and the proxy" if getproxies().keys() & {"all", "http", "https"} else "it"
+    return RequestFailed("busy", f"cannot connect to {address}; check that {targets} can be reached")
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
-    """The error, then what caused it, and so on."""
+    """Yield the error, then what caused it, and so on."""
     while error is not None:
         yield error
         error = error.__cause__ or error.__context__

@@ -129,7 +129,7 @@ def remedy_in(message: str) -> Remedy | None:
 
 
 def for_pages(message: str) -> str:
-    """The message with its remedies in the web app's words."""
+    """Put a message's remedies in the web app's words."""
     for remedy in Remedy:
         message = remedy.pattern.sub(remedy.replacement, message)
     return message

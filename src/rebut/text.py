@@ -41,12 +41,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """As in "a, b and c"."""
+    """Join names as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words. Chinese and Japanese give overlapping pairs of characters, which serve as words."""
+    """Split text into lower-case words. Chinese and Japanese give overlapping pairs of characters instead."""
     found: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     if not _STARTS_UNSPACED.search(text):
         return found
@@ -58,18 +58,18 @@ def _pairs(run: str) -> list[str]:
 
 
 def overlap(a: str, b: str) -> float:
-    """The share of the two texts' words that both have, from 0 to 1."""
+    """Return the share of the two texts' words that both have, from 0 to 1."""
     first, second = set(words(a)), set(words(b))
     return len(first & second) / (len(first | second) or 1)
 
 
 def looks_english(text: str) -> bool:
-    """True unless another script, or another language's little words, are the more common."""
+    """Say whether text is English: it is, unless another script or another language's little words are more common."""
     tokens = words(text)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in tokens)
     return foreign <= max(sum(word in _ENGLISH for word in tokens), len(tokens) // 5)
 
 
 def digest(*values: object) -> str:
-    """A stable name for JSON-like values."""
+    """Hash JSON-like values to a stable name."""
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()

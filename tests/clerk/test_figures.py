@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rebut.case.claims import Claim
 from rebut.clerk.checks.tracing import Known
-from rebut.clerk.numbers.in_context import givens
+from rebut.clerk.numbers.in_context import source_figures
 from rebut.clerk.numbers.match import missing_figures, respelt
 from rebut.clerk.numbers.parse import find_figures
 
@@ -80,7 +80,7 @@ def test_any_text_gives_its_own_figures(parts):
 
 
 def test_a_claim_is_respelt_as_its_source_writes_it():
-    cited = givens("Churn was 0.12, the van cost $22,080 and sales changed by -5%.")
+    cited = source_figures("Churn was 0.12, the van cost $22,080 and sales changed by -5%.")
     claim = "Churn was 12%, it cost about $22k, which is over $22,000, and sales fell 5%."
     assert respelt(claim, cited) == "Churn was 0.12, it cost $22,080, which is over $22,000, and sales fell 5%."
 

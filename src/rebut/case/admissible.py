@@ -39,7 +39,7 @@ class Admissible:
 
     @property
     def decision(self) -> Concluded | None:
-        """The earlier decision that a plan carries out."""
+        """Return the earlier decision that a plan carries out."""
         decision, clean = self._case.last(Concluded), self.traces.clean
         if decision is None:
             return None

@@ -44,9 +44,11 @@ class Expression:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise NoValue(_NOT_ARITHMETIC) from None
         nodes = list(ast.walk(self._tree))
-        called = {each.func for each in nodes if isinstance(each, ast.Call)}
-        self.names = {each.id for each in nodes if isinstance(each, ast.Name) and each not in called}
-        self.numbers = [e.value for e in nodes if isinstance(e, ast.Constant) and isinstance(e.value, int | float)]
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        self.names = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+        self.numbers = [
+            node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)
+        ]
 
     def value(self, names: Mapping[str, Decimal]) -> Decimal:
         try:
@@ -68,6 +70,10 @@ class Expression:
             case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](self._value(operand, names))
             case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
-                listed = [item for each in arguments for item in (each.elts if isinstance(each, ast.List) else [each])]
-                return FUNCTIONS[name](*(self._value(each, names) for each in listed))
+                listed = [
+                    item
+                    for argument in arguments
+                    for item in (argument.elts if isinstance(argument, ast.List) else [argument])
+                ]
+                return FUNCTIONS[name](*(self._value(argument, names) for argument in listed))
         raise ValueError

@@ -59,37 +59,37 @@ class Calculation(BaseModel):
 
 
 def calculate(label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None) -> Calculation:
-    """Raises `NoValue` if the expression cannot be worked out."""
-    parsed, values = Expression(expression), {each.name: decimal(each.value) for each in inputs}
+    """Work out an expression and each input's break-even value. Raise `NoValue` if it has no value."""
+    parsed, values = Expression(expression), {given.name: decimal(given.value) for given in inputs}
     result = parsed.value(values)
     found = Calculation(label=label, expression=parsed.text, result=float(result), requirement=requirement)
-    found.inputs = [each.model_copy(update={"break_even": None}) for each in inputs]
+    found.inputs = [given.model_copy(update={"break_even": None}) for given in inputs]
     if requirement:
         limit = decimal(requirement.limit)
         found.met = _COMPARISONS[requirement.comparison][0](result, limit)
-        for each in found.inputs:
-            each.break_even = _break_even(parsed, values, each.name, limit)
+        for given in found.inputs:
+            given.break_even = _break_even(parsed, values, given.name, limit)
     found.working = " ".join([f"{equation(found)}.", *_origins(found), *filter(None, [verdict(found)])])
     return found
 
 
 def what_if(calculation: Calculation, values: Mapping[str, float]) -> Calculation:
-    """The calculation with some inputs changed, by name. Raises `NoValue` for a name that it does not have."""
-    if unknown := values.keys() - {each.name for each in calculation.inputs}:
+    """Rework a calculation with some inputs changed, by name. Raise `NoValue` for a name that it does not have."""
+    if unknown := values.keys() - {given.name for given in calculation.inputs}:
         raise NoValue(f"The calculation has no input called {min(unknown)}.")
     inputs = [
-        Input(name=each.name, value=values[each.name], origin=f"supposed, in place of {shown(each.value)}")
-        if values.get(each.name, each.value) != each.value
-        else each
-        for each in calculation.inputs
+        Input(name=given.name, value=values[given.name], origin=f"supposed, in place of {shown(given.value)}")
+        if values.get(given.name, given.value) != given.value
+        else given
+        for given in calculation.inputs
     ]
     return calculate(calculation.label, calculation.expression, inputs, calculation.requirement)
 
 
 def equation(calculation: Calculation) -> str:
-    """Such as "Cost in £ = rent * 3 = 90 * 3 = 270", with the usual signs."""
+    """Write a calculation on one line with the usual signs, as in "Cost in £ = rent * 3 = 90 * 3 = 270"."""
     values = {
-        each.name: f"({shown(each.value)})" if each.value < 0 else shown(each.value) for each in calculation.inputs
+        given.name: f"({shown(given.value)})" if given.value < 0 else shown(given.value) for given in calculation.inputs
     }
     filled = re.sub(r"[^\W\d]\w*", lambda name: values.get(name.group(), name.group()), calculation.expression)
     steps = [calculation.label, calculation.expression, filled, shown(calculation.result)]
@@ -98,14 +98,14 @@ def equation(calculation: Calculation) -> str:
 
 
 def verdict(calculation: Calculation) -> str:
-    """Whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
+    """Say whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
     if not (requirement := calculation.requirement):
         return ""
     needed = f"{_COMPARISONS[requirement.comparison][1]} {shown(requirement.limit)}"
     gap = shown(float(margin(calculation)))
     said = f"That {'meets' if calculation.met else 'misses'} the requirement of {needed} by {gap}."
-    turning = [each for each in calculation.inputs if each.name != calculation.expression]
-    turns = [f"{_spaced(each)} at {shown(each.break_even)}" for each in turning if each.break_even is not None]
+    turning = [given for given in calculation.inputs if given.name != calculation.expression]
+    turns = [f"{_spaced(given)} at {shown(given.break_even)}" for given in turning if given.break_even is not None]
     return f"{said} It would just reach that limit with {', or with '.join(turns)}." if turns else said
 
 
@@ -119,7 +119,7 @@ def decimal(value: float) -> Decimal:
 
 
 def shown(value: float) -> str:
-    """With grouped thousands, and two decimals or four significant digits, whichever is more."""
+    """Write a number with grouped thousands, and two decimals or four significant digits, whichever is more."""
     places = max(2, 3 - decimal(value).adjusted())
     return f"{value + 0.0:,.{places}f}".rstrip("0").rstrip(".")
 
@@ -129,12 +129,12 @@ def _spaced(given: Input) -> str:
 
 
 def _origins(calculation: Calculation) -> list[str]:
-    listed = "; ".join(f"{_spaced(each)} is {each.origin}" for each in calculation.inputs if each.origin)
+    listed = "; ".join(f"{_spaced(given)} is {given.origin}" for given in calculation.inputs if given.origin)
     return [f"Here {listed}."] if listed else []
 
 
 def _break_even(expression: Expression, values: Mapping[str, Decimal], name: str, limit: Decimal) -> float | None:
-    """The nearest value of one input, of the same sign, at which the result equals the limit."""
+    """Find the nearest value of one input, of the same sign, at which the result equals the limit."""
 
     def excess(value: Decimal) -> Decimal:
         return expression.value({**values, name: value}) - limit

@@ -151,7 +151,7 @@ class Case:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """This inquiry's claims, each as it now stands."""
+        """Return this inquiry's claims, each as it now stands."""
         return [self.mark(claim) for claim in self._recorded.of(self.inquiry)]
 
     def recorded(self, claim_id: str) -> Claim:

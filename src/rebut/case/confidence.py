@@ -30,33 +30,33 @@ def tier(confidence: float) -> Tier:
 
 
 def side_weights(beliefs: Sequence[Belief]) -> dict[Side, float]:
-    return {side: math.fsum(each.confidence for each in beliefs if each.side == side) for side in SIDES}
+    return {side: math.fsum(belief.confidence for belief in beliefs if belief.side == side) for side in SIDES}
 
 
 def clarity(beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap]) -> Clarity:
     support = {belief.id: belief.support for belief in beliefs}
     conflicts = {
-        each.beliefs: _split(*map(support.__getitem__, each.beliefs))
-        for each in contradictions
-        if each.status == "confirmed"
+        conflict.beliefs: _split(*map(support.__getitem__, conflict.beliefs))
+        for conflict in contradictions
+        if conflict.status == "confirmed"
     }
     weights = side_weights(beliefs)
     sides = {}
     for side in SIDES:
         own = [belief for belief in beliefs if belief.side == side]
         ids = {belief.id for belief in own}
-        severity = math.fsum(each for pair, each in conflicts.items() if ids.intersection(pair))
+        severity = math.fsum(weight for pair, weight in conflicts.items() if ids.intersection(pair))
         sides[side] = _channels(own, severity, [gap for gap in gaps if gap.side in (side, None)], 0)
     overall = _channels(beliefs, math.fsum(conflicts.values()), gaps, _split(*weights.values()))
     return Clarity(**overall.model_dump(), sides=sides)
 
 
 def _channels(beliefs: Sequence[Belief], conflict: float, gaps: Sequence[Gap], split: float) -> Channels:
-    """Conflict is summed, never averaged, so reading more of other things cannot dilute it."""
-    decisive = math.fsum(each.amount * abs(2 * each.direction - 1) for each in beliefs)
-    total = math.fsum(each.amount for each in beliefs)
+    """Compute the channels of clarity. Conflict is summed, never averaged, so that other reading cannot dilute it."""
+    decisive = math.fsum(belief.amount * abs(2 * belief.direction - 1) for belief in beliefs)
+    total = math.fsum(belief.amount for belief in beliefs)
     resolution = (1 - split) * amount(decisive) * decisive / total if total else 0
-    certainty = math.fsum(sorted((each.amount for each in beliefs), reverse=True)[:_CORE]) / _CORE
+    certainty = math.fsum(sorted((belief.amount for belief in beliefs), reverse=True)[:_CORE]) / _CORE
     coherence = (1 - split / 2) / (1 + conflict)
     coverage = fmean(gap.status == "resolved" for gap in gaps) if gaps else float(bool(beliefs))
     values = {"decision_resolution": resolution, "knowledge_certainty": certainty, "coherence": coherence}
@@ -65,33 +65,34 @@ def _channels(beliefs: Sequence[Belief], conflict: float, gaps: Sequence[Gap], s
 
 
 def _split(a: float, b: float) -> float:
-    """0 if all the weight is on one hand, and 1 if it is even."""
+    """Measure how evenly two weights are split: 0 if one has it all, and 1 if they are equal."""
     return 2 * min(a, b) / (a + b) if a + b else 0
 
 
 def moves(
     beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap], tried: Mapping[str, int]
 ) -> list[Move]:
-    """Best first. `tried` counts the earlier attempts at each subject."""
+    """Rank the next moves, best first. `tried` counts the earlier attempts at each subject."""
     support = {belief.id: belief.support for belief in beliefs}
-    weights, ranked = side_weights(beliefs), sorted(beliefs, key=lambda each: -each.confidence)
+    weights, ranked = side_weights(beliefs), sorted(beliefs, key=lambda belief: -belief.confidence)
     offered = [Move(action="gather_evidence", subject=gap.text, value=1) for gap in gaps if gap.status == "open"]
     offered += [
         Move(
             action="clarify_contradiction",
-            subject=" / ".join(each.texts),
-            value=gain(*map(support.__getitem__, each.beliefs)),
+            subject=" / ".join(conflict.texts),
+            value=gain(*map(support.__getitem__, conflict.beliefs)),
         )
-        for each in contradictions
-        if each.status == "confirmed"
+        for conflict in contradictions
+        if conflict.status == "confirmed"
     ]
     leading = []
     for side in (*SIDES, None):
         if own := [belief for belief in ranked if belief.side == side and belief.confidence]:
-            best, borne = own[0], math.fsum(each.confidence for each in own)
+            best, borne = own[0], math.fsum(belief.confidence for belief in own)
             value = gain(best.support, best.opposition) * best.confidence / borne
             offered.append(Move(action="test_belief", subject=best.text, value=value))
-            leading += [best.text] if side else []
+            if side:
+                leading.append(best.text)
     if len(leading) == 2:
         offered.append(
             Move(
@@ -106,12 +107,12 @@ def moves(
 
 
 def gain(support: float, opposition: float) -> float:
-    """What one more finding should tell about a Beta(1 + support, 1 + opposition), as a share of the first's."""
+    """Return what one more finding should tell about a Beta(1 + support, 1 + opposition), as a share of the first's."""
     return _information(1 + support, 1 + opposition) / _information(1, 1)
 
 
 def _information(a: float, b: float) -> float:
-    """The mutual information of a Beta(a, b) and its next draw."""
+    """Return the mutual information of a Beta(a, b) and its next draw."""
     n = a + b
     return math.fsum(x / n * (_digamma(x + 1) - _digamma(n + 1) - math.log(x / n)) for x in (a, b))
 

@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"(?P<figure>(?:(?<!\w)[-−])?(?<![a-z\d])\d+(?:[.,]\d+)*)|
 
 
 def copy_groups(texts: Mapping[str, str]) -> list[list[str]]:
-    """The names in sorted groups. Texts are copies if their wording is mostly the same and their figures agree.
+    """Group the names of texts that are copies: their wording is mostly the same and their figures agree.
 
     Two editions whose figures differ never share a group, not even through an excerpt that is a copy of both.
     """
@@ -51,7 +51,7 @@ class _Wording:
         return len(words & other_words) >= _SHARED_WORDS * len(words | other_words)
 
     def disagrees(self, other: "_Wording") -> bool:
-        """Whether each has a figure that the other lacks, anywhere or after the same words.
+        """Say whether each text has a figure that the other lacks, anywhere or after the same words.
 
         An excerpt only lacks figures, and a forwarded copy only adds some.
         """
@@ -65,7 +65,7 @@ class _Wording:
 
     @cached_property
     def _figures(self) -> dict[tuple[str, ...], Counter[str]]:
-        """The figures that follow each pair of words, and all of them under no words."""
+        """Count the figures that follow each pair of words. The empty tuple counts all of the text's figures."""
         found: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         lead = ("", "")
         for token in _TOKEN.finditer(unicodedata.normalize("NFKC", self._text).casefold()):

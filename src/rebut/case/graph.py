@@ -21,7 +21,7 @@ class Graph:
         self._sides: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)  # By topic, then observation.
 
     def apply(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Returns those that were new."""
+        """Add entries to the graph, and return those that were new."""
         new = {entry.digest: entry for entry in entries}
         new = {digest: entry for digest, entry in new.items() if digest not in self.entries}
         self.entries |= new
@@ -32,38 +32,45 @@ class Graph:
         return list(new.values())
 
     def without(self, sources: Collection[str], observations: Collection[str] = ()) -> "Graph":
-        """The graph as it would be had these never been read."""
+        """Return the graph as it would be had these sources and observations never been read."""
         left = Graph(self._trust)
         left.entries, left.numbers = dict(self.entries), dict(self.numbers)
         left.observations = {
-            name: each
-            for name, each in self.observations.items()
-            if each.source not in sources and name not in observations
+            name: observation
+            for name, observation in self.observations.items()
+            if observation.source not in sources and name not in observations
         }
         for topic, sides in self._sides.items():
-            left._sides[topic] = {name: each for name, each in sides.items() if name in left.observations}
+            left._sides[topic] = {name: votes for name, votes in sides.items() if name in left.observations}
         return left
 
     def keep_ids(self, beliefs: Iterable[Belief]) -> None:
-        """From now on these beliefs of a topic keep their ids. If two are fused, the lower one lasts."""
+        """Fix the ids of a topic's beliefs from now on. If two are fused, the lower id lasts."""
         self.numbers |= {name: int(belief.id[1:]) for belief in beliefs for name in belief.observations}
 
     def about(self, topic: str) -> set[str]:
         return set(self._sides[topic])
 
     def snapshot(self, topic: str | None = None, tried: Mapping[str, int] | None = None) -> Snapshot:
-        """All of it, or what bears on one topic. There, new beliefs are numbered on from the last, best first."""
+        """View the whole graph, or what bears on one topic.
+
+        A topic's new beliefs are numbered on from the last, best first.
+        """
         changes = [entry.change for entry in self.entries.values()]
-        links = [each for each in changes if isinstance(each, Linked) and self.observations.keys() >= set(each.between)]
-        group_of = _groups(self.observations, (each.between for each in links if each.relation == "same"))
+        links = [
+            change
+            for change in changes
+            if isinstance(change, Linked) and self.observations.keys() >= set(change.between)
+        ]
+        group_of = _groups(self.observations, (link.between for link in links if link.relation == "same"))
         clashes: dict[tuple[str, ...], bool] = {}
         for link in links:
-            if link.relation != "same" and len(pair := tuple(sorted({group_of[each] for each in link.between}))) == 2:
+            if link.relation != "same" and len(pair := tuple(sorted({group_of[name] for name in link.between}))) == 2:
                 clashes[pair] = clashes.get(pair, False) or link.relation == "contradicts"
 
         beliefs = self._beliefs(group_of, [pair for pair, confirmed in clashes.items() if confirmed], topic)
-        name_of = {each.id: each.id for each in beliefs} if topic is None else self._numbered(beliefs)
-        text_of = {each.id: each.text for each in beliefs}
+        name_of = {belief.id: belief.id for belief in beliefs} if topic is None else self._numbered(beliefs)
+        text_of = {belief.id: belief.text for belief in beliefs}
         contradictions = [
             Contradiction(
                 beliefs=(name_of[a], name_of[b]),
@@ -75,9 +82,13 @@ class Graph:
         ]
         for belief in beliefs:
             belief.id = name_of[belief.id]
-        gaps = _gaps(changes, topic, {each: belief.id for belief in beliefs for each in belief.observations})
+        gaps = _gaps(
+            changes, topic, {observation: belief.id for belief in beliefs for observation in belief.observations}
+        )
         return Snapshot(
-            goals=sorted({each.text for each in changes if isinstance(each, GoalSet) and topic in (None, each.topic)}),
+            goals=sorted(
+                {change.text for change in changes if isinstance(change, GoalSet) and topic in (None, change.topic)}
+            ),
             beliefs=beliefs,
             contradictions=contradictions,
             gaps=gaps,
@@ -88,7 +99,7 @@ class Graph:
     def _numbered(self, beliefs: Sequence[Belief]) -> dict[str, str]:
         fresh, taken, names = count(max(self.numbers.values(), default=0) + 1), set[int](), {}
         for belief in beliefs:
-            kept = {self.numbers[each] for each in belief.observations if each in self.numbers} - taken
+            kept = {self.numbers[name] for name in belief.observations if name in self.numbers} - taken
             taken.add(number := min(kept) if kept else next(fresh))
             names[belief.id] = f"B{number}"
         return names
@@ -106,17 +117,17 @@ class Graph:
         wanted = set(members) if topic is None else {group_of[name] for name in self.about(topic)}
         wanted |= {group_of[name] for group in wanted for name in rivals[group]}
         beliefs = [self._belief(group, members[group], rivals[group], topic) for group in wanted]
-        return sorted(beliefs, key=lambda each: (-each.confidence, each.id))
+        return sorted(beliefs, key=lambda belief: (-belief.confidence, belief.id))
 
     def _belief(self, name: str, members: list[str], rivals: list[str], topic: str | None) -> Belief:
-        statements = sorted((self.observations[each] for each in members), key=self._precedence, reverse=True)
+        statements = sorted((self.observations[member] for member in members), key=self._precedence, reverse=True)
         weights = self._independent(members)
         support, opposition = math.fsum(weights), math.fsum(self._independent(rivals))
         amount = maths.amount(support + opposition)
         direction = support / (support + opposition) if support else 0
         confidence = round(direction * amount, 4)
         topics = list(self._sides) if topic is None else [topic]
-        votes = Counter(side for at in topics for each in members for side in self._sides[at].get(each, ()))
+        votes = Counter(side for at in topics for member in members for side in self._sides[at].get(member, ()))
         return Belief(
             id=name,
             text=statements[0].text,
@@ -129,15 +140,17 @@ class Graph:
             support=round(support, 4),
             opposition=round(opposition, 4),
             independent_sources=len(weights),
-            sources=sorted({each.source for each in statements}),
-            evidence=list({(each.source, each.start): each for said in statements for each in said.evidence}.values()),
+            sources=sorted({statement.source for statement in statements}),
+            evidence=list(
+                {(quote.source, quote.start): quote for said in statements for quote in said.evidence}.values()
+            ),
             observations=members,
         )
 
     def _independent(self, names: Sequence[str]) -> list[float]:
-        """One weight for each origin: a source together with all that copy its words."""
+        """Return one weight for each origin: a source together with all that copy its words."""
         said = {name: self.observations[name] for name in names}
-        quoted = {name: " ".join(each.quote for each in statement.evidence) for name, statement in said.items()}
+        quoted = {name: " ".join(sentence.quote for sentence in statement.evidence) for name, statement in said.items()}
         one_source = [(a, b) for a, b in combinations(said, 2) if said[a].source == said[b].source]
         copies = one_source + [(first, other) for first, *others in copy_groups(quoted) for other in others]
         weights: dict[str, float] = {}
@@ -147,17 +160,17 @@ class Graph:
 
     def _weight(self, statement: Observed) -> float:
         source = statement.source
-        matching = [each for each in self._trust if each in source or fnmatch(source, each)]
+        matching = [pattern for pattern in self._trust if pattern in source or fnmatch(source, pattern)]
         trust = self._trust[max(sorted(matching), key=len)] if matching else 1
         return maths.KIND_WEIGHTS[statement.kind] * statement.confidence * trust
 
     def _precedence(self, statement: Observed) -> tuple[float, int, int, str]:
-        """Which statement speaks for a belief: the weightiest, and then the briefest."""
+        """Rank a statement for speaking for its belief: the weightiest wins, and then the briefest."""
         return self._weight(statement), len(statement.evidence), -len(statement.text), statement.model_dump_json()
 
 
 def _groups(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each name's group, which is called after its least member."""
+    """Map each name to its group of linked names, which is called after its least member."""
     parent = {name: name for name in names}
 
     def root(name: str) -> str:
@@ -174,13 +187,13 @@ def _groups(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str,
 
 def _gaps(changes: Sequence[object], topic: str | None, belief_of: Mapping[str, str]) -> list[Gap]:
     opened = sorted(
-        (each for each in changes if isinstance(each, GapOpened) and topic in (None, each.topic)),
-        key=lambda each: (each.text, each.side or ""),
+        (change for change in changes if isinstance(change, GapOpened) and topic in (None, change.topic)),
+        key=lambda gap: (gap.text, gap.side or ""),
     )
     answers: defaultdict[str, set[str]] = defaultdict(set)
-    for each in changes:
-        if isinstance(each, GapResolved):
-            answers[each.gap].update(belief_of[name] for name in each.by if name in belief_of)
+    for change in changes:
+        if isinstance(change, GapResolved):
+            answers[change.gap].update(belief_of[name] for name in change.by if name in belief_of)
     return [
         Gap(
             id=name,

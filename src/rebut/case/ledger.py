@@ -75,5 +75,5 @@ class Entry(BaseModel):
 
     @property
     def digest(self) -> str:
-        """The same change is entered once, whoever makes it."""
+        """Identify the change, so that it is entered once whoever makes it."""
         return digest(self.change.model_dump(mode="json"))[:32]

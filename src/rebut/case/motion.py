@@ -24,7 +24,7 @@ _OPEN = re.compile(r"(?:what|which|who|why|how|when|where)\b(?:[^,]*|.*\bor\b.*)
 
 
 def parse_motion(text: str) -> Question:
-    """A statement, a yes-or-no question, or "A or B?", in which A is the `for` side."""
+    """Parse a statement, a yes-or-no question, or "A or B?", in which A is the `for` side."""
     if choice := _choice(text):
         return choice_among(text, choice)
     if _OPEN.match(text):
@@ -34,7 +34,10 @@ def parse_motion(text: str) -> Question:
 
 
 def _statement(motion: str) -> str:
-    """A debating society's wording, or "Should we ...?", as a plain sentence. Other questions keep their order."""
+    """Reword a debating society's motion, or "Should we ...?", as a plain sentence.
+
+    Other questions keep their order.
+    """
     text = motion.rstrip(".?!。？ ")
     text = re.sub(r"(?i)^(?:this house|we) (?:believes?|thinks?)(?: that)? |^resolved: (?:that )?", "", text)
     text = re.sub(r"(?i)^this house (?:would|should)\b|^(?:should|shall) we\b", "We should", text)

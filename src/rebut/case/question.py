@@ -19,7 +19,7 @@ class Option(BaseModel):
 
     @property
     def letter(self) -> str:
-        """The ids of its advocate's claims begin with this."""
+        """Return the letter that begins the ids of its advocate's claims."""
         return self.id[0].upper()
 
 
@@ -39,12 +39,12 @@ class Question(BaseModel):
 
     @property
     def ids(self) -> list[str]:
-        return [each.id for each in self.options]
+        return [option.id for option in self.options]
 
     @property
     def choice(self) -> tuple[str, ...] | None:
-        """The options' texts, unless they only stand for yes and no."""
-        return None if self.yes_or_no else tuple(each.text for each in self.options)
+        """Return the options' texts, unless they only stand for yes and no."""
+        return None if self.yes_or_no else tuple(option.text for option in self.options)
 
     @property
     def two_sided(self) -> bool:
@@ -52,57 +52,63 @@ class Question(BaseModel):
 
     @property
     def requirements(self) -> list[Criterion]:
-        return [each for each in self.criteria if each.kind == "requirement"]
+        return [criterion for criterion in self.criteria if criterion.kind == "requirement"]
 
     @property
     def goals(self) -> list[Criterion]:
-        return [each for each in self.criteria if each.kind == "goal"]
+        return [criterion for criterion in self.criteria if criterion.kind == "goal"]
 
     def option(self, option_id: str) -> Option:
-        return next(each for each in self.options if each.id == option_id)
+        return next(option for option in self.options if option.id == option_id)
 
     def name(self, option_id: str) -> str:
         return option_id.capitalize() if self.yes_or_no else self.option(option_id).text
 
     def verdict_name(self, verdict: str) -> str:
-        """An option's text, or words for a verdict that chooses none."""
+        """Return an option's text, or words for a verdict that chooses none."""
         return self.option(verdict).text if verdict in self.ids else verdict.replace("_", " ")
 
     def case_title(self, option_id: str) -> str:
         return f"The case {option_id}" if self.yes_or_no else f"The case for {self.name(option_id)}"
 
     def position(self, option_id: str) -> str:
-        """Completes "argues ..."."""
+        """Word an option's position, to complete "argues ..."."""
         if not self.yes_or_no:
-            rivals = " or ".join(each.text for each in self.options if each.id != option_id)
+            rivals = " or ".join(option.text for option in self.options if option.id != option_id)
             return f"for {self.name(option_id)} rather than {rivals}"
         if self.text.endswith(("?", "？")):
             return f"that the answer is {'yes' if option_id == 'for' else 'no'}"
         return f"{option_id} the motion"
 
     def neutral_queries(self) -> list[str]:
-        """Searches that lean neither way."""
+        """List searches that lean neither way."""
         if self.kind == "fact":
             return [self.statement]
         subjects = self.choice or [self.statement]
-        return [angle.format(each) for each in subjects for angle in ("{}", "benefits: {}", "harms and risks: {}")]
+        return [
+            angle.format(subject) for subject in subjects for angle in ("{}", "benefits: {}", "harms and risks: {}")
+        ]
 
     def with_options(self, texts: Sequence[str]) -> "Question":
-        """With more options. Those that it has keep their ids, since claims refer to them."""
-        added = distinct([*(each.text for each in self.options), *texts])[len(self.options) :]
+        """Return the question with more options. Those that it has keep their ids, since claims refer to them."""
+        added = distinct([*(option.text for option in self.options), *texts])[len(self.options) :]
         require_few_enough(len(self.options) + len(added))
-        free = [letter for letter in _LETTERS if letter not in {each.letter for each in self.options}]
+        free = [letter for letter in _LETTERS if letter not in {option.letter for option in self.options}]
         options = [*self.options, *(Option(id=letter, text=text) for letter, text in zip(free, added, strict=False))]
         return self.model_copy(update={"options": options, "yes_or_no": False, "kind": "choice"}) if added else self
 
     def with_criteria(self, requirements: Sequence[str], goals: Sequence[str]) -> "Question":
-        """With these criteria in place of its own. One that it already has keeps its id, and no id is used again."""
-        known = {(each.kind, each.text): each for each in self.criteria}
-        number = max((int(each.id.rpartition("_")[2]) for each in self.criteria), default=0)
+        """Return the question with these criteria in place of its own.
+
+        One that it already has keeps its id, and no id is used again.
+        """
+        known = {(criterion.kind, criterion.text): criterion for criterion in self.criteria}
+        number = max((int(criterion.id.rpartition("_")[2]) for criterion in self.criteria), default=0)
         required, criteria = distinct(requirements), []
         for text in distinct([*required, *goals]):
             kind: Literal["requirement", "goal"] = "requirement" if text in required else "goal"
-            number += (kind, text) not in known
+            if (kind, text) not in known:
+                number += 1
             criteria.append(known.get((kind, text)) or Criterion(id=f"{kind}_{number}", text=text, kind=kind))
         return self.model_copy(update={"criteria": criteria})
 
@@ -118,19 +124,19 @@ def choice_among(text: str, options: Sequence[str]) -> Question:
         kind="choice",
         yes_or_no=False,
         statement=f"{named[0]} is a better choice than {' or '.join(named[1:])}.",
-        options=[Option(id=name, text=each) for name, each in zip(ids, named, strict=False)],
+        options=[Option(id=name, text=option) for name, option in zip(ids, named, strict=False)],
     )
 
 
 def yes_or_no(text: str, statement: str, kind: Literal["fact", "choice"], answers: Sequence[str] = ()) -> Question:
-    """`answers` say in full what yes and no would mean."""
+    """Frame a yes-or-no question. `answers` say in full what yes and no would mean."""
     named = answers if len(distinct(answers)) == len(answers) == 2 else ("Yes", "No")
-    options = [Option(id=side, text=each) for side, each in zip(SIDES, named, strict=True)]
+    options = [Option(id=side, text=answer) for side, answer in zip(SIDES, named, strict=True)]
     return Question(text=text, kind=kind, yes_or_no=True, statement=statement, options=options)
 
 
 def distinct(texts: Sequence[str]) -> list[str]:
-    """Without blanks, and without any that repeats an earlier one but for letter case and spacing."""
+    """Drop blank texts, and any that repeats an earlier one but for letter case and spacing."""
     found: dict[str, str] = {}
     for text in filter(words, map(one_line, texts)):
         found.setdefault(text.casefold().rstrip("."), text)

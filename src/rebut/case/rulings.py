@@ -41,12 +41,12 @@ class Grounds(BaseModel):
     would_reverse: str = ""
 
     def failed_cells(self) -> list[Assessment]:
-        return [each for each in self.assessments if each.rating == "fails"]
+        return [cell for cell in self.assessments if cell.rating == "fails"]
 
     def cited(self) -> list[str]:
-        """The ids of the claims that it rests on, those of the reasons first."""
+        """List the ids of the claims that the grounds rest on, those of the reasons first."""
         return list(
-            dict.fromkeys(name for part in (self.reasons, self.assessments) for each in part for name in each.claims)
+            dict.fromkeys(name for part in (self.reasons, self.assessments) for item in part for name in item.claims)
         )
 
 
@@ -92,11 +92,11 @@ class Judgement(BaseModel):
 
 
 def within_requirements(verdict: str, grounds: Grounds, question: Question) -> str:
-    """The verdict, unless it chooses an option that its own table shows to fail a requirement."""
-    failed = {each.option for each in grounds.failed_cells()}
+    """Return the verdict, unless it chooses an option that its own table shows to fail a requirement."""
+    failed = {cell.option for cell in grounds.failed_cells()}
     if verdict not in failed:
         return verdict
-    left = [each for each in question.ids if each not in failed]
+    left = [option for option in question.ids if option not in failed]
     if len(left) == 1:
         return left[0]
     return "too_close" if left or question.two_sided else "none_fits"

@@ -16,13 +16,13 @@ def version_of(digest: str) -> str:
 
 
 def named_by(name: str, sources: Collection[str]) -> list[str]:
-    """The source of that name, or else those whose path ends with it."""
+    """Find the source of that name, or else those whose path ends with it."""
     endings = (f"/{name.removeprefix('./')}", f"\\{name}")
-    return [name] if name in sources else sorted(each for each in sources if each.endswith(endings))
+    return [name] if name in sources else sorted(source for source in sources if source.endswith(endings))
 
 
 def file_name(source: str) -> str:
-    """A web address says who is speaking. A file's folders only say where the user keeps it."""
+    """Shorten a file's path to its name. A web address stays whole, since it says who is speaking."""
     return source if source.startswith(("http://", "https://")) else source.replace("\\", "/").rpartition("/")[2]
 
 
@@ -73,7 +73,7 @@ class CaseSources:
 
     @cached_property
     def files(self) -> dict[str, Added]:
-        """The current version of every file, struck and removed ones too."""
+        """Return the current version of every file, struck and removed ones too."""
         return {name: versions[-1] for name, versions in self.versions.items()}
 
     @cached_property
@@ -89,21 +89,24 @@ class CaseSources:
 
     @cached_property
     def withheld(self) -> set[str]:
-        """The sources that no model may be shown."""
+        """Return the sources that no model may be shown."""
         return self.struck | self.removed
 
     @cached_property
     def replaced(self) -> dict[str, Replacement]:
-        """The replacements in force, by the name of the old source."""
+        """Return the replacements in force, by the name of the old source."""
         return self._in_force(self._replaced.values())
 
     @cached_property
     def proposed(self) -> dict[str, Replacement]:
-        """The replacements that wait for the user's word, by the name of the old source."""
+        """Return the replacements that wait for the user's word, by the name of the old source."""
         return self._in_force(self._proposed.values())
 
     def _in_force(self, entries: Iterable[Replacement]) -> dict[str, Replacement]:
-        """A replacement lapses when either source is withheld, or when the text that stated it has changed."""
+        """Keep the replacements that have not lapsed.
+
+        One lapses when either source is withheld, or when the text that stated it has changed.
+        """
         return {
             entry.old: Replacement(old=entry.old, new=entry.new, evidence=entry.evidence)
             for entry in entries

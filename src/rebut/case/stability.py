@@ -41,7 +41,7 @@ class Stability(BaseModel):
 
 
 def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
-    """How the evidence score stands up to the loss of sources.
+    """Measure how the evidence score stands up to the loss of sources.
 
     Losing those that matter most comes first. That finds the smallest turning set if each source's weight is its own.
     """
@@ -54,7 +54,7 @@ def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
     for leader, sign in [] if pivotal else aims:
         order = sorted(sources, key=lambda source: sign * _margin(leader, *without[source]))
         prefixes = (order[:size] for size in range(2, len(order) + 1))
-        sets += [next((each for each in prefixes if favoured(*weigh(each)) != side), [])]
+        sets += [next((prefix for prefix in prefixes if favoured(*weigh(prefix)) != side), [])]
     return Stability(
         favours=side,
         holds_without_any_one_source=not pivotal if sources else None,
@@ -73,8 +73,8 @@ def footings(reasons: Sequence[Reason], claims: Sequence[Claim], copies: Sequenc
     original = {source: group[0] for group in copies for source in group}
     found = []
     for reason in reasons:
-        ids = [each for each in reason.claims if each in standing]
-        sources = list(dict.fromkeys(each.source for name in ids for each in standing[name].evidence))
-        single = len({original.get(each, each) for each in sources}) == 1
+        ids = [claim_id for claim_id in reason.claims if claim_id in standing]
+        sources = list(dict.fromkeys(evidence.source for name in ids for evidence in standing[name].evidence))
+        single = len({original.get(source, source) for source in sources}) == 1
         found.append(Footing(claims=ids, sources=sources, single_source=single))
     return found

@@ -15,7 +15,7 @@ from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.meaning.encoder_reader import EncoderReader
 from rebut.clerk.meaning.model_reader import ModelReader
-from rebut.clerk.meaning.reader import Answers, Reader, Verification
+from rebut.clerk.meaning.reader import Answers, MeaningReader, Verification
 from rebut.clerk.numbers.match import missing_figures
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
@@ -27,7 +27,7 @@ _PASSAGES_FOR_A_STATEMENT = {"model": 8, "nli": 20}  # The encoders choose among
 
 
 class Clerk:
-    """`desk` names the line of work that a request belongs to. Each desk has a seat of its own."""
+    """Checks and reads for the other seats. Each `seat_name` gets a seat of its own, so that they can work at once."""
 
     def __init__(self, debate: Debate, role: str = "clerk") -> None:
         self._debate, self._role = debate, role
@@ -35,13 +35,13 @@ class Clerk:
         self._by_encoders = EncoderReader(debate, self.library) if self.library and debate.spec.clerk == "nli" else None
         # None if the run was set up without the embedded encoders.
         self.encoders = debate.spec.encoders if self._by_encoders or debate.spec.retrieval == "semantic" else None
-        self._desks: dict[str, Reader] = {}
+        self._readers: dict[str, MeaningReader] = {}
 
     @cached_property
     def withdrawn(self) -> WithdrawnFigures:
         return WithdrawnFigures(self._debate.corpus, self._debate.earlier_versions)
 
-    async def check(self, drafts: Sequence[Draft], shown: Dossier, desk: str) -> list[Claim]:
+    async def check(self, drafts: Sequence[Draft], shown: Dossier, seat_name: str) -> list[Claim]:
         """Code goes first: the citations, quotations and figures. Only what passes is read for its meaning."""
         claims = [inspect(draft, shown, self.library, self._debate) for draft in drafts]
         if self.library is None:
@@ -49,23 +49,23 @@ class Clerk:
         unread = [claim for claim in claims if not claim.note]
         for claim in unread:
             claim.caveat = self.withdrawn.caveat(claim)
-        checks = iter(await self._reader(desk).check(unread) if unread else [])
+        checks = iter(await self._reader(seat_name).check(unread) if unread else [])
         for claim in unread:
             check = next(checks)
             seen = [claim.text, *self.library.surroundings(claim.evidence)]
             claim.status, claim.note = check.status, flag_misquotations(check.reason, seen)
         return list(map(self._debate.case.mark, claims))
 
-    async def sort(self, motion: Question, passages: Sequence[Passage], desk: str) -> list[Finding]:
+    async def sort(self, motion: Question, passages: Sequence[Passage], seat_name: str) -> list[Finding]:
         passages = [each for each in passages if not each.replaced_by]
-        return await self._reader(desk).sort(motion, passages) if passages else []
+        return await self._reader(seat_name).sort(motion, passages) if passages else []
 
-    async def read(self, statement: str, desk: str, *, condition: bool = False) -> Verification:
+    async def read(self, statement: str, seat_name: str, *, condition: bool = False) -> Verification:
         """Look a statement up. A `condition` describes a finding, and may be met by figures other than its own."""
         count = _PASSAGES_FOR_A_STATEMENT[self._debate.spec.clerk]
         if not self.library or not (passages := await self.library.look_up(statement, count)):
             return Verification(reason="No source mentions it.")
-        reading = await self._reader(desk).read(statement, passages, condition=condition)
+        reading = await self._reader(seat_name).read(statement, passages, condition=condition)
         supporting = [each for each in reading.evidence if each.bearing == "supports"]
         names = [name for each in supporting for name in (source_path(each), self.library.documents[each.source].title)]
         figures = missing_figures(statement, "\n\n".join([*self.library.surroundings(supporting), *names]))
@@ -78,14 +78,14 @@ class Clerk:
         reading.reason = flag_misquotations(reading.reason, [statement, *(each.text for each in passages)])
         return reading
 
-    async def relate(self, pairs: Sequence[Pair], desk: str = "compare") -> list[Relation | None]:
-        return await self._reader(desk).relate(pairs) if pairs else []
+    async def relate(self, pairs: Sequence[Pair], seat_name: str = "compare") -> list[Relation | None]:
+        return await self._reader(seat_name).relate(pairs) if pairs else []
 
     async def answer(
-        self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str, desk: str = "gaps"
+        self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str, seat_name: str = "gaps"
     ) -> Answers:
         """Both are by id. A new question is raised only if it matters to the goal."""
-        return await self._reader(desk).answer(questions, statements, goal) if statements else Answers({}, [])
+        return await self._reader(seat_name).answer(questions, statements, goal) if statements else Answers({}, [])
 
     def copies_among(self, claims: Iterable[Claim]) -> list[list[str]]:
         """Group the sources of the standing claims that are copies of each other, and so count as one."""
@@ -94,8 +94,10 @@ class Clerk:
         groups = copy_groups({source: documents[source].text for source in cited if source in documents})
         return [group for group in groups if len(group) > 1]
 
-    def _reader(self, desk: str) -> Reader:
+    def _reader(self, seat_name: str) -> MeaningReader:
         assert self.library is not None
-        if desk not in self._desks:
-            self._desks[desk] = self._by_encoders or ModelReader(self._debate, self.library, desk, self._role)
-        return self._desks[desk]
+        if seat_name not in self._readers:
+            self._readers[seat_name] = self._by_encoders or ModelReader(
+                self._debate, self.library, seat_name, self._role
+            )
+        return self._readers[seat_name]

@@ -49,7 +49,7 @@ COMMANDS: list[Callable[..., None]] = [
 
 
 def application(invoked: str) -> typer.Typer:
-    """Only the invoked command gets its flags, since that loads the library."""
+    """Build the application. Only the invoked command gets its flags, since that loads the library."""
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})(_root)
     own = {command.__name__: command for command in COMMANDS}
@@ -80,7 +80,7 @@ def _root(
 
 def main() -> NoReturn:
     gc.set_threshold(50_000)  # Imports make many objects and no garbage, and looking for it slows every command.
-    atexit.register(gc.freeze)  # So does the last search, as the process ends.
+    atexit.register(gc.freeze)  # Skip the last garbage collection as the process ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.

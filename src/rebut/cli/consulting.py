@@ -18,11 +18,13 @@ def _framing(pause: Pause, ask: Ask) -> Interjection:
     if ask("Debate it so? Press Enter to go on, or type e to edit: ").strip().lower() in ("", "y", "yes"):
         return Interjection()
     question = pause.question
-    options = _edited("Option", [each.text for each in question.options], ask)
+    options = _edited("Option", [option.text for option in question.options], ask)
     while not 2 <= len(distinct(options)) <= MOST_OPTIONS:
         options = _edited(f"There must be 2 to {MOST_OPTIONS} different options. Option", options, ask)
-    require = _edited("Requirement", [each.text for each in question.requirements], ask)
-    return Interjection(options=options, require=require, goals=_edited("Goal", [e.text for e in question.goals], ask))
+    require = _edited("Requirement", [criterion.text for criterion in question.requirements], ask)
+    return Interjection(
+        options=options, require=require, goals=_edited("Goal", [goal.text for goal in question.goals], ask)
+    )
 
 
 def _edited(noun: str, texts: list[str], ask: Ask) -> list[str]:

@@ -31,34 +31,34 @@ def sources(
         output.print_blocks(_overview(preview))
     for passage in preview.passages:
         print()
-        for each in passage.sentences:
-            print(one_line(f"[{each.id}] {each.quote}") + f"  ({one_line(each.location)})")
+        for sentence in passage.sentences:
+            print(one_line(f"[{sentence.id}] {sentence.quote}") + f"  ({one_line(sentence.location)})")
 
 
 def _overview(preview: "Preview") -> Iterator["Block"]:
     from rebut.record.blocks import Heading, Items, Table, Text
     from rebut.text import counted, shorten
 
-    paths = {each.source: each.path for each in preview.read}
-    total = f"{counted(len(paths), 'file')}, about {sum(each.tokens for each in preview.read):,} tokens."
+    paths = {file.source: file.path for file in preview.read}
+    total = f"{counted(len(paths), 'file')}, about {sum(file.tokens for file in preview.read):,} tokens."
     yield Text(label="Would read", text=total if paths else "nothing.")
     if paths:
         yield Table(
             columns=["Path", "Read as", "Title", "Date", "Sentences", "Tables", "Tokens"],
             rows=[
-                [each.path, each.reader, shorten(each.title, 60), each.date]
-                + [f"{count:,}" for count in (each.sentences, each.tables, each.tokens)]
-                for each in preview.read
+                [file.path, file.reader, shorten(file.title, 60), file.date]
+                + [f"{count:,}" for count in (file.sentences, file.tables, file.tokens)]
+                for file in preview.read
             ],
         )
     sections = {
         "Replaced": [
-            f"{paths.get(each.old, each.old)}, by {paths.get(each.new, each.new)}"
-            + (f": “{each.evidence.quote}”" if each.evidence else "")
-            for each in preview.replaced
+            f"{paths.get(replacement.old, replacement.old)}, by {paths.get(replacement.new, replacement.new)}"
+            + (f": “{replacement.evidence.quote}”" if replacement.evidence else "")
+            for replacement in preview.replaced
         ],
-        "Left out of files that are read": [f"{each.path}: {note}" for each in preview.read for note in each.notices],
-        "Skipped": [f"{each.source}: {each.reason}" for each in preview.skipped],
+        "Left out of files that are read": [f"{file.path}: {note}" for file in preview.read for note in file.notices],
+        "Skipped": [f"{skipped.source}: {skipped.reason}" for skipped in preview.skipped],
     }
     for title, items in sections.items():
         if items:

@@ -11,7 +11,7 @@ from typer import Option
 from rebut.errors import InputError
 
 _METAVARS = {int: "N", float: "X"}
-Reader = Callable[[dict[str, Any]], Any]  # From all of a command's values to one of its arguments.
+ArgumentGetter = Callable[[dict[str, Any]], Any]  # From all of a command's values to one of its arguments.
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Declared:
 
 
 def with_flags(name: str, command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer needs it, with a flag for each field of a parameter that is a dataclass or `Declared`."""
+    """Wrap a command for Typer, with a flag for each field of a parameter that is a dataclass or `Declared`."""
     parameters, call = _spell(name, command)
 
     def flat(**values: Any) -> None:
@@ -33,15 +33,15 @@ def with_flags(name: str, command: Callable[..., None]) -> Callable[..., None]:
 
 
 def pairs(given: list[str] | None, usage: str) -> dict[str, str]:
-    """`usage` is as in "--role ROLE=MODEL"."""
-    if malformed := [each for each in given or [] if "=" not in each]:
+    """Parse a repeated NAME=VALUE flag, whose `usage` is as in "--role ROLE=MODEL"."""
+    if malformed := [pair for pair in given or [] if "=" not in pair]:
         raise InputError(f"{usage.split()[0]} {malformed[0]} has no '='. Write {usage}.")
-    return dict(each.split("=", 1) for each in given or [])
+    return dict(pair.split("=", 1) for pair in given or [])
 
 
-def _spell(name: str, function: Callable[..., Any]) -> tuple[list[inspect.Parameter], Reader]:
+def _spell(name: str, function: Callable[..., Any]) -> tuple[list[inspect.Parameter], ArgumentGetter]:
     flags: list[inspect.Parameter] = []
-    readers: dict[str, Reader] = {}
+    readers: dict[str, ArgumentGetter] = {}
     for key, parameter in inspect.signature(function).parameters.items():
         mark = next(reversed(get_args(parameter.annotation)), None)
         if is_dataclass(parameter.annotation):
@@ -54,8 +54,11 @@ def _spell(name: str, function: Callable[..., Any]) -> tuple[list[inspect.Parame
     return flags, lambda values: function(**{key: read(values) for key, read in readers.items()})
 
 
-def _declared(group: str, fields: Mapping[str, Any]) -> tuple[list[inspect.Parameter], Reader]:
-    """A flag that is not given yields None, so that the configuration file has its say."""
+def _declared(group: str, fields: Mapping[str, Any]) -> tuple[list[inspect.Parameter], ArgumentGetter]:
+    """Make flags of declared fields.
+
+    A flag that is not given yields None, so that the configuration file has its say.
+    """
     from rebut.engine.flags import Flag, flag_of
 
     flags, tables = {}, {}
@@ -67,8 +70,11 @@ def _declared(group: str, fields: Mapping[str, Any]) -> tuple[list[inspect.Param
         metavar = " ".join(flag.usage.split()[len(names) :])
         if "=" in metavar and kind != list[str]:  # A list keeps its pairs, which may repeat a name.
             kind, tables[key] = list[str], flag.usage
-        notes = [flag.help or field.description, kind == list[str] and "Repeatable."]
-        notes.append(kind in (int, float) and isinstance(field.default, int | float) and f"Default: {field.default}.")
+        notes = [flag.help or field.description]
+        if kind == list[str]:
+            notes.append("Repeatable.")
+        if kind in (int, float) and isinstance(field.default, int | float):
+            notes.append(f"Default: {field.default}.")
         option = Option(*names, metavar=metavar or None, help=" ".join(filter(None, notes)))
         flags[key] = inspect.Parameter(
             f"{group}_{key}", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
@@ -87,8 +93,10 @@ def _usage(key: str, annotation: Any) -> str:
 
 
 def _kind(annotation: Any) -> Any:
-    """What the command line reads it as. The library validates the rest."""
-    members = [get_args(each)[0] if get_origin(each) is Annotated else each for each in get_args(annotation)]
-    if any(get_origin(each) in (list, Sequence) for each in (annotation, *members)):
+    """Return the type that the command line reads a field as. The library validates the rest."""
+    members = [
+        get_args(argument)[0] if get_origin(argument) is Annotated else argument for argument in get_args(annotation)
+    ]
+    if any(get_origin(member) in (list, Sequence) for member in (annotation, *members)):
         return list[str]
     return next((kind for kind in (bool, int, float) if annotation in (kind, kind | None)), str)

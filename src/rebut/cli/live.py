@@ -87,7 +87,7 @@ class LiveView:
             self._live.start()
 
     def consult(self, pause: Pause) -> Interjection | None:
-        """None if there is no terminal, or its input has ended."""
+        """Ask the person at the terminal about a pause. Return None if there is no terminal, or its input has ended."""
         if not self._has_a_person():
             return None
         self._live.stop()
@@ -105,7 +105,8 @@ class LiveView:
         speaking = list(self._speaking.copy().values())[:_SPEAKERS_SHOWN]
         room = (self.console.width - 24) * (3 if len(speaking) <= 2 else 1)
         lines = [
-            Text.assemble((f"{each.seat}: ", "bold"), (one_line(each.text)[-room:] or "…", "dim")) for each in speaking
+            Text.assemble((f"{speaker.seat}: ", "bold"), (one_line(speaker.text)[-room:] or "…", "dim"))
+            for speaker in speaking
         ]
         elapsed = time.monotonic() - self._began
         self._spinner.update(text=Text(f"{self._status} | {elapsed:.0f} s", "dim"))

@@ -49,7 +49,8 @@ def _overview(found: "ModelList") -> Iterator["Block"]:
             yield Items(items=trial.notices)
     if found.trials:
         costs = [trial.cost_usd for trial in found.trials.values()]
-        yield Text(text=f"The tests cost ${sum(filter(None, costs)):.4f}{', plus unpriced calls' * (None in costs)}.")
+        unpriced = ", plus unpriced calls" if None in costs else ""
+        yield Text(text=f"The tests cost ${sum(filter(None, costs)):.4f}{unpriced}.")
     else:
         search = f"The search service is {found.search.name}. " if found.search else ""
         yield Text(text=f"{search}Nothing was sent. Add --test to try each, or -m PROVIDER:NAME to see another.")
@@ -58,4 +59,5 @@ def _overview(found: "ModelList") -> Iterator["Block"]:
 def _row(model: "ModelStatus") -> list[str]:
     price = "unknown" if model.input_price is None else f"{model.input_price:g} / {model.output_price:g}"
     key = f"missing: set {model.key_variable}" if model.key == "missing" else model.key
-    return [model.name, f"{model.context_window:,}{' (assumed)' * model.context_assumed}", price, key]
+    assumed = " (assumed)" if model.context_assumed else ""
+    return [model.name, f"{model.context_window:,}{assumed}", price, key]

@@ -49,7 +49,7 @@ class RunOptions:
     as_json: AsJson = False
 
     def settings(self) -> dict[str, Any]:
-        """The library's keyword arguments."""
+        """Return the library's keyword arguments."""
         return self.given
 
 

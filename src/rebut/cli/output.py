@@ -102,7 +102,7 @@ def print_leaderboard(board: Leaderboard, *, as_json: bool) -> None:
 
 
 def write(content: str | bytes, file: Path | None) -> None:
-    """Text is written in UTF-8, whatever the console's encoding."""
+    """Write content to a file or stdout. Text is written in UTF-8, whatever the console's encoding."""
     data = content.encode() if isinstance(content, str) else content
     if file is None:
         if isinstance(content, bytes) and sys.stdout.isatty():
@@ -117,7 +117,7 @@ def write(content: str | bytes, file: Path | None) -> None:
 
 
 def print_json(value: object) -> None:
-    """In ASCII, so that no console's encoding can damage it."""
+    """Print JSON in ASCII, so that no console's encoding can damage it."""
     print(json.dumps(to_jsonable_python(value), indent=2))
 
 
@@ -138,7 +138,7 @@ def console(*, stderr: bool) -> Console:
 
 
 def load_keys(file: Path) -> None:
-    """Only keys are taken. An address in a stranger's .env must not redirect a key from the environment."""
+    """Load only the keys from a .env file. An address in a stranger's file must not redirect a key of the user's."""
     try:
         text = decode(file.read_bytes()) if file.is_file() else ""
     except (OSError, Unreadable) as error:

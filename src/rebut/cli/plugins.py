@@ -11,9 +11,9 @@ from rebut.cli.options import FormatOptions, NewRunOptions
 
 
 def abouts() -> dict[str, str]:
-    """What `--help` can say of each format without loading it."""
-    found = (each for each in entry_points(group="rebut.formats") if not each.module.startswith("rebut."))
-    return {each.name: f"A format from {each.module}." for each in found}
+    """Describe each installed format for `--help`, without loading it."""
+    found = (entry for entry in entry_points(group="rebut.formats") if not entry.module.startswith("rebut."))
+    return {entry.name: f"A format from {entry.module}." for entry in found}
 
 
 def command(name: str) -> Callable[..., None]:

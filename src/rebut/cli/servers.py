@@ -33,7 +33,7 @@ class Offered:
     store: StoreUrl = None
 
     def configuration(self) -> "Config":
-        """The file's, with these options laid over it."""
+        """Load the configuration file, with these options laid over it."""
         from rebut.cli import output
         from rebut.runner import casting
         from rebut.runner.config import Config, given, load_config, validated

@@ -56,7 +56,7 @@ def export(
     from rebut import api
     from rebut.cli.output import print_json, write
 
-    if (format or output) if site else run[1:]:
+    if (site and (format or output)) or (not site and len(run) > 1):
         raise InputError("Export one run with --format or -o, or any number with --site alone.")
     if site:
         written = api.export_site(run, site, with_prompts=with_prompts, store=store)

@@ -21,13 +21,13 @@ _LISTED_FAILURES = 20
 
 
 def memo(result: Result) -> list[Block]:
-    """All that goes under the question: the format's own memo, then what every run accounts for."""
+    """Build all that goes under the question: the format's own memo, then the sources, notices and cost."""
     given: list[Block] = [Heading(text="Goals and constraints given"), Text(text=result.context)]
     return [*_findings(result), *(given if result.context else []), *_sources(result.sources), *_account(result)]
 
 
 def brief(result: Result) -> tuple[list[Block], list[Block]]:
-    """The memo without its appendix, if it has one, and the notices and cost that must be seen all the same."""
+    """Return the memo without its appendix, if it has one, and the notices and cost that must be seen all the same."""
     findings = _findings(result)
     if (page := before_appendix(findings)) == findings:
         return memo(result), []
@@ -36,7 +36,7 @@ def brief(result: Result) -> tuple[list[Block], list[Block]]:
 
 
 def opening(result: Result) -> list[Block]:
-    """What the format's own memo has before its first heading."""
+    """Return what the format's own memo has before its first heading."""
     return _shortened(list(takewhile(lambda block: not isinstance(block, Heading), result.memo)), result.sources)
 
 
@@ -54,11 +54,11 @@ def _findings(result: Result) -> list[Block]:
     page = before_appendix(own)
     room = WORDS - word_count([*heads, *page]) if page != own else WORDS
     choices = [list(_left_out(result.sources, most)) for most in range(_LISTED_BESIDE_VERDICT, -1, -1)]
-    return [*blocks, *next((each for each in choices if word_count(each) <= room), choices[-1]), *own]
+    return [*blocks, *next((choice for choice in choices if word_count(choice) <= room), choices[-1]), *own]
 
 
 def word_count(blocks: Iterable[Block]) -> int:
-    """It counts the bars and bullets of Markdown too, as a word counter would."""
+    """Count the words in some blocks, including the bars and bullets of Markdown, as a word counter would."""
     lines: list[str] = []
     for block in blocks:
         if isinstance(block, Table):
@@ -72,7 +72,7 @@ def word_count(blocks: Iterable[Block]) -> int:
 
 def _account(result: Result) -> list[Block]:
     blocks: list[Block] = []
-    failures = [f"{each.call} ({each.model}) failed: {each.reason}" for each in result.failures]
+    failures = [f"{failure.call} ({failure.model}) failed: {failure.reason}" for failure in result.failures]
     if len(failures) > _LISTED_FAILURES:
         failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures {Remedy.LIST_FAILURES}"]
     if notes := result.notices + failures:
@@ -104,7 +104,7 @@ def transcript(events: Iterable[StoredEvent], result: Result) -> Iterator[Block]
 def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:
     for call in calls:
         yield Heading(text=f"{call.call} on {call.model}: {call.state}")
-        yield from (Text(label=each["role"], text=each["content"]) for each in call.request["messages"])
+        yield from (Text(label=message["role"], text=message["content"]) for message in call.request["messages"])
         parts = {"reasoning": call.reasoning, "reply": call.reply, "error": call.error}
         yield from (Text(label=label, text=text) for label, text in parts.items() if text)
 
@@ -156,15 +156,15 @@ def _cast(cast: dict[str, str]) -> str:
 
 
 def _left_out(sources: Sources, most: int) -> Iterator[Block]:
-    """What the verdict does not take into account. Hidden files and lock files are listed only with the sources."""
+    """List what the verdict does not take into account. Hidden files and lock files appear only with the sources."""
     folder = _shared_folder(sources)
-    skipped = [each.source for each in sources.skipped if not each.is_clutter]
-    replaced = [f"{each.old} (by {each.new.removeprefix(folder)})" for each in sources.replaced]
-    unseen = [name for name in sources.unseen if all(name != each.old for each in sources.replaced)]
+    skipped = [file.source for file in sources.skipped if not file.is_clutter]
+    replaced = [f"{replacement.old} (by {replacement.new.removeprefix(folder)})" for replacement in sources.replaced]
+    unseen = [name for name in sources.unseen if all(name != replacement.old for replacement in sources.replaced)]
     groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
     for label, names in groups.items():
         if names:
-            listed = _listed([each.removeprefix(folder) for each in names], most)
+            listed = _listed([name.removeprefix(folder) for name in names], most)
             yield Text(label=label, text=listed if most else f"{counted(len(names), 'file')}, named under Sources")
     if sources.unnamed:
         for label, count in {"Not read": sources.unnamed.skipped, "Shown to no model": sources.unnamed.unseen}.items():
@@ -181,7 +181,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
     if not (sources.read or uncited):
         return
     folder = _shared_folder(sources)
-    names = [each.source.removeprefix(folder) + _particulars(each) for each in sources.read]
+    names = [file.source.removeprefix(folder) + _particulars(file) for file in sources.read]
     yield Heading(text="Sources")
     if names:
         label = f"{'Cited' if sources.unnamed else 'Read'} {counted(len(names), 'source')}"
@@ -190,20 +190,23 @@ def _sources(sources: Sources) -> Iterator[Block]:
         yield Items(items=names[:_LISTED_FILES])
     if uncited:
         yield Text(label="Read, but not cited", text=counted(uncited, "file"))
-    if replaced := [f"{e.old.removeprefix(folder)} (by {e.new.removeprefix(folder)})" for e in sources.replaced]:
+    if replaced := [
+        f"{replacement.old.removeprefix(folder)} (by {replacement.new.removeprefix(folder)})"
+        for replacement in sources.replaced
+    ]:
         yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
     if sources.unseen:
-        unseen = [each.removeprefix(folder) for each in sources.unseen]
+        unseen = [name.removeprefix(folder) for name in sources.unseen]
         yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))
     if sources.skipped:
-        yield Items(items=[f"Skipped {each.source.removeprefix(folder)}: {each.reason}." for each in sources.skipped])
+        yield Items(items=[f"Skipped {file.source.removeprefix(folder)}: {file.reason}." for file in sources.skipped])
 
 
 def _particulars(file: FileRead) -> str:
     told = [
         file.title and f"“{shorten(file.title, 80)}”",
         file.date,
-        f"{file.documents:,} documents" * (file.documents > 1),
+        f"{file.documents:,} documents" if file.documents > 1 else "",
     ]
     return f" ({', '.join(filter(None, told))})" if any(told) else ""
 
@@ -211,19 +214,21 @@ def _particulars(file: FileRead) -> str:
 def _shared_folder(sources: Sources) -> str:
     if sources.unnamed:  # An export's paths are already those within the folder.
         return ""
-    start = os.path.commonprefix([each.source for each in sources.read])  # noqa: RUF071  Cut back to a folder below.
+    start = os.path.commonprefix([file.source for file in sources.read])  # noqa: RUF071  Cut back to a folder below.
     return "" if start.startswith("http") else re.sub(r"[^/\\]*$", "", start)
 
 
 def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
-    """The blocks with file names in place of paths. The Sources section names the folder once."""
+    """Copy the blocks with file names in place of paths. The Sources section names the folder once."""
     folder = _shared_folder(sources)
 
     def short(text: str) -> str:
         return text.replace(f" {folder}", " ")
 
     def named(evidence: list[Evidence]) -> list[Evidence]:
-        return [each.model_copy(update={"source": each.source.removeprefix(folder)}) for each in evidence]
+        return [
+            quotation.model_copy(update={"source": quotation.source.removeprefix(folder)}) for quotation in evidence
+        ]
 
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:

@@ -31,7 +31,7 @@ def to_pdf(record: Record) -> bytes:
 
 
 def to_json(record: Record) -> str:
-    """The result's own fields, then the events and raw calls behind them."""
+    """Write the result's own fields as JSON, then the events and raw calls behind them."""
     rest = {"record_version": events.VERSION, **record.model_dump(mode="json", exclude={"result"})}
     return json.dumps(record.result.model_dump(mode="json") | rest, indent=2) + "\n"
 

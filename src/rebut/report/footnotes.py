@@ -17,29 +17,32 @@ class Notes:
 
 
 class Footnotes:
-    """`parts` is the blocks, with the notes listed once: at the start of the appendix, or else at the end."""
+    """Numbered evidence. `parts` is the blocks, with the notes at the start of the appendix or else at the end."""
 
     def __init__(self, blocks: Iterable[Block]) -> None:
         blocks = list(blocks)
-        cited = {_place(each): each for block in blocks for each in _cited(block)}
+        cited = {_place(quotation): quotation for block in blocks for quotation in _cited(block)}
         self._numbers = {place: number for number, place in enumerate(cited, 1)}
         at = len(before_appendix(blocks)) + 1
         notes: list[Block | Notes] = [Heading(text="Evidence"), Notes(list(cited.values()))] if cited else []
         self.parts = [*blocks[:at], *notes, *blocks[at:]]
 
     def numbers(self, evidence: Iterable[Evidence]) -> list[int]:
-        return sorted({self._numbers[_place(each)] for each in evidence})
+        return sorted({self._numbers[_place(quotation)] for quotation in evidence})
 
     def mark(self, evidence: Iterable[Evidence]) -> str:
-        """Such as "[1,7]". Brackets keep it apart from a figure before it."""
+        """Write a footnote mark such as "[1,7]". Brackets keep it apart from a figure before it."""
         spans = ("–".join(map(str, dict.fromkeys(span))) for span in self.spans(evidence))
         return f"[{listed}]" if (listed := ",".join(spans)) else ""
 
     def spans(self, evidence: Iterable[Evidence]) -> list[tuple[int, int]]:
-        """The first and last of each run of consecutive numbers."""
+        """Return the first and last of each run of consecutive footnote numbers."""
         spans: list[tuple[int, int]] = []
         for number in self.numbers(evidence):
-            spans.append((spans.pop()[0] if spans and spans[-1][1] == number - 1 else number, number))
+            if spans and spans[-1][1] == number - 1:
+                spans[-1] = (spans[-1][0], number)
+            else:
+                spans.append((number, number))
         return spans
 
 
@@ -49,7 +52,7 @@ def before_appendix(blocks: Sequence[Block]) -> list[Block]:
 
 
 def cells(table: Table) -> Iterator[list[tuple[str, list[Evidence]]]]:
-    """Each row, as its cells with their evidence."""
+    """Yield each row of a table as its cells with their evidence."""
     for n, row in enumerate(table.rows):
         cited = table.evidence[n] if table.evidence and n < len(table.evidence) else []
         yield [(cell, cited[column] if column < len(cited) else []) for column, cell in enumerate(row)]
@@ -57,7 +60,7 @@ def cells(table: Table) -> Iterator[list[tuple[str, list[Evidence]]]]:
 
 def _cited(block: Block) -> list[Evidence]:
     if isinstance(block, Table):
-        return [each for row in cells(block) for _, evidence in row for each in evidence]
+        return [quotation for row in cells(block) for _, evidence in row for quotation in evidence]
     return block.evidence if isinstance(block, Text) else []
 
 

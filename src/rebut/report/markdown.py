@@ -17,7 +17,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 def render(title: str, summary: str, blocks: Iterable[Block]) -> str:
     answer = [f"**{escape(summary)}**"] if summary else []
     notes = Footnotes(blocks)
-    drawn = (each for part in notes.parts for each in _draw(part, notes))
+    drawn = (paragraph for part in notes.parts for paragraph in _draw(part, notes))
     return "\n\n".join([f"# {escape(title)}", *answer, *drawn]) + "\n"
 
 
@@ -29,7 +29,9 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"## {escape(block.text)}"
     elif isinstance(block, Notes):
-        yield "\n".join(f"{n}. “{escape(e.quote)}” — {_place(e)}" for n, e in enumerate(block.evidence, 1))
+        yield "\n".join(
+            f"{n}. “{escape(quotation.quote)}” — {_place(quotation)}" for n, quotation in enumerate(block.evidence, 1)
+        )
     elif isinstance(block, Claims):
         yield from (part for claim in block.claims for part in _claim(claim))
     elif isinstance(block, Quotes):
@@ -42,7 +44,7 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
         yield "\n".join([head, "|---" * len(block.columns) + "|", *rows])
     else:
         label = f"**{escape(block.label)}:** " if block.label else ""
-        paragraphs = "\n\n".join(escape(each) for each in re.split(r"\n\s*\n", block.text))
+        paragraphs = "\n\n".join(escape(paragraph) for paragraph in re.split(r"\n\s*\n", block.text))
         yield (label + paragraphs).strip() + notes.mark(block.evidence)
 
 

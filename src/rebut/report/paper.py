@@ -27,7 +27,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Line:
+class PrintLine:
     """A paragraph. One of style `note` has that footnote's number."""
 
     style: LineStyle
@@ -37,46 +37,49 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Grid:
+class PrintGrid:
     """The first row names the columns. `widths` add up to 1."""
 
-    rows: list[list[Line]]
+    rows: list[list[PrintLine]]
     widths: list[float]
     small: bool
 
 
-def lay_out(title: str, summary: str, blocks: Iterable[Block]) -> list[Line | Grid]:
+def lay_out(title: str, summary: str, blocks: Iterable[Block]) -> list[PrintLine | PrintGrid]:
     notes = Footnotes(blocks)
     head = [line("title", one_line(title)), *([line("answer", one_line(summary))] if summary else [])]
-    return [*head, *(each for part in notes.parts for each in _pieces(part, notes))]
+    return [*head, *(piece for part in notes.parts for piece in _pieces(part, notes))]
 
 
-def line(style: LineStyle, *parts: str | Span, note: int = 0) -> Line:
-    given = [Span(each) if isinstance(each, str) else each for each in parts]
-    spans = [Span(_tidy(each.text), each.style, each.note) for each in given if each.text]
-    body = "".join(each.text for each in spans if each.style == "plain") or "".join(each.text for each in spans)
-    direction = next((each for each in map(unicodedata.bidirectional, body) if each in ("L", "R", "AL")), "L")
-    return Line(style, spans, direction != "L", note)
+def line(style: LineStyle, *parts: str | Span, note: int = 0) -> PrintLine:
+    given = [Span(part) if isinstance(part, str) else part for part in parts]
+    spans = [Span(_tidy(span.text), span.style, span.note) for span in given if span.text]
+    body = "".join(span.text for span in spans if span.style == "plain") or "".join(span.text for span in spans)
+    direction = next(
+        (bidi_class for bidi_class in map(unicodedata.bidirectional, body) if bidi_class in ("L", "R", "AL")), "L"
+    )
+    return PrintLine(style, spans, direction != "L", note)
 
 
 def _tidy(text: str) -> str:
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(storable(text)))  # XML has no place for those two.
 
 
-def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[Line | Grid]:
+def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | PrintGrid]:
     if isinstance(block, Heading):
         yield line("appendix" if block.appendix else "heading", one_line(block.text))
     elif isinstance(block, Notes):
-        yield from (line("note", *_quoted(each), note=n) for n, each in enumerate(block.evidence, 1))
+        yield from (line("note", *_quoted(quotation), note=n) for n, quotation in enumerate(block.evidence, 1))
     elif isinstance(block, Claims):
-        yield from (each for claim in block.claims for each in _claim(claim))
+        yield from (piece for claim in block.claims for piece in _claim(claim))
     elif isinstance(block, Quotes):
         yield line("claim", Span(one_line(block.label), "bold"))
-        yield from (line("quote", *_quoted(each)) for each in block.evidence)
+        yield from (line("quote", *_quoted(quotation)) for quotation in block.evidence)
     elif isinstance(block, Items):
-        yield from (line("item", one_line(each)) for each in block.items)
+        yield from (line("item", one_line(item)) for item in block.items)
     elif isinstance(block, Table):
-        yield from [_grid(block, notes)] if block.columns else []
+        if block.columns:
+            yield _grid(block, notes)
     else:
         paragraphs = re.split(r"\n\s*\n", block.text.strip())
         for n, text in enumerate(paragraphs, 1):
@@ -84,7 +87,7 @@ def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[Line | Grid]:
             yield line("text", label, text, *(_marks(block.evidence, notes) if n == len(paragraphs) else []))
 
 
-def _claim(claim: Claim) -> Iterator[Line]:
+def _claim(claim: Claim) -> Iterator[PrintLine]:
     yield line("claim", Span(f"{claim.id}. ", "bold"), one_line(claim.text), Span(f" ({claim_tags(claim)})", "quiet"))
     details = {
         "Working": claim.calculation.working if claim.calculation else "",
@@ -92,7 +95,7 @@ def _claim(claim: Claim) -> Iterator[Line]:
         "Clerk": claim.note if claim.failed else "",
     }
     yield from (line("detail", Span(f"{name}: ", "quiet"), one_line(text)) for name, text in details.items() if text)
-    yield from (line("quote", *_quoted(each)) for each in claim.evidence)
+    yield from (line("quote", *_quoted(quotation)) for quotation in claim.evidence)
 
 
 def _quoted(evidence: Evidence) -> list[Span]:
@@ -104,16 +107,18 @@ def _marks(evidence: list[Evidence], notes: Footnotes) -> list[Span]:
     return [Span(notes.mark(evidence), "mark", notes.numbers(evidence)[0])] if evidence else []
 
 
-def _grid(table: Table, notes: Footnotes) -> Grid:
+def _grid(table: Table, notes: Footnotes) -> PrintGrid:
     body = [[line("text", one_line(text), *_marks(cited, notes)) for text, cited in row] for row in cells(table)]
     rows = [[line("text", Span(one_line(name), "bold")) for name in table.columns], *body]
     count = max(map(len, rows))
     rows = [[*row, *[line("text")] * (count - len(row))] for row in rows]
     needs = [_need(["".join(span.text for span in row[n].spans) for row in rows]) for n in range(count)]
-    return Grid(rows, [each / sum(needs) for each in needs], small=count > _WIDE)
+    return PrintGrid(rows, [need / sum(needs) for need in needs], small=count > _WIDE)
 
 
 def _need(texts: list[str]) -> float:
-    """A column has room for its longest word, and long texts wrap rather than take all the rest."""
+    """Estimate a column's width: room for its longest word, with long texts wrapping rather than taking
+    all the rest.
+    """
     longest_word = max((len(word) for text in texts for word in text.split()), default=0)
     return float(2 + max(min(longest_word, 20), (10 * max(map(len, texts))) ** 0.5))

@@ -38,7 +38,7 @@ def draw(table: Table) -> Drawing | None:
 
 
 def whiskers(plot: IntervalPlot) -> dict[str, Drawing]:
-    """Each interval alone, by its label, on an axis that they share."""
+    """Draw each interval alone, by its label, on an axis that they share."""
     x, _ = _axis(_extent(plot), 3, 97)
     reference = _line("reference", x(plot.reference), 0, x(plot.reference), 24)
     return {
@@ -85,10 +85,10 @@ def _extent(plot: IntervalPlot) -> list[float]:
 
 
 def _axis(values: list[float], left: float, right: float) -> tuple[Scale, list[float]]:
-    """A scale that holds the values between round ticks, and those ticks."""
+    """Return a scale that holds the values between round ticks, and those ticks."""
     low, span = min(values), max(values) - min(values) or 1
     unit = 10 ** math.floor(math.log10(span / 5))
-    step = next(unit * each for each in (1, 2, 5, 10) if span / (unit * each) <= 5)
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if span / (unit * multiple) <= 5)
     ticks = [n * step for n in range(math.floor(low / step), math.ceil((low + span) / step) + 1)]
     return lambda value: left + (value - ticks[0]) / (ticks[-1] - ticks[0]) * (right - left), ticks
 

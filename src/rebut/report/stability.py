@@ -8,7 +8,7 @@ from rebut.text import counted, listed
 
 def stability_section(stability: Stability) -> list[Block]:
     """Write the section. A memo ends with it, so that other judges' rulings can be added when the run is read."""
-    lines = [_told(number, each) for number, each in enumerate(stability.reasons, 1)]
+    lines = [_told(number, footing) for number, footing in enumerate(stability.reasons, 1)]
     lines += {
         "held": ["Order: the judge ruled the same with either side speaking first."],
         "changed": ["Order: the ruling changed with the speaking order."],
@@ -27,6 +27,6 @@ def stability_section(stability: Stability) -> list[Block]:
 def _told(number: int, footing: Footing) -> str:
     if not footing.sources:
         return f"Reason {number} rests on no source."
-    sources = listed([file_name(each) for each in footing.sources])
+    sources = listed([file_name(source) for source in footing.sources])
     alone = " alone" if footing.single_source else ""
     return f"Reason {number} rests on {listed(footing.claims)}, from {sources}{alone}."

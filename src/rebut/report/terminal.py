@@ -18,7 +18,7 @@ SIDE_STYLES = {"for": "blue", "against": "magenta", None: ""}
 
 
 def render(title: str, summary: str, blocks: Iterable[Block], closing: Iterable[Block] = ()) -> RenderableType:
-    """`closing` comes after the footnotes."""
+    """Render a memo for the terminal, with `closing` after the footnotes."""
     head = [Styled(one_line(title), "bold underline"), Styled()]
     answer = [Styled(one_line(summary), "bold"), Styled()] if summary else []
     return Group(*head, *answer, *draw(blocks), *draw(closing))
@@ -30,7 +30,9 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
         if isinstance(block, Heading):
             yield Styled("\n" + one_line(block.text), "bold underline")
         elif isinstance(block, Notes):
-            yield from (_hanging(Styled(f"[{n}]", "dim"), _quoted(e)) for n, e in enumerate(block.evidence, 1))
+            yield from (
+                _hanging(Styled(f"[{n}]", "dim"), _quoted(quotation)) for n, quotation in enumerate(block.evidence, 1)
+            )
         elif isinstance(block, Claims):
             yield from (_claim(claim, quotes=quotes) for claim in block.claims)
         elif isinstance(block, Quotes):

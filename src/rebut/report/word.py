@@ -14,7 +14,7 @@ from docx.shared import Length, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from rebut.record.blocks import Block
-from rebut.report.paper import Grid, Line, lay_out
+from rebut.report.paper import PrintGrid, PrintLine, lay_out
 from rebut.text import one_line, shorten
 
 _INK, _SOFT = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
@@ -39,7 +39,7 @@ _STYLES = {
 def render(title: str, summary: str, blocks: Iterable[Block]) -> bytes:
     document = _blank(title)
     for piece in lay_out(title, summary, blocks):
-        if isinstance(piece, Grid):
+        if isinstance(piece, PrintGrid):
             _table(document, piece)
         else:
             _fill(document.add_paragraph(), piece, piece.style)
@@ -71,7 +71,7 @@ def _blank(title: str) -> Document:
     return document
 
 
-def _table(document: Document, grid: Grid) -> None:
+def _table(document: Document, grid: PrintGrid) -> None:
     table = document.add_table(0, len(grid.widths), "Table Grid")
     table.autofit = False
     for column, share in zip(table.columns, grid.widths, strict=True):
@@ -84,7 +84,7 @@ def _table(document: Document, grid: Grid) -> None:
     document.add_paragraph(style=_STYLES["small cell"][0])  # Word would join two tables that touch.
 
 
-def _fill(paragraph: Paragraph, line: Line, style: str) -> None:
+def _fill(paragraph: Paragraph, line: PrintLine, style: str) -> None:
     paragraph._p.style = _STYLES[style][0].replace(" ", "")  # By its id, since finding one by name is slow.
     if line.right_to_left:
         paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))

@@ -21,24 +21,26 @@ _TOTAL = re.compile(
 
 
 def aggregate(take: str, column: str, where: str, cited: Evidence, document: Document) -> tuple[Decimal, str]:
-    """The value for the table in which the cited row stands, and where it comes from in words."""
-    table = next((each for each in document.tables if any(r.start <= cited.start < r.end for r in each.rows)), None)
+    """Sum, average or count a column of the cited row's table. Return the value and its origin in words."""
+    table = next(
+        (table for table in document.tables if any(row.start <= cited.start < row.end for row in table.rows)), None
+    )
     if table is None:
         raise NoValue(f"{cited.id} is no row of a table, so it has no column to {take}.")
-    rows = [each for each in table.rows if any(each.cells) and not _is_total(each)]
+    rows = [row for row in table.rows if any(row.cells) and not _is_total(row)]
     totals = not where and any(map(_is_total, table.rows))
-    if where and not (rows := [each for each in rows if _has(each, where, table)]):
+    if where and not (rows := [row for row in rows if _has(row, where, table)]):
         raise NoValue(f'No row of that table has a cell that reads "{shorten(where, 40)}".')
     index = _index(table, column) if column or take != "count" else None
-    rows = rows if index is None else [each for each in rows if kind_of(each.cells[index]) != "empty"]
+    rows = rows if index is None else [row for row in rows if kind_of(row.cells[index]) != "empty"]
     scope = counted(len(rows), "row") + (f" with “{where}”" if where else "") + (", without totals," if totals else "")
     scope += f" of “{table.caption}” in {source_path(cited)}" if table.caption else f" of {source_path(cited)}"
     if take == "count" or index is None:
         return Decimal(len(rows)), f"the count of {scope}"
     if not rows:
         raise NoValue(f'The column "{table.columns[index]}" has no figures.')
-    values = [_value(each, index, table, document) for each in rows]
-    listed = f" ({' + '.join(shown(float(each)) for each in values)})" if len(values) <= _LISTED else ""
+    values = [_value(row, index, table, document) for row in rows]
+    listed = f" ({' + '.join(shown(float(value)) for value in values)})" if len(values) <= _LISTED else ""
     total = sum(values, Decimal(0))
     return total if take == "sum" else total / len(values), f"the {take} of “{table.columns[index]}” in {scope}{listed}"
 
@@ -49,7 +51,7 @@ def _is_total(row: TableRow) -> bool:
 
 
 def _has(row: TableRow, where: str, table: Table) -> bool:
-    """`where` is a cell's text, with or without the name of its column before it."""
+    """Say whether a row has a cell that reads `where`, with or without the name of its column before it."""
     wanted = words(where)
     return any(
         wanted in (words(cell), words(f"{name} {cell}")) for name, cell in zip(table.columns, row.cells, strict=True)
@@ -57,8 +59,8 @@ def _has(row: TableRow, where: str, table: Table) -> bool:
 
 
 def _index(table: Table, column: str) -> int:
-    """The column of that name, or else the only one whose name has all of those words."""
-    names, wanted = [words(each) for each in table.columns], words(column)
+    """Find the column of that name, or else the only one whose name has all of those words."""
+    names, wanted = [words(name) for name in table.columns], words(column)
     fitting = [n for n, name in enumerate(names) if name == wanted] or [
         n for n, name in enumerate(names) if set(wanted) <= set(name)
     ]
@@ -69,7 +71,7 @@ def _index(table: Table, column: str) -> int:
 
 
 def _value(row: TableRow, index: int, table: Table, document: Document) -> Decimal:
-    cell, sample = row.cells[index], " ".join(each.cells[index] for each in table.rows[:20])
+    cell, sample = row.cells[index], " ".join(other.cells[index] for other in table.rows[:20])
     found = find_figures(cell, f"{sample} {document.text[:SAMPLE]}")
     if len(found) != 1 or found[0].spelt:
         raise NoValue(f'"{shorten(cell, 40)}" ({row.location}) is not one figure, so its column cannot be added up.')

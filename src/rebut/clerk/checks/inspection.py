@@ -12,7 +12,7 @@ from rebut.case.claims import Claim, Status
 from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up
 from rebut.clerk.checks.quotes import is_faithful, quotations
 from rebut.clerk.checks.sums import Sum, figures_of, work_out
-from rebut.clerk.numbers.match import Fault, faults
+from rebut.clerk.numbers.match import FigureFault, faults
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.readers.document import TICKED, UNTICKED
@@ -31,11 +31,11 @@ class Draft:
 
 
 def inspect(draft: Draft, shown: Dossier, library: SourceSearch | None, debate: Debate) -> Claim:
-    """The claim with its stored text attached, and with a note if code alone can settle it."""
+    """Return the claim with its stored text attached, and with a note if code alone can settle it."""
     citations = Citations(shown, library, debate)
     claim, unknown = draft.claim.model_copy(update={"note": "", "calculation": None}), list[str]()
     if library:
-        cites = [each for each in draft.cites if each.lower() != "user"]
+        cites = [cite for cite in draft.cites if cite.lower() != "user"]
         claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], shown)
         claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
     failure = _calculate(claim, draft.calculation, citations)
@@ -56,19 +56,22 @@ def inspect(draft: Draft, shown: Dossier, library: SourceSearch | None, debate: 
 
 
 def cited_sentences(prose: str) -> list[str]:
-    """The sentences of a speech that carry sentence ids in brackets, before or after their full stop."""
+    """List the sentences of a speech that carry sentence ids in brackets, before or after their full stop."""
     text = re.sub(rf"([.!?。][\"”]?)((?:{CITED_IN_TEXT.pattern})+)", r"\2\1", prose)
     found = (text[start:end] for passage in passages(text) for start, end in passage)
     return [sentence for sentence in found if CITED_IN_TEXT.search(sentence)]
 
 
 def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> str:
-    """Gives the claim its calculation, the evidence for the inputs, and the result. Returns why not, if it cannot."""
+    """Give a claim its calculation, the evidence for the inputs, and the result. Return the reason if that fails."""
     failure = "It has none, and so no result." if _RESULT.search(claim.text) else ""
     if calculation and (calculation.inputs or calculation.expression):
         try:
             claim.calculation, evidence = work_out(calculation, citations, claim.evidence)
-            claim.evidence, failure = list({each.id: each for each in (*claim.evidence, *evidence)}.values()), ""
+            claim.evidence, failure = (
+                list({sentence.id: sentence for sentence in (*claim.evidence, *evidence)}.values()),
+                "",
+            )
         except NoValue as error:
             failure = str(error)
     result = written(claim.calculation.result) if claim.calculation else "[no result]"
@@ -77,22 +80,26 @@ def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> s
 
 
 def _fault(claim: Claim, citations: Citations) -> str:
-    in_order = sorted(claim.evidence, key=lambda each: (each.source, each.start))
-    texts = [" ".join(each.quote for each in in_order), *citations.user_words]
-    texts += [citations.document(each).title for each in in_order]
-    if not all(any(is_faithful(each, text) for text in texts) for each in quotations(claim.text)):
+    in_order = sorted(claim.evidence, key=lambda sentence: (sentence.source, sentence.start))
+    texts = [" ".join(sentence.quote for sentence in in_order), *citations.user_words]
+    texts += [citations.document(sentence).title for sentence in in_order]
+    if not all(any(is_faithful(quotation, text) for text in texts) for quotation in quotations(claim.text)):
         return "Its quotation is not in the cited text."
-    if in_order and all(UNTICKED in each.quote and TICKED not in each.quote for each in in_order):
+    if in_order and all(UNTICKED in sentence.quote and TICKED not in sentence.quote for sentence in in_order):
         return "" if re.search(r"(?i)tick|check|select|mark", claim.text) else "It cites only a box that is not ticked."
-    if any(claim.text == each.quote for each in in_order):
+    if any(claim.text == sentence.quote for sentence in in_order):
         return ""
     cited = [*citations.figures(in_order), *(figures_of(claim.calculation) if claim.calculation else [])]
     return _explained(faults(claim.text, cited, citations.background(in_order)), claim)
 
 
-def _explained(found: list[Fault], claim: Claim) -> str:
-    said = [f'The cited row gives {e.figure.written} elsewhere, under "{e.column}".' for e in found if e.column]
-    if missing := ", ".join(each.figure.written for each in found if not each.column):
+def _explained(found: list[FigureFault], claim: Claim) -> str:
+    said = [
+        f'The cited row gives {fault.figure.written} elsewhere, under "{fault.column}".'
+        for fault in found
+        if fault.column
+    ]
+    if missing := ", ".join(fault.figure.written for fault in found if not fault.column):
         if claim.calculation:
             return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."
         said.insert(0, f"The cited text does not give {missing}.")

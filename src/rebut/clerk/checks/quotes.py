@@ -53,7 +53,7 @@ _SHORTEST_QUOTATION = 3  # Words. Fewer in quotation marks are a term or a title
 
 
 def find_quote(quote: str, text: str) -> tuple[int, int] | None:
-    """The span `(start, end)` of `quote` in `text`, or None.
+    """Find the span `(start, end)` of `quote` in `text`, or None.
 
     Line breaks, hyphenation, ligatures, letter case and typographic quotes and dashes are forgiven. A changed
     number, sign or negation, a part of a word or number, and an empty quotation never match.
@@ -62,19 +62,28 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
 
 
 def quotations(prose: str) -> list[str]:
-    """Whatever stands in quotation marks and is long enough to be a quotation."""
+    """List whatever stands in quotation marks and is long enough to be a quotation."""
     found = (next(filter(None, match.groups())) for match in _QUOTATION.finditer(prose))
     return [
-        each for each in found if len(re.findall(rf"[{UNSPACED}]{{2}}|[^\s{UNSPACED}]+", each)) >= _SHORTEST_QUOTATION
+        quotation
+        for quotation in found
+        if len(re.findall(rf"[{UNSPACED}]{{2}}|[^\s{UNSPACED}]+", quotation)) >= _SHORTEST_QUOTATION
     ]
 
 
 def is_faithful(quotation: str, text: str) -> bool:
-    """Whether each part between ellipses is in the text, in order, and not cut off from a negation before it."""
+    """Say whether each part between ellipses is in the text, in order, and not cut off from a negation before it."""
     position = 0
-    for part in filter(None, (each.strip(" .,;:!?。，") for each in _OMISSION.split(quotation))):
+    for part in filter(None, (piece.strip(" .,;:!?。，") for piece in _OMISSION.split(quotation))):
         spans = (span for span in _matches(part, text) if span[0] >= position)
-        span = next((s for s in spans if not _ENDS_IN_NEGATION.search(text, max(0, s[0] - 20), s[0])), None)
+        span = next(
+            (
+                candidate
+                for candidate in spans
+                if not _ENDS_IN_NEGATION.search(text, max(0, candidate[0] - 20), candidate[0])
+            ),
+            None,
+        )
         if span is None:
             return False
         position = span[1]
@@ -82,15 +91,15 @@ def is_faithful(quotation: str, text: str) -> bool:
 
 
 def misquotations(prose: str, texts: Sequence[str]) -> list[str]:
-    """The quotations that are in none of the texts. One that a text itself has with a warning does not count there."""
+    """List the quotations that are in none of the texts. A quotation that a text has already flagged does not count."""
     if not (quoted := quotations(prose)):
         return []
     sound = [_FLAGGED.sub(" | ", text) if NOT_FOUND in text else text for text in texts]
-    return [each for each in quoted if not any(is_faithful(each, text) for text in sound)]
+    return [quotation for quotation in quoted if not any(is_faithful(quotation, text) for text in sound)]
 
 
 def flag_misquotations(prose: str, texts: Sequence[str]) -> str:
-    """The prose, with one warning after each quotation that is in none of the texts."""
+    """Add one warning to the prose after each quotation that is in none of the texts."""
     return _QUOTATION.sub(
         lambda match: match.group() + (NOT_FOUND if misquotations(match.group(), texts) else ""),
         prose.replace(NOT_FOUND, ""),
@@ -118,14 +127,15 @@ def _is_boundary(text: str, at: int) -> bool:
 
 @lru_cache(maxsize=8_192)
 def _fold(text: str) -> tuple[str, list[int]]:
-    """The text without its forgivable differences, and the offset from which each remaining character came."""
+    """Return the text without its forgivable differences, and the offset from which each remaining character came."""
     unwrapped = re.sub("\u00ad\\s+", lambda match: "\u00ad" * len(match.group()), text)
     pieces = [_fold_character(character) for character in unwrapped]
     plain = "".join(pieces)
     origins = [n for n, piece in enumerate(pieces) for _ in piece]
-    dropped = {
-        n for match in _LAYOUT.finditer(plain) for n in range(match.start() + bool(match.lastindex), match.end())
-    }
+    dropped: set[int] = set()
+    for match in _LAYOUT.finditer(plain):
+        first_dropped = match.start() + 1 if match.lastindex else match.start()
+        dropped.update(range(first_dropped, match.end()))
     kept = [n for n in range(len(plain)) if n not in dropped]
     return "".join(plain[n] for n in kept), [origins[n] for n in kept]
 

@@ -11,7 +11,7 @@ from rebut.case.calculations import Calculation, Comparison, Input, Requirement,
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.citations import Citations, look_up, source_path
 from rebut.clerk.checks.columns import aggregate
-from rebut.clerk.numbers.in_context import Given
+from rebut.clerk.numbers.in_context import SourceFigure
 from rebut.clerk.numbers.match import faults, gives
 from rebut.clerk.numbers.parse import Figure
 from rebut.engine.replies import Reply
@@ -40,7 +40,7 @@ class Sum(Reply):
 
 
 def work_out(written: Sum, citations: Citations, cited: Sequence[Evidence]) -> tuple[Calculation, list[Evidence]]:
-    """The calculation, and the sentences that give its inputs. Raises `NoValue` with the reason if it fails."""
+    """Work out a sum. Return it with the sentences that give its inputs, or raise `NoValue` with the reason."""
     if len(written.inputs) > _MOST_INPUTS:
         raise NoValue(f"It has more than {_MOST_INPUTS} inputs. Have code sum a column instead.")
     expression, terms = _tidied(written)
@@ -49,36 +49,40 @@ def work_out(written: Sum, citations: Citations, cited: Sequence[Evidence]) -> t
     found = [_input(name, term, citations) for name, term in terms.items() if name in expression.names]
     if not found:
         raise NoValue("It has no inputs.")
-    evidence = [each for _, sentences in found for each in sentences]
+    evidence = [sentence for _, sentences in found for sentence in sentences]
     known = [*citations.figures([*cited, *evidence]), *citations.user_figures]
     requirement = None
     if written.must_be and written.limit is not None:
         requirement = Requirement(comparison=written.must_be, limit=written.limit)
     limits = [requirement.limit] if requirement and requirement.limit not in (0, 1) else []
-    for number in [*(each for each in expression.numbers if each not in _CONSTANTS), *limits]:
-        if not any(gives(each, decimal(number)) for each in known):
+    for number in [*(literal for literal in expression.numbers if literal not in _CONSTANTS), *limits]:
+        if not any(gives(given, decimal(number)) for given in known):
             raise NoValue(f"Neither the cited text nor the user gives {shown(number)}.")
-    inputs = [each for each, _ in found]
+    inputs = [given for given, _ in found]
     return calculate(one_line(written.label), expression.text, inputs, requirement), evidence
 
 
-def figures_of(calculation: Calculation) -> list[Given]:
-    """What a text may take from a calculation: its inputs, result, limit, margin and break-even values."""
-    values = [each for given in calculation.inputs for each in (given.value, given.break_even) if each is not None]
+def figures_of(calculation: Calculation) -> list[SourceFigure]:
+    """List the figures that a text may take from a calculation: inputs, result, limit, margin and break-even values."""
+    values = [value for given in calculation.inputs for value in (given.value, given.break_even) if value is not None]
     values += [*Expression(calculation.expression).numbers, calculation.result, abs(calculation.result)]
     numbers = list(map(decimal, values))
     if calculation.requirement:
         numbers += [decimal(calculation.requirement.limit), margin(calculation)]
-    return [Given(Figure("", 0, 0, (each,), Decimal("0.1") if each % 1 else Decimal(1))) for each in numbers]
+    return [
+        SourceFigure(Figure("", 0, 0, (number,), Decimal("0.1") if number % 1 else Decimal(1))) for number in numbers
+    ]
 
 
 def _tidied(written: Sum) -> tuple[Expression, dict[str, Term]]:
-    """Names become identifiers, whatever their spaces and letter case, and numbers lose their separators."""
-    terms = {re.sub(r"\W+", "_", each.name).strip("_").lower(): each for each in written.inputs}
+    """Turn a sum's names into identifiers, whatever their spaces and case, and strip the separators from
+    its numbers.
+    """
+    terms = {re.sub(r"\W+", "_", term.name).strip("_").lower(): term for term in written.inputs}
     if len(terms) < len(written.inputs):
         raise NoValue("Two of its inputs have the same name.")
     text = written.expression.lower()
-    for name, term in sorted(terms.items(), key=lambda each: -len(each[0])):
+    for name, term in sorted(terms.items(), key=lambda item: -len(item[0])):
         text = re.sub(rf"(?<!\w){re.escape(term.name.lower())}(?!\w)", name, text) if name else text
     return Expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)), terms
 
@@ -97,12 +101,12 @@ def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evi
     if term.value is None:
         raise NoValue(f"Its input {name} has no value.")
     known = citations.user_figures if from_user else citations.figures(sentences)
-    if not (fitting := [each for each in known if gives(each, decimal(term.value))]):
+    if not (fitting := [given for given in known if gives(given, decimal(term.value))]):
         raise NoValue(f"{'The user' if from_user else 'The cited text'} does not give {shown(term.value)}, for {name}.")
-    if term.value < 0 and all(min(each.figure.values) >= 0 for each in fitting):
+    if term.value < 0 and all(min(given.figure.values) >= 0 for given in fitting):
         raise NoValue(f"{shown(-term.value)} is not negative where it is given. Subtract it in the expression.")
     said = f"{term.column or name.replace('_', ' ')}: {abs(decimal(term.value)):f}"
-    if wrong := next((each.column for each in faults(said, known) if each.column), ""):
+    if wrong := next((fault.column for fault in faults(said, known) if fault.column), ""):
         raise NoValue(f'{shown(term.value)} stands under "{wrong}", so it is not {name}.')
     origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
-    return Input(name=name, value=term.value, origin=origin, cites=[each.id for each in sentences]), sentences
+    return Input(name=name, value=term.value, origin=origin, cites=[sentence.id for sentence in sentences]), sentences

@@ -14,7 +14,7 @@ from rebut.case.claims import Claim
 from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, labels, source_path
 from rebut.clerk.checks.quotes import flag_misquotations, misquotations
 from rebut.clerk.checks.sums import figures_of
-from rebut.clerk.numbers.in_context import Given, givens_in
+from rebut.clerk.numbers.in_context import SourceFigure, source_figures_in
 from rebut.clerk.numbers.match import untraced
 from rebut.clerk.numbers.parse import Figure
 from rebut.clerk.search.source_search import Dossier, SourceSearch
@@ -38,11 +38,11 @@ class Known:
 
     def __init__(self, texts: Iterable[str] = (), claims: Iterable[Claim] = (), *, said: Iterable[str] = ()) -> None:
         claims = list(claims)
-        self._texts = [*texts, *(each.quote for claim in claims for each in claim.evidence)]
-        self._texts += [each.text for each in claims if each.status == "supported"]
-        self._said = [*said, *(text for each in claims if not each.failed for text in (each.text, each.reasoning))]
-        self._given = [each for claim in claims if claim.calculation for each in figures_of(claim.calculation)]
-        self._given += [each for claim in claims for cited in claim.evidence for each in labels(source_path(cited))]
+        self._texts = [*texts, *(sentence.quote for claim in claims for sentence in claim.evidence)]
+        self._texts += [claim.text for claim in claims if claim.status == "supported"]
+        self._said = [*said, *(text for claim in claims if not claim.failed for text in (claim.text, claim.reasoning))]
+        self._given = [figure for claim in claims if claim.calculation for figure in figures_of(claim.calculation)]
+        self._given += [label for claim in claims for cited in claim.evidence for label in labels(source_path(cited))]
 
     @classmethod
     def to_reader_of(
@@ -54,26 +54,30 @@ class Known:
         said: Iterable[str] = (),
         texts: Iterable[str] = (),
     ) -> Self:
-        """With the user's words and all that a seat was shown, including its sources' names, dates and scales."""
+        """Collect the user's words and all that a seat was shown, including its sources' names, dates and scales."""
         citations = Citations(shown, library, debate)
-        sources = list({each.source: each for each in shown.sentences.values()}.values())
+        sources = list({sentence.source: sentence for sentence in shown.sentences.values()}.values())
         known = cls(
-            [*texts, *citations.user_words, *(citations.document(each).title for each in sources)], claims, said=said
+            [*texts, *citations.user_words, *(citations.document(source).title for source in sources)],
+            claims,
+            said=said,
         )
         known._said += shown.texts()
         known._given += [*citations.figures(shown.sentences.values()), *citations.background(sources)]
-        known._given += [each for place in {e.location for e in shown.sentences.values()} for each in labels(place)]
+        known._given += [
+            sentence for place in {label.location for label in shown.sentences.values()} for sentence in labels(place)
+        ]
         return known
 
     def untraced_figures(self, prose: str) -> list[str]:
-        return list(dict.fromkeys(prose[each.start : each.end] for each in self._untraced(prose)))
+        return list(dict.fromkeys(prose[figure.start : figure.end] for figure in self._untraced(prose)))
 
     def untraced(self, prose: str) -> list[str]:
-        """Its figures and its quotations that are not known."""
+        """List the figures and quotations in some prose that are not known."""
         return [*self.untraced_figures(prose), *misquotations(prose, [*self._texts, *self._said])]
 
     def mark(self, prose: str) -> str:
-        """The prose, with a warning after each of those."""
+        """Add a warning to the prose after each figure or quotation that is not known."""
         prose = flag_misquotations(prose.replace(FIGURE_NOT_FOUND, ""), [*self._texts, *self._said])
         for figure in reversed(self._untraced(prose)):
             prose = prose[: figure.end] + _REST_OF_WORD.sub(rf"\g<0>{FIGURE_NOT_FOUND}", prose[figure.end :], count=1)
@@ -83,8 +87,8 @@ class Known:
         return untraced(CITED_IN_TEXT.sub(lambda cite: " " * len(cite.group()), prose), self._figures)
 
     @cached_property
-    def _figures(self) -> list[Given]:
-        return [*self._given, *(each for text in self._texts for each in givens_in(text))]
+    def _figures(self) -> list[SourceFigure]:
+        return [*self._given, *(figure for text in self._texts for figure in source_figures_in(text))]
 
 
 async def ask_traced(
@@ -97,7 +101,10 @@ async def ask_traced(
     tokens: int,
     remember: bool = True,
 ) -> T:
-    """A reply whose `prose` fields, at any depth, are traced. It is asked for once more, and then marked."""
+    """Ask for a reply and trace its `prose` fields, at any depth.
+
+    If anything is untraced, ask once more, and mark what remains.
+    """
     reply = await seat.ask(prompt, kind, tokens=tokens, remember=remember)
     if found := _untraced_in(reply, known, prose):
         note = prompts("untraced", answer=json.dumps(reply.model_dump(mode="json"), ensure_ascii=False), untraced=found)
@@ -108,18 +115,18 @@ async def ask_traced(
 
 
 def marked(reply: T, known: Known, prose: Collection[str]) -> T:
-    """A copy with the text of these fields marked, at any depth."""
+    """Copy a reply with warnings added to its `prose` fields, at any depth."""
     return reworded(reply, known.mark, prose)
 
 
 def reworded(reply: T, change: Callable[[str], str], prose: Collection[str]) -> T:
     def visit(value: Any, is_prose: bool) -> Any:
         if isinstance(value, BaseModel):
-            return value.model_copy(update={name: visit(each, name in prose) for name, each in value})
+            return value.model_copy(update={name: visit(child, name in prose) for name, child in value})
         if isinstance(value, dict):
-            return {key: visit(each, is_prose) for key, each in value.items()}
+            return {key: visit(child, is_prose) for key, child in value.items()}
         if isinstance(value, list):
-            return [visit(each, is_prose) for each in value]
+            return [visit(child, is_prose) for child in value]
         return change(value) if is_prose and isinstance(value, str) else value
 
     return cast(T, visit(reply, False))

@@ -32,19 +32,22 @@ _CONTRADICTED = 0.95  # A probability.
 
 
 async def read(encoders: Encoders, statement: str, passages: Sequence[Passage], *, condition: bool) -> Verification:
-    """A compound claim that no passage settles whole is read part by part."""
+    """Find the sentences that support or refute a statement.
+
+    A compound one that no passage settles whole is read part by part.
+    """
     claim = _REPORTED.sub("", statement) if condition else statement  # An entailment model reads a bare fact best.
     sentences = [sentence for passage in passages for sentence in passage.sentences][:_CANDIDATES]
     whole = await _read_one(encoders, claim.rstrip("?"), sentences)
     parts = _BETWEEN_PARTS.split(claim)
-    if whole.evidence or not 2 <= len(parts) <= _MOST_PARTS or min(len(words(e)) for e in parts) < _SHORTEST_PART:
+    if whole.evidence or not 2 <= len(parts) <= _MOST_PARTS or min(len(words(part)) for part in parts) < _SHORTEST_PART:
         return whole
     readings = [await _read_one(encoders, part, sentences) for part in parts]
-    evidence = list({(each.id, each.bearing): each for reading in readings for each in reading.evidence}.values())
+    evidence = list({(quote.id, quote.bearing): quote for reading in readings for quote in reading.evidence}.values())
     unsettled = [part for part, reading in zip(parts, readings, strict=True) if not reading.evidence]
     if not evidence:
         return whole
-    if not unsettled or any(each.bearing == "refutes" for each in evidence):
+    if not unsettled or any(quote.bearing == "refutes" for quote in evidence):
         return Verification(evidence=evidence)
     reason = f"Only part of it is supported. Nothing settles this part: {shorten(unsettled[0], 200)}"
     return Verification(reason=reason, nearest=list(evidence))
@@ -64,20 +67,27 @@ async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence
         supports = entailed / (entailed + _NEUTRAL * neutral + contradicted) >= ENTAILED
         strength = entailed if supports else contradicted if contradicted >= _CONTRADICTED else 0
         if strength > strongest.get(premise[0].source, (0, []))[0]:
-            said = [Quotation(**dict(each), bearing="supports" if supports else "refutes") for each in premise]
+            said = [Quotation(**dict(sentence), bearing="supports" if supports else "refutes") for sentence in premise]
             strongest[premise[0].source] = (strength, said)
     if not strongest:
         return Verification(reason="The nearest passages are on its topic, but do not settle it.", nearest=[best])
-    return Verification(evidence=[each for _, said in strongest.values() for each in said])
+    return Verification(evidence=[quote for _, said in strongest.values() for quote in said])
 
 
 def _premises(ranked: Sequence[tuple[Evidence, float]]) -> list[list[Evidence]]:
-    """The best sentence, alone and with the next best of its source, and then the best of each further source."""
+    """Choose the premises to test: the best sentence, alone and with the next best of its source, and then the best of
+    each further source.
+    """
     best = ranked[0][0]
-    own = sorted([each for each, _ in ranked if each.source == best.source][:_TOGETHER], key=lambda each: each.start)
-    premises, sources = [[best], *([own] if own[1:] else [])], {best.source}
+    own = sorted(
+        [sentence for sentence, _ in ranked if sentence.source == best.source][:_TOGETHER],
+        key=lambda sentence: sentence.start,
+    )
+    premises, sources = [[best]], {best.source}
+    if len(own) > 1:
+        premises.append(own)
     for sentence, rank in ranked:
-        least = _ON_TOPIC if sum(len(quoted(each)) for each in premises) < _ENOUGH else _CLOSELY_ON_TOPIC
+        least = _ON_TOPIC if sum(len(quoted(premise)) for premise in premises) < _ENOUGH else _CLOSELY_ON_TOPIC
         if rank >= least and sentence.source not in sources and len(sources) < _SOURCES:
             premises.append([sentence])
             sources.add(sentence.source)

@@ -15,7 +15,7 @@ from rebut.clerk.checks.citations import asides, user_words
 from rebut.clerk.meaning import bearing, relations, stance
 from rebut.clerk.meaning.notes import plain, quoted
 from rebut.clerk.meaning.reader import Answers, Check, Verification
-from rebut.clerk.numbers.in_context import givens
+from rebut.clerk.numbers.in_context import source_figures
 from rebut.clerk.numbers.match import respelt
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
@@ -46,37 +46,42 @@ class EncoderReader:
         return await self._debate.step("clerk", "check", pairs, list[Check], work)
 
     def _premise(self, claim: Claim) -> str:
-        """Of the user's words it has only names, since an entailment model would take a motion for a fact."""
+        """Write the premise that a claim is tested against.
+
+        Of the user's words it has only names, since an entailment model would take a motion for a fact.
+        """
         documents = self._debate.corpus.documents if self._debate.corpus else {}
         worked = [f"{equation(claim.calculation)}.", verdict(claim.calculation)] if claim.calculation else []
         asked = " ".join(user_words(self._debate))
-        cited = [plain(each.quote) for each in claim.evidence]
+        cited = [plain(evidence.quote) for evidence in claim.evidence]
         names = [name for name in _NUMBERED_NAME.findall(claim.text) if name in asked and name not in " ".join(cited)]
         return " ".join([*asides(claim, documents), *(f"This is about {name}." for name in names), *cited, *worked])
 
     @staticmethod
     def _hypothesis(claim: Claim) -> str:
-        cited = [each for evidence in claim.evidence for each in givens(evidence.quote)]
+        cited = [given for evidence in claim.evidence for given in source_figures(evidence.quote)]
         return claim.text if claim.calculation else respelt(claim.text, cited)
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         async def work() -> list[Finding]:
             relevant = (await stance.relevant(self._encoders, motion, passages))[:_MOST_SENTENCES]
-            texts = [each.quote for each, _ in relevant]
+            texts = [sentence.quote for sentence, _ in relevant]
             async with self._debate.exclusively("stance"):  # Seats meet the same sentences, which are read once.
                 leanings = await stance.leanings(self._encoders, motion, texts, self._doing("Sorting sentences"))
             return [
-                Finding(side="for" if lean > 0 else "against", evidence=each, strength=round(abs(lean) * nearness, 3))
-                for (each, nearness), lean in zip(relevant, leanings, strict=True)
+                Finding(
+                    side="for" if lean > 0 else "against", evidence=sentence, strength=round(abs(lean) * nearness, 3)
+                )
+                for (sentence, nearness), lean in zip(relevant, leanings, strict=True)
                 if lean
             ]
 
-        return await self._debate.step("clerk", "sort", [each.number for each in passages], list[Finding], work)
+        return await self._debate.step("clerk", "sort", [passage.number for passage in passages], list[Finding], work)
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Verification:
         work = partial(bearing.read, self._encoders, statement, passages, condition=condition)
         return await self._debate.step(
-            "clerk", "reading", [statement, [e.number for e in passages]], Verification, work
+            "clerk", "reading", [statement, [passage.number for passage in passages]], Verification, work
         )
 
     async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, create_model, model_validator
 
-from rebut.case.claims import SIDES, Claim
+from rebut.case.claims import Claim
 from rebut.case.ledger import Relation
 from rebut.case.question import Question
 from rebut.case.score import Finding
@@ -33,12 +33,12 @@ class Confirmation(Reply):
 
 
 class ModelReader:
-    def __init__(self, debate: Debate, library: SourceSearch, desk: str, role: str) -> None:
+    def __init__(self, debate: Debate, library: SourceSearch, seat_name: str, role: str) -> None:
         self._library = library
         self._debate = debate
         rules = prompts("clerk_rules", spec=debate.spec)
-        self._seat = debate.seat(f"clerk-{desk}", rules, role=role)
-        self._confirmer = debate.seat(f"clerk-{desk}-confirm", rules, role=role)
+        self._seat = debate.seat(f"clerk-{seat_name}", rules, role=role)
+        self._confirmer = debate.seat(f"clerk-{seat_name}-confirm", rules, role=role)
 
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         kind = keyed("Checks", [claim.id for claim in claims], Check)
@@ -65,7 +65,7 @@ class ModelReader:
         reply = await self._seat.ask(prompt, Sorting, tokens=1_000, remember=False)
         pro, con = _ids(reply.helps_for, shown), _ids(reply.helps_against, shown)
         return [
-            Finding(side=SIDES[name in con], evidence=sentence)
+            Finding(side="against" if name in con else "for", evidence=sentence)
             for name, sentence in shown.sentences.items()
             if name in pro ^ con
         ]
@@ -114,7 +114,7 @@ class ModelReader:
         return [relations.get(pair) for pair in pairs]
 
     async def _confirm(self, proposed: Mapping[str, Pair]) -> dict[Pair, Relation]:
-        """A conflict's second check is by a fresh seat, with another question and the statements swapped."""
+        """Check proposed conflicts again, with a fresh seat, another question and the statements swapped."""
         prompt = prompts("clerk_confirm", pairs={key: pair[::-1] for key, pair in proposed.items()})
         kind = keyed("Confirmations", list(proposed), Confirmation)
         checks = dict(await self._confirmer.ask(prompt, kind, tokens=100 + 100 * len(proposed), remember=False))
@@ -138,7 +138,11 @@ class ModelReader:
         reply: Any = await self._seat.ask(prompt, kind, tokens=500, remember=False)
         answered = {
             name: sorted(
-                {statement_of[e] for e in map(str.upper, getattr(reply.answered_by, key)) if e in statement_of}
+                {
+                    statement_of[cited]
+                    for cited in map(str.upper, getattr(reply.answered_by, key))
+                    if cited in statement_of
+                }
             )
             for key, name in question_of.items()
         }
@@ -152,11 +156,14 @@ def _dossier(passages: Sequence[Passage]) -> Dossier:
 
 
 def _id_list(shown: Dossier) -> Any:
-    """A server that enforces schemas keeps a small model from inventing ids, or listing them without end."""
+    """Build a field for sentence ids.
+
+    A server that enforces schemas keeps a small model from inventing ids, or listing them without end.
+    """
     ids: list[Any] = list(shown.sentences)
     held: Any = {"items": {"type": "string", "enum": ids}, "maxItems": len(ids)}
     return Field(description="Sentence ids.", json_schema_extra=held if 0 < len(ids) <= _MOST_LISTED_IDS else None)
 
 
 def _ids(cites: Sequence[str], shown: Dossier) -> set[str]:
-    return {each.id for each in look_up(cites, shown)[0]}
+    return {sentence.id for sentence in look_up(cites, shown)[0]}

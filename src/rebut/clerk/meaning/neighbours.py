@@ -18,7 +18,7 @@ _WORD_SLOTS = 1_024
 
 
 class Neighbours:
-    """By embedding if there are encoders, and else by shared words. With a store, embeddings are kept."""
+    """An index of statements, by embedding if there are encoders and else by shared words. A store keeps embeddings."""
 
     def __init__(self, encoders: Encoders | None, store: Store | None = None) -> None:
         self._encoders, self._store = encoders, store
@@ -39,16 +39,18 @@ class Neighbours:
         self._names += new
 
     def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:
-        """Each of these with its nearest few others, as sorted pairs of names, nearest first."""
+        """Pair each named statement with its nearest few others. Return sorted pairs of names, nearest first."""
         least = _NEAR_IN_MEANING if self._encoders else _NEAR_IN_WORDS
         found: dict[tuple[str, str], float] = {}
         for name in names:
-            near = [each for each in self._nearest(self._matrix[self._rows[name]], least) if each[1] != name]
+            near = [
+                (score, other) for score, other in self._nearest(self._matrix[self._rows[name]], least) if other != name
+            ]
             found |= {(min(name, other), max(name, other)): score for score, other in near[:NEIGHBOURS]}
         return sorted(found, key=lambda pair: (-found[pair], pair))
 
     async def near(self, text: str, count: int, least: float = 0.15) -> list[str]:
-        """The names of the statements that are most to do with a question."""
+        """Name the statements that are nearest to a text."""
         if not self._names:
             return []
         return [name for _, name in self._nearest((await self._compute([text]))[0], least)[:count]]
@@ -56,7 +58,7 @@ class Neighbours:
     def _nearest(self, vector: Scores, least: float) -> list[tuple[float, str]]:
         scores = self._matrix[: len(self._names)] @ vector
         found = [(round(float(scores[row]), 3), self._names[row]) for row in np.flatnonzero(scores >= least)]
-        return sorted(found, key=lambda each: (-each[0], each[1]))
+        return sorted(found, key=lambda scored: (-scored[0], scored[1]))
 
     async def _vectors(self, texts: list[str]) -> Scores:
         if not (self._encoders and self._store):
@@ -65,7 +67,7 @@ class Neighbours:
         kept = ledger.stored_vectors(self._store, list(keys.values()))
         if missing := [text for text in keys if keys[text] not in kept]:
             made = {
-                keys[text]: each.tobytes() for text, each in zip(missing, await self._compute(missing), strict=True)
+                keys[text]: vector.tobytes() for text, vector in zip(missing, await self._compute(missing), strict=True)
             }
             ledger.store_vectors(self._store, made)
             kept |= made

@@ -19,18 +19,18 @@ _STEM = 6  # Letters.
 
 
 def plain(sentence: str) -> str:
-    """A sentence without the reference marks and Markdown that would distract a small model."""
+    """Strip the reference marks and Markdown that would distract a small model from a sentence."""
     return " ".join(_CLUTTER.sub("", sentence).split())
 
 
 def is_prose(sentence: str) -> bool:
-    """False for a heading, a fragment or a question."""
+    """Say whether a sentence is prose, and not a heading, a fragment or a question."""
     least = 3 if sentence.endswith((".", "!")) else 5
     return len(words(sentence)) >= least and not sentence.startswith("#") and not sentence.endswith("?")
 
 
 def quoted(evidence: Sequence[Evidence]) -> str:
-    return " ".join(plain(each.quote) for each in evidence)
+    return " ".join(plain(sentence.quote) for sentence in evidence)
 
 
 @dataclass
@@ -45,7 +45,10 @@ class Note:
 
     @property
     def is_row(self) -> bool:
-        """A row of figures is neither good nor bad until it is compared, yet a model calls any large sum a benefit."""
+        """Say whether the note is a row of figures.
+
+        Such a row is neither good nor bad until it is compared, yet a model calls any large sum a benefit.
+        """
         return bool(_ROW.search(self.evidence[0].quote))
 
 
@@ -54,10 +57,12 @@ class Names:
 
     def __init__(self, question: Question) -> None:
         self._proposal = question.yes_or_no
-        self._texts = {"for": question.statement} if self._proposal else {e.id: e.text for e in question.options}
+        self._texts = (
+            {"for": question.statement} if self._proposal else {option.id: option.text for option in question.options}
+        )
         terms = {name: {word for word in search_terms(text) if len(word) > 2} for name, text in self._texts.items()}
         self._own = {
-            name: own.difference(*(other for each, other in terms.items() if each != name))
+            name: own.difference(*(other for other_name, other in terms.items() if other_name != name))
             for name, own in terms.items()
         }
 
@@ -65,9 +70,9 @@ class Names:
         return [name for name in self._texts if self._is_in(name, text)]
 
     def removed_from(self, text: str) -> str:
-        """What a text says apart from naming options, which would make any two texts about one option look alike."""
-        stems = {word[:_STEM] for each in self._texts.values() for word in search_terms(each)}
-        return " ".join(re.sub(r"\w+", lambda word: word[0] * (word[0].lower()[:_STEM] not in stems), text).split())
+        """Remove the options' names from a text, since they would make any two texts about one option look alike."""
+        stems = {word[:_STEM] for option in self._texts.values() for word in search_terms(option)}
+        return " ".join(re.sub(r"\w+", lambda word: "" if word[0].lower()[:_STEM] in stems else word[0], text).split())
 
     def _is_in(self, name: str, text: str) -> bool:
         option, said = self._texts[name], words(text)
@@ -82,7 +87,10 @@ class Names:
 
 
 def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Document]) -> list[Note]:
-    """A note lies within one paragraph, and only one of its sentences names options. A repeated one is kept once."""
+    """Cut passages into distinct notes.
+
+    A note lies within one paragraph, and only one of its sentences names options.
+    """
     found: list[Note] = []
     for passage in passages:
         text, about = documents[passage.source].text, names.found_in(f"{passage.path} {passage.title}")

@@ -40,7 +40,7 @@ class Verification(BaseModel):
 
     @property
     def label(self) -> Label:
-        bearings = {each.bearing for each in self.evidence}
+        bearings = {quotation.bearing for quotation in self.evidence}
         return LABELS["supports" in bearings, "refutes" in bearings]
 
 
@@ -49,18 +49,18 @@ class Answers(NamedTuple):
     raised: list[str]  # New questions.
 
 
-class Reader(Protocol):
+class MeaningReader(Protocol):
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
-        """Whether each claim's evidence says what the claim says."""
+        """Say whether each claim's evidence says what the claim says."""
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
-        """The sentences that help one side or the other."""
+        """Find the sentences that help one side or the other."""
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Verification:
-        """The sentences that support a statement, and those that refute it. The nearest passage comes first."""
+        """Find the sentences that support a statement, and those that refute it. The nearest passage comes first."""
 
     async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:
-        """Whether two statements say the same thing or cannot both be true."""
+        """Say, for each pair of statements, whether they say the same thing or cannot both be true."""
 
     async def answer(self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str) -> Answers:
-        """Which statements answer which questions. Being on the same topic is not enough."""
+        """Find which statements answer which questions. Being on the same topic is not enough."""

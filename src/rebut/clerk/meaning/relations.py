@@ -18,7 +18,7 @@ _NEGATIONS = frozenset(["not", "no", "never", "cannot", "t", "nicht", "kein", "k
 
 
 def about_different_things(a: str, b: str) -> bool:
-    """Each names a year, or a place or person, that the other does not."""
+    """Say whether each statement names a year, place or person that the other does not."""
     years = [set(_YEAR.findall(text)) for text in (a, b)]
     if years[0] - years[1] and years[1] - years[0]:
         return True
@@ -26,7 +26,10 @@ def about_different_things(a: str, b: str) -> bool:
 
 
 def _names_only_in(text: str, other: str) -> set[str]:
-    """A sentence's first word is capitalised anyway, so it is taken for a name only where it alone differs."""
+    """Find the names in `text` that `other` lacks.
+
+    A sentence's first word is capitalised anyway, so it is taken for a name only where it alone differs.
+    """
     first, rest = words(text)[:1], words(text)[1:]
     leading = first if rest and rest[0] in words(other)[1:2] and search_terms(" ".join(first)) else []
     stems = {word[:4] for word in words(other)}
@@ -42,7 +45,10 @@ def identical(a: str, b: str) -> bool:
 
 
 async def by_words(pairs: Sequence[Pair]) -> list[Relation | None]:
-    """With no model at all: the same words are one belief, and a changed figure or negation is a possible conflict."""
+    """Relate pairs with no model.
+
+    The same words are one belief, and a changed figure or negation is a possible conflict.
+    """
 
     def relate(a: str, b: str) -> Relation | None:
         if identical(a, b):
@@ -55,7 +61,10 @@ async def by_words(pairs: Sequence[Pair]) -> list[Relation | None]:
 
 
 async def by_entailment(encoders: Encoders, pairs: Sequence[Pair]) -> list[Relation | None]:
-    """Each test is run only on the pairs that passed the one before, since nearly all pairs are merely related."""
+    """Relate pairs by entailment.
+
+    Each test runs only on the pairs that passed the one before, since nearly all pairs are merely related.
+    """
     relations: list[Relation | None] = ["same" if identical(*pair) else None for pair in pairs]
     # The longer first: it may entail the shorter, but seldom the reverse.
     ordered = {

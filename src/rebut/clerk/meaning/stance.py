@@ -16,7 +16,7 @@ from rebut.models.embedded.encoders import Encoders, OnProgress, Scores
 from rebut.sources.corpus import Passage
 
 RELEVANT = 0.2  # Cosine similarity to the question. Asked about unrelated sentences, a model invents an answer.
-_SAME_FACT = 0.5  # The same, for a matter of fact, where evidence must be about that very fact.
+_SAME_FACT = 0.5  # Cosine similarity for a matter of fact, where evidence must be about that very fact.
 CONFIDENT = 1.0  # Log-odds, as are the next three.
 _LEAN_TO_SUPPORT = 1.0
 _CONFIDENT_OF_FACT = 4.5
@@ -25,7 +25,10 @@ _DESCRIPTIVE = -0.02  # A difference of cosines.
 
 
 async def is_factual(encoders: Encoders, question: Question) -> bool:
-    """Wording alone takes "Open offices do more harm than good" for a matter of fact, so a model is asked too."""
+    """Say whether a question is a matter of fact.
+
+    Wording alone takes "Open offices do more harm than good" for one, so a model is asked too.
+    """
     if question.kind != "fact":
         return False
     [odds] = await encoders.odds([f'"{question.statement}"\nIs this about a fact or an opinion?'], ("opinion", "fact"))
@@ -38,23 +41,31 @@ async def nearness(encoders: Encoders, question: Question, texts: Sequence[str])
 
 
 async def evaluative(encoders: Encoders, question: Question, texts: Sequence[str]) -> Scores:
-    """How much nearer each text is to a benefit or a harm than to plain description."""
+    """Measure how much nearer each text is to a benefit or a harm than to plain description."""
     if not texts:
         return np.empty(0, np.float32)
     kinds = ["benefits, advantages and improvements", "harm, problems and risks", "definition, history and types"]
-    topics = await encoders.embed([f"{question.statement} {each}" for each in kinds])
+    topics = await encoders.embed([f"{question.statement} {kind}" for kind in kinds])
     good, bad, neutral = topics @ (await encoders.embed(texts)).T
     return np.asarray(np.maximum(good, bad) - neutral)
 
 
 async def relevant(encoders: Encoders, motion: Question, passages: Sequence[Passage]) -> list[tuple[Evidence, float]]:
-    """Sentences about the motion with their nearness to it, nearest first. A relevant passage lifts its sentences."""
-    sentences = [(n, each) for n, passage in enumerate(passages) for each in passage.sentences if is_prose(each.quote)]
-    texts = [passage.text for passage in passages] + [each.quote for _, each in sentences]
+    """List sentences about the motion with their nearness to it, nearest first.
+
+    A relevant passage lifts its sentences.
+    """
+    sentences = [
+        (n, sentence)
+        for n, passage in enumerate(passages)
+        for sentence in passage.sentences
+        if is_prose(sentence.quote)
+    ]
+    texts = [passage.text for passage in passages] + [sentence.quote for _, sentence in sentences]
     near = await nearness(encoders, motion, [plain(text) for text in texts])
     scored = [
-        (each, float(max(own, (own + near[n]) / 2)))
-        for (n, each), own in zip(sentences, near[len(passages) :], strict=True)
+        (sentence, float(max(own, (own + near[n]) / 2)))
+        for (n, sentence), own in zip(sentences, near[len(passages) :], strict=True)
     ]
     least = _SAME_FACT if await is_factual(encoders, motion) else RELEVANT
     return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
@@ -63,7 +74,7 @@ async def relevant(encoders: Encoders, motion: Question, passages: Sequence[Pass
 async def leanings(
     encoders: Encoders, motion: Question, sentences: Sequence[str], on_progress: OnProgress | None = None
 ) -> list[float]:
-    """1 or more for the motion, -1 or less against it, and 0 where the models are unsure."""
+    """Score each sentence: 1 or more for the motion, -1 or less against it, and 0 where the models are unsure."""
     texts = [plain(sentence) for sentence in sentences]
     scores: NDArray[Any]
     if await is_factual(encoders, motion):
@@ -79,11 +90,11 @@ async def leanings(
         good = await goodness(encoders, [(texts[n], motion.name(side)) for n, side in asked], on_progress)
         for (n, side), odds in zip(asked, good, strict=True):
             scores[n] += (odds if side == "for" else -odds) / CONFIDENT
-    return [round(float(each), 3) if abs(each) >= 1 else 0.0 for each in scores]
+    return [round(float(score), 3) if abs(score) >= 1 else 0.0 for score in scores]
 
 
 async def support(encoders: Encoders, proposal: str, texts: Sequence[str], on_progress: OnProgress | None) -> Scores:
-    """The log-odds that each text speaks for the proposal, less the model's lean to saying so."""
+    """Return the log-odds that each text speaks for the proposal, less the model's lean to saying so."""
     prompts = [
         f"Proposal: {proposal.rstrip('.')}\nArgument: {text}\nDoes the argument support or oppose the proposal?"
         for text in texts
@@ -92,6 +103,6 @@ async def support(encoders: Encoders, proposal: str, texts: Sequence[str], on_pr
 
 
 async def goodness(encoders: Encoders, pairs: Sequence[tuple[str, str]], on_progress: OnProgress | None) -> Scores:
-    """The log-odds that each text is good news for its option."""
+    """Return the log-odds that each text is good news for its option."""
     prompts = [f"{text}\nIs this good or bad for {option}?" for text, option in pairs]
     return await encoders.odds(prompts, ("good", "bad"), on_progress)

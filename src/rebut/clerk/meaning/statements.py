@@ -24,7 +24,7 @@ def leans_on_context(sentence: str) -> bool:
 
 
 def from_sentence(sentence: Evidence, **fields: Any) -> Observed | None:
-    """None for a heading or fragment. Its kind is told from its wording."""
+    """Make a statement of a sentence, telling its kind from its wording. Return None for a heading or fragment."""
     text = plain(sentence.quote)
     if not is_prose(sentence.quote) or not text:
         return None

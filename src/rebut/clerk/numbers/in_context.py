@@ -43,30 +43,39 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Given:
+class SourceFigure:
+    """A figure that a source gives."""
+
     figure: Figure
     cell: Cell | None = None
     unscaled: bool = False  # It is the bare number of a table that counts in thousands or millions.
 
 
 @lru_cache(maxsize=8_192)
-def givens(text: str, before: str = "", within: str = "") -> tuple[Given, ...]:
-    """Those of one sentence. `before` is the text that leads up to it, and `within` a sample of its document."""
+def source_figures(text: str, before: str = "", within: str = "") -> tuple[SourceFigure, ...]:
+    """Read the figures of one sentence.
+
+    `before` is the text that leads up to it, and `within` a sample of its document.
+    """
     found = find_figures(text, within)
     placed, scale = _in_row(text, found, before), stated_scale(f"{before} {text}") if found else 1
-    read = (each for figure in found for each in placed.get(figure) or _rescaled(Given(figure), scale, False))
-    return (*read, *map(Given, _implied(fold(text), found)))
+    read = (given for figure in found for given in placed.get(figure) or _rescaled(SourceFigure(figure), scale, False))
+    return (*read, *map(SourceFigure, _implied(fold(text), found)))
 
 
-def givens_in(text: str) -> list[Given]:
-    """Those of a text of any length. A table's rows have blank lines between them."""
+def source_figures_in(text: str) -> list[SourceFigure]:
+    """Read the figures of a text of any length, in which a table's rows have blank lines between them."""
     paragraphs = text.split("\n\n")
     sample = text[:SAMPLE] if paragraphs[1:] else ""
-    return [each for before, paragraph in pairwise(["", *paragraphs]) for each in givens(paragraph, before, sample)]
+    return [
+        given
+        for before, paragraph in pairwise(["", *paragraphs])
+        for given in source_figures(paragraph, before, sample)
+    ]
 
 
 def stated_scale(text: str) -> int:
-    """What a heading such as "USD thousands" or "£m" multiplies its figures by. The last one counts."""
+    """Return what the last heading such as "USD thousands" or "£m" in a text multiplies its figures by."""
     scale = 1
     for match in _STATED_SCALE.finditer(fold(text)):
         scale = (SCALES | LETTERS).get(match[str(match.lastgroup)], 1_000)
@@ -74,7 +83,7 @@ def stated_scale(text: str) -> int:
 
 
 def cell_scale(column: str, label: str, caption: str, before: str) -> tuple[int, bool]:
-    """A cell's scale, and whether that is certain. A table's scale may not be meant for its prices or rates."""
+    """Return a cell's scale, and whether that is certain. A table's scale may not be meant for its prices or rates."""
     if (own := next((scale for scale in map(stated_scale, (column, label)) if scale > 1), 1)) > 1:
         return own, True
     if (scale := stated_scale(caption)) > 1:
@@ -88,26 +97,29 @@ def stems(text: str) -> frozenset[str]:
     )
 
 
-def _in_row(text: str, found: list[Figure], before: str) -> dict[Figure, list[Given]]:
-    """A row's sentence is `Caption — Name: value; Name: value`. Any other sentence gives nothing."""
+def _in_row(text: str, found: list[Figure], before: str) -> dict[Figure, list[SourceFigure]]:
+    """Place a row's figures in their cells.
+
+    A row's sentence is `Caption — Name: value; Name: value`, and any other sentence gives nothing.
+    """
     caption, dash, _ = text.partition(" — ")
     offset = len(caption + dash) if dash and "; " not in caption else 0
-    caption, cells = text[:offset], [each for each in _CELL.finditer(text[offset:]) if each["value"]]
-    if len(cells) < 2 or not any(each["name"] for each in cells):
+    caption, cells = text[:offset], [cell for cell in _CELL.finditer(text[offset:]) if cell["value"]]
+    if len(cells) < 2 or not any(cell["name"] for cell in cells):
         return {}
     label, placed = cells[0]["value"], {}
     for figure in found:
-        cell = next((each for each in cells if each.start("value") <= figure.start - offset < each.end()), None)
+        cell = next((cell for cell in cells if cell.start("value") <= figure.start - offset < cell.end()), None)
         if cell is None or len(cell["value"]) > len(figure.written) + 8 or (cell is cells[0] and figure.is_year):
             continue
         name = cell["name"] or ""
         kind = "percent" if figure.kind == "plain" and "%" in name else figure.kind
-        given = Given(replace(figure, kind=kind), Cell(caption, stems(name), stems(label), name))
+        given = SourceFigure(replace(figure, kind=kind), Cell(caption, stems(name), stems(label), name))
         placed[figure] = _rescaled(given, *cell_scale(name, label, caption, before))
     return placed
 
 
-def _rescaled(given: Given, scale: int, certain: bool) -> list[Given]:
+def _rescaled(given: SourceFigure, scale: int, certain: bool) -> list[SourceFigure]:
     figure = given.figure
     if scale == 1 or figure.scaled or figure.kind in ("percent", "label", "months", "minutes"):
         return [given]
@@ -115,7 +127,7 @@ def _rescaled(given: Given, scale: int, certain: bool) -> list[Given]:
 
 
 def _implied(text: str, found: list[Figure]) -> Iterator[Figure]:
-    """What a sentence gives without writing it as a figure: "half", "3 of 5", "a year", a month's number."""
+    """Yield what a sentence gives without writing it as a figure: "half", "3 of 5", "a year", a month's number."""
     for match in _NAMED.finditer(text):
         said = match[str(match.lastgroup)]
         figure = Figure(said, match.start(), match.end(), (), kind="label")
@@ -134,6 +146,6 @@ def _implied(text: str, found: list[Figure]) -> Iterator[Figure]:
 
 
 def ratio(part: Figure, whole: Figure, text: str) -> Decimal | None:
-    """The percentage that "3 of 5" or "one in four" comes to."""
+    """Return the percentage that "3 of 5" or "one in four" comes to."""
     joined = _RATIO.fullmatch(text, part.end, whole.start) and not whole.is_year and part.kind != "percent"
     return 100 * part.values[0] / whole.values[0] if joined and 0 < part.values[0] < whole.values[0] else None

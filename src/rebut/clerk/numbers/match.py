@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from rebut.clerk.numbers.in_context import Cell, Given, givens_in, ratio, stated_scale, stems
+from rebut.clerk.numbers.in_context import Cell, SourceFigure, ratio, source_figures_in, stated_scale, stems
 from rebut.clerk.numbers.parse import CURRENCY, DURATIONS, Figure, find_figures, fold
 
 _ROUNDING = Decimal("0.05")  # The most that rounding may change a figure by, and then with a word such as "about".
@@ -32,7 +32,7 @@ _MEASURES = ("money", "percent", "months", "minutes")
 
 
 @dataclass(frozen=True)
-class Fault:
+class FigureFault:
     """A figure that is not given. If it is given in another place of a table, `column` names that."""
 
     figure: Figure
@@ -40,68 +40,74 @@ class Fault:
 
 
 def missing_figures(claim: str, evidence: str) -> list[str]:
-    """The claim's figures, as written, that the evidence does not give."""
-    return [each.figure.written for each in faults(claim, givens_in(evidence))]
+    """List the claim's figures, as written, that the evidence does not give."""
+    return [fault.figure.written for fault in faults(claim, source_figures_in(evidence))]
 
 
-def faults(claim: str, cited: Sequence[Given], background: Sequence[Given] = ()) -> list[Fault]:
-    """`background` is what a claim may mention without citing it, such as the question and a file's name."""
+def faults(claim: str, cited: Sequence[SourceFigure], background: Sequence[SourceFigure] = ()) -> list[FigureFault]:
+    """Find the claim's figures that the cited ones do not bear out.
+
+    `background` is what a claim may mention without citing it, such as the question and a file's name.
+    """
     text, found = fold(claim), []
     figures = list(_stated(claim, [*cited, *background]))
     for figure in figures:
-        if fitting := [each for each in cited if _fits(figure, each, text)]:
-            if all(each.cell and _is_misplaced(figure, each, cited, figures, text) for each in fitting):
-                found.append(Fault(figure, next(each.cell.shown for each in fitting if each.cell)))
-        elif _is_minor(figure) or any(_fits(figure, each, text) for each in background):
-            found += [Fault(figure)] if _displaces(figure, figures, cited, text) else []
+        if fitting := [given for given in cited if _fits(figure, given, text)]:
+            if all(given.cell and _is_misplaced(figure, given, cited, figures, text) for given in fitting):
+                found.append(FigureFault(figure, next(given.cell.shown for given in fitting if given.cell)))
+        elif _is_minor(figure) or any(_fits(figure, given, text) for given in background):
+            if _displaces(figure, figures, cited, text):
+                found.append(FigureFault(figure))
         elif not _bounds(figure, cited, text):
-            found.append(Fault(figure))
+            found.append(FigureFault(figure))
     return found
 
 
-def untraced(prose: str, known: Sequence[Given]) -> list[Figure]:
-    """The figures of some prose that none of many sources gives. Small counts in words are left alone."""
+def untraced(prose: str, known: Sequence[SourceFigure]) -> list[Figure]:
+    """Find the figures of some prose that none of many sources gives. Small counts in words are left alone."""
     text = fold(prose)
     return [
         figure
         for figure in _stated(prose, known)
-        if not (_is_minor(figure) or any(_fits(figure, each, text) for each in known))
+        if not (_is_minor(figure) or any(_fits(figure, given, text) for given in known))
     ]
 
 
-def respelt(claim: str, cited: Sequence[Given]) -> str:
-    """The claim with its figures as the cited text writes them, for a reader that cannot convert or round."""
+def respelt(claim: str, cited: Sequence[SourceFigure]) -> str:
+    """Rewrite the claim's figures as the cited text writes them, for a reader that cannot convert or round."""
     text = fold(claim)
     for figure in reversed(list(_stated(claim, cited))):
         hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
-        fitting = [each.figure for each in cited if _fits(figure, each, text)]
+        fitting = [given.figure for given in cited if _fits(figure, given, text)]
         if (hedge and hedge.lastgroup not in ("near", "sign")) or figure.kind in ("months", "minutes"):
             continue
         if fitting and all(
-            each.written[-1:].isdigit() and each.written.lstrip("-−–") != figure.written for each in fitting
+            source.written[-1:].isdigit() and source.written.lstrip("-−–") != figure.written for source in fitting
         ):
-            spelling = fitting[0].written + "%" * (fitting[0].kind == "percent")
+            spelling = fitting[0].written + ("%" if fitting[0].kind == "percent" else "")
             claim = claim[: figure.start] + spelling + claim[figure.end :]
             if hedge:
                 claim = claim[: hedge.start()] + claim[hedge.end(str(hedge.lastgroup)) :].lstrip()
     return claim
 
 
-def gives(given: Given, value: Decimal) -> bool:
-    """Whether this is exactly that value, apart from its sign. A percentage is also its fraction."""
+def gives(given: SourceFigure, value: Decimal) -> bool:
+    """Say whether a source's figure is exactly `value`, apart from its sign. A percentage is also its fraction."""
     factors = (1, Decimal("0.01")) if given.figure.kind == "percent" else (1,)
-    return any(abs(each * factor) == abs(value) for each in given.figure.values for factor in factors)
+    return any(abs(reading * factor) == abs(value) for reading in given.figure.values for factor in factors)
 
 
-def _stated(prose: str, known: Sequence[Given]) -> Iterator[Figure]:
-    """Without names such as F1, the numbers of a list, and a "3 in 5" that restates a given percentage."""
+def _stated(prose: str, known: Sequence[SourceFigure]) -> Iterator[Figure]:
+    """Yield the figures that prose asserts, leaving out names such as F1, the numbers of a list, and a "3 in 5" that
+    restates a given percentage.
+    """
     text, figures = fold(prose), find_figures(prose)
     shares = [
         (part, whole)
         for part, whole in pairwise(figures)
         if (share := ratio(part, whole, text))
         and whole.values[0] <= 10
-        and any(each.figure.kind == "percent" and abs(each.figure.values[0] - share) <= 2 for each in known)
+        and any(given.figure.kind == "percent" and abs(given.figure.values[0] - share) <= 2 for given in known)
     ]
     for figure in figures:
         opening = _NUMBERING.search(text, max(0, figure.start - 14), figure.start)
@@ -113,43 +119,46 @@ def _stated(prose: str, known: Sequence[Given]) -> Iterator[Figure]:
 
 
 def _is_minor(figure: Figure) -> bool:
-    """A small number in words, as in "one of the two reports", may count what no sentence has counted."""
+    """Say whether a figure is a small number in words.
+
+    As in "one of the two reports", it may count what no sentence has counted.
+    """
     return figure.spelt and figure.values[0] <= (1 if figure.kind in _MEASURES else 10) and figure.kind != "percent"
 
 
-def _displaces(figure: Figure, stated: list[Figure], cited: Sequence[Given], text: str) -> bool:
-    """Whether the cited text has its own figure for this, and the claim leaves that one out."""
+def _displaces(figure: Figure, stated: list[Figure], cited: Sequence[SourceFigure], text: str) -> bool:
+    """Say whether the cited text has its own figure for the same thing, and the claim leaves that one out."""
     if text.startswith("-", figure.end) or _COMPARING.search(text) or (figure.spelt and figure.values[0] < 2):
         return figure.spelt and figure.kind in _MEASURES and _only_rivals(figure, stated, cited, text)
     return _only_rivals(figure, stated, cited, text)
 
 
-def _only_rivals(figure: Figure, stated: list[Figure], cited: Sequence[Given], text: str) -> bool:
+def _only_rivals(figure: Figure, stated: list[Figure], cited: Sequence[SourceFigure], text: str) -> bool:
     counts = figure.kind == "count" and figure.values[0] > 2
     rivals = [
-        each
-        for each in cited
-        if each.figure.kind == figure.kind != "plain" and not each.figure.is_year
-        if figure.kind in _MEASURES or counts or each.figure.noun == figure.noun
+        given
+        for given in cited
+        if given.figure.kind == figure.kind != "plain" and not given.figure.is_year
+        if figure.kind in _MEASURES or counts or given.figure.noun == figure.noun
     ]
-    return bool(rivals) and not any(_fits(other, each, text) for other in stated for each in rivals)
+    return bool(rivals) and not any(_fits(other, rival, text) for other in stated for rival in rivals)
 
 
-def _bounds(figure: Figure, cited: Sequence[Given], text: str) -> bool:
-    """Whether it is a bound, as in "over 100 stores", that holds for every cited figure of its kind."""
+def _bounds(figure: Figure, cited: Sequence[SourceFigure], text: str) -> bool:
+    """Say whether a figure is a bound, as in "over 100 stores", that holds for every cited figure of its kind."""
     hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
     if not hedge or hedge.lastgroup not in ("above", "below"):
         return False
     alike = [
-        each.figure.values[0]
-        for each in cited
-        if each.figure.kind == figure.kind
-        and (figure.kind in ("money", "percent") or (figure.kind == "count" and each.figure.noun == figure.noun))
+        given.figure.values[0]
+        for given in cited
+        if given.figure.kind == figure.kind
+        and (figure.kind in ("money", "percent") or (figure.kind == "count" and given.figure.noun == figure.noun))
     ]
-    return bool(alike) and all((each > figure.values[0]) == bool(hedge["above"]) for each in alike)
+    return bool(alike) and all((value > figure.values[0]) == bool(hedge["above"]) for value in alike)
 
 
-def _fits(figure: Figure, given: Given, text: str) -> bool:
+def _fits(figure: Figure, given: SourceFigure, text: str) -> bool:
     source = given.figure
     if given.unscaled and figure.kind == "money" and stated_scale(text) == 1:
         return False
@@ -158,13 +167,13 @@ def _fits(figure: Figure, given: Given, text: str) -> bool:
         return exact and not (source.kind == "label" and figure.kind in ("percent", "money"))
     for factor in _conversions(figure, source):
         for value in source.values:
-            if any(_is_near(each, value * factor, figure, text) for each in figure.values):
+            if any(_is_near(reading, value * factor, figure, text) for reading in figure.values):
                 return True
     return False
 
 
 def _conversions(figure: Figure, source: Figure) -> list[Decimal]:
-    """What the source's value may be multiplied by, to be in the figure's unit."""
+    """List the factors that may convert the source's value to the figure's unit."""
     kinds = {figure.kind, source.kind}
     if kinds <= {"months", "minutes"}:
         return [Decimal(DURATIONS[source.noun][1]) / DURATIONS[figure.noun][1]] if len(kinds) == 1 else []
@@ -194,13 +203,15 @@ def _is_near(stated: Decimal, value: Decimal, figure: Figure, text: str) -> bool
     return abs(stated - value) <= min(step / 2, value * _HEDGED)
 
 
-def _is_misplaced(figure: Figure, given: Given, cited: Sequence[Given], stated: list[Figure], text: str) -> bool:
-    """Whether the claim names a neighbouring cell's column or row for this figure, and not its own."""
+def _is_misplaced(
+    figure: Figure, given: SourceFigure, cited: Sequence[SourceFigure], stated: list[Figure], text: str
+) -> bool:
+    """Say whether the claim names a neighbouring cell's column or row for this figure, and not its own."""
     assert given.cell
     if _RELATIVE.search(text):
         return False
     said = stems(text)
-    cuts = [0, *(each.start() for each in _CLAUSE_END.finditer(text)), len(text)]
+    cuts = [0, *(cut.start() for cut in _CLAUSE_END.finditer(text)), len(text)]
     start, end = next((start, end) for start, end in pairwise(cuts) if figure.start < end)
     for rival in cited:
         if not rival.cell or rival.cell.table != given.cell.table or not _could_be(figure, rival.figure):
@@ -208,8 +219,12 @@ def _is_misplaced(figure: Figure, given: Given, cited: Sequence[Given], stated: 
         own, other = _differences(given.cell, rival.cell)
         if not (own and other & said):
             continue
-        readings = [each for each in cited if each.cell == rival.cell]
-        places = [each.start for each in stated if each != figure and any(_fits(each, e, text) for e in readings)]
+        readings = [candidate for candidate in cited if candidate.cell == rival.cell]
+        places = [
+            mention.start
+            for mention in stated
+            if mention != figure and any(_fits(mention, reading, text) for reading in readings)
+        ]
         for low, high in [(start, end)] if places else [(0, len(text))]:
             around = stems(text[low : figure.start] + " " + text[figure.end : high])
             named = 2 * len(other & around) > len(other) and not own & around
@@ -225,7 +240,7 @@ def _could_be(figure: Figure, other: Figure) -> bool:
 
 
 def _differences(cell: Cell, other: Cell) -> tuple[frozenset[str], frozenset[str]]:
-    """The words that tell two cells apart, if they share a row or a column."""
+    """Return the words that tell two cells apart, if they share a row or a column."""
     common = stems(cell.table)
     if cell.row == other.row:
         return cell.column - other.column, other.column - cell.column - cell.row - common

@@ -72,7 +72,7 @@ _LONGEST = 40  # Characters. A longer run of digits is no quantity.
 
 @dataclass(frozen=True)
 class Figure:
-    """`step` is what its last digit is worth. `start` and `end` bound it, and `written` leaves out a percent sign."""
+    """A number in a text. `step` is what its last digit is worth, and `written` leaves out a percent sign."""
 
     written: str
     start: int
@@ -90,14 +90,17 @@ class Figure:
 
     def times(self, factor: int | Decimal) -> "Figure":
         factor = Decimal(factor)
-        return replace(self, values=tuple(each * factor for each in self.values), step=self.step * abs(factor))
+        return replace(self, values=tuple(value * factor for value in self.values), step=self.step * abs(factor))
 
 
 def find_figures(text: str, within: str = "") -> list[Figure]:
-    """`within` is a sample of the text's document, which tells how to read 1.125 if the text itself cannot."""
+    """Find the figures in a text.
+
+    `within` is a sample of its document, which tells how to read 1.125 if the text itself cannot.
+    """
     plain = fold(text)
     either = ("." in plain or "," in plain) and _may_group_with_dots(plain, within)
-    found = [each for match in _FIGURE.finditer(plain) for each in _read(match, either=either)]
+    found = [figure for match in _FIGURE.finditer(plain) for figure in _read(match, either=either)]
     for n, (low, high) in enumerate(pairwise(found)):
         if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
             found[n] = _lower_end(low, high, plain)
@@ -105,7 +108,7 @@ def find_figures(text: str, within: str = "") -> list[Figure]:
 
 
 def fold(text: str) -> str:
-    """In lower case, with plain spaces and the digits of every script as ASCII. Each character keeps its place."""
+    """Convert text to lower case, plain spaces and ASCII digits. Each character keeps its place."""
     return re.sub(r"[^ -~]", lambda match: _plain(match.group()), text).lower()
 
 
@@ -165,7 +168,10 @@ def _kind(match: re.Match[str]) -> tuple[Kind, str]:
 
 
 def _values(digits: str, *, either: bool) -> tuple[Decimal, ...]:
-    """One number's readings. With `either`, a lone dot or comma before three digits may group or may not."""
+    """Return the values that some digits may have.
+
+    With `either`, a lone dot or comma before three digits may group thousands or mark decimals.
+    """
     digits = re.sub(r"['’ ]", "", digits)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         grouped, decimal = Decimal(re.sub(r"\D", "", digits)), Decimal(digits.replace(",", "."))
@@ -178,7 +184,7 @@ def _values(digits: str, *, either: bool) -> tuple[Decimal, ...]:
 
 
 def _spelt(phrase: str) -> tuple[Decimal, Decimal]:
-    """Its value, and the worth of its last word."""
+    """Return the value of a number in words, and the worth of its last word."""
     total, part, step = Decimal(0), Decimal(0), 1
     for word in re.split(r"[- ]", phrase.replace("and a half", "half")):
         step = SCALES.get(word, 1)
@@ -203,7 +209,7 @@ def _scaled(figure: Figure, match: re.Match[str]) -> Figure:
 
 
 def _signed(figure: Figure, match: re.Match[str]) -> Figure:
-    """Accounts put a loss in brackets. After a noun, brackets may only hold an aside."""
+    """Apply a figure's sign. Accounts put a loss in brackets, but after a noun, brackets may only hold an aside."""
     text, negative = match.string, figure.times(-1)
     if match["sign"] or match["late_sign"]:
         return negative
@@ -215,7 +221,7 @@ def _signed(figure: Figure, match: re.Match[str]) -> Figure:
 
 
 def _lower_end(low: Figure, high: Figure, text: str) -> Figure:
-    """In "40 to 80 million" and "2 or 3 years", the first figure may share the scale and unit of the second."""
+    """Lend the scale and unit of a range's second figure to its first, as in "40 to 80 million" or "2 or 3 years"."""
     scale = re.search(rf"(?:{'|'.join([*SCALES, *LETTERS])})$", high.written) if high.scaled else None
     if scale:
         return replace(low, values=low.values + low.times((SCALES | LETTERS)[scale.group()]).values)

@@ -26,7 +26,7 @@ class Retriever:
         self._embedded: tuple[list[int], Scores] | None = None
 
     async def search(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
-        """Up to three times the limit, best first. A corpus within the limit is returned whole."""
+        """Find up to three times `limit` passages, best first. A corpus within the limit is returned whole."""
         whole = list(self._corpus.distinct().values()) if self._corpus.size <= limit else []
         rankings = [await self._rank(query, by_meaning=by_meaning and not whole) for query in queries]
         return self._corpus.passages(list(dict.fromkeys([*in_turns(rankings), *whole]))[: limit * 3])
@@ -47,7 +47,7 @@ class Retriever:
         return _fuse(by_keyword, nearest, _best_first(shortlist, scores))
 
     async def _all_vectors(self) -> tuple[list[int], Scores]:
-        """The number and the vector of each distinct passage. Only those that the index lacks are embedded."""
+        """Return the number and vector of each distinct passage, embedding only those that the index lacks."""
         async with self._debate.exclusively("embedding"):
             if self._embedded is None:
                 index, model, numbers = self._corpus.index, self._encoders.embedding, self._corpus.distinct()
@@ -69,7 +69,7 @@ class Retriever:
 
 
 def in_turns(rankings: Iterable[Sequence[T]]) -> list[T]:
-    return [each for row in zip_longest(*rankings) for each in row if each is not None]
+    return [item for row in zip_longest(*rankings) for item in row if item is not None]
 
 
 def _best_first(numbers: list[int], scores: Scores) -> list[int]:
@@ -77,7 +77,7 @@ def _best_first(numbers: list[int], scores: Scores) -> list[int]:
 
 
 def _fuse(*rankings: list[int]) -> list[int]:
-    """Reciprocal rank fusion."""
+    """Merge rankings by reciprocal rank fusion."""
     scores: dict[int, float] = {}
     for ranking in rankings:
         for rank, number in enumerate(ranking):

@@ -25,9 +25,9 @@ ReadingLimit = Annotated[
 READING = 100_000
 QUERIES = 4
 FILES = 4
-SHORT_FILES = 8_000  # Tokens in all, as is the next.
-OPENED = 12_000
-_DEBATE = 4_000  # The least that is kept for instructions and claims.
+SHORT_FILES = 8_000  # Tokens of short files, in all, that every seat is given unasked.
+OPENED = 12_000  # Tokens, in all, of the files that a seat opens at once.
+_DEBATE = 4_000  # Tokens. The least that is kept for instructions and claims.
 _SHORT_FILE = 600
 _MOST_NEW = 12  # Files that are opened for a seat unasked.
 _FOR_NEWS = 16  # Passages.
@@ -40,28 +40,26 @@ class Lookup(Reply):
 
 
 def _room(spec: Spec, capacities: Iterable[int], reading: int) -> int:
-    """The tokens of documents that models of these capacities can all take, beside the debate itself."""
+    """Return the tokens of documents that models of these capacities can all take, beside the debate itself."""
     usable = min(capacities, default=0) - estimate_tokens(spec.context)
     return max(0, min(reading, usable - min(max(usable // 4, _DEBATE), 24_000)))
 
 
 def shared_tokens(spec: Spec, roles: Collection[str], reading: int, source_tokens: int) -> tuple[int, bool]:
-    """For an estimate: the size of the shared text, and whether nothing is left to search for."""
-    fits, shown = (
-        _room(spec, (spec.card(e).usable_tokens for e in roles), reading),
-        source_tokens * 9 // 8,
-    )  # Each sentence has an id.
+    """Estimate the tokens of the shared text, and say whether it leaves nothing to search for."""
+    fits = _room(spec, (spec.card(role).usable_tokens for role in roles), reading)
+    shown = source_tokens * 9 // 8  # Each sentence has an id.
     return (shown, True) if shown <= fits and not spec.web else (min(SHORT_FILES, fits // 3), False)
 
 
 class SharedPrefix:
-    """`shared` is the same for every seat, so that a provider reads it once."""
+    """The documents that every seat reads first. `shared` is the same for all, so that a provider caches it."""
 
     def __init__(self, debate: Debate, library: SourceSearch | None, roles: Collection[str], reading: int) -> None:
         self._debate, self._library = debate, library
         self._room = _room(debate.spec, map(debate.usable_tokens, roles), reading)
         self._inventory = library.inventory() if library and roles else []
-        self.whole = sum(each.tokens for each in self._inventory) <= self._room
+        self.whole = sum(listing.tokens for listing in self._inventory) <= self._room
         self.needs_search = library is not None and (not self.whole or debate.web is not None)
         self._passages = self._given() if self._inventory else []
         listed = [] if self.whole else self._inventory[: min(_LISTED, max(20, self._room // 100))]
@@ -69,15 +67,15 @@ class SharedPrefix:
         self.shared = prompts("folder", whole=self.whole, **values) if self._inventory else None
 
     def dossier(self) -> Dossier:
-        """That of a seat which has read `shared`."""
+        """Return the dossier of a seat that has read `shared`."""
         dossier = Dossier()
         dossier.add(self._passages)
         return dossier
 
     def unread(self, dossier: Dossier) -> list[str]:
-        """The paths of the documents of which a seat has seen nothing."""
-        seen = {each.source for each in dossier.sentences.values()}
-        return [] if self.whole else [each.path for each in self._inventory if each.source not in seen]
+        """List the paths of the documents of which a seat has seen nothing."""
+        seen = {sentence.source for sentence in dossier.sentences.values()}
+        return [] if self.whole else [listing.path for listing in self._inventory if listing.source not in seen]
 
     async def look_up(
         self, seat: Seat, prompt: Prompt, dossier: Dossier, limit: int, also: Sequence[str] = ()
@@ -91,41 +89,52 @@ class SharedPrefix:
         return asked, dossier.add(opened) + dossier.add(await self._library.search(queries, limit) if queries else [])
 
     async def glance(self, topic: str, limit: int) -> list[Passage]:
-        """The passages nearest to a topic, less those in `shared`."""
+        """Find the passages nearest to a topic, less those in `shared`."""
         return self.dossier().add(await self._library.search([topic], limit)) if self._library else []
 
     async def additions(self, news: News, dossier: Dossier) -> list[Passage]:
-        """What a person's news is about, so far as a seat has not seen it."""
+        """Find the passages that a person's news is about and that a seat has not seen."""
         if not (self._library and self.needs_search):
             return []
-        said = [*news.questions, *(each.reason for each in news.objections), *news.requirements, *news.options]
+        said = [
+            *news.questions,
+            *(objection.reason for objection in news.objections),
+            *news.requirements,
+            *news.options,
+        ]
         opened = self.open(news.sources[:_MOST_NEW], " ".join([self._debate.spec.question, *said]))
         return dossier.add(opened) + dossier.add(await self._library.search(said, _FOR_NEWS) if said else [])
 
     def open(self, names: Sequence[str], topic: str) -> list[Passage]:
-        """Files by name. Of one that is too long, the passages nearest to the topic."""
+        """Open files by name. Of a file that is too long, keep the passages nearest to the topic."""
         assert self._library
         opened: list[Passage] = []
         for name in names:
             if not (passages := self._library.open(name)):
                 self._debate.notice(f"A model asked to open {shorten(name, 80)}, and there is no such document.")
-            nearest = sorted(passages, key=lambda each: -overlap(each.text, topic))
+            nearest = sorted(passages, key=lambda passage: -overlap(passage.text, topic))
             allowance = min(OPENED, max(self._room // 3, 2_000)) // len(names)
-            kept = {each.number for each in _within(allowance, ((e, estimate_tokens(e.text)) for e in nearest))}
-            opened += [each for each in passages if each.number in kept]
+            kept = {
+                passage.number
+                for passage in _within(allowance, ((passage, estimate_tokens(passage.text)) for passage in nearest))
+            }
+            opened += [passage for passage in passages if passage.number in kept]
         return opened
 
     def _given(self) -> list[Passage]:
         assert self._library
         if self.whole:
             return self._library.everything()
-        short = sorted((each for each in self._inventory if each.tokens <= _SHORT_FILE), key=lambda each: each.tokens)
-        chosen = _within(min(SHORT_FILES, self._room // 3), ((each.source, each.tokens) for each in short))
+        short = sorted(
+            (listing for listing in self._inventory if listing.tokens <= _SHORT_FILE),
+            key=lambda listing: listing.tokens,
+        )
+        chosen = _within(min(SHORT_FILES, self._room // 3), ((listing.source, listing.tokens) for listing in short))
         return [passage for source in sorted(chosen) for passage in self._library.open(source)]
 
 
 def _within(allowance: int, sized: Iterable[tuple[T, int]]) -> list[T]:
-    """The first so many as fit."""
+    """Take items until the token allowance runs out."""
     kept = []
     for item, tokens in sized:
         if (allowance := allowance - tokens) < 0:

@@ -37,47 +37,52 @@ class SourceSearch:
             )
 
     def inventory(self) -> list[Listing]:
-        """The user's documents, in reading order."""
+        """List the user's documents, in reading order."""
         return self._corpus.inventory if self._corpus else []
 
     def everything(self) -> list[Passage]:
-        """All passages of the user's documents, in reading order. The inventory tells their size beforehand."""
+        """Return all passages of the user's documents, in reading order. The inventory tells their size beforehand."""
         return self._given(self._corpus.passages_of(self._corpus.sources)) if self._corpus else []
 
     def open(self, name: str) -> list[Passage]:
-        """All passages of the document of this name. If it fits several they all come, and if it fits none, nothing."""
+        """Return all passages of every document that fits this name, which may be none."""
         if not self._corpus:
             return []
         named = sources_called(name, self._corpus.sources.values())
         return self._given(self._corpus.passages_of(source.name for source in named))
 
     async def search(self, queries: Sequence[str], limit: int, *, grouped: bool = True) -> list[Passage]:
-        """The best passages from a variety of sources, with each query taking its turn.
+        """Find the best passages from a variety of sources, with each query taking its turn.
 
         They come best first, or, if `grouped`, with the best source first and each source in reading order.
         """
         chosen = self._given(_varied(await self._ranked(queries, limit, by_meaning=self.semantic), limit))
         sources = [passage.source for passage in chosen]
-        return sorted(chosen, key=lambda each: (sources.index(each.source), each.number)) if grouped else chosen
+        return (
+            sorted(chosen, key=lambda passage: (sources.index(passage.source), passage.number)) if grouped else chosen
+        )
 
     async def look_up(self, statement: str, limit: int, *, replaced_too: bool = False) -> list[Passage]:
-        """The passages nearest to one statement, whatever their sources. In a large corpus its own words will do."""
+        """Find the passages nearest to one statement, whatever their sources.
+
+        A large corpus is searched by keyword alone.
+        """
         found = await self._ranked([statement], limit, by_meaning=self.semantic and not self._large)
-        return self._given([each for each in found if replaced_too or not each.replaced_by][:limit])
+        return self._given([passage for passage in found if replaced_too or not passage.replaced_by][:limit])
 
     def surroundings(self, evidence: Sequence[Evidence], reach: int = 250) -> list[str]:
-        """The stored text in which quotations stand. Those near each other share one excerpt."""
+        """Return the stored text around quotations. Those near each other share one excerpt."""
         spans: list[tuple[str, int, int]] = []
-        for each in sorted(evidence, key=lambda each: (each.source, each.start)):
-            start = max(0, each.start - reach)
-            if spans and spans[-1][0] == each.source and spans[-1][2] >= start:
+        for quotation in sorted(evidence, key=lambda quotation: (quotation.source, quotation.start)):
+            start = max(0, quotation.start - reach)
+            if spans and spans[-1][0] == quotation.source and spans[-1][2] >= start:
                 start = spans.pop()[1]
-            spans.append((each.source, start, each.end + reach))
+            spans.append((quotation.source, start, quotation.end + reach))
         return [self.documents[source].text[start:end] for source, start, end in spans]
 
     def _given(self, passages: list[Passage]) -> list[Passage]:
         if corpus := self._corpus:
-            corpus.given_out |= {each.number: each for each in passages if each.source in corpus.sources}
+            corpus.given_out |= {passage.number: passage for passage in passages if passage.source in corpus.sources}
         return passages
 
     async def _ranked(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
@@ -86,7 +91,7 @@ class SourceSearch:
             work = partial(self._retriever.search, queries, limit, by_meaning=by_meaning)
             local = await self._debate.step("library", "search", [queries, limit], list[Passage], work)
         online = await self._debate.together(self._online(query, limit) for query in queries if self._web)
-        return list({each.number: each for each in in_turns([local, in_turns(online)])}.values())
+        return list({passage.number: passage for passage in in_turns([local, in_turns(online)])}.values())
 
     async def _online(self, query: str, limit: int) -> list[Passage]:
         assert self._web
@@ -103,7 +108,7 @@ class Dossier:
         self.passages: dict[int, Passage] = {}
 
     def add(self, passages: Iterable[Passage]) -> list[Passage]:
-        """Returns those that are new."""
+        """Add passages, and return those that are new."""
         new = [passage for passage in passages if passage.number not in self.passages]
         for passage in new:
             self.passages[passage.number] = passage
@@ -111,14 +116,16 @@ class Dossier:
         return new
 
     def note(self, evidence: Iterable[Evidence]) -> None:
-        self.sentences |= {each.id: each for each in evidence}
+        self.sentences |= {sentence.id: sentence for sentence in evidence}
 
     def texts(self) -> list[str]:
-        return [each.text for each in self.passages.values()] + [each.quote for each in self.sentences.values()]
+        return [passage.text for passage in self.passages.values()] + [
+            sentence.quote for sentence in self.sentences.values()
+        ]
 
 
 def _varied(passages: list[Passage], limit: int) -> list[Passage]:
-    """The first `limit`, except that no source takes more than a third of the places while others wait.
+    """Take the first `limit` passages, but let no source fill more than a third of the places while others wait.
 
     Replaced sources come last.
     """

@@ -12,7 +12,7 @@ _FIRST_NUMBER = 10**7  # No source has a number of this length. A hash is the sa
 
 
 def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
-    """Best first, by keyword."""
+    """Rank the pages' passages by keyword, best first."""
     found = [
         make_passage(
             _FIRST_NUMBER + int(digest(page.name, spans), 16) % (9 * _FIRST_NUMBER), page.name, document, spans
@@ -21,4 +21,4 @@ def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
         for document in page.documents
         for spans in passages(document)
     ]
-    return [found[n] for n in ranked([each.text for each in found], query)]
+    return [found[n] for n in ranked([passage.text for passage in found], query)]

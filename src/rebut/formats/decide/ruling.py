@@ -84,8 +84,14 @@ def reply_tokens(question: Question) -> int:
 class RulingCheck:
     """For one judge. `claims` are that judge's own, whose ids begin with `letter`."""
 
-    def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, desk: str, letter: str) -> None:
-        self._debate, self._clerk, self._dossier, self._desk, self._letter = debate, clerk, dossier, desk, letter
+    def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, seat_name: str, letter: str) -> None:
+        self._debate, self._clerk, self._dossier, self._seat_name, self._letter = (
+            debate,
+            clerk,
+            dossier,
+            seat_name,
+            letter,
+        )
         self._question, self._debated = debate.case.question, debate.admissible.claims
         self._taken = int(next_id(letter, debate.case.claims)[1:]) - 1
         self.claims: list[Claim] = []
@@ -150,7 +156,7 @@ class RulingCheck:
         """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
         count, common = len(self.claims), {"side": None, "author": JUDGE}
         drafts = [as_draft(point, self._question, id=self._id(count + n), **common) for n, point in enumerate(points)]
-        claims, by_sentence = await self._clerk.check(drafts, self._dossier, self._desk), {}
+        claims, by_sentence = await self._clerk.check(drafts, self._dossier, self._seat_name), {}
         verbatim = {claim.text: claim.id for claim in self._debated if claim.is_established and claim.author == JUDGE}
         for name in dict.fromkeys(cited):
             sentence = self._dossier.sentences.get(name)

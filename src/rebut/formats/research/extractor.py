@@ -61,13 +61,13 @@ class CapableScouts(Scouts):
         used = [page for page in dossier.passages.values() if any(each.id in cited for each in page.sentences)]
         return replace(haul, pages=self._read.add(used))
 
-    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, desk: str) -> Findings:
+    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, seat_name: str) -> Findings:
         findings = (await seat.ask(prompt, Extraction, tokens=120 * most, remember=False)).findings[:most]
         drafts = [
             Draft(Claim(id=f"C{n}", side=None if each.helps == "neither" else each.helps, text=each.claim), each.cites)
             for n, each in enumerate(findings, 1)
         ]
-        claims = await self._clerk.check(drafts, shown, desk)
+        claims = await self._clerk.check(drafts, shown, seat_name)
         statements = [
             Observed(
                 text=shorten(claim.text, 2_000),

@@ -50,9 +50,9 @@ class Scouts(ABC):
             *([each for haul in hauls for each in getattr(haul, name)] for name in ("pages", "statements", "failed"))
         )
 
-    async def sides_of(self, pages: Sequence[Passage], desk: str) -> dict[str, Side]:
+    async def sides_of(self, pages: Sequence[Passage], seat_name: str) -> dict[str, Side]:
         """By sentence id, for the sentences that help a side."""
-        findings = await self._clerk.sort(as_motion(self._frame.question), pages, desk)
+        findings = await self._clerk.sort(as_motion(self._frame.question), pages, seat_name)
         return {each.evidence.id: each.side for each in sorted(findings, key=lambda each: -each.strength)}
 
     @abstractmethod
