@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.request import getproxies
 
 from rebut.errors import InputError
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 if TYPE_CHECKING:
     import httpx2
@@ -48,7 +48,7 @@ def client(timeout: float) -> "httpx2.AsyncClient":
     try:
         return httpx2.AsyncClient(verify=certificates(), timeout=timeout, limits=httpx2.Limits(max_connections=None))
     except (ValueError, httpx2.InvalidURL):  # Its message is left out, since it may quote the proxy's password.
-        raise InputError(f"The proxy's address cannot be used. {Remedy.CHECK_PROXY}") from None
+        raise InputError(Message("The proxy's address cannot be used. ", Remedy.CHECK_PROXY)) from None
 
 
 def certificates() -> ssl.SSLContext:
@@ -63,7 +63,9 @@ def _certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
     try:
         return httpx2.create_ssl_context()
     except OSError:
-        raise InputError(f"No certificates can be read from {file or folder}. {Remedy.CHECK_CERTIFICATES}") from None
+        raise InputError(
+            Message(f"No certificates can be read from {file or folder}. ", Remedy.CHECK_CERTIFICATES)
+        ) from None
 
 
 def unreachable(error: BaseException, address: str) -> RequestFailed | None:
@@ -73,7 +75,7 @@ def unreachable(error: BaseException, address: str) -> RequestFailed | None:
     chain = list(causes(error))
     if untrusted := next((cause for cause in chain if isinstance(cause, ssl.SSLCertVerificationError)), None):
         cause = f"the certificate of {address} is not trusted ({untrusted.verify_message})"
-        return RequestFailed("denied", f"{cause}. {Remedy.TRUST_CERTIFICATE}")
+        return RequestFailed("denied", Message(f"{cause}. ", Remedy.TRUST_CERTIFICATE))
     # Bedrock's client has errors of its own, which are caused by the socket's.
     if not any(isinstance(cause, httpx2.ConnectError | httpx2.ProxyError | ConnectionRefusedError) for cause in chain):
         return None

@@ -1,12 +1,16 @@
 """What a user can do about an error or a notice, in the words of each face.
 
-A message is its cause, then one of these: `f"The cap is reached. {Remedy.MORE_CALLS}"`. It is raised, stored and passed
-between processes as plain text in the command's words, and the web app puts it in its own when it shows it. Stored
-runs hold those words, so add a remedy rather than reword one.
+A message is its cause, then a remedy: `Message("The cap is reached. ", Remedy.MORE_CALLS)`. It is a string in the
+command's words that remembers its parts, so the web app can word it anew. Only code can put a remedy among the parts,
+so text from a user, a source or a model is never taken for one. An f-string keeps only the command's words.
+
+The store holds a remedy's name and its blanks. Reword one freely, but keep both of those.
 """
 
-import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
+from typing import Any, Self
 
 
 class Remedy(Enum):
@@ -30,7 +34,7 @@ class Remedy(Enum):
         'Run pip install ".[local]" in the checkout, or name a hosted model with -m or --role.',
         "Choose a hosted model.",
     )
-    DO_WITHOUT = "Or do without it: --{option} {value}.", "The server's operator can also switch it off."
+    DO_WITHOUT = "Or do without it: {flag}.", "The server's operator can also switch it off."
     OTHER_ENTRANT = "Name another with --role.", "Choose another."
     CHECK_SEARCH_KEY = "Check EXA_API_KEY", "Ask the server's operator to check its key"
     TRUE_CONTEXT = (
@@ -113,23 +117,69 @@ class Remedy(Enum):
     SET_BUDGET = "needs --budget.", "needs a budget."
 
     def __init__(self, command: str, page: str) -> None:
-        self.command = command
-        self.pattern = re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>\\w(?:[\\w,-]*\\w)?)", re.escape(command)))
-        self.replacement = re.sub(r"{(\w+)}", r"\\g<\1>", page)
+        self.command, self.page = command, page
 
-    def __call__(self, **blanks: object) -> str:
-        return self.command.format(**blanks)
+    def __call__(self, **blanks: object) -> "Message":
+        return Message(Advice(self, {name: str(value) for name, value in blanks.items()}))
 
     def __str__(self) -> str:
         return self.command
 
 
-def remedy_in(message: str) -> Remedy | None:
-    return next((remedy for remedy in Remedy if remedy.pattern.search(message)), None)
+@dataclass(frozen=True)
+class Advice:
+    """A remedy, with the values for its blanks."""
+
+    remedy: Remedy
+    blanks: dict[str, str]
+
+
+Part = str | Advice
+
+
+class Message(str):
+    """Text and remedies, joined in the command's words."""
+
+    parts: tuple[Part, ...]
+
+    def __new__(cls, *pieces: Part | Remedy) -> Self:
+        parts = tuple(part for piece in pieces for part in parts_of(piece))
+        words = (part if isinstance(part, str) else part.remedy.command.format(**part.blanks) for part in parts)
+        message = super().__new__(cls, "".join(words))
+        message.parts = parts
+        return message
+
+    def __str__(self) -> str:
+        """Keep the parts in `str(error)`."""
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Message, self.parts
+
+
+def parts_of(piece: Part | Remedy) -> tuple[Part, ...]:
+    if isinstance(piece, Remedy):
+        return (Advice(piece, {}),)
+    return piece.parts if isinstance(piece, Message) else (piece,)
+
+
+def advice_in(message: str) -> Advice | None:
+    """Return a message's first remedy."""
+    return next((part for part in parts_of(message) if isinstance(part, Advice)), None)
 
 
 def for_pages(message: str) -> str:
-    """Put a message's remedies in the web app's words."""
-    for remedy in Remedy:
-        message = remedy.pattern.sub(remedy.replacement, message)
-    return message
+    """Word a message for the web app."""
+    parts = parts_of(message)
+    return "".join(part if isinstance(part, str) else part.remedy.page.format(**part.blanks) for part in parts)
+
+
+def change_text(message: str, change: Callable[[str], str]) -> str:
+    """Change a message's text, and keep its remedies."""
+    if not isinstance(message, Message):
+        return change(message)
+    return Message(*(change(part) if isinstance(part, str) else part for part in parts_of(message)))
+
+
+def with_full_stop(message: str) -> Message:
+    return Message(message, "" if message.endswith(".") else ".")

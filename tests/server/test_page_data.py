@@ -1,16 +1,13 @@
 """What the pages are given to show, without a browser."""
 
-import ast
 import json
-import re
 
 import pytest
-from helpers import MOTION, ROOT
+from helpers import MOTION
 
 import rebut
 from rebut.record import ballots, listing
 from rebut.record.store import Store
-from rebut.remedies import Remedy, for_pages, remedy_in
 from rebut.server.pages.arena import agreement
 from rebut.server.pages.site import write_site
 from rebut.stats.games import Game
@@ -18,44 +15,6 @@ from rebut.stats.intervals import Figure
 from rebut.studies import standings
 from rebut.studies.judges import within_a_vote
 from rebut.studies.types import Standings
-
-COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]|\.env\b|`rebut |_API_KEY")
-# These speak only to someone at a terminal: of paths, files and options that no request can name.
-COMMAND_ONLY = re.compile(
-    r"^(cli|mcp|api|studies/(cluster|rate|tournament/assembly)|sources/(files|exclusions|editions|web/services))"
-    r"|^(remedies|record/store|report/document|models/(catalog|providers)|server/(app|guard))"
-    r"|^(runner/(assembly|casting|checkup)|formats/(check/claim_files|plan/estimate))"
-)
-
-
-def messages(source):
-    """Each string that the code builds, with "x" in its blanks. Docstrings, flags, fields and patterns are left out."""
-    passed = set()
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Expr):
-            passed.add(node.value)
-        elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("Flag", "Field", "re.compile"):
-            passed.update(ast.walk(node))
-        elif isinstance(node, ast.JoinedStr) and node not in passed:
-            passed.update(node.values)
-            yield "".join(part.value if isinstance(part, ast.Constant) else "x" for part in node.values)
-        elif isinstance(node, ast.Constant) and node not in passed and " " in str(node.value):
-            yield str(node.value)
-
-
-def test_no_message_that_can_reach_a_page_keeps_advice_for_the_command_line():
-    root = ROOT / "src" / "rebut"
-    files = [each for each in root.rglob("*.py") if not COMMAND_ONLY.search(each.relative_to(root).as_posix())]
-    said = [text for file in files for text in messages(file.read_text(encoding="utf-8")) if COMMAND_LINE.search(text)]
-    assert [text for text in said if COMMAND_LINE.search(for_pages(text))] == []
-
-
-@pytest.mark.parametrize("remedy", Remedy)
-def test_each_remedy_is_recognised_and_reworded_with_its_cause_kept(remedy):
-    message = f"The cause. {remedy(**dict.fromkeys(remedy.pattern.groupindex, 'juror-1'))}"
-    assert remedy_in(message) is remedy
-    assert for_pages(message).startswith("The cause. ")
-    assert not COMMAND_LINE.search(for_pages(message))
 
 
 @pytest.mark.parametrize(

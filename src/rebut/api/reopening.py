@@ -14,7 +14,7 @@ from rebut.record import reading
 from rebut.record import runs as stored_runs
 from rebut.record.results import Result
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner import contest as contesting
 from rebut.runner import follow_up, lifecycle
 from rebut.runner import rejudge as rejudging
@@ -65,7 +65,9 @@ async def resume_async(
         if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
             return any_result(store, stored)
         if stored.study:
-            raise InputError(f"Run {stored.id} is part of {stored.study}. {Remedy.RESUME_STUDY(run=stored.study)}")
+            raise InputError(
+                Message(f"Run {stored.id} is part of {stored.study}. ", Remedy.RESUME_STUDY(run=stored.study))
+            )
         job = find_job(stored.format)
         if address := stored.spec.get("temporal") if temporal is None else temporal:
             if fork:
@@ -91,7 +93,7 @@ async def contest_async(run: str, *, strike: str | Sequence[str] = (), **setting
     refuse_unknown(settings, Settings)
     names = [strike] if isinstance(strike, str) else list(strike)
     if bool(names) == bool(settings.get("docs")) or settings.get("web"):
-        raise InputError(f"{Remedy.STRIKE_OR_TEST} To do both, contest the run that the first one stores.")
+        raise InputError(Message(Remedy.STRIKE_OR_TEST, " To do both, contest the run that the first one stores."))
     with Store(settings.get("store")) as store:
         if names:
             return await in_thread(lambda: contesting.strike(store, run, names))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from rebut.blocking import called
 from rebut.engine.pauses import Consultant
 from rebut.errors import Stopped
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 
 class Approval(BaseModel):
@@ -29,7 +29,7 @@ Approver = Callable[[Approval], bool | Awaitable[bool | None] | None]
 class NeedsApproval(Stopped):
     def __init__(self, approval: Approval) -> None:
         remedy = Remedy.SETTLE if approval.kind == "interrupted" else Remedy.APPROVE
-        super().__init__(f"Approval is needed. {approval.question} {remedy}")
+        super().__init__(Message(f"Approval is needed. {approval.question} ", remedy))
         self.approval = approval
 
 

@@ -7,7 +7,7 @@ from rebut.engine.pool import Pool
 from rebut.errors import CANCELLED, Stopped
 from rebut.record import reading
 from rebut.record.journal import SEARCH, Journal, Reservation
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 _OTHER_WORKERS = 0.2  # Seconds between checks on what other workers have given back to the budget.
 
@@ -19,7 +19,7 @@ async def reserve(journal: Journal, pool: Pool, row: dict[str, Any], bound: floa
         if balance.cancelled:
             raise Stopped(CANCELLED)
         if row["role"] != SEARCH and balance.calls >= balance.max_calls:
-            raise Stopped(f"The cap of {balance.max_calls:,} calls is reached. {Remedy.MORE_CALLS}")
+            raise Stopped(Message(f"The cap of {balance.max_calls:,} calls is reached. ", Remedy.MORE_CALLS))
         if await pool.next_settlement():
             continue
         if pool.shared and journal.awaits_settlement(pool.limits.timeout):
@@ -34,7 +34,8 @@ async def reserve(journal: Journal, pool: Pool, row: dict[str, Any], bound: floa
 def _why_stopped(journal: Journal, budget: float, bound: float) -> str:
     usage = reading.usage(journal.store, journal.budget_id)
     doubt = f", up to ${usage.possible_cost_usd:.4f} more may have been" if usage.possible_cost_usd else ""
-    return (
-        f"The budget of ${budget:g} is reached: ${usage.priced_cost_usd:.4f} is known to be spent{doubt}, and the "
-        f"next call could cost ${bound:.4f}. {Remedy.MORE_BUDGET}"
+    return Message(
+        f"The budget of ${budget:g} is reached: ${usage.priced_cost_usd:.4f} is known to be spent{doubt}, "
+        f"and the next call could cost ${bound:.4f}. ",
+        Remedy.MORE_BUDGET,
     )

@@ -17,8 +17,9 @@ from rebut.models.catalog import ModelCard
 from rebut.network import RequestFailed
 from rebut.record.events import Listener, Notice, Speaking
 from rebut.record.journal import Ending, Journal, Step
+from rebut.record.messages import CODED
 from rebut.record.results import Failure
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy, with_full_stop
 from rebut.text import digest, estimate_tokens
 
 _PREVIEW_INTERVAL = 0.05
@@ -28,8 +29,10 @@ class CallFailed(Incomplete):
     """Every attempt failed. The run stops, unless the protocol can do without this call."""
 
     def __init__(self, failure: Failure, request_digest: str) -> None:
-        super().__init__(f"No usable reply from {failure.role} ({failure.model}): {failure.reason.rstrip('.')}.")
-        self.step = Step(failure.call, failure.role, request_digest, failure.model_dump(), failed=True)
+        super().__init__(
+            Message(f"No usable reply from {failure.role} ({failure.model}): ", with_full_stop(failure.reason))
+        )
+        self.step = Step(failure.call, failure.role, request_digest, failure.model_dump(context=CODED), failed=True)
 
 
 class Diverged(Stopped):
@@ -74,8 +77,11 @@ class Gateway:
                 return step.value
             if not self.redo_changed:
                 raise Diverged(
-                    f"The stored call {call_spec.key} no longer matches its request, as can happen after an upgrade. "
-                    f"{Remedy.FORK}"
+                    Message(
+                        f"The stored call {call_spec.key} no longer matches its request, "
+                        "as can happen after an upgrade. ",
+                        Remedy.FORK,
+                    )
                 )
             self.journal.forget(call_spec.key)
         try:
@@ -85,7 +91,9 @@ class Gateway:
                 del self.holders[call_spec.conversation.shared]
             if failure.kind == "denied":  # No protocol may carry on past something that only the user can mend.
                 recast = Remedy.RECAST(role=call_spec.role)
-                raise Stopped(f"{call_spec.role} ({call_spec.card.name}): {failure.reason}, or {recast}.") from None
+                raise Stopped(
+                    Message(f"{call_spec.role} ({call_spec.card.name}): ", failure.reason, ", or ", recast, ".")
+                ) from None
             failed = Failure(
                 call=call_spec.key,
                 seat=call_spec.seat,
@@ -173,8 +181,14 @@ class _Call(Attempts):
         if fitted is None:
             remedy = Remedy.TRUE_CONTEXT(tokens=window) if self._learned.overflow else Remedy.WIDEN_CONTEXT
             raise Stopped(
-                f"The instructions for {call_spec.role} do not fit the {window:,}-token context of "
-                f"{call_spec.card.name}{self._learned.overflow}. {remedy}, or {Remedy.RECAST(role=call_spec.role)}."
+                Message(
+                    f"The instructions for {call_spec.role} do not fit the {window:,}-token context of "
+                    f"{call_spec.card.name}{self._learned.overflow}. ",
+                    remedy,
+                    ", or ",
+                    Remedy.RECAST(role=call_spec.role),
+                    ".",
+                )
             )
         if fitted.left_out:
             text = f"To fit a {window:,}-token context, {call_spec.key} went without {fitted.left_out}."
@@ -233,7 +247,7 @@ class _Call(Attempts):
             self._complaint = f"An earlier attempt was discarded: {unusable}. Send exactly one JSON object."
         if hosted and completion.finish == "length":
             self._ran_out = True
-            reason += f", at {self._request.max_tokens:,} tokens. {Remedy.LESS_THINKING}"
+            reason = Message(reason, f", at {self._request.max_tokens:,} tokens. ", Remedy.LESS_THINKING)
         return RequestFailed("unusable", reason)
 
     def _previewer(self, sent_at: float) -> OnText | None:

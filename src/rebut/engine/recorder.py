@@ -18,6 +18,7 @@ from rebut.record.blocks import Block
 from rebut.record.events import Event, Listener, Notice, Phase, Progress, Turn
 from rebut.record.journal import Journal, Step
 from rebut.record.results import Outcome
+from rebut.remedies import Message
 from rebut.text import digest
 
 T = TypeVar("T")
@@ -102,8 +103,8 @@ class Recorder:
         )
         failures = [result for result in results if isinstance(result, CallFailed)]
         if (valid := len(results) - len(failures)) < need:
-            cause = f" {failures[0]}" if failures else ""
-            raise Incomplete(f"No quorum: {valid} valid {of}, and {need} are needed.{cause}")
+            cause = Message(" ", str(failures[0])) if failures else ""
+            raise Incomplete(Message(f"No quorum: {valid} valid {of}, and {need} are needed.", cause))
         if new := [failure.step for failure in failures if failure.step.key not in self._journal.steps]:
             self._journal.add_steps(new)
         return [None if isinstance(result, BaseException) else result for result in results]

@@ -11,6 +11,7 @@ from rebut.engine.budget import reserve
 from rebut.engine.pool import Pool
 from rebut.network import RequestFailed
 from rebut.record.journal import Ending, Journal, Step
+from rebut.remedies import Message
 
 _LONGEST_BACKOFF = 30  # Seconds.
 _LONGEST_RETRY_AFTER = 120
@@ -64,7 +65,8 @@ class Attempts(ABC):
         """Back off if the failure calls for it, and say whether another attempt is worth making."""
         limits, asked = self.pool.limits, failure.retry_after or 0
         if asked > _LONGEST_RETRY_AFTER:
-            failure.reason += f" (the server asks for a wait of {asked:,.0f} s; resume after that)"
+            note = f" (the server asks for a wait of {asked:,.0f} s; resume after that)"
+            failure.reason = Message(failure.reason, note)
             return False
         if failure.kind in ("busy", "lost"):
             doubled = limits.backoff * 2 ** (self.setbacks["busy"] + self.setbacks["lost"])

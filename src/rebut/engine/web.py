@@ -18,6 +18,7 @@ from rebut.readers.plain import Unreadable
 from rebut.record.documents import WEB, SourceFile, is_finding
 from rebut.record.files import load_files
 from rebut.record.journal import SEARCH, Ending, Step
+from rebut.remedies import Message, with_full_stop
 from rebut.sources.web import fetch, services
 from rebut.sources.web.base import Hit, Service
 from rebut.text import digest, one_line, shorten
@@ -46,7 +47,9 @@ class Web:
                 try:
                     await _Search(gateway, self._service, self._name, key, query).run()
                 except RequestFailed as failure:
-                    raise Stopped(f"The {self._name} search failed: {failure.reason.rstrip('.')}.") from None
+                    raise Stopped(
+                        Message(f"The {self._name} search failed: ", with_full_stop(failure.reason))
+                    ) from None
         hits = gateway.journal.steps[key].value
         if not hits:
             self._debate.notice(f"The {self._name} search found nothing for: {shorten(one_line(query), 120)}")

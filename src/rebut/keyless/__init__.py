@@ -24,7 +24,7 @@ from rebut.keyless.appraisal import SEARCHED
 from rebut.keyless.follow_up import answer
 from rebut.keyless.ruling import rule_again
 from rebut.record.results import Outcome
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 __all__ = ["ENCODERS", "applies", "estimate", "offers", "protocol", "review", "rule_again"]
@@ -65,12 +65,12 @@ def review(job: Job[Any, Any], spec: Spec, options: object, case: Case) -> list[
     if (news and news in case.own_entries and news.objections) or (
         getattr(options, "join", False) and not is_carried_on
     ):
-        raise InputError(f"With no capable model, nothing can weigh an objection. {Remedy.NEEDS_CAPABLE_MODEL}")
+        raise InputError(Message("With no capable model, nothing can weigh an objection. ", Remedy.NEEDS_CAPABLE_MODEL))
     needs_options = not case.last(Framed) and (job.name != "panel" or news in case.own_entries)
     if named := options.options or (news.options if news and needs_options else []):
         choice_among(spec.question, named)
     elif needs_options and not decision.has_options(spec.question):
-        raise InputError(f"A small model cannot work out this question's options. {Remedy.NAME_OPTIONS}")
+        raise InputError(Message("A small model cannot work out this question's options. ", Remedy.NAME_OPTIONS))
     return [spec.who_sorted()] if "clerk" in spec.cast else []
 
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from rebut.errors import InputError, nearest
 from rebut.models.prices import Rates, dearest_rates, provider_at
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 EMBEDDED_DEFAULT = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _PRESETS = {"local:large": "local:HuggingFaceTB/SmolLM3-3B"}
@@ -125,7 +125,7 @@ class ModelCard:
         if self.provider not in PROVIDERS:
             raise InputError(f"Unknown model provider in '{name}'. {nearest(self.provider, PROVIDERS)}")
         if self.provider == "compat" and not self.options.base_url:
-            raise InputError(f"{name} has no server address. {Remedy.NAME_SERVER}")
+            raise InputError(Message(f"{name} has no server address. ", Remedy.NAME_SERVER))
         self._provider = PROVIDERS[self.provider]
         self.embedded = self.provider == "local"
         if self.embedded and self.effort:
@@ -177,12 +177,12 @@ class ModelCard:
                     raise InputError(f"{holder} holds characters that no key has. Copy the key again.")
                 return key
         if self._provider.needs_key or self.options.key_variable:
-            raise InputError(f"{self.name} needs a key. {Remedy.SET_KEY(variable=self.key_variables[0])}")
+            raise InputError(Message(f"{self.name} needs a key. ", Remedy.SET_KEY(variable=self.key_variables[0])))
         return None
 
     @property
     def key_remedy(self) -> str:
-        return Remedy.CHECK_KEY(variable=self.key_variables[0]) + self._provider.sign_in
+        return Message(Remedy.CHECK_KEY(variable=self.key_variables[0]), self._provider.sign_in)
 
     @cached_property
     def known_window(self) -> int | None:

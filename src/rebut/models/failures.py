@@ -12,7 +12,7 @@ from rebut import network
 from rebut.models import refusals
 from rebut.models.base import ModelError, Request
 from rebut.models.catalog import ModelCard
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.text import estimate_tokens, one_line, shorten
 
 _TOO_LONG = re.compile(r"context.(length|window|size)|(prompt|input) is too long")
@@ -39,7 +39,7 @@ class Failures:
         if failure := network.unreachable(error, self.card.endpoint):
             return ModelError(failure.kind, failure.reason)
         if any(type(cause).__name__ in _NO_CREDENTIALS for cause in network.causes(error)):
-            return ModelError("denied", f"its credentials are missing or have expired. {self.card.key_remedy}")
+            return ModelError("denied", Message("its credentials are missing or have expired. ", self.card.key_remedy))
         body = getattr(error, "body", None)
         http = error if isinstance(error, exceptions.ModelHTTPError) else None
         said = _message_in(body) if http or (isinstance(body, dict) and body.keys() & {"error", "message"}) else ""
@@ -75,7 +75,7 @@ class Failures:
         if status == 403 and not isinstance(error, exceptions.ModelAuthenticationError) and "flagged" in complaint:
             return ModelError("rejected", reason)
         if remedy := self._remedy(error, complaint):
-            return ModelError("denied", f"{reason.rstrip('.')}. {remedy}")
+            return ModelError("denied", Message(f"{reason.rstrip('.')}. ", remedy))
         if status >= 500 or status in (200, 402, 408, 409, 425, 429):
             return ModelError("lost" if error.in_stream else "busy", reason, error.retry_after)
         instead = refusals.unnamed(self.request, self.sent)
@@ -89,7 +89,7 @@ class Failures:
     def _remedy(self, error: exceptions.ModelHTTPError, complaint: str) -> str | None:
         status = error.status_code
         if status == 403:
-            return f"{self.card.key_remedy}, and that it may use this model"
+            return Message(self.card.key_remedy, ", and that it may use this model")
         if status == 401 or isinstance(error, exceptions.ModelAuthenticationError):
             return self.card.key_remedy
         if status == 404:
@@ -101,7 +101,7 @@ class Failures:
         if (status == 402 or isinstance(error, exceptions.ModelQuotaExceededError)) and error.retry_after is None:
             return "Add credit with the provider"
         if status == 400 and self.card.effort and _EFFORT.search(complaint):
-            return str(Remedy.OTHER_EFFORT)
+            return Remedy.OTHER_EFFORT()
         return None
 
 

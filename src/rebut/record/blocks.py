@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.claims import Claim, Evidence
+from rebut.record.messages import MessageField
 
 
 class Heading(BaseModel):
@@ -17,14 +18,14 @@ class Text(BaseModel):
     """A paragraph, which may open with a label in bold."""
 
     type: Literal["text"] = "text"
-    text: str
+    text: MessageField
     label: str = ""
     evidence: list[Evidence] = Field(default=[], description="Shown as footnotes.")
 
 
 class Items(BaseModel):
     type: Literal["items"] = "items"
-    items: list[str]
+    items: list[MessageField]
 
 
 class Claims(BaseModel):

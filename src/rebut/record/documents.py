@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rebut.case.entries import Added
 from rebut.readers.document import HIDDEN, MASKED, Document
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
 
@@ -40,7 +40,7 @@ def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
     found.sort(key=is_finding, reverse=True)
     if len(found) <= most + 1:
         return found
-    return [*found[:most], f"Parts of {len(found) - most:,} more files were left out. {Remedy.LIST_PARTS}"]
+    return [*found[:most], Message(f"Parts of {len(found) - most:,} more files were left out. ", Remedy.LIST_PARTS)]
 
 
 def by_source(files: list[SourceFile]) -> dict[str, Document]:

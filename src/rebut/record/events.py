@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from rebut.case.claims import OptionId
 from rebut.record.blocks import Block
+from rebut.record.messages import MessageField
 
 VERSION = 1
 
@@ -31,7 +32,7 @@ class Notice(BaseModel):
     """Something that a reader of the result should know."""
 
     type: Literal["notice"] = "notice"
-    text: str
+    text: MessageField
 
 
 class Started(BaseModel):

@@ -16,6 +16,7 @@ from rebut.record.cases import drop_entries, stored_entries, write_entries
 from rebut.record.documents import SourceFile
 from rebut.record.files import keep_files
 from rebut.record.history import case_id_of, finish
+from rebut.record.messages import CODED
 from rebut.record.prompts import keep_pieces, split_request
 from rebut.record.results import CallState, Outcome
 from rebut.record.store import Store
@@ -106,10 +107,10 @@ class Journal:
 
     def add_event(self, event: events.StoredEvent) -> None:
         """Store an event, unless it is there already, as it is during replay."""
-        body = event.model_dump(mode="json")
-        name = digest(body)
+        name = digest(event.model_dump(mode="json"))
         if name in self._events:
             return
+        body = event.model_dump(mode="json", context=CODED)
         row = {"run_id": self.run_id, "position": len(self._events), "digest": name, "body": body}
         with self._writing() as connection:
             connection.execute(insert(events_table), row | {"version": events.VERSION, "at": time.time()})
@@ -184,11 +185,13 @@ class Journal:
     def keep(self, outcome: Outcome) -> None:
         """Store what the user gets if the run stops here."""
         with self._writing() as connection:
-            connection.execute(self._this_run.values(outcome=outcome.model_dump(mode="json"), **self._lap()))
+            connection.execute(
+                self._this_run.values(outcome=outcome.model_dump(mode="json", context=CODED), **self._lap())
+            )
 
     def complete(self, outcome: Outcome, case: Case) -> None:
         """Store the outcome, and go on from this state of the case, in one transaction."""
-        ending = {"status": "complete", "stop_reason": None, "outcome": outcome.model_dump(mode="json")}
+        ending = {"status": "complete", "stop_reason": None, "outcome": outcome.model_dump(mode="json", context=CODED)}
         with self._writing() as connection:
             connection.execute(self._this_run.values(**ending, **self._lap()))
             left_over = [position for position in self._entries if position >= len(case.own_entries)]

@@ -11,6 +11,7 @@ from rebut.readers.document import Document
 from rebut.record.blocks import Block
 from rebut.record.documents import SourceFile
 from rebut.record.events import StoredEvent
+from rebut.record.messages import MessageField
 
 RunStatus = Literal["running", "complete", "stopped"]
 CallState = Literal["pending", "valid", "retried", "failed", "lost"]
@@ -47,7 +48,7 @@ class Failure(BaseModel):
     seat: str
     role: str
     model: str
-    reason: str
+    reason: MessageField
 
 
 class Skipped(BaseModel):
@@ -117,14 +118,14 @@ class Result(Outcome, RunSummary):
 
     model_config = ConfigDict(extra="allow")
 
-    stop_reason: str | None = None
+    stop_reason: MessageField | None = None
     study: str | None = Field(None, description="The run that this one is a part of.")
     cluster: bool = Field(False, description="Whether workers play it.")
     struck: list[str] = Field([], description="The sources and claims that a challenger took out.")
     context: str = ""
     cast: dict[str, str] = {}
     sources: Sources = Sources()
-    notices: list[str] = []
+    notices: list[MessageField] = []
     failures: list[Failure] = []
     health: Health = Health()
     usage: Usage = Usage()
@@ -165,5 +166,5 @@ class Estimate(BaseModel):
     question: str
     cast: dict[str, str]
     sources: Sources = Sources()
-    notices: list[str] = []
+    notices: list[MessageField] = []
     usage: Usage

@@ -18,7 +18,7 @@ from rebut.record.journal import Step
 from rebut.record.results import RunStatus
 from rebut.record.store import Store
 from rebut.record.tables import budgets, calls, runs, states, steps
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.text import storable
 
 
@@ -103,7 +103,7 @@ def find(store: Store, prefix: str) -> StoredRun:
     """Return the run with this id, or with the only id that starts so. A case's id gives its current answer."""
     prefix = storable(prefix).strip().lower()
     if not prefix:
-        raise NoSuchRun(f"The run id is empty. {Remedy.LIST_RUNS}")
+        raise NoSuchRun(Message("The run id is empty. ", Remedy.LIST_RUNS))
     if exact := get(store, prefix):
         return exact
     with store.reading() as connection:
@@ -114,7 +114,7 @@ def find(store: Store, prefix: str) -> StoredRun:
         return found
     if (case_id := find_case(store, prefix)) and (answers := answers_of(store, case_id)):
         return answers[0]
-    raise NoSuchRun(f"No run's id starts with '{prefix}'. {Remedy.LIST_RUNS}")
+    raise NoSuchRun(Message(f"No run's id starts with '{prefix}'. ", Remedy.LIST_RUNS))
 
 
 def answers_of(store: Store, case_id: str) -> list[StoredRun]:

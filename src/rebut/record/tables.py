@@ -1,8 +1,42 @@
 """The store's tables as they are now. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+import json
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+from rebut.record.messages import decode, encode
 
 metadata = MetaData()
+
+
+class MessageText(TypeDecorator[str]):
+    """A message. One with a remedy is kept as JSON, and so is one that could be mistaken for that."""
+
+    impl, cache_ok = Text, True
+    _START = '{"message": '
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        if value is None:
+            return None
+        stored = [value] if value.startswith(self._START) else encode(value)
+        return stored if isinstance(stored, str) else json.dumps({"message": stored}, ensure_ascii=False)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return decode(json.loads(value)["message"]) if value and value.startswith(self._START) else value
 
 
 def _run_id(*, primary_key: bool = False) -> Column[str]:
@@ -28,7 +62,7 @@ runs = Table(
     Column("format", String, nullable=False),
     Column("question", Text, nullable=False),
     Column("status", String, nullable=False),
-    Column("stop_reason", Text),
+    Column("stop_reason", MessageText),
     Column("created_at", Double, nullable=False),
     Column("parent", String, index=True),
     # A run that is part of a study draws on the study's budget. Any other run has a budget under its own id.
@@ -109,7 +143,7 @@ calls = Table(
     Column("request", JSON, nullable=False),
     Column("reply", Text, nullable=False, default=""),
     Column("reasoning", Text, nullable=False, default=""),
-    Column("error", Text, nullable=False, default=""),
+    Column("error", MessageText, nullable=False, default=""),
     Column("input_tokens", Integer, nullable=False, default=0),
     Column("output_tokens", Integer, nullable=False, default=0),
     Column("cost_usd", Double),

@@ -9,7 +9,7 @@ from rebut.case.claims import PERSON, Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy, change_text
 from rebut.report.footnotes import before_appendix
 from rebut.text import counted, shorten
 
@@ -72,9 +72,11 @@ def word_count(blocks: Iterable[Block]) -> int:
 
 def _account(result: Result) -> list[Block]:
     blocks: list[Block] = []
-    failures = [f"{failure.call} ({failure.model}) failed: {failure.reason}" for failure in result.failures]
+    failures = [Message(f"{failure.call} ({failure.model}) failed: ", failure.reason) for failure in result.failures]
     if len(failures) > _LISTED_FAILURES:
-        failures[_LISTED_FAILURES:] = [f"{len(failures) - _LISTED_FAILURES:,} more failures {Remedy.LIST_FAILURES}"]
+        failures[_LISTED_FAILURES:] = [
+            Message(f"{len(failures) - _LISTED_FAILURES:,} more failures ", Remedy.LIST_FAILURES)
+        ]
     if notes := result.notices + failures:
         blocks += [Heading(text="Notes"), Items(items=notes)]
     linked = f", linked to {result.parent}" if result.parent else ""
@@ -223,7 +225,7 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     folder = _shared_folder(sources)
 
     def short(text: str) -> str:
-        return text.replace(f" {folder}", " ")
+        return change_text(text, lambda part: part.replace(f" {folder}", " "))
 
     def named(evidence: list[Evidence]) -> list[Evidence]:
         return [

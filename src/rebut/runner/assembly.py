@@ -29,7 +29,7 @@ from rebut.record.history import State
 from rebut.record.journal import Step
 from rebut.record.results import Estimate, FileRead, Outcome, Sources, Usage
 from rebut.record.runs import NewRun
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner import casting
 from rebut.runner.config import validated
 from rebut.sources.corpus import Corpus
@@ -150,7 +150,7 @@ class Assembly:
             for key in encoders:
                 fetch(getattr(self.spec.encoders, key))
         except InputError as error:
-            raise InputError(f"{error} Or do without it: {otherwise}.") from error
+            raise InputError(Message(str(error), " ", Remedy.DO_WITHOUT(flag=otherwise))) from error
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -186,7 +186,7 @@ def _as_question(proposal: Replacement, sources: CaseSources) -> str:
         if proposal.evidence
         else "They share a name."
     )
-    return f"Does {new} replace {old}? {why} Both stand until you say. {Remedy.CONFIRM_REPLACEMENT}"
+    return Message(f"Does {new} replace {old}? {why} Both stand until you say. ", Remedy.CONFIRM_REPLACEMENT)
 
 
 def is_in_english(spec: Spec, files: list[SourceFile]) -> bool:

@@ -15,7 +15,7 @@ from rebut.record.history import ASIDES, Link, case_id_of, history_in, history_o
 from rebut.record.listing import ListedRun
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner.registry import find_format, installed
 from rebut.runner.results import result_of
 from rebut.text import shorten
@@ -97,7 +97,7 @@ def adopt_run(store: Store, name: str) -> str:
     if run.link in ASIDES or not run.what_if:
         raise InputError(f"Run {run.id} is not a what-if that a case could go on from.")
     if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_FIRST(run=run.id)}")
+        raise InputError(Message(f"Run {run.id} is not finished. ", Remedy.RESUME_FIRST(run=run.id)))
     with store.writing() as connection:
         make_latest(connection, history_in(connection, run.case, lock=True), run.id)
     return run.id

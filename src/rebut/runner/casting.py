@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from rebut.engine.spec import Limits, Spec
 from rebut.errors import InputError, nearest
 from rebut.models.catalog import EMBEDDED_DEFAULT, ModelCard, ModelOptions, split_effort
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner.config import Config, given, validated
 from rebut.runner.settings import RunSettings
 
@@ -67,8 +67,10 @@ def handovers(before: Spec, after: Spec, begun: Collection[str]) -> list[str]:
     for role in before.speaking_roles():
         if role in begun and before.card(role).small != after.card(role).small:
             raise InputError(
-                f"{role} has finished calls, and small and capable models are asked different things. "
-                f"{Remedy.KEEP_PROFILE}"
+                Message(
+                    f"{role} has finished calls, and small and capable models are asked different things. ",
+                    Remedy.KEEP_PROFILE,
+                )
             )
     return [f"{role} began on {before.cast[role]} and went on with {after.cast[role]}." for role in changed]
 

@@ -14,8 +14,9 @@ from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
 from rebut.errors import InputError
 from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS, ModelCard
+from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy, change_text, parts_of
 from rebut.runner import casting, lifecycle
 from rebut.runner.config import Config
 from rebut.runner.settings import Settings
@@ -27,8 +28,8 @@ _QUERY = "Eiffel Tower height"
 
 class Trial(BaseModel):
     works: bool
-    detail: str = Field(description="What came back, or the fault and its remedy.")
-    notices: list[str] = []
+    detail: MessageField = Field(description="What came back, or the fault and its remedy.")
+    notices: list[MessageField] = []
     cost_usd: float | None = 0.0
 
 
@@ -117,11 +118,19 @@ async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str],
             result = await lifecycle.start(job, "A test", {}, settings | {"store": Path(folder, "test.db")})
         except InputError as error:
             return Trial(works=False, detail=str(error))
-    fault = (result.stop_reason or "").replace(f", or {Remedy.RECAST(role=_ROLE)}", "")
-    fault = fault.partition(f"{_ROLE} ({settings.get('model')}): ")[2] or fault
+    fault = _without_role(result.stop_reason or "", settings.get("model"))
     return Trial(
         works=not fault, detail=fault or result.summary, notices=result.notices, cost_usd=result.usage.cost_usd
     )
+
+
+def _without_role(fault: str, model: str | None) -> str:
+    """Leave out the trial's role, and the advice to recast it."""
+    parts = parts_of(fault)
+    recast = Message(", or ", Remedy.RECAST(role=_ROLE), ".").parts
+    if parts[-len(recast) :] == recast:
+        parts = (*parts[: -len(recast)], ".")
+    return change_text(Message(*parts), lambda text: text.split(f"{_ROLE} ({model}): ", 1)[-1])
 
 
 class _Capital(Reply):

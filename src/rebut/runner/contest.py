@@ -19,7 +19,7 @@ from rebut.record.files import load_files
 from rebut.record.journal import Journal
 from rebut.record.results import Outcome, Result
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import given, load_config
 from rebut.runner.inputs import checked_context
@@ -48,7 +48,7 @@ def strike(store: Store, name: str, names: Sequence[str]) -> Result:
         runs.create(store, run.as_new_run())
         journal = Journal(store, run.id, run.id)
         if not is_weighed_again:
-            run.notes.append(f"To have the judge rule without what was struck{Remedy.REJUDGE(run=run.id)}")
+            run.notes.append(Message("To have the judge rule without what was struck", Remedy.REJUDGE(run=run.id)))
         for note in run.notes:
             journal.add_event(Notice(text=note))
         journal.complete(Outcome(summary=format.view(run.case, run.spec).summary), run.case)

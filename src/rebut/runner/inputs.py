@@ -2,6 +2,7 @@
 
 from rebut.errors import InputError
 from rebut.readers.masking import masked
+from rebut.remedies import Message, Remedy
 from rebut.runner.settings import MAX_CONTEXT
 from rebut.text import one_line, printable, storable
 
@@ -13,7 +14,7 @@ def checked_question(question: str, noun: str = "motion") -> str:
     if not any(character.isalnum() for character in question):
         raise InputError(f"The {noun} is empty. Write it in words.")
     if len(question) > MAX_QUESTION:
-        raise InputError(f"The {noun} is over {MAX_QUESTION:,} characters. Put its background in --context or --docs.")
+        raise InputError(Message(f"The {noun} is over {MAX_QUESTION:,} characters. ", Remedy.SHORTEN_QUESTION))
     return question
 
 
@@ -26,5 +27,5 @@ def joined_context(earlier: str, later: str) -> str:
 
 def checked_context(context: str) -> str:
     if len(context) > MAX_CONTEXT:
-        raise InputError(f"The context is over {MAX_CONTEXT:,} characters. Pass long material with --docs.")
+        raise InputError(Message(f"The context is over {MAX_CONTEXT:,} characters. ", Remedy.SHORTEN_CONTEXT))
     return masked(printable(storable(context))).strip()

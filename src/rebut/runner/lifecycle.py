@@ -16,7 +16,7 @@ from rebut.record.journal import Step, stored_steps
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.report.document import usage_line
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly
@@ -86,7 +86,7 @@ async def execute(
     listener, stop = listener_of(settings), {}
     with store.owning(run.id):
         if is_on_a_cluster(store, run.id):
-            raise InputError(f"Run {run.id} is on a cluster. {Remedy.WATCH_CLUSTER(run=run.id)}")
+            raise InputError(Message(f"Run {run.id} is on a cluster. ", Remedy.WATCH_CLUSTER(run=run.id)))
         run.spec.temporal = None
         async with Pool(run.spec.limits, settings.get("keys")) as pool:
             await in_thread(lambda: run.get_ready(pool, roles))

@@ -19,7 +19,7 @@ from rebut.record.history import ASIDES, History, Link, State, history_of
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner.assembly import Assembly
 from rebut.runner.registry import find_format, installed
 from rebut.runner.results import result_of
@@ -51,7 +51,7 @@ class Origin:
 
     def require_finished(self) -> None:
         if self.run.status != "complete":
-            raise InputError(f"Run {self.run.id} is not finished. {Remedy.RESUME_FIRST(run=self.run.id)}")
+            raise InputError(Message(f"Run {self.run.id} is not finished. ", Remedy.RESUME_FIRST(run=self.run.id)))
 
     def result(self, store: Store) -> Result:
         """Return the named run's result as it stands in the state that work goes on from."""
@@ -104,9 +104,11 @@ def derive(origin: Origin, job: Job[Any, Any], spec: Spec) -> Assembly:
         what_if=bool(origin.left_out),
     )
     if state.what_if:
-        adopt = "" if link in ASIDES else f" {Remedy.ADOPT(run=state.run_id)}"
+        adopt = "" if link in ASIDES else Message(" ", Remedy.ADOPT(run=state.run_id))
         notes.append(
-            f"This is a what-if from an older state of the case. It leaves out {listed(origin.left_out)}.{adopt}"
+            Message(
+                f"This is a what-if from an older state of the case. It leaves out {listed(origin.left_out)}.", adopt
+            )
         )
     return Assembly(job, spec, case=case, state=state, notes=notes, parent=origin.run.id)
 

@@ -7,7 +7,7 @@ from rebut.errors import InputError
 from rebut.record.journal import stored_steps
 from rebut.record.results import Result
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner import casting
 from rebut.runner.config import load_config
 from rebut.runner.lifecycle import execute, forked
@@ -24,7 +24,7 @@ async def rejudge(store: Store, name: str, settings: RunSettings) -> Result:
     if not (format and (role := format.judge)):
         raise InputError(f"A {run.format} run has no judge to replace. Start a new run instead.")
     if run.status != "complete":
-        raise InputError(f"Run {run.id} is not finished. {Remedy.RESUME_RECAST(run=run.id, role=role)}")
+        raise InputError(Message(f"Run {run.id} is not finished. ", Remedy.RESUME_RECAST(run=run.id, role=role)))
     cast = {role: origin.spec.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(origin.spec, cast, settings, load_config(settings.get("config")))
 

@@ -20,7 +20,7 @@ from rebut.errors import InputError
 from rebut.record.files import stored_documents
 from rebut.record.results import Result
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import load_config
@@ -69,7 +69,9 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
     format = origin.format
     if not (format and format.judge and "reopen" in format.sequels):
         raise InputError(
-            f"Only a decision can be reopened, and this is a {origin.run.format} run. {Remedy.START_FROM(run=name)}"
+            Message(
+                f"Only a decision can be reopened, and this is a {origin.run.format} run. ", Remedy.START_FROM(run=name)
+            )
         )
     origin.require_finished()
 
@@ -87,7 +89,9 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
     news = _news(run, added)
     if news == News() and not _has_new_evidence(run.case):
         struck = f" {listed(intake.still_struck)} stays struck." if intake.still_struck and docs else ""
-        raise InputError(f"Nothing here is new to run {origin.run.id}, so nothing was spent.{struck} {Remedy.ADD_NEWS}")
+        raise InputError(
+            Message(f"Nothing here is new to run {origin.run.id}, so nothing was spent.{struck} ", Remedy.ADD_NEWS)
+        )
     run.case.enter(news)
     if needs_clerk or settings.get("model") or "clerk" in (settings.get("roles") or {}):
         spec.clerk = "model"

@@ -16,7 +16,7 @@ from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.models.catalog import PROVIDERS
 from rebut.record import cache
 from rebut.record.store import Store
-from rebut.remedies import Remedy, for_pages, remedy_in
+from rebut.remedies import Remedy, advice_in, for_pages
 from rebut.server.background import Background
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
@@ -99,11 +99,15 @@ def _problem(request: Request, error: Exception) -> JSONResponse:
             404 if isinstance(error, NoSuchRun) else 400 if isinstance(error, InputError) else 503,
             str(error),
         )
-    return JSONResponse(_advised(storable(message)).model_dump(exclude_none=True), status, headers)
+    return JSONResponse(_advised(message).model_dump(exclude_none=True), status, headers)
 
 
 def _advised(message: str) -> Problem:
-    remedy = remedy_in(message)
-    asked = (name for name, each in PROVIDERS.items() if any(f" {key} " in message for key in each.key_variables))
-    provider = next(asked, None) if remedy is Remedy.SET_KEY else None
-    return Problem(error=for_pages(message), remedy=remedy.name.lower() if remedy else None, provider=provider)
+    problem = Problem(error=storable(for_pages(message)))
+    if advice := advice_in(message):
+        problem.remedy = advice.remedy.name.lower()
+        if advice.remedy is Remedy.SET_KEY:
+            variable = advice.blanks["variable"]
+            asked = (name for name, provider in PROVIDERS.items() if variable in provider.key_variables)
+            problem.provider = next(asked, None)
+    return problem

@@ -19,7 +19,7 @@ from rebut.readers.threads import said_once_across
 from rebut.readers.visibility import COVERED
 from rebut.record.documents import SourceFile
 from rebut.record.results import Skipped
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources import exclusions
 from rebut.sources.folders import walk
 from rebut.text import digest, storable
@@ -74,7 +74,7 @@ def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> L
     reading = try_paths(given, extracted)
     if not reading.files:
         reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
-        raise InputError(f"{Remedy.NOTHING_READ} {reasons} {Remedy.OTHER_DOCUMENTS}")
+        raise InputError(Message(Remedy.NOTHING_READ, f" {reasons} ", Remedy.OTHER_DOCUMENTS))
     return reading
 
 

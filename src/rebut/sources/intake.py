@@ -8,7 +8,7 @@ from rebut.case.entries import Added, Entry, Kept, Proposed, Removed, Replaced, 
 from rebut.case.sources import CaseSources, file_name, version_of
 from rebut.errors import InputError
 from rebut.record.documents import SourceFile
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.files import Given, Upload, is_url, named_apart
 from rebut.text import storable
 
@@ -31,7 +31,7 @@ def folders_to_read(known: CaseSources) -> list[str]:
     origins = [file.origin for name, file in known.files.items() if name not in known.withheld]
     for folder in known.folders:
         if not Path(folder).exists() and any(origin != folder and _is_within(origin, folder) for origin in origins):
-            raise InputError(f"The folder {folder} is no longer there. {Remedy.NAME_MOVED_FOLDER}")
+            raise InputError(Message(f"The folder {folder} is no longer there. ", Remedy.NAME_MOVED_FOLDER))
     return [folder for folder in known.folders if Path(folder).exists()]
 
 

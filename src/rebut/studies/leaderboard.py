@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rebut.record.blocks import Block, Heading, Interval, IntervalPlot, Items, Table, Text
+from rebut.remedies import Message
 from rebut.stats.bradley_terry import all_compared
 from rebut.stats.games import START, Game
 from rebut.stats.intervals import Figure
@@ -48,7 +49,7 @@ def memo(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
         yield Table(columns=["Model", "Valid calls", "Retried", "Failed", "Failure rate"], rows=rows)
     if failed := [debate for debate in standings.debates if not debate.winner]:
         yield Text(text=f"Left out, and a loss for nobody: {counted(len(failed), 'debate')} without a result.")
-        yield Items(items=[f"{debate.id}: {debate.stop_reason or 'No quorum.'}" for debate in failed[:20]])
+        yield Items(items=[Message(f"{debate.id}: ", debate.stop_reason or "No quorum.") for debate in failed[:20]])
 
 
 def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.claims import Side
 from rebut.formats.match.types import Ballot, Winner
+from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result
 from rebut.stats.bradley_terry import REGULARISATION
 from rebut.stats.intervals import Figure
@@ -18,7 +19,7 @@ class Debated(BaseModel):
     motion: str
     models: dict[Side, str]
     winner: Winner | None = Field(description="Null if the match failed. It then counts for nothing.")
-    stop_reason: str | None = None
+    stop_reason: MessageField | None = None
     ballots: list[Ballot] = []
     words: dict[Side, int] = {}
 

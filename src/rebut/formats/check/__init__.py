@@ -5,12 +5,12 @@ from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.check.protocol import check
 from rebut.formats.check.types import CheckOptions, CheckResult
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 
 def review(spec: Spec, options: CheckOptions) -> list[str]:
     if "clerk" not in spec.cast:
-        raise InputError(f"A claim can only be checked against sources. {Remedy.ADD_SOURCES}")
+        raise InputError(Message("A claim can only be checked against sources. ", Remedy.ADD_SOURCES))
     return []
 
 

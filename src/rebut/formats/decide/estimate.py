@@ -6,7 +6,7 @@ from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats.decide import advocate, judge
 from rebut.formats.decide.types import ADVOCATES, DecideOptions, DecisionOptions
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 _CRITERIA = 4  # If the user names none.
@@ -16,10 +16,10 @@ _CLAIM = 130  # As it is read, with its evidence.
 
 def review(spec: Spec, options: DecideOptions) -> list[str]:
     review_options(spec, options)
-    warnings = []
+    warnings: list[str] = []
     if len({spec.cast[role] for role in spec.speaking_roles()}) == 1:
         roles = "All roles" if spec.clerk == "model" else "The advocates and the judge"
-        warnings.append(f"{roles} share one model, so they share its blind spots. {Remedy.VARY_CAST}")
+        warnings.append(Message(f"{roles} share one model, so they share its blind spots. ", Remedy.VARY_CAST))
     if options.rounds > 1:
         warnings.append("With more than one round of cross-examination, debates tend to repeat themselves.")
     return warnings

@@ -13,12 +13,12 @@ from rebut.errors import Stopped
 from rebut.formats.decide.floor import Floor
 from rebut.formats.decide.types import Paused
 from rebut.record.blocks import Items
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.editions.replacements import settle
 
 _WAITING = {
-    "framing": f"The run waits for you to check its framing. {Remedy.ANSWER_PAUSE}",
-    "openings": f"The run waits for your questions and objections. {Remedy.JOIN}",
+    "framing": Message("The run waits for you to check its framing. ", Remedy.ANSWER_PAUSE),
+    "openings": Message("The run waits for your questions and objections. ", Remedy.JOIN),
 }
 
 

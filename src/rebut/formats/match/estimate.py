@@ -11,7 +11,7 @@ from rebut.formats.match.debater import SMALL_TOKENS
 from rebut.formats.match.floor import PASSAGES
 from rebut.formats.match.types import MatchOptions
 from rebut.models.catalog import EMBEDDED_DEFAULT
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
@@ -33,11 +33,13 @@ def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str
 def review(spec: Spec, options: MatchOptions) -> list[str]:
     parse_motion(spec.question)
     jurors = [spec.card(role) for role in spec.cast if role.startswith("juror-")]
-    warnings = []
+    warnings: list[str] = []
     if own := sum(card.name in (spec.cast["for"], spec.cast["against"]) for card in jurors):
         warnings.append(
-            f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. "
-            f"{Remedy.NAME_JURORS}"
+            Message(
+                f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. ",
+                Remedy.NAME_JURORS,
+            )
         )
     if any(card.small for card in jurors):
         warnings.append("A small model is too weak to judge, so this result is unfit for ranking.")

@@ -6,7 +6,7 @@ from rebut.errors import Stopped
 from rebut.formats.plan.progress import Progress
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import Fault, Round
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.tools.loop import Cue, use_tools
 from rebut.tools.moves import ENDINGS, Move
 from rebut.tools.toolbox import ToolUse
@@ -41,7 +41,7 @@ class Executor:
         toolbox = self._setting.toolbox
         if ending := await use_tools(self._seat, toolbox, self.uses, cue, limit=self._limit, tokens=self.tokens):
             return ending
-        raise Stopped(f"The task is not done after {self._limit} tool calls. {Remedy.MORE_STEPS}")
+        raise Stopped(Message(f"The task is not done after {self._limit} tool calls. ", Remedy.MORE_STEPS))
 
     def _cue(self, recent: Sequence[ToolUse]) -> Cue:
         setting = self._setting

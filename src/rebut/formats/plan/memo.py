@@ -7,7 +7,7 @@ from rebut.formats.plan.delivery import unmet
 from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.types import Concern, Critique, Fault, PlanStep, Review, Round, Work
 from rebut.record.blocks import Block, Heading, Items, Table, Text
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.text import counted, one_line, shorten
 from rebut.tools.toolbox import ToolUse
 
@@ -45,7 +45,7 @@ def report(work: Work) -> Iterator[Block]:
         yield from (*_files(work), *_review(work), *_execution(work))
     elif work.plan:
         yield from (Heading(text="The agreed plan" if work.consensus else "The last plan"), plan_table(work.plan))
-        yield Text(text=f"To execute it, {Remedy.EXECUTE}")
+        yield Text(text=Message("To execute it, ", Remedy.EXECUTE))
     if work.open_concerns:
         yield Heading(text="Concerns that were open when execution began" if work.executed else "Open concerns")
         yield Items(items=[_concern(each) for each in work.open_concerns])

@@ -9,12 +9,13 @@ from rebut.formats.research.extractor import SWEPT, TINY
 from rebut.formats.research.protocol import rejudge, research
 from rebut.formats.research.types import ResearchOptions, ResearchResult
 from rebut.formats.research.view import research_view
+from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
 def review(spec: Spec, options: ResearchOptions) -> list[str]:
     if "clerk" not in spec.cast:
-        raise InputError("Research needs something to read. Add --docs, --web or both.")
+        raise InputError(Message("Research needs something to read. ", Remedy.ADD_READING))
     return []
 
 

@@ -12,7 +12,7 @@ from rebut.case.stability import Stability
 from rebut.clerk.briefing import SECTIONS, section_of
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.report.stability import stability_section
 from rebut.sources.editions.differences import Editions
 from rebut.text import counted
@@ -132,7 +132,7 @@ def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Bl
             yield from [] if is_only_the_belief and cited[0].evidence else [_sentence(sentence)]
             yield from (Quotes(label=_label(frame, each), evidence=each.evidence[:_QUOTED]) for each in cited)
         if more := sum(section_of(each) == name for each in unquoted.values()):
-            yield Text(text=f"The graph has {more} more, {Remedy.LIST_BELIEFS}")
+            yield Text(text=Message(f"The graph has {more} more, ", Remedy.LIST_BELIEFS))
     if research.contradictions:
         yield Heading(text="Where the sources contradict each other")
         yield Items(

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from rebut.errors import InputError
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 
 
 def available() -> bool:
@@ -12,4 +12,6 @@ def available() -> bool:
 
 def require(purpose: str) -> None:
     if not available():
-        raise InputError(f"{purpose} needs Rebut's `local` extra, which is not installed. {Remedy.INSTALL_LOCAL}")
+        raise InputError(
+            Message(f"{purpose} needs Rebut's `local` extra, which is not installed. ", Remedy.INSTALL_LOCAL)
+        )

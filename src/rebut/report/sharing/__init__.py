@@ -17,6 +17,7 @@ from rebut.readers.masking import secret_spans
 from rebut.record.blocks import Heading, Items
 from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.events import Notice, StoredEvent
+from rebut.record.messages import CODED
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
 from rebut.report.sharing.redaction import WITHHELD, Redactor, is_quotation
@@ -63,7 +64,8 @@ class SharedRun:
         self.events = self._events()
 
     def filter(self, model: Model) -> Model:
-        return type(model).model_validate(self._redactor.redact_json(self._emptied(model.model_dump(mode="json"))))
+        whole = model.model_dump(mode="json", context=CODED)
+        return type(model).model_validate(self._redactor.redact_json(self._emptied(whole)))
 
     def record(self, *, with_prompts: bool = False) -> Record:
         """Give the result, the events and the calls. A call has its text only `with_prompts`."""

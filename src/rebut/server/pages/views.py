@@ -8,7 +8,7 @@ from rebut.record.history import ASIDES, history_of
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import for_pages, remedy_in
+from rebut.remedies import advice_in, for_pages
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.origins import is_older
@@ -52,7 +52,7 @@ class View(BaseModel):
 
 def view(store: Store, run: StoredRun, stored: Result) -> View:
     """Lay out a run's result: the whole of it for its owner, or what may be shared for a site."""
-    result, remedy = _in_page_words(stored), remedy_in(stored.stop_reason or "")
+    result, advice = _in_page_words(stored), advice_in(stored.stop_reason or "")
     format = find_format(result.format) if result.format in installed() and result.status == "complete" else None
     memo = list(map(_block_in_page_words, document.memo(result)))
     shown = View(
@@ -67,7 +67,7 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         keyless=run.spec.get("keyless", False),
         is_older=bool(format) and run.link not in ASIDES and is_older(history_of(store, run.case), run.id),
         has_folders=bool(format and format.judge and runs.case_of(store, run).sources.folders),
-        remedy=remedy.name.lower() if remedy else None,
+        remedy=advice.remedy.name.lower() if advice else None,
         links=links(store, run),
         planned=size_of(run),
         budget=run.spec["limits"]["budget"],

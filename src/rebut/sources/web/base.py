@@ -13,6 +13,7 @@ from rebut.network import RequestFailed
 from rebut.readers.document import Document
 from rebut.readers.masking import masked
 from rebut.readers.screening import screened
+from rebut.remedies import Message
 from rebut.text import one_line, shorten, storable
 
 RESULTS = 4
@@ -81,6 +82,8 @@ class Service(ABC):
         with suppress(ValueError):
             wait = float(response.headers.get("Retry-After", ""))
         said = shorten(one_line(response.text.replace(self._key, "[key]") if self._key else response.text), 160)
-        reason = ". ".join(filter(None, [f"HTTP {status}: {said}".rstrip(".: "), self.remedies.get(status)]))
+        reason = f"HTTP {status}: {said}".rstrip(".: ")
+        if status in self.remedies:
+            reason = Message(reason, ". ", self.remedies[status])
         kind: Any = "busy" if status in (408, 429) or status >= 500 else "denied"
         raise RequestFailed(kind, reason, wait, network.may_follow_work(status))

@@ -15,13 +15,13 @@ class Exa(Service):
     in_flight = 4
     price = 0.007  # For up to ten results, with their text.
     price_bound = 0.02
-    remedies = {401: str(Remedy.CHECK_SEARCH_KEY), 402: "Add credit with Exa"}
+    remedies = {401: Remedy.CHECK_SEARCH_KEY(), 402: "Add credit with Exa"}
 
     def __init__(self, url: str, timeout: float) -> None:
         super().__init__(url, timeout)
         self._key = os.environ.get("EXA_API_KEY", "").strip()
         if not (self._key and self._key.isascii() and self._key.isprintable()):
-            raise InputError(str(Remedy.SET_SEARCH_KEY))
+            raise InputError(Remedy.SET_SEARCH_KEY())
 
     async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
         # Its own `maxCharacters` stops at 10,000, so the whole text is asked for and cut here.

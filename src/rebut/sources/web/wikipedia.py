@@ -12,7 +12,7 @@ import httpx2
 
 from rebut.errors import InputError
 from rebut.network import RequestFailed
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.keywords import search_terms
 from rebut.sources.web.base import RESULTS, Found, Hit, Service
 from rebut.text import one_line
@@ -39,7 +39,7 @@ class Wikipedia(Service):
     url_variable = "WIKIPEDIA_URL"
     default_url = "https://en.wikipedia.org"
     in_flight = 1
-    remedies = dict.fromkeys((403, 429), str(Remedy.SET_CONTACT))
+    remedies = dict.fromkeys((403, 429), Remedy.SET_CONTACT())
 
     def __init__(self, url: str, timeout: float) -> None:
         super().__init__(url, timeout)
@@ -50,7 +50,7 @@ class Wikipedia(Service):
         self._articles: dict[str, str] = {}  # By title. Searches on one subject keep finding the same ones.
         if self._paced and not self._contact:
             slow = f"Wikipedia allows {_ANONYMOUS} requests a minute without a contact, so searches may wait."
-            self.notice = f"{slow} {Remedy.SET_CONTACT}."
+            self.notice = Message(f"{slow} ", Remedy.SET_CONTACT, ".")
 
     async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
         """By default every word must match, which a sentence never does. So most must, and failing that any may."""

@@ -10,6 +10,7 @@ from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.results import Usage
 from rebut.record.runs import case_of
+from rebut.remedies import Message
 from rebut.runner.assembly import Assembly
 from rebut.runner.study import Units, part_id
 from rebut.sources.corpus import Corpus
@@ -48,8 +49,11 @@ async def compare(debate: Debate, units: Units) -> Comparison:
         debate.so_far(result)
     if failed := [each for question in found.values() for each in question.attempts.values() if not each.verdict]:
         raise Incomplete(
-            f"{len(failed)} of the runs failed, and the figures leave them out. Resume to try them again. "
-            f"The first: {failed[0].stop_reason}"
+            Message(
+                f"{len(failed)} of the runs failed, and the figures leave them out. Resume to try them again. "
+                "The first: ",
+                str(failed[0].stop_reason),
+            )
         )
     return result
 

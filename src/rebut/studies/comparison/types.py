@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from rebut.engine.format import Options
+from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure
 
@@ -47,7 +48,7 @@ class Attempt(BaseModel):
     run: str
     verdict: Verdict | None = Field(description="Null if the run failed. That is not an abstention.")
     choice: str | None = None
-    stop_reason: str | None = None
+    stop_reason: MessageField | None = None
     usage: Usage
     seconds: float
 

@@ -13,7 +13,7 @@ from rebut.formats.match.types import MatchOptions
 from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.report.document import usage_line
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
@@ -61,7 +61,9 @@ def assemble_tournament(
     usage = study.estimate.usage
     costs_money = usage.priced_cost_usd or usage.possible_cost_usd
     if costs_money and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
-        raise InputError(f"A tournament on priced models {Remedy.SET_BUDGET} The estimate is {usage_line(usage)}.")
+        raise InputError(
+            Message("A tournament on priced models ", Remedy.SET_BUDGET, f" The estimate is {usage_line(usage)}.")
+        )
     return carry_on(study, earlier, config, settings)
 
 

@@ -13,7 +13,7 @@ from rebut.formats.match.types import Match
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.store import Store
-from rebut.remedies import Remedy
+from rebut.remedies import Advice, Message, Part, Remedy, parts_of
 from rebut.runner.study import Units, part_id
 from rebut.studies import standings
 from rebut.studies.tournament.fixtures import match_assembly, roles_in
@@ -50,8 +50,11 @@ async def tournament(debate: Debate, units: Units) -> Standings:
     if failed := [debated for debated in result.debates if not debated.winner]:
         debate.so_far(result)
         raise Incomplete(
-            f"{len(failed)} of {counted(len(result.debates), 'debate')} failed, and the ratings leave them out. "
-            f"Resume to try them again. The first: {failed[0].stop_reason}"
+            Message(
+                f"{len(failed)} of {counted(len(result.debates), 'debate')} failed, and the ratings leave them out. "
+                "Resume to try them again. The first: ",
+                str(failed[0].stop_reason),
+            )
         )
     return result
 
@@ -64,11 +67,15 @@ async def hold(units: Units, number: int) -> None:
     except StoreError:
         raise
     except Stopped as error:  # A remedy must name the tournament's role, not this match's.
-        message = str(error)
-        for role, entered in roles_in(schedule, fixture).items():
-            if Remedy.RECAST(role=role) in str(error):
-                message = message.replace(Remedy.RECAST(role=role), Remedy.RECAST(role=entered))
-        raise Stopped(message) from error
+        entered = roles_in(schedule, fixture)
+        raise Stopped(Message(*(_as_entered(part, entered) for part in parts_of(str(error))))) from error
+
+
+def _as_entered(part: Part, entered: Mapping[str, str]) -> Part:
+    if isinstance(part, Advice) and part.remedy is Remedy.RECAST:
+        role = part.blanks["role"]
+        return Remedy.RECAST(role=entered.get(role, role))
+    return part
 
 
 async def _probe(debate: Debate, role: str) -> None:
@@ -83,7 +90,7 @@ def review_recasting(store: Store, run_id: str, spec: Spec, recast: Mapping[str,
         raise InputError("Debates have begun, so a model cannot be replaced. Mend its key, or run a file without it.")
     debaters = [model for role, model in {**spec.cast, **recast}.items() if role.startswith("model-")]
     if len(set(debaters)) < len(debaters):
-        raise InputError(f"A model enters a tournament once. {Remedy.OTHER_ENTRANT}")
+        raise InputError(Message("A model enters a tournament once. ", Remedy.OTHER_ENTRANT))
 
 
 def _debated(units: Units, number: int) -> Debated | None:

@@ -13,7 +13,7 @@ from rebut.formats.decide.panel.protocol import ESCALATION_ROLES, panel
 from rebut.formats.decide.panel.types import PanelOptions, PanelResult
 from rebut.formats.decide.panel.view import panel_view
 from rebut.formats.decide.protocol import SEQUELS
-from rebut.remedies import Remedy
+from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
 
@@ -30,7 +30,7 @@ def seat_experts(options: PanelOptions, cast: dict[str, str], named: Collection[
 def review(spec: Spec, options: PanelOptions) -> list[str]:
     review_options(spec, options)
     if len({spec.cast[role] for role in options.roles}) == 1:
-        return [f"The experts share one model, so their agreement is weak evidence. {Remedy.VARY_EXPERTS}"]
+        return [Message("The experts share one model, so their agreement is weak evidence. ", Remedy.VARY_EXPERTS)]
     return []
 
 
