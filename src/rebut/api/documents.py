@@ -11,7 +11,7 @@ from rebut.sources.preview import Preview, look_through
 async def preview_async(
     docs: Given | Sequence[Given], *, replaces: Told | None = None, source: str | None = None
 ) -> Preview:
-    """What a run would read, skip and take as replaced. With `source`, also that source's sentences."""
+    """Show what a run would read, skip and take as replaced. With `source`, also give that source's sentences."""
     return await in_thread(lambda: look_through(as_list(docs), replaces, source))
 
 

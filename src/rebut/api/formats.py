@@ -162,7 +162,7 @@ async def run_async(
 async def _start(
     name: str, question: str, options: Mapping[str, Any], settings: Any, supervisor: Supervisor | None = None
 ) -> Result:
-    """Any option that has a flag may come as a keyword, whether or not the function's signature spells it out."""
+    """Start a format. Any option that has a flag may come as a keyword, even if the caller's signature lacks it."""
     format = find_format(name)
     flagged = [key for key, field in format.options.model_fields.items() if flag_of(field) != NO_FLAG]
     keywords = {key: settings.pop(key) for key in flagged if key in settings.keys() - Settings.__annotations__.keys()}

@@ -18,7 +18,7 @@ async def list_models_async(
     keys: Mapping[str, str] | None = None,
     config: PathLike | Config | None = None,
 ) -> checkup.ModelList:
-    """The named models, or else the configured ones. With `test`, each is called once, and so is the search."""
+    """Describe the named models, or else the configured ones. With `test`, call each once, and the search too."""
     named = [name.strip() for name in ([models] if isinstance(models, str) else models)]
     chosen = validated(Config, dict(load_config(config)) | given({"web": web, "web_url": web_url}))
     found = checkup.describe(named, base_url, chosen, keys or {})

@@ -128,7 +128,7 @@ async def reopen_async(
     refuse_unknown(settings, RunSettings)
     replaces = [f"{new}={old}" for new, old in replaces.items()] if isinstance(replaces, Mapping) else replaces
     lists = {"facts": facts, "options": options, "require": require, "goals": goals, "replaces": replaces}
-    fields: dict[str, Any] = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}
+    fields: dict[str, Any] = {name: [value] if isinstance(value, str) else value for name, value in lists.items()}
     added = validated(reopening.Additions, given(fields | {"objections": objections, "context": context}))
     with Store(settings.get("store")) as store:
         return cast(DecideResult, await reopening.reopen(store, run, as_list(docs), added, settings))

@@ -21,25 +21,25 @@ from rebut.studies.registry import RANKINGS, any_result
 
 
 async def runs_async(*, store: PathLike | None = None) -> list[RunSummary]:
-    """The stored runs, newest first."""
+    """List the stored runs, newest first."""
     with Store(store) as opened:
         return list(listing.search(opened))
 
 
 async def show_async(run: str, *, store: PathLike | None = None) -> Result:
-    """A stored run's result, by its id or a unique prefix of it."""
+    """Return a stored run's result, by its id or a unique prefix of it."""
     with Store(store) as opened:
         return any_result(opened, stored_runs.find(opened, run))
 
 
 async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
-    """A stored run's result, with every event and every request to a model."""
+    """Return a stored run's result, with every event and every request to a model."""
     with Store(store) as opened:
         return whole_record(opened, run)
 
 
 async def source_text_async(run: str, source: str, *, store: PathLike | None = None) -> str:
-    """The text of one of a run's sources as the run read it. The end of its path will do, if that is unique."""
+    """Return the text of one of a run's sources as the run read it. The end of its path will do, if that is unique."""
     with Store(store) as opened:
         documents = by_source(stored_runs.files_of(opened, stored_runs.find(opened, run)))
     names = named_by(source, documents)

@@ -52,7 +52,7 @@ async def worker_async(
     store: PathLike | None = None,
 ) -> None:
     """Play the debates that a Temporal server hands out, until interrupted."""
-    if min(1 if each is None else each for each in (debates, concurrency)) < 1:
+    if any(limit is not None and limit < 1 for limit in (debates, concurrency)):
         raise InputError("--debates and --concurrency must be at least 1.")
     with Store(store) as opened:
         require_cluster(opened)
@@ -74,7 +74,7 @@ async def rate_async(
 async def estimate_async(
     format: str, question: str, options: Mapping[str, Any] | None = None, **settings: Unpack[Settings]
 ) -> Estimate:
-    """The calls and cost that a run would take. It needs no key, and sends and downloads nothing.
+    """Estimate the calls and cost that a run would take. It needs no key, and sends and downloads nothing.
 
     For "tournament" and "compare", the question is the path of the file.
     """

@@ -19,7 +19,7 @@ from rebut.blocking import in_thread
 from rebut.engine.flags import NO_FLAG, flag_of, optional
 from rebut.engine.pauses import Interjection
 from rebut.errors import InputError, RebutError
-from rebut.mcp.background import Background
+from rebut.mcp.background import BackgroundRuns
 from rebut.mcp.reach import Reach, client_roots, real_path, root_paths
 from rebut.record.results import Result, RunSummary
 from rebut.record.store import Store
@@ -49,7 +49,7 @@ _ABOUT = (
 def create_server(config: Config, store: str | None, patience: float = 40, roots: Sequence[Path] = ()) -> MCPServer:
     """Build the server. A tool waits at most `patience` seconds, and reads within `roots` and the client's own."""
     server = MCPServer("rebut", instructions=_ABOUT, version=version("rebut"), log_level="WARNING")
-    background = Background(store, patience)
+    background = BackgroundRuns(store, patience)
     operator_roots = [real_path(root) for root in roots]
     for root in operator_roots:
         if not root.is_dir():

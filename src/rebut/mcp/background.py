@@ -16,7 +16,7 @@ _POLL = 1  # Seconds between looks at a run that another process plays.
 
 
 class Run:
-    """Until its documents are read and it is stored, it goes by a provisional id."""
+    """A run in the background. Until its documents are read and it is stored, it goes by a provisional id."""
 
     def __init__(self, ticket: str, job: Callable[..., Coroutine[Any, Any, Result]]) -> None:
         self.ticket = self.id = ticket
@@ -45,7 +45,7 @@ class Run:
         return self.task.result()
 
 
-class Background:
+class BackgroundRuns:
     def __init__(self, store: str | None, patience: float) -> None:
         self._store, self._patience = store, patience
         self._runs: list[Run] = []
@@ -58,7 +58,7 @@ class Background:
         return any(run.ticket == name for run in self._runs)
 
     async def start(self, ctx: Context, job: Callable[..., Coroutine[Any, Any, Result]]) -> Result | str:
-        """The result, or the run's id if it is not ready in time."""
+        """Start a job and return its result, or the run's id if that is not ready in time."""
         self._runs.append(run := Run(f"starting-{next(self._numbers)}", job))
         return await self.wait(ctx, run.ticket)
 

@@ -119,7 +119,10 @@ class Reach:
         return [place for place in candidates if any(place.is_relative_to(root) for root in self.roots)]
 
     def _has_run(self, store: Store, run: StoredRun) -> bool:
-        """A run carries on its parent's claims and context, so the parent must be within reach too."""
+        """Say whether a run is within reach.
+
+        It carries on its parent's claims and context, so the parent must be too.
+        """
         parent = runs.get(store, run.parent) if run.parent else None
         if parent and not self._has_run(store, parent):
             return False

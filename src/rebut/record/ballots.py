@@ -37,7 +37,10 @@ def vote_before(store: Store, run_id: str, stance: Stance) -> VisitorBallot:
 
 
 def vote_after(store: Store, run_id: str, ballot_id: str, stance: Stance) -> VisitorBallot:
-    """A second vote is final. Sending it again, as after a lost reply, gives back the one that stands."""
+    """Record a visitor's second vote, which is final.
+
+    Sending it again, as after a lost reply, returns the one that stands.
+    """
     own = (visitor_ballots.c.run_id == run_id) & (visitor_ballots.c.id == ballot_id)
     with store.writing() as connection:
         connection.execute(update(visitor_ballots).where(own, visitor_ballots.c.after.is_(None)).values(after=stance))
@@ -48,7 +51,7 @@ def vote_after(store: Store, run_id: str, ballot_id: str, stance: Stance) -> Vis
 
 
 def cast_in(store: Store, run_id: str | None = None) -> list[Cast]:
-    """Those of a match, of a tournament's matches, or of all."""
+    """List the finished ballots of a match, of a tournament's matches, or of all matches."""
     votes = visitor_ballots.c
     query = select(votes.run_id, votes.before, votes.after, runs.c.outcome["winner"]).join(runs)
     within = [or_(runs.c.id == run_id, runs.c.study == run_id)] if run_id else []
@@ -57,7 +60,7 @@ def cast_in(store: Store, run_id: str | None = None) -> list[Cast]:
 
 
 def finished_matches(store: Store, most: int) -> list[str]:
-    """The ids of the newest, those of tournaments included."""
+    """List the ids of the newest finished matches, those of tournaments included."""
     query = select(runs.c.id).where(runs.c.format == "match", runs.c.status == "complete")
     with store.reading() as connection:
         return list(connection.scalars(query.order_by(runs.c.created_at.desc()).limit(most)))

@@ -94,7 +94,7 @@ class Sqlite:
         return self.engine.connect()
 
     def begin(self, connection: Connection, *, alone: bool) -> None:
-        """Taking the write lock first, a transaction waits its turn and never fails half-way."""
+        """Begin a transaction by taking the write lock, so that it waits its turn and never fails half-way."""
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     @contextmanager
@@ -117,7 +117,7 @@ class Sqlite:
         return True
 
     def compact(self) -> None:
-        """The log holds earlier versions of pages until it is emptied."""
+        """Vacuum the file, and empty the log, which holds earlier versions of pages."""
         with self.connect() as connection:
             connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -167,7 +167,7 @@ class Postgres:
 
     @contextmanager
     def lock(self, name: str, wait: float) -> Iterator[None]:
-        """The server lets go of it when the connection ends."""
+        """Hold an advisory lock, which the server releases when the connection ends."""
         deadline = time.monotonic() + wait
         connection = self.connect().execution_options(isolation_level="AUTOCOMMIT")
         try:
@@ -190,7 +190,7 @@ class Postgres:
             return bool(connection.scalar(held, {"number": _number(name)}))
 
     def compact(self) -> None:
-        """Not VACUUM FULL, which would hold up every running debate."""
+        """Vacuum the tables, but not with VACUUM FULL, which would hold up every running debate."""
         with self.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
 

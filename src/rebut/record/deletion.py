@@ -91,7 +91,8 @@ def _erase_struck_files(connection: Connection, history: History, living: Collec
         struck_here = {name for entry in case.all(Struck) for name in entry.sources}
         for name, file in case.sources.files.items():
             if name in case.sources.struck and name not in struck_here:
-                struck.update([] if file.erased else [name])
+                if not file.erased:
+                    struck.add(name)
             else:
                 used.add(name)
     for name in struck - used:

@@ -31,11 +31,11 @@ def is_finding(notice: str) -> bool:
 
 
 def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
-    """What the readers left out or could not place, a line for each file."""
+    """List what the readers left out or could not place, a line for each file."""
     found = [
-        f"In {file.name}: {'. '.join(each[0].upper() + each[1:] for each in notices)}."
+        f"In {file.name}: {'. '.join(notice[0].upper() + notice[1:] for notice in notices)}."
         for file in files
-        if (notices := list(dict.fromkeys(each for document in file.documents for each in document.notices)))
+        if (notices := list(dict.fromkeys(notice for document in file.documents for notice in document.notices)))
     ]
     found.sort(key=is_finding, reverse=True)
     if len(found) <= most + 1:
@@ -52,6 +52,9 @@ def by_source(files: list[SourceFile]) -> dict[str, Document]:
 
 
 def source_name(file: str, corpus_id: str | None, taken: Container[str]) -> str:
-    """The path, or the corpus id (with the path if two corpora share it). An id after # names a part of the file."""
+    """Name a source by its path or corpus id, or by both if two corpora share the id.
+
+    An id after # names a part of the file.
+    """
     name = file + corpus_id if corpus_id and corpus_id.startswith("#") else corpus_id or file
     return f"{file}#{name}" if name in taken else name

@@ -16,7 +16,7 @@ _BATCH = 500  # Files in one query.
 
 
 def stored_documents(store: Store, file_digest: str) -> list[Document]:
-    """The text extracted from a file with this content; empty if no run has read it."""
+    """Return the text extracted from a file with this content, or nothing if no run has read it."""
     query = select(documents).where(documents.c.file_digest == file_digest).order_by(documents.c.position)
     with store.reading() as connection:
         return [Document.restore(row.text, row.corpus_id, row.marks, row.layout) for row in connection.execute(query)]
@@ -28,7 +28,7 @@ def has_original(store: Store, file_digest: str) -> bool:
 
 
 def original(store: Store, file_digest: str) -> bytes | None:
-    """The PDF itself, if it was kept."""
+    """Return the PDF itself, if it was kept."""
     with store.reading() as connection:
         data: bytes | None = connection.scalar(select(originals.c.data).where(originals.c.file_digest == file_digest))
     return data
@@ -77,7 +77,7 @@ def describe_files(connection: Connection, added: Collection[Added]) -> list[Fil
 
 
 def keep_files(connection: Connection, files: Iterable[SourceFile]) -> None:
-    """Store the text of those that the store does not have yet."""
+    """Store the text of the files that the store does not have yet."""
     for file in files:
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
         if not file.documents or connection.scalar(known) is not None:

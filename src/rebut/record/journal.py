@@ -83,7 +83,7 @@ class Balance:
 
 
 class Journal:
-    """Opening it takes the run over, so what it reads at the start stays true.
+    """One run's writer. Opening it takes the run over, so what it reads at the start stays true.
 
     Requests that the last owner had in flight are lost, and stay charged at their upper bound.
     """
@@ -176,7 +176,7 @@ class Journal:
             return Balance(*connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()[1:])
 
     def awaits_settlement(self, within: float) -> bool:
-        """Whether a request that began in the last `within` seconds still holds a reservation on this budget."""
+        """Say whether a request that began in the last `within` seconds still holds a reservation on this budget."""
         playing = select(runs.c.id).where(runs.c.study == self.budget_id, runs.c.status == "running")
         held = select(calls.c.id).where(calls.c.run_id.in_(playing), calls.c.state == "pending")
         with self.store.reading() as connection:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from rebut.record import reading
 from rebut.record.results import RunSummary
@@ -30,7 +30,7 @@ def search(
 
 
 def matching(store: Store, words: str, format: str = "", status: str = "") -> Iterator[ListedRun]:
-    """Newest first, of the runs that are part of no study. Each word must be in its id, question, summary or models."""
+    """Yield the runs outside studies, newest first, that have each word in their id, question, summary or models."""
 
     def fits(run: ListedRun) -> bool:
         text = " ".join([run.id, run.case, run.question, run.summary, *run.models]).casefold()
@@ -40,7 +40,7 @@ def matching(store: Store, words: str, format: str = "", status: str = "") -> It
 
 
 def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
-    """Newest first, of those that exist."""
+    """List the runs with these ids that exist, newest first."""
     head = [column for column in RUN_COLUMNS if column.name not in ("spec", "outcome")]
     parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
     with store.reading() as connection:
@@ -56,9 +56,12 @@ def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
 
 
 def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[ListedRun]:
-    """A run's outcome is large, so those beyond the page that is wanted are never opened."""
-    wanted = [runs.c.study.is_(None), *([runs.c.format == format] if format else [])]
-    wanted += [] if finished is None else [runs.c.status == "complete" if finished else runs.c.status != "complete"]
+    """Yield runs in batches. A run's outcome is large, so those beyond the page that is wanted are never opened."""
+    wanted: list[ColumnElement[bool]] = [runs.c.study.is_(None)]
+    if format:
+        wanted.append(runs.c.format == format)
+    if finished is not None:
+        wanted.append(runs.c.status == "complete" if finished else runs.c.status != "complete")
     with store.reading() as connection:
         ids = connection.scalars(select(runs.c.id).where(*wanted).order_by(*_NEWEST)).all()
     for start in range(0, len(ids), _BATCH):

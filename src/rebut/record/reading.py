@@ -32,14 +32,14 @@ def summary(store: Store, run: StoredRun) -> RunSummary:
 
 
 def status(store: Store, run_id: str) -> RunStatus | None:
-    """None if the run has been deleted."""
+    """Return a run's status, or None if it has been deleted."""
     with store.reading() as connection:
         row = connection.execute(select(runs.c.status, runs.c.study, _TEMPORAL).where(runs.c.id == run_id)).first()
     return _status(store, row.status, run_id, row.study, row.temporal) if row else None
 
 
 def _status(store: Store, stored: RunStatus, run_id: str, study: str | None, temporal: str | None) -> RunStatus:
-    """A run whose process died has stopped, unless a cluster will hand it to another."""
+    """Correct a stored status: a run whose process died has stopped, unless a cluster will hand it to another."""
     if stored != "running":
         return stored
     played = status(store, study) == "running" if study else temporal or store.is_owned(run_id)
@@ -121,7 +121,7 @@ def health_by_model(store: Store, run_id: str) -> dict[str, Health]:
 
 
 def _within(column: ColumnElement[str], run_id: str) -> ColumnElement[bool]:
-    """Rows of a run, or of any run in the study of that id."""
+    """Select the rows of a run, or of any run in the study of that id."""
     return column.in_(select(runs.c.id).where(or_(runs.c.id == run_id, runs.c.study == run_id)))
 
 
@@ -161,7 +161,7 @@ def _health(connection: Connection, run_id: str, *, running: bool) -> Health:
 
 
 def _failures(connection: Connection, run_id: str) -> list[Failure]:
-    """Those that the protocol went past, and those that stopped it and have not been made good since."""
+    """List the failed calls that the protocol went past, and those that stopped it and have not been made good."""
     passed = select(steps.c.value).where(_within(steps.c.run_id, run_id), steps.c.failed).order_by(steps.c.key)
     settled = select(steps.c.key).where(steps.c.run_id == calls.c.run_id, steps.c.key == calls.c.call).exists()
     columns = (calls.c.run_id, calls.c.call, calls.c.seat, calls.c.role, calls.c.model, calls.c.error.label("reason"))
@@ -169,4 +169,4 @@ def _failures(connection: Connection, run_id: str) -> list[Failure]:
     latest = {
         (row["run_id"], row["call"]): dict(row) for row in connection.execute(stopping.order_by(calls.c.id)).mappings()
     }
-    return [Failure.model_validate(each) for each in (*connection.scalars(passed), *latest.values())]
+    return [Failure.model_validate(failure) for failure in (*connection.scalars(passed), *latest.values())]

@@ -43,7 +43,7 @@ class StoredRun:
 
     @property
     def address(self) -> str:
-        """The id that finds it again in the same way."""
+        """Return the id that finds this run again in the same way: its case's, if it was found by that."""
         return self.case if self.viewed_at else self.id
 
 
@@ -134,7 +134,7 @@ def get(store: Store, run_id: str) -> StoredRun | None:
 
 
 def of_format(store: Store, format: str) -> list[StoredRun]:
-    """Newest first."""
+    """Return the runs of one format, newest first."""
     return _where(store, runs.c.format == format)[::-1]
 
 

@@ -56,7 +56,7 @@ class Store:
 
     @contextmanager
     def writing(self, *, alone: bool = True) -> Iterator[Connection]:
-        """A transaction. Those that are `alone` take turns, so each can rely on what it has read."""
+        """Open a transaction. Those that are `alone` take turns, so each can rely on what it has read."""
         with self.reading() as connection:
             self._database.begin(connection, alone=alone)
             yield connection

@@ -38,7 +38,7 @@ async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
     """Answers once the run is stored. It then goes on without the caller."""
     settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), dict(asked.options)
     if own_workspace := server.hosting.needs_workspace(asked.format):
-        made = await in_thread(lambda: new_workspace(each.upload for each in asked.documents))
+        made = await in_thread(lambda: new_workspace(document.upload for document in asked.documents))
         options["workspace"], options["renamed"] = made
     try:
         return await _started(server, api.run_async, asked.format, asked.question, options, **settings)

@@ -84,7 +84,7 @@ def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:
 
 
 def _problem(request: Request, error: Exception) -> JSONResponse:
-    """No reply repeats a value from the request that did not fit, since it could be a key in the wrong place."""
+    """Turn an error into a reply. It never repeats a rejected value, which could be a key in the wrong place."""
     headers = None
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]

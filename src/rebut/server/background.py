@@ -25,7 +25,10 @@ class Background:
         threading.Thread(target=self._loop.run_forever, name="rebut-runs", daemon=True).start()
 
     async def start(self, job: Job, after: str | None = None) -> str:
-        """The run's id, once it is stored. Bad input is raised here. `after` names a run that may just be ending."""
+        """Start a job and return its run's id once that is stored.
+
+        Bad input is raised here. `after` names a run that may just be ending.
+        """
         if ending := [task for task, run_id in self._runs.items() if after and run_id == after]:
             await asyncio.wait(ending, timeout=1)
         if len(self._runs) >= self._most:
@@ -59,8 +62,8 @@ class Background:
 
         async def interrupt() -> None:
             if others := asyncio.all_tasks() - {asyncio.current_task()}:
-                for each in others:
-                    each.cancel()
+                for running in others:
+                    running.cancel()
                 await asyncio.wait(others, timeout=5)
 
         await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(interrupt(), self._loop))

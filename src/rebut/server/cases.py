@@ -55,14 +55,14 @@ def estimate_framed(server: Server, run: Run, answer: Interjection) -> Estimate:
         raise InputError(f"Run {run.id} is not waiting at its framing.")
     criteria = run.outcome["criteria"]
     framed = {
-        "options": [each["text"] for each in run.outcome["options"]],
-        "require": [each["text"] for each in criteria if each["kind"] == "requirement"],
-        "goals": [each["text"] for each in criteria if each["kind"] == "goal"],
+        "options": [option["text"] for option in run.outcome["options"]],
+        "require": [criterion["text"] for criterion in criteria if criterion["kind"] == "requirement"],
+        "goals": [criterion["text"] for criterion in criteria if criterion["kind"] == "goal"],
     }
     framed |= answer.model_dump(include=set(framed), exclude_none=True)
     choice_among(run.question, framed["options"])  # It refuses too few or too many.
     assembly = Assembly(find_format(run.format), Spec.model_validate(run.spec), runs.files_of(server.store, run))
-    assembly.options = assembly.options.model_copy(update={name: distinct(each) for name, each in framed.items()})
+    assembly.options = assembly.options.model_copy(update={name: distinct(texts) for name, texts in framed.items()})
     return in_page_words(assembly.estimate)
 
 

@@ -36,7 +36,7 @@ async def _keys(
         str, Header(description="PROVIDER=KEY, or several with commas. It is never stored.")
     ] = "",
 ) -> dict[str, str]:
-    pairs = [each.strip().partition("=") for each in x_provider_key.split(",") if each.strip()]
+    pairs = [pair.strip().partition("=") for pair in x_provider_key.split(",") if pair.strip()]
     if not all(provider in PROVIDERS and key for provider, _, key in pairs):
         raise InputError("Write the X-Provider-Key header as PROVIDER=KEY, such as openai=sk-….")
     return {provider: key for provider, _, key in pairs}

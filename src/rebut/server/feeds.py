@@ -66,7 +66,7 @@ class Feeds:
         feed.wake()
 
     async def stream(self, run_id: str, position: int) -> AsyncIterator[bytes]:
-        """Stored events from this position, each with its position as its id, until the run is no longer running."""
+        """Stream events from this position until the run is no longer running. A stored event's id is its position."""
         feed, woken, shown = self._feeds.setdefault(run_id, _Feed()), asyncio.Event(), dict[str, bytes]()
         feed.viewers.add(woken)
         feed.reader = feed.reader or asyncio.create_task(self._read(run_id, feed))
@@ -95,7 +95,7 @@ class Feeds:
             earlier = len(events) if feed.earlier is None else feed.earlier
             events += reading.stored_events(self._store, run_id, own)
             feed.earlier = earlier
-            return status, [_frame(each, str(n)) for n, each in enumerate(events, len(feed.stored))]
+            return status, [_frame(event, str(n)) for n, event in enumerate(events, len(feed.stored))]
 
         try:
             while feed.viewers and not feed.ending:

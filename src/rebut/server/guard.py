@@ -66,7 +66,10 @@ class Guard:
         return None
 
     def _answers_to(self, name: str) -> bool:
-        """Any other name may be a stranger's, pointed at this machine. A bare address cannot be."""
+        """Say whether a host name is this server's.
+
+        Any other may be a stranger's, pointed at this machine, but a bare address cannot be.
+        """
         with suppress(ValueError):
             ipaddress.ip_address(name)
             return True

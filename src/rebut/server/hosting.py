@@ -18,9 +18,8 @@ from rebut.runner.settings import RunSettings, Settings, open_fields
 from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
 from rebut.sources.files import Upload, try_paths
 
-_VENDORS = [
-    name for name, provider in PROVIDERS.items() if provider.needs_key and name != "azure"
-]  # It needs an address.
+# Providers that need only a key. Azure needs an address too.
+_VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key and name != "azure"]
 _PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
 
 
@@ -49,9 +48,9 @@ class Hosting:
         return f"The documents are over this server's limit of {self.max_upload_bytes / 1e6:g} MB."
 
     def uploads(self, documents: Sequence[Document]) -> list[Upload]:
-        if sum(len(each.upload.data) for each in documents) > self.max_upload_bytes:
+        if sum(len(document.upload.data) for document in documents) > self.max_upload_bytes:
             raise HTTPException(413, self.too_large)
-        return [each.upload for each in documents]
+        return [document.upload for document in documents]
 
     def setup(self) -> Setup:
         return Setup(
@@ -68,7 +67,10 @@ class Hosting:
         )
 
     def settings(self, asked: Casting, keys: Mapping[str, str], size: int = 1) -> RunSettings:
-        """For work on a stored run, which keeps its own endpoints unless it is recast. `size` is a study's."""
+        """Check and build the settings for work on a stored run, which keeps its own endpoints unless it is recast.
+
+        `size` is a study's number of debates or questions.
+        """
         calls = size * self.max_calls
         if (asked.budget or 0) > self.max_budget or (asked.max_calls or 0) > calls:
             raise InputError(f"This server allows at most ${self.max_budget:g} and {calls:,} calls a run.")
@@ -94,8 +96,9 @@ class Hosting:
         seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
         self.require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
         docs = self.uploads(asked.documents)
-        if self.needs_workspace(format.name):  # They all go into it. Those that are documents can be searched too.
-            docs = [each for each in docs if try_paths([each]).files]
+        # Every upload goes into the workspace. Those that are documents can be searched too.
+        if self.needs_workspace(format.name):
+            docs = [upload for upload in docs if try_paths([upload]).files]
         return {**settings, "docs": docs}
 
     def needs_workspace(self, format: str) -> bool:
@@ -111,7 +114,7 @@ class Hosting:
         return self.config.formats.get(format.name, {})
 
     def _offer(self, format: Format[Any, Any]) -> FormatOffer:
-        """A form shows the open options that are simple and have a description."""
+        """Describe a format for the form, with the open options that are simple and have a description."""
         chosen = format.options.model_validate(self._configured(format))
         options = [
             OptionOffer(

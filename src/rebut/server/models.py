@@ -27,5 +27,5 @@ async def test_model(server: Server, asked: ModelTest, keys: Keys) -> api.ModelL
     config = server.hosting.new_settings(Casting(model=asked.model), keys)["config"]
     found = await api.list_models_async(asked.model, test=True, keys=keys, config=config)
     for trial in found.trials.values():
-        trial.detail, trial.notices = for_pages(trial.detail), [for_pages(each) for each in trial.notices]
+        trial.detail, trial.notices = for_pages(trial.detail), [for_pages(notice) for notice in trial.notices]
     return found

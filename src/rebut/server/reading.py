@@ -43,7 +43,7 @@ Offset = Annotated[int, Query(ge=0, le=2**31)]
 
 
 def _result_types() -> list[Any]:
-    """Each format's own, so that the schema describes its fields."""
+    """List each format's result type, so that the schema describes its fields."""
     found: list[Any] = [TournamentResult, CompareResult]
     for name in sorted(installed()):
         with suppress(InputError):
@@ -116,7 +116,7 @@ def page(
 @router.get(
     "/runs/{run_id}/export",
     response_class=Response,
-    responses={200: {"content": {each: {} for each in _EXPORTS.values()}}},
+    responses={200: {"content": {media_type: {} for media_type in _EXPORTS.values()}}},
 )
 def export(
     server: Server,

@@ -112,7 +112,7 @@ def _settings(hosting: Hosting, asked: NewStudy, model: str | None, keys: Mappin
 
 
 async def _start(server: Server, prepare: Callable[[], _Request]) -> RunRef:
-    """The server's cap on a run's calls holds for each debate or question, on average."""
+    """Start a study. The server's cap on a run's calls holds for each debate or question, on average."""
     asked = await in_thread(prepare)
     needed = (await in_thread(asked.estimate)).usage.calls
     calls = min(CALL_ALLOWANCE * needed, asked.units * server.hosting.max_calls)

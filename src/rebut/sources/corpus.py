@@ -52,7 +52,7 @@ class Listing:
 
 
 def make_passage(number: int, source: str, document: Document, spans: list[Span]) -> Passage:
-    """A passage of text that is in no corpus, such as a web page. Its own number starts its ids."""
+    """Make a passage of text that is in no corpus, such as a web page. Its own number starts its ids."""
     return Passage(number=number, source=source, sentences=_sentences(number, 1, source, document, spans))
 
 
@@ -75,7 +75,10 @@ def _sentences(
 
 
 class Corpus:
-    """Where passages repeat each other word for word, a search finds only the first whose source is not replaced."""
+    """A run's sources and their index.
+
+    Of passages that repeat each other word for word, a search finds only the first whose source is not replaced.
+    """
 
     def __init__(
         self,
@@ -84,7 +87,7 @@ class Corpus:
         cache: Path | None = None,
         withheld: Container[str] = (),
     ) -> None:
-        """`withheld` names files and sources that no model may be shown. They keep their numbers from being reused."""
+        """Index the files. `withheld` names those that no model may be shown, whose numbers are not reused."""
         every = identify(files)
         self.sources = {
             name: source for name, source in every.items() if name not in withheld and source.file not in withheld
@@ -117,48 +120,52 @@ class Corpus:
         counts = self.index.sentence_counts()
         return [
             Listing(
-                source=each.name,
-                tokens=estimate_tokens(each.document.text) + _ID_TOKENS * counts.get((each.digest, each.position), 0),
-                **self._heading(each),
+                source=source.name,
+                tokens=estimate_tokens(source.document.text)
+                + _ID_TOKENS * counts.get((source.digest, source.position), 0),
+                **self._heading(source),
             )
-            for each in self.sources.values()
+            for source in self.sources.values()
         ]
 
     def passages(self, numbers: Sequence[int]) -> list[Passage]:
         starts = [(self._numbered[number // _PER_SOURCE], number % _PER_SOURCE) for number in numbers]
         spans = self.index.spans(Place(source.digest, source.position, first) for source, first in starts)
-        return [self._passage(source, first, each) for (source, first), each in zip(starts, spans, strict=True)]
+        return [
+            self._passage(source, first, sentence_spans)
+            for (source, first), sentence_spans in zip(starts, spans, strict=True)
+        ]
 
     def passages_of(self, names: Iterable[str]) -> list[Passage]:
-        """All of these sources' passages in reading order, whether or not they repeat another."""
+        """Return all of these sources' passages in reading order, whether or not they repeat another."""
         sources = [self.sources[name] for name in names]
         starts = self.index.starts((source.digest, source.position) for source in sources)
         pairs = zip(sources, starts, strict=True)
         return self.passages([source.number * _PER_SOURCE + first for source, firsts in pairs for first in firsts])
 
     def sentences_at_ends(self, source: Source, reach: int) -> list[Evidence]:
-        """The sentences of the passages within so many characters of a source's start or end."""
+        """Return the sentences of the passages within `reach` characters of a source's start or end."""
         [firsts] = self.index.starts([(source.digest, source.position)])
         found = zip(firsts, self.index.spans(Place(source.digest, source.position, n) for n in firsts), strict=True)
         end = len(source.document.text) - reach
         near = [(first, spans) for first, spans in found if spans[0][0] < reach or spans[-1][1] > end]
-        return [each for first, spans in near for each in self._passage(source, first, spans).sentences]
+        return [sentence for first, spans in near for sentence in self._passage(source, first, spans).sentences]
 
     def keyword_search(self, query: str, limit: int) -> list[int]:
-        """Passage numbers, best first."""
+        """Search by keyword, and return passage numbers, best first."""
         ranks, places = self.index.search(query, limit + _TIES)
         numbers = self._first_of_each(places)
         return [numbers[text] for text in sorted(numbers, key=ranks.__getitem__)][:limit]
 
     def distinct(self) -> dict[int, int]:
-        """For each text of the index, the number of the passage that stands for it, in reading order."""
+        """Map each text of the index to the number of the passage that stands for it, in reading order."""
         return self._first_of_each(self.index.places())
 
     def _first_of_each(self, places: list[tuple[int, Place]]) -> dict[int, int]:
         held = [(text, place) for text, place in places if (place.digest, place.document) in self._holder]
         placed = [(self._holder[place.digest, place.document], place.first, text) for text, place in held]
         numbers: dict[int, int] = {}
-        for source, first, text in sorted(placed, key=lambda each: (self._order[each[0]], each[1])):
+        for source, first, text in sorted(placed, key=lambda start: (self._order[start[0]], start[1])):
             numbers.setdefault(text, source * _PER_SOURCE + first)
         return numbers
 

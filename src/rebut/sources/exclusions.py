@@ -18,7 +18,7 @@ _MAX_IGNORE_BYTES = 1_000_000
 
 
 def left_alone(name: str) -> str:
-    """Why a file or folder of this name is passed over, if it is."""
+    """Say why a file or folder of this name is passed over, or return an empty string."""
     if is_secret(name):
         return SECRET
     if name in ("node_modules", "__pycache__", "site-packages"):
@@ -34,13 +34,13 @@ class Ignored:
 
     @classmethod
     def above(cls, folder: Path) -> "Ignored":
-        """The rules of the repository that a folder is in. If they ignore all of it, naming it overrules them."""
-        line = [folder, *folder.parents]
-        top = next((n for n, each in enumerate(line) if (each / ".git").exists()), None)
+        """Load the rules of the repository that a folder is in. If they ignore all of it, naming it overrules them."""
+        ancestors = [folder, *folder.parents]
+        top = next((n for n, ancestor in enumerate(ancestors) if (ancestor / ".git").exists()), None)
         if top is None:
             return cls()
-        ignored = cls()._with(line[top], line[top] / ".git" / "info" / "exclude")
-        for parent in reversed(line[1 : top + 1]):
+        ignored = cls()._with(ancestors[top], ancestors[top] / ".git" / "info" / "exclude")
+        for parent in reversed(ancestors[1 : top + 1]):
             ignored = ignored.within(parent)
         return cls() if ignored.covers(folder / "any-file-at-all", is_folder=False) else ignored
 
@@ -49,7 +49,8 @@ class Ignored:
 
     def covers(self, path: PurePath, *, is_folder: bool) -> bool:
         for folder, spec in reversed(self.rules):
-            verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+            slash = "/" if is_folder else ""
+            verdict = spec.check_file(path.relative_to(folder).as_posix() + slash).include
             if verdict is not None:
                 return verdict
         return False
@@ -63,7 +64,7 @@ class Ignored:
 
 
 def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line too."""
+    """Say whether a line is a valid pattern. Git passes over a malformed line too."""
     try:
         GitIgnoreSpec.from_lines([line])
     except (ValueError, re.error):

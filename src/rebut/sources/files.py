@@ -73,21 +73,23 @@ def is_url(given: object) -> bool:
 def read_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> LoadedFiles:
     reading = try_paths(given, extracted)
     if not reading.files:
-        reasons = " ".join(f"{each.source}: {each.reason}." for each in reading.skipped[:3]) or "It holds no files."
+        reasons = " ".join(f"{file.source}: {file.reason}." for file in reading.skipped[:3]) or "It holds no files."
         raise InputError(Message(Remedy.NOTHING_READ, f" {reasons} ", Remedy.OTHER_DOCUMENTS))
     return reading
 
 
 def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> LoadedFiles:
-    """Like `read_paths`, but it is no error if everything is skipped."""
+    """Read paths as `read_paths` does, but without an error if everything is skipped."""
     reading = LoadedFiles()
-    on_disk = _on_disk(each for each in given if not isinstance(each, Upload) and not is_url(each))
-    uploaded = [_uploaded(each) for each in dict.fromkeys(each for each in given if isinstance(each, Upload))]
-    for each in (*on_disk, *uploaded, *_online([str(each) for each in dict.fromkeys(filter(is_url, given))])):
-        name = storable(each.name)
+    on_disk = _on_disk(item for item in given if not isinstance(item, Upload) and not is_url(item))
+    uploaded = [_uploaded(upload) for upload in dict.fromkeys(item for item in given if isinstance(item, Upload))]
+    for candidate in (*on_disk, *uploaded, *_online([str(url) for url in dict.fromkeys(filter(is_url, given))])):
+        name = storable(candidate.name)
         try:
-            file_digest, documents, original = _read(each, extracted)
-            file = SourceFile(name, file_digest, documents, storable(each.path), original, storable(each.origin))
+            file_digest, documents, original = _read(candidate, extracted)
+            file = SourceFile(
+                name, file_digest, documents, storable(candidate.path), original, storable(candidate.origin)
+            )
         except Unreadable as error:
             reading.skipped.append(Skipped(source=name, reason=str(error)))
         except OSError as error:
@@ -99,7 +101,7 @@ def try_paths(given: Sequence[Given], extracted: Extracted = lambda _: []) -> Lo
 
 
 def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """The files, with a second "report.txt" renamed "report (2).txt"."""
+    """Return the files, with a second "report.txt" renamed "report (2).txt"."""
     given, kept = {file.name for file in files}, dict[str, SourceFile]()
     for file in files:
         renamed, count = file, 1
@@ -116,7 +118,7 @@ def _numbered(name: str, number: int) -> str:
 
 
 def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
-    """Each file once. Limits are met before any reading, and only what would be read counts towards them."""
+    """List each file once. Limits are checked before any reading, and only what would be read counts towards them."""
     found: dict[str, _Candidate] = {}
     wanted = size = 0
     for given in paths:
@@ -139,8 +141,10 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[_Candidate]:
             origin = real_root if path == root else real_root / within
             found[key] = _Candidate(str(path), within, path, refusal, origin=str(origin))
             _require_within_limits(wanted, len(found), size)
-    read = {each.name for each in found.values() if not each.refusal}  # A file that git ignores may be named as well.
-    return [each for each in found.values() if not (each.refusal and each.name in read)]
+    read = {
+        candidate.name for candidate in found.values() if not candidate.refusal
+    }  # A file that git ignores may be named as well.
+    return [candidate for candidate in found.values() if not (candidate.refusal and candidate.name in read)]
 
 
 def _require_within_limits(wanted: int, entries: int, size: int) -> None:
@@ -153,7 +157,7 @@ def _require_within_limits(wanted: int, entries: int, size: int) -> None:
 
 
 def _uploaded(upload: Upload) -> _Candidate:
-    """It keeps its folders, but cannot pass for a web address or for a file elsewhere."""
+    """Name an upload. It keeps its folders, but cannot pass for a web address or for a file elsewhere."""
     parts = [part for part in re.split(r"[/\\]", upload.name) if part not in ("", ".", "..")] or ["document"]
     refusal = next(filter(None, map(exclusions.left_alone, parts)), "") or dispatch.wrong_type(parts[-1])
     return _Candidate("/".join(parts), "/".join(parts), upload.data, refusal)
@@ -175,7 +179,7 @@ def _online(urls: list[str]) -> Iterator[_Candidate]:
 
 
 def _read(candidate: _Candidate, extracted: Extracted) -> tuple[str, list[Document], bytes]:
-    """Its digest, its documents and, if its pages are to be shown, its bytes."""
+    """Read a file, and return its digest, its documents and, if its pages are to be shown, its bytes."""
     reader = dispatch.reader_for(candidate.read_as or candidate.path)
     if candidate.refusal or reader is None:
         raise Unreadable(candidate.refusal or dispatch.OTHER_TYPE)
@@ -194,19 +198,19 @@ def _conceals(pdf: Document) -> bool:
 
 
 def _abridged(skipped: list[Skipped]) -> list[Skipped]:
-    """A repository may have thousands of files that are passed over for one reason. Beyond some, they are counted."""
+    """Count the skipped files beyond the first few for each reason, since a repository may have thousands."""
     counts: Counter[str] = Counter()
     listed = []
-    for each in skipped:
-        counts[each.reason] += 1
-        if counts[each.reason] <= _LISTED_FOR_A_REASON:
-            listed.append(each)
+    for file in skipped:
+        counts[file.reason] += 1
+        if counts[file.reason] <= _LISTED_FOR_A_REASON:
+            listed.append(file)
     more = {reason: count - _LISTED_FOR_A_REASON for reason, count in counts.items() if count > _LISTED_FOR_A_REASON}
     return listed + [Skipped(source=f"{count:,} more", reason=reason) for reason, count in more.items()]
 
 
 def _blank_pages(file: SourceFile) -> list[Skipped]:
-    """A PDF may be scanned only in part."""
+    """Report the pages that have no text, since a PDF may be scanned only in part."""
     document = file.documents[0]
     places = pairwise([*document.marks, (len(document.text), "")])
     blank = [name for (start, name), (end, _) in places if not document.text[start:end].strip()]

@@ -11,7 +11,10 @@ MAX_DEPTH = 50
 
 
 def walk(root: Path) -> Iterator[tuple[Path, str]]:
-    """A folder that is passed over comes as one entry. A file that is named is passed over only if it is a secret."""
+    """Yield each file with any reason to skip it.
+
+    A skipped folder comes as one entry. A file that the user named is skipped only if it is a secret.
+    """
     real = Path(os.path.realpath(root))
     if root.is_dir():
         yield from _walk(root, real, real, Ignored.above(real))
@@ -20,7 +23,7 @@ def walk(root: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _walk(folder: Path, real: Path, root: Path, ignored: Ignored) -> Iterator[tuple[Path, str]]:
-    """`folder` is as the user wrote it, and `real` is where it is."""
+    """Walk one folder, which the user wrote as `folder` and which really is at `real`."""
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:

@@ -30,7 +30,7 @@ class Source:
 
 
 def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
-    """The sources by name, in reading order.
+    """Return the sources by name, in reading order.
 
     A number is a hash of the path within the folder, so it depends neither on the other files nor on where the folder
     is. If two hashes are the same, the later source takes a longer one.
@@ -48,9 +48,9 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
 
 
 def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
-    """Those that a person or a model most likely means, whatever the letter case, the folders in front or the type."""
+    """Find the sources that a name most likely means, whatever the letter case, the folders in front or the type."""
     wanted = _plain(name)
-    longest = max((path for each in sources if wanted.endswith(path := _plain(each.path))), key=len, default=None)
+    longest = max((path for source in sources if wanted.endswith(path := _plain(source.path))), key=len, default=None)
     tests: list[Callable[[Source], bool]] = [
         lambda source: name in (source.name, source.path),
         lambda source: wanted in (_plain(source.name), _plain(source.path), f"/s{source.number}"),
@@ -64,7 +64,7 @@ def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
 
 
 def _plain(path: str) -> str:
-    """In lower case, and with a slash before each part."""
+    """Put a path in lower case, with a slash before each part."""
     parts = _parts(unicodedata.normalize("NFC", path).casefold().strip(" \"'`"))
     return "/" + "/".join(part for part in parts if part not in ("", "."))
 
@@ -83,7 +83,7 @@ def _first_free(numbers: Iterator[int], taken: Container[int]) -> int:
 
 
 def _told_apart(sources: dict[str, Source]) -> dict[str, Source]:
-    """Sources that share a path, each with as much of the end of its name as it takes to tell them apart."""
+    """Give the sources that share a path as much of the end of their names as it takes to tell them apart."""
     sharing: defaultdict[str, list[Source]] = defaultdict(list)
     for source in sources.values():
         sharing[source.path].append(source)

@@ -90,13 +90,15 @@ class Index:
         note_run(self._path.parent)
 
     def search(self, query: str, limit: int) -> tuple[dict[int, float], list[tuple[int, Place]]]:
-        """The ranks of the texts that match best, of which lower is better, and each place at which one stands."""
+        """Return the ranks of the texts that match best, of which lower is better, and each place at
+        which one stands.
+        """
         with self._open() as database:
             ranks = dict(keywords.matches(database, query, limit))
             return ranks, self._places(database.execute(f"{_PLACES} WHERE text IN {_LISTED}", [json.dumps([*ranks])]))
 
     def places(self) -> list[tuple[int, Place]]:
-        """Every passage, with its text."""
+        """List every passage's place, with the id of its text."""
         with self._open() as database:
             return self._places(database.execute(_PLACES))
 
@@ -106,17 +108,17 @@ class Index:
     def spans(self, places: Iterable[Place]) -> list[list[tuple[int, int]]]:
         query = "SELECT spans FROM passages WHERE file = ? AND document = ? AND first = ?"
         with self._open() as database:
-            rows = (database.execute(query, (self._files[each.digest], *each[1:])).fetchone() for each in places)
+            rows = (database.execute(query, (self._files[place.digest], *place[1:])).fetchone() for place in places)
             return [json.loads(spans) for (spans,) in rows]
 
     def starts(self, documents: Iterable[tuple[str, int]]) -> list[list[int]]:
-        """For each file's digest and document's position, the first sentence of each passage."""
+        """List the first sentence of each passage, for each pair of a file's digest and a document's position."""
         query = "SELECT first FROM passages WHERE file = ? AND document = ? ORDER BY first"
         with self._open() as database:
             return [[first for (first,) in database.execute(query, (self._files[file], n))] for file, n in documents]
 
     def sentence_counts(self) -> dict[tuple[str, int], int]:
-        """By each file's digest and document's position."""
+        """Count each document's sentences, by its file's digest and its position."""
         query = """
             SELECT digest, document, sum(json_array_length(spans))
             FROM passages JOIN files ON files.id = file GROUP BY file, document
@@ -131,7 +133,7 @@ class Index:
     def keep_vectors(self, model: str, vectors: Mapping[int, bytes]) -> None:
         with self._open() as database, database:
             database.executemany(
-                "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", [(model, *e) for e in vectors.items()]
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", [(model, *item) for item in vectors.items()]
             )
 
     @contextmanager
@@ -166,7 +168,7 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
 
 
 def _most_similar(digests: Collection[str]) -> Path | None:
-    """The index that saves the most work. Another process may be deleting any of them."""
+    """Find the cached index that saves the most work. Another process may be deleting any of them."""
     changed: dict[Path, float] = {}
     for path in cache_root().glob(f"*/{_FILE_NAME}"):
         with suppress(OSError):
@@ -207,7 +209,7 @@ def _add(database: sqlite3.Connection, contents: Mapping[str, list[Document]]) -
 
 
 def _remove(database: sqlite3.Connection, files: list[int]) -> None:
-    """No word of them is left behind, since deleting their runs would not reach this index."""
+    """Remove files from an index and leave no word of them behind, since deleting their runs would not reach it."""
     if not files:
         return
     database.execute(f"DELETE FROM files WHERE id IN {_LISTED}", [json.dumps(files)])

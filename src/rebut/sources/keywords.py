@@ -30,7 +30,7 @@ def search_terms(query: str) -> list[str]:
 
 
 def indexed(text: str) -> str:
-    """The text as it is indexed. Korean joins particles to its words, so it is split like scripts without spaces."""
+    """Prepare text for the index. Korean joins particles to its words, so it is split like scripts without spaces."""
     text = unicodedata.normalize("NFKC", text).casefold()
     if text.isascii() or not _NEEDS_SPLITTING.search(text):
         return text
@@ -38,13 +38,13 @@ def indexed(text: str) -> str:
 
 
 def _pieces(run: str) -> str:
-    """The first letter, which in Korean may be a whole noun, and each pair of letters."""
+    """Split a run of letters into its first, which in Korean may be a whole noun, and each pair."""
     letters = "".join(filter(str.isalnum, run))
     return " ".join([letters[:1], *(letters[n : n + 2] for n in range(len(letters) - 1))])
 
 
 def matches(database: sqlite3.Connection, query: str, limit: int) -> list[tuple[int, float]]:
-    """Rows of `words` with their ranks, best first. Every word is quoted, so nothing in a query is FTS5 syntax."""
+    """Find rows of `words` with their ranks, best first. Every word is quoted, so nothing in a query is FTS5 syntax."""
     if not (terms := search_terms(indexed(query))):
         return []
     # The stemmer knows only English. A prefix also finds the inflections and compounds of other languages.
@@ -56,7 +56,7 @@ def matches(database: sqlite3.Connection, query: str, limit: int) -> list[tuple[
 
 
 def ranked(texts: Sequence[str], query: str) -> list[int]:
-    """The positions of the texts, best first. Those that share no word with the query come last."""
+    """Return the positions of the texts, best first. Those that share no word with the query come last."""
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(CREATE_TABLE)
         database.executemany(INSERT, enumerate(map(indexed, texts)))

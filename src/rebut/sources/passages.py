@@ -23,7 +23,7 @@ _NEGATION = re.compile(
 
 
 def passages(source: Document | str) -> Iterator[list[Span]]:
-    """Runs of sentences from one paragraph. A heading or other short line joins what follows it."""
+    """Yield runs of sentences from one paragraph. A heading or other short line joins what follows it."""
     document = Document(source) if isinstance(source, str) else source
     text = document.text
     current: list[Span] = []
@@ -44,7 +44,7 @@ def passages(source: Document | str) -> Iterator[list[Span]]:
 
 
 def _paragraphs(document: Document) -> Iterator[Iterable[Span]]:
-    """The sentences of each paragraph. The rows of a table count as one paragraph."""
+    """Yield the sentences of each paragraph. The rows of a table count as one paragraph."""
     fixed = [[(row.start, row.end) for row in table.rows] for table in document.tables if table.rows]
     position = 0
     for spans in sorted(fixed + [[span] for span in document.whole]):
@@ -55,14 +55,17 @@ def _paragraphs(document: Document) -> Iterator[Iterable[Span]]:
 
 
 def _prose(document: Document, start: int, end: int) -> Iterator[Iterable[Span]]:
-    """A list after "shall not:" is one sentence with those words, since an item alone would say the opposite."""
+    """Yield the sentences of each prose paragraph in a span.
+
+    A list after "shall not:" is one sentence with those words, since an item alone would say the opposite.
+    """
     text, rules = document.text, document.sentence_rules
     for items in _LIST.finditer(text, start, end) if rules == PROSE_RULES else []:
         reach = max(start, items.start() - MAX_LONG_SENTENCE)
         opening = (max(reach, text.rfind("\n\n", reach, items.start())), items.start() + 1)
         *_, (first, last) = sentences(text, opening, rules)
         if _NEGATION.search(text, first, last) and items.end() - first <= MAX_LONG_SENTENCE:
-            yield from (sentences(text, each, rules) for each in between(_BLANK_LINE, text, (start, first)))
+            yield from (sentences(text, paragraph, rules) for paragraph in between(_BLANK_LINE, text, (start, first)))
             yield [(first, first + len(text[first : items.end()].rstrip()))]
             start = items.end()
-    yield from (sentences(text, each, rules) for each in between(_BLANK_LINE, text, (start, end)))
+    yield from (sentences(text, paragraph, rules) for paragraph in between(_BLANK_LINE, text, (start, end)))

@@ -33,7 +33,7 @@ class Preview(BaseModel):
 
 
 def look_through(given: Sequence[Given], replaces: Told | None, source: str | None) -> Preview:
-    """Nothing is kept. A lone document comes with its passages unasked."""
+    """Preview some documents, keeping nothing. A lone document comes with its passages unasked."""
     reading = try_paths(given)
     if not reading.files:
         return Preview(skipped=reading.skipped)
@@ -67,9 +67,9 @@ def _described(files: list[SourceFile], corpus: Corpus) -> list[FilePreview]:
             | {"path": corpus.sources[file.name].path if file.name in corpus.sources else file.path},
             reader=file.digest.split("-")[1].removeprefix("read_"),
             sentences=sum(sentences.get((file.digest, n), 0) for n in range(len(file.documents))),
-            tables=sum(len(each.tables) for each in file.documents),
+            tables=sum(len(document.tables) for document in file.documents),
             tokens=sum(tokens[file.digest].values()),
-            notices=list(dict.fromkeys(notice for each in file.documents for notice in each.notices)),
+            notices=list(dict.fromkeys(notice for document in file.documents for notice in document.notices)),
         )
         for file in files
     ]

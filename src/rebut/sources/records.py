@@ -39,10 +39,13 @@ def read_file(path: Path) -> str:
 
 
 def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS, keep_lines: bool = False) -> list[Record]:
-    """Records that have one of these columns. A text file gives one a line, and may have comments after "# "."""
+    """Read the records that have one of these columns.
+
+    A text file gives one a line, and may have comments after "# ".
+    """
     text = read_file(path)
     if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
-        return records(text, [(each,) for each in (name, *others)], most, keep_lines=keep_lines)
+        return records(text, [(column,) for column in (name, *others)], most, keep_lines=keep_lines)
     lines = ((f"line {n}", {name: line}) for n, line in numbered_lines(text) if not _COMMENT.match(line))
     if not (found := _at_most(most, lines)):
         raise Unreadable("it is empty")
@@ -52,7 +55,10 @@ def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS, ke
 def records(
     text: str, layouts: Sequence[Sequence[str]], most: int = MAX_RECORDS, *, keep_lines: bool = False
 ) -> list[Record]:
-    """Each record has all the names of one of the layouts. A cell of CSV is put on one line, unless `keep_lines`."""
+    """Parse records, each with all the names of one of the layouts.
+
+    A cell of CSV is put on one line, unless `keep_lines`.
+    """
     wanted = " or ".join(",".join(layout) for layout in layouts)
     is_json = re.match(r"\s*[{\[]", text)
     found = _at_most(
@@ -71,17 +77,18 @@ def column_name(heading: str) -> str:
 
 
 def listed_in(cell: str, *, commas: bool = False) -> list[str]:
-    """The items in one cell: a list as JSON or Python prints it, or else split at the strongest separator in it."""
+    """Split a cell into items: as a list that JSON or Python prints, or else at the strongest separator in it."""
     if re.fullmatch(r"\[\s*(?:[\"'{\[\d].*)?\]|\{.*\}", cell, re.DOTALL):
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 items = list(found.values() if isinstance(found := parse(cell), dict) else found)
-                if not all(isinstance(each, str | int | float) for each in items):
+                if not all(isinstance(item, str | int | float) for item in items):
                     raise Unreadable(f"the list {shorten(cell, 40)} must hold only text")
-                return [storable(str(each)).strip() for each in items]
+                return [storable(str(item)).strip() for item in items]
         raise Unreadable(f"the list {shorten(cell, 40)} is not valid JSON")
-    separator = next((each for each in "\n|;" + "," * commas if each in cell), "\n")
-    return [item for each in cell.split(separator) if (item := re.sub(r"^\s*[-•*]\s", "", each).strip())]
+    separators = "\n|;," if commas else "\n|;"
+    separator = next((mark for mark in separators if mark in cell), "\n")
+    return [item for part in cell.split(separator) if (item := re.sub(r"^\s*[-•*]\s", "", part).strip())]
 
 
 def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
@@ -92,7 +99,7 @@ def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
 
 def _from_json(text: str) -> Iterator[Record]:
     is_list = re.match(r"\s*\[", text)
-    for place, row in _items(text) if is_list else ((f"line {n}", each) for n, each in json_rows(text)):
+    for place, row in _items(text) if is_list else ((f"line {n}", parsed) for n, parsed in json_rows(text)):
         values = {column_name(key): _as_cell(value) for key, value in row.items()}
         yield place, values
 
@@ -103,9 +110,9 @@ def _as_cell(value: object) -> str:
 
 
 def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The objects of a JSON list, one at a time."""
+    """Yield the objects of a JSON list, one at a time."""
     decoder, position, number = json.JSONDecoder(), text.index("["), 0
-    while not _LIST_END.match(text, position + (not number)):
+    while not _LIST_END.match(text, position if number else position + 1):
         number += 1
         try:
             if not (gap := _BEFORE_ITEM.match(text, position)):
@@ -119,7 +126,7 @@ def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _from_csv(rows: Iterator[Line], layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:
     header: list[str] = []
-    for line, cells in (each for each in rows if any(each[1])):
+    for line, cells in (row for row in rows if any(row[1])):
         names = [column_name(cell) for cell in cells]
         if not header:  # Whatever stands above the header is a title.
             header = names if any(set(names) >= set(layout) for layout in layouts) else []

@@ -11,7 +11,7 @@ from rebut.text import estimate_tokens
 Span = tuple[int, int]
 
 MAX_SENTENCE = 700  # Characters, under the first rules.
-MAX_LONG_SENTENCE = 2_000  # Under the others, since a cut may part a long clause from its "not".
+MAX_LONG_SENTENCE = 2_000  # Characters, under the later rules, since a cut may part a long clause from its "not".
 _MAX_BLOCK = 20_000
 _LINE_END = re.compile(r"\n[ \t]*")
 _OPENS_BLOCK = re.compile(r"[-*+•>] |[#|]|\d{1,3}[.)] ")
@@ -38,8 +38,8 @@ _NEW_SENTENCE = re.compile(r"(?:The|This|It|We|Der|Die|Das|Dies|Es|Im|Wir|Sie|Er
 
 def sentences(text: str, span: Span, rules: int = FIRST_RULES) -> Iterator[Span]:
     if rules == LINE_RULES:
-        for each in _lines(text, span):
-            yield from _at_most(MAX_LONG_SENTENCE, text, each)
+        for line_span in _lines(text, span):
+            yield from _at_most(MAX_LONG_SENTENCE, text, line_span)
         return
     for block in _unwrapped(text, span, rules):
         for start, end in _at_most(_MAX_BLOCK, text, block):
@@ -58,11 +58,13 @@ def between(separator: re.Pattern[str], text: str, span: Span) -> Iterator[Span]
 
 
 def _found(line: str) -> list[Span]:
-    return [(each["start_index"], each["end_index"]) for each in sentencex.get_sentence_boundaries("en", line)]
+    return [
+        (boundary["start_index"], boundary["end_index"]) for boundary in sentencex.get_sentence_boundaries("en", line)
+    ]
 
 
 def _whole(line: str) -> list[Span]:
-    """Sentences that are not cut at a clause's number, an abbreviation or an ordinal, nor parted from their box."""
+    """Split a line into sentences, without cutting at a clause's number, an abbreviation, an ordinal or a tick box."""
     if _HAS_BOX.search(line):
         return list(between(_BEFORE_BOX, line, (0, len(line))))
     spans: list[Span] = []
@@ -104,7 +106,7 @@ def _unwrapped(text: str, span: Span, rules: int) -> Iterator[Span]:
 
 
 def _lines(text: str, span: Span) -> Iterator[Span]:
-    """Each line, except that a sentence wrapped over lines, as in a comment, stays whole."""
+    """Yield each line, except that a sentence wrapped over lines, as in a comment, stays whole."""
     start = end = span[0]
     above = ""
     for first, last in between(_LINE_END, text, span):
@@ -119,7 +121,7 @@ def _lines(text: str, span: Span) -> Iterator[Span]:
 
 
 def _at_most(length: int, text: str, span: Span) -> Iterator[Span]:
-    """The span without surrounding space, in pieces of at most `length`, cut at the best place on offer."""
+    """Yield a span without surrounding space, in pieces of at most `length`, cut at the best place on offer."""
     start, end = span
     while start < end:
         cut = end

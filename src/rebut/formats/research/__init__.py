@@ -20,7 +20,7 @@ def review(spec: Spec, options: ResearchOptions) -> list[str]:
 
 
 def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[Expected]:
-    """It supposes that every round is used."""
+    """Estimate the calls that research takes, supposing that every round is used."""
     rounds, reading = options.rounds, min(source_tokens, options.pages * PASSAGE_TOKENS)
     small = dict.fromkeys(spec.cast, spec.keyless)
     shared, whole = shared_tokens(spec, ["extractor"], options.reading, source_tokens)

@@ -57,7 +57,7 @@ class Direction(Reply):
 
 
 def as_motion(question: str) -> Question:
-    """An open question is read as asking whether its subject is good or bad."""
+    """Parse a question as a motion. An open question is read as asking whether its subject is good or bad."""
     try:
         return parse_motion(question)
     except InputError:
@@ -71,20 +71,23 @@ class CapableDirector:
         self._seat = debate.seat("director", prompts("director_rules", spec=debate.spec), temperature=0.4)
         self._searched: list[str] = []
         inventory = debate.corpus.inventory if debate.corpus else []
-        self._known = {"inventory": inventory * (len(inventory) <= _LISTED), "unknowns": debate.admissible.unknowns}
+        self._known = {
+            "inventory": inventory if len(inventory) <= _LISTED else [],
+            "unknowns": debate.admissible.unknowns,
+        }
 
     async def frame(self) -> tuple[Frame, Plan]:
         reply = await self._seat.ask(prompts("frame", gaps=GAPS, queries=QUERIES, **self._known), Framing, tokens=700)
         briefs: dict[Side, SideBrief] = {"for": reply.for_side, "against": reply.against_side}
-        sides = {side: Camp(name=each.name, angle=each.angle) for side, each in briefs.items()}
+        sides = {side: Camp(name=brief.name, angle=brief.angle) for side, brief in briefs.items()}
         frame = Frame(question=self._question, goal=reply.goal, sides=sides, gaps=[*filter(None, reply.gaps)][:GAPS])
         frame.open = reply.is_open
         return frame, self._plan(
-            "First queries, from each side's angle.", [each.queries for each in briefs.values()], []
+            "First queries, from each side's angle.", [brief.queries for brief in briefs.values()], []
         )
 
     async def plan(self, graph: Snapshot) -> Plan:
-        """The briefing is all that it needs of earlier rounds, so those are left out of its history."""
+        """Plan the next round from the graph's briefing, which stands in for the history of earlier rounds."""
         prompt = prompts("direct", snapshot=graph, sections=sections(graph), searched=self._searched, queries=QUERIES)
         reply = await self._seat.ask(prompt, Direction, tokens=500, remember=False)
         chosen = [move.subject for number, move in enumerate(graph.moves, 1) if number in reply.moves]
@@ -94,7 +97,7 @@ class CapableDirector:
 
     def _plan(self, reasoning: str, queries: list[list[str]], pursuing: list[str]) -> Plan:
         count = min(QUERIES, *map(len, queries))  # Equal budgets.
-        chosen = {side: each[:count] for side, each in zip(SIDES, queries, strict=True)}
+        chosen = {side: asked[:count] for side, asked in zip(SIDES, queries, strict=True)}
         self._searched = [*self._searched, *chosen["for"], *chosen["against"]]
         return Plan(reasoning=reasoning, queries=chosen, pursuing=pursuing)
 
@@ -130,7 +133,7 @@ class SmallDirector:
         return frame, Plan(reasoning="First queries, from each side's angle.", queries=queries, pursuing=[])
 
     async def plan(self, graph: Snapshot) -> Plan:
-        """The two sides take the two best moves, since the same move would lead them to the same pages."""
+        """Give the two sides the two best moves, since the same move would lead them to the same pages."""
         moves = (graph.moves * 2)[:2]
         replies = await self._debate.together(
             self._seat.ask(

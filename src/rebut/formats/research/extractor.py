@@ -44,11 +44,11 @@ class CapableScouts(Scouts):
 
     async def _take_in(self, side: Side, pages: list[Passage]) -> Findings:
         prompt = prompts("extract", passages=pages, each=A_PAGE)
-        haul = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
-        return replace(haul, pages=pages)
+        findings = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
+        return replace(findings, pages=pages)
 
     async def _sweep(self) -> Findings:
-        """One reading of a folder that fits whole, for what no search would find. A tiny one is all found anyway."""
+        """Read a folder that fits whole, once, for what no search would find. Search finds all of a tiny one anyway."""
         corpus = self._debate.corpus
         if not corpus or corpus.size <= TINY:
             return Findings()
@@ -56,16 +56,19 @@ class CapableScouts(Scouts):
             return Findings()
         seat = self._debate.seat("extractor-all", self._rules, role="extractor", shared=folder.shared)
         dossier = folder.dossier()
-        haul = await self._extract(seat, prompts("sweep", most=SWEPT), SWEPT, dossier, "all")
-        cited = {each.id for statement in haul.statements for each in statement.evidence}
-        used = [page for page in dossier.passages.values() if any(each.id in cited for each in page.sentences)]
-        return replace(haul, pages=self._read.add(used))
+        findings = await self._extract(seat, prompts("sweep", most=SWEPT), SWEPT, dossier, "all")
+        cited = {evidence.id for statement in findings.statements for evidence in statement.evidence}
+        used = [page for page in dossier.passages.values() if any(sentence.id in cited for sentence in page.sentences)]
+        return replace(findings, pages=self._read.add(used))
 
     async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, seat_name: str) -> Findings:
         findings = (await seat.ask(prompt, Extraction, tokens=120 * most, remember=False)).findings[:most]
         drafts = [
-            Draft(Claim(id=f"C{n}", side=None if each.helps == "neither" else each.helps, text=each.claim), each.cites)
-            for n, each in enumerate(findings, 1)
+            Draft(
+                Claim(id=f"C{n}", side=None if finding.helps == "neither" else finding.helps, text=finding.claim),
+                finding.cites,
+            )
+            for n, finding in enumerate(findings, 1)
         ]
         claims = await self._clerk.check(drafts, shown, seat_name)
         statements = [

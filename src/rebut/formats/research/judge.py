@@ -26,12 +26,12 @@ class Cited(Reply):
 
 
 def plain_verdict(graph: Snapshot) -> Verdict:
-    """The verdict as code alone gives it, with each belief speaking for itself."""
+    """Build the verdict by code alone, with each belief speaking for itself."""
     weights = side_weights(graph.beliefs).values()
     return Verdict(
         leaning=favoured(*weights) or ("mixed" if any(weights) else "unknown"),
         sections={
-            name: [Sentence(text=each.text, beliefs=[each.id]) for each in beliefs]
+            name: [Sentence(text=belief.text, beliefs=[belief.id]) for belief in beliefs]
             for name, beliefs in sections(graph).items()
         },
         unknown=[gap.text for gap in graph.gaps if gap.status == "open"],
@@ -53,8 +53,8 @@ async def capable_verdict(debate: Debate, research: Research, graph: Snapshot) -
     verdict.answer = _checked(debate, reply.answer, briefed)
     for name, beliefs in filled.items():
         written = _checked(debate, getattr(reply, name), beliefs)
-        cited = {each for sentence in written for each in sentence.beliefs}
-        verdict.sections[name] = written + [e for e in verdict.sections[name] if e.beliefs[0] not in cited]
+        cited = {belief_id for sentence in written for belief_id in sentence.beliefs}
+        verdict.sections[name] = written + [plain for plain in verdict.sections[name] if plain.beliefs[0] not in cited]
     return verdict
 
 
@@ -68,35 +68,40 @@ async def small_verdict(debate: Debate, research: Research, graph: Snapshot) -> 
 
 
 def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belief]) -> list[Sentence]:
-    """A sentence must cite beliefs from its own section, and bring in no figure that they and the user lack."""
+    """Keep the sentences that cite beliefs from their own section, and bring in no figure that those and
+    the user lack.
+    """
     known, kept = {belief.id: belief for belief in allowed}, []
-    for each in sentences:
-        ids = list(dict.fromkeys(name.upper().strip("[]") for name in each.beliefs))
+    for sentence in sentences:
+        ids = list(dict.fromkeys(name.upper().strip("[]") for name in sentence.beliefs))
         cited = [known[name] for name in ids if name in known]
-        claims = [Claim(id=e.id, side=e.side, text=e.text, status="supported", evidence=e.evidence) for e in cited]
+        claims = [
+            Claim(id=belief.id, side=belief.side, text=belief.text, status="supported", evidence=belief.evidence)
+            for belief in cited
+        ]
         given = Known([debate.spec.question, debate.spec.context], claims)
-        if ids and known.keys() >= set(ids) and not given.untraced_figures(each.sentence):
-            kept.append(Sentence(text=given.mark(each.sentence), beliefs=ids))
+        if ids and known.keys() >= set(ids) and not given.untraced_figures(sentence.sentence):
+            kept.append(Sentence(text=given.mark(sentence.sentence), beliefs=ids))
         else:
             debate.notice(
-                f"Left out of the verdict, since the beliefs that it cites do not bear it out: {each.sentence}"
+                f"Left out of the verdict, since the beliefs that it cites do not bear it out: {sentence.sentence}"
             )
     return kept
 
 
 async def _quote(debate: Debate, frame: Frame, beliefs: Sequence[Belief]) -> list[Cited]:
-    """The beliefs that answer an open question, in their own words, or else the firmest two."""
-    texts = {each.id: each.text for each in beliefs}
+    """Quote the beliefs that answer an open question, or else the firmest two."""
+    texts = {belief.id: belief.text for belief in beliefs}
     answered = (await Clerk(debate).answer({"Q": frame.question}, texts, frame.goal, "verdict")).answered
-    chosen = [each for each in beliefs if each.id in answered.get("Q", [])] or beliefs[:2]
-    return [Cited(beliefs=[each.id], sentence=each.text) for each in chosen]
+    chosen = [belief for belief in beliefs if belief.id in answered.get("Q", [])] or beliefs[:2]
+    return [Cited(beliefs=[belief.id], sentence=belief.text) for belief in chosen]
 
 
 async def _narrate(debate: Debate, beliefs: Sequence[Belief], verdict: Verdict) -> list[Cited]:
-    """One sentence for each side, from its two best beliefs, and the stronger side first."""
+    """Write one sentence for each side from its two best beliefs, with the stronger side first."""
     seat = debate.seat("judge", prompts("small_rules", spec=debate.spec))
     order = reversed(SIDES) if verdict.leaning == "against" else SIDES
-    groups = [own for side in order if (own := [each for each in beliefs if each.side == side][:2])]
+    groups = [own for side in order if (own := [belief for belief in beliefs if belief.side == side][:2])]
     said = await debate.quorum(
         [
             seat.say(
@@ -112,5 +117,7 @@ async def _narrate(debate: Debate, beliefs: Sequence[Belief], verdict: Verdict) 
         of="sentences",
     )
     return [
-        Cited(beliefs=[each.id for each in own], sentence=text) for own, text in zip(groups, said, strict=True) if text
+        Cited(beliefs=[belief.id for belief in own], sentence=text)
+        for own, text in zip(groups, said, strict=True)
+        if text
     ]

@@ -21,7 +21,7 @@ _QUOTED = 3  # For one belief.
 
 
 def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = None) -> Research:
-    """How the research went, with the graph as it stands and, if there is a verdict, the memo."""
+    """Report how the research went, with the graph as it stands and, if there is a verdict, the memo."""
     frame, verdict, rounds = found.frame, found.verdict, found.rounds
     assert frame
     graph = whole.snapshot(frame.question, tried)
@@ -29,25 +29,25 @@ def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = Non
         name: getattr(found, name) for name in ("frame", "rounds", "verdict", "ended_because", "ledger", "editions")
     }
     research = Research(**dict(graph), **course)
-    research.contradictions = [each for each in graph.contradictions if each.status == "confirmed"]
-    research.possible_contradictions = [each for each in graph.contradictions if each.status == "possible"]
+    research.contradictions = [conflict for conflict in graph.contradictions if conflict.status == "confirmed"]
+    research.possible_contradictions = [conflict for conflict in graph.contradictions if conflict.status == "possible"]
     if verdict:
         research.stability = _stability(whole, frame.question, research)
         research.summary = _summary(frame, verdict, research)
         research.memo = [
-            *(_sentence(each, said=research.summary) for each in verdict.answer),
+            *(_sentence(sentence, said=research.summary) for sentence in verdict.answer),
             *_editions(research.editions),
             *_scorecard(frame, research),
             *_findings(frame, verdict, research),
         ]
-        for each in rounds:
-            research.memo += [Heading(text=f"Round {each.number}"), *card(each, frame)]
+        for round in rounds:
+            research.memo += [Heading(text=f"Round {round.number}"), *card(round, frame)]
         research.memo += stability_section(research.stability)
     return research
 
 
 def card(round: Round, frame: Frame) -> list[Block]:
-    sides = ", ".join(f"{frame.sides[side].name} {each.score:.2f}" for side, each in round.clarity.sides.items())
+    sides = ", ".join(f"{frame.sides[side].name} {clarity.score:.2f}" for side, clarity in round.clarity.sides.items())
     lines = [f"{frame.sides[side].name} searched: {'; '.join(queries)}" for side, queries in round.queries.items()]
     lines.append(f"{counted(round.findings, 'new finding')} from {counted(len(round.sources), 'source')}")
     lines += [f"Conflict: {a} / {b}" for a, b in round.conflicts]
@@ -62,7 +62,7 @@ def _stability(graph: Graph, topic: str, research: Research) -> Stability:
         weights = side_weights(graph.without(gone).snapshot(topic).beliefs)
         return weights["for"], weights["against"]
 
-    return stability.by_sources(sorted({source for each in research.beliefs for source in each.sources}), weigh)
+    return stability.by_sources(sorted({source for belief in research.beliefs for source in belief.sources}), weigh)
 
 
 def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
@@ -72,7 +72,7 @@ def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
         return f"The firmest finding: {research.beliefs[0].text}"
     if verdict.leaning == "unknown":
         return "Unknown: the sources hold no evidence for either side."
-    firm = any(each.tier == "established" for each in research.beliefs)
+    firm = any(belief.tier == "established" for belief in research.beliefs)
     caveat = "" if firm else " Nothing is confirmed by enough independent sources to count as established."
     if verdict.leaning == "mixed":
         return f"The evidence is mixed.{caveat}"
@@ -82,24 +82,26 @@ def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
 def _editions(found: Sequence[Editions]) -> Iterator[Block]:
     if found:
         yield Heading(text="Editions that differ")
-    for each in found:
+    for editions in found:
         earlier, later = (
             f"{path} of {date}" if date else path
-            for path, date in zip((each.earlier, each.later), each.dates, strict=True)
+            for path, date in zip((editions.earlier, editions.later), editions.dates, strict=True)
         )
         relation = (
-            "replaces {}, which therefore weighs nothing" if each.replaced else "is later than {}, and may correct it"
+            "replaces {}, which therefore weighs nothing"
+            if editions.replaced
+            else "is later than {}, and may correct it"
         )
         yield Text(text=f"{later} {relation.replace('{}', earlier)}.")
         yield Table(
             columns=["Earlier", "Later"],
-            rows=[[was.quote, now.quote] for was, now in each.differences],
-            evidence=[[[was], [now]] for was, now in each.differences],
+            rows=[[was.quote, now.quote] for was, now in editions.differences],
+            evidence=[[[was], [now]] for was, now in editions.differences],
         )
 
 
 def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:
-    tiers, gaps = Counter(each.tier for each in research.beliefs), Counter(each.status for each in research.gaps)
+    tiers, gaps = Counter(belief.tier for belief in research.beliefs), Counter(gap.status for gap in research.gaps)
     by_tier = ", ".join(f"{tiers[tier]} {tier}" for tier in get_args(Tier))
     yield Heading(text="Scorecard")
     yield Items(
@@ -107,38 +109,42 @@ def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:
             f"Beliefs: {len(research.beliefs)} ({by_tier})",
             f"Contradictions: {len(research.contradictions)}, and {len(research.possible_contradictions)} possible",
             f"Gaps: {gaps['open']} open, {gaps['resolved']} resolved",
-            f"Sources with evidence: {len({source for each in research.beliefs for source in each.sources})}",
+            f"Sources with evidence: {len({source for belief in research.beliefs for source in belief.sources})}",
             f"Stopped after {counted(len(research.rounds), 'round')}. {research.ended_because}",
         ]
     )
-    rows = {"Overall": research.clarity, **{frame.sides[s].name: each for s, each in research.clarity.sides.items()}}
+    rows = {
+        "Overall": research.clarity,
+        **{frame.sides[s].name: clarity for s, clarity in research.clarity.sides.items()},
+    }
     yield Table(
         columns=["", "Clarity", "Resolution", "Certainty", "Coherence", "Coverage"],
         rows=[
-            [name, *(f"{getattr(each, channel):.2f}" for channel in Channels.model_fields)]
-            for name, each in rows.items()
+            [name, *(f"{getattr(clarity, channel):.2f}" for channel in Channels.model_fields)]
+            for name, clarity in rows.items()
         ],
     )
     yield Text(text="Clarity is readiness to decide, from 0 to 1. It does not say that the answer is right.")
 
 
 def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Block]:
-    unquoted = {each.id: each for each in research.beliefs}
+    unquoted = {belief.id: belief for belief in research.beliefs}
     for name, sentences in verdict.sections.items():
         yield Heading(text=SECTIONS[name])
         for sentence in sentences:
-            cited = [unquoted.pop(each) for each in sentence.beliefs if each in unquoted]
-            is_only_the_belief = [sentence.text] == [each.text for each in cited]
-            yield from [] if is_only_the_belief and cited[0].evidence else [_sentence(sentence)]
-            yield from (Quotes(label=_label(frame, each), evidence=each.evidence[:_QUOTED]) for each in cited)
-        if more := sum(section_of(each) == name for each in unquoted.values()):
+            cited = [unquoted.pop(belief_id) for belief_id in sentence.beliefs if belief_id in unquoted]
+            is_only_the_belief = [sentence.text] == [belief.text for belief in cited]
+            if not (is_only_the_belief and cited[0].evidence):
+                yield _sentence(sentence)
+            yield from (Quotes(label=_label(frame, belief), evidence=belief.evidence[:_QUOTED]) for belief in cited)
+        if more := sum(section_of(belief) == name for belief in unquoted.values()):
             yield Text(text=Message(f"The graph has {more} more, ", Remedy.LIST_BELIEFS))
     if research.contradictions:
         yield Heading(text="Where the sources contradict each other")
         yield Items(
             items=[
-                " / ".join(f"{t} [{b}]" for t, b in zip(e.texts, e.beliefs, strict=True))
-                for e in research.contradictions
+                " / ".join(f"{text} [{belief}]" for text, belief in zip(conflict.texts, conflict.beliefs, strict=True))
+                for conflict in research.contradictions
             ]
         )
     if verdict.unknown:
@@ -148,7 +154,7 @@ def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Bl
 
 
 def _sentence(sentence: Sentence, said: str = "") -> Text:
-    """One that the headline has already `said` gives only its grounds."""
+    """Write a sentence with its grounds, or only the grounds if the headline has already `said` it."""
     grounds = ", ".join(sentence.beliefs)
     return Text(text=f"That rests on {grounds}." if sentence.text == said else f"{sentence.text} [{grounds}]")
 

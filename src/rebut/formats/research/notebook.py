@@ -44,18 +44,18 @@ class Notebook:
         return notebook
 
     def marked(self, prose: str) -> str:
-        """With a warning after each quotation that is not of the question, a gap or a finding."""
+        """Add a warning after each quotation that is not of the question, a gap or a finding."""
         findings = self.graph.observations.values()
-        texts = [text for each in findings for text in (each.text, *(cited.quote for cited in each.evidence))]
+        texts = [text for finding in findings for text in (finding.text, *(cited.quote for cited in finding.evidence))]
         return flag_misquotations(prose, [self._topic, *self._frame.gaps, *texts])
 
     def snapshot(self) -> Snapshot:
         return self.graph.snapshot(self._topic, self.tried)
 
-    async def enter(self, number: int, plan: Plan, haul: Findings) -> Round:
+    async def enter(self, number: int, plan: Plan, findings: Findings) -> Round:
         before, known = self.snapshot(), set(self.graph.observations)
         self.tried.update(set(plan.pursuing))
-        self._record(filter(self._stands, haul.statements), "extractor", f"read in round {number}")
+        self._record(filter(self._stands, findings.statements), "extractor", f"read in round {number}")
         new = sorted(self.graph.observations.keys() - known)
         self._record(await self._link(new), "clerk", f"compared in round {number}")
 
@@ -76,18 +76,20 @@ class Notebook:
         numbered = dict(self.graph.numbers)
         self.graph.keep_ids(after.beliefs)
         self._debate.case.enter(Numbered(numbers=dict(sorted(self.graph.numbers.items() - numbered.items()))))
-        standing = {frozenset(each.texts) for each in before.contradictions if each.status == "confirmed"}
+        standing = {frozenset(conflict.texts) for conflict in before.contradictions if conflict.status == "confirmed"}
         return Round(
             **dict(plan),
             number=number,
-            sources=sorted({page.source for page in haul.pages}),
+            sources=sorted({page.source for page in findings.pages}),
             findings=len(new),
-            failed_claims=haul.failed,
+            failed_claims=findings.failed,
             conflicts=[
-                e.texts for e in after.contradictions if e.status == "confirmed" and frozenset(e.texts) not in standing
+                conflict.texts
+                for conflict in after.contradictions
+                if conflict.status == "confirmed" and frozenset(conflict.texts) not in standing
             ],
             gaps_resolved=[open_gaps[gap] for gap in answers],
-            gaps_opened=[each.change.text for each in opened if isinstance(each.change, GapOpened)],
+            gaps_opened=[entry.change.text for entry in opened if isinstance(entry.change, GapOpened)],
             clarity=after.clarity,
             next_value=after.moves[0].value if after.moves else 0,
         )
@@ -113,7 +115,9 @@ class Notebook:
         texts = [(said[a].text, said[b].text) for a, b in pairs]
         debate.progress(f"Comparing {len(pairs)} pairs of statements")
         found = await self._clerk.relate(texts)
-        return [Linked(between=pair, relation=each) for pair, each in zip(pairs, found, strict=True) if each]
+        return [
+            Linked(between=pair, relation=relation) for pair, relation in zip(pairs, found, strict=True) if relation
+        ]
 
     async def _recall(self, namespace: str, scouts: Scouts) -> None:
         """Take up the namespace as it stood when the run began, and what it holds that bears on this question."""
@@ -127,14 +131,16 @@ class Notebook:
 
         held = await self._debate.step("clerk", "ledger", namespace, list[Entry], stored)
         recalled = self.graph.apply(entry for entry in held if self._stands(entry.change))
-        self._debate.case.enter(*(Researched(entry=each, recalled=True) for each in recalled))
+        self._debate.case.enter(*(Researched(entry=entry, recalled=True) for entry in recalled))
         names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
         earlier = [self.graph.observations[name] for name in names if name not in self.graph.about(self._topic)]
-        sides = await scouts.sides_of([_as_page(number, each) for number, each in enumerate(earlier)], "recall")
+        sides = await scouts.sides_of(
+            [_as_page(number, statement) for number, statement in enumerate(earlier)], "recall"
+        )
         self._record(
             [
-                each.model_copy(update={"side": side, "topic": self._topic})
-                for n, each in enumerate(earlier)
+                statement.model_copy(update={"side": side, "topic": self._topic})
+                for n, statement in enumerate(earlier)
                 if (side := sides.get(f"S0.{n}"))
             ],
             "clerk",
@@ -142,7 +148,7 @@ class Notebook:
         )
 
     async def _learn(self) -> None:
-        await self._neighbours.learn({name: each.text for name, each in self.graph.observations.items()})
+        await self._neighbours.learn({name: statement.text for name, statement in self.graph.observations.items()})
 
 
 def _as_page(number: int, statement: Observed) -> Passage:

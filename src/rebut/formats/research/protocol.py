@@ -40,8 +40,8 @@ async def research(debate: Debate, options: ResearchOptions) -> Outcome:
         debate.phase(f"Round {number}")
         if number > 1:
             plan = reworded(await director.plan(notebook.snapshot()), notebook.marked, ("reasoning",))
-        haul = await scouts.gather(plan.queries, sweep=number == 1)
-        round = await notebook.enter(number, plan, haul)
+        findings = await scouts.gather(plan.queries, sweep=number == 1)
+        round = await notebook.enter(number, plan, findings)
         case.report("round", round)
         debate.turn("Director", None, card(round, frame), by="director")
         if reason := reason_to_stop(notebook.snapshot(), round):
@@ -72,7 +72,7 @@ async def _judge(debate: Debate, options: ResearchOptions) -> Outcome:
 
 
 def reason_to_stop(graph: Snapshot, last: Round) -> str | None:
-    standing = sum(each.status == "confirmed" for each in graph.contradictions)
+    standing = sum(conflict.status == "confirmed" for conflict in graph.contradictions)
     if not graph.moves:
         return "No move remains."
     if graph.moves[0].value < WORTHWHILE:

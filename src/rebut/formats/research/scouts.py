@@ -42,22 +42,24 @@ class Scouts(ABC):
             for side, page in zip(SIDES, row, strict=True):
                 if page and not page.replaced_by and len(shares[side]) < self._pages:
                     shares[side] += self._read.add([page])
-        hauls = [
-            swept,
-            *await self._debate.together(self._take_in(side, pages) for side, pages in shares.items() if pages),
-        ]
+        read = await self._debate.together(self._take_in(side, pages) for side, pages in shares.items() if pages)
+        parts = [swept, *read]
         return Findings(
-            *([each for haul in hauls for each in getattr(haul, name)] for name in ("pages", "statements", "failed"))
+            pages=[page for part in parts for page in part.pages],
+            statements=[statement for part in parts for statement in part.statements],
+            failed=[claim for part in parts for claim in part.failed],
         )
 
     async def sides_of(self, pages: Sequence[Passage], seat_name: str) -> dict[str, Side]:
-        """By sentence id, for the sentences that help a side."""
+        """Map the id of each sentence that helps a side to that side."""
         findings = await self._clerk.sort(as_motion(self._frame.question), pages, seat_name)
-        return {each.evidence.id: each.side for each in sorted(findings, key=lambda each: -each.strength)}
+        return {
+            finding.evidence.id: finding.side for finding in sorted(findings, key=lambda finding: -finding.strength)
+        }
 
     @abstractmethod
     async def _take_in(self, side: Side, pages: list[Passage]) -> Findings: ...
 
     async def _sweep(self) -> Findings:
-        """What a reading of all the documents finds, before any search."""
+        """Read all of the documents before any search, where the scouts can."""
         return Findings()

@@ -20,18 +20,18 @@ class SmallScouts(Scouts):
     async def _take_in(self, side: Side, pages: list[Passage]) -> Findings:
         helping: dict[str, Side | None] = {**await self.sides_of(pages, side)}
         if self._frame.open:  # What answers such a question need not help either side.
-            quotes = {each.id: each.quote for page in pages for each in page.sentences}
+            quotes = {sentence.id: sentence.quote for page in pages for sentence in page.sentences}
             asked = {f"Q{n}": text for n, text in enumerate([self._frame.question, *self._frame.gaps])}
             answers = (await self._clerk.answer(asked, quotes, self._frame.goal, side)).answered
             helping = {name: helping.get(name) for names in answers.values() for name in names} | helping
         statements = []
         for page in pages:
-            sentences = {each.id: each for each in page.sentences}
+            sentences = {sentence.id: sentence for sentence in page.sentences}
             chosen = [name for name in helping if name in sentences][:A_PAGE]
             statements += [
                 from_sentence(sentences[name], side=helping[name], topic=self._frame.question) for name in chosen
             ]
-        return Findings(pages, [self._as_record(each) for each in statements if each])
+        return Findings(pages, [self._as_record(statement) for statement in statements if statement])
 
     def _as_record(self, statement: Observed) -> Observed:
         assert self._clerk.library
@@ -40,7 +40,9 @@ class SmallScouts(Scouts):
 
 
 def _is_record(sentence: Evidence, document: Document) -> bool:
-    """A row of a spreadsheet, or a sentence of a document that calls itself a contract and says that it is signed."""
+    """Say whether a sentence is a primary record: a row of a spreadsheet, or part of a contract that
+    says it is signed.
+    """
     if sentence.source.lower().endswith(_SHEETS):
         return any(row.start == sentence.start for table in document.tables for row in table.rows)
     is_an_instrument = _INSTRUMENT.search(document.text[:_HEADING]) and _EXECUTED.search(document.text)

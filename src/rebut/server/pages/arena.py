@@ -49,7 +49,9 @@ def hearing(store: Store, run: StoredRun) -> Hearing:
     speeches = []
     for turn in reading.stored_events(store, run.id):
         if isinstance(turn, Turn) and isinstance(said := turn.blocks[0], Text):  # A vote is a table.
-            failed = [c for block in turn.blocks if isinstance(block, Claims) for c in block.claims if c.failed]
+            failed = [
+                claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims if claim.failed
+            ]
             speaker = turn.speaker if turn.side else "From the audience"
             doubts = [blind(f"{claim.text} ({claim.status}: {claim.note})") for claim in failed]
             speeches.append(
@@ -59,10 +61,14 @@ def hearing(store: Store, run: StoredRun) -> Hearing:
 
 
 def agreement(ballots: Sequence[Cast]) -> Agreement:
-    won = [(_LEAN[each.before], _LEAN[each.after], _LEAN[each.winner]) for each in ballots if each.winner in SIDES]
+    won = [
+        (_LEAN[ballot.before], _LEAN[ballot.after], _LEAN[ballot.winner])
+        for ballot in ballots
+        if ballot.winner in SIDES
+    ]
     return Agreement(
         ballots=len(ballots),
-        debates=len({each.run_id for each in ballots}),
+        debates=len({ballot.run_id for ballot in ballots}),
         final=proportion(after == winner for _, after, winner in won if after),
         moved=proportion((after - before) * winner > 0 for before, after, winner in won if after != before),
     )

@@ -16,7 +16,7 @@ class Link(BaseModel):
 
 
 def links(store: Store, run: StoredRun) -> list[Link]:
-    """Follow-up questions can be many, so they are left to the page of the case."""
+    """List a run's links. Follow-up questions can be many, so they are left to the page of the case."""
     found = []
     if run.parent and (parent := runs.get(store, run.parent)):
         found.append(Link(id=parent.id, label=f"{label_of(store, run)}: see the earlier run"))

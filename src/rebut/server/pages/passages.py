@@ -120,7 +120,10 @@ def _quoted_source(store: Store, known: CaseSources, name: str, version: str | N
 
 
 def _named(source: str, sources: Collection[str]) -> str:
-    """A memo leaves out the folder that its sources share, so the shortest path that ends so is the one meant."""
+    """Resolve a source's name.
+
+    A memo leaves out the shared folder, so the shortest path that ends so is the one meant.
+    """
     if (name := min(named_by(source, sources), key=len, default=None)) is None:
         raise NoSuchRun("This run does not keep that source.")
     return name
@@ -134,9 +137,10 @@ def _parts(place: Surroundings) -> list[Prose | Excerpt]:
     def add_prose(first: int, last: int) -> None:
         if not (words := text[first:last].strip()):
             return
-        opening, ending = "…" * (not parts and first > 0), "…" * (last == limit < len(text))
+        opening = "…" if not parts and first > 0 else ""
+        ending = "…" if last == limit < len(text) else ""
         first = text.index(words, first)
-        a, b = (min(max(each - first, 0), len(words)) for each in (start, end))
+        a, b = (min(max(offset - first, 0), len(words)) for offset in (start, end))
         parts.append(Prose(before=opening + words[:a], quote=words[a:b], after=words[b:] + ending))
 
     for table in document.tables:
@@ -158,14 +162,14 @@ def _parts(place: Surroundings) -> list[Prose | Excerpt]:
 
 
 def _by_page(document: Document, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-    """Each page that a span is on, with the span's part there."""
+    """Yield each page that a span is on, with the span's part there."""
     for (first, place), (last, _) in pairwise([*document.marks, (len(document.text), "")]):
         if first < end and start < last and (match := _PAGE.match(place)):
             yield int(match[1]), max(first, start), min(last, end)
 
 
 def _as_printed(document: Document, start: int, end: int) -> str:
-    """A row's sentence repeats its caption and names, which the page prints elsewhere."""
+    """Return a span's text as its page prints it, without the caption and names that a row's sentence repeats."""
     rows = [row for table in document.tables for row in table.rows if row.start < end and start < row.end]
     printed, position = "", start
     for row in rows:

@@ -79,11 +79,11 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
 
 
 def _add_leaderboard(shown: View, result: TournamentResult) -> None:
-    scored = [each for each in result.debates if each.winner]
+    scored = [debate for debate in result.debates if debate.winner]
     steps = zip(scored, elo_steps(games_of(scored)), strict=True)
     shown.elo = [EloStep(debate=debate.id, ratings=ratings) for debate, ratings in steps]
     shown.biases = biases(result.analysis) if result.analysis else []
-    leanings = IntervalPlot(rows=[each.interval for each in shown.biases if each.interval], reference=0)
+    leanings = IntervalPlot(rows=[bias.interval for bias in shown.biases if bias.interval], reference=0)
     shown.whiskers = plots.whiskers(ratings_plot(result.ratings)) | plots.whiskers(leanings)
 
 

@@ -30,7 +30,7 @@ class Date(NamedTuple):
     day: int
 
     def fits(self, other: "Date") -> bool:
-        """Whether they agree on all that both give, which includes the month if this one has it."""
+        """Say whether two dates agree on all that both give, which must include the month if this one has it."""
         shared = [(mine, theirs) for mine, theirs in zip(self, other, strict=True) if mine and theirs]
         return bool(shared) and all(mine == theirs for mine, theirs in shared) and bool(other.month or not self.month)
 
@@ -42,7 +42,7 @@ class Date(NamedTuple):
 
 
 def dates_in(text: str) -> Iterator[Date]:
-    """Of a date such as 03/04/2026, whose order is in doubt, only the year is taken."""
+    """Yield the dates in a text. Of one such as 03/04/2026, whose order is in doubt, only the year is taken."""
     for match in _DATE.finditer(text):
         parts = {name.rstrip("1234"): value for name, value in match.groupdict().items() if value}
         if "numeric" in parts:

@@ -27,7 +27,7 @@ class Editions(BaseModel):
 
 
 def conflicting_editions(corpus: Corpus) -> list[Editions]:
-    """Among sources of which one replaces the other, or that share a title and differ in date."""
+    """Find differing figures in sources of which one replaces the other, or that share a title and differ in date."""
     replaced = [(pair.old, pair.new) for pair in corpus.replaced if {pair.old, pair.new} <= corpus.sources.keys()]
     found = []
     for pair in list(dict.fromkeys([*replaced, *_namesakes(corpus)]))[:_MOST_EDITIONS]:
@@ -64,10 +64,12 @@ def _differences(corpus: Corpus, earlier: str, later: str) -> Iterator[tuple[Evi
 
 
 def _by_wording(corpus: Corpus, name: str) -> dict[tuple[str, ...], list[Evidence]]:
-    """A source's sentences by their words without figures. One that only dates the edition is left out."""
+    """Group a source's sentences by their words without figures. One that only dates the edition is left out."""
     found: defaultdict[tuple[str, ...], list[Evidence]] = defaultdict(list)
-    for sentence in (each for passage in corpus.passages_of([name]) for each in passage.sentences):
-        wording = tuple(words(_FIGURE.sub(" ", sentence.quote)))
-        if len(wording) >= _SHORTEST * (1 + any(dates_in(sentence.quote))):
-            found[wording].append(sentence)
+    for passage in corpus.passages_of([name]):
+        for sentence in passage.sentences:
+            wording = tuple(words(_FIGURE.sub(" ", sentence.quote)))
+            shortest = 2 * _SHORTEST if any(dates_in(sentence.quote)) else _SHORTEST
+            if len(wording) >= shortest:
+                found[wording].append(sentence)
     return found

@@ -55,15 +55,15 @@ class Edition:
 
     @cached_property
     def head(self) -> str:
-        """Its opening, up to any statement about another source, and its path."""
+        """Return the source's opening, up to any statement about another source, and its path."""
         statement = MENTION.search(self.text[:_HEAD].lower())
         return f"{self.text[: statement.start() if statement else _HEAD]}\n{self.source.path}"
 
     @cached_property
     def date(self) -> Date | None:
-        """The date at its head goes before the file's own, which may only be when it was saved."""
+        """Find the source's date. One at its head goes before the file's own, which may only be when it was saved."""
         found = [*dates_in(self.head), *dates_in(self.source.document.date)]
-        return max(found, key=lambda each: bool(each.month), default=None)
+        return max(found, key=lambda date: bool(date.month), default=None)
 
     def precedes(self, other: "Edition") -> bool:
         return bool(self.date and other.date and self.date.is_before(other.date))
@@ -92,7 +92,9 @@ class Edition:
 
 
 class Reference:
-    """It must name a whole document: by file name, title, code, version or date, or as the speaker's earlier self."""
+    """A phrase that names a whole document: by file name, title, code, version or date, or as the speaker's earlier
+    edition.
+    """
 
     def __init__(self, phrase: str, speaker: Edition) -> None:
         self._phrase = _ARTICLES.sub("", _ASIDE.split(phrase)[0])
@@ -106,18 +108,20 @@ class Reference:
         if _PART.search(self._phrase):
             return []
         if named := list(filter(self._gives_file_name, sources)):
-            return _if_one([each for each in named if str(each.file) in self._phrase.casefold()] or named)
+            return _if_one([source for source in named if str(source.file) in self._phrase.casefold()] or named)
         titled = list(filter(self._gives_title, sources))
         fitting = list(filter(self._fits, titled or sources))
         if titled or self._code:
-            return _if_one([each for each in fitting if each.is_like(self._speaker)] or fitting)
+            return _if_one([source for source in fitting if source.is_like(self._speaker)] or fitting)
         if self._version:
-            return _if_one([each for each in fitting if each.is_like(self._speaker)])
+            return _if_one([source for source in fitting if source.is_like(self._speaker)])
         if self._document and self._date:
-            alike = [each for each in fitting if each.is_like(self._speaker)]
+            alike = [source for source in fitting if source.is_like(self._speaker)]
             return _if_one(alike or list(filter(self._is_of_the_kind, fitting)))
         if self._document and _EARLIER.search(self._phrase):
-            earlier = [each for each in sources if each.has_name_of(self._speaker) and each.precedes(self._speaker)]
+            earlier = [
+                source for source in sources if source.has_name_of(self._speaker) and source.precedes(self._speaker)
+            ]
             return earlier if words(self._phrase)[0] in ("all", "any") else _if_one(earlier)
         return []
 
@@ -132,7 +136,7 @@ class Reference:
         return len(source.title) > 1 and _has(said, source.title)
 
     def _fits(self, source: Edition) -> bool:
-        """Whether it has the code, the version and the date, as far as they are given."""
+        """Say whether a source has the phrase's code, version and date, as far as the phrase gives them."""
         if self._date and not (source.date and self._date.fits(source.date)):
             return False
         if self._version and self._version[1] not in _VERSION.findall(source.head):
@@ -153,6 +157,6 @@ def _has(tokens: list[str], part: list[str]) -> bool:
 
 
 def _if_one(found: list[Edition]) -> list[Edition]:
-    """All of them if they are one document, perhaps saved more than once, and else none."""
-    texts = {each.source.name: each.text for each in found}
+    """Return the sources if they are one document, perhaps saved more than once, and otherwise none."""
+    texts = {edition.source.name: edition.text for edition in found}
     return found if len(found) <= _MOST_COPIES and len(copy_groups(texts)) == 1 else []

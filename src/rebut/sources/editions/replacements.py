@@ -64,7 +64,7 @@ def _circular(added: Replacement, settled: Mapping[str, Replacement]) -> bool:
 
 
 def _parsed(pair: str, corpus: Corpus) -> Replaced:
-    """A name may have = in it, as web addresses do, so each = is tried."""
+    """Parse NEW=OLD. A name may have = in it, as web addresses do, so each = is tried."""
     sources = corpus.sources.values()
     splits = [(pair[:n].strip(), pair[n + 1 :].strip()) for n, character in enumerate(pair) if character == "="]
     if not (splits := [names for names in splits[:20] if all(names)]):
@@ -79,9 +79,9 @@ def one_source(name: str, corpus: Corpus) -> str:
     if not found and len(files := named_by(name, {source.file for source in corpus.sources.values()})) == 1:
         return files[0]
     if len(found) > 1:
-        paths = ", ".join(each.path for each in found[:3])
+        paths = ", ".join(source.path for source in found[:3])
         raise InputError(f"'{name}' fits {len(found):,} sources: {paths}. Give more of its path.")
     if not found:
-        paths = nearest(name, [each.path for each in corpus.sources.values()][:200])
+        paths = nearest(name, [source.path for source in corpus.sources.values()][:200])
         raise InputError(f"'{name}' is none of the sources that were read. {paths}")
     return found[0].name

@@ -46,9 +46,9 @@ _HEDGED = re.compile(
 def stated_replacements(corpus: Corpus) -> Iterator[Replaced | Proposed]:
     """Yield what the sources say. Only a later edition of the same document may replace one without the user's word."""
     files = [Edition(source) for source in corpus.sources.values() if not source.document.in_corpus]
-    statements = ((file, *each) for file in files for each in _statements(corpus, file.source))
+    statements = ((file, *statement) for file in files for statement in _statements(corpus, file.source))
     for speaker, evidence, parts in islice(statements, _MOST_STATEMENTS):
-        others = [each for each in files if each.text != speaker.text]
+        others = [file for file in files if file.text != speaker.text]
         for other in Reference(parts.get("old") or parts["new"], speaker).among(others):
             # Where the subject is "it" or is left out, it could be anything, unless the two are plainly editions.
             if parts.get("it") is None or other.is_like(speaker):

@@ -37,13 +37,13 @@ class Hit:
 
 
 @dataclass
-class Found:
+class SearchResults:
     hits: list[Hit] = field(default_factory=list)
     cost_usd: float | None = 0.0  # None if the service's figure cannot be believed.
 
 
 class Service(ABC):
-    """Making one raises `InputError` if a setting that it needs is missing."""
+    """A search service. Making one raises `InputError` if a setting that it needs is missing."""
 
     url_variable: ClassVar[str]
     default_url: ClassVar[str | None] = None
@@ -58,8 +58,8 @@ class Service(ABC):
         self._timeout = timeout
         self._key = ""
 
-    async def search(self, query: str) -> Found:
-        """Raises `RequestFailed`."""
+    async def search(self, query: str) -> SearchResults:
+        """Make one attempt at a search, or raise `RequestFailed`."""
         try:
             async with network.client(self._timeout) as http:
                 http.headers["User-Agent"] = USER_AGENT
@@ -71,7 +71,7 @@ class Service(ABC):
             raise RequestFailed("busy", f"{self.url} did not answer as that service does", maybe_billed=True) from None
 
     @abstractmethod
-    async def _search(self, http: httpx2.AsyncClient, query: str) -> Found: ...
+    async def _search(self, http: httpx2.AsyncClient, query: str) -> SearchResults: ...
 
     async def _json(self, http: httpx2.AsyncClient, method: str, url: str, **options: Any) -> Any:
         async with asyncio.timeout(self._timeout):

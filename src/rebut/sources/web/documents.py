@@ -17,7 +17,10 @@ _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "application/zip")
 
 
 def download_all(urls: Sequence[str]) -> list[tuple[bytes, str] | Unreadable]:
-    """Each one's content and file type, or why it has none. Threads are used, since the caller may have a loop."""
+    """Download each address, giving its content and file type or why it has none.
+
+    Threads are used, since the caller may have a loop.
+    """
     with ThreadPoolExecutor(_AT_ONCE) as threads:
         return list(threads.map(_download, urls))
 
@@ -30,8 +33,8 @@ def _download(url: str) -> tuple[bytes, str] | Unreadable:
 
 
 def _file_type(url: str, content_type: str) -> str | None:
-    """The server's word counts, unless it is vague."""
+    """Choose a download's file type. The server's content type decides, unless it is vague."""
     named = PurePosixPath(re.split(r"[?#]", url)[0]).suffix.lower()
     stated = fetch.KINDS.get(content_type) or mimetypes.guess_extension(content_type)
     choices = [named, stated] if content_type in _VAGUE_TYPES else [stated, named]
-    return next((each for each in choices if each in READERS), None)
+    return next((suffix for suffix in choices if suffix in READERS), None)

@@ -6,7 +6,7 @@ import httpx2
 
 from rebut.errors import InputError
 from rebut.remedies import Remedy
-from rebut.sources.web.base import RESULTS, Found, Hit, Service
+from rebut.sources.web.base import RESULTS, Hit, SearchResults, Service
 
 
 class Exa(Service):
@@ -23,13 +23,13 @@ class Exa(Service):
         if not (self._key and self._key.isascii() and self._key.isprintable()):
             raise InputError(Remedy.SET_SEARCH_KEY())
 
-    async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
+    async def _search(self, http: httpx2.AsyncClient, query: str) -> SearchResults:
         # Its own `maxCharacters` stops at 10,000, so the whole text is asked for and cut here.
         body = {"query": query, "numResults": RESULTS, "contents": {"text": True}}
         reply = await self._json(http, "POST", f"{self.url}/search", json=body, headers={"x-api-key": self._key})
         hits = [
-            Hit.of(each["url"], each.get("title"), each.get("text"), whole=bool(each.get("text")))
-            for each in reply["results"]
+            Hit.of(result["url"], result.get("title"), result.get("text"), whole=bool(result.get("text")))
+            for result in reply["results"]
         ]
         cost = (reply.get("costDollars") or {}).get("total", self.price)
-        return Found(hits, cost if isinstance(cost, int | float) and 0 <= cost <= 10 else None)
+        return SearchResults(hits, cost if isinstance(cost, int | float) and 0 <= cost <= 10 else None)

@@ -33,7 +33,7 @@ async def fetch_page(url: str) -> Document:
 
 
 async def download(url: str, file_type: FileType) -> tuple[bytes, str]:
-    """The content and its file type. Raises `Unreadable`."""
+    """Download an address, and return its content and file type. Raise `Unreadable` if that fails."""
     try:
         async with asyncio.timeout(MAX_SECONDS), connect() as http:
             return await _follow(http, httpx2.URL(url), file_type)
@@ -44,14 +44,14 @@ async def download(url: str, file_type: FileType) -> tuple[bytes, str]:
 
 
 def connect() -> httpx2.AsyncClient:
-    """No proxy, which would look the name up again, and no reuse of a connection across host names."""
+    """Create a client with no proxy, which would look the name up again, and no reuse of a connection across hosts."""
     headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", "Connection": "close"}
     return httpx2.AsyncClient(headers=headers, verify=network.certificates(), trust_env=False, timeout=MAX_SECONDS)
 
 
 async def resolve(host: str) -> list[str]:
     found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return [str(each[4][0]) for each in found]
+    return [str(record[4][0]) for record in found]
 
 
 async def _follow(http: httpx2.AsyncClient, url: httpx2.URL, file_type: FileType) -> tuple[bytes, str]:

@@ -3,7 +3,7 @@
 import httpx2
 
 from rebut.network import RequestFailed
-from rebut.sources.web.base import RESULTS, Found, Hit, Service
+from rebut.sources.web.base import RESULTS, Hit, SearchResults, Service
 
 _MOST_PAGES = 3
 
@@ -16,7 +16,7 @@ class SearXNG(Service):
         429: "Its operator must add this machine's address to pass_ip in limiter.toml, or set server.limiter to false",
     }
 
-    async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
+    async def _search(self, http: httpx2.AsyncClient, query: str) -> SearchResults:
         hits: dict[str, Hit] = {}
         words = " ".join(word.lstrip("!:<") for word in query.split())  # These would pick an engine, or redirect.
         for number in range(1, _MOST_PAGES + 1):
@@ -24,10 +24,11 @@ class SearXNG(Service):
             reply = await self._json(http, "GET", f"{self.url.removesuffix('/search')}/search", params=asked)
             if not hits and not reply["results"] and reply.get("unresponsive_engines"):
                 raise RequestFailed("busy", "it found nothing, and some of its engines did not answer")
-            new = [each for each in reply["results"] if each.get("url") and each["url"] not in hits]
+            new = [result for result in reply["results"] if result.get("url") and result["url"] not in hits]
             hits |= {
-                each["url"]: Hit.of(each["url"], each.get("title"), each.get("content"), whole=False) for each in new
+                result["url"]: Hit.of(result["url"], result.get("title"), result.get("content"), whole=False)
+                for result in new
             }
             if not new or len(hits) >= RESULTS:
                 break
-        return Found(list(hits.values())[:RESULTS])
+        return SearchResults(list(hits.values())[:RESULTS])

@@ -15,7 +15,9 @@ SERVICES: dict[Name, type[Service]] = {"exa": Exa, "wikipedia": Wikipedia, "sear
 
 
 def connect(name: Name, url: str | None, timeout: float) -> Service:
-    """Sends nothing. It refuses a missing key or address, and wrong network settings, before anything is spent."""
+    """Set a service up without sending anything, so that a missing key or address or a bad network setting shows at
+    once.
+    """
     kind = SERVICES[name]
     url = url or os.environ.get(kind.url_variable) or kind.default_url
     if not url:

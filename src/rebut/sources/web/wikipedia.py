@@ -14,7 +14,7 @@ from rebut.errors import InputError
 from rebut.network import RequestFailed
 from rebut.remedies import Message, Remedy
 from rebut.sources.keywords import search_terms
-from rebut.sources.web.base import RESULTS, Found, Hit, Service
+from rebut.sources.web.base import RESULTS, Hit, SearchResults, Service
 from rebut.text import one_line
 
 WIKIMEDIA = re.compile(r"(^|\.)wik(ipedia|ibooks|inews|isource|ivoyage|tionary)\.org$")
@@ -52,8 +52,11 @@ class Wikipedia(Service):
             slow = f"Wikipedia allows {_ANONYMOUS} requests a minute without a contact, so searches may wait."
             self.notice = Message(f"{slow} ", Remedy.SET_CONTACT, ".")
 
-    async def _search(self, http: httpx2.AsyncClient, query: str) -> Found:
-        """By default every word must match, which a sentence never does. So most must, and failing that any may."""
+    async def _search(self, http: httpx2.AsyncClient, query: str) -> SearchResults:
+        """Search for articles that match most words, and failing that any.
+
+        By default every word must match, which a sentence never does.
+        """
         if self._contact:
             http.headers["User-Agent"] = f"Rebut/0.1 ({self._contact})"
         terms, hits = _terms(query), []
@@ -62,10 +65,13 @@ class Wikipedia(Service):
             hits = await self._read(http, most)
         if not hits and len(terms) > 1:
             hits = await self._read(http, {"gsrsearch": _joined(terms, " OR ")})
-        return Found(hits)
+        return SearchResults(hits)
 
     async def _read(self, http: httpx2.AsyncClient, search: dict[str, str]) -> list[Hit]:
-        """Each request lists all the results, with the whole text of only the one at `excontinue`."""
+        """Read the articles that a search finds.
+
+        Each request lists them all, with the text of only the one at `excontinue`.
+        """
         pages, onward = await self._request(http, search)
         unread = [page["title"] not in self._articles for page in pages]
         for offset in sorted(range(1, len(pages)), key=lambda n: not unread[n]):
@@ -97,12 +103,12 @@ class Wikipedia(Service):
 
 
 def _terms(query: str) -> list[str]:
-    """Its telling words, in lower case and without the marks that CirrusSearch reads as operators."""
+    """List a query's telling words, in lower case and without the marks that CirrusSearch reads as operators."""
     words = (word.strip(".,;'’-+") for word in re.split(r'[\s"“”*?~:!()\\|&]+', query.lower()))
     return [word for word in dict.fromkeys(words) if search_terms(word)]
 
 
 def _joined(terms: list[str], between: str) -> str:
-    """As many whole terms as a query may hold."""
+    """Join as many whole terms as a query may hold."""
     text = between.join(terms)
     return text if len(text) <= _LONGEST_QUERY else text[: _LONGEST_QUERY + 1].rsplit(between, 1)[0][:_LONGEST_QUERY]
