@@ -142,6 +142,8 @@ def commands() -> None:
     with rig.provider(0) as server:
         run = rebut.decide(rig.MOTION, model="compat:m-1", base_url=server.url, docs=rig.DOCS, retrieval="keyword").id
         print(f"rebut --help: {median('--help'):.2f} s (target 0.3)")
+        for name in ("decide", "plan", "resume"):
+            print(f"rebut {name} --help: {median(name, '--help'):.2f} s (target 0.4)")
         inside = timeit.timeit(lambda: rebut.contest(run, strike="pilot-report.md"), number=1)
         command = median("contest", run, "--strike", "pilot-report.md")
         print(f"Striking a source: {inside:.2f} s, or {command:.2f} s as a command (target 1)")

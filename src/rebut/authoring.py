@@ -6,10 +6,11 @@ from rebut.clerk.checks.sums import Sum
 from rebut.clerk.clerk import Clerk, Draft
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
-from rebut.engine.format import Expected, Format, Options
+from rebut.engine.format import Expected, Format
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompts
+from rebut.options.base import Options
 from rebut.record.blocks import Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.results import Outcome, Result
 

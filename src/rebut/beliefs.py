@@ -17,8 +17,8 @@ from rebut.clerk.meaning import relations
 from rebut.clerk.meaning.neighbours import Neighbours
 from rebut.clerk.meaning.statements import from_sentence
 from rebut.errors import InputError
-from rebut.formats.research.types import ResearchOptions
 from rebut.models import embedded
+from rebut.options.research import ResearchOptions
 from rebut.readers.document import Document
 from rebut.record import ledger
 from rebut.record.store import Store

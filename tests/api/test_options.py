@@ -2,7 +2,10 @@
 
 import asyncio
 import inspect
+import subprocess
+import sys
 from dataclasses import replace
+from pkgutil import resolve_name
 from typing import Annotated
 
 import pytest
@@ -10,10 +13,12 @@ from helpers import MOTION
 from pydantic import Field
 
 import rebut
-from rebut.api.formats import solo
 from rebut.cli import application
-from rebut.engine.flags import NO_FLAG, Flag, flag_of
+from rebut.cli.options import BUILT_IN_OPTIONS
+from rebut.formats.decide import solo
 from rebut.mcp import create_server
+from rebut.options.flags import NO_FLAG, Flag, flag_of
+from rebut.options.reopen import Additions
 from rebut.record.results import Outcome
 from rebut.runner import registry
 from rebut.runner.config import Config
@@ -31,6 +36,7 @@ def with_hints(monkeypatch):
     async def protocol(debate, options):
         return Outcome(summary=" and ".join(options.hints))
 
+    monkeypatch.setattr("rebut.options.decide.SoloOptions", Hinted)
     monkeypatch.setattr(solo, "FORMAT", replace(solo.FORMAT, options=Hinted, protocol=protocol, open_options=["hints"]))
 
 
@@ -47,6 +53,31 @@ def test_a_function_spells_out_each_option_that_has_a_flag(name):
     fields = registry.find_format(name).options.model_fields
     flagged = {key for key, field in fields.items() if flag_of(field) != NO_FLAG}
     assert flagged <= inspect.signature(getattr(rebut, name)).parameters.keys()
+
+
+def test_reopen_spells_out_each_addition():
+    assert Additions.model_fields.keys() <= inspect.signature(rebut.reopen).parameters.keys()
+
+
+def test_the_command_and_the_format_have_the_same_options():
+    for name, reference in BUILT_IN_OPTIONS.items():
+        assert resolve_name(reference) is registry.find_format(name).options
+
+
+EVERY_HELP = """
+import sys
+from rebut.cli import COMMANDS, application
+for name in (command.__name__ for command in COMMANDS):
+    application(name)([name, "--help"], standalone_mode=False)
+print(*sys.modules, file=sys.stderr)
+"""
+
+
+def test_no_help_loads_the_library():
+    shown = subprocess.run([sys.executable, "-c", EVERY_HELP], capture_output=True, text=True, check=True)
+    assert "--rounds" in shown.stdout and "--budget" in shown.stdout
+    library = {"rebut.case", "rebut.engine", "rebut.models", "rebut.record", "numpy", "sqlalchemy", "httpx2"}
+    assert not library & set(shown.stderr.split())
 
 
 def test_requests_take_the_open_settings_and_no_path_or_address():

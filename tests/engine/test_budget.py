@@ -6,8 +6,9 @@ from standin import Answer
 
 import rebut
 from rebut.api import formats
-from rebut.engine.format import Format, Options
+from rebut.engine.format import Format
 from rebut.engine.templates import Prompts
+from rebut.options.base import Options
 from rebut.record.results import Outcome, Result
 from rebut.runner.config import Config
 from rebut.studies import registry

@@ -70,7 +70,6 @@ from rebut.case.claims import Claim as Claim
 from rebut.case.claims import Evidence as Evidence
 from rebut.clerk.checks.quotes import find_quote as find_quote
 from rebut.engine.approval import Approval as Approval
-from rebut.engine.pauses import Interjection as Interjection
 from rebut.engine.pauses import Pause as Pause
 from rebut.errors import InputError as InputError
 from rebut.errors import RebutError as RebutError
@@ -84,6 +83,7 @@ from rebut.formats.decide.types import DecideResult as DecideResult
 from rebut.formats.match.types import MatchResult as MatchResult
 from rebut.formats.plan.types import PlanResult as PlanResult
 from rebut.formats.research.types import ResearchResult as ResearchResult
+from rebut.options.reopen import Interjection as Interjection
 from rebut.record.events import Event as Event
 from rebut.record.results import Estimate as Estimate
 from rebut.record.results import Record as Record

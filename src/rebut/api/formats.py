@@ -6,7 +6,6 @@ from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking
 from rebut.engine.approval import Approver, Supervisor
-from rebut.engine.flags import NO_FLAG, flag_of
 from rebut.engine.pauses import Consultant
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import question_and_options
@@ -17,13 +16,14 @@ from rebut.formats.decide.types import DecideResult
 from rebut.formats.match.types import MatchResult
 from rebut.formats.plan.types import PlanResult
 from rebut.formats.research.types import ResearchResult
+from rebut.options.flags import NO_FLAG, flag_of
+from rebut.options.plan import Rule
 from rebut.record.results import Result
 from rebut.runner.config import given
 from rebut.runner.lifecycle import start
 from rebut.runner.registry import find_format
 from rebut.runner.settings import PathLike, Settings
 from rebut.runner.supervision import ToolLike, supervision
-from rebut.tools.toolbox import Rule
 
 
 async def decide_async(

@@ -6,10 +6,12 @@ from typing import Any, Unpack, cast
 
 from rebut.blocking import blocking, in_thread
 from rebut.engine.approval import Approver
-from rebut.engine.pauses import Consultant, Interjection
+from rebut.engine.pauses import Consultant
 from rebut.errors import InputError
 from rebut.formats.ask.types import AskResult
 from rebut.formats.decide.types import DecideResult
+from rebut.options.plan import Rule
+from rebut.options.reopen import Additions, Interjection
 from rebut.record import reading
 from rebut.record import runs as stored_runs
 from rebut.record.results import Result
@@ -25,7 +27,6 @@ from rebut.runner.supervision import ToolLike, supervision, with_answer
 from rebut.sources.files import Given, as_list
 from rebut.studies.cluster.submission import submit
 from rebut.studies.registry import STUDIES, any_result, find_job
-from rebut.tools.toolbox import Rule
 
 
 async def resume_async(
@@ -129,7 +130,7 @@ async def reopen_async(
     replaces = [f"{new}={old}" for new, old in replaces.items()] if isinstance(replaces, Mapping) else replaces
     lists = {"facts": facts, "options": options, "require": require, "goals": goals, "replaces": replaces}
     fields: dict[str, Any] = {name: [value] if isinstance(value, str) else value for name, value in lists.items()}
-    added = validated(reopening.Additions, given(fields | {"objections": objections, "context": context}))
+    added = validated(Additions, given(fields | {"objections": objections, "context": context}))
     with Store(settings.get("store")) as store:
         return cast(DecideResult, await reopening.reopen(store, run, as_list(docs), added, settings))
 

@@ -19,7 +19,6 @@ from rebut.case.entries import (
     Inherited,
     Kept,
     News,
-    Objection,
     Rechecked,
     Removed,
     Replaced,
@@ -31,6 +30,7 @@ from rebut.case.entries import (
 from rebut.case.question import Question
 from rebut.case.sources import CaseSources
 from rebut.errors import InputError
+from rebut.options.reopen import Objection
 from rebut.text import shorten
 
 T = TypeVar("T")

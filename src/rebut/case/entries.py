@@ -5,12 +5,13 @@ Those about sources hold for the whole case. All others belong to the inquiry of
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from rebut.case import ledger
 from rebut.case.claims import Claim, Evidence, OptionId
 from rebut.case.question import Question
 from rebut.case.rulings import Judgement
+from rebut.options.reopen import Objection
 
 
 class Added(BaseModel):
@@ -165,13 +166,6 @@ class Concluded(BaseModel):
     conditions: list[str] = []
     risks: list[str] = []
     next_step: str = ""
-
-
-class Objection(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True)
-
-    claim: str = Field(min_length=1, max_length=40, description="A claim's id.")
-    reason: str = Field(min_length=1, max_length=2_000)
 
 
 class News(BaseModel):

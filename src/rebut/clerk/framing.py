@@ -1,36 +1,19 @@
 """Framing a question, once: what is asked, the options, and the requirements and goals that they are judged by."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import model_validator
 
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
-from rebut.clerk.search.shared_prefix import READING, ReadingLimit, SharedPrefix, prompts
+from rebut.clerk.search.shared_prefix import SharedPrefix, prompts
 from rebut.engine.debate import Debate
-from rebut.engine.flags import Flag
-from rebut.engine.format import Expected, Options
+from rebut.engine.format import Expected
 from rebut.engine.replies import Reply
 from rebut.engine.spec import Spec
-from rebut.readers.masking import masked
+from rebut.options.base import MOST_CRITERIA, ChoiceOptions
 from rebut.record.blocks import Block, Items, Text
 
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
-CHOICE_OPTIONS = ("options", "require", "goals")  # They hold only words, so a web request may set them.
-_MOST_CRITERIA = 8  # Of each kind.
 _GLANCE = 24  # Passages that the framer sees of a folder that does not fit.
-
-
-class ChoiceOptions(Options):
-    options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(
-        default=[], description="The options, two to six. With them, nothing is guessed from the question's wording."
-    )
-    require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
-        default=[], max_length=_MOST_CRITERIA, description="Requirements that the chosen option must meet."
-    )
-    goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
-        default=[], max_length=_MOST_CRITERIA, description="What the options are compared on, weightiest first."
-    )
-    reading: ReadingLimit = READING
 
 
 class Criteria(Reply):
@@ -78,8 +61,8 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Share
     assert isinstance(reply, Framing | Criteria)
     if question.kind == "fact":
         return question
-    required = [*options.require, *reply.requirements[:_MOST_CRITERIA]]
-    return question.with_criteria(required, options.goals or reply.goals[:_MOST_CRITERIA])
+    required = [*options.require, *reply.requirements[:MOST_CRITERIA]]
+    return question.with_criteria(required, options.goals or reply.goals[:MOST_CRITERIA])
 
 
 async def criteria_in_context(debate: Debate, role: str, question: Question, folder: SharedPrefix) -> Question:
@@ -88,15 +71,15 @@ async def criteria_in_context(debate: Debate, role: str, question: Question, fol
         return question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
-    return question.with_criteria(reply.requirements[: 2 * _MOST_CRITERIA], reply.goals[:_MOST_CRITERIA])
+    return question.with_criteria(reply.requirements[: 2 * MOST_CRITERIA], reply.goals[:MOST_CRITERIA])
 
 
 def as_options(question: Question) -> dict[str, list[str]]:
     """The options with which another format takes the question as it was framed here."""
     return {
         "options": list(question.choice or ()),
-        "require": [each.text for each in question.requirements[:_MOST_CRITERIA]],
-        "goals": [each.text for each in question.goals[:_MOST_CRITERIA]],
+        "require": [each.text for each in question.requirements[:MOST_CRITERIA]],
+        "goals": [each.text for each in question.goals[:MOST_CRITERIA]],
     }
 
 

@@ -49,7 +49,7 @@ COMMANDS: list[Callable[..., None]] = [
 
 
 def application(invoked: str) -> typer.Typer:
-    """Build the application. Only the invoked command gets its flags, since that loads the library."""
+    """Build the application. Only the invoked command gets its flags, since that loads pydantic."""
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})(_root)
     own = {command.__name__: command for command in COMMANDS}

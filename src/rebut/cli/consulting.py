@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from rebut.case.entries import Objection
 from rebut.case.question import MOST_OPTIONS, distinct
-from rebut.engine.pauses import Interjection, Pause
+from rebut.engine.pauses import Pause
+from rebut.options.reopen import Interjection, Objection
 from rebut.text import one_line
 
 Ask = Callable[[str], str]  # It shows a prompt and returns the line that was typed.

@@ -59,7 +59,7 @@ def _declared(group: str, fields: Mapping[str, Any]) -> tuple[list[inspect.Param
 
     A flag that is not given yields None, so that the configuration file has its say.
     """
-    from rebut.engine.flags import Flag, flag_of
+    from rebut.options.flags import Flag, flag_of
 
     flags, tables = {}, {}
     for key, field in fields.items():

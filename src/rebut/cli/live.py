@@ -14,7 +14,8 @@ from rich.text import Text
 
 from rebut.cli.consulting import consult
 from rebut.engine.approval import Approval
-from rebut.engine.pauses import Interjection, Pause
+from rebut.engine.pauses import Pause
+from rebut.options.reopen import Interjection
 from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Started, Turn
 from rebut.report import terminal
 from rebut.text import one_line, printable

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -25,16 +26,31 @@ StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A SQLite
 OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending sets the format.")]
 TableName = Annotated[str, Option("--table", metavar="NAME", help="For CSV: ratings, debates, ballots or judges.")]
 
+# Asking a format for its options would load its protocol, and with it the whole library.
+BUILT_IN_OPTIONS = {
+    "decide": "rebut.options.decide:DecideOptions",
+    "panel": "rebut.options.decide:PanelOptions",
+    "solo": "rebut.options.decide:SoloOptions",
+    "research": "rebut.options.research:ResearchOptions",
+    "check": "rebut.options.check:CheckOptions",
+    "plan": "rebut.options.plan:PlanOptions",
+    "match": "rebut.options.match:MatchOptions",
+}
+
 
 def _format_options(command: str) -> Mapping[str, Any]:
-    from rebut.runner.registry import find_format
+    if command in BUILT_IN_OPTIONS:
+        options = resolve_name(BUILT_IN_OPTIONS[command])
+    else:
+        from rebut.runner.registry import find_format
 
-    fields: Mapping[str, Any] = find_format(command).options.model_fields
+        options = find_format(command).options
+    fields: Mapping[str, Any] = options.model_fields
     return fields
 
 
 def _settings(command: str, *, new: bool) -> Mapping[str, Any]:
-    from rebut.engine.flags import flag_of
+    from rebut.options.flags import flag_of
     from rebut.runner.settings import RunSettings, Settings, fields_of
 
     return {name: field for name, field in fields_of(Settings if new else RunSettings).items() if flag_of(field)}
@@ -63,8 +79,8 @@ class NewRunOptions(RunOptions):
 
 
 def _piped_text() -> str:
+    from rebut.options.base import MAX_CONTEXT
     from rebut.readers.plain import Unreadable, decode
-    from rebut.runner.settings import MAX_CONTEXT
 
     mode = os.fstat(sys.stdin.fileno()).st_mode if sys.stdin else 0
     if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode)):

@@ -12,13 +12,13 @@ from rebut.cli.plans import ToolOptions
 
 
 def _answer_fields(command: str) -> Mapping[str, Any]:
-    from rebut.engine.pauses import Interjection
+    from rebut.options.reopen import Interjection
 
     return Interjection.model_fields
 
 
 def _addition_fields(command: str) -> Mapping[str, Any]:
-    from rebut.runner.reopen import Additions
+    from rebut.options.reopen import Additions
 
     return Additions.model_fields
 

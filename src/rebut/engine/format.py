@@ -4,22 +4,16 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 
 from rebut.case.case import Case
 from rebut.case.claims import Claim
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
-from rebut.engine.flags import is_plain
 from rebut.engine.spec import Spec
+from rebut.options.base import Options
+from rebut.options.flags import is_plain
 from rebut.record.results import Outcome, Result
-
-
-class Options(BaseModel):
-    """Base of a format's options. Each is also a flag, and a key in its table of the configuration file."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 @dataclass(frozen=True)

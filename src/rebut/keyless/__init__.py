@@ -11,18 +11,18 @@ from typing import Any
 from rebut.case.case import Case
 from rebut.case.entries import Framed, News, Reported
 from rebut.case.question import choice_among
-from rebut.clerk.framing import ChoiceOptions
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Job
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats import research
 from rebut.formats.ask.protocol import ask
-from rebut.formats.decide.types import DecisionOptions
 from rebut.keyless import decision
 from rebut.keyless.appraisal import SEARCHED
 from rebut.keyless.follow_up import answer
 from rebut.keyless.ruling import rule_again
+from rebut.options.base import ChoiceOptions
+from rebut.options.decide import DecisionOptions
 from rebut.record.results import Outcome
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS

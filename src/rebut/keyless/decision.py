@@ -17,13 +17,13 @@ from rebut.clerk.rechecking import recheck
 from rebut.engine.debate import Debate
 from rebut.errors import InputError
 from rebut.formats.decide import person
-from rebut.formats.decide.panel.types import Attributed, PanelOptions, Synthesis
-from rebut.formats.decide.types import DecideOptions, DecisionOptions
+from rebut.formats.decide.panel.types import Attributed, Synthesis
 from rebut.formats.decide.view import verdict_line
 from rebut.keyless.appraisal import appraise
 from rebut.keyless.follow_up import answering_sentences
 from rebut.keyless.ruling import rule
 from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Effect
+from rebut.options.decide import DecideOptions, DecisionOptions, PanelOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome
 from rebut.text import shorten

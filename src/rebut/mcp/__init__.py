@@ -16,11 +16,11 @@ from pydantic import Field
 
 from rebut import api
 from rebut.blocking import in_thread
-from rebut.engine.flags import NO_FLAG, flag_of, optional
-from rebut.engine.pauses import Interjection
 from rebut.errors import InputError, RebutError
 from rebut.mcp.background import BackgroundRuns
 from rebut.mcp.reach import Reach, client_roots, real_path, root_paths
+from rebut.options.flags import NO_FLAG, flag_of, optional
+from rebut.options.reopen import Interjection
 from rebut.record.results import Result, RunSummary
 from rebut.record.store import Store
 from rebut.report import document, markdown

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
-from urllib.parse import urlsplit
 
 import genai_prices
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from rebut.errors import InputError, nearest
 from rebut.models.prices import Rates, dearest_rates, provider_at
+from rebut.options.base import check_url
 from rebut.remedies import Message, Remedy
 
 EMBEDDED_DEFAULT = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -73,17 +73,6 @@ def split_effort(name: str) -> tuple[str, str | None]:
     """
     model, at, effort = name.rpartition("@")
     return (model, effort.lower()) if at and effort.lower() in get_args(Effort) else (name, None)
-
-
-def check_url(url: str | None) -> str | None:
-    if url is None:
-        return None
-    parts = urlsplit(url)
-    if parts.username or parts.password or parts.query:
-        raise ValueError("must not hold a password or query, since it is stored; put the key in REBUT_API_KEY")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be a URL such as http://localhost:8000/v1")
-    return url
 
 
 class ModelOptions(BaseModel):

@@ -11,7 +11,6 @@ from rebut import keyless
 from rebut.case.case import Case
 from rebut.case.entries import Added, Replacement
 from rebut.case.sources import CaseSources
-from rebut.clerk.framing import ChoiceOptions
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.estimates import add_calls
@@ -22,6 +21,7 @@ from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.models.embedded.hub import fetch
+from rebut.options.base import ChoiceOptions
 from rebut.readers.masking import MASK
 from rebut.record import runs
 from rebut.record.documents import SourceFile, reader_notices

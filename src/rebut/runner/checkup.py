@@ -9,11 +9,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from rebut.engine.debate import Debate
-from rebut.engine.format import Format, Options
+from rebut.engine.format import Format
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
 from rebut.errors import InputError
 from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS, ModelCard
+from rebut.options.base import Options
 from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result
 from rebut.remedies import Message, Remedy, change_text, parts_of

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from rebut.engine.spec import Limits
 from rebut.errors import InputError, nearest
-from rebut.models.catalog import ModelOptions, check_url
+from rebut.models.catalog import ModelOptions
 from rebut.models.embedded.encoders import Encoders
+from rebut.options.base import check_url
 from rebut.readers.plain import Unreadable, decode
 from rebut.record.home import home
 from rebut.runner.registry import find_format, installed

@@ -1,9 +1,9 @@
 """Checking the question and the context that a user gives."""
 
 from rebut.errors import InputError
+from rebut.options.base import MAX_CONTEXT
 from rebut.readers.masking import masked
 from rebut.remedies import Message, Remedy
-from rebut.runner.settings import MAX_CONTEXT
 from rebut.text import one_line, printable, storable
 
 MAX_QUESTION = 2_000  # Characters.

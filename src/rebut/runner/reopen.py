@@ -3,20 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import count
-from typing import Annotated
-
-from pydantic import Field, StringConstraints
 
 from rebut.blocking import in_thread
 from rebut.case.case import Case
 from rebut.case.entries import Framed, Inherited, News, Reported, Watched
 from rebut.case.question import distinct
 from rebut.case.rulings import Judgement
-from rebut.clerk.framing import Phrase
-from rebut.engine.flags import Flag
-from rebut.engine.format import Options
-from rebut.engine.pauses import Objections
 from rebut.errors import InputError
+from rebut.options.reopen import Additions
 from rebut.record.files import stored_documents
 from rebut.record.results import Result
 from rebut.record.store import Store
@@ -28,36 +22,13 @@ from rebut.runner.inputs import checked_context, joined_context
 from rebut.runner.lifecycle import execute
 from rebut.runner.origins import Origin, derive, find_origin
 from rebut.runner.preparation import choose_encoders
-from rebut.runner.settings import MAX_CONTEXT, RunSettings
+from rebut.runner.settings import RunSettings
 from rebut.runner.sources import add_sources, read_documents
 from rebut.sources.files import Given, LoadedFiles, Upload, try_paths
 from rebut.sources.intake import folders_to_read, watched
 from rebut.text import listed, storable
 
-Statement = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
 STATEMENT = "Statement {} by the person who asked.txt"
-
-
-class Additions(Options):
-    """What a person can add to a decision, besides documents."""
-
-    facts: Annotated[list[Statement], Flag("--fact TEXT")] = Field(
-        default=[], max_length=20, description="Facts that you know. Each becomes a source, marked as your statement."
-    )
-    objections: Objections = []
-    context: Annotated[str, Flag("--context TEXT")] = Field(
-        default="", max_length=MAX_CONTEXT, description="More goals and constraints. They override the earlier ones."
-    )
-    options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(default=[], description="Further options.")
-    require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
-        default=[], max_length=8, description="Further requirements."
-    )
-    goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
-        default=[], max_length=8, description="All of the goals, weightiest first, in place of the earlier ones."
-    )
-    replaces: Annotated[list[Statement], Flag("--replaces NEW=OLD")] = Field(
-        default=[], description="One source replaces another, which then weighs nothing."
-    )
 
 
 async def reopen(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Result:

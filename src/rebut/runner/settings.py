@@ -6,17 +6,19 @@ of an HTTP request and of an MCP tool too. Never mark a path, an address or a co
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Annotated, TypedDict, get_type_hints
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from rebut.engine.flags import OPEN, Flag
-from rebut.record.events import Listener, ignore
-from rebut.runner.config import Config
-from rebut.sources.files import Upload
+from rebut.options.base import MAX_CONTEXT
+from rebut.options.flags import OPEN, Flag
 
-MAX_CONTEXT = 100_000  # Characters.
+if TYPE_CHECKING:  # `--help` reads these settings, and must not load the library.
+    from rebut.record.events import Listener
+    from rebut.runner.config import Config
+    from rebut.sources.files import Upload
+
 PathLike = str | os.PathLike[str]
 Name = Annotated[str, Field(min_length=1, max_length=300)]
 
@@ -31,16 +33,16 @@ class RunSettings(TypedDict, total=False):
     max_calls: Annotated[int | None, Field(ge=0), Flag("--max-calls N", "A hard cap on requests. Default: 300."), OPEN]
     concurrency: Annotated[int | None, Flag("--concurrency N", "Calls in flight. Default: 16.")]
     timeout: Annotated[float | None, Flag("--timeout SECONDS", "The deadline for a request. Default: 180.")]
-    config: Annotated[PathLike | Config | None, Flag("--config FILE", "A TOML file of cast, endpoints and options.")]
+    config: Annotated["PathLike | Config | None", Flag("--config FILE", "A TOML file of cast, endpoints and options.")]
     store: Annotated[PathLike | None, Flag("--store URL", "A SQLite file, or a PostgreSQL URL.")]
     stream: Annotated[bool | None, Flag("--stream/--no-stream", "Stream replies. Default: in a terminal.")]
     keys: Mapping[str, str] | None  # By model or provider. They are never stored.
-    on_event: Listener | None
+    on_event: "Listener | None"
 
 
 class Settings(RunSettings, total=False):
     docs: Annotated[
-        PathLike | Sequence[PathLike | Upload] | None, Flag("--docs PATH", "A file, folder or URL of sources.")
+        PathLike | Sequence["PathLike | Upload"] | None, Flag("--docs PATH", "A file, folder or URL of sources.")
     ]
     replaces: Annotated[
         Sequence[Annotated[str, Field(max_length=2_000)]] | str | None,
@@ -66,8 +68,7 @@ class Settings(RunSettings, total=False):
 
 
 def fields_of(kind: type[RunSettings]) -> dict[str, FieldInfo]:
-    hints = get_type_hints(kind, include_extras=True)
-    return {name: FieldInfo.from_annotation(hint) for name, hint in hints.items()}
+    return {name: FieldInfo.from_annotation(hint) for name, hint in kind.__annotations__.items()}
 
 
 def open_fields(kind: type[RunSettings]) -> dict[str, FieldInfo]:
@@ -80,5 +81,5 @@ def refuse_unknown(settings: Mapping[str, object], kind: type[RunSettings]) -> N
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
 
 
-def listener_of(settings: RunSettings) -> Listener:
-    return settings.get("on_event") or ignore
+def listener_of(settings: RunSettings) -> "Listener":
+    return settings.get("on_event") or (lambda event: None)

@@ -6,8 +6,9 @@ from typing import Any
 
 from rebut.blocking import called
 from rebut.engine.approval import Approver, Supervisor
-from rebut.engine.pauses import Consultant, Interjection, Pause
+from rebut.engine.pauses import Consultant, Pause
 from rebut.errors import InputError
+from rebut.options.reopen import Interjection
 from rebut.record.runs import StoredRun
 from rebut.runner.config import given, validated
 from rebut.tools.tool import Tool, tool

@@ -8,10 +8,10 @@ from rebut import api
 from rebut.blocking import in_thread
 from rebut.engine.approval import Approval
 from rebut.errors import InputError
+from rebut.options.reopen import Additions
 from rebut.record.results import Estimate
 from rebut.remedies import for_pages
 from rebut.runner.config import given
-from rebut.runner.reopen import Additions
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
 from rebut.server.schemas import Answer, Casting, Challenge, FollowUp, NewRun, Reopening, Resumption, RunRef

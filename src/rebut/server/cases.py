@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from rebut.case.question import choice_among, distinct
-from rebut.engine.pauses import Interjection
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
+from rebut.options.reopen import Interjection
 from rebut.record import runs
 from rebut.record.results import Estimate
 from rebut.runner import cases

@@ -10,7 +10,7 @@ from fastapi import APIRouter
 
 from rebut.errors import InputError
 from rebut.formats.check.claim_files import read_claims
-from rebut.formats.check.types import Given
+from rebut.options.check import Given
 from rebut.server.context import Server
 from rebut.server.schemas import Document
 from rebut.studies.comparison.questions import read_questions

@@ -5,10 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, create_model, model_validator
 
-from rebut.engine.flags import optional
-from rebut.engine.pauses import Interjection
+from rebut.options.flags import optional
+from rebut.options.reopen import Additions, Interjection
 from rebut.runner.inputs import MAX_QUESTION
-from rebut.runner.reopen import Additions
 from rebut.runner.settings import Name, RunSettings, Settings, open_fields
 from rebut.sources.files import Upload
 from rebut.text import one_line, storable

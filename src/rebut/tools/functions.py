@@ -2,18 +2,9 @@
 
 import pkgutil
 import runpy
-from pathlib import Path
 
 from rebut.errors import InputError
 from rebut.tools.tool import Tool, tool
-
-
-def anchored(reference: str) -> str:
-    """Make any file in a tool's reference absolute, so that a run can be resumed from another folder."""
-    place, _, name = reference.rpartition(":")
-    if not place or not name.isidentifier():
-        raise ValueError("must be FILE.py:FUNCTION or MODULE:FUNCTION")
-    return f"{Path(place).expanduser().absolute()}:{name}" if place.endswith(".py") else reference
 
 
 def load_tool(reference: str) -> Tool:

@@ -3,18 +3,15 @@
 import asyncio
 import json
 import os
-import shutil
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import httpx2
-from pydantic import Field, field_validator, model_validator
 
-from rebut.engine.format import Options
-from rebut.errors import InputError, Stopped
-from rebut.models.catalog import check_url
+from rebut.errors import Stopped
+from rebut.options.plan import Server
 from rebut.text import one_line, shorten
 from rebut.tools.tool import Arguments, Output, Tool, ToolError
 
@@ -22,39 +19,6 @@ if TYPE_CHECKING:
     from mcp import Client, types
 
 _MOST_TOOLS = 500
-
-
-class Server(Options):
-    """It is stored with the run, so it names the variables that hold secrets, and never holds one."""
-
-    command: list[str] = []
-    folder: str = Field(default=".", validate_default=True)  # Where the command runs.
-    env: list[str] = []  # Variables that the command gets, besides a few such as PATH.
-    url: str | None = None
-    key_variable: str | None = None  # Holds a bearer token for the URL.
-
-    _url = field_validator("url")(check_url)
-
-    @model_validator(mode="after")
-    def _one_transport(self) -> Self:
-        if bool(self.command) == bool(self.url):
-            raise ValueError("needs either a command or a url")
-        self.folder = str(Path(self.folder).expanduser().absolute())
-        return self
-
-    def secrets(self) -> dict[str, str]:
-        return {name: os.environ.get(name, "") for name in (*self.env, self.key_variable) if name}
-
-    def check(self, name: str) -> None:
-        if missing := [variable for variable, value in self.secrets().items() if not value]:
-            raise InputError(f"The MCP server {name} needs {missing[0]}. Set it in the environment.")
-        if self.command and not any(shutil.which(Path(folder, self.command[0])) for folder in ("", self.folder)):
-            raise InputError(f"The MCP server {name} runs {self.command[0]}, which is not installed. Check the name.")
-
-    def scrub(self, text: str) -> str:
-        for secret in self.secrets().values():
-            text = text.replace(secret, "[key]") if len(secret) >= 8 else text
-        return text
 
 
 @asynccontextmanager

@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field, ValidationError, computed_field
 from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
 from rebut.errors import InputError, Stopped, nearest
+from rebut.options.plan import Rule
 from rebut.record.journal import Step
 from rebut.text import digest, printable, storable
 from rebut.tools.moves import ENDINGS, Move, Offer
 from rebut.tools.tool import Change, Output, Tool, ToolError
 
-Rule = Literal["allow", "ask", "deny"]
 ROLE = "tool"
 MAX_OUTPUT = 20_000  # Characters.
 _REFUSED = "The user refused this call. Do not seek the same effect in another way."

@@ -10,7 +10,8 @@ from standin.players import ballot
 
 import rebut
 from rebut.formats.match.scoring import tally
-from rebut.formats.match.types import PERSONAS, Ballot
+from rebut.formats.match.types import Ballot
+from rebut.options.match import PERSONAS
 
 JURORS = [f"compat:juror-{letter}" for letter in "abcdefghij"]
 

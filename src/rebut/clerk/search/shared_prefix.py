@@ -1,14 +1,13 @@
 """How capable seats read the user's documents: all of them if they fit, and otherwise by inventory and search."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 from pydantic import Field
 
 from rebut.case.entries import News
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
-from rebut.engine.flags import Flag
 from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.spec import Spec
@@ -19,10 +18,6 @@ from rebut.text import estimate_tokens, overlap, shorten
 T = TypeVar("T")
 prompts = Prompts("rebut.clerk")
 
-ReadingLimit = Annotated[
-    int, Field(ge=0, description="The most tokens of documents that a model is given whole."), Flag("--reading TOKENS")
-]
-READING = 100_000
 QUERIES = 4
 FILES = 4
 SHORT_FILES = 8_000  # Tokens of short files, in all, that every seat is given unasked.

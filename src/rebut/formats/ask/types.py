@@ -4,8 +4,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.calculations import Calculation
 from rebut.case.claims import Claim, Evidence
-from rebut.clerk.search.shared_prefix import READING, ReadingLimit
-from rebut.engine.format import Options
+from rebut.options.base import READING, Options, ReadingLimit
 from rebut.record.results import Outcome, Result
 
 

@@ -4,7 +4,8 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.check.protocol import check
-from rebut.formats.check.types import CheckOptions, CheckResult
+from rebut.formats.check.types import CheckResult
+from rebut.options.check import CheckOptions
 from rebut.remedies import Message, Remedy
 
 

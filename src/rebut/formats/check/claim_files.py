@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rebut.errors import InputError
-from rebut.formats.check.types import MAX_CLAIMS, Given
+from rebut.options.check import MAX_CLAIMS, Given
 from rebut.readers.plain import Unreadable
 from rebut.sources.records import read_column
 from rebut.text import counted, one_line

@@ -13,8 +13,9 @@ from rebut.case.score import EvidenceScore, Finding, score_evidence
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.reader import Label, Quotation
 from rebut.engine.debate import Debate
-from rebut.engine.format import Expected, Format, Options
+from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
+from rebut.options.base import Options
 from rebut.record.blocks import Block, Heading, Items, Quotes, Text
 from rebut.record.results import Outcome, Result
 

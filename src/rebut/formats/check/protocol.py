@@ -7,7 +7,8 @@ from rebut.case.entries import Claimed
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.reader import LABELS
 from rebut.engine.debate import Debate
-from rebut.formats.check.types import Checked, CheckOptions, Checks, Given
+from rebut.formats.check.types import Checked, Checks
+from rebut.options.check import CheckOptions, Given
 from rebut.record.blocks import Block, Quotes, Text
 
 _STATUSES: dict[str, Status] = {"supported": "supported", "refuted": "contradicted"}

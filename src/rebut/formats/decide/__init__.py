@@ -1,12 +1,13 @@
 """An advocate for each option, checked by a clerk and ruled by a judge. `solo` and `panel` end in the same judge."""
 
-from rebut.clerk.framing import CHOICE_OPTIONS
 from rebut.engine.format import Format
 from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import estimate, review
 from rebut.formats.decide.protocol import SEQUELS, decide
-from rebut.formats.decide.types import DecideOptions, DecideResult
+from rebut.formats.decide.types import DecideResult
 from rebut.formats.decide.view import decision
+from rebut.options.base import CHOICE_OPTIONS
+from rebut.options.decide import DecideOptions
 
 FORMAT = Format(
     name="decide",

@@ -14,7 +14,7 @@ from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
 from rebut.formats.decide.points import ArguedPoint, as_draft
-from rebut.formats.decide.types import ADVOCATES, Seating
+from rebut.options.decide import ADVOCATES, Seating
 from rebut.record.blocks import Block, Text
 from rebut.sources.corpus import Passage
 

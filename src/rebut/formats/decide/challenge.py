@@ -4,7 +4,8 @@ import re
 
 from rebut.case.claims import SIDES, Claim
 from rebut.engine.format import Contestable
-from rebut.formats.decide.types import ADVOCATES, Decision
+from rebut.formats.decide.types import Decision
+from rebut.options.decide import ADVOCATES
 
 
 def contestable(decided: Decision) -> Contestable:

@@ -5,7 +5,7 @@ from rebut.clerk.search.shared_prefix import OPENED, shared_tokens
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats.decide import advocate, judge
-from rebut.formats.decide.types import ADVOCATES, DecideOptions, DecisionOptions
+from rebut.options.decide import ADVOCATES, DecideOptions, DecisionOptions
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 

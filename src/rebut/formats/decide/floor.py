@@ -4,13 +4,14 @@ from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import replace
 
 from rebut.case.claims import PERSON, Claim, next_id
-from rebut.case.entries import Claimed, Conceded, Objection, Revised, Steelman
+from rebut.case.entries import Claimed, Conceded, Revised, Steelman
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.numbers.match import missing_figures
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate, Speech
+from rebut.options.reopen import Objection
 from rebut.record.blocks import Block, Claims, Text
 from rebut.text import overlap
 

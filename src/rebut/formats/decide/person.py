@@ -6,12 +6,14 @@ from rebut.blocking import called
 from rebut.case.claims import PERSON
 from rebut.case.entries import Framed, News
 from rebut.case.question import Question, choice_among, yes_or_no
-from rebut.clerk.framing import ChoiceOptions, framing_blocks
+from rebut.clerk.framing import framing_blocks
 from rebut.engine.debate import Debate
-from rebut.engine.pauses import Interjection, Pause
+from rebut.engine.pauses import Pause
 from rebut.errors import Stopped
 from rebut.formats.decide.floor import Floor
 from rebut.formats.decide.types import Paused
+from rebut.options.base import ChoiceOptions
+from rebut.options.reopen import Interjection
 from rebut.record.blocks import Items
 from rebut.remedies import Message, Remedy
 from rebut.sources.editions.replacements import settle

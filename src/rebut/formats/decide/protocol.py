@@ -9,8 +9,8 @@ from rebut.engine.debate import Debate
 from rebut.formats.decide import person
 from rebut.formats.decide.floor import Floor
 from rebut.formats.decide.roles import Roles
-from rebut.formats.decide.types import DecideOptions, DecisionOptions
 from rebut.formats.decide.view import verdict_line
+from rebut.options.decide import DecideOptions, DecisionOptions
 from rebut.record.results import Outcome
 
 

@@ -6,7 +6,7 @@ from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate
 from rebut.formats.decide.judge import judge
-from rebut.formats.decide.types import DecisionOptions
+from rebut.options.decide import DecisionOptions
 
 
 class Roles:

@@ -1,11 +1,9 @@
 """One model makes the case for every option, and then rules on those cases."""
 
-from pydantic import Field
-
 from rebut.case.entries import Claimed
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.tracing import Known, marked
-from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, frame, review_options
+from rebut.clerk.framing import expected_framing, frame, review_options
 from rebut.clerk.rechecking import recheck
 from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix, shared_tokens
 from rebut.clerk.search.source_search import Dossier
@@ -20,21 +18,15 @@ from rebut.formats.decide.person import enter_framing
 from rebut.formats.decide.points import ArguedPoint, as_draft
 from rebut.formats.decide.protocol import SEQUELS
 from rebut.formats.decide.roles import Roles
-from rebut.formats.decide.types import Decision, DecisionOptions, Seating
+from rebut.formats.decide.types import Decision
 from rebut.formats.decide.view import decision, verdict_line
+from rebut.options.base import CHOICE_OPTIONS
+from rebut.options.decide import SoloOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome, Result
 from rebut.sources.passages import PASSAGE_TOKENS
 
 _PASSAGES = 48
-
-
-class SoloOptions(DecisionOptions):
-    claims: int = Field(default=4, ge=1, le=10, description="Claims for each option.")
-
-    @property
-    def seating(self) -> Seating:
-        return Seating("solo", ["solo"], self.claims)
 
 
 class SoloResult(Decision, Result):

@@ -1,8 +1,6 @@
-"""The options and the result of `decide`."""
+"""The result of `decide`."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -11,38 +9,8 @@ from rebut.case.entries import Steelman
 from rebut.case.rulings import Answered, DecidedBy, Grounds, Ruling
 from rebut.case.score import EvidenceScore
 from rebut.case.stability import Stability
-from rebut.clerk.framing import ChoiceOptions
 from rebut.engine.pauses import Moment
 from rebut.record.results import Outcome, Result
-
-ADVOCATES = ("bull", "bear")
-
-
-class Seating(NamedTuple):
-    """Which roles argue and which one rules, when a decision is reached or carried on."""
-
-    judge: str
-    advocates: Sequence[str]  # Their models take the options in turn.
-    claims: int = 4  # In an opening.
-
-
-class DecisionOptions(ChoiceOptions):
-    """What `decide`, `solo` and `panel` have in common, so that one judge and one reopening serve all three."""
-
-    @property
-    @abstractmethod
-    def seating(self) -> Seating: ...
-
-
-class DecideOptions(DecisionOptions):
-    rounds: int = Field(default=1, ge=0, le=10, description="Rounds of cross-examination.")
-    claims: int = Field(default=4, ge=1, le=10, description="Claims in each opening.")
-    confirm: bool = Field(default=False, description="Pause after the framing, so that it can be corrected.")
-    join: bool = Field(default=False, description="Pause after the openings, for your questions and objections.")
-
-    @property
-    def seating(self) -> Seating:
-        return Seating("judge", ADVOCATES, self.claims)
 
 
 class Change(BaseModel):

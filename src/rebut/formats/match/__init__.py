@@ -3,7 +3,8 @@
 from rebut.engine.format import Format
 from rebut.formats.match.estimate import estimate, review, seat_jury
 from rebut.formats.match.protocol import match
-from rebut.formats.match.types import MatchOptions, MatchResult
+from rebut.formats.match.types import MatchResult
+from rebut.options.match import MatchOptions
 
 FORMAT = Format(
     name="match",

@@ -9,8 +9,8 @@ from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats.match.debater import SMALL_TOKENS
 from rebut.formats.match.floor import PASSAGES
-from rebut.formats.match.types import MatchOptions
 from rebut.models.catalog import EMBEDDED_DEFAULT
+from rebut.options.match import MatchOptions
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 

@@ -15,7 +15,8 @@ from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.match.debater import prompts
 from rebut.formats.match.scoring import quorum
-from rebut.formats.match.types import PERSONAS, Ballot, MatchOptions, Speech, Stage, Stance
+from rebut.formats.match.types import Ballot, Speech, Stage, Stance
+from rebut.options.match import PERSONAS, MatchOptions
 from rebut.record.blocks import Table, Text
 from rebut.text import digest
 

@@ -5,7 +5,8 @@ from rebut.engine.debate import Debate
 from rebut.formats.match.floor import Floor
 from rebut.formats.match.jury import Jury
 from rebut.formats.match.memo import outcome
-from rebut.formats.match.types import Match, MatchOptions
+from rebut.formats.match.types import Match
+from rebut.options.match import MatchOptions
 
 
 async def match(debate: Debate, options: MatchOptions) -> Match:

@@ -3,7 +3,8 @@
 from rebut.engine.format import Format
 from rebut.formats.plan.estimate import estimate, inspect_tools, review, seat_critics
 from rebut.formats.plan.protocol import plan
-from rebut.formats.plan.types import PlanOptions, PlanResult
+from rebut.formats.plan.types import PlanResult
+from rebut.options.plan import PlanOptions
 
 FORMAT = Format(
     name="plan",

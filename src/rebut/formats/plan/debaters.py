@@ -10,7 +10,8 @@ from rebut.engine.templates import Prompt
 from rebut.formats.plan.delivery import Delivery
 from rebut.formats.plan.reading import MOST_AT_ONCE
 from rebut.formats.plan.setting import Setting
-from rebut.formats.plan.types import Concern, Critique, Fault, PlanOptions, PlanStep, Proposal, Review, Round
+from rebut.formats.plan.types import Concern, Critique, Fault, PlanStep, Proposal, Review, Round
+from rebut.options.plan import PlanOptions
 from rebut.tools.toolbox import ToolUse
 
 _MOST_STEPS = 40

@@ -8,7 +8,7 @@ from rebut.engine.approval import Supervisor
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
-from rebut.formats.plan.types import PlanOptions
+from rebut.options.plan import PlanOptions
 from rebut.tools.functions import load_tool
 from rebut.tools.moves import ENDINGS
 

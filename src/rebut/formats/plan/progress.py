@@ -6,7 +6,8 @@ from rebut.case.entries import Concluded
 from rebut.engine.debate import Debate
 from rebut.formats.plan import memo
 from rebut.formats.plan.delivery import Delivery
-from rebut.formats.plan.types import PlanOptions, Proposal, Review, Round, Work
+from rebut.formats.plan.types import Proposal, Review, Round, Work
+from rebut.options.plan import PlanOptions
 from rebut.record import runs
 from rebut.record.blocks import Text
 from rebut.tools.toolbox import ToolUse

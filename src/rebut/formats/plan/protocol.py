@@ -10,7 +10,8 @@ from rebut.formats.plan.executor import Executor
 from rebut.formats.plan.progress import Progress
 from rebut.formats.plan.setting import Setting, equipped
 from rebut.formats.plan.stepwise import StepwiseCritic, StepwiseExecutor, StepwisePlanner
-from rebut.formats.plan.types import PlanOptions, Round, Work
+from rebut.formats.plan.types import Round, Work
+from rebut.options.plan import PlanOptions
 
 _REVIEWS = 2  # One of the work, and one of its mending.
 

@@ -13,7 +13,8 @@ from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
 from rebut.formats.plan.reading import WorkspaceReader
-from rebut.formats.plan.types import PlanOptions, PlanStep, Proposal
+from rebut.formats.plan.types import PlanStep, Proposal
+from rebut.options.plan import PlanOptions
 from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
 from rebut.tools.functions import load_tool

@@ -1,50 +1,14 @@
-"""The options and the result of `plan`."""
+"""The result of `plan`."""
 
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from rebut.case.entries import Concluded
 from rebut.engine.approval import Approval
-from rebut.engine.flags import NO_FLAG, Flag
-from rebut.engine.format import Options
-from rebut.readers.masking import masked
 from rebut.record.results import Outcome, Result
-from rebut.tools.functions import anchored
-from rebut.tools.servers import Server
 from rebut.tools.tool import Change
-from rebut.tools.toolbox import Rule, ToolUse
-
-Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,30}$")]
-Guidance = Annotated[str, AfterValidator(masked)]
-
-
-def _absolute(path: str) -> str:
-    return path and str(Path(path).expanduser().absolute())
-
-
-class PlanOptions(Options):
-    workspace: Annotated[
-        str, AfterValidator(_absolute), Flag("--workspace DIR", "The only folder that the file tools reach.")
-    ] = ""
-    threshold: float = Field(default=0.8, ge=0, le=1, description="The score for consensus.")
-    rounds: int = Field(default=3, ge=1, le=10, description="The most rounds of critique.")
-    max_steps: Annotated[int, NO_FLAG] = Field(default=30, ge=1, le=500, description="The most tool calls.")
-    execute: Annotated[Literal["on_consensus", "never", "always"], NO_FLAG] = Field(
-        default="on_consensus", description="When to execute the plan."
-    )
-    critics: Annotated[dict[Name, Guidance], Flag("--critic NAME=GUIDANCE", "Seat a critic.")] = Field(
-        default={}, max_length=10
-    )
-    approval: Annotated[dict[str, Rule], NO_FLAG] = {}  # By a tool's name, or by a pattern with *.
-    functions: Annotated[list[Annotated[str, AfterValidator(anchored)]], NO_FLAG] = []
-    renamed: Annotated[dict[str, str], NO_FLAG] = {}  # Uploads that could not keep their names, by their new ones.
-    mcp: Annotated[dict[Name, Server], NO_FLAG] = {}
-
-    @property
-    def critic_roles(self) -> list[str]:
-        return [f"critic-{name}" for name in self.critics] or ["critic"]
+from rebut.tools.toolbox import ToolUse
 
 
 class PlanStep(BaseModel):

@@ -7,8 +7,9 @@ from rebut.errors import InputError
 from rebut.formats.research.challenge import contestable
 from rebut.formats.research.extractor import SWEPT, TINY
 from rebut.formats.research.protocol import rejudge, research
-from rebut.formats.research.types import ResearchOptions, ResearchResult
+from rebut.formats.research.types import ResearchResult
 from rebut.formats.research.view import research_view
+from rebut.options.research import ResearchOptions
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 

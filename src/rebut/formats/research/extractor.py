@@ -16,7 +16,8 @@ from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.research.director import prompts
 from rebut.formats.research.scouts import A_PAGE, Findings, Scouts
-from rebut.formats.research.types import Frame, ResearchOptions
+from rebut.formats.research.types import Frame
+from rebut.options.research import ResearchOptions
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 

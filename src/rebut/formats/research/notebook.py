@@ -14,7 +14,8 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.neighbours import Neighbours
 from rebut.engine.debate import Debate
 from rebut.formats.research.scouts import Findings, Scouts
-from rebut.formats.research.types import Frame, Plan, ResearchOptions, Round
+from rebut.formats.research.types import Frame, Plan, Round
+from rebut.options.research import ResearchOptions
 from rebut.record import ledger
 from rebut.sources.corpus import Passage
 from rebut.text import shorten

@@ -12,8 +12,9 @@ from rebut.engine.debate import Debate
 from rebut.formats.research.memo import card
 from rebut.formats.research.notebook import Notebook
 from rebut.formats.research.roles import pick_roles
-from rebut.formats.research.types import Frame, Research, ResearchOptions, Round, Verdict
+from rebut.formats.research.types import Frame, Research, Round, Verdict
 from rebut.formats.research.view import research_view
+from rebut.options.research import ResearchOptions
 from rebut.record.results import Outcome
 from rebut.sources.editions.differences import Editions, conflicting_editions
 

@@ -11,7 +11,8 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.formats.research.director import as_motion
-from rebut.formats.research.types import Frame, ResearchOptions
+from rebut.formats.research.types import Frame
+from rebut.options.research import ResearchOptions
 from rebut.sources.corpus import Passage
 
 A_PAGE = 3  # Statements.

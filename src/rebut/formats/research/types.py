@@ -1,6 +1,6 @@
-"""The options and the result of `research`."""
+"""The result of `research`."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -8,23 +8,8 @@ from rebut.case.beliefs import Clarity, Contradiction, Snapshot
 from rebut.case.claims import Claim, OptionId, Side
 from rebut.case.ledger import Entry
 from rebut.case.stability import Stability
-from rebut.clerk.search.shared_prefix import READING, ReadingLimit
-from rebut.engine.flags import Flag
-from rebut.engine.format import Options
 from rebut.record.results import Outcome, Result
 from rebut.sources.editions.differences import Editions
-
-_Weight = Annotated[float, Field(ge=0, le=10)]
-
-
-class ResearchOptions(Options):
-    rounds: int = Field(default=6, ge=1, le=30, description="The most rounds.")
-    pages: int = Field(default=6, ge=1, le=20, description="New pages that each side reads in a round.")
-    reading: ReadingLimit = READING
-    namespace: Annotated[str | None, Flag("--namespace NAME", "A lasting belief graph to extend.")] = Field(
-        default=None, min_length=1
-    )
-    trust: Annotated[dict[str, _Weight], Flag("--trust SOURCE=WEIGHT", "1 is usual.")] = {}
 
 
 class Camp(BaseModel):

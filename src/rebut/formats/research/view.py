@@ -9,7 +9,8 @@ from rebut.case.findings import graph_of, ledger_of
 from rebut.engine.spec import Spec
 from rebut.formats.research.judge import plain_verdict
 from rebut.formats.research.memo import outcome
-from rebut.formats.research.types import Frame, Research, ResearchOptions, Round, Verdict
+from rebut.formats.research.types import Frame, Research, Round, Verdict
+from rebut.options.research import ResearchOptions
 from rebut.record.blocks import Text
 from rebut.sources.editions.differences import Editions
 

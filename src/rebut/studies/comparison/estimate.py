@@ -10,7 +10,7 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats import decide
 from rebut.formats.decide import panel, solo
-from rebut.formats.decide.panel.types import PanelOptions
+from rebut.options.decide import PanelOptions
 from rebut.record.results import Usage
 from rebut.studies.comparison import direct
 from rebut.studies.comparison.types import WAYS, CompareOptions, Question, Way

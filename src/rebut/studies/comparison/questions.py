@@ -12,8 +12,8 @@ from rebut.case.claims import SIDES
 from rebut.case.motion import parse_motion
 from rebut.case.question import choice_among, distinct
 from rebut.case.rulings import answered
-from rebut.clerk.framing import ChoiceOptions
 from rebut.errors import InputError
+from rebut.options.base import ChoiceOptions
 from rebut.readers.plain import Unreadable
 from rebut.runner.config import validated
 from rebut.runner.inputs import checked_context, checked_question

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from rebut.engine.format import Options
+from rebut.options.base import Options
 from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure

@@ -9,7 +9,7 @@ from rebut.engine.format import Job
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats import match
-from rebut.formats.match.types import MatchOptions
+from rebut.options.match import MatchOptions
 from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import Field
 
 from rebut.case.motion import parse_motion
-from rebut.engine.format import Options
 from rebut.errors import InputError
+from rebut.options.base import Options
 from rebut.readers.plain import Unreadable
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.runner.inputs import checked_question

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats import match
-from rebut.formats.match.types import MatchOptions
+from rebut.options.match import MatchOptions
 from rebut.runner.assembly import Assembly
 from rebut.studies.tournament.schedule import Fixture, Schedule
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from rebut.case.claims import Side
-from rebut.engine.format import Options
+from rebut.options.base import Options
 from rebut.studies.tournament.file import Entries
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from rebut.clerk.framing import CHOICE_OPTIONS, expected_framing, review_options
+from rebut.clerk.framing import expected_framing, review_options
 from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
@@ -10,9 +10,11 @@ from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import expected_ruling
 from rebut.formats.decide.panel.experts import PASSAGES
 from rebut.formats.decide.panel.protocol import ESCALATION_ROLES, panel
-from rebut.formats.decide.panel.types import PanelOptions, PanelResult
+from rebut.formats.decide.panel.types import PanelResult
 from rebut.formats.decide.panel.view import panel_view
 from rebut.formats.decide.protocol import SEQUELS
+from rebut.options.base import CHOICE_OPTIONS
+from rebut.options.decide import PanelOptions
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 

@@ -14,7 +14,8 @@ from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.formats.decide.panel.experts import prompts
-from rebut.formats.decide.panel.types import Attributed, Brief, Expert, PanelOptions, Synthesis
+from rebut.formats.decide.panel.types import Attributed, Brief, Expert, Synthesis
+from rebut.options.decide import PanelOptions
 from rebut.record.blocks import Items
 
 

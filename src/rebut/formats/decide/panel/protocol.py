@@ -6,10 +6,11 @@ from rebut.clerk.rechecking import recheck
 from rebut.engine.debate import Debate
 from rebut.formats.decide.panel.chair import Chair
 from rebut.formats.decide.panel.experts import check_brief, write_brief
-from rebut.formats.decide.panel.types import UNDECIDED, Escalation, PanelOptions
+from rebut.formats.decide.panel.types import UNDECIDED, Escalation
 from rebut.formats.decide.panel.view import brief_blocks, is_split, panel_view
 from rebut.formats.decide.person import enter_framing
 from rebut.formats.decide.roles import Roles
+from rebut.options.decide import PanelOptions
 from rebut.record.results import Outcome
 
 ESCALATION_ROLES = ("bull", "bear", "judge")

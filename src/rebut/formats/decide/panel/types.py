@@ -1,40 +1,16 @@
-"""The options and the result of `panel`."""
+"""The result of `panel`."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import BaseModel, Field
 
 from rebut.case.claims import Claim, OptionId
 from rebut.case.rulings import Undecided
-from rebut.engine.flags import Flag
-from rebut.formats.decide.types import Decision, DecisionOptions, Seating
+from rebut.formats.decide.types import Decision
 from rebut.record.results import Result
 
 UNDECIDED = "undecided"
 Stance = OptionId | Literal["undecided"]
-Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-
-
-class PanelOptions(DecisionOptions):
-    size: int | None = Field(default=None, ge=3, le=5, description="Experts on the panel, from 3 to 5.")
-    experts: Annotated[list[Title], Flag("--expert TITLE")] = Field(
-        default=[], max_length=5, description="Experts that you name. The chair adds the rest."
-    )
-    escalate: bool = Field(default=False, description="Go on to a full debate if the panel splits.")
-
-    @model_validator(mode="after")
-    def _room_for_all(self) -> Self:
-        if self.size and self.size < len(self.experts):
-            raise ValueError("names more experts than the panel's size")
-        return self
-
-    @property
-    def roles(self) -> list[str]:
-        return [f"expert-{n + 1}" for n in range(self.size or max(3, len(self.experts)))]
-
-    @property
-    def seating(self) -> Seating:
-        return Seating("chair", self.roles)
 
 
 class Expert(BaseModel):

@@ -11,7 +11,6 @@ from rebut.case.question import Question, choice_among, yes_or_no
 from rebut.case.rulings import Answered, answered
 from rebut.clerk.arguing import headline
 from rebut.clerk.checks.tracing import Known
-from rebut.clerk.framing import ChoiceOptions
 from rebut.clerk.search.shared_prefix import SharedPrefix, shared_tokens
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
@@ -20,6 +19,7 @@ from rebut.engine.replies import Reply, one_of
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt, Prompts
 from rebut.errors import InputError
+from rebut.options.base import ChoiceOptions
 from rebut.record.blocks import Text
 from rebut.record.results import Outcome, Result
 from rebut.sources.corpus import Passage

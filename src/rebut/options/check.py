@@ -1,0 +1,21 @@
+"""The options of `check`."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rebut.options.base import Options
+from rebut.options.flags import NO_FLAG
+from rebut.readers.masking import masked
+
+MAX_CLAIMS = 100_000
+
+
+class Given(Options):
+    id: str | int
+    claim: Annotated[str, AfterValidator(masked)]
+
+
+class CheckOptions(Options):
+    # With none, the question is the claim.
+    claims: Annotated[list[Given], NO_FLAG] = Field(default=[], max_length=MAX_CLAIMS)
