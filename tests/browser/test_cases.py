@@ -3,13 +3,13 @@
 import re
 
 from formats.decide.test_choices import OPTIONS
-from helpers import MOTION, write_files
+from helpers import AGAINST, FOR, MOTION, write_files
 from playwright.sync_api import expect
 from release import frozen
 from servers import App
 
 import rebut
-from browser.steps import PHONE, off_screen, press, start
+from browser.steps import PHONE, off_screen, press, start, upload
 from browser.world import WAYS
 
 FACT = "The tram line harms the water main, which runs under its whole route."
@@ -133,19 +133,86 @@ def test_a_case_outlives_its_first_run_takes_a_file_and_goes_on_as_a_panel(page,
 
     page.goto(f"/#/cases/{first}")
     expect(page.locator(".history a")).to_contain_text(["Follow-up", "Rejudged", "Reopened", "Panel"])
-    expect(page.locator(".history li", has_text="current answer")).to_contain_text("Reopened")
+    expect(page.locator(".history li").first).to_contain_text("A deleted run")
+    expect(page.locator(".history li", has_text="current answer")).to_contain_text("Panel")
 
 
 def test_a_struck_decision_is_out_of_date_and_tested_documents_reopen_it(page, world, tmp_path):
     first = world.run("decide", MOTION, docs=world.docs).id
     page.goto(f"/#/runs/{rebut.contest(first, strike=['air.txt'], store=world.store).id}")
-    expect(page.locator(".verdict")).to_contain_text("Evidence was struck after this ruling")
+    expect(page.locator(".verdict")).to_contain_text("Evidence was struck or changed after this ruling")
 
     tested = rebut.contest(first, docs=write_files(tmp_path, {"main.txt": FACT}), store=world.store)
     page.goto(f"/#/runs/{tested.id}")
     expect(page.locator(".verdict h2")).to_have_text("Reopen the question.")
     press(page, "Reopen")
     assert "main.txt" in reopened(page, world, first)["changes"][1]["text"]
+
+
+def test_a_changed_folder_is_read_again_and_a_what_if_is_adopted(page, world, tmp_path):
+    first = world.run("solo", docs=write_files(tmp_path, FOR | {"shops.txt": AGAINST["shops.txt"]}))
+    write_files(tmp_path, {"traffic.txt": "The tram line helps to calm the traffic."})
+    page.goto(f"/#/cases/{first.case}")
+    press(page, "Read the folders again")
+    second = reopened(page, world, first.id)
+    stale = page.locator(".claim", has_text="journey times").first
+    expect(stale.locator(".badge")).to_have_text(["stale"])
+    stale.locator("button.point").click()
+    expect(page.locator("mark")).to_contain_text("journey times by 20%")
+    expect(page.get_by_role("dialog")).to_contain_text("This is an earlier version")
+
+    page.goto(f"/#/runs/{first.id}")
+    expect(page.get_by_text("Whatever you start from this page is a what-if.")).to_be_visible()
+    press(page, "Change the terms")
+    page.get_by_label("The goals").fill("Clean air\nQuiet streets")
+    what_if = reopened(page, world, first.id)
+    assert [criterion["text"] for criterion in what_if["criteria"]] == ["Clean air", "Quiet streets"]
+    expect(page.get_by_text("This is a what-if, and not the case's answer.")).to_be_visible()
+    page.get_by_role("link", name="The whole case").click()
+    marked = page.locator(".history li", has_text="what-if").locator("a")
+    expect(marked).to_have_attribute("href", f"#/runs/{what_if['id']}")
+    press(page, "Adopt")
+    expect(marked).to_have_attribute("href", f"#/runs/{second['id']}")
+
+
+def test_two_files_of_one_name_are_asked_about_and_one_is_erased_and_the_case_deleted(page, world):
+    def quote(supplier, text):
+        return {"documents": [{"name": f"{supplier}/quote.txt", "text": text}]}
+
+    first = world.app.ended(world.app.start(format="solo", question=MOTION, **quote("Harbour", FOR["air.txt"])))
+    asked = {"format": "decide", "question": "We should lay rails", "options": {"confirm": True}}
+    paused = world.app.start(**asked, from_run=first["case"], **quote("Mill", FOR["jobs.txt"]))
+    page.goto(f"/#/runs/{paused}")
+    question = page.get_by_role("group", name="Does Mill/quote.txt replace Harbour/quote.txt?")
+    question.get_by_role("button", name="Keep both").click()
+    press(page, "Begin the debate")
+    expect(page.locator(".verdict h2")).to_be_visible()
+    expect(question).to_have_count(0)
+
+    world.app.ended(world.app.post(f"runs/{paused}/reopen", json=quote("Dock", FOR["money.txt"])).json()["id"])
+    page.goto(f"/#/cases/{first['case']}")
+    expect(page.locator(".asked a")).to_have_text([MOTION, "We should lay rails"])
+    press(page, "Replace it")
+    expect(page.locator(".changes")).to_contain_text("Dock/quote.txt replaces Mill/quote.txt")
+
+    page.get_by_role("link", name="The whole case").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "Erase Harbour/quote.txt")
+    expect(page.locator(".shelf > div > span:first-child")).to_have_text(["Mill/quote.txt", "Dock/quote.txt"])
+    press(page, "Delete the case")
+    expect(page.locator("h1")).to_have_text("Cases")
+    assert world.app.get(f"runs/{first['id']}").status_code == 404
+
+
+def test_a_file_added_to_a_check_tests_the_same_claims(page, world, tmp_path):
+    claims = [{"id": 1, "claim": "The tram line improves the air."}, {"id": 2, "claim": FACT}]
+    first = world.run("check", "2 claims", {"claims": claims}, docs=world.docs)
+    page.goto(f"/#/cases/{first.case}")
+    page.get_by_role("link", name="Add a file").click()
+    upload(page, write_files(tmp_path, {"main.txt": FACT}))
+    again = world.app.ended(start(page))
+    assert [checked["claim"] for checked in again["claims"]] == [given["claim"] for given in claims]
+    assert (again["case"], again["what_if"], len(again["sources"]["read"])) == (first.case, False, 7)
 
 
 def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tmp_path):

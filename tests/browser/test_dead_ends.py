@@ -122,8 +122,8 @@ def test_every_belief_can_be_found_and_web_sources_have_titles_and_links(page, w
     many = [
         found["beliefs"][0] | {"id": f"B{n}", "text": f"Finding {n}", "sources": [address]} for n in range(500, 679)
     ]
-    copy = rebut.contest(world.research.id, strike=["trees.txt"], store=world.store)
-    world.rewrite(copy, beliefs=found["beliefs"] + many, contradictions=found["contradictions"])
+    copy = rebut.rejudge(world.research.id, store=world.store)
+    world.rewrite(copy, **found | {"id": copy.id, "beliefs": found["beliefs"] + many})
     page.goto(f"/#/runs/{copy.id}/beliefs")
     expect(page.locator(".card h2").first).to_contain_text("contradiction")
     page.get_by_label("Search the beliefs").fill("678 finding")

@@ -11,6 +11,7 @@ from standin.players import cell, point, ruling, shown
 
 import rebut
 from rebut.record import runs, tables
+from rebut.record.history import State, add_state
 from rebut.record.store import Store
 from rebut.studies import standings
 from rebut.studies.types import Standings
@@ -73,10 +74,16 @@ class World:
 
     def add_old_runs(self, count):
         with Store(self.store) as store:
-            row = vars(runs.find(store, self.decision.id)) | {"outcome": {}, "format": "solo"}
+            run = runs.find(store, self.decision.id)
+            row = {column.name: getattr(run, column.name) for column in tables.runs.c} | {
+                "outcome": {},
+                "format": "solo",
+            }
             rows = [row | {"id": f"{n:012x}", "question": f"Archived {n}", "created_at": n} for n in range(count)]
             with store.writing() as connection:
                 connection.execute(insert(tables.runs), rows)
+                for added in rows:
+                    add_state(connection, State(added["id"], case_id=runs.new_id()))
 
     @cached_property
     def decision(self):

@@ -43,21 +43,48 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
     assert (panel["question"], len(panel["sources"]["read"])) == (MOTION, 8)
 
     case = app.get(f"runs/{asked['id']}/case").json()
-    assert (case["id"], case["current"]["id"]) == (first, reopened["id"])
+    assert (case["id"], case["current"]["id"]) == (decided["case"], panel["id"])
     assert [each["label"] for each in case["history"]] == ["Decision", "Follow-up", "Reopened", "Panel"]
 
     for run in (first, reopened["id"]):
         app.delete(f"runs/{run}")
     [left] = app.get("cases", params={"q": "shops"}).json()
-    assert (left["id"], left["current"]["id"], left["runs"]) == (first, panel["id"], 2)
-    assert app.get(f"runs/{first}/case").json()["runs"] == 2
-    assert app.get(f"runs/{reopened['id']}/case").status_code == 404
+    assert (left["id"], left["current"]["id"], left["runs"]) == (case["id"], panel["id"], 2)
+    for name in (case["id"], first):  # An old address still leads to the case.
+        assert [gap["id"] for gap in app.get(f"runs/{name}/case").json()["gaps"]] == [first, reopened["id"]]
+    assert app.get(f"runs/{first}").status_code == 404
+    assert app.delete(f"runs/{case['id']}").json() == {"id": case["id"]}
+    assert (app.get("runs").json(), app.get(f"runs/{first}/case").status_code) == ([], 404)
 
     example, folder = app.get("example").json(), ROOT / "examples" / "cold-store"
     assert len(example.pop("documents")) == sum(each.is_file() for each in (folder / "documents").rglob("*"))
     assert example == tomllib.loads((folder / "question.toml").read_text(encoding="utf-8"))
     told = [example["question"], example["context"], *example["options"], *example["require"]]
     assert all(f'"{each}"' in (folder / "README.md").read_text(encoding="utf-8") for each in told)
+
+
+def test_a_view_shows_the_latest_state_on_request_and_a_passage_the_version_that_was_quoted(
+    serve, server, decide, docs
+):
+    first = decide()
+    [claim] = [claim for claim in first.claims if "journey times" in claim.text][:1]
+    (docs / "traffic.txt").write_text("A new study found that the tram line helps nobody to travel faster.")
+    other = rebut.solo("We should buy buses", from_run=first.case, docs=docs, model="compat:m-1", base_url=server.url)
+    app = serve()
+
+    def shown(**params):
+        view = app.get(f"runs/{first.id}/view", params=params).json()
+        marks = {listed["id"]: (listed["status"], listed["stale"]) for listed in view["result"]["claims"]}
+        return marks[claim.id], view["result"]["out_of_date"], view["is_older"], view["has_folders"]
+
+    assert shown() == (("supported", False), False, False, True)
+    assert shown(latest=True) == (("unsupported", True), True, False, True)
+    place = claim.evidence[0].model_dump(include={"source", "version", "start", "end"})
+    passage = app.get(f"runs/{other.id}/passage", params=place).json()
+    assert (passage["quote"], passage["is_earlier_version"]) == (claim.evidence[0].quote, True)
+
+    rebut.reopen(first.id)
+    assert shown()[2]
 
 
 def test_a_static_site_shows_only_the_runs_of_a_case_that_were_exported(decide, tmp_path):

@@ -12,6 +12,7 @@ from PIL import Image
 import rebut
 from rebut.errors import NoSuchRun
 from rebut.record import files as shelf
+from rebut.record import runs
 from rebut.record.store import Store
 from rebut.server.pages import passages
 from rebut.sources import files
@@ -27,11 +28,15 @@ STUDY = drawn(
 )
 
 
-def span(run, words, source="study.pdf"):
+def study_in(run):
     with Store() as store:
-        [text] = [file.documents[0].text for file in shelf.pinned_files(store, run.id) if file.path == source]
+        return next(file for file in runs.files_of(store, runs.find(store, run.id)) if file.path == "study.pdf")
+
+
+def span(run, words):
+    text = study_in(run).documents[0].text
     start = text.rindex(words)
-    return {"source": source, "start": start, "end": start + len(words)}
+    return {"source": "study.pdf", "start": start, "end": start + len(words)}
 
 
 def baselines(picture):
@@ -67,7 +72,7 @@ def test_a_page_that_is_shown_sideways_is_drawn_upright(decide, docs):
     pdf.save(data := io.BytesIO())
     run = decide(docs=write_files(docs, {"study.pdf": data.getvalue()}))
     with Store() as store:
-        picture = passages.page_picture(store, run.id, **span(run, SENTENCE), page=2)
+        picture = passages.page_picture(store, runs.find(store, run.id), version=None, **span(run, SENTENCE), page=2)
     image = Image.open(io.BytesIO(base64.b64decode(picture.image))).convert("L")
     [box] = picture.boxes
     marked = image.crop(
@@ -79,8 +84,8 @@ def test_a_page_that_is_shown_sideways_is_drawn_upright(decide, docs):
 def test_a_pdf_is_kept_until_the_last_run_that_uses_it_goes(database, decide, docs):
     first = decide(docs=write_files(docs, {"study.pdf": STUDY}))
     linked = rebut.contest(first.id, strike="air.txt")
+    digest = study_in(first).digest
     with Store() as store:
-        [digest] = [file.digest for file in shelf.pinned_files(store, first.id) if file.path == "study.pdf"]
         rebut.delete(first.id)
         assert shelf.original(store, digest) == STUDY
         rebut.delete(linked.id)
@@ -91,7 +96,7 @@ def test_a_pdf_too_large_to_keep_is_shown_as_text(decide, docs, monkeypatch):
     monkeypatch.setattr(files, "MAX_KEPT_BYTES", 10)
     run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
     with Store() as store:
-        found = passages.stored_passage(store, run.id, **span(run, SENTENCE), reach=100)
+        found = passages.stored_passage(store, runs.find(store, run.id), version=None, **span(run, SENTENCE), reach=100)
         assert (found.quote, found.pages) == (SENTENCE, [])
         with pytest.raises(NoSuchRun, match="no picture"):
-            passages.page_picture(store, run.id, **span(run, SENTENCE), page=1)
+            passages.page_picture(store, runs.find(store, run.id), version=None, **span(run, SENTENCE), page=1)

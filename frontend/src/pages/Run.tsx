@@ -25,7 +25,7 @@ type Tabs = Record<string, FunctionComponent>;
 
 const TABS: Record<string, Tabs> = {
   decide: { decision: Decide, memo: Memo },
-  solo: { decision: Decide, memo: Memo },
+  solo: { decision: Decide, memo: Memo, turns: Turns },
   panel: { result: Panel, turns: Turns },
   research: { findings: Research, beliefs: Beliefs, graph: BeliefGraph, memo: Memo },
   plan: { plan: Plan, memo: Memo },

@@ -53,11 +53,11 @@ def estimate_framed(server: Server, run: Run, answer: Interjection) -> Estimate:
     """What a decision that waits at its framing would take in all, with this answer. Nothing is sent or stored."""
     if run.outcome.get("pending") != "framing":
         raise InputError(f"Run {run.id} is not waiting at its framing.")
-    criteria = run.outcome["criteria"]
+    question = runs.case_of(server.store, run).question
     framed = {
-        "options": [option["text"] for option in run.outcome["options"]],
-        "require": [criterion["text"] for criterion in criteria if criterion["kind"] == "requirement"],
-        "goals": [criterion["text"] for criterion in criteria if criterion["kind"] == "goal"],
+        "options": [option.text for option in question.options],
+        "require": [criterion.text for criterion in question.requirements],
+        "goals": [criterion.text for criterion in question.goals],
     }
     framed |= answer.model_dump(include=set(framed), exclude_none=True)
     choice_among(run.question, framed["options"])  # It refuses too few or too many.
