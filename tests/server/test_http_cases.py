@@ -63,9 +63,7 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
     assert all(f'"{each}"' in (folder / "README.md").read_text(encoding="utf-8") for each in told)
 
 
-def test_a_view_shows_the_latest_state_on_request_and_a_passage_the_version_that_was_quoted(
-    serve, server, decide, docs
-):
+def test_a_view_can_show_the_latest_state_and_a_passage_the_quoted_version(serve, server, decide, docs):
     first = decide()
     [claim] = [claim for claim in first.claims if "journey times" in claim.text][:1]
     (docs / "traffic.txt").write_text("A new study found that the tram line helps nobody to travel faster.")
