@@ -209,7 +209,7 @@ def test_a_file_added_to_a_check_tests_the_same_claims(page, world, tmp_path):
     first = world.run("check", "2 claims", {"claims": claims}, docs=world.docs)
     page.goto(f"/#/cases/{first.case}")
     page.get_by_role("link", name="Add a file").click()
-    upload(page, write_files(tmp_path, {"main.txt": FACT}))
+    upload(page, write_files(tmp_path / "more", {"main.txt": FACT}))
     again = world.app.ended(start(page))
     assert [checked["claim"] for checked in again["claims"]] == [given["claim"] for given in claims]
     assert (again["case"], again["what_if"], len(again["sources"]["read"])) == (first.case, False, 7)
