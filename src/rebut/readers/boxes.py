@@ -49,7 +49,10 @@ def check_nesting(depth: int) -> None:
 
 
 def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list[Block]:
-    """A table that only lays out a page gives its content in order. One inside a cell follows the outer one."""
+    """Convert a table's boxes to blocks.
+
+    One that only lays out a page gives its content in order, and one inside a cell follows the outer one.
+    """
     boxes = [box for line in lines for box in line]
     if not any(box.header for box in boxes) and _is_layout(lines):
         return [Paragraph(caption, location), *(block for box in boxes for block in box.blocks)]
@@ -57,7 +60,7 @@ def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list
     after: list[Block] = []
     for number, (line, cells) in enumerate(zip(lines, _cells(lines), strict=True), 1):
         filled = [box for box in line if _text(box)]
-        header, bold = (bool(filled) and all(getattr(box, each) for box in filled) for each in ("header", "bold"))
+        header, bold = (bool(filled) and all(getattr(box, mark) for box in filled) for mark in ("header", "bold"))
         rows.append(Row(_with_signs(cells), location and f"{location}, row {number}", header, bold))
         label = next((cell for cell in cells if cell and isinstance(cell, str)), "")
         for block in (block for box in line for block in box.blocks):
@@ -67,13 +70,16 @@ def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list
                 after.append(block)
     pairs = [[box.header or box.bold for box in line] for line in lines if len(line) > 1 and _text(line[1])]
     is_form = (
-        bool(pairs) and all(each == [True, False] for each in pairs) and all(_text(line[0]) for line in lines if line)
+        bool(pairs) and all(pair == [True, False] for pair in pairs) and all(_text(line[0]) for line in lines if line)
     )
     return [Grid(rows, caption, is_form), *after]
 
 
 def placed(blocks: list[Block]) -> list[Part]:
-    """Each table takes its caption and units from the paragraphs next to it, if it has none of its own."""
+    """Arrange blocks as parts.
+
+    A table with no caption or units of its own takes them from the paragraphs next to it.
+    """
     blocks = [block for block in blocks if isinstance(block, Grid) or block.text.strip()]
     parts: list[Part] = []
     taken = -1  # A caption below a table is not that of the next one.
@@ -82,20 +88,20 @@ def placed(blocks: list[Block]) -> list[Part]:
             parts.append(block)
             continue
         above, below = _beside(blocks[max(taken + 1, n - 3) : n][::-1]), _beside(blocks[n + 1 : n + 3])
-        named = [each for each in above[:2] if _CAPTION.match(each.text)]
+        named = [near for near in above[:2] if _CAPTION.match(near.text)]
         if not named and not block.caption and below and _CAPTION.match(below[0].text):
             named, taken = below[:1], n + 1
-        leading = [each for each in above[:1] if each.text.rstrip("*_ ").endswith(":") and len(each.text) <= 120]
-        heading = [each for each in above if each.kind == "heading"]
-        name = block.caption or ", ".join(each.text for each in (named[:1] or heading[:1] + leading))
-        units = [each.text for each in above + below[:1] if _is_units(each.text)]
-        pieces = dict.fromkeys(_bare(each) for each in [name, *(each for each in units if each not in name)])
+        leading = [near for near in above[:1] if near.text.rstrip("*_ ").endswith(":") and len(near.text) <= 120]
+        heading = [near for near in above if near.kind == "heading"]
+        name = block.caption or ", ".join(near.text for near in (named[:1] or heading[:1] + leading))
+        units = [near.text for near in above + below[:1] if _is_units(near.text)]
+        pieces = dict.fromkeys(_bare(piece) for piece in [name, *(unit for unit in units if unit not in name)])
         parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
     return parts
 
 
 def rejoined(blocks: list[Block]) -> list[Block]:
-    """A sentence that was broken by pressing Enter, as in text pasted from a PDF, is made one again."""
+    """Rejoin sentences that were broken by pressing Enter, as in text pasted from a PDF."""
     found: list[Block] = []
     for block in blocks:
         if isinstance(block, Paragraph) and not block.text:
@@ -115,7 +121,7 @@ def _runs_on(first: Paragraph, second: Paragraph) -> bool:
 
 
 def _beside(blocks: list[Block]) -> list[Paragraph]:
-    """The short paragraphs that come before another table, or before the far side of a heading."""
+    """Collect the short paragraphs that come before another table, or before the far side of a heading."""
     found = []
     for block in blocks:
         if isinstance(block, Grid):
@@ -128,7 +134,7 @@ def _beside(blocks: list[Block]) -> list[Paragraph]:
 
 
 def _is_units(text: str) -> bool:
-    """A note on units has no figures of its own, as "Sales rose by €5m" has."""
+    """Say whether a text is a note on units. Such a note has no figures of its own, as "Sales rose by €5m" has."""
     return len(text) <= 120 and bool(_UNITS.search(text)) and not re.search(r"\d", re.sub(r"000|\b20\d\d\b", "", text))
 
 
@@ -141,7 +147,7 @@ def _is_layout(lines: list[list[Box]]) -> bool:
         boxes = [box for line in lines for box in line]
         return len(lines) > 1 or len(boxes) == 1 or any(len(box.blocks) > 1 or len(_text(box)) > 200 for box in boxes)
     return any(
-        len(box.blocks) > 3 and any(isinstance(each, Paragraph) and each.kind == "heading" for each in box.blocks)
+        len(box.blocks) > 3 and any(isinstance(block, Paragraph) and block.kind == "heading" for block in box.blocks)
         for line in lines
         for box in line
     )
@@ -158,7 +164,9 @@ def _cells(lines: list[list[Box]]) -> list[list[Cell]]:
                 cells.append(covered[len(cells)][1])
             left = [Merged.LEFT] * (min(box.across, MAX_SPAN) - 1)
             if box.down > 1:
-                covered |= {c: (number + box.down, each) for c, each in enumerate([Merged.ABOVE, *left], len(cells))}
+                covered |= {
+                    c: (number + box.down, merged) for c, merged in enumerate([Merged.ABOVE, *left], len(cells))
+                }
             cells += [Merged.ABOVE if box.joins_above else _text(box), *left]
             check_cells(count + len(cells))
         last = max((c for c, (end, _) in covered.items() if end > number), default=-1)
@@ -169,7 +177,7 @@ def _cells(lines: list[list[Box]]) -> list[list[Cell]]:
 
 
 def _text(box: Box) -> str:
-    """Stacked lines are parted by commas, so that 12 above 500 never reads as 12 500."""
+    """Join a box's lines. Stacked lines are parted by commas, so that 12 above 500 never reads as 12 500."""
     lines = [
         line.removeprefix("• ")
         for block in box.blocks
@@ -185,7 +193,7 @@ def _text(box: Box) -> str:
 
 
 def _with_signs(cells: list[Cell]) -> list[Cell]:
-    """Financial statements align their figures by giving "$" and ")" cells of their own."""
+    """Join signs to their figures. Financial statements align figures by giving "$" and ")" cells of their own."""
     for c in range(1, len(cells) - 1):
         sign, figure = cells[c], cells[c + 1]
         if sign in ("$", "€", "£") and isinstance(figure, str) and re.match(r"[(-]?\d", figure):

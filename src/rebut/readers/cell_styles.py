@@ -35,7 +35,10 @@ class Style(NamedTuple):
 
 
 class Palette:
-    """`changes` has the `dxf` elements that conditional formats name by number."""
+    """A workbook's colours, fonts and fills.
+
+    `changes` has the `dxf` elements that conditional formats name by number.
+    """
 
     def __init__(self, styles: Any, theme: Theme) -> None:
         self.theme, self._root = theme, styles

@@ -40,7 +40,7 @@ _PALE_TABLE = re.compile(r"TableStyle(?:Light\d+|Medium[1-7])")  # Only its head
 
 @dataclass(frozen=True)
 class _Rule:
-    """`element` is a `cfRule`. Its formula is written for the first cell of its first range."""
+    """A conditional format. `element` is a `cfRule`, whose formula is written for the first cell of its first range."""
 
     element: Any
     ranges: list[Bounds]
@@ -75,7 +75,10 @@ class _Rule:
 
 
 class Overlay:
-    """The rules come after the cells in a sheet's file, so they take a pass of their own, and only when needed."""
+    """What a sheet lays over its cells' own styles.
+
+    The rules come after the cells in the file, so they take a pass of their own, and only when needed.
+    """
 
     def __init__(self, package: Package, path: str, palette: Palette, value_of: Callable[[Any], Value]) -> None:
         self._package, self._path, self._palette, self._value_of = package, path, palette, value_of

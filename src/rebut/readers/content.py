@@ -80,7 +80,7 @@ class Content:
 
 
 def compose(content: Content) -> Document:
-    page = _Page(content.keeps_lines)
+    page = _TextBuilder(content.keeps_lines)
     for part in content.parts:
         if isinstance(part, Table):
             page.add_table(part)
@@ -98,7 +98,7 @@ def compose(content: Content) -> Document:
     )
 
 
-class _Page:
+class _TextBuilder:
     """The text so far. Paragraphs and rows have a blank line between them, unless they keep their lines."""
 
     def __init__(self, keeps_lines: bool) -> None:
@@ -139,9 +139,9 @@ class _Page:
 
     def _add(self, text: str, location: str, detail: str = "") -> tuple[int, int, str]:
         if self._keeps_lines:
-            gap = "\n" * (int(location.removeprefix("line ")) - self._line) or " " * bool(self.texts)
+            gap = "\n" * (int(location.removeprefix("line ")) - self._line) or (" " if self.texts else "")
         else:
-            gap = "\n\n" * bool(self.texts)
+            gap = "\n\n" if self.texts else ""
         self._line += gap.count("\n")
         location = storable(location) or f"line {self._line}{self._heading}{detail}"
         self._line += text.count("\n")
@@ -156,7 +156,10 @@ class _Page:
 
 
 def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
-    """The cells to store, and each value with its name. A merged amount is stored once, so that sums stay right."""
+    """Return a row's cells to store, and each value with its name.
+
+    A merged amount is stored once, so that sums stay right.
+    """
     cells = [""] * len(columns)
     phrases: list[tuple[str, str]] = []
     spreading = False
@@ -184,7 +187,7 @@ def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[
 
 
 def _sentences(caption: str, phrases: list[tuple[str, str]]) -> list[str]:
-    """`Caption — Name: value; Name: value`."""
+    """Write a row as `Caption — Name: value; Name: value`, in several sentences if it is long."""
     opening = f"{caption} — " if caption else ""
     sentence = "; ".join([f"{name}: {value}" if name else value for name, value in phrases])
     if len(opening) + len(sentence) <= MAX_ROW:
@@ -217,7 +220,7 @@ def _tidy(text: str) -> str:
 
 
 def _with_boxes(text: str) -> str:
-    return _BOX.sub(lambda match: _BOXES[match[1]] + " " * bool(match[2]), text)
+    return _BOX.sub(lambda match: _BOXES[match[1]] + (" " if match[2] else ""), text)
 
 
 def check_cells(count: int) -> None:

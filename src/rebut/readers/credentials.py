@@ -110,5 +110,5 @@ def _json_value(text: str) -> Any:
 
 
 def _letters(name: str) -> str:
-    """A long text is no name, whatever it ends with."""
+    """Reduce a name to its lower-case letters. A long text is no name, whatever it ends with."""
     return re.sub("[^a-z]", "", name.lower()) if len(name) < 30 else ""

@@ -32,7 +32,7 @@ _Declaration = tuple[str, str, bool]  # A property, its value, and whether it is
 
 
 class _Element(cssselect2.ElementWrapper):  # type: ignore[misc]
-    """The library's own lists of relatives are built by recursion, which a long or deep page overflows."""
+    """An element whose relatives are found by iteration, since the library's recursion overflows on a deep page."""
 
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)

@@ -16,7 +16,7 @@ _SAMPLE = 200
 
 
 def csv_rows(text: str, *, keep_lines: bool = False) -> Iterator[Line]:
-    """Every row, even an empty one, split by whichever separator makes the rows most alike in width."""
+    """Yield every row, even an empty one, split by whichever separator makes the rows most alike in width."""
     hint = re.match(r'"?sep=(.)"?(?=\n)', text)  # Excel's. Its line stays, so that line numbers hold.
     text = text[hint.end() :] if hint else text
 
@@ -52,7 +52,7 @@ def _rows(text: str, separator: str) -> Iterator[Line]:
 
 
 def _cell(text: str, start: int, separator: str, rest: re.Pattern[str], line: int) -> tuple[str, int]:
-    """The cell that starts here, and where it ends."""
+    """Return the cell that begins at `start`, and where it ends."""
 
     def end_from(position: int) -> int:
         return match.end() if (match := rest.match(text, position)) else position

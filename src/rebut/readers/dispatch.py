@@ -58,7 +58,7 @@ def read_mailbox(data: bytes) -> list[Document]:
 
 
 READERS: dict[str, Reader] = {
-    **dict.fromkeys([f".{each}" for each in _CODE.split()], read_code),
+    **dict.fromkeys([f".{suffix}" for suffix in _CODE.split()], read_code),
     **dict.fromkeys([".txt", ".text", ".rst", ".adoc", ".org", ".tex"], read_text),
     **dict.fromkeys([".md", ".markdown", ".mdx"], read_markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
@@ -76,7 +76,7 @@ READERS: dict[str, Reader] = {
 
 
 def reader_for(name: str) -> Reader | None:
-    """By the file's extension, or by a customary name such as README or Makefile."""
+    """Choose a reader by the file's extension, or by a customary name such as README or Makefile."""
     path = PurePath(name.lower())
     if path.suffix in READERS:
         return READERS[path.suffix]
@@ -94,13 +94,15 @@ def read(reader: Reader, name: str, data: bytes) -> list[Document]:
 
 
 def version_of(reader: Reader) -> str:
-    """A file that may hold scans is read again once OCR is installed."""
+    """Name a reader's version. It changes with OCR, so that a file that may hold scans is read again once that is
+    installed.
+    """
     with_ocr = reader in (read_pdf, read_mail, read_mailbox) and has_ocr()
-    return f"{reader.__name__}-{VERSION}{'-ocr' * with_ocr}"
+    return f"{reader.__name__}-{VERSION}{'-ocr' if with_ocr else ''}"
 
 
 def wrong_type(name: str) -> str:
-    """Why a file of this name is not read, or nothing if it is."""
+    """Say why a file of this name is not read, or return an empty string if it is."""
     if name.lower().endswith(IMAGES) and not has_ocr():
         return f"its type is an image; {ocr_advice()}"
     newer = _SAVE_AS.get(PurePath(name).suffix.lower())

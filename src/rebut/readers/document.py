@@ -49,25 +49,25 @@ class Document:
 
     @property
     def in_corpus(self) -> bool:
-        """As against a whole file, or a part of one such as an attachment."""
+        """Say whether this is a document of a corpus, and not a whole file or a part of one such as an attachment."""
         return self.id is not None and not self.id.startswith("#")
 
     def locate(self, offset: int, end: int | None = None) -> str:
-        """The place of an offset. With `end`, a span that runs on to another page names both."""
+        """Name the place of an offset. With `end`, a span that runs on to another page names both."""
         if not self.marks:
             line = self.text.count("\n", 0, offset) + 1
             return f"line {line}"
         first, last = (
-            self.marks[max(0, bisect_right(self.marks, each, key=lambda mark: mark[0]) - 1)][1]
-            for each in (offset, max(offset, (end or 0) - 1))
+            self.marks[max(0, bisect_right(self.marks, position, key=lambda mark: mark[0]) - 1)][1]
+            for position in (offset, max(offset, (end or 0) - 1))
         )
         if first != last and first.startswith("page ") and last.startswith("page "):
-            (a, _, how), (b, _, how_too) = (each.removeprefix("page ").partition(",") for each in (first, last))
+            (a, _, how), (b, _, how_too) = (place.removeprefix("page ").partition(",") for place in (first, last))
             return f"pages {a}–{b},{how or how_too}".rstrip(",")
         return first
 
     def layout(self) -> dict[str, Any] | None:
-        """What is stored beside the text and its marks."""
+        """Return what is stored beside the text and its marks."""
         if self == Document(self.text, self.id, self.marks):
             return None
         tables = [
@@ -78,7 +78,7 @@ class Document:
             }
             for table in self.tables
         ]
-        plain = [each.name for each in fields(self) if each.name not in ("text", "id", "marks", "tables")]
+        plain = [spec.name for spec in fields(self) if spec.name not in ("text", "id", "marks", "tables")]
         return {name: getattr(self, name) for name in plain} | {"tables": tables}
 
     @classmethod

@@ -14,8 +14,8 @@ from rebut.readers.package import MAX_UNPACKED_BYTES, Package, linked, opened
 from rebut.readers.symbols import in_font
 from rebut.readers.themes import Theme
 from rebut.readers.values import integer
-from rebut.readers.word_styles import Numbering, Properties, Styles, is_on, properties
-from rebut.readers.word_visibility import Sight
+from rebut.readers.word_styles import Numbering, Properties, WordStyles, is_on, properties
+from rebut.readers.word_visibility import WordVisibility
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
@@ -52,10 +52,10 @@ class _Word:
     def __init__(self, package: Package) -> None:
         self._package, self._main = package, package.main("word/document.xml")
         self._links = package.links(self._main)
-        self._styles = Styles(self._part("styles"))
+        self._styles = WordStyles(self._part("styles"))
         self._numbering = Numbering(self._part("numbering"))
         self._notes = {
-            (each.tag, each.get("id")): each for kind in ("footnotes", "endnotes") for each in self._part(kind)
+            (note.tag, note.get("id")): note for kind in ("footnotes", "endnotes") for note in self._part(kind)
         }
         self._fields: list[_Field] = []  # They nest, and may run over paragraphs.
         self._content = Content()
@@ -65,7 +65,7 @@ class _Word:
             raise KeyError(self._root.tag)
         settings = self._part("settings")
         shows_page_colour = is_on(properties(settings).get("displayBackgroundShape"))
-        self._sight = Sight(self._root, self._styles, Theme(self._part("theme")), shows_page_colour)
+        self._visibility = WordVisibility(self._root, self._styles, Theme(self._part("theme")), shows_page_colour)
 
     def read(self) -> Content:
         margins = self._margins(self._root)  # First, since a picture in a header may lie behind the body.
@@ -78,11 +78,11 @@ class _Word:
         return self._package.xml(next(iter(linked(self._links, kind)), f"word/{kind}.xml"))
 
     def _margins(self, root: Any) -> list[Block]:
-        """Each header and footer once, since one may say "Draft" or give the units."""
+        """Read each header and footer once, since one may say "Draft" or give the units."""
         found: dict[str, Block] = {}
         for name in dict.fromkeys(root.xpath("//headerReference/@rid | //footerReference/@rid")):
             kind, path = self._links.get(name, ("", ""))
-            self._sight.add_part(part := self._package.xml(path))
+            self._visibility.add_part(part := self._package.xml(path))
             for block in self._blocks(part, 1):
                 if isinstance(block, Paragraph):
                     if block.text.lower() in ("", "page", "page of") or not any(map(str.isalnum, block.text)):
@@ -104,7 +104,7 @@ class _Word:
                 settings = self._styles.of_paragraph(element)
                 line.style = settings.get("pStyle", "")
                 is_placed = depth > 0 or "ind" in settings or "framePr" in settings
-                line.is_off_page = is_placed and self._sight.is_off_page(element)
+                line.is_off_page = is_placed and self._visibility.is_off_page(element)
                 self._inline(element, line)
                 # With its mark deleted, a paragraph runs into the next.
                 if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom") or element.getnext() is None:
@@ -166,10 +166,11 @@ class _Word:
         for element in _children(run):
             if element.tag in ("fldChar", "instrText"):
                 self._field(element, line)
-            elif any(not each.in_result or _is_page_field(each.code) for each in self._fields):
+            elif any(not open_field.in_result or _is_page_field(open_field.code) for open_field in self._fields):
                 continue
             elif omitted:
-                line.omitted += [omitted] * (element.tag == "t" and bool((element.text or "").strip()))
+                if element.tag == "t" and (element.text or "").strip():
+                    line.omitted.append(omitted)
             elif element.tag == "t" and (element.text or "").strip() and (unseen := self._why_unseen(run, look, line)):
                 line.runs.append((" " if element.text != element.text.strip() else "", ""))
                 if any(map(str.isalnum, element.text)):
@@ -183,7 +184,7 @@ class _Word:
     def _why_unseen(self, run: Any, settings: Properties, line: _Line) -> str:
         if line.is_off_page:
             return visibility.OFF_PAGE
-        return self._sight.why_unseen(run, self._styles.look(run, line.style, settings.get("rStyle", "")))
+        return self._visibility.why_unseen(run, self._styles.look(run, line.style, settings.get("rStyle", "")))
 
     def _other(self, element: Any, line: _Line) -> None:
         match element.tag:
@@ -195,7 +196,7 @@ class _Word:
                 blocks = self._blocks(note, line.depth + 1)
                 self._fields = outer
                 line.after += [
-                    Paragraph(each.text, kind="note") if isinstance(each, Paragraph) else each for each in blocks
+                    Paragraph(block.text, kind="note") if isinstance(block, Paragraph) else block for block in blocks
                 ]
             case "commentReference":
                 line.omitted.append(inline.COMMENTS)
@@ -209,7 +210,7 @@ class _Word:
                 line.runs.append((_CHARACTERS.get(tag, ""), ""))
 
     def _field(self, element: Any, line: _Line) -> None:
-        """A field's code is not text. Its result is, and so is the state of a form's box or list."""
+        """Track a field. Its code is not text, but its result is, and so is the state of a form's box or list."""
         stage = element.get("fldCharType")
         if stage == "begin":
             self._fields.append(_Field())
@@ -227,28 +228,29 @@ class _Word:
             self._fields[-1].code += element.text or ""
 
     def _drawing(self, element: Any, line: _Line) -> None:
-        for each in element:
-            if each.tag == "txbxContent":
-                line.after += self._blocks(each, line.depth + 1)
-            elif each.tag in ("chart", "relIds"):
-                line.after += (found := graphic(each, self._package, self._links, ""))
-                line.omitted += [] if found else [CHARTS]
-            elif each.tag == "textpath":  # A watermark.
-                line.after.append(Paragraph(each.get("string", "")))
-            elif each.tag in ("blip", "imagedata", "OLEObject") and not line.depth:
-                line.omitted.append(inline.OBJECTS if each.tag == "OLEObject" else inline.PICTURES)
-            elif each.tag != "Fallback":
-                self._drawing(each, line)
+        for child in element:
+            if child.tag == "txbxContent":
+                line.after += self._blocks(child, line.depth + 1)
+            elif child.tag in ("chart", "relIds"):
+                line.after += (found := graphic(child, self._package, self._links, ""))
+                if not found:
+                    line.omitted.append(CHARTS)
+            elif child.tag == "textpath":  # A watermark.
+                line.after.append(Paragraph(child.get("string", "")))
+            elif child.tag in ("blip", "imagedata", "OLEObject") and not line.depth:
+                line.omitted.append(inline.OBJECTS if child.tag == "OLEObject" else inline.PICTURES)
+            elif child.tag != "Fallback":
+                self._drawing(child, line)
 
     def _table(self, element: Any, depth: int) -> list[Block]:
         lines = []
-        for row in (each for each in _children(element) if each.tag == "tr"):
+        for row in (child for child in _children(element) if child.tag == "tr"):
             settings = properties(row.find("trPr"))
             if "del" in settings or is_on(settings.get("hidden")):
                 self._content.unplaced.append((inline.TRACKED if "del" in settings else visibility.HIDDEN, ""))
                 continue
             line = [Box(across=before)] if (before := integer(settings.get("gridBefore"))) else []
-            for cell in (each for each in _children(row) if each.tag == "tc"):
+            for cell in (child for child in _children(row) if child.tag == "tc"):
                 shape = properties(cell.find("tcPr"))
                 across = max(1, integer(shape.get("gridSpan"), 1))
                 if line and shape.get("hMerge", "restart") != "restart":
@@ -262,7 +264,10 @@ class _Word:
 
 
 def _children(container: Any) -> Iterator[Any]:
-    """Through controls and other wrappers. Of two forms of the same thing, only the first."""
+    """Yield an element's children, looking through controls and other wrappers.
+
+    Of two forms of one thing, only the first.
+    """
     for element in container:
         if element.tag == "sdt" and _is_unfilled(element):
             for n, text in enumerate(element.iter("t")):
@@ -279,5 +284,5 @@ def _is_page_field(code: str) -> bool:
 
 
 def _is_lifted(look: Properties, text: str | None) -> bool:
-    """Files converted from PDF raise an exponent by its position, in half points."""
+    """Say whether a run is raised by its position, in half points, as exponents are in files converted from PDF."""
     return integer(look.get("position")) >= 5 and len(text or "") <= 3 if "position" in look else False

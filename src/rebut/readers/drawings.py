@@ -12,7 +12,7 @@ CHARTS = "charts without stored values were not read"
 
 
 def graphic(element: Any, package: Package, links: dict[str, tuple[str, str]], location: str) -> list[Block]:
-    """What a `chart` element or a diagram's `relIds` points to. Nothing, if it cannot be read."""
+    """Read what a `chart` element or a diagram's `relIds` points to. Return nothing if it cannot be read."""
     root = package.xml(links.get(element.get("rid") or element.get("dm"), ("", ""))[1])
     if element.tag == "chart":
         return _chart(root, location)
@@ -20,7 +20,7 @@ def graphic(element: Any, package: Package, links: dict[str, tuple[str, str]], l
 
 
 def _chart(root: Any, location: str) -> list[Block]:
-    """The values that the chart was drawn from: a row for each category and a column for each series."""
+    """Read the values that the chart was drawn from: a row for each category and a column for each series."""
     titles = [_words(title) for path in ("chart/title", ".//valAx/title") for title in root.iterfind(path)]
     caption = ", ".join(filter(None, ["Chart", *titles]))
     axis = " ".join(_words(title) for title in root.xpath(".//catAx/title | .//dateAx/title"))

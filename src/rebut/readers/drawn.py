@@ -19,7 +19,7 @@ _MARKER = re.compile(r"[-*•]|\(?\w{1,3}[.)]|[\d.]+\.")
 def typed_parts(
     text: str, tidy: Callable[[str], str] = str, known: Mapping[int, tuple[int, list[Block]]] = {}
 ) -> list[Part]:
-    """Text as it is, each line in its place, except for its tables. `tidy` removes a cell's markup.
+    """Split text into parts, each line in its place, except for its tables. `tidy` removes a cell's markup.
 
     `known` has what the caller has read already: for a first line, the line after it and the blocks.
     """
@@ -29,7 +29,8 @@ def typed_parts(
     for start, end, found in _tables(lines, tidy, known):
         blocks += [*_nearby(lines, spans[-1][1], start), *found]
         spans.append((start, end))
-    blocks += _nearby(lines, spans[-1][1], len(lines)) if len(spans) > 1 else []
+    if len(spans) > 1:
+        blocks += _nearby(lines, spans[-1][1], len(lines))
     spans.append((len(lines), len(lines)))
     # The paragraphs near a table served only to give it a caption. The text itself is taken whole.
     inside = {f"line {n + 1}" for start, end in spans for n in range(start, end)}
@@ -89,7 +90,7 @@ def _barred(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:
 
 
 def _aligned(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:
-    """Columns are parted by tabs, or by gutters that run down the whole block. One must hold figures."""
+    """Read columns that are parted by tabs, or by gutters that run down the whole block. One must hold figures."""
     texts = {n: line for n, line in lines.items() if not _RULE.fullmatch(line)}
     if all("\t" in line.strip() for line in texts.values()):
         split = {n: [cell.strip() for cell in line.split("\t")] for n, line in texts.items()}

@@ -14,14 +14,17 @@ _MAX_SECTION = 60  # Characters. A longer label is a note.
 
 
 def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> list[Part]:
-    """Rows may be empty, and may hold titles, stacked or repeated headers, section labels and further tables."""
+    """Make tables of rows, which may be empty, and may hold titles, stacked or repeated headers, section labels and
+    further tables.
+    """
     grid = Outline(rows)
     if headless:
         return [Table([], grid.rows, caption)]
     if all(len(values_in(row)) == 1 for row in grid.rows) and not any(row.header for row in grid.rows):
         kinds = [kind_of(values_in(row)[0]) for row in grid.rows[:SAMPLE]]
-        named = len(kinds) > 1 and kinds[0] == "text" and "text" not in kinds[1:]  # A column of figures.
-        return [Table(_names(grid.rows[:named]), grid.rows[named:], caption)]
+        is_column_of_figures = len(kinds) > 1 and kinds[0] == "text" and "text" not in kinds[1:]
+        header_size = 1 if is_column_of_figures else 0
+        return [Table(_names(grid.rows[:header_size]), grid.rows[header_size:], caption)]
     parts: list[Part] = []
     start = 0
     while start < len(grid.rows):
@@ -31,15 +34,15 @@ def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> li
         start = grid.end_of_table(top, body)
         # Below another table, only the last group of lines is a title. The rest are that table's notes.
         own = titles[grid.last_gap(first, top) - first :] if first else titles
-        short = [each.text for each in own if len(each.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
-        repeated = any(caption.casefold() in each.casefold() for each in short)
+        short = [title.text for title in own if len(title.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
+        repeated = any(caption.casefold() in title.casefold() for title in short)
         name = ", ".join(dict.fromkeys(filter(None, ["" if repeated else caption, *short])))
         parts += [*titles, *_sections(name, grid.rows[top:body], grid.rows[body:start])]
     return parts
 
 
 def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
-    """A label that heads a group of rows joins their caption."""
+    """Split a table at the labels that head groups of rows. Each label joins its group's caption."""
     if not rows:
         return [Paragraph("; ".join(values_in(row)), row.location, "line") for row in header]
     columns = _names(header)
@@ -70,7 +73,10 @@ def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
 
 
 def _names(header: list[Row]) -> list[str]:
-    """Stacked names are joined from the top down. A group's name covers the columns that its cell spans."""
+    """Name the columns, joining stacked names from the top down.
+
+    A group's name covers the columns that its cell spans.
+    """
     width = max((len(row.cells) for row in header), default=0)
     stacks: list[list[str]] = [[] for _ in range(width)]
     for row, lower in pairwise([*header, None]):

@@ -46,13 +46,14 @@ _DATES = ("article:modified_time", "article:published_time", "date", "dc.date", 
 def read_html(data: bytes) -> list[Document]:
     declared = _CHARSET.search(data[:4096])
     page, content = decode_declared(data, declared and declared[1].decode()), Content()
-    content.unplaced += [("some characters could not be read in the declared character set", "")] * ("\ufffd" in page)
+    if "\ufffd" in page:
+        content.unplaced.append(("some characters could not be read in the declared character set", ""))
     root = _parse(page)
     reader = _Page(root, content)
     content.parts = placed(reader.read(root))
     named = {
-        (each.get("property") or each.get("name") or each.get("itemprop") or "").lower(): each
-        for each in root.iter("meta")
+        (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower(): meta
+        for meta in root.iter("meta")
     }
     dates = [named[name].get("content", "") for name in _DATES if name in named] + root.xpath(
         "//time[@pubdate]/@datetime"
@@ -63,7 +64,7 @@ def read_html(data: bytes) -> list[Document]:
 
 
 def html_blocks(page: str, content: Content) -> list[Block]:
-    """For HTML inside another kind of file. What is left out is added to `content`."""
+    """Read HTML that is inside another kind of file, adding what is left out to `content`."""
     root = _parse(page)
     return _Page(root, content).read(root)
 
@@ -94,10 +95,10 @@ class _Flow:
 
 class _Page:
     def __init__(self, root: Any, content: Content) -> None:
-        from rebut.readers.html_styles import Styles
+        from rebut.readers.html_styles import HtmlStyles
 
         self.heading = ""  # The first of the highest rank.
-        self._styles = Styles(root)
+        self._styles = HtmlStyles(root)
         self._content = content
         self._earlier = ""  # The last paragraph that was kept.
         self._has_main = bool(root.xpath("//main | //*[@role='main']"))
@@ -105,7 +106,9 @@ class _Page:
         self._open: dict[str, int] = {}  # How many elements of each sort enclose the one in hand.
 
     def read(self, top: Any, depth: int = 0) -> list[Block]:
-        """The walk keeps its own stack, since a page that never closes its tags nests very deeply."""
+        """Read an element's blocks. The walk keeps its own stack, since a page that never closes its tags nests very
+        deeply.
+        """
         check_nesting(depth)
         flow = _Flow(depth)
         self._write_own(flow, top.text, top)
@@ -125,7 +128,7 @@ class _Page:
         return flow.blocks
 
     def _enter(self, element: Any, flow: _Flow) -> list[str] | None:
-        """What sorts of element it is, or None if there is nothing more to read inside it."""
+        """Begin an element. Return what sorts of element it is, or None if there is nothing more to read inside it."""
         tag, role = element.tag, element.get("role")
         if tag in _UNSEEN or not _FURNITURE.isdisjoint(element.get("class", "").split()):
             return None
@@ -140,8 +143,14 @@ class _Page:
             self._close(flow)
         if tag == "li":
             flow.marker = self._marker(element)
-        sorts = [tag, effect, "heading" * (tag in _HEADINGS), "main" * (role == "main"), "nav" * (role in _MENU_ROLES)]
-        return [*sorts, "footer" * (role == "contentinfo"), "reply" * _is_reply(element)]
+        also = {
+            "heading": tag in _HEADINGS,
+            "main": role == "main",
+            "nav": role in _MENU_ROLES,
+            "footer": role == "contentinfo",
+            "reply": _is_reply(element),
+        }
+        return [tag, effect, *(sort for sort, applies in also.items() if applies)]
 
     def _why_omitted(self, element: Any) -> str:
         """Say why all that is inside the element is left out, or return ""."""
@@ -181,7 +190,7 @@ class _Page:
                 self._content.unplaced.append(("frames and embedded objects were not read", ""))
             case "select":
                 chosen = element.xpath(".//option[@selected]")
-                self._write(flow, f" {', '.join(each.text or '' for each in chosen) or '[not filled in]'} ")
+                self._write(flow, f" {', '.join(option.text or '' for option in chosen) or '[not filled in]'} ")
             case "input":
                 kind = element.get("type", "text").lower()
                 if kind in ("checkbox", "radio"):
@@ -193,10 +202,10 @@ class _Page:
         return True
 
     def _table(self, element: Any, flow: _Flow) -> list[Block]:
-        own = [each for each in element.iter("tr", "caption") if next(each.iterancestors("table")) is element]
-        captions = [each for each in own if each.tag == "caption"] or element.xpath("parent::figure/figcaption")
-        named = [block for each in captions for block in self.read(each, flow.depth + 1)]
-        rows = sorted((each for each in own if each.tag == "tr"), key=lambda row: row.getparent().tag == "tfoot")
+        own = [child for child in element.iter("tr", "caption") if next(child.iterancestors("table")) is element]
+        captions = [child for child in own if child.tag == "caption"] or element.xpath("parent::figure/figcaption")
+        named = [block for caption in captions for block in self.read(caption, flow.depth + 1)]
+        rows = sorted((child for child in own if child.tag == "tr"), key=lambda row: row.getparent().tag == "tfoot")
         lines = []
         for row in rows:
             if omitted := self._why_omitted(row) or self._why_omitted(row.getparent()):
@@ -206,13 +215,13 @@ class _Page:
                 lines.append([box for cell in cells if (box := self._box(cell, flow))])
         # Browsers show whatever strays between the rows above the table.
         strays = element.xpath("(. | tbody | tr | tbody/tr)/*[self::p or self::div or self::ul][not(.//td)]")
-        before = [block for each in strays for block in self.read(each, flow.depth + 1)]
+        before = [block for stray in strays for block in self.read(stray, flow.depth + 1)]
         for holder in element.xpath("(. | tbody | tr | tbody/tr)[text()[normalize-space()]]"):
             if unseen := self._styles.why_unseen(holder):
                 flow.omitted.append(unseen)
             else:
                 before += [Paragraph(" ".join(text.split())) for text in holder.xpath("text()")]
-        return before + table(lines, " ".join(each.text for each in named if isinstance(each, Paragraph)))
+        return before + table(lines, " ".join(block.text for block in named if isinstance(block, Paragraph)))
 
     def _box(self, cell: Any, flow: _Flow) -> Box | None:
         if omitted := self._why_omitted(cell):
@@ -269,7 +278,9 @@ class _Page:
         flow.runs, flow.omitted, flow.unlinked = [], [], False
 
     def _is_furniture(self, text: str, flow: _Flow) -> bool:
-        """All of a menu but its prose. Outside the main content, a short link or the small print of a footer."""
+        """Say whether text is page furniture: all of a menu but its prose or, outside the main content, a short link or
+        the small print of a footer.
+        """
         if self._open.get("nav"):
             return not (flow.unlinked and len(text.split()) > 4 and "." in text)
         if flow.depth or any(map(self._open.get, ("main", "article", "section", "figure", "blockquote"))):
@@ -280,12 +291,12 @@ class _Page:
         return short and not flow.unlinked and bool(self._has_main or self._open.get("header"))
 
     def _count(self, sorts: list[str], change: int) -> None:
-        for each in sorts:
-            self._open[each] = self._open.get(each, 0) + change
+        for sort in sorts:
+            self._open[sort] = self._open.get(sort, 0) + change
 
 
 def _is_reply(element: Any) -> bool:
-    """As mail programs mark the message that is answered."""
+    """Say whether an element quotes the message that is answered, as mail programs mark it."""
     cites = (
         element.get("type") == "cite"
         or "quote" in element.get("class", "")
@@ -295,7 +306,7 @@ def _is_reply(element: Any) -> bool:
 
 
 def _is_note_mark(element: Any, effect: str) -> bool:
-    """A short raised link within the page."""
+    """Say whether an element is a footnote's mark: a short raised link within the page."""
     if element.get("role") == "doc-noteref" or (effect == "raised" and "reference" in element.get("class", "")):
         return True
     if element.tag == "a":

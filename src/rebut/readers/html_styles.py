@@ -37,7 +37,7 @@ class _Look:
     variables: Declared = field(default_factory=dict)
 
 
-class Styles:
+class HtmlStyles:
     def __init__(self, root: Any) -> None:
         self._declared = cascade(root)
         self._has_script = root.find(".//script") is not None

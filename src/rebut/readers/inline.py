@@ -20,7 +20,7 @@ _SIMPLE = re.compile(r"[-+−]?[\w.]*[-+−]?")
 
 
 def joined(runs: list[Run]) -> str:
-    """Gives 10^5, CO2 and "fell.[3]". Line breaks stay, and other space is made single."""
+    """Join runs, writing scripts as in 10^5, CO2 and "fell.[3]". Line breaks stay, and other space is made single."""
     text = ""
     for script, group in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
         piece = "".join(run[0] for run in group)
@@ -53,7 +53,7 @@ def left_out(what: str, text: str, earlier: str = "") -> tuple[str, str]:
 
 
 def numeral(number: int, style: str) -> str:
-    """A list item's number in the style of `1`, `01`, `a`, `A`, `i` or `I`."""
+    """Write a list item's number in the style of `1`, `01`, `a`, `A`, `i` or `I`."""
     if style in ("a", "A") and 0 < number < 1000:
         return chr(ord(style) + (number - 1) % 26) * ((number - 1) // 26 + 1)
     if style in ("i", "I") and 0 < number < 4000:

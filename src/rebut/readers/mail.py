@@ -45,8 +45,8 @@ def mailbox_documents(data: bytes, reader_for: ReaderFor) -> list[Document]:
         raise Unreadable("it is not a mailbox, which starts with a line `From …`")
     if len(messages) > MAX_MESSAGES + 1:
         raise Unreadable(f"it has more than {MAX_MESSAGES:,} messages; split it")
-    unescaped = (re.sub(rb"(?m)^>(>*From )", rb"\1", each) for each in messages[1:])
-    return _Mail(reader_for).read([(f"#message {n}", each) for n, each in enumerate(unescaped, 1)])
+    unescaped = (re.sub(rb"(?m)^>(>*From )", rb"\1", message) for message in messages[1:])
+    return _Mail(reader_for).read([(f"#message {n}", message) for n, message in enumerate(unescaped, 1)])
 
 
 class _Mail:
@@ -84,7 +84,7 @@ class _Mail:
             document = compose(Content([Paragraph(title, kind="line"), *_body(voice, typed)], title))
             others.append(replace(document, id=f"{within}{QUOTED} {n}"))
         names: list[str] = []
-        for part in (each for each in parts if not _is_body(each)):
+        for part in (part for part in parts if not _is_body(part)):
             if (
                 part.get_content_maintype() == "image"
                 and part["Content-ID"]
@@ -102,7 +102,7 @@ class _Mail:
         )
         content.parts = [Paragraph(heading, kind="line"), *_body(own, typed)]
         documents = [replace(compose(content), id=name), *others]
-        self._size += 0 if depth else sum(len(each.text) for each in documents)
+        self._size += 0 if depth else sum(len(document.text) for document in documents)
         if self._size > MAX_CHARACTERS:
             raise Unreadable(f"its text comes to more than {MAX_CHARACTERS // 10**6} million characters; split it")
         return documents
@@ -110,10 +110,10 @@ class _Mail:
     def _attachment(self, part: Message, name: str, file_name: str, depth: int, date: str) -> list[Document]:
         if isinstance(inner := part.get_payload(), list):
             return [
-                each
+                document
                 for message in inner[:1]
                 if isinstance(message, Message)
-                for each in self._message(message, name, depth + 1)
+                for document in self._message(message, name, depth + 1)
             ]
         data = _bytes(part)
         if file_name.lower().endswith(".eml"):
@@ -131,22 +131,22 @@ class _Mail:
         ):
             data = decode_declared(data, part.get_content_charset()).encode()
         refuse_credentials(file_name, data)
-        if not (found := [each for each in reader(data) if each.text.strip()]):
+        if not (found := [document for document in reader(data) if document.text.strip()]):
             raise Unreadable("it holds no text")
         self._attached.add(key)
         return [
             replace(
-                each,
-                id=f"{name}, {each.id}" if each.id else name,
-                date=each.date or date,
-                notices=[f"in the attachment {file_name}, {notice}" for notice in each.notices],
+                document,
+                id=f"{name}, {document.id}" if document.id else name,
+                date=document.date or date,
+                notices=[f"in the attachment {file_name}, {notice}" for notice in document.notices],
             )
-            for each in found
+            for document in found
         ]
 
 
 def _bare(data: bytes) -> bytes:
-    """An editor may have saved the file with a byte-order mark, or an empty first line."""
+    """Strip the byte-order mark or empty first line that an editor may have added."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = decode(data).encode()
     return data.removeprefix(b"\xef\xbb\xbf").lstrip()
@@ -163,19 +163,22 @@ def _parsed(data: bytes) -> Message:
 
 
 def _parts(message: Message, depth: int) -> Iterator[Message]:
-    """Of the forms of one body, the HTML, since plain text shows struck words as if they stood."""
+    """Yield a message's parts. Of the forms of one body it takes the HTML, since plain text shows struck words as if
+    they stood.
+    """
     if depth > MAX_DEPTH:
         raise Unreadable(f"its parts are nested more than {MAX_DEPTH} deep")
     kind, inner = message.get_content_type(), message.get_payload()
     if kind in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
         raise Unreadable("it is encrypted or sealed; save a plain copy")
     if message.get_content_maintype() != "multipart" or not isinstance(inner, list):
-        yield from [] if kind in _SEALS else [message]
+        if kind not in _SEALS:
+            yield message
         return
-    forms = [list(_parts(each, depth + 1)) for each in inner if isinstance(each, Message)]
+    forms = [list(_parts(child, depth + 1)) for child in inner if isinstance(child, Message)]
     if kind == "multipart/alternative":
-        with_body = [form for form in forms if any(_is_body(each) and _bytes(each).strip() for each in form)]
-        rich = [form for form in with_body if any(each.get_content_type() == "text/html" for each in form)]
+        with_body = [form for form in forms if any(_is_body(part) and _bytes(part).strip() for part in form)]
+        rich = [form for form in with_body if any(part.get_content_type() == "text/html" for part in form)]
         forms = (rich or with_body)[-1:] + [form for form in forms if not any(map(_is_body, form))]
     yield from (part for form in forms for part in form)
 
@@ -192,7 +195,7 @@ def _lines(part: Message, content: Content) -> list[Line]:
         for block in html_blocks(text, content):
             depth = block.quoted if isinstance(block, Paragraph) else lines[-1][0] if lines else 0
             lines += [
-                (depth, each) for each in ([*block.text.split("\n"), ""] if isinstance(block, Paragraph) else [block])
+                (depth, line) for line in ([*block.text.split("\n"), ""] if isinstance(block, Paragraph) else [block])
             ]
         return lines
     flowed, joins = (
@@ -223,7 +226,7 @@ def _body(voice: Voice, typed: bool) -> list[Part]:
     for is_text, group in groupby(voice.lines, key=lambda line: isinstance(line, str) and bool(line)):
         lines = list(group)
         blocks += (
-            [Paragraph("\n".join(map(str, lines)))] if is_text else [each for each in lines if isinstance(each, Grid)]
+            [Paragraph("\n".join(map(str, lines)))] if is_text else [line for line in lines if isinstance(line, Grid)]
         )
     return placed(blocks)
 
@@ -234,7 +237,7 @@ def _header(message: Message, key: str) -> str:
 
 
 def _decoded(raw: str) -> str:
-    """Headers are meant to be ASCII with encoded words, but many are plain UTF-8."""
+    """Decode a header. Headers are meant to be ASCII with encoded words, but many are plain UTF-8."""
     with suppress(UnicodeError, Unreadable):
         raw = raw if raw.isascii() else decode(raw.encode("utf-8", "surrogateescape"))
     with suppress(LookupError, UnicodeError, MessageError):

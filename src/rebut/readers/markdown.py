@@ -54,7 +54,10 @@ def _field(front: str, name: str) -> str:
 
 
 def _visible(text: str, content: Content) -> str:
-    """What is taken out leaves its line ends at the end of the paragraph, so that later lines keep their numbers."""
+    """Remove what a reader would not see.
+
+    Its line ends move to the end of the paragraph, so that later lines keep their numbers.
+    """
     kept: list[str] = []
     position, line, owed = 0, 1, 0
     for start, end, shown, omitted in _markup(text):
@@ -69,8 +72,11 @@ def _visible(text: str, content: Content) -> str:
         line += text.count("\n", start, end)
         lost = text.count("\n", start, end) - shown.count("\n")
         alone = text[start - 1 : start] in ("", "\n") and text[position : position + 1] in ("", "\n")
-        kept += [before, shown + "\n" * lost * alone]
-        owed += lost * (not alone)
+        if alone:
+            kept += [before, shown + "\n" * lost]
+        else:
+            kept += [before, shown]
+            owed += lost
     return "".join(kept) + text[position:].replace("\n\n", "\n" * (owed + 2), 1)
 
 
@@ -121,7 +127,7 @@ def _html_tables(lines: list[str], content: Content) -> dict[int, tuple[int, lis
     found: dict[int, tuple[int, list[Block]]] = {}
     start = depth = 0
     fenced = False
-    for n, line in enumerate(each.lower() for each in lines):
+    for n, line in enumerate(map(str.lower, lines)):
         fenced ^= bool(_FENCE.match(line))
         if fenced or not (depth or line.lstrip().startswith("<table")):
             continue
@@ -129,8 +135,9 @@ def _html_tables(lines: list[str], content: Content) -> dict[int, tuple[int, lis
         depth = max(0, depth + line.count("<table") - line.count("</table"))
         if not depth:
             blocks = html_blocks("\n".join(lines[start : n + 1]), content)
-            for each in (each for block in blocks for each in (block.rows if isinstance(block, Grid) else [block])):
-                each.location = f"line {start + 1}"
+            for block in blocks:
+                for part in block.rows if isinstance(block, Grid) else [block]:
+                    part.location = f"line {start + 1}"
             found[start] = (n + 1, blocks)
     return found
 

@@ -73,7 +73,10 @@ def _labelled_secrets(text: str) -> Iterator[Span]:
 
 
 def _password_after(text: str, position: int) -> Iterator[Span]:
-    """A plain word after "Password:" is usually prose, as in "Password: required", unless code quotes or assigns it."""
+    """Find the password that follows a label.
+
+    A plain word there is usually prose, as in "Password: required", unless code quotes or assigns it.
+    """
     match = _PASSWORD.match(text, position)
     if not match:
         return
@@ -132,7 +135,7 @@ def _vendors_keys(text: str) -> Iterator[Span]:
 
 @cache
 def _scanner() -> Any:
-    """Scanning uses no network. Kingfisher compiles its rules once, and keeps them in the user's cache folder."""
+    """Load Kingfisher's scanner. It uses no network, and keeps its compiled rules in the user's cache folder."""
     from kingfisher_sdk import Scanner
 
     return Scanner(base64=False)

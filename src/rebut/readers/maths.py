@@ -19,12 +19,12 @@ _UNSEEN = ("annotation", "annotation-xml", "del", "moveFrom")
 
 
 def equation(element: Any, depth: int = 0) -> str:
-    """Tags are expected without their namespaces."""
+    """Write an equation on one line. Tags are expected without their namespaces."""
     if depth > _MAX_DEPTH:
         raise Unreadable(f"an equation is nested more than {_MAX_DEPTH} deep")
     tag = element.tag
-    children = [each for each in element if not each.tag.endswith("Pr") and each.tag not in _UNSEEN]
-    found = [equation(each, depth + 1) for each in children]
+    children = [child for child in element if not child.tag.endswith("Pr") and child.tag not in _UNSEEN]
+    found = [equation(child, depth + 1) for child in children]
     if tag in _FORMS and len(found) == _FORMS[tag].count("{}"):
         written = _FORMS[tag].format(*map(grouped, found))
         return f" {written} " if "/" in _FORMS[tag] else f"{written} "  # So that 1½ is never 11/2.

@@ -55,14 +55,14 @@ class _Section:
 
 @lru_cache(maxsize=10_000)
 def displayed(stored: str, code: str | None, from_1904: bool = False) -> str:
-    """`stored` is the number as the file writes it. Anything else comes back as it is."""
+    """Format `stored`, the number as the file writes it. Anything that is no number comes back as it is."""
     try:
         value = float(stored)
         if not code or code == "General" or len(code) > 255:
             return _general(value)
         sections = _sections(code)
         section = _chosen(sections, value)
-        if any(each[0] in "ymdhs[" for each in section.codes):
+        if any(part[0] in "ymdhs[" for part in section.codes):
             return _moment(value, section.tokens, from_1904)
         text = " ".join(_number(abs(value), section).split())
     except (ValueError, ArithmeticError):
@@ -92,7 +92,8 @@ def _sections(code: str) -> list[_Section]:
         elif match := _CONDITION.fullmatch(token):
             condition = (match[1], float(match[2]))
         elif token[0] == "[" and not re.fullmatch(r"\[(?:h+|m+|s+)\]", lower):
-            tokens += [(False, token[2:-1].partition("-")[0])] * token.startswith("[$")
+            if token.startswith("[$"):
+                tokens.append((False, token[2:-1].partition("-")[0]))
         elif token[0] in '"\\_*':
             tokens.append((False, {'"': token[1:-1], "\\": token[1:]}.get(token[0], "")))
         else:
@@ -102,9 +103,13 @@ def _sections(code: str) -> list[_Section]:
 
 
 def _chosen(sections: list[_Section], value: float) -> _Section:
-    numeric = [each for each in sections[:3] if "@" not in each.codes] or sections
-    if any(each.condition for each in numeric):
-        met = (each for each in numeric if not each.condition or _TESTS[each.condition[0]](value, each.condition[1]))
+    numeric = [section for section in sections[:3] if "@" not in section.codes] or sections
+    if any(section.condition for section in numeric):
+        met = (
+            section
+            for section in numeric
+            if not section.condition or _TESTS[section.condition[0]](value, section.condition[1])
+        )
         return next(met, numeric[-1])
     return numeric[1 if value < 0 and len(numeric) > 1 else 2 if value == 0 and len(numeric) > 2 else 0]
 
@@ -119,7 +124,7 @@ def _number(value: float, section: _Section) -> str:
     pattern = "".join(text for coded, text in middle if coded)
     if "/" in codes:
         return _literal(before) + _fraction(value, "".join(text for _, text in tokens[first:]))
-    thousands = next((n for n, each in enumerate(after) if each != (True, ",")), len(after))
+    thousands = next((n for n, token in enumerate(after) if token != (True, ",")), len(after))
     amount = Decimal(f"{value:.15g}").scaleb(2 * codes.count("%") - 3 * thousands)
     mantissa, scientific, exponent = pattern.partition("e")
     whole, _, decimals = mantissa.partition(".")
@@ -137,7 +142,7 @@ def _number(value: float, section: _Section) -> str:
         digits = _spread(digits, middle)
     # A bare zero would show as nothing, or as ".5", either of which is easily misread.
     digits = digits or ("0" if fraction or "?" not in whole else "")
-    return _literal(before) + digits + f".{fraction}" * bool(fraction) + power + _literal(after[thousands:])
+    return _literal(before) + digits + (f".{fraction}" if fraction else "") + power + _literal(after[thousands:])
 
 
 def _literal(tokens: list[Token]) -> str:
@@ -145,7 +150,7 @@ def _literal(tokens: list[Token]) -> str:
 
 
 def _spread(digits: str, tokens: list[Token]) -> str:
-    """Digits among literal marks, as in a telephone number or in 12,50,000."""
+    """Spread digits among literal marks, as in a telephone number or in 12,50,000."""
     text = ""
     for coded, token in reversed(tokens):
         if coded:
@@ -176,8 +181,8 @@ def _moment(value: float, tokens: list[Token], from_1904: bool) -> str:
     seconds = round(abs(value) * 86_400, codes.count("0"))
     when = epoch + timedelta(seconds=seconds)
     twelve = "am/pm" in codes or "a/p" in codes
-    units = [each.lstrip("[")[0] for each in codes if each[0] in "ymdhs["]
-    text, seen, decimals = "-" * (value < 0), 0, iter(f"{when.microsecond:06}")
+    units = [code.lstrip("[")[0] for code in codes if code[0] in "ymdhs["]
+    text, seen, decimals = "-" if value < 0 else "", 0, iter(f"{when.microsecond:06}")
     for coded, token in tokens:
         unit, size = token.lstrip("[")[:1], len(token)
         if not coded or unit not in "ymdhs":

@@ -25,7 +25,7 @@ def backdrop(look: Look) -> Look:
     return {} if colour in (None, "transparent") else {BACKDROP: colour or UNKNOWN}
 
 
-class Sight:
+class OdfVisibility:
     def __init__(self, look_of: Callable[[str | None], Look]) -> None:
         self._look_of = look_of
         self._page: Paint = [WHITE]

@@ -78,7 +78,7 @@ class _Workbook:
                     cells |= dict.fromkeys(range(column, min(column + repeats, MAX_COLUMNS)), text)
                     bold = bold and look.get("font-weight") == "bold"
                 if "number-rows-spanned" in given or "number-columns-spanned" in given:
-                    down, across = (integer(given.get(f"number-{each}-spanned"), 1) - 1 for each in ("rows", "columns"))
+                    down, across = (integer(given.get(f"number-{axis}-spanned"), 1) - 1 for axis in ("rows", "columns"))
                     sheet.merges.append((self._number, column, self._number + down, column + across))
             column += repeats
         numbers = range(self._number, self._number + integer(own.get("number-rows-repeated"), 1))
@@ -91,7 +91,7 @@ class _Workbook:
         self._number = numbers.stop
 
     def _value(self, cell: Any, given: dict[str, str], look: dict[str, str], column: int) -> str:
-        unseen = self.text.sight.why_unseen(cell, look) if look else ""
+        unseen = self.text.visibility_check.why_unseen(cell, look) if look else ""
         if not len(cell):
             stored = next((given[name] for name in _STORED if name in given), "")
             if "formula" in given and "value-type" not in given:
@@ -104,7 +104,7 @@ class _Workbook:
         else:
             self.text.location = self._sheet.place(self._number, column)
             lines = self.text.blocks(localised(cell).xpath("p | annotation"), 1, look)
-            text = stacked("\n".join(each.text for each in lines if isinstance(each, Paragraph)))
+            text = stacked("\n".join(line.text for line in lines if isinstance(line, Paragraph)))
             self._shapes(cell.xpath("*[not(self::p or self::annotation)]"))
         # A format may show a loss by its colour alone, which text cannot.
         unsigned = given.get("value", "").startswith("-") and not any(sign in text for sign in "-−–(")

@@ -8,7 +8,7 @@ from rebut.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, rej
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.maths import equation
-from rebut.readers.odf_visibility import Look, Sight, backdrop
+from rebut.readers.odf_visibility import Look, OdfVisibility, backdrop
 from rebut.readers.package import Package, opened
 from rebut.readers.symbols import in_font
 from rebut.readers.values import integer
@@ -40,13 +40,13 @@ def read_odt(data: bytes) -> list[Document]:
 
 
 def _settings(style: Any) -> Look:
-    """A strike may be given by its style, its type or both, so it gets one name."""
+    """Read a style's settings. A strike may be given by its style, its type or both, so it gets one name."""
     found = {name: value for part in style.iterdescendants() for name, value in part.items()}
     if not style.xpath("text-properties/@opacity"):  # A fill has an opacity too, under the same name.
         found.pop("opacity", None)
     if "color" in found:
         found = {"use-window-font-color": "false", "opacity": "100%"} | found
-    strike = {found.get(f"text-line-through-{each}") for each in ("style", "type")} - {None}
+    strike = {found.get(f"text-line-through-{setting}") for setting in ("style", "type")} - {None}
     return found | ({"struck": "" if "none" in strike else "yes"} if strike else {})
 
 
@@ -63,16 +63,16 @@ class TextReader:
         self._counts: dict[str, list[int]] = {}
         self._boxes: dict[str, bool] = {}
         self._shared = package.xml("styles.xml")
-        self.sight = Sight(self.look)
+        self.visibility_check = OdfVisibility(self.look)
         self.learn(self._shared)
 
     def learn(self, root: Any) -> None:
         self._looks = {}
-        self._styles |= {each.get("name"): each for each in root.iter("style")}
-        self._lists |= {each.get("name"): each for each in root.iter("list-style")}
+        self._styles |= {style.get("name"): style for style in root.iter("style")}
+        self._lists |= {style.get("name"): style for style in root.iter("list-style")}
         self._lists[""] = next(root.iter("outline-style"), self._lists.get("", []))
-        self._boxes |= {each.get("id"): each.get("current-state") == "checked" for each in root.iter("checkbox")}
-        self.sight.learn(root)
+        self._boxes |= {box.get("id"): box.get("current-state") == "checked" for box in root.iter("checkbox")}
+        self.visibility_check.learn(root)
 
     def look(self, style: str | None) -> Look:
         if style not in self._looks:
@@ -107,12 +107,13 @@ class TextReader:
                 rows = element.xpath("table-row | */table-row")
                 blocks += table([self._row(row, depth + 1) for row in rows])
             elif element.tag == "tracked-changes":
-                self.content.unplaced += [(inline.TRACKED, "")] * bool(len(element))
+                if len(element):
+                    self.content.unplaced.append((inline.TRACKED, ""))
             elif element.tag == "annotation":
                 self._report(inline.COMMENTS, "")
             elif element.get("display") == "none" or element.get("is-hidden") == "true":
                 self._report(visibility.HIDDEN, "")
-            elif self.sight.is_off_page(element):
+            elif self.visibility_check.is_off_page(element):
                 self._report(visibility.OFF_PAGE, "")
             elif element.tag in ("image", "object", "object-ole"):
                 self._report(inline.PICTURES if element.tag == "image" else inline.OBJECTS, "")
@@ -147,8 +148,9 @@ class TextReader:
 
         def shown(text: str | None) -> Iterator[inline.Run]:
             if text and unseen:
-                omitted.extend([unseen] * bool(text.strip()))
-            elif text and text.strip() and (faint := self.sight.why_unseen(element, look)):
+                if text.strip():
+                    omitted.append(unseen)
+            elif text and text.strip() and (faint := self.visibility_check.why_unseen(element, look)):
                 omitted.append(faint)
                 yield " " if text != text.strip() else "", ""
             elif text:
@@ -158,12 +160,14 @@ class TextReader:
         yield from shown(element.text)
         for child in element:
             if child.tag in _SPACES:
-                yield _SPACES[child.tag] * (not unseen), ""
+                yield "" if unseen else _SPACES[child.tag], ""
             elif child.tag == "annotation" or (child.tag == "hidden-text" and child.get("is-hidden") == "true"):
                 omitted.append(inline.COMMENTS if child.tag == "annotation" else visibility.HIDDEN)
             elif child.tag == "note":
                 found = [] if unseen else self.blocks(child, depth + 1)
-                after += [Paragraph(each.text, kind="note") if isinstance(each, Paragraph) else each for each in found]
+                after += [
+                    Paragraph(block.text, kind="note") if isinstance(block, Paragraph) else block for block in found
+                ]
             elif (state := self._state(child)) is not None:
                 yield state, ""
             elif child.tag in ("frame", "custom-shape", "g", "rect"):
@@ -173,7 +177,7 @@ class TextReader:
             yield from shown(child.tail)
 
     def _state(self, element: Any) -> str | None:
-        """What a box, an empty field or an equation shows."""
+        """Return what a box, an empty field or an equation shows."""
         if element.tag == "control" and element.get("control") in self._boxes:
             return "☒" if self._boxes[element.get("control")] else "☐"
         if element.tag == "fieldmark" and "CHECKBOX" in element.get("type", ""):
@@ -210,17 +214,18 @@ class TextReader:
 
     def _level(self, style: str, depth: int) -> Look:
         levels = self._lists.get(style, [])
-        return next((dict(each.items()) for each in levels if each.get("level") == str(depth + 1)), {})
+        return next((dict(level.items()) for level in levels if level.get("level") == str(depth + 1)), {})
 
     def _label(self, style: str, counts: list[int]) -> str:
         level = self._level(style, len(counts) - 1)
         if not level.get("num-format"):
-            return "•" * bool("bullet-char" in level or (style and not level))
-        numbers = [
-            inline.numeral(count + integer(each.get("start-value"), 1) - 1, each.get("num-format", "1"))
-            for n, count in enumerate(counts)
-            for each in [self._level(style, n)]
-        ]
+            return "•" if "bullet-char" in level or (style and not level) else ""
+        numbers = []
+        for depth, count in enumerate(counts):
+            settings = self._level(style, depth)
+            numbers.append(
+                inline.numeral(count + integer(settings.get("start-value"), 1) - 1, settings.get("num-format", "1"))
+            )
         shown = ".".join(numbers[-integer(level.get("display-levels"), 1) :])
         return f"{level.get('num-prefix', '')}{shown}{level.get('num-suffix', '')}".strip()
 

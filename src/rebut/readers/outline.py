@@ -39,7 +39,7 @@ class Outline:
         return next((n for n in range(end - 1, start, -1) if n in self._gaps), start)
 
     def after_titles(self, start: int) -> int:
-        """A title is a row with one value, above wider ones."""
+        """Return the first row from `start` on that is no title. A title is a row with one value, above wider ones."""
         for n in range(start, len(self.rows)):
             row = self.rows[n]
             centred = len(values_in(row)) == 1 and n + 1 in self._gaps
@@ -50,11 +50,13 @@ class Outline:
         return start
 
     def _is_preamble(self, n: int) -> bool:
-        """A short row such as `Account, 1234`, a little above the header of a much wider table."""
+        """Say whether row `n` is a short one such as `Account, 1234`, a little above the header of a
+        much wider table.
+        """
         width = extent(self.rows[n])
         for top in range(n + 1, min(n + 8, len(self.rows) - 1)):
             if extent(self.rows[top]) > width:
-                wider = extent(self.rows[top]) > width + (top not in self._gaps)
+                wider = extent(self.rows[top]) > width + (0 if top in self._gaps else 1)
                 return width <= 2 and top - n < 8 and wider and not self._heads(n) and self._heads(top)
         return False
 
@@ -97,8 +99,8 @@ class Outline:
         if any(kind != "figure" and usual.get(c) in ("figure", "period") for c, kind in kinds.items()):
             return True
         # All is text. A name is short, and does not recur among its own values.
-        repeats = [each for each in below if each.cells != row.cells]
-        recurs = any(text_at(each, c) == texts[c] for each in repeats for c in kinds)
+        repeats = [other for other in below if other.cells != row.cells]
+        recurs = any(text_at(other, c) == texts[c] for other in repeats for c in kinds)
         prose = any(len(text) > 80 and len(text_at(below[0], c)) * 2 > len(text) for c, text in enumerate(texts))
         return not (recurs or prose or any(re.search(r"\w@\w|://", text) for text in texts))
 
@@ -125,7 +127,7 @@ class Outline:
         return bool(over_figures) and (grouped or worded or cornered or row.bold)
 
     def end_of_table(self, top: int, body: int) -> int:
-        """Where the next table's title or header is."""
+        """Find where the next table's title or header is."""
         header, usual = self.rows[top:body], column_kinds(self._sample(body))
         figures = [c for c, kind in usual.items() if kind == "figure"]
         corner = text_at(header[0], 0).casefold() if header else None
@@ -135,7 +137,7 @@ class Outline:
             if is_label(row):
                 titled += 1
                 continue
-            apart = any(each in self._gaps for each in range(n - titled, n + 1))
+            apart = any(position in self._gaps for position in range(n - titled, n + 1))
             same_corner = text_at(row, 0).casefold() == corner
             named_again = bool(figures) and all(is_column_word(text_at(row, c)) for c in figures)
             may_start = apart or titled or same_corner or row.header or named_again
@@ -155,13 +157,16 @@ class Outline:
         return len(self.rows)
 
     def _holds_other_things(self, n: int, usual: dict[int, Kind]) -> bool:
-        """Whether the rows from here on have figures where the table above has words."""
+        """Say whether the rows from `n` on have figures where the table above has words."""
         rows = [kinds_in(row) for row in self.rows[n : n + 2]]
         return any(kind == "text" and all(row.get(c) == "figure" for row in rows) for c, kind in usual.items())
 
 
 def _is_form(rows: list[Row]) -> bool:
-    """Labels with their values beside them, which have no header. Such values are of mixed sorts."""
+    """Say whether rows are a form: labels with their values beside them, and no header.
+
+    Such values are of mixed sorts.
+    """
     label, value = text_at(rows[0], 0), text_at(rows[0], 1)
     if label.endswith(":") and value and not value.endswith(":"):
         return True
@@ -171,7 +176,7 @@ def _is_form(rows: list[Row]) -> bool:
         return False
     values = [text for row in rows[1:] if kind_of(text := text_at(row, 1)) != "empty"]
     sorts = Counter(
-        re.sub(r"[-−+(). ,\d]", "", each) if kind_of(each) == "figure" else kind_of(each) for each in values
+        re.sub(r"[-−+(). ,\d]", "", text) if kind_of(text) == "figure" else kind_of(text) for text in values
     )
     labelled = "text" in sorts or any(is_column_word(text_at(row, 0)) for row in rows[1:])
     return labelled and len(sorts) > 1 and 2 * max(sorts.values()) <= len(values)

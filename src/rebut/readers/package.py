@@ -22,7 +22,7 @@ _PLACEHOLDER_TITLES = ("", "word document", "powerpoint presentation", "untitled
 
 @contextmanager
 def opened(data: bytes, kind: str, suffix: str, limit: int = MAX_UNPACKED_BYTES) -> Iterator["Package"]:
-    """`kind` is as in "a Word document". Damage that shows while the package is read becomes `Unreadable`."""
+    """Open a package, turning any damage into `Unreadable`. `kind` is as in "a Word document"."""
     from lxml import etree
 
     if data.startswith(_OLE_SIGNATURE):
@@ -40,7 +40,7 @@ def opened(data: bytes, kind: str, suffix: str, limit: int = MAX_UNPACKED_BYTES)
 class Package:
     def __init__(self, archive: zipfile.ZipFile, limit: int) -> None:
         self._archive = archive
-        self._entries = {each.filename.replace("\\", "/").lower(): each for each in archive.infolist()}
+        self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in archive.infolist()}
         self._limit = limit
         self._unpacked = 0
 
@@ -55,7 +55,7 @@ class Package:
         return self._archive.open(entry)
 
     def xml(self, part: str | None) -> Any:
-        """The part's root, without namespaces. A part that is absent reads as an empty element."""
+        """Parse a part and return its root, without namespaces. A part that is absent reads as an empty element."""
         from lxml import etree
 
         if not part or part not in self:
@@ -64,7 +64,10 @@ class Package:
             return localised(etree.parse(file, etree.XMLParser(**_SAFE)).getroot())
 
     def stream(self, part: str, *tags: str, starts: bool = False, again: bool = False) -> Iterator[tuple[str, Any]]:
-        """("start" or "end", element) for the named elements of a large part. Each is dropped once it has ended."""
+        """Yield ("start" or "end", element) for the named elements of a large part.
+
+        Each is dropped once it has ended.
+        """
         from lxml import etree
 
         events = ("start", "end") if starts else ("end",)
@@ -75,15 +78,15 @@ class Package:
                     element.clear()
 
     def links(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and the path of each part that this one refers to, by id."""
+        """Return the kind and the path of each part that this one refers to, by id."""
         folder, name = posixpath.split(part)
         return {
-            each.get("Id"): (
-                each.get("Type", "").rpartition("/")[2],
-                posixpath.normpath(posixpath.join("/", folder, unquote(each.get("Target", "")))).lstrip("/"),
+            link.get("Id"): (
+                link.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", "")))).lstrip("/"),
             )
-            for each in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
-            if each.get("TargetMode") != "External"
+            for link in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            if link.get("TargetMode") != "External"
         }
 
     def main(self, usual: str) -> str:
@@ -93,12 +96,14 @@ class Package:
         return part
 
     def describe(self, content: Content) -> None:
-        """The title and the date of the last change, from the file's properties."""
+        """Set the content's title and date of last change from the file's properties."""
         properties = self.xml("docProps/core.xml" if "docProps/core.xml" in self else "meta.xml")
         title = (properties.findtext(".//title") or "").strip()
         content.title = content.title or ("" if title.lower() in _PLACEHOLDER_TITLES else title)
         stamps = (properties.findtext(f".//{name}") or "" for name in ("modified", "date", "created", "creation-date"))
-        content.date = next((iso_date(each) for each in stamps if each and not each.startswith(_TEMPLATE_STAMPS)), "")
+        content.date = next(
+            (iso_date(stamp) for stamp in stamps if stamp and not stamp.startswith(_TEMPLATE_STAMPS)), ""
+        )
 
 
 def linked(links: dict[str, tuple[str, str]], *kinds: str) -> list[str]:

@@ -16,14 +16,14 @@ _TYPED_BOX = re.compile(r"^([ \t>]*(?:[-*+] |\d+[.)] )?)\[([ xX])\](?= )", re.MU
 def decode(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # Valid UTF-8 is UTF-8, however odd it looks. Ranked by looks alone, a true minus sign may become three letters.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    match = min(matches, key=lambda guess: "utf_8" not in guess.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise Unreadable("it is binary, or not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8 text")
     return re.sub(r"\r\n?", "\n", text)
 
 
 def decode_declared(data: bytes, label: str | None) -> str:
-    """For a page or an email that names its character set. The commonest names are often wrong, and not needed."""
+    """Decode a page or an email that names its character set. The commonest names are often wrong, and not needed."""
     import webencodings
 
     encoding = webencodings.lookup(label or "")

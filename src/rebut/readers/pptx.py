@@ -10,7 +10,7 @@ from rebut.readers.document import Document
 from rebut.readers.drawings import CHARTS, graphic
 from rebut.readers.maths import equation
 from rebut.readers.package import linked, opened
-from rebut.readers.slide_visibility import Sight, Templates
+from rebut.readers.slide_visibility import SlideVisibility, Templates
 from rebut.readers.symbols import in_font
 from rebut.readers.values import integer
 
@@ -30,7 +30,7 @@ def read_pptx(data: bytes) -> list[Document]:
             raise KeyError(root.tag)
         if len(slides := root.xpath("sldIdLst/sldId/@rid")) > MAX_SLIDES:
             raise Unreadable(f"it has more than {MAX_SLIDES:,} slides; split it")
-        size = [integer(each) for each in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
+        size = [integer(side) for side in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
         templates = Templates(package)
         for number, name in enumerate(slides, 1):
             _Slide(templates, links[name][1], size, f"slide {number}", content).read()
@@ -43,7 +43,7 @@ class _Slide:
         self._package, self._location, self._content = templates.package, location, content
         self._root, self._links = self._package.xml(path), self._package.links(path)
         self._templates = templates
-        self._sight = Sight(self._root, self._links, templates, size)
+        self._visibility = SlideVisibility(self._root, self._links, templates, size)
 
     def read(self) -> None:
         if self._root.get("show") in ("0", "false"):
@@ -51,7 +51,7 @@ class _Slide:
             return
         shapes = self._root.findall("cSld/spTree/*")
         blocks = [block for shape in sorted(shapes, key=_order) for block in self._shape(shape)]
-        title = next((each.text for each in blocks if isinstance(each, Paragraph) and each.kind == "heading"), "")
+        title = next((block.text for block in blocks if isinstance(block, Paragraph) and block.kind == "heading"), "")
         for block in blocks:
             if isinstance(block, Grid):
                 block.caption = ", ".join(filter(None, [title, block.caption]))
@@ -64,13 +64,15 @@ class _Slide:
         self._location += ", notes"
         for notes in map(self._package.xml, linked(self._links, "notesSlide")):
             for body in notes.xpath("//sp[not(nvSpPr//ph) or nvSpPr//ph/@type = 'body']/txBody"):
-                self._content.parts += [Paragraph(each.text, self._location, "note") for each in self._paragraphs(body)]
+                self._content.parts += [
+                    Paragraph(paragraph.text, self._location, "note") for paragraph in self._paragraphs(body)
+                ]
 
     def _template_text(self) -> Iterator[Paragraph]:
         """Read each text of the layouts and masters once, since one may say "Draft" or give the units."""
-        for shape in self._sight.template_shapes():
+        for shape in self._visibility.template_shapes():
             text = "".join(shape.xpath("txBody//t/text()"))
-            if text and text not in self._templates.read and not self._sight.why_removed(shape):
+            if text and text not in self._templates.read and not self._visibility.why_removed(shape):
                 self._templates.read.add(text)
                 for paragraph in self._paragraphs(shape.find("txBody")):
                     yield Paragraph(paragraph.text, f"{self._location}, its template", "note")
@@ -78,11 +80,11 @@ class _Slide:
     def _shape(self, shape: Any) -> Iterator[Block]:
         if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
             self._report(visibility.HIDDEN)
-        elif removed := self._sight.why_removed(shape):
+        elif removed := self._visibility.why_removed(shape):
             if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
                 self._report(removed)
         elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
-            yield from (block for each in sorted(shape, key=_order) for block in self._shape(each))
+            yield from (block for child in sorted(shape, key=_order) for block in self._shape(child))
         elif shape.tag == "pic":
             self._report(inline.PICTURES)
         elif shape.tag == "graphicFrame":
@@ -91,18 +93,24 @@ class _Slide:
             paragraphs = self._paragraphs(body, bulleted=role in ("body", "obj"))
             if role in _TITLES:
                 paragraphs = [
-                    Paragraph(" ".join(" ".join(each.text for each in paragraphs).split()), self._location, "heading")
+                    Paragraph(
+                        " ".join(" ".join(paragraph.text for paragraph in paragraphs).split()),
+                        self._location,
+                        "heading",
+                    )
                 ]
             # A short box is one thought, as is a large figure with its label below.
-            elif not role and 1 < len(paragraphs) <= 3 and all(_is_fragment(each) for each in paragraphs):
-                paragraphs = [Paragraph("\n".join(each.text for each in paragraphs), self._location, "line")]
+            elif not role and 1 < len(paragraphs) <= 3 and all(_is_fragment(paragraph) for paragraph in paragraphs):
+                paragraphs = [Paragraph("\n".join(paragraph.text for paragraph in paragraphs), self._location, "line")]
             yield from paragraphs
 
     def _frame(self, frame: Any) -> list[Block]:
         if (grid := frame.find(".//tbl")) is not None:
             return table([self._row(row) for row in grid.iterfind("tr")], location=self._location)
         pointers = frame.xpath(".//chart | .//relIds")
-        blocks = [block for each in pointers for block in graphic(each, self._package, self._links, self._location)]
+        blocks = [
+            block for pointer in pointers for block in graphic(pointer, self._package, self._links, self._location)
+        ]
         if not blocks:
             self._report(CHARTS if pointers else inline.OBJECTS)
         return blocks
@@ -119,7 +127,7 @@ class _Slide:
 
     def _paragraphs(self, body: Any, bulleted: bool = False) -> list[Paragraph]:
         found, counts = [], dict[int, int]()
-        unseen = self._sight.unseen_runs(body)
+        unseen = self._visibility.unseen_runs(body)
         for paragraph in body.iter("p"):
             if not (text := inline.joined([self._run(run, unseen.get(run, "")) for run in paragraph])):
                 continue
@@ -132,7 +140,7 @@ class _Slide:
                 label = f"({number}) " if "ParenBoth" in style else f"{number}) " if "Paren" in style else f"{number}. "
             else:
                 counts.pop(depth, None)
-                label = "• " * bool(paragraph.xpath("pPr/buChar") or (bulleted and depth))
+                label = "• " if paragraph.xpath("pPr/buChar") or (bulleted and depth) else ""
             found.append(Paragraph(label + text, self._location, "item" if label else "paragraph"))
         return found
 
@@ -141,7 +149,7 @@ class _Slide:
             return "\n", ""
         if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
             return "".join(map(equation, run.iter("oMath"))), ""
-        look = {name: value for each in run.xpath("../pPr/defRPr | rPr") for name, value in each.items()}
+        look = {name: value for settings in run.xpath("../pPr/defRPr | rPr") for name, value in settings.items()}
         if look.get("strike", "noStrike") != "noStrike":
             self._report(inline.STRUCK)
             return "", ""
@@ -162,7 +170,7 @@ def _role(shape: Any) -> str:
 
 
 def _frame_of(shape: Any) -> list[int]:
-    """Left, top, width and height; or nothing, if the layout gives them."""
+    """Return a shape's left, top, width and height, or nothing if the layout gives them."""
     frame = next(iter(shape.xpath("xfrm | */xfrm")), None)
     if frame is None or len(frame) < 2:
         return []
@@ -170,7 +178,7 @@ def _frame_of(shape: Any) -> list[int]:
 
 
 def _order(shape: Any) -> tuple[bool, int, int]:
-    """The title first, then from the top down."""
+    """Rank a shape for reading: the title first, then from the top down."""
     left, top, *_ = _frame_of(shape) or (0, 0)
     return _role(shape) not in _TITLES, top // 200_000, left
 

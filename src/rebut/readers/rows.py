@@ -24,7 +24,7 @@ def kinds_in(row: Row) -> dict[int, Kind]:
 
 
 def is_section(row: Row) -> bool:
-    """A label that spans the whole table."""
+    """Say whether a row is a label that spans the whole table."""
     spans = len(row.cells) > 1 and all(cell is Merged.LEFT for cell in row.cells[1:])
     return spans and not UNIT.fullmatch(text_at(row, 0))
 
@@ -37,7 +37,7 @@ def is_label(row: Row) -> bool:
 
 
 def repeats_header(row: Row, header: list[Row]) -> bool:
-    return any(text_at(row, 0) == text_at(each, 0) and values_in(row) == values_in(each) for each in header)
+    return any(text_at(row, 0) == text_at(other, 0) and values_in(row) == values_in(other) for other in header)
 
 
 def extent(row: Row) -> int:

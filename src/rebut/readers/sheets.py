@@ -23,7 +23,7 @@ Bounds = tuple[int, int, int, int]  # Top, left, bottom and right.
 
 
 def letters(column: int) -> str:
-    """Column 0 is A."""
+    """Name a column by its letters. Column 0 is A."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
@@ -71,7 +71,7 @@ class Sheet:
         ]
 
     def _merge(self, numbers: list[int], columns: list[int]) -> None:
-        """A merged value shows in the first of its cells that is not hidden."""
+        """Apply the merges. A merged value shows in the first of its cells that is not hidden."""
         count = 0
         for top, left, bottom, right in self.merges:
             down = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
@@ -84,7 +84,10 @@ class Sheet:
                 }
 
     def _groups(self, numbers: list[int], columns: list[int]) -> list[list[int]]:
-        """Tables may stand side by side. After an empty column, one with labels of its own starts another."""
+        """Split the columns into tables that stand side by side.
+
+        After an empty column, one with labels of its own starts another.
+        """
         starts = [0]
         for n, (before, column) in enumerate(pairwise(columns), 1):
             if n - starts[-1] > 1 and n < len(columns) - 1 and set(range(before + 1, column)) - self.hidden_columns:

@@ -60,7 +60,7 @@ class Templates:
         return self._parts[path]
 
 
-class Sight:
+class SlideVisibility:
     def __init__(self, slide: Any, links: dict[str, tuple[str, str]], templates: Templates, size: list[int]) -> None:
         self._layout, layout_links = templates.follow(links, "slideLayout")
         self._master, master_links = templates.follow(layout_links, "slideMaster")

@@ -10,10 +10,16 @@ _FONTS = {
 
 
 def in_font(text: str, font: str) -> str:
-    """Office may also store such a character in a private range, from U+F000."""
+    """Translate text that is set in a symbol font.
+
+    Office may also store such characters in a private range, from U+F000.
+    """
     known = _FONTS.get(font.lower())
     if known is None:
         return text
-    plain = (chr(ord(each) - 0xF000) if "\uf020" <= each <= "\uf0ff" else each for each in text)
+    plain = (chr(ord(character) - 0xF000) if "\uf020" <= character <= "\uf0ff" else character for character in text)
     keeps = font.lower() == "symbol"
-    return "".join(known.get(each) or (each if keeps or each == " " or each > "ÿ" else "[symbol]") for each in plain)
+    return "".join(
+        known.get(character) or (character if keeps or character == " " or character > "ÿ" else "[symbol]")
+        for character in plain
+    )

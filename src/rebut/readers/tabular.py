@@ -29,7 +29,7 @@ def read_csv(data: bytes) -> list[Document]:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, one at a time, so that a caller can stop at its limit."""
+    """Yield the lines that hold anything, one at a time, so that a caller can stop at its limit."""
     number, position = 1, 0
     for match in re.finditer(r"\S.*", text):
         number, position = number + text.count("\n", position, match.start()), match.start()
@@ -37,7 +37,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def json_rows(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line's number and object, with keys in lower case."""
+    """Yield each line's number and object, with keys in lower case."""
     for number, line in numbered_lines(text):
         try:
             row = json.loads(line)

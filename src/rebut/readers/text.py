@@ -29,6 +29,6 @@ def shorten(text: str, length: int) -> str:
 
 
 def estimate_tokens(text: str, characters_per_token: float = 4) -> int:
-    """A token count that needs no tokeniser. Characters outside ASCII cost about a token each."""
+    """Estimate a token count without a tokeniser. Characters outside ASCII cost about a token each."""
     plain = len(text.encode("ascii", "ignore"))
     return math.ceil(plain / characters_per_token) + len(text) - plain

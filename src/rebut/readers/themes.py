@@ -13,7 +13,7 @@ _WHOLE = 100_000  # Of a share.
 
 
 class Theme:
-    """`names` says which of the theme's colours stand for text and backgrounds, as a `clrMap` does."""
+    """An Office theme. `names` says which of its colours stand for text and backgrounds, as a `clrMap` does."""
 
     def __init__(self, root: Any, names: dict[str, str] | None = None) -> None:
         self._root, self._names = root, _USUAL_NAMES | (names or {})

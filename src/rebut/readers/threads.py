@@ -32,7 +32,7 @@ class Voice:
 
 
 def voices(lines: list[Line]) -> list[Voice]:
-    """The sender first, then each quoted message."""
+    """Split a message's lines by writer: the sender first, then each quoted message."""
     found = [Voice()]
     speaking = {0: found[0]}
     texts = [line.strip() if isinstance(line, str) else "[table]" for _, line in lines]
@@ -41,12 +41,12 @@ def voices(lines: list[Line]) -> list[Voice]:
         depth, line = lines[n]
         if size := _introduction(texts[n : n + 16]):
             following = next((lines[m][0] for m in range(n + size, len(lines)) if texts[m]), depth)
-            words = (each for each in texts[n : n + size] if each and not _DIVIDER.fullmatch(each))
+            words = (text for text in texts[n : n + size] if text and not _DIVIDER.fullmatch(text))
             attribution = ("; " if _FIELD.match(texts[n + size - 1]) else " ").join(words)
             # "She wrote:" in the sender's own prose introduces no message, unless what follows is marked as quoted.
             if following > depth or not attribution.endswith(":") or re.search(r"\d.*[:@].*:$", attribution):
                 found.append(Voice(attribution))
-                speaking = {level: each for level, each in speaking.items() if level < following} | {
+                speaking = {level: voice for level, voice in speaking.items() if level < following} | {
                     following: found[-1]
                 }
                 n += size
@@ -57,13 +57,14 @@ def voices(lines: list[Line]) -> list[Voice]:
             speaking[depth].lines.append("")
             if not depth and (question := _question(lines, texts, n)):
                 speaking[0].lines += [f"> {question}", ""]
-        speaking[depth].lines += [] if _RULE.fullmatch(texts[n]) and _introduction(texts[n + 1 : n + 17]) else [line]
+        if not (_RULE.fullmatch(texts[n]) and _introduction(texts[n + 1 : n + 17])):
+            speaking[depth].lines.append(line)
         n += 1
     return found
 
 
 def _introduction(texts: list[str]) -> int:
-    """How many of these lines introduce an earlier message: "On …, Ann wrote:", or a copy of its header."""
+    """Count the lines that introduce an earlier message: "On …, Ann wrote:", or a copy of its header."""
     if not texts or not texts[0] or len(texts[0]) > 400:
         return 0
     wrapped = texts[0].startswith(("On ", "Am ", "Le ")) and not texts[0].endswith(".")
@@ -82,22 +83,22 @@ def _introduction(texts: list[str]) -> int:
 
 
 def _question(lines: list[Line], texts: list[str], n: int) -> str:
-    """The quoted question that line `n` answers. Without it, "No." would mean nothing."""
+    """Find the quoted question that line `n` answers. Without it, "No." would mean nothing."""
     asked = [texts[m] for m in range(max(0, n - 3), n) if lines[m][0] == 1 and texts[m]]
     last = _SENTENCE_END.split(" ".join(asked))[-1]
     return last if last.endswith("?") and any(texts[n : n + 3]) else ""
 
 
 def said_once(documents: list[Document]) -> list[Document]:
-    """Without the quoted paragraphs that are also in a message itself, or in an earlier quotation."""
+    """Drop the quoted paragraphs that are also in a message itself, or in an earlier quotation."""
     if not any(map(_is_quoted, documents)):
         return documents
-    seen = {key for each in documents if not _is_quoted(each) for key in _keys(each.text)}
+    seen = {key for document in documents if not _is_quoted(document) for key in _keys(document.text)}
     return list(_unseen(documents, seen))
 
 
 def said_once_across(files: list[list[Document]]) -> list[list[Document]]:
-    """Do the same across several files' documents."""
+    """Drop repeated quotations as `said_once` does, across several files' documents."""
     seen = {key for file in files for document in file if not _is_quoted(document) for key in _keys(document.text)}
     return [list(_unseen(file, seen)) for file in files]
 
@@ -108,8 +109,10 @@ def _unseen(documents: list[Document], seen: set[int]) -> Iterator[Document]:
             yield document
             continue
         heading, *paragraphs = re.split(r"\n\s*\n", document.text)
-        new = [each for each in paragraphs if not seen.issuperset(_keys(each, by_line=False))]
-        new = [each for each in new if not all(seen.issuperset(_keys(line)) for line in each.split("\n"))]
+        new = [paragraph for paragraph in paragraphs if not seen.issuperset(_keys(paragraph, by_line=False))]
+        new = [
+            paragraph for paragraph in new if not all(seen.issuperset(_keys(line)) for line in paragraph.split("\n"))
+        ]
         seen.update(_keys(document.text))
         if new and len(new) == len(paragraphs):
             yield document
@@ -121,12 +124,14 @@ def _unseen(documents: list[Document], seen: set[int]) -> Iterator[Document]:
 
 
 def _keys(text: str, by_line: bool = True) -> set[int]:
-    """A key for each sentence, whatever its wrapping and emphasis. Lines have keys too, as in a signature."""
+    """Make a key for each sentence, whatever its wrapping and emphasis. Lines have keys too, as in a signature."""
     pieces = re.split(r"\n\s*\n", text) + (text.split("\n") if by_line else [])
     found = (
-        re.sub(r"[\s*_•]+|<(?:https?|mailto):\S*>", "", each) for piece in pieces for each in _SENTENCE_END.split(piece)
+        re.sub(r"[\s*_•]+|<(?:https?|mailto):\S*>", "", sentence)
+        for piece in pieces
+        for sentence in _SENTENCE_END.split(piece)
     )
-    return {hash(each) for each in found if each}
+    return {hash(key) for key in found if key}
 
 
 def _is_quoted(document: Document) -> bool:

@@ -30,12 +30,12 @@ _COLUMN_WORDS = re.compile(
 
 
 def is_column_word(text: str) -> bool:
-    """Whether it is a customary name for a column, which settles some doubtful headers."""
+    """Say whether a text is a customary name for a column, which settles some doubtful headers."""
     return len(text) < 40 and bool(_COLUMN_WORDS.fullmatch(text.replace("_", " ")))
 
 
 def kind_of(text: str) -> Kind:
-    """A `period` is a year or a date, which may be a value or may name a column."""
+    """Classify a cell's text. A `period` is a year or a date, which may be a value or may name a column."""
     if text.lower() in _NOTHING:
         return "empty"
     if len(text) > 40:
@@ -44,7 +44,7 @@ def kind_of(text: str) -> Kind:
 
 
 def iso_date(text: str) -> str:
-    """The date with which a time stamp opens, or nothing."""
+    """Read the date with which a time stamp opens, or return an empty string."""
     try:
         return date.fromisoformat(text.strip()[:10]).isoformat()
     except ValueError:
@@ -52,7 +52,7 @@ def iso_date(text: str) -> str:
 
 
 def integer(text: str | None, default: int = 0) -> int:
-    """The whole number in an attribute."""
+    """Read the whole number in an attribute."""
     match = re.match(r"\s*-?[0-9]{1,12}", text or "")
     return int(match[0]) if match else default
 
@@ -66,7 +66,7 @@ def decimal(text: str | None, default: float) -> float:
 
 
 def stacked(text: str) -> str:
-    """A cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
+    """Put a cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
     if "\n" in text and all(kind_of(line.strip()) == "figure" for line in text.strip().split("\n")):
         text = text.strip().replace("\r", "").replace("\n", ", ")
     return " ".join(text.split())

@@ -20,19 +20,19 @@ def is_on(value: str | None) -> bool:
 
 
 def properties(element: Any) -> Properties:
-    """The settings in a `pPr` or an `rPr`."""
+    """Read the settings in a `pPr` or an `rPr`."""
     found: Properties = {}
-    for each in [] if element is None else element:
-        if each.tag == "numPr":
-            found |= {part.tag: part.get("val", "") for part in each}
+    for setting in [] if element is None else element:
+        if setting.tag == "numPr":
+            found |= {part.tag: part.get("val", "") for part in setting}
         else:
-            found[each.tag] = each.get("ascii" if each.tag == "rFonts" else "val", "1")
+            found[setting.tag] = setting.get("ascii" if setting.tag == "rFonts" else "val", "1")
     return found
 
 
-class Styles:
+class WordStyles:
     def __init__(self, root: Any) -> None:
-        self._styles = {each.get("styleId"): each for each in root.iter("style")}
+        self._styles = {style.get("styleId"): style for style in root.iter("style")}
         self._resolved: dict[tuple[str, str], Properties] = {}
         self._looks: dict[str, Look] = {}
         self._usual = "".join(root.xpath("style[@type = 'paragraph'][@default = '1' or @default = 'true'][1]/@styleId"))
@@ -87,8 +87,8 @@ class Numbering:
     """Lists that share a definition count on from one another, unless one says to start again."""
 
     def __init__(self, root: Any) -> None:
-        self._definitions = {each.get("abstractNumId"): each for each in root.findall("abstractNum")}
-        self._lists = {each.get("numId"): each for each in root.findall("num")}
+        self._definitions = {definition.get("abstractNumId"): definition for definition in root.findall("abstractNum")}
+        self._lists = {numbering.get("numId"): numbering for numbering in root.findall("num")}
         self._counts: dict[Any, dict[int, int]] = {}
         self._levels: dict[str, dict[int, Properties]] = {}
         self._restarts: dict[str, dict[int, int]] = {}
@@ -98,7 +98,7 @@ class Numbering:
         if (definition := self._definition(name)) is None:
             return ""
         levels = self._levels_of(name, definition)
-        by_style = next((n for n, each in levels.items() if each.get("pStyle", "?") == settings.get("pStyle")), 0)
+        by_style = next((n for n, level in levels.items() if level.get("pStyle", "?") == settings.get("pStyle")), 0)
         depth = integer(settings.get("ilvl"), by_style)
         level, counts = levels.get(depth, {}), self._counts.setdefault(definition, {})
         for outer in range(min(depth, 9)):
@@ -119,16 +119,16 @@ class Numbering:
     def _definition(self, name: str) -> Any:
         definition = self._definitions.get(properties(self._lists.get(name)).get("abstractNumId"))
         if style := properties(definition).get("numStyleLink"):
-            linked = (each for each in self._definitions.values() if properties(each).get("styleLink") == style)
+            linked = (other for other in self._definitions.values() if properties(other).get("styleLink") == style)
             return next(linked, definition)
         return definition
 
     def _levels_of(self, name: str, definition: Any) -> dict[int, Properties]:
         if name not in self._levels:
             levels = [*definition.iter("lvl"), *self._lists[name].iter("lvl")]
-            self._levels[name] = {integer(each.get("ilvl")): properties(each) for each in levels}
+            self._levels[name] = {integer(level.get("ilvl")): properties(level) for level in levels}
             self._restarts[name] = {
-                integer(each.getparent().get("ilvl")): integer(each.get("val"))
-                for each in self._lists[name].iter("startOverride")
+                integer(override.getparent().get("ilvl")): integer(override.get("val"))
+                for override in self._lists[name].iter("startOverride")
             }
         return self._levels[name]

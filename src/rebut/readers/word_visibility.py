@@ -8,7 +8,7 @@ from rebut.readers import visibility
 from rebut.readers.themes import Theme, tinted
 from rebut.readers.values import integer
 from rebut.readers.visibility import BLACK, CLEAR, WHITE, Colour, Paint, from_hex, painted_over
-from rebut.readers.word_styles import Look, Styles
+from rebut.readers.word_styles import Look, WordStyles
 
 _THEME_NAMES = {"background1": "bg1", "background2": "bg2", "text1": "tx1", "text2": "tx2"}
 _THEME_NAMES |= {"light1": "lt1", "light2": "lt2", "dark1": "dk1", "dark2": "dk2"}
@@ -24,8 +24,8 @@ _PAGE = 50  # Paragraphs that a page holds at the most.
 _MARGIN = 150  # Points. A position may count from the margin, which is seldom wider.
 
 
-class Sight:
-    def __init__(self, document: Any, styles: Styles, theme: Theme, shows_page_colour: bool) -> None:
+class WordVisibility:
+    def __init__(self, document: Any, styles: WordStyles, theme: Theme, shows_page_colour: bool) -> None:
         self._styles, self._theme = styles, theme
         self._page: Paint = [WHITE]
         if (background := document.find("background")) is not None:

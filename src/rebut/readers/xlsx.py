@@ -62,11 +62,11 @@ class _Workbook:
 
     def read(self) -> Content:
         visible = []
-        for each in self._root.iterfind("sheets/sheet"):
-            if each.get("state", "visible") == "visible":
-                visible.append((each.get("name", ""), self._links[each.get("rid")][1]))
+        for listed in self._root.iterfind("sheets/sheet"):
+            if listed.get("state", "visible") == "visible":
+                visible.append((listed.get("name", ""), self._links[listed.get("rid")][1]))
             else:
-                self._content.unplaced.append((HIDDEN_SHEETS, each.get("name", "")))
+                self._content.unplaced.append((HIDDEN_SHEETS, listed.get("name", "")))
         self._count_cells([path for _, path in visible])
         for path in linked(self._links, "sharedStrings"):
             self._strings = [_text(element, self._palette) for _, element in self._package.stream(path, "si")]
@@ -78,7 +78,7 @@ class _Workbook:
         return self._content
 
     def _count_cells(self, paths: list[str]) -> None:
-        """Without parsing, so that a workbook past the limit is refused at once."""
+        """Count cells without parsing, so that a workbook past the limit is refused at once."""
         count = 0
         for path in paths:
             with self._package.open(path) as file:
@@ -100,7 +100,8 @@ class _Workbook:
                 sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
             elif tag in _MARGINS:
                 words = " ".join(_MARGIN_CODE.sub(" ", element.text or "").split())
-                sheet.margins += [words] * (words.lower() not in ("", "page", "page of", "/"))
+                if words.lower() not in ("", "page", "page of", "/"):
+                    sheet.margins.append(words)
             elif tag == "mergeCell":
                 sheet.merges.append(bounds(element.get("ref", "")))
         return sheet
@@ -126,11 +127,12 @@ class _Workbook:
                 bold = bold and style.font.bold
         if cells:
             sheet.cells[number] = cells
-            sheet.bold_rows.update([number] * bold)
+            if bold:
+                sheet.bold_rows.add(number)
 
     def _value(self, cell: Any, style: Style) -> tuple[str, str]:
-        """What the cell shows, and what was left out of it."""
-        kind, children = cell.get("t", "n"), {local(each.tag): each for each in cell}
+        """Return what the cell shows, and what was left out of it."""
+        kind, children = cell.get("t", "n"), {local(child.tag): child for child in cell}
         stored = children["v"].text or "" if "v" in children else ""
         if "f" in children and (
             (not stored and (kind != "str" or "v" not in children)) or (stored == "0" and self._unworked)
@@ -167,19 +169,23 @@ class _Workbook:
         return self._value(cell, Style())[0].lower()
 
     def _attached(self, sheet: Sheet, path: str) -> list[Paragraph]:
-        """The sheet's margins and text boxes. Its tables name their header rows, and the rest is reported."""
+        """Read a sheet's margins and text boxes, take header rows from its tables, and report what else is attached."""
         links, where = self._package.links(path), f"sheet {sheet.name}"
-        boxes = [Paragraph(each, f"{where}, the header or footer", "note") for each in sheet.margins]
-        for each in map(self._package.xml, linked(links, "table")):
-            sheet.header_rows.update([bounds(each.get("ref", ""))[0]] * (each.get("headerRowCount") != "0"))
-        for each in map(self._package.xml, linked(links, "comments")):
-            self._content.unplaced += [(inline.COMMENTS, f"{where}, {cell}") for cell in each.xpath("//comment/@ref")]
-        for each in map(self._package.xml, linked(links, "drawing")):
-            for paragraph in each.xpath("//sp[not(ancestor::Fallback)]/txBody/p"):
+        boxes = [Paragraph(margin, f"{where}, the header or footer", "note") for margin in sheet.margins]
+        for table in map(self._package.xml, linked(links, "table")):
+            if table.get("headerRowCount") != "0":
+                sheet.header_rows.add(bounds(table.get("ref", ""))[0])
+        for comments in map(self._package.xml, linked(links, "comments")):
+            self._content.unplaced += [
+                (inline.COMMENTS, f"{where}, {cell}") for cell in comments.xpath("//comment/@ref")
+            ]
+        for drawing in map(self._package.xml, linked(links, "drawing")):
+            for paragraph in drawing.xpath("//sp[not(ancestor::Fallback)]/txBody/p"):
                 place = f"{where}, a text box"
                 boxes.append(Paragraph(self._box_text(paragraph, place), place, "note"))
             for tag, what in (("chart", "charts were not read, apart from their cells"), ("pic", inline.PICTURES)):
-                self._content.unplaced += [(what, where)] * (each.find(f".//{tag}") is not None)
+                if drawing.find(f".//{tag}") is not None:
+                    self._content.unplaced.append((what, where))
         if linked(links, "ctrlProp", "oleObject"):
             self._content.unplaced.append(("form controls and embedded objects were not read", where))
         return boxes
@@ -206,7 +212,7 @@ def _text(element: Any, palette: Palette) -> Text:
         return _one_line(element[0].text or "")
     runs: list[tuple[str, inline.Script, Font | None]] = []
     for run in localised(element).xpath("t | r"):
-        look = {each.tag: each.get("val", "1") for each in run.iterfind("rPr/*")}
+        look = {setting.tag: setting.get("val", "1") for setting in run.iterfind("rPr/*")}
         text = in_font((run.text if run.tag == "t" else run.findtext("t")) or "", look.get("rFont", ""))
         font = palette.font(run.find("rPr")) if look else None
         if font and "color" not in look:  # Some programs give it the cell's colour, and others the automatic one.

@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from rebut.readers.content import Content, Paragraph, Part, Row, Table
 from rebut.readers.grids import arrange
-from rebut.readers.pdf.cells import BREAK, Grid, Span, overlap
+from rebut.readers.pdf.cells import BREAK, PageTable, Span, overlap
 from rebut.readers.pdf.items import caption_of, items_of, set_notes_apart
 from rebut.readers.pdf.lines import RIGHT_TO_LEFT
-from rebut.readers.pdf.margins import Sheet, running_lines, without_page_number
+from rebut.readers.pdf.margins import PageLines, running_lines, without_page_number
 from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.readers.pdf.shapes import Page
 from rebut.readers.values import kind_of
@@ -29,7 +29,7 @@ class _Table:
     ruled: bool
 
 
-class Assembly:
+class DocumentBuilder:
     def __init__(self) -> None:
         self._parts: list[Block | _Table | Paragraph] = []
         self._unplaced: list[tuple[str, str]] = []
@@ -38,30 +38,32 @@ class Assembly:
         self._unread = 0  # How many parts come before the last page that was not read. No sentence runs across it.
         self.heading = ""  # The largest text at the top of the first page.
 
-    def add(self, sheet: Sheet, neighbours: list[Sheet]) -> None:
-        page = sheet.page
+    def add(self, page_lines: PageLines, neighbours: list[PageLines]) -> None:
+        page = page_lines.page
         self._unplaced += [(what, f"page {page.number}") for what in dict.fromkeys(page.left_out)]
         if page.scanned:
             self._unread = len(self._parts)
-        if not sheet.lines and not page.sideways:
+        if not page_lines.lines and not page.sideways:
             self._parts.append(Paragraph("", f"page {page.number}", "blank"))
             return
-        running = running_lines(sheet, neighbours)
-        lines = [line for line in sheet.lines if line not in running]
+        running = running_lines(page_lines, neighbours)
+        lines = [line for line in page_lines.lines if line not in running]
         for line in lines:
             self._sizes[round(line.size, 1)] += len(line.words)
         table = self._open_table(page)
         items = items_of(page, lines, table.columns if table else [])
         items, notes = set_notes_apart(items, page, max(self._sizes, key=lambda size: self._sizes[size], default=0))
-        headings = [each for each in items[:6] if isinstance(each, Block) and each.kind == "heading"]
+        headings = [item for item in items[:6] if isinstance(item, Block) and item.kind == "heading"]
         if page.number == 1 and headings:
-            self.heading = max(headings, key=lambda each: each.first.size).text.replace(BREAK, "-")
+            self.heading = max(headings, key=lambda heading: heading.first.size).text.replace(BREAK, "-")
         opens_page = True
         for n, item in enumerate(items):
-            if isinstance(item, Grid):
+            if isinstance(item, PageTable):
                 self._add_table(item, page, items[:n], items[n + 1 : n + 2])
                 continue
-            item.marginal = item.last in sheet.edges and item.first in sheet.edges and looks_marginal(item, not n)
+            item.marginal = (
+                item.last in page_lines.edges and item.first in page_lines.edges and looks_marginal(item, not n)
+            )
             self._add_block(item, opens_page)
             opens_page &= not (_is_body(item) or item.marginal)
         self._parts += notes
@@ -75,7 +77,7 @@ class Assembly:
 
     def _add_block(self, block: Block, opens_page: bool) -> None:
         start = max(self._unread, len(self._parts) - 30)
-        recent = [each for each in self._parts[start:] if isinstance(each, _Table) or _is_body(each)]
+        recent = [part for part in self._parts[start:] if isinstance(part, _Table) or _is_body(part)]
         last = recent[-1] if recent else None
         opens_column = opens_page or (
             isinstance(last, Block) and last.last.base > block.first.base + 5 * block.first.size
@@ -95,7 +97,7 @@ class Assembly:
         self._parts.append(block)
 
     def _open_table(self, page: Page) -> _Table | None:
-        """The table that the page before ended with, but for a line such as "continued overleaf"."""
+        """Find the table that the page before ended with, ignoring a line such as "continued overleaf"."""
         for part in reversed(self._parts[-20:]):
             if isinstance(part, _Table):
                 return part if part.page == page.number - 1 else None
@@ -103,7 +105,9 @@ class Assembly:
                 break
         return None
 
-    def _add_table(self, grid: Grid, page: Page, before: list[Block | Grid], after: list[Block | Grid]) -> None:
+    def _add_table(
+        self, grid: PageTable, page: Page, before: list[Block | PageTable], after: list[Block | PageTable]
+    ) -> None:
         rows = grid.rows(page.location)
         if sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in grid.lines if line.text[:1].isalpha()) > len(rows) / 2:
             rows = [Row(row.cells[::-1], row.location, bold=row.bold) if _is_unmerged(row) else row for row in rows]
@@ -137,12 +141,12 @@ class Assembly:
         return Content(parts, unplaced=self._unplaced)
 
 
-def _is_body(item: Block | Grid | _Table | Paragraph) -> bool:
+def _is_body(item: Block | PageTable | _Table | Paragraph) -> bool:
     return isinstance(item, Block) and item.kind != "note" and not item.marginal and not _FLOATS.match(item.text)
 
 
 def _is_glossary(table: _Table) -> bool:
-    """Two unruled columns of words, with nothing to mark the first row as their names."""
+    """Say whether a table is two unruled columns of words, with nothing to mark the first row as their names."""
     return (
         len(table.columns) == 2
         and not table.ruled
@@ -156,7 +160,7 @@ def _may_interrupt(block: Block) -> bool:
 
 
 def _is_same_shape(a: list[Span], b: list[Span]) -> bool:
-    """Facing pages may have different margins."""
+    """Say whether two tables' columns line up, allowing for the different margins of facing pages."""
     shift = b[0][0] - a[0][0]
     return len(a) == len(b) and all(
         overlap((x + shift, y + shift), span) > 0 for (x, y), span in zip(a, b, strict=True)

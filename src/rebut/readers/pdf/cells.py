@@ -16,7 +16,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}，。、；：]")
 
 
 @dataclass
-class Grid:
+class PageTable:
     columns: list[Span]
     slots: list[list[Slot]]
     ruled: bool
@@ -42,7 +42,7 @@ def text_of(lines: list[Line]) -> str:
 
 
 def joined(text: str, more: str) -> str:
-    """Two lines as one."""
+    """Join two lines, marking a hyphen at the break for later."""
     if text.endswith(("-", "\xad")) and text[-2:-1].isalnum():
         return f"{text[:-1]}{BREAK}{more}"
     unspaced = (

@@ -65,7 +65,9 @@ class Characters:
 
     @cached_property
     def text(self) -> str:
-        """One character for each of PDFium's, so that a place in it is an index of theirs."""
+        """Return the text with one character for each of PDFium's, so that a position in it is one of
+        PDFium's indexes.
+        """
         text = self._page.get_text_range().replace("\ufffe", "\x02")
         if len(text) != self.count:
             codes = (raw.FPDFText_GetUnicode(self._raw, n) for n in range(self.count))
@@ -75,7 +77,7 @@ class Characters:
     def usual_turns(self) -> int:
         sample = range(0, self.count, self.count // 40 + 1)
         turns = Counter(self.style(n).turns for n in sample if not self.text[n].isspace())
-        return max(range(4), key=lambda each: turns[each])
+        return max(range(4), key=lambda turn: turns[turn])
 
     def style(self, index: int) -> Style:
         key = _text_object(self._address, index)
@@ -114,7 +116,7 @@ class Characters:
     def words(
         self, turns: int, struck: Callable[[Word], list[Box]] | None = None
     ) -> Iterator[tuple[Word, Style, bool]]:
-        """Each word, its style and whether it is struck through. `struck` gives the strokes that cross a word."""
+        """Yield each word, its style and whether it is struck through. `struck` gives the strokes that cross a word."""
         text, previous = self.text, -1
         for start, end, style in self._runs():
             usual = not turns and style.turns == 0 and not style.wingdings and not struck
@@ -133,7 +135,10 @@ class Characters:
                     yield word, style, False
 
     def _runs(self) -> Iterator[tuple[int, int, Style]]:
-        """Stretches of one style. A text object's characters lie together, so two that share one bound a stretch."""
+        """Yield stretches of one style.
+
+        A text object's characters lie together, so two that share one bound a stretch.
+        """
         for line in _LINE.finditer(self.text):
             start, end = line.span()
             if (style := self.style(start)) is self.style(end - 1):
@@ -147,7 +152,7 @@ class Characters:
                     yield from ((a, b, self.style(a)) for a, b in self._split(first, last, self.style))
 
     def _plain_words(self, start: int, end: int, style: Style) -> list[Word]:
-        """The same as `_word` for each word of a stretch, but faster. It serves upright Latin text."""
+        """Read the words of a stretch of upright Latin text, as `_word` would but faster."""
         words, box, page = [], self._rectangle, self._address
         place, base, size, bold = ctypes.addressof(box), -style.origin[1], style.size, style.bold
         for text in self.text[start:end].replace("\x02", "-").split(" "):
@@ -206,7 +211,9 @@ class Characters:
 
 def _spelt(text: str, style: Style) -> str:
     if style.wingdings:
-        return "".join(_WINGDINGS.get(ord(each) & 0xFF, "•") if _is_code(each) else each for each in text)
+        return "".join(
+            _WINGDINGS.get(ord(character) & 0xFF, "•") if _is_code(character) else character for character in text
+        )
     if text.isascii():
         return text.replace("\x02", "-")
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
@@ -218,12 +225,15 @@ def _is_code(character: str) -> bool:
 
 
 def _in_reading_order(text: str, extents: list[tuple[float, float]]) -> str:
-    """Arabic or Hebrew by where its glyphs lie. PDFium's own order turns lam-alef, one glyph of two letters, round."""
+    """Order Arabic or Hebrew by where its glyphs lie.
+
+    PDFium's own order reverses lam-alef, one glyph of two letters.
+    """
     glyphs: list[tuple[tuple[float, float], str]] = []
     for extent, letter in zip(extents, text, strict=True):
         if glyphs and (extent == glyphs[-1][0] or unicodedata.combining(letter)):
             glyphs[-1] = (glyphs[-1][0], glyphs[-1][1] + letter)
         else:
             glyphs.append((extent, letter))
-    ordered = [_LAM_ALEF.sub("\u0644\\1", letters) for _, letters in sorted(glyphs, key=lambda each: -sum(each[0]))]
+    ordered = [_LAM_ALEF.sub("\u0644\\1", letters) for _, letters in sorted(glyphs, key=lambda glyph: -sum(glyph[0]))]
     return _LEFT_TO_RIGHT.sub(lambda match: match.group()[::-1], "".join(ordered))

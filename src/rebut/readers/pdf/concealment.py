@@ -30,7 +30,10 @@ Styled = tuple[Word, Style]
 
 
 class Concealment:
-    """`reasons` says why each concealed word cannot be seen. `scanned` has those that may be a scanner's OCR layer."""
+    """The concealed words of a page.
+
+    `reasons` says why each cannot be seen, and `scanned` has those that may be a scanner's OCR layer.
+    """
 
     def __init__(self, source: Any, box: Box, turns: int, drawings: Drawings, words: list[Styled]) -> None:
         self.reasons: dict[Word, str] = {}
@@ -105,12 +108,12 @@ class Concealment:
         return bool(low) and not any(layer.is_picture and layer not in low for layer in layers)
 
     def _is_scan(self, picture: Layer, order: int) -> bool:
-        """Some scanners paint the text that they recognised, and then lay the picture of the page over it."""
+        """Say whether a picture is a scan laid over the text that the scanner recognised, as some scanners do."""
         is_large = picture.box.width * picture.box.height > _SCAN * self._box.width * self._box.height
         return is_large and picture.order > order
 
     def _is_tiny(self, style: Style) -> bool:
-        """A font may have a scale of its own, so the glyphs are measured too."""
+        """Say whether text is too small to see, by measuring its glyphs, since a font may have a scale of its own."""
         box = self._bounds(style.drawing)
         return min(box.width, box.height) < 1.5 * visibility.TINY_SIZE or style.turns is None
 

@@ -10,11 +10,11 @@ from rebut.readers.content import Content, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.inline import PICTURES
 from rebut.readers.pdf import ATTACHED
-from rebut.readers.pdf.assembly import Assembly
+from rebut.readers.pdf.assembly import DocumentBuilder
 from rebut.readers.pdf.extra import has_ocr, ocr_advice
 from rebut.readers.pdf.extraction import extract
 from rebut.readers.pdf.lines import lines_of
-from rebut.readers.pdf.margins import Sheet, sheet_of
+from rebut.readers.pdf.margins import PageLines, page_lines_of
 from rebut.readers.pdf.ocr import MAX_SCANS, frames, picture_of, recognise
 from rebut.readers.pdf.pdfium import LOCK, opened, page_of
 from rebut.readers.pdf.shapes import Page
@@ -39,7 +39,8 @@ def read(data: bytes) -> Document:
         raise Unreadable(f"it has no text layer, so it is blank or scanned; {advice}")
     if attached:
         content.unplaced.append((ATTACHED, ""))
-    content.unplaced += [("it is an XFA form, whose values may be missing; print it to a PDF", "")] * dynamic
+    if dynamic:
+        content.unplaced.append(("it is an XFA form, whose values may be missing; print it to a PDF", ""))
     content.title = content.title if _NO_TITLE.fullmatch(facts["Title"].strip()) else facts["Title"]
     content.date = _date(facts["CreationDate"])
     return compose(content)
@@ -72,18 +73,18 @@ def _pages(pdf: Any, count: int) -> Iterator[Page]:
 
 
 def _assemble(pages: Iterable[Page]) -> Content:
-    """Only a few pages are held at a time."""
-    assembly = Assembly()
-    done: deque[Sheet] = deque(maxlen=_NEARBY)
-    waiting: deque[Sheet] = deque()
+    """Assemble pages into content, holding only a few at a time."""
+    assembly = DocumentBuilder()
+    done: deque[PageLines] = deque(maxlen=_NEARBY)
+    waiting: deque[PageLines] = deque()
 
     def add_next() -> None:
-        sheet = waiting.popleft()
-        assembly.add(sheet, [*done, *waiting])
-        done.append(sheet)
+        page_lines = waiting.popleft()
+        assembly.add(page_lines, [*done, *waiting])
+        done.append(page_lines)
 
     for page in pages:
-        waiting.append(sheet_of(page, lines_of(page.words)))
+        waiting.append(page_lines_of(page, lines_of(page.words)))
         if len(waiting) > _NEARBY:
             add_next()
     while waiting:

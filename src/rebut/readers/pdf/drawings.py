@@ -73,7 +73,10 @@ def read_drawings(page: Any, turns: int) -> Drawings:
 
 
 def _objects(handles: Iterator[Any], outer: Any, in_optional: bool) -> Iterator[tuple[Any, int, Any, bool]]:
-    """Forms are groups of objects with coordinates of their own. PDFium limits their depth."""
+    """Yield a page's objects, entering forms, which are groups with coordinates of their own.
+
+    PDFium limits their depth.
+    """
     for handle in handles:
         kind = raw.FPDFPageObj_GetType(handle)
         if kind == raw.FPDF_PAGEOBJ_FORM:
@@ -111,9 +114,9 @@ def is_clipped_away(handle: Any) -> bool:
     return False
 
 
-def _matrix(each: Any) -> Any:
+def _matrix(handle: Any) -> Any:
     matrix = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(each, matrix)
+    raw.FPDFPageObj_GetMatrix(handle, matrix)
     return PdfMatrix.from_raw(matrix)
 
 
@@ -177,7 +180,7 @@ def _add_rule(found: Drawings, box: Box) -> None:
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:
-    """Tables are often ruled cell by cell. Pieces that lie end to end, or nearly on each other, are one rule."""
+    """Join rules that lie end to end or nearly on each other, since tables are often ruled cell by cell."""
     level, levelled = float("-inf"), []
     for rule in sorted(rules):
         level = level if rule.at - level < 1.5 else rule.at

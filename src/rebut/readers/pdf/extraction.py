@@ -20,7 +20,7 @@ _FEW_CHARACTERS = 200  # As in a stamp or a footer that was added to a scan.
 
 
 def extract(source: Any, number: int) -> Page:
-    """Leaves `source` turned so that its text is upright."""
+    """Read one page. This leaves `source` turned so that its text is upright."""
     shown = source.get_rotation()
     source.set_rotation(0)
     characters = Characters(source)
@@ -49,7 +49,7 @@ def extract(source: Any, number: int) -> Page:
 
 
 def _strokes(words: list[Word], drawings: Drawings) -> list[Box]:
-    """Rules through the middle of words that end where the words end, unlike those of a chart or a table."""
+    """Find rules through the middle of words that end where the words end, unlike those of a chart or a table."""
     if not drawings.across:
         return []
     words = sorted(words, key=lambda word: word.base)
@@ -64,7 +64,7 @@ def _strokes(words: list[Word], drawings: Drawings) -> list[Box]:
         inside = min(word.left for word in crossed) - slack < rule.start
         inside &= rule.end < max(word.right for word in crossed) + slack
         gaps = sum(min(word.right, rule.end) - max(word.left, rule.start) for word in crossed)
-        cancels_row = len(crossed) > 1 and not any(each.start <= rule.at <= each.end for each in drawings.down)
+        cancels_row = len(crossed) > 1 and not any(upright.start <= rule.at <= upright.end for upright in drawings.down)
         if (inside and gaps > 0.4 * slack) or (cancels_row and gaps > 0.3 * (rule.end - rule.start)):
             strokes.append(
                 Box(rule.start, rule.at - 0.25 * crossed[0].size, rule.end, rule.at + 0.25 * crossed[0].size)
@@ -79,9 +79,9 @@ def _crosses(rule: Rule, word: Word) -> bool:
 
 def _crossing(strokes: list[Box]) -> Callable[[Word], list[Box]]:
     return lambda word: [
-        each
-        for each in strokes
-        if each.top <= word.y <= each.bottom and each.left < word.right and word.left < each.right
+        stroke
+        for stroke in strokes
+        if stroke.top <= word.y <= stroke.bottom and stroke.left < word.right and word.left < stroke.right
     ]
 
 
@@ -133,9 +133,9 @@ def _runs_on(line: Word, word: Word) -> bool:
 
 
 def _assess(page: Page, text: str, drawings: Drawings) -> None:
-    """Whether the page needs OCR, and what else on it is not text."""
+    """Decide whether the page needs OCR, and note what else on it is not text."""
     area = page.box.width * page.box.height or 1
-    shares = [each.width * each.height / area for each in drawings.pictures]
+    shares = [picture.width * picture.height / area for picture in drawings.pictures]
     inked, unknown = sum(len(word.text) for word in page.words + page.sideways), text.count(UNKNOWN)
     pictured = sum(shares) > 0.5 or drawings.segments > MAX_SEGMENTS // 10 or (not inked and bool(shares))
     page.scanned = unknown > 0.3 * inked > 0 or (pictured and inked < _FEW_CHARACTERS and not page.recognised)

@@ -23,7 +23,7 @@ _TYPED_BOX = re.compile(r"\[[xX✓✔]\]|\[\]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class FormEntry:
     text: str
     box: Box
     name: str = ""  # For a field that has no label on the page.
@@ -31,7 +31,7 @@ class Entry:
 
 @dataclass
 class Annotations:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FormEntry] = field(default_factory=list)
     strokes: list[Box] = field(default_factory=list)
     covers: list[Box] = field(default_factory=list)  # Marks that may hide what is under them.
     redactions: list[Box] = field(default_factory=list)  # What was marked for removal, but is still in the file.
@@ -62,7 +62,7 @@ def _add(found: Annotations, annotation: Any, form: Any, turns: int) -> None:
     if kind == raw.FPDF_ANNOT_WIDGET:
         found.entries += _field(annotation, form, box)
     elif kind == raw.FPDF_ANNOT_FREETEXT and remark:
-        found.entries.append(Entry(remark, box))
+        found.entries.append(FormEntry(remark, box))
     elif kind == raw.FPDF_ANNOT_STRIKEOUT:
         found.strokes += _marked_boxes(annotation, turns) or [box]
     elif kind in (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP):
@@ -80,48 +80,50 @@ def _marked_boxes(annotation: Any, turns: int) -> list[Box]:
     return boxes
 
 
-def _field(widget: Any, form: Any, box: Box) -> list[Entry]:
+def _field(widget: Any, form: Any, box: Box) -> list[FormEntry]:
     kind = raw.FPDFAnnot_GetFormFieldType(form.raw, widget) if form else -1
     if kind < 0:  # Merging files often leaves the fields behind without their form.
         state, value = (string(raw.FPDFAnnot_GetStringValue, widget, key) for key in (b"AS", b"V"))
         text = (UNTICKED if state == "Off" else TICKED) if state else value
-        return [Entry(text, box, string(raw.FPDFAnnot_GetStringValue, widget, b"T"))] if text.strip() else []
+        return [FormEntry(text, box, string(raw.FPDFAnnot_GetStringValue, widget, b"T"))] if text.strip() else []
     name = string(raw.FPDFAnnot_GetFormFieldAlternateName, form.raw, widget)
     name = name or string(raw.FPDFAnnot_GetFormFieldName, form.raw, widget)
     if kind in _BOXES:
-        return [Entry(TICKED if raw.FPDFAnnot_IsChecked(form.raw, widget) else UNTICKED, box, name)]
+        return [FormEntry(TICKED if raw.FPDFAnnot_IsChecked(form.raw, widget) else UNTICKED, box, name)]
     if kind not in _VALUES or raw.FPDFAnnot_GetFormFieldFlags(form.raw, widget) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
         return []
     options = range(raw.FPDFAnnot_GetOptionCount(form.raw, widget))
     chosen = [n for n in options if raw.FPDFAnnot_IsOptionSelected(form.raw, widget, n)]
     value = ", ".join(string(raw.FPDFAnnot_GetOptionLabel, form.raw, widget, n) for n in chosen)
     value = value or string(raw.FPDFAnnot_GetFormFieldValue, form.raw, widget)
-    return [Entry(value, box, name)] if value.strip() else []
+    return [FormEntry(value, box, name)] if value.strip() else []
 
 
-def filled_in(words: list[Word], entries: list[Entry], drawings: Drawings) -> list[Word]:
-    """The words with each box's state spelt out, and each entry beside its label."""
+def filled_in(words: list[Word], entries: list[FormEntry], drawings: Drawings) -> list[Word]:
+    """Return the words with each box's state spelt out, and each entry beside its label."""
     words = _typed_boxes(words)
     # A solid square is a bullet or a chart's key, unless there is a tick on it.
-    solid = [each for each in drawings.solid_squares if any(each.holds(*_middle(speck)) for speck in drawings.specks)]
+    solid = [
+        square for square in drawings.solid_squares if any(square.holds(*_middle(speck)) for speck in drawings.specks)
+    ]
     for square in (drawings.squares + solid)[:_MAX_SQUARES]:
         inside = [word for word in words if square.holds(word.x, word.y)]
-        covered = any(each.box.holds(*_middle(square)) for each in entries)
+        covered = any(entry.box.holds(*_middle(square)) for entry in entries)
         label = _neighbours(words, square)[1]
         if covered or any(word.text not in _TICKS for word in inside):
             continue
         if label and label.left - square.right < 2 * label.size and square.width > 0.6 * label.size:
             ticked = inside or any(square.holds(*_middle(speck)) for speck in drawings.specks)
-            entries = [*entries, Entry(TICKED if ticked else UNTICKED, square)]
+            entries = [*entries, FormEntry(TICKED if ticked else UNTICKED, square)]
             words = [word for word in words if word not in inside]
-    for entry in sorted(entries, key=lambda each: (each.box.left, each.box.top)):
+    for entry in sorted(entries, key=lambda entry: (entry.box.left, entry.box.top)):
         words = [word for word in words if not (word.text == UNTICKED and entry.box.holds(word.x, word.y))]
         words.append(_placed(entry, words))
     return sorted(words, key=lambda word: word.order) if entries else words
 
 
 def _typed_boxes(words: list[Word]) -> list[Word]:
-    """Boxes that are characters: ☐, ☒, [x] and [ ]."""
+    """Spell out the boxes that are characters: ☐, ☒, [x] and [ ]."""
     if not any(word.text[0] in "[☐☑☒🗹🗷" for word in words):
         return words
     found: list[Word] = []
@@ -137,8 +139,11 @@ def _typed_boxes(words: list[Word]) -> list[Word]:
     return found
 
 
-def _placed(entry: Entry, words: list[Word]) -> Word:
-    """A box's label usually follows it. A value's label is to its left, or else above it."""
+def _placed(entry: FormEntry, words: list[Word]) -> Word:
+    """Place a form's entry beside its label.
+
+    A box's label usually follows it, and a value's is to its left or else above it.
+    """
     box, text = entry.box, " ".join(entry.text.split())
     before, after = _neighbours(words, box)
     is_box = text in (TICKED, UNTICKED)
@@ -160,7 +165,7 @@ def _placed(entry: Entry, words: list[Word]) -> Word:
 
 
 def _neighbours(words: list[Word], box: Box) -> tuple[Word | None, Word | None]:
-    """The nearest words to the left and to the right, level with the box's first line."""
+    """Find the nearest words to the left and to the right, level with the box's first line."""
     level = [word for word in words if box.top - 2 <= word.y <= min(box.bottom, box.top + 24) + 1]
     before = [word for word in level if word.right <= box.left + word.size and word.x < box.left]
     after = [word for word in level if word.left >= box.right - word.size and word.x > box.right]

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from rebut.readers.pdf.cells import Grid, Span, overlap
+from rebut.readers.pdf.cells import PageTable, Span, overlap
 from rebut.readers.pdf.lines import columns_of, in_column_order, levels
 from rebut.readers.pdf.prose import Block, blocks_of
 from rebut.readers.pdf.ruled import ruled_tables
@@ -14,44 +14,52 @@ from rebut.readers.pdf.unruled import CAPTION, unruled_tables
 _UNITS = re.compile(r"\(.*\)|\D*(?:\b(?:thousands|millions|billions)\b|000s?\b)\D*", re.IGNORECASE)
 
 
-def items_of(page: Page, lines: list[Line], carried: list[Span]) -> list[Block | Grid]:
-    """`carried` has the columns of a table that ended the page before."""
+def items_of(page: Page, lines: list[Line], carried: list[Span]) -> list[Block | PageTable]:
+    """Find a page's paragraphs and tables in reading order.
+
+    `carried` has the columns of a table that ended the page before.
+    """
     lines, notes = read_scripts(lines)
     grids, lines = ruled_tables(page, lines)
-    ordered: list[Line | Grid] = []
+    ordered: list[Line | PageTable] = []
     for column in columns_of(in_column_order(lines)):
         found, rest = unruled_tables(column, page.across, [] if ordered else carried)
         grids += found
         ordered += _labels_with_values(rest)
-    for grid in sorted(grids, key=lambda each: each.lines[0].base):
+    for grid in sorted(grids, key=lambda grid: grid.lines[0].base):
         ordered.insert(_place_of(grid, ordered), grid)
-    items: list[Block | Grid] = []
+    items: list[Block | PageTable] = []
     run: list[Line] = []
-    for each in ordered:
-        if isinstance(each, Line):
-            run.append(each)
+    for item in ordered:
+        if isinstance(item, Line):
+            run.append(item)
         else:
-            items += [*blocks_of(run, notes, page.location), each]
+            items += [*blocks_of(run, notes, page.location), item]
             run = []
     return [*items, *blocks_of(run, notes, page.location)]
 
 
-def set_notes_apart(items: list[Block | Grid], page: Page, usual: float) -> tuple[list[Block | Grid], list[Block]]:
-    """Footnotes have a mark, or are below all the other text in smaller type than `usual`. Larger type is a heading."""
-    blocks = [each for each in items if isinstance(each, Block)]
-    body = [each for each in blocks if each.first.size > 0.9 * usual]
+def set_notes_apart(
+    items: list[Block | PageTable], page: Page, usual: float
+) -> tuple[list[Block | PageTable], list[Block]]:
+    """Separate the footnotes, which have a mark or are below all other text in smaller type than `usual`.
+
+    Larger type is a heading.
+    """
+    blocks = [item for item in items if isinstance(item, Block)]
+    body = [block for block in blocks if block.first.size > 0.9 * usual]
     for block in blocks:
         if block.first.size <= 0.9 * usual and block.first.base > page.box.top + 0.7 * page.box.height:
-            above = [each.last.base < block.first.base for each in body if each.first.overlaps(block.first)]
+            above = [other.last.base < block.first.base for other in body if other.first.overlaps(block.first)]
             block.kind = "note" if above and all(above) else block.kind
         elif block.kind != "note" and len(block.text) < 200 and block.first.size > 1.15 * usual:
             block.kind = "heading"
-    notes = [each for each in blocks if each.kind == "note"]
-    return [each for each in items if isinstance(each, Grid) or each.kind != "note"], notes
+    notes = [block for block in blocks if block.kind == "note"]
+    return [item for item in items if isinstance(item, PageTable) or item.kind != "note"], notes
 
 
 def _labels_with_values(lines: list[Line]) -> list[Line]:
-    """A form's values are often drawn after all of its labels. Each goes to the label on its left."""
+    """Move each of a form's values to the label on its left, since values are often drawn after all of the labels."""
     if not any(line.words[-1].text.endswith((":", "?")) for line in lines):
         return lines
     moved: dict[Line, Line] = {}
@@ -63,10 +71,12 @@ def _labels_with_values(lines: list[Line]) -> list[Line]:
     return [Line(line.words + moved[line].words) if line in moved else line for line in lines if line not in values]
 
 
-def _place_of(grid: Grid, items: list[Line | Grid]) -> int:
-    """After the text that is drawn just before it if that is above it, or else after the nearest text above."""
+def _place_of(grid: PageTable, items: list[Line | PageTable]) -> int:
+    """Find a table's place in reading order: after the text drawn just before it if that is above it, or else after the
+    nearest text above.
+    """
     top, span = min(line.base for line in grid.lines), (grid.columns[0][0], grid.columns[-1][1])
-    lasts = [each if isinstance(each, Line) else each.lines[-1] for each in items]
+    lasts = [item if isinstance(item, Line) else item.lines[-1] for item in items]
     above = [n for n, line in enumerate(lasts) if line.base < top]
     first = min(line.order for line in grid.lines)
     drawn = max((n for n, line in enumerate(lasts) if line.order < first), key=lambda n: lasts[n].order, default=None)
@@ -76,8 +86,8 @@ def _place_of(grid: Grid, items: list[Line | Grid]) -> int:
     return max(over or above, key=lambda n: (round(lasts[n].base), n), default=-1) + 1
 
 
-def caption_of(grid: Grid, before: list[Block | Grid], after: list[Block | Grid]) -> str:
-    """The title and the units just above a table, or a numbered caption just below it."""
+def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Block | PageTable]) -> str:
+    """Find the title and the units just above a table, or a numbered caption just below it."""
     edge = min(line.base for line in grid.lines)
     found: list[str] = []
     for block in reversed(before[-2:]):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from rebut.readers.content import Merged
-from rebut.readers.pdf.cells import Grid, Slot, Span, is_figure, overlap, text_of
+from rebut.readers.pdf.cells import PageTable, Slot, Span, is_figure, overlap, text_of
 from rebut.readers.pdf.lines import gap
 from rebut.readers.pdf.shapes import Line, Rule, Word
 from rebut.readers.values import kind_of
@@ -15,7 +15,7 @@ _TIGHT_GAP = 0.45  # Times the size of the type. It is wider than a space, and p
 
 
 def column_spans(rows: list[Level]) -> list[Span]:
-    """The rows below the names set the columns, since a name need not stand over its figures."""
+    """Find the columns' spans from the rows below the names, since a name need not stand over its figures."""
     most = max(map(len, rows))
     first = next(n for n, row in enumerate(rows) if len(row) == most)
     names = first + 1 if first < 4 and all(map(_could_name, rows[: first + 1])) and len(rows) > first + 1 else 0
@@ -26,14 +26,14 @@ def column_spans(rows: list[Level]) -> list[Span]:
 
 
 def _spans(rows: list[Level]) -> list[Span]:
-    """The fullest rows come first. Other cells widen a column or add one, unless they cross two."""
+    """Build columns from the fullest rows first. Other cells widen a column or add one, unless they cross two."""
     spans: list[Span] = []
     for row in sorted(rows, key=len, reverse=True):
         for line in row:
             met = columns_under(line, spans)
             if not met and (len(row) > 1 or not spans or line.right < spans[0][0] or is_figure([line])):
                 spans = sorted([*spans, (line.left, line.right)])
-            elif len(met) == 1 and sum(met[0] in columns_under(each, spans) for each in row) == 1:
+            elif len(met) == 1 and sum(met[0] in columns_under(other, spans) for other in row) == 1:
                 left, right = spans[met[0]]
                 spans[met[0]] = (min(left, line.left), max(right, line.right))
     return spans
@@ -44,7 +44,7 @@ def columns_under(line: Line, spans: list[Span]) -> list[int]:
 
 
 def _without_strays(spans: list[Span], rows: list[Level]) -> list[Span]:
-    """A name set to the left and figures set to the right may not overlap, yet they are one column."""
+    """Merge a name set to the left with figures set to the right, which may not overlap yet are one column."""
     while len(spans) > 2 or (len(spans) == 2 and max(map(len, rows)) < 2):
         used = [
             {r for r, row in enumerate(rows) for line in row if columns_under(line, spans) == [c]}
@@ -53,15 +53,15 @@ def _without_strays(spans: list[Span], rows: list[Level]) -> list[Span]:
         apart = [c for c, (a, b) in enumerate(pairwise(used)) if not a & b and (a <= {0} or b <= {0})]
         if not apart:
             break
-        c = min(apart, key=lambda each: spans[each + 1][0] - spans[each][1])
+        c = min(apart, key=lambda column: spans[column + 1][0] - spans[column][1])
         spans = [*spans[:c], (spans[c][0], spans[c + 1][1]), *spans[c + 2 :]]
     return spans
 
 
-def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> Grid:
+def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> PageTable:
     levels = [[piece for line in level for piece in _at_gutters(line, columns)] for level in levels]
     rows = [_placed(level, columns) for level in levels]
-    fullest = max(range(min(5, len(levels))), key=lambda n: len(levels[n]) * _could_name(levels[n]))
+    fullest = max(range(min(5, len(levels))), key=lambda n: len(levels[n]) if _could_name(levels[n]) else 0)
     if fullest < len(levels) - 1 and all(map(_could_name, levels[: fullest + 1])):
         for n in range(fullest):
             rows[n] = _grouped(levels[n], rows[fullest], columns, rules, levels[fullest][0].base)
@@ -69,7 +69,7 @@ def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> Grid
     dividers = [
         rule.at for rule in rules if overlap((rule.start, rule.end), (columns[0][0], columns[-1][1])) > 0.8 * width
     ]
-    return Grid(columns, _labelled_down(_unwrapped(levels, rows, dividers)), ruled=bool(dividers))
+    return PageTable(columns, _labelled_down(_unwrapped(levels, rows, dividers)), ruled=bool(dividers))
 
 
 def _could_name(level: Level) -> bool:
@@ -84,7 +84,7 @@ def _at_gutters(line: Line, columns: list[Span]) -> list[Line]:
     def parts_cells(a: Word, b: Word) -> bool:
         ends_column = is_figure([Line([a])]) and any(abs(a.right - left) < 1 for left, _ in gutters)
         apart = gap(a, b) > _TIGHT_GAP * line.size or (ends_column and not b.glued)
-        return apart and any(overlap((a.right, b.left), each) > 0 for each in gutters)
+        return apart and any(overlap((a.right, b.left), gutter) > 0 for gutter in gutters)
 
     cuts = [n for n, (a, b) in enumerate(pairwise(line.words), 1) if parts_cells(a, b)]
     return [Line(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
@@ -113,7 +113,10 @@ def _put(row: list[Slot], line: Line, places: list[int]) -> None:
 
 
 def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[Rule], floor: float) -> list[Slot]:
-    """A name above several columns covers those that its underline does, or a run of names that recurs."""
+    """Place the names that stand above several columns.
+
+    Each covers those that its underline does, or a run of names that recurs.
+    """
     names = [text_of(slot) if isinstance(slot, list) else "" for slot in below]
     first = next((c for c, name in enumerate(names) if name and names.count(name) > 1), len(names))
     over = [
@@ -128,7 +131,7 @@ def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[R
         if recurs and line in over:
             start = first + period * over.index(line)
             places = list(range(start, start + period))
-        elif ruled and 0 not in ruled and sum(under[0].start < each.x < under[0].end for each in level) == 1:
+        elif ruled and 0 not in ruled and sum(under[0].start < other.x < under[0].end for other in level) == 1:
             places = ruled
         else:
             right = next((c for c, span in enumerate(columns) if span[0] > line.x), len(columns) - 1)
@@ -166,7 +169,7 @@ def _unwrapped(levels: list[Level], rows: list[list[Slot]], dividers: list[float
 
 
 def _labelled_down(rows: list[list[Slot]]) -> list[list[Slot]]:
-    """With no rules to show a merged cell, a label covers the rows below it if the second column's labels recur."""
+    """Extend a label over the rows below it if the second column's labels recur, where no rules show a merged cell."""
     body = [row for row in rows[1:] if len(row) > 2 and isinstance(row[1], list) and row[1]]
     seconds = [text_of(row[1]) for row in body if isinstance(row[1], list)]
     labels = all(kind_of(text) in ("text", "period") for text in seconds) and len(set(seconds)) < len(seconds)
@@ -179,13 +182,15 @@ def _labelled_down(rows: list[list[Slot]]) -> list[list[Slot]]:
 
 
 def _can_join(upper: list[Slot], lower: list[Slot]) -> bool:
-    """Not if a column would get two figures, or if one of them names a group of the other's columns."""
+    """Say whether two lines can be one row: no column gets two figures, and neither names a group of the other's
+    columns.
+    """
     pairs = [(a, b) for a, b in zip(upper, lower, strict=True) if a and b]
     return not any(Merged.LEFT in pair or all(map(is_figure, pair)) for pair in pairs)
 
 
 def _drawn_within(upper: Level, lower: Level) -> bool:
-    """Most programs draw a table cell by cell, so a cell's second line comes before the next cell's first."""
+    """Say whether the lower level is drawn before the upper one ends, as a cell's second line is in most programs."""
     return min(line.order for line in lower) < max(line.order for line in upper)
 
 

@@ -57,12 +57,12 @@ def _line(words: list[Word]) -> Line:
 
 
 def _is_right_to_left(words: list[Word]) -> bool:
-    letters = "".join(each for word in words for each in word.text if each.isalpha())
+    letters = "".join(character for word in words for character in word.text if character.isalpha())
     return 2 * len(RIGHT_TO_LEFT.findall(letters)) >= max(1, len(letters))
 
 
 def _in_reading_order(words: list[Word]) -> list[Word]:
-    """Arabic and Hebrew lines run from the right, but numbers and Latin words within them run from the left."""
+    """Order an Arabic or Hebrew line from the right, but the numbers and Latin words within it from the left."""
     ordered: list[Word] = []
     for is_own, group in groupby(
         sorted(words, key=lambda word: -word.x), lambda word: bool(RIGHT_TO_LEFT.search(word.text))
@@ -71,18 +71,18 @@ def _in_reading_order(words: list[Word]) -> list[Word]:
         ordered += run if is_own else _from_the_left(run)
     for n, word in enumerate(ordered):
         before = ordered[max(0, n - (1 if word.text[0].isalnum() else 12)) : n]
-        word.glued = any(gap(each, word) < 0.12 * word.size for each in before)
+        word.glued = any(gap(earlier, word) < 0.12 * word.size for earlier in before)
     return ordered
 
 
 def _from_the_left(words: list[Word]) -> list[Word]:
-    """Turns round a Latin phrase, or else each number, whose digits may have been drawn one by one."""
+    """Reverse a Latin phrase, or else each number, whose digits may have been drawn one by one."""
     inked = [n for n, word in enumerate(words) if any(map(str.isalnum, word.text))]
     if not inked:
         return words
     start, end = inked[0], inked[-1] + 1
     cuts = [n for n in range(start + 1, end) if gap(words[n - 1], words[n]) > 0.12 * words[n].size]
-    if any(each.isalpha() for word in words for each in word.text):
+    if any(character.isalpha() for word in words for character in word.text):
         cuts = [n for n in cuts if gap(words[n - 1], words[n]) > WIDE_GAP * words[n].size]
     turned = [word for a, b in pairwise([start, *cuts, end]) for word in reversed(words[a:b])]
     return words[:start] + turned + words[end:]
@@ -93,7 +93,7 @@ def gap(a: Word | Line, b: Word | Line) -> float:
 
 
 def pieces(line: Line) -> list[Line]:
-    """A line cut at its wide gaps, which may separate cells."""
+    """Cut a line at its wide gaps, which may separate cells."""
     words, wide = line.words, WIDE_GAP * line.size
     cuts = [n for n, (a, b) in enumerate(pairwise(words), 1) if b.left - a.right > wide or a.left - b.right > wide]
     if not cuts or _is_justified(words):
@@ -110,7 +110,7 @@ def pieces(line: Line) -> list[Line]:
 
 
 def _is_justified(words: list[Word]) -> bool:
-    """Prose that is stretched to fill a narrow column has wide gaps too, but they are all the same."""
+    """Say whether wide gaps are those of justified prose in a narrow column, which are all the same."""
     gaps = [gap(a, b) for a, b in pairwise(words) if not b.glued]
     if not gaps or sum(word.text[:1].islower() for word in words) <= len(words) / 2:
         return False
@@ -118,18 +118,18 @@ def _is_justified(words: list[Word]) -> bool:
 
 
 def levels(lines: list[Line]) -> list[list[Line]]:
-    """Lines that stand side by side, from the top down, whatever the order of their drawing."""
+    """Group the lines that stand side by side, from the top down, whatever the order of their drawing."""
     found: list[list[Line]] = []
-    for line in sorted(lines, key=lambda each: each.base):
+    for line in sorted(lines, key=lambda line: line.base):
         if found and line.base - found[-1][0].base < 0.35 * line.size:
             found[-1].append(line)
         else:
             found.append([line])
-    return [sorted(level, key=lambda each: each.left) for level in found]
+    return [sorted(level, key=lambda line: line.left) for level in found]
 
 
 def in_column_order(lines: list[Line]) -> list[Line]:
-    """Some typesetters draw a few lines out of turn. They go next to the lines that they touch in their column."""
+    """Move the lines that a typesetter drew out of turn next to those that they touch in their column."""
     runs: list[list[Line]] = []
     for line in lines:
         if runs and _is_just_above(runs[-1][-1], line):
@@ -162,7 +162,7 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
     columns: list[list[Line]] = [[]]
     for n, line in enumerate(lines):
         if n and line.base < lines[n - 1].base - 2.5 * line.size:
-            beside = [each for each in columns[-1] if each.base > line.base - line.size and not each.overlaps(line)]
+            beside = [other for other in columns[-1] if other.base > line.base - line.size and not other.overlaps(line)]
             if is_prose(beside) and (len(beside) > 12 or _is_like(beside, lines[n : n + 4])):
                 columns.append([])
         columns[-1].append(line)
@@ -170,9 +170,9 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def _is_like(column: list[Line], others: list[Line]) -> bool:
-    width, other = (max(each.right - each.left for each in lines) for lines in (column, others))
+    width, other = (max(line.right - line.left for line in lines) for lines in (column, others))
     return is_prose(others) and 0.85 * width < other < 1.15 * width and len(column) > 5
 
 
 def is_prose(lines: list[Line]) -> bool:
-    return len(lines) > 1 and median(max(len(each.text) for each in pieces(line)) for line in lines) >= 24
+    return len(lines) > 1 and median(max(len(piece.text) for piece in pieces(line)) for line in lines) >= 24

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 @dataclass
-class Sheet:
+class PageLines:
     """A page with its lines. `edges` are those that stand apart in its top and bottom margins."""
 
     page: Page
@@ -24,17 +24,17 @@ class Sheet:
     edges: list[Line]
 
 
-def sheet_of(page: Page, lines: list[Line]) -> Sheet:
+def page_lines_of(page: Page, lines: list[Line]) -> PageLines:
     rows, margin = levels(lines), _MARGIN * page.box.height
     top = _set_apart(rows, [row[0].base < page.box.top + margin for row in rows])
     bottom = _set_apart(rows[::-1], [row[0].base > page.box.bottom - margin for row in rows[::-1]])
     if rows and not bottom and [line.text for line in rows[-1]] == [str(page.number)]:
         bottom = _set_apart(rows[::-1], [True] + [False] * len(rows))
-    return Sheet(page, lines, list(dict.fromkeys(top + bottom)))
+    return PageLines(page, lines, list(dict.fromkeys(top + bottom)))
 
 
 def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
-    """The first rows, if the space after them is wider than that between the rows that follow."""
+    """Return the first rows' lines, if the space after them is wider than that between the rows that follow."""
     steps = [abs(a[0].base - b[0].base) for a, b in pairwise(rows[: _MAX_LINES + 4])]
     for n in range(min(_MAX_LINES, len(rows))):
         if not in_margin[n]:
@@ -46,19 +46,19 @@ def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
     return []
 
 
-def running_lines(sheet: Sheet, neighbours: list[Sheet]) -> dict[Line, str]:
-    """The lines at a page's edges that recur on pages nearby, each with its text less the page's number."""
+def running_lines(page_lines: PageLines, neighbours: list[PageLines]) -> dict[Line, str]:
+    """Find the lines at a page's edges that recur on pages nearby, each with its text less the page's number."""
     found = {}
-    for line in sheet.edges:
+    for line in page_lines.edges:
         others = [
-            (piece.text, other.page.number - sheet.page.number)
+            (piece.text, other.page.number - page_lines.page.number)
             for other in neighbours
-            for each in other.edges
-            if abs(each.base - other.page.box.top - (line.base - sheet.page.box.top)) < line.size
-            for piece in pieces(each)
+            for edge in other.edges
+            if abs(edge.base - other.page.box.top - (line.base - page_lines.page.box.top)) < line.size
+            for piece in pieces(edge)
         ]
         texts = [piece.text for piece in pieces(line)]
-        number = sheet.page.number if len(texts) == 1 else 0  # Beside other cells, a 1 on page 1 may be a value.
+        number = page_lines.page.number if len(texts) == 1 else 0  # Beside other cells, a 1 on page 1 may be a value.
         kept = [
             text for n, text in enumerate(texts) if 0 < n < len(texts) - 1 or not _is_page_number(text, number, others)
         ]
@@ -70,7 +70,10 @@ def running_lines(sheet: Sheet, neighbours: list[Sheet]) -> dict[Line, str]:
 
 
 def _is_page_number(text: str, number: int, others: list[tuple[str, int]]) -> bool:
-    """It is the page's own number, or goes up by one from page to page. Words before "page 3" go with it."""
+    """Say whether a text is the page's own number, or goes up by one from page to page.
+
+    Words before "page 3" go with it.
+    """
     if match := _BARE.fullmatch(text):
         return (
             match.group(1) == str(number) or (bool(number) and match.group(1).islower()) or _counts_pages(text, others)

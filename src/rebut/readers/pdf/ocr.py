@@ -35,7 +35,7 @@ def picture_of(page: Any) -> Any:
 
 
 def frames(data: bytes) -> Iterator[Any]:
-    """The pictures of an image file, upright and on white. A TIFF may have many."""
+    """Yield the pictures of an image file, upright and on white. A TIFF may have many."""
     from PIL import Image, ImageOps
 
     try:
@@ -62,7 +62,7 @@ def recognise(picture: Any, number: int) -> Page:
     found = _lines(picture)
     if found and _legibility(found) < 0.6:  # It may be on its side, or upside down.
         turned = [picture.rotate(angle, expand=True) for angle in ((90, 270) if _are_on_end(found) else (180,))]
-        readings = [(found, picture), *((_lines(each), each) for each in turned)]
+        readings = [(found, picture), *((_lines(rotated), rotated) for rotated in turned)]
         found, picture = max(readings, key=lambda reading: _legibility(reading[0]))
     scale = _HEIGHT / max(picture.size)
     page = Page(number, Box(0, 0, picture.width * scale, picture.height * scale), recognised=True)

@@ -25,7 +25,10 @@ class Picture:
 
 
 def picture(data: bytes, number: int, quotation: str, earlier: str) -> Picture:
-    """`earlier` is the text read from this page before the quotation, which tells repeated words apart."""
+    """Draw a page and find a quotation on it.
+
+    `earlier` is the text before the quotation, which tells repeated words apart.
+    """
     with opened(data) as pdf, page_of(pdf, number) as source:
         page = extract(source, number)
         image = source.render(scale=_SIDE / max(source.get_size())).to_pil().convert("RGB")
@@ -33,17 +36,17 @@ def picture(data: bytes, number: int, quotation: str, earlier: str) -> Picture:
     lines, _ = read_scripts(lines_of(page.words))
     owners = [(line, word) for line in lines for word in line.words for _ in _letters(word.text)]
     found = [owners[n] for n in _places(owners, _letters(quotation), _letters(earlier))]
-    rows = ([word.box for _, word in run] for _, run in groupby(found, lambda each: each[0]))
+    rows = ([word.box for _, word in run] for _, run in groupby(found, lambda owner: owner[0]))
     return Picture(saved.getvalue(), [] if page.scanned else [_fraction(boxes, page) for boxes in rows])
 
 
 def _letters(text: str) -> str:
-    """Spaces, hyphens and punctuation may differ between the page and the text that was read from it."""
+    """Keep only letters and digits, since the rest may differ between the page and the text that was read from it."""
     return "".join(filter(str.isalnum, text))
 
 
 def _places(owners: list[tuple[Line, Word]], wanted: str, earlier: str) -> list[int]:
-    """Which of the page's letters are the quotation's. `owners` has the line and word of each letter."""
+    """Find which of the page's letters are the quotation's. `owners` has the line and word of each letter."""
     words = list(dict.fromkeys(word for _, word in owners))
     letters = "".join(_letters(word.text) for word in words)
     if not wanted:

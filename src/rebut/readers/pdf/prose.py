@@ -43,7 +43,7 @@ class Block:
 
 
 def looks_marginal(block: Block, at_top: bool) -> bool:
-    """Whether a line that stands apart in a margin is neither the start nor the end of a broken sentence."""
+    """Say whether a line that stands apart in a margin is neither the start nor the end of a broken sentence."""
     if block.text[0].islower() or _is_unfinished(block) or (block.full and block.first.size > 9):
         return False
     return not (at_top and block.finished)
@@ -70,19 +70,21 @@ def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]
 
 
 def _is_full(lines: list[Line], texts: list[str], n: int) -> bool:
-    """Whether a line is about as wide as its neighbours, or the next word would not have fitted on it."""
+    """Say whether a line is about as wide as its neighbours, or the next word would not have fitted on it."""
     line = lines[n]
-    near = [each for each in lines[max(0, n - 3) : n + 4] if each.overlaps(line) and each.size > 0.9 * line.size]
-    widths, width = [each.right - each.left for each in near], line.right - line.left
+    near = [other for other in lines[max(0, n - 3) : n + 4] if other.overlaps(line) and other.size > 0.9 * line.size]
+    widths, width = [other.right - other.left for other in near], line.right - line.left
     least = 0.72 * max(widths, default=0)
-    peers = sum(each >= least for each in widths) + (line.words[-1].text.islower() or texts[n][0].islower())
+    peers = sum(other_width >= least for other_width in widths) + (
+        line.words[-1].text.islower() or texts[n][0].islower()
+    )
     long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[n]) > 9
-    following = sum(each.words[0].right - each.words[0].left for each in lines[n + 1 : n + 2])
+    following = sum(other.words[0].right - other.words[0].left for other in lines[n + 1 : n + 2])
     return long and (width >= least or width + following >= max(widths))
 
 
 def _follows(above: Block, block: Block, usual_step: float) -> bool:
-    """Whether a line goes on with the paragraph above it."""
+    """Say whether a line goes on with the paragraph above it."""
     step = (block.first.base - above.last.base) / block.first.size
     if abs(step) < 0.4 and above.text.endswith(":"):
         return True
@@ -98,7 +100,7 @@ def _follows(above: Block, block: Block, usual_step: float) -> bool:
 
 
 def runs_on(above: Block, block: Block) -> bool:
-    """Whether a paragraph that is broken off, as at the foot of a column or page, goes on in this one."""
+    """Say whether a paragraph that is broken off, as at the foot of a column or page, goes on in this one."""
     if above.finished or _stands_alone(above, block) or _is_resized(above, block):
         return False
     if block.text[0].islower() or _is_unfinished(above):
@@ -119,7 +121,7 @@ def _is_resized(above: Block, block: Block) -> bool:
 
 
 def _stands_alone(above: Block, block: Block) -> bool:
-    """A list's item, a box to tick and a form's field each begin a paragraph."""
+    """Say whether a line begins a paragraph of its own, as a list's item, a box to tick and a form's field do."""
     words, boxes = block.first.words, (TICKED, UNTICKED)
     if words[0].text in boxes or above.text.endswith(boxes):
         return True
@@ -137,7 +139,7 @@ def _is_field(line: Line) -> bool:
 
 
 def _are_entries(above: Block, block: Block) -> bool:
-    """Lines of a ledger or a list of contents, which are alike and end in figures."""
+    """Say whether two lines are entries of a ledger or a list of contents, which are alike and end in figures."""
     a, b = above.last, block.first
     figures = all(line.words[-1].text[-1:].isdigit() and not line.words[-1].raised for line in (a, b))
     return figures and abs(len(a.words) - len(b.words)) < 2 and not a.text[:1].islower() and ". " not in a.text

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from rebut.readers.content import Merged
-from rebut.readers.pdf.cells import Grid, Slot, is_figure
+from rebut.readers.pdf.cells import PageTable, Slot, is_figure
 from rebut.readers.pdf.lines import is_prose, levels, pieces
 from rebut.readers.pdf.shapes import Box, Line, Page, Rule, Word
 from rebut.readers.values import kind_of
@@ -17,8 +17,8 @@ _NARROW = 4.0  # Rules closer than this are one double rule.
 Place = tuple[int, int]
 
 
-def ruled_tables(page: Page, lines: list[Line]) -> tuple[list[Grid], list[Line]]:
-    """The tables, and the lines that are left."""
+def ruled_tables(page: Page, lines: list[Line]) -> tuple[list[PageTable], list[Line]]:
+    """Find the ruled tables. Return them with the lines that are left."""
     grids = []
     if max(len(page.across), len(page.down)) <= MAX_RULES:
         for across, down in _lattices(page.across, page.down):
@@ -29,15 +29,15 @@ def ruled_tables(page: Page, lines: list[Line]) -> tuple[list[Grid], list[Line]]
             if grid := lattice.grid(lines + sideways):
                 grids.append(grid)
                 page.sideways = [word for word in page.sideways if not lattice.box.holds(word.x, word.y)]
-                lines = [each for line in lines for each in lattice.outside(line)]
+                lines = [part for line in lines for part in lattice.outside(line)]
     return grids, lines
 
 
 def _lattices(across: list[Rule], down: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:
-    """Sets of rules that meet. The smallest come first, so that a table is not lost in the page's frame."""
+    """Find sets of rules that meet. The smallest come first, so that a table is not lost in the page's frame."""
     groups: list[tuple[set[Rule], list[Rule]]] = []
     for upright in down:
-        met = {each for each in across if _reaches(each, upright.at) and _reaches(upright, each.at)}
+        met = {rule for rule in across if _reaches(rule, upright.at) and _reaches(upright, rule.at)}
         touching = [group for group in groups if group[0] & met]
         groups = [group for group in groups if not group[0] & met]
         if met:
@@ -51,7 +51,7 @@ def _reaches(rule: Rule, at: float) -> bool:
 
 
 def _edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
-    """Where the rules lie. An open side ends where the rules that cross them do."""
+    """List where the rules lie. An open side ends where the rules that cross them do."""
     ends = [min(rule.start for rule in crossing), max(rule.end for rule in crossing)]
     edges: list[float] = []
     for at in sorted([rule.at for rule in rules] + ends):
@@ -71,7 +71,7 @@ class _Lattice:
         words = [word for word in line.words if not self.box.holds(word.x, word.y)]
         return [line] if len(words) == len(line.words) else [Line(words)] if words else []
 
-    def grid(self, lines: list[Line]) -> Grid | None:
+    def grid(self, lines: list[Line]) -> PageTable | None:
         owners = self._owners()
         cells: dict[Place, list[Line]] = defaultdict(list)
         for line in lines:
@@ -90,10 +90,10 @@ class _Lattice:
                 owner = owners[r, c]
                 row.append(Merged.LEFT if owner[1] < c else Merged.ABOVE if owner[0] < r else cells.get(owner, []))
             slots += _unstacked(row)
-        return Grid(list(pairwise(self.xs)), slots, ruled=True)
+        return PageTable(list(pairwise(self.xs)), slots, ruled=True)
 
     def _owners(self) -> dict[Place, Place]:
-        """For each cell, the one at the top left of those that it is merged with."""
+        """Map each cell to the one at the top left of those that it is merged with."""
         owners: dict[Place, Place] = {}
         for r, (top, bottom) in enumerate(pairwise(self.ys)):
             for c, (left, right) in enumerate(pairwise(self.xs)):
@@ -111,24 +111,26 @@ def _index(edges: list[float], at: float) -> int:
 
 
 def _is_table(cells: dict[Place, list[Line]], count: int) -> bool:
-    """Not a chart's grid, a frame around columns of prose, or a table with most of its columns unruled."""
+    """Say whether cells are a table, and not a chart's grid, a frame around prose, or a table with most columns
+    unruled.
+    """
     rows = {r for r, _ in cells}
     if len(cells) < max(2, 0.2 * count) or len(cells) == len(rows):
         return False
     if sum(is_prose(lines) and len(lines) > 12 for lines in cells.values()) >= len(cells) / 2:
         return False
-    lines = [line for each in cells.values() for line in each]
+    lines = [line for cell in cells.values() for line in cell]
     crowded = sum(sum(is_figure([piece]) for piece in pieces(line)) > 1 for line in lines)
     return crowded < 2
 
 
 def _is_amount(line: Line) -> bool:
-    """Such as "3,790" or "Up to $3,790"."""
+    """Say whether a line is an amount, such as "3,790" or "Up to $3,790"."""
     return is_figure([line]) or (len(line.words) < 4 and kind_of(line.words[-1].text) == "figure")
 
 
 def _unstacked(row: list[Slot]) -> list[list[Slot]]:
-    """Rows often have no rule between them."""
+    """Split a ruled row into the rows that are stacked in it, since rows often have no rule between them."""
     column = {line: c for c, slot in enumerate(row) if isinstance(slot, list) for line in slot}
     stacked = levels(list(column))
     if len(stacked) < 2:
@@ -142,7 +144,10 @@ def _unstacked(row: list[Slot]) -> list[list[Slot]]:
 
 
 def _row_starts(stacked: list[list[Line]], column: dict[Line, int]) -> list[int]:
-    """Two amounts in one column are two rows. They part at wider spaces, or else at each new label."""
+    """Find where stacked rows start: at wider spaces, or else at each new label.
+
+    Two amounts in one column are two rows.
+    """
     first = min(column.values())
 
     def is_one_row(start: int, end: int) -> bool:

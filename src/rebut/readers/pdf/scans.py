@@ -22,8 +22,8 @@ class Recognised:
 
 
 def set_out(lines: list[Recognised], scale: float) -> list[Word]:
-    """One word for each line, since the places of the words within it are only rough."""
-    longest = sorted((line.corners for line in lines), key=lambda each: each[0][0] - each[1][0])[:9]
+    """Make one word for each line, since the places of the words within it are only rough."""
+    longest = sorted((line.corners for line in lines), key=lambda corners: corners[0][0] - corners[1][0])[:9]
     slant = median(math.atan2(b[1] - a[1], b[0] - a[0]) for a, b, *_ in longest)
     cos, sin = math.cos(slant) * scale, math.sin(slant) * scale
 
@@ -46,9 +46,9 @@ def set_out(lines: list[Recognised], scale: float) -> list[Word]:
 
 def _by_row(lines: list[Word]) -> list[Word]:
     base = -math.inf
-    for line in sorted(lines, key=lambda each: each.base):
+    for line in sorted(lines, key=lambda line: line.base):
         base = line.base = base if line.base - base < 0.55 * line.size else line.base
-    return sorted(lines, key=lambda each: (each.base, each.left))
+    return sorted(lines, key=lambda line: (line.base, line.left))
 
 
 def _by_column(lines: list[Word], parts: Parts) -> list[Word]:
@@ -79,7 +79,7 @@ def _is_long(line: Word) -> bool:
 
 
 def _follows(line: Word, column: list[Word]) -> bool:
-    return any(0 < line.base - each.base < 1.6 * line.size for each in column)
+    return any(0 < line.base - other.base < 1.6 * line.size for other in column)
 
 
 def _cut(line: Word, words: list[tuple[str, Box]], edge: float) -> tuple[Word, Word] | None:

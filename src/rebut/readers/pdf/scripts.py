@@ -16,7 +16,7 @@ _TAKES_POWERS = re.compile(r"(?:.*[^\d.,])?10|(?:.*[\W\d])?(?:[kcdm]?m|ft|yd|[a-
 
 
 def read_scripts(lines: list[Line]) -> tuple[list[Line], set[Line]]:
-    """The lines with their scripts spelt out, and those of them that open a note."""
+    """Spell out raised and lowered text. Return the lines, and those of them that open a note."""
     scripts = [(line, n) for line in lines for n in _find_raised(line)]
     marks: dict[str, list[tuple[Line, int]]] = defaultdict(list)
     for line, n in scripts:
@@ -26,7 +26,7 @@ def read_scripts(lines: list[Line]) -> tuple[list[Line], set[Line]]:
     dropped = {line.words[n] for mark in notes for line, n in _references(marks[mark])}
     for line, n in scripts:
         word = line.words[n]
-        if word in dropped and all(each.strip("()[]") in notes for each in word.text.split(",") if each):
+        if word in dropped and all(mark.strip("()[]") in notes for mark in word.text.split(",") if mark):
             word.text, word.glued = "", True
         elif n:
             _spell_raised(word, line.words[n - 1], line.words[n + 1 : n + 2])
@@ -39,12 +39,12 @@ def read_scripts(lines: list[Line]) -> tuple[list[Line], set[Line]]:
 
 
 def _find_raised(line: Line) -> list[int]:
-    """Flags the raised words of a line, joining those that touch, and gives their places."""
+    """Flag the raised words of a line, joining those that touch, and return their positions."""
     if all(word.base == line.base and word.text.isascii() for word in line.words):
         return []
     words: list[Word] = []
     anchor: Word | Line = line  # The last word on the line itself.
-    for word in (piece for each in line.words for piece in _without_superscripts(each)):
+    for word in (piece for whole in line.words for piece in _without_superscripts(whole)):
         rise, small = (anchor.base - word.base) / anchor.size, word.size < 0.9 * anchor.size
         touches = not words or gap(words[-1], word) < (0.6 if small else 0.15) * anchor.size
         word.raised |= rise > (0.18 if small else 0.28) and touches and word.size < 1.1 * anchor.size
@@ -61,7 +61,7 @@ def _find_raised(line: Line) -> list[int]:
 
 
 def _without_superscripts(word: Word) -> list[Word]:
-    """Characters such as ⁵ become raised words, like those that are set higher."""
+    """Split characters such as ⁵ off as raised words, like those that are set higher."""
     if not _SUPERSCRIPT.search(word.text):
         return [word]
     found: list[Word] = []
@@ -76,14 +76,17 @@ def _without_superscripts(word: Word) -> list[Word]:
 
 
 def _notes(lines: list[Line], marks: dict[str, list[tuple[Line, int]]]) -> dict[str, Line]:
-    """A note opens with a mark that is raised elsewhere on the page. It is in small type, or its own mark is raised."""
-    usual = median(line.size for each in marks.values() for line, _ in each)
+    """Find the lines that open notes.
+
+    A note opens with a mark that is raised elsewhere on the page, and is in small type or has its own mark raised.
+    """
+    usual = median(line.size for places in marks.values() for line, _ in places)
     notes = {}
-    for line in sorted(lines, key=lambda each: each.base):
+    for line in sorted(lines, key=lambda line: line.base):
         match = _MARK.fullmatch(line.words[0].text)
         if not match or len(line.words) < 2 or (mark := match.group(1) or match.group(2)) not in marks:
             continue
-        below = any(each.base < line.base or not each.overlaps(line) for each, _ in marks[mark])
+        below = any(other.base < line.base or not other.overlaps(line) for other, _ in marks[mark])
         worded = sum(map(str.isalpha, line.text)) > 3
         if below and worded and (line.words[0].raised or (line.size < 0.93 * usual and mark not in notes)):
             notes[mark] = line
@@ -91,7 +94,10 @@ def _notes(lines: list[Line], marks: dict[str, list[tuple[Line, int]]]) -> dict[
 
 
 def _references(marks: list[tuple[Line, int]]) -> list[tuple[Line, int]]:
-    """Beside a footnote 2, the 2 of m² or 10² may still be a power. It is, if something else refers to the note."""
+    """Choose the marks that refer to a note.
+
+    Beside a footnote 2, the 2 of m² or 10² is still a power if something else refers to the note.
+    """
     others = [(line, n) for line, n in marks if not _TAKES_POWERS.fullmatch(line.words[n - 1].text)]
     return others or (marks if len(marks) == 1 else [])
 

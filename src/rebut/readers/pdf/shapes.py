@@ -118,7 +118,7 @@ def bounds(points: Iterable[tuple[float, float]]) -> Box:
 
 
 def upright(x: float, y: float, turns: int) -> tuple[float, float]:
-    """From the file's coordinates, for text that is turned anticlockwise by so many quarters."""
+    """Convert a point from the file's coordinates, for text that is turned anticlockwise by `turns` quarters."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from rebut.readers.pdf.cells import Grid, Span, is_figure, overlap
+from rebut.readers.pdf.cells import PageTable, Span, is_figure, overlap
 from rebut.readers.pdf.layout import Level, column_spans, columns_under, lay_out
 from rebut.readers.pdf.lines import levels, pieces
 from rebut.readers.pdf.shapes import Line, Rule
@@ -16,10 +16,13 @@ _MAX_STEP = 3.6  # From one row to the next, times the size of the type.
 _MAX_LONE = 6  # Lines in a row that have one cell each.
 
 
-def unruled_tables(lines: list[Line], rules: list[Rule], above: list[Span]) -> tuple[list[Grid], list[Line]]:
-    """The tables, and the lines that are left. `above` has the columns of a table that ended the page before."""
+def unruled_tables(lines: list[Line], rules: list[Rule], above: list[Span]) -> tuple[list[PageTable], list[Line]]:
+    """Find the unruled tables, and return them with the lines that are left.
+
+    `above` has the columns of a table that ended the page before.
+    """
     rows = levels([piece for line in lines for piece in pieces(line)])
-    grids: list[Grid] = []
+    grids: list[PageTable] = []
     start = 0
     while start < len(rows):
         if len(rows[start]) < 2:
@@ -53,7 +56,10 @@ def unruled_tables(lines: list[Line], rules: list[Rule], above: list[Span]) -> t
 
 
 def _end(rows: list[Level], start: int) -> int:
-    """Where the rows that share gutters stop. Lines of one cell count if more rows follow, or if they end a cell."""
+    """Find where the rows that share gutters stop.
+
+    Lines of one cell count if more rows follow, or if they end a cell.
+    """
     end, widest = start + 1, rows[start]
     steps: list[float] = []
     for n in range(start + 1, len(rows)):
@@ -65,7 +71,7 @@ def _end(rows: list[Level], start: int) -> int:
             end = n + 1
             continue
         if len(row) == 1:
-            crossed = [each for each in widest if each.overlaps(row[0])]
+            crossed = [cell for cell in widest if cell.overlaps(row[0])]
             if len(crossed) > 1 and (len(row[0].text) > 60 or row[0].text.endswith((".", ":")) or n > end):
                 break
             wraps = len(crossed) == 1 and step < 1.45 * size and _wraps(row[0], crossed[0], widest)
@@ -83,9 +89,11 @@ def _end(rows: list[Level], start: int) -> int:
 
 
 def _is_amount_under(line: Line, above: Level) -> bool:
-    """A row may hold only a figure, or one with a remark hard against it, as spreadsheets print them."""
+    """Say whether a lone line is a row that holds only a figure, or one with a remark hard against it, as spreadsheets
+    print them.
+    """
     figure = Line(line.words[:1])
-    words = [word for each in above for word in each.words if is_figure([Line([word])])]
+    words = [word for cell in above for word in cell.words if is_figure([Line([word])])]
     return is_figure([figure]) and any(abs(word.right - figure.right) < 1 for word in words)
 
 
@@ -103,24 +111,27 @@ def _shares_gutter(row: Level, other: Level) -> bool:
 
 
 def _is_under(row: Level, other: Level) -> bool:
-    """No cell of either row crosses two of the other, and most cells line up."""
-    counts = [sum(line.overlaps(each) for each in other) for line in row]
-    back = [sum(line.overlaps(each) for each in row) for line in other]
+    """Say whether two rows line up: no cell of either crosses two of the other, and most cells overlap one."""
+    counts = [sum(line.overlaps(cell) for cell in other) for line in row]
+    back = [sum(line.overlaps(cell) for cell in row) for line in other]
     return max(counts + back) == 1 and sum(counts) >= 0.6 * len(row)
 
 
 def _fit(rows: list[Level], columns: list[Span]) -> bool:
-    """Nearly every row has each of its cells in a column of its own."""
+    """Say whether nearly every row has each of its cells in a column of its own."""
 
     def fits(row: Level) -> bool:
         places = [columns_under(line, columns) for line in row]
-        return all(len(each) == 1 for each in places) and len({each[0] for each in places}) == len(row)
+        return all(len(place) == 1 for place in places) and len({place[0] for place in places}) == len(row)
 
     return sum(map(fits, rows)) >= 0.7 * len(rows) and (not rows or len(column_spans(rows)) <= len(columns))
 
 
 def _is_table(rows: list[Level]) -> bool:
-    """Justified prose, formulas and the labels of a diagram have gaps too, but their pieces do not line up."""
+    """Say whether rows are a table.
+
+    Justified prose, formulas and a diagram's labels have gaps too, but they do not line up.
+    """
     full = [row for row in rows if len(row) > 1]
     figures = sum(is_figure([line]) for row in full for line in row)
     if len(full) < 2 or (len(full) == 2 and (figures < 1 or max(map(len, full)) < 3) and figures < 2):
@@ -145,7 +156,7 @@ def _is_table(rows: list[Level]) -> bool:
 
 
 def _lined_up(stack: list[Line]) -> int:
-    """How many of a column's cells share an edge or a middle with another."""
+    """Count the cells of a column that share an edge or a middle with another."""
     found: set[Line] = set()
     for key in map(attrgetter, ("left", "right", "x")):
         for a, b in pairwise(sorted(stack, key=key)):
@@ -155,20 +166,20 @@ def _lined_up(stack: list[Line]) -> int:
 
 
 def _are_prose(stacks: list[list[Line]]) -> bool:
-    """Whether each column has long lines, many of which go on from the line before."""
+    """Say whether each column has long lines, many of which go on from the line before."""
     lines = [line for stack in stacks for line in stack]
     wordy = all(stack and median(len(line.words) for line in stack) > 2 for stack in stacks)
     return wordy and sum(line.text[:1].islower() for line in lines) >= len(lines) / 3
 
 
 def _heads(row: Level, below: Level, columns: list[Span], carried: bool) -> bool:
-    """Whether a lone line just above a table names some of its columns, as against being its title."""
+    """Say whether a lone line just above a table names some of its columns, as against being its title."""
     line = row[0]
     if len(row) == 1 and below[0].base - line.base < line.size:
         return True  # The first line of a cell that is taller than its neighbours.
     if len(row) == 1 and carried and below[0].base - line.base < 1.5 * line.size:
         return len(columns_under(line, columns)) == 1
-    close = below[0].base - line.base < 2.2 * line.size and line.size < 1.1 * median(each.size for each in below)
+    close = below[0].base - line.base < 2.2 * line.size and line.size < 1.1 * median(cell.size for cell in below)
     inside = line.left > columns[0][1] and line.right < columns[-1][1] + 2 * line.size
     titles = CAPTION.match(line.text) or abs(line.x - (columns[0][0] + columns[-1][1]) / 2) < line.size
     return len(row) == 1 and close and inside and not titles and len(line.text) < 50
