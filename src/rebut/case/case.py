@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from rebut.case.claims import ERASED, JUDGE, Claim
 from rebut.case.entries import (
+    ABOUT_SOURCES,
     Added,
     Claimed,
     Conceded,
@@ -36,6 +37,7 @@ from rebut.text import shorten
 T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 ClaimKey = tuple[str, str]  # An inquiry, and a claim's id within it.
+_ABOUT_CLAIMS = frozenset([Claimed, Found, Rechecked, Inherited, Revised, Struck])
 _EVIDENCE = (Added, Removed, Replaced, Kept, Struck, Framed, Found, News)
 
 
@@ -80,7 +82,10 @@ class Case:
         if self._keep and entries:
             self._keep(len(self.own_entries), entries)
         self.own_entries.extend(entries)
-        for view in ("sources", "claims", "struck_ids", "_recorded"):
+        outdated = ["claims", "struck_ids", "_recorded"] if entries else []
+        if any(type(entry) in ABOUT_SOURCES for entry in entries):
+            outdated.append("sources")
+        for view in outdated:
             vars(self).pop(view, None)
 
     def about(self, inquiry: str) -> "Case":
@@ -98,11 +103,11 @@ class Case:
     def all(self, kind: type[T]) -> list[T]:
         """Return this inquiry's entries of one kind."""
         own = (commit for commit in self.commits if commit.inquiry == self.inquiry)
-        return [entry for commit in own for entry in commit.entries if isinstance(entry, kind)]
+        return [entry for commit in own for entry in commit.entries if type(entry) is kind]
 
     def everywhere(self, kind: type[T]) -> list[T]:
         """Return every inquiry's entries of one kind."""
-        return [entry for commit in self.commits for entry in commit.entries if isinstance(entry, kind)]
+        return [entry for commit in self.commits for entry in commit.entries if type(entry) is kind]
 
     def last(self, kind: type[T]) -> T | None:
         return next(reversed(self.all(kind)), None)
@@ -147,7 +152,7 @@ class Case:
 
     @cached_property
     def sources(self) -> CaseSources:
-        return CaseSources(entry for commit in self.commits for entry in commit.entries)
+        return CaseSources(entry for commit in self.commits for entry in commit.entries if type(entry) in ABOUT_SOURCES)
 
     @cached_property
     def claims(self) -> list[Claim]:
@@ -202,7 +207,8 @@ class _RecordedClaims:
         self.struck_texts = {ERASED}
         for commit in commits:
             for entry in commit.entries:
-                self._apply(commit.inquiry, entry)
+                if type(entry) in _ABOUT_CLAIMS:
+                    self._apply(commit.inquiry, entry)
 
     def _apply(self, inquiry: str, entry: Entry) -> None:
         if isinstance(entry, Claimed) and (inquiry, entry.claim.id) in self._claims:

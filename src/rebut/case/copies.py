@@ -48,7 +48,8 @@ class _Wording:
             return False
         if len(runs & other_runs) >= _SHARED_RUNS * min(len(runs), len(other_runs)):
             return True
-        return len(words & other_words) >= _SHARED_WORDS * len(words | other_words)
+        shared = len(words & other_words)
+        return shared >= _SHARED_WORDS * (len(words) + len(other_words) - shared)
 
     def disagrees(self, other: "_Wording") -> bool:
         """Say whether each text has a figure that the other lacks, anywhere or after the same words.
@@ -59,9 +60,9 @@ class _Wording:
         return any(mine[lead] - theirs[lead] and theirs[lead] - mine[lead] for lead in mine.keys() & theirs.keys())
 
     @cached_property
-    def _parts(self) -> tuple[set[str], set[tuple[str, ...]]]:
+    def _parts(self) -> tuple[set[str], set[str]]:
         tokens = words(self._text)
-        return set(tokens), {tuple(tokens[n : n + _RUN]) for n in range(max(1, len(tokens) - _RUN + 1))}
+        return set(tokens), {" ".join(tokens[n : n + _RUN]) for n in range(max(1, len(tokens) - _RUN + 1))}
 
     @cached_property
     def _figures(self) -> dict[tuple[str, ...], Counter[str]]:

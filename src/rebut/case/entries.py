@@ -213,4 +213,5 @@ Entry = Annotated[
     | Judgement,
     Field(discriminator="type"),
 ]
+ABOUT_SOURCES = frozenset([Added, Removed, Watched, Replaced, Proposed, Kept, Struck])
 ENTRIES: TypeAdapter[list[Entry]] = TypeAdapter(list[Entry])

@@ -6,21 +6,16 @@ from sqlalchemy import Connection, delete, or_, select, update
 
 from rebut.case.case import ClaimKey
 from rebut.case.entries import (
+    ABOUT_SOURCES,
     ENTRIES,
-    Added,
     Claimed,
     Entry,
     Found,
     Inherited,
-    Kept,
-    Proposed,
     Rechecked,
-    Removed,
-    Replaced,
     Researched,
     Revised,
     Struck,
-    Watched,
 )
 from rebut.record.cases import case_in, drop_entries, stored_entries
 from rebut.record.erasure import Erased, erase_file, erase_follow_up
@@ -30,8 +25,6 @@ from rebut.record.prompts import drop_unused_pieces
 from rebut.record.runs import RUNS_WITH_STATES
 from rebut.record.store import Store
 from rebut.record.tables import budgets, cases, entries, runs, states
-
-_ABOUT_SOURCES = (Added, Removed, Watched, Replaced, Proposed, Kept, Struck)
 
 
 def delete_runs(store: Store, run_ids: Collection[str]) -> list[str]:
@@ -143,7 +136,7 @@ def _is_wanted(entry: Entry, state: State, claims: Collection[ClaimKey]) -> bool
         return (state.inquiry, entry.claim) in claims
     if isinstance(entry, Inherited):
         return (state.inquiry, entry.id) in claims
-    return isinstance(entry, _ABOUT_SOURCES)
+    return type(entry) in ABOUT_SOURCES
 
 
 def _entries_of(connection: Connection, run_id: str) -> dict[int, Entry]:

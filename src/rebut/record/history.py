@@ -63,7 +63,7 @@ def history_in(connection: Connection, case_id: str, *, lock: bool = False) -> H
     head = select(cases.c.latest, cases.c.erased).where(cases.c.id == case_id)
     latest, erased = connection.execute(head.with_for_update() if lock else head).first() or (None, None)
     rows = connection.execute(select(states).where(states.c.case_id == case_id).order_by(states.c.created_at))
-    return History(case_id, latest, {row["run_id"]: State(**row) for row in rows.mappings()}, erased or ())
+    return History(case_id, latest, {row.run_id: State(*row) for row in rows}, erased or ())
 
 
 def history_of(store: Store, case_id: str) -> History:

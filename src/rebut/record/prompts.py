@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ _SHORT = 2_000  # Characters. A message of this length is stored whole.
 _LEAST_PIECE = 600
 _ENDS_ONE_IN = 8  # Lines.
 _NAME_LENGTH = 16
+_BATCH = 500  # Pieces in one query.
 
 Request = dict[str, Any]
 
@@ -40,12 +41,7 @@ def keep_pieces(connection: Connection, case_id: str, pieces: Mapping[str, str])
 
 def drop_unused_pieces(connection: Connection, case_id: str) -> None:
     of_case = calls.c.run_id.in_(select(states.c.run_id).where(states.c.case_id == case_id))
-    messages = (
-        message
-        for request in connection.scalars(select(calls.c.request).where(of_case))
-        for message in request["messages"]
-    )
-    used = {name for message in messages for name in message.get("pieces", "").split()}
+    used = _names_in(connection.scalars(select(calls.c.request).where(of_case)))
     own = prompt_pieces.c.case_id == case_id
     for name in set(connection.scalars(select(prompt_pieces.c.name).where(own))) - used:
         connection.execute(delete(prompt_pieces).where(own, prompt_pieces.c.name == name))
@@ -53,8 +49,11 @@ def drop_unused_pieces(connection: Connection, case_id: str) -> None:
 
 def whole_requests(connection: Connection, case_id: str, requests: Sequence[Request]) -> list[Request]:
     """Put stored requests together again."""
-    rows = connection.execute(select(prompt_pieces).where(prompt_pieces.c.case_id == case_id))
-    pieces = {row.name: row.text for row in rows}
+    names = sorted(_names_in(requests))
+    pieces: dict[str, str] = {}
+    for start in range(0, len(names), _BATCH):
+        wanted = (prompt_pieces.c.case_id == case_id) & prompt_pieces.c.name.in_(names[start : start + _BATCH])
+        pieces.update((row.name, row.text) for row in connection.execute(select(prompt_pieces).where(wanted)))
 
     def whole(message: dict[str, Any]) -> dict[str, Any]:
         if "pieces" not in message:
@@ -63,6 +62,11 @@ def whole_requests(connection: Connection, case_id: str, requests: Sequence[Requ
         return {key: value for key, value in message.items() if key != "pieces"} | {"content": content}
 
     return [request | {"messages": list(map(whole, request["messages"]))} for request in requests]
+
+
+def _names_in(requests: Iterable[Request]) -> set[str]:
+    messages = (message for request in requests for message in request["messages"])
+    return {name for message in messages for name in message.get("pieces", "").split()}
 
 
 @lru_cache(maxsize=16)  # Seats send the same prefix one after another.

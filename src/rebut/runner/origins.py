@@ -63,7 +63,7 @@ def find_origin(store: Store, name: str, link: Link) -> Origin:
     named = run = runs.find(store, name)
     if run.link in ASIDES and run.parent:
         run = runs.get(store, run.parent) or run
-    elif run.viewed_at and link == "reopen":
+    elif run.viewed_at and link == "reopen" and not _can_reopen(run):
         run = next((answer for answer in runs.answers_of(store, run.case) if _can_reopen(answer)), run)
 
     history = history_of(store, run.case)

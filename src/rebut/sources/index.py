@@ -28,6 +28,7 @@ from rebut.text import digest
 _VERSION = 3  # Raise it when passages are cut or indexed differently.
 _FILE_NAME = f"index-{_VERSION}.db"
 _RECENT = 50  # How many of the latest indexes are considered as a start for a new one.
+_GOOD_START = 0.9  # An index that has this share of the text ends the search for a better one.
 _LISTED = "(SELECT value FROM json_each(?))"
 _PLACES = "SELECT text, file, document, first FROM passages"
 _SCHEMA = f"""
@@ -167,17 +168,20 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
     draft.replace(path)
 
 
-def _most_similar(digests: Collection[str]) -> Path | None:
-    """Find the cached index that saves the most work. Another process may be deleting any of them."""
+def _most_similar(contents: Mapping[str, list[Document]]) -> Path | None:
+    """Find the index that saves the most work. Another process may be deleting any of them."""
     changed: dict[Path, float] = {}
     for path in cache_root().glob(f"*/{_FILE_NAME}"):
         with suppress(OSError):
             changed[path] = path.stat().st_mtime
     saving: dict[Path, float] = {}
+    enough = _GOOD_START * sum(len(document.text) for documents in contents.values() for document in documents)
     for path in sorted(changed, key=changed.__getitem__, reverse=True)[:_RECENT]:
         with suppress(sqlite3.Error), closing(_read_only(path)) as database:
             files = database.execute("SELECT digest, size FROM files")
-            saving[path] = sum(size if name in digests else -size / 4 for name, size in files)
+            saving[path] = sum(size if name in contents else -size / 4 for name, size in files)
+            if saving[path] >= enough:
+                break
     return max((path for path in saving if saving[path] > 0), key=saving.__getitem__, default=None)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rebut.case.claims import Claim, Evidence
 from rebut.case.entries import Framed
@@ -96,9 +97,10 @@ def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[
     return list(dict.fromkeys(told))[:_MOST_ASIDES]
 
 
-def labels(name: str) -> list[SourceFigure]:
+@lru_cache(maxsize=4_096)  # Each check of a ruling reads the name of every source.
+def labels(name: str) -> tuple[SourceFigure, ...]:
     """Read the figures in a path or a date as labels, which name things and give no amount."""
-    return [SourceFigure(replace(given.figure, kind="label")) for given in source_figures(name.replace("_", " "))]
+    return tuple(SourceFigure(replace(given.figure, kind="label")) for given in source_figures(name.replace("_", " ")))
 
 
 def user_words(debate: Debate) -> list[str]:

@@ -22,7 +22,8 @@ class Roles:
 
     def advocates(self) -> list[Advocate]:
         """Seat one for each option."""
-        return [Advocate(self._debate, self.folder(), self.seating, side) for side in self._debate.case.question.ids]
+        folder = self.folder()
+        return [Advocate(self._debate, folder, self.seating, side) for side in self._debate.case.question.ids]
 
     async def judge(self) -> None:
         earlier = len(self._debate.case.all(Judgement))

@@ -113,7 +113,8 @@ def _stability(case: Case, judgement: Judgement, score: EvidenceScore | None) ->
     weights = score.sources if score else []
 
     def weigh(gone: Collection[str]) -> tuple[float, float]:
-        left = [weight for weight in weights if weight.sources[0] not in gone]
+        lost = set(gone)
+        left = [weight for weight in weights if weight.sources[0] not in lost]
         return sum(weight.weight_for for weight in left), sum(weight.weight_against for weight in left)
 
     found = stability.by_sources([weight.sources[0] for weight in weights], weigh)
