@@ -122,7 +122,7 @@ def test_a_source_is_erased_from_a_run_of_any_format(name, hosted, server):
     assert MARK in whole(run.id)
     assert rebut.delete(run.case, source="a payroll.txt").endswith("a payroll.txt")
     assert_gone(MARK, run.case)
-    assert_gone("91,250")
+    assert places_holding("91,250") == []
     assert rebut.show(run.id).question == run.question
     del server.requests[:]
     if name in ("decide", "solo", "panel"):
