@@ -26,9 +26,9 @@ def new_mark(draw):
     return "Zq" + "".join(draw.choices("bcdfghjkmnpqrtvwxz", k=6))
 
 
-def gossip(request):
+def gossip(request, marked=MARK):
     """Answer as the usual player does, but end all free prose with every mark that the request holds."""
-    marks = " ".join(dict.fromkeys(MARK.findall(request.text)))
+    marks = " ".join(dict.fromkeys(marked.findall(request.text)))
 
     def repeating(value, key=""):
         if isinstance(value, dict):

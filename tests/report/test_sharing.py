@@ -118,7 +118,7 @@ def test_no_export_of_a_run_after_a_strike_holds_the_struck_text(name, planted, 
 
 
 def test_no_export_of_a_case_holds_a_struck_file_or_an_earlier_version(decide, docs, server):
-    server.script = gossip
+    server.script = lambda request: gossip(request, re.compile(r"The tram line harms Zq[^.]+\."))
     steady, edited = (
         "The tram line improves the nights, says the watch.",
         "The tram line harms {} and all who live there.",
@@ -135,7 +135,13 @@ def test_no_export_of_a_case_holds_a_struck_file_or_an_earlier_version(decide, d
 
     for name, gone in [(answer.id, ["Zqbefore"]), (first.case, ["Zqbefore", "Zqleaked"])]:
         exports = exports_of(name)
-        assert [(kind, mark) for kind, text in exports.items() for mark in gone if mark in text] == []
+        leaks = [
+            (kind, re.search(f".{{,150}}{mark}", text)[0])
+            for kind, text in exports.items()
+            for mark in gone
+            if mark in text
+        ]
+        assert leaks == []
         assert steady in exports["markdown"] and "Zqlatest" in exports["markdown"]
 
 

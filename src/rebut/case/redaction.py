@@ -10,7 +10,7 @@ from rebut.case.traces import Traces
 _LEAST_REPEATED = 20  # Characters. A shorter text may be repeated by chance.
 _CODE = re.compile(r"[a-z][a-z0-9_-]*|[A-Z]\d+(\.\d+)?|\d{4}-\d\d-\d\dT\S+")  # A label, an id or a time.
 _PROSE_KEYS = {"text", "finding", "answer", "summary", "reasoning", "items", "rows", "output", "content"}
-_HEADING_KEYS = {"phase", "title", "speaker", "label"}
+_HEADING_KEYS = {"title", "speaker", "label"}
 _CLAIM_PROSE = ("text", "reasoning", "note", "caveat", "answer", "summary")
 _RULING_PROSE = ("answer", "next_step", "would_reverse", "conditions", "missing")
 
@@ -52,7 +52,7 @@ class Redaction:
             return [self.applied(item, key) for item in value]
         if isinstance(value, str):
             return self._applied_to_text(value, key)
-        if not isinstance(value, dict):
+        if not isinstance(value, dict) or value.get("type") == "phase":
             return value
         if _is_quotation(value):
             return value | {"quote": ERASED, "location": ""} if self._is_from_it(value) else value
@@ -64,7 +64,7 @@ class Redaction:
         return redacted
 
     def _applied_to_text(self, text: str, key: str) -> str:
-        if key not in _PROSE_KEYS and _CODE.fullmatch(text):
+        if key == "phase" or (key not in _PROSE_KEYS and _CODE.fullmatch(text)):
             return text
         if key in _HEADING_KEYS or text in self._kept:
             return self._traces.masked(text, ERASED)
