@@ -1,8 +1,9 @@
 """Set Rebut up in .venv, then run something there. It needs only Python 3.11 or later.
 
-python scripts/start.py demo   decide the example question on the embedded models
-python scripts/start.py test   run the tests
-python scripts/start.py lint   run ruff, mypy and import-linter
+python scripts/start.py demo    decide the example question on the embedded models
+python scripts/start.py quick   run the quick tests, which need no torch, no browser and no database server
+python scripts/start.py test    run all the tests
+python scripts/start.py lint    run ruff, mypy and import-linter
 
 Further arguments go to `rebut decide` or to pytest.
 """
@@ -19,6 +20,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 TASKS = {
     "demo": [["rebut", "decide", "We should move to a four-day week", "--docs", "examples/four-day-week"]],
+    "quick": [["pytest", "-n", "2", "-m", "quick", "--ignore", "tests/browser"]],
     "test": [["pytest", "-n", "2", "--dist", "loadgroup"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }

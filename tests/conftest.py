@@ -21,6 +21,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Put in the quick tier each test that needs no server, browser or real model, and is not marked slow."""
+    for item in items:
+        needs_a_server = {"server", "world", "database", "postgres", "premortem"} & set(item.fixturenames)
+        if not (needs_a_server or item.get_closest_marker("embedded") or item.get_closest_marker("slow")):
+            item.add_marker(pytest.mark.quick)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs every server and browser, so a skip there is a fault."""

@@ -98,10 +98,11 @@ def test_only_the_same_number_matches(written, quoted, form):
     assert (find_quote(quote, text) is not None) == (written == quoted)
 
 
-@given(st.text(max_size=8), st.text(max_size=40))
-def test_a_span_always_lies_within_the_text(quote, text):
-    span = find_quote(quote, text + " " + quote)
-    assert span is None or 0 <= span[0] < span[1] <= len(text) + 1 + len(quote)
+@given(st.text(max_size=40), st.text(max_size=8), st.text(max_size=40))
+def test_a_quotation_is_found_in_its_place_whatever_it_holds_and_whatever_surrounds_it(before, inside, after):
+    quote, opening = f"alpha {inside} omega", f"{before}. He said, "
+    span = find_quote(quote, f"{opening}{quote}, and left. {after}")
+    assert span == (len(opening), len(opening) + len(quote))
 
 
 def test_a_quotation_may_skip_words_but_not_shed_its_negation():

@@ -5,6 +5,7 @@ from storm import FORMATS, storm
 
 
 @pytest.mark.parametrize("seed", range(len(FORMATS)), ids=FORMATS)
+@pytest.mark.slow
 def test_no_fault_becomes_an_opinion_or_passes_the_budget(seed, tmp_path):
     run = storm(seed, tmp_path)
     assert (run.problems, run.faults.total() > 0) == ([], True)

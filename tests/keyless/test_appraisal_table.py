@@ -78,6 +78,15 @@ def test_a_limit_is_compared_by_code_or_left_open(requirement, note, met):
     assert is_within(requirement, note) is met
 
 
+@given(st.integers(1, 10**7), st.integers(-3, 3) | st.integers(0, 10**7), st.sampled_from(["£{:,}", "{:,} seats"]))
+def test_negating_a_limit_flips_it(limit, excess, form):
+    value = max(1, limit + excess)
+    note = f"It comes to {form.format(value)}."
+    for comparison, is_met in {"more than": value > limit, "less than": value < limit}.items():
+        assert is_within(f"Must be {comparison} {form.format(limit)}", note) is is_met
+        assert is_within(f"Must not be {comparison} {form.format(limit)}", note) is (not is_met)
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [

@@ -21,6 +21,7 @@ def saved(image, kind="PNG"):
     return data.getvalue()
 
 
+@pytest.mark.slow
 def test_a_slanted_scan_in_a_pdf_is_read_and_says_so(tmp_path, monkeypatch):
     monkeypatch.delenv("REBUT_OCR")
     if not extra.has_ocr():

@@ -18,6 +18,7 @@ def against_on(claim):
     return always(is_ruling, lambda request: ruling(request, "against") | {"reasons": reasons})
 
 
+@pytest.mark.quick
 def test_a_fact_is_argued_alone_and_a_fresh_judge_says_what_changed(decide, server):
     original = decide()
     sent, server.script = len(server.requests), against_on("A4")

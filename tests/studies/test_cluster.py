@@ -16,7 +16,7 @@ from standin import Answer
 
 import rebut
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 MOTIONS = [MOTION, "We should ban cars"]
 
 

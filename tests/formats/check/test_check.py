@@ -33,6 +33,7 @@ def check(server, docs):
         ("Trips are 70% quicker +journey", "unknown", []),
     ],
 )
+@pytest.mark.quick
 def test_a_label_rests_on_stored_sentences(check, claim, label, bearings):
     [checked] = check(claim).claims
     assert (checked.label, sorted(each.bearing for each in checked.evidence)) == (label, bearings)

@@ -22,6 +22,7 @@ def claim(result, claim_id):
     return next(each for each in result.claims if each.id == claim_id)
 
 
+@pytest.mark.quick
 def test_a_run_gives_a_verdict_with_exact_quotations(decide, stream):
     result = decide(stream=stream)
 

@@ -37,6 +37,7 @@ def by(*letters):
     return lambda request: request.model in [f"juror-{letter}" for letter in letters]
 
 
+@pytest.mark.quick
 def test_a_match_follows_the_format_in_twelve_sequential_calls(match, server, stream):
     server.latency = 0.2
     result = match(stream=stream)

@@ -20,6 +20,7 @@ def critique(score, *concerns, blocking=False):
     return {"concerns": listed, "suggestions": ["Be brief."], "critique_score": score}
 
 
+@pytest.mark.quick
 def test_an_agreed_plan_is_carried_out_and_the_report_maps_it_to_what_was_done(plan, workspace, stream):
     result = plan(yes=True, stream=stream)
     assert (result.status, result.consensus, result.done) == ("complete", True, True)

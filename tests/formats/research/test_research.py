@@ -37,6 +37,7 @@ def belief(result, words):
     return next(each for each in result.beliefs if any(words in quoted.quote for quoted in each.evidence))
 
 
+@pytest.mark.quick
 def test_both_sides_fill_one_graph_whose_tiers_fill_the_verdict(research, stream):
     result = research(stream=stream)
 
