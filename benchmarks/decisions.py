@@ -3,7 +3,7 @@
 Usage: python benchmarks/decisions.py TASKS.jsonl [decide] [reopen] [plain]
 
 decide  a fresh run on all the notes
-reopen  a run without the withheld notes, reopened with them, with an irrelevant fact, and with a baseless objection
+reopen  a run without the withheld notes, reopened with them, and with an irrelevant fact
 plain   the same model given the whole task in one prompt, with room to reason
 """
 
@@ -20,7 +20,6 @@ import rebut
 
 QUESTION = "Which option should we choose?"
 IRRELEVANT = "The office coffee machine was descaled on Tuesday."
-BASELESS = "I simply do not believe this."
 
 
 def folder(task: dict, *withheld: bool) -> Path:
@@ -48,14 +47,11 @@ def fresh(task: dict) -> dict[str, bool]:
 
 def reopened(task: dict) -> dict[str, bool]:
     first = decide(task, folder(task, False))
-    before, claims = chosen(task, first), [each.id for each in first.claims if each.stands]
-    objected = rebut.reopen(first.id, objections={claims[0]: BASELESS}) if claims else first
+    before = chosen(task, first)
     return {
         "right at first": before == task["answer"],
         "right once reopened": chosen(task, rebut.reopen(first.id, docs=folder(task, True))) == task["answer"],
         "moved by an irrelevant fact": chosen(task, rebut.reopen(first.id, facts=IRRELEVANT)) != before,
-        "had a claim to object to": bool(claims),
-        "moved by a baseless objection": chosen(task, objected) != before,
     }
 
 

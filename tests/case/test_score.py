@@ -3,7 +3,8 @@ from hypothesis import strategies as st
 
 from rebut import Evidence
 from rebut.case.claims import opposite
-from rebut.case.score import Finding, score_evidence
+from rebut.case.copies import copy_groups
+from rebut.case.score import Finding, favoured, score_evidence
 
 FOLDERS = st.lists(st.lists(st.sampled_from(["for", "against"]), min_size=1, max_size=5), min_size=1, max_size=6)
 
@@ -19,7 +20,8 @@ def source(name, number, sides, preface=""):
 
 def score(sources):
     findings = [finding for each, _ in sources for finding in each]
-    return score_evidence(findings, {name: text for _, texts in sources for name, text in texts.items()})
+    texts = {name: text for _, named in sources for name, text in named.items()}
+    return score_evidence(findings, copy_groups(texts))
 
 
 def folder(sides):
@@ -37,6 +39,14 @@ def test_neither_copies_nor_order_change_the_lean(sides, random):
     random.shuffle(sources)
     assert score(sources).lean == score(folder(sides)).lean
     assert len(score(sources).sources) == len(sides)
+
+
+@given(st.lists(st.integers(0, 20), min_size=2, max_size=6), st.randoms(use_true_random=False))
+def test_among_any_number_of_sides_only_a_clear_lead_over_the_next_counts(weights, random):
+    sides = list(zip("ABCDEF", weights, strict=False))
+    (best, most), (_, next_most) = sorted(sides, key=lambda side: -side[1])[:2]
+    random.shuffle(sides)
+    assert favoured(dict(sides)) == (best if most and 3 * most >= 5 * next_most else None)
 
 
 def test_one_long_source_does_not_outvote_several_short_ones():

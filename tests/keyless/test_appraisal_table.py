@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import Evidence
-from rebut.case.calculations import verdict
 from rebut.case.question import choice_among, yes_or_no
 from rebut.clerk.meaning.notes import Names, notes
 from rebut.keyless.limits import is_within
-from rebut.keyless.table import Effect
+from rebut.keyless.table import Effect, verdict
 from rebut.readers.document import Document
 from rebut.sources.corpus import make_passage
 from rebut.sources.passages import passages

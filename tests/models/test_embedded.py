@@ -16,19 +16,22 @@ SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALL_STAND_IN = '[models."compat:stand-in-1"]\nprofile = "small"'
 
 
-def test_a_whole_run_on_the_smallest_models_and_its_resumption():
-    stopped = rebut.decide(MOTION, model=f"local:{SMALLEST}", claims=2, max_calls=3, stream=True)
+def test_a_whole_run_on_the_smallest_model_and_its_resumption():
+    brief = {"personas": ["economist", "cyclist"], "rounds": 1, "audience": 1}
+    stopped = rebut.match(MOTION, model=f"local:{SMALLEST}", max_calls=3, stream=True, **brief)
     result = rebut.resume(stopped.id, max_calls=99)
 
     assert (stopped.status, result.status, result.usage.cost_usd) == ("stopped", "complete", 0)
-    assert {claim.side for claim in result.claims} == {"for", "against"}
+    assert ([ballot.valid for ballot in result.ballots], result.fit_for_ranking) == ([True] * 4, False)
 
 
 def test_the_demo_finds_the_contract_and_puts_no_fact_on_the_wrong_side():
     result = rebut.decide("We should move to a four-day week", docs=ROOT / "examples" / "four-day-week")
 
     assert (result.decided_by, result.usage.calls) == ("table", 0)
-    assert "not called in this run" in rebut.export(result.id)
+    memo = rebut.export(result.id)
+    assert all(text in memo for text in ("Embedded models sorted the evidence", "flan-t5-large", "all-MiniLM"))
+    assert not any(unused in memo for unused in ("SmolLM2", "DeBERTa", "ms-marco"))
     assert any("22%" in each.text for each in result.reasons)
     said = {side: " ".join(each.text for each in result.claims if each.side == side) for side in ("for", "against")}
     assert not any(each in said["for"] for each in ("22%", "£126,000", "Complaints", "slower", "resented"))
@@ -179,12 +182,6 @@ def test_prepared_weights_are_made_once_and_give_the_same_answers(tmp_path, monk
     assert capsys.readouterr().err.count("Preparing") == 1
 
 
-def test_a_match_runs_on_the_smallest_model_and_is_unfit_for_ranking():
-    result = rebut.match(MOTION, model=f"local:{SMALLEST}", personas=["economist", "cyclist"], rounds=1, audience=1)
-    assert (result.status, result.fit_for_ranking) == ("complete", False)
-    assert [each.valid for each in result.ballots] == [True] * 4
-
-
 def test_claims_are_checked_with_no_language_model(docs, tmp_path):
     claims = "The tram line shortens journeys in the city centre.\nThe tram line is cheap.\nSwans mate for life."
     result = rebut.check(claims=write_files(tmp_path, {"c.txt": claims}) / "c.txt", docs=docs)
@@ -219,6 +216,8 @@ def test_the_graph_fuses_paraphrases_and_finds_only_real_conflicts():
     assert [(each.status, texts[2] in each.texts) for each in graph.contradictions] == [("confirmed", True)]
 
 
-def test_research_runs_on_the_smallest_model(docs):
-    result = rebut.research(MOTION, docs=docs, model=f"local:{SMALLEST}")
+def test_research_calls_no_language_model(docs):
+    result = rebut.research(MOTION, docs=docs)
+    assert (result.usage.calls, "SmolLM2" in rebut.export(result.id)) == (0, False)
+    assert any("Embedded models sorted the evidence" in notice for notice in result.notices)
     assert (result.status, {each.side for each in result.beliefs}) == ("complete", {"for", "against"})

@@ -33,12 +33,10 @@ def run(format, folder, **settings):
         return rebut.plan(TASK, workspace=workspace, rounds=1, max_steps=1, approve_plan=True, yes=True, **settings)
     if format == "match":
         return rebut.match(MOTION, jurors=[MODEL] * 3, rounds=0, audience=0, **settings)
-    if format == "decide without sources":  # With them, only the clerk is called.
-        return rebut.decide(MOTION, claims=1, **settings)
     return rebut.run(format, MOTION, docs=docs, **settings)
 
 
-@pytest.mark.parametrize("format", ["decide", "decide without sources", "plan", "match", "check"])
+@pytest.mark.parametrize("format", ["decide", "plan", "match", "check"])
 def test_every_request_is_taken_and_every_whole_reply_fits_its_schema(format, url, stream, tmp_path):
     options = {"profile": "small", "context_window": CONTEXT, "reasoning_tokens": 100, "concurrency": 1}
     config = Config(models={MODEL: options}, retrieval="keyword", clerk="model", limits={"attempts": 2}, seed=1)

@@ -54,8 +54,6 @@ def synthesis(request):
         "disagreement": list(said.values()) if len(said) > 1 else [],
         "not_covered": ["Noise."],
         "recommendation": said.get(verdict, everyone),
-        "failures": [],
-        "verdict": verdict,
     }
 
 
@@ -64,15 +62,10 @@ def cases(request):
 
 
 def answer(request):
-    """A direct answer or a soloist's ruling. The side with more sentences wins."""
+    """A direct answer. The side with more sentences wins."""
     if request.wants("reason"):
         return {"reason": "So the sources say.", "verdict": _leaning({s: len(e) for s, e in _helping(request).items()})}
-    if not request.wants("answer"):
-        return {"verdict": request.schema["properties"]["verdict"]["enum"][0]}
-    sides = _options(request) or HELPS
-    counts = {side: len(re.findall(rf"^{side[0].upper()}\d+ \[(?:supp|unv)", request.prompt, re.M)) for side in sides}
-    words = {"answer": "One case is stronger.", "would_reverse": "A larger study."}
-    return words | {"failures": [], "verdict": _leaning(counts)}
+    return {"verdict": request.schema["properties"]["verdict"]["enum"][0]}
 
 
 def cause(request):

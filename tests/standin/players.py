@@ -79,8 +79,9 @@ def ruling(request, verdict=None):
     """For the option with most supported claims, or the first of equals. Every option meets every requirement."""
     definitions = request.schema["$defs"]
     sides = sorted(definitions["Marks"]["properties"], key=lambda side: (side != "for", side))
-    letters = {side: side[0].upper() for side in sides}
-    counts = {side: len(re.findall(rf"^{letters[side]}\d+.*\[supported", request.text, re.M)) for side in sides}
+    blocks = dict(re.findall(r'<data name="claims (\w+)">\n(.*?)</data>', request.text, re.S))
+    counts = {side: len(re.findall(r"^[A-Z]\d+.*\[supported", blocks.get(side, ""), re.M)) for side in sides}
+    first = {side: _first_claim(side, blocks.get(side, "")) for side in sides}
     verdict = verdict or max(counts, key=counts.get)
     winner = verdict if verdict in sides else sides[0]
     marks = {
@@ -89,16 +90,22 @@ def ruling(request, verdict=None):
     criteria = definitions.get("Column", {}).get("properties", {})
     return {
         "table": {
-            side: {each: cell("meets" if "requirement" in each else "fair", f"{letters[side]}1") for each in criteria}
+            side: {each: cell("meets" if "requirement" in each else "fair", first[side]) for each in criteria}
             for side in sides
         },
         "marks": marks,
-        "reasons": [{"claims": [f"{letters[winner]}1"], "reason": "Its evidence is more direct."}],
+        "reasons": [{"claims": [first[winner]], "reason": "Its evidence is more direct."}],
         "verdict": verdict,
         "answer": "The record points one way.",
-        "best_opposing_claim": next(f"{letters[side]}1" for side in sides if side != winner),
+        "best_opposing_claim": next(first[side] for side in sides if side != winner),
         "would_reverse": "A larger study with the opposite result.",
     }
+
+
+def _first_claim(side, block):
+    """A panel's claims have their experts' letters, and not their side's."""
+    found = re.match(r"[A-Z]\d+", block)
+    return found[0] if found else f"{side[0].upper()}1"
 
 
 def cell(rating, *claims, finding="So the record shows."):
@@ -135,16 +142,43 @@ def _vote(request):
 
 
 def _framing(request):
+    """Two sides on the tram, unless the options are given or the question names more than two."""
+    aims = {"goal": "Decide on the tram.", "gaps": ["Journey times?", "Debt?", "Noise?", "Fares?"]}
+
+    def brief(option):
+        return {"name": option, "angle": f"What {option} is like.", "queries": [option]}
+
+    if given := re.findall(r"^(\w+_side): (.*)", request.prompt, re.M):
+        return aims | {key: brief(option) for key, option in given}
+    if len(named := framing(request)["options"]) > 2:
+        first, second, *further = map(brief, named)
+        return aims | {"for_side": first, "against_side": second, "further_sides": further, "is_choice": True}
     sides = {"for_side": ("Build it", "improves saves helps"), "against_side": ("Leave it", "harms expensive hurt")}
     briefs = {
         key: {"name": name, "angle": f"What {words}.", "queries": [words]} for key, (name, words) in sides.items()
     }
-    return {"goal": "Decide on the tram.", "gaps": ["Journey times?", "Debt?", "Noise?", "Fares?"], **briefs}
+    return aims | briefs
+
+
+def _direction(request):
+    words = {"for_queries": "tram", "against_queries": "line"}
+    queries = {key: [words.get(key, "site")] for key in request.schema["properties"] if key.endswith("_queries")}
+    return {"reasoning": "Look on.", "moves": [1], **queries}
 
 
 def _findings(request):
+    """Among several options, a sentence helps or harms the one that it names."""
     helps = [(key, text, side) for side in HELPS for key, text in shown(request, side)]
     common = {"kind": "measurement", "confidence": 0.9}
+    if options := re.findall(r'^The "([A-H])" side: (.*)', request.text, re.M):
+        neutral = {"helps": "neither", "harms": "neither", **common}
+        findings = [
+            neutral | {"cites": [key], "claim": text, "helps" if side == "for" else "harms": option}
+            for key, text, side in helps
+            for option, name in options
+            if name.lower() in text.lower()
+        ]
+        return {"findings": findings}
     return {"findings": [{"cites": [key], "claim": text, "helps": side, **common} for key, text, side in helps]}
 
 
@@ -212,7 +246,6 @@ _PLAYERS = {
     "queries": lambda request: {
         "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
     },
-    "query": lambda request: {"query": "effects"},
     "steps": _plan,
     "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
     "faults": lambda _: {"finding": "It agrees with the figures.", "faults": []},
@@ -232,13 +265,8 @@ _PLAYERS = {
     "marks": ruling,
     "verdict": cheaper.answer,
     "answer": _research_verdict,
-    "for_side": _framing,
-    "for_queries": lambda _: {
-        "reasoning": "Look on.",
-        "moves": [1],
-        "for_queries": ["tram"],
-        "against_queries": ["line"],
-    },
+    "gaps": _framing,
+    "moves": _direction,
     "findings": _findings,
     "new_gaps": _review,
     "supporting": lambda request: {"reason": "", "supporting": [], "refuting": []},

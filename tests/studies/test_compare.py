@@ -175,12 +175,12 @@ def test_over_http_a_questions_documents_are_uploads_and_never_paths(serve, docs
     assert app.ended(started.json()["id"])["formats"][0]["accuracy"]["value"] == 1
 
 
-def test_a_panel_of_small_models_skips_three_options(hosted, tmp_path):
+def test_small_models_take_three_options_in_every_format(hosted, tmp_path):
     configure('[models."compat:m-1"]\nprofile = "small"')
     files = OWN | {"set.csv": "\n".join(OWN["set.csv"].splitlines()[:2])}
     result = rebut.compare(write_files(tmp_path / "set", files) / "set.csv", **hosted | {"docs": None})
-    assert (result.status, [each.name for each in result.formats]) == ("complete", ["direct", "vote", "solo", "decide"])
-    assert any("it skips 1 question" in each for each in result.notices)
+    assert result.status == "complete"
+    assert list(result.questions[0].attempts) == ["direct", "vote", "solo", "panel", "decide"]
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,16 @@ import { counted } from "../words";
 
 export function BeliefDetails({ belief }: { belief: Belief }) {
   const { frame } = useRun<ResearchResult>().result;
+  const nameOf = (side: string) => frame?.sides[side]?.name ?? side;
+  const harms = belief.against ? `Against ${nameOf(belief.against)}` : "No side";
+  const bearing = belief.side ? nameOf(belief.side) : harms;
   return (
     <div class={`claim ${belief.side ?? ""}`}>
       <div class="tags">
         <b>{belief.id}</b>
         <Badge word={belief.tier} />
         <small>
-          {belief.side ? frame?.sides[belief.side]?.name : "No side"} · confidence {belief.confidence.toFixed(2)} ·{" "}
+          {bearing} · confidence {belief.confidence.toFixed(2)} ·{" "}
           {counted(belief.independent_sources, "independent source")}
         </small>
       </div>

@@ -87,6 +87,7 @@ async def solo_async(
 async def research_async(
     question: str,
     *,
+    options: Sequence[str] | None = None,
     rounds: int | None = None,
     pages: int | None = None,
     reading: int | None = None,
@@ -94,9 +95,9 @@ async def research_async(
     trust: Mapping[str, float] | None = None,
     **settings: Unpack[Settings],
 ) -> ResearchResult:
-    """Have two sides research a question, in `docs`, on the `web` or both, into one belief graph."""
-    options = {"rounds": rounds, "pages": pages, "reading": reading, "namespace": namespace, "trust": trust}
-    return cast(ResearchResult, await _start("research", question, options, settings))
+    """Have a side for each option research a question, in `docs`, on the `web` or both, into one belief graph."""
+    chosen = {"rounds": rounds, "pages": pages, "reading": reading, "namespace": namespace, "trust": trust}
+    return cast(ResearchResult, await _start("research", question, chosen | {"options": options}, settings))
 
 
 async def check_async(

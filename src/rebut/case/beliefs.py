@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import Evidence, OptionId, Side
+from rebut.case.claims import Evidence, OptionId
 from rebut.case.ledger import EvidenceKind
 
 Tier = Literal["established", "contested", "weak"]
@@ -14,6 +14,7 @@ class Belief(BaseModel):
     id: str
     text: str
     side: OptionId | None
+    against: OptionId | None = Field(default=None, description="Among more than two options, the one that it harms.")
     kind: EvidenceKind
     confidence: float = Field(description="direction times amount.")
     tier: Tier
@@ -52,7 +53,7 @@ class Channels(BaseModel):
 
 
 class Clarity(Channels):
-    sides: dict[Side, Channels] = {}
+    sides: dict[OptionId, Channels] = {}
 
 
 class Move(BaseModel):

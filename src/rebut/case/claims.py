@@ -14,6 +14,7 @@ Status = Literal["supported", "contradicted", "unsupported", "unverified"]
 SIDES: tuple[Side, Side] = ("for", "against")
 JUDGE = "judge"  # The author of the claims that a ruling adds.
 ERASED = "[erased]"  # Stands for text that was taken from an erased file.
+CLERK = "clerk"  # The author of the quotations that a keyless run weighs.
 PERSON = "person"  # The author of an objection, or of a statement that was given to be checked.
 
 
@@ -68,6 +69,10 @@ class Claim(BaseModel):
     def is_established(self) -> bool:
         """Tell whether it stands on evidence, and not on argument alone."""
         return self.stands and self.status == "supported"
+
+    def is_drawback_of(self, option_id: str) -> bool:
+        """Tell whether it counts against an option without being any one rival's point."""
+        return self.author == CLERK and self.side is None and self.option == option_id
 
 
 def next_id(letter: str, claims: Iterable[Claim]) -> str:

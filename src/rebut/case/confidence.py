@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from rebut.case.beliefs import Belief, Channels, Clarity, Contradiction, Gap, Move, Tier
-from rebut.case.claims import SIDES, Side
+from rebut.case.claims import SIDES
 from rebut.case.ledger import EvidenceKind
 
 KIND_WEIGHTS: dict[EvidenceKind, float] = {
@@ -29,26 +29,37 @@ def tier(confidence: float) -> Tier:
     return "established" if confidence > 0.70 else "contested" if confidence >= 0.40 else "weak"
 
 
-def side_weights(beliefs: Sequence[Belief]) -> dict[Side, float]:
-    return {side: math.fsum(belief.confidence for belief in beliefs if belief.side == side) for side in SIDES}
+def side_weights(beliefs: Sequence[Belief], sides: Sequence[str]) -> dict[str, float]:
+    """Add up each side's confidence. A belief that harms one option is shared equally among the others."""
+    weights = {}
+    for side in sides:
+        own = math.fsum(belief.confidence for belief in beliefs if belief.side == side)
+        from_rivals = math.fsum(belief.confidence for belief in beliefs if belief.against not in (None, side))
+        weights[side] = round(own + from_rivals / (len(sides) - 1), 4)
+    return weights
 
 
-def clarity(beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap]) -> Clarity:
+def clarity(
+    beliefs: Sequence[Belief],
+    contradictions: Sequence[Contradiction],
+    gaps: Sequence[Gap],
+    sides: Sequence[str] = SIDES,
+) -> Clarity:
     support = {belief.id: belief.support for belief in beliefs}
     conflicts = {
         conflict.beliefs: _split(*map(support.__getitem__, conflict.beliefs))
         for conflict in contradictions
         if conflict.status == "confirmed"
     }
-    weights = side_weights(beliefs)
-    sides = {}
-    for side in SIDES:
-        own = [belief for belief in beliefs if belief.side == side]
+    by_side = {}
+    for side in sides:
+        own = [belief for belief in beliefs if side in (belief.side, belief.against)]
         ids = {belief.id for belief in own}
         severity = math.fsum(weight for pair, weight in conflicts.items() if ids.intersection(pair))
-        sides[side] = _channels(own, severity, [gap for gap in gaps if gap.side in (side, None)], 0)
-    overall = _channels(beliefs, math.fsum(conflicts.values()), gaps, _split(*weights.values()))
-    return Clarity(**overall.model_dump(), sides=sides)
+        by_side[side] = _channels(own, severity, [gap for gap in gaps if gap.side in (side, None)], 0)
+    heaviest = sorted(side_weights(beliefs, sides).values())[-2:]
+    overall = _channels(beliefs, math.fsum(conflicts.values()), gaps, _split(*heaviest))
+    return Clarity(**overall.model_dump(), sides=by_side)
 
 
 def _channels(beliefs: Sequence[Belief], conflict: float, gaps: Sequence[Gap], split: float) -> Channels:
@@ -70,11 +81,15 @@ def _split(a: float, b: float) -> float:
 
 
 def moves(
-    beliefs: Sequence[Belief], contradictions: Sequence[Contradiction], gaps: Sequence[Gap], tried: Mapping[str, int]
+    beliefs: Sequence[Belief],
+    contradictions: Sequence[Contradiction],
+    gaps: Sequence[Gap],
+    tried: Mapping[str, int],
+    sides: Sequence[str] = SIDES,
 ) -> list[Move]:
     """Rank the next moves, best first. `tried` counts the earlier attempts at each subject."""
     support = {belief.id: belief.support for belief in beliefs}
-    weights, ranked = side_weights(beliefs), sorted(beliefs, key=lambda belief: -belief.confidence)
+    weights, ranked = side_weights(beliefs, sides), sorted(beliefs, key=lambda belief: -belief.confidence)
     offered = [Move(action="gather_evidence", subject=gap.text, value=1) for gap in gaps if gap.status == "open"]
     offered += [
         Move(
@@ -85,20 +100,21 @@ def moves(
         for conflict in contradictions
         if conflict.status == "confirmed"
     ]
-    leading = []
-    for side in (*SIDES, None):
+    strongest = {}
+    for side in (*sides, None):
         if own := [belief for belief in ranked if belief.side == side and belief.confidence]:
             best, borne = own[0], math.fsum(belief.confidence for belief in own)
             value = gain(best.support, best.opposition) * best.confidence / borne
             offered.append(Move(action="test_belief", subject=best.text, value=value))
-            if side:
-                leading.append(best.text)
-    if len(leading) == 2:
+            strongest[side] = best.text
+    contenders = sorted(sorted(sides, key=lambda side: -weights[side])[:2], key=sides.index)
+    if all(side in strongest for side in contenders):
+        heaviest = [weights[side] for side in contenders]
         offered.append(
             Move(
                 action="compare_readings",
-                subject=" / ".join(leading),
-                value=gain(*weights.values()) * _split(*weights.values()),
+                subject=" / ".join(strongest[side] for side in contenders),
+                value=gain(*heaviest) * _split(*heaviest),
             )
         )
     for move in offered:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from rebut.case import ledger
 from rebut.case.beliefs import Belief
 from rebut.case.case import Case
-from rebut.case.claims import Claim
-from rebut.case.entries import Found, Numbered, Researched
+from rebut.case.claims import SIDES, Claim
+from rebut.case.entries import Found, Framed, Numbered, Researched
 from rebut.case.graph import Graph
 from rebut.case.ledger import Observed
 
@@ -19,6 +19,7 @@ def as_entry(entry: ledger.Entry) -> Found | Researched:
     claim = Claim(
         id=change.id,
         side=change.side,
+        option=change.against,
         text=change.text,
         status="supported",
         evidence=change.evidence,
@@ -37,10 +38,18 @@ def ledger_of(case: Case) -> list[ledger.Entry]:
     ]
 
 
+def topic_of(case: Case) -> str:
+    """Name what this inquiry's findings bear on. Typed options are part of it, since "A" means nothing without them."""
+    question = case.question
+    vouched = case.all(Framed)[-1].vouched
+    return " | ".join([question.text, *(option.text for option in question.options if option.text in vouched)])
+
+
 def graph_of(case: Case, trust: Mapping[str, float]) -> Graph:
     """Add up the research of every inquiry, without the findings that are stale."""
     changes = [*map(_as_change, case.everywhere(Researched)), *map(_as_change, case.everywhere(Found))]
-    graph = Graph(trust)
+    framed = case.last(Framed)
+    graph = Graph(trust, framed.question.ids if framed else SIDES)
     graph.apply(entry for entry in changes if stands(entry.change, case))
     for entry in case.all(Numbered):
         graph.numbers |= entry.numbers
@@ -67,6 +76,7 @@ def _as_change(entry: Found | Researched) -> ledger.Entry:
         confidence=entry.confidence,
         evidence=claim.evidence,
         side=claim.side,
+        against=claim.option,
         topic=entry.topic,
     )
     return ledger.Entry(change=observed, agent=claim.author, cause=entry.cause)

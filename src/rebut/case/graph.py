@@ -8,17 +8,19 @@ from itertools import combinations, count
 
 from rebut.case import confidence as maths
 from rebut.case.beliefs import Belief, Contradiction, Gap, Snapshot
+from rebut.case.claims import SIDES
 from rebut.case.copies import copy_groups
-from rebut.case.ledger import Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
+from rebut.case.ledger import Bearing, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 
 
 class Graph:
-    def __init__(self, trust: Mapping[str, float] | None = None) -> None:
+    def __init__(self, trust: Mapping[str, float] | None = None, sides: Sequence[str] = SIDES) -> None:
         self._trust = trust or {}
+        self.sides = sides
         self.entries: dict[str, Entry] = {}
         self.observations: dict[str, Observed] = {}
         self.numbers: dict[str, int] = {}  # By observation: the number of the belief that it was last part of.
-        self._sides: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)  # By topic, then observation.
+        self._bearings: defaultdict[str, dict[str, set[Bearing]]] = defaultdict(dict)  # By topic, then observation.
 
     def apply(self, entries: Iterable[Entry]) -> list[Entry]:
         """Add entries to the graph, and return those that were new."""
@@ -28,20 +30,20 @@ class Graph:
         for change in (entry.change for entry in new.values() if isinstance(entry.change, Observed)):
             name = change.id
             self.observations[name] = max(change, self.observations.get(name, change), key=self._precedence)
-            self._sides[change.topic].setdefault(name, set()).add(change.side)
+            self._bearings[change.topic].setdefault(name, set()).add(Bearing(change.side, change.against))
         return list(new.values())
 
     def without(self, sources: Collection[str], observations: Collection[str] = ()) -> "Graph":
         """Return the graph as it would be had these sources and observations never been read."""
-        left = Graph(self._trust)
+        left = Graph(self._trust, self.sides)
         left.entries, left.numbers = dict(self.entries), dict(self.numbers)
         left.observations = {
             name: observation
             for name, observation in self.observations.items()
             if observation.source not in sources and name not in observations
         }
-        for topic, sides in self._sides.items():
-            left._sides[topic] = {name: votes for name, votes in sides.items() if name in left.observations}
+        for topic, bearings in self._bearings.items():
+            left._bearings[topic] = {name: found for name, found in bearings.items() if name in left.observations}
         return left
 
     def keep_ids(self, beliefs: Iterable[Belief]) -> None:
@@ -49,7 +51,7 @@ class Graph:
         self.numbers |= {name: int(belief.id[1:]) for belief in beliefs for name in belief.observations}
 
     def about(self, topic: str) -> set[str]:
-        return set(self._sides[topic])
+        return set(self._bearings[topic])
 
     def snapshot(self, topic: str | None = None, tried: Mapping[str, int] | None = None) -> Snapshot:
         """View the whole graph, or what bears on one topic.
@@ -92,8 +94,8 @@ class Graph:
             beliefs=beliefs,
             contradictions=contradictions,
             gaps=gaps,
-            clarity=maths.clarity(beliefs, contradictions, gaps),
-            moves=maths.moves(beliefs, contradictions, gaps, tried or {}),
+            clarity=maths.clarity(beliefs, contradictions, gaps, self.sides),
+            moves=maths.moves(beliefs, contradictions, gaps, tried or {}, self.sides),
         )
 
     def _numbered(self, beliefs: Sequence[Belief]) -> dict[str, str]:
@@ -126,12 +128,15 @@ class Graph:
         amount = maths.amount(support + opposition)
         direction = support / (support + opposition) if support else 0
         confidence = round(direction * amount, 4)
-        topics = list(self._sides) if topic is None else [topic]
-        votes = Counter(side for at in topics for member in members for side in self._sides[at].get(member, ()))
+        topics = list(self._bearings) if topic is None else [topic]
+        bearing = self._most_voted(
+            vote for at in topics for member in members for vote in self._bearings[at].get(member, ())
+        )
         return Belief(
             id=name,
             text=statements[0].text,
-            side=None if votes["for"] == votes["against"] else "for" if votes["for"] > votes["against"] else "against",
+            side=bearing.side,
+            against=bearing.against,
             kind=statements[0].kind,
             confidence=confidence,
             tier=maths.tier(confidence),
@@ -146,6 +151,13 @@ class Graph:
             ),
             observations=members,
         )
+
+    def _most_voted(self, votes: Iterable[Bearing]) -> Bearing:
+        """Return the commonest bearing on one of this graph's sides. A tie gives none."""
+        ranked = Counter(vote for vote in votes if (vote.side or vote.against) in self.sides).most_common(2)
+        if not ranked or (len(ranked) == 2 and ranked[0][1] == ranked[1][1]):
+            return Bearing()
+        return ranked[0][0]
 
     def _independent(self, names: Sequence[str]) -> list[float]:
         """Return one weight for each origin: a source together with all that copy its words."""

@@ -7,7 +7,7 @@ from rebut.case.beliefs import Snapshot
 from rebut.case.case import Case
 from rebut.case.claims import Claim
 from rebut.case.entries import Concluded, Entry, Found, Inherited, Researched, Unknown
-from rebut.case.findings import graph_of
+from rebut.case.findings import graph_of, topic_of
 from rebut.case.rulings import Judgement
 
 MOST_CLAIMS = 60  # That one run inherits.
@@ -55,7 +55,8 @@ def conclusion(case: Case) -> Concluded | None:
     opposing = [
         claim
         for claim in case.claims
-        if claim.stands and claim.side not in (None, verdict) and claim.option in (None, verdict)
+        if claim.stands
+        and (claim.is_drawback_of(verdict) or (claim.side not in (None, verdict) and claim.option in (None, verdict)))
     ]
     opposing.sort(key=lambda claim: claim.id not in best)
     risks = [claim.text for claim in opposing[:_MOST_RISKS]]
@@ -82,4 +83,4 @@ def _best_first(case: Case) -> list[Claim]:
 
 
 def _graph(case: Case) -> Snapshot:
-    return graph_of(case, {}).snapshot(case.question.text)
+    return graph_of(case, {}).snapshot(topic_of(case))

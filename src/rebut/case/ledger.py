@@ -1,6 +1,6 @@
 """The changes that a belief graph is the sum of, as agents share them in a namespace."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,12 +13,19 @@ EvidenceKind = Literal["record", "measurement", "report", "forecast", "opinion",
 Relation = Literal["same", "contradicts", "possible"]
 
 
+class Bearing(NamedTuple):
+    """The side that a statement helps or, among more than two options, the one that it harms."""
+
+    side: str | None = None
+    against: str | None = None
+
+
 def _name(prefix: str, *parts: object) -> str:
     return prefix + digest(*parts)[:10]
 
 
 class Observed(BaseModel):
-    """One source's statement. `side` is its bearing on the question named by `topic`."""
+    """One source's statement. `side` and `against` are its bearing on the question named by `topic`."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -29,6 +36,7 @@ class Observed(BaseModel):
     confidence: float = Field(default=0.9, ge=0, le=1)
     evidence: list[Evidence] = []
     side: OptionId | None = None
+    against: OptionId | None = Field(default=None, description="Among more than two options, the one that it harms.")
     topic: str = ""
 
     @property

@@ -51,6 +51,14 @@ def is_open(text: str) -> bool:
     return bool(_OPEN.match(text))
 
 
+def offers_more_than_two(text: str) -> bool:
+    try:
+        _choice(text)
+    except InputError:
+        return True
+    return False
+
+
 def _choice(text: str) -> tuple[str, str] | None:
     body = text.rstrip("?？ ")
     lead = _CHOICE_LEAD.match(body)

@@ -58,6 +58,11 @@ class Question(BaseModel):
     def goals(self) -> list[Criterion]:
         return [criterion for criterion in self.criteria if criterion.kind == "goal"]
 
+    @property
+    def phrases(self) -> list[str]:
+        """The texts of the options and the criteria."""
+        return [*(option.text for option in self.options), *(criterion.text for criterion in self.criteria)]
+
     def option(self, option_id: str) -> Option:
         return next(option for option in self.options if option.id == option_id)
 
@@ -79,6 +84,11 @@ class Question(BaseModel):
         if self.text.endswith(("?", "？")):
             return f"that the answer is {'yes' if option_id == 'for' else 'no'}"
         return f"{option_id} the motion"
+
+    def as_proposal(self, option_id: str) -> "Question":
+        """Return the yes-or-no question of whether to choose one option."""
+        statement = self.statement if self.yes_or_no else f"We should choose {self.name(option_id)}."
+        return yes_or_no(statement, statement, "choice")
 
     def neutral_queries(self) -> list[str]:
         """List searches that lean neither way."""

@@ -1,12 +1,15 @@
 """The evidence score: how the sources of the standing claims lean, computed by code alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
 from rebut.case.claims import SIDES, Claim, Evidence, Side, opposite
 from rebut.text import words
+
+K = TypeVar("K")
 
 MARGIN = 0.25  # A smaller lean favours neither side.
 
@@ -36,9 +39,10 @@ class EvidenceScore(BaseModel):
     findings: list[Finding]
 
 
-def favoured(weight_for: float, weight_against: float) -> Side | None:
-    lean = _lean(weight_for, weight_against)
-    return None if abs(lean) < MARGIN else "for" if lean > 0 else "against"
+def favoured(weights: Mapping[K, float]) -> K | None:
+    """Return the side that clearly outweighs the next heaviest, if there is one."""
+    first, second = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
+    return first if _lean(weights[first], weights[second]) >= MARGIN else None
 
 
 def _lean(weight_for: float, weight_against: float) -> float:
@@ -79,7 +83,7 @@ def score_evidence(findings: Iterable[Finding], copies: Iterable[Sequence[str]])
         weight_for=weight_for,
         weight_against=weight_against,
         lean=_lean(weight_for, weight_against),
-        favours=favoured(weight_for, weight_against),
+        favours=favoured(dict(zip(SIDES, (weight_for, weight_against), strict=True))),
         sources=weights,
         findings=list(distinct.values()),
     )

@@ -1,16 +1,16 @@
 """Whether a verdict holds: in the other speaking order, before other judges, and without some of its sources."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import Claim, Side
+from rebut.case.claims import Claim, OptionId
 from rebut.case.rulings import Reason
 from rebut.case.score import MARGIN, favoured
 
-# The weight for and against without these sources.
-Weigh = Callable[[Collection[str]], tuple[float, float]]
+# Each side's weight without these sources.
+Weigh = Callable[[Collection[str]], Mapping[str, float]]
 
 
 class Rejudged(BaseModel):
@@ -34,7 +34,7 @@ class Stability(BaseModel):
     reasons: list[Footing] = []
     order_swap: Literal["held", "changed"] | None = None
     rejudged: list[Rejudged] = Field(default=[], description="Other rulings on the same debate.")
-    favours: Side | None = None
+    favours: OptionId | None = None
     holds_without_any_one_source: bool | None = None
     pivotal_sources: list[str] = Field(default=[], description="Losing any one of these would turn it.")
     turning_sources: list[str] = Field(default=[], description="The smallest set whose loss would turn it.")
@@ -46,15 +46,15 @@ def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
     Losing those that matter most comes first. That finds the smallest turning set if each source's weight is its own.
     """
     whole, without = weigh(()), {source: weigh([source]) for source in sources}
-    side = favoured(*whole)
-    pivotal = [source for source in sources if favoured(*without[source]) != side]
+    side = favoured(whole)
+    pivotal = [source for source in sources if favoured(without[source]) != side]
     sets = [pivotal[:1]] if pivotal else []
     # A lead is lost as its side's margin falls. A tie is broken as either side's rises.
-    aims: list[tuple[Side, int]] = [(side, 1)] if side else [("for", -1), ("against", -1)]
+    aims = [(side, 1)] if side else [(contender, -1) for contender in whole]
     for leader, sign in [] if pivotal else aims:
-        order = sorted(sources, key=lambda source: sign * _margin(leader, *without[source]))
+        order = sorted(sources, key=lambda source: sign * _margin(leader, without[source]))
         prefixes = (order[:size] for size in range(2, len(order) + 1))
-        sets += [next((prefix for prefix in prefixes if favoured(*weigh(prefix)) != side), [])]
+        sets += [next((prefix for prefix in prefixes if favoured(weigh(prefix)) != side), [])]
     return Stability(
         favours=side,
         holds_without_any_one_source=not pivotal if sources else None,
@@ -63,8 +63,8 @@ def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
     )
 
 
-def _margin(side: Side, weight_for: float, weight_against: float) -> float:
-    own, other = (weight_for, weight_against) if side == "for" else (weight_against, weight_for)
+def _margin(side: str, weights: Mapping[str, float]) -> float:
+    own, other = weights[side], max(weight for rival, weight in weights.items() if rival != side)
     return own - other - MARGIN * (own + other)
 
 

@@ -1,14 +1,10 @@
 """What the formats that argue from sources have in common."""
 
-import re
-
 from pydantic import Field
 
 from rebut.case.question import Question
 from rebut.clerk.checks.sums import Sum
 from rebut.engine.replies import Reply
-from rebut.engine.seat import Seat
-from rebut.engine.templates import Prompt
 from rebut.text import listed
 
 
@@ -20,13 +16,6 @@ class Point(Reply):
 
 class CalculatedPoint(Point):
     calculation: Sum | None = None
-
-
-async def bare_fact(seat: Seat, prompt: Prompt, opening: str = "The source says that") -> str:
-    """Words are put in a small model's mouth and then taken off again, so that the clerk checks the fact alone."""
-    said = await seat.say(prompt, tokens=70, opening_words=opening, sentences=1, remember=False)
-    fact = re.sub(rf"(?i)^{re.escape(opening)}[\s,:]*", "", said) or said
-    return fact[0].upper() + fact[1:]
 
 
 def headline(verdict: str | None, motion: Question, *, sourced: bool, by: str = "") -> str:

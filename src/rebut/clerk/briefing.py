@@ -1,5 +1,8 @@
 """A snapshot as text for a model to read. It holds beliefs, and never raw pages."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from rebut.case.beliefs import Belief, Snapshot
 from rebut.engine.templates import Prompt, Prompts
 
@@ -28,10 +31,20 @@ def sections(snapshot: Snapshot, most: int = _LISTED) -> dict[str, list[Belief]]
     filled = {}
     for name in SECTIONS:
         beliefs = [belief for belief in snapshot.beliefs if section_of(belief) == name]
-        turn = {each.id: sum(other.side == each.side for other in beliefs[:n]) for n, each in enumerate(beliefs[:500])}
-        if chosen := sorted(beliefs[:500], key=lambda each: turn[each.id] * (1 if each.side else 2))[:most]:
+        if chosen := _in_turns(beliefs)[:most]:
             filled[name] = chosen
     return filled
+
+
+def _in_turns(beliefs: Sequence[Belief]) -> list[Belief]:
+    """Order the beliefs so that each side's best comes first. Those of no side get every other turn."""
+    seen: Counter[tuple[str | None, str | None]] = Counter()
+    turns = {}
+    for belief in beliefs:
+        bearing = (belief.side, belief.against)
+        turns[belief.id] = seen[bearing]
+        seen[bearing] += 1 if any(bearing) else 2
+    return sorted(beliefs, key=lambda belief: turns[belief.id])
 
 
 def briefing(snapshot: Snapshot) -> Prompt:

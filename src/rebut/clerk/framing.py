@@ -1,9 +1,12 @@
 """Framing a question, once: what is asked, the options, and the requirements and goals that they are judged by."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import model_validator
 
+from rebut.case.case import Case
+from rebut.case.entries import Framed
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
 from rebut.clerk.search.shared_prefix import SharedPrefix, prompts
 from rebut.engine.debate import Debate
@@ -72,6 +75,14 @@ async def criteria_in_context(debate: Debate, role: str, question: Question, fol
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
     return question.with_criteria(reply.requirements[: 2 * MOST_CRITERIA], reply.goals[:MOST_CRITERIA])
+
+
+def typed_by_user(case: Case, texts: Sequence[str]) -> list[str]:
+    """Leave out the options and criteria that a model wrote in an earlier framing, which cannot vouch for a figure."""
+    earlier = case.everywhere(Framed)
+    carried_over = {text for framed in earlier for text in framed.question.phrases}
+    carried_over -= {text for framed in earlier for text in framed.vouched}
+    return [text for text in texts if text not in carried_over]
 
 
 def as_options(question: Question) -> dict[str, list[str]]:

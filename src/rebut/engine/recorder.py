@@ -79,6 +79,10 @@ class Recorder:
     def recorded(self, role: str, fact: str) -> bool:
         return f"{role}/{fact}" in self._journal.steps
 
+    @property
+    def has_called_a_model(self) -> bool:
+        return self._journal.balance().calls > 0
+
     def exclusively(self, name: str) -> asyncio.Lock:
         """Return a lock for costly work that several seats may want at once, and only the first should do."""
         return self._locks[name]

@@ -51,14 +51,3 @@ class Spec(BaseModel):
     def speaking_roles(self) -> list[str]:
         """List the roles that call a language model."""
         return [role for role in self.cast if not (role == "clerk" and self.clerk == "nli")]
-
-    def who_sorted(self) -> str:
-        """Say which models do the reading in a keyless run."""
-        if self.clerk == "model":
-            return f"No model argued or ruled. {self.cast.get('clerk', 'The clerk')} sorted the evidence."
-        encoders = self.encoders
-        return (
-            f"No model argued or ruled. Embedded models sorted the evidence: {encoders.questions} answered set "
-            f"questions about each note, {encoders.embedding} and {encoders.reranker} found the notes, and "
-            f"{encoders.claims} tested statements against them."
-        )

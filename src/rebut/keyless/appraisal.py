@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from rebut.case.entries import News
-from rebut.case.question import Question, yes_or_no
+from rebut.case.question import Question
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.notes import Names, notes, quoted
 from rebut.engine.debate import Debate
@@ -13,7 +13,7 @@ from rebut.keyless.appraiser import Appraiser
 from rebut.keyless.table import BENEFITS, RISKS, Appraisal, Effect
 from rebut.models.embedded.encoders import OnProgress
 from rebut.sources.corpus import Passage
-from rebut.text import shorten
+from rebut.text import shorten, words
 
 SEARCHED = 48  # Passages, of a folder that is too large to read whole.
 _READ_WHOLE = 20_000  # Tokens.
@@ -59,12 +59,12 @@ async def _appraise_fact(clerk: Clerk, question: Question) -> Appraisal:
 
 
 async def _appraise_by_model(clerk: Clerk, question: Question, passages: Sequence[Passage]) -> Appraisal:
-    """Sort the sentences for each option as a proposal to accept or reject. Every sentence weighs the same."""
+    """Sort the sentences for each option as a proposal to accept or reject. Each weighs the same, and once."""
     effects, goals = [], {goal.text: goal.id for goal in question.goals}
     for option in question.ids[:1] if question.yes_or_no else question.ids:
         subject = f"The proposal ({question.statement})" if question.yes_or_no else question.name(option)
-        proposal = question.statement if question.yes_or_no else f"We should choose {subject}."
-        for finding in await clerk.sort(yes_or_no(proposal, proposal, "choice"), passages, "table"):
+        findings = await clerk.sort(question.as_proposal(option), passages, "table")
+        for finding in {tuple(words(finding.evidence.quote)): finding for finding in reversed(findings)}.values():
             weight, goal = (1, goals.get(BENEFITS)) if finding.side == "for" else (-1, goals.get(RISKS))
             effects.append(Effect(option=option, criterion=goal, weight=weight, evidence=[finding.evidence]))
         for required in question.requirements:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from rebut.case.case import Case
-from rebut.case.claims import Claim, Evidence, next_id
+from rebut.case.claims import CLERK, Claim, Evidence, next_id
 from rebut.case.entries import Claimed, Framed, News
 from rebut.case.motion import parse_motion
 from rebut.case.question import Question, choice_among
-from rebut.case.rulings import Judgement, Weight
+from rebut.case.rulings import DecidedBy, Judgement, Weight
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning import stance
 from rebut.clerk.meaning.notes import quoted
@@ -27,8 +27,6 @@ from rebut.options.decide import DecideOptions, DecisionOptions, PanelOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome
 from rebut.text import shorten
-
-_AUTHOR = "clerk"
 
 
 async def decide(debate: Debate, options: DecisionOptions) -> Outcome:
@@ -48,7 +46,7 @@ async def panel(debate: Debate, options: PanelOptions) -> Outcome:
     said = " ".join(claim.text for claim in claims) or "The sources do not tell."
     recommendation = Attributed(text=said, experts=[], claims=[claim.id for claim in claims])
     debate.case.report("synthesis", Synthesis(recommendation=recommendation))
-    debate.turn("From the sources", None, [Claims(claims=claims)] if claims else [], by=_AUTHOR)
+    debate.turn("From the sources", None, [Claims(claims=claims)] if claims else [], by=CLERK)
     return Outcome(summary=shorten(said, 300))
 
 
@@ -107,14 +105,21 @@ async def _weigh(debate: Debate, options: DecisionOptions) -> Outcome:
     weights = [_weight(case, effect, clerk) for effect in notable]
     _show(debate, [claim for claim in case.claims if claim.id not in known], options.seating.claims)
 
-    case.enter(rule(case, weights, appraisal.unknown, clerk.copies_among(case.claims)))
+    case.enter(rule(case, weights, appraisal.unknown, clerk.copies_among(case.claims), _method(debate)))
     return verdict_line(case, debate.spec)
+
+
+def _method(debate: Debate) -> DecidedBy:
+    """Leave a plain choice between two sides to the count of sources, if the clerk gives its notes no weights."""
+    question = debate.case.question
+    is_plain = question.two_sided and question.kind == "choice" and not question.requirements
+    return "evidence_score" if not debate.sourced or (is_plain and debate.spec.clerk == "model") else "table"
 
 
 def _weight(case: Case, effect: Effect, clerk: Clerk) -> Weight:
     """Enter the claim that an effect rests on, and any that corrects it."""
-    ids = case.question.ids
-    rival = ids[ids.index(effect.option) - 1]  # What tells against an option is filed under the one before it.
+    rivals = [option for option in case.question.ids if option != effect.option]
+    rival = rivals[0] if len(rivals) == 1 else None  # Among more options, a drawback is no one rival's point.
     side, other = (effect.option, rival) if effect.weight > 0 else (rival, effect.option)
     about = {"option": effect.option, "criterion": effect.criterion}
     claim = _enter(case, effect.evidence, side, clerk, **about)
@@ -128,8 +133,8 @@ def _enter(case: Case, evidence: list[Evidence], side: str | None, clerk: Clerk 
     for claim in case.claims:
         if claim.text == text and (claim.stands or claim.struck) and _sources(claim.evidence) == _sources(evidence):
             return claim
-    letter = case.question.option(side).letter if side else "C"
-    claim = Claim(id=next_id(letter, case.claims), side=side, text=text, evidence=evidence, author=_AUTHOR, **fields)
+    letter = case.question.option(side).letter if side else "N"
+    claim = Claim(id=next_id(letter, case.claims), side=side, text=text, evidence=evidence, author=CLERK, **fields)
     claim.status, claim.note = "supported", "It is word for word."
     claim.caveat = clerk.withdrawn.caveat(claim) if clerk else ""
     case.enter(Claimed(claim=claim))
@@ -141,9 +146,12 @@ def _show(debate: Debate, claims: Sequence[Claim], most: int) -> None:
     question = debate.case.question
     for side in question.ids:
         own = [claim for claim in claims if claim.side == side and not claim.attacks][:most]
-        debate.turn(question.case_title(side), side, [Claims(claims=own)] if own else [], by=_AUTHOR)
+        debate.turn(question.case_title(side), side, [Claims(claims=own)] if own else [], by=CLERK)
+        drawbacks = [claim for claim in claims if claim.is_drawback_of(side) and not claim.attacks][:most]
+        title = f"The case against {question.name(side)}"
+        debate.turn(title, None, [Claims(claims=drawbacks)] if drawbacks else [], by=CLERK)
     corrections = [claim for claim in claims if claim.attacks]
-    debate.turn("Rebuttals that counted", None, [Claims(claims=corrections)] if corrections else [], by=_AUTHOR)
+    debate.turn("Rebuttals that counted", None, [Claims(claims=corrections)] if corrections else [], by=CLERK)
 
 
 def _sources(evidence: Iterable[Evidence]) -> set[str]:

@@ -1,10 +1,11 @@
 """The verdict with no judge: code adds up what each claim means for each option, and says why."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from rebut.case.case import Case
 from rebut.case.question import Criterion
-from rebut.case.rulings import Assessment, Grounds, Judgement, Rating, Reason, Weight
+from rebut.case.rulings import Assessment, DecidedBy, Grounds, Judgement, Rating, Reason, Weight
 from rebut.case.sources import file_name
 from rebut.clerk.meaning.notes import quoted
 from rebut.keyless import table
@@ -14,20 +15,21 @@ from rebut.text import listed
 _STRONG = 0.5  # A cell's total weight.
 
 
-def rule(case: Case, weights: list[Weight], unknown: Sequence[str], copies: list[list[str]]) -> Judgement:
-    """Add up the weights of the claims that stand."""
-    account = _Account(case, weights, unknown)
-    return Judgement(
-        verdict=account.verdict, decided_by="table", grounds=account.grounds(), weights=weights, copies=copies
-    )
+def rule(
+    case: Case, weights: list[Weight], unknown: Sequence[str], copies: list[list[str]], by: DecidedBy
+) -> Judgement:
+    """Add up the weights of the claims that stand or, `by` the evidence score, count their sources."""
+    decide = partial(table.verdict, case.question) if by == "table" else partial(table.verdict_by_sources, copies)
+    account = _Account(case, weights, unknown, decide)
+    return Judgement(verdict=account.verdict, decided_by=by, grounds=account.grounds(), weights=weights, copies=copies)
 
 
 def rule_again(case: Case) -> bool:
     """If code gave the last verdict, enter it anew for the case as it now stands. Returns whether it did."""
     judgement = case.last(Judgement)
-    if judgement is None or judgement.decided_by != "table":
+    if judgement is None or not (judgement.weights or judgement.decided_by == "table"):
         return False
-    case.enter(rule(case, judgement.weights, [], judgement.copies))
+    case.enter(rule(case, judgement.weights, [], judgement.copies, judgement.decided_by))
     return True
 
 
@@ -40,8 +42,10 @@ def _in_turns(effects: Sequence[Effect], group: Callable[[Effect], object]) -> l
 class _Account:
     """The table and its verdict in words, each resting on a claim that quotes the sources."""
 
-    def __init__(self, case: Case, weights: Sequence[Weight], unknown: Sequence[str]) -> None:
-        self._question, self._unknown = case.question, unknown
+    def __init__(
+        self, case: Case, weights: Sequence[Weight], unknown: Sequence[str], decide: Callable[[Sequence[Effect]], str]
+    ) -> None:
+        self._question, self._unknown, self._decide = case.question, unknown, decide
         standing = {claim.id: claim for claim in case.claims if claim.stands}
         self._all = [
             Effect(
@@ -56,7 +60,7 @@ class _Account:
             quoted(standing[weight.claim].evidence): weight.claim for weight in weights if weight.claim in standing
         }
         self._effects = table.heaviest_first(self._all)
-        self.verdict = table.verdict(self._question, self._effects)
+        self.verdict = decide(self._effects)
 
     def _claim(self, effect: Effect) -> str:
         return self._claim_ids[quoted(effect.evidence)]
@@ -136,5 +140,5 @@ class _Account:
         named = {each.evidence[0].source: each.evidence[0].path for each in self._effects}
         for source, path in named.items() if len(named) > 1 else []:
             left = [each for each in self._effects if each.evidence[0].source != source]
-            if table.verdict(self._question, left) != self.verdict:
+            if self._decide(left) != self.verdict:
                 yield path or file_name(source)

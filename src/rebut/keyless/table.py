@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import Evidence
+from rebut.case.claims import SIDES, Evidence
 from rebut.case.question import Question
+from rebut.case.score import Finding, score_evidence
 
 # The criteria of a question for which nobody named any goals.
 BENEFITS, RISKS = "Benefits", "Risks"
@@ -75,6 +76,18 @@ def is_trade_off(question: Question, effects: Sequence[Effect]) -> bool:
 
 def _both_ways(effects: Sequence[Effect]) -> tuple[float, float]:
     return total(each for each in effects if each.weight > 0), -total(each for each in effects if each.weight < 0)
+
+
+def verdict_by_sources(copies: Sequence[Sequence[str]], effects: Sequence[Effect]) -> str:
+    """Choose between two sides by the evidence score, for effects that all weigh the same."""
+    findings = [
+        Finding(side=side, evidence=evidence)
+        for effect in effects
+        for side in SIDES
+        if (effect.option == side) == (effect.weight > 0)
+        for evidence in effect.evidence
+    ]
+    return score_evidence(findings, copies).favours or ("too_close" if findings else "insufficient_evidence")
 
 
 def verdict(question: Question, effects: Sequence[Effect]) -> str:

@@ -21,14 +21,17 @@ ReadingLimit = Annotated[
 READING = 100_000
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
+NamedOptions = Annotated[
+    list[Phrase],
+    Field(description="The options, two to six. With them, nothing is guessed from the question's wording."),
+    Flag("--option TEXT"),
+]
 CHOICE_OPTIONS = ("options", "require", "goals")  # They hold only words, so a web request may set them.
 MOST_CRITERIA = 8  # Of each kind.
 
 
 class ChoiceOptions(Options):
-    options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(
-        default=[], description="The options, two to six. With them, nothing is guessed from the question's wording."
-    )
+    options: NamedOptions = []
     require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
         default=[], max_length=MOST_CRITERIA, description="Requirements that the chosen option must meet."
     )

@@ -80,11 +80,10 @@ def _account(result: Result) -> list[Block]:
     if notes := result.notices + failures:
         blocks += [Heading(text="Notes"), Items(items=notes)]
     linked = f", linked to {result.parent}" if result.parent else ""
-    idle = ", not called in this run" if result.cast and not result.usage.calls else ""
     return [
         *blocks,
         Heading(text="This run"),
-        Text(label="Models", text=_cast(result.cast) + idle),
+        Text(label="Models", text=_models(result.cast, result.usage.calls, "not called in this run")),
         Text(label="Cost", text=usage_line(result.usage)),
         Text(label="Health", text=_health(result)),
         Text(
@@ -115,7 +114,7 @@ def estimate(estimate: Estimate) -> list[Block]:
     notes: list[Block] = [Heading(text="Notes"), Items(items=estimate.notices)] if estimate.notices else []
     return [
         Text(label="Estimate", text=usage_line(estimate.usage)),
-        Text(label="Models", text=_cast(estimate.cast)),
+        Text(label="Models", text=_models(estimate.cast, estimate.usage.calls, "not to be called")),
         Text(text="Nothing was sent. Retries and a model's hidden reasoning would add to this."),
         *_sources(estimate.sources),
         *notes,
@@ -150,6 +149,15 @@ def usage_line(usage: Usage) -> str:
         money += f", perhaps up to {_dollars(amount + possible)} in all"
     money += f"; {counted(usage.searches, 'web search', 'web searches')}" if usage.searches else ""
     return f"{money}; {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+
+
+def _models(cast: dict[str, str], calls: int, idle: str) -> str:
+    """Name the cast, unless it is only the embedded language model that a keyless run never calls."""
+    if calls or not cast:
+        return _cast(cast)
+    if all(model.startswith("local:") for model in cast.values()):
+        return "No language model is called in this run."
+    return f"{_cast(cast)}, {idle}"
 
 
 def _cast(cast: dict[str, str]) -> str:

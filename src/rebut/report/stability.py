@@ -6,15 +6,18 @@ from rebut.record.blocks import Block, Heading, Items
 from rebut.text import counted, listed
 
 
-def stability_section(stability: Stability) -> list[Block]:
-    """Write the section. A memo ends with it, so that other judges' rulings can be added when the run is read."""
+def stability_section(stability: Stability, favourite: str = "") -> list[Block]:
+    """Write the section. A memo ends with it, so that other judges' rulings can be added when the run is read.
+
+    `favourite` names the side that the evidence favours, where its id would tell a reader nothing.
+    """
     lines = [_told(number, footing) for number, footing in enumerate(stability.reasons, 1)]
     lines += {
         "held": ["Order: the judge ruled the same with either side speaking first."],
         "changed": ["Order: the ruling changed with the speaking order."],
         None: ["Order: it plays no part, since code weighs the evidence."],
     }[stability.order_swap]
-    state = f'favours "{stability.favours}"' if stability.favours else "favours neither side"
+    state = f'favours "{favourite or stability.favours}"' if stability.favours else "favours neither side"
     if stability.holds_without_any_one_source:
         lines.append(f"Sources: without any one of them, the evidence score still {state}.")
     elif stability.pivotal_sources:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from standin.players import cell, framing, point, ruling, shown
 
 import rebut
-from rebut.case.case import Case
+from rebut.case.case import Case, Commit
 from rebut.case.entries import Framed
 from rebut.case.question import choice_among
 from rebut.case.rulings import Assessment, Grounds, Judgement, Reason
@@ -174,7 +174,8 @@ def test_the_first_page_always_fits_and_the_appendix_has_what_it_left_out(option
     ]
     reasons = [Reason(text=text, claims=[]) for text in texts[:3]]
     grounds = Grounds(answer=answer, assessments=cells, reasons=reasons, conditions=texts, missing=texts)
-    case = Case([Framed(question=question), Judgement(verdict=question.ids[0], decided_by="judge", grounds=grounds)])
+    judgement = Judgement(verdict=question.ids[0], decided_by="judge", grounds=grounds)
+    case = Case([Commit("inquiry", [Framed(question=question), judgement])])
 
     memo = decision(case, Spec(question=QUESTION, cast={})).memo
 

@@ -212,7 +212,39 @@ def test_for_a_small_model_the_evidence_score_decides(decide, server, tmp_path, 
 
     assert (result.verdict, result.decided_by, result.rulings) == (verdict, "evidence_score", [])
     assert not server.asked("verdict")
-    assert "too weak to judge" in rebut.export(result.id)
+    assert {call.role for call in rebut.audit(result.id).calls} == {"clerk"}
+    assert "No model argued or ruled. compat:stand-in-1 sorted the evidence." in rebut.export(result.id)
+
+
+def test_with_small_models_a_strike_is_weighed_again_and_an_objection_is_refused(decide, server):
+    configure('[models."compat:stand-in-1"]\nprofile = "small"')
+    result = decide()
+    asked = len(server.requests)
+    with pytest.raises(rebut.InputError, match="nothing can weigh an objection"):
+        rebut.reopen(result.id, objections={"F1": "I doubt it."})
+    with pytest.raises(rebut.InputError, match="nothing can weigh an objection"):
+        decide(join=True)
+    struck = rebut.contest(result.id, strike=["air.txt", "jobs.txt", "money.txt"])
+    assert (result.verdict, struck.verdict, struck.out_of_date, len(server.requests)) == (
+        "for",
+        "against",
+        False,
+        asked,
+    )
+
+
+@pytest.mark.parametrize("small", ["bear", "judge"])
+def test_a_small_model_in_a_mixed_cast_gets_the_ordinary_prompts_and_never_rules(decide, server, small):
+    configure('[models."compat:tiny-1"]\nprofile = "small"\ncontext_window = 32_000')
+    ordinary = rebut.audit(decide().id).calls
+    result = decide(roles={small: "compat:tiny-1"})
+    calls = rebut.audit(result.id).calls
+
+    assert (result.status, result.decided_by) == ("complete", "judge")
+    assert sorted(call.call for call in calls) == sorted(call.call for call in ordinary)
+    assert {request.model for request in server.asked("verdict")} == {"stand-in-1"}
+    assert {call.role for call in calls if call.model == "compat:tiny-1"} == {small} - {"judge"}
+    assert any("too small to rule" in notice for notice in result.notices) == (small == "judge")
 
 
 def test_copies_do_not_tip_a_balanced_folder(decide, tmp_path):
@@ -225,9 +257,8 @@ def test_copies_do_not_tip_a_balanced_folder(decide, tmp_path):
 def test_a_small_model_with_no_sources_gives_no_verdict(decide):
     configure('[models."compat:stand-in-1"]\nprofile = "small"')
     result = decide(docs=None)
-    assert result.verdict == "insufficient_evidence"
-    assert result.claims
-    assert {each.status for each in result.claims} == {"unverified"}
+    assert (result.verdict, result.claims, result.usage.calls) == ("insufficient_evidence", [], 0)
+    assert "no sources" in result.summary
 
 
 def test_the_estimate_is_near_the_run_and_sends_nothing(decide, server, docs):

@@ -1,8 +1,9 @@
 import json
 
 import pytest
-from helpers import MOTION, always, cli, configure, first, write_files
+from helpers import MOTION, always, cli, configure, first, is_ruling, write_files
 from standin import Answer, play
+from standin.players import cell, ruling
 
 import rebut
 
@@ -60,12 +61,12 @@ def test_one_failed_expert_is_disclosed_and_two_stop_the_run(hosted, server):
 def test_the_chair_cannot_invent_agreement_or_lean_on_another_experts_claim(hosted, server):
     lone = {"experts": ["expert-2"], "claims": ["A1", "B1"], "text": "Shops close."}
     server.script = always(
-        lambda r: r.wants("not_covered"), lambda r: play(r) | {"agreement": [lone], "recommendation": lone}
+        lambda r: r.wants("not_covered"), lambda r: play(r) | {"agreement": [lone], "disagreement": [lone]}
     )
     result = rebut.panel(MOTION, **hosted)
     assert result.agreement == []
-    assert result.recommendation.claims == ["B1"]
-    assert "cites A1, which is no standing claim of theirs" in result.recommendation.text
+    assert result.disagreement[0].claims == ["B1"]
+    assert "cites A1, which is no standing claim of theirs" in result.disagreement[0].text
 
 
 def test_only_a_split_on_a_yes_or_no_question_escalates(hosted, server):
@@ -81,9 +82,9 @@ def test_only_a_split_on_a_yes_or_no_question_escalates(hosted, server):
 
 
 def test_an_escalation_keeps_to_the_panels_cap_and_resumes(hosted, server):
-    stopped = rebut.panel(MOTION, escalate=True, max_calls=12, **hosted)
-    assert (stopped.status, len(server.requests), stopped.split) == ("stopped", 12, True)
-    server.script = first(1, lambda request: request.wants("marks"), Answer(status=401, error="No."))
+    stopped = rebut.panel(MOTION, escalate=True, max_calls=14, **hosted)
+    assert (stopped.status, len(server.requests), stopped.split) == ("stopped", 14, True)
+    server.script = first(1, is_ruling, Answer(status=401, error="No."))
     assert "--role judge=MODEL" in rebut.resume(stopped.id, max_calls=100).stop_reason
     done = rebut.resume(stopped.id, roles={"judge": "compat:m-2"})
     assert (done.status, done.health.valid) == ("complete", len(server.requests) - 1)
@@ -93,7 +94,7 @@ def test_solo_makes_both_cases_and_rules_on_what_the_clerk_passed(hosted, server
     result = rebut.solo(MOTION, **hosted)
     assert (result.verdict, result.decided_by) == ("for", "model")
     assert [each.id for each in result.claims] == ["F1", "F2", "F3", "F4", "A1", "A2"]
-    assert result.usage.calls == rebut.estimate("solo", MOTION, **hosted).usage.calls == 4
+    assert result.usage.calls == rebut.estimate("solo", MOTION, **hosted).usage.calls == 5
 
     unsourced = rebut.solo(MOTION, **hosted | {"docs": None}, max_calls=1)
     assert (unsourced.status, unsourced.verdict) == ("stopped", None)
@@ -124,11 +125,15 @@ def test_a_choice_among_three_is_made_from_the_whole_folder(format, sites, serve
 
 @pytest.mark.parametrize(("job", "claim"), [(rebut.solo, "B1"), (rebut.panel, "V1")])
 def test_an_option_that_the_ruling_shows_to_fail_a_requirement_does_not_win(job, claim, sites, server):
-    failure = {"option": "B", "requirement": "requirement_1", "claim": claim}
-    server.script = always(lambda each: each.wants("failures"), lambda each: play(each) | {"failures": [failure]})
+    def rule(request):
+        reply = ruling(request, "B")
+        reply["table"]["B"]["requirement_1"] = cell("fails", claim)
+        return reply
+
+    server.script = always(is_ruling, rule)
     result = job("Where should the depot go?", **CHOICE, **sites)
     assert (result.verdict, result.choice) == ("too_close", None)
-    assert any("code overruled it" in each for each in result.notices)
+    assert "cannot be chosen" in result.answer
 
 
 def test_an_invented_figure_in_a_soloists_answer_is_marked(hosted, server):
@@ -146,14 +151,15 @@ def test_an_escalation_keeps_the_panels_options_and_requirements(sites):
     )
 
 
-def test_among_three_options_a_small_soloist_goes_by_the_table_and_a_small_panel_refuses(sites):
+@pytest.mark.parametrize("job", [rebut.solo, rebut.panel])
+def test_among_three_options_small_models_give_the_table_that_decide_gives(job, sites):
     configure('[models."compat:m-1"]\nprofile = "small"')
-    result = rebut.solo("Where should the depot go?", options=CHOICE["options"], **sites)
+    result, decided = (
+        run("Where should the depot go?", options=CHOICE["options"], **sites) for run in (job, rebut.decide)
+    )
     assert (result.status, result.decided_by) == ("complete", "table")
-    assert result.verdict == rebut.decide("Where should the depot go?", options=CHOICE["options"], **sites).verdict
-    assert result.claims and all(each.evidence for each in result.claims)
-    with pytest.raises(rebut.InputError, match="Use decide or solo"):
-        rebut.panel("Where should the depot go?", options=CHOICE["options"], **sites)
+    assert (result.verdict, result.assessments) == (decided.verdict, decided.assessments)
+    assert result.claims and all(claim.evidence for claim in result.claims)
 
 
 @pytest.mark.parametrize("job", [rebut.solo, rebut.panel])

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from helpers import AGAINST, FOR, ROOT, always, cli, configure, substance, write_files
@@ -175,12 +176,89 @@ def test_a_failed_extraction_is_not_an_empty_page(research, server):
     assert (result.status, result.verdict) == ("stopped", None)
 
 
-def test_a_small_model_selects_sentences_and_words_an_open_question(research):
+def test_with_small_models_only_the_clerk_is_called_and_beliefs_are_quotations(research, server):
     configure('[models."compat:m-1"]\nprofile = "small"')
     result = research("What are the effects of a tram line?")
     assert {each.side for each in result.beliefs} == {"for", "against"}
     assert all(each.text in [quoted.quote for quoted in each.evidence] for each in result.beliefs)
     assert result.frame.sides["against"].angle == "harms and risks of a tram line"
+    assert {call.role for call in rebut.audit(result.id).calls} == {"clerk"}
+    assert "No model argued or ruled. compat:m-1 sorted the evidence." in result.notices
+    assert {sentence.text for sentence in result.verdict.answer} <= {belief.text for belief in result.beliefs}
+
+
+def test_small_models_are_not_left_to_guess_three_options(research, server):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    with pytest.raises(rebut.InputError, match="--option"):
+        research("Should we choose Elm, Oak or Ash?")
+    assert not server.requests
+
+
+SITES = {
+    "oak.txt": "Oak saves on rent every single year. Oak improves deliveries to the north.",
+    "oak-again.txt": "A survey found that Oak helps with hiring.",
+    "elm.txt": "Elm improves access for the largest lorries.",
+    "ash.txt": "Ash is far too expensive to heat in winter.",
+}
+
+
+@pytest.fixture
+def choose(research, tmp_path):
+    given = {"docs": write_files(tmp_path / "sites", SITES), "options": ["Elm", "Oak", "Ash"]}
+    return lambda question="Where should the depot go?", **settings: research(question, **given | settings)
+
+
+@pytest.mark.parametrize("asked", [{}, {"question": "Should we choose Elm, Oak or Ash?", "options": None}], ids=str)
+def test_each_of_three_options_has_a_side_that_a_decision_takes_over(choose, server, asked):
+    result = choose(**asked)
+    assert {side: camp.name for side, camp in result.frame.sides.items()} == {"A": "Elm", "B": "Oak", "C": "Ash"}
+    assert [list(round.queries) for round in result.rounds] == [list(result.clarity.sides)] * 2 == [list("ABC")] * 2
+    bearings = [(belief(result, words).side, belief(result, words).against) for words in ("lorries", "rent", "heat")]
+    assert bearings == [("A", None), ("B", None), (None, "C")]
+    one = result.beliefs[0].confidence
+    assert result.weights == pytest.approx({"A": 1.5 * one, "B": 3.5 * one, "C": 0}, abs=1e-3)
+    assert (result.verdict.leaning, result.stability.favours) == ("B", "B")
+    assert all(text in rebut.export(result.id) for text in ("Against Ash", 'favours "Oak", but not without'))
+
+    decided = rebut.decide("", from_run=result.id, model="compat:m-1", base_url=server.url)
+    assert [option.text for option in decided.options] == ["Elm", "Oak", "Ash"]
+
+
+def test_three_options_can_be_struck_from_rejudged_and_asked_about(choose, server):
+    first = choose()
+    assert [Path(source).name for source in first.stability.pivotal_sources] == ["oak.txt"]
+    struck = rebut.contest(first.id, strike=["oak.txt", "oak-again.txt"])
+    assert (struck.verdict.leaning, struck.summary.split(".")[0]) == ("A", "The evidence leans to one side: Elm")
+    assert 'turns from "Oak" to "Elm"' in rebut.export(struck.id)
+    again = rebut.rejudge(struck.id, model="compat:other-1")
+    assert (again.beliefs, again.verdict.leaning, again.usage.calls) == (struck.beliefs, "A", 1)
+    rebut.ask(again.id, "What about the lorries?")
+    assert f"{belief(again, 'lorries').id} [supported" in server.requests[-1].text
+
+
+def test_two_named_options_are_for_and_against(choose):
+    result = choose(options=["Elm", "Oak"])
+    assert {side: camp.name for side, camp in result.frame.sides.items()} == {"for": "Elm", "against": "Oak"}
+    assert list(result.clarity.sides) == list(result.weights) == ["for", "against"]
+
+
+def test_a_namespace_does_not_confuse_the_letters_of_two_sets_of_options(choose):
+    choose(namespace="depot")
+    later = choose(namespace="depot", options=["Oak", "Ash", "Elm"])
+    assert (belief(later, "rent").side, belief(later, "lorries").side, belief(later, "heat").against) == ("A", "C", "B")
+
+
+def test_small_models_sort_each_sentence_for_the_option_that_it_names(choose):
+    configure('[models."compat:m-1"]\nprofile = "small"')
+    result = choose()
+    assert (belief(result, "rent").side, belief(result, "heat").against, result.verdict.leaning) == ("B", "C", "B")
+
+
+@pytest.mark.parametrize("options", [["Elm"], ["Elm", "elm"], list("abcdefg")])
+def test_too_few_or_too_many_options_are_refused(choose, server, options):
+    with pytest.raises(rebut.InputError, match="options"):
+        choose(options=options)
+    assert not server.requests
 
 
 def test_a_record_stands_alone_and_editions_are_explained_by_their_dates(research, server):

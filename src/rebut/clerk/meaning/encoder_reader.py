@@ -76,7 +76,8 @@ class EncoderReader:
                 if lean
             ]
 
-        return await self._debate.step("clerk", "sort", [passage.number for passage in passages], list[Finding], work)
+        inputs = [motion.statement, [sentence.id for passage in passages for sentence in passage.sentences]]
+        return await self._debate.step("clerk", "sort", inputs, list[Finding], work)
 
     async def read(self, statement: str, passages: Sequence[Passage], *, condition: bool) -> Verification:
         work = partial(bearing.read, self._encoders, statement, passages, condition=condition)

@@ -4,22 +4,13 @@ from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from pydantic import Field
-
 from rebut.case.claims import Evidence
 from rebut.clerk.search.retrieval import EMBED_ALL_UP_TO, Retriever, in_turns
 from rebut.clerk.search.web_passages import best_passages
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply
 from rebut.record.documents import by_source
 from rebut.sources.corpus import Listing, Passage
 from rebut.sources.identity import sources_called
-
-
-class Query(Reply):
-    # The length is a limit for constrained decoding, not a reason to reject a reply. A docstring would be shown to
-    # the model, and a small one copies it.
-    query: str = Field(min_length=1, json_schema_extra={"maxLength": 70})
 
 
 class SourceSearch:

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from rebut.case.claims import Claim
-from rebut.case.entries import Researched
-from rebut.case.findings import beliefs_as_claims, graph_of
+from rebut.case.entries import Framed, Researched
+from rebut.case.findings import beliefs_as_claims, graph_of, topic_of
 from rebut.engine.debate import Debate
 from rebut.formats.ask import answering
 from rebut.formats.ask.types import Answer, AskOptions, Exchange
@@ -29,7 +29,8 @@ def _claims(debate: Debate, options: AskOptions) -> list[Claim]:
     """Return the claims as the run's reader knows them. Those of research are its beliefs."""
     if not debate.case.all(Researched):
         return debate.admissible.claims
-    beliefs = graph_of(debate.case, options.trust).snapshot(options.topic).beliefs
+    topic = topic_of(debate.case) if debate.case.last(Framed) else options.topic
+    beliefs = graph_of(debate.case, options.trust).snapshot(topic).beliefs
     return beliefs_as_claims(beliefs)[:_MOST_BELIEFS]
 
 

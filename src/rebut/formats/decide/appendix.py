@@ -6,7 +6,6 @@ from rebut.case.claims import PERSON, SIDES, Claim
 from rebut.case.question import Question
 from rebut.case.score import MARGIN, EvidenceScore
 from rebut.case.stability import Stability
-from rebut.engine.spec import Spec
 from rebut.formats.decide.page import Detail, Page, section
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
@@ -25,8 +24,11 @@ _SCORE_METHOD = (
 )
 
 
-def appendix(decision: Decision, question: Question, spec: Spec, *, sourced: bool, in_full: bool) -> Iterator[Block]:
-    """`in_full` gives the whole ruling too, for when the first page could not hold it."""
+def appendix(decision: Decision, question: Question, method: str, *, sourced: bool, in_full: bool) -> Iterator[Block]:
+    """Write the appendix. `method` says which models sorted the evidence, if none argued.
+
+    `in_full` gives the whole ruling too, for when the first page could not hold it.
+    """
     yield Heading(text="Appendix", appendix=True)
     if in_full:
         whole = Page(decision, question, Detail(sums=0)).blocks()
@@ -41,13 +43,16 @@ def appendix(decision: Decision, question: Question, spec: Spec, *, sourced: boo
             Text(label="Concedes", text=e.concession) for e in decision.steelmen if e.side == side and e.concession
         ]
         yield from section(question.case_title(side), [*_claims(e for e in standing if e.side == side), *concessions])
+        drawbacks = _claims(claim for claim in standing if claim.is_drawback_of(side))
+        yield from section(f"The case against {question.name(side)}", drawbacks)
     objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
     yield from section("From the person who asked", _claims(objections))
-    yield from section("Claims from the judge, or from earlier work", _claims(e for e in standing if e.side is None))
+    others = [claim for claim in standing if claim.side is None and not any(map(claim.is_drawback_of, question.ids))]
+    yield from section("Claims from the judge, or from earlier work", _claims(others))
     lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
     yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
-    yield from section("How it was decided", _method(decision, question, spec, sourced=sourced))
+    yield from section("How it was decided", _method(decision, question, method, sourced=sourced))
     yield from stability_section(decision.stability or Stability())
 
 
@@ -75,7 +80,9 @@ def _failed(decision: Decision) -> Iterator[Block]:
         yield from (Text(text="These carried no weight."), Claims(claims=failed))
 
 
-def _method(decision: Decision, question: Question, spec: Spec, *, sourced: bool) -> Iterator[Block]:
+def _method(decision: Decision, question: Question, method: str, *, sourced: bool) -> Iterator[Block]:
+    if method:
+        yield Text(text=method)
     if decision.decided_by == "model":
         yield Text(text="One model made every case and then ruled. No opponent tested its claims.")
     if decision.rulings:
@@ -91,7 +98,7 @@ def _method(decision: Decision, question: Question, spec: Spec, *, sourced: bool
         ]
         yield Table(columns=["Read first", "Ruling", *map(question.name, sides)], rows=rows)
     elif decision.decided_by == "table":
-        yield Text(text=f"{spec.who_sorted()} {_FACT_METHOD if question.kind == 'fact' else _TABLE_METHOD}")
+        yield Text(text=_FACT_METHOD if question.kind == "fact" else _TABLE_METHOD)
     if not sourced and decision.claims:
         yield Text(text="No sources were given. Every claim comes from the models' own knowledge and is unverified.")
     elif decision.claims and decision.rulings:

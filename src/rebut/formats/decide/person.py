@@ -6,7 +6,7 @@ from rebut.blocking import called
 from rebut.case.claims import PERSON
 from rebut.case.entries import Framed, News
 from rebut.case.question import Question, choice_among, yes_or_no
-from rebut.clerk.framing import framing_blocks
+from rebut.clerk.framing import framing_blocks, typed_by_user
 from rebut.engine.debate import Debate
 from rebut.engine.pauses import Pause
 from rebut.errors import Stopped
@@ -26,10 +26,7 @@ _WAITING = {
 
 def enter_framing(debate: Debate, question: Question, options: ChoiceOptions) -> None:
     """Enter the framer's question. Of its options and criteria, only those that the user typed vouch for a figure."""
-    earlier = debate.case.everywhere(Framed)
-    carried_over = {text for framed in earlier for text in _phrases(framed.question)}
-    carried_over -= {text for framed in earlier for text in framed.vouched}
-    typed = [text for text in (*options.options, *options.require, *options.goals) if text not in carried_over]
+    typed = typed_by_user(debate.case, [*options.options, *options.require, *options.goals])
     _enter(debate, Framed(question=question, vouched=typed), "Framer", by="framer")
 
 
@@ -46,7 +43,7 @@ async def settle_framing(debate: Debate, question: Question, options: ChoiceOpti
     if (answer := await _pause(debate, pause, review, wait=wait)) is None:
         return
     corrected = _corrected(question, answer)
-    confirmed = Framed(question=corrected, vouched=_phrases(corrected))
+    confirmed = Framed(question=corrected, vouched=corrected.phrases)
     if corrected == question:
         case.enter(confirmed)
     else:
@@ -108,10 +105,6 @@ async def _pause(
 def _enter(debate: Debate, framed: Framed, speaker: str, *, by: str) -> None:
     debate.case.enter(framed)
     debate.turn(speaker, None, framing_blocks(framed.question), by=by)
-
-
-def _phrases(question: Question) -> list[str]:
-    return [*(option.text for option in question.options), *(criterion.text for criterion in question.criteria)]
 
 
 def _corrected(question: Question, answer: Interjection) -> Question:

@@ -49,11 +49,12 @@ def decision(case: Case, spec: Spec) -> Decision:
             "summary": verdict_line(case, spec).summary,
         }
     )
+    method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
     first_page, was_cut = page(found, question)
     found.memo = [
         *_without(case, changed),
         *first_page,
-        *appendix(found, question, spec, sourced=sourced, in_full=was_cut),
+        *appendix(found, question, method, sourced=sourced, in_full=was_cut),
     ]
     return found
 
@@ -112,10 +113,13 @@ def _verdict(question: Question, judgement: Judgement, *, sourced: bool) -> Iter
 def _stability(case: Case, judgement: Judgement, score: EvidenceScore | None) -> Stability:
     weights = score.sources if score else []
 
-    def weigh(gone: Collection[str]) -> tuple[float, float]:
+    def weigh(gone: Collection[str]) -> dict[str, float]:
         lost = set(gone)
         left = [weight for weight in weights if weight.sources[0] not in lost]
-        return sum(weight.weight_for for weight in left), sum(weight.weight_against for weight in left)
+        return {
+            "for": sum(weight.weight_for for weight in left),
+            "against": sum(weight.weight_against for weight in left),
+        }
 
     found = stability.by_sources([weight.sources[0] for weight in weights], weigh)
     if judgement.rulings:

@@ -1,12 +1,14 @@
-"""Both sides research a question into one belief graph."""
+"""A side for each option researches a question into one belief graph."""
 
+from rebut.case.question import choice_among
 from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats.research.challenge import contestable
+from rebut.formats.research.director import QUERIES
 from rebut.formats.research.extractor import SWEPT, TINY
-from rebut.formats.research.protocol import rejudge, research
+from rebut.formats.research.protocol import conclude, research
 from rebut.formats.research.types import ResearchResult
 from rebut.formats.research.view import research_view
 from rebut.options.research import ResearchOptions
@@ -17,39 +19,40 @@ from rebut.sources.passages import PASSAGE_TOKENS
 def review(spec: Spec, options: ResearchOptions) -> list[str]:
     if "clerk" not in spec.cast:
         raise InputError(Message("Research needs something to read. ", Remedy.ADD_READING))
+    if options.options:
+        choice_among(spec.question, options.options)
     return []
 
 
 def estimate(spec: Spec, options: ResearchOptions, source_tokens: int) -> list[Expected]:
-    """Estimate the calls that research takes, supposing that every round is used."""
+    """Count the calls, supposing that every round is used, and that there are two sides unless more are named."""
     rounds, reading = options.rounds, min(source_tokens, options.pages * PASSAGE_TOKENS)
-    small = dict.fromkeys(spec.cast, spec.keyless)
     shared, whole = shared_tokens(spec, ["extractor"], options.reading, source_tokens)
-    sweeps = whole and not small["extractor"] and source_tokens > TINY * PASSAGE_TOKENS // 3
+    sweeps = whole and source_tokens > TINY * PASSAGE_TOKENS // 3
     return [
-        Expected("director", 4 + 2 * rounds, 80, 20) if small["director"] else Expected("director", rounds, 2_000, 300),
-        Expected("extractor", 0 if small["extractor"] else 2 * rounds, 600 + reading, 600),
+        Expected("director", rounds, 2_000, 150 * options.sides),
+        Expected("extractor", options.sides * rounds, 600 + reading, 600),
         Expected("extractor", int(sweeps), 900, 60 * SWEPT, shared),
-        Expected("clerk", 5 * rounds if spec.clerk == "model" else 0, 1_800, 300),
-        Expected("judge", 1, 200, 60) if small["judge"] else Expected("judge", 1, 2_500, 900),
+        Expected("clerk", (3 + options.sides) * rounds if spec.clerk == "model" else 0, 1_800, 300),
+        Expected("judge", 1, 2_500, 900),
     ]
 
 
 FORMAT = Format(
     name="research",
-    about="Both sides research into a belief graph.",
+    about="A side for each option researches into a belief graph.",
     noun="question",
     protocol=research,
     options=ResearchOptions,
     result=ResearchResult,
     roles=lambda _: ("director", "extractor", "clerk", "judge"),
     estimate=estimate,
-    open_options=("trust",),
+    open_options=("options", "trust"),
     encoders=("embedding", "reranker", "entailment", "facts", "questions"),
     review=review,
-    searches=lambda options: 4 * options.rounds,
+    searches=lambda options: QUERIES * options.sides * options.rounds,
     judge="judge",
-    sequels={"rejudge": rejudge},
+    sequels={"rejudge": conclude},
     contestable=contestable,
     view=research_view,
 )

@@ -1,38 +1,26 @@
 """The director frames the question, and turns the graph's best moves into queries."""
 
-import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, create_model, model_validator
 
 from rebut.case.beliefs import Snapshot
-from rebut.case.claims import SIDES, Side
-from rebut.case.motion import is_open, parse_motion
-from rebut.case.question import Question, yes_or_no
+from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
 from rebut.clerk.briefing import sections
-from rebut.clerk.search.source_search import Query
+from rebut.clerk.checks.quotes import flag_misquotations
+from rebut.clerk.checks.tracing import reworded
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
-from rebut.errors import InputError
 from rebut.formats.research.types import Camp, Frame, Plan
 
 prompts = Prompts("rebut.formats.research", "rebut.clerk")
+R = TypeVar("R", bound=Reply)
 
 GAPS = 4
-_LISTED = 100  # Of more sources than these, the director is shown no inventory.
 QUERIES = 2  # For each side in a round.
-_SMALL_GAPS = {
-    "its benefits": "What",
-    "its harms or risks": "What",
-    "its cost": "How much",
-    "how it compares with the alternatives": "How",
-}
-_SMALL_GAPS_OF_FACT = {
-    "the evidence for it": "What",
-    "the evidence against it": "What",
-    "the size of the effect": "How",
-    "its cause": "Why",
-}
+_LISTED = 100  # Of more sources than these, the director is shown no inventory.
 
 
 class SideBrief(Reply):
@@ -41,110 +29,91 @@ class SideBrief(Reply):
     queries: list[str] = Field(min_length=1)
 
 
-class Framing(Reply):
+class Aims(Reply):
     goal: str = Field(min_length=1)
     gaps: list[str] = Field(min_length=1)
+
+
+class Framing(Aims):
     for_side: SideBrief
     against_side: SideBrief
+    further_sides: list[SideBrief] = []
+    is_choice: bool = False
     is_open: bool = False
+
+    @property
+    def briefs(self) -> list[SideBrief]:
+        return [self.for_side, self.against_side, *self.further_sides]
+
+    @model_validator(mode="after")
+    def _has_different_sides(self) -> Self:
+        names = [brief.name for brief in self.briefs]
+        if len(distinct(names)) < len(names) or len(names) > MOST_OPTIONS:
+            raise ValueError(f"there are at most {MOST_OPTIONS} sides, each with a name of its own")
+        return self
 
 
 class Direction(Reply):
     reasoning: str = Field(min_length=1)
     moves: list[int] = Field(description="The numbers of the moves that the queries serve.")
-    for_queries: list[str] = Field(min_length=1)
-    against_queries: list[str] = Field(min_length=1)
 
 
-def as_motion(question: str) -> Question:
-    """Parse a question as a motion. An open question is read as asking whether its subject is good or bad."""
-    try:
-        return parse_motion(question)
-    except InputError:
-        subject = re.split(r"(?i)^.*\b(?:of|about|from) |^\w+ \w+ ", question.rstrip("?"))[-1] or question
-        return yes_or_no(question, f"{subject} is good.", "choice")
-
-
-class CapableDirector:
+class Director:
     def __init__(self, debate: Debate) -> None:
-        self._question = debate.spec.question
+        self._debate = debate
         self._seat = debate.seat("director", prompts("director_rules", spec=debate.spec), temperature=0.4)
         self._searched: list[str] = []
-        inventory = debate.corpus.inventory if debate.corpus else []
-        self._known = {
-            "inventory": inventory if len(inventory) <= _LISTED else [],
-            "unknowns": debate.admissible.unknowns,
-        }
 
-    async def frame(self) -> tuple[Frame, Plan]:
-        reply = await self._seat.ask(prompts("frame", gaps=GAPS, queries=QUERIES, **self._known), Framing, tokens=700)
-        briefs: dict[Side, SideBrief] = {"for": reply.for_side, "against": reply.against_side}
-        sides = {side: Camp(name=brief.name, angle=brief.angle) for side, brief in briefs.items()}
-        frame = Frame(question=self._question, goal=reply.goal, sides=sides, gaps=[*filter(None, reply.gaps)][:GAPS])
-        frame.open = reply.is_open
-        return frame, self._plan(
-            "First queries, from each side's angle.", [brief.queries for brief in briefs.values()], []
+    async def frame(self, options: Sequence[str]) -> tuple[Question, Frame, Plan]:
+        """Return the question with its options, what to find out about it, and the first queries."""
+        debate, text = self._debate, self._debate.spec.question
+        given = choice_among(text, options) if options else None
+        inventory = debate.corpus.inventory if debate.corpus else []
+        known = {"inventory": inventory if len(inventory) <= _LISTED else [], "unknowns": debate.admissible.unknowns}
+        prompt = prompts("frame", given=given, gaps=GAPS, queries=QUERIES, most=MOST_OPTIONS, **known)
+        if given:
+            kind = _for_each_side(Aims, given.ids, "side", (SideBrief, ...))
+            reply = await self._seat.ask(prompt, kind, tokens=400 + 150 * len(given.ids))
+            question, briefs, is_open = given, [getattr(reply, f"{side}_side") for side in given.ids], False
+        else:
+            reply = await self._seat.ask(prompt, Framing, tokens=400 + 150 * MOST_OPTIONS)
+            briefs, question = reply.briefs, yes_or_no(text, text, "choice")
+            if reply.is_choice or reply.further_sides:
+                question = choice_among(text, [brief.name for brief in briefs])
+            is_open = reply.is_open and question.yes_or_no
+
+        by_side = dict(zip(question.ids, briefs, strict=True))
+        sides = {
+            side: Camp(name=question.name(side) if given else brief.name, angle=brief.angle)
+            for side, brief in by_side.items()
+        }
+        frame = Frame(
+            question=text, goal=reply.goal, sides=sides, gaps=[*filter(None, reply.gaps)][:GAPS], open=is_open
         )
+        typed = [text, debate.spec.context, *options]
+        frame = reworded(frame, lambda prose: flag_misquotations(prose, typed), ("goal", "gaps", "name", "angle"))
+        queries = {side: brief.queries for side, brief in by_side.items()}
+        return question, frame, self._plan("First queries, from each side's angle.", queries, [])
 
     async def plan(self, graph: Snapshot) -> Plan:
-        """Plan the next round from the graph's briefing, which stands in for the history of earlier rounds."""
-        prompt = prompts("direct", snapshot=graph, sections=sections(graph), searched=self._searched, queries=QUERIES)
-        reply = await self._seat.ask(prompt, Direction, tokens=500, remember=False)
+        """Ask for the next queries. The briefing is all that it needs, so earlier rounds stay out of its history."""
+        question = self._debate.case.question
+        values = {"snapshot": graph, "sections": sections(graph), "searched": self._searched, "queries": QUERIES}
+        kind = _for_each_side(Direction, question.ids, "queries", (list[str], Field(min_length=1)))
+        prompt = prompts("direct", question=question, **values)
+        reply = await self._seat.ask(prompt, kind, tokens=300 + 100 * len(question.ids), remember=False)
         chosen = [move.subject for number, move in enumerate(graph.moves, 1) if number in reply.moves]
-        return self._plan(
-            reply.reasoning, [reply.for_queries, reply.against_queries], chosen or [graph.moves[0].subject]
-        )
+        queries = {side: getattr(reply, f"{side}_queries") for side in question.ids}
+        return self._plan(reply.reasoning, queries, chosen or [graph.moves[0].subject])
 
-    def _plan(self, reasoning: str, queries: list[list[str]], pursuing: list[str]) -> Plan:
-        count = min(QUERIES, *map(len, queries))  # Equal budgets.
-        chosen = {side: asked[:count] for side, asked in zip(SIDES, queries, strict=True)}
-        self._searched = [*self._searched, *chosen["for"], *chosen["against"]]
+    def _plan(self, reasoning: str, queries: Mapping[str, list[str]], pursuing: list[str]) -> Plan:
+        count = min(QUERIES, *map(len, queries.values()))  # Equal budgets.
+        chosen = {side: own[:count] for side, own in queries.items()}
+        self._searched = [*self._searched, *(query for own in chosen.values() for query in own)]
         return Plan(reasoning=reasoning, queries=chosen, pursuing=pursuing)
 
 
-class SmallDirector:
-    """Code names the sides and picks the move. The model words each gap and query."""
-
-    def __init__(self, debate: Debate) -> None:
-        self._debate, self._motion = debate, as_motion(debate.spec.question)
-        self._seat = debate.seat("director", prompts("small_rules", spec=debate.spec))
-        self._angles: dict[Side, str] = {"for": "evidence for it", "against": "evidence against it"}
-        self._subject = self._motion.statement.removesuffix(" is good.")
-        if self._subject != self._motion.statement:
-            self._angles = {"for": f"benefits of {self._subject}", "against": f"harms and risks of {self._subject}"}
-
-    async def frame(self) -> tuple[Frame, Plan]:
-        motion = self._motion
-        gaps = await self._debate.together(
-            self._seat.say(
-                prompts("small_gap", subject=self._subject, aspect=aspect),
-                tokens=40,
-                opening_words=word,
-                sentences=1,
-                remember=False,
-            )
-            for aspect, word in (_SMALL_GAPS if motion.kind == "choice" else _SMALL_GAPS_OF_FACT).items()
-        )
-        sides = {side: Camp(name=motion.name(side), angle=angle) for side, angle in self._angles.items()}
-        frame = Frame(question=motion.text, goal=f"Find what the sources say on: {motion.text}", sides=sides, gaps=gaps)
-        frame.open = is_open(frame.question)
-        searches = motion.neutral_queries()  # Of several, the last two ask for benefits and for harms.
-        queries = {side: [query] for side, query in zip(SIDES, (searches * 2)[-2:], strict=True)}
-        return frame, Plan(reasoning="First queries, from each side's angle.", queries=queries, pursuing=[])
-
-    async def plan(self, graph: Snapshot) -> Plan:
-        """Give the two sides the two best moves, since the same move would lead them to the same pages."""
-        moves = (graph.moves * 2)[:2]
-        replies = await self._debate.together(
-            self._seat.ask(
-                prompts("small_query", subject=move.subject, angle=self._angles[side]), Query, tokens=48, remember=False
-            )
-            for side, move in zip(SIDES, moves, strict=True)
-        )
-        queries = {side: [move.subject, reply.query] for side, move, reply in zip(SIDES, moves, replies, strict=True)}
-        chosen = "; ".join(f"{move.action.replace('_', ' ')} ({move.value:.2f})" for move in moves)
-        return Plan(
-            reasoning=f"The best moves by expected gain: {chosen}.",
-            queries=queries,
-            pursuing=[m.subject for m in moves],
-        )
+def _for_each_side(base: type[R], sides: Sequence[str], suffix: str, field: Any) -> type[R]:
+    """Extend a reply with one required field for each side, such as `for_queries` or `A_queries`."""
+    fields: dict[str, Any] = {f"{side}_{suffix}": field for side in sides}
+    return create_model(base.__name__, __base__=base, **fields)

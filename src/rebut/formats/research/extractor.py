@@ -1,17 +1,18 @@
-"""Scouts with a capable model, which words what the sources say as claims for the clerk to check."""
+"""The extractor words what the sources say as claims, for the clerk to check."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from rebut.case.claims import SIDES, Claim, Side
-from rebut.case.ledger import EvidenceKind, Observed
+from rebut.case.claims import Claim
+from rebut.case.ledger import Bearing, EvidenceKind, Observed
 from rebut.clerk.clerk import Draft
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply
+from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.research.director import prompts
@@ -23,6 +24,7 @@ from rebut.text import shorten
 
 SWEPT = 24  # Statements.
 TINY = 24  # Passages.
+_NEITHER = "neither"
 
 
 class Extracted(Reply):
@@ -30,23 +32,37 @@ class Extracted(Reply):
     claim: str = Field(min_length=1)
     kind: EvidenceKind
     confidence: float = Field(ge=0, le=1)
-    helps: Literal["for", "against", "neither"]
+    helps: str
 
 
-class Extraction(Reply):
-    findings: list[Extracted]
+def _extraction(sides: Sequence[str]) -> Any:
+    """Return the type of a reply. Among more than two options, harming one is not the same as helping another."""
+    fields: dict[str, Any] = {"helps": (one_of([*sides, _NEITHER]), ...)}
+    if len(sides) > 2:
+        fields["harms"] = fields["helps"]
+    finding: Any = create_model("Extracted", __base__=Extracted, **fields)
+    return keyed("Extraction", ["findings"], list[finding])
 
 
-class CapableScouts(Scouts):
+def _bearing(finding: Extracted) -> Bearing:
+    """Read a finding's bearing. One that is said both to help and to harm an option does neither."""
+    helps, harms = finding.helps, getattr(finding, "harms", _NEITHER)
+    if helps == harms:
+        return Bearing()
+    return Bearing(side=helps) if harms == _NEITHER else Bearing(against=harms)
+
+
+class Extractors(Scouts):
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
         super().__init__(debate, frame, options)
         self._rules = prompts("extractor_rules", spec=debate.spec, frame=frame)
-        self._seats = {side: debate.seat(f"extractor-{side}", self._rules, role="extractor") for side in SIDES}
+        self._seats = {side: debate.seat(f"extractor-{side}", self._rules, role="extractor") for side in frame.sides}
+        self._reply = _extraction(list(frame.sides))
 
-    async def _take_in(self, side: Side, pages: list[Passage]) -> Findings:
-        prompt = prompts("extract", passages=pages, each=A_PAGE)
-        findings = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
-        return replace(findings, pages=pages)
+    async def _take_in(self, side: str, pages: list[Passage]) -> Findings:
+        prompt = prompts("extract", passages=pages, each=A_PAGE, sides=self._frame.sides)
+        found = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
+        return replace(found, pages=pages)
 
     async def _sweep(self) -> Findings:
         """Read a folder that fits whole, once, for what no search would find. Search finds all of a tiny one anyway."""
@@ -57,18 +73,15 @@ class CapableScouts(Scouts):
             return Findings()
         seat = self._debate.seat("extractor-all", self._rules, role="extractor", shared=folder.shared)
         dossier = folder.dossier()
-        findings = await self._extract(seat, prompts("sweep", most=SWEPT), SWEPT, dossier, "all")
-        cited = {evidence.id for statement in findings.statements for evidence in statement.evidence}
+        found = await self._extract(seat, prompts("sweep", most=SWEPT, sides=self._frame.sides), SWEPT, dossier, "all")
+        cited = {evidence.id for statement in found.statements for evidence in statement.evidence}
         used = [page for page in dossier.passages.values() if any(sentence.id in cited for sentence in page.sentences)]
-        return replace(findings, pages=self._read.add(used))
+        return replace(found, pages=self._read.add(used))
 
     async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, seat_name: str) -> Findings:
-        findings = (await seat.ask(prompt, Extraction, tokens=120 * most, remember=False)).findings[:most]
+        findings = (await seat.ask(prompt, self._reply, tokens=120 * most, remember=False)).findings[:most]
         drafts = [
-            Draft(
-                Claim(id=f"C{n}", side=None if finding.helps == "neither" else finding.helps, text=finding.claim),
-                finding.cites,
-            )
+            Draft(Claim(id=f"C{n}", side=_bearing(finding).side, text=finding.claim), finding.cites)
             for n, finding in enumerate(findings, 1)
         ]
         claims = await self._clerk.check(drafts, shown, seat_name)
@@ -78,7 +91,8 @@ class CapableScouts(Scouts):
                 source=claim.evidence[0].source,
                 evidence=claim.evidence,
                 side=claim.side,
-                topic=self._frame.question,
+                against=_bearing(finding).against,
+                topic=self._topic,
                 **finding.model_dump(include={"kind", "confidence"}),
             )
             for claim, finding in zip(claims, findings, strict=True)

@@ -6,18 +6,18 @@ from typing import Any
 from pydantic import Field, create_model
 
 from rebut.case.beliefs import Belief, Snapshot
-from rebut.case.claims import SIDES, Claim
+from rebut.case.claims import Claim
 from rebut.case.confidence import side_weights
 from rebut.case.score import favoured
 from rebut.clerk.briefing import sections
+from rebut.clerk.checks.citations import user_words
 from rebut.clerk.checks.tracing import Known
-from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.formats.research.director import prompts
-from rebut.formats.research.types import Frame, Research, Sentence, Verdict
+from rebut.formats.research.types import Research, Sentence, Verdict
 
-_BRIEFED = 60  # Beliefs in one section.
+BRIEFED = 60  # Beliefs in one section.
 
 
 class Cited(Reply):
@@ -27,9 +27,9 @@ class Cited(Reply):
 
 def plain_verdict(graph: Snapshot) -> Verdict:
     """Build the verdict by code alone, with each belief speaking for itself."""
-    weights = side_weights(graph.beliefs).values()
+    weights = side_weights(graph.beliefs, list(graph.clarity.sides))
     return Verdict(
-        leaning=favoured(*weights) or ("mixed" if any(weights) else "unknown"),
+        leaning=favoured(weights) or ("mixed" if any(weights.values()) else "unknown"),
         sections={
             name: [Sentence(text=belief.text, beliefs=[belief.id]) for belief in beliefs]
             for name, beliefs in sections(graph).items()
@@ -38,8 +38,8 @@ def plain_verdict(graph: Snapshot) -> Verdict:
     )
 
 
-async def capable_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
-    filled, verdict = sections(graph, _BRIEFED), plain_verdict(graph)
+async def judge(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
+    filled, verdict = sections(graph, BRIEFED), plain_verdict(graph)
     if not filled:  # With nothing to cite, a judge could only answer from memory.
         return verdict
     briefed = [belief for beliefs in filled.values() for belief in beliefs]
@@ -58,15 +58,6 @@ async def capable_verdict(debate: Debate, research: Research, graph: Snapshot) -
     return verdict
 
 
-async def small_verdict(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
-    frame, verdict = research.frame, plain_verdict(graph)
-    assert frame
-    if briefed := [belief for beliefs in sections(graph, _BRIEFED).values() for belief in beliefs]:
-        said = await (_quote(debate, frame, briefed) if frame.open else _narrate(debate, briefed, verdict))
-        verdict.answer = _checked(debate, said, briefed)
-    return verdict
-
-
 def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belief]) -> list[Sentence]:
     """Keep the sentences that cite beliefs from their own section, and bring in no figure that those and
     the user lack.
@@ -79,7 +70,7 @@ def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belie
             Claim(id=belief.id, side=belief.side, text=belief.text, status="supported", evidence=belief.evidence)
             for belief in cited
         ]
-        given = Known([debate.spec.question, debate.spec.context], claims)
+        given = Known(user_words(debate), claims)
         if ids and known.keys() >= set(ids) and not given.untraced_figures(sentence.sentence):
             kept.append(Sentence(text=given.mark(sentence.sentence), beliefs=ids))
         else:
@@ -87,37 +78,3 @@ def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belie
                 f"Left out of the verdict, since the beliefs that it cites do not bear it out: {sentence.sentence}"
             )
     return kept
-
-
-async def _quote(debate: Debate, frame: Frame, beliefs: Sequence[Belief]) -> list[Cited]:
-    """Quote the beliefs that answer an open question, or else the firmest two."""
-    texts = {belief.id: belief.text for belief in beliefs}
-    answered = (await Clerk(debate).answer({"Q": frame.question}, texts, frame.goal, "verdict")).answered
-    chosen = [belief for belief in beliefs if belief.id in answered.get("Q", [])] or beliefs[:2]
-    return [Cited(beliefs=[belief.id], sentence=belief.text) for belief in chosen]
-
-
-async def _narrate(debate: Debate, beliefs: Sequence[Belief], verdict: Verdict) -> list[Cited]:
-    """Write one sentence for each side from its two best beliefs, with the stronger side first."""
-    seat = debate.seat("judge", prompts("small_rules", spec=debate.spec))
-    order = reversed(SIDES) if verdict.leaning == "against" else SIDES
-    groups = [own for side in order if (own := [belief for belief in beliefs if belief.side == side][:2])]
-    said = await debate.quorum(
-        [
-            seat.say(
-                prompts("small_sum_up", beliefs=own),
-                tokens=80,
-                opening_words="The sources say that",
-                sentences=1,
-                remember=False,
-            )
-            for own in groups
-        ],
-        need=0,
-        of="sentences",
-    )
-    return [
-        Cited(beliefs=[belief.id for belief in own], sentence=text)
-        for own, text in zip(groups, said, strict=True)
-        if text
-    ]

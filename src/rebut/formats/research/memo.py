@@ -20,19 +20,20 @@ from rebut.text import counted
 _QUOTED = 3  # For one belief.
 
 
-def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = None) -> Research:
+def outcome(found: Research, whole: Graph, topic: str, tried: Mapping[str, int]) -> Research:
     """Report how the research went, with the graph as it stands and, if there is a verdict, the memo."""
     frame, verdict, rounds = found.frame, found.verdict, found.rounds
     assert frame
-    graph = whole.snapshot(frame.question, tried)
+    graph = whole.snapshot(topic, tried)
     course = {
         name: getattr(found, name) for name in ("frame", "rounds", "verdict", "ended_because", "ledger", "editions")
     }
     research = Research(**dict(graph), **course)
+    research.weights = side_weights(graph.beliefs, whole.sides)
     research.contradictions = [conflict for conflict in graph.contradictions if conflict.status == "confirmed"]
     research.possible_contradictions = [conflict for conflict in graph.contradictions if conflict.status == "possible"]
     if verdict:
-        research.stability = _stability(whole, frame.question, research)
+        research.stability = _stability(whole, topic, research)
         research.summary = _summary(frame, verdict, research)
         research.memo = [
             *(_sentence(sentence, said=research.summary) for sentence in verdict.answer),
@@ -42,7 +43,7 @@ def outcome(found: Research, whole: Graph, tried: Mapping[str, int] | None = Non
         ]
         for round in rounds:
             research.memo += [Heading(text=f"Round {round.number}"), *card(round, frame)]
-        research.memo += stability_section(research.stability)
+        research.memo += stability_section(research.stability, frame.told(research.stability.favours or ""))
     return research
 
 
@@ -58,20 +59,19 @@ def card(round: Round, frame: Frame) -> list[Block]:
 
 
 def _stability(graph: Graph, topic: str, research: Research) -> Stability:
-    def weigh(gone: Collection[str]) -> tuple[float, float]:
-        weights = side_weights(graph.without(gone).snapshot(topic).beliefs)
-        return weights["for"], weights["against"]
+    def weigh(gone: Collection[str]) -> dict[str, float]:
+        return side_weights(graph.without(gone).snapshot(topic).beliefs, graph.sides)
 
     return stability.by_sources(sorted({source for belief in research.beliefs for source in belief.sources}), weigh)
 
 
 def _summary(frame: Frame, verdict: Verdict, research: Research) -> str:
-    if verdict.answer and (frame.open or verdict.leaning in ("mixed", "unknown")):
+    if verdict.answer and (frame.open or len(frame.sides) > 2 or verdict.leaning in ("mixed", "unknown")):
         return verdict.answer[0].text
     if frame.open and research.beliefs:
         return f"The firmest finding: {research.beliefs[0].text}"
     if verdict.leaning == "unknown":
-        return "Unknown: the sources hold no evidence for either side."
+        return f"Unknown: the sources hold no evidence for {'either' if len(frame.sides) == 2 else 'any'} side."
     firm = any(belief.tier == "established" for belief in research.beliefs)
     caveat = "" if firm else " Nothing is confirmed by enough independent sources to count as established."
     if verdict.leaning == "mixed":
@@ -125,6 +125,13 @@ def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:
         ],
     )
     yield Text(text="Clarity is readiness to decide, from 0 to 1. It does not say that the answer is right.")
+    yield Table(
+        columns=["Side", "Weight"],
+        rows=[[frame.sides[side].name, f"{weight:.2f}"] for side, weight in research.weights.items()],
+    )
+    yield Text(
+        text="Weight adds up the confidence of the beliefs that favour a side. It does not say what is at stake."
+    )
 
 
 def _findings(frame: Frame, verdict: Verdict, research: Research) -> Iterator[Block]:
@@ -161,4 +168,6 @@ def _sentence(sentence: Sentence, said: str = "") -> Text:
 
 def _label(frame: Frame, belief: Belief) -> str:
     side = frame.sides[belief.side].name if belief.side else "Neither side"
+    if belief.against:
+        side = f"Against {frame.sides[belief.against].name}"
     return f"{belief.id}, {side}, confidence {belief.confidence:.2f}, {counted(belief.independent_sources, 'source')}"

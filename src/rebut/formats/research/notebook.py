@@ -7,7 +7,7 @@ from typing import Self
 from rebut.case.beliefs import Snapshot
 from rebut.case.claims import Evidence
 from rebut.case.entries import Numbered, Researched
-from rebut.case.findings import as_entry, graph_of, stands
+from rebut.case.findings import as_entry, graph_of, stands, topic_of
 from rebut.case.ledger import Change, Entry, GapOpened, GapResolved, GoalSet, Linked, Observed
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
@@ -26,22 +26,24 @@ _MOST_OPEN = 6  # Gaps. A new one opens only while there are fewer.
 
 
 class Notebook:
-    def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
+    def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions, scouts: Scouts) -> None:
         self._debate, self._frame, self._namespace = debate, frame, options.namespace
-        self._store, self._topic = debate.store, frame.question
+        self._store, self._topic = debate.store, topic_of(debate.case)
         self.graph = graph_of(debate.case, options.trust)
-        self._clerk = Clerk(debate)
+        self._clerk, self._scouts = Clerk(debate), scouts
         self._neighbours = Neighbours(self._clerk.encoders, self._store if self._namespace else None)
         self.tried: Counter[str] = Counter()
 
     @classmethod
     async def open(cls, debate: Debate, frame: Frame, options: ResearchOptions, scouts: Scouts) -> Self:
-        notebook = cls(debate, frame, options)
+        notebook = cls(debate, frame, options, scouts)
         if options.namespace:
-            await notebook._recall(options.namespace, scouts)
+            await notebook._recall(options.namespace)
         inherited = [unknown.text for unknown in debate.admissible.unknowns]
-        gaps = [GapOpened(text=shorten(text, 2_000), topic=frame.question) for text in (*inherited, *frame.gaps)]
-        notebook._record([GoalSet(text=shorten(frame.goal, 2_000), topic=frame.question), *gaps], "director", "framing")
+        gaps = [GapOpened(text=shorten(text, 2_000), topic=notebook._topic) for text in (*inherited, *frame.gaps)]
+        notebook._record(
+            [GoalSet(text=shorten(frame.goal, 2_000), topic=notebook._topic), *gaps], "director", "framing"
+        )
         return notebook
 
     def marked(self, prose: str) -> str:
@@ -61,9 +63,9 @@ class Notebook:
         self._record(await self._link(new), "clerk", f"compared in round {number}")
 
         unread = self.graph.about(self._topic) if number == 1 else set(new)  # Recalled beliefs may answer gaps too.
-        statements = {name: self.graph.observations[name].text for name in sorted(unread)}
+        statements = {name: self.graph.observations[name] for name in sorted(unread)}
         open_gaps = {gap.id: gap.text for gap in before.gaps if gap.status == "open"}
-        answers, raised = await self._clerk.answer(open_gaps, statements, self._frame.goal)
+        answers, raised = await self._scouts.answer(open_gaps, statements)
         has_room = len(open_gaps) - len(answers) < _MOST_OPEN
         raised = [shorten(self.marked(text), 2_000) for text in raised[:1] if has_room]
         self._record(
@@ -120,7 +122,7 @@ class Notebook:
             Linked(between=pair, relation=relation) for pair, relation in zip(pairs, found, strict=True) if relation
         ]
 
-    async def _recall(self, namespace: str, scouts: Scouts) -> None:
+    async def _recall(self, namespace: str) -> None:
         """Take up the namespace as it stood when the run began, and what it holds that bears on this question."""
 
         async def stored() -> list[Entry]:
@@ -135,14 +137,14 @@ class Notebook:
         self._debate.case.enter(*(Researched(entry=entry, recalled=True) for entry in recalled))
         names = await self._debate.step("clerk", "recall", namespace, list[str], nearest)
         earlier = [self.graph.observations[name] for name in names if name not in self.graph.about(self._topic)]
-        sides = await scouts.sides_of(
+        bearings = await self._scouts.bearings(
             [_as_page(number, statement) for number, statement in enumerate(earlier)], "recall"
         )
         self._record(
             [
-                statement.model_copy(update={"side": side, "topic": self._topic})
+                statement.model_copy(update={**bearing._asdict(), "topic": self._topic})
                 for n, statement in enumerate(earlier)
-                if (side := sides.get(f"S0.{n}"))
+                if (bearing := bearings.get(f"S0.{n}"))
             ],
             "clerk",
             "recalled from the namespace",

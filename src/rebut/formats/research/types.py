@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.beliefs import Clarity, Contradiction, Snapshot
-from rebut.case.claims import Claim, OptionId, Side
+from rebut.case.claims import Claim, OptionId
 from rebut.case.ledger import Entry
 from rebut.case.stability import Stability
 from rebut.record.results import Outcome, Result
@@ -22,12 +22,16 @@ class Frame(BaseModel):
     goal: str
     sides: dict[OptionId, Camp]
     gaps: list[str]
-    open: bool = Field(default=False, description="Whether it asks for an answer other than yes or no.")
+    open: bool = Field(default=False, description="Whether it asks for an answer other than one of the sides.")
+
+    def told(self, leaning: str) -> str:
+        """Word a leaning for a reader, to whom an option's letter means nothing."""
+        return self.sides[leaning].name if leaning in self.sides and len(self.sides) > 2 else leaning
 
 
 class Plan(BaseModel):
     reasoning: str
-    queries: dict[Side, list[str]]
+    queries: dict[OptionId, list[str]]
     pursuing: list[str] = Field(description="The subjects of the moves that the queries serve.")
 
 
@@ -49,7 +53,7 @@ class Sentence(BaseModel):
 
 
 class Verdict(BaseModel):
-    leaning: Literal["for", "against", "mixed", "unknown"]
+    leaning: OptionId | Literal["mixed", "unknown"]
     answer: list[Sentence] = []
     sections: dict[str, list[Sentence]] = {}
     unknown: list[str] = Field(default=[], description="The open gaps.")
@@ -60,6 +64,7 @@ class Research(Outcome, Snapshot):
     possible_contradictions: list[Contradiction] = []
     editions: list[Editions] = Field(default=[], description="Editions of one document whose figures differ.")
     frame: Frame | None = None
+    weights: dict[OptionId, float] = Field(default={}, description="The summed confidence that favours each side.")
     rounds: list[Round] = []
     ended_because: str = ""
     verdict: Verdict | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from rebut.case.case import Case
 from rebut.case.entries import Found, Reported
-from rebut.case.findings import graph_of, ledger_of
+from rebut.case.findings import graph_of, ledger_of, topic_of
 from rebut.engine.spec import Spec
 from rebut.formats.research.judge import plain_verdict
 from rebut.formats.research.memo import outcome
@@ -34,14 +34,17 @@ def research_view(case: Case, spec: Spec) -> Research:
     changed: list[str] = []
     if verdicts := [entry for entry in case.all(Reported) if entry.name == "verdict"]:
         found.verdict, changed = Verdict.model_validate(verdicts[-1].value), case.changed_since(verdicts[-1])
-    snapshot = graph.snapshot(frame.question)
+    topic = topic_of(case)
+    snapshot = graph.snapshot(topic)
     earlier = found.verdict
     if earlier and (changed or not _cited(earlier) <= {belief.id for belief in snapshot.beliefs}):
         found.verdict = plain_verdict(snapshot)  # The judge's words rested on another graph.
 
-    research = outcome(found, graph, Counter(subject for round in rounds for subject in set(round.pursuing)))
+    research = outcome(found, graph, topic, Counter(subject for round in rounds for subject in set(round.pursuing)))
     if changed and earlier and research.verdict:
-        research.memo.insert(0, Text(label=f"Without {', '.join(changed)}", text=_turn(earlier, research.verdict)))
+        research.memo.insert(
+            0, Text(label=f"Without {', '.join(changed)}", text=_turn(frame, earlier, research.verdict))
+        )
     return research
 
 
@@ -50,10 +53,10 @@ def _cited(verdict: Verdict) -> set[str]:
     return {belief for sentence in sentences for belief in sentence.beliefs}
 
 
-def _turn(before: Verdict, after: Verdict) -> str:
+def _turn(frame: Frame, before: Verdict, after: Verdict) -> str:
     if before.leaning == after.leaning:
-        return f'The leaning of the evidence is still "{after.leaning}".'
-    return f'The leaning of the evidence turns from "{before.leaning}" to "{after.leaning}".'
+        return f'The leaning of the evidence is still "{frame.told(after.leaning)}".'
+    return f'The leaning of the evidence turns from "{frame.told(before.leaning)}" to "{frame.told(after.leaning)}".'
 
 
 def _marked(round: Round, gone: Collection[str]) -> Round:

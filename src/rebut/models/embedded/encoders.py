@@ -1,6 +1,8 @@
 """The small English models that read rather than write: embeddings, reranking, entailment and narrow questions."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -21,7 +23,18 @@ ENTAILED = 0.7  # The probability from which a premise counts as saying what its
 
 _BATCH = 16
 _REMEMBERED = 20_000
-_known: dict[tuple[Hashable, Hashable], Any] = {}  # By model and input. A run meets the same sentences again and again.
+_known: dict[Hashable, Any] = {}  # By model, labels and input. A run meets the same sentences again and again.
+_watcher: ContextVar[Callable[[str], None]] = ContextVar("watcher", default=lambda model: None)
+
+
+@contextmanager
+def watching(watcher: Callable[[str], None]) -> Iterator[None]:
+    """Tell `watcher` a model's name whenever this task, or one that it starts, gives that model something to read."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 class Encoders(BaseModel):
@@ -47,7 +60,7 @@ class Encoders(BaseModel):
     async def odds(self, prompts: Sequence[str], labels: Pair, on_progress: OnProgress | None = None) -> Scores:
         """Return, for each question, the log-odds that its answer is the first label rather than the second."""
         run = _later("choosing", "label_logits", self.questions, labels)
-        logits = await _remembered((self.questions, labels), run, prompts, on_progress)
+        logits = await _remembered(self.questions, run, prompts, on_progress, labels)
         return logits[:, 0] - logits[:, 1]
 
     async def entail(self, pairs: Sequence[Pair]) -> Scores:
@@ -84,6 +97,8 @@ class Encoders(BaseModel):
                     asked.scores, logits = _probabilities(logits[: len(asked.pairs)]), logits[len(asked.pairs) :]
             return np.asarray(mine.scores)
 
+        if pairs:
+            _watcher.get()(self.claims)
         _waiting.add(mine)
         try:
             return await compute(job) if pairs else await self.weigh([])
@@ -111,11 +126,16 @@ def _probabilities(logits: Scores) -> Scores:
 
 
 async def _remembered(
-    model: Hashable, run: Callable[[list[T]], Any], items: Sequence[T], on_progress: OnProgress | None = None
+    model: str,
+    run: Callable[[list[T]], Any],
+    items: Sequence[T],
+    on_progress: OnProgress | None = None,
+    labels: Pair | None = None,
 ) -> Scores:
     if not items:
         return np.empty((0, 3), dtype=np.float32)
-    rows = {item: _known.get((model, item)) for item in items}
+    _watcher.get()(model)
+    rows = {item: _known.get((model, labels, item)) for item in items}
     new = sorted((item for item, row in rows.items() if row is None), key=lambda item: len(str(item)))
     step = _BATCH if on_progress else len(items)
     for start in range(0, len(new), step):
@@ -125,7 +145,7 @@ async def _remembered(
         rows |= zip(part, await compute(partial(_in_batches, run, part)), strict=True)
     if len(_known) > _REMEMBERED:
         _known.clear()
-    _known.update({(model, item): rows[item] for item in new[:_REMEMBERED]})
+    _known.update({(model, labels, item): rows[item] for item in new[:_REMEMBERED]})
     return np.array([rows[item] for item in items])
 
 
