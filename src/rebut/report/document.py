@@ -156,7 +156,7 @@ def _models(cast: dict[str, str], calls: int, idle: str) -> str:
     if calls or not cast:
         return _cast(cast)
     if all(model.startswith("local:") for model in cast.values()):
-        return "No language model is called in this run."
+        return "No model writes any text in this run."
     return f"{_cast(cast)}, {idle}"
 
 

@@ -213,7 +213,8 @@ def test_for_a_small_model_the_evidence_score_decides(decide, server, tmp_path, 
     assert (result.verdict, result.decided_by, result.rulings) == (verdict, "evidence_score", [])
     assert not server.asked("verdict")
     assert {call.role for call in rebut.audit(result.id).calls} == {"clerk"}
-    assert "No model argued or ruled. compat:stand-in-1 sorted the evidence." in rebut.export(result.id)
+    first_page = rebut.export(result.id).split("Appendix")[0]
+    assert "No model argued or ruled. compat:stand-in-1 sorted the evidence." in first_page
 
 
 def test_with_small_models_a_strike_is_weighed_again_and_an_objection_is_refused(decide, server):

@@ -24,11 +24,8 @@ _SCORE_METHOD = (
 )
 
 
-def appendix(decision: Decision, question: Question, method: str, *, sourced: bool, in_full: bool) -> Iterator[Block]:
-    """Write the appendix. `method` says which models sorted the evidence, if none argued.
-
-    `in_full` gives the whole ruling too, for when the first page could not hold it.
-    """
+def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: bool) -> Iterator[Block]:
+    """Write the appendix. `in_full` gives the whole ruling too, for when the first page could not hold it."""
     yield Heading(text="Appendix", appendix=True)
     if in_full:
         whole = Page(decision, question, Detail(sums=0)).blocks()
@@ -52,7 +49,7 @@ def appendix(decision: Decision, question: Question, method: str, *, sourced: bo
     lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
     yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
-    yield from section("How it was decided", _method(decision, question, method, sourced=sourced))
+    yield from section("How it was decided", _method(decision, question, sourced=sourced))
     yield from stability_section(decision.stability or Stability())
 
 
@@ -80,9 +77,7 @@ def _failed(decision: Decision) -> Iterator[Block]:
         yield from (Text(text="These carried no weight."), Claims(claims=failed))
 
 
-def _method(decision: Decision, question: Question, method: str, *, sourced: bool) -> Iterator[Block]:
-    if method:
-        yield Text(text=method)
+def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterator[Block]:
     if decision.decided_by == "model":
         yield Text(text="One model made every case and then ruled. No opponent tested its claims.")
     if decision.rulings:

@@ -43,12 +43,16 @@ _SHORTER = (
 )
 
 
-def page(decision: Decision, question: Question) -> tuple[list[Block], bool]:
-    """The fullest page that fits, and whether anything was left for the appendix."""
+def page(decision: Decision, question: Question, method: str) -> tuple[list[Block], bool]:
+    """Return the fullest page that fits, and whether anything was left for the appendix.
+
+    `method` says which models sorted the evidence, if none argued or ruled.
+    """
     room = WORDS - _BESIDE - len(f"{question.text} {decision.summary}".split())
+    footer = [Text(label="Method", text=method)] if method else []
 
     def blocks(detail: Detail) -> list[Block]:
-        return list(Page(decision, question, detail).blocks())
+        return [*Page(decision, question, detail).blocks(), *footer]
 
     def is_too_long(detail: Detail, findings: int) -> bool:
         return word_count(blocks(replace(detail, findings=findings))) > room

@@ -50,11 +50,11 @@ def decision(case: Case, spec: Spec) -> Decision:
         }
     )
     method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
-    first_page, was_cut = page(found, question)
+    first_page, was_cut = page(found, question, method)
     found.memo = [
         *_without(case, changed),
         *first_page,
-        *appendix(found, question, method, sourced=sourced, in_full=was_cut),
+        *appendix(found, question, sourced=sourced, in_full=was_cut),
     ]
     return found
 
