@@ -446,6 +446,10 @@ export interface Belief {
   id: string;
   text: string;
   side: ("for" | "against") | string | null;
+  /**
+   * Among more than two options, the one that it harms.
+   */
+  against: ("for" | "against") | string | null;
   kind: "record" | "measurement" | "report" | "forecast" | "opinion" | "anecdote";
   /**
    * direction times amount.
@@ -1239,7 +1243,7 @@ export interface Stability {
    * Other rulings on the same debate.
    */
   rejudged: Rejudged[];
-  favours: ("for" | "against") | null;
+  favours: ("for" | "against") | string | null;
   holds_without_any_one_source: boolean | null;
   /**
    * Losing any one of these would turn it.
@@ -1389,7 +1393,7 @@ export interface Entry {
   cause: string;
 }
 /**
- * One source's statement. `side` is its bearing on the question named by `topic`.
+ * One source's statement. `side` and `against` are its bearing on the question named by `topic`.
  */
 export interface Observed {
   type: "observed";
@@ -1399,6 +1403,10 @@ export interface Observed {
   confidence: number;
   evidence: Evidence[];
   side: ("for" | "against") | string | null;
+  /**
+   * Among more than two options, the one that it harms.
+   */
+  against: ("for" | "against") | string | null;
   topic: string;
 }
 export interface Linked {
@@ -1521,7 +1529,7 @@ export interface Frame {
   };
   gaps: string[];
   /**
-   * Whether it asks for an answer other than yes or no.
+   * Whether it asks for an answer other than one of the sides.
    */
   open: boolean;
 }
@@ -2427,6 +2435,12 @@ export interface ResearchResult {
    */
   editions: Editions[];
   frame: Frame | null;
+  /**
+   * The summed confidence that favours each side.
+   */
+  weights: {
+    [k: string]: number;
+  };
   rounds: Rebut_Formats_Research_Types__Round[];
   ended_because: string;
   verdict: Verdict | null;
@@ -2462,7 +2476,7 @@ export interface Rebut_Formats_Research_Types__Round {
   next_value: number;
 }
 export interface Verdict {
-  leaning: "for" | "against" | "mixed" | "unknown";
+  leaning: ("for" | "against") | string | ("mixed" | "unknown");
   answer: Sentence[];
   sections: {
     [k: string]: Sentence[];
