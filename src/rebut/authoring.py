@@ -2,8 +2,9 @@
 
 from rebut.case.claims import Claim
 from rebut.clerk.arguing import Point
+from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Sum
-from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format

@@ -15,7 +15,8 @@ from rebut.readers import docx
 from rebut.readers.tabular import read_csv
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
-from rebut.sources.passages import MAX_SENTENCE, passages
+from rebut.sources.passages import passages
+from rebut.sources.sentences import MAX_SENTENCE
 
 TEXT = "Le café coûte 5 €.\nIt’s “naïve” – très cher.\n"
 

@@ -1,4 +1,4 @@
-"""The store that release 0.1.0 wrote, and what it showed of it."""
+"""The stores that earlier releases wrote, and what they showed of them. Each `freeze.py` says what its store holds."""
 
 import json
 import lzma
@@ -13,28 +13,30 @@ from rebut.record import migrations
 from rebut.record.databases import database_at
 
 HERE = Path(__file__).parent
-REVISION = "0003"
+FIRST, SECOND = "fa07175", "b89041f"
+REVISIONS = {FIRST: "0003", SECOND: "0004"}
 # These stand for the folder in which the release ran, and for its model server.
 FOLDER, ADDRESS = "<FOLDER>", "http://stand-in.invalid/v1"
 FILES = {"workspace/figures.txt": "North: 2\n    South: 3\n"}
 
 
 @cache
-def _read(name):
-    return lzma.decompress((HERE / "fa07175" / name).read_bytes()).decode()
+def _read(release, name):
+    return lzma.decompress((HERE / release / name).read_bytes()).decode()
 
 
-def shown(folder=FOLDER):
-    """Each run's JSON, by names such as decide-small-stopped, and the namespace's snapshot."""
-    return json.loads(_read("shown.json.xz").replace(FOLDER, Path(folder).as_posix()))
+def shown(release, folder):
+    """Return each run's JSON, by names such as decide-small-stopped, and the namespace's snapshot."""
+    return json.loads(_read(release, "shown.json.xz").replace(FOLDER, folder.as_posix()))
 
 
-def write_sqlite(path, folder):
+def write_sqlite(release, path, folder, address=ADDRESS):
+    script = _read(release, "store.sql.xz").replace(FOLDER, folder.as_posix()).replace(ADDRESS, address)
     with closing(sqlite3.connect(path)) as store:
-        store.executescript("PRAGMA synchronous = OFF;" + _read("store.sql.xz").replace(FOLDER, folder.as_posix()))
+        store.executescript("PRAGMA synchronous = OFF;" + script)
 
 
-def copy(path, location, revision=REVISION):
+def copy(path, location, revision):
     """Put a SQLite store's rows into an empty database, laid out as the migrations leave it at that revision."""
     origin, target = create_engine(f"sqlite:///{path}"), database_at(location)
     with origin.connect() as reading, target.engine.begin() as writing:
@@ -49,3 +51,13 @@ def copy(path, location, revision=REVISION):
             writing.execute(text("SELECT setval(pg_get_serial_sequence('calls', 'id'), max(id)) FROM calls"))
     origin.dispose()
     target.engine.dispose()
+
+
+def lost(then, now, path=""):
+    """Return the places at which JSON that a release gave is now missing or different. Fields may have been added."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return [place for key in then for place in lost(then[key], now.get(key, "missing"), f"{path}.{key}")]
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        pairs = enumerate(zip(then, now, strict=True))
+        return [place for number, pair in pairs for place in lost(*pair, f"{path}[{number}]")]
+    return [] if then == now else [f"{path}: {then!r:.200} is now {now!r:.200}"]

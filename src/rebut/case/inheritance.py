@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from rebut.case.beliefs import Snapshot
 from rebut.case.case import Case
-from rebut.case.claims import Claim
+from rebut.case.claims import Claim, next_id
 from rebut.case.entries import Concluded, Entry, Found, Inherited, Researched, Unknown
 from rebut.case.findings import graph_of, topic_of
 from rebut.case.rulings import Judgement
@@ -32,7 +32,7 @@ def inheritable(case: Case) -> list[tuple[str, Claim]]:
 
 def inherit(case: Case, claims: Sequence[tuple[str, Claim]]) -> list[Entry]:
     """Refer to the first `MOST_CLAIMS` of these under ids that begin with P."""
-    numbered = enumerate(claims[:MOST_CLAIMS], len(case.all(Inherited)) + 1)
+    numbered = enumerate(claims[:MOST_CLAIMS], int(next_id("P", case.claims)[1:]))
     return [Inherited(id=f"P{number}", inquiry=inquiry, claim=claim.id) for number, (inquiry, claim) in numbered]
 
 

@@ -9,8 +9,7 @@ from rebut.case.ledger import Relation
 from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk.checks.citations import source_path
-from rebut.clerk.checks.inspection import Draft as Draft
-from rebut.clerk.checks.inspection import inspect
+from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.meaning.encoder_reader import EncoderReader

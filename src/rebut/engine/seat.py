@@ -15,7 +15,7 @@ from rebut.engine.fitting import Ask, Conversation
 from rebut.engine.recorder import Recorder
 from rebut.engine.templates import Prompt
 from rebut.models.base import Completion, Request
-from rebut.sources.passages import sentences as sentence_spans
+from rebut.sources.sentences import sentences as sentence_spans
 from rebut.text import estimate_tokens
 
 T = TypeVar("T", bound=BaseModel)

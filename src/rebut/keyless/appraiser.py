@@ -17,7 +17,7 @@ from rebut.clerk.meaning.notes import Names, Note, quoted
 from rebut.keyless import limits
 from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Appraisal, Effect, heaviest_first
 from rebut.models.embedded.encoders import ENTAILED, Encoders, OnProgress, Scores
-from rebut.sources.passages import sentences
+from rebut.sources.sentences import sentences
 
 YES_NO = ("yes", "no")
 

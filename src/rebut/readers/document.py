@@ -8,7 +8,6 @@ HIDDEN, MASKED = "hidden text was left out", "keys or passwords were masked"  # 
 TICKED, UNTICKED = "[ticked]", "[not ticked]"  # The state of a box, as the text gives it.
 
 # The rules that may cut a text. Each document names its own, so that stored text keeps the sentences that it had.
-FIRST_RULES = 1
 PROSE_RULES = 2
 LINE_RULES = 3  # For code, data and logs.
 
@@ -45,7 +44,8 @@ class Document:
     tables: list[Table] = field(default_factory=list)
     whole: list[tuple[int, int]] = field(default_factory=list)  # Spans, other than rows, that are one sentence each.
     notices: list[str] = field(default_factory=list)  # What the reader left out or could not place.
-    sentence_rules: int = FIRST_RULES
+    sentence_rules: int = PROSE_RULES
+    paragraphs: list[list[tuple[int, int]]] | None = None  # The sentences of each, if they were stored with the text.
 
     @property
     def in_corpus(self) -> bool:
@@ -89,4 +89,6 @@ class Document:
             for table in stored.get("tables", [])
         ]
         typed: dict[str, Any] = {"tables": tables, "whole": [(start, end) for start, end in stored.get("whole", [])]}
+        if paragraphs := stored.get("paragraphs"):
+            typed["paragraphs"] = [[(start, end) for start, end in sentences] for sentences in paragraphs]
         return cls(text, corpus_id, [(offset, name) for offset, name in marks], **stored | typed)

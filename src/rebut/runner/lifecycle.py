@@ -127,8 +127,7 @@ def resumed_run(
     spec = casting.recast(before, recast, settings, config)
     spec.options = validated(job.options, merged(spec.options, dict(options))).model_dump(mode="json")
     run = reassemble(store, stored.id, job, spec)
-    if recast:
-        run.settle_cast([job.judge] if stored.link == "rejudge" and isinstance(job, Format) and job.judge else None)
+    run.settle_cast([job.judge] if stored.link == "rejudge" and isinstance(job, Format) and job.judge else None)
     return run
 
 

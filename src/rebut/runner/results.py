@@ -30,8 +30,10 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
     """Read a result. A run that stored its memo shows that, unless a later state of its case is asked for."""
     case, found = runs.case_of(store, run), run.outcome
     view = find_format(run.format).view if run.format in installed() else None
-    if view and (run.viewed_at not in (None, run.id) or not found.get("memo")):
+    if view and run.viewed_at not in (None, run.id):
         found = found | dict(view(case, Spec.model_validate(run.spec))) | {"pending": found.get("pending")}
+    elif view and not found.get("memo"):
+        found = found | {name: value for name, value in view(case, Spec.model_validate(run.spec)) if value is not None}
     return reading.result(store, run, kind, case, found)
 
 

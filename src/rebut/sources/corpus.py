@@ -14,7 +14,7 @@ from rebut.readers.document import Document
 from rebut.record.documents import SourceFile
 from rebut.sources.identity import Source, identify
 from rebut.sources.index import Index, Place
-from rebut.sources.passages import Span
+from rebut.sources.sentences import Span
 from rebut.text import estimate_tokens, shorten
 
 _PER_SOURCE = 10**9  # A passage's number is its source's times this, plus that of its first sentence.

@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rebut.readers.document import PROSE_RULES, Document
-from rebut.sources.sentences import MAX_LONG_SENTENCE, between
-from rebut.sources.sentences import MAX_SENTENCE as MAX_SENTENCE
-from rebut.sources.sentences import Span as Span
-from rebut.sources.sentences import sentences as sentences
+from rebut.sources.sentences import MAX_SENTENCE, Span, between, sentences
 from rebut.text import estimate_tokens
 
 PASSAGE_TOKENS = 150
@@ -28,7 +25,7 @@ def passages(source: Document | str) -> Iterator[list[Span]]:
     text = document.text
     current: list[Span] = []
     size = 0
-    for paragraph in _paragraphs(document):
+    for paragraph in document.paragraphs or _paragraphs(document):
         for start, end in paragraph:
             tokens = estimate_tokens(text[start:end])
             if size > _HEADING_TOKENS and size + tokens > PASSAGE_TOKENS:
@@ -61,10 +58,10 @@ def _prose(document: Document, start: int, end: int) -> Iterator[Iterable[Span]]
     """
     text, rules = document.text, document.sentence_rules
     for items in _LIST.finditer(text, start, end) if rules == PROSE_RULES else []:
-        reach = max(start, items.start() - MAX_LONG_SENTENCE)
+        reach = max(start, items.start() - MAX_SENTENCE)
         opening = (max(reach, text.rfind("\n\n", reach, items.start())), items.start() + 1)
         *_, (first, last) = sentences(text, opening, rules)
-        if _NEGATION.search(text, first, last) and items.end() - first <= MAX_LONG_SENTENCE:
+        if _NEGATION.search(text, first, last) and items.end() - first <= MAX_SENTENCE:
             yield from (sentences(text, paragraph, rules) for paragraph in between(_BLANK_LINE, text, (start, first)))
             yield [(first, first + len(text[first : items.end()].rstrip()))]
             start = items.end()

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import sentencex
 
-from rebut.readers.document import FIRST_RULES, LINE_RULES, TICKED, UNTICKED
+from rebut.readers.document import LINE_RULES, PROSE_RULES, TICKED, UNTICKED
 from rebut.text import estimate_tokens
 
 Span = tuple[int, int]
 
-MAX_SENTENCE = 700  # Characters, under the first rules.
-MAX_LONG_SENTENCE = 2_000  # Characters, under the later rules, since a cut may part a long clause from its "not".
+MAX_SENTENCE = 2_000  # Characters. It is generous, since a cut may part a long clause from its "not".
 _MAX_BLOCK = 20_000
 _LINE_END = re.compile(r"\n[ \t]*")
 _OPENS_BLOCK = re.compile(r"[-*+•>] |[#|]|\d{1,3}[.)] ")
@@ -36,17 +35,16 @@ _LONG_WORD = re.compile(r"[^\W\d]{7}\. ")  # Ends most sentences, and is no abbr
 _NEW_SENTENCE = re.compile(r"(?:The|This|It|We|Der|Die|Das|Dies|Es|Im|Wir|Sie|Er|Eine?)\b")
 
 
-def sentences(text: str, span: Span, rules: int = FIRST_RULES) -> Iterator[Span]:
+def sentences(text: str, span: Span, rules: int = PROSE_RULES) -> Iterator[Span]:
     if rules == LINE_RULES:
         for line_span in _lines(text, span):
-            yield from _at_most(MAX_LONG_SENTENCE, text, line_span)
+            yield from _at_most(MAX_SENTENCE, text, line_span)
         return
-    for block in _unwrapped(text, span, rules):
+    for block in _unwrapped(text, span):
         for start, end in _at_most(_MAX_BLOCK, text, block):
             line = text[start:end].replace("\n", " ")
-            for first, last in _found(line) if rules == FIRST_RULES else _whole(line):
-                most = MAX_SENTENCE if rules == FIRST_RULES else MAX_LONG_SENTENCE
-                yield from _at_most(most, text, (start + first, start + last))
+            for first, last in _whole(line):
+                yield from _at_most(MAX_SENTENCE, text, (start + first, start + last))
 
 
 def between(separator: re.Pattern[str], text: str, span: Span) -> Iterator[Span]:
@@ -89,15 +87,14 @@ def _runs_on(before: str, after: str) -> bool:
     return bool(_ABBREVIATION.search(before) or _ORDINAL.search(before)) and not _NEW_SENTENCE.match(after)
 
 
-def _unwrapped(text: str, span: Span, rules: int) -> Iterator[Span]:
+def _unwrapped(text: str, span: Span) -> Iterator[Span]:
     """Split a paragraph at the line ends that are real, such as those of headings and lists, not mere wrapping."""
     start = line_start = span[0]
     for match in _LINE_END.finditer(text, *span):
         line, following = text[line_start : match.start()], text[match.end() : match.end() + 12]
         wrapped = estimate_tokens(line) > 10 or following[:1].islower()
-        if rules != FIRST_RULES:
-            wrapped = (wrapped or bool(_UNFINISHED.search(line[-12:]))) and not _OPENS_ITEM.match(following)
-        both_quoted = rules != FIRST_RULES and line.startswith(">") and following.startswith("> ")
+        wrapped = (wrapped or bool(_UNFINISHED.search(line[-12:]))) and not _OPENS_ITEM.match(following)
+        both_quoted = line.startswith(">") and following.startswith("> ")
         if not wrapped or line.startswith(("#", "|")) or (_OPENS_BLOCK.match(following) and not both_quoted):
             yield start, match.start()
             start = match.end()

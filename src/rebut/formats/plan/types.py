@@ -1,8 +1,6 @@
 """The result of `plan`."""
 
-from typing import Self
-
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
 from rebut.case.entries import Concluded
 from rebut.engine.approval import Approval
@@ -83,12 +81,6 @@ class Work(Outcome):
     )
     files_changed: list[Change] = []
     pending: Approval | None = Field(default=None, description="The question on which the run stopped.")
-
-    @model_validator(mode="after")
-    def _unreviewed(self) -> Self:
-        """In a run from before there were reviews, only the executor said so."""
-        self.says_done = self.says_done or ["executor"] * self.done
-        return self
 
 
 class PlanResult(Work, Result):

@@ -8,7 +8,7 @@ from pydantic import Field, create_model
 
 from rebut.case.claims import Claim
 from rebut.case.ledger import Bearing, EvidenceKind, Observed
-from rebut.clerk.clerk import Draft
+from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate

@@ -8,6 +8,7 @@ from typing import Any
 
 from rebut.case.motion import parse_motion
 from rebut.engine.format import Job
+from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.record import runs
 from rebut.record.documents import SourceFile
@@ -17,10 +18,10 @@ from rebut.runner.config import Config
 from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
 from rebut.sources.files import Upload, as_list, is_url
-from rebut.studies.caps import carry_on
+from rebut.studies.caps import carry_on, has_same_sources
 from rebut.studies.comparison.questions import draw, read_questions
-from rebut.studies.comparison.types import Holdings, Question
-from rebut.text import counted, digest, estimate_tokens
+from rebut.studies.comparison.types import CompareOptions, Holdings, Question
+from rebut.text import counted, estimate_tokens
 
 
 def assemble_comparison(
@@ -48,11 +49,18 @@ def assemble_comparison(
         _require_sides(questions)
     on_disk = [os.fspath(each) for each in common if not isinstance(each, Upload)]
     spec.options["holdings"] = _holdings(assembly.files, questions, own, on_disk).model_dump(mode="json")
-    alike = spec.model_dump(mode="json", exclude={"question", "limits", "models", "skipped"})
-    replaced = [[pair.old, pair.new] for pair in assembly.case.sources.replaced.values()]
-    identity = spec.options["identity"] = digest(alike, [file.digest for file in assembly.files], replaced)
-    same = (run for run in runs.of_format(store, job.name) if run.spec["options"]["identity"] == identity)
+    same = (
+        run
+        for run in runs.of_format(store, job.name)
+        if _setting(Spec.model_validate(run.spec)) == _setting(spec) and has_same_sources(store, run, assembly)
+    )
     return carry_on(assembly, None if options.get("new") else next(same, None), config, settings)
+
+
+def _setting(spec: Spec) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return all that two runs of one comparison have in common, besides their sources."""
+    options = CompareOptions.model_validate(spec.options).model_dump(exclude={"holdings": {"tokens"}})
+    return spec.model_dump(exclude={"question", "limits", "models", "skipped", "options"}), options
 
 
 def _located(name: str, question: Question, file: Path | None) -> str:

@@ -38,7 +38,6 @@ class Holdings(BaseModel):
 
 
 class CompareOptions(Options):
-    identity: str = ""
     questions: list[Question] = []
     holdings: Holdings = Holdings()
     formats: dict[str, dict[str, Any]] = {}  # The options of solo, panel and decide.

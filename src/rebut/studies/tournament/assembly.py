@@ -1,10 +1,11 @@
 """From a tournament file to a stored tournament: a new one, or the one that this file began, with any new models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rebut.case.case import Case
 from rebut.engine.format import Job
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
@@ -19,7 +20,7 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
 from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
-from rebut.studies.caps import carry_on, named_caps
+from rebut.studies.caps import carry_on, has_same_sources, named_caps
 from rebut.studies.tournament.file import Entries, read_tournament
 from rebut.studies.tournament.schedule import Schedule
 from rebut.text import counted, digest
@@ -46,10 +47,20 @@ def assemble_tournament(
 
     rules = MatchOptions.model_validate(sample.spec.options).model_dump(mode="json", exclude={"jurors", "rotation"})
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
-    files, clerk = [source.digest for source in sample.files], sample.spec.cast.get("clerk")
-    identity = digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
-    earlier = None if options.get("new") else _earlier(runs.of_format(store, job.name), identity, entries)
-    cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": clerk})
+
+    def identity_with(case: Case) -> str:
+        files = [file.digest for file in case.sources.files.values()]
+        return digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
+
+    # A file's digest names its reader too, so an earlier tournament is compared under the digests that it had.
+    alike = (
+        run
+        for run in runs.of_format(store, job.name)
+        if run.spec["options"]["identity"] == identity_with(runs.case_of(store, run))
+        and has_same_sources(store, run, sample)
+    )
+    identity, earlier = identity_with(sample.case), None if options.get("new") else _earlier(alike, entries)
+    cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": sample.spec.cast.get("clerk")})
     schedule = Schedule.model_validate(
         earlier.spec["options"] if earlier else {"identity": identity, "motions": entries.motions, "match": rules}
     )
@@ -73,13 +84,12 @@ def _was_priced(earlier: StoredRun | None) -> bool:
     return bool(spec and any(spec.card(role).charge(1, 1) for role in spec.cast))
 
 
-def _earlier(tournaments: list[StoredRun], identity: str, entries: Entries) -> StoredRun | None:
-    """Find the latest tournament under the same rules whose models are all still entered."""
+def _earlier(tournaments: Iterable[StoredRun], entries: Entries) -> StoredRun | None:
+    """Return the first of these whose models are all still entered."""
     for run in tournaments:
-        if run.spec["options"]["identity"] == identity:
-            entered = {model for role, model in run.spec["cast"].items() if role.startswith("model-")}
-            if entered <= set(entries.models):
-                return run
+        entered = {model for role, model in run.spec["cast"].items() if role.startswith("model-")}
+        if entered <= set(entries.models):
+            return run
     return None
 
 

@@ -8,8 +8,9 @@ from pydantic import Field, create_model
 from rebut.case.claims import Claim
 from rebut.case.question import Question
 from rebut.clerk.arguing import CalculatedPoint
+from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.tracing import Known, marked
-from rebut.clerk.clerk import Clerk, Draft
+from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate

@@ -1,16 +1,29 @@
-"""Each case is stored once."""
+"""Each case is stored once. `one_case` converts the rows, inside the caller's transaction."""
 
 from alembic import op
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, String, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, MetaData, String, Text
+
+from rebut.record.migrations.one_case.sentences import store_sentences
+from rebut.record.migrations.one_case.writing import store_cases
 
 revision = "0005"
 down_revision = "0004"
 
 
 def upgrade() -> None:
-    for table in ("cases", "pins", "inherited_calls"):
-        op.drop_table(table)
+    connection = op.get_bind()
+    op.rename_table("cases", "old_cases")
+    if connection.dialect.name == "postgresql":
+        op.execute("ALTER INDEX cases_pkey RENAME TO old_cases_pkey")
+        op.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # Converting a long case takes a while.
     _create_tables()
+
+    layout = MetaData()
+    layout.reflect(connection)
+    store_cases(connection, layout.tables)
+    store_sentences(connection, layout.tables["documents"])
+    for table in ("old_cases", "pins", "inherited_calls"):
+        op.drop_table(table)
 
 
 def _create_tables() -> None:
