@@ -216,8 +216,8 @@ def test_a_file_added_to_a_check_tests_the_same_claims(page, world, tmp_path):
 
 
 def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tmp_path):
-    frozen.write_sqlite(tmp_path / "old.db", tmp_path)
-    old = frozen.shown()["runs"]["decide-capable-finished"]
+    frozen.write_sqlite(frozen.FIRST, tmp_path / "old.db", tmp_path)
+    old = frozen.shown(frozen.FIRST, tmp_path)["runs"]["decide-capable-finished"]
     with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
         page.goto(f"{app.sign_in(page)}/#/runs/{old['id']}/debate")
         expect(page.locator(".verdict")).to_contain_text(old["rulings"][0]["answer"])

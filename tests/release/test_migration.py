@@ -6,7 +6,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import frozen
 import pytest
 from frozen import FIRST, SECOND
 from helpers import write_files
@@ -37,7 +36,10 @@ def every_row():
     with database.engine.connect() as connection:
         layout = MetaData()
         layout.reflect(connection)
-        rows = {name: sorted(map(repr, map(tuple, connection.execute(table.select())))) for name, table in layout.tables.items()}
+        rows = {
+            name: sorted(map(repr, map(tuple, connection.execute(table.select()))))
+            for name, table in layout.tables.items()
+        }
     database.engine.dispose()
     return rows
 
@@ -106,7 +108,9 @@ def test_a_family_becomes_one_case_that_is_stored_once(shown):
     with Store() as store, store.reading() as connection:
         own = text("SELECT body FROM entries JOIN states USING (run_id) WHERE case_id = :case")
         bodies = [json.loads(body) for body in connection.scalars(own, {"case": case})]
-        turns = text("SELECT digest FROM events JOIN states USING (run_id) WHERE case_id = :case AND body LIKE :opening")
+        turns = text(
+            "SELECT digest FROM events JOIN states USING (run_id) WHERE case_id = :case AND body LIKE :opening"
+        )
         assert len(connection.scalars(turns, {"case": case, "opening": '%"phase": "Openings"%'}).all()) == 2
         assert connection.scalar(text("SELECT count(*) FROM steps WHERE key = 'inheritance'")) == 0
     claims = [json.dumps(body) for body in bodies if body["type"] in ("claimed", "found", "researched", "added")]
@@ -119,7 +123,9 @@ def test_a_family_becomes_one_case_that_is_stored_once(shown):
 @second_release
 def test_a_file_that_was_edited_is_known_in_its_folder(shown, tmp_path):
     edited = ids_of(shown)["case-edit"]
-    folder = write_files(tmp_path / "case", {"air.txt": "A tram line harms the air, because its works raise dust for years.\n"})
+    folder = write_files(
+        tmp_path / "case", {"air.txt": "A tram line harms the air, because its works raise dust for years.\n"}
+    )
     with pytest.raises(rebut.InputError, match="Nothing here is new"):
         rebut.reopen(ids_of(shown)["case-rejudge"], docs=folder / "air.txt")
     write_files(folder, {"air.txt": "A tram line improves the air after all.\n"})
@@ -179,7 +185,12 @@ def test_a_narration_that_the_memo_lacks_is_added_to_it(shown):
 def test_an_appraisal_becomes_weights_that_code_adds_up_again(shown):
     then = shown["runs"]["decide-encoders-finished"]
     assert then["decided_by"] == "table"
-    cited = {Path(cited["source"]).name for claim in then["claims"] if claim["side"] == "against" for cited in claim["evidence"]}
+    cited = {
+        Path(cited["source"]).name
+        for claim in then["claims"]
+        if claim["side"] == "against"
+        for cited in claim["evidence"]
+    }
     struck = rebut.contest(then["id"], strike=sorted(cited))
     assert (struck.decided_by, struck.out_of_date, struck.verdict) == ("table", False, "for")
     assert struck.reasons

@@ -36,7 +36,9 @@ def still_promised(then):
     if then.get("evidence_score"):
         then = then | {"evidence_score": _without(then["evidence_score"], "repeats", "groups")}
     if then["format"] == "contest":
-        then = then | {key: [_without(tested, "is_condition") for tested in then[key]] for key in ("claims", "conditions")}
+        then = then | {
+            key: [_without(tested, "is_condition") for tested in then[key]] for key in ("claims", "conditions")
+        }
     return dict(then)
 
 
@@ -181,7 +183,9 @@ def test_every_stopped_run_is_finished_with_no_turn_or_call_made_twice(database,
         print(name, result.id == then["id"], rebut.show(then["id"]).stop_reason)
         for run_id in {then["id"], result.id}:
             record = rebut.audit(run_id)
-            turns = Counter((event.phase, str(_words(event.model_dump()))) for event in record.events if event.type == "turn")
+            turns = Counter(
+                (event.phase, str(_words(event.model_dump()))) for event in record.events if event.type == "turn"
+            )
             answered = Counter(call.call for call in record.calls if call.state == "valid")
             assert [key for key, count in (turns + answered).items() if count > 1] == [], name
         assert rebut.show(result.id).case == rebut.show(then["id"]).case

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rebut.case.case import Case, Commit
+from rebut.case.rulings import Judgement
 from rebut.case.stability import Rejudged, Stability
 from rebut.engine.spec import Spec
 from rebut.record import reading, runs
@@ -33,8 +35,18 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
     if view and run.viewed_at not in (None, run.id):
         found = found | dict(view(case, Spec.model_validate(run.spec))) | {"pending": found.get("pending")}
     elif view and not found.get("memo"):
-        found = found | {name: value for name, value in view(case, Spec.model_validate(run.spec)) if value is not None}
+        viewed = view(case if run.status == "complete" else _unjudged(case), Spec.model_validate(run.spec))
+        found = found | {name: value for name, value in viewed if value is not None}
     return reading.result(store, run, kind, case, found)
+
+
+def _unjudged(case: Case) -> Case:
+    """Leave out earlier runs' judgements, so that an unfinished reopening does not show one of those as its own."""
+    earlier = [
+        Commit(commit.inquiry, [entry for entry in commit.entries if not isinstance(entry, Judgement)])
+        for commit in case.commits[:-1]
+    ]
+    return Case([*earlier, case.commits[-1]])
 
 
 def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rejudged]:
