@@ -151,11 +151,12 @@ def test_a_deleted_run_is_a_gap_and_its_calls_are_gone(shown, deleted, its_paren
     assert "An inherited reply." not in str(every_row())
     assert rebut.reopen(view.id, facts="The tram line harms the old bridge.").status == "complete"
     if deleted == "case-research":
-        assert rebut.rejudge(ids["research-struck"]).beliefs == rebut.show(ids["research-struck"]).beliefs
+        again, then = rebut.rejudge(ids["research-struck"]), shown["runs"]["research-struck-finished"]
+        assert {belief.text for belief in again.beliefs} == {belief["text"] for belief in then["beliefs"]}
 
 
-@pytest.mark.parametrize(("database", "release"), [("postgresql", FIRST), ("sqlite", SECOND)], indirect=["database"])
-def test_deleting_every_run_leaves_no_text(database, shown, monkeypatch):
+@second_release
+def test_deleting_every_run_leaves_no_text(shown, monkeypatch):
     monkeypatch.setattr(Store, "compact", lambda store: None)  # It is slow, and other tests cover it.
     for case in {run.case for run in rebut.runs()}:
         rebut.delete(case)

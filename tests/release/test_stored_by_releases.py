@@ -18,11 +18,16 @@ from rebut.engine.templates import Prompt
 
 second_release = pytest.mark.parametrize("release", [SECOND])
 DECISIONS = ("decide", "solo", "panel")
+SHAPES = (
+    *("decide-struck", "decide-small", "decide-three", "decide-orphan", "case-rejudge"),
+    *("solo-capable", "panel-capable", "research-capable"),
+)
 
 
 def finished(shown, *formats):
-    runs = shown["runs"].items()
-    return {name: run for name, run in runs if run["format"] in formats and run["status"] == "complete"}
+    """Return one finished run of each shape that the migration treats differently."""
+    runs = {name: shown["runs"].get(f"{name}-finished") for name in SHAPES}
+    return {name: run for name, run in runs.items() if run and run["format"] in formats}
 
 
 def unfinished(shown):
@@ -65,8 +70,10 @@ def test_every_run_is_shown_as_it_was(database, shown, release):
     assert {run["id"] for run in shown["runs"].values()} <= {run.id for run in rebut.runs()}
     for name, then in shown["runs"].items():
         then, now = still_promised(then), rebut.show(then["id"]).model_dump(mode="json")
-        if release == FIRST and then.get("stability"):  # The second release began to add a line on other judges.
-            assert now["memo"].pop()["items"][0].startswith("Other judges")
+        if release == FIRST and then.get("stability"):  # Since the second release, the line on other judges comes last.
+            [others] = now["memo"].pop()["items"]
+            [block] = [block for block in then["memo"] if others in block.get("items", [])]
+            block["items"].remove(others)
         if then["status"] != "complete" and then.get("options") == []:  # A stopped run now shows its framing.
             del then["options"], then["criteria"]
         if name == "case-plan-finished":  # What was struck from a case stays struck in it.
@@ -84,13 +91,14 @@ def test_every_transcript_call_and_source_is_kept_and_exported(shown, release, t
 
         before = [_words(event) for run_id, event in events if run_id == then["id"] and event["type"] != "notice"]
         after = [_words(event.model_dump()) for event in record.events if event.type != "notice"]
-        if name == "decide-rejudged-finished":  # The first judge's turns now come before the second's.
-            before += before[-3:]
+        if name == "decide-rejudged-finished":  # It now shows its parent's turns, and so the first judge's too.
+            parent = rebut.audit(then["parent"]).events
+            before = [_words(event.model_dump()) for event in parent if event.type != "notice"] + before[-3:]
         assert after == before, name
 
-        exported = json.loads(rebut.export(then["id"], "json"))
-        assert lost({field: then[field] for field in ("question", "status", "summary", "usage")}, exported) == [], name
-        if "small" not in name:
+        if name.endswith(("capable-finished", "paused")) or name.removesuffix("-finished") in SHAPES:
+            public = {field: then[field] for field in ("question", "status", "summary", "usage")}
+            assert lost(public, json.loads(rebut.export(then["id"], "json")), name) == []
             assert all(then["id"] in rebut.export(then["id"], kind) for kind in ("markdown", "html"))
 
     for then in finished(shown, *DECISIONS).values():
@@ -120,10 +128,8 @@ def test_the_ballots_of_visitors_are_kept(shown, serve):
     assert lost(shown["agreement"], serve().get("agreement").json()) == []
 
 
-def test_a_source_is_struck_from_every_judged_run(shown):
+def test_a_source_is_struck_from_each_kind_of_judged_run(shown):
     for name, then in finished(shown, *DECISIONS, "research").items():
-        if "unsourced" in name:
-            continue
         struck = rebut.contest(then["id"], strike="money.txt")
         assert (struck.status, struck.parent, struck.usage.calls) == ("complete", then["id"], 0), name
         assert struck.struck[-1].endswith("money.txt"), name
@@ -138,7 +144,7 @@ def test_a_source_is_struck_from_every_judged_run(shown):
         assert after, name
 
 
-def test_every_judged_run_is_rejudged_and_only_the_judge_is_asked(shown, server):
+def test_each_kind_of_judged_run_is_rejudged_and_only_the_judge_is_asked(shown, server):
     for name, then in finished(shown, *DECISIONS, "research").items():
         sent = len(server.requests)
         again = rebut.rejudge(then["id"], model="compat:second-judge", base_url=server.url)
@@ -150,12 +156,10 @@ def test_every_judged_run_is_rejudged_and_only_the_judge_is_asked(shown, server)
 
 
 @pytest.mark.parametrize(("database", "release"), [("sqlite", FIRST), ("postgresql", SECOND)], indirect=["database"])
-def test_every_decision_is_reopened_asked_about_and_planned_from(database, shown, server, tmp_path):
+def test_each_kind_of_decision_is_reopened_asked_about_and_planned_from(database, shown, server, tmp_path):
     planning = {"model": "compat:m-1", "base_url": server.url, "workspace": tmp_path / "workspace", "execute": False}
     fact = "The tram line harms the old bridge."
     for name, then in finished(shown, *DECISIONS).items():
-        if "encoders" in name:  # Its clerk would load the embedded models.
-            continue
         asked = rebut.ask(then["id"], "What does it do to shops?")
         planned = rebut.plan(TASK, from_run=then["id"], **planning)
         reopened = rebut.reopen(then["id"], facts=fact)

@@ -12,7 +12,7 @@ from protocols import play
 from standin.search import SearchStandIn
 
 import rebut
-from rebut.readers.plain import Unreadable
+from rebut.readers.content import Unreadable
 from rebut.sources.web import fetch, wikipedia
 
 KEY = "exa-0123456789abcdef"

@@ -80,7 +80,8 @@ class NewRunOptions(RunOptions):
 
 def _piped_text() -> str:
     from rebut.options.base import MAX_CONTEXT
-    from rebut.readers.plain import Unreadable, decode
+    from rebut.readers.content import Unreadable
+    from rebut.readers.plain import decode
 
     mode = os.fstat(sys.stdin.fileno()).st_mode if sys.stdin else 0
     if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode)):

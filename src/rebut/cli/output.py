@@ -12,7 +12,8 @@ from pydantic_core import to_jsonable_python
 from rich.console import Console, Group, RenderableType
 
 from rebut.errors import InputError
-from rebut.readers.plain import Unreadable, decode
+from rebut.readers.content import Unreadable
+from rebut.readers.plain import decode
 from rebut.record.blocks import Block, Table
 from rebut.record.results import Estimate, Record, Result, RunSummary
 from rebut.report import document, terminal

@@ -13,8 +13,8 @@ from rebut.engine.recorder import Recorder
 from rebut.engine.retrying import Attempts
 from rebut.errors import Stopped
 from rebut.network import RequestFailed
+from rebut.readers.content import Unreadable
 from rebut.readers.document import Document
-from rebut.readers.plain import Unreadable
 from rebut.record.documents import WEB, SourceFile, is_finding
 from rebut.record.files import load_files
 from rebut.record.journal import SEARCH, Ending, Step

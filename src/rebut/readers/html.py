@@ -6,12 +6,11 @@ from typing import Any
 
 from rebut.readers.boxes import Block, Box, check_nesting, placed, table
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
-from rebut.readers.document import Document
+from rebut.readers.document import HIDDEN, Document
 from rebut.readers.inline import PICTURES, STRUCK, Run, Script, joined, left_out, numeral
 from rebut.readers.maths import equation
 from rebut.readers.plain import decode_declared
 from rebut.readers.values import integer, iso_date
-from rebut.readers.visibility import HIDDEN
 
 _CHARSET = re.compile(rb"""<(?:meta\b[^>]{0,300}charset|\?xml[^>]{0,100}encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from rebut.readers.boxes import Block, Grid, placed
 from rebut.readers.content import Content, compose
-from rebut.readers.document import Document
+from rebut.readers.document import HIDDEN, Document
 from rebut.readers.drawn import typed_parts
 from rebut.readers.html import html_blocks
 from rebut.readers.inline import COMMENTS, STRUCK, lowered, raised
 from rebut.readers.plain import decode, with_typed_boxes
 from rebut.readers.values import iso_date
-from rebut.readers.visibility import HIDDEN
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
 _UNTIL_TILDES = r"(?:[^\n~]|~(?!~)|\n(?![ \t]*\n))++"

@@ -4,8 +4,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from rebut.readers.content import Content, compose
-from rebut.readers.content import Unreadable as Unreadable
+from rebut.readers.content import Content, Unreadable, compose
 from rebut.readers.document import LINE_RULES, TICKED, UNTICKED, Document
 from rebut.readers.drawn import typed_parts
 

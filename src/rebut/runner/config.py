@@ -13,7 +13,8 @@ from rebut.errors import InputError, nearest
 from rebut.models.catalog import ModelOptions
 from rebut.models.embedded.encoders import Encoders
 from rebut.options.base import check_url
-from rebut.readers.plain import Unreadable, decode
+from rebut.readers.content import Unreadable
+from rebut.readers.plain import decode
 from rebut.record.home import home
 from rebut.runner.registry import find_format, installed
 from rebut.sources.web.services import Name

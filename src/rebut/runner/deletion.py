@@ -19,7 +19,7 @@ from rebut.text import counted
 def delete_run_or_case(store: Store, name: str) -> str:
     """Delete a run or, given a case's id, all of that case's runs. Returns the whole id."""
     named = runs.find(store, name)
-    if named.study:
+    if named.study and not (named.viewed_at and runs.find(store, named.study).case == named.case):
         raise InputError(f"Run {named.id} is part of {named.study}, whose result rests on it. Delete that instead.")
     doomed = runs.of_case(store, named.case) if named.viewed_at else [named]
     with _alone_with(store, named.case):

@@ -11,10 +11,10 @@ from pathlib import Path, PurePath
 
 from rebut.errors import InputError
 from rebut.readers import dispatch
+from rebut.readers.content import Unreadable
 from rebut.readers.document import MASKED, Document
 from rebut.readers.masking import masked
 from rebut.readers.pdf import ATTACHED, read_pdf
-from rebut.readers.plain import Unreadable
 from rebut.readers.threads import said_once_across
 from rebut.readers.visibility import COVERED
 from rebut.record.documents import SourceFile

@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from rebut.readers.content import Unreadable
 from rebut.readers.delimited import Line, csv_rows
-from rebut.readers.plain import Unreadable, decode
+from rebut.readers.plain import decode
 from rebut.readers.tabular import json_rows, numbered_lines
 from rebut.sources.files import MAX_FILE_BYTES
 from rebut.text import shorten, storable

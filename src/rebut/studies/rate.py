@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rebut.errors import InputError
-from rebut.readers.plain import Unreadable
+from rebut.readers.content import Unreadable
 from rebut.sources.records import NoSuchColumns, Record, column_name, read_file, records
 from rebut.stats.games import Game
 from rebut.studies import standings

@@ -12,13 +12,14 @@ from typing import Annotated
 from pydantic import Field
 
 from rebut.readers import dispatch
+from rebut.readers.content import Unreadable
 from rebut.readers.credentials import SECRET, is_secret
 from rebut.readers.document import HIDDEN, Document
 from rebut.readers.inline import COMMENTS
 from rebut.readers.markdown import read_markdown
 from rebut.readers.masking import MASK
 from rebut.readers.pdf import read_image
-from rebut.readers.plain import Unreadable, read_code, read_text
+from rebut.readers.plain import read_code, read_text
 from rebut.readers.tabular import read_corpus, read_csv
 from rebut.record.documents import is_finding
 from rebut.record.home import make_private_folder

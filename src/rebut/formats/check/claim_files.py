@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rebut.errors import InputError
 from rebut.options.check import MAX_CLAIMS, Given
-from rebut.readers.plain import Unreadable
+from rebut.readers.content import Unreadable
 from rebut.sources.records import read_column
 from rebut.text import counted, one_line
 

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import PurePosixPath
 
+from rebut.readers.content import Unreadable
 from rebut.readers.dispatch import READERS
-from rebut.readers.plain import Unreadable
 from rebut.sources.web import fetch
 
 _AT_ONCE = 8

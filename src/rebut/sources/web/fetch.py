@@ -10,8 +10,8 @@ import httpx2
 
 from rebut import network
 from rebut.readers import dispatch
+from rebut.readers.content import Unreadable
 from rebut.readers.document import Document
-from rebut.readers.plain import Unreadable
 from rebut.sources.web.base import MAX_CHARACTERS, USER_AGENT
 
 MAX_BYTES = 5_000_000

@@ -14,7 +14,7 @@ from rebut.case.question import choice_among, distinct
 from rebut.case.rulings import answered
 from rebut.errors import InputError
 from rebut.options.base import ChoiceOptions
-from rebut.readers.plain import Unreadable
+from rebut.readers.content import Unreadable
 from rebut.runner.config import validated
 from rebut.runner.inputs import checked_context, checked_question
 from rebut.sources.records import listed_in, read_column

@@ -9,7 +9,7 @@ from pydantic import Field
 from rebut.case.motion import parse_motion
 from rebut.errors import InputError
 from rebut.options.base import Options
-from rebut.readers.plain import Unreadable
+from rebut.readers.content import Unreadable
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.runner.inputs import checked_question
 from rebut.sources.files import is_url
