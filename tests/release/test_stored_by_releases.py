@@ -184,7 +184,6 @@ def test_every_stopped_run_is_finished_with_no_turn_or_call_made_twice(database,
     for name, then in unfinished(shown).items():
         result = finish(then["id"])
         assert (result.status, result.stop_reason, bool(result.summary)) == ("complete", None, True), name
-        print(name, result.id == then["id"], rebut.show(then["id"]).stop_reason)
         for run_id in {then["id"], result.id}:
             record = rebut.audit(run_id)
             turns = Counter(

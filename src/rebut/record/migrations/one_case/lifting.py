@@ -13,7 +13,8 @@ def lifted_case(run: OldRun) -> list[Json]:
     """Build the case of a run that stored none. What the outcome of another format holds is no part of a case."""
     if run.format not in ("decide", "solo", "panel", "research"):
         return []
-    outcome, entries = run.outcome, []
+    outcome = run.outcome
+    entries: list[Json] = []
     if question := lifted_question(run):
         entries.append({"type": "framed", "question": question})
     entries += [{"type": "claimed", "claim": claim} for claim in outcome.get("claims", [])]

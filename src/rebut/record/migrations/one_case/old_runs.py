@@ -72,7 +72,7 @@ def _read_run(connection: Connection, tables: Mapping[str, Table], run_id: str) 
     runs = tables["runs"]
     row = connection.execute(select(runs).where(runs.c.id == run_id)).one()
     inherited_calls = [call["body"] for call in rows_of("inherited_calls", "id")]
-    last_call = max(inherited_calls, key=lambda call: call["started_at"], default={})
+    last_call: Json = max(inherited_calls, key=lambda call: call["started_at"], default={})
     return OldRun(
         id=row.id,
         format=row.format,
