@@ -145,7 +145,7 @@ def test_the_headline_gives_conditions_and_never_credits_evidence_that_leans_the
     server.script = always(is_ruling, lambda request: ruling(request, "against") | {"conditions": ["Buses run."]})
     result = decide()
     assert result.evidence_score.favours == "for"
-    assert result.summary == "No, on conditions: the judge's ruling. A plain count of the sources leans the other way."
+    assert result.summary == "No, on conditions: the judge's ruling."
     struck = rebut.contest(result.id, strike="air.txt")
     assert struck.out_of_date and struck.summary.startswith("Out of date")
     again = rebut.rejudge(struck.id)

@@ -179,7 +179,7 @@ def test_without_sources_every_claim_is_unverified(decide):
 
 def test_a_choice_names_the_sides(decide, server):
     result = decide("Should we choose trams or buses?")
-    assert result.sides == {"for": "trams", "against": "buses"}
+    assert {option.id: option.text for option in result.options} == {"for": "trams", "against": "buses"}
     assert result.summary.startswith("trams:")
     assert any("You argue for buses rather than trams" in request.prompt for request in server.requests)
 
