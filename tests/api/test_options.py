@@ -37,7 +37,9 @@ def with_hints(monkeypatch):
         return Outcome(summary=" and ".join(options.hints))
 
     monkeypatch.setattr("rebut.options.decide.SoloOptions", Hinted)
-    monkeypatch.setattr(solo, "FORMAT", replace(solo.FORMAT, options=Hinted, protocol=protocol, open_options=["hints"]))
+    monkeypatch.setattr(
+        solo, "FORMAT", replace(solo.FORMAT, options=Hinted, protocol=protocol, view=None, open_options=["hints"])
+    )
 
 
 def test_a_new_field_is_a_keyword_and_a_repeatable_flag(with_hints, server, capsys):

@@ -116,7 +116,7 @@ def test_the_configuration_casts_and_the_command_line_overrides_it(command, serv
 def test_a_dry_run_needs_no_key_and_stores_nothing(command, docs):
     done = command("decide", MOTION, "-m", "openai:gpt-5.4", "--docs", docs, "--dry-run", "--json")
     usage = json.loads(done.stdout)["usage"]
-    assert (usage["calls"], usage["cost_usd"] > 0, rebut.runs()) == (16, True, [])
+    assert (usage["calls"], usage["cost_usd"] > 0, rebut.runs()) == (15, True, [])
 
 
 def test_stored_runs_are_listed_exported_rejudged_and_deleted(command, decide, tmp_path):
