@@ -94,9 +94,8 @@ export const getCases = (q: string, offset: number, limit: number) =>
   get<ListedCase[]>(`api/cases?${new URLSearchParams({ q, offset: `${offset}`, limit: `${limit}` })}`);
 
 export const getCase = (id: string) => get<CaseView>(about(id, "case"));
-/** With `latest`, the run is shown as its case now stands. */
-export const getView = (id: string, latest = false) =>
-  get<View>(about(id, "view") + (latest && !isSite ? "?latest=true" : ""));
+/** A current answer is shown as its case now stands, and any other run as it ended. */
+export const getView = (id: string) => get<View>(about(id, "view") + (isSite ? "" : "?latest=true"));
 export const getCalls = (id: string) => get<Call[]>(about(id, "calls"));
 
 const placeOf = ({ source, version, start, end }: Evidence) => ({ source, version, start: `${start}`, end: `${end}` });

@@ -39,7 +39,7 @@ function heard(feed: Feed, event: RunEvent): Feed {
   return { ...feed, speaking: event.done ? others : [...others, event].sort((a, b) => a.call.localeCompare(b.call)) };
 }
 
-export function useLive(id: string, latest = false) {
+export function useLive(id: string) {
   const [feed, setFeed] = useState(QUIET);
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
@@ -51,7 +51,7 @@ export function useLive(id: string, latest = false) {
     );
   }, [id, attempt]);
   // The result is read again for as long as events may come, and once more after the last.
-  const { value: view, error } = useLoad(() => getView(id, latest), [id, feed.ended], {
+  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended], {
     every: feed.ended ? 0 : REFRESH,
   });
   return { view, error, feed, restart: () => setAttempt((n) => n + 1) };

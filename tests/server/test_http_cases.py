@@ -82,7 +82,7 @@ def test_a_view_can_show_the_latest_state_and_a_passage_the_quoted_version(serve
     assert (passage["quote"], passage["is_earlier_version"]) == (claim.evidence[0].quote, True)
 
     rebut.reopen(first.id)
-    assert shown()[2]
+    assert shown(latest=True) == (("supported", False), False, True, True)  # It is now a part of the history.
 
 
 def test_a_static_site_shows_only_the_runs_of_a_case_that_were_exported(decide, tmp_path):

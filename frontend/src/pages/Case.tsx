@@ -25,7 +25,7 @@ export function CasePage({ id }: { id: string }) {
     (step) => step.status === "complete" && !step.what_if && step.link !== "ask",
   )?.id;
   return (
-    <RunScope key={`${current.id} ${current.status} ${state}`} id={current.id} latest within={within}>
+    <RunScope key={`${current.id} ${current.status} ${state}`} id={current.id} within={within}>
       <div class="head">
         <div>
           <h1>{current.question}</h1>

@@ -12,8 +12,12 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
   const latest = Array.isArray(run.result.claims) ? run.result.claims.find((each) => each.id === claim.id) : undefined;
   const struck =
     claim.struck || latest?.struck || isStruck(claim.id) || claim.evidence.some((each) => isStruck(each.source));
-  const isStale = struck || claim.stale;
-  const caveat = isStale ? "" : claim.caveat || (latest?.text === claim.text ? latest.caveat : "");
+  // A turn holds the claim as it was made. The result says what has become of those words.
+  const marked = [latest, latest?.original].find((other) => other?.text === claim.text);
+  const isStale = struck || claim.stale || marked?.stale;
+  const caveat = isStale ? "" : claim.caveat || marked?.caveat;
+  const fallen = marked?.stale ? marked : claim;
+  const note = failed(fallen) ? fallen.note : caveat;
   const isObjection = claim.author === "person";
   let status: string = claim.status;
   if (isStale) status = struck ? "struck" : "stale";
@@ -37,8 +41,7 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
       )}
       {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
       {claim.calculation && <Working calculation={claim.calculation} evidence={claim.evidence} open={worked} />}
-      {failed(claim) && <p class="clerk">Clerk: {claim.note}</p>}
-      {caveat && <p class="clerk">Clerk: {caveat}</p>}
+      {note && <p class="clerk">Clerk: {note}</p>}
       {children}
     </div>
   );

@@ -7,10 +7,10 @@ import { Calls } from "./Calls";
 import { ClaimCard } from "./ClaimCard";
 import { type Cited, Source } from "./Source";
 
-type Props = Parent<{ id: string; latest?: boolean; within: { value?: CaseView; reload: () => void } }>;
+type Props = Parent<{ id: string; within: { value?: CaseView; reload: () => void } }>;
 
-export function RunScope({ id, latest, within, children }: Props) {
-  const { view, error, feed, restart } = useLive(id, latest);
+export function RunScope({ id, within, children }: Props) {
+  const { view, error, feed, restart } = useLive(id);
   const [grounds, setGrounds] = useState<{ title: string; lead: string; claims: Claim[] }>();
   const [cited, setCited] = useState<Cited>();
   const [turn, setTurn] = useState<Turn>();

@@ -91,6 +91,18 @@ def case_view(store: Store, name: str, within: Collection[str] | None = None) ->
     )
 
 
+def in_latest_state(store: Store, run: StoredRun) -> StoredRun:
+    """Return the run as its case now stands, unless it is a what-if or a later run has carried it on."""
+    history = history_of(store, run.case)
+    inquiry = history.states[run.id].inquiry
+    for state in reversed(history.line(history.latest)):
+        if state.run_id == run.id:
+            return replace(run, viewed_at=history.latest)
+        if state.inquiry == inquiry and runs.get(store, state.run_id):
+            break
+    return run
+
+
 def adopt_run(store: Store, name: str) -> str:
     """Make a what-if the latest state of its case. What it leaves out stays stored, as a what-if in its turn."""
     run = runs.find(store, name)

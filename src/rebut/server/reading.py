@@ -1,7 +1,6 @@
 """The routes that only read."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal
@@ -13,9 +12,9 @@ from sse_starlette import EventSourceResponse
 from rebut.api import stored
 from rebut.errors import InputError
 from rebut.record import listing, reading
-from rebut.record.history import history_of
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
+from rebut.runner.cases import in_latest_state
 from rebut.runner.registry import installed, result_type
 from rebut.server.context import Run, Server
 from rebut.server.pages import passages, views
@@ -77,12 +76,13 @@ def show(server: Server, run: Run) -> Response:
 
 
 @router.get("/runs/{run_id}/view", response_model=View)
-def view(
-    server: Server, run: Run, latest: Annotated[bool, Query(description="Show it in its case's latest state.")] = False
-) -> Response:
-    """The result, with its whole memo as blocks and what may be done with it."""
-    if latest and (history := history_of(server.store, run.case)).is_on_main_line(run.id):
-        run = replace(run, viewed_at=history.latest)
+def view(server: Server, run: Run, latest: bool = False) -> Response:
+    """The result, with its whole memo as blocks and what may be done with it.
+
+    With `latest`, a run that no other has carried on is shown in its case's latest state.
+    """
+    if latest:
+        run = in_latest_state(server.store, run)
     shown = views.view(server.store, run, any_result(server.store, run))
     return Response(shown.model_dump_json(), media_type="application/json")
 
