@@ -73,7 +73,7 @@ def test_striking_a_source_recomputes_the_score_with_no_call(decide, server):
     rebut.delete(original.id)
     ruled = rebut.rejudge(again.id)
     assert (ruled.status, ruled.usage.calls, ruled.evidence_score) == ("complete", 2, again.evidence_score)
-    assert "struck from the record" in server.requests[-1].prompt
+    assert not any(FOR[name].strip() in server.requests[-1].text for name in ("air.txt", "money.txt", "jobs.txt"))
 
 
 def test_a_struck_source_takes_its_copies_and_a_claim_takes_its_sentences(decide, docs):
@@ -88,11 +88,12 @@ def test_a_struck_source_takes_its_copies_and_a_claim_takes_its_sentences(decide
     assert claim.evidence[0].quote not in [each.evidence.quote for each in struck.evidence_score.findings]
 
 
-def test_a_verdict_that_came_from_the_score_follows_it(decide):
+def test_a_verdict_that_came_from_code_follows_a_strike(decide, docs):
+    (docs / "cost.txt").unlink()
     configure('[models."compat:stand-in-1"]\nprofile = "small"')
     original = decide()
-    assert (original.verdict, rebut.contest(original.id, strike="air.txt").verdict) == ("for", "too_close")
-    assert rebut.contest(original.id, strike=[*FOR, "shops.txt", "cost.txt"]).verdict == "insufficient_evidence"
+    assert (original.verdict, rebut.contest(original.id, strike=list(FOR)).verdict) == ("for", "against")
+    assert rebut.contest(original.id, strike=[*FOR, "shops.txt"]).verdict == "insufficient_evidence"
 
 
 def test_research_can_be_contested(hosted, server):
@@ -125,7 +126,7 @@ def test_only_a_finished_decision_can_be_contested(decide, hosted):
     with pytest.raises(rebut.InputError, match="not finished"):
         rebut.contest(decide(max_calls=3).id, strike="air.txt")
     with pytest.raises(rebut.InputError, match="cannot be contested"):
-        rebut.contest(rebut.solo(MOTION, **hosted).id, strike="air.txt")
+        rebut.contest(rebut.check(MOTION, **hosted).id, strike="air.txt")
 
 
 @pytest.mark.parametrize(("side", "reopen"), [("for", True), ("against", False)])

@@ -36,7 +36,7 @@ def test_a_fact_is_argued_alone_and_a_fresh_judge_says_what_changed(decide, serv
     assert rebut.show(original.id) == original
 
 
-def test_the_chain_reads_as_a_history_and_outlives_its_first_run(decide, tmp_path):
+def test_a_chain_of_reopenings_outlives_its_first_run(decide, tmp_path):
     original = decide()
     second = rebut.reopen(original.id, docs=write_files(tmp_path / "new", {"bikes.txt": AGAINST["bikes.txt"]}))
     third = rebut.reopen(second.id, require="Costs no trees", options="A cable car")
@@ -47,7 +47,8 @@ def test_the_chain_reads_as_a_history_and_outlives_its_first_run(decide, tmp_pat
     rebut.delete(original.id)
     rebut.delete(second.id)
     phases = [each.title for each in rebut.audit(third.id).events if each.type == "phase"]
-    assert phases[-5:] == ["Judgement", "Reopening 1", "Judgement 2", "Reopening 2", "Judgement 3"]
+    assert phases == ["Reopening 2", "Judgement 3"]
+    assert [claim.text for claim in rebut.show(third.id).claims] == [claim.text for claim in third.claims]
     assert rebut.rejudge(third.id).choice == third.choice
 
 
@@ -70,9 +71,11 @@ def test_a_changed_file_replaces_its_earlier_text(decide, docs):
     (docs / "air.txt").write_text("A tram line harms the air, because its works raise dust for years.")
     reopened = rebut.reopen(original.id, docs=docs)
     [old] = [each for each in reopened.claims if "thousands of drivers" in each.text]
-    assert (old.stands, len(reopened.sources.read)) == (False, len(original.sources.read) + 1)
+    assert (old.stands, len(reopened.sources.read)) == (False, len(original.sources.read))
     assert any("raise dust" in each.text and each.stands for each in reopened.claims)
-    assert rebut.source_text(reopened.id, old.evidence[0].source).startswith(old.evidence[0].quote)
+    [quoted] = old.evidence
+    assert rebut.source_text(reopened.id, quoted.source, version=quoted.version).startswith(quoted.quote)
+    assert "raise dust" in rebut.source_text(reopened.id, quoted.source)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +158,7 @@ def test_research_hands_its_beliefs_and_gaps_to_a_decision_which_hands_on_what_i
 
     assert (decided.parent, decided.question, decided.context) == (research.id, MOTION, "We are poor.")
     assert decided.sources.read == research.sources.read
-    inherited = [each for each in decided.claims if each.author == "research"]
+    inherited = [each for each in decided.claims if each.id.startswith("P")]
     assert {each.text for each in inherited} == {each.text for each in research.beliefs}
     assert all("Noise?" in each.text and "P1 [supported]" in each.text for each in server.asked("verdict")[-2:])
 

@@ -15,6 +15,7 @@ from helpers import write_files
 
 import rebut
 from rebut.case.entries import Replacement
+from rebut.case.sources import version_of
 from rebut.clerk.search.retrieval import Retriever
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.cli.output import print_result
@@ -182,7 +183,7 @@ def test_a_file_counts_as_shown_by_its_id_or_its_text_and_not_if_it_was_trimmed_
     corpus = Corpus(files := files_of({"a.txt": FILLER, "b.txt": "Under <b>5</b>.", "c.txt": FILLER + " More."}))
     prompt = Prompts()("passages", passages=library_of(corpus).everything())
     messages = [prompt.render(Trim(140)), "Under &lt;b>5&lt;/b>."]
-    assert shown_files(corpus, messages, encoders_read=False) == {files[0].digest, files[1].digest}
+    assert shown_files(corpus, messages, encoders_read=False) == {version_of(file.digest) for file in files[:2]}
 
 
 def test_files_that_no_model_saw_are_named_beside_the_answer_and_counted_in_an_export(hosted, docs, capsys):

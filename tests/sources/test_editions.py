@@ -8,6 +8,7 @@ from helpers import MOTION, write_files
 import rebut
 from rebut import InputError
 from rebut.case.copies import copy_groups
+from rebut.case.sources import CaseSources
 from rebut.cli import application
 from rebut.readers.document import Document
 from rebut.record.documents import SourceFile
@@ -36,7 +37,12 @@ def november(statement):
 
 
 def pairs(texts, told=None):
-    return [(each.new, each.old) for each in settle(corpus_of(texts), told)]
+    return settled(corpus_of(texts), told)
+
+
+def settled(corpus, told):
+    known = CaseSources(settle(corpus, CaseSources(), told))
+    return [(pair.new, pair.old) for pair in known.replaced.values()]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +83,8 @@ def test_an_excerpt_of_two_editions_does_not_join_them():
 )
 def test_a_source_that_plainly_says_so_replaces_another(statement):
     corpus = corpus_of(OTHERS | november(statement))
-    [found] = settle(corpus, None)
+    [found] = settle(corpus, CaseSources(), None)
+    corpus.observe(CaseSources([found]).replaced.values())
     assert (found.new, found.old, found.evidence.quote) == ("nov/findings.txt", "sept/survey.txt", statement)
     assert [each.replaced_by for each in corpus.inventory] == ["nov/findings.txt", "", "", ""]
 
@@ -102,7 +109,7 @@ def test_a_source_that_plainly_says_so_replaces_another(statement):
     ],
 )
 def test_a_hedged_partial_or_unclear_statement_replaces_nothing(statement):
-    assert pairs(OTHERS | november(statement)) == []
+    assert settle(corpus_of(OTHERS | november(statement)), CaseSources(), None) == []
 
 
 def test_a_statement_that_fits_two_sources_replaces_neither_unless_they_are_copies():
@@ -121,7 +128,7 @@ def test_an_attachment_may_replace_a_file():
     mail = SourceFile("re.eml", "1", [Document("See attached."), Document(text, "#Survey 2.txt")], "re.eml")
     corpus = Corpus([SourceFile("old.txt", "2", [Document(SEPTEMBER)], "old.txt"), mail])
     for told in (None, ["none", "survey 2.txt=old.txt"]):
-        assert [(each.new, each.old) for each in settle(corpus, told)] == [("re.eml#Survey 2.txt", "old.txt")]
+        assert settled(corpus, told) == [("re.eml#Survey 2.txt", "old.txt")]
 
 
 def test_the_users_word_goes_before_a_sources():

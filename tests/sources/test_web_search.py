@@ -135,6 +135,26 @@ def test_the_web_is_off_unless_named_and_refused_without_its_key_or_address(deci
             decide(web=web)
 
 
+def test_work_that_goes_on_from_web_research_has_its_pages_as_sources(decide, search, server):
+    settings = {"model": "compat:m-1", "base_url": server.url, "web": "exa", "web_url": search.url}
+    research, sent = rebut.research(MOTION, **settings), len(server.requests)
+    decided = decide("", from_run=research.id, docs=None)
+    assert [file.source for file in decided.sources.read] == sorted(PAGES)
+    assert not any("There are no documents" in request.text for request in server.requests[sent:])
+    assert {claim.status for claim in decided.claims} == {"supported"}
+
+
+def test_a_footnote_names_a_page_by_its_title_and_its_address(decide, internet):
+    for town, text in {"harbour": FOR["air.txt"], "mill": AGAINST["cost.txt"]}.items():
+        page = f"<title>{town.title()} news</title><p>{text}</p>"
+        internet.sites[f"{town}.example"] = (200, {"Content-Type": "text/html"}, page.encode())
+    result = decide(docs=["https://harbour.example/index.html", "https://mill.example/index.html"])
+    for format in ("markdown", "html"):
+        memo = rebut.export(result.id, format).replace("\\", "")
+        assert "Harbour news (https://harbour.example/index.html), " in memo
+        assert "Mill news (https://mill.example/index.html), " in memo
+
+
 def test_documents_and_the_web_serve_every_format_together(search, server, docs):
     search.pages = {"https://news.example/a": "A tram line harms the view, say the people who live beside it."}
     settings = {"model": "compat:m-1", "base_url": server.url, "docs": docs, "web": "exa", "web_url": search.url}

@@ -10,6 +10,7 @@ from rebut.errors import InputError
 from rebut.record import listing
 from rebut.record import runs as stored_runs
 from rebut.record.documents import by_source
+from rebut.record.files import load_files
 from rebut.record.results import Record, Result, RunSummary
 from rebut.record.store import Store
 from rebut.runner.cases import ListedCase, adopt_run, list_cases
@@ -38,10 +39,17 @@ async def audit_async(run: str, *, store: PathLike | None = None) -> Record:
         return whole_record(opened, run)
 
 
-async def source_text_async(run: str, source: str, *, store: PathLike | None = None) -> str:
-    """Return the text of one of a run's sources as the run read it. The end of its path will do, if that is unique."""
+async def source_text_async(run: str, source: str, *, version: str | None = None, store: PathLike | None = None) -> str:
+    """Return the text of one of a run's sources as the run read it. The end of its path will do, if that is unique.
+
+    Give an item of evidence's `version` to get the text that it quotes, even if the file has changed since.
+    """
     with Store(store) as opened:
-        documents = by_source(stored_runs.files_of(opened, stored_runs.find(opened, run)))
+        known = stored_runs.case_of(opened, stored_runs.find(opened, run)).sources
+        files = (
+            known.files.values() if version is None else (known.version_called(name, version) for name in known.files)
+        )
+        documents = by_source(load_files(opened, [file for file in files if file and not file.erased]))
     names = named_by(source, documents)
     if len(names) != 1:
         raise InputError(f"'{source}' names {len(names)} of this run's sources. `rebut show {run} --json` lists them.")

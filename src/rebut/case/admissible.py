@@ -1,7 +1,7 @@
 """The case as a seat may see it: without anything that rests on changed, replaced or struck text."""
 
 from rebut.case.case import Case
-from rebut.case.claims import Claim
+from rebut.case.claims import Claim, Evidence
 from rebut.case.entries import Concluded, Steelman, Unknown
 from rebut.case.traces import Traces
 
@@ -57,4 +57,12 @@ class Admissible:
         }
         if claim.original and (claim.original.stale or self.traces.found_in(claim.original.text)):
             update["original"] = None
-        return claim.model_copy(update=update) if update else claim
+        update["evidence"] = list(map(self._as_now_named, claim.evidence))
+        return claim.model_copy(update=update)
+
+    def _as_now_named(self, evidence: Evidence) -> Evidence:
+        """Lengthen a quotation's path if another file of that name has been added since."""
+        sources = self._case.sources
+        if evidence.path and evidence.source in sources.files:
+            return evidence.model_copy(update={"path": sources.path_of(evidence.source)})
+        return evidence

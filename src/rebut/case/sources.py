@@ -1,6 +1,8 @@
 """The sources of a case: which there are, in which version, and whether each stands, is replaced or is struck."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +26,27 @@ def named_by(name: str, sources: Collection[str]) -> list[str]:
 def file_name(source: str) -> str:
     """Shorten a file's path to its name. A web address stays whole, since it says who is speaking."""
     return source if source.startswith(("http://", "https://")) else source.replace("\\", "/").rpartition("/")[2]
+
+
+def short_names(paths: Mapping[str, str]) -> dict[str, str]:
+    """Given each source's path within its folder, lengthen the paths that are shared until they differ."""
+    sharing: defaultdict[str, list[str]] = defaultdict(list)
+    for name, path in paths.items():
+        sharing[path or file_name(name)].append(name)
+    short: dict[str, str] = {}
+    for path, names in sharing.items():
+        short.update(zip(names, _told_apart(path, names) if len(names) > 1 else [path], strict=True))
+    return short
+
+
+def _told_apart(path: str, names: list[str]) -> list[str]:
+    """Return as much of the end of each name as it takes to tell them apart."""
+    parts = [re.split(r"[/\\]", name) for name in names]
+    for length in range(path.count("/") + 1, max(map(len, parts)) + 1):
+        endings = ["/".join(name[-length:]) for name in parts]
+        if len(set(endings)) == len(names):
+            return endings
+    return names
 
 
 class CaseSources:
@@ -129,7 +152,7 @@ class CaseSources:
     def why_stale(self, evidence: Evidence) -> str:
         """Say why a quotation is no longer evidence, or return an empty string if it still is."""
         file = self.file_of(evidence.source, evidence.version)
-        name = evidence.path or file_name(evidence.source)
+        name = self.path_of(evidence.source) if evidence.source.startswith(file) else evidence.path
         if self.is_struck(evidence):
             return f"It cites {name}, which was struck."
         if file in self.removed:
@@ -146,12 +169,14 @@ class CaseSources:
 
     def path_of(self, source: str) -> str:
         """Return a short name for a source that no other file has: its path within its folder, or more if need be."""
-        added = self.files.get(source)
-        if added is None or not added.path:
+        file = self.file_of(source)
+        if file not in self.files:
             return file_name(source)
-        if sum(other.path == added.path for other in self.files.values()) == 1:
-            return added.path
-        return "/".join(source.replace("\\", "/").split("/")[-added.path.count("/") - 2 :])
+        return self._short_names[file] + source.removeprefix(file)
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return short_names({name: added.path for name, added in self.files.items()})
 
     def _has_changed(self, evidence: Evidence) -> bool:
         versions = self.versions.get(self.file_of(evidence.source, evidence.version))

@@ -8,7 +8,10 @@ from pydantic import model_validator
 from rebut.case.case import Case
 from rebut.case.entries import Framed
 from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
+from rebut.clerk.checks.citations import user_words
+from rebut.clerk.checks.tracing import FIGURE_NOT_FOUND, Known
 from rebut.clerk.search.shared_prefix import SharedPrefix, prompts
+from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected
 from rebut.engine.replies import Reply
@@ -64,8 +67,11 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Share
     assert isinstance(reply, Framing | Criteria)
     if question.kind == "fact":
         return question
-    required = [*options.require, *reply.requirements[:MOST_CRITERIA]]
-    return question.with_criteria(required, options.goals or reply.goals[:MOST_CRITERIA])
+    shown = folder.dossier()
+    shown.add(passages or [])
+    traced = _traced(reply, debate, shown, [*options.options, *options.require, *options.goals])
+    required = [*options.require, *traced.requirements[:MOST_CRITERIA]]
+    return question.with_criteria(required, options.goals or traced.goals[:MOST_CRITERIA])
 
 
 async def criteria_in_context(debate: Debate, role: str, question: Question, folder: SharedPrefix) -> Question:
@@ -74,6 +80,7 @@ async def criteria_in_context(debate: Debate, role: str, question: Question, fol
         return question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
+    reply = _traced(reply, debate, folder.dossier(), [criterion.text for criterion in question.criteria])
     return question.with_criteria(reply.requirements[: 2 * MOST_CRITERIA], reply.goals[:MOST_CRITERIA])
 
 
@@ -83,6 +90,24 @@ def typed_by_user(case: Case, texts: Sequence[str]) -> list[str]:
     carried_over = {text for framed in earlier for text in framed.question.phrases}
     carried_over -= {text for framed in earlier for text in framed.vouched}
     return [text for text in texts if text not in carried_over]
+
+
+def _traced(reply: Criteria | Framing, debate: Debate, shown: Dossier, given: Sequence[str]) -> Criteria:
+    """Mark each figure in the framer's criteria that it did not take from the user, a source or a `given` phrase."""
+    texts = [text for text in given if FIGURE_NOT_FOUND not in text]
+    known = Known([*texts, *user_words(debate)])
+    if any(map(known.untraced_figures, [*reply.requirements, *reply.goals])):  # Only then are the sources parsed.
+        known = Known.to_reader_of(shown, SourceSearch(debate) if debate.sourced else None, debate, texts=texts)
+    return Criteria(requirements=list(map(known.mark, reply.requirements)), goals=list(map(known.mark, reply.goals)))
+
+
+def confirmed(question: Question) -> Question:
+    """Return the question without the marks on its framer's figures, since the user now vouches for them."""
+    criteria = [
+        criterion.model_copy(update={"text": criterion.text.replace(FIGURE_NOT_FOUND, "")})
+        for criterion in question.criteria
+    ]
+    return question.model_copy(update={"criteria": criteria})
 
 
 def as_options(question: Question) -> dict[str, list[str]]:

@@ -117,8 +117,10 @@ class _Finder:
     def same_sentence(self, evidence: Evidence) -> Evidence | None:
         if not self._sources.why_stale(evidence):
             return self._noted(evidence)
-        matches = [sentence for sentence in self._candidates(evidence) if sentence.quote == evidence.quote]
-        return self._only(matches, evidence)
+        # A message's number changes with its mailbox, so every part of the file is searched.
+        sentences = (sentence for source in self._successors(evidence) for sentence in self._sentences_of(source))
+        matches = [sentence for sentence in sentences if sentence.quote == evidence.quote]
+        return self._only([match for match in matches if match.source == evidence.source] or matches, evidence)
 
     def with_other_figures(self, evidence: Evidence) -> Evidence | None:
         """Find the sentence or row that differs from this one in nothing but its amounts."""
@@ -133,7 +135,7 @@ class _Finder:
             return row
         tables = [
             (source, table)
-            for source in self._successors(evidence)
+            for source in self._counterparts(evidence)
             for table in source.document.tables
             if words(column) in map(words, table.columns)
         ]
@@ -157,16 +159,27 @@ class _Finder:
         return evidence
 
     def _candidates(self, evidence: Evidence) -> list[Evidence]:
-        return [sentence for source in self._successors(evidence) for sentence in self._sentences_of(source)]
+        return [sentence for source in self._counterparts(evidence) for sentence in self._sentences_of(source)]
+
+    def _counterparts(self, evidence: Evidence) -> list[Source]:
+        """Return the sources in which another figure would be a correction: the same document, or the same attachment.
+
+        A mailbox's messages are known only by their numbers, so the next month's invoice could pass for the last.
+        """
+        successors = self._successors(evidence)
+        if len(successors) > 1:
+            part = evidence.source.removeprefix(self._sources.file_of(evidence.source, evidence.version))
+            successors = [source for source in successors if source.name in (evidence.source, source.file + part)]
+        return [source for source in successors if not source.file.lower().endswith(".mbox")]
 
     def _successors(self, evidence: Evidence) -> list[Source]:
-        corpus = self._corpus
-        found = corpus.parts_of(evidence.source) or corpus.parts_of(
-            self._sources.file_of(evidence.source, evidence.version)
-        )
-        while found and (successor := corpus.successors.get(found[0].name)):
-            found = corpus.parts_of(successor.file)
-        return found
+        """Return all parts of the quoted file as it now is, or of the file that has replaced the quoted source."""
+        corpus, name = self._corpus, evidence.source
+        if name not in corpus.successors:
+            return corpus.parts_of(self._sources.file_of(name, evidence.version))
+        while name in corpus.successors:
+            name = corpus.successors[name].name
+        return corpus.parts_of(corpus.sources[name].file)
 
     def _sentences_of(self, source: Source) -> list[Evidence]:
         if source.name not in self._sentences:

@@ -2,16 +2,30 @@
 
 from collections.abc import Callable
 
+from rebut.case.entries import Replacement
 from rebut.case.question import MOST_OPTIONS, distinct
 from rebut.engine.pauses import Pause
 from rebut.options.reopen import Interjection, Objection
-from rebut.text import one_line
+from rebut.sources.editions.replacements import NONE
+from rebut.text import one_line, shorten
 
 Ask = Callable[[str], str]  # It shows a prompt and returns the line that was typed.
 
 
 def consult(pause: Pause, ask: Ask) -> Interjection:
-    return _framing(pause, ask) if pause.moment == "framing" else _openings(pause, ask)
+    if pause.moment != "framing":
+        return _openings(pause, ask)
+    replaces = [pair for proposal in pause.proposed if (pair := _replacement(proposal, ask))]
+    return _framing(pause, ask).model_copy(update={"replaces": replaces})
+
+
+def _replacement(proposal: Replacement, ask: Ask) -> str | None:
+    why = f"A source says: “{proposal.evidence.quote}”" if proposal.evidence else "They share a name."
+    question = one_line(f"Does {proposal.new} replace {proposal.old}? {shorten(why, 220)}")
+    typed = ask(f"{question}\n  Type y or n, or press Enter to say later. Until then both stand: ").strip().lower()
+    if typed in ("y", "yes"):
+        return f"{proposal.new}={proposal.old}"
+    return f"{NONE}={proposal.old}" if typed in ("n", "no") else None
 
 
 def _framing(pause: Pause, ask: Ask) -> Interjection:

@@ -2,29 +2,44 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 
 from rebut.models.catalog import split_effort
 
+_HIDDEN = "[a model]"
 _ASSISTANTS = ("ChatGPT", "Claude", "DeepSeek", "Gemini", "GPT", "Grok", "Llama", "Mistral", "Qwen", "SmolLM")
 _MAKERS = r"(?:,? (?:an? [\w ]{1,30} )?(?:made|built|trained|created|developed|from)(?: by)? [A-Z]\w+)?"
 
 
-def blinder(models: Iterable[str], subject: str) -> Callable[[str], str]:
-    """A function that removes the cast's names and self-introductions from a speech.
+def blinder(models: Iterable[str], subject: Callable[[], Iterable[str]]) -> Callable[[str], str]:
+    """Make a function that removes a speaker's naming of itself from a speech.
 
-    A name that occurs in `subject`, the question and its context, is being debated and stays. A name that is a plain
-    word goes only from an introduction, since it may well be meant as that word.
+    An introduction in the first person always goes. A model's full name goes anywhere else too, unless one of the
+    `subject` texts has it: speakers are not told the cast, so a name that they did not read may be their own.
     """
     models = {form for name in models for form in (name, split_effort(name)[0])}
     names = {form for name in models for form in (name, name.partition(":")[2], re.split("[:/]", name)[-1])}
-    names = {name for name in names if not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", subject, re.IGNORECASE)}
-    distinct = [name for name in names if re.search(r"[\d:/._-]", name) and re.search(r"[^\W\d_]{2}", name)]
-    plain = [name for name in (*names, *_ASSISTANTS) if name.isalpha() and name.lower() not in subject.lower()]
-    anywhere = "|".join(map(re.escape, sorted(distinct, key=len, reverse=True))) or "(?!)"
-    introduced = "|".join(name for name in plain if len(name) > 2) or "(?!)"
-    pattern = re.compile(
-        rf"(?i:(?<!\w)(?:{anywhere})(?!\w))"
-        rf"|(?i:(?<=\bI am )|(?<=\bI['’]m )|(?<=\bas )|(?<=\bI, ))(?i:{introduced})(?:[- ]?\d[\w.]*)?\b{_MAKERS}"
+    full = _any_of(name for name in names if re.search(r"[\d:/._-]", name) and re.search(r"[^\W\d_]{2}", name))
+    plain = _any_of(name for name in (*names, *_ASSISTANTS) if name.isalpha() and len(name) > 2)
+    own = rf"(?i:{full}|(?:{plain})(?:[- ]?\d\w*(?:\.\w+)*)?)(?!\w){_MAKERS}"
+    introduction = re.compile(
+        rf"(?i:(?<=\bI am )|(?<=\bI['’]m )|(?<=\bI, )|(?<=\bspeaking as )){own}"
+        rf"|(?i:(?<=\bas )(?<!\bsuch as )){own}(?=,? (?:I|my)\b)"
     )
-    return cache(partial(pattern.sub, "[a model]"))
+    mention = re.compile(rf"(?<!\w)(?:{full})(?!\w)", re.IGNORECASE)
+
+    @cache
+    def unless_discussed(name: str) -> str:
+        whole = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+        return name if any(map(whole.search, subject())) else _HIDDEN
+
+    @cache
+    def blind(speech: str) -> str:
+        return mention.sub(lambda found: unless_discussed(found[0]), introduction.sub(_HIDDEN, speech))
+
+    return blind
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """Return a pattern that matches the longest of the names that it can."""
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"

@@ -1,6 +1,6 @@
 """What a protocol is handed: seats, sources and the web, on top of the record that they all write to."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -95,8 +95,15 @@ class Debate(Recorder):
 
     @cached_property
     def blind(self) -> Callable[[str], str]:
-        """Return a function that removes model names from text that a judge will read."""
-        return blinder(self.spec.cast.values(), f"{self.spec.question} {self.spec.context}")
+        """Return a function that removes a speaker's naming of itself from text that a judge will read."""
+        return blinder(self.spec.cast.values(), self._subject)
+
+    def _subject(self) -> Iterator[str]:
+        """Yield the texts that are being debated. The claims' quotations stand in for web pages."""
+        yield from (self.spec.question, self.spec.context)
+        if self.corpus:
+            yield from (document.text for document in self.corpus.documents.values())
+        yield from (evidence.quote for claim in self.case.claims for evidence in claim.evidence)
 
     @cached_property
     def web(self) -> Web | None:

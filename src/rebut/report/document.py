@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from rebut.case.claims import PERSON, Claim, Evidence
+from rebut.case.sources import file_name, short_names
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
@@ -176,6 +177,14 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
         if names:
             listed = _listed([name.removeprefix(folder) for name in names], most)
             yield Text(label=label, text=listed if most else f"{counted(len(names), 'file')}, named under Sources")
+    if sources.proposed:
+        short = short_names({file.source: file.path for file in sources.read})
+        asked = [
+            f"Does {short.get(pair.new, pair.new)} replace {short.get(pair.old, pair.old)}?"
+            for pair in sources.proposed
+        ]
+        text = _listed(asked, most) if most else f"{counted(len(asked), 'replacement')} to confirm, under Notes"
+        yield Text(label="Both stand until you say", text=text)
     if sources.unnamed:
         for label, count in {"Not read": sources.unnamed.skipped, "Shown to no model": sources.unnamed.unseen}.items():
             if count:
@@ -224,21 +233,33 @@ def _particulars(file: FileRead) -> str:
 def _shared_folder(sources: Sources) -> str:
     if sources.unnamed:  # An export's paths are already those within the folder.
         return ""
-    start = os.path.commonprefix([file.source for file in sources.read])  # noqa: RUF071  Cut back to a folder below.
-    return "" if start.startswith("http") else re.sub(r"[^/\\]*$", "", start)
+    # A web page is in no folder, and nor is a statement or a file that was uploaded alone.
+    in_folders = [file.source for file in sources.read if file_name(file.source) != file.source]
+    return re.sub(r"[^/\\]*$", "", os.path.commonprefix(in_folders))  # noqa: RUF071  Cut back to a folder.
+
+
+def _footnote_names(sources: Sources) -> dict[str, str]:
+    """Name a web page by its title with its address, and a file by enough of its path."""
+    names = short_names({file.source: file.path for file in sources.read})
+    for file in sources.read:
+        if file.title and file.source.startswith(("http://", "https://")):
+            names[file.source] = f"{shorten(file.title, 80)} ({file.source})"
+    return names
 
 
 def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
-    """Copy the blocks with file names in place of paths. The Sources section names the folder once."""
-    folder = _shared_folder(sources)
+    """Leave out the folder that the Sources section names. A quotation's `path` becomes what a reader calls it."""
+    folder, names = _shared_folder(sources), _footnote_names(sources)
 
     def short(text: str) -> str:
         return change_text(text, lambda part: part.replace(f" {folder}", " "))
 
     def named(evidence: list[Evidence]) -> list[Evidence]:
-        return [
-            quotation.model_copy(update={"source": quotation.source.removeprefix(folder)}) for quotation in evidence
-        ]
+        return list(map(renamed, evidence))
+
+    def renamed(quoted: Evidence) -> Evidence:
+        source = quoted.source.removeprefix(folder)
+        return quoted.model_copy(update={"source": source, "path": names.get(quoted.source, source)})
 
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:

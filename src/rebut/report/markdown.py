@@ -62,4 +62,4 @@ def _quotation(evidence: Evidence) -> str:
 
 
 def _place(evidence: Evidence) -> str:
-    return f"{escape(evidence.source)}, {escape(evidence.location)}"
+    return f"{escape(evidence.path or evidence.source)}, {escape(evidence.location)}"

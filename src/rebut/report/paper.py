@@ -99,7 +99,7 @@ def _claim(claim: Claim) -> Iterator[PrintLine]:
 
 
 def _quoted(evidence: Evidence) -> list[Span]:
-    place = one_line(f"{evidence.source}, {evidence.location}")
+    place = one_line(f"{evidence.path or evidence.source}, {evidence.location}")
     return [Span(f"“{one_line(evidence.quote)}”"), Span(f" {place}", "quiet")]
 
 

@@ -1,17 +1,17 @@
 """The section of a memo that says whether its verdict holds."""
 
-from rebut.case.sources import file_name
+from rebut.case.sources import CaseSources
 from rebut.case.stability import Footing, Stability
 from rebut.record.blocks import Block, Heading, Items
 from rebut.text import counted, listed
 
 
-def stability_section(stability: Stability, favourite: str = "") -> list[Block]:
+def stability_section(stability: Stability, sources: CaseSources, favourite: str = "") -> list[Block]:
     """Write the section. A memo ends with it, so that other judges' rulings can be added when the run is read.
 
     `favourite` names the side that the evidence favours, where its id would tell a reader nothing.
     """
-    lines = [_told(number, footing) for number, footing in enumerate(stability.reasons, 1)]
+    lines = [_told(number, footing, sources) for number, footing in enumerate(stability.reasons, 1)]
     lines += {
         "held": ["Order: the judge ruled the same with either side speaking first."],
         "changed": ["Order: the ruling changed with the speaking order."],
@@ -27,9 +27,9 @@ def stability_section(stability: Stability, favourite: str = "") -> list[Block]:
     return [Heading(text="Stability"), Items(items=lines)]
 
 
-def _told(number: int, footing: Footing) -> str:
+def _told(number: int, footing: Footing, sources: CaseSources) -> str:
     if not footing.sources:
         return f"Reason {number} rests on no source."
-    sources = listed([file_name(source) for source in footing.sources])
+    names = listed(list(map(sources.path_of, footing.sources)))
     alone = " alone" if footing.single_source else ""
-    return f"Reason {number} rests on {listed(footing.claims)}, from {sources}{alone}."
+    return f"Reason {number} rests on {listed(footing.claims)}, from {names}{alone}."

@@ -64,7 +64,7 @@ def _quotation(evidence: Evidence) -> RenderableType:
 
 
 def _quoted(evidence: Evidence) -> Styled:
-    place = (f" {one_line(evidence.source)}, {one_line(evidence.location)}", "dim")
+    place = (f" {one_line(evidence.path or evidence.source)}, {one_line(evidence.location)}", "dim")
     return Styled.assemble((f"“{one_line(evidence.quote)}”", "italic"), place)
 
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from rebut import keyless
 from rebut.case.case import Case
-from rebut.case.entries import Added, Replacement
-from rebut.case.sources import CaseSources
+from rebut.case.entries import Added
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
 from rebut.engine.estimates import add_calls
@@ -33,8 +32,9 @@ from rebut.remedies import Message, Remedy
 from rebut.runner import casting
 from rebut.runner.config import validated
 from rebut.sources.corpus import Corpus
+from rebut.sources.editions.replacements import open_questions
 from rebut.sources.web import services
-from rebut.text import estimate_tokens, looks_english, one_line, shorten
+from rebut.text import estimate_tokens, looks_english
 
 _WEB_TOKENS = 100_000  # For estimates: more than any prompt takes.
 
@@ -116,8 +116,7 @@ class Assembly:
         if spec.clerk == "nli" and "clerk" in spec.cast and not spec.keyless:
             notes.append("The clerk's reading is done by embedded entailment models, not by a language model.")
         if struck := self.case.struck_names:
-            notes.append(f"A challenger struck {', '.join(struck)}.")
-        notes += [_as_question(proposal, self.case.sources) for proposal in self.case.sources.proposed.values()]
+            notes.append(f"A challenger struck {', '.join(map(self.case.sources.path_of, struck))}.")
         uses_embedded = spec.clerk == "nli" or any(spec.card(role).embedded for role in spec.cast)
         if (uses_embedded or spec.retrieval == "semantic") and not is_in_english(spec, self.files):
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")
@@ -174,19 +173,9 @@ class Assembly:
                 replaced=list(self.case.sources.replaced.values()),
                 proposed=list(self.case.sources.proposed.values()),
             ),
-            notices=self.warnings,
+            notices=[*self.warnings, *open_questions(self.case.sources)],
             usage=usage,
         )
-
-
-def _as_question(proposal: Replacement, sources: CaseSources) -> str:
-    old, new = sources.path_of(proposal.old), sources.path_of(proposal.new)
-    why = (
-        f"A source says: “{shorten(one_line(proposal.evidence.quote), 200)}”"
-        if proposal.evidence
-        else "They share a name."
-    )
-    return Message(f"Does {new} replace {old}? {why} Both stand until you say. ", Remedy.CONFIRM_REPLACEMENT)
 
 
 def is_in_english(spec: Spec, files: list[SourceFile]) -> bool:

@@ -8,7 +8,6 @@ from itertools import islice
 from pydantic import BaseModel, Field
 
 from rebut.case.entries import Struck
-from rebut.case.sources import file_name
 from rebut.errors import InputError
 from rebut.record import listing, runs
 from rebut.record.history import ASIDES, Link, case_id_of, history_in, history_of, make_latest
@@ -118,8 +117,9 @@ def adopt_run(store: Store, name: str) -> str:
 def label_of(store: Store, run: StoredRun) -> str:
     """Say what a run is to its case."""
     if run.link == "strike":
-        struck = runs.case_of(store, replace(run, viewed_at=None)).last(Struck)
-        return f"Without {shorten(', '.join(map(file_name, struck.named if struck else [])), 60)}"
+        case = runs.case_of(store, replace(run, viewed_at=None))
+        struck = case.last(Struck)
+        return f"Without {shorten(', '.join(map(case.sources.path_of, struck.named if struck else [])), 60)}"
     if run.link == "rejudge":
         judge = find_format(run.format).judge if run.format in installed() else None
         return f"Rejudged by {run.spec['cast'][judge]}" if judge else "Rejudged"

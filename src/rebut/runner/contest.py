@@ -12,18 +12,17 @@ from rebut.case.entries import Struck
 from rebut.case.sources import file_name, named_by
 from rebut.engine.format import Contestable, Format
 from rebut.errors import InputError, nearest
-from rebut.record import runs
 from rebut.record.documents import by_source
 from rebut.record.events import Notice
 from rebut.record.files import load_files
 from rebut.record.journal import Journal
-from rebut.record.results import Outcome, Result
+from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import given, load_config
 from rebut.runner.inputs import checked_context
-from rebut.runner.lifecycle import execute
+from rebut.runner.lifecycle import execute, store_unplayed
 from rebut.runner.origins import Origin, derive, find_origin
 from rebut.runner.preparation import choose_encoders, new_spec, with_settings
 from rebut.runner.registry import find_format
@@ -38,21 +37,11 @@ def strike(store: Store, name: str, names: Sequence[str]) -> Result:
     """Store a linked run without some sources or claims. No model is called, but code weighs what is left."""
     origin = find_origin(store, name, "strike")
     format, basis = _contestable(store, origin)
-    assert format.view
     run = derive(origin, format, origin.spec)
-    run.spec.temporal = None
     run.case.enter(_struck(store, origin, basis, names))
-    is_weighed_again = keyless.rule_again(run.case)
-
-    with store.owning(run.id):
-        runs.create(store, run.as_new_run())
-        journal = Journal(store, run.id, run.id)
-        if not is_weighed_again:
-            run.notes.append(Message("To have the judge rule without what was struck", Remedy.REJUDGE(run=run.id)))
-        for note in run.notes:
-            journal.add_event(Notice(text=note))
-        journal.complete(Outcome(summary=format.view(run.case, run.spec).summary), run.case)
-    return read_result(store, run.id)
+    if not keyless.rule_again(run.case):
+        run.notes.append(Message("To have the judge rule without what was struck", Remedy.REJUDGE(run=run.id)))
+    return store_unplayed(store, run, format)
 
 
 async def test_documents(store: Store, name: str, settings: Settings) -> Result:

@@ -12,8 +12,8 @@ from rebut.engine.spec import Spec
 from rebut.errors import InputError, RebutError
 from rebut.record import events, runs
 from rebut.record.history import history_of
-from rebut.record.journal import Step, stored_steps
-from rebut.record.results import Result
+from rebut.record.journal import Journal, Step, stored_steps
+from rebut.record.results import Outcome, Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
@@ -26,6 +26,19 @@ from rebut.runner.results import read_result
 from rebut.runner.settings import RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.stage import Stage
 from rebut.runner.study import Study
+
+
+def store_unplayed(store: Store, run: Assembly, format: Format[Any, Any]) -> Result:
+    """Store a linked run that adds only the user's word to its case, so that no model need be called."""
+    assert format.view
+    run.spec.temporal = None
+    with store.owning(run.id):
+        runs.create(store, run.as_new_run())
+        journal = Journal(store, run.id, run.id)
+        for note in run.notes:
+            journal.add_event(events.Notice(text=note))
+        journal.complete(Outcome(summary=format.view(run.case, run.spec).summary), run.case)
+    return read_result(store, run.id)
 
 
 async def start(

@@ -7,7 +7,6 @@ from typing import Any
 from rebut.case.case import Case, Commit, new_inquiry
 from rebut.case.entries import Framed, Unknown
 from rebut.case.inheritance import MOST_CLAIMS, conclusion, inherit, inheritable, unknowns_left
-from rebut.case.sources import file_name
 from rebut.engine.format import Format, Job
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
@@ -140,7 +139,7 @@ def _left_out(store: Store, history: History, base: str, case: Case) -> list[str
         f"the work of {counted(len(later), 'later run')}",
         *map(path_of, moved.added[:_MOST_NAMED]),
         *(f"the changes to {path_of(name)}" for name in moved.edited[:_MOST_NAMED]),
-        *(f"the striking of {file_name(name)}" for name in latest.struck_names if name not in case.struck_names),
+        *(f"the striking of {path_of(name)}" for name in latest.struck_names if name not in case.struck_names),
     ]
 
 

@@ -19,9 +19,10 @@ from rebut.runner import casting
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import load_config
 from rebut.runner.inputs import checked_context, joined_context
-from rebut.runner.lifecycle import execute
+from rebut.runner.lifecycle import execute, store_unplayed
 from rebut.runner.origins import Origin, derive, find_origin
 from rebut.runner.preparation import choose_encoders
+from rebut.runner.registry import find_format
 from rebut.runner.settings import RunSettings
 from rebut.runner.sources import add_sources, read_documents
 from rebut.sources.files import Given, LoadedFiles, Upload, try_paths
@@ -32,7 +33,11 @@ STATEMENT = "Statement {} by the person who asked.txt"
 
 
 async def reopen(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Result:
-    return await execute(store, await in_thread(lambda: _assembled(store, name, docs, added, settings)), settings)
+    run = await in_thread(lambda: _assembled(store, name, docs, added, settings))
+    if _is_worth_arguing(run.case):
+        return await execute(store, run, settings)
+    run.notes.append("Both sources stand, as they did for the judge, so no model was called.")
+    return await in_thread(lambda: store_unplayed(store, run, find_format(run.job.name)))
 
 
 def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Assembly:
@@ -57,13 +62,12 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
     run = derive(origin, format, spec)
     run.settle_cast()
     intake = add_sources(store, run, reading, folders, added.replaces)
-    news = _news(run, added)
-    if news == News() and not _has_new_evidence(run.case):
+    run.case.enter(_news(run, added))
+    if not _is_worth_arguing(run.case) and run.case.sources.proposed == origin.case.sources.proposed:
         struck = f" {listed(intake.still_struck)} stays struck." if intake.still_struck and docs else ""
         raise InputError(
             Message(f"Nothing here is new to run {origin.run.id}, so nothing was spent.{struck} ", Remedy.ADD_NEWS)
         )
-    run.case.enter(news)
     if needs_clerk or settings.get("model") or "clerk" in (settings.get("roles") or {}):
         spec.clerk = "model"
         choose_encoders(run, config)
@@ -107,11 +111,12 @@ def _news(run: Assembly, added: Additions) -> News:
     return news
 
 
-def _has_new_evidence(case: Case) -> bool:
-    """Tell whether anything has been added, changed or struck since the question was last answered."""
+def _is_worth_arguing(case: Case) -> bool:
+    """Tell whether there is news, or anything has been added, changed or struck since the last answer."""
     then = _when_answered(case)
     return (
-        any(case.sources.since(then.sources))
+        case.last(News) != News()
+        or any(case.sources.since(then.sources))
         or case.struck_names != then.struck_names
         or bool(case.since(then, Inherited))
     )

@@ -13,6 +13,7 @@ from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner.registry import find_format, installed, result_type
+from rebut.sources.editions.replacements import open_questions
 
 
 def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> Result:
@@ -37,7 +38,9 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
     elif view and not found.get("memo"):
         viewed = view(case if run.status == "complete" else _unjudged(case), Spec.model_validate(run.spec))
         found = found | {name: value for name, value in viewed if value is not None}
-    return reading.result(store, run, kind, case, found)
+    result = reading.result(store, run, kind, case, found)
+    result.notices += open_questions(case.sources)
+    return result
 
 
 def _unjudged(case: Case) -> Case:

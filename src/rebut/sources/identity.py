@@ -3,11 +3,11 @@
 import hashlib
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import count
 
+from rebut.case.sources import short_names
 from rebut.readers.document import Document
 from rebut.record.documents import SourceFile, source_name
 
@@ -44,7 +44,8 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
             numbers = _numbers(path, _CORPUS_DIGITS if document.in_corpus else _FILE_DIGITS)
             taken.add(number := _first_free(numbers, taken))
             sources[name] = Source(name, path, number, document, file.name, file.digest, position)
-    return sources | _told_apart(sources)
+    paths = short_names({name: source.path for name, source in sources.items()})
+    return {name: replace(source, path=paths[name]) for name, source in sources.items()}
 
 
 def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
@@ -80,23 +81,6 @@ def _numbers(path: str, shortest: int) -> Iterator[int]:
 
 def _first_free(numbers: Iterator[int], taken: Container[int]) -> int:
     return next(number for number in numbers if number not in taken)
-
-
-def _told_apart(sources: dict[str, Source]) -> dict[str, Source]:
-    """Give the sources that share a path as much of the end of their names as it takes to tell them apart."""
-    sharing: defaultdict[str, list[Source]] = defaultdict(list)
-    for source in sources.values():
-        sharing[source.path].append(source)
-    longer = chain.from_iterable(_lengthened(group) for group in sharing.values() if len(group) > 1)
-    return {source.name: source for source in longer}
-
-
-def _lengthened(group: list[Source]) -> list[Source]:
-    names = [_parts(source.name) for source in group]
-    for length in range(len(_parts(group[0].path)), max(map(len, names)) + 1):
-        if len(paths := dict.fromkeys("/".join(name[-length:]) for name in names)) == len(group):
-            return [replace(source, path=path) for source, path in zip(group, paths, strict=True)]
-    return [replace(source, path=source.name) for source in group]
 
 
 def _parts(path: str) -> list[str]:

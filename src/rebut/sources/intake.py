@@ -93,6 +93,11 @@ class _Matcher:
             for version in versions
         }
         self._moved = self._moved_folders(incoming)
+        self._edited = {
+            earlier.name
+            for file in incoming
+            if (earlier := self._by_origin.get(file.origin)) and version_of(earlier.digest) != version_of(file.digest)
+        }
 
     def same_file(self, file: SourceFile) -> Added | None:
         """Return the case's file that this one is a version of. A shared name alone is not enough."""
@@ -102,8 +107,9 @@ class _Matcher:
             moved := self._by_origin.get(str(Path(folder, file.path)))
         ):
             return moved
-        if unchanged := self._by_content.get(version_of(file.digest)):
-            return unchanged
+        twin = self._by_content.get(version_of(file.digest))
+        if twin and twin.name not in self._edited:  # Otherwise this is a copy that was kept of its old version.
+            return twin
         earlier = self._by_past_content.get(version_of(file.digest))
         if earlier and (earlier.name in self._known.struck or (not file.origin and _is_namesake(earlier, file))):
             return earlier

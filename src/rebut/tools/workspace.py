@@ -3,9 +3,9 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
@@ -40,9 +40,17 @@ def has_more(part: str) -> bool:
     return len(part) > PAGE and part.endswith("]") and "read on with start=" in part[PAGE:]
 
 
+def _part(text: str, start: int) -> str:
+    end = start + PAGE
+    more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""
+    return text[start:end] + more or "[nothing more]"
+
+
 class Workspace:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, beneath: Mapping[str, str] | None = None, withheld: Container[Path] = ()) -> None:
+        """`beneath` has texts that can be read at paths where the folder has no file. `withheld` has real paths."""
         self._root = Path(root).resolve()
+        self._beneath, self._withheld = beneath or {}, withheld
 
     def tools(self) -> list[Tool]:
         write = tool(self.write_file)
@@ -54,18 +62,23 @@ class Workspace:
         return [tool(self.list_files, effects=False), tool(self.read_file, effects=False), replace(write, vet=vet)]
 
     def files(self, most: int, folder: str = ".") -> list[str]:
-        return list(islice(self._walk(self._inside(folder), 0), most))
+        real = self._inside(folder)
+        own = self._walk(real, 0) if real.is_dir() else []
+        beneath = (path for path in self._beneath if (self._root / path).is_relative_to(real) and self._shows(path))
+        return list(islice(chain(own, beneath), most))
 
     def list_files(self, folder: str = ".") -> str:
         """List the files in a folder of the workspace and in the folders under it."""
-        if not self._inside(folder).is_dir():
-            raise ToolError(f"There is no folder called {folder}.")
         names = self.files(LISTED + 1, folder)
+        if not (names or self._inside(folder).is_dir()):
+            raise ToolError(f"There is no folder called {folder}.")
         more = "\n[there are more; list a smaller folder]" if len(names) > LISTED else ""
         return "\n".join(names[:LISTED]) + more or "The folder has no files."
 
     def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> Output:
         """Read one file: text, code, PDF, HTML or Office. A long one comes in parts, from the character `start`."""
+        if self._shows(plain := path.removeprefix("./")):
+            return Output(_part(self._beneath[plain], start))
         file = self._inside(path)
         if not file.is_file():
             raise ToolError(f"There is no file called {path}.")
@@ -73,11 +86,13 @@ class Workspace:
             documents = self._read(file)
         except Unreadable as error:
             raise ToolError(f"Cannot read {path}: {error}.") from error
-        text, end = "\n\n".join(document.text for document in documents), start + PAGE
-        more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""
         findings = filter(is_finding, (notice for document in documents for notice in document.notices))
         notices = [f"In {self._name(file)}, {finding}." for finding in findings]
-        return Output(text[start:end] + more or "[nothing more]", notices=notices)
+        return Output(_part("\n\n".join(document.text for document in documents), start), notices=notices)
+
+    def _shows(self, path: str) -> bool:
+        """Tell whether a text lies beneath this path, and no file of the folder covers it."""
+        return path in self._beneath and not os.path.isfile(self._root / path)  # noqa: PTH113  It may be too long.
 
     def _read(self, file: Path) -> list[Document]:
         """Read text files as they were typed, so that they can be edited, unless that would show what is concealed."""
@@ -111,6 +126,8 @@ class Workspace:
             raise ToolError(f"{path} is outside the workspace. Give a path inside it, such as notes/plan.md.")
         if any(part.startswith(".") for part in real.relative_to(self._root).parts):
             raise ToolError(f"{path} is hidden, and the tools leave hidden files alone.")
+        if real in self._withheld:
+            raise ToolError(f"{path} was struck from the case, and the tools leave it alone.")
         if real.is_file() and real.stat().st_nlink > 1:
             raise ToolError(f"{path} is a hard link, so it may be a file from outside the workspace.")
         return real
@@ -135,7 +152,7 @@ class Workspace:
 
     def _walk(self, folder: Path, depth: int) -> Iterator[str]:
         for path in sorted(folder.iterdir()):
-            if path.name.startswith((".", "~$")) or path.is_symlink():
+            if path.name.startswith((".", "~$")) or path.is_symlink() or path in self._withheld:
                 continue
             if path.is_file():
                 yield self._name(path)

@@ -1,5 +1,6 @@
 """Figures that an earlier edition gave and its successor no longer does. Other documents may still repeat them."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -47,7 +48,8 @@ class WithdrawnFigures:
         for figure in _telling_figures(quoted):
             for withdrawal in self._by_value.get(figure.values[0], []) if figure.values[0] in used else []:
                 if withdrawal.successor not in cited and withdrawal.subject & _subject(quoted, figure):
-                    return f"{figure.written} was given by {withdrawal.old}, and {withdrawal.new} no longer gives it."
+                    written = _with_currency(quoted, figure)
+                    return f"{written} was given by {withdrawal.old}, and {withdrawal.new} no longer gives it."
         return ""
 
     def _compare(self, old_name: str, old_text: str, successors: Sequence[Source]) -> None:
@@ -67,6 +69,11 @@ def _telling_figures(text: str) -> list[Figure]:
     return [
         figure for figure in figures if figure.kind == "percent" or figure.values[0] >= _LEAST or figure.values[0] % 1
     ]
+
+
+def _with_currency(text: str, figure: Figure) -> str:
+    sign = text[figure.start - 1] if figure.start else " "
+    return sign + figure.written if unicodedata.category(sign) == "Sc" else figure.written
 
 
 def _subject(text: str, figure: Figure) -> set[str]:

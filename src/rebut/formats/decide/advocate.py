@@ -118,6 +118,7 @@ class Advocate:
         if targets := [claim for claim in self._opposing() if claim.stands]:
             fields["attacks"] = _attacks(targets)
         values: dict[str, object] = {"news": news, "new_ids": [claim.id for claim in new], "attacked": attacked}
+        values["new_sources"] = list(map(case.sources.path_of, news.sources))
         values["lapsed"] = any(claim.stale for claim in case.claims)
         passages = await self._folder.additions(news, self.dossier)
         prompt = self._prompt("respond", **self._untold_debate(), **values, passages=passages, count=ATTACKS)

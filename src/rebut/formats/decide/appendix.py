@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rebut.case.claims import PERSON, SIDES, Claim
 from rebut.case.question import Question
 from rebut.case.score import MARGIN, EvidenceScore
+from rebut.case.sources import CaseSources
 from rebut.case.stability import Stability
 from rebut.formats.decide.page import Detail, Page, section
 from rebut.formats.decide.types import Decision
@@ -24,11 +25,13 @@ _SCORE_METHOD = (
 )
 
 
-def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: bool) -> Iterator[Block]:
+def appendix(
+    decision: Decision, question: Question, sources: CaseSources, *, sourced: bool, in_full: bool
+) -> Iterator[Block]:
     """Write the appendix. `in_full` gives the whole ruling too, for when the first page could not hold it."""
     yield Heading(text="Appendix", appendix=True)
     if in_full:
-        whole = Page(decision, question, Detail(sums=0)).blocks()
+        whole = Page(decision, question, sources, Detail(sums=0)).blocks()
         yield from section("The ruling in full", (each for each in whole if not isinstance(each, Heading)))
     yield from section("Evidence that is missing", [Items(items=decision.missing)] if decision.missing[2:] else [])
     yield from section(
@@ -50,7 +53,7 @@ def appendix(decision: Decision, question: Question, *, sourced: bool, in_full: 
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
     yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
     yield from section("How it was decided", _method(decision, question, sourced=sourced))
-    yield from stability_section(decision.stability or Stability())
+    yield from stability_section(decision.stability or Stability(), sources)
 
 
 def _claims(claims: Iterable[Claim]) -> list[Block]:

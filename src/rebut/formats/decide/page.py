@@ -9,7 +9,7 @@ from rebut.case.calculations import equation, shown, verdict
 from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
-from rebut.case.sources import file_name
+from rebut.case.sources import CaseSources
 from rebut.clerk.numbers.match import missing_figures
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Heading, Items, Table, Text
@@ -43,7 +43,7 @@ _SHORTER = (
 )
 
 
-def page(decision: Decision, question: Question, method: str) -> tuple[list[Block], bool]:
+def page(decision: Decision, question: Question, sources: CaseSources, method: str) -> tuple[list[Block], bool]:
     """Return the fullest page that fits, and whether anything was left for the appendix.
 
     `method` says which models sorted the evidence, if none argued or ruled.
@@ -52,7 +52,7 @@ def page(decision: Decision, question: Question, method: str) -> tuple[list[Bloc
     footer = [Text(label="Method", text=method)] if method else []
 
     def blocks(detail: Detail) -> list[Block]:
-        return [*Page(decision, question, detail).blocks(), *footer]
+        return [*Page(decision, question, sources, detail).blocks(), *footer]
 
     def is_too_long(detail: Detail, findings: int) -> bool:
         return word_count(blocks(replace(detail, findings=findings))) > room
@@ -65,8 +65,8 @@ def page(decision: Decision, question: Question, method: str) -> tuple[list[Bloc
 
 
 class Page:
-    def __init__(self, decision: Decision, question: Question, detail: Detail) -> None:
-        self._decision, self._question, self._detail = decision, question, detail
+    def __init__(self, decision: Decision, question: Question, sources: CaseSources, detail: Detail) -> None:
+        self._decision, self._question, self._sources, self._detail = decision, question, sources, detail
         self._claims = {claim.id: claim for claim in decision.claims}
         self._worded = sorted(decision.assessments, key=self._dullness)[: detail.findings]
 
@@ -134,7 +134,7 @@ class Page:
         yield from dict.fromkeys(claim.caveat for claim in self._standing(self._decision.cited()) if claim.caveat)
         stability = self._decision.stability
         if stability and stability.reasons and (first := stability.reasons[0]).single_source:
-            yield f"Reason 1 rests on one source alone, {file_name(first.sources[0])}."
+            yield f"Reason 1 rests on one source alone, {self._sources.path_of(first.sources[0])}."
 
     def _caveat(self, ids: Sequence[str]) -> str:
         claims = [self._claims[each] for each in ids]

@@ -6,7 +6,7 @@ from rebut.blocking import called
 from rebut.case.claims import PERSON
 from rebut.case.entries import Framed, News
 from rebut.case.question import Question, choice_among, yes_or_no
-from rebut.clerk.framing import framing_blocks, typed_by_user
+from rebut.clerk.framing import confirmed, framing_blocks, typed_by_user
 from rebut.engine.debate import Debate
 from rebut.engine.pauses import Pause
 from rebut.errors import Stopped
@@ -43,11 +43,12 @@ async def settle_framing(debate: Debate, question: Question, options: ChoiceOpti
     if (answer := await _pause(debate, pause, review, wait=wait)) is None:
         return
     corrected = _corrected(question, answer)
-    confirmed = Framed(question=corrected, vouched=corrected.phrases)
+    settled = confirmed(corrected)
+    framed = Framed(question=settled, vouched=settled.phrases)
     if corrected == question:
-        case.enter(confirmed)
+        case.enter(framed)
     else:
-        _enter(debate, confirmed, "Your correction", by=PERSON)
+        _enter(debate, framed, "Your correction", by=PERSON)
     if answer.replaces and debate.corpus:
         case.enter(*settle(debate.corpus, case.sources, answer.replaces))
         debate.corpus.observe(case.sources.replaced.values())

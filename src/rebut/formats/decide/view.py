@@ -1,6 +1,6 @@
 """The result of `decide`, `solo` and `panel`, as a view of the case."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from rebut.case import stability
 from rebut.case.case import Case
@@ -8,7 +8,6 @@ from rebut.case.entries import Framed
 from rebut.case.question import Question
 from rebut.case.rulings import Judgement, answered
 from rebut.case.score import EvidenceScore, findings_in, score_evidence
-from rebut.case.sources import file_name
 from rebut.case.stability import Stability
 from rebut.clerk.arguing import headline
 from rebut.engine.spec import Spec
@@ -50,11 +49,11 @@ def decision(case: Case, spec: Spec) -> Decision:
         }
     )
     method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
-    first_page, was_cut = page(found, question, method)
+    first_page, was_cut = page(found, question, case.sources, method)
     found.memo = [
-        *_without(case, changed),
+        *_without(case, judgement, score),
         *first_page,
-        *appendix(found, question, sourced=sourced, in_full=was_cut),
+        *appendix(found, question, case.sources, sourced=sourced, in_full=was_cut),
     ]
     return found
 
@@ -65,7 +64,7 @@ def verdict_line(case: Case, spec: Spec) -> Outcome:
     assert judgement
     sentences = list(_verdict(case.question, judgement, sourced=_is_sourced(case, spec)))
     if _is_out_of_date(case, judgement):
-        gone = listed([file_name(name) for name in case.changed_since(judgement)]) or "some of its evidence"
+        gone = listed(list(map(case.sources.path_of, case.changed_since(judgement)))) or "some of its evidence"
         sentences.insert(0, f"Out of date, since it was ruled before {gone} was struck or changed.")
     return Outcome(summary=" ".join(sentences))
 
@@ -79,12 +78,22 @@ def _is_out_of_date(case: Case, judgement: Judgement) -> bool:
     return bool(case.changed_since(judgement)) or any(claim.stale for claim in case.claims if claim.id in cited)
 
 
-def _without(case: Case, changed: Sequence[str]) -> list[Block]:
-    if not changed:
+def _without(case: Case, judgement: Judgement, score: EvidenceScore | None) -> list[Block]:
+    """Say what has gone since the ruling, and whether that turns the evidence score."""
+    if not (changed := list(map(case.sources.path_of, case.changed_since(judgement)))):
         return []
     stale = counted(sum(claim.stale for claim in case.claims), "stale claim")
     text = f"The ruling below was made before that, and the case now has {stale}."
+    earlier = score_evidence(findings_in(case.until(judgement).claims), judgement.copies)
+    if score and score.favours != earlier.favours:
+        text += f" The evidence score turns from {_side(case, earlier.favours)} to {_side(case, score.favours)}."
     return [Text(label=f"Without {', '.join(changed)}", text=text)]
+
+
+def _side(case: Case, side: str | None) -> str:
+    if side is None:
+        return "neither side"
+    return f'"{side if case.question.yes_or_no else case.question.name(side)}"'
 
 
 def _verdict(question: Question, judgement: Judgement, *, sourced: bool) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
+from rebut.formats.plan.case_files import keep_written
 from rebut.formats.plan.debaters import Critic, Planner
 from rebut.formats.plan.delivery import Delivery
 from rebut.formats.plan.executor import Executor
@@ -72,6 +73,7 @@ async def _deliver(
     for number in range(1, _REVIEWS + 1):
         delivery = Delivery(setting, agreed.plan, executor.uses, ending)
         progress.delivered(delivery)
+        keep_written(debate, delivery.files)
         if not delivery.declared_done:
             return
         debate.phase("Review" if number == 1 else "Second review")

@@ -12,6 +12,7 @@ from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt, Prompts
+from rebut.formats.plan.case_files import workspace_of
 from rebut.formats.plan.reading import WorkspaceReader
 from rebut.formats.plan.types import PlanStep, Proposal
 from rebut.options.plan import PlanOptions
@@ -23,7 +24,6 @@ from rebut.tools.searches import search_tools
 from rebut.tools.servers import connected
 from rebut.tools.tool import tool
 from rebut.tools.toolbox import Toolbox, ToolUse
-from rebut.tools.workspace import Workspace
 
 T = TypeVar("T", bound=Proposal)
 prompts = Prompts("rebut.formats.plan")
@@ -66,7 +66,7 @@ class Setting:
 async def equipped(
     debate: Debate, options: PlanOptions, show: Callable[[str, ToolUse], None]
 ) -> AsyncIterator[Setting]:
-    workspace = Workspace(options.workspace)
+    workspace = workspace_of(debate, options)
     tools = [*workspace.tools(), tool(calculate, effects=False), *search_tools(debate), *debate.supervisor.tools]
     tools += map(load_tool, options.functions)
     async with AsyncExitStack() as stack:

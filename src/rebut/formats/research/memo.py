@@ -8,6 +8,7 @@ from rebut.case import stability
 from rebut.case.beliefs import Belief, Channels, Tier
 from rebut.case.confidence import side_weights
 from rebut.case.graph import Graph
+from rebut.case.sources import CaseSources
 from rebut.case.stability import Stability
 from rebut.clerk.briefing import SECTIONS, section_of
 from rebut.formats.research.types import Frame, Research, Round, Sentence, Verdict
@@ -20,7 +21,7 @@ from rebut.text import counted
 _QUOTED = 3  # For one belief.
 
 
-def outcome(found: Research, whole: Graph, topic: str, tried: Mapping[str, int]) -> Research:
+def outcome(found: Research, whole: Graph, sources: CaseSources, topic: str, tried: Mapping[str, int]) -> Research:
     """Report how the research went, with the graph as it stands and, if there is a verdict, the memo."""
     frame, verdict, rounds = found.frame, found.verdict, found.rounds
     assert frame
@@ -43,7 +44,7 @@ def outcome(found: Research, whole: Graph, topic: str, tried: Mapping[str, int])
         ]
         for round in rounds:
             research.memo += [Heading(text=f"Round {round.number}"), *card(round, frame)]
-        research.memo += stability_section(research.stability, frame.told(research.stability.favours or ""))
+        research.memo += stability_section(research.stability, sources, frame.told(research.stability.favours or ""))
     return research
 
 

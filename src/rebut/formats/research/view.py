@@ -40,11 +40,11 @@ def research_view(case: Case, spec: Spec) -> Research:
     if earlier and (changed or not _cited(earlier) <= {belief.id for belief in snapshot.beliefs}):
         found.verdict = plain_verdict(snapshot)  # The judge's words rested on another graph.
 
-    research = outcome(found, graph, topic, Counter(subject for round in rounds for subject in set(round.pursuing)))
+    tried = Counter(subject for round in rounds for subject in set(round.pursuing))
+    research = outcome(found, graph, case.sources, topic, tried)
     if changed and earlier and research.verdict:
-        research.memo.insert(
-            0, Text(label=f"Without {', '.join(changed)}", text=_turn(frame, earlier, research.verdict))
-        )
+        names = ", ".join(map(case.sources.path_of, changed))
+        research.memo.insert(0, Text(label=f"Without {names}", text=_turn(frame, earlier, research.verdict)))
     return research
 
 

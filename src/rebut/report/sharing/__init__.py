@@ -143,7 +143,7 @@ class SharedRun:
             skipped=unread_pages,
             unseen=[name for name in stored.unseen if name in named],
             replaced=[replacement for replacement in stored.replaced if named & {replacement.old, replacement.new}],
-            proposed=[proposal for proposal in stored.proposed if named >= {proposal.old, proposal.new}],
+            proposed=[proposal for proposal in stored.proposed if named & {proposal.old, proposal.new}],
             unnamed=unnamed,
         )
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rebut.case.sources import file_name, version_of
+from rebut.case.sources import file_name, short_names, version_of
 from rebut.record.documents import SourceFile, source_name
 from rebut.record.results import Record
 from rebut.report.sharing.redaction import Redactor, is_quotation, without_paths
@@ -98,12 +98,13 @@ class Private:
         return bool(parts & self.cited) or file_name(file.name) in self._asked
 
     def _cited_names(self) -> dict[str, str]:
-        """Name each cited source by its path within its folder."""
-        paths = {file.name: file.path or file_name(file.name) for file in self._files if file.name in self.named_files}
+        """Name each cited source by its path within its folder, or by more where two would be the same."""
+        every = short_names({file.name: file.path for file in self._files})
+        paths = {name: path for name, path in every.items() if name in self.named_files}
         for quotation in self.quotations:
             if quotation["source"] not in self.sources:  # A belief graph recalls what other runs read.
                 paths[quotation["source"]] = quotation.get("path") or file_name(quotation["source"])
-        shared = dict(zip(paths, _told_apart(paths.values()), strict=True))
+        shared = short_names(paths)
         as_models_saw = {self.sources[name].path: shared[name] for name in shared if name in self.sources}
         known = [*shared.values(), *(path for path in self.workspace_files if path in self._asked)]
         unchanged = {name: name for path in known for name in (path, file_name(path))}

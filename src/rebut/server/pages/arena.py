@@ -11,7 +11,7 @@ from rebut.record.ballots import Cast
 from rebut.record.blocks import Claims, Text
 from rebut.record.events import Turn
 from rebut.record.results import RunStatus
-from rebut.record.runs import StoredRun
+from rebut.record.runs import StoredRun, files_of
 from rebut.record.store import Store
 from rebut.stats.intervals import Figure, proportion
 
@@ -45,7 +45,12 @@ class Agreement(BaseModel):
 
 def hearing(store: Store, run: StoredRun) -> Hearing:
     status = reading.summary(store, run).status  # First, so that a finished debate has all of its speeches.
-    blind = blinder(run.spec["cast"].values(), f"{run.question} {run.spec['context']}")
+
+    def subject() -> list[str]:
+        texts = [document.text for file in files_of(store, run) for document in file.documents]
+        return [run.question, run.spec["context"], *texts]
+
+    blind = blinder(run.spec["cast"].values(), subject)
     speeches = []
     for turn in reading.stored_events(store, run.id):
         if isinstance(turn, Turn) and isinstance(said := turn.blocks[0], Text):  # A vote is a table.

@@ -20,6 +20,7 @@ KINDS = (
 MENTION = re.compile(r"super[sc]ede|replace(?:[sd]|ment for)|correct(?:s|ion of|ion to|ed \w+ of)|obsoletes")
 
 _HEAD = 400  # Characters in which a source gives its own title, date and code.
+_STAMP = 4  # Words in a line that is a stamp, even with a full stop.
 _SAMPLE = 10_000
 _ALIKE = 0.4  # The share of words in common at which two texts may be editions of one document.
 _MOST_COPIES = 5
@@ -34,6 +35,7 @@ _PART = re.compile(
     re.IGNORECASE,
 )
 _EARLIER = re.compile(rf"\b(?:previous|earlier|prior|last|first|original) (?:{_VERSIONS})s?\b", re.IGNORECASE)
+_EDITION = re.compile(r"\b(?:corrected|revised|updated|edition|revision|version|issue)\b", re.IGNORECASE)
 _CODE = re.compile(r"\b[A-Z]{1,6}(?:[-/]?| (?!(?:19|20)\d\d\b))\d{2,}(?:[-/]\w+)*")
 _VERSION = re.compile(r"(?<![^\W_])(?:v|version |rev\.? |revision |issue )(\d+(?:\.\d+)*)", re.IGNORECASE)
 
@@ -72,23 +74,29 @@ class Edition:
         return self.file.stem == other.file.stem or self.title == other.title
 
     def is_later_edition_of(self, other: "Edition") -> bool:
-        """Tell whether the two have one title, apart from dates and version numbers, and this one is not the older."""
-        return bool(self.undated_title) and self.undated_title == other.undated_title and not self.precedes(other)
+        """Tell whether this is the other's text again, no older, and headed alike but for its date and version.
+
+        Anything more in its heading, such as another author or a mark that it is a draft, is for the user to weigh.
+        """
+        title = _undated(" ".join(self.title))
+        if not title or title != _undated(" ".join(other.title)) or self.precedes(other):
+            return False
+        opening = [set(words(line)) for line in other.text[: 2 * _HEAD].splitlines()]
+        is_headed_alike = all(any(known.issuperset(_undated(line)) for known in opening) for line in self._heading)
+        return is_headed_alike and overlap(self.text[:_SAMPLE], other.text[:_SAMPLE]) >= _ALIKE
 
     @cached_property
-    def undated_title(self) -> list[str]:
-        title = words(_VERSION.sub("", " ".join(self.title)))
-        return [
-            word for word in title if not word.isdigit() and not any(date.month for date in dates_in(f"{word} 2000"))
-        ]
+    def _heading(self) -> list[str]:
+        """The short lines at its start, other than any statement about another source."""
+        lines = self.text[:_HEAD].splitlines()[: -1 if len(self.text) > _HEAD else None]  # The last may be cut.
+        return [line for line in lines if _is_heading(line) and not MENTION.search(line.lower())]
 
     def is_like(self, other: "Edition") -> bool:
         return self.has_name_of(other) or overlap(self.text[:_SAMPLE], other.text[:_SAMPLE]) >= _ALIKE
 
     def shares_subject_with(self, other: "Edition") -> bool:
         shared = set(words(self.text[:_HEAD])) & set(words(other.text[:_HEAD]))
-        telling = [word for word in shared if len(word) > 4 and not _KIND.match(word) and not any(dates_in(word))]
-        return len(telling) >= 2
+        return any(len(word) > 4 and not _KIND.match(word) and not any(dates_in(word)) for word in shared)
 
 
 class Reference:
@@ -150,6 +158,18 @@ class Reference:
     @cached_property
     def _words(self) -> list[str]:
         return words(self._phrase)
+
+
+def _is_heading(line: str) -> bool:
+    """Tell whether a line is a title, a byline or a stamp, and not a sentence of the body."""
+    ends_in_date = any(dates_in(line[-len("1 May 2026.") :]))
+    return line.isupper() or not line.rstrip().endswith(".") or ends_in_date or len(words(line)) <= _STAMP
+
+
+def _undated(text: str) -> list[str]:
+    """Return the words of a heading that do not change from one edition to the next."""
+    kept = (word for word in words(_EDITION.sub("", _CODE.sub("", _VERSION.sub("", text)))) if not word[0].isdigit())
+    return [word for word in kept if not any(date.month for date in dates_in(f"{word.capitalize()} 2000"))]
 
 
 def _has(tokens: list[str], part: list[str]) -> bool:

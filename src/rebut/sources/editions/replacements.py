@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from rebut.case.entries import Entry, Kept, Replaced, Replacement
 from rebut.case.sources import CaseSources, named_by
 from rebut.errors import InputError, nearest
+from rebut.remedies import Message, Remedy
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.statements import stated_replacements
 from rebut.sources.identity import sources_called
+from rebut.text import one_line, shorten
 
 Told = str | Sequence[str] | Mapping[str, str]  # NEW=OLD, several of those, or a mapping from new to old.
 NONE = "none"  # Alone, it disregards what sources state of each other. As none=OLD, it keeps that source.
@@ -43,6 +45,21 @@ def settle(corpus: Corpus | None, known: CaseSources, told: Told | None) -> list
         elif stated.old not in known.proposed:
             entries.append(stated)
     return entries
+
+
+def open_questions(known: CaseSources) -> list[str]:
+    """Ask the user about each replacement that waits for their word."""
+    return [_as_question(proposal, known) for proposal in known.proposed.values()]
+
+
+def _as_question(proposal: Replacement, sources: CaseSources) -> str:
+    old, new = sources.path_of(proposal.old), sources.path_of(proposal.new)
+    why = (
+        f"A source says: “{shorten(one_line(proposal.evidence.quote), 200)}”"
+        if proposal.evidence
+        else "They share a name."
+    )
+    return Message(f"Does {new} replace {old}? {why} Both stand until you say. ", Remedy.CONFIRM_REPLACEMENT)
 
 
 def _understood(pair: str, corpus: Corpus | None) -> Replaced | Kept:

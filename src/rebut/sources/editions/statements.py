@@ -44,7 +44,7 @@ _HEDGED = re.compile(
 
 
 def stated_replacements(corpus: Corpus) -> Iterator[Replaced | Proposed]:
-    """Yield what the sources say. Only a later edition of the same document may replace one without the user's word."""
+    """Yield what the sources say. Without the user's word, one may only withdraw itself or its earlier edition."""
     files = [Edition(source) for source in corpus.sources.values() if not source.document.in_corpus]
     statements = ((file, *statement) for file in files for statement in _statements(corpus, file.source))
     for speaker, evidence, parts in islice(statements, _MOST_STATEMENTS):
@@ -53,7 +53,7 @@ def stated_replacements(corpus: Corpus) -> Iterator[Replaced | Proposed]:
             # Where the subject is "it" or is left out, it could be anything, unless the two are plainly editions.
             if parts.get("it") is None or other.is_like(speaker):
                 old, new = (other, speaker) if "old" in parts else (speaker, other)
-                kind = Replaced if new.is_later_edition_of(old) else Proposed
+                kind = Replaced if old is speaker or new.is_later_edition_of(old) else Proposed
                 yield kind(old=old.source.name, new=new.source.name, evidence=evidence)
 
 
