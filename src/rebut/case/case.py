@@ -67,7 +67,7 @@ class Case:
 
     @property
     def own_entries(self) -> list[Entry]:
-        """The entries of the last commit."""
+        """Return the entries of the last commit."""
         return self.commits[-1].entries
 
     @property
@@ -143,7 +143,7 @@ class Case:
 
     @property
     def struck_names(self) -> list[str]:
-        """All that challengers struck, as they named it."""
+        """List all that challengers struck, as they named it."""
         return [name for entry in self.everywhere(Struck) for name in entry.named]
 
     @cached_property

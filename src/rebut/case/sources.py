@@ -101,7 +101,7 @@ class CaseSources:
 
     @cached_property
     def earlier_versions(self) -> list[Added]:
-        """The contents that files had before they were edited, each once."""
+        """List the contents that files had before they were edited, each once."""
         earlier = {
             (name, version_of(version.digest)): version
             for name, versions in self.versions.items()

@@ -199,7 +199,7 @@ def _still_going(run_id: str) -> CallToolResult:
 
 
 def _shared_reply(store: str | None, run: str) -> CallToolResult:
-    """Some clients show their model only the text, and others only the structure, so each says it all."""
+    """Build a reply whose text and structure each hold the whole result, since some clients show only one."""
     with Store(store) as opened:
         shared = shared_run(opened, run).result
     text = markdown.render(shared.question, shared.summary, document.memo(shared))

@@ -32,7 +32,7 @@ Block = Paragraph | Grid
 
 
 @dataclass
-class Box:
+class CellBox:
     """A cell. `across` and `down` are its span; `joins_above` is Word's way to say that another spans it."""
 
     blocks: list[Block] = field(default_factory=list)
@@ -48,7 +48,7 @@ def check_nesting(depth: int) -> None:
         raise Unreadable(f"its tables, boxes or notes are nested more than {MAX_NESTING} deep")
 
 
-def table(lines: list[list[Box]], caption: str = "", location: str = "") -> list[Block]:
+def table(lines: list[list[CellBox]], caption: str = "", location: str = "") -> list[Block]:
     """Convert a table's boxes to blocks.
 
     One that only lays out a page gives its content in order, and one inside a cell follows the outer one.
@@ -142,7 +142,7 @@ def _bare(text: str) -> str:
     return " ".join(text.replace("**", "").split()).lstrip("#*_ ").rstrip(".:*_ ")
 
 
-def _is_layout(lines: list[list[Box]]) -> bool:
+def _is_layout(lines: list[list[CellBox]]) -> bool:
     if len(lines) == 1 or all(len(line) <= 1 for line in lines):
         boxes = [box for line in lines for box in line]
         return len(lines) > 1 or len(boxes) == 1 or any(len(box.blocks) > 1 or len(_text(box)) > 200 for box in boxes)
@@ -153,7 +153,7 @@ def _is_layout(lines: list[list[Box]]) -> bool:
     )
 
 
-def _cells(lines: list[list[Box]]) -> list[list[Cell]]:
+def _cells(lines: list[list[CellBox]]) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     covered: dict[int, tuple[int, Merged]] = {}  # For each column, the row at which a span from above ends.
     count = 0
@@ -176,7 +176,7 @@ def _cells(lines: list[list[Box]]) -> list[list[Cell]]:
     return rows
 
 
-def _text(box: Box) -> str:
+def _text(box: CellBox) -> str:
     """Join a box's lines. Stacked lines are parted by commas, so that 12 above 500 never reads as 12 500."""
     lines = [
         line.removeprefix("• ")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rebut.readers import inline, visibility
-from rebut.readers.boxes import Block, Box, check_nesting, placed, rejoined, table
+from rebut.readers.boxes import Block, CellBox, check_nesting, placed, rejoined, table
 from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
 from rebut.readers.drawings import CHARTS, graphic
@@ -249,7 +249,7 @@ class _Word:
             if "del" in settings or is_on(settings.get("hidden")):
                 self._content.unplaced.append((inline.TRACKED if "del" in settings else visibility.HIDDEN, ""))
                 continue
-            line = [Box(across=before)] if (before := integer(settings.get("gridBefore"))) else []
+            line = [CellBox(across=before)] if (before := integer(settings.get("gridBefore"))) else []
             for cell in (child for child in _children(row) if child.tag == "tc"):
                 shape = properties(cell.find("tcPr"))
                 across = max(1, integer(shape.get("gridSpan"), 1))
@@ -258,7 +258,7 @@ class _Word:
                     continue
                 joins, header = shape.get("vMerge", "restart") != "restart", is_on(settings.get("tblHeader"))
                 bold = not cell.xpath(".//r[t][not(rPr/b) or rPr/b/@val = '0']")
-                line.append(Box(self._blocks(cell, depth), across, 1, joins, header, bold))
+                line.append(CellBox(self._blocks(cell, depth), across, 1, joins, header, bold))
             lines.append(line)
         return table(lines, properties(element.find("tblPr")).get("tblCaption", ""))
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from rebut.readers.boxes import Block, Box, check_nesting, placed, table
+from rebut.readers.boxes import Block, CellBox, check_nesting, placed, table
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import HIDDEN, Document
 from rebut.readers.inline import PICTURES, STRUCK, Run, Script, joined, left_out, numeral
@@ -222,13 +222,13 @@ class _Page:
                 before += [Paragraph(" ".join(text.split())) for text in holder.xpath("text()")]
         return before + table(lines, " ".join(block.text for block in named if isinstance(block, Paragraph)))
 
-    def _box(self, cell: Any, flow: _Flow) -> Box | None:
+    def _box(self, cell: Any, flow: _Flow) -> CellBox | None:
         if omitted := self._why_omitted(cell):
             flow.omitted.append(omitted)
         if omitted == HIDDEN:  # The cells after it close up. One that is only transparent keeps its place.
             return None
         down = integer(cell.get("rowspan"), 1)
-        return Box(
+        return CellBox(
             [] if omitted else self.read(cell, flow.depth + 1),
             across=max(1, integer(cell.get("colspan"), 1)),
             down=down or 10**9,  # Zero means all the rest.

@@ -16,13 +16,13 @@ _STREAMED = ("automatic-styles", "table", "table-column", "table-row", "shapes")
 
 def read_ods(data: bytes) -> list[Document]:
     with opened(data, "an OpenDocument sheet", ".ods", MAX_SHEET_BYTES) as package:
-        book = _Workbook(package)
+        book = _Spreadsheet(package)
         book.read()
         package.describe(book.text.content)
     return [compose(book.text.content)]
 
 
-class _Workbook:
+class _Spreadsheet:
     def __init__(self, package: Package) -> None:
         self.text = TextReader(package)
         self._package = package

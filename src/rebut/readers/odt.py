@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.readers import inline, visibility
-from rebut.readers.boxes import MAX_SPAN, Block, Box, check_nesting, placed, rejoined, table
+from rebut.readers.boxes import MAX_SPAN, Block, CellBox, check_nesting, placed, rejoined, table
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.maths import equation
@@ -229,10 +229,10 @@ class TextReader:
         shown = ".".join(numbers[-integer(level.get("display-levels"), 1) :])
         return f"{level.get('num-prefix', '')}{shown}{level.get('num-suffix', '')}".strip()
 
-    def _row(self, row: Any, depth: int) -> list[Box]:
+    def _row(self, row: Any, depth: int) -> list[CellBox]:
         header = row.getparent().tag == "table-header-rows"
         return [
-            Box(
+            CellBox(
                 self.blocks(cell, depth),
                 max(1, integer(cell.get("number-columns-spanned"), 1)),
                 integer(cell.get("number-rows-spanned"), 1),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.readers import inline, visibility
-from rebut.readers.boxes import Block, Box, Grid, placed, table
+from rebut.readers.boxes import Block, CellBox, Grid, placed, table
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.drawings import CHARTS, graphic
@@ -115,14 +115,14 @@ class _Slide:
             self._report(CHARTS if pointers else inline.OBJECTS)
         return blocks
 
-    def _row(self, row: Any) -> list[Box]:
-        line: list[Box] = []
+    def _row(self, row: Any) -> list[CellBox]:
+        line: list[CellBox] = []
         for cell in row.iterfind("tc"):
             if line and cell.get("hMerge") in _TRUE:
                 line[-1].across += 1
             else:
                 bold = not cell.xpath(".//r[not(rPr/@b = '1')]")
-                line.append(Box([*self._paragraphs(cell)], joins_above=cell.get("vMerge") in _TRUE, bold=bold))
+                line.append(CellBox([*self._paragraphs(cell)], joins_above=cell.get("vMerge") in _TRUE, bold=bold))
         return line
 
     def _paragraphs(self, body: Any, bulleted: bool = False) -> list[Paragraph]:

@@ -19,19 +19,19 @@ _UNSTYLED_TABLES = ("", "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B57
 _MAX_SHAPES = 2_000  # On a slide. With more it is a drawing, and what lies behind its text counts as unknown.
 
 
-class Frame(NamedTuple):
+class Rectangle(NamedTuple):
     left: float
     top: float
     width: float
     height: float
 
-    def shared(self, other: "Frame") -> tuple[float, float]:
+    def shared(self, other: "Rectangle") -> tuple[float, float]:
         """Give the width and height of the overlap."""
         across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
         down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
         return max(0, across), max(0, down)
 
-    def share_under(self, other: "Frame") -> float:
+    def share_under(self, other: "Rectangle") -> float:
         across, down = self.shared(other)
         return across * down / (self.width * self.height or 1)
 
@@ -39,7 +39,7 @@ class Frame(NamedTuple):
 @dataclass
 class _Layer:
     shape: Any
-    frame: Frame
+    frame: Rectangle
     paint: Paint
     is_solid: bool  # It fills its frame, lets nothing through and stays where it is.
 
@@ -67,7 +67,7 @@ class SlideVisibility:
         parts = (slide, self._layout, self._master)
         mappings = [mapping for part in parts for mapping in part.xpath("clrMapOvr/overrideClrMapping | clrMap")]
         self._theme = Theme(templates.follow(master_links, "theme")[0], dict(mappings[0].items()) if mappings else {})
-        self._slide = Frame(0, 0, *size) if len(size) == 2 else None
+        self._slide = Rectangle(0, 0, *size) if len(size) == 2 else None
         self._package, self._links = templates.package, links
         self._animated = set(slide.xpath("timing//spTgt/@spid"))
         self._background = self._background_of(parts)
@@ -115,7 +115,7 @@ class SlideVisibility:
                     found[run] = reason
         return found
 
-    def _is_beyond(self, frame: Frame) -> bool:
+    def _is_beyond(self, frame: Rectangle) -> bool:
         if self._slide is None:
             return False
         is_after = frame.left >= self._slide.width or frame.top >= self._slide.height
@@ -137,7 +137,7 @@ class SlideVisibility:
         in_master = [(other, _placeholder(other)) for other in self._master.xpath("//sp[nvSpPr/nvPr/ph]")]
         return [shape, *found, *(other for other, role in in_master if role and role[0] == own[0])]
 
-    def _frame(self, shape: Any) -> Frame | None:
+    def _frame(self, shape: Any) -> Rectangle | None:
         placings = [placing for source in self._lineage(shape) for placing in source.xpath("xfrm | spPr/xfrm")]
         frame = _frame_in(placings[0], "off", "ext") if placings else None
         for group in shape.xpath("ancestor::grpSp/grpSpPr/xfrm")[::-1]:
@@ -145,10 +145,10 @@ class SlideVisibility:
             if frame and outer and inner and inner.width and inner.height:
                 across, down = outer.width / inner.width, outer.height / inner.height
                 left, top = outer.left + (frame.left - inner.left) * across, outer.top + (frame.top - inner.top) * down
-                frame = Frame(left, top, frame.width * across, frame.height * down)
+                frame = Rectangle(left, top, frame.width * across, frame.height * down)
         return frame
 
-    def _layer(self, shape: Any, frame: Frame) -> _Layer:
+    def _layer(self, shape: Any, frame: Rectangle) -> _Layer:
         paint: Paint = [None]
         if shape.tag == "sp":
             paint = next(filter(None, map(self._theme.shape_fill, self._lineage(shape))), [CLEAR])
@@ -227,7 +227,7 @@ class SlideVisibility:
             is_redacted = any(across > 1.5 * height and down > 0.6 * height for (across, down), height in overlaps)
             yield paragraph, visibility.COVERED if is_redacted or min(under) > 0.85 else ""
 
-    def _lines(self, shape: Any, frame: Frame, paragraphs: list[Any], scale: float) -> list[list[Frame]]:
+    def _lines(self, shape: Any, frame: Rectangle, paragraphs: list[Any], scale: float) -> list[list[Rectangle]]:
         """Estimate where the letters of each line of each paragraph stand."""
         boxes = [box for source in self._lineage(shape) for box in source.iterfind("txBody/bodyPr")]
         wraps, anchor = _first(boxes, "wrap") != "none", _first(boxes, "anchor")
@@ -237,11 +237,11 @@ class SlideVisibility:
             size = max(1, integer(_first(settings, "sz"), 1800) / 100 * scale) * _EMU
             indents = [given.getparent() for given in settings if given.tag == "defRPr"]
             alignment = {"ctr": 0.5, "r": 1}.get(_first(paragraph.findall("pPr") + indents, "algn"), 0)
-            length, lines = _LETTER * size * len("".join(paragraph.xpath("*/t/text()"))), list[Frame]()
+            length, lines = _LETTER * size * len("".join(paragraph.xpath("*/t/text()"))), list[Rectangle]()
             while not lines or (length > 0 and len(lines) < 100):
                 width = min(length, room) if wraps else length
                 lines.append(
-                    Frame(frame.left + _INSET + alignment * (room - width), top + 0.3 * size, width, 0.7 * size)
+                    Rectangle(frame.left + _INSET + alignment * (room - width), top + 0.3 * size, width, 0.7 * size)
                 )
                 length, top = length - width, top + _LINE * size
             found.append(lines)
@@ -267,10 +267,10 @@ def _placeholder(shape: Any) -> tuple[str, str] | None:
     return {"ctrTitle": "title", "subTitle": "body", "obj": "body"}.get(kind, kind), holder.get("idx", "0")
 
 
-def _frame_in(placing: Any, corner: str, extent: str) -> Frame | None:
+def _frame_in(placing: Any, corner: str, extent: str) -> Rectangle | None:
     numbers = [placing.xpath(f"{corner}/@x"), placing.xpath(f"{corner}/@y")]
     numbers += [placing.xpath(f"{extent}/@cx"), placing.xpath(f"{extent}/@cy")]
-    return Frame(*(integer(number[0]) for number in numbers)) if all(numbers) else None
+    return Rectangle(*(integer(number[0]) for number in numbers)) if all(numbers) else None
 
 
 def _as_settings(reference: Any) -> Any:

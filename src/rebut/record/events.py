@@ -68,4 +68,4 @@ STORED_EVENT: TypeAdapter[StoredEvent] = TypeAdapter(StoredEvent)
 
 
 def ignore(event: Event) -> None:
-    """The listener of a run that nobody watches."""
+    """Discard an event. This is the listener of a run that nobody watches."""

@@ -17,7 +17,7 @@ from rebut.record.blocks import Block, Claims, Text
 PASSAGES = 24
 
 
-class Floor:
+class MatchFloor:
     def __init__(self, debate: Debate, motion: Question) -> None:
         self._debate, self._motion = debate, motion
         self.models = {side: debate.spec.cast[side] for side in SIDES}

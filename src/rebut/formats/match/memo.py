@@ -2,14 +2,14 @@
 
 from rebut.case.claims import SIDES, opposite
 from rebut.case.question import Question
-from rebut.formats.match.floor import Floor
+from rebut.formats.match.floor import MatchFloor
 from rebut.formats.match.jury import Jury, describe
 from rebut.formats.match.scoring import tally
 from rebut.formats.match.types import Ballot, Match, Tally
 from rebut.record.blocks import Block, Claims, Heading, Table, Text
 
 
-def outcome(motion: Question, floor: Floor, jury: Jury, *, finished: bool) -> Match:
+def outcome(motion: Question, floor: MatchFloor, jury: Jury, *, finished: bool) -> Match:
     match = Match(ballots=jury.ballots, speeches=floor.transcript, fit_for_ranking=jury.fit_for_ranking)
     if finished:
         match.tally = tally(match.ballots)
@@ -18,7 +18,7 @@ def outcome(motion: Question, floor: Floor, jury: Jury, *, finished: bool) -> Ma
     return match
 
 
-def _summary(motion: Question, floor: Floor, result: Tally) -> str:
+def _summary(motion: Question, floor: MatchFloor, result: Tally) -> str:
     if result.winner not in ("for", "against"):
         return "A tie: the two sides moved the jury equally."
     name = f"{motion.name(result.winner)} ({floor.models[result.winner]})"

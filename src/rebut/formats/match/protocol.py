@@ -2,7 +2,7 @@
 
 from rebut.case.motion import parse_motion
 from rebut.engine.debate import Debate
-from rebut.formats.match.floor import Floor
+from rebut.formats.match.floor import MatchFloor
 from rebut.formats.match.jury import Jury
 from rebut.formats.match.memo import outcome
 from rebut.formats.match.types import Match
@@ -11,7 +11,7 @@ from rebut.options.match import MatchOptions
 
 async def match(debate: Debate, options: MatchOptions) -> Match:
     motion, lengths = parse_motion(debate.spec.question), options.lengths
-    floor = await Floor.open(debate, motion)
+    floor = await MatchFloor.open(debate, motion)
     jury = Jury(debate, motion, options, floor.transcript)
 
     async def first_vote() -> None:

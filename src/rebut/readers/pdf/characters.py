@@ -37,7 +37,7 @@ _loose_box = ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.CFUNCTYPE(_INT, _P
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class TextStyle:
     """What all the characters of one text object share."""
 
     turns: int | None  # None for text on a slant.
@@ -60,7 +60,7 @@ class Characters:
         self._raw = self._page.raw
         self._address = ctypes.cast(self._raw, _POINTER).value
         self._rectangle = raw.FS_RECTF()
-        self._styles: dict[int, Style] = {}
+        self._styles: dict[int, TextStyle] = {}
         self.count: int = self._page.count_chars()
 
     @cached_property
@@ -79,13 +79,13 @@ class Characters:
         turns = Counter(self.style(n).turns for n in sample if not self.text[n].isspace())
         return max(range(4), key=lambda turn: turns[turn])
 
-    def style(self, index: int) -> Style:
+    def style(self, index: int) -> TextStyle:
         key = _text_object(self._address, index)
         if key not in self._styles:
             self._styles[key] = self._read_style(index, key)
         return self._styles[key]
 
-    def _read_style(self, index: int, drawing: int) -> Style:
+    def _read_style(self, index: int, drawing: int) -> TextStyle:
         matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         font = ctypes.create_string_buffer(200)
         raw.FPDFText_GetMatrix(self._raw, index, matrix)
@@ -94,7 +94,7 @@ class Characters:
         size = raw.FPDFText_GetFontSize(self._raw, index)
         quarters = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
         mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._raw, index))
-        return Style(
+        return TextStyle(
             turns=round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else None,
             origin=(x.value, y.value),
             size=abs(size) * math.hypot(matrix.c, matrix.d) or 1,
@@ -115,7 +115,7 @@ class Characters:
 
     def words(
         self, turns: int, struck: Callable[[Word], list[Box]] | None = None
-    ) -> Iterator[tuple[Word, Style, bool]]:
+    ) -> Iterator[tuple[Word, TextStyle, bool]]:
         """Yield each word, its style and whether it is struck through. `struck` gives the strokes that cross a word."""
         text, previous = self.text, -1
         for start, end, style in self._runs():
@@ -134,7 +134,7 @@ class Characters:
                 else:
                     yield word, style, False
 
-    def _runs(self) -> Iterator[tuple[int, int, Style]]:
+    def _runs(self) -> Iterator[tuple[int, int, TextStyle]]:
         """Yield stretches of one style.
 
         A text object's characters lie together, so two that share one bound a stretch.
@@ -151,7 +151,7 @@ class Characters:
                 else:
                     yield from ((a, b, self.style(a)) for a, b in self._split(first, last, self.style))
 
-    def _plain_words(self, start: int, end: int, style: Style) -> list[Word]:
+    def _plain_words(self, start: int, end: int, style: TextStyle) -> list[Word]:
         """Read the words of a stretch of upright Latin text, as `_word` would but faster."""
         words, box, page = [], self._rectangle, self._address
         place, base, size, bold = ctypes.addressof(box), -style.origin[1], style.size, style.bold
@@ -165,8 +165,8 @@ class Characters:
         return words
 
     def _partly_struck(
-        self, word: Word, end: int, style: Style, turns: int, strokes: list[Box]
-    ) -> Iterator[tuple[Word, Style, bool]]:
+        self, word: Word, end: int, style: TextStyle, turns: int, strokes: list[Box]
+    ) -> Iterator[tuple[Word, TextStyle, bool]]:
         def is_struck(index: int) -> bool:
             left, right = self._extent(index, turns)
             return any(stroke.left <= (left + right) / 2 <= stroke.right for stroke in strokes)
@@ -181,7 +181,7 @@ class Characters:
         runs = (list(run) for _, run in groupby(range(start, end), key))
         return [(run[0], run[-1] + 1) for run in runs]
 
-    def _word(self, start: int, end: int, style: Style, turns: int) -> Word:
+    def _word(self, start: int, end: int, style: TextStyle, turns: int) -> Word:
         text = self.text[start:end]
         if style.turns != turns:
             box = bounds(corner for n in (start, end - 1) for corner in self._corners(n, turns))
@@ -209,7 +209,7 @@ class Characters:
         return [upright(left, bottom, turns), upright(right, top, turns)]
 
 
-def _spelt(text: str, style: Style) -> str:
+def _spelt(text: str, style: TextStyle) -> str:
     if style.wingdings:
         return "".join(
             _WINGDINGS.get(ord(character) & 0xFF, "•") if _is_code(character) else character for character in text

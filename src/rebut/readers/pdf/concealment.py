@@ -12,7 +12,7 @@ import numpy as np
 from pypdfium2 import raw
 
 from rebut.readers import visibility
-from rebut.readers.pdf.characters import Style
+from rebut.readers.pdf.characters import TextStyle
 from rebut.readers.pdf.drawings import Drawings, Layer, is_clipped_away
 from rebut.readers.pdf.pdfium import box_of
 from rebut.readers.pdf.shapes import Box, Word, bounds
@@ -26,7 +26,7 @@ _TALLEST_BAR = 200  # Points. A taller dark shape is a background, and no redact
 _STRIP = 2.5  # Times the size of the type. A lower drawing holds one line.
 _SCAN = 0.5  # Of the page.
 
-Styled = tuple[Word, Style]
+Styled = tuple[Word, TextStyle]
 
 
 class Concealment:
@@ -77,7 +77,7 @@ class Concealment:
             found[word].append(layers[layer])
         return found
 
-    def _sort(self, word: Word, style: Style, layers: list[Layer], is_clipped: bool) -> None:
+    def _sort(self, word: Word, style: TextStyle, layers: list[Layer], is_clipped: bool) -> None:
         """Settle a word that needs no rendering, or put it on a list to be checked."""
         text = self._drawings.texts[style.drawing]
         above = [layer for layer in layers if layer.order > text.order]
@@ -115,12 +115,12 @@ class Concealment:
         is_large = picture.box.width * picture.box.height > _SCAN * self._box.width * self._box.height
         return is_large and picture.order > order
 
-    def _is_tiny(self, style: Style) -> bool:
+    def _is_tiny(self, style: TextStyle) -> bool:
         """Say whether text is too small to see, by measuring its glyphs, since a font may have a scale of its own."""
         box = self._bounds(style.drawing)
         return min(box.width, box.height) < 1.5 * visibility.TINY_SIZE or style.turns is None
 
-    def _may_blend(self, word: Word, style: Style, layers: list[Layer]) -> bool:
+    def _may_blend(self, word: Word, style: TextStyle, layers: list[Layer]) -> bool:
         if layers and layers[-1].is_plain and layers[-1].box.left <= word.x <= layers[-1].box.right:
             backgrounds = [layers[-1].colour]
         else:
@@ -155,7 +155,7 @@ class Concealment:
                     self.scanned.discard(word)
                     self._conceal(word, reason, background)
 
-    def _is_seen(self, word: Word, style: Style, pixels: Any, background: Any) -> bool:
+    def _is_seen(self, word: Word, style: TextStyle, pixels: Any, background: Any) -> bool:
         marks = np.abs(pixels.astype(np.int16) - background).max(axis=(0, 2))  # For each column.
         strongest = marks.max()
         if strongest < _CLEAR_MARK:
@@ -186,7 +186,7 @@ class Concealment:
         text = self._drawings.texts[drawing]
         return box_of(text.handle, text.matrix, self._turns)
 
-    def _place(self, word: Word, style: Style) -> Box:
+    def _place(self, word: Word, style: TextStyle) -> Box:
         """Give the part of the page in which to look for a word. Its tallest letters may stick out from under a box."""
         if style.turns != self._turns or style.size < visibility.TINY_SIZE:
             return self._bounds(style.drawing)

@@ -31,7 +31,7 @@ class Layer(NamedTuple):
     is_plain: bool = False  # It is an opaque rectangle, and so fills its box.
 
 
-class Text(NamedTuple):
+class TextObject(NamedTuple):
     """A text object. It is optional if its group or its layer may keep it from being painted."""
 
     handle: Any
@@ -48,7 +48,7 @@ class Drawings:
     solid_squares: list[Box] = field(default_factory=list)
     specks: list[Box] = field(default_factory=list)  # Other small shapes, such as ticks.
     layers: list[Layer] = field(default_factory=list)  # In the order of drawing.
-    texts: dict[int, Text] = field(default_factory=dict)  # By address.
+    texts: dict[int, TextObject] = field(default_factory=dict)  # By address.
     segments: int = 0
 
     @property
@@ -61,7 +61,7 @@ def read_drawings(page: Any, turns: int) -> Drawings:
     objects = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page.raw)))
     for order, (handle, kind, outer, is_optional) in enumerate(_objects(objects, PdfMatrix(), False)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            found.texts[ctypes.addressof(handle.contents)] = Text(handle, outer, order, is_optional)
+            found.texts[ctypes.addressof(handle.contents)] = TextObject(handle, outer, order, is_optional)
             continue
         box = box_of(handle, outer, turns)
         if kind == raw.FPDF_PAGEOBJ_PATH:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rebut.readers import inline, visibility
 from rebut.readers.content import Unreadable
-from rebut.readers.pdf.characters import UNKNOWN, Characters, Style
+from rebut.readers.pdf.characters import UNKNOWN, Characters, TextStyle
 from rebut.readers.pdf.concealment import Concealment
 from rebut.readers.pdf.drawings import MAX_SEGMENTS, Drawings, Layer, read_drawings
 from rebut.readers.pdf.forms import filled_in, read_annotations
@@ -85,7 +85,7 @@ def _crossing(strokes: list[Box]) -> Callable[[Word], list[Box]]:
     ]
 
 
-def _sort_out(page: Page, found: list[tuple[Word, Style, bool]], concealment: Concealment, turns: int) -> None:
+def _sort_out(page: Page, found: list[tuple[Word, TextStyle, bool]], concealment: Concealment, turns: int) -> None:
     visible, beside = page.words, False
     unseen: list[Word] = []
     left, top, right, bottom = page.box

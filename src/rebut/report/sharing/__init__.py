@@ -119,7 +119,7 @@ class SharedRun:
         ]
 
     def _is_about_private_file(self, notice: str) -> bool:
-        """A note on how a file was read may quote it."""
+        """Tell whether a notice is about a struck or uncited file, whose text it may quote."""
         struck_files = [file for file in self._files if file.name in self._private.struck]
         is_about_struck = any(notice in reader_notices([file]) for file in struck_files)
         return is_about_struck or UNCITED in self._redactor.redact(notice)
