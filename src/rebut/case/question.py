@@ -60,7 +60,7 @@ class Question(BaseModel):
 
     @property
     def phrases(self) -> list[str]:
-        """The texts of the options and the criteria."""
+        """Return the texts of the options and the criteria."""
         return [*(option.text for option in self.options), *(criterion.text for criterion in self.criteria)]
 
     def option(self, option_id: str) -> Option:

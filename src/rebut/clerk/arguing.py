@@ -19,7 +19,7 @@ class CalculatedPoint(Point):
 
 
 def headline(verdict: str | None, motion: Question, *, sourced: bool, by: str = "") -> str:
-    """`by` says whose ruling it is, as in "the chair's". Without it, code counted the evidence."""
+    """Word a verdict in one sentence. `by` says whose ruling it is, as in "the chair's". Without it, code decided."""
     if verdict == "insufficient_evidence":
         if not sourced:
             return "No verdict: there are no sources to score, and a small model is too weak to judge."
@@ -35,6 +35,6 @@ def headline(verdict: str | None, motion: Question, *, sourced: bool, by: str = 
         return f"{answer}: {by} ruling{'' if sourced else ', on unverified arguments'}."
     grounds = "the evidence favours" if sourced else "unverified arguments favour"
     if motion.choice:
-        rivals = listed([each.text for each in motion.options if each.id != verdict])
+        rivals = listed([option.text for option in motion.options if option.id != verdict])
         return f"{motion.name(verdict)}: {grounds} this over {rivals}."
     return f"Yes: {grounds} the motion." if verdict == "for" else f"No: {grounds} rejecting the motion."

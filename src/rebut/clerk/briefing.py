@@ -27,7 +27,7 @@ def section_of(belief: Belief) -> str:
 
 
 def sections(snapshot: Snapshot, most: int = _LISTED) -> dict[str, list[Belief]]:
-    """The best beliefs of each section that has any. The sides take turns, so that a cut costs them alike."""
+    """Return the best beliefs of each section that has any. The sides take turns, so a cut costs them alike."""
     filled = {}
     for name in SECTIONS:
         beliefs = [belief for belief in snapshot.beliefs if section_of(belief) == name]

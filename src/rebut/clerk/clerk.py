@@ -41,7 +41,7 @@ class Clerk:
         return WithdrawnFigures(self._debate.corpus, self._debate.earlier_versions)
 
     async def check(self, drafts: Sequence[Draft], shown: Dossier, seat_name: str) -> list[Claim]:
-        """Code goes first: the citations, quotations and figures. Only what passes is read for its meaning."""
+        """Check drafts: first their citations, quotations and figures by code, then the meaning of those that pass."""
         claims = [inspect(draft, shown, self.library, self._debate) for draft in drafts]
         if self.library is None:
             return claims
@@ -56,7 +56,7 @@ class Clerk:
         return list(map(self._debate.case.mark, claims))
 
     async def sort(self, motion: Question, passages: Sequence[Passage], seat_name: str) -> list[Finding]:
-        passages = [each for each in passages if not each.replaced_by]
+        passages = [passage for passage in passages if not passage.replaced_by]
         return await self._reader(seat_name).sort(motion, passages) if passages else []
 
     async def read(self, statement: str, seat_name: str, *, condition: bool = False) -> Verification:
@@ -65,16 +65,20 @@ class Clerk:
         if not self.library or not (passages := await self.library.look_up(statement, count)):
             return Verification(reason="No source mentions it.")
         reading = await self._reader(seat_name).read(statement, passages, condition=condition)
-        supporting = [each for each in reading.evidence if each.bearing == "supports"]
-        names = [name for each in supporting for name in (source_path(each), self.library.documents[each.source].title)]
+        supporting = [quotation for quotation in reading.evidence if quotation.bearing == "supports"]
+        names = [
+            name
+            for quotation in supporting
+            for name in (source_path(quotation), self.library.documents[quotation.source].title)
+        ]
         figures = missing_figures(statement, "\n\n".join([*self.library.surroundings(supporting), *names]))
         if figures and supporting and not condition:
-            if refuting := [each for each in reading.evidence if each not in supporting]:
+            if refuting := [quotation for quotation in reading.evidence if quotation not in supporting]:
                 return Verification(evidence=refuting)
             return Verification(
                 reason=f"The nearest passage does not give {', '.join(figures)}.", nearest=list(supporting)
             )
-        reading.reason = flag_misquotations(reading.reason, [statement, *(each.text for each in passages)])
+        reading.reason = flag_misquotations(reading.reason, [statement, *(passage.text for passage in passages)])
         return reading
 
     async def relate(self, pairs: Sequence[Pair], seat_name: str = "compare") -> list[Relation | None]:
@@ -83,7 +87,7 @@ class Clerk:
     async def answer(
         self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str, seat_name: str = "gaps"
     ) -> Answers:
-        """Both are by id. A new question is raised only if it matters to the goal."""
+        """Find which statements answer which questions, both given by id, and raise new ones that serve the goal."""
         return await self._reader(seat_name).answer(questions, statements, goal) if statements else Answers({}, [])
 
     def copies_among(self, claims: Iterable[Claim]) -> list[list[str]]:

@@ -75,7 +75,7 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Share
 
 
 async def criteria_in_context(debate: Debate, role: str, question: Question, folder: SharedPrefix) -> Question:
-    """The same options, with the criteria read again after the user changed the context."""
+    """Read a question's criteria again after the user changed the context. Its options stay the same."""
     if question.kind == "fact":
         return question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
@@ -111,16 +111,20 @@ def confirmed(question: Question) -> Question:
 
 
 def as_options(question: Question) -> dict[str, list[str]]:
-    """The options with which another format takes the question as it was framed here."""
+    """Return the options with which another format takes the question as it was framed here."""
     return {
         "options": list(question.choice or ()),
-        "require": [each.text for each in question.requirements[:MOST_CRITERIA]],
-        "goals": [each.text for each in question.goals[:MOST_CRITERIA]],
+        "require": [requirement.text for requirement in question.requirements[:MOST_CRITERIA]],
+        "goals": [goal.text for goal in question.goals[:MOST_CRITERIA]],
     }
 
 
 def framing_blocks(question: Question) -> list[Block]:
     if question.kind == "fact":
         return [Text(label="A matter of fact", text=question.statement)]
-    options = [f"Option: {each.text}" for each in question.options]
-    return [Items(items=[*options, *(f"{each.kind.capitalize()}: {each.text}" for each in question.criteria)])]
+    options = [f"Option: {option.text}" for option in question.options]
+    return [
+        Items(
+            items=[*options, *(f"{criterion.kind.capitalize()}: {criterion.text}" for criterion in question.criteria)]
+        )
+    ]

@@ -78,7 +78,7 @@ class Format(Job[O, R]):
     # With this and a view, its runs can be struck from and tested against new documents.
     contestable: Callable[[R], Contestable] | None = None
     # The protocols that carry an inquiry on, under "reopen" and "rejudge".
-    sequels: Mapping[str, Callable[[Debate, O], Awaitable[Outcome]]] = field(default_factory=dict)
+    continuations: Mapping[str, Callable[[Debate, O], Awaitable[Outcome]]] = field(default_factory=dict)
     # Options that a web request may set, besides numbers, switches and fixed choices. None may be a path or command.
     open_options: Collection[str] = ()
     offered: bool = True  # False if only other jobs start it.

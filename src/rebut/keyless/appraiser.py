@@ -45,11 +45,11 @@ class Appraiser:
         self._context = [part for a, b in spans for part in re.split(r"\n|, (?:and|but) |; ", context[a:b]) if part]
 
     async def appraise(self, notes: Sequence[Note], first: Collection[str] = ()) -> Appraisal:
-        """Of too many notes, those from the sources in `first` are read before any others."""
+        """Work out what the notes mean for each option. If there are too many, those from `first` are read first."""
         texts = [note.text for note in notes]
         near = await stance.nearness(self._encoders, self._question, texts)
         if self._question.yes_or_no:
-            about = [["for"] if each >= stance.RELEVANT else [] for each in near]
+            about = [["for"] if nearness >= stance.RELEVANT else [] for nearness in near]
         else:
             about = await self._options_of(notes)
         promise = await stance.evaluative(self._encoders, self._question, texts) + near / 4
@@ -71,17 +71,17 @@ class Appraiser:
         return Appraisal(effects=effects, unknown=unknown)
 
     async def _options_of(self, notes: Sequence[Note]) -> list[list[str]]:
-        """A note that names no option goes to the one that it is clearly nearest to, as the context describes them."""
+        """Return the options that each note is about. A note that names none goes to the clearly nearest one."""
         question = self._question
         described = [
-            " ".join([each.text, *(line for line in self._context if self._names.found_in(line) == [each.id])])
-            for each in question.options
+            " ".join([option.text, *(line for line in self._context if self._names.found_in(line) == [option.id])])
+            for option in question.options
         ]
         near = await self._cosines(described, [note.text for note in notes])
         about = [note.named or note.implied for note in notes]
         unplaced = [int(n) for n in np.argsort(-near.max(axis=0, initial=0), kind="stable") if not about[n]]
         unplaced = [n for n in unplaced if near[:, n].max() >= _ABOUT][:_FEWEST_NOTES]
-        prompts = [f"{notes[n].text}\nIs this about {each.text}?" for n in unplaced for each in question.options]
+        prompts = [f"{notes[n].text}\nIs this about {option.text}?" for n in unplaced for option in question.options]
         odds = await self._encoders.odds(prompts, YES_NO, self._doing("Placing notes"))
         for n, asked in zip(unplaced, odds.reshape(len(unplaced), len(described)), strict=True):
             row = near[:, n] + _ASKED * asked
@@ -90,7 +90,7 @@ class Appraiser:
         return about
 
     async def _weigh(self, cells: Sequence[tuple[Note, str]]) -> list[Effect]:
-        """A note weighs as much as the problem that it shows is serious, or the benefit large."""
+        """Weigh each note by how serious the problem that it shows is, or how large the benefit."""
         question, ask, texts = self._question, self._encoders.odds, [note.text for note, _ in cells]
         sorting = self._doing("Sorting notes")
         if question.yes_or_no:
@@ -118,7 +118,7 @@ class Appraiser:
         ]
 
     async def _sides(self, texts: Sequence[str], good: Scores, serious: NDArray[np.bool_]) -> Scores:
-        """1 for a proposal, -1 against it, or 0. Bad news counts against starting something, and for stopping it."""
+        """Score each text 1 for a proposal, -1 against it, or 0. Bad news is against starting, and for stopping."""
         statement = self._question.statement
         prompt = f'"{statement}"\nIs this proposing to start something or to stop something?'
         [stops] = await self._encoders.odds([prompt], ("stop", "start"))
@@ -129,14 +129,14 @@ class Appraiser:
         return np.asarray(np.sign(odds) * heard)
 
     async def _importance(self, texts: Sequence[str]) -> Scores:
-        """More for a note about what the context cares about, and less for one about what it says does not matter."""
+        """Return a factor for each text: above 1 if the context cares about its subject, below 1 if it does not."""
         if not (concerns := self._context[:_MOST_CONCERNS]):
             return np.ones(len(texts), dtype=np.float32)
         ask, doing = self._encoders.odds, self._doing("Reading the context")
-        prompts = [f"{each}\nIs the speaker saying that something does not matter to them?" for each in concerns]
+        prompts = [f"{concern}\nIs the speaker saying that something does not matter to them?" for concern in concerns]
         odds = await ask(prompts, YES_NO, doing)
-        odds -= await ask([f'"{each}"\nDoes the speaker care about this?' for each in concerns], YES_NO, doing)
-        near = await self._cosines(*([self._names.removed_from(each) for each in part] for part in (concerns, texts)))
+        odds -= await ask([f'"{concern}"\nDoes the speaker care about this?' for concern in concerns], YES_NO, doing)
+        near = await self._cosines(*([self._names.removed_from(text) for text in part] for part in (concerns, texts)))
         near -= near.mean(axis=1, keepdims=True) if texts else 0
         pull = np.where(odds > _DISMISSED, -1, 1) @ near * _PULL / max(2, len(concerns)) ** 2
         return np.asarray(np.exp(pull.clip(-1, 1)))
@@ -144,23 +144,25 @@ class Appraiser:
     async def _place(self, effects: Sequence[Effect]) -> None:
         """Put each effect under the goal that it is nearest to. Later goals, and what fits no goal, weigh less."""
         goals = self._question.goals
-        if [each.text for each in goals] == [BENEFITS, RISKS]:
+        if [goal.text for goal in goals] == [BENEFITS, RISKS]:
+            benefits, risks = goals
             for effect in effects:
-                effect.criterion = goals[effect.weight < 0].id
+                effect.criterion = risks.id if effect.weight < 0 else benefits.id
         elif goals:
-            texts = [self._names.removed_from(quoted(each.evidence)) for each in effects]
-            for effect, row in zip(effects, (await self._cosines([e.text for e in goals], texts)).T, strict=True):
+            texts = [self._names.removed_from(quoted(effect.evidence)) for effect in effects]
+            for effect, row in zip(effects, (await self._cosines([goal.text for goal in goals], texts)).T, strict=True):
                 rank = int(row.argmax()) if row.max() >= _ON_CRITERION else len(goals)
-                effect.criterion = goals[rank].id if goals[rank:] else None
+                effect.criterion = goals[rank].id if rank < len(goals) else None
                 effect.weight = round(effect.weight * _NEXT_GOAL**rank, 3)
 
     async def _find_withdrawn(self, effects: Sequence[Effect]) -> None:
         """Mark each of an option's worst problems that a better note about the same matter corrects."""
         pairs: list[tuple[Effect, Effect]] = []
         for option in self._question.ids:
-            own = heaviest_first(each for each in effects if each.option == option)
-            bad, good = [e for e in own if e.weight < 0][:_MOST_COMPARED], [e for e in own if e.weight > 0]
-            texts = ([self._names.removed_from(quoted(each.evidence)) for each in part] for part in (bad, good))
+            own = heaviest_first(effect for effect in effects if effect.option == option)
+            bad = [effect for effect in own if effect.weight < 0][:_MOST_COMPARED]
+            good = [effect for effect in own if effect.weight > 0]
+            texts = ([self._names.removed_from(quoted(effect.evidence)) for effect in part] for part in (bad, good))
             for problem, row in zip(bad, await self._cosines(*texts), strict=True):
                 pairs += [(problem, good[n]) for n in np.argsort(-row, kind="stable")[:2] if row[n] >= _ABOUT]
         prompts = [
@@ -177,25 +179,28 @@ class Appraiser:
                 problem.withdrawn_by = later.evidence
 
     async def _against_requirements(self, cells: Sequence[tuple[Note, str]]) -> list[Effect]:
-        """Each option's few notes that are nearest to a requirement are read against it."""
+        """Test each option against each requirement, using the option's few notes that are nearest to it."""
         asked = []
         requirements, texts = self._question.requirements, [self._names.removed_from(note.text) for note, _ in cells]
-        for each, row in zip(requirements, await self._cosines([e.text for e in requirements], texts), strict=True):
+        cosines = await self._cosines([requirement.text for requirement in requirements], texts)
+        for requirement, row in zip(requirements, cosines, strict=True):
             nearest = [cells[n] for n in np.argsort(-row, kind="stable") if row[n] >= _ON_REQUIREMENT]
             for option in self._question.ids:
-                asked += [(each, note, option) for note, about in nearest if about == option][:_MOST_COMPARED]
+                asked += [(requirement, note, option) for note, about in nearest if about == option][:_MOST_COMPARED]
         # An entailment model cannot compare figures or dates, so code compares what it can and leaves the rest open.
-        worded = [(note.text, each.text) for each, note, _ in asked if not limits.has_figures(each.text)]
+        worded = [
+            (note.text, requirement.text) for requirement, note, _ in asked if not limits.has_figures(requirement.text)
+        ]
         read = dict(zip(worded, await self._encoders.weigh_claims(worded), strict=True))
         effects = []
-        for each, note, option in asked:
-            if (odds := read.get((note.text, each.text))) is not None:
+        for requirement, note, option in asked:
+            if (odds := read.get((note.text, requirement.text))) is not None:
                 met = True if odds[0] >= ENTAILED else False if odds[2] >= ENTAILED else None
             else:
-                met = limits.is_within(each.text, note.text)
+                met = limits.is_within(requirement.text, note.text)
             if met is not None:
                 weight = _HARM if met else -_HARM
-                effects.append(Effect(option=option, criterion=each.id, weight=weight, evidence=note.evidence))
+                effects.append(Effect(option=option, criterion=requirement.id, weight=weight, evidence=note.evidence))
         return effects
 
     async def _cosines(self, rows: Sequence[str], columns: Sequence[str]) -> Scores:

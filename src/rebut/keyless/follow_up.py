@@ -26,12 +26,12 @@ async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], e
 
 
 def _recomputed(question: str, claims: Sequence[Claim]) -> Answer | None:
-    """For "What if the saving were 15,000?": the one figure takes the place of the input that the question names."""
+    """Answer "What if the saving were 15,000?" by putting the figure in place of the input that it names."""
     asked, figures = set(words(question)), find_figures(question)
     if not {"if", "suppose"} & asked:
         return None
-    inputs = [(claim, each) for claim in claims if claim.calculation for each in claim.calculation.inputs]
-    shares = [(len(asked & set(words(each.name))), len(asked & set(words(claim.text)))) for claim, each in inputs]
+    inputs = [(claim, term) for claim in claims if claim.calculation for term in claim.calculation.inputs]
+    shares = [(len(asked & set(words(term.name))), len(asked & set(words(claim.text)))) for claim, term in inputs]
     if len(figures) != 1 or not inputs or not max(shares)[0]:
         return Answer(answer="The case has no calculation that this would change. Reopen it with that as a fact.")
     claim, changed = inputs[shares.index(max(shares))]
@@ -42,19 +42,26 @@ def _recomputed(question: str, claims: Sequence[Claim]) -> Answer | None:
 
 
 def _explained(question: str, case: Case, claims: Sequence[Claim]) -> Answer | None:
-    """For "Why?" and "Why not B?": what the ruling holds for the winner, or against the option that is named."""
+    """Answer "Why?" or "Why not B?" with the ruling's reasons for the winner, or against the named option."""
     judgement = case.last(Judgement)
     if words(question)[:1] != ["why"] or not (judgement and case.last(Framed)):
         return None
     framed, grounds, terms = case.question, judgement.grounds, set(search_terms(question))
-    shared = {each.id: len(terms & set(words(each.text))) for each in framed.options}
-    named = next((each for each in framed.ids if each in question.rstrip("?").split()[1:] and each.isupper()), None)
-    named = named or next((each for each, count in shared.items() if count > sorted(shared.values())[-2]), None)
+    shared = {option.id: len(terms & set(words(option.text))) for option in framed.options}
+    after_why = question.rstrip("?").split()[1:]
+    named = next((option_id for option_id in framed.ids if option_id in after_why and option_id.isupper()), None)
+    named = named or next(
+        (option_id for option_id, count in shared.items() if count > sorted(shared.values())[-2]), None
+    )
     if not named and terms - {*words(framed.text)}:
         return None
-    cells = [e for e in grounds.assessments if e.option == named != judgement.verdict and e.rating in ("fails", "weak")]
-    said = [(each.finding, each.claims) for each in sorted(cells, key=lambda each: each.rating != "fails")]
-    said = (said or [(each.text, each.claims) for each in grounds.reasons])[:_REASONS]
+    cells = [
+        cell
+        for cell in grounds.assessments
+        if cell.option == named != judgement.verdict and cell.rating in ("fails", "weak")
+    ]
+    said = [(cell.finding, cell.claims) for cell in sorted(cells, key=lambda cell: cell.rating != "fails")]
+    said = (said or [(reason.text, reason.claims) for reason in grounds.reasons])[:_REASONS]
     if not said:
         return None
     lead = f"The answer was “{framed.verdict_name(judgement.verdict)}”."

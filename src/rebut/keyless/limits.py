@@ -16,11 +16,11 @@ def has_figures(requirement: str) -> bool:
 
 
 def is_within(requirement: str, note: str) -> bool | None:
-    """None unless the requirement sets one limit, and the note gives exactly one figure in the same unit."""
+    """Tell whether a note's figure meets a limit. None unless there is one limit, and one figure in its unit."""
     limits, wording = find_figures(requirement), requirement.lower()
     if len(limits) != 1 or set(_CURRENCY.findall(requirement)) - set(_CURRENCY.findall(note)):
         return None
-    given = [each for each in find_figures(note) if _unit(each) == _unit(limits[0]) and not each.is_year]
+    given = [figure for figure in find_figures(note) if _unit(figure) == _unit(limits[0]) and not figure.is_year]
     if len(given) != 1 or len(given[0].values) != 1 or not _unit(limits[0]):
         return None
     value, limit = given[0].values[0], limits[0].values[0]

@@ -34,8 +34,8 @@ def rule_again(case: Case) -> bool:
 
 
 def _in_turns(effects: Sequence[Effect], group: Callable[[Effect], object]) -> list[Effect]:
-    """The first of each group, then the second of each, and so on."""
-    groups = [group(each) for each in effects]
+    """Order effects so that the first of each group comes first, then the second of each, and so on."""
+    groups = [group(effect) for effect in effects]
     return [effects[n] for n in sorted(range(len(effects)), key=lambda n: groups[:n].count(groups[n]))]
 
 
@@ -69,44 +69,50 @@ class _Account:
         question = self._question
         criteria = question.criteria if self._effects else []
         return Grounds(
-            reasons=[Reason(text=self._reason(each), claims=[self._claim(each)]) for each in self._deciding()[:3]],
+            reasons=[
+                Reason(text=self._reason(effect), claims=[self._claim(effect)]) for effect in self._deciding()[:3]
+            ],
             assessments=[self._cell(option, criterion) for option in question.ids for criterion in criteria],
             conditions=list(self._conditions()),
             missing=[*self._unknown, *self._missing()],
         )
 
     def _deciding(self) -> list[Effect]:
-        """The weightiest effects that point to the verdict. Sources take turns within a side, and then sides do."""
+        """Return the weightiest effects that point to the verdict, with sources and then sides taking turns."""
         effects = self._effects
         if self.verdict in self._question.ids:
-            effects = [each for each in effects if (each.option == self.verdict) == (each.weight > 0)]
-        effects = list({each.evidence[0].id: each for each in reversed(effects)}.values())[::-1]
-        effects = _in_turns(effects, lambda each: (each.option, each.weight > 0, each.evidence[0].source))
-        return _in_turns(effects, lambda each: (each.option, each.weight > 0))
+            effects = [effect for effect in effects if (effect.option == self.verdict) == (effect.weight > 0)]
+        effects = list({effect.evidence[0].id: effect for effect in reversed(effects)}.values())[::-1]
+        effects = _in_turns(effects, lambda effect: (effect.option, effect.weight > 0, effect.evidence[0].source))
+        return _in_turns(effects, lambda effect: (effect.option, effect.weight > 0))
 
     def _reason(self, effect: Effect) -> str:
         question, text = self._question, quoted(effect.evidence)
         subject = "It" if question.yes_or_no else question.name(effect.option)
         if effect in table.failures(question, [effect]):
-            [required] = [each.text for each in question.criteria if each.id == effect.criterion]
+            [required] = [criterion.text for criterion in question.criteria if criterion.id == effect.criterion]
             return f"{subject} fails a requirement ({required.rstrip('.')}): {text}"
         if question.yes_or_no and self.verdict in question.ids:
             return text
         return f"{'For' if effect.weight > 0 else 'Against'} {'it' if question.yes_or_no else subject}: {text}"
 
     def _cell(self, option: str, criterion: Criterion) -> Assessment:
-        """Rejecting a proposal forgoes its benefits and avoids its harms."""
+        """Rate one option on one criterion. Rejecting a proposal forgoes its benefits and avoids its harms."""
         mirrored = self._question.yes_or_no and option == "against" and criterion.kind == "goal"
-        own = [e for e in self._effects if (e.option, e.criterion) == ("for" if mirrored else option, criterion.id)]
+        own = [
+            effect
+            for effect in self._effects
+            if (effect.option, effect.criterion) == ("for" if mirrored else option, criterion.id)
+        ]
         rating: Rating
         if not own:
             return Assessment(option=option, criterion=criterion.id, finding="Nothing was found.", rating="unknown")
         if criterion.kind == "requirement":
-            shown = min(own, key=lambda each: each.weight)
+            shown = min(own, key=lambda effect: effect.weight)
             rating = "fails" if shown.weight < 0 else "meets"
         else:
             weight = table.total(own)
-            shown = next((each for each in own if (each.weight > 0) == (weight > 0)), own[0])
+            shown = next((effect for effect in own if (effect.weight > 0) == (weight > 0)), own[0])
             weight = -weight if mirrored else weight
             rating = "strong" if weight >= _STRONG else "weak" if weight <= -_STRONG else "fair"
         finding = (
@@ -118,13 +124,13 @@ class _Account:
     def _conditions(self) -> Iterator[str]:
         if self._question.kind == "fact" or (self._question.yes_or_no and self.verdict != "for"):
             return
-        own = [each for each in self._effects if each.option == self.verdict]
+        own = [effect for effect in self._effects if effect.option == self.verdict]
         for required in self._question.requirements if self.verdict in self._question.ids else []:
-            if all(each.criterion != required.id for each in own):
+            if all(effect.criterion != required.id for effect in own):
                 yield f"Confirm this requirement, which could not be checked: {required.text}"
-        for effect in [each for each in own if each.weight <= -table.GRAVE][:1]:
+        for effect in [effect for effect in own if effect.weight <= -table.GRAVE][:1]:
             yield f"Accept or remove its worst drawback: {quoted(effect.evidence)}"
-        for effect in [each for each in self._all if each.option == self.verdict and each.withdrawn_by][:1]:
+        for effect in [effect for effect in self._all if effect.option == self.verdict and effect.withdrawn_by][:1]:
             yield f"One problem was not counted, so check that this settles it: {quoted(effect.withdrawn_by)}"
 
     def _missing(self) -> Iterator[str]:
@@ -132,13 +138,15 @@ class _Account:
             yield f"The verdict would not stand without {' or '.join(pivotal[:3])}."
         if self.verdict == "too_close" and table.is_trade_off(self._question, self._effects):
             yield "Whether the large benefits are worth the serious risks. Code cannot weigh that; you can."
-        heard = {each.option for each in self._all}
-        if not self._question.yes_or_no and (silent := [e.text for e in self._question.options if e.id not in heard]):
+        heard = {effect.option for effect in self._all}
+        if not self._question.yes_or_no and (
+            silent := [option.text for option in self._question.options if option.id not in heard]
+        ):
             yield f"Nothing that was read speaks for or against {listed(silent)}."
 
     def _pivotal(self) -> Iterator[str]:
-        named = {each.evidence[0].source: each.evidence[0].path for each in self._effects}
+        named = {effect.evidence[0].source: effect.evidence[0].path for effect in self._effects}
         for source, path in named.items() if len(named) > 1 else []:
-            left = [each for each in self._effects if each.evidence[0].source != source]
+            left = [effect for effect in self._effects if effect.evidence[0].source != source]
             if self._decide(left) != self.verdict:
                 yield path or file_name(source)

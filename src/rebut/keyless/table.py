@@ -48,34 +48,38 @@ def total(effects: Iterable[Effect]) -> float:
 
 
 def heaviest_first(effects: Iterable[Effect]) -> list[Effect]:
-    return sorted((each for each in effects if each.counts), key=lambda each: (-abs(each.weight), each.evidence[0].id))
+    counted = [effect for effect in effects if effect.counts]
+    return sorted(counted, key=lambda effect: (-abs(effect.weight), effect.evidence[0].id))
 
 
 def failures(question: Question, effects: Iterable[Effect]) -> list[Effect]:
-    required = {each.id for each in question.requirements}
-    return [each for each in heaviest_first(effects) if each.criterion in required and each.weight < 0]
+    required = {requirement.id for requirement in question.requirements}
+    return [effect for effect in heaviest_first(effects) if effect.criterion in required and effect.weight < 0]
 
 
 def scores(question: Question, effects: Sequence[Effect]) -> dict[str, float]:
-    """For each option that fails no requirement. Rejecting a proposal leaves things as they are, and scores 0."""
-    required, failed = {each.id for each in question.requirements}, {e.option for e in failures(question, effects)}
+    """Score each option that fails no requirement. Rejecting a proposal changes nothing, and scores 0."""
+    required = {requirement.id for requirement in question.requirements}
+    failed = {effect.option for effect in failures(question, effects)}
     found = {}
-    for option in (each for each in question.ids if each not in failed):
-        own = heaviest_first(each for each in effects if each.option == option)
-        met = set() if question.yes_or_no else {each.criterion for each in own} & required
-        found[option] = total(each for each in own if each.criterion not in required) + _SHOWN_TO_MEET * len(met)
+    for option in (option for option in question.ids if option not in failed):
+        own = heaviest_first(effect for effect in effects if effect.option == option)
+        met = set() if question.yes_or_no else {effect.criterion for effect in own} & required
+        found[option] = total(effect for effect in own if effect.criterion not in required) + _SHOWN_TO_MEET * len(met)
     return found
 
 
 def is_trade_off(question: Question, effects: Sequence[Effect]) -> bool:
-    """Whether much speaks both for a proposal and against it. Harms weigh more, so adding up would always say no."""
-    required = {each.id for each in question.requirements}
-    weights = _both_ways([each for each in effects if each.criterion not in required])
+    """Tell whether much speaks both for a proposal and against it. Harms weigh more, so a sum would always say no."""
+    required = {requirement.id for requirement in question.requirements}
+    weights = _both_ways([effect for effect in effects if effect.criterion not in required])
     return question.yes_or_no and question.kind == "choice" and min(weights) >= _MUCH
 
 
 def _both_ways(effects: Sequence[Effect]) -> tuple[float, float]:
-    return total(each for each in effects if each.weight > 0), -total(each for each in effects if each.weight < 0)
+    benefit = total(effect for effect in effects if effect.weight > 0)
+    harm = total(effect for effect in effects if effect.weight < 0)
+    return benefit, -harm
 
 
 def verdict_by_sources(copies: Sequence[Sequence[str]], effects: Sequence[Effect]) -> str:
@@ -91,16 +95,16 @@ def verdict_by_sources(copies: Sequence[Sequence[str]], effects: Sequence[Effect
 
 
 def verdict(question: Question, effects: Sequence[Effect]) -> str:
-    """An option's id, or too_close, none_fits or insufficient_evidence."""
+    """Return the winning option's id, or too_close, none_fits or insufficient_evidence."""
     if not (counted := heaviest_first(effects)):
         return "insufficient_evidence"
     if question.kind == "fact":
-        sides = {"for" if each.weight > 0 else "against" for each in counted}
+        sides = {"for" if effect.weight > 0 else "against" for effect in counted}
         return sides.pop() if len(sides) == 1 else "too_close"
-    ranked = sorted(scores(question, effects).items(), key=lambda each: -each[1])
+    ranked = sorted(scores(question, effects).items(), key=lambda option_and_score: -option_and_score[1])
     if not ranked:
         return "too_close" if question.two_sided else "none_fits"
-    if ranked[1:] and is_trade_off(question, counted):
+    if len(ranked) > 1 and is_trade_off(question, counted):
         return "too_close"
-    margin = max(_MARGIN, _RELATIVE_MARGIN * sum(_both_ways(counted)) * question.yes_or_no)
-    return "too_close" if ranked[1:] and ranked[0][1] - ranked[1][1] < margin else ranked[0][0]
+    margin = max(_MARGIN, _RELATIVE_MARGIN * sum(_both_ways(counted))) if question.yes_or_no else _MARGIN
+    return "too_close" if len(ranked) > 1 and ranked[0][1] - ranked[1][1] < margin else ranked[0][0]

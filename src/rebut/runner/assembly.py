@@ -65,8 +65,8 @@ class Assembly:
     def protocol(self) -> Callable[[Debate, Any], Awaitable[Outcome]]:
         if self.spec.keyless:
             return keyless.protocol(self.job.name, self.state.link)
-        sequels = self.job.sequels if isinstance(self.job, Format) else {}
-        return sequels.get(self.state.link, self.job.protocol)
+        continuations = self.job.continuations if isinstance(self.job, Format) else {}
+        return continuations.get(self.state.link, self.job.protocol)
 
     @cached_property
     def options(self) -> Any:
@@ -75,7 +75,7 @@ class Assembly:
     def handed_to(
         self, format: Job[Any, Any], question: str = "", options: Mapping[str, Any] | None = None
     ) -> "Assembly":
-        """A run of another format with these sources and settings, and with those of this cast that it needs."""
+        """Return a run of another format with these sources and settings, and the part of this cast that it needs."""
         chosen = validated(format.options, options or {})
         cast = {role: self.spec.cast[role] for role in format.roles(chosen) if role in self.spec.cast}
         update = {"question": question or self.spec.question, "options": chosen.model_dump(mode="json")}
@@ -86,7 +86,7 @@ class Assembly:
         return part
 
     def settle_cast(self, roles: Collection[str] | None = None) -> None:
-        """Ask how big the models are: of all roles, or of those that alone will speak. No protocol asks again."""
+        """Decide whether the run is keyless, from the sizes of the models of all roles or of the given ones."""
         spec, judge = self.spec, self.job.judge if isinstance(self.job, Format) else None
         spec.keyless = keyless.applies(self.job, spec, roles or spec.cast)
         if judge and keyless.offers(self.job) and not spec.keyless and spec.card(judge).small:
@@ -131,7 +131,9 @@ class Assembly:
         if roles is None and self.spec.web:
             services.address(self.spec.web, self.spec.web_url)
         cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
-        for role, card in sorted(cards.items(), key=lambda each: each[1].embedded):  # Keys before long downloads.
+        for role, card in sorted(
+            cards.items(), key=lambda role_and_card: role_and_card[1].embedded
+        ):  # Keys before long downloads.
             if card.embedded:
                 embedded.require(f"The embedded model, cast as {role},")
             # The default is known to exist, so it need not be downloaded for a run that will never call it.
@@ -158,7 +160,7 @@ class Assembly:
         if web:
             usage.searches = self.job.searches(self.options)
             usage.priced_cost_usd = usage.searches * services.SERVICES[web].price
-        source_tokens = sum(map(estimate_tokens, texts)) + _WEB_TOKENS * bool(web)
+        source_tokens = sum(map(estimate_tokens, texts)) + (_WEB_TOKENS if web else 0)
         expected = partial(keyless.estimate, self.job) if self.spec.keyless else self.job.estimate
         add_calls(usage, self.spec, expected(self.spec, self.options, source_tokens))
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd

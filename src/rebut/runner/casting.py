@@ -11,13 +11,13 @@ from rebut.runner.settings import RunSettings
 
 
 def cast_roles(roles: Sequence[str], settings: RunSettings, config: Config) -> dict[str, str]:
-    """A role's own argument, then `model`, then the configuration, and last the embedded model."""
+    """Choose each role's model: its own argument, then `model`, then the configuration, then the embedded model."""
     named = named_roles(roles, settings)
     return {role: named.get(role) or config.roles.get(role) or config.model or EMBEDDED_DEFAULT for role in roles}
 
 
 def named_roles(roles: Sequence[str], settings: RunSettings) -> dict[str, str]:
-    """The roles that this call's arguments cast."""
+    """Return the model of each role that this call's arguments name."""
     named = {role.strip().lower(): model.strip() for role, model in (settings.get("roles") or {}).items()}
     for role in named:
         if role not in roles:
@@ -32,11 +32,11 @@ def named_roles(roles: Sequence[str], settings: RunSettings) -> dict[str, str]:
 def model_options(
     names: Sequence[str], base_url: str | None, config: Config, stored: Mapping[str, ModelOptions] | None = None
 ) -> dict[str, ModelOptions]:
-    """Each model's options. `base_url` is for the `compat:` models, or else for the one provider used."""
+    """Resolve each model's options. `base_url` applies to the `compat:` models, or else to the one provider used."""
     hosted = {name.partition(":")[0] for name in names} - {"local"}
     if base_url and "compat" not in hosted and len(hosted) != 1:
         raise InputError("It is not clear which model --base-url is for. Name that model as compat:NAME.")
-    inherited = next((each.base_url for name, each in (stored or {}).items() if name.startswith("compat:")), None)
+    inherited = next((options.base_url for name, options in (stored or {}).items() if name.startswith("compat:")), None)
     chosen = {}
     for name in dict.fromkeys(names):
         provider = name.partition(":")[0]
@@ -54,7 +54,7 @@ def limits(base: Limits, settings: RunSettings) -> Limits:
 
 
 def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: Config) -> Spec:
-    """A stored run's spec with some roles cast anew. With none, `base_url` moves the models that it has."""
+    """Return a stored run's spec with new models for some roles. With none, `base_url` applies to those it has."""
     names = list((cast or spec.cast).values())
     models = spec.models | model_options(names, settings.get("base_url"), config, spec.models)
     update = {"cast": spec.cast | dict(cast), "models": models, "limits": limits(spec.limits, settings)}
@@ -62,7 +62,7 @@ def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: C
 
 
 def handovers(before: Spec, after: Spec, begun: Collection[str]) -> list[str]:
-    """Notes on the roles that have `begun` and now change their model, since the cast names only the present one."""
+    """Write a note for each role that has `begun` and now changes its model. The cast names only the present one."""
     changed = [role for role in sorted(before.cast) if role in begun and before.cast[role] != after.cast[role]]
     for role in before.speaking_roles():
         if role in begun and before.card(role).small != after.card(role).small:

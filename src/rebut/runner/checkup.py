@@ -56,11 +56,11 @@ class ModelList(BaseModel):
 
     @property
     def trials(self) -> dict[str, Trial]:
-        return {each.name: each.test for each in (*self.models, self.search) if each and each.test}
+        return {status.name: status.test for status in (*self.models, self.search) if status and status.test}
 
 
 def describe(named: Sequence[str], base_url: str | None, config: Config, keys: Mapping[str, str]) -> ModelList:
-    """The named models, or else all that the configuration would use."""
+    """List the named models, or else all that the configuration would use."""
     names = named or [config.model or EMBEDDED_DEFAULT, *config.roles.values(), *config.models]
     cards = [ModelCard(name, options) for name, options in casting.model_options(names, base_url, config).items()]
     search = SearchStatus(name=config.web) if config.web else None
@@ -90,10 +90,10 @@ async def try_each(
 ) -> None:
     """Fill in each test. The embedded default is a large download, so it is tried only if the user named it."""
     chosen = {*named, config.model, *config.roles.values(), *config.models}
-    models = [each for each in found.models if each.name in chosen]
+    models = [status for status in found.models if status.name in chosen]
     if not (models or found.search):
         raise InputError("There is nothing to test. Name a model with -m, or a search service with --web.")
-    options = casting.model_options([each.name for each in models], base_url, config)
+    options = casting.model_options([status.name for status in models], base_url, config)
     limits = config.limits.model_copy(update={"attempts": 2})
     plain = Config(models=options, limits=limits, web_url=config.web_url)
 
@@ -108,7 +108,7 @@ async def try_each(
 
 
 async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str], settings: Settings) -> Trial:
-    """A run like any other, so that it takes the same path, in a store that is thrown away."""
+    """Run a test protocol as an ordinary run, so that it takes the same path, in a temporary store."""
 
     async def whole(debate: Debate, _: Options) -> Outcome:
         return Outcome(summary=await protocol(debate))

@@ -45,7 +45,7 @@ class Config(BaseModel):
 
 
 def load_config(path: str | os.PathLike[str] | Config | None) -> Config:
-    """The named file, or else `config.toml` in the data folder if there is one."""
+    """Load the named file, or else `config.toml` in the data folder if there is one."""
     if isinstance(path, Config):
         return path
     file = Path(path).expanduser() if path else home() / "config.toml"
@@ -53,7 +53,7 @@ def load_config(path: str | os.PathLike[str] | Config | None) -> Config:
 
 
 def parse_config(data: Mapping[str, Any], where: str, also: tuple[str, ...] = ()) -> Config:
-    """`also` names keys that the caller has taken out, so that a misspelling of one can be recognised."""
+    """Validate a configuration. `also` names keys that the caller took out, so that their misspellings are known."""
     valid = [*(Config.model_fields.keys() - {"formats"}), *installed(), *also]
     for key in data:
         if key not in valid:
@@ -82,11 +82,11 @@ def read_toml(file: Path) -> dict[str, Any]:
 
 
 def validated(kind: type[M], data: Mapping[str, Any], where: str = "") -> M:
-    """The message names the key and never repeats its value, which could be a secret in the wrong place."""
+    """Validate `data` as `kind`. An error names the key and never its value, which could be a misplaced secret."""
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         path = [str(part) for part in problem["loc"]]
         if problem["type"] == "extra_forbidden":
             message = f"unknown key '{'.'.join(path)}'. {nearest(path[-1], _table_at(kind, path[:-1]).model_fields)}"
@@ -104,11 +104,11 @@ def _table_at(kind: Any, path: list[str]) -> type[BaseModel]:
 
 
 def given(values: Mapping[str, Any], *names: str) -> dict[str, Any]:
-    """Those of the named values, or of all, that the caller set."""
+    """Return the values that are not None: the named ones, or all if none is named."""
     return {name: value for name, value in values.items() if value is not None and (not names or name in names)}
 
 
 def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    """`base` with `over` laid on it, table by table."""
+    """Merge `over` into a copy of `base`, table by table."""
     tables = {key for key in base.keys() & over.keys() if isinstance(base[key], dict) and isinstance(over[key], dict)}
     return base | over | {key: merged(base[key], over[key]) for key in tables}

@@ -51,7 +51,7 @@ async def test_documents(store: Store, name: str, settings: Settings) -> Result:
     assembly = await in_thread(lambda: _test_of(store, origin, format.judge, basis, settings))
     result = await execute(store, assembly, settings)
     if getattr(result, "reopen", False):
-        remedy = Remedy.REOPEN if "reopen" in format.sequels else Remedy.START_FROM
+        remedy = Remedy.REOPEN if "reopen" in format.continuations else Remedy.START_FROM
         Journal(store, result.id, result.id).add_event(Notice(text=remedy(run=result.id)))
         return read_result(store, result.id)
     return result

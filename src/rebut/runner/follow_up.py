@@ -71,7 +71,7 @@ def _earlier_follow_ups(origin: Origin) -> list[str]:
 def _account(result: Result) -> str:
     """Return the words of the run's memo, up to its appendix. Its evidence comes with the claims."""
     lines = [result.summary]
-    for block in takewhile(lambda each: not (isinstance(each, Heading) and each.appendix), result.memo):
+    for block in takewhile(lambda block: not (isinstance(block, Heading) and block.appendix), result.memo):
         match block:
             case Heading() | Text():
                 lines.append(": ".join(filter(None, [getattr(block, "label", ""), block.text])))

@@ -122,7 +122,7 @@ def forked(store: Store, run: Assembly) -> Assembly:
 def new_run(
     store: Store, job: Job[Any, Any], question: str, options: Mapping[str, Any], settings: Settings
 ) -> Assembly:
-    """A study's question is the path of its file."""
+    """Assemble a new run of a format or a study. A study's question is the path of its file."""
     build = job.assemble if isinstance(job, Study) else assemble
     return build(job, question, options, settings, load_config(settings.get("config")), store)
 
@@ -130,7 +130,7 @@ def new_run(
 def resumed_run(
     store: Store, job: Job[Any, Any], stored: StoredRun, settings: RunSettings, options: Mapping[str, Any]
 ) -> Assembly:
-    """A run keeps its stored options. The default configuration is read only for new models and missing prices."""
+    """Rebuild a stored run with its options. The default configuration is read only for new models and prices."""
     before = Spec.model_validate(stored.spec)
     recast = casting.named_roles(list(before.cast), settings)
     if isinstance(job, Study):

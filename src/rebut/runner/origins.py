@@ -144,4 +144,4 @@ def _left_out(store: Store, history: History, base: str, case: Case) -> list[str
 
 
 def _can_reopen(run: StoredRun) -> bool:
-    return run.format in installed() and "reopen" in find_format(run.format).sequels
+    return run.format in installed() and "reopen" in find_format(run.format).continuations

@@ -25,5 +25,5 @@ def find_format(name: str) -> Format[Any, Any]:
 
 
 def result_type(name: str) -> type[Result]:
-    """A run can be shown even after its format was uninstalled."""
+    """Return a format's result class, or the base class so that a run of an uninstalled format can be shown."""
     return find_format(name).result if name in installed() else Result

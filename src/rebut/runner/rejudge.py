@@ -28,7 +28,7 @@ async def rejudge(store: Store, name: str, settings: RunSettings) -> Result:
     cast = {role: origin.spec.cast[role]} | casting.named_roles([role], settings)
     spec = casting.recast(origin.spec, cast, settings, load_config(settings.get("config")))
 
-    if "rejudge" not in format.sequels:  # A format of the user's own is forked, without its judge's calls.
+    if "rejudge" not in format.continuations:  # A format of the user's own is forked, without its judge's calls.
         fork = forked(store, await in_thread(lambda: reassemble(store, run.id, format, spec)))
         fork.state = replace(fork.state, link="rejudge")
         steps = [step for step in stored_steps(store, run.id) if step.role != role]

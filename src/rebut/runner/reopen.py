@@ -43,7 +43,7 @@ async def reopen(store: Store, name: str, docs: Sequence[Given], added: Addition
 def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Assembly:
     origin = find_origin(store, name, "reopen")
     format = origin.format
-    if not (format and format.judge and "reopen" in format.sequels):
+    if not (format and format.judge and "reopen" in format.continuations):
         raise InputError(
             Message(
                 f"Only a decision can be reopened, and this is a {origin.run.format} run. ", Remedy.START_FROM(run=name)

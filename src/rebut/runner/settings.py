@@ -76,7 +76,7 @@ def open_fields(kind: type[RunSettings]) -> dict[str, FieldInfo]:
 
 
 def refuse_unknown(settings: Mapping[str, object], kind: type[RunSettings]) -> None:
-    """A misspelt `budget` must not pass in silence."""
+    """Raise `TypeError` for an unknown setting, so that a misspelt `budget` does not pass in silence."""
     if unknown := settings.keys() - kind.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
 

@@ -24,21 +24,25 @@ def supervision(
     approve_plan: bool,
     max_steps: int | None,
 ) -> tuple[dict[str, Any], Supervisor]:
-    """The options that are stored with the run, and what the run only borrows."""
+    """Return the options to store with the run, and the supervisor, which holds what cannot be stored."""
     options = {
-        "functions": [each for each in tools if isinstance(each, str)] or None,
+        "functions": [given_tool for given_tool in tools if isinstance(given_tool, str)] or None,
         "approval": dict(approval) if approval else None,
         "execute": "always" if approve_plan else None,
         "max_steps": max_steps,
     }
-    lent = [each if isinstance(each, Tool) else tool(each) for each in tools if not isinstance(each, str)]
+    lent = [
+        given_tool if isinstance(given_tool, Tool) else tool(given_tool)
+        for given_tool in tools
+        if not isinstance(given_tool, str)
+    ]
     return given(options), Supervisor(lent, approve, yes)
 
 
 def with_answer(
     supervisor: Supervisor, run: StoredRun, answer: Interjection | Mapping[str, Any] | None, consult: Consultant | None
 ) -> Supervisor:
-    """An answer is for the pause at which the run stopped, and for no later one."""
+    """Return a supervisor that gives `answer` at the pause where the run stopped, and at no later one."""
     said = answer if isinstance(answer, Interjection) else validated(Interjection, given(answer or {}))
     pending = run.outcome.get("pending")
     if not said.suits(pending):

@@ -27,7 +27,7 @@ def workspaces() -> Path:
 
 
 def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
-    """A folder with these files in it, and for each that could not keep its name, the new name and the old."""
+    """Make a folder with these files. Return its path, and the old name of each renamed file by its new name."""
     folder, renamed = workspaces() / secrets.token_hex(8), {}
     folder.mkdir(PRIVATE_FOLDER)
     for number, upload in enumerate(uploads, 1):
@@ -44,7 +44,7 @@ def new_workspace(uploads: Iterable[Upload]) -> tuple[str, dict[str, str]]:
 
 
 def drop_workspace(store: Store, folder: str) -> None:
-    """Only if the server made it, and no stored plan works in it."""
+    """Delete a workspace, if the server made it and no stored plan works in it."""
     if _is_made_here(folder) and all(
         run.spec["options"]["workspace"] != folder for run in runs.of_format(store, "plan")
     ):

@@ -53,7 +53,7 @@ async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], e
     clerk = Clerk(debate)
     spec, folder = debate.spec, SharedPrefix(debate, clerk.library, ["judge"], options.reading)
     dossier = folder.dossier()
-    dossier.note(each for claim in claims for each in claim.evidence)
+    dossier.note(evidence for claim in claims for evidence in claim.evidence)
     lines = (line for line in options.account.splitlines() if not debate.admissible.traces.found_in(line))
     options = options.model_copy(update={"account": "\n".join(lines)})
     rules = prompts("rules", spec=spec, run=options, claims=claims, earlier=earlier, blind=debate.blind)
@@ -65,20 +65,22 @@ async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], e
         _, passages = await folder.look_up(seat, search, dossier, _PASSAGES, [spec.question])
     gathered = await seat.ask(prompts("gather", spec=spec, passages=passages, count=_POINTS), Gathered, tokens=2_000)
     drafts = [
-        Draft(Claim(id=f"Q{n}", side=None, author="judge", text=each.claim), each.cites, each.calculation)
-        for n, each in enumerate(gathered.facts[:_POINTS], 1)
+        Draft(Claim(id=f"Q{n}", side=None, author="judge", text=fact.claim), fact.cites, fact.calculation)
+        for n, fact in enumerate(gathered.facts[:_POINTS], 1)
     ]
     found = await clerk.check(drafts, dossier, "answer")
-    asked = Known([spec.question, *(each.question for each in earlier)])
-    supposed = [_supposed(f"W{n}", each, claims, asked) for n, each in enumerate(gathered.what_if[:_POINTS], 1)]
+    asked = Known([spec.question, *(exchange.question for exchange in earlier)])
+    supposed = [
+        _supposed(f"W{n}", supposition, claims, asked) for n, supposition in enumerate(gathered.what_if[:_POINTS], 1)
+    ]
 
     standing = {claim.id: claim for claim in (*claims, *found, *supposed) if claim.stands}
-    words = [options.topic, *(each.question for each in earlier), *_unflagged(options.account)]
+    words = [options.topic, *(exchange.question for exchange in earlier), *_unflagged(options.account)]
     known = Known.to_reader_of(dossier, clerk.library, debate, standing.values(), texts=words)
     prompt = prompts("respond", claims=[*found, *supposed], blind=debate.blind)
     reply = await ask_traced(seat, prompt, Response, known, prose=["response"], tokens=700, remember=False)
-    cited = dict.fromkeys([*(each.upper() for each in reply.claims), *(each.id for each in supposed)])
-    used = [standing[each] for each in cited if each in standing]
+    cited = dict.fromkeys([*(claim_id.upper() for claim_id in reply.claims), *(claim.id for claim in supposed)])
+    used = [standing[claim_id] for claim_id in cited if claim_id in standing]
     return Answer(
         answer=reply.response,
         answered=reply.the_sources_tell,
@@ -88,14 +90,14 @@ async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], e
 
 
 def _supposed(claim_id: str, supposition: Supposition, claims: Sequence[Claim], asked: Known) -> Claim:
-    """An earlier calculation, worked out again. Its new values must be ones that the person gave."""
-    basis = next((each for each in claims if each.id == supposition.claim.upper()), None)
+    """Work an earlier calculation out again with new values, which must be ones that the person gave."""
+    basis = next((claim for claim in claims if claim.id == supposition.claim.upper()), None)
     supposed = Claim(id=claim_id, side=None, author="clerk", text=f"{supposition.claim}, with the supposed values.")
     try:
         if not (basis and basis.calculation):
             raise NoValue("That claim has no working.")
-        values = {each.input.strip().lower().replace(" ", "_"): each.value for each in supposition.values}
-        if unasked := [each for each in values.values() if each and not _is_given(each, asked)]:
+        values = {changed.input.strip().lower().replace(" ", "_"): changed.value for changed in supposition.values}
+        if unasked := [value for value in values.values() if value and not _is_given(value, asked)]:
             raise NoValue(f"The question does not give {unasked[0]:g}. Use a fact with a calculation instead.")
         calculation = what_if(basis.calculation, values)
     except NoValue as error:

@@ -16,7 +16,9 @@ def review(spec: Spec, options: CheckOptions) -> list[str]:
 
 
 def estimate(spec: Spec, options: CheckOptions, source_tokens: int) -> list[Expected]:
-    return [Expected("clerk", len(options.claims) or 1, 400 + min(source_tokens, 1_800), 80)] * (spec.clerk == "model")
+    if spec.clerk != "model":
+        return []
+    return [Expected("clerk", len(options.claims) or 1, 400 + min(source_tokens, 1_800), 80)]
 
 
 FORMAT = Format(

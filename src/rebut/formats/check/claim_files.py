@@ -22,7 +22,7 @@ def question_and_options(claim: str | None, file: str | os.PathLike[str] | None)
 
 
 def read_claims(path: Path) -> list[Given]:
-    """A claim without an id gets its number in the file."""
+    """Read a file of claims. A claim without an id gets its number in the file."""
     claims: dict[str | int, Given] = {}
     try:
         for number, (place, row) in enumerate(read_column(path, "claim", most=MAX_CLAIMS), 1):

@@ -31,7 +31,9 @@ async def check(debate: Debate, options: CheckOptions) -> Checks:
     finally:
         outcome = _outcome([done[number] for number in sorted(done)])
         debate.so_far(outcome.model_copy(update={"summary": ""}))
-    debate.case.enter(*(Claimed(claim=_as_claim(n, each)) for n, each in enumerate(outcome.claims, 1) if each.evidence))
+    debate.case.enter(
+        *(Claimed(claim=_as_claim(n, checked)) for n, checked in enumerate(outcome.claims, 1) if checked.evidence)
+    )
     return outcome
 
 
@@ -44,15 +46,15 @@ def _as_claim(number: int, checked: Checked) -> Claim:
 
 def _outcome(claims: list[Checked]) -> Checks:
     memo: list[Block] = []
-    for each in claims:
-        memo.append(Text(label=f"{each.id}, {each.label}", text=each.claim))
+    for claim in claims:
+        memo.append(Text(label=f"{claim.id}, {claim.label}", text=claim.claim))
         for bearing in ("supports", "refutes"):
-            if quoted := [quote for quote in each.evidence if quote.bearing == bearing]:
+            if quoted := [quote for quote in claim.evidence if quote.bearing == bearing]:
                 memo.append(Quotes(label=bearing.capitalize(), evidence=list(quoted)))
-        if each.reason:
-            memo.append(Text(label="Why", text=each.reason))
-        if each.nearest:
-            memo.append(Quotes(label="Nearest", evidence=each.nearest))
-    counts = Counter(each.label for each in claims)
+        if claim.reason:
+            memo.append(Text(label="Why", text=claim.reason))
+        if claim.nearest:
+            memo.append(Quotes(label="Nearest", evidence=claim.nearest))
+    counts = Counter(claim.label for claim in claims)
     tally = ", ".join(f"{counts[label]} {label}" for label in LABELS.values())
     return Checks(claims=claims, memo=memo, summary=f"{claims[0].label.capitalize() if len(claims) == 1 else tally}.")

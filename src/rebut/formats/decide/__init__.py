@@ -3,7 +3,7 @@
 from rebut.engine.format import Format
 from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import estimate, review
-from rebut.formats.decide.protocol import SEQUELS, decide
+from rebut.formats.decide.protocol import CONTINUATIONS, decide
 from rebut.formats.decide.types import DecideResult
 from rebut.formats.decide.view import decision
 from rebut.options.base import CHOICE_OPTIONS
@@ -21,7 +21,7 @@ FORMAT = Format(
     searches=lambda options: 4 + 4 * max(2, len(options.options)) * (1 + options.rounds),
     review=review,
     judge="judge",
-    sequels=SEQUELS,
+    continuations=CONTINUATIONS,
     open_options=CHOICE_OPTIONS,
     contestable=contestable,
     view=decision,

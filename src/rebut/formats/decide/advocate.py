@@ -94,7 +94,9 @@ class Advocate:
         kind: Any = create_model("CrossExamination", __base__=Reply, attacks=_attacks(targets))
         prompt = self._prompt("attack", **self._untold_debate(), passages=passages, count=ATTACKS)
         reply: Any = await self.seat.ask(prompt, kind, tokens=POINT_TOKENS * ATTACKS)
-        return Speech(self.side, [self._draft(each.point, attacks=each.target) for each in reply.attacks[:ATTACKS]])
+        return Speech(
+            self.side, [self._draft(attack.point, attacks=attack.target) for attack in reply.attacks[:ATTACKS]]
+        )
 
     async def revise(self) -> Speech:
         """Defend, amend or withdraw what was attacked, and state the best of the other cases."""
@@ -113,7 +115,7 @@ class Advocate:
         entered = {entry.claim.id for entry in case.since(then, Claimed)}
         entered |= {entry.claim.id for entry in case.since(then, Rechecked)}
         new = [claim for claim in self.heard() if claim.id in entered]
-        attacked = [claim.id for claim in self._attacked() if claim.id in {each.attacks for each in new}]
+        attacked = [claim.id for claim in self._attacked() if claim.id in {attacker.attacks for attacker in new}]
         fields: Any = {"points": (list[ArguedPoint], ...), **_responses(attacked)}
         if targets := [claim for claim in self._opposing() if claim.stands]:
             fields["attacks"] = _attacks(targets)
@@ -126,7 +128,9 @@ class Advocate:
         reply: Any = await self.seat.ask(prompt, create_model("Answer", __base__=Reply, **fields), tokens=tokens)
         speech = self._revised(reply, attacked)
         speech.drafts += [self._draft(point) for point in reply.points[:ATTACKS]]
-        speech.drafts += [self._draft(e.point, attacks=e.target) for e in getattr(reply, "attacks", [])[:ATTACKS]]
+        speech.drafts += [
+            self._draft(attack.point, attacks=attack.target) for attack in getattr(reply, "attacks", [])[:ATTACKS]
+        ]
         return speech
 
     def heard(self) -> list[Claim]:
@@ -180,7 +184,8 @@ class Advocate:
                 speech.drafts.append(self._draft(response.point, id=claim_id))
             elif response.action == "defend":
                 speech.defended.append(claim_id)
-                speech.drafts += [self._draft(response.point, defends=claim_id)] if response.point else []
+                if response.point:
+                    speech.drafts.append(self._draft(response.point, defends=claim_id))
         return speech
 
     def _draft(self, point: ArguedPoint, **fields: Any) -> Draft:
@@ -190,7 +195,7 @@ class Advocate:
         return {"own": self._untold(self._own()), "opposing": self._untold(self._opposing())}
 
     def _untold(self, claims: Sequence[Claim]) -> list[Claim]:
-        """The claims that are not yet in this seat's history, in the form that the clerk gave them."""
+        """Return the claims that this seat has not yet been shown in their present wording, and mark them shown."""
         new = [claim for claim in claims if (claim.id, claim.text) not in self._told]
         self._told.update((claim.id, claim.text) for claim in new)
         return new

@@ -7,7 +7,7 @@ from rebut.case.question import Question
 from rebut.case.score import MARGIN, EvidenceScore
 from rebut.case.sources import CaseSources
 from rebut.case.stability import Stability
-from rebut.formats.decide.page import Detail, Page, section
+from rebut.formats.decide.page import Detail, FirstPage, section
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
 from rebut.report.stability import stability_section
@@ -31,18 +31,22 @@ def appendix(
     """Write the appendix. `in_full` gives the whole ruling too, for when the first page could not hold it."""
     yield Heading(text="Appendix", appendix=True)
     if in_full:
-        whole = Page(decision, question, sources, Detail(sums=0)).blocks()
-        yield from section("The ruling in full", (each for each in whole if not isinstance(each, Heading)))
-    yield from section("Evidence that is missing", [Items(items=decision.missing)] if decision.missing[2:] else [])
+        whole = FirstPage(decision, question, sources, Detail(sums=0)).blocks()
+        yield from section("The ruling in full", (block for block in whole if not isinstance(block, Heading)))
+    yield from section("Evidence that is missing", [Items(items=decision.missing)] if len(decision.missing) > 2 else [])
     yield from section(
         f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question)
     )
     standing = [claim for claim in decision.claims if claim.stands and claim.author != PERSON]
     for side in question.ids:
         concessions = [
-            Text(label="Concedes", text=e.concession) for e in decision.steelmen if e.side == side and e.concession
+            Text(label="Concedes", text=steelman.concession)
+            for steelman in decision.steelmen
+            if steelman.side == side and steelman.concession
         ]
-        yield from section(question.case_title(side), [*_claims(e for e in standing if e.side == side), *concessions])
+        yield from section(
+            question.case_title(side), [*_claims(claim for claim in standing if claim.side == side), *concessions]
+        )
         drawbacks = _claims(claim for claim in standing if claim.is_drawback_of(side))
         yield from section(f"The case against {question.name(side)}", drawbacks)
     objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
@@ -63,7 +67,7 @@ def _claims(claims: Iterable[Claim]) -> list[Block]:
 def _reversal(decision: Decision, question: Question) -> Iterator[Block]:
     if decision.would_reverse:
         yield Text(label="The judge", text=decision.would_reverse)
-    winner = next((each.id for each in decision.options if each.text == decision.choice), None)
+    winner = next((option.id for option in decision.options if option.text == decision.choice), None)
     for steelman in decision.steelmen:
         if winner in (None, steelman.side) and steelman.would_change_mind:
             yield Text(label=question.name(steelman.side), text=steelman.would_change_mind)
@@ -90,9 +94,9 @@ def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterato
         )
         sides = list(decision.rulings[0].marks)
         rows = [
-            [question.name(each.first), question.verdict_name(each.verdict)]
-            + [f"{each.marks[side].total:.1f}" for side in sides]
-            for each in decision.rulings
+            [question.name(ruling.first), question.verdict_name(ruling.verdict)]
+            + [f"{ruling.marks[side].total:.1f}" for side in sides]
+            for ruling in decision.rulings
         ]
         yield Table(columns=["Read first", "Ruling", *map(question.name, sides)], rows=rows)
     elif decision.decided_by == "table":
@@ -114,5 +118,7 @@ def _score(score: EvidenceScore, question: Question) -> Iterator[Block]:
     found = f"{counted(len(score.findings), 'cited sentence')} in {counted(len(score.sources), 'independent source')}"
     tally = f"Across {found}, {(1 + abs(score.lean)) / 2:.0%} of the weight is {direction}."
     yield Text(label="Evidence score", text=f"{tally} {_SCORE_METHOD}")
-    rows = [[" = ".join(each.sources), str(each.findings_for), str(each.findings_against)] for each in score.sources]
+    rows = [
+        [" = ".join(weight.sources), str(weight.findings_for), str(weight.findings_against)] for weight in score.sources
+    ]
     yield Table(columns=["Sentences in", *map(question.name, SIDES)], rows=rows)

@@ -36,10 +36,10 @@ class Floor:
         return sum(map(len, checked))
 
     async def hear_objections(self, objections: Sequence[Objection]) -> None:
-        """Each is entered as an attack by a rival of the claim's advocate, so that no judge can tell whose it is."""
+        """Enter each objection as an attack by a rival advocate, so that no judge can tell whose it is."""
         for number, objection in enumerate(objections, 1):
             target = self._case.claim_called(objection.claim)
-            rival = next(each for side, each in reversed(self._advocates.items()) if side != target.side)
+            rival = next(advocate for side, advocate in reversed(self._advocates.items()) if side != target.side)
             rival.heard()
             claim = Claim(id="", side=rival.side, text=objection.reason, attacks=target.id, author=PERSON)
             draft = Draft(claim.model_copy(update={"id": next_id(self._letter(rival.side), self._case.claims)}))
@@ -50,15 +50,15 @@ class Floor:
     async def _check(self, speech: Speech) -> list[Claim]:
         advocate = self._advocates[speech.side]
         claims = await self._clerk.check(self._numbered(speech), advocate.dossier, speech.side.lower())
-        return [each.model_copy(update={"reasoning": self._flag(each.reasoning)}) for each in claims]
+        return [claim.model_copy(update={"reasoning": self._flag(claim.reasoning)}) for claim in claims]
 
     def _admit(self, speech: Speech, claims: Sequence[Claim]) -> None:
         steelman = speech.steelman and speech.steelman.model_copy(
             update={name: self._flag(text) for name, text in speech.steelman if name != "side"}
         )
         self._case.enter(
-            *(Revised(claim=each, revision="defended") for each in speech.defended),
-            *(Revised(claim=each, revision="withdrawn") for each in speech.withdrawn),
+            *(Revised(claim=claim_id, revision="defended") for claim_id in speech.defended),
+            *(Revised(claim=claim_id, revision="withdrawn") for claim_id in speech.withdrawn),
             *(Claimed(claim=claim) for claim in claims),
             *([Conceded(steelman=steelman)] if steelman else []),
         )
@@ -67,7 +67,7 @@ class Floor:
         self._advocates[speech.side].publish(_blocks(changed, steelman))
 
     def _numbered(self, speech: Speech) -> list[Draft]:
-        """Its drafts with ids, less those that repeat what this side has already claimed."""
+        """Give a speech's drafts their ids, and drop those that repeat what its side has already claimed."""
         kept: list[Draft] = []
         own = [claim for claim in self._case.claims if claim.side == speech.side]
         for draft in speech.drafts:
@@ -92,7 +92,7 @@ class Floor:
 
 
 def _repeats(claim: Claim, earlier: Claim) -> bool:
-    """Turning an opening point on an opposing claim is new, once. So is mending a claim that did not stand."""
+    """Tell whether a claim only repeats a standing one. Using an opening point as an attack is not a repeat."""
     same_use = (claim.attacks is None) == (earlier.attacks is None) or claim.defends is not None
     alike = overlap(claim.text, earlier.text) >= _SAME_CLAIM and not missing_figures(claim.text, earlier.text)
     return same_use and alike and earlier.stands

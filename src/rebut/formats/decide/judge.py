@@ -58,7 +58,7 @@ class _Judge:
         self._check = RulingCheck(debate, clerk, self._dossier, name, letter)
 
     async def rule(self) -> tuple[Ruling, list[Claim]]:
-        """The ruling, and the judge's own claims. One that code finds at fault is asked for again, once."""
+        """Return the ruling and the judge's own claims. A ruling that code finds at fault is asked for again, once."""
         passages = None
         if not (self._folder.whole or self._cramped):
             prompt = self._prompt("judge_search", folder=self._folder, queries=QUERIES, files=FILES)
@@ -97,17 +97,17 @@ class _Judge:
 
 
 def _overruled(ruling: Ruling, question: Question) -> Ruling:
-    """The judge's words argued for an option that cannot win, so they go with it."""
+    """Replace the verdict and the reasons of a ruling whose winner fails a requirement."""
     verdict = within_requirements(ruling.verdict, ruling, question)
     if verdict == ruling.verdict:
         return ruling
-    criteria = {each.id: each.text for each in question.criteria}
+    criteria = {criterion.id: criterion.text for criterion in question.criteria}
     reasons = [
         Reason(
-            text=f"{question.option(each.option).text} fails “{criteria[each.criterion]}”: {each.finding}",
-            claims=each.claims,
+            text=f"{question.option(cell.option).text} fails “{criteria[cell.criterion]}”: {cell.finding}",
+            claims=cell.claims,
         )
-        for each in sorted(ruling.failed_cells(), key=lambda each: each.option != ruling.verdict)
+        for cell in sorted(ruling.failed_cells(), key=lambda cell: cell.option != ruling.verdict)
     ]
     preferred = question.option(ruling.verdict).text
     answer = f"The judge preferred “{preferred}”, but found that it fails a requirement, so it cannot be chosen."
@@ -116,14 +116,14 @@ def _overruled(ruling: Ruling, question: Question) -> Ruling:
 
 
 def _divided(question: Question, first: Ruling, second: Ruling) -> Grounds:
-    """What two rulings that differ have to say together. A cell is rated only where they rate it alike."""
-    ratings = {(each.option, each.criterion): each.rating for each in second.assessments}
+    """Combine the grounds of two rulings that differ. A cell is rated only where they rate it alike."""
+    ratings = {(cell.option, cell.criterion): cell.rating for cell in second.assessments}
 
     def agreed(cell: Assessment) -> Assessment:
         alike = ratings[cell.option, cell.criterion] == cell.rating
         return cell if alike else cell.model_copy(update={"rating": "unknown", "finding": "The two rulings differ."})
 
-    names = [question.verdict_name(each.verdict) for each in (first, second)]
+    names = [question.verdict_name(ruling.verdict) for ruling in (first, second)]
     return Grounds(
         answer=f"The judge ruled twice, in opposite orders, and the rulings differ: “{names[0]}”, then “{names[1]}”.",
         assessments=list(map(agreed, first.assessments)),

@@ -52,28 +52,28 @@ def page(decision: Decision, question: Question, sources: CaseSources, method: s
     footer = [Text(label="Method", text=method)] if method else []
 
     def blocks(detail: Detail) -> list[Block]:
-        return [*Page(decision, question, sources, detail).blocks(), *footer]
+        return [*FirstPage(decision, question, sources, detail).blocks(), *footer]
 
     def is_too_long(detail: Detail, findings: int) -> bool:
         return word_count(blocks(replace(detail, findings=findings))) > room
 
     if word_count(whole := blocks(Detail())) <= room:
         return whole, False
-    detail = next((each for each in _SHORTER if not is_too_long(each, 0)), _SHORTER[-1])
+    detail = next((shorter for shorter in _SHORTER if not is_too_long(shorter, 0)), _SHORTER[-1])
     fitting = bisect_left(range(1, len(decision.assessments) + 1), True, key=partial(is_too_long, detail))
     return blocks(replace(detail, findings=fitting)), True
 
 
-class Page:
+class FirstPage:
     def __init__(self, decision: Decision, question: Question, sources: CaseSources, detail: Detail) -> None:
         self._decision, self._question, self._sources, self._detail = decision, question, sources, detail
         self._claims = {claim.id: claim for claim in decision.claims}
-        self._worded = sorted(decision.assessments, key=self._dullness)[: detail.findings]
+        self._worded = sorted(decision.assessments, key=self._wording_priority)[: detail.findings]
 
     def blocks(self) -> Iterator[Block]:
         decision = self._decision
         if decision.changes:
-            first, *rest = (each.text for each in decision.changes)
+            first, *rest = (change.text for change in decision.changes)
             yield from (Heading(text="What changed"), Text(text=self._cut(first)))
             yield from self._items(rest, extra=2)
             yield Heading(text="The answer now")
@@ -88,11 +88,13 @@ class Page:
             yield Text(label="Next step", text=self._cut(decision.next_step))
 
     def _table(self) -> Table:
-        cells = {(each.option, each.criterion): each for each in self._decision.assessments}
-        criteria = [each for each in self._question.criteria if (self._question.ids[0], each.id) in cells]
-        rows = [[cells[option, each.id] for option in self._question.ids] for each in criteria]
+        cells = {(cell.option, cell.criterion): cell for cell in self._decision.assessments}
+        criteria = [
+            criterion for criterion in self._question.criteria if (self._question.ids[0], criterion.id) in cells
+        ]
+        rows = [[cells[option, criterion.id] for option in self._question.ids] for criterion in criteria]
         return Table(
-            columns=["Criterion", *(self._cut(each.text) for each in self._question.options)],
+            columns=["Criterion", *(self._cut(option.text) for option in self._question.options)],
             rows=[
                 [
                     ("Must: " if criterion.kind == "requirement" else "") + self._cut(criterion.text),
@@ -103,8 +105,8 @@ class Page:
             evidence=[[[], *(self._notes(cell.finding, cell.claims, 1) for cell in row)] for row in rows],
         )
 
-    def _dullness(self, cell: Assessment) -> tuple[bool, ...]:
-        """Words go first to what rules an option out, then to figures, and then to the winner."""
+    def _wording_priority(self, cell: Assessment) -> tuple[bool, ...]:
+        """Return a sort key for which cells keep their words: failures first, then figures, then the winner."""
         is_the_winner = self._question.option(cell.option).text == self._decision.choice
         has_a_figure = any(character.isdigit() for character in cell.finding)
         return cell.rating != "fails", not (has_a_figure and is_the_winner), not has_a_figure, not is_the_winner
@@ -120,11 +122,11 @@ class Page:
             yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.text, reason.claims, _NOTES))
 
     def _sums(self) -> Iterator[Block]:
-        """The working of the calculations that the ruling rests on, and first of any that misses its requirement."""
+        """Yield the working of the calculations that the ruling cites, first those that miss their requirement."""
         claims = [claim for claim in self._standing(self._decision.cited()) if claim.calculation]
-        worked = {each.calculation.result: each for each in reversed(claims) if each.calculation}
+        worked = {claim.calculation.result: claim for claim in reversed(claims) if claim.calculation}
         distinct = [claim for claim in claims if claim in worked.values()]
-        distinct.sort(key=lambda each: not (each.calculation and each.calculation.met is False))
+        distinct.sort(key=lambda claim: not (claim.calculation and claim.calculation.met is False))
         for claim in distinct[: self._detail.sums]:
             assert claim.calculation
             working = f"{equation(claim.calculation)}. {verdict(claim.calculation)}".strip()
@@ -137,7 +139,7 @@ class Page:
             yield f"Reason 1 rests on one source alone, {self._sources.path_of(first.sources[0])}."
 
     def _caveat(self, ids: Sequence[str]) -> str:
-        claims = [self._claims[each] for each in ids]
+        claims = [self._claims[claim_id] for claim_id in ids]
         if any(claim.struck for claim in claims):
             return " (rests on struck evidence)"
         if any(claim.stale for claim in claims):
@@ -145,11 +147,16 @@ class Page:
         if any(claim.caveat for claim in claims):
             return " (rests on a withdrawn figure)"
         sourced = any(claim.evidence for claim in self._claims.values())
-        return " (unchecked)" if sourced and not any(e.stands and e.status == "supported" for e in claims) else ""
+        is_supported = any(claim.stands and claim.status == "supported" for claim in claims)
+        return " (unchecked)" if sourced and not is_supported else ""
 
     def _notes(self, text: str, ids: Sequence[str], most: int) -> list[Evidence]:
-        """The quotations that say most of what the text says. Each is chosen for what the earlier ones left unsaid."""
-        quoted = {(each.source, each.start): each for claim in self._standing(ids) for each in _quotable(claim)}
+        """Choose the quotations that say most of what the text says, each for what the earlier ones left unsaid."""
+        quoted = {
+            (evidence.source, evidence.start): evidence
+            for claim in self._standing(ids)
+            for evidence in _quotable(claim)
+        }
         unsaid, chosen = set(search_terms(text)), list[Evidence]()
         while quoted and len(chosen) < most:
             best = max(quoted, key=lambda place: len(unsaid.intersection(words(quoted[place].quote))))
@@ -160,11 +167,11 @@ class Page:
         return chosen
 
     def _standing(self, ids: Sequence[str]) -> list[Claim]:
-        return [claim for each in ids if (claim := self._claims[each]).stands]
+        return [claim for claim_id in ids if (claim := self._claims[claim_id]).stands]
 
     def _items(self, texts: Sequence[str], extra: int = 0) -> list[Block]:
         most = self._detail.items + extra
-        more = [f"And {len(texts) - most} more in the appendix."] if texts[most:] else []
+        more = [f"And {len(texts) - most} more in the appendix."] if len(texts) > most else []
         return [Items(items=[*map(self._cut, texts[:most]), *more])] if texts else []
 
     def _cut(self, text: str) -> str:
@@ -173,13 +180,13 @@ class Page:
 
 
 def _quotable(claim: Claim) -> list[Evidence]:
-    """Its evidence, less any row that is cited only to name the column that a sum is taken over."""
+    """Return a claim's evidence, less any row that is cited only to name the column that a sum is taken over."""
     inputs = claim.calculation.inputs if claim.calculation else []
-    cited = [(each, [given for given in inputs if each.id in given.cites]) for each in claim.evidence]
+    cited = [(evidence, [given for given in inputs if evidence.id in given.cites]) for evidence in claim.evidence]
     return [
-        each
-        for each, gives in cited
-        if not gives or any(not missing_figures(shown(e.value), each.quote) for e in gives)
+        evidence
+        for evidence, gives in cited
+        if not gives or any(not missing_figures(shown(given.value), evidence.quote) for given in gives)
     ]
 
 

@@ -111,10 +111,10 @@ def _enter(debate: Debate, framed: Framed, speaker: str, *, by: str) -> None:
 def _corrected(question: Question, answer: Interjection) -> Question:
     if answer.options is None and answer.require is None and answer.goals is None:
         return question
-    required = [each.text for each in question.requirements] if answer.require is None else answer.require
-    goals = [each.text for each in question.goals] if answer.goals is None else answer.goals
-    if answer.options not in (None, [each.text for each in question.options]):
+    required = [requirement.text for requirement in question.requirements] if answer.require is None else answer.require
+    goals = [goal.text for goal in question.goals] if answer.goals is None else answer.goals
+    if answer.options not in (None, [option.text for option in question.options]):
         question = choice_among(question.text, answer.options or [])
     elif question.kind == "fact" and (required or goals):
-        question = yes_or_no(question.text, question.statement, "choice", [each.text for each in question.options])
+        question = yes_or_no(question.text, question.statement, "choice", [option.text for option in question.options])
     return question.with_criteria(required, goals)

@@ -18,9 +18,9 @@ class ArguedPoint(Point):
 
 
 def as_draft(point: ArguedPoint, question: Question, **fields: Any) -> Draft:
-    """An option or criterion that the question does not have is left out."""
-    options = {each.id.casefold(): each.id for each in question.options}
-    criteria = {each.id.casefold(): each.id for each in question.criteria}
+    """Turn a point into a draft claim. An option or criterion that the question does not have is left out."""
+    options = {option.id.casefold(): option.id for option in question.options}
+    criteria = {criterion.id.casefold(): criterion.id for criterion in question.criteria}
     claim = Claim(
         text=point.claim,
         reasoning=point.argument,

@@ -86,4 +86,4 @@ async def _framing(debate: Debate, options: DecisionOptions, roles: Roles) -> Qu
     return debate.case.question
 
 
-SEQUELS = {"reopen": reopen, "rejudge": rejudge}
+CONTINUATIONS = {"reopen": reopen, "rejudge": rejudge}

@@ -53,13 +53,13 @@ _CELLS: dict[str, Any] = {
 
 
 def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramped: bool) -> Any:
-    """The findings come before the verdict, so that the verdict can follow from them."""
+    """Build the class of a judge's reply. The findings come before the verdict, so that it can follow from them."""
     undecided = ["too_close"]
     if not question.two_sided:
         undecided.append("none_fits")
     if sourced:
         undecided.append("insufficient_evidence")
-    cells: Any = {each.id: (_CELLS[each.kind], ...) for each in question.criteria}
+    cells: Any = {criterion.id: (_CELLS[criterion.kind], ...) for criterion in question.criteria}
     column = create_model("Column", __base__=Reply, **cells)
     fields: Any = {
         **({"own_points": (list[ArguedPoint], [])} if sourced and not cramped else {}),
@@ -85,13 +85,8 @@ class RulingCheck:
     """For one judge. `claims` are that judge's own, whose ids begin with `letter`."""
 
     def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, seat_name: str, letter: str) -> None:
-        self._debate, self._clerk, self._dossier, self._seat_name, self._letter = (
-            debate,
-            clerk,
-            dossier,
-            seat_name,
-            letter,
-        )
+        self._debate, self._clerk, self._dossier = debate, clerk, dossier
+        self._seat_name, self._letter = seat_name, letter
         self._question, self._debated = debate.case.question, debate.admissible.claims
         self._taken = int(next_id(letter, debate.case.claims)[1:]) - 1
         self.claims: list[Claim] = []
@@ -108,7 +103,7 @@ class RulingCheck:
             for option in question.ids
         ]
         given = reply.reasons[:_REASONS]
-        cited = [name for each in (*given, *(cell for *_, cell in cells)) for name in _ids(each.claims)]
+        cited = [name for citing in (*given, *(cell for *_, cell in cells)) for name in _ids(citing.claims)]
         by_sentence = await self._admit(getattr(reply, "own_points", [])[:_OWN_POINTS], cited)
         known = {claim.id: claim for claim in (*self._debated, *self.claims)}
 
@@ -133,22 +128,25 @@ class RulingCheck:
             conditions=[*filter(None, reply.conditions)],
             missing=[*filter(None, reply.missing)],
             assessments=assessments,
-            reasons=[Reason(text=text, claims=ids) for text, ids in (grounded(e.reason, e.claims) for e in given)],
+            reasons=[
+                Reason(text=text, claims=ids)
+                for text, ids in (grounded(reason.reason, reason.claims) for reason in given)
+            ],
             best_opposing_claim=best if best in known else None,
             marks={side: getattr(reply.marks, side).marks() for side in question.ids},
         )
 
     def faults(self, ruling: Ruling) -> dict[str, object]:
-        """What the judge is told if it must rule again. Empty if it need not."""
+        """Return the faults that the judge is told of if it must rule again. Empty if it need not."""
         known = self._known(Dossier())
-        figures = list(dict.fromkeys(each for text in _prose(ruling) for each in known.untraced_figures(text)))
-        failures = [each for each in ruling.failed_cells() if each.option == ruling.verdict]
+        figures = list(dict.fromkeys(figure for text in _prose(ruling) for figure in known.untraced_figures(text)))
+        failures = [cell for cell in ruling.failed_cells() if cell.option == ruling.verdict]
         failed = [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()]
         found = {"figures": figures if self._debate.sourced else [], "failures": failures, "failed": failed}
         return dict(found) if any(found.values()) else {}
 
     def marked(self, ruling: Ruling) -> Ruling:
-        """A figure that no claim has is let pass if it is anywhere in the sources that the judge was shown."""
+        """Mark each figure of a ruling that is neither in a claim nor in the sources that the judge was shown."""
         known = self._known(self._dossier)
         return _reworded(ruling, known.mark)
 
@@ -169,19 +167,19 @@ class RulingCheck:
         return by_sentence
 
     def _verbatim(self, claim_id: str, sentence: Evidence) -> Claim:
-        """It needs code's checks, since its source may be replaced, but no reading."""
+        """Make a claim of one sentence. Code checks it, since its source may be replaced, but no model reads it."""
         draft = Draft(Claim(id=claim_id, side=None, author=JUDGE, text=sentence.quote), [sentence.id])
         claim = inspect(draft, self._dossier, self._clerk.library, self._debate)
         return claim if claim.note else claim.model_copy(update={"status": "supported", "note": "It is word for word."})
 
     def _shows(self, claim: Claim) -> bool:
-        """Argument alone rules nothing out, unless there are no sources and so nothing but argument."""
+        """Tell whether a claim can rule an option out. Argument alone cannot, unless there are no sources."""
         return claim.stands and (claim.status == "supported" or not self._debate.sourced)
 
     def _known(self, shown: Dossier) -> Known:
         standing = [claim for claim in (*self._debated, *self.claims) if claim.stands]
-        shown.note(each for claim in standing for each in claim.evidence)
-        said = [text for each in self._debate.admissible.steelmen for _, text in each]
+        shown.note(evidence for claim in standing for evidence in claim.evidence)
+        said = [text for steelman in self._debate.admissible.steelmen for _, text in steelman]
         return Known.to_reader_of(shown, self._clerk.library, self._debate, standing, said)
 
     def _id(self, index: int) -> str:
@@ -189,12 +187,12 @@ class RulingCheck:
 
 
 def _ids(names: Sequence[str]) -> list[str]:
-    return [each for name in names for each in _ID.findall(name.upper())]
+    return [found for name in names for found in _ID.findall(name.upper())]
 
 
 def _prose(ruling: Ruling) -> list[str]:
-    """The words that say what is so. Those on what is missing or would reverse it may suppose other figures."""
-    findings = [*(each.text for each in ruling.reasons), *(each.finding for each in ruling.assessments)]
+    """Return a ruling's statements of fact. What is missing or would reverse it may suppose other figures."""
+    findings = [*(reason.text for reason in ruling.reasons), *(cell.finding for cell in ruling.assessments)]
     return [ruling.answer, *findings, *ruling.conditions, ruling.next_step]
 
 
@@ -203,7 +201,7 @@ def _reworded(ruling: Ruling, mark: Callable[[str], str]) -> Ruling:
         update={
             **{name: mark(getattr(ruling, name)) for name in ("answer", "next_step", "would_reverse")},
             **{name: list(map(mark, getattr(ruling, name))) for name in ("conditions", "missing")},
-            "reasons": [each.model_copy(update={"text": mark(each.text)}) for each in ruling.reasons],
-            "assessments": [each.model_copy(update={"finding": mark(each.finding)}) for each in ruling.assessments],
+            "reasons": [reason.model_copy(update={"text": mark(reason.text)}) for reason in ruling.reasons],
+            "assessments": [cell.model_copy(update={"finding": mark(cell.finding)}) for cell in ruling.assessments],
         }
     )

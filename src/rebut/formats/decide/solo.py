@@ -16,7 +16,7 @@ from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import expected_ruling
 from rebut.formats.decide.person import enter_framing
 from rebut.formats.decide.points import ArguedPoint, as_draft
-from rebut.formats.decide.protocol import SEQUELS
+from rebut.formats.decide.protocol import CONTINUATIONS
 from rebut.formats.decide.roles import Roles
 from rebut.formats.decide.types import Decision
 from rebut.formats.decide.view import decision, verdict_line
@@ -108,6 +108,6 @@ FORMAT = Format(
     judge="solo",
     view=decision,
     contestable=contestable,
-    sequels=SEQUELS,
+    continuations=CONTINUATIONS,
     open_options=CHOICE_OPTIONS,
 )

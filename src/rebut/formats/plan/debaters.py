@@ -83,13 +83,13 @@ class Planner(_Debater):
 
     async def propose(self, last: Round | None) -> Proposal:
         told = await self._look_around("revise the plan" if last else "plan", last)
-        concerns = [each.id for each in last.concerns] if last else []
+        concerns = [concern.id for concern in last.concerns] if last else []
         fields: Any = {"answers": (keyed("Answers", concerns, Said), ...)} if concerns else {}
         fields["steps"] = (list[GivenStep], Field(min_length=1, max_length=_MOST_STEPS))
         prompt = self._prompt("propose", last=None if told else last, revising=bool(last), concerns=concerns)
         kind = create_model("Plan", __base__=Reply, **fields)
         reply: Any = await self._seat.ask(prompt, kind, tokens=1_500 + 120 * len(concerns))
-        steps = [PlanStep(number=n, text=each.text, tool=each.tool or None) for n, each in enumerate(reply.steps, 1)]
+        steps = [PlanStep(number=n, text=step.text, tool=step.tool or None) for n, step in enumerate(reply.steps, 1)]
         return Proposal(plan=steps, answers=reply.answers.model_dump() if concerns else {})
 
 
@@ -103,17 +103,17 @@ class Critic(_Debater):
 
     async def critique(self, proposal: Proposal) -> Critique:
         reply = await self._critique(proposal)
-        given = [GivenConcern(text=each) if isinstance(each, str) else each for each in reply.concerns]
+        given = [GivenConcern(text=concern) if isinstance(concern, str) else concern for concern in reply.concerns]
         concerns = [
-            Concern(id=f"{self._prefix}{n}", critic=self._role, **dict(each))
-            for n, each in enumerate(given, len(self._raised) + 1)
+            Concern(id=f"{self._prefix}{n}", critic=self._role, **dict(concern))
+            for n, concern in enumerate(given, len(self._raised) + 1)
         ]
         self._raised += concerns
         counted = max(0, round(1 - _PER_CONCERN * len(concerns), 6))
         return Critique(
             critic=self._role,
             concerns=concerns,
-            suggestions=[each for each in reply.suggestions if each],
+            suggestions=[suggestion for suggestion in reply.suggestions if suggestion],
             score=counted if reply.critique_score is None else reply.critique_score,
             score_from_concerns=reply.critique_score is None,
         )
@@ -124,12 +124,14 @@ class Critic(_Debater):
 
     async def review(self, delivery: Delivery, number: int) -> Review:
         reply = await self._review(delivery, number)
-        faults = [Fault(**dict(each)) for each in reply.faults]
-        accepted = not any(each.blocking for each in faults)
+        faults = [Fault(**dict(fault)) for fault in reply.faults]
+        accepted = not any(fault.blocking for fault in faults)
         return Review(critic=self._role, number=number, finding=reply.finding, faults=faults, accepted=accepted)
 
     async def _critique(self, proposal: Proposal) -> GivenCritique:
-        answered = [(each, proposal.answers[each.id]) for each in self._raised if each.id in proposal.answers]
+        answered = [
+            (concern, proposal.answers[concern.id]) for concern in self._raised if concern.id in proposal.answers
+        ]
         prompt = self._prompt("critique", plan=proposal.plan, answered=answered)
         return await self._seat.ask(prompt, GivenCritique, tokens=1_200)
 

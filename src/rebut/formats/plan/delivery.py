@@ -29,18 +29,18 @@ class Delivery:
 
     @property
     def untraced(self) -> dict[str, list[str]]:
-        """By file, the figures that come from nothing that was read or soundly calculated."""
+        """Return, by file, the figures that come from nothing that was read or soundly calculated."""
         known = self._known(*self._sound_results)
         found = {path: _worth_tracing(known.untraced_figures(text)) for path, text in self.files.items()}
         return {path: items for path, items in found.items() if items}
 
     def mark(self, prose: str) -> str:
-        """Prose about the work, with a warning after each figure or quotation that is not in it or its sources."""
+        """Add a warning after each figure or quotation in `prose` that is not in the work or its sources."""
         seen = (f"{' '.join(map(str, use.arguments.values()))}\n{use.output}" for use in self.uses)
         return self._known(*seen, " ".join(map(str, range(len(self.uses) + len(self.plan) + 1)))).mark(prose)
 
     def unused(self) -> list[ToolUse]:
-        """Files that were read and have figures, none of which went into a calculation or a file."""
+        """Return the files that were read and have figures, none of which went into a calculation or a file."""
         own = (str(use.arguments.get("expression", "")) for use in self.uses if use.ok)
         used = _numbers(" ".join([*own, *self.files.values()]))
         reads = {path_of(use): use for use in self.uses if use.ok and use.tool == "read_file"}
@@ -48,12 +48,12 @@ class Delivery:
 
     @property
     def _sources(self) -> list[str]:
-        """Reading back what the run wrote is no source for it."""
+        """Return the texts that a figure may come from. Reading back what the run wrote is no source for it."""
         texts, written = [passage.text for passage in self._setting.passages], set[str]()
         case = self._setting.debate.case
         texts += [
             *(claim.text for claim in case.claims if claim.stands),
-            *(each.model_dump_json() for each in case.all(Concluded)),
+            *(decision.model_dump_json() for decision in case.all(Concluded)),
         ]
         texts += (use.output for use in self._setting.reading.uses if use.ok and path_of(use) not in self.files)
         for use in self.uses:
@@ -64,9 +64,9 @@ class Delivery:
 
     @property
     def _sound_results(self) -> list[str]:
-        """A calculation counts only if its own inputs can be traced."""
+        """Return the results of the calculations whose own inputs can be traced."""
         results: list[str] = []
-        for use in (each for each in self.uses if each.ok and each.tool == "calculate"):
+        for use in (use for use in self.uses if use.ok and use.tool == "calculate"):
             inputs = "; ".join(_NUMBER.findall(str(use.arguments["expression"])))
             if not _worth_tracing(self._known(*results).untraced_figures(inputs)):
                 results.append(use.output)
@@ -79,13 +79,13 @@ class Delivery:
 
 
 def unmet(plan: Sequence[PlanStep], uses: Sequence[ToolUse]) -> list[PlanStep]:
-    """The steps that need a tool and for which no call worked."""
+    """Return the steps that need a tool and for which no call worked."""
     return [step for step in plan if step.tool and not any(use.ok and use.step == step.number for use in uses)]
 
 
 def _worth_tracing(found: list[str]) -> list[str]:
-    return [each for each in found if not _EVERYDAY.fullmatch(each)]
+    return [figure for figure in found if not _EVERYDAY.fullmatch(figure)]
 
 
 def _numbers(text: str) -> set[float]:
-    return {float(each) for each in _worth_tracing(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text)))}
+    return {float(number) for number in _worth_tracing(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text)))}

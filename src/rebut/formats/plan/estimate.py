@@ -18,7 +18,7 @@ _USUAL_READING = 3_000  # Tokens.
 
 
 def seat_critics(options: PlanOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
-    """A named critic takes the model of `critic`, unless it was given its own."""
+    """Give each named critic the model of the role `critic`, unless it was given its own."""
     critics = {role: cast[role if role in named else "critic"] for role in options.critic_roles}
     return {"planner": cast["planner"], **critics, "executor": cast["executor"]}
 
@@ -37,23 +37,27 @@ def review(spec: Spec, options: PlanOptions) -> list[str]:
 
 
 def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:
-    """A misspelt rule must not pass in silence: it may have been meant to deny."""
-    names = [*_BUILT_IN, *(each.name for each in (*supervisor.tools, *map(load_tool, options.functions)))]
+    """Refuse tools that share a name, and approval rules that match no tool. A misspelt one may be a denial."""
+    names = [*_BUILT_IN, *(tool.name for tool in (*supervisor.tools, *map(load_tool, options.functions)))]
     if twice := [name for name in names if [*ENDINGS, *names].count(name) > 1]:
         raise InputError(f"Two tools are called {twice[0]}. Rename yours.")
     for pattern in options.approval:
-        on_a_server = options.mcp and (pattern.startswith(tuple(f"{e}_" for e in options.mcp)) or "*" in pattern)
+        on_a_server = options.mcp and (
+            pattern.startswith(tuple(f"{server}_" for server in options.mcp)) or "*" in pattern
+        )
         if not on_a_server and not fnmatch.filter(names, pattern):
             raise InputError(f"There is a rule for '{pattern}', which is no tool. {nearest(pattern, names)}")
 
 
 def estimate(spec: Spec, options: PlanOptions, source_tokens: int) -> list[Expected]:
-    """It supposes that every round is used, that the task takes a few files and tool calls, and that it is accepted."""
+    """Count the calls, supposing that all rounds are used, a few files and tools are needed, and the work passes."""
     executes, small = options.execute != "never", {role: spec.card(role).small for role in spec.cast}
     reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds + _USUAL_READING
     expected = [Expected("planner", options.rounds + 2, reading, 300)]
+    reviews = 1 if executes else 0
     for role in options.critic_roles:
-        looks = (1 + executes) * (role == options.critic_roles[0] and not small[role])
-        expected.append(Expected(role, options.rounds + executes + looks, reading, 300))
-    moves = (min(options.max_steps, _USUAL_STEPS) + 1) * executes
+        reads_files = role == options.critic_roles[0] and not small[role]
+        looks = 1 + reviews if reads_files else 0
+        expected.append(Expected(role, options.rounds + reviews + looks, reading, 300))
+    moves = min(options.max_steps, _USUAL_STEPS) + 1 if executes else 0
     return [*expected, Expected("executor", moves, 5_000 + _USUAL_READING, 250)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rebut.errors import Stopped
-from rebut.formats.plan.progress import Progress
+from rebut.formats.plan.progress import PlanProgress
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import Fault, Round
 from rebut.remedies import Message, Remedy
@@ -17,7 +17,7 @@ class Executor:
 
     tokens = 4_000  # For one move.
 
-    def __init__(self, setting: Setting, limit: int, progress: Progress) -> None:
+    def __init__(self, setting: Setting, limit: int, progress: PlanProgress) -> None:
         self.uses: list[ToolUse] = []
         self._setting, self._limit, self._progress = setting, limit, progress
         self._faults: Sequence[Fault] = ()

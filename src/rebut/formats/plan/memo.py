@@ -19,21 +19,22 @@ def summary(work: Work) -> str:
     if not work.executed:
         agreement = f"The plan was agreed in {rounds}" if work.consensus else f"No consensus after {rounds}"
         return f"{agreement}. Nothing was executed."
-    changed = counted(len({each.path for each in work.files_changed}), "file")
+    changed = counted(len({change.path for change in work.files_changed}), "file")
     tally = f"{counted(len(work.steps), 'tool call')}, with {changed} changed"
     if not work.says_done:
         return f"Not done: the executor gave up after {tally}."
     reviews = _last_reviews(work)
     if work.done:
         who = "the critic" if len(reviews) == 1 else f"all {len(reviews)} critics"
-        verdict = f"Done, according to the executor and {who}" + ", after one round of mending" * (
-            reviews[0].number > 1
-        )
+        verdict = f"Done, according to the executor and {who}"
+        if reviews[0].number > 1:
+            verdict += ", after one round of mending"
     else:
-        left = counted(sum(fault.blocking for each in reviews for fault in each.faults), "fault")
+        left = counted(sum(fault.blocking for review in reviews for fault in review.faults), "fault")
         verdict = f"Not done: the executor says that it is, but the review found {left}"
     numbers = ", ".join(str(step.number) for step in unmet(work.plan, work.steps))
-    return f"{verdict}. It took {tally}." + f" No call worked for step {numbers} of the plan." * bool(numbers)
+    unmet_steps = f" No call worked for step {numbers} of the plan." if numbers else ""
+    return f"{verdict}. It took {tally}.{unmet_steps}"
 
 
 def report(work: Work) -> Iterator[Block]:
@@ -48,10 +49,13 @@ def report(work: Work) -> Iterator[Block]:
         yield Text(text=Message("To execute it, ", Remedy.EXECUTE))
     if work.open_concerns:
         yield Heading(text="Concerns that were open when execution began" if work.executed else "Open concerns")
-        yield Items(items=[_concern(each) for each in work.open_concerns])
+        yield Items(items=[_concern(concern) for concern in work.open_concerns])
     if decision := work.decision:
         yield from (Heading(text="The decision behind it"), Text(label=decision.question, text=decision.verdict))
-        terms = [*(f"Condition: {each}" for each in decision.conditions), *(f"Risk: {each}" for each in decision.risks)]
+        terms = [
+            *(f"Condition: {condition}" for condition in decision.conditions),
+            *(f"Risk: {risk}" for risk in decision.risks),
+        ]
         yield from [Items(items=terms)] if terms else ()
     if work.rounds:
         yield from _debate(work)
@@ -62,7 +66,9 @@ def title(role: str) -> str:
 
 
 def plan_table(plan: Sequence[PlanStep]) -> Table:
-    return Table(columns=["Step", "Plan", "Tool"], rows=[[str(e.number), e.text, e.tool or ""] for e in plan])
+    return Table(
+        columns=["Step", "Plan", "Tool"], rows=[[str(step.number), step.text, step.tool or ""] for step in plan]
+    )
 
 
 def call_blocks(use: ToolUse) -> list[Block]:
@@ -75,7 +81,10 @@ def critique_blocks(critique: Critique) -> Iterator[Block]:
     yield Text(
         label="Score, computed by code" if critique.score_from_concerns else "Score", text=f"{critique.score:.2f}"
     )
-    if points := [*map(_concern, critique.concerns), *(f"Suggests: {each}" for each in critique.suggestions)]:
+    if points := [
+        *map(_concern, critique.concerns),
+        *(f"Suggests: {suggestion}" for suggestion in critique.suggestions),
+    ]:
         yield Items(items=points)
 
 
@@ -84,15 +93,20 @@ def review_blocks(review: Review) -> Iterator[Block]:
         label=f"{title(review.critic)}: {'accepted' if review.accepted else 'not accepted'}", text=review.finding
     )
     if review.faults:
-        yield Items(items=[_fault(each) for each in review.faults])
+        yield Items(items=[_fault(fault) for fault in review.faults])
 
 
 def _files(work: Work) -> Iterator[Block]:
-    """A file that was mended is listed once, with the copy of what the user had."""
-    if first := {each.path: each for each in reversed(work.files_changed)}:
+    """List the changed files. One that was mended is listed once, with the copy of what the user had."""
+    if first := {change.path: change for change in reversed(work.files_changed)}:
         kept = "{0.path}: replaced. The earlier content is in {0.backup}"
         yield Heading(text=f"Files changed in {work.workspace}")
-        yield Items(items=[kept.format(e) if e.backup else f"{e.path}: created" for _, e in sorted(first.items())])
+        yield Items(
+            items=[
+                kept.format(change) if change.backup else f"{change.path}: created"
+                for _, change in sorted(first.items())
+            ]
+        )
     for path, items in work.untraced.items():
         yield Text(label=f"In {path}, but in nothing that was read or calculated", text="; ".join(items))
 
@@ -101,19 +115,24 @@ def _review(work: Work) -> Iterator[Block]:
     if last := _last_reviews(work):
         yield Heading(text="The review")
         yield from (block for review in last for block in review_blocks(review))
-    if sent_back := [e.text for review in work.reviews if review not in last for e in review.faults if e.blocking]:
+    if sent_back := [
+        fault.text for review in work.reviews if review not in last for fault in review.faults if fault.blocking
+    ]:
         yield from (Text(text="The first review sent the work back for this:"), Items(items=sent_back))
 
 
 def _last_reviews(work: Work) -> list[Review]:
-    return [each for each in work.reviews if each.number == work.reviews[-1].number]
+    return [review for review in work.reviews if review.number == work.reviews[-1].number]
 
 
 def _execution(work: Work) -> Iterator[Block]:
     def told(uses: Sequence[ToolUse]) -> str:
         return "; ".join(_call(use) + _mishap(use) for use in uses) or "No tool was called"
 
-    rows = [[str(e.number), e.text, told([use for use in work.steps if use.step == e.number])] for e in work.plan]
+    rows = [
+        [str(step.number), step.text, told([use for use in work.steps if use.step == step.number])]
+        for step in work.plan
+    ]
     if extra := [use for use in work.steps if use.step not in {step.number for step in work.plan}]:
         rows.append(["", "Outside the plan", told(extra)])
     yield from (Heading(text="What was done"), Table(columns=["Step", "Plan", "Tool calls"], rows=rows))
@@ -122,13 +141,13 @@ def _execution(work: Work) -> Iterator[Block]:
 def _debate(work: Work) -> Iterator[Block]:
     rows = [
         [
-            str(each.number),
-            _score(each),
-            str(len(each.concerns)),
-            str(sum(concern.blocking for concern in each.concerns)),
-            "yes" if each.consensus else "no",
+            str(round.number),
+            _score(round),
+            str(len(round.concerns)),
+            str(sum(concern.blocking for concern in round.concerns)),
+            "yes" if round.consensus else "no",
         ]
-        for each in work.rounds
+        for round in work.rounds
     ]
     yield Heading(text="The debate")
     if read := dict.fromkeys(path_of(use) for use in work.read if use.ok and use.tool == "read_file"):
@@ -139,8 +158,8 @@ def _debate(work: Work) -> Iterator[Block]:
 
 
 def _score(round: Round) -> str:
-    computed = min(round.critiques, key=lambda each: each.score).score_from_concerns
-    return f"{round.score:.2f}" + ", computed by code from the concerns" * computed
+    computed = min(round.critiques, key=lambda critique: critique.score).score_from_concerns
+    return f"{round.score:.2f}, computed by code from the concerns" if computed else f"{round.score:.2f}"
 
 
 def _concern(concern: Concern) -> str:

@@ -13,7 +13,7 @@ from rebut.record.blocks import Text
 from rebut.tools.toolbox import ToolUse
 
 
-class Progress:
+class PlanProgress:
     def __init__(self, debate: Debate, options: PlanOptions) -> None:
         self._debate = debate
         self._work = Work(
@@ -21,7 +21,7 @@ class Progress:
         )
 
     async def settled_earlier(self) -> Round | None:
-        """The last round, if a version that did not read the workspace had already ended this run's debate.
+        """Return the last round, if a version that did not read the workspace had already ended this run's debate.
 
         Its prompts cannot be replayed, and debating again could execute a plan that the user has never seen.
         """
@@ -32,8 +32,8 @@ class Progress:
             return work.rounds if work.summary or work.executed else []
 
         rounds = await self._debate.step("tool", "settled", "", list[Round], stored)
-        for each in rounds:
-            self._add(each)
+        for round in rounds:
+            self._add(round)
         return rounds[-1] if rounds else None
 
     def update(self, **fields: object) -> None:
@@ -49,10 +49,12 @@ class Progress:
         self._debate.turn("Planner", None, [*answers, memo.plan_table(proposal.plan)], by="planner")
 
     def critiqued(self, last: Round) -> None:
-        for each in last.critiques:
-            self._debate.turn(memo.title(each.critic), None, list(memo.critique_blocks(each)), by=each.critic)
-            if each.score_from_concerns:
-                self._debate.notice(f"Round {last.number}, {each.critic}: {memo.SCORE_RULE}")
+        for critique in last.critiques:
+            self._debate.turn(
+                memo.title(critique.critic), None, list(memo.critique_blocks(critique)), by=critique.critic
+            )
+            if critique.score_from_concerns:
+                self._debate.notice(f"Round {last.number}, {critique.critic}: {memo.SCORE_RULE}")
         self._add(last)
 
     def executing(self, uses: Sequence[ToolUse]) -> None:
@@ -67,13 +69,13 @@ class Progress:
 
     def reviewed(self, reviews: Sequence[Review], delivery: Delivery) -> None:
         shown = [_marked(review, delivery) for review in reviews]
-        for each in shown:
-            self._debate.turn(memo.title(each.critic), None, list(memo.review_blocks(each)), by=each.critic)
+        for review in shown:
+            self._debate.turn(memo.title(review.critic), None, list(memo.review_blocks(review)), by=review.critic)
         self.update(
             reviews=[*self._work.reviews, *shown],
             untraced=delivery.untraced,
-            says_done=["executor", *(each.critic for each in reviews if each.accepted)],
-            done=all(each.accepted for each in reviews),
+            says_done=["executor", *(review.critic for review in reviews if review.accepted)],
+            done=all(review.accepted for review in reviews),
         )
 
     def outcome(self) -> Work:
@@ -86,5 +88,5 @@ class Progress:
 
 
 def _marked(review: Review, delivery: Delivery) -> Review:
-    faults = [each.model_copy(update={"text": delivery.mark(each.text)}) for each in review.faults]
+    faults = [fault.model_copy(update={"text": delivery.mark(fault.text)}) for fault in review.faults]
     return review.model_copy(update={"finding": delivery.mark(review.finding), "faults": faults})

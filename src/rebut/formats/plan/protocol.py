@@ -8,7 +8,7 @@ from rebut.formats.plan.case_files import keep_written
 from rebut.formats.plan.debaters import Critic, Planner
 from rebut.formats.plan.delivery import Delivery
 from rebut.formats.plan.executor import Executor
-from rebut.formats.plan.progress import Progress
+from rebut.formats.plan.progress import PlanProgress
 from rebut.formats.plan.setting import Setting, equipped
 from rebut.formats.plan.stepwise import StepwiseCritic, StepwiseExecutor, StepwisePlanner
 from rebut.formats.plan.types import Round, Work
@@ -18,7 +18,7 @@ _REVIEWS = 2  # One of the work, and one of its mending.
 
 
 async def plan(debate: Debate, options: PlanOptions) -> Work:
-    progress = Progress(debate, options)
+    progress = PlanProgress(debate, options)
     async with equipped(debate, options, progress.read) as setting:
         planner, critics, executor = _roles(setting, options, progress)
         try:
@@ -31,7 +31,7 @@ async def plan(debate: Debate, options: PlanOptions) -> Work:
     return progress.outcome()
 
 
-def _roles(setting: Setting, options: PlanOptions, progress: Progress) -> tuple[Planner, list[Critic], Executor]:
+def _roles(setting: Setting, options: PlanOptions, progress: PlanProgress) -> tuple[Planner, list[Critic], Executor]:
     small = {role: setting.debate.card(role).small for role in setting.debate.spec.cast}
     return (
         (StepwisePlanner if small["planner"] else Planner)(setting),
@@ -41,7 +41,7 @@ def _roles(setting: Setting, options: PlanOptions, progress: Progress) -> tuple[
 
 
 async def _debate(
-    setting: Setting, options: PlanOptions, planner: Planner, critics: Sequence[Critic], progress: Progress
+    setting: Setting, options: PlanOptions, planner: Planner, critics: Sequence[Critic], progress: PlanProgress
 ) -> Round:
     debate = setting.debate
     last: Round | None = None
@@ -64,9 +64,9 @@ async def _debate(
 
 
 async def _deliver(
-    setting: Setting, agreed: Round, executor: Executor, critics: Sequence[Critic], progress: Progress
+    setting: Setting, agreed: Round, executor: Executor, critics: Sequence[Critic], progress: PlanProgress
 ) -> None:
-    """The task is done only if the executor says so and every critic accepts what was delivered."""
+    """Execute the plan, have it reviewed, and mend it once. It is done only if the executor and all critics agree."""
     debate = setting.debate
     debate.phase("Execution")
     ending = await executor.execute(agreed)
@@ -90,7 +90,7 @@ async def _deliver(
 
 
 async def _approved_anyway(debate: Debate, options: PlanOptions) -> bool:
-    """A yes is kept for when the run resumes. A no is not, so that the user may think again."""
+    """Ask whether to execute a plan without consensus. Only a yes is stored, so that the user may think again."""
     if options.execute == "always" or debate.recorded("approval", "plan"):
         return True
     question = "The planner and the critics reached no consensus. Execute the last plan anyway?"

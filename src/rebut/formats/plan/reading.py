@@ -16,7 +16,7 @@ class WorkspaceReader:
         self._room = room  # Characters, for all of it.
 
     def unread(self, besides: Sequence[ToolUse] = ()) -> list[str]:
-        """The listed files of which more can be read. There are none once the room is used up."""
+        """Return the listed files of which more can be read. There are none once the room is used up."""
         if self._is_full() or not self._toolbox.offers_tool("read_file"):
             return []
         whole = {

@@ -46,8 +46,8 @@ class Setting:
         return self.toolbox.offers
 
     def marked(self, said: T, plan: Sequence[PlanStep] = ()) -> T:
-        """As a reader sees it: with a warning after each quotation that is not in the task, a file or the plan."""
-        texts = [self.debate.spec.question, self.debate.spec.context, *(each.text for each in self.passages)]
+        """Add a warning after each quotation that is not in the task, a file or the plan."""
+        texts = [self.debate.spec.question, self.debate.spec.context, *(passage.text for passage in self.passages)]
         texts += [*(step.text for step in plan), *(use.output for use in self.reading.uses)]
         return reworded(said, lambda prose: flag_misquotations(prose, texts), ("text", "answers", "suggestions"))
 
@@ -55,7 +55,7 @@ class Setting:
         return self.debate.seat(role, self.prompt(role, rules, **values), temperature=temperature)
 
     def prompt(self, role: str, name: str, **values: object) -> Prompt:
-        """Each template has a twin for small models."""
+        """Render a role's prompt, from the template's twin for small models if its model is small."""
         shared = {"spec": self.debate.spec, "tools": self.tools, "files": self.files, "passages": self.passages}
         earlier = self.debate.admissible
         shared |= {"decision": earlier.decision, "facts": earlier.claims, "unknowns": earlier.unknowns}
@@ -81,7 +81,7 @@ async def equipped(
 
 
 async def _room(debate: Debate) -> int:
-    """Characters to read, which take about a third of the smallest context. Recasting must not change it."""
+    """Return how many characters may be read: about a third of the smallest context. It is stored for resuming."""
 
     async def measure() -> int:
         cards = map(debate.card, debate.spec.cast)

@@ -26,14 +26,14 @@ _BETWEEN_PARTS = re.compile(r"(?:[,;.]\s+(?:(?:and|then)\s+)*|\s+(?:and\s+)?then
 
 
 def parts_of(task: str) -> list[str]:
-    """A task's clauses. One of a word or two belongs to a list, and stays with the clause before it."""
+    """Split a task into clauses. One of a word or two belongs to a list, and stays with the clause before it."""
     parts: list[str] = []
     for clause in _BETWEEN_PARTS.split(task.rstrip(". ")):
         if parts and (len(clause.split()) < 3 or len(parts) == _MOST_PARTS):
             parts[-1] += f", {clause}"
         else:
             parts.append(clause)
-    return [each[:1].upper() + each[1:] for each in parts]
+    return [part[:1].upper() + part[1:] for part in parts]
 
 
 class StepwisePlanner(Planner):
@@ -42,14 +42,14 @@ class StepwisePlanner(Planner):
     async def propose(self, last: Round | None) -> Proposal:
         concerns = last.concerns if last else []
         parts = parts_of(self._setting.debate.spec.question)
-        planned = [each for part in parts for each in await self._steps(part, [each.text for each in concerns])]
+        planned = [step for part in parts for step in await self._steps(part, [concern.text for concern in concerns])]
         steps = [PlanStep(number=n, text=text, tool=tool) for n, (text, tool) in enumerate(dict.fromkeys(planned), 1)]
         changed = last is None or steps != last.plan
         answer = "Planned again with this in mind." if changed else "No better plan was found."
-        return Proposal(plan=steps, answers={each.id: answer for each in concerns})
+        return Proposal(plan=steps, answers={concern.id: answer for concern in concerns})
 
     async def _steps(self, part: str, concerns: list[str]) -> list[tuple[str, str | None]]:
-        setting, tools = self._setting, [each.name for each in self._setting.tools]
+        setting, tools = self._setting, [offer.name for offer in self._setting.tools]
         if not tools:
             return [(part, None)]
         kind: Any = create_model("Choice", __base__=Reply, tool=(one_of(tools), ...))
@@ -72,8 +72,8 @@ class StepwiseCritic(Critic):
     """It answers yes or no, about one tool or one file. It gives no score, since its numbers mean nothing."""
 
     async def _critique(self, proposal: Proposal) -> GivenCritique:
-        tools, concerns = {each.name: each for each in self._setting.tools}, []
-        for step in {each.tool: each for each in proposal.plan if each.tool in tools}.values():
+        tools, concerns = {offer.name: offer for offer in self._setting.tools}, []
+        for step in {step.tool: step for step in proposal.plan if step.tool in tools}.values():
             if not await self._says_yes("critique", step=step, tool=tools[step.tool or ""]):
                 concerns.append(GivenConcern(text=f"{step.tool} is the wrong tool for: {step.text}", blocking=True))
         planned = {step.text for step in proposal.plan}
@@ -84,20 +84,22 @@ class StepwiseCritic(Critic):
         return GivenCritique(concerns=[*concerns])
 
     async def prepare(self, purpose: str, besides: Sequence[ToolUse] = ()) -> None:
-        """It does not choose files."""
+        """Do nothing, since a small critic does not choose files."""
 
     async def _review(self, delivery: Delivery, number: int) -> GivenReview:
         faults = [f"No call worked for this step: {step.text}" for step in unmet(delivery.plan, delivery.uses)]
         for path, items in delivery.untraced.items():
             faults.append(f"{path} gives {', '.join(items)}, which the files that were read do not bear out.")
-        faults += [f"The figures of {path_of(e)} are left out." for e in delivery.unused() if await self._is_needed(e)]
+        faults += [
+            f"The figures of {path_of(use)} are left out." for use in delivery.unused() if await self._is_needed(use)
+        ]
         sources = [use.output for use in delivery.uses if use.ok and not use.changes][-_MOST_READ:]
         for path, text in delivery.files.items() if not faults else ():
-            shown = [each[: 2 * _EXCERPT // len(sources)] for each in sources]
+            shown = [source[: 2 * _EXCERPT // len(sources)] for source in sources]
             if not await self._says_yes("review", path=path, text=text[: 2 * _EXCERPT], read=shown):
                 faults.append(f"{path} does not give what the task asks for.")
         finding = "Code checked the steps and the figures. The critic is a small model, and only answered yes or no."
-        return GivenReview(finding=finding, faults=[GivenFault(text=each, blocking=True) for each in faults])
+        return GivenReview(finding=finding, faults=[GivenFault(text=fault, blocking=True) for fault in faults])
 
     async def _is_needed(self, use: ToolUse) -> bool:
         return await self._says_yes("needed", path=path_of(use), text=use.output[:_EXCERPT])
@@ -122,9 +124,9 @@ class StepwiseExecutor(Executor):
     def _cue(self, recent: Sequence[ToolUse]) -> Cue:
         setting, failed = self._setting, unmet(self._plan, self.uses[: self._first])
         due = [step for step in self._plan if not self._faults or step in failed or step.tool in _REPEATABLE]
-        step = next((each for each in due if _is_open(each, recent)), None)
+        step = next((step for step in due if _is_open(step, recent)), None)
         read = {path_of(use) for use in self.uses if use.tool == "read_file" and (use.ok or use in recent)}
-        offers = [_among(each, [name for name in setting.files if name not in read]) for each in setting.tools]
+        offers = [_among(offer, [name for name in setting.files if name not in read]) for offer in setting.tools]
         prompt = setting.prompt("executor", "move", last=recent[-1:], step=step, faults=() if recent else self._faults)
         return Cue(prompt, offers, step.number) if step else Cue(prompt, [*ENDINGS.values()])
 
@@ -135,7 +137,7 @@ def _is_open(step: PlanStep, uses: Sequence[ToolUse]) -> bool:
 
 
 def _among(offer: Offer, unread: list[str]) -> Offer:
-    """A file is offered for reading only once."""
+    """Restrict `read_file` to the unread files, so that each is offered only once. Other tools are unchanged."""
     if offer.name != "read_file" or not unread:
         return offer
     return replace(offer, schema=offer.schema | {"properties": {"path": {"enum": unread}}})

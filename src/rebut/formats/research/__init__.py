@@ -52,7 +52,7 @@ FORMAT = Format(
     review=review,
     searches=lambda options: QUERIES * options.sides * options.rounds,
     judge="judge",
-    sequels={"rejudge": conclude},
+    continuations={"rejudge": conclude},
     contestable=contestable,
     view=research_view,
 )

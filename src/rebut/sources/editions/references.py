@@ -87,7 +87,7 @@ class Edition:
 
     @cached_property
     def _heading(self) -> list[str]:
-        """The short lines at its start, other than any statement about another source."""
+        """Return the short lines at the start of a source, other than any statement about another source."""
         lines = self.text[:_HEAD].splitlines()[: -1 if len(self.text) > _HEAD else None]  # The last may be cut.
         return [line for line in lines if _is_heading(line) and not MENTION.search(line.lower())]
 

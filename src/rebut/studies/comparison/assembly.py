@@ -33,12 +33,16 @@ def assemble_comparison(
     if (sample := options.get("sample")) is not None:
         seed = settings.get("seed")
         questions = draw(questions, sample, (config.seed or 0) if seed is None else seed)
-    formats = {each: config.formats.get(each, {}) for each in ("solo", "panel", "decide")}
+    formats = {name: config.formats.get(name, {}) for name in ("solo", "panel", "decide")}
     formats["panel"] = formats["panel"] | {"escalate": False}
     formats["decide"] = formats["decide"] | {"confirm": False, "join": False}
 
     common = as_list(settings.get("docs"))
-    own = {each.id: [_located(name, each, path) for name in each.documents] for each in questions if each.documents}
+    own = {
+        question.id: [_located(name, question, path) for name in question.documents]
+        for question in questions
+        if question.documents
+    }
     docs = [*common, *dict.fromkeys(name for names in own.values() for name in names if path)]
     title = f"{path.name if path else file}: five formats on {counted(len(questions), 'question')}"
     chosen = {"questions": questions, "formats": formats}
@@ -47,7 +51,7 @@ def assemble_comparison(
     spec = assembly.spec
     if spec.card("judge").small:
         _require_sides(questions)
-    on_disk = [os.fspath(each) for each in common if not isinstance(each, Upload)]
+    on_disk = [os.fspath(document) for document in common if not isinstance(document, Upload)]
     spec.options["holdings"] = _holdings(assembly.files, questions, own, on_disk).model_dump(mode="json")
     same = (
         run
@@ -64,7 +68,7 @@ def _setting(spec: Spec) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _located(name: str, question: Question, file: Path | None) -> str:
-    """A path in a file of questions is relative to that file, and may have been written on Windows."""
+    """Resolve a document's path, which is relative to the file of questions and may have been written on Windows."""
     if file is None or is_url(name):
         return name
     found = os.path.realpath(file.parent / Path(name.replace("\\", "/")).expanduser())
@@ -76,20 +80,23 @@ def _located(name: str, question: Question, file: Path | None) -> str:
 def _holdings(
     files: Sequence[SourceFile], questions: Sequence[Question], own: Mapping[str, list[str]], common: Sequence[str]
 ) -> Holdings:
-    """Which of the files are for which questions. One that was also named for all of them is no question's own."""
+    """Work out which files belong to which questions. A file that was also named for all belongs to none."""
     within: defaultdict[PurePath, list[SourceFile]] = defaultdict(list)
     for file in files if own else ():
-        for place in {each for name in _spellings(file.name) for each in (name, *name.parents)}:
+        for place in {folder for name in _spellings(file.name) for folder in (name, *name.parents)}:
             within[place].append(file)
-    shared = {file.name for each in common for name in _spellings(each) for file in within[name]}
+    shared = {file.name for path in common for name in _spellings(path) for file in within[name]}
     holdings = Holdings()
-    for question in (each for each in questions if each.id in own):
+    for question in (question for question in questions if question.id in own):
         for given, name in zip(question.documents, own[question.id], strict=True):
             if not within[PurePath(name)]:
                 raise InputError(f"Nothing in '{given}', named on {question.place}, could be read.")
         held = {file.name: file for name in own[question.id] for file in within[PurePath(name)]}
         holdings.files[question.id] = [name for name in held if name not in shared]
-        holdings.tokens |= {e: sum(estimate_tokens(d.text) for d in held[e].documents) for e in held.keys() - shared}
+        holdings.tokens |= {
+            file_name: sum(estimate_tokens(d.text) for d in held[file_name].documents)
+            for file_name in held.keys() - shared
+        }
     return holdings
 
 
@@ -98,8 +105,10 @@ def _spellings(name: str) -> set[PurePath]:
 
 
 def _require_sides(questions: Sequence[Question]) -> None:
-    for each in (each for each in questions if not each.options):
+    for question in (question for question in questions if not question.options):
         try:
-            parse_motion(each.text)
+            parse_motion(question.text)
         except InputError as error:
-            raise InputError(f"On {each.place}: {error} Or add a column of options, which small models need.") from None
+            raise InputError(
+                f"On {question.place}: {error} Or add a column of options, which small models need."
+            ) from None

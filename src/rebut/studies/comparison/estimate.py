@@ -27,7 +27,7 @@ _FEWEST_VOTES = 3
 
 
 def votes_for(debate: float, answer: float) -> int:
-    """The odd number of direct answers that costs most nearly what the debate did."""
+    """Return the odd number of direct answers that costs most nearly what the debate did."""
     return max(_FEWEST_VOTES, min(2 * int(debate / (answer or 1) / 2) + 1, direct.MOST_VOTES))
 
 
@@ -44,7 +44,7 @@ def seat_experts(options: CompareOptions, cast: dict[str, str], named: Collectio
 
 
 def options_for(options: CompareOptions, way: Way, question: Question) -> dict[str, Any]:
-    """A direct answer may read as much as the debate does."""
+    """Return one format's options for one question. A direct answer may read as much as the debate does."""
     reading = {key: value for key, value in options.formats.get("decide", {}).items() if key == "reading"}
     own = {name: value for name, value in (("options", question.options), ("require", question.require)) if value}
     return options.formats.get(way, reading) | own
@@ -57,7 +57,7 @@ def estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Ex
         tokens = common + sum(holdings.tokens[name] for name in holdings.files.get(question.id, []))
         context = estimate_tokens(question.context)
         shares = _shares(spec, options, question, tokens)
-        expected += [replace(each, input_tokens=each.input_tokens + context) for each in shares if each.calls]
+        expected += [replace(share, input_tokens=share.input_tokens + context) for share in shares if share.calls]
     return expected
 
 
@@ -70,16 +70,16 @@ def _shares(spec: Spec, options: CompareOptions, question: Question, source_toke
         return format.estimate(spec, chosen, source_tokens)
 
     def size(way: Way) -> float:
-        """By money if it has a price, as the vote will go."""
+        """Measure a format's work in money if every model has a price, and else in tokens, as `_votes` does."""
         usage = Usage()
         add_calls(usage, spec, of(way))
         priced = usage.priced_cost_usd and all(spec.card(role).priced for role in spec.speaking_roles())
         return usage.priced_cost_usd if priced else usage.input_tokens + usage.output_tokens
 
     votes = votes_for(size("decide"), size("direct"))
-    return [each for way in WAYS for each in (of(way, votes=votes) if way == "vote" else of(way))]
+    return [share for way in WAYS for share in (of(way, votes=votes) if way == "vote" else of(way))]
 
 
 def searches(options: CompareOptions) -> int:
     chosen = {way: format.options.model_validate(options.formats.get(way, {})) for way, format in FORMATS.items()}
-    return len(options.questions) * sum(FORMATS[way].searches(each) for way, each in chosen.items())
+    return len(options.questions) * sum(FORMATS[way].searches(way_options) for way, way_options in chosen.items())

@@ -24,13 +24,13 @@ _CALLS_A_QUESTION = 4  # In flight at once, about.
 async def compare(debate: Debate, units: Units) -> Comparison:
     spec, total = debate.spec, len(units.run.options.questions)
     found = {number: _compared(units, number) for number in range(total)}
-    waiting = [number for number, each in found.items() if not _is_whole(each)]
+    waiting = [number for number, question in found.items() if not _is_whole(question)]
 
     def done() -> int:
         return sum(map(_is_whole, found.values()))
 
     def so_far() -> Comparison:
-        return comparison([each for each in found.values() if each.attempts])
+        return comparison([question for question in found.values() if question.attempts])
 
     def report(number: int) -> None:
         found[number] = _compared(units, number)
@@ -47,7 +47,9 @@ async def compare(debate: Debate, units: Units) -> Comparison:
     finally:
         result = so_far()
         debate.so_far(result)
-    if failed := [each for question in found.values() for each in question.attempts.values() if not each.verdict]:
+    if failed := [
+        attempt for question in found.values() for attempt in question.attempts.values() if not attempt.verdict
+    ]:
         raise Incomplete(
             Message(
                 f"{len(failed)} of the runs failed, and the figures leave them out. Resume to try them again. "
@@ -59,7 +61,7 @@ async def compare(debate: Debate, units: Units) -> Comparison:
 
 
 async def ask(units: Units, number: int) -> None:
-    """The debate goes first, so that all five can choose among the options that it framed."""
+    """Put one question to all five formats. The debate goes first, so that the rest can use its options."""
     study, question = units.run, units.run.options.questions[number]
     setting = await in_thread(lambda: _setting(study, question))
 
@@ -81,11 +83,11 @@ async def ask(units: Units, number: int) -> None:
 
 
 def _setting(study: Assembly, question: Question) -> Assembly:
-    """The comparison with this question's context, and without the documents of other questions."""
+    """Return the comparison with this question's context, and without the documents of other questions."""
     spec = study.spec.model_copy(update={"context": "\n\n".join(filter(None, [study.spec.context, question.context]))})
     if not (withheld := study.options.holdings.withheld_from(question)):
         return replace(study, spec=spec)
-    files = [each for each in study.files if each.name not in withheld]
+    files = [file for file in study.files if file.name not in withheld]
     corpus = Corpus(files, study.case.sources.replaced.values()) if files else None
     spec.skipped = []
     spec.cast = {role: model for role, model in spec.cast.items() if role != "clerk" or files or spec.web}
@@ -93,7 +95,7 @@ def _setting(study: Assembly, question: Question) -> Assembly:
 
 
 def _votes(debate: Usage, answer: Usage) -> int:
-    """By money if both have a price, and else by tokens."""
+    """Count the votes that match the debate's cost: in money if both have a price, and else in tokens."""
     if debate.cost_usd and answer.cost_usd:
         return votes_for(debate.cost_usd, answer.cost_usd)
     return votes_for(debate.input_tokens + debate.output_tokens, answer.input_tokens + answer.output_tokens)
@@ -121,4 +123,4 @@ def _compared(units: Units, number: int) -> Compared:
 
 
 def _is_whole(question: Compared) -> bool:
-    return "vote" in question.attempts and all(each.verdict for each in question.attempts.values())
+    return "vote" in question.attempts and all(attempt.verdict for attempt in question.attempts.values())

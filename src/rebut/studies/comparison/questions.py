@@ -38,7 +38,7 @@ _SPELLINGS: dict[Verdict, tuple[str, ...]] = {
 
 
 def read_questions(path: Path) -> list[Question]:
-    """It only names each question's documents, and opens none."""
+    """Read a file of questions. Their documents are only named, and none is opened."""
     try:
         rows = read_column(path, *_TEXT, most=MAX_QUESTIONS, keep_lines=True)
     except Unreadable as error:
@@ -56,61 +56,61 @@ def read_questions(path: Path) -> list[Question]:
 
 
 def checked(questions: Sequence[Question]) -> list[Question]:
-    """Questions that came from no file, held to the same rules."""
-    if len({each.id for each in questions}) < len(questions):
+    """Check questions that came from no file, by the same rules as those that did."""
+    if len({question.id for question in questions}) < len(questions):
         raise InputError("Two questions have the same id.")
     found = []
-    for number, each in enumerate(questions, 1):
+    for number, question in enumerate(questions, 1):
         try:
-            found.append(_settled(each, [each.choice or each.answer or ""], {}, f"question {number}"))
+            found.append(_settled(question, [question.choice or question.answer or ""], {}, f"question {number}"))
         except (Unreadable, InputError) as error:
             raise InputError(f"Question {number}: {str(error).rstrip('.')}.") from None
     return found
 
 
 def draw(questions: Sequence[Question], size: int, seed: int) -> list[Question]:
-    """As many of each right answer as can be, in the file's order."""
+    """Draw a sample with the right answers as evenly spread as can be, in the file's order."""
     if not 1 <= size <= len(questions):
         raise InputError(f"The sample must be from 1 to {len(questions):,}, the number of questions.")
     by_answer: defaultdict[str, list[str]] = defaultdict(list)
     for question in random.Random(seed).sample(questions, len(questions)):
         by_answer[question.answer or ""].append(question.id)
     in_turn = chain.from_iterable(zip_longest(*(ids for _, ids in sorted(by_answer.items()))))
-    chosen = set([each for each in in_turn if each is not None][:size])
+    chosen = set([question_id for question_id in in_turn if question_id is not None][:size])
     return [question for question in questions if question.id in chosen]
 
 
 def _question(row: Mapping[str, str], name: str, place: str) -> Question:
     def cells(columns: Sequence[str]) -> list[str]:
-        return [row[each] for each in columns if row.get(each, "").strip()]
+        return [row[column] for column in columns if row.get(column, "").strip()]
 
-    options = [each for cell in cells(_OPTIONS) for each in listed_in(cell, commas=True)]
+    options = [option for cell in cells(_OPTIONS) for option in listed_in(cell, commas=True)]
     columns = {match[1] or match[2]: row[key] for key in row if (match := _ONE_OPTION.fullmatch(key)) and row[key]}
     if options and columns:
         raise Unreadable(f"{place} gives options both as a list and in columns")
     question = Question(
         id=name,
-        text=next(row[each] for each in _TEXT if each in row),
+        text=next(row[column] for column in _TEXT if column in row),
         options=options or [text for _, text in sorted(columns.items())],
-        require=[each for cell in cells(_REQUIRE) for each in listed_in(cell)],
+        require=[requirement for cell in cells(_REQUIRE) for requirement in listed_in(cell)],
         context="\n".join(cells(["context"])),
-        documents=[each for cell in cells(_DOCUMENTS) for each in listed_in(cell)],
+        documents=[document for cell in cells(_DOCUMENTS) for document in listed_in(cell)],
     )
     lettered = dict(zip("abcdef", options, strict=False))
     return _settled(question, cells(_ANSWER), columns or lettered, place)
 
 
 def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str], place: str) -> Question:
-    """The question, checked, with its right answer. `labelled` has the letters or numbers that stand for options."""
+    """Check a question and resolve its right answer. `labelled` maps letters or numbers to options."""
     text, options = checked_question(given.text, "question"), distinct([*map(storable, given.options)])
     require = validated(ChoiceOptions, {"options": options, "require": [*map(storable, given.require)]}).require
-    answers, by_wording = [each for each in answers if each], False
+    answers, by_wording = [answer for answer in answers if answer], False
     if given.options:
         choice_among(text, options)
     elif answers:  # Every format must then be given the very options that the answer refers to.
         with suppress(InputError):
             options, by_wording = list(parse_motion(text).choice or ()), True
-    found = {_label(each, text, options, labelled, place, by_wording=by_wording) for each in answers}
+    found = {_label(answer, text, options, labelled, place, by_wording=by_wording) for answer in answers}
     if len(found) > 1:
         raise Unreadable(f"{place} gives two different answers")
     label = found.pop() if found else None
@@ -123,14 +123,14 @@ def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str
 def _label(
     answer: str, text: str, options: Sequence[str], labelled: Mapping[str, str], place: str, *, by_wording: bool
 ) -> str:
-    """An option's id, or a verdict. A number counts only where a column has it, since some files count from 0."""
+    """Read an answer as an option's id or a verdict. A number must head a column, since some files count from 0."""
     said, framed = " ".join(words(answer)), choice_among(text, options).options if options else []
     spellings = (_exact, words) if said else (_exact,)
     for wanted in (answer, labelled.get(re.sub(r"^(?:option|choice) ", "", said), "")):
         for spelt in spellings:
-            if wanted and len(named := [each.id for each in framed if spelt(each.text) == spelt(wanted)]) == 1:
+            if wanted and len(named := [option.id for option in framed if spelt(option.text) == spelt(wanted)]) == 1:
                 return named[0]
-    verdict = next((each for each, ways in _SPELLINGS.items() if said in ways), None)
+    verdict = next((candidate for candidate, ways in _SPELLINGS.items() if said in ways), None)
     if verdict in SIDES and not (by_wording or (said == verdict and len(options) == 2)):
         verdict = None
     if verdict == "none_fits" and len(options) <= 2:

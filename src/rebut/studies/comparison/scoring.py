@@ -16,12 +16,12 @@ _SETTLING = ("for", "against", "chosen", "none_fits")
 
 
 def comparison(questions: Sequence[Compared]) -> Comparison:
-    differing = [each for each in questions if len({_outcome(each, way) for way in WAYS} - {None}) > 1]
-    scores = [_score(way, questions) for way in WAYS if any(_verdict(each, way) for each in questions)]
+    differing = [question for question in questions if len({_outcome(question, way) for way in WAYS} - {None}) > 1]
+    scores = [_score(way, questions) for way in WAYS if any(_verdict(question, way) for question in questions)]
     return Comparison(
         formats=scores,
         questions=list(questions),
-        disagreements=[each.id for each in differing],
+        disagreements=[question.id for question in differing],
         summary=_summary(scores, len(differing), len(questions)) if scores else "",
         memo=list(_memo(scores, differing)) if scores else [],
     )
@@ -37,14 +37,15 @@ def _verdict(question: Compared, way: Way) -> str | None:
 
 
 def _outcome(question: Compared, way: Way) -> str | None:
-    """Verdicts are the same only if they choose the same option."""
+    """Return a format's verdict or, if it chose among several options, the option that it chose."""
     verdict = _verdict(question, way)
     return question.attempts[way].choice if verdict == "chosen" else verdict
 
 
 def _score(way: Way, questions: Sequence[Compared]) -> Score:
-    finished = [each for each in questions if _verdict(each, way)]
-    known, used = [each for each in finished if each.answer], [each.attempts[way].usage for each in finished]
+    finished = [question for question in questions if _verdict(question, way)]
+    known = [question for question in finished if question.answer]
+    used = [question.attempts[way].usage for question in finished]
 
     def right(question: Compared, whose: Way = way) -> int:
         return int(_outcome(question, whose) == (question.choice if question.answer == "chosen" else question.answer))
@@ -52,25 +53,33 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
     return Score(
         name=way,
         finished=len(finished),
-        failed=sum(way in each.attempts for each in questions) - len(finished),
-        abstentions=sum(_verdict(each, way) not in _SETTLING for each in finished),
-        coverage=proportion(_verdict(each, way) in _SETTLING for each in finished),
+        failed=sum(way in question.attempts for question in questions) - len(finished),
+        abstentions=sum(_verdict(question, way) not in _SETTLING for question in finished),
+        coverage=proportion(_verdict(question, way) in _SETTLING for question in finished),
         accuracy=proportion(map(right, known)),
-        accuracy_when_answering=proportion(right(each) for each in known if _verdict(each, way) in _SETTLING),
+        accuracy_when_answering=proportion(
+            right(question) for question in known if _verdict(question, way) in _SETTLING
+        ),
         versus={
-            other: mean((each.id, right(each) - right(each, other)) for each in known if _verdict(each, other))
+            other: mean(
+                (question.id, right(question) - right(question, other))
+                for question in known
+                if _verdict(question, other)
+            )
             for other in _BASELINES
             if other != way
         },
-        calls=round(fmean(each.calls for each in used), 2),
-        tokens=round(fmean(each.input_tokens + each.output_tokens for each in used), 1),
-        cost_usd=None if any(e.cost_usd is None for e in used) else round(fmean(e.priced_cost_usd for e in used), 8),
-        seconds=round(fmean(each.attempts[way].seconds for each in finished), 2),
+        calls=round(fmean(usage.calls for usage in used), 2),
+        tokens=round(fmean(usage.input_tokens + usage.output_tokens for usage in used), 1),
+        cost_usd=None
+        if any(usage.cost_usd is None for usage in used)
+        else round(fmean(usage.priced_cost_usd for usage in used), 8),
+        seconds=round(fmean(question.attempts[way].seconds for question in finished), 2),
     )
 
 
 def _summary(scores: Sequence[Score], differing: int, total: int) -> str:
-    gap = next((each.versus["vote"] for each in scores if each.name == "decide"), Figure())
+    gap = next((score.versus["vote"] for score in scores if score.name == "decide"), Figure())
     if gap.value is None:
         return f"The formats disagree on {differing} of {counted(total, 'question')}."
     if not gap.found:
@@ -79,22 +88,25 @@ def _summary(scores: Sequence[Score], differing: int, total: int) -> str:
 
 
 def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Block]:
-    priced = all(each.cost_usd for each in scores)
-    if any(each.accuracy.count for each in scores):
+    priced = all(score.cost_usd for score in scores)
+    if any(score.accuracy.count for score in scores):
         points = [
-            ((each.cost_usd or 0) if priced else each.tokens, Interval(label=each.name, **each.accuracy.model_dump()))
-            for each in scores
-            if each.accuracy.count
+            (
+                (score.cost_usd or 0) if priced else score.tokens,
+                Interval(label=score.name, **score.accuracy.model_dump()),
+            )
+            for score in scores
+            if score.accuracy.count
         ]
         plot = ScatterPlot(x_label=f"{'USD' if priced else 'Tokens'} a question", y_label="Accuracy", points=points)
         rows = [
             [
-                e.name,
-                _share(e.accuracy),
-                _share(e.accuracy_when_answering),
-                *(_points(e.versus.get(b)) for b in _BASELINES),
+                score.name,
+                _share(score.accuracy),
+                _share(score.accuracy_when_answering),
+                *(_points(score.versus.get(b)) for b in _BASELINES),
             ]
-            for e in scores
+            for score in scores
         ]
         yield Heading(text="Accuracy")
         yield Table(
@@ -106,16 +118,17 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
         columns=["Format", "Takes a side", "Abstained", "Failed", "Calls", "Tokens", "Cost", "Seconds"],
         rows=[
             [
-                *(each.name, _share(each.coverage), str(each.abstentions), str(each.failed)),
-                *(f"{each.calls:.1f}", f"{each.tokens:,.0f}"),
-                *("unpriced" if each.cost_usd is None else f"${each.cost_usd:.4f}", f"{each.seconds:.1f}"),
+                *(score.name, _share(score.coverage), str(score.abstentions), str(score.failed)),
+                *(f"{score.calls:.1f}", f"{score.tokens:,.0f}"),
+                *("unpriced" if score.cost_usd is None else f"${score.cost_usd:.4f}", f"{score.seconds:.1f}"),
             ]
-            for each in scores
+            for score in scores
         ],
     )
     if differing:
         rows = [
-            [f"{e.id}. {shorten(e.text, 90)}", _right(e), *(_said(e, way) for way in WAYS)] for e in differing[:_LISTED]
+            [f"{question.id}. {shorten(question.text, 90)}", _right(question), *(_said(question, way) for way in WAYS)]
+            for question in differing[:_LISTED]
         ]
         yield from (Heading(text="Where the formats disagree"), Table(columns=["Question", "Right", *WAYS], rows=rows))
     if len(differing) > _LISTED:

@@ -12,7 +12,7 @@ from rebut.formats.decide.panel.experts import PASSAGES
 from rebut.formats.decide.panel.protocol import ESCALATION_ROLES, panel
 from rebut.formats.decide.panel.types import PanelResult
 from rebut.formats.decide.panel.view import panel_view
-from rebut.formats.decide.protocol import SEQUELS
+from rebut.formats.decide.protocol import CONTINUATIONS
 from rebut.options.base import CHOICE_OPTIONS
 from rebut.options.decide import PanelOptions
 from rebut.remedies import Message, Remedy
@@ -24,7 +24,7 @@ def roles(options: PanelOptions) -> list[str]:
 
 
 def seat_experts(options: PanelOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
-    """Each takes the model of `expert`, unless it was given its own."""
+    """Give each expert the model of the role `expert`, unless it was given its own."""
     cast = cast | {role: cast["expert"] for role in options.roles if role not in named}
     return {role: model for role, model in cast.items() if role != "expert"}
 
@@ -67,5 +67,5 @@ FORMAT = Format(
     judge="chair",
     view=panel_view,
     contestable=contestable,
-    sequels=SEQUELS,
+    continuations=CONTINUATIONS,
 )

@@ -29,17 +29,22 @@ class Chair:
         self._named = dict(zip(options.roles, options.experts, strict=False))
 
     async def convene(self) -> tuple[list[Expert], Question | None]:
-        """The experts, and the question as framed if it calls for a verdict."""
+        """Choose the experts, and frame the question if it calls for a verdict."""
         options = self._options
         chosen, calls_for_verdict = await self._choose()
         experts = [
-            Expert(id=role, title=self._named.get(role) or e.title, queries=e.queries[:QUERIES], files=e.files[:FILES])
-            for role, e in chosen.items()
+            Expert(
+                id=role,
+                title=self._named.get(role) or appointment.title,
+                queries=appointment.queries[:QUERIES],
+                files=appointment.files[:FILES],
+            )
+            for role, appointment in chosen.items()
         ]
         for number, expert in enumerate(experts):  # A point must be attributable.
-            if expert.title.casefold() in (each.title.casefold() for each in experts[:number]):
+            if expert.title.casefold() in (earlier.title.casefold() for earlier in experts[:number]):
                 expert.title += f" ({number + 1})"
-        self._debate.turn("Chair", None, [Items(items=[each.title for each in experts])], by="chair")
+        self._debate.turn("Chair", None, [Items(items=[expert.title for expert in experts])], by="chair")
         if not (calls_for_verdict or options.options or options.require or options.goals):
             return experts, None
         return experts, await frame(self._debate, "chair", options, self._folder)
@@ -50,7 +55,7 @@ class Chair:
         point: Any = create_model(
             "Point",
             __base__=Reply,
-            experts=(list[one_of([each.expert for each in briefs])], Field(min_length=1)),  # type: ignore[arg-type,misc]
+            experts=(list[one_of([brief.expert for brief in briefs])], Field(min_length=1)),  # type: ignore[arg-type,misc]
             claims=(list[str], Field(description="Ids of the claims that it rests on.")),
             text=(str, Field(min_length=1)),
         )
@@ -59,27 +64,27 @@ class Chair:
         if question is None:
             fields["recommendation"] = (point, ...)
         seat = debate.seat("chair-synthesis", prompts("chair_rules", spec=debate.spec), role="chair")
-        earlier = {"inherited": [e for e in claims if e.author not in self._options.roles], "unknowns": []}
+        earlier = {"inherited": [claim for claim in claims if claim.author not in self._options.roles], "unknowns": []}
         prompt = prompts(
             "synthesis", **earlier, briefs=briefs, question=question, sourced=debate.sourced, blind=debate.blind
         )
-        known = Known.to_reader_of(Dossier(), None, debate, claims, said=[each.position for each in briefs])
+        known = Known.to_reader_of(Dossier(), None, debate, claims, said=[brief.position for brief in briefs])
         kind: Any = create_model("Synthesis", __base__=Reply, **fields)
         reply: Any = await ask_traced(
             seat, prompt, kind, known, prose=["text", "not_covered"], tokens=1_800, remember=False
         )
-        agreement = [_attributed(each, briefs, claims) for each in reply.agreement]
-        for lone in (each for each in agreement if len(each.experts) < 2):
+        agreement = [_attributed(said, briefs, claims) for said in reply.agreement]
+        for lone in (agreed for agreed in agreement if len(agreed.experts) < 2):
             debate.notice(f"Left out of the agreement, since only one expert holds it: {lone.text}")
         return Synthesis(
-            agreement=[each for each in agreement if len(each.experts) > 1],
-            disagreement=[_attributed(each, briefs, claims) for each in reply.disagreement],
+            agreement=[agreed for agreed in agreement if len(agreed.experts) > 1],
+            disagreement=[_attributed(said, briefs, claims) for said in reply.disagreement],
             not_covered=reply.not_covered,
             recommendation=None if question else _attributed(reply.recommendation, briefs, claims),
         )
 
     async def _choose(self) -> tuple[dict[str, Appointment], bool]:
-        """Each role's seating, and whether the question calls for a verdict."""
+        """Ask the chair for each role's appointment, and whether the question calls for a verdict."""
         debate, keys = self._debate, {role: role.replace("-", "_") for role in self._options.roles}
         seat = debate.seat(
             "chair", prompts("chair_rules", spec=debate.spec), temperature=0.3, shared=self._folder.shared
@@ -94,11 +99,11 @@ class Chair:
 
 
 def _attributed(point: Any, briefs: Sequence[Brief], claims: Sequence[Claim]) -> Attributed:
-    """A point may rest only on standing claims: those of the experts that it names, or of earlier work."""
+    """Attribute a point. It may rest only on standing claims of the experts that it names, or of earlier work."""
     others = {brief.expert for brief in briefs} - set(point.experts)
     standing = {claim.id for claim in claims if claim.stands and claim.author not in others}
-    cited, text = list(dict.fromkeys(each.upper() for each in point.claims)), point.text
-    if baseless := [each for each in cited if each not in standing]:
+    cited, text = list(dict.fromkeys(claim_id.upper() for claim_id in point.claims)), point.text
+    if baseless := [claim_id for claim_id in cited if claim_id not in standing]:
         text += f" [cites {', '.join(baseless)}, which is no standing claim of theirs]"
     experts = [brief.expert for brief in briefs if brief.expert in point.experts]
-    return Attributed(text=text, experts=experts, claims=[each for each in cited if each in standing])
+    return Attributed(text=text, experts=experts, claims=[claim_id for claim_id in cited if claim_id in standing])

@@ -50,17 +50,17 @@ async def write_brief(
     letter, side = letters[int(expert.id[-1]) - 1], None if brief.stance == UNDECIDED else brief.stance
     drafts = [
         Draft(
-            Claim(id=f"{letter}{n}", side=side, author=expert.id, text=e.claim, reasoning=e.argument),
-            e.cites,
-            e.calculation,
+            Claim(id=f"{letter}{n}", side=side, author=expert.id, text=point.claim, reasoning=point.argument),
+            point.cites,
+            point.calculation,
         )
-        for n, e in enumerate(points[:_MOST], 1)
+        for n, point in enumerate(points[:_MOST], 1)
     ]
     return Unchecked(brief, drafts, dossier)
 
 
 async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief:
-    """Its prose is traced after its claims, since it may use what those calculated."""
+    """Check a brief's claims, and then its prose, which may use figures that the claims calculated."""
     claims = await clerk.check(written.drafts, written.dossier, written.brief.expert)
     known = Known.to_reader_of(written.dossier, clerk.library, debate, claims)
     prose = ["position", "blind_spots", "confidence_reason"]
@@ -72,7 +72,7 @@ async def _ask(
     debate: Debate, clerk: Clerk, folder: SharedPrefix, question: Question | None, expert: Expert
 ) -> tuple[Brief, list[CalculatedPoint], Dossier]:
     dossier, passages, earlier_work = folder.dossier(), None, debate.admissible
-    dossier.note(each for claim in earlier_work.claims for each in claim.evidence)
+    dossier.note(evidence for claim in earlier_work.claims for evidence in claim.evidence)
     if clerk.library and folder.needs_search:
         queries = _queries(debate, expert)
         opened = folder.open([] if folder.whole else expert.files, " ".join(queries))

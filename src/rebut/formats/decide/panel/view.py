@@ -74,7 +74,7 @@ def brief_blocks(brief: Brief, question: Question | None) -> list[Block]:
 
 
 def _stances(question: Question | None) -> dict[str | None, str]:
-    return {**{each: question.name(each) for each in question.ids}, UNDECIDED: "Undecided"} if question else {}
+    return {**{option: question.name(option) for option in question.ids}, UNDECIDED: "Undecided"} if question else {}
 
 
 def _summary(panel: Panel, question: Question | None) -> str:
@@ -96,7 +96,7 @@ def _summary(panel: Panel, question: Question | None) -> str:
 
 
 def _blocks(panel: Panel, question: Question | None) -> Iterator[Block]:
-    titles = {each.id: each.title for each in panel.experts}
+    titles = {expert.id: expert.title for expert in panel.experts}
 
     stale = {claim.id for claim in panel.claims if claim.stale}
 

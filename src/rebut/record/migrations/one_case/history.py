@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rebut.record.migrations.one_case import links
 from rebut.record.migrations.one_case.entries import Inquiry
 from rebut.record.migrations.one_case.lifting import lifted_case, solo_or_panel_judgement
-from rebut.record.migrations.one_case.links import ASIDES, SEQUELS
+from rebut.record.migrations.one_case.links import ASIDES, CONTINUATIONS
 from rebut.record.migrations.one_case.old_runs import Json, OldRun, digest
 from rebut.record.migrations.one_case.reports import panel_reports, report, research_reports
 from rebut.record.migrations.one_case.sources import Quotations, source_changes
@@ -57,7 +57,7 @@ class History:
     def _add(self, run: OldRun) -> None:
         state = self.states[run.id] = self._placed(run)
         copied, given, made = links.split_case(run)
-        if state.link in SEQUELS:  # A strike that was deleted made no call, and so shows only in this copy.
+        if state.link in CONTINUATIONS:  # A strike that was deleted made no call, and so shows only in this copy.
             given = [*[entry for entry in copied if entry["type"] == "struck"][-1:], *given]
         if state.link == "contest" and not given and (parent := self.states.get(run.parent or "")):
             given = [entry for entry in parent.run.entries if entry["type"] == "framed"][-1:]
@@ -136,7 +136,7 @@ class History:
         """Return a run's events without the turns that it copied from runs that are still stored."""
         updated = self._quotations_of(state.run).updated
         events = [event | {"body": updated(event["body"])} for event in state.run.events]
-        if state.link not in SEQUELS:
+        if state.link not in CONTINUATIONS:
             return events
         earlier = (before for before in state.line[:-1] if before.inquiry.id == state.inquiry.id)
         copied = {digest(event["body"]) for before in earlier for event in before.events}

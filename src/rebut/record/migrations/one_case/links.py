@@ -6,7 +6,7 @@ from rebut.record.migrations.one_case.lifting import is_struck
 from rebut.record.migrations.one_case.old_runs import Json, OldRun
 
 ASIDES = ("ask", "contest")
-SEQUELS = ("reopen", "strike", "rejudge")  # They carry an inquiry on.
+CONTINUATIONS = ("reopen", "strike", "rejudge")  # They carry an inquiry on.
 _JUDGED_FROM_THE_CASE = ("decide", "research")  # Any other format was rejudged by playing it again.
 
 
@@ -73,11 +73,11 @@ def deleted_run(run_id: str, heir: OldRun, parent: OldRun | None) -> OldRun:
     return replace(
         heir,
         id=run_id,
-        format=heir.format if link in SEQUELS else "",
+        format=heir.format if link in CONTINUATIONS else "",
         status="deleted",
         created_at=heir.created_at - 0.001,
         spec=heir.spec | {"replaced": replaced},
-        outcome=(heir.inheritance or {}).get("outcome") or heir.outcome if link in SEQUELS else {},
+        outcome=(heir.inheritance or {}).get("outcome") or heir.outcome if link in CONTINUATIONS else {},
         pins=pins,
         entries=copied,
         events=[],

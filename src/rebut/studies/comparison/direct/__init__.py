@@ -49,7 +49,9 @@ async def direct(debate: Debate, options: DirectOptions) -> Answer:
     debate.phase("Answers")
     shared, passages, dossier = await _reading(debate, library, question, options)
     values = {"spec": debate.spec, "question": question, "passages": passages, "sourced": debate.sourced}
-    meanings = _small_answers(question) if small else {e: e for e in _labels(question, sourced=debate.sourced)}
+    meanings = (
+        _small_answers(question) if small else {label: label for label in _labels(question, sourced=debate.sourced)}
+    )
     fields: Any = {} if small else {"reason": (str, Field(description="Two or three sentences."))}
     kind = create_model("Answer", __base__=Reply, **fields, verdict=(one_of(list(meanings)), ...))
     rules, ask = (prompts(f"small_{name}" if small else name, **values) for name in ("rules", "answer"))
@@ -61,18 +63,21 @@ async def direct(debate: Debate, options: DirectOptions) -> Answer:
 
     need = (2 * options.votes + 2) // 3
     replies = list(filter(None, await debate.quorum(map(answer, range(1, options.votes + 1)), need=need, of="answers")))
-    votes = Counter(meanings[each.verdict] for each in replies)
+    votes = Counter(meanings[reply.verdict] for reply in replies)
     (label, most), *rest = votes.most_common()
     label = "too_close" if rest and rest[0][1] == most else label
     known = Known.to_reader_of(dossier, library, debate)
-    names = {each: question.name(each) for each in question.ids}
-    memo = [Text(label=names.get(e.verdict, e.verdict), text=known.mark(getattr(e, "reason", ""))) for e in replies]
+    names = {option: question.name(option) for option in question.ids}
+    memo = [
+        Text(label=names.get(reply.verdict, reply.verdict), text=known.mark(getattr(reply, "reason", "")))
+        for reply in replies
+    ]
     summary = headline(label, question, sourced=debate.sourced, by="a vote's" if options.votes > 1 else "one model's")
     return Answer(**answered(question, label), votes=votes, summary=summary, memo=[*memo])
 
 
 def _question(text: str, options: DirectOptions) -> Question:
-    """No model frames it, since the baseline is one call."""
+    """Parse the question by code. No model frames it, since the baseline is one call."""
     question = choice_among(text, options.options) if options.options else yes_or_no(text, text, "choice")
     if not options.options:
         with suppress(InputError):
@@ -83,11 +88,11 @@ def _question(text: str, options: DirectOptions) -> Question:
 async def _reading(
     debate: Debate, library: SourceSearch | None, question: Question, options: DirectOptions
 ) -> tuple[Prompt | None, list[Passage] | None, Dossier]:
-    """The text that voters share, the passages in the prompt, and all of those. A cache would cost a lone call more."""
+    """Return the voters' shared text, the prompt's passages and the dossier. A lone call skips the costlier cache."""
     small, dossier = debate.card("solo").small, Dossier()
     if library is None:
         return None, None, dossier
-    folder = SharedPrefix(debate, library, ["solo"] * (not small), options.reading)
+    folder = SharedPrefix(debate, library, [] if small else ["solo"], options.reading)
     if small or folder.needs_search:
         found = await library.search(question.neutral_queries(), _SMALL_PASSAGES if small else _PASSAGES)
         whole = library.everything() if folder.whole and not small else []
@@ -108,7 +113,7 @@ def _labels(question: Question, *, sourced: bool) -> list[str]:
 
 
 def _small_answers(question: Question) -> dict[str, str]:
-    """A small model answers in words. These give each one's verdict."""
+    """Map each word that a small model may answer with to its verdict."""
     words = ("yes", "no") if question.yes_or_no else question.choice or ()
     return dict(zip(words, question.ids, strict=True)) | {"unknown": "insufficient_evidence"}
 
