@@ -1,6 +1,7 @@
 """A comparison. A unit of work is one question, put to each format in turn."""
 
 from dataclasses import replace
+from typing import Any
 
 from rebut.blocking import in_thread
 from rebut.case.entries import Framed
@@ -12,6 +13,7 @@ from rebut.record.results import Usage
 from rebut.record.runs import case_of
 from rebut.remedies import Message
 from rebut.runner.assembly import Assembly
+from rebut.runner.results import result_of
 from rebut.runner.study import Units, part_id
 from rebut.sources.corpus import Corpus
 from rebut.studies.comparison.estimate import FORMATS, options_for, votes_for
@@ -105,13 +107,15 @@ def _compared(units: Units, number: int) -> Compared:
     store, attempts = units.store, {}
     for way in WAYS:
         if run := runs.get(store, part_id(units.run.id, number, way)):
-            verdict = run.outcome.get("verdict") if run.status == "complete" else None
-            if run.status == "complete" and verdict is None:  # A panel that saw no call for a verdict.
-                verdict = "too_close"
+            verdict, choice = None, None
+            if run.status == "complete":
+                answer: Any = result_of(store, run)
+                verdict = answer.verdict or "too_close"  # A panel may see no call for a verdict.
+                choice = answer.choice
             attempts[way] = Attempt(
                 run=run.id,
                 verdict=verdict,
-                choice=run.outcome.get("choice") if verdict else None,
+                choice=choice,
                 stop_reason=run.stop_reason,
                 usage=reading.usage(store, run.id),
                 seconds=round(run.seconds, 2),
