@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -53,6 +54,7 @@ def assemble_comparison(
         _require_sides(questions)
     on_disk = [os.fspath(document) for document in common if not isinstance(document, Upload)]
     spec.options["holdings"] = _holdings(assembly.files, questions, own, on_disk).model_dump(mode="json")
+    assembly = replace(assembly, spec=spec)  # The old one has cached its options without the holdings.
     same = (
         run
         for run in runs.of_format(store, job.name)
