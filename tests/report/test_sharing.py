@@ -266,7 +266,9 @@ def test_a_secret_that_an_earlier_release_stored_is_masked():
     text = "The orders are at postgres://app:Xk29dhq7w@db.example/prod"
     quotation = {"source": "a.txt", "quote": text, "start": 0, "end": len(text)}
     result = Result(id="1", format="new", status="complete", question=text, created_at=0, cited=quotation)
-    shared = SharedRun(Record(result=result, events=[], calls=[]), [SourceFile("a.txt", "digest", [Document(text)])])
+    shared = SharedRun(
+        Record(result=result, events=[], calls=[]), [SourceFile("a.txt", "digest", [Document(text)], "a.txt")]
+    )
     assert shared.result.question == shared.result.cited["quote"] == text.replace("Xk29dhq7w", "[secret masked]")
 
 

@@ -81,9 +81,7 @@ class SharedRun:
         if not self._record.calls:
             return []
         unseen = set(self._record.result.sources.unseen)
-        shown = [
-            file.path or file_name(file.name) for file in self._files if file.documents and file.name not in unseen
-        ]
+        shown = [file.path for file in self._files if file.documents and file.name not in unseen]
         return [*shown, *self._private.workspace_files]
 
     def surroundings(self) -> Iterator[Surroundings]:

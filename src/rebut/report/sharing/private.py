@@ -117,7 +117,7 @@ class Private:
             if file.name not in self.named_files:
                 as_models_saw = [self.sources[file.name].path] if file.name in self.sources else []
                 parts = [file.name + (part.id or "") for part in file.documents if not part.in_corpus]
-                spellings.append([file.name, file.path or file.name, *as_models_saw, *parts])
+                spellings.append([file.name, file.path, *as_models_saw, *parts])
         others = [*self.workspace_files, *(skipped["source"] for skipped in self._run["sources"]["skipped"])]
         for name in others:  # A folder's name has no suffix, and may be an ordinary word.
             if PureWindowsPath(name).suffix[1:].isalnum() and file_name(name) not in self._asked:
