@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from rebut.case.sources import file_name
 from rebut.readers.document import Document
 from rebut.readers.masking import secret_spans
 from rebut.record.blocks import Heading, Items

@@ -11,6 +11,12 @@ from rebut.record.migrations.one_case.old_runs import Json, OldRun, digest
 from rebut.record.migrations.one_case.reports import panel_reports, report, research_reports
 from rebut.record.migrations.one_case.sources import Quotations, source_changes
 
+_BLOCK_DEFAULTS: dict[str, Json] = {
+    "heading": {"appendix": False},
+    "text": {"evidence": []},
+    "table": {"evidence": None, "plot": None, "scatter": None, "shades": None},
+}
+
 
 @dataclass
 class State:
@@ -135,7 +141,7 @@ class History:
     def _own_events(self, state: State) -> list[Json]:
         """Return a run's events without the turns that it copied from runs that are still stored."""
         updated = self._quotations_of(state.run).updated
-        events = [event | {"body": updated(event["body"])} for event in state.run.events]
+        events = [event | {"body": _with_block_defaults(updated(event["body"]))} for event in state.run.events]
         if state.link not in CONTINUATIONS:
             return events
         earlier = (before for before in state.line[:-1] if before.inquiry.id == state.inquiry.id)
@@ -168,6 +174,13 @@ class History:
                 included = {name for before in state.line for name in (before.run.id, before.forks)}
                 state.what_if = any(main.adds and name not in included for name, main in main_line.items())
         return latest.run.id
+
+
+def _with_block_defaults(event: Json) -> Json:
+    """Add the fields that the first release's blocks lacked, so that a turn equals its later copies."""
+    if event["type"] != "turn":
+        return event
+    return event | {"blocks": [_BLOCK_DEFAULTS.get(block["type"], {}) | block for block in event["blocks"]]}
 
 
 def _new_inquiry(run: OldRun) -> Inquiry:
