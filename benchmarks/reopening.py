@@ -1,11 +1,13 @@
 """What each of 40 reopenings of one case stores, and how long it takes, against the stand-in server.
 
 Each brings a new fact or a new file, from which an advocate makes a claim. The server answers at once, so the time is
-Rebut's own. Times are medians over several cases, after one that warms the process up.
+Rebut's own. Times are medians over several cases, after one that warms the process up. Garbage is collected between
+reopenings, since a full collection takes longer than a reopening and could fall in any of them.
 
 Usage: python benchmarks/reopening.py [CASES]
 """
 
+import gc
 import os
 import shutil
 import sys
@@ -35,6 +37,7 @@ def play(reopenings: int) -> Iterator[Cost]:
         folder = shutil.copytree(rig.DOCS, Path(os.environ["REBUT_HOME"], "docs"))
         case = rebut.decide(rig.MOTION, docs=folder, model="compat:m-1", base_url=server.url).case
         for number in range(1, reopenings + 1):
+            gc.collect()
             size, start, cpu_start = stored_bytes(), time.perf_counter(), time.process_time()
             result = reopen_with_news(case, folder, number)
             seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
@@ -44,6 +47,7 @@ def play(reopenings: int) -> Iterator[Cost]:
 
 def main(cases: int) -> None:
     list(play(2))
+    gc.freeze()
     played = [list(play(REOPENINGS)) for _ in range(cases)]
     costs = [Cost(*map(median, zip(*repeats, strict=True))) for repeats in zip(*played, strict=True)]
     print("Reopening  Claims  Stored (kB)  Time (s)  CPU (s)")

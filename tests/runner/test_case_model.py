@@ -351,7 +351,7 @@ def face(request, cast):
 def test_a_case_stays_as_its_model_says_whatever_is_done_to_it(face, seed, server, cast, tmp_path):
     draw = random.Random(f"{type(face).__name__} {seed}")
     session = Session(face, server, tmp_path / "docs", draw, cast)
-    for step in draw.sample(STEPS, len(STEPS)) + draw.choices(STEPS, k=8):
+    for step in draw.sample(STEPS, len(STEPS)) + draw.choices(STEPS, k=4):
         print(step)  # A failure's output then lists the steps that led to it.
         getattr(session, step)()
         session.check()

@@ -79,16 +79,16 @@ def _move_latest(connection: Connection, history: History, living: Collection[st
 def _erase_struck_files(connection: Connection, history: History, living: Collection[str]) -> None:
     """Erase each struck file that none of the remaining runs read, or shows as struck from its own question."""
     views = [case_in(connection, history, run_id) for run_id in living]
-    struck, used = set[str](), set[str]()
+    struck: dict[str, str] = {}  # From each version's digest to its file's name.
+    used: set[str] = set()
     for case in views:
         struck_here = {name for entry in case.all(Struck) for name in entry.sources}
         for name, file in case.sources.files.items():
-            if name in case.sources.struck and name not in struck_here:
-                if not file.erased:
-                    struck.add(name)
-            else:
-                used.add(name)
-    for name in struck - used:
+            if name not in case.sources.struck or name in struck_here:
+                used.update(version.digest for version in case.sources.versions[name])
+            elif not file.erased:
+                struck.update((version.digest, name) for version in case.sources.versions[name])
+    for name in set(struck.values()) - {name for digest, name in struck.items() if digest in used}:
         erase_file(connection, history, name)
 
 
