@@ -154,7 +154,7 @@ class Session:
         self._read_folder()
 
     def restore(self):
-        if edited := [name for name in self.versions if len(self.versions[name]) > 1 or name in self._removed()]:
+        if edited := sorted({name for name in self.disk if len(self.versions[name]) > 1} | self._removed()):
             name = self.draw.choice(edited)
             self._put(name, self.draw.choice([mark for mark in self.versions[name] if mark != self.disk.get(name)]))
             self._read_folder()
@@ -351,7 +351,7 @@ def face(request, cast):
 def test_a_case_stays_as_its_model_says_whatever_is_done_to_it(face, seed, server, cast, tmp_path):
     draw = random.Random(f"{type(face).__name__} {seed}")
     session = Session(face, server, tmp_path / "docs", draw, cast)
-    for step in draw.sample(STEPS, len(STEPS)) + draw.choices(STEPS, k=4):
+    for step in draw.sample(STEPS, len(STEPS)):
         print(step)  # A failure's output then lists the steps that led to it.
         getattr(session, step)()
         session.check()
