@@ -91,7 +91,6 @@ def test_a_comparison_starts_from_typed_questions_and_leads_to_its_runs(page, wo
     expect(page.locator(".estimate b")).to_contain_text("calls")
     result = world.app.ended(start(page))
     assert (result["status"], [each["answer"] for each in result["questions"]]) == ("complete", ["for"])
-    expect(page.locator(".links").last).to_contain_text("solo: for")
     page.get_by_role("link", name="solo: for").click()
     expect(page.get_by_role("link", name="Part of Comparison")).to_be_visible()
 

@@ -10,11 +10,12 @@ export function Answer() {
   const { result, opening } = useRun<DecideResult>();
   const { options, choice, answer, conditions, next_step } = result;
   const strike = opening.filter((block) => block.type === "text" && block.label.startsWith("Without "));
+  const isOnlyInMemo = !answer && !conditions.length && !result.assessments.length;
   if (!options.length) return <Verdict />;
   return (
     <Verdict brief tone={options.find((each) => each.text === choice)?.id}>
       {result.out_of_date && <OutOfDate />}
-      <Blocks blocks={strike} />
+      <Blocks blocks={isOnlyInMemo ? opening : strike} />
       {answer && (
         <p class="prose answer">
           <Figured text={answer} />
