@@ -189,7 +189,9 @@ def test_every_stopped_run_is_finished_with_no_turn_or_call_made_twice(database,
             turns = Counter(
                 (event.phase, str(_words(event.model_dump()))) for event in record.events if event.type == "turn"
             )
-            answered = Counter(call.call for call in record.calls if call.state == "valid")
+            # A study forks in place, and so makes again those calls whose prompts have changed.
+            valid = [call for call in record.calls if call.state == "valid"]
+            answered = Counter((call.call, str(call.request["messages"])) for call in valid)
             assert [key for key, count in (turns + answered).items() if count > 1] == [], name
         assert rebut.show(result.id).case == rebut.show(then["id"]).case
 
