@@ -172,5 +172,6 @@ def test_with_a_small_model_code_decides(job, hosted, tmp_path):
 
 def test_the_commands(server, docs):
     shared = ["--docs", docs, "-m", "compat:m-1", "--base-url", server.url]
-    assert "Brief: Nurse" in cli("panel", MOTION, "--expert", "Nurse", *shared).stdout
+    assert "Experts: 2 for, 1 against" in cli("panel", MOTION, "--expert", "Nurse", *shared).stdout
+    assert "Brief: Nurse" in rebut.export(rebut.runs()[0].id)
     assert len(json.loads(cli("solo", MOTION, "--claims", 1, "--json", *shared).stdout)["claims"]) == 2
