@@ -345,6 +345,18 @@ def test_powerpoint(case, expected):
     assert is_read("a.pptx", saved(deck)) == expected
 
 
+def test_type_with_no_colour_in_a_deck_with_no_text_styles_is_read_on_black():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text = "Offer"
+    placeholder(slide)
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = RGBColor(0, 0, 0)
+    master = deck.slide_master.element
+    master.remove(master.find("{*}txStyles"))
+    assert is_read("a.pptx", saved(deck))
+
+
 def test_the_text_of_a_template_is_read_once_without_its_prompts():
     deck = pptx.Presentation()
     slides = [deck.slides.add_slide(deck.slide_layouts[1]) for _ in range(2)]
@@ -358,18 +370,19 @@ def test_the_text_of_a_template_is_read_once_without_its_prompts():
     unseen=[
         ('color="#ffffff"', ""),
         ('font-size="1pt"', ""),
-        ('opacity="0%"', ""),
+        ('color="#000000" opacity="0%"', ""),
         ('color="#000080" background-color="transparent"', 'background-color="#000080"'),
     ],
     seen=[
         ('color="#ffffff"', 'background-color="#000080"'),
         ('color="#888888"', ""),
+        ('use-window-font-color="true" opacity="0%"', ""),
         ("", 'background-color="#000000"'),
     ],
 )
 def test_open_documents(case, expected):
     styles = "".join(
-        f'<style:style style:name="{name}"><style:properties {look}/></style:style>'
+        f'<style:style style:name="{name}"><style:text-properties {look}/></style:style>'
         for name, look in zip(("type", "cell"), case, strict=True)
     )
     text = f'<text:p><text:span text:style-name="type">{CLAIM}</text:span></text:p>'
@@ -512,4 +525,5 @@ def test_hidden_text_reaches_no_model_and_is_reported_beside_the_answer(decide, 
     write_files(docs, {"acme.html": f"<p>Offer.</p>{styled('color:white')}"})
     result = decide()
     assert not any("99.99" in request.text for request in server.requests)
-    assert any("acme.html: Hidden text was left out, as it has the colour" in notice for notice in result.notices)
+    wanted = "acme.html: Hidden text was left out, as it has the colour of its background (after “Offer.”)."
+    assert any(notice.endswith(wanted) for notice in result.notices)

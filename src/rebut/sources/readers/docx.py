@@ -59,6 +59,7 @@ class _Word:
         }
         self._fields: list[_Field] = []  # They nest, and may run over paragraphs.
         self._content = Content()
+        self._earlier = ""  # The last paragraph that had text.
         self._root = package.xml(self._main)
         if self._root.tag != "document":
             raise KeyError(self._root.tag)
@@ -68,6 +69,7 @@ class _Word:
 
     def read(self) -> Content:
         margins = self._margins(self._root)  # First, since a picture in a header may lie behind the body.
+        self._earlier = ""
         blocks = self._blocks(self._root[-1], 0) if len(self._root) else []
         self._content.parts = placed(rejoined(blocks)) + placed(margins)
         return self._content
@@ -112,9 +114,10 @@ class _Word:
 
     def _finish(self, line: _Line, settings: Properties) -> list[Block]:
         text, label = inline.joined(line.runs), self._numbering.next_label(settings)
-        self._content.unplaced += [inline.left_out(what, text) for what in line.omitted]
+        self._content.unplaced += [inline.left_out(what, text, self._earlier) for what in line.omitted]
         if not text:
             return line.after
+        self._earlier = text
         paragraph = Paragraph(f"{label} {text}".strip(), kind="item" if label else "paragraph")
         if self._styles.is_heading(settings) and not line.depth:
             paragraph.kind = "heading"

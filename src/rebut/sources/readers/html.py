@@ -99,6 +99,7 @@ class _Page:
         self.heading = ""  # The first of the highest rank.
         self._styles = Styles(root)
         self._content = content
+        self._earlier = ""  # The last paragraph that was kept.
         self._has_main = bool(root.xpath("//main | //*[@role='main']"))
         self._numbers: dict[Any, int] = {}
         self._open: dict[str, int] = {}  # How many elements of each sort enclose the one in hand.
@@ -253,12 +254,15 @@ class _Page:
 
     def _close(self, flow: _Flow) -> None:
         text = joined(flow.runs)
-        self._content.unplaced += [left_out(what, text) for what in flow.omitted if not self._open.get("nav")]
+        self._content.unplaced += [
+            left_out(what, text, self._earlier) for what in flow.omitted if not self._open.get("nav")
+        ]
         if text and not self._is_furniture(text, flow):
             heading = self._open.get("heading") and not flow.depth
             paragraph = Paragraph(flow.marker + text, quoted=self._open.get("reply", 0))
             paragraph.kind = "heading" if heading else "item" if flow.marker else "paragraph"
             flow.blocks.append(paragraph)
+            self._earlier = text
             if self._open.get("h1") and not self.heading:
                 self.heading = text
             flow.marker = ""

@@ -46,10 +46,10 @@ def grouped(text: str) -> str:
     return text if _SIMPLE.fullmatch(text) or (text[:1], text[-1:]) == ("(", ")") else f"({text})"
 
 
-def left_out(what: str, text: str) -> tuple[str, str]:
-    """A notice for a file without fixed places, which names the paragraph by how it opens."""
-    opening = " ".join(text.split()[:6])[:50]
-    return what, f"at “{opening}”" if opening else ""
+def left_out(what: str, text: str, earlier: str = "") -> tuple[str, str]:
+    """Name a paragraph by how it opens, in a file without fixed places. If none of it is left, name the one before."""
+    opening = " ".join((text or earlier).split()[:6])[:50]
+    return what, f"{'at' if text else 'after'} “{opening}”" if opening else ""
 
 
 def numeral(number: int, style: str) -> str:

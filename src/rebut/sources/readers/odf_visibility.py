@@ -47,9 +47,8 @@ class Sight:
         """Judge text that has this look, inside this element."""
         size = _points(look.get("font-size"))
         opacity = integer(look.get("opacity"), 100) / 100
-        if opacity < visibility.LEAST_OPACITY:
-            return visibility.TRANSPARENT
         is_automatic = look.get("use-window-font-color") == "true" or look.get("text-outline") == "true"
+        # LibreOffice writes an opacity of 0% beside the automatic colour, and means nothing by it.
         colour = None if is_automatic else from_hex(look.get("color"))
         if colour is None:
             return visibility.why_unseen(None, [], size)

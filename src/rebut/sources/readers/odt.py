@@ -42,8 +42,10 @@ def read_odt(data: bytes) -> list[Document]:
 def _settings(style: Any) -> Look:
     """A strike may be given by its style, its type or both, so it gets one name."""
     found = {name: value for part in style.iterdescendants() for name, value in part.items()}
+    if not style.xpath("text-properties/@opacity"):  # A fill has an opacity too, under the same name.
+        found.pop("opacity", None)
     if "color" in found:
-        found.setdefault("use-window-font-color", "false")
+        found = {"use-window-font-color": "false", "opacity": "100%"} | found
     strike = {found.get(f"text-line-through-{each}") for each in ("style", "type")} - {None}
     return found | ({"struck": "" if "none" in strike else "yes"} if strike else {})
 
@@ -54,6 +56,7 @@ class TextReader:
             raise Unreadable("it is encrypted; save a copy without a password")
         self.package, self.content = package, Content()
         self.location = ""
+        self._earlier = ""  # The last paragraph that had text.
         self._styles: dict[str, Any] = {}
         self._looks: dict[str | None, Look] = {}
         self._lists: dict[str, Any] = {}
@@ -123,6 +126,7 @@ class TextReader:
         text = inline.joined(list(self._runs(element, look, depth, omitted, after)))
         for what in omitted:
             self._report(what, text)
+        self._earlier = text or self._earlier
         if element.tag == "h" and element.getparent().tag != "list-item" and element.get("is-list-header") != "true":
             level, counts = min(10, max(1, integer(element.get("outline-level"), 1))), self._counts.setdefault("", [])
             counts[:] = [*counts, *[0] * level][:level]
@@ -234,4 +238,6 @@ class TextReader:
         ]
 
     def _report(self, what: str, text: str) -> None:
-        self.content.unplaced.append((what, self.location) if self.location else inline.left_out(what, text))
+        self.content.unplaced.append(
+            (what, self.location) if self.location else inline.left_out(what, text, self._earlier)
+        )

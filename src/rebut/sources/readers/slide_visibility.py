@@ -98,7 +98,9 @@ class Sight:
         shape = next(body.iterancestors("sp", "graphicFrame"), body)
         scale = integer("".join(body.xpath("bodyPr/normAutofit/@fontScale")).replace("%", "000"), 100_000) / 100_000
         is_styled_cell = body.tag == "tc" and shape.findtext(".//tableStyleId", "") not in _UNSTYLED_TABLES
-        usual_colour = None if is_styled_cell else self._theme.named("tx1")
+        # Without text styles, a program may choose a colour that suits the background.
+        has_usual_colour = not is_styled_cell and self._master.find("txStyles") is not None
+        usual_colour = self._theme.named("tx1") if has_usual_colour else None
         backgrounds = self._behind(shape)
         if body.tag == "tc":
             backgrounds = painted_over(
