@@ -417,6 +417,12 @@ def picture(colour):
     return lambda canvas: canvas.drawImage(ImageReader(Image.new("RGB", (8, 8), colour)), 70, 690, 200, 24)
 
 
+def lettering(canvas):
+    line = Image.new("L", (200, 16), "white")
+    ImageDraw.Draw(line).text((2, 1), CLAIM, fill="black", font_size=11)
+    canvas.drawImage(ImageReader(line), 70, 696, 200, 16)
+
+
 def marker(canvas):
     canvas.setLineWidth(14)
     canvas.line(70, 703, 270, 703)
@@ -466,6 +472,7 @@ def pdf(*steps, turn=0):
         [write(), picture("red")],
         [write(), marker],
         [clipped(100)],
+        [picture("white"), write(alpha=0)],
         [write(), annotation("Square", IC=[0, 0, 0])],
         [write(), annotation("Redact")],
     ],
@@ -475,6 +482,7 @@ def pdf(*steps, turn=0):
         [picture("navy"), write("white")],
         [box("white"), write()],
         [clipped(800)],
+        [lettering, write(alpha=0)],
         [write(), box("yellow", 0.4)],
         [write(), box("yellow", blend="Multiply")],
         [write(), box("black", frame=(70, 690, 200, 9))],

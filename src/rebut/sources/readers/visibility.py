@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rebut.record.documents import HIDDEN as HIDDEN
@@ -80,6 +81,7 @@ def why_unseen(colour: Colour | None, backgrounds: Iterable[Colour | None], size
     return FAINT if all(blends_in(colour, background, size) for background in backgrounds) else ""
 
 
+@lru_cache(maxsize=1_000)
 def blends_in(colour: Colour, background: Colour | None, size: float | None = None) -> bool:
     shown = colour.over(background)
     if shown is None or background is None:

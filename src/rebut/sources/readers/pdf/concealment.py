@@ -23,6 +23,7 @@ _SCALE, _MAX_PIXELS = 2, 4_000_000
 _NO_MARK, _CLEAR_MARK = 8, 48  # By how much text changes a channel of a pixel.
 _DARK = 60
 _TALLEST_BAR = 200  # Points. A taller dark shape is a background, and no redaction.
+_STRIP = 2.5  # Times the size of the type. A lower drawing holds one line.
 _SCAN = 0.5  # Of the page.
 
 Styled = tuple[Word, Style]
@@ -40,8 +41,7 @@ class Concealment:
         self._shown = {style.drawing for _, style in words}
         self._covered: list[Styled] = []
         self._faint: list[Styled] = []
-        self._overdrawn: list[Styled] = []  # OCR words whose part of the picture may be covered.
-        self._blends: dict[tuple[Colour, Colour | None], bool] = {}
+        self._overdrawn: list[Styled] = []  # Words that stand for a part of a picture, which may be blank or covered.
         base, is_clipped = math.inf, False
         for (word, style), layers in zip(words, self._layers_at(words), strict=True):
             if style.drawing not in drawings.texts:
@@ -82,6 +82,8 @@ class Concealment:
         ]
         if style.size < visibility.TINY_SIZE and self._is_tiny(style):
             self.reasons[word] = visibility.TINY
+        elif style.unpainted and self._is_drawn_as_strip(word, layers):
+            self._overdrawn.append((word, style))  # Browsers print a line with a shadow or a gradient as a drawing.
         elif scans:
             self.scanned.add(word)
             if not style.unpainted:
@@ -96,6 +98,11 @@ class Concealment:
             self._covered.append((word, style))
         elif text.is_optional or self._may_blend(word, style, layers):
             self._faint.append((word, style))
+
+    def _is_drawn_as_strip(self, word: Word, layers: list[Layer]) -> bool:
+        """Tell whether a drawing just fits the word's line, other than a box on the picture of a whole page."""
+        low = [layer for layer in layers if layer.box.height < _STRIP * word.size]
+        return bool(low) and not any(layer.is_picture and layer not in low for layer in layers)
 
     def _is_scan(self, picture: Layer, order: int) -> bool:
         """Some scanners paint the text that they recognised, and then lay the picture of the page over it."""
@@ -112,12 +119,7 @@ class Concealment:
             backgrounds = [layers[-1].colour]
         else:
             backgrounds = [WHITE, *(layer.colour for layer in layers)]
-        for background in backgrounds:
-            if (pair := (style.colour, background)) not in self._blends:
-                self._blends[pair] = background is None or visibility.blends_in(style.colour, background)
-            if self._blends[pair]:
-                return True
-        return False
+        return any(background is None or visibility.blends_in(style.colour, background) for background in backgrounds)
 
     def _check(self) -> None:
         places = {word: self._place(word, style) for word, style in self._covered + self._faint + self._overdrawn}
@@ -129,7 +131,7 @@ class Concealment:
         for word, _ in self._overdrawn:
             pixels = bare[regions[word]]
             if pixels.size and _is_even(pixels):
-                self.scanned.remove(word)
+                self.scanned.discard(word)
                 self._conceal(word, visibility.COVERED, pixels)
         # Each list has a rendering of its own, since a label may be written on the box that covers a word.
         for suspects, reason in ((self._covered, visibility.COVERED), (self._faint, visibility.FAINT)):
