@@ -41,6 +41,7 @@ class Concealment:
         self._shown = {style.drawing for _, style in words}
         self._covered: list[Styled] = []
         self._faint: list[Styled] = []
+        self._clipped: list[Styled] = []
         self._overdrawn: list[Styled] = []  # Words that stand for a part of a picture, which may be blank or covered.
         base, is_clipped = math.inf, False
         for (word, style), layers in zip(words, self._layers_at(words), strict=True):
@@ -49,7 +50,7 @@ class Concealment:
             if word.base != base:  # Asking takes time, so a line goes by its first word.
                 base, is_clipped = word.base, is_clipped_away(drawings.texts[style.drawing].handle)
             self._sort(word, style, layers, is_clipped)
-        if self._covered or self._faint or self._overdrawn:
+        if self._covered or self._faint or self._clipped or self._overdrawn:
             self._check()
 
     def redact(self, words: Iterable[Word]) -> None:
@@ -94,7 +95,9 @@ class Concealment:
             self.reasons[word] = visibility.TRANSPARENT
         elif style.unpainted:
             return  # A picture or a gradient shows through its outline.
-        elif above or is_clipped:
+        elif is_clipped:
+            self._clipped.append((word, style))
+        elif above:
             self._covered.append((word, style))
         elif text.is_optional or self._may_blend(word, style, layers):
             self._faint.append((word, style))
@@ -122,7 +125,8 @@ class Concealment:
         return any(background is None or visibility.blends_in(style.colour, background) for background in backgrounds)
 
     def _check(self) -> None:
-        places = {word: self._place(word, style) for word, style in self._covered + self._faint + self._overdrawn}
+        doubtful = self._covered + self._faint + self._clipped + self._overdrawn
+        places = {word: self._place(word, style) for word, style in doubtful}
         area = self._area_around(places.values())
         if min(area.width, area.height) * self._scale < 4:
             return
@@ -134,7 +138,8 @@ class Concealment:
                 self.scanned.discard(word)
                 self._conceal(word, visibility.COVERED, pixels)
         # Each list has a rendering of its own, since a label may be written on the box that covers a word.
-        for suspects, reason in ((self._covered, visibility.COVERED), (self._faint, visibility.FAINT)):
+        lists = {visibility.COVERED: self._covered, visibility.FAINT: self._faint, visibility.OFF_PAGE: self._clipped}
+        for reason, suspects in lists.items():
             if not suspects:
                 continue
             drawings = {style.drawing for _, style in suspects}
