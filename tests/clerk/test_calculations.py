@@ -173,3 +173,11 @@ def test_a_seat_is_asked_once_more_and_then_marked(play, server, second, shown):
     server.script = always(lambda _: True, reply)
     assert play(work) == Verdict(reasons=["PEP 779 took 17 months.", shown], code="77")
     assert len(server.requests) == 2
+
+
+def test_a_figure_that_is_also_inside_a_summed_column_has_no_break_even(check):
+    old_rent = {"name": "old_rent", "cite": "Elm", "value": 70_000}
+    every_row = {"name": "sheet", "cite": "Elm", "take": "sum", "column": "cost"}
+    written = COST | {"inputs": [every_row, old_rent, SUPPLY], "expression": "sheet - old_rent + supply"}
+    [claim] = check(("It costs £{result}.", "", written))
+    assert [given.break_even for given in claim.calculation.inputs] == [539_000, None, 349_500]

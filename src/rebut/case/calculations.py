@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
@@ -58,8 +58,13 @@ class Calculation(BaseModel):
     working: str = Field(default="", description="All of this as plain text.")
 
 
-def calculate(label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None) -> Calculation:
-    """Work out an expression and each input's break-even value. Raise `NoValue` if it has no value."""
+def calculate(
+    label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None, tied: Collection[str] = ()
+) -> Calculation:
+    """Work out an expression and each input's break-even value. Raise `NoValue` if it has no value.
+
+    `tied` names the inputs that cannot change without changing another, and so have no break-even value.
+    """
     parsed, values = Expression(expression), {given.name: decimal(given.value) for given in inputs}
     result = parsed.value(values)
     found = Calculation(label=label, expression=parsed.text, result=float(result), requirement=requirement)
@@ -68,7 +73,8 @@ def calculate(label: str, expression: str, inputs: Sequence[Input], requirement:
         limit = decimal(requirement.limit)
         found.met = _COMPARISONS[requirement.comparison][0](result, limit)
         for given in found.inputs:
-            given.break_even = _break_even(parsed, values, given.name, limit)
+            if given.name not in tied:
+                given.break_even = _break_even(parsed, values, given.name, limit)
     found.working = " ".join([f"{equation(found)}.", *_origins(found), *filter(None, [verdict(found)])])
     return found
 

@@ -22,9 +22,7 @@ _TOTAL = re.compile(
 
 def aggregate(take: str, column: str, where: str, cited: Evidence, document: Document) -> tuple[Decimal, str]:
     """Sum, average or count a column of the cited row's table. Return the value and its origin in words."""
-    table = next(
-        (table for table in document.tables if any(row.start <= cited.start < row.end for row in table.rows)), None
-    )
+    table = table_of(cited, document)
     if table is None:
         raise NoValue(f"{cited.id} is no row of a table, so it has no column to {take}.")
     rows = [row for row in table.rows if any(row.cells) and not _is_total(row)]
@@ -43,6 +41,13 @@ def aggregate(take: str, column: str, where: str, cited: Evidence, document: Doc
     listed = f" ({' + '.join(shown(float(value)) for value in values)})" if len(values) <= _LISTED else ""
     total = sum(values, Decimal(0))
     return total if take == "sum" else total / len(values), f"the {take} of “{table.columns[index]}” in {scope}{listed}"
+
+
+def table_of(cited: Evidence, document: Document) -> Table | None:
+    """Find the table of which a sentence is a row."""
+    return next(
+        (table for table in document.tables if any(row.start <= cited.start < row.end for row in table.rows)), None
+    )
 
 
 def _is_total(row: TableRow) -> bool:

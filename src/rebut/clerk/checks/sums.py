@@ -10,7 +10,7 @@ from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.calculations import Calculation, Comparison, Input, Requirement, Take, calculate, decimal, margin, shown
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.citations import Citations, look_up, source_path
-from rebut.clerk.checks.columns import aggregate
+from rebut.clerk.checks.columns import aggregate, table_of
 from rebut.clerk.numbers.in_context import SourceFigure
 from rebut.clerk.numbers.match import faults, gives
 from rebut.clerk.numbers.parse import Figure
@@ -59,7 +59,8 @@ def work_out(written: Sum, citations: Citations, cited: Sequence[Evidence]) -> t
         if not any(gives(given, decimal(number)) for given in known):
             raise NoValue(f"Neither the cited text nor the user gives {shown(number)}.")
     inputs = [given for given, _ in found]
-    return calculate(one_line(written.label), expression.text, inputs, requirement), evidence
+    tied = _in_summed_tables(found, citations)
+    return calculate(one_line(written.label), expression.text, inputs, requirement, tied), evidence
 
 
 def figures_of(calculation: Calculation) -> list[SourceFigure]:
@@ -72,6 +73,13 @@ def figures_of(calculation: Calculation) -> list[SourceFigure]:
     return [
         SourceFigure(Figure("", 0, 0, (number,), Decimal("0.1") if number % 1 else Decimal(1))) for number in numbers
     ]
+
+
+def _in_summed_tables(found: Sequence[tuple[Input, list[Evidence]]], citations: Citations) -> set[str]:
+    """Name the single figures that stand in a table whose column another input sums or averages."""
+    tables = [(given, table_of(row, citations.document(row))) for given, rows in found for row in rows]
+    summed = [table for given, table in tables if given.take in ("sum", "average")]
+    return {given.name for given, table in tables if given.take == "value" and table in summed}
 
 
 def _tidied(written: Sum) -> tuple[Expression, dict[str, Term]]:
