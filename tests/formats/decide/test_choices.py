@@ -183,3 +183,17 @@ def test_the_first_page_always_fits_and_the_appendix_has_what_it_left_out(option
     assert word_count(memo[:end]) <= WORDS
     written = " ".join(block.model_dump_json() for block in memo)
     assert all(f'{text}"' in written or f"{text} (" in written for text in (answer, *texts))
+
+
+def test_a_reason_quotes_each_of_its_claims_before_it_quotes_one_twice(choose, server):
+    def rule(request):
+        ids = {text: key for key, text in shown(request)}
+        bridge = [key for text, key in ids.items() if text.startswith("The bridge")]
+        own = "J1" if "the ids J1" in request.text else "K1"
+        said = "The bridge costs 40 million, carries bicycles and lasts for a century"
+        reasons = [{"claims": [own, ids[RIVER["deed.txt"]]], "reason": f"{said}, if it avoids the meadow."}]
+        return ruling(request) | {"own_points": [point(f"{said}.", *bridge)], "reasons": reasons}
+
+    server.script = always(is_ruling, rule)
+    reason = next(block for block in choose(claims=1, rounds=0).memo if getattr(block, "label", "") == "Reason 1")
+    assert RIVER["deed.txt"] in [evidence.quote for evidence in reason.evidence]

@@ -1,11 +1,12 @@
 """The first page of the memo: the answer, the table, the reasons, what is not known and the next step."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rebut.case.calculations import equation, shown, verdict
+from rebut.case.calculations import equation, margin, shown, verdict
 from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
@@ -122,11 +123,11 @@ class FirstPage:
             yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.text, reason.claims, _NOTES))
 
     def _sums(self) -> Iterator[Block]:
-        """Yield the working of the calculations that the ruling cites, first those that miss their requirement."""
+        """Yield the working of the calculations that the ruling cites, first those that come nearest their limit."""
         claims = [claim for claim in self._standing(self._decision.cited()) if claim.calculation]
         worked = {claim.calculation.result: claim for claim in reversed(claims) if claim.calculation}
         distinct = [claim for claim in claims if claim in worked.values()]
-        distinct.sort(key=lambda claim: not (claim.calculation and claim.calculation.met is False))
+        distinct.sort(key=_distance_from_limit)
         for claim in distinct[: self._detail.sums]:
             assert claim.calculation
             working = f"{equation(claim.calculation)}. {verdict(claim.calculation)}".strip()
@@ -151,19 +152,25 @@ class FirstPage:
         return " (unchecked)" if sourced and not is_supported else ""
 
     def _notes(self, text: str, ids: Sequence[str], most: int) -> list[Evidence]:
-        """Choose the quotations that say most of what the text says, each for what the earlier ones left unsaid."""
-        quoted = {
-            (evidence.source, evidence.start): evidence
-            for claim in self._standing(ids)
-            for evidence in _quotable(claim)
-        }
+        """Choose the quotations that say most of what the text says, each for what the earlier ones left unsaid.
+
+        Given room for several, each claim's main quotation comes first, so that one claim cannot crowd out another.
+        """
+        claims = self._standing(ids)
+        every = [evidence for claim in claims for evidence in _quotable(claim)]
+        main = [
+            max(quotable, key=partial(_shared_words, set(search_terms(f"{text} {claim.text}"))))
+            for claim in claims
+            if most > 1 and (quotable := _quotable(claim))
+        ]
         unsaid, chosen = set(search_terms(text)), list[Evidence]()
-        while quoted and len(chosen) < most:
-            best = max(quoted, key=lambda place: len(unsaid.intersection(words(quoted[place].quote))))
-            if chosen and unsaid.isdisjoint(words(quoted[best].quote)):
-                break
-            chosen.append(quoted.pop(best))
-            unsaid -= set(words(chosen[-1].quote))
+        for quotations in (main, every):
+            while quotations and len(chosen) < most:
+                best = max(quotations, key=partial(_shared_words, unsaid))
+                if chosen and not _shared_words(unsaid, best):
+                    break
+                chosen.append(best)
+                unsaid -= set(words(best.quote))
         return chosen
 
     def _standing(self, ids: Sequence[str]) -> list[Claim]:
@@ -177,6 +184,17 @@ class FirstPage:
     def _cut(self, text: str) -> str:
         parts = text.split()
         return text if len(parts) <= self._detail.words else " ".join(parts[: self._detail.words]) + "…"
+
+
+def _shared_words(terms: set[str], evidence: Evidence) -> int:
+    return len(terms.intersection(words(evidence.quote)))
+
+
+def _distance_from_limit(claim: Claim) -> float:
+    """Return how far a claim's calculation is from its limit, as a share of that limit. Infinite if it has none."""
+    if not (claim.calculation and claim.calculation.requirement):
+        return math.inf
+    return float(margin(claim.calculation)) / (abs(claim.calculation.requirement.limit) or 1)
 
 
 def _quotable(claim: Claim) -> list[Evidence]:
