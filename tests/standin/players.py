@@ -113,7 +113,7 @@ def cell(rating, *claims, finding="So the record shows."):
 
 
 def _answer_to_news(request):
-    new = re.findall(r"^A source: (.*)", request.prompt, re.M)
+    new = re.findall(r"^A source, added or edited: (.*)", request.prompt, re.M)
     blocks = [block for block in re.split(r"^From ", request.text, flags=re.M) if block.startswith(tuple(new))]
     points = [point(text, key) for key, text in _evidence(request) if any(f"[{key}]" in each for each in blocks)]
     attacked = request.schema.get("$defs", {}).get("Responses", {}).get("properties", {})
