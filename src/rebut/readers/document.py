@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 HIDDEN, MASKED = "hidden text was left out", "keys or passwords were masked"  # How two kinds of notice begin.
 TICKED, UNTICKED = "[ticked]", "[not ticked]"  # The state of a box, as the text gives it.
@@ -20,15 +20,64 @@ class TableRow:
     end: int
     location: str
     cells: list[str]
+    number: int = 0  # Its row in a sheet, its line in a CSV file, or its place in the table, from 1. 0 if not known.
+    section: str = ""  # The label of the group of rows that it is in, such as "Current assets".
+
+
+class MissingValue(NamedTuple):
+    """A cell that should hold a value and gives none, so that a sum over its column would be incomplete."""
+
+    row: int  # The row's `number`.
+    column: int
+    cause: str  # Such as "the error #REF!" or "a formula with no stored value".
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A column whose name is not known has an empty one."""
+    """A table, whole even if it runs over pages. A column whose name is not certain has an empty one."""
 
-    caption: str
+    caption: str  # Its title and any line of units.
     columns: list[str]
-    rows: list[TableRow]
+    rows: list[TableRow]  # Its body, which is never empty.
+    # The rows above the body, from the top. A merged cell's text is in each column that it covers. A row that only
+    # names the columns has no sentence of its own, so its `start` equals its `end`.
+    heading: list[TableRow] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # The lines just below it. They are also in the document's text.
+    sheet: str = ""
+    letters: list[str] = field(default_factory=list)  # Of each column, in a sheet.
+    hidden_rows: list[int] = field(default_factory=list)  # Their numbers. What they hold is not stored.
+    missing: list[MissingValue] = field(default_factory=list)
+
+    def address(self, row: TableRow, column: int) -> str:
+        """Name a cell as its user would: `Costs!C7` in a sheet, and otherwise as `page 52, row 4, column 3`."""
+        if self.letters:
+            sheet = self.sheet if self.sheet.isidentifier() else "'" + self.sheet.replace("'", "''") + "'"
+            return f"{sheet}!{self.letters[column]}{row.number}"
+        if not row.number or row.location == f"line {row.number}" or row.location.endswith(f"row {row.number}"):
+            return f"{row.location}, column {column + 1}"
+        return f"{row.location}, row {row.number}, column {column + 1}"
+
+    def above(self, column: int) -> list[str]:
+        """List what stands above a column's body, from the top, whether or not it became the column's name."""
+        cells = [row.cells[column] for row in self.heading] or [self.columns[column]]
+        return list(dict.fromkeys(filter(None, cells)))
+
+    def stored(self) -> dict[str, Any]:
+        plain = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        return plain | {"rows": _stored_rows(self.rows), "heading": _stored_rows(self.heading)}
+
+    @classmethod
+    def restore(cls, stored: dict[str, Any]) -> "Table":
+        typed: dict[str, Any] = {
+            "rows": [TableRow(*row) for row in stored["rows"]],
+            "heading": [TableRow(*row) for row in stored.get("heading", [])],
+            "missing": [MissingValue(*cell) for cell in stored.get("missing", [])],
+        }
+        return cls(**stored | typed)
+
+
+def _stored_rows(rows: list[TableRow]) -> list[list[Any]]:
+    return [[row.start, row.end, row.location, row.cells, row.number, row.section] for row in rows]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,24 +119,13 @@ class Document:
         """Return what is stored beside the text and its marks."""
         if self == Document(self.text, self.id, self.marks):
             return None
-        tables = [
-            {
-                "caption": table.caption,
-                "columns": table.columns,
-                "rows": [[row.start, row.end, row.location, row.cells] for row in table.rows],
-            }
-            for table in self.tables
-        ]
         plain = [spec.name for spec in fields(self) if spec.name not in ("text", "id", "marks", "tables")]
-        return {name: getattr(self, name) for name in plain} | {"tables": tables}
+        return {name: getattr(self, name) for name in plain} | {"tables": [table.stored() for table in self.tables]}
 
     @classmethod
     def restore(cls, text: str, corpus_id: str | None, marks: list[Any], layout: dict[str, Any] | None) -> "Document":
         stored = layout or {}
-        tables = [
-            Table(table["caption"], table["columns"], [TableRow(*row) for row in table["rows"]])
-            for table in stored.get("tables", [])
-        ]
+        tables = [Table.restore(table) for table in stored.get("tables", [])]
         typed: dict[str, Any] = {"tables": tables, "whole": [(start, end) for start, end in stored.get("whole", [])]}
         if paragraphs := stored.get("paragraphs"):
             typed["paragraphs"] = [[(start, end) for start, end in sentences] for sentences in paragraphs]

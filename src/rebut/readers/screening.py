@@ -73,7 +73,19 @@ def _rewritten(document: Document, spans: list[Span], filler: str, what: str, cl
         cells = row.cells
         for start, end in spans[bisect_right(starts, row.start - 1) : bisect_right(starts, row.end - 1)]:
             cells = [cell.replace(document.text[start:end], filler) for cell in cells]
-        return TableRow(moved(row.start), moved(row.end), clean(row.location), cells)
+        return TableRow(moved(row.start), moved(row.end), clean(row.location), cells, row.number, clean(row.section))
+
+    def rewritten_table(table: Table) -> Table:
+        heading = [rewritten_row(row) for row in table.heading]
+        return replace(
+            table,
+            caption=clean(table.caption),
+            columns=[clean(name) for name in table.columns],
+            rows=[rewritten_row(row) for row in table.rows],
+            heading=[replace(row, cells=[clean(cell) for cell in row.cells]) for row in heading],
+            notes=[clean(note) for note in table.notes],
+            sheet=clean(table.sheet),
+        )
 
     places = list(dict.fromkeys(clean(document.locate(start)) for start in starts[:100]))
     more = "; and elsewhere" if len(places) > _MAX_PLACES else ""
@@ -84,9 +96,6 @@ def _rewritten(document: Document, spans: list[Span], filler: str, what: str, cl
         title=clean(document.title),
         marks=[(moved(offset), clean(place)) for offset, place in document.marks],
         whole=[(moved(start), moved(end)) for start, end in document.whole],
-        tables=[
-            Table(clean(table.caption), list(map(clean, table.columns)), list(map(rewritten_row, table.rows)))
-            for table in document.tables
-        ],
+        tables=[rewritten_table(table) for table in document.tables],
         notices=[*map(clean, document.notices), notice],
     )
