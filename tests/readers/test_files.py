@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from rebut import InputError
 from rebut.readers import docx
+from rebut.readers.plain import decode
 from rebut.readers.tabular import read_csv
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
@@ -36,6 +37,24 @@ def document(read):
 def test_text_reads_the_same_however_it_was_saved(document, encoding, ending):
     read = document("Résumé final.TXT", TEXT.replace("\n", ending).encode(encoding))
     assert (read.text, read.locate(read.text.index("naïve"))) == (TEXT, "line 2")
+
+
+@pytest.mark.parametrize("rows", [2, 500])
+@pytest.mark.parametrize(
+    ("encoding", "header", "amount"),
+    [
+        ("cp1252", "Site;Cost", "£{}"),
+        ("cp1252", "Straße;Größe", "{}"),
+        ("cp1250", "Oddział;Wartość", "{}"),
+        ("cp1250", "Sklep;Koszt", "{} zł"),
+        ("cp1251", "Склад;Цена", "{}"),
+        ("gbk", "仓库;月租金", "{}"),
+        ("cp932", "倉庫;価格", "{}"),
+    ],
+)
+def test_a_table_of_figures_keeps_its_letters_and_its_currency(encoding, header, amount, rows):
+    text = "\n".join([header, *(f"S{n};{amount.format(n * 37)}" for n in range(rows))])
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(

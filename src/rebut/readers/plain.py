@@ -2,22 +2,32 @@
 
 import re
 
-from charset_normalizer import from_bytes
-
 from rebut.readers.content import Content, Unreadable, compose
 from rebut.readers.document import LINE_RULES, TICKED, UNTICKED, Document
 from rebut.readers.drawn import typed_parts
 
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_WINDOWS = [f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))]
+_ENCODINGS = ["ascii", *_UNICODE, *_WINDOWS, "gb18030", "big5hkscs", "euc_jis_2004"]
+# A table of figures fits every code page about equally badly. Without this, its "£" often becomes "Ł" or a Thai letter.
+_HEAD_START = 0.005
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # Of a terminal. Its digits are no figures.
 _TYPED_BOX = re.compile(r"^([ \t>]*(?:[-*+] |\d+[.)] )?)\[([ xX])\](?= )", re.MULTILINE)
 
 
 def decode(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # Valid UTF-8 is UTF-8, however odd it looks. Ranked by looks alone, a true minus sign may become three letters.
-    match = min(matches, key=lambda guess: "utf_8" not in guess.could_be_from_charset, default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise Unreadable("it is binary, or not in UTF-8, UTF-16 or Windows-1252; save it as UTF-8 text")
+    """Turn bytes into text with Unix line endings."""
+    import chardet
+
+    # Rows of plain figures would drown the few words that show the encoding.
+    sample = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii()) or data
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, max_bytes=len(sample) or 1, compat_names=False, include_encodings=_ENCODINGS
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] + (_HEAD_START if guess["encoding"] == "cp1252" else 0))
+    text = data.decode(best["encoding"] or "utf-8", "replace")  # chardet names none for a log with control codes.
+    if "\0" in text:
+        raise Unreadable("it is binary, and not text")
     return re.sub(r"\r\n?", "\n", text)
 
 
