@@ -14,6 +14,8 @@ from rebut.readers.text import printable as printable
 from rebut.readers.text import shorten as shorten
 from rebut.readers.text import storable as storable
 
+NEGATIONS = frozenset(["not", "no", "never", "cannot", "t", "nicht", "kein", "keine"])  # "t" ends "isn't".
+
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _STARTS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _ENGLISH = {"the", "of", "and", "to", "is", "are", "we", "should", "that", "for", "or", "with"}

@@ -62,6 +62,29 @@ def test_texts_are_copies_only_if_their_figures_agree(other, is_copy):
     assert (len(copy_groups({"a": SEPTEMBER, "b": other})) == 1) == is_copy
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_copy"),
+    [
+        ("The board has approved the move.", "The board has not approved the move.", False),
+        ("The board has approved the move.", "The board hasn’t approved the move.", False),
+        ("The board approved the move.", "The board did not approve the move.", False),
+        ("The board will approve the move.", "The board won't approve the move.", False),
+        ("The move is approved.", "The move is yet to be approved.", False),
+        ("Staff were hurt in the move.", "No staff were hurt in the move.", False),
+        ("There is a leak in the roof.", "There is no leak in the roof.", False),
+        ("The roof is safe.", "The roof is unsafe.", False),
+        ("The roof is not safe.", "THE ROOF\n> IS NOT SAFE", True),
+        ("The roof is not safe.", "Fwd: The roof is not safe. Do not reply.", True),
+        ("The roof is large.", "The roof is big.", True),
+        ("Forwarded by the north office.", "Forwarded by the south office.", True),
+    ],
+)
+def test_a_text_that_negates_or_qualifies_a_sentence_is_no_copy(first, second, is_copy):
+    for one, other in [(first, second), (second, first)]:
+        texts = {"a": f"{one}\n\n{SEPTEMBER}", "b": f"{other}\n\n{SEPTEMBER}"}
+        assert (len(copy_groups(texts)) == 1) == is_copy
+
+
 def test_an_excerpt_of_two_editions_does_not_join_them():
     texts = {"a": BODY[:150], "b": BODY.format(5, 7), "c": BODY.format(7, 5)}
     assert copy_groups(texts) == [["a", "b"], ["c"]]

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 
-from rebut.text import words
+from rebut.text import NEGATIONS, words
 
 _RUN = 4  # Words.
 _MOST_GROWTH = 3  # How much longer a copy may be, with the headers and replies of a forwarded message.
@@ -20,12 +20,16 @@ _NUMBER_WORDS = frozenset(
     )
 )
 _TOKEN = re.compile(r"(?P<figure>(?:(?<!\w)[-−])?(?<![a-z\d])\d+(?:[.,]\d+)*)|[^\W\d]+")
+_SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？]|\n\s*\n")
+_SAME_SENTENCE = 0.6  # The share of the shorter sentence's words that a rewording keeps.
+
+Sentence = tuple[str, ...]  # Its words, without figures.
 
 
 def copy_groups(texts: Mapping[str, str]) -> list[list[str]]:
-    """Group the names of texts that are copies: their wording is mostly the same and their figures agree.
+    """Group the names of texts that are copies: their wording is mostly the same, and nothing in it disagrees.
 
-    Two editions whose figures differ never share a group, not even through an excerpt that is a copy of both.
+    Two editions that disagree never share a group, not even through an excerpt that is a copy of both.
     """
     wordings = {name: _Wording(texts[name]) for name in sorted(texts)}
     group_of = {name: {name} for name in wordings}
@@ -52,6 +56,21 @@ class _Wording:
         return shared >= _SHARED_WORDS * (len(words) + len(other_words) - shared)
 
     def disagrees(self, other: "_Wording") -> bool:
+        return self._has_other_figures(other) or self._has_altered_sentence(other)
+
+    def _has_altered_sentence(self, other: "_Wording") -> bool:
+        """Say whether a sentence of one text is in the other too, but negated or qualified."""
+        by_edge: defaultdict[tuple[int, str], list[Sentence]] = defaultdict(list)
+        for sentence in other._sentences - self._sentences:
+            for edge in _edges(sentence):
+                by_edge[edge].append(sentence)
+        return any(
+            _is_altered(mine, theirs)
+            for mine in self._sentences - other._sentences
+            for theirs in {sentence for edge in _edges(mine) for sentence in by_edge[edge]}
+        )
+
+    def _has_other_figures(self, other: "_Wording") -> bool:
         """Say whether each text has a figure that the other lacks, anywhere or after the same words.
 
         An excerpt only lacks figures, and a forwarded copy only adds some.
@@ -63,6 +82,11 @@ class _Wording:
     def _parts(self) -> tuple[set[str], set[str]]:
         tokens = words(self._text)
         return set(tokens), {" ".join(tokens[n : n + _RUN]) for n in range(max(1, len(tokens) - _RUN + 1))}
+
+    @cached_property
+    def _sentences(self) -> set[Sentence]:
+        parts = _SENTENCE_END.split(self._text)
+        return {tuple(word for word in words(part) if not word.isdigit()) for part in parts} - {()}
 
     @cached_property
     def _figures(self) -> dict[tuple[str, ...], Counter[str]]:
@@ -77,6 +101,29 @@ class _Wording:
             else:
                 lead = (lead[1], token[0])
         return dict(found)
+
+
+def _edges(sentence: Sentence) -> list[tuple[int, str]]:
+    """Return a sentence's first and last words, one of which a small edit leaves as it was."""
+    return [(0, sentence[0]), (-1, sentence[-1])]
+
+
+def _is_altered(first: Sentence, second: Sentence) -> bool:
+    """Say whether two sentences are the same but for a negation, a prefix as in "unsafe", or words put inside one.
+
+    Code cannot tell what such words mean, so it does not take them to mean nothing.
+    """
+    short, long = sorted((first, second), key=len)
+    dropped, added = Counter(short) - Counter(long), Counter(long) - Counter(short)
+    if long[: len(short)] == short or dropped.total() > (1 - _SAME_SENTENCE) * len(short):
+        return False
+    if NEGATIONS.intersection(dropped + added):
+        return True
+    if not dropped:
+        return bool(added) and long[-len(short) :] != short
+    return any(
+        old.endswith(new) or new.endswith(old) for old in dropped for new in added if min(len(old), len(new)) > 3
+    )
 
 
 def copies_of(text: str, others: Mapping[str, str]) -> list[str]:

@@ -7,14 +7,13 @@ from rebut.case.ledger import Relation
 from rebut.clerk.numbers.match import missing_figures
 from rebut.models.embedded.encoders import ENTAILED, Encoders, Pair, Scores
 from rebut.sources.keywords import search_terms
-from rebut.text import overlap, words
+from rebut.text import NEGATIONS, overlap, words
 
 _PROPOSED = 0.9  # Probabilities.
 _CONFIRMED = 0.8
 _NEARLY_THE_WORDS = 0.45  # The share of words in common.
 _YEAR = re.compile(r"(?<![\d,.$€£])(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)(?<![\w'’-])[A-Z][\w-]+")
-_NEGATIONS = frozenset(["not", "no", "never", "cannot", "t", "nicht", "kein", "keine"])
 
 
 def about_different_things(a: str, b: str) -> bool:
@@ -54,7 +53,7 @@ async def by_words(pairs: Sequence[Pair]) -> list[Relation | None]:
         if identical(a, b):
             return "same"
         differing = set(words(a)) ^ set(words(b))
-        only_that = all(word.isdigit() or word in _NEGATIONS for word in differing)
+        only_that = all(word.isdigit() or word in NEGATIONS for word in differing)
         return "possible" if only_that and not about_different_things(a, b) else None
 
     return [relate(*pair) for pair in pairs]
