@@ -77,7 +77,9 @@ LANGUAGES = {
 
 
 @pytest.mark.parametrize("motion", LANGUAGES)
-def test_other_languages_are_retrieved_and_quoted_even_on_a_cp1252_console(server, tmp_path, stream, motion):
+def test_other_languages_are_retrieved_and_quoted_even_where_output_defaults_to_cp1252(
+    server, tmp_path, stream, motion
+):
     filler = {f"{n}.txt": f"Unrelated note number {n}." for n in range(60)}
     folder = write_files(tmp_path / "Dokumente für 电车", filler | {"z.txt": LANGUAGES[motion]})
     options = ["-m", "compat:x-1", "--base-url", server.url, "--docs", folder, "--stream" if stream else "--no-stream"]
@@ -89,5 +91,5 @@ def test_other_languages_are_retrieved_and_quoted_even_on_a_cp1252_console(serve
         "supported",
         LANGUAGES[motion],
     )
-    assert cli("show", result["id"], env={"PYTHONIOENCODING": "cp1252"}).returncode == 0
+    assert motion in cli("show", result["id"], env={"PYTHONIOENCODING": "cp1252"}).stdout
     assert LANGUAGES[motion] in cli("export", result["id"], env={"PYTHONIOENCODING": "cp1252"}).stdout

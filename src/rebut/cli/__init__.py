@@ -83,7 +83,8 @@ def main() -> NoReturn:
     atexit.register(gc.freeze)  # Skip the last garbage collection as the process ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A cp1252 console has no emoji or Chinese.
+            # Windows would write a file or a pipe in its legacy code page. A terminal shows what it can.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         app = application(next((word for word in sys.argv[1:] if not word.startswith("-")), ""))
