@@ -11,6 +11,7 @@ import openpyxl
 import pptx
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from outlook import HTML, outlook
 
 from rebut.readers.dispatch import reader_for
 from rebut.sources.passages import passages
@@ -204,6 +205,43 @@ def open_sheet(known):
     return open_document("spreadsheet", notes + _open_table(known))
 
 
+def open_deck(*slides, styles=""):
+    """Write a presentation whose slides have these shapes. A slide whose text has "Skipped" is hidden."""
+    styles += '<style:style style:name="off"><style:drawing-page-properties visibility="hidden"/></style:style>'
+    pages = (f'<page style-name="{"off" if "Skipped" in shapes else ""}">{shapes}</page>' for shapes in slides)
+    return open_document("presentation", "".join(pages), styles)
+
+
+def open_frame(inner, left=0, top=0, width=8, attributes=""):
+    return f'<frame x="{left}cm" y="{top}cm" width="{width}cm" height="2cm" {attributes}>{inner}</frame>'
+
+
+def open_slides(known):
+    title = open_frame(f"<text:p>{known.caption}</text:p>", attributes='class="title"')
+    prose = open_frame("".join(_open_paragraphs(known)))
+    return open_deck(prose, title + open_frame(_open_table(known) + "<image/>", top=3))
+
+
+def rich_text(body, tables=""):
+    escaped = "".join(letter if letter.isascii() else f"\\u{ord(letter)}?" for letter in body)
+    colours = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
+    return rf"{{\rtf1\ansi{tables}{colours}{escaped}}}"
+
+
+def rich_row(cells, shapes=None):
+    edges = "".join(rf"{shape}\cellx{900 * n}" for n, shape in enumerate(shapes or [""] * len(cells), 1))
+    return rf"\trowd{edges}" + "".join(rf"\pard\intbl {cell}\cell" for cell in cells) + r"\row\pard "
+
+
+def rich(known):
+    forms = {"struck": r"{{\strike {}}}", "raised": r"{{\super {}}}"}
+    body = "".join(rf"{_marked(runs, **forms)}\par " for runs in known.paragraphs)
+    body += rf"\outlinelevel0 {known.caption}\par"
+    for row in known.rows:
+        body += rich_row([cell or "" for cell in row], [r"\clvmrg" if cell is ABOVE else "" for cell in row])
+    return rich_text(body)
+
+
 WRITERS = {
     "docx": word,
     "pptx": deck,
@@ -213,6 +251,9 @@ WRITERS = {
     "csv": delimited,
     "odt": open_text,
     "ods": open_sheet,
+    "odp": open_slides,
+    "rtf": rich,
+    "msg": lambda known: outlook({HTML: page(known).encode(), 0x3FDE: 65001}),
     "eml": lambda known: message("See the other form.", page(known)),
     "mbox": lambda known: mailbox(message(attachments=[("costs.xlsx", workbook(known))])),
 }

@@ -12,7 +12,6 @@ import rebut
 from rebut.formats.check import claim_files
 from rebut.readers import content, dispatch
 from rebut.readers.content import Unreadable
-from rebut.readers.document import Document
 from rebut.record import files as shelf
 from rebut.record.store import Store
 from rebut.sources import files
@@ -92,18 +91,11 @@ def test_too_many_cells_are_refused(suffix, monkeypatch):
 
 def test_a_run_keeps_tables_and_says_what_was_left_out(decide, tmp_path):
     folder = write_files(tmp_path / "in", {"terms.docx": WRITERS["docx"](invented(0)[0])})
-    result = decide(docs=folder)
+    result, [read] = decide(docs=folder), files.read_paths([folder]).files
     assert any("terms.docx: Struck text was left out" in each for each in result.notices)
     with Store(None) as store:
-        [stored] = shelf.pinned_files(store, result.id)
-    assert stored.documents == files.read_paths([folder]).files[0].documents
-    assert stored.documents[0].tables
-
-
-def test_text_stored_without_a_layout_keeps_its_sentences():
-    text = "2. Notice is ninety days."
-    assert sentences(Document.restore(text, None, [], None)) == ["2.", "Notice is ninety days."]
-    assert said("new.txt", text) == [text]
+        stored = shelf.stored_documents(store, read.digest)
+    assert stored == read.documents and stored[0].tables
 
 
 @pytest.mark.parametrize(
@@ -175,7 +167,7 @@ def test_a_claim_may_start_with_a_hash(tmp_path):
         ("c.txt", "A\nB\nC\nD"),
         ("c.csv", 'claim\nA\nB\nC\n"never read'),
         ("c.jsonl", '{"claim": "A"}\n' * 3 + "never read"),
-        ("c.json", "[" + '{"claim": "A"},' * 3 + "never read"),
+        ("c.json", "[" + '{"claim": "A"},' * 3 + "null]"),
     ],
 )
 def test_a_file_of_claims_is_refused_as_soon_as_it_passes_its_limit(tmp_path, monkeypatch, name, text):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rebut.readers.content import Cell, Merged, Paragraph, Part, Row, Unreadable, check_cells
 from rebut.readers.grids import arrange
+from rebut.readers.stacks import on_one_line, unstacked
 
 MAX_NESTING = 20
 MAX_SPAN = 1_000
@@ -58,11 +59,17 @@ def table(lines: list[list[CellBox]], caption: str = "", location: str = "") -> 
         return [Paragraph(caption, location), *(block for box in boxes for block in box.blocks)]
     rows: list[Row] = []
     after: list[Block] = []
-    for number, (line, cells) in enumerate(zip(lines, _cells(lines), strict=True), 1):
+    grid = _cells(lines)
+    for number, (line, cells) in enumerate(zip(lines, grid, strict=True), 1):
         filled = [box for box in line if _text(box)]
         header, bold = (bool(filled) and all(getattr(box, mark) for box in filled) for mark in ("header", "bold"))
-        rows.append(Row(_with_signs(cells), location and f"{location}, row {number}", header, bold))
-        label = next((cell for cell in cells if cell and isinstance(cell, str)), "")
+        below = grid[number] if number < len(grid) else []
+        for column, cell in enumerate(cells[: len(below)]):
+            if below[column] is Merged.ABOVE and isinstance(cell, str):  # All its lines also belong to the next row.
+                cells[column] = on_one_line(cell)
+        for own in unstacked(cells, is_first=number == 1, is_header=header):
+            rows.append(Row(_with_signs(own), location and f"{location}, row {number}", header, bold))
+        label = next((on_one_line(cell) for cell in cells if cell and isinstance(cell, str)), "")
         for block in (block for box in line for block in box.blocks):
             if isinstance(block, Grid):
                 block.caption = ", ".join(filter(None, [caption, label, block.caption]))
@@ -145,12 +152,18 @@ def _bare(text: str) -> str:
 def _is_layout(lines: list[list[CellBox]]) -> bool:
     if len(lines) == 1 or all(len(line) <= 1 for line in lines):
         boxes = [box for line in lines for box in line]
-        return len(lines) > 1 or len(boxes) == 1 or any(len(box.blocks) > 1 or len(_text(box)) > 200 for box in boxes)
+        if len(lines) == 1 and len(unstacked([_text(box) for box in boxes], is_first=True)) > 1:
+            return False
+        return len(lines) > 1 or len(boxes) == 1 or any(_is_long(box) for box in boxes)
     return any(
         len(box.blocks) > 3 and any(isinstance(block, Paragraph) and block.kind == "heading" for block in box.blocks)
         for line in lines
         for box in line
     )
+
+
+def _is_long(box: CellBox) -> bool:
+    return sum(isinstance(block, Grid) or bool(block.text) for block in box.blocks) > 1 or len(_text(box)) > 200
 
 
 def _cells(lines: list[list[CellBox]]) -> list[list[Cell]]:
@@ -177,19 +190,14 @@ def _cells(lines: list[list[CellBox]]) -> list[list[Cell]]:
 
 
 def _text(box: CellBox) -> str:
-    """Join a box's lines. Stacked lines are parted by commas, so that 12 above 500 never reads as 12 500."""
+    """Give a box's lines, without their bullets."""
     lines = [
         line.removeprefix("• ")
         for block in box.blocks
         if isinstance(block, Paragraph) and block.kind != "note"
         for line in block.text.split("\n")
-        if line.strip()
     ]
-    text = lines[0] if lines else ""
-    for line in lines[1:]:
-        runs_on = text[-1] in ".,;:!?" or line[0] == "(" or line[0].islower() or box.header
-        text += f" {line}" if runs_on and not (text[-1].isdigit() and line[0].isdigit()) else f", {line}"
-    return text
+    return "\n".join(lines).rstrip()
 
 
 def _with_signs(cells: list[Cell]) -> list[Cell]:

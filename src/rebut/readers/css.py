@@ -57,7 +57,8 @@ class _Element(cssselect2.ElementWrapper):  # type: ignore[misc]
 def cascade(root: Any) -> dict[Any, Declared]:
     """Give each element's declarations in order of precedence, the strongest last. Parents come before children.
 
-    The background of an element's `::before` or `::after` is given as the property "::background".
+    The background of an element's `::before` or `::after` is given as the property "::background", and the text of its
+    `::before` as "::before".
     """
     matcher = cssselect2.Matcher()
     found = {}
@@ -79,6 +80,8 @@ def _declared(element: Any, matcher: Any) -> Declared:
             declarations += rule
         else:
             declarations += [("::background", value, False) for name, value, _ in rule if name.startswith("background")]
+            if pseudo_element == "before":
+                declarations += [("::before", value, False) for name, value, _ in rule if name == "content"]
     if style := element.etree_element.get("style"):
         declarations += _declarations(tinycss2.parse_blocks_contents(style, skip_comments=True))
     declared: Declared = {}

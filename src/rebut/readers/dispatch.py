@@ -4,18 +4,21 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
+from rebut.readers.chats import read_json
 from rebut.readers.credentials import refuse_credentials
 from rebut.readers.document import Document
 from rebut.readers.docx import read_docx
 from rebut.readers.html import read_html
 from rebut.readers.mail import mailbox_documents, message_documents
 from rebut.readers.markdown import read_markdown
+from rebut.readers.odp import read_odp
 from rebut.readers.ods import read_ods
 from rebut.readers.odt import read_odt
 from rebut.readers.pdf import read_image, read_pdf
 from rebut.readers.pdf.extra import IMAGES, has_ocr, ocr_advice
 from rebut.readers.plain import read_code, read_text
 from rebut.readers.pptx import read_pptx
+from rebut.readers.rtf import read_rtf
 from rebut.readers.screening import screened
 from rebut.readers.tabular import read_corpus, read_csv
 from rebut.readers.xlsx import read_xlsx
@@ -23,13 +26,13 @@ from rebut.readers.xlsx import read_xlsx
 Reader = Callable[[bytes], list[Document]]
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
-VERSION = 3
+VERSION = 4
 OTHER_TYPE = "its type is not one that Rebut reads"
 
 _CODE = """
     c cc cpp cxx h hpp cs go rs java kt kts scala groovy gradle swift m mm dart zig py pyi rb php pl pm lua r jl ex exs
     erl hs ml clj lisp f90 vb js jsx mjs cjs ts tsx vue svelte css scss less sh bash zsh ps1 bat sql graphql proto tf
-    hcl nix cmake mk json jsonc json5 yaml yml toml ini cfg conf properties xml log diff patch ics srt vtt
+    hcl nix cmake mk jsonc json5 yaml yml toml ini cfg conf properties xml log diff patch ics srt vtt
 """
 _PROSE_NAME = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|authors|contributors|contributing|changelog|changes|history|news|notes|todo"
@@ -40,12 +43,9 @@ _CODE_NAME = re.compile(
 )
 _SAVE_AS = {
     ".doc": ".docx",
-    ".rtf": ".docx",
     ".xls": ".xlsx",
     ".xlsb": ".xlsx",
     ".ppt": ".pptx",
-    ".odp": ".pptx",
-    ".msg": ".eml",
 }
 
 
@@ -68,8 +68,12 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".xlsx", ".xlsm", ".xltx"], read_xlsx),
     **dict.fromkeys([".pptx", ".pptm", ".ppsx"], read_pptx),
     ".odt": read_odt,
+    ".odp": read_odp,
     ".ods": read_ods,
+    ".rtf": read_rtf,
+    ".json": read_json,
     ".eml": read_mail,
+    ".msg": read_mail,
     ".mbox": read_mailbox,
     ".pdf": read_pdf,
 }

@@ -38,6 +38,7 @@ class _Line:
     style: str = ""
     is_off_page: bool = False
     runs: list[inline.Run] = field(default_factory=list)
+    struck: list[inline.Run] = field(default_factory=list)
     omitted: list[str] = field(default_factory=list)
     after: list[Block] = field(default_factory=list)  # Its notes, text boxes and charts.
 
@@ -110,13 +111,14 @@ class _Word:
                 if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom") or element.getnext() is None:
                     blocks += self._finish(line, settings)
                     line = _Line(depth)
-        return blocks + (self._finish(line, {}) if line.runs or line.omitted else [])
+        return blocks + (self._finish(line, {}) if line.runs or line.struck or line.omitted else [])
 
     def _finish(self, line: _Line, settings: Properties) -> list[Block]:
-        text, label = inline.joined(line.runs), self._numbering.next_label(settings)
-        self._content.unplaced += [inline.left_out(what, text, self._earlier) for what in line.omitted]
-        if not text:
-            return line.after
+        label = self._numbering.next_label(settings)
+        text, struck = inline.standing(line.runs, line.struck, label)
+        self._content.unplaced += [inline.left_out(what, text, self._earlier) for what in struck + line.omitted]
+        if not text:  # In a cell, an empty line keeps the later ones level with those of the next cell.
+            return [Paragraph(""), *line.after] if line.depth else line.after
         self._earlier = text
         paragraph = Paragraph(f"{label} {text}".strip(), kind="item" if label else "paragraph")
         if self._styles.is_heading(settings) and not line.depth:
@@ -161,23 +163,25 @@ class _Word:
 
     def _run(self, run: Any, line: _Line) -> None:
         look = self._styles.of_run(run, line.style)
-        struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
-        omitted = inline.STRUCK if struck else visibility.HIDDEN if is_on(look.get("vanish")) else ""
+        is_struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
         for element in _children(run):
             if element.tag in ("fldChar", "instrText"):
                 self._field(element, line)
             elif any(not open_field.in_result or _is_page_field(open_field.code) for open_field in self._fields):
                 continue
-            elif omitted:
+            elif is_on(look.get("vanish")):
                 if element.tag == "t" and (element.text or "").strip():
-                    line.omitted.append(omitted)
+                    line.omitted.append(visibility.HIDDEN)
             elif element.tag == "t" and (element.text or "").strip() and (unseen := self._why_unseen(run, look, line)):
                 line.runs.append((" " if element.text != element.text.strip() else "", ""))
                 if any(map(str.isalnum, element.text)):
                     line.omitted.append(unseen)
             elif element.tag == "t":
                 script = _SCRIPTS.get(look.get("vertAlign", ""), "raised" if _is_lifted(look, element.text) else "")
-                line.runs.append((in_font(element.text or "", look.get("rFonts", "")), script))
+                text = in_font(element.text or "", look.get("rFonts", ""))
+                (line.struck if is_struck else line.runs).append((text, script))
+            elif is_struck:
+                line.struck.append((_CHARACTERS.get(element.tag, ""), ""))
             else:
                 self._other(element, line)
 

@@ -4,47 +4,35 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from rebut.readers.boxes import Block, CellBox, check_nesting, placed, table
+from rebut.readers.boxes import Block, CellBox, Grid, check_nesting, placed, table
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import HIDDEN, Document
-from rebut.readers.inline import PICTURES, STRUCK, Run, Script, joined, left_out, numeral
+from rebut.readers.html_marks import box_of, comments_in, is_note_mark, is_reply
+from rebut.readers.inline import COMMENTS, PICTURES, STRUCK, Run, Script, joined, left_out, numeral, standing
 from rebut.readers.maths import equation
 from rebut.readers.plain import decode_declared
+from rebut.readers.symbols import BOXES
 from rebut.readers.values import integer, iso_date
 
-_CHARSET = re.compile(rb"""<(?:meta\b[^>]{0,300}charset|\?xml[^>]{0,100}encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
+# Readers that convert another format to HTML say with these where the text that follows stood, and what they left out.
+PLACE, OMITTED = "data-rebut-place", "data-rebut-omitted"
+
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
-    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset"),
-    *(
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-    ),
-    *("summary", "table", "td", "th", "tr", "ul"),
-}
+    "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset",
+    "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "ol", "p", "pre",
+    "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
 _UNSEEN = {"title", "script", "style", "template", "datalist", "rt", "rp", "desc", "xml"}
+_WITHOUT_VALUE = {"checkbox", "radio", "hidden", "password", "submit", "button", "reset", "image", "search"}
 _MENU_ROLES = {"navigation", "search", "menu", "menubar"}
 _FURNITURE = {"mw-editsection", "mw-cite-backlink", "navbox", "mw-jump-link", "skip-link", "katex-html"}
 _SMALL_PRINT = re.compile(r"©|cookie|privacy|rights reserved|copyright", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"\W*(?:note |nb )?\w{1,3}\W*|\W+")
 _DATES = ("article:modified_time", "article:published_time", "date", "dc.date", "dcterms.date", "datepublished")
 
 
 def read_html(data: bytes) -> list[Document]:
-    declared = _CHARSET.search(data[:4096])
-    page, content = decode_declared(data, declared and declared[1].decode()), Content()
+    page, content = decode_declared(data, declared_charset(data)), Content()
     if "\ufffd" in page:
         content.unplaced.append(("some characters could not be read in the declared character set", ""))
     root = _parse(page)
@@ -62,10 +50,21 @@ def read_html(data: bytes) -> list[Document]:
     return [compose(content)]
 
 
-def html_blocks(page: str, content: Content) -> list[Block]:
-    """Read HTML that is inside another kind of file, adding what is left out to `content`."""
+def declared_charset(data: bytes) -> str | None:
+    """Return the character set that a page declares, as its parser finds it."""
+    from lxml import etree
+
+    opening = etree.HTML(data[:4096] + b"<p>")
+    return None if opening is None else opening.getroottree().docinfo.encoding
+
+
+def html_blocks(page: str, content: Content, *, converted: bool = False) -> list[Block]:
+    """Read HTML that is inside another kind of file, adding what is left out to `content`.
+
+    Only a page that one of our readers `converted` may use `PLACE` and `OMITTED`.
+    """
     root = _parse(page)
-    return _Page(root, content).read(root)
+    return _Page(root, content, converted).read(root)
 
 
 def _parse(page: str) -> Any:
@@ -80,6 +79,13 @@ def _parse(page: str) -> Any:
     return etree.Element("html") if root is None else root
 
 
+@dataclass(slots=True)
+class StyledParagraph(Paragraph):
+    """A paragraph with its stretches of text and the look of each. In an email, a look may tell two writers apart."""
+
+    looks: list[tuple[str, str]] = field(default_factory=list)
+
+
 @dataclass
 class _Flow:
     """The blocks of the page or of one cell, and the paragraph that is still open."""
@@ -87,18 +93,22 @@ class _Flow:
     depth: int
     blocks: list[Block] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    struck: list[Run] = field(default_factory=list)
+    looks: list[tuple[str, str]] = field(default_factory=list)
     marker: str = ""
     omitted: list[str] = field(default_factory=list)
     unlinked: bool = False  # Whether the open paragraph has any words outside links.
 
 
 class _Page:
-    def __init__(self, root: Any, content: Content) -> None:
+    def __init__(self, root: Any, content: Content, converted: bool = False) -> None:
         from rebut.readers.html_styles import HtmlStyles
 
         self.heading = ""  # The first of the highest rank.
         self._styles = HtmlStyles(root)
-        self._content = content
+        self._comments = comments_in(root)
+        self._content, self._is_converted = content, converted
+        self._place = ""
         self._earlier = ""  # The last paragraph that was kept.
         self._has_main = bool(root.xpath("//main | //*[@role='main']"))
         self._numbers: dict[Any, int] = {}
@@ -131,23 +141,33 @@ class _Page:
         tag, role = element.tag, element.get("role")
         if tag in _UNSEEN or not _FURNITURE.isdisjoint(element.get("class", "").split()):
             return None
+        if self._is_converted and element.get(OMITTED):
+            flow.omitted.append(element.get(OMITTED))
         effect = self._styles.effect(element)
-        if omitted := self._why_omitted(element):
+        omitted = COMMENTS if element in self._comments else self._styles.why_removed(element)
+        if omitted or (tag == "table" and effect == STRUCK):
             if any(text.strip() for text in element.itertext()):
-                flow.omitted.append(omitted)
+                flow.omitted.append(omitted or STRUCK)
             return None
-        if _is_note_mark(element, effect) or self._read_whole(element, flow):
-            return None
+        box = box_of(element, self._styles.sign_before(element))
         if tag in _BLOCKS and not (tag == "dd" and flow.runs and flow.runs[-1][0] == ": "):
-            self._close(flow)
+            self._close(flow, opens_block=True)
+        if self._is_converted:
+            self._place = element.get(PLACE, self._place)
         if tag == "li":
             flow.marker = self._marker(element)
+        if box:
+            self._write_box(flow, box)
+        is_picture_of_box = tag == "img" and (box or element.get("aria-roledescription") == "checkbox")
+        if is_picture_of_box or is_note_mark(element, effect) or self._read_whole(element, flow):
+            return None
         also = {
             "heading": tag in _HEADINGS,
             "main": role == "main",
             "nav": role in _MENU_ROLES,
             "footer": role == "contentinfo",
-            "reply": _is_reply(element),
+            "reply": is_reply(element),
+            "drawn box": bool(box) and tag != "li" and not element.xpath("normalize-space()"),
         }
         return [tag, effect, *(sort for sort, applies in also.items() if applies)]
 
@@ -160,7 +180,7 @@ class _Page:
         if element.tag == "dt" and following is not None and following.tag == "dd" and (term := joined(flow.runs)):
             flow.runs = [(term.rstrip(":"), ""), (": ", "")]
         elif element.tag in _BLOCKS:
-            self._close(flow)
+            self._close(flow, opens_block=element.tag != "li" and bool(self._open.get("drawn box")))
             flow.marker = "" if element.tag == "li" else flow.marker
         elif element.tag in ("button", "label", "text"):
             self._write(flow, " ")
@@ -173,10 +193,13 @@ class _Page:
     def _read_whole(self, element: Any, flow: _Flow) -> bool:
         match element.tag:
             case "table" if element.get("role") not in ("presentation", "none"):
-                self._close(flow)
-                flow.blocks += self._table(element, flow)
+                place, blocks = self._place, self._table(element, flow)
+                for block in blocks:
+                    for part in block.rows if isinstance(block, Grid) else [block]:
+                        part.location = part.location or place
+                flow.blocks += blocks
             case "br":
-                flow.runs.append(("\n", ""))
+                (flow.struck if self._open.get(STRUCK) else flow.runs).append(("\n", ""))
             case "math":
                 self._write_own(flow, equation(element), element)
             case "img":
@@ -191,10 +214,7 @@ class _Page:
                 chosen = element.xpath(".//option[@selected]")
                 self._write(flow, f" {', '.join(option.text or '' for option in chosen) or '[not filled in]'} ")
             case "input":
-                kind = element.get("type", "text").lower()
-                if kind in ("checkbox", "radio"):
-                    self._write(flow, " ☐ " if element.get("checked") is None else " ☒ ")
-                elif kind not in ("hidden", "password", "submit", "button", "reset", "image", "search"):
+                if element.get("type", "text").lower() not in _WITHOUT_VALUE:
                     self._write_own(flow, f" {element.get('value', '')} ", element)
             case _:
                 return False
@@ -252,29 +272,43 @@ class _Page:
             if any(map(str.isalnum, text)):
                 flow.omitted.append(unseen)
             text = " " if text != text.strip() else ""
+        elif text and not self._open.get(STRUCK):
+            emphasis = " ".join(tag for tag in ("b", "strong", "i", "em") if self._open.get(tag))
+            flow.looks.append((text, "" if self._open.get("a") else self._styles.colours(owner) or emphasis))
         self._write(flow, text)
+
+    def _write_box(self, flow: _Flow, box: str) -> None:
+        """Write a box. One that opens a paragraph takes the place of its bullet, and is written only once."""
+        if any(map(self._open.get, ("del", "s", "strike"))) or joined(flow.runs):
+            self._write(flow, f" {box} ")
+        elif not flow.marker.rstrip().endswith(BOXES):
+            flow.marker = f"{flow.marker.removeprefix('• ')}{box} "
 
     def _write(self, flow: _Flow, text: str | None) -> None:
         if text:
             script: Script = "raised" if self._open.get("raised") else "lowered" if self._open.get("lowered") else ""
-            flow.runs.append((text if self._open.get("pre") else text.replace("\n", " "), script))
+            runs = flow.struck if self._open.get(STRUCK) else flow.runs
+            runs.append((text if self._open.get("pre") else text.replace("\n", " "), script))
             flow.unlinked = flow.unlinked or (not self._open.get("a") and any(map(str.isalnum, text)))
 
-    def _close(self, flow: _Flow) -> None:
-        text = joined(flow.runs)
-        self._content.unplaced += [
-            left_out(what, text, self._earlier) for what in flow.omitted if not self._open.get("nav")
-        ]
+    def _close(self, flow: _Flow, *, opens_block: bool = False) -> None:
+        """End the open paragraph. If it is only a box and another block opens, the box goes with that block."""
+        text, struck = standing(flow.runs, flow.struck, flow.marker)
+        for what in [] if self._open.get("nav") else struck + flow.omitted:
+            self._content.unplaced.append((what, self._place) if self._place else left_out(what, text, self._earlier))
+        if not text and not opens_block and flow.marker.rstrip().endswith(BOXES):
+            text, flow.marker = "" if struck else flow.marker.strip(), ""
         if text and not self._is_furniture(text, flow):
             heading = self._open.get("heading") and not flow.depth
-            paragraph = Paragraph(flow.marker + text, quoted=self._open.get("reply", 0))
+            paragraph = StyledParagraph(flow.marker + text, self._place, looks=flow.looks)
+            paragraph.quoted = self._open.get("reply", 0)
             paragraph.kind = "heading" if heading else "item" if flow.marker else "paragraph"
             flow.blocks.append(paragraph)
             self._earlier = text
             if self._open.get("h1") and not self.heading:
                 self.heading = text
             flow.marker = ""
-        flow.runs, flow.omitted, flow.unlinked = [], [], False
+        flow.runs, flow.struck, flow.looks, flow.omitted, flow.unlinked = [], [], [], [], False
 
     def _is_furniture(self, text: str, flow: _Flow) -> bool:
         """Say whether text is page furniture: all of a menu but its prose or, outside the main content, a short link or
@@ -292,24 +326,3 @@ class _Page:
     def _count(self, sorts: list[str], change: int) -> None:
         for sort in sorts:
             self._open[sort] = self._open.get(sort, 0) + change
-
-
-def _is_reply(element: Any) -> bool:
-    """Say whether an element quotes the message that is answered, as mail programs mark it."""
-    cites = (
-        element.get("type") == "cite"
-        or "quote" in element.get("class", "")
-        or "border-left" in element.get("style", "")
-    )
-    return bool(element.tag == "blockquote" and cites)
-
-
-def _is_note_mark(element: Any, effect: str) -> bool:
-    """Say whether an element is a footnote's mark: a short raised link within the page."""
-    if element.get("role") == "doc-noteref" or (effect == "raised" and "reference" in element.get("class", "")):
-        return True
-    if element.tag == "a":
-        linked = element.get("href", "").startswith("#") and element.find("sup") is not None
-    else:
-        linked = effect == "raised" and bool(element.xpath(".//a[starts-with(@href, '#')]"))
-    return linked and bool(_NOTE_MARK.fullmatch("".join(element.itertext())))

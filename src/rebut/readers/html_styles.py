@@ -21,6 +21,7 @@ _PICTURES = ("img", "picture", "video", "svg", "canvas")
 _INHERITED = ("inherit", "unset", "currentcolor")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
 _WORD = re.compile(r"[\w-]+\([^()]*\)|[^\s,/]+")
+_TINGE = 40  # Channels that differ by less than this make a grey.
 _FAR = 999  # Pixels. Layouts move things by less.
 
 
@@ -70,6 +71,16 @@ class HtmlStyles:
         script = {"super": "raised", "sub": "lowered"}.get(declared.get("vertical-align", ""))
         named = next((_BY_CLASS[name] for name in element.get("class", "").split() if name in _BY_CLASS), "")
         return _BY_TAG.get(element.tag) or script or named
+
+    def sign_before(self, element: Any) -> str:
+        """Give the text that a style rule puts before the element, as the rule writes it."""
+        return self._declared[element].get("::before", "")
+
+    def colours(self, element: Any) -> str:
+        """Name the colours of the element's text and background, so that they can be compared. Greys have no name."""
+        look = self._looks[element]
+        hues = [colour for colour in (look.colour, look.background) if colour]
+        return " ".join(str(colour[:3]) for colour in hues if max(colour[:3]) - min(colour[:3]) > _TINGE)
 
     def _find_layered(self) -> set[Any]:
         """Find the elements that may lie over a picture or a fill that is beside them in the markup."""

@@ -16,6 +16,7 @@ OBJECTS = "embedded objects were not read"
 _SUFFIX = re.compile(r"st|nd|rd|th|ers?|re|ème|\W+|TM|\[.*\]")
 _NOTE_MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])(?: ?[,–-] ?\d{1,3})*\)?")
 _BEFORE_NOTE_MARK = re.compile(r"(?:^|[.,;:!?”\"%]|[^\W\d]{4})\s*$")
+_ONLY_A_TICK = re.compile(r"[\W\d]{0,20}(?:[☒☑🗹🗷✅]|\[ticked\])\W{0,20}")
 _SIMPLE = re.compile(r"[-+−]?[\w.]*[-+−]?")
 
 
@@ -28,6 +29,17 @@ def joined(runs: list[Run]) -> str:
             piece = piece.replace(core, raised(text[-8:], core) if script == "raised" else lowered(text[-8:], core))
         text += piece
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.replace("\xad", "").split("\n"))))
+
+
+def standing(runs: list[Run], struck: list[Run], label: str = "") -> tuple[str, list[str]]:
+    """Join a paragraph's runs, and give the notice that its struck runs call for. `label` is its bullet.
+
+    To-do lists strike the whole of a finished item. That marks it as done and not as withdrawn, so it is read.
+    """
+    text, crossed_out = joined(runs), joined(struck)
+    if crossed_out and _ONLY_A_TICK.fullmatch(f"{label} {text}"):
+        return f"{text} {crossed_out}".strip(), []
+    return text, [STRUCK] if crossed_out else []
 
 
 def raised(before: str, text: str) -> str:

@@ -13,16 +13,21 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from itertools import groupby
 
+from rebut.readers.attributions import Thread, names_in
 from rebut.readers.boxes import Block, Grid, placed
 from rebut.readers.content import MAX_CHARACTERS, Content, Paragraph, Part, Table, Unreadable, compose
 from rebut.readers.credentials import SECRET, is_secret, refuse_credentials
 from rebut.readers.document import Document
 from rebut.readers.drawn import typed_parts
-from rebut.readers.html import html_blocks
+from rebut.readers.html import StyledParagraph, html_blocks
 from rebut.readers.inline import PICTURES
+from rebut.readers.outlook import outlook_message
+from rebut.readers.package import OLE_SIGNATURE
 from rebut.readers.plain import decode, decode_declared, with_typed_boxes
+from rebut.readers.repeats import MAY_BE_ALTERED, NO_ATTRIBUTION, QUOTED, name_of, said_once
+from rebut.readers.rtf import rtf_blocks
 from rebut.readers.text import one_line, shorten, storable
-from rebut.readers.threads import QUOTED, Line, Voice, said_once, voices
+from rebut.readers.threads import Line, Voice, voices, with_answers_marked
 
 MAX_MESSAGES = 20_000
 MAX_ATTACHMENTS = 100  # Of one message.
@@ -30,6 +35,7 @@ MAX_DEPTH = 10  # Of messages and parts within one another.
 _FIELDS = ("From", "To", "Cc", "Date", "Subject")
 _NEXT_MESSAGE = re.compile(rb"^From .*\r?\n(?=[\w-]+:)", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"(?:>(?![\d=$€£]) ?)*")
+_RICH = ("text/html", "text/rtf")
 _SEALS = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 ReaderFor = Callable[[str], Callable[[bytes], list[Document]] | None]
@@ -75,14 +81,15 @@ class _Mail:
         bodies = [part for part in parts if _is_body(part)]
         if len(parts) - len(bodies) > MAX_ATTACHMENTS:
             raise Unreadable(f"it has more than {MAX_ATTACHMENTS} attachments")
-        own, *quoted = voices([line for part in bodies for line in [*_lines(part, content), (0, "")]])
+        people = [name for key in ("From", "To", "Cc") if key in fields for name in names_in(fields[key])]
+        lines = [line for part in bodies for line in [*_lines(part, content), Line(0, "")]]
+        own, *quoted = voices(lines, Thread(fields.get("Subject", ""), people))
         typed = all(part.get_content_type() == "text/plain" for part in bodies)
         within = f"{name}, " if name else "#"
-        others = []
-        for n, voice in enumerate(quoted, 1):
-            title = f"Quoted by {fields.get('From', 'the sender')}: {voice.attribution or 'an earlier message'}"
-            document = compose(Content([Paragraph(title, kind="line"), *_body(voice, typed)], title))
-            others.append(replace(document, id=f"{within}{QUOTED} {n}"))
+        others = [
+            replace(_quotation(voice, fields.get("From", "the sender"), n == 1, typed), id=f"{within}{QUOTED} {n}")
+            for n, voice in enumerate(quoted, 1)
+        ]
         names: list[str] = []
         for part in (part for part in parts if not _is_body(part)):
             if (
@@ -100,7 +107,7 @@ class _Mail:
         heading = "; ".join(
             f"{key}: {value}" for key, value in (fields | {"Attached": ", ".join(names)}).items() if value
         )
-        content.parts = [Paragraph(heading, kind="line"), *_body(own, typed)]
+        content.parts = [Paragraph(heading, kind="line"), *_body(own.lines, typed)]
         documents = [replace(compose(content), id=name), *others]
         self._size += 0 if depth else sum(len(document.text) for document in documents)
         if self._size > MAX_CHARACTERS:
@@ -116,7 +123,7 @@ class _Mail:
                 for document in self._message(message, name, depth + 1)
             ]
         data = _bytes(part)
-        if file_name.lower().endswith(".eml"):
+        if file_name.lower().endswith((".eml", ".msg")):
             return self._message(_parsed(data), name, depth + 1)
         if (key := hashlib.sha256(data).digest()) in self._attached:
             return []
@@ -153,6 +160,8 @@ def _bare(data: bytes) -> bytes:
 
 
 def _parsed(data: bytes) -> Message:
+    if data.startswith(OLE_SIGNATURE):
+        return outlook_message(data)
     try:
         message = message_from_bytes(_bare(data), policy=policy.compat32)
     except RecursionError:
@@ -184,20 +193,33 @@ def _parts(message: Message, depth: int) -> Iterator[Message]:
 
 
 def _is_body(part: Message) -> bool:
-    is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+    is_text = part.get_content_type() in ("text/plain", *_RICH) or part.get_content_maintype() == "multipart"
     return is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
 
 
 def _lines(part: Message, content: Content) -> list[Line]:
-    text = decode_declared(_bytes(part), part.get_content_charset()) if _bytes(part).strip() else ""
+    data, kind = _bytes(part), part.get_content_type()
+    if not data.strip():
+        return []
+    if kind == "text/rtf":
+        return _rich_lines(rtf_blocks(data, content))
+    text = decode_declared(data, part.get_content_charset())
+    return _rich_lines(html_blocks(text, content)) if kind == "text/html" else _typed_lines(text, part)
+
+
+def _rich_lines(blocks: list[Block]) -> list[Line]:
     lines: list[Line] = []
-    if part.get_content_type() == "text/html":
-        for block in html_blocks(text, content):
-            depth = block.quoted if isinstance(block, Paragraph) else lines[-1][0] if lines else 0
-            lines += [
-                (depth, line) for line in ([*block.text.split("\n"), ""] if isinstance(block, Paragraph) else [block])
-            ]
-        return lines
+    for block in blocks:
+        if isinstance(block, Grid):
+            lines.append(Line(lines[-1].depth if lines else 0, block))
+        else:
+            looks = block.looks if isinstance(block, StyledParagraph) else []
+            lines += [Line(block.quoted, text, looks) for text in [*block.text.split("\n"), ""]]
+    return lines
+
+
+def _typed_lines(text: str, part: Message) -> list[Line]:
+    lines: list[Line] = []
     flowed, joins = (
         str(part.get_param("format", "")).lower() == "flowed",
         str(part.get_param("delsp", "")).lower() == "yes",
@@ -205,29 +227,39 @@ def _lines(part: Message, content: Content) -> list[Line]:
     for line in text.split("\n"):
         marks = match[0] if (match := _QUOTE_MARKS.match(line)) else ""
         depth, words = marks.count(">"), line[len(marks) :]
-        above = lines[-1][1] if flowed and lines and lines[-1][0] == depth else ""
+        above = lines[-1].content if flowed and lines and lines[-1].depth == depth else ""
         if isinstance(above, str) and above.endswith(" ") and above != "-- " and len(above) < 20_000:
-            lines[-1] = (depth, (above[:-1] if joins else above) + words)
+            lines[-1] = Line(depth, (above[:-1] if joins else above) + words)
         else:
-            lines.append((depth, words))
+            lines.append(Line(depth, words))
     return lines
 
 
-def _body(voice: Voice, typed: bool) -> list[Part]:
+def _quotation(voice: Voice, sender: str, is_latest: bool, typed: bool) -> Document:
+    """Make a document of a quoted message. The sender may have typed into the latest, and anyone into the others."""
+    attribution = voice.attribution or NO_ATTRIBUTION
+    doubt = MAY_BE_ALTERED if voice.is_copied and is_latest else ""
+    lines = with_answers_marked(voice, name_of(sender) if is_latest else "a later writer", name_of(sender))
+    heading = Paragraph(f"Quoted by {sender}{doubt}: {attribution}", kind="line")
+    return compose(Content([heading, *_body(lines, typed)], f"Quoted by {sender}: {attribution}"))
+
+
+def _body(lines: list[Line], typed: bool) -> list[Part]:
+    contents = [line.content for line in lines]
     if typed:
         parts: list[Part] = []
-        for part in typed_parts(with_typed_boxes("\n".join(map(str, voice.lines)))):
+        for part in typed_parts(with_typed_boxes("\n".join(map(str, contents)))):
             if isinstance(part, Table):
                 parts.append(replace(part, rows=[replace(row, location="") for row in part.rows]))
             else:
                 parts += map(Paragraph, re.split(r"\n\s*\n", part.text))
         return parts
     blocks: list[Block] = []
-    for is_text, group in groupby(voice.lines, key=lambda line: isinstance(line, str) and bool(line)):
-        lines = list(group)
-        blocks += (
-            [Paragraph("\n".join(map(str, lines)))] if is_text else [line for line in lines if isinstance(line, Grid)]
-        )
+    for is_text, group in groupby(contents, key=lambda line: isinstance(line, str) and bool(line)):
+        if is_text:
+            blocks.append(Paragraph("\n".join(map(str, group))))
+        else:
+            blocks += [line for line in group if isinstance(line, Grid)]
     return placed(blocks)
 
 

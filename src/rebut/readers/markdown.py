@@ -1,147 +1,160 @@
-"""Markdown, line for line as it was typed, without what its reader would not see or would see struck out."""
+"""Markdown, line for line as it was typed, without what its reader would not see or would see struck out.
+
+markdown-it finds the blocks, the code and the strikes. What is hidden or struck is then judged as in a web page.
+"""
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from rebut.readers.boxes import Block, Grid, placed
-from rebut.readers.content import Content, compose
-from rebut.readers.document import HIDDEN, Document
+from rebut.readers.boxes import Block, Grid
+from rebut.readers.content import Content, Paragraph, compose
+from rebut.readers.document import Document
 from rebut.readers.drawn import typed_parts
-from rebut.readers.html import html_blocks
-from rebut.readers.inline import COMMENTS, STRUCK, lowered, raised
+from rebut.readers.html import OMITTED, PLACE, html_blocks
+from rebut.readers.inline import COMMENTS
 from rebut.readers.plain import decode, with_typed_boxes
 from rebut.readers.values import iso_date
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
-_UNTIL_TILDES = r"(?:[^\n~]|~(?!~)|\n(?![ \t]*\n))++"
-_MARKUP = re.compile(
-    rf"""(?P<code>^[ \t]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]{{1,500}}`|\\[~<])
-    |(?P<comment><!--(?s:.*?)(?:-->|\Z)|^\[(?://|comment|_)\]:\ (?:\#|<>).*)
-    |(?P<struck>~~(?=\S){_UNTIL_TILDES}(?<=\S)~~|(?<![\w~/])~(?=[^\W\d])[^~\n]{{1,200}}(?<=[\w.])~(?![\w~])
-        |<(?P<tag>del|s|strike)(?:\s[^<>]*)?>(?:[^<]|<(?!/?(?P=tag)[\s>]))*+</(?P=tag)>
-        |<span\s[^<>]*line-through[^<>]*>(?s:.{{0,5000}}?)</span>)
-    |(?P<table>^[ \t]*<table\b)
-    |<(?P<styled>[a-z][a-z0-9]*)(?=\s)[^<>]*?\s(?:style\s*=|(?:bg)?color\s*=|hidden\b)[^<>]*>
-    |<sup>(?P<raised>[^<\n]{{1,100}})</sup>|(?<=\d)\^(?P<power>-?\d+)\^
-    |<sub>(?P<lowered>[^<\n]{{1,100}})</sub>
-    |(?P<mark>(?<=\S)\[\^[\w-]{{1,40}}\])
-    |(?P<checkbox><input\s[^<>]*checkbox[^<>]*>)
-    |\(data:image/[^)\s]*\)""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
-)
-_MAX_ELEMENT = 100_000  # Characters within which an element's closing tag is looked for.
-_VOID = ("img", "br", "hr", "input", "source", "col")
-_FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[^`]*$")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_MAY_HAVE_MARKUP = re.compile(r"[<~^]|&#?\w+;|\(data:image|\]: #")
+_COMMENT = f'<span {OMITTED}="{COMMENTS}"></span>'
+_TAG = re.compile(r"<!--(?s:.*?)-->|</?([a-zA-Z][\w-]*)(?:[\s/][^<>]*)?>|<")
+_STYLED = re.compile(r"\s(?:style\s*=|(?:bg)?color\s*=|hidden\b)", re.IGNORECASE)
+_NEEDS_NO_END = ("br", "hr", "img", "input", "li", "p", "td", "th", "tr")
+# What common dialects add, and markdown-it does not know.
+_EXTRAS = [
+    (re.compile(r"(?<![\w~/\\])~(?=[^\W\d])([^~\n]{1,200})(?<=[\w.])~(?![\w~])"), r"<s>\1</s>"),
+    (re.compile(r"(?<=\d)\^(-?\d+)\^"), r"<sup>\1</sup>"),
+    (re.compile(r"(?<=\S)\[\^[\w-]{1,40}\]|\(data:image/[^)\s]*\)"), ""),
+    (re.compile(r"^\[(?://|comment|_)\]: (?:#|&lt;>).*", re.MULTILINE), _COMMENT),
+]
+
+
+class _Span(NamedTuple):
+    """The lines of one block, counted from 0. `kind` is the type of its token."""
+
+    start: int
+    end: int
+    kind: str
 
 
 def read_markdown(data: bytes) -> list[Document]:
-    text, content = decode(data), Content(keeps_lines=True)
-    front = match[2] if (match := _FRONT_MATTER.match(text)) else ""
-    text = with_typed_boxes(_visible(text, content))
-    content.parts = typed_parts(text, _cell, _html_tables(text.split("\n"), content))
-    heading = re.match(r"\s*# (.+)", text[match.end() if match else 0 :])
+    text, content = with_typed_boxes(decode(data)), Content(keeps_lines=True)
+    front = _FRONT_MATTER.match(text)
+    lines = text.split("\n")
+    first = front[0].count("\n") if front else 0
+    tables = _keep_what_is_seen(lines, first, content) if _MAY_HAVE_MARKUP.search(text) else {}
+    content.parts = typed_parts("\n".join(lines), _cell, tables)
+    heading = re.match(r"\s*# (.+)", "\n".join(lines[first:]))
     content.title = _field(front, "title") or (_cell(heading[1]) if heading else "")
     content.date = iso_date(_field(front, "date"))
     return [compose(content)]
 
 
-def _field(front: str, name: str) -> str:
-    match = re.search(rf"^{name} ?[:=](.*)", front, re.MULTILINE | re.IGNORECASE)
+def _field(front: re.Match[str] | None, name: str) -> str:
+    match = re.search(rf"^{name} ?[:=](.*)", front[2] if front else "", re.MULTILINE | re.IGNORECASE)
     return match[1].strip(" \"'") if match else ""
 
 
-def _visible(text: str, content: Content) -> str:
-    """Remove what a reader would not see.
+@cache
+def _parser(purpose: str) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
 
-    Its line ends move to the end of the paragraph, so that later lines keep their numbers.
-    """
-    kept: list[str] = []
-    position, line, owed = 0, 1, 0
-    for start, end, shown, omitted in _markup(text):
-        before = text[position:start]
-        line += before.count("\n")
-        if owed and "\n\n" in before:
-            before, owed = before.replace("\n\n", "\n" * (owed + 2), 1), 0
-        position = end
-        content.unplaced += [(what, f"line {line}") for what in omitted]
-        if omitted and not shown and before.endswith(" ") and text[end : end + 1] == " ":
-            position += 1
-        line += text.count("\n", start, end)
-        lost = text.count("\n", start, end) - shown.count("\n")
-        alone = text[start - 1 : start] in ("", "\n") and text[position : position + 1] in ("", "\n")
-        if alone:
-            kept += [before, shown + "\n" * lost]
+    if purpose == "markup":  # Emphasis and links stay as they were typed.
+        rules = ["backticks", "escape", "html_inline", "strikethrough"]
+        return MarkdownIt("zero", {"html": True}).enable(rules).disable("text_join")
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
+    return parser.disable("inline") if purpose == "blocks" else parser
+
+
+def _keep_what_is_seen(lines: list[str], first: int, content: Content) -> dict[int, tuple[int, list[Block]]]:
+    """Rewrite the lines from `first` on as they are shown. Return the tables written in HTML, by their first line."""
+    spans = list(_spans(lines, first))
+    closed = set(re.findall(r"</([a-z][\w-]*)", "\n".join(lines).lower()))
+    page = "".join(_as_html("\n".join(lines[span.start : span.end]), span, closed) for span in spans)
+    shown: dict[str, list[Block]] = defaultdict(list)
+    for block in html_blocks(page, content, converted=True):
+        if isinstance(block, Paragraph) or block.rows:
+            shown[block.location if isinstance(block, Paragraph) else block.rows[0].location].append(block)
+    tables = {}
+    for start, end, _ in spans:
+        blocks, typed = shown[f"line {start + 1}"], "\n".join(lines[start:end])
+        paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
+        text = "\n".join(paragraph.text for paragraph in paragraphs)
+        if any(isinstance(block, Grid) for block in blocks):
+            for paragraph in paragraphs:
+                paragraph.text = " ".join(paragraph.text.split())
+            tables[start], text = (end, blocks), ""
+        if text.split() != typed.split():
+            indent = typed[: len(typed) - len(typed.lstrip(" \t"))] if text else ""
+            kept = [line.replace("\n", " ") for line in (indent + text).split("\n", end - start - 1)]
+            lines[start:end] = kept + [""] * (end - start - len(kept))
+    return tables
+
+
+def _spans(lines: list[str], first: int) -> Iterator[_Span]:
+    """Cut the lines into blocks. Lines that have no token, such as a link's definition, are blocks of their own."""
+    text = "\n" * first + "\n".join(lines[first:])
+    # A comment that is never closed is only text. CommonMark would hide the rest of the file.
+    before, end, rest = text.rpartition("-->")
+    position = first
+    for token in _parser("blocks").parse(before + end + rest.replace("<!--", "!--")):
+        is_leaf = token.type in ("paragraph_open", "heading_open", "tr_open", "html_block", "fence", "code_block")
+        if is_leaf and token.map and token.map[0] >= position:
+            yield from (_Span(n, n + 1, "") for n in range(position, token.map[0]) if lines[n].strip())
+            position = min(token.map[1], len(lines))
+            yield _Span(token.map[0], position, token.type)
+    yield from (_Span(n, n + 1, "") for n in range(position, len(lines)) if lines[n].strip())
+
+
+def _as_html(typed: str, span: _Span, closed: set[str]) -> str:
+    """Write a block as HTML that shows what was typed. `closed` has the tags that the file closes somewhere."""
+    opening = f'<div {PLACE}="line {span.start + 1}">'
+    if span.kind == "html_block":  # It may open an element that holds the next blocks.
+        bare = re.sub(r"(?m)^(?: {0,3}>)+", "", typed) if typed.lstrip().startswith(">") else typed
+        return f"{opening}</div>{_TAG.sub(lambda tag: _tag(tag, closed), bare)}"
+    if span.kind in ("fence", "code_block"):
+        return f"{opening}<pre>{html.escape(typed)}</pre></div>"
+    pieces = []
+    for token in _parser("markup").parseInline(typed)[0].children or []:
+        if token.type == "html_inline":
+            is_line_in_cell = span.kind == "tr_open" and token.content.lower().startswith("<br")
+            pieces.append("&lt;br>" if is_line_in_cell else _TAG.sub(lambda tag: _tag(tag, closed), token.content))
+        elif token.type == "code_inline":
+            pieces.append(html.escape(f"{token.markup}{token.content}{token.markup}"))
+        elif token.type == "text_special":  # An escaped character.
+            pieces.append(html.escape(token.markup))
+        elif token.tag == "s":
+            pieces.append("<s>" if token.nesting > 0 else "</s>")
         else:
-            kept += [before, shown]
-            owed += lost
-    return "".join(kept) + text[position:].replace("\n\n", "\n" * (owed + 2), 1)
+            text = token.content.replace("<", "&lt;") if token.type != "hardbreak" else "\\\n"
+            for pattern, replacement in _EXTRAS:
+                text = pattern.sub(replacement, text)
+            pieces.append(text.replace("\n", "<br>"))
+    return f"{opening}{''.join(pieces)}</div>"
 
 
-def _markup(text: str) -> Iterator[tuple[int, int, str, list[str]]]:
-    """Yield the start and end of each stretch that is not shown as typed, what it shows, and what is left out."""
-    position = judged = 0  # HTML is judged once, from its outermost styled element.
-    while match := _MARKUP.search(text, position):
-        start, position = match.span()
-        if not match["styled"] and not match["table"]:
-            omitted = [COMMENTS] if match["comment"] else [STRUCK] if match["struck"] else []
-            yield start, position, _shown(match), omitted
-        elif start >= judged:
-            judged = _element_end(text, match["styled"] or "table", position)
-            if match["table"]:  # It is read as HTML later.
-                continue
-            inner = Content()
-            blocks = html_blocks(text[start:judged], inner)
-            if omitted := [what for what, _ in inner.unplaced if what.startswith(HIDDEN) or what == STRUCK]:
-                position = judged
-                yield start, judged, " ".join(compose(Content(placed(blocks))).text.split()), omitted
+def _tag(match: re.Match[str], closed: set[str]) -> str:
+    """Pass a tag on if it is meant as HTML. One that is only mentioned, as in "a <title> or a List<T>", stays text."""
+    from lxml.html.defs import tags
 
-
-def _element_end(text: str, tag: str, position: int) -> int:
-    """Find where an element that opens before `position` closes. One that never does ends with its paragraph."""
-    if tag.lower() in _VOID:
-        return position
-    depth = 1
-    for match in re.compile(rf"<(/?){tag}\b[^<>]*>", re.IGNORECASE).finditer(text, position, position + _MAX_ELEMENT):
-        depth += -1 if match[1] else 1
-        if not depth:
-            return match.end()
-    end = text.find("\n\n", position)
-    return len(text) if end < 0 else end
-
-
-def _shown(match: re.Match[str]) -> str:
-    before = match.string[max(0, match.start() - 8) : match.start()]
-    if high := match["raised"] or match["power"]:
-        return raised(before, high)
-    if match["lowered"]:
-        return lowered(before, match["lowered"])
-    if match["checkbox"]:
-        return "☒" if "checked" in match[0].lower() else "☐"
-    return match["code"] or ""
-
-
-def _html_tables(lines: list[str], content: Content) -> dict[int, tuple[int, list[Block]]]:
-    found: dict[int, tuple[int, list[Block]]] = {}
-    start = depth = 0
-    fenced = False
-    for n, line in enumerate(map(str.lower, lines)):
-        fenced ^= bool(_FENCE.match(line))
-        if fenced or not (depth or line.lstrip().startswith("<table")):
-            continue
-        start = start if depth else n
-        depth = max(0, depth + line.count("<table") - line.count("</table"))
-        if not depth:
-            blocks = html_blocks("\n".join(lines[start : n + 1]), content)
-            for block in blocks:
-                for part in block.rows if isinstance(block, Grid) else [block]:
-                    part.location = f"line {start + 1}"
-            found[start] = (n + 1, blocks)
-    return found
+    if match[0].startswith("<!--"):
+        return _COMMENT
+    name = (match[1] or "").lower()
+    is_html = name in _NEEDS_NO_END or (name in closed and name in tags) or _STYLED.search(match[0])
+    return match[0].replace("data-rebut-", "data-") if is_html else html.escape(match[0])
 
 
 def _cell(text: str) -> str:
-    text = re.sub(r"<br ?/?>", ", ", _LINK.sub(r"\1", text))
-    text = re.sub(r"(?<!\w)(\*\*?|__?|`)(?=\S)(.+?)(?<=\S)\1(?!\w)", r"\2", text)
-    return html.unescape(re.sub(r"^\[( |x)\]", lambda match: "☐" if match[1] == " " else "☒", text))
+    """Give a cell's words without their markup."""
+    if re.search(r"[*_`\[<&\\]", text):
+        tokens = _parser("words").parseInline(re.sub(r"<br ?/?>", ", ", text))[0].children or []
+        text = "".join(token.content for token in tokens)
+    return re.sub(r"^\[( |x)\]", lambda match: "☐" if match[1] == " " else "☒", text)

@@ -37,32 +37,39 @@ class OdfVisibility:
             looks = [{name: value for part in page.iter() for name, value in part.items()} for page in layouts]
             self._page = [from_hex(backdrop(look).get(BACKDROP, "#ffffff")) for look in looks]
             self._side = max(
-                _points(look.get(side)) or _LARGEST_PAGE for look in looks for side in ("page-width", "page-height")
+                points(look.get(side)) or _LARGEST_PAGE for look in looks for side in ("page-width", "page-height")
             )
         for shape in root.iter(*_SHAPES):
-            if self._look_of(shape.get("style-name")).get("wrap") == "run-through" and (fill := self._fill(shape)):
+            if self._look_of(shape.get("style-name")).get("wrap") == "run-through" and (fill := self.fill(shape)):
                 self._floating.append(from_hex(fill))
+
+    def lay_on(self, backgrounds: Paint) -> None:
+        """Judge the text that follows against these colours, as the shapes under a box on a slide give them."""
+        self._page, self._floating = backgrounds, []
 
     def why_unseen(self, element: Any, look: Look) -> str:
         """Judge text that has this look, inside this element."""
-        size = _points(look.get("font-size"))
+        size = points(look.get("font-size"))
         opacity = integer(look.get("opacity"), 100) / 100
         is_automatic = look.get("use-window-font-color") == "true" or look.get("text-outline") == "true"
         # LibreOffice writes an opacity of 0% beside the automatic colour, and means nothing by it.
         colour = None if is_automatic else from_hex(look.get("color"))
         if colour is None:
             return visibility.why_unseen(None, [], size)
-        fill = look.get(BACKDROP) or next(filter(None, map(self._fill, element.iterancestors())), None)
+        fill = look.get(BACKDROP) or next(filter(None, map(self.fill, element.iterancestors())), None)
         backgrounds = [from_hex(fill)] if fill else self._page + self._floating
         return visibility.why_unseen(colour._replace(opacity=opacity), backgrounds, size)
 
     def is_off_page(self, shape: Any) -> bool:
         if shape.tag not in _SHAPES or not shape.xpath("ancestor::text/parent::body"):  # A sheet has no edge.
             return False
-        return any(abs(_points(shape.get(axis)) or 0) > self._side for axis in ("x", "y"))
+        return any(abs(points(shape.get(axis)) or 0) > self._side for axis in ("x", "y"))
 
-    def _fill(self, element: Any) -> str | None:
+    def fill(self, element: Any) -> str | None:
+        """Give the colour that an element paints behind its text, `UNKNOWN`, or None if it paints none."""
         look = self._look_of(element.get("style-name"))
+        if element.tag == "table-cell" and element.getparent().getparent().get("template-name"):
+            return look.get(BACKDROP, UNKNOWN)  # On a slide, a table's design may colour it.
         if element.tag in _SHAPES:
             has_default_fill = element.tag != "frame" and "fill" not in look
             if has_default_fill or element.find("image") is not None:
@@ -70,6 +77,6 @@ class OdfVisibility:
         return look.get(BACKDROP)
 
 
-def _points(length: str | None) -> float | None:
+def points(length: str | None) -> float | None:
     match = re.fullmatch(r"(-?(?:\d+\.?\d*|\.\d+))(pt|pc|in|cm|mm|px|%)", length or "")
     return float(match[1]) * _POINTS[match[2]] if match else None

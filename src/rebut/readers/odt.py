@@ -1,6 +1,7 @@
 """OpenDocument text, as LibreOffice saves it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from rebut.readers import inline, visibility
@@ -10,7 +11,7 @@ from rebut.readers.document import Document
 from rebut.readers.maths import equation
 from rebut.readers.odf_visibility import Look, OdfVisibility, backdrop
 from rebut.readers.package import Package, opened
-from rebut.readers.symbols import in_font
+from rebut.readers.symbols import bullet, in_font
 from rebut.readers.values import integer
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
@@ -44,10 +45,22 @@ def _settings(style: Any) -> Look:
     found = {name: value for part in style.iterdescendants() for name, value in part.items()}
     if not style.xpath("text-properties/@opacity"):  # A fill has an opacity too, under the same name.
         found.pop("opacity", None)
+    if opacity := style.xpath("string(graphic-properties/@opacity)"):
+        found["fill-opacity"] = opacity
     if "color" in found:
         found = {"use-window-font-color": "false", "opacity": "100%"} | found
     strike = {found.get(f"text-line-through-{setting}") for setting in ("style", "type")} - {None}
     return found | ({"struck": "" if "none" in strike else "yes"} if strike else {})
+
+
+@dataclass
+class _Line:
+    """A paragraph while it is read."""
+
+    depth: int
+    struck: list[inline.Run] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
+    after: list[Block] = field(default_factory=list)  # Its notes and frames.
 
 
 class TextReader:
@@ -62,9 +75,9 @@ class TextReader:
         self._lists: dict[str, Any] = {}
         self._counts: dict[str, list[int]] = {}
         self._boxes: dict[str, bool] = {}
-        self._shared = package.xml("styles.xml")
+        self.shared = package.xml("styles.xml")
         self.visibility_check = OdfVisibility(self.look)
-        self.learn(self._shared)
+        self.learn(self.shared)
 
     def learn(self, root: Any) -> None:
         self._looks = {}
@@ -86,26 +99,29 @@ class TextReader:
         return self._looks[style]
 
     def margins(self) -> list[Block]:
-        self.learn(self._shared)
+        self.learn(self.shared)
         found = {
             block.text: Paragraph(block.text, f"the {part.tag}", "note")
-            for part in self._shared.iter("header", "footer")
+            for part in self.shared.iter("header", "footer")
             for block in self.blocks(part, 1)
             if isinstance(block, Paragraph) and block.text.lower() not in ("", "page", "page of")
         }
         return list(found.values())
 
-    def blocks(self, container: Any, depth: int, look: Look | None = None) -> list[Block]:
+    def blocks(self, container: Any, depth: int, look: Look | None = None, label: str = "") -> list[Block]:
+        """Read an element's children. They inherit `look`, and `label` is the bullet that they stand behind."""
         check_nesting(depth)
+        look = look or {}
         blocks: list[Block] = []
         for element in container:
             if element.tag in ("p", "h"):
-                blocks += self._paragraph(element, depth, look or {})
+                blocks += self._paragraph(element, depth, look, label)
             elif element.tag == "list":
-                blocks += self._list(element, depth, "", [])
+                blocks += self._list(element, depth, look, "", [])
             elif element.tag == "table":
                 rows = element.xpath("table-row | */table-row")
-                blocks += table([self._row(row, depth + 1) for row in rows])
+                lines = [self._row(row, depth + 1) for row in rows]
+                blocks += table(lines, location=self.location)
             elif element.tag == "tracked-changes":
                 if len(element):
                     self.content.unplaced.append((inline.TRACKED, ""))
@@ -118,14 +134,13 @@ class TextReader:
             elif element.tag in ("image", "object", "object-ole"):
                 self._report(inline.PICTURES if element.tag == "image" else inline.OBJECTS, "")
             elif element.tag not in _UNSEEN and not element.tag.endswith("-source"):
-                blocks += self.blocks(element, depth)
+                blocks += self.blocks(element, depth, look)
         return blocks
 
-    def _paragraph(self, element: Any, depth: int, look: Look) -> list[Block]:
-        omitted: list[str] = []
-        after: list[Block] = []
-        text = inline.joined(list(self._runs(element, look, depth, omitted, after)))
-        for what in omitted:
+    def _paragraph(self, element: Any, depth: int, look: Look, label: str) -> list[Block]:
+        line = _Line(depth)
+        text, struck = inline.standing(list(self._runs(element, look, line)), line.struck, label)
+        for what in struck + line.omitted:
             self._report(what, text)
         self._earlier = text or self._earlier
         if element.tag == "h" and element.getparent().tag != "list-item" and element.get("is-list-header") != "true":
@@ -136,44 +151,49 @@ class TextReader:
         if element.get("style-name") == "Title":
             self.content.title = self.content.title or text
         is_heading = (element.tag == "h" or element.get("style-name") == "Title") and not depth
-        return [Paragraph(text, self.location, "heading" if is_heading else "paragraph"), *after]
+        return [Paragraph(text, self.location, "heading" if is_heading else "paragraph"), *line.after]
 
-    def _runs(
-        self, element: Any, look: Look, depth: int, omitted: list[str], after: list[Block]
-    ) -> Iterator[inline.Run]:
+    def _runs(self, element: Any, look: Look, line: _Line) -> Iterator[inline.Run]:
         look = look | self.look(element.get("style-name"))
-        unseen = inline.STRUCK if look.get("struck") else visibility.HIDDEN if look.get("display") == "none" else ""
+        is_struck, is_hidden = look.get("struck"), look.get("display") == "none"
         position = look.get("text-position", "0")
         lift = 1 if position.startswith("super") else -1 if position.startswith("sub") else integer(position)
 
         def shown(text: str | None) -> Iterator[inline.Run]:
-            if text and unseen:
+            if text and is_hidden:
                 if text.strip():
-                    omitted.append(unseen)
+                    line.omitted.append(visibility.HIDDEN)
             elif text and text.strip() and (faint := self.visibility_check.why_unseen(element, look)):
-                omitted.append(faint)
+                line.omitted.append(faint)
                 yield " " if text != text.strip() else "", ""
             elif text:
                 text = in_font(text.replace("\n", " "), look.get("font-name", ""))
-                yield text, "raised" if lift > 0 else "lowered" if lift < 0 else ""
+                run: inline.Run = text, "raised" if lift > 0 else "lowered" if lift < 0 else ""
+                if is_struck:
+                    line.struck.append(run)
+                else:
+                    yield run
 
         yield from shown(element.text)
         for child in element:
             if child.tag in _SPACES:
-                yield "" if unseen else _SPACES[child.tag], ""
+                if not is_hidden and is_struck:
+                    line.struck.append((_SPACES[child.tag], ""))
+                elif not is_hidden:
+                    yield _SPACES[child.tag], ""
             elif child.tag == "annotation" or (child.tag == "hidden-text" and child.get("is-hidden") == "true"):
-                omitted.append(inline.COMMENTS if child.tag == "annotation" else visibility.HIDDEN)
+                line.omitted.append(inline.COMMENTS if child.tag == "annotation" else visibility.HIDDEN)
             elif child.tag == "note":
-                found = [] if unseen else self.blocks(child, depth + 1)
-                after += [
+                found = [] if is_hidden or is_struck else self.blocks(child, line.depth + 1)
+                line.after += [
                     Paragraph(block.text, kind="note") if isinstance(block, Paragraph) else block for block in found
                 ]
             elif (state := self._state(child)) is not None:
                 yield state, ""
             elif child.tag in ("frame", "custom-shape", "g", "rect"):
-                after += self.blocks([child], depth + 1)
+                line.after += self.blocks([child], line.depth + 1)
             elif child.tag not in _UNSEEN:
-                yield from self._runs(child, look, depth, omitted, after)
+                yield from self._runs(child, look, line)
             yield from shown(child.tail)
 
     def _state(self, element: Any) -> str | None:
@@ -189,7 +209,7 @@ class TextReader:
                 return equation(root)
         return None
 
-    def _list(self, element: Any, depth: int, style: str, outer: list[int]) -> list[Block]:
+    def _list(self, element: Any, depth: int, look: Look, style: str, outer: list[int]) -> list[Block]:
         style = element.get("style-name", style)
         continues = element.get("continue-numbering") == "true" or element.get("continue-list")
         last = self._counts.get(style or "?", [])
@@ -203,9 +223,9 @@ class TextReader:
             label = self._label(style, [*outer, count]) if opens else ""
             for child in item:
                 if child.tag == "list":
-                    blocks += self._list(child, depth, style, [*outer, count or 1])
+                    blocks += self._list(child, depth, look, style, [*outer, count or 1])
                     continue
-                for block in self.blocks([child], depth):
+                for block in self.blocks([child], depth, look, label):
                     if label and isinstance(block, Paragraph) and block.text:
                         block.text, label = f"{label} {block.text}", ""
                         block.kind = "item" if block.kind == "paragraph" else block.kind
@@ -219,7 +239,7 @@ class TextReader:
     def _label(self, style: str, counts: list[int]) -> str:
         level = self._level(style, len(counts) - 1)
         if not level.get("num-format"):
-            return "•" if "bullet-char" in level or (style and not level) else ""
+            return bullet(level.get("bullet-char", "")) if "bullet-char" in level or (style and not level) else ""
         numbers = []
         for depth, count in enumerate(counts):
             settings = self._level(style, depth)

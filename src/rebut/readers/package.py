@@ -14,7 +14,7 @@ from rebut.readers.content import Content, Unreadable
 from rebut.readers.values import iso_date
 
 MAX_UNPACKED_BYTES = 100_000_000  # Of the parts that are read, so pictures and films do not count.
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
 _TEMPLATE_STAMPS = ("2013-12-23T23:15", "2013-01-27T09:1")  # Which python-docx and python-pptx leave in place.
 _PLACEHOLDER_TITLES = ("", "word document", "powerpoint presentation", "untitled", "presentation", "slide 1")
@@ -25,7 +25,7 @@ def opened(data: bytes, kind: str, suffix: str, limit: int = MAX_UNPACKED_BYTES)
     """Open a package, turning any damage into `Unreadable`. `kind` is as in "a Word document"."""
     from lxml import etree
 
-    if data.startswith(_OLE_SIGNATURE):
+    if data.startswith(OLE_SIGNATURE):
         raise Unreadable(f"it is encrypted, or in an old format; save it as {suffix} without a password")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

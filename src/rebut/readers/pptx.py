@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.readers import inline, visibility
-from rebut.readers.boxes import Block, CellBox, Grid, placed, table
-from rebut.readers.content import Content, Paragraph, Unreadable, compose
+from rebut.readers.boxes import Block, CellBox, table
+from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
 from rebut.readers.drawings import CHARTS, graphic
 from rebut.readers.maths import equation
 from rebut.readers.package import linked, opened
+from rebut.readers.slide_order import HIDDEN_SLIDES, Box, Rectangle, as_one_thought, check_slides, slide_parts
 from rebut.readers.slide_visibility import SlideVisibility, Templates
-from rebut.readers.symbols import in_font
+from rebut.readers.symbols import bullet, in_font
 from rebut.readers.values import integer
 
-MAX_SLIDES = 2_000
 _TRUE = ("1", "true")
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "sldImg", "dt", "hdr")
@@ -28,8 +28,7 @@ def read_pptx(data: bytes) -> list[Document]:
         root, links = package.xml(main), package.links(main)
         if root.tag != "presentation":
             raise KeyError(root.tag)
-        if len(slides := root.xpath("sldIdLst/sldId/@rid")) > MAX_SLIDES:
-            raise Unreadable(f"it has more than {MAX_SLIDES:,} slides; split it")
+        check_slides(len(slides := root.xpath("sldIdLst/sldId/@rid")))
         size = [integer(side) for side in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
         templates = Templates(package)
         for number, name in enumerate(slides, 1):
@@ -47,17 +46,19 @@ class _Slide:
 
     def read(self) -> None:
         if self._root.get("show") in ("0", "false"):
-            self._report("hidden slides were left out")
+            self._report(HIDDEN_SLIDES)
             return
-        shapes = self._root.findall("cSld/spTree/*")
-        blocks = [block for shape in sorted(shapes, key=_order) for block in self._shape(shape)]
-        title = next((block.text for block in blocks if isinstance(block, Paragraph) and block.kind == "heading"), "")
-        for block in blocks:
-            if isinstance(block, Grid):
-                block.caption = ", ".join(filter(None, [title, block.caption]))
+        titles, boxes = [], []
+        for shape in self._shapes(self._root.findall("cSld/spTree/*")):
+            blocks = self._blocks(shape)
+            if _role(shape) in _TITLES:
+                titles += [block.text for block in blocks if isinstance(block, Paragraph)]
+            else:
+                boxes.append(Box(self._visibility.frame(shape) or Rectangle(0, 0, 0, 0), blocks))
+        title = " ".join(" ".join(titles).split())
         if not self._content.parts:
             self._content.title = title
-        self._content.parts += placed(blocks)
+        self._content.parts += slide_parts(title, boxes, self._location)
         self._content.parts += self._template_text()
         if linked(self._links, "comments"):
             self._report(inline.COMMENTS)
@@ -77,32 +78,29 @@ class _Slide:
                 for paragraph in self._paragraphs(shape.find("txBody")):
                     yield Paragraph(paragraph.text, f"{self._location}, its template", "note")
 
-    def _shape(self, shape: Any) -> Iterator[Block]:
-        if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
-            self._report(visibility.HIDDEN)
-        elif removed := self._visibility.why_removed(shape):
-            if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
-                self._report(removed)
-        elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
-            yield from (block for child in sorted(shape, key=_order) for block in self._shape(child))
-        elif shape.tag == "pic":
+    def _shapes(self, shapes: list[Any]) -> Iterator[Any]:
+        """Yield the shapes that can be seen, with groups taken apart, and report the others."""
+        for shape in shapes:
+            if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
+                self._report(visibility.HIDDEN)
+            elif removed := self._visibility.why_removed(shape):
+                if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
+                    self._report(removed)
+            elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
+                yield from self._shapes(list(shape))
+            else:
+                yield shape
+
+    def _blocks(self, shape: Any) -> list[Block]:
+        if shape.tag == "graphicFrame":
+            return self._frame(shape)
+        if shape.tag == "pic":
             self._report(inline.PICTURES)
-        elif shape.tag == "graphicFrame":
-            yield from self._frame(shape)
-        elif (body := shape.find("txBody")) is not None and (role := _role(shape)) not in _FURNITURE:
-            paragraphs = self._paragraphs(body, bulleted=role in ("body", "obj"))
-            if role in _TITLES:
-                paragraphs = [
-                    Paragraph(
-                        " ".join(" ".join(paragraph.text for paragraph in paragraphs).split()),
-                        self._location,
-                        "heading",
-                    )
-                ]
-            # A short box is one thought, as is a large figure with its label below.
-            elif not role and 1 < len(paragraphs) <= 3 and all(_is_fragment(paragraph) for paragraph in paragraphs):
-                paragraphs = [Paragraph("\n".join(paragraph.text for paragraph in paragraphs), self._location, "line")]
-            yield from paragraphs
+        body, role = shape.find("txBody"), _role(shape)
+        if body is None or role in _FURNITURE:
+            return []
+        paragraphs = self._paragraphs(body, bulleted=role in ("body", "obj"))
+        return [*(paragraphs if role else as_one_thought(paragraphs))]
 
     def _frame(self, frame: Any) -> list[Block]:
         if (grid := frame.find(".//tbl")) is not None:
@@ -129,9 +127,17 @@ class _Slide:
         found, counts = [], dict[int, int]()
         unseen = self._visibility.unseen_runs(body)
         for paragraph in body.iter("p"):
-            if not (text := inline.joined([self._run(run, unseen.get(run, "")) for run in paragraph])):
+            runs, struck = list[inline.Run](), list[inline.Run]()
+            for run in paragraph:
+                is_struck = _look(run).get("strike", "noStrike") != "noStrike"
+                (struck if is_struck else runs).append(self._run(run, unseen.get(run, "")))
+            sign, font = ("".join(paragraph.xpath(path)) for path in ("pPr/buChar/@char", "pPr/buFont/@typeface"))
+            text, omitted = inline.standing(runs, struck, bullet(sign, font))
+            for what in omitted:
+                self._report(what)
+            if not text:
                 continue
-            depth, label = integer("".join(paragraph.xpath("pPr/@lvl"))), ""
+            depth = integer("".join(paragraph.xpath("pPr/@lvl")))
             counts = {level: count for level, count in counts.items() if level <= depth}
             if (numbered := paragraph.find("pPr/buAutoNum")) is not None:
                 style = numbered.get("type", "")
@@ -140,7 +146,7 @@ class _Slide:
                 label = f"({number}) " if "ParenBoth" in style else f"{number}) " if "Paren" in style else f"{number}. "
             else:
                 counts.pop(depth, None)
-                label = "• " if paragraph.xpath("pPr/buChar") or (bulleted and depth) else ""
+                label = f"{bullet(sign, font)} " if sign or (bulleted and depth) else ""
             found.append(Paragraph(label + text, self._location, "item" if label else "paragraph"))
         return found
 
@@ -149,11 +155,7 @@ class _Slide:
             return "\n", ""
         if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
             return "".join(map(equation, run.iter("oMath"))), ""
-        look = {name: value for settings in run.xpath("../pPr/defRPr | rPr") for name, value in settings.items()}
-        if look.get("strike", "noStrike") != "noStrike":
-            self._report(inline.STRUCK)
-            return "", ""
-        lift, text = integer(look.get("baseline")), run.findtext("t") or ""
+        lift, text = integer(_look(run).get("baseline")), run.findtext("t") or ""
         if unseen and text.strip():
             self._report(unseen)
             return " " if text != text.strip() else "", ""
@@ -164,24 +166,10 @@ class _Slide:
         self._content.unplaced.append((what, self._location))
 
 
+def _look(run: Any) -> dict[str, str]:
+    return {name: value for settings in run.xpath("../pPr/defRPr | rPr") for name, value in settings.items()}
+
+
 def _role(shape: Any) -> str:
     holder = shape.find("nvSpPr/nvPr/ph")
     return "" if holder is None else str(holder.get("type", "obj"))
-
-
-def _frame_of(shape: Any) -> list[int]:
-    """Return a shape's left, top, width and height, or nothing if the layout gives them."""
-    frame = next(iter(shape.xpath("xfrm | */xfrm")), None)
-    if frame is None or len(frame) < 2:
-        return []
-    return [integer(frame[n].get(name)) for n, name in ((0, "x"), (0, "y"), (1, "cx"), (1, "cy"))]
-
-
-def _order(shape: Any) -> tuple[bool, int, int]:
-    """Rank a shape for reading: the title first, then from the top down."""
-    left, top, *_ = _frame_of(shape) or (0, 0)
-    return _role(shape) not in _TITLES, top // 200_000, left
-
-
-def _is_fragment(paragraph: Paragraph) -> bool:
-    return paragraph.kind != "item" and len(paragraph.text) < 60 and not paragraph.text.endswith((".", "!", "?", ":"))

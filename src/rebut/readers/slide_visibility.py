@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from rebut.readers import visibility
 from rebut.readers.package import Package, linked
+from rebut.readers.slide_order import Rectangle
 from rebut.readers.themes import Theme
 from rebut.readers.values import integer
 from rebut.readers.visibility import BLACK, CLEAR, WHITE, Paint, painted_over
@@ -17,23 +18,6 @@ _LETTER, _LINE = 0.48, 1.2  # The usual width of a letter and height of a line, 
 _MASTER_STYLES = {"title": "titleStyle", "body": "bodyStyle"}
 _UNSTYLED_TABLES = ("", "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}")
 _MAX_SHAPES = 2_000  # On a slide. With more it is a drawing, and what lies behind its text counts as unknown.
-
-
-class Rectangle(NamedTuple):
-    left: float
-    top: float
-    width: float
-    height: float
-
-    def shared(self, other: "Rectangle") -> tuple[float, float]:
-        """Give the width and height of the overlap."""
-        across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
-        down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
-        return max(0, across), max(0, down)
-
-    def share_under(self, other: "Rectangle") -> float:
-        across, down = self.shared(other)
-        return across * down / (self.width * self.height or 1)
 
 
 @dataclass
@@ -74,7 +58,7 @@ class SlideVisibility:
         self._layers: list[_Layer] = []
         for number, part in enumerate(parts):
             shapes = [shape for shape in _shapes(part.find("cSld/spTree")) if not number or not _placeholder(shape)]
-            self._layers[:0] = [self._layer(shape, frame) for shape in shapes if (frame := self._frame(shape))]
+            self._layers[:0] = [self._layer(shape, frame) for shape in shapes if (frame := self.frame(shape))]
             if part.get("showMasterSp") in ("0", "false"):
                 break
         self._order = {layer.shape: number for number, layer in enumerate(self._layers)}
@@ -137,7 +121,8 @@ class SlideVisibility:
         in_master = [(other, _placeholder(other)) for other in self._master.xpath("//sp[nvSpPr/nvPr/ph]")]
         return [shape, *found, *(other for other, role in in_master if role and role[0] == own[0])]
 
-    def _frame(self, shape: Any) -> Rectangle | None:
+    def frame(self, shape: Any) -> Rectangle | None:
+        """Give a shape's place on the slide, which its layout or its group may set."""
         placings = [placing for source in self._lineage(shape) for placing in source.xpath("xfrm | spPr/xfrm")]
         frame = _frame_in(placings[0], "off", "ext") if placings else None
         for group in shape.xpath("ancestor::grpSp/grpSpPr/xfrm")[::-1]:

@@ -1,5 +1,7 @@
 """Characters set in symbol fonts, where "m" is µ and a letter may be a ticked box."""
 
+BOXES = ("☐", "☒", "☑", "🗹", "🗷")
+
 _SYMBOL = dict(zip("abcdefghijklmnopqrstuvwxyzDFGLPQSWXY", "αβχδεφγηιϕκλµνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΞΨ", strict=True))
 _SYMBOL |= dict(zip("-£¥¬\xad®¯°±³´·¸¹»Öå¢²@", "−≤∞←↑→↓°±≥×•÷≠≈√∑′″≅", strict=True))
 _FONTS = {
@@ -7,6 +9,16 @@ _FONTS = {
     "wingdings": dict(zip("o¨qrxýþüûJL§àèáâ", "☐☐☐☐☒☒☑✓✗☺☹•→→↑↓", strict=True)),
     "wingdings 2": dict(zip("£*RSTQPO", "☐☐☑☒☒☒✓✗", strict=True)),
 }
+
+
+def bullet(sign: str, font: str = "") -> str:
+    """Write the sign before a list's item. A box stays a box, and any other sign is decoration."""
+    if font.lower() == "wingdings" and sign in ("q", "\uf071"):  # A shadowed square, and one of Office's stock bullets.
+        return "•"
+    if not font and sign >= "\uf020":
+        font = "wingdings"
+    shown = in_font(sign.strip(), font).rstrip("\ufe0f")
+    return shown if shown in BOXES else "•"
 
 
 def in_font(text: str, font: str) -> str:

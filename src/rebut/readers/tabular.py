@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rebut.readers.chats import read_chat
 from rebut.readers.content import Content, Row, Unreadable, check_cells, compose
 from rebut.readers.delimited import csv_rows
 from rebut.readers.document import PROSE_RULES, Document
@@ -52,6 +53,9 @@ def read_corpus(data: bytes) -> list[Document]:
     documents = []
     lines: dict[str, int] = {}
     saved = decode(data)
+    is_corpus = any("text" in row and row.keys() & {"_id", "id", "title"} for _, row in json_rows(saved))
+    if not is_corpus and (chat := read_chat([json.loads(line) for _, line in numbered_lines(saved)])):
+        return chat
     if not any("text" in row for _, row in json_rows(saved)):
         return read_code(data)  # A log or other data, and no corpus.
     for number, row in json_rows(saved):

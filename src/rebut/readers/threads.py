@@ -1,26 +1,25 @@
-"""Telling a message's own words from those that it quotes, so that each earlier message counts once."""
+"""Telling a message's own words from those that it quotes."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
+from rebut.readers.attributions import RULE, Thread
 from rebut.readers.boxes import Grid
-from rebut.readers.content import Content, Paragraph, compose
-from rebut.readers.document import Document
 
-Line = tuple[int, str | Grid]  # How deeply it is quoted, and its text or a whole table.
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+ADDED = re.compile(r"\[possibly added by [^\]]*\] ")
 
-QUOTED = "quoted message"  # In the id of a document that a message only quotes.
-_WROTE = re.compile(
-    r"(?:On|Am|Le|El|Il|Op|Em) .*\b(?:wrote|schrieb|a écrit|escribió|scritto|schreef|escreveu)\b.*:|.* wrote:"
-)
-_DIVIDER = re.compile(
-    r"-{2,} ?(?:Original|Forwarded|Ursprüngliche|Weitergeleitete|Message).{0,30}-{2,}|Begin forwarded message:", re.I
-)
-_SENDER = re.compile(r"\*?(?:From|Von|De|Van|Da) ?:\*? *(.+)")
-_FIELD = re.compile(r"\*?(?:Sent|Date|To|Cc|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviado|Para|Asunto) ?:")
-_RULE = re.compile(r"[_-]{10,}")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_LOOK_AHEAD = 24  # Lines that a copied header takes at the most.
+_EMPHASIS = re.compile(r"[a-z ]+")  # A look that is bold or italic, and has no colour.
+
+
+class Line(NamedTuple):
+    depth: int  # How deeply it is quoted.
+    content: str | Grid
+    looks: Sequence[tuple[str, str]] = ()  # The stretches of its paragraph, each with its look.
 
 
 @dataclass
@@ -28,111 +27,117 @@ class Voice:
     """What one writer says in a message. `attribution` is how the message introduces a writer whom it quotes."""
 
     attribution: str = ""
-    lines: list[str | Grid] = field(default_factory=list)
+    is_copied: bool = False  # It stands under a copied header, so nothing marks where its writer's words end.
+    lines: list[Line] = field(default_factory=list)
 
 
-def voices(lines: list[Line]) -> list[Voice]:
+def voices(lines: list[Line], thread: Thread) -> list[Voice]:
     """Split a message's lines by writer: the sender first, then each quoted message."""
+    lines = [spread for line in lines for spread in _spread(line, thread)]
     found = [Voice()]
     speaking = {0: found[0]}
-    texts = [line.strip() if isinstance(line, str) else "[table]" for _, line in lines]
+    texts = [line.content.strip() if isinstance(line.content, str) else "[table]" for line in lines]
     n = 0
     while n < len(lines):
-        depth, line = lines[n]
-        if size := _introduction(texts[n : n + 16]):
-            following = next((lines[m][0] for m in range(n + size, len(lines)) if texts[m]), depth)
-            words = (text for text in texts[n : n + size] if text and not _DIVIDER.fullmatch(text))
-            attribution = ("; " if _FIELD.match(texts[n + size - 1]) else " ").join(words)
-            # "She wrote:" in the sender's own prose introduces no message, unless what follows is marked as quoted.
-            if following > depth or not attribution.endswith(":") or re.search(r"\d.*[:@].*:$", attribution):
-                found.append(Voice(attribution))
-                speaking = {level: voice for level, voice in speaking.items() if level < following} | {
-                    following: found[-1]
-                }
-                n += size
-                continue
+        depth = lines[n].depth
+        if texts[n] and (introduction := _introduction(lines, texts, n, thread)):
+            voice, n = introduction
+            following = _next_depth(lines, texts, n, depth)
+            found.append(voice)
+            speaking = {level: other for level, other in speaking.items() if level < following} | {following: voice}
+            continue
         if depth not in speaking:
             found.append(speaking.setdefault(depth, Voice()))
-        if n and lines[n - 1][0] != depth:
-            speaking[depth].lines.append("")
+        if n and lines[n - 1].depth != depth:
+            speaking[depth].lines.append(Line(depth, ""))
             if not depth and (question := _question(lines, texts, n)):
-                speaking[0].lines += [f"> {question}", ""]
-        if not (_RULE.fullmatch(texts[n]) and _introduction(texts[n + 1 : n + 17])):
-            speaking[depth].lines.append(line)
+                speaking[0].lines += [Line(0, f"> {question}"), Line(0, "")]
+        speaking[depth].lines.append(lines[n])
         n += 1
     return found
 
 
-def _introduction(texts: list[str]) -> int:
-    """Count the lines that introduce an earlier message: "On …, Ann wrote:", or a copy of its header."""
-    if not texts or not texts[0] or len(texts[0]) > 400:
-        return 0
-    wrapped = texts[0].startswith(("On ", "Am ", "Le ")) and not texts[0].endswith(".")
-    if _WROTE.fullmatch(texts[0]) or (wrapped and _WROTE.fullmatch(" ".join(texts[:2])[:400])):
-        return 1 if _WROTE.fullmatch(texts[0]) else 2
-    divided = bool(_DIVIDER.fullmatch(texts[0]))
-    if not divided and not _SENDER.fullmatch(texts[0]):
-        return 0
-    size = 1
-    for n, text in enumerate(texts[1:], 1):
-        if _FIELD.match(text) or (divided and _SENDER.fullmatch(text) and size == 1):
-            size = n + 1
-        elif text:
-            break
-    return size if divided or size > 2 else 0
+def _spread(line: Line, thread: Thread) -> list[Line]:
+    """Turn a header that was copied as a table into its lines."""
+    if isinstance(line.content, Grid):
+        rows = line.content.rows[:_LOOK_AHEAD]
+        texts = [" ".join(cell for cell in row.cells if isinstance(cell, str)) for row in rows]
+        if texts and thread.copied_header(texts) == len(line.content.rows):
+            return [Line(line.depth, text) for text in [*texts, ""]]
+    return [line]
+
+
+def _introduction(lines: list[Line], texts: list[str], n: int, thread: Thread) -> tuple[Voice, int] | None:
+    """If an earlier message is introduced at line `n`, return its voice and the line at which its words start."""
+    depth = lines[n].depth
+    level = [text for line, text in zip(lines[n : n + 2], texts[n : n + 2], strict=True) if line.depth == depth]
+    if size := thread.copied_header(texts[n : n + _LOOK_AHEAD]):
+        fields = (text.replace("*", "") for text in texts[n : n + size] if text and not RULE.fullmatch(text))
+        return Voice("; ".join(fields), is_copied=True), n + size
+    for size in range(1, len(level) + 1):
+        if level[size - 1].endswith((":", "：")):
+            is_marked = _next_depth(lines, texts, n + size, depth) > depth
+            if thread.opening(level[:size], is_marked):
+                return Voice(" ".join(level[:size]), is_copied=not is_marked), n + size
+    return None
+
+
+def _next_depth(lines: list[Line], texts: list[str], n: int, default: int) -> int:
+    return next((lines[m].depth for m in range(n, len(lines)) if texts[m]), default)
 
 
 def _question(lines: list[Line], texts: list[str], n: int) -> str:
     """Find the quoted question that line `n` answers. Without it, "No." would mean nothing."""
-    asked = [texts[m] for m in range(max(0, n - 3), n) if lines[m][0] == 1 and texts[m]]
-    last = _SENTENCE_END.split(" ".join(asked))[-1]
+    asked = [texts[m] for m in range(max(0, n - 3), n) if lines[m].depth == 1 and texts[m]]
+    last = SENTENCE_END.split(" ".join(asked))[-1]
     return last if last.endswith("?") and any(texts[n : n + 3]) else ""
 
 
-def said_once(documents: list[Document]) -> list[Document]:
-    """Drop the quoted paragraphs that are also in a message itself, or in an earlier quotation."""
-    if not any(map(_is_quoted, documents)):
-        return documents
-    seen = {key for document in documents if not _is_quoted(document) for key in _keys(document.text)}
-    return list(_unseen(documents, seen))
+def as_added(text: str, writer: str) -> str:
+    """Mark each sentence as one that `writer` may have typed into a quotation."""
+    mark = f"[possibly added by {writer.replace(']', ')')}] "
+    return " ".join(sentence if ADDED.search(sentence) else mark + sentence for sentence in SENTENCE_END.split(text))
 
 
-def said_once_across(files: list[list[Document]]) -> list[list[Document]]:
-    """Drop repeated quotations as `said_once` does, across several files' documents."""
-    seen = {key for file in files for document in file if not _is_quoted(document) for key in _keys(document.text)}
-    return [list(_unseen(file, seen)) for file in files]
+def with_answers_marked(voice: Voice, writer: str, sender: str) -> list[Line]:
+    """Mark what `writer` may have typed into a quotation: text with another look, or after the sender's initials."""
+    tag = _tag_of(sender)
+    usual = next((look for line in voice.lines if line.content for text, look in line.looks if text.strip()), "")
+    lines, before = [], ""
+    for line in voice.lines:
+        if isinstance(text := line.content, str) and text.strip():
+            start = tagged.start() if tag and (tagged := tag.search(text)) else len(text)
+            text = text[:start] + (as_added(text[start:], writer) if text[start:] else "")
+            for answer in _answers(line.looks, usual, before):
+                if answer in text and not ADDED.search(text[: text.rindex(answer)][-200:].rpartition(". ")[2]):
+                    head, _, tail = text.rpartition(answer)
+                    text = head + as_added(answer, writer) + tail
+            before = text
+        lines.append(line._replace(content=text))
+    return lines
 
 
-def _unseen(documents: list[Document], seen: set[int]) -> Iterator[Document]:
-    for document in documents:
-        if not _is_quoted(document):
-            yield document
-            continue
-        heading, *paragraphs = re.split(r"\n\s*\n", document.text)
-        new = [paragraph for paragraph in paragraphs if not seen.issuperset(_keys(paragraph, by_line=False))]
-        new = [
-            paragraph for paragraph in new if not all(seen.issuperset(_keys(line)) for line in paragraph.split("\n"))
-        ]
-        seen.update(_keys(document.text))
-        if new and len(new) == len(paragraphs):
-            yield document
-        elif new:
-            rest = compose(
-                Content([Paragraph(heading, kind="line"), *map(Paragraph, new)], document.title, document.date)
-            )
-            yield replace(rest, id=document.id, notices=document.notices)
+def _answers(looks: Sequence[tuple[str, str]], usual: str, before: str) -> list[str]:
+    """List the stretches that stand out as answers do. Words that are only stressed, and signatures, do not."""
+    found: list[str] = []
+    stretches = groupby((pair for pair in looks if pair[0].strip()), key=lambda pair: pair[1])
+    for number, (look, group) in enumerate(stretches):
+        pieces = [" ".join(text.split()) for text, _ in group]
+        ends_sentence, follows_sentence = pieces[-1].endswith((".", "!", "?")), number and before.endswith(".")
+        is_coloured_reply = not _EMPHASIS.fullmatch(look) and (ends_sentence or follows_sentence)
+        if look not in ("", usual) and (before.endswith("?") or is_coloured_reply):
+            found += pieces
+        before = pieces[-1]
+    return found
 
 
-def _keys(text: str, by_line: bool = True) -> set[int]:
-    """Make a key for each sentence, whatever its wrapping and emphasis. Lines have keys too, as in a signature."""
-    pieces = re.split(r"\n\s*\n", text) + (text.split("\n") if by_line else [])
-    found = (
-        re.sub(r"[\s*_•]+|<(?:https?|mailto):\S*>", "", sentence)
-        for piece in pieces
-        for sentence in _SENTENCE_END.split(piece)
-    )
-    return {hash(key) for key in found if key}
-
-
-def _is_quoted(document: Document) -> bool:
-    return bool(re.search(rf"{QUOTED} \d+$", document.id or ""))
+def _tag_of(sender: str) -> re.Pattern[str] | None:
+    """Make a pattern for the ways in which people sign an answer: "[MH]", "MH:", "Mette:" or "[Mette Holm]"."""
+    words = re.findall(r"[^\W\d]+", sender.partition("@")[0])[:4]
+    if not words:
+        return None
+    initials = "".join(word[0] for word in words).upper()
+    forms = [" ".join(words), *(word for word in words if len(word) > 2)]
+    forms += [initials, initials[::-1]] if len(initials) > 1 else []
+    name = "|".join(map(re.escape, forms))
+    return re.compile(rf"[\[<(](?:{name})(?:[\]>)]|:)|(?:^|(?<=[.?!] ))(?:{name}) ?(?::|>)")

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from rebut.readers.inline import numeral
+from rebut.readers.symbols import bullet
 from rebut.readers.values import integer
 
 Properties = dict[str, str]
@@ -108,7 +109,7 @@ class Numbering:
         for deeper in [n for n in counts if depth < integer(levels.get(n, {}).get("lvlRestart"), n) and n > depth]:
             del counts[deeper]
         if level.get("numFmt") == "bullet":
-            return "☐" if level.get("lvlText") in ("☐", "\uf06f", "\uf0a8") else "•"
+            return bullet(level.get("lvlText", ""), level.get("font", ""))
 
         def number(match: re.Match[str]) -> str:
             style = "" if is_on(level.get("isLgl")) else levels.get(int(match[1]) - 1, {}).get("numFmt", "")
@@ -126,7 +127,10 @@ class Numbering:
     def _levels_of(self, name: str, definition: Any) -> dict[int, Properties]:
         if name not in self._levels:
             levels = [*definition.iter("lvl"), *self._lists[name].iter("lvl")]
-            self._levels[name] = {integer(level.get("ilvl")): properties(level) for level in levels}
+            self._levels[name] = {
+                integer(level.get("ilvl")): properties(level) | {"font": "".join(level.xpath("rPr/rFonts/@ascii"))}
+                for level in levels
+            }
             self._restarts[name] = {
                 integer(override.getparent().get("ilvl")): integer(override.get("val"))
                 for override in self._lists[name].iter("startOverride")

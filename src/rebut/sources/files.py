@@ -15,7 +15,7 @@ from rebut.readers.content import Unreadable
 from rebut.readers.document import MASKED, Document
 from rebut.readers.masking import masked
 from rebut.readers.pdf import ATTACHED, read_pdf
-from rebut.readers.threads import said_once_across
+from rebut.readers.repeats import said_once_across
 from rebut.readers.visibility import COVERED
 from rebut.record.documents import SourceFile
 from rebut.record.results import Skipped

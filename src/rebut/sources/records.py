@@ -20,8 +20,6 @@ Record = tuple[str, dict[str, str]]  # Its place in the file, and its values und
 
 MAX_RECORDS = 2_000_000
 _COMMENT = re.compile(r"#+(?:$|\s(?!of\s))")  # But not "#1 complaint" or "# of staff".
-_BEFORE_ITEM = re.compile(r"\s*[\[,]\s*")
-_LIST_END = re.compile(r"\s*\]\s*\Z")
 
 
 class NoSuchColumns(Unreadable):
@@ -111,18 +109,11 @@ def _as_cell(value: object) -> str:
 
 
 def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the objects of a JSON list, one at a time."""
-    decoder, position, number = json.JSONDecoder(), text.index("["), 0
-    while not _LIST_END.match(text, position if number else position + 1):
-        number += 1
-        try:
-            if not (gap := _BEFORE_ITEM.match(text, position)):
-                raise ValueError
-            item, position = decoder.raw_decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
-            line = text.count("\n", 0, getattr(error, "pos", position)) + 1
-            raise Unreadable(f"line {line} is not valid JSON") from error
-        yield f"item {number}", item if isinstance(item, dict) else {}
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"line {getattr(error, 'lineno', 1)} is not valid JSON") from error
+    return ((f"item {n}", item if isinstance(item, dict) else {}) for n, item in enumerate(items, 1))
 
 
 def _from_csv(rows: Iterator[Line], layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:

@@ -12,6 +12,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rebut.readers import dispatch
+from rebut.readers.chats import read_json
 from rebut.readers.content import Unreadable
 from rebut.readers.credentials import SECRET, is_secret
 from rebut.readers.document import HIDDEN, Document
@@ -101,7 +102,7 @@ class Workspace:
         if any(map(is_secret, file.relative_to(self._root).parts)):
             raise Unreadable(SECRET)
         reader, data = dispatch.reader_for(file.name), file.read_bytes()
-        if reader is None or reader in (read_text, read_code, read_csv, read_corpus, read_image):
+        if reader is None or reader in (read_text, read_code, read_json, read_csv, read_corpus, read_image):
             return dispatch.read(read_code, file.name, data)
         documents = dispatch.read(reader, file.name, data)
         notices = [notice for document in documents for notice in document.notices]
