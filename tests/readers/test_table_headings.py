@@ -11,15 +11,15 @@ from rebut.readers.number_formats import displayed
 
 TABLES = {
     "a column without a name": ("team,cost,\nOak,12,ok", ["team: Oak; cost: 12; ok"]),
-    "no header": ("Oak,12,9\nElm,5,4", ["Oak; 12; 9", "Elm; 5; 4"]),
-    "no header, and dates": ("2024-01-02,Oak\n2024-01-03,Elm", ["2024-01-02; Oak", "2024-01-03; Elm"]),
-    "no header, and words": ("Oak,open,yes\nElm,shut,yes", ["Oak; open; yes", "Elm; shut; yes"]),
+    "no header": ("Oak,12,9\nElm,5,4", ["Oak | 12 | 9", "Elm | 5 | 4"]),
+    "no header, and dates": ("2024-01-02,Oak\n2024-01-03,Elm", ["2024-01-02 | Oak", "2024-01-03 | Elm"]),
+    "no header, and words": ("Oak,open,yes\nElm,shut,yes", ["Oak | open | yes", "Elm | shut | yes"]),
     "years as names": (",2023,2024\nSales,5,7", ["Sales; 2023: 5; 2024: 7"]),
     "two tables": ("team,gain\nOak,9\n\nsite,loss\nOak,3", ["team: Oak; gain: 9", "site: Oak; loss: 3"]),
     "two tables with no gap": ("team,gain\nOak,9\nteam,loss\nOak,3", ["team: Oak; gain: 9", "team: Oak; loss: 3"]),
     "two tables of words": (
         "name,role\nA,cook\n\nsite,status\nOak,shut",
-        ["name: A; role: cook", "site: Oak; status: shut"],
+        ["name: A; role: cook", "site | status", "Oak | shut"],
     ),
     "a repeated header": ("team,gain\nOak,9\nteam,gain\nElm,3", ["team: Oak; gain: 9", "team: Elm; gain: 3"]),
     "a gap and a missing value": (
@@ -30,7 +30,7 @@ TABLES = {
         "Site,2023,,2024,\n,Cost,Staff,Cost,Staff\nOak,1,2,3,4",
         ["Site: Oak; 2023 / Cost: 1; 2023 / Staff: 2; 2024 / Cost: 3; 2024 / Staff: 4"],
     ),
-    "two full rows of names": ("Where,Spent\nSite,Cost\nOak,1", ["Where / Site: Oak; Spent / Cost: 1"]),
+    "two full rows of names": ("Where,Spent\nSite,Cost\nOak,1", ["Where: Spent", "Site: Cost", "Oak: 1"]),
     "a true minus sign": (
         "Site\tCost\nOak Café\t1200.50\nElm\t−40",
         ["Site: Oak Café; Cost: 1200.50", "Site: Elm; Cost: −40"],
@@ -39,8 +39,11 @@ TABLES = {
         ",Cost\nOak,unknown\nElm,1\nAsh,3",
         ["Oak; Cost: unknown", "Elm; Cost: 1", "Ash; Cost: 3"],
     ),
-    "no header, and a missing value": ("Oak,n/a,ok\nElm,5,bad", ["Oak; n/a; ok", "Elm; 5; bad"]),
-    "new names with no gap": ("team,gain\nOak,9\nsite,loss\nOak,3", ["team: Oak; gain: 9", "site: Oak; loss: 3"]),
+    "no header, and a missing value": ("Oak,n/a,ok\nElm,5,bad", ["Oak | n/a | ok", "Elm | 5 | bad"]),
+    "new names with no gap": (
+        "team,gain\nOak,9\nsite,loss\nOak,3",
+        ["team | gain", "team: Oak; gain: 9", "site: loss", "Oak: 3"],
+    ),
     "one column": ("Cost\n12\n15", ["Cost: 12", "Cost: 15"]),
     "a row of units": ("Site,Cost,Fuel\n,£000,(litres)\nOak,1,2", ["Site: Oak; Cost / £000: 1; Fuel / (litres): 2"]),
     "sections": (
@@ -54,11 +57,11 @@ TABLES = {
     "a form": ("Vendor,Acme\nTerm,12\nRate,5%", ["Vendor: Acme", "Term: 12", "Rate: 5%"]),
     "a preamble": (
         "Account,1234\n\nDate,Payee,Sum\n2024-01-02,Oak,5",
-        ["Account 1234", "Account 1234 — Date: 2024-01-02; Payee: Oak; Sum: 5"],
+        ["Account | 1234", "Date: 2024-01-02; Payee: Oak; Sum: 5"],
     ),
     "a stray separator": (
         "Site,Cost,Staff\nOak,5,2\nElm,1,200,3\nAsh,4,1",
-        ["Site; Cost; Staff", "Site: Oak; Cost: 5; Staff: 2", "Elm; 1; 200; 3", "Site: Ash; Cost: 4; Staff: 1"],
+        ["Site | Cost | Staff", "Site: Oak; Cost: 5; Staff: 2", "Elm | 1 | 200 | 3", "Site: Ash; Cost: 4; Staff: 1"],
     ),
     "stray quotation marks": (
         'Part\tSize\nBolt\t"5\nNut\t7"\nPin\t"Big" 2',

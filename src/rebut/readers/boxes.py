@@ -6,17 +6,12 @@ from dataclasses import dataclass, field
 from rebut.readers.content import Cell, Merged, Paragraph, Part, Row, Unreadable, check_cells
 from rebut.readers.grids import arrange
 from rebut.readers.stacks import on_one_line, unstacked
+from rebut.readers.values import is_units
 
 MAX_NESTING = 20
 MAX_SPAN = 1_000
 _CAPTION = re.compile(
     r"[#*_ ]*(?i:table|tab\.|tabelle|tableau|tabla|exhibit|schedule) ?[\dIVXA-Z]\S*(?:\s*$|(?<=[.:])| [^a-z])"
-)
-_UNITS = re.compile(
-    r"\b(?:in|of) (?:[$€£] ?)?(?:thousands|millions|billions|per ?cent|tonnes|USD|EUR|GBP)\b"
-    r"|[$€£]['’ ]?(?:000|[kmb]n?\b)"
-    r"|\b(?:figures|amounts|values|numbers) (?:are )?in\b|^\W*units?:|\bin (?:Tsd|Mio)\b",
-    re.IGNORECASE,
 )
 
 
@@ -101,7 +96,7 @@ def placed(blocks: list[Block]) -> list[Part]:
         leading = [near for near in above[:1] if near.text.rstrip("*_ ").endswith(":") and len(near.text) <= 120]
         heading = [near for near in above if near.kind == "heading"]
         name = block.caption or ", ".join(near.text for near in (named[:1] or heading[:1] + leading))
-        units = [near.text for near in above + below[:1] if _is_units(near.text)]
+        units = [near.text for near in above + below[:1] if is_units(near.text)]
         pieces = dict.fromkeys(_bare(piece) for piece in [name, *(unit for unit in units if unit not in name)])
         parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
     return parts
@@ -138,11 +133,6 @@ def _beside(blocks: list[Block]) -> list[Paragraph]:
         if block.kind == "heading":
             break
     return found
-
-
-def _is_units(text: str) -> bool:
-    """Say whether a text is a note on units. Such a note has no figures of its own, as "Sales rose by €5m" has."""
-    return len(text) <= 120 and bool(_UNITS.search(text)) and not re.search(r"\d", re.sub(r"000|\b20\d\d\b", "", text))
 
 
 def _bare(text: str) -> str:

@@ -8,15 +8,18 @@ from enum import Enum
 from typing import Literal
 
 from rebut.readers import document as stored
-from rebut.readers.document import PROSE_RULES, TICKED, UNTICKED, Document
+from rebut.readers.document import PROSE_RULES, TICKED, UNTICKED, Document, MissingValue
 from rebut.readers.text import shorten, storable
-from rebut.readers.values import is_column_word, kind_of
+from rebut.readers.values import kind_of
 
 MAX_ROW = 8_000  # Characters in a row's sentence. A longer row goes on in further sentences, under the same names.
 MAX_CHARACTERS = 200_000_000  # Of a file's text. Each row repeats its names, so a small file can come to far more.
 MAX_CELLS = 5_000_000  # In a file.
 _MAX_NAME = 500
 _MAX_PLACES = 5  # That a notice lists.
+_MAX_NOTES = 12  # Of one table.
+_NOTE_MARK = re.compile(r"[*†‡]+ ?[^\s*]|[(\[^]\w\d?[)\]]? |(?:notes?(?: \w\w?)?|sources?):", re.IGNORECASE)
+_ERROR = re.compile(r"#(?:N/A|NV|[A-Z/0]{3,9}[!?])")
 _BOXES = {**dict.fromkeys("☐🔲⬜", UNTICKED), **dict.fromkeys("☒☑🗹🗷", TICKED)}
 _BOX = re.compile(f"([{''.join(_BOXES)}])\ufe0f?(?=(\\w)?)")
 
@@ -55,15 +58,39 @@ class Row:
     location: str = ""
     header: bool = False  # The file marks it as one.
     bold: bool = False
+    number: int = 0  # In the file. Without one, it is counted from the top of its table.
+    # What `grids.arrange` finds:
+    after_gap: bool = False
+    is_label: bool = False  # It heads a group of rows.
+    section: str = ""
+    nameless: bool = False  # Its values may not belong under the columns' names.
 
 
 @dataclass(slots=True)
 class Table:
-    """Rows of values whose columns are already named. `grids.arrange` makes these from cells as they lie."""
+    """A table that is ready to be stored, as `document.Table` describes. `grids.arrange` makes these.
+
+    Of the `heading` rows, those marked `header` gave the columns their names.
+    """
 
     columns: list[str]
     rows: list[Row]
     caption: str = ""
+    heading: list[Row] = field(default_factory=list)
+    is_form: bool = False  # The file marks each row as a label and its value.
+    margin: int = 0
+    sheet: str = ""
+    letters: list[str] = field(default_factory=list)
+    hidden_rows: list[int] = field(default_factory=list)
+    missing: list[MissingValue] = field(default_factory=list)
+
+    @property
+    def width(self) -> int:
+        """Count the columns up to the last that holds anything."""
+        width = 0
+        for row in [*self.heading, *self.rows]:
+            width = next((count for count in range(len(row.cells), width, -1) if row.cells[count - 1]), width)
+        return width
 
 
 Part = Paragraph | Table
@@ -110,12 +137,14 @@ class _TextBuilder:
         self._size = 0
         self._line = 1
         self._heading = ""
+        self._notes: list[str] | None = None  # Those of the last table, while nothing else has followed it.
 
     def add_paragraph(self, paragraph: Paragraph) -> None:
         trim = str if self._keeps_lines else str.lstrip
         text = _with_boxes(storable(paragraph.text if self._keeps_lines else paragraph.text.strip()))
         if not text and paragraph.kind != "blank":
             return
+        self._take_notes(text, paragraph.kind)
         if paragraph.kind == "heading":
             self._heading = f", under {shorten(_tidy(text), 60)}"
         start, end, _ = self._add(text, paragraph.location, ", in a note" if paragraph.kind == "note" else "")
@@ -124,18 +153,43 @@ class _TextBuilder:
         if paragraph.kind == "line" and len(text) <= MAX_ROW:
             self.whole.append((start, end))
 
+    def _take_notes(self, text: str, kind: str) -> None:
+        for line in filter(str.strip, text.split("\n")) if self._notes is not None else []:
+            if self._notes is None or len(self._notes) == _MAX_NOTES or not (kind == "note" or _NOTE_MARK.match(line)):
+                self._notes = None
+                return
+            self._notes.append(_tidy(line))
+
     def add_table(self, table: Table) -> None:
-        width = max(len(table.columns), *(len(row.cells) for row in table.rows), 0)
-        columns = [shorten(_tidy(name), _MAX_NAME) for name in table.columns] + [""] * (width - len(table.columns))
+        if not (width := table.width):
+            return
+        columns = [shorten(_tidy(name), _MAX_NAME) for name in table.columns[:width]]
+        columns += [""] * (width - len(columns))
         caption = shorten(_tidy(table.caption), _MAX_NAME)
-        rows, above = [], [""] * width
+        writer = _RowWriter(table, columns, caption)
+        self._notes = None
+        heading = [self._add_heading_row(row, writer) for row in table.heading]
+        rows = []
         for row in table.rows:
-            cells, phrases = _read_row(row.cells, columns, above)
-            for sentence in _sentences(caption, phrases):
-                rows.append(stored.TableRow(*self._add(sentence, row.location), cells))
+            cells, sentences = writer.read(row)
+            for sentence in sentences:
+                rows.append(stored.TableRow(*self._add(sentence, row.location), cells, row.number, _tidy(row.section)))
                 cells = [""] * width  # A row that goes on must not be added up twice.
         if rows:
-            self.tables.append(stored.Table(caption, columns, rows))
+            self._notes = []
+            place = (storable(table.sheet), table.letters[:width], table.margin)
+            gaps = (table.hidden_rows, sorted({*table.missing, *writer.missing}))
+            self.tables.append(stored.Table(caption, columns, rows, heading, self._notes, *place, *gaps))
+
+    def _add_heading_row(self, row: Row, writer: "_RowWriter") -> stored.TableRow:
+        """Write a row that stands above a table's body, unless the sentences of the body repeat all of it."""
+        cells, line = writer.read_heading(row)
+        start = end = self._size
+        if line:
+            self.add_paragraph(Paragraph(line, row.location, "line" if " | " in line else "heading"))
+            start, end = self._size - len(line), self._size
+        location = storable(row.location) or self.marks[-1][1] if line else storable(row.location)
+        return stored.TableRow(start, end, location or f"line {self._line + 2 * bool(self.texts)}", cells, row.number)
 
     def _add(self, text: str, location: str, detail: str = "") -> tuple[int, int, str]:
         if self._keeps_lines:
@@ -155,53 +209,108 @@ class _TextBuilder:
         return start, self._size, location
 
 
-def _read_row(given: list[Cell], columns: list[str], above: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
-    """Return a row's cells to store, and each value with its name.
+class _RowWriter:
+    """Turns a table's rows, from the top down, into cells to store and sentences."""
 
-    A merged amount is stored once, so that sums stay right.
-    """
-    cells = [""] * len(columns)
-    phrases: list[tuple[str, str]] = []
-    spreading = False
-    for n, cell in enumerate(given):
-        if cell is Merged.LEFT:
-            if spreading and columns[n] and columns[n] != columns[n - 1]:
-                phrases[-1] = (" and ".join(filter(None, (phrases[-1][0], columns[n]))), phrases[-1][1])
-            continue
-        if cell is not Merged.ABOVE:
-            value = cells[n] = above[n] = _tidy(cell)
-        elif n and kind_of(above[n]) == "figure":
-            value = f"{above[n]} (shared with the row above)"
-        else:
-            value = cells[n] = above[n]
-        if spreading := bool(value):
-            phrases.append((columns[n], value))
-    if (
-        columns == ["", ""]
-        and len(phrases) == 2
-        and kind_of(phrases[0][1]) == "text"
-        and not is_column_word(phrases[1][1])
-    ):
-        return cells, [(phrases[0][1].rstrip(":"), phrases[1][1])]  # A label and its value, as in a form.
-    return cells, phrases
+    def __init__(self, table: Table, columns: list[str], caption: str) -> None:
+        self.missing: list[MissingValue] = []
+        self._table, self._columns, self._caption = table, columns, caption
+        self._above = [""] * len(columns)
+        self._is_named = any(columns)
+        used = {column for row in table.rows if not row.is_label for column, cell in enumerate(row.cells) if cell}
+        names_used = {name for column, name in enumerate(columns) if column in used}
+        is_regular = not any(row.nameless or self._overflows(row) for row in table.rows)
+        self._repeats_names = is_regular and names_used >= set(filter(None, map(_tidy, table.columns)))
+        shown = used | {column for row in table.heading for column, cell in enumerate(row.cells) if cell}
+        self._shown = sorted(shown)
+        # Two columns of labels and figures read as `Label: figure`, since they can mean nothing else.
+        self._is_pairs = len(used) == 2 and (table.is_form or any(map(_is_labelled_figure, table.rows[:30])))
+
+    def read_heading(self, row: Row) -> tuple[list[str], str]:
+        """Return the cells of a row above the body, and its line if it needs one."""
+        cells = [""] * len(self._columns)
+        for column, cell in enumerate(row.cells[: len(cells)]):
+            if isinstance(cell, str):
+                cells[column] = self._above[column] = _tidy(cell)
+            else:
+                cells[column] = self._above[column] = cells[column - 1] if cell is Merged.LEFT else self._above[column]
+        if row.header and self._repeats_names:
+            return cells, ""
+        if len(row.cells) == 1 or (len(set(cells)) == 1 and Merged.LEFT in row.cells):
+            return cells, cells[0]
+        return cells, " | ".join(cells[column] for column in self._shown).strip().rstrip("| ")
+
+    def read(self, row: Row) -> tuple[list[str], list[str]]:
+        cells, said = self._cells(row)
+        if row.is_label:
+            return cells, _sentences("", [("", "".join(cells))], "")
+        opening = ", ".join(filter(None, [self._caption, _tidy(row.section)])) if row.section else self._caption
+        if self._overflows(row):  # A stray separator may have moved any of its values.
+            cause = "in a row that has more cells than the header"
+            self.missing += [MissingValue(row.number, column, cause) for column in range(len(cells))]
+        elif self._is_named and not row.nameless:
+            return cells, _sentences(opening, self._named(row, said), "; ")
+        values = [said[column] for column in self._shown]
+        filled = list(filter(None, values))
+        if self._is_pairs and len(filled) == 2:
+            return cells, _sentences(opening, [(filled[0].rstrip(":"), filled[1])], "")
+        if not self._table.heading and any(value.endswith(":") for value in filled):
+            values = " | ".join(filled).replace(": | ", ": ").split(" | ")
+        while values and not values[-1]:
+            values.pop()
+        return cells, _sentences(opening, [("", value) for value in values], " | ")
+
+    def _overflows(self, row: Row) -> bool:
+        return self._is_named and any(row.cells[len(self._table.columns) :])
+
+    def _cells(self, row: Row) -> tuple[list[str], list[str]]:
+        """Return a row's cells as they are stored, and as they are said. A merged amount is stored once."""
+        cells, said = [""] * len(self._columns), [""] * len(self._columns)
+        for column, cell in enumerate(row.cells[: len(cells)]):
+            if isinstance(cell, str):
+                cells[column] = said[column] = self._above[column] = text = _tidy(cell)
+                if text.startswith("#") and _ERROR.fullmatch(text):
+                    self.missing.append(MissingValue(row.number, column, f"the error {text}"))
+            elif cell is Merged.ABOVE and column and kind_of(self._above[column]) == "figure":
+                said[column] = f"{self._above[column]} (shared with the row above)"
+            elif cell is Merged.ABOVE:
+                cells[column] = said[column] = self._above[column]
+        return cells, said
+
+    def _named(self, row: Row, said: list[str]) -> list[tuple[str, str]]:
+        """Pair each value with its column's name. A value merged across columns gets all of their names."""
+        phrases: list[tuple[str, str]] = []
+        is_spreading = False
+        for column, (cell, name, value) in enumerate(zip(row.cells, self._columns, said, strict=False)):
+            if cell is not Merged.LEFT:
+                if is_spreading := bool(value):
+                    phrases.append((name, value))
+            elif is_spreading and name and name != self._columns[column - 1]:
+                phrases[-1] = (" and ".join(filter(None, (phrases[-1][0], name))), phrases[-1][1])
+        return phrases
 
 
-def _sentences(caption: str, phrases: list[tuple[str, str]]) -> list[str]:
+def _is_labelled_figure(row: Row) -> bool:
+    kinds = [kind_of(cell) for cell in row.cells if cell and isinstance(cell, str)]
+    return kinds in (["text", "figure"], ["text", "period"])
+
+
+def _sentences(caption: str, phrases: list[tuple[str, str]], separator: str) -> list[str]:
     """Write a row as `Caption — Name: value; Name: value`, in several sentences if it is long."""
     opening = f"{caption} — " if caption else ""
-    sentence = "; ".join([f"{name}: {value}" if name else value for name, value in phrases])
+    sentence = separator.join([f"{name}: {value}" if name else value for name, value in phrases]).strip()
     if len(opening) + len(sentence) <= MAX_ROW:
         return [opening + sentence] if sentence else []
     label = shorten(": ".join(filter(None, phrases[0])), 200)
     found: list[str] = []
     for name, value in phrases:
-        for n, piece in enumerate(textwrap.wrap(value, MAX_ROW - 4 * _MAX_NAME, break_on_hyphens=False)):
+        for n, piece in enumerate(textwrap.wrap(value, MAX_ROW - 4 * _MAX_NAME, break_on_hyphens=False) or [""]):
             phrase = f"{shorten(name, _MAX_NAME)}: {piece}" if name else piece
-            if found and not n and len(found[-1]) + len(phrase) + 2 <= MAX_ROW:
-                found[-1] += f"; {phrase}"
+            if found and not n and len(found[-1]) + len(separator + phrase) <= MAX_ROW:
+                found[-1] += separator + phrase
             else:
                 found.append(f"{opening}{label} (continued); {phrase}" if found else opening + phrase)
-    return found
+    return [sentence.strip() for sentence in found if sentence.strip()]
 
 
 def _notices(unplaced: list[tuple[str, str]]) -> list[str]:

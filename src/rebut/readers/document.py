@@ -45,6 +45,7 @@ class Table:
     notes: list[str] = field(default_factory=list)  # The lines just below it. They are also in the document's text.
     sheet: str = ""
     letters: list[str] = field(default_factory=list)  # Of each column, in a sheet.
+    margin: int = 0  # Elsewhere, how many empty columns to its left are not stored.
     hidden_rows: list[int] = field(default_factory=list)  # Their numbers. What they hold is not stored.
     missing: list[MissingValue] = field(default_factory=list)
 
@@ -53,9 +54,9 @@ class Table:
         if self.letters:
             sheet = self.sheet if self.sheet.isidentifier() else "'" + self.sheet.replace("'", "''") + "'"
             return f"{sheet}!{self.letters[column]}{row.number}"
-        if not row.number or row.location == f"line {row.number}" or row.location.endswith(f"row {row.number}"):
-            return f"{row.location}, column {column + 1}"
-        return f"{row.location}, row {row.number}, column {column + 1}"
+        is_numbered = not row.number or row.location == f"line {row.number}" or ", row " in row.location
+        place = row.location if is_numbered else f"{row.location}, row {row.number}"
+        return f"{place}, column {self.margin + column + 1}"
 
     def above(self, column: int) -> list[str]:
         """List what stands above a column's body, from the top, whether or not it became the column's name."""

@@ -1,93 +1,121 @@
-"""From cells as they lie to tables with captions and named columns. When in doubt, a value gets no name."""
+"""From cells as they lie to tables with captions and headings. When in doubt, a value gets no name."""
 
 from collections import Counter
-from itertools import pairwise
+from dataclasses import replace
 
-from rebut.readers.content import Merged, Paragraph, Part, Row, Table
-from rebut.readers.outline import SAMPLE, Outline
-from rebut.readers.rows import extent, is_label, is_section, repeats_header, text_at, text_of, values_in
-from rebut.readers.values import kind_of
+from rebut.readers.content import Paragraph, Part, Row, Table
+from rebut.readers.headers import names_of, renames_figures
+from rebut.readers.outline import SAMPLE, Outline, Region
+from rebut.readers.rows import column_kinds, filled_columns, has_figures, is_banner, is_label, text_at, values_in
+from rebut.readers.values import is_units, kind_of
 
+_MAX_HEADING_ROWS = 8  # Of titles, or of a block of references above the first table.
 _MAX_TITLE_ROWS = 3  # That join a caption.
 _MAX_TITLE = 200
-_MAX_SECTION = 60  # Characters. A longer label is a note.
+_MAX_SECTION = 60  # Characters. A longer label is a remark.
 
 
-def arrange(rows: list[Row], caption: str = "", *, headless: bool = False) -> list[Part]:
-    """Make tables of rows, which may be empty, and may hold titles, stacked or repeated headers, section labels and
-    further tables.
+def arrange(
+    rows: list[Row], caption: str = "", *, headless: bool = False, is_one_table: bool = True, is_csv: bool = False
+) -> list[Part]:
+    """Make tables of rows, which may be empty, and may hold titles, headers, section labels, notes and further tables.
+
+    `is_one_table` is false for a sheet, where anything may lie below a table. A CSV file should open with a header.
     """
-    grid = Outline(rows)
+    grid = Outline(rows, is_one_table=is_one_table, expects_header=is_csv)
     if headless:
-        return [Table([], grid.rows, caption)]
+        return [Table([], grid.rows, caption, is_form=True)]
     if all(len(values_in(row)) == 1 for row in grid.rows) and not any(row.header for row in grid.rows):
         kinds = [kind_of(values_in(row)[0]) for row in grid.rows[:SAMPLE]]
-        is_column_of_figures = len(kinds) > 1 and kinds[0] == "text" and "text" not in kinds[1:]
-        header_size = 1 if is_column_of_figures else 0
-        return [Table(_names(grid.rows[:header_size]), grid.rows[header_size:], caption)]
+        size = 1 if len(kinds) > 1 and kinds[0] == "text" and "text" not in kinds[1:] else 0
+        if len({filled_columns(row)[0] for row in grid.rows}) > 1:
+            size = 0
+        header = grid.rows[:size]
+        return [_table(Region([], header, header, grid.rows[size:]), [], caption)] if grid.rows else []
+    regions = list(grid.regions())
+    if len(regions) > 1 and _is_title_block(regions[0]) and regions[1].naming:
+        first = regions.pop(0)
+        regions[0].references = first.header + first.body
+        regions[0].titles[:0] = first.titles
     parts: list[Part] = []
-    start = 0
-    while start < len(grid.rows):
-        first, top = start, grid.after_titles(start)
-        titles = [Paragraph(" ".join(values_in(row)), row.location, "heading") for row in grid.rows[first:top]]
-        body = top + grid.header_size(top)
-        start = grid.end_of_table(top, body)
+    for region in regions:
         # Below another table, only the last group of lines is a title. The rest are that table's notes.
-        own = titles[grid.last_gap(first, top) - first :] if first else titles
-        short = [title.text for title in own if len(title.text) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
-        repeated = any(caption.casefold() in title.casefold() for title in short)
-        name = ", ".join(dict.fromkeys(filter(None, ["" if repeated else caption, *short])))
-        parts += [*titles, *_sections(name, grid.rows[top:body], grid.rows[body:start])]
+        titles = region.titles
+        own = max((n for n, row in enumerate(titles) if row.after_gap), default=0) if parts else 0
+        own = max(own, len(titles) - 2 * _MAX_HEADING_ROWS) if region.body else len(titles)
+        parts += [Paragraph(_line(row), row.location, "note" if parts else "heading") for row in titles[:own]]
+        if region.body:
+            parts.append(_table(region, titles[own:], caption))
     return parts
 
 
-def _sections(caption: str, header: list[Row], rows: list[Row]) -> list[Part]:
-    """Split a table at the labels that head groups of rows. Each label joins its group's caption."""
-    if not rows:
-        return [Paragraph("; ".join(values_in(row)), row.location, "line") for row in header]
-    columns = _names(header)
-    rows = [row for row in rows if not repeats_header(row, header)]
+def _is_title_block(region: Region) -> bool:
+    return not region.naming and len(region.header + region.body) <= _MAX_HEADING_ROWS
+
+
+def _line(row: Row) -> str:
+    """Give a row's values in order. A label that ends with a colon keeps the value after it."""
+    return " | ".join(values_in(row)).replace(": | ", ": ")
+
+
+def _table(region: Region, titles: list[Row], caption: str) -> Table:
+    body = [row for row in region.body if not any(row.cells == other.cells for other in region.header)] or region.body
+    margin = min(filled_columns(row)[0] for row in region.header + body)
+    if margin:
+        for row in region.header + body:
+            row.cells = row.cells[margin:]
+    is_marked = any(row.header or row.bold for row in region.naming)
+    for row in region.header:
+        row.header = any(row is other for other in region.naming)
+    columns = names_of(region.naming)
+    above = sorted(region.references + titles, key=lambda row: row.number)
+    units = [text for row in above + region.header for text in values_in(row) if is_units(text) and not row.header]
+    if columns and is_units(columns[0]) and not has_figures(Row(body[0].cells[:1])) and columns[0].startswith("("):
+        units, columns[0] = [*units, columns[0]], ""
+    if columns and is_label(body[0]) and is_units(values_in(body[0])[0]) and len(body) > 1:
+        units += values_in(body[0])
+        region.header.append(body.pop(0))
+    _mark_sections(body, columns)
+    if columns and columns[0] and not is_marked:
+        _withhold_names(body)
+    heading = [replace(row, cells=[_line(row)], header=False) for row in above] + region.header
+    return Table(columns, body, _caption(caption, titles, units), heading, margin=margin)
+
+
+def _caption(given: str, titles: list[Row], units: list[str]) -> str:
+    lines = [values_in(row)[0] for row in titles if len(values_in(row)) == 1]
+    short = [line for line in lines if len(line) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
+    is_repeated = any(given.casefold() in line.casefold() for line in short)
+    pieces = ["" if is_repeated else given, *short, *(unit for unit in units if unit not in given)]
+    return ", ".join(dict.fromkeys(filter(None, pieces)))
+
+
+def _mark_sections(rows: list[Row], columns: list[str]) -> None:
+    """Find the labels that head groups of rows, and give each row its group's."""
+    if len(columns) < 2:
+        return
     firsts = Counter(text_at(row, 0) for row in rows)
     # Otherwise a row with one value is just that, and says nothing of the rows below it.
-    grouped = columns[:1] == [""] or (any(map(is_label, rows[:1])) and max(firsts.values()) > 1)
-    parts: list[Part] = [table := Table(columns, [], caption)]
-    unsaid = header
+    is_grouped = not columns[0] or (is_label(rows[0]) and max(firsts.values()) > 1)
+    section = ""
     for row in rows:
         label = values_in(row)[0]
-        heads_group = is_section(row) or row.bold or label.endswith(":") or (grouped and firsts[label] == 1)
-        if len(columns) > 1 and is_label(row) and (heads_group or len(label) > _MAX_SECTION):
+        if is_label(row):
+            is_set_off = is_banner(row) or row.bold or label.endswith(":") or len(label) > _MAX_SECTION
+            row.is_label = is_set_off or (is_grouped and firsts[label] == 1)
+        if row.is_label:
             section = label.rstrip(":") if len(label) <= _MAX_SECTION else ""
-            table = Table(columns, [], ", ".join(filter(None, [caption, section])))
-            parts += [Paragraph(label, row.location, "heading"), table]
-            continue
-        if columns and extent(row) > len(columns):  # A stray separator may have moved any of its values.
-            parts, unsaid = ([Table([], unsaid, caption), *parts] if unsaid else parts), []
-            if table.columns:
-                parts.append(table := Table([], [], table.caption))
-        elif table.columns != columns:
-            parts.append(table := Table(columns, [], table.caption))
-        elif table.caption != caption and label.casefold().startswith(("total", "grand total", "net ")):
-            parts.append(table := Table(columns, [], caption))  # It may total more than the last group.
-        table.rows.append(row)
-    return parts
+        elif row.after_gap or label.casefold().startswith(("total", "grand total", "net ")):
+            section = ""  # It may total more than the last group.
+        row.section = section
 
 
-def _names(header: list[Row]) -> list[str]:
-    """Name the columns, joining stacked names from the top down.
-
-    A group's name covers the columns that its cell spans.
-    """
-    width = max((len(row.cells) for row in header), default=0)
-    stacks: list[list[str]] = [[] for _ in range(width)]
-    for row, lower in pairwise([*header, None]):
-        assert row is not None
-        below = values_in(lower) if lower else []
-        # Saving as CSV undoes a merge, but names that recur below show where the groups are.
-        unmerged = Merged.LEFT not in row.cells and len(set(below)) < len(below)
-        name = ""
-        for c in range(width):
-            cell = row.cells[c] if c < len(row.cells) else ""
-            if cell is not Merged.LEFT and not (unmerged and cell == "" and c > 1 and lower and text_at(lower, c)):
-                name = text_of(cell)
-            stacks[c].append(name)
-    return [" / ".join(dict.fromkeys(filter(None, stack))) for stack in stacks]
+def _withhold_names(rows: list[Row]) -> None:
+    """Give the rows as they stand from a row of words on, if that may be the header of another table."""
+    usual = column_kinds(rows[:SAMPLE])
+    figures = [column for column, kind in usual.items() if kind == "figure"]
+    worded = [n for n, row in enumerate(rows) if figures and text_at(row, figures[0]).replace(" ", "").isalpha()]
+    # A table that often has words there holds values such as "Free" and "Included".
+    if len(worded) == 1 and worded[0] < len(rows) - 1 and renames_figures(rows[worded[0]], usual):
+        for row in rows[worded[0] :]:
+            row.nameless = True

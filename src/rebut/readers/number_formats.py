@@ -27,15 +27,19 @@ BUILT_IN = {
     20: "h:mm",
     21: "h:mm:ss",
     22: "yyyy-mm-dd h:mm",
+    32: "h:mm",
+    33: "h:mm:ss",
     45: "mm:ss",
     46: "[h]:mm:ss",
     47: "mm:ss.0",
     48: "##0.0E+0",
-    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"),
+    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59), *range(71, 75), 81], "yyyy-mm-dd"),
     **dict.fromkeys([5, 6, 37, 38, 41, 42], "#,##0;(#,##0)"),
     **dict.fromkeys([7, 8, 39, 40, 43, 44], "#,##0.00;(#,##0.00)"),
 }
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|AM/PM|A/P|E[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL)
+_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|AM/PM|A/P', re.IGNORECASE)
+_OTHER_CALENDAR = re.compile(r"[^0#?]*(?:[ger]|b[b12]|aaa)[^#?]*", re.IGNORECASE)  # Eras, and local names of days.
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -83,6 +87,9 @@ def _general(value: float) -> str:
 
 @lru_cache(maxsize=1_000)
 def _sections(code: str) -> list[_Section]:
+    bare = _LITERAL.sub("", code).partition(";")[0]
+    if _OTHER_CALENDAR.fullmatch(bare) and (re.search("[ymd]", bare, re.IGNORECASE) or re.fullmatch(r"g*e+\W*", bare)):
+        code = BUILT_IN[22 if "h" in bare.lower() else 14]
     sections, tokens, condition = [], list[Token](), None
     for token in [*_TOKEN.findall(code), ";"]:
         lower = token.lower()

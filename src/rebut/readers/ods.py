@@ -4,7 +4,8 @@ from typing import Any
 
 from rebut.readers.boxes import Block, placed
 from rebut.readers.content import Cell, Paragraph, check_cells, compose
-from rebut.readers.document import Document
+from rebut.readers.document import HIDDEN, Document
+from rebut.readers.inline import STRUCK
 from rebut.readers.odt import TextReader
 from rebut.readers.package import Package, local, localised, opened
 from rebut.readers.sheets import HIDDEN_SHEETS, MAX_COLUMNS, MAX_SHEET_BYTES, NO_VALUE, Sheet
@@ -74,7 +75,12 @@ class _Spreadsheet:
                     iter(self._column_styles[column : column + 1]), None
                 )
                 look = self.text.look(given.get("style-name", inherited))
-                if text := self._value(cell, given, look, column):
+                reported = len(self.text.content.unplaced)
+                text = self._value(cell, given, look, column)
+                for notice, _ in [] if text else self.text.content.unplaced[reported:]:
+                    if notice in (NO_VALUE, STRUCK) or notice.startswith(HIDDEN):
+                        sheet.emptied[self._number, column] = notice
+                if text:
                     cells |= dict.fromkeys(range(column, min(column + repeats, MAX_COLUMNS)), text)
                     bold = bold and look.get("font-weight") == "bold"
                 if "number-rows-spanned" in given or "number-columns-spanned" in given:

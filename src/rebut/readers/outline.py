@@ -1,182 +1,184 @@
-"""Finding the titles, the headers and the ends of the tables in a grid."""
+"""Finding where the tables of a grid begin and end."""
 
-import re
-from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from rebut.readers.content import Merged, Row
+from rebut.readers.content import Row
+from rebut.readers.headers import (
+    continues_header,
+    is_plain,
+    is_row_of_years,
+    naming_rows,
+    renames_figures,
+    stands_over_figures,
+)
 from rebut.readers.rows import (
-    UNIT,
     column_kinds,
-    extent,
+    filled_columns,
+    has_figures,
+    is_banner,
     is_label,
-    is_section,
     kinds_in,
-    repeats_header,
     text_at,
-    text_of,
     values_in,
 )
-from rebut.readers.values import Kind, is_column_word, kind_of
+from rebut.readers.values import Kind
 
 SAMPLE = 30  # Rows that show what a column holds.
-_MAX_HEADER_ROWS = 4
+_MAX_HEADER_ROWS = 5
+
+
+@dataclass
+class Region:
+    """A table's rows. Those of `titles` hold one text each. `naming` is the part of `header` that gives names."""
+
+    titles: list[Row]
+    header: list[Row]
+    naming: list[Row]
+    body: list[Row]
+    references: list[Row] = field(default_factory=list)  # A block above the titles, such as a drawing's number.
 
 
 class Outline:
-    def __init__(self, rows: list[Row]) -> None:
+    """A grid without its empty rows. `arrange` says what the arguments mean."""
+
+    def __init__(self, rows: list[Row], *, is_one_table: bool, expects_header: bool) -> None:
         self.rows: list[Row] = []
-        self._gaps: set[int] = set()  # The rows that follow an empty one.
-        for row in rows:
+        for number, row in enumerate(rows, 1):
             if values_in(row):
+                row.number = row.number or number
+                row.after_gap = bool(self.rows) and not values_in(rows[number - 2])
                 self.rows.append(row)
-            else:
-                self._gaps.add(len(self.rows))
-        if len(self._gaps) >= len(self.rows) - 1 > 2:  # Double spacing separates nothing.
-            self._gaps = set()
+        if sum(row.after_gap for row in self.rows) == len(self.rows) - 1 > 2:  # Double spacing separates nothing.
+            for row in self.rows:
+                row.after_gap = False
+        self._is_one_table, self._expects_header = is_one_table, expects_header
+        wide = [row for row in self.rows[:SAMPLE] if len(values_in(row)) > 1]
+        self._has_bold_header = any(row.bold and not has_figures(row) for row in wide) and not wide[-1].bold
 
-    def last_gap(self, start: int, end: int) -> int:
-        return next((n for n in range(end - 1, start, -1) if n in self._gaps), start)
+    def regions(self) -> Iterator[Region]:
+        start = 0
+        while start < len(self.rows):
+            top = next((n for n in range(start, len(self.rows)) if not self._is_title(n)), len(self.rows))
+            header, naming = self._header(top, is_expected=not start or top > start)
+            body = top + len(header)
+            end = self._end(header, naming, body)
+            yield Region(self.rows[start:top], header, naming, self.rows[body:end])
+            start = end
 
-    def after_titles(self, start: int) -> int:
-        """Return the first row from `start` on that is no title. A title is a row with one value, above wider ones."""
-        for n in range(start, len(self.rows)):
-            row = self.rows[n]
-            centred = len(values_in(row)) == 1 and n + 1 in self._gaps
-            if not (is_label(row) or centred or self._is_preamble(n)):
-                return n
-            if row.header and Merged.LEFT not in row.cells[-1:]:
-                return n
-        return start
-
-    def _is_preamble(self, n: int) -> bool:
-        """Say whether row `n` is a short one such as `Account, 1234`, a little above the header of a
-        much wider table.
-        """
-        width = extent(self.rows[n])
-        for top in range(n + 1, min(n + 8, len(self.rows) - 1)):
-            if extent(self.rows[top]) > width:
-                wider = extent(self.rows[top]) > width + (0 if top in self._gaps else 1)
-                return width <= 2 and top - n < 8 and wider and not self._heads(n) and self._heads(top)
-        return False
+    def _is_title(self, n: int) -> bool:
+        row, following = self.rows[n], self.rows[n + 1 : n + 2]
+        stands_apart = len(values_in(row)) == 1 and all(other.after_gap for other in following)
+        return stands_apart or is_label(row, min(column_kinds(self._sample(n + 1)), default=0))
 
     def _sample(self, start: int) -> list[Row]:
-        found = self.rows[start : start + SAMPLE]
-        return found[: next((n for n in range(2, len(found)) if start + n in self._gaps), SAMPLE)]
+        """Take the first rows of the block at `start`, without its labels if it has anything else."""
+        found: list[Row] = []
+        for row in self.rows[start : start + SAMPLE]:
+            if row.after_gap and found:
+                break
+            if len(values_in(row)) > 1 or has_figures(row):
+                found.append(row)
+        return found or self.rows[start : start + 1]
 
-    def header_size(self, top: int) -> int:
+    def _header(self, top: int, is_expected: bool = False) -> tuple[list[Row], list[Row]]:
+        """Return the rows at `top` that stand above a body, and those of them that name its columns."""
         rows = self.rows[top : top + _MAX_HEADER_ROWS + 1]
-        size = next((n for n, row in enumerate(rows) if not row.header or (n and is_section(row))), len(rows))
-        if top + size == len(self.rows) or size > _MAX_HEADER_ROWS:  # Every row is marked, which says nothing.
-            size = 0
-        if not size and not self._heads(top):
-            return 0
-        size = size or 1
-        while size < len(rows) - 1 and self._continues_header(top + size):
+        if len(rows) < 2:
+            return [], []
+        marked = next((n for n, row in enumerate(rows) if not row.header or (n and is_label(row))), 0)
+        size = marked or 1
+        while size < len(rows) - 1 and not rows[size].after_gap:
+            if not continues_header(rows[:size], rows[size], column_kinds(self._sample(top + size + 1))):
+                break
             size += 1
-        return size
+        header, body = rows[:size], self._sample(top + size)
+        usual = column_kinds(body)
+        if marked:
+            return header, header
+        if not usual:
+            return [], []
+        if not header[-1].bold and body[0] is rows[size] and _is_rival(body, text_at(header[-1], min(usual))):
+            return [], []
+        naming = naming_rows(header, usual)
+        expected = is_expected and self._expects_header
+        if is_plain(naming, body, marked_elsewhere=self._has_bold_header, expected=expected):
+            is_all_words = set(usual.values()) == {"text"}
+            if is_expected or naming[-1].bold or not is_all_words:
+                return header, naming
+        is_heading = len(usual) > 2 and stands_over_figures(header[-1], usual)
+        return (header if is_heading or size > 1 else []), []
 
-    def _heads(self, n: int) -> bool:
-        row, below = self.rows[n], self._sample(n + 1)
-        if not below:
-            return False
-        kinds, usual = kinds_in(row), column_kinds(below)
-        if row.header or (row.bold and not below[0].bold):
-            return True
-        texts = [text_of(cell) for cell in row.cells]
-        if any(kind == "figure" and not UNIT.fullmatch(texts[c]) for c, kind in kinds.items()):
-            return False
-        if any(text and kind_of(text) == "empty" and text[0].isalpha() for text in texts):  # Such as n/a.
-            return False
-        periods = [c for c, kind in kinds.items() if kind == "period"]
-        if any(usual.get(c) == "period" for c in periods) and not self._continues_header(n + 1):
-            return False
-        years = [int(texts[c]) for c in periods if texts[c].isdigit()]
-        if any(abs(a - b) > 25 for a, b in pairwise(years)):
-            return False
-        if _is_form([row, *below]):
-            return False
-        if any(kind != "figure" and usual.get(c) in ("figure", "period") for c, kind in kinds.items()):
-            return True
-        # All is text. A name is short, and does not recur among its own values.
-        repeats = [other for other in below if other.cells != row.cells]
-        recurs = any(text_at(other, c) == texts[c] for other in repeats for c in kinds)
-        prose = any(len(text) > 80 and len(text_at(below[0], c)) * 2 > len(text) for c, text in enumerate(texts))
-        return not (recurs or prose or any(re.search(r"\w@\w|://", text) for text in texts))
-
-    def _continues_header(self, n: int) -> bool:
-        if n + 1 >= len(self.rows):
-            return False
-        upper, row, usual = self.rows[n - 1], self.rows[n], column_kinds(self._sample(n + 1))
-        kinds = kinds_in(row)
-        if all(UNIT.fullmatch(text) for text in values_in(row)):
-            return True
-        if is_label(row) or "figure" in kinds.values():
-            return False
-        if any(kind == "period" == usual.get(c) for c, kind in kinds.items()):
-            return False
-        if Merged.ABOVE in row.cells and Merged.LEFT in upper.cells:
-            return True
-        over_figures = [c for c in kinds if usual.get(c) == "figure"]
-        grouped = any(not text_at(upper, c) for c in over_figures)
-        worded = len(over_figures) > 2 or any(is_column_word(text_at(row, c)) for c in over_figures)
-        worded = worded and len({text_at(row, c) for c in over_figures}) == len(over_figures)
-        cornered = not text_at(row, 0) or (
-            not text_at(upper, 0) and (is_column_word(text_at(row, 0)) or "period" in kinds.values())
-        )
-        return bool(over_figures) and (grouped or worded or cornered or row.bold)
-
-    def end_of_table(self, top: int, body: int) -> int:
-        """Find where the next table's title or header is."""
-        header, usual = self.rows[top:body], column_kinds(self._sample(body))
-        figures = [c for c, kind in usual.items() if kind == "figure"]
-        corner = text_at(header[0], 0).casefold() if header else None
-        titled = 0  # How many labels stand just above.
-        for n in range(body + 1, len(self.rows) - 1):
+    def _end(self, header: list[Row], naming: list[Row], body: int) -> int:
+        """Find where the next table's titles begin, or a block that does not fit below this header."""
+        usual = column_kinds(self._sample(body))
+        corner = min(usual, default=0)
+        is_trusted = self._is_one_table and any(row.header or row.bold for row in naming)
+        has_sections = bool(naming) and (is_label(self.rows[body], corner) or is_row_of_years(naming[-1]))
+        first_label = widest = 0  # `widest` counts a row's values beyond the first column.
+        for n in range(body, len(self.rows)):
             row = self.rows[n]
-            if is_label(row):
-                titled += 1
+            if is_label(row, corner):
+                first_label = first_label or n
                 continue
-            apart = any(position in self._gaps for position in range(n - titled, n + 1))
-            same_corner = text_at(row, 0).casefold() == corner
-            named_again = bool(figures) and all(is_column_word(text_at(row, c)) for c in figures)
-            may_start = apart or titled or same_corner or row.header or named_again
-            merely_repeats = repeats_header(row, header[1:]) or (
-                repeats_header(row, header) and not titled and len(header) == 1
-            )
-            if may_start and not merely_repeats:
-                kinds = kinds_in(row)
-                named = [c for c in figures if c in kinds]
-                renamed = bool(named) and "figure" not in kinds.values()
-                worded = 2 * sum(map(is_column_word, values_in(row))) > len(values_in(row))
-                reshaped = titled or row.bold or worded or extent(row) != extent(self.rows[top])
-                fresh = renamed or (apart and (same_corner or (reshaped and not named)))
-                if row.header or (fresh and self._heads(n)) or (apart and self._holds_other_things(n, usual)):
-                    return max(body + 1, n - titled)
-            titled = 0
-        return len(self.rows)
+            start, first_label = first_label or n, 0
+            is_apart = any(other.after_gap for other in self.rows[start : n + 1])
+            if start > body and not any(row.cells == other.cells and start == n for other in header):
+                is_wider = not naming and n - body < SAMPLE and len(values_in(row)) > widest + 1
+                if self._starts_table(n, header, usual, is_apart or start < n or is_wider, is_trusted):
+                    return start
+                if is_apart and not is_trusted and not ((has_sections or start == n) and self._fits(n, body, usual)):
+                    return start
+            if n - body < SAMPLE:
+                widest = max(widest, len(values_in(row)) - bool(text_at(row, corner)))
+        # Lone texts at the end are rows with one value, unless something sets them apart.
+        ending = range(max(first_label, body + 1), len(self.rows)) if first_label else []
+        return next((n for n in ending if _looks_like_note(self.rows[n])), len(self.rows))
 
-    def _holds_other_things(self, n: int, usual: dict[int, Kind]) -> bool:
-        """Say whether the rows from `n` on have figures where the table above has words."""
-        rows = [kinds_in(row) for row in self.rows[n : n + 2]]
-        return any(kind == "text" and all(row.get(c) == "figure" for row in rows) for c, kind in usual.items())
+    def _starts_table(self, n: int, header: list[Row], usual: dict[int, Kind], is_set_off: bool, trusted: bool) -> bool:
+        row, corner = self.rows[n], min(usual, default=0)
+        if row.header and not self.rows[n - 1].header:
+            return bool(self._header(n)[0])
+        same_corner = bool(header) and text_at(row, corner).casefold() == text_at(header[0], corner).casefold()
+        if not (row.bold or same_corner or is_set_off or not text_at(row, corner)) or has_figures(row):
+            return False
+        could_be_amounts = any(text.isdecimal() for text in values_in(row)) and not is_row_of_years(row)
+        if could_be_amounts and not (same_corner and len(usual) == 2):
+            return False
+        if row.bold and is_set_off and self._header(n)[1]:
+            return True
+        if trusted and not (row.bold or "period" in kinds_in(row).values()):
+            return False
+        found = self._header(n)[0]
+        following = self._sample(n + len(found))
+        return bool(found) and has_figures(following[0]) and stands_over_figures(found[-1], column_kinds(following))
+
+    def _fits(self, n: int, body: int, usual: dict[int, Kind]) -> bool:
+        """Say whether the block at `n`, which follows an empty row, has the shape of the table's first rows."""
+        block, known = self._sample(n), self.rows[body : min(n, body + SAMPLE)]
+        kinds = column_kinds(block)
+        if any(kind == "figure" and usual.get(column) == "text" for column, kind in kinds.items()):
+            return False
+        figures = [column for column, kind in usual.items() if kind != "text"]
+        if not figures:
+            # Among words, only a value that recurs shows that the first row is no header.
+            first, others = block[0], [*known, *block[1:]]
+            recurs = any(text_at(first, column) == text_at(row, column) != "" for row in others for column in usual)
+            return kinds.keys() <= usual.keys() and (len(block) == 1 or recurs)
+        shapes = [filled_columns(row) for row in known]
+        return any(
+            filled_columns(row) in shapes or (text_at(row, figures[-1]) and kinds.get(figures[-1]) != "text")
+            for row in block
+        ) and any(kinds.get(column, "figure") != "text" for column in figures)
 
 
-def _is_form(rows: list[Row]) -> bool:
-    """Say whether rows are a form: labels with their values beside them, and no header.
+def _is_rival(body: list[Row], corner: str) -> bool:
+    """Say whether the first row of a body may be the true header, and the row above it only a remark."""
+    first, usual = body[0], column_kinds(body[1:])
+    if first.bold or first.after_gap:
+        return stands_over_figures(first, usual)
+    return bool(corner) and renames_figures(first, usual)
 
-    Such values are of mixed sorts.
-    """
-    label, value = text_at(rows[0], 0), text_at(rows[0], 1)
-    if label.endswith(":") and value and not value.endswith(":"):
-        return True
-    if any(extent(row) > 2 for row in rows) or is_column_word(value) or kind_of(value) == "period":
-        return False
-    if is_column_word(text_at(rows[1], 1)) or label.casefold() in ("metric", "measure", "kpi", "indicator", "item"):
-        return False
-    values = [text for row in rows[1:] if kind_of(text := text_at(row, 1)) != "empty"]
-    sorts = Counter(
-        re.sub(r"[-−+(). ,\d]", "", text) if kind_of(text) == "figure" else kind_of(text) for text in values
-    )
-    labelled = "text" in sorts or any(is_column_word(text_at(row, 0)) for row in rows[1:])
-    return labelled and len(sorts) > 1 and 2 * max(sorts.values()) <= len(values)
+
+def _looks_like_note(row: Row) -> bool:
+    return row.after_gap or is_banner(row) or len(values_in(row)[0]) > 60

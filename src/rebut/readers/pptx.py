@@ -119,7 +119,9 @@ class _Slide:
             if line and cell.get("hMerge") in _TRUE:
                 line[-1].across += 1
             else:
-                bold = not cell.xpath(".//r[not(rPr/@b = '1')]")
+                # A table's style sets its first row in bold, if the table says that it has a header row.
+                is_styled = row.xpath("not(preceding-sibling::tr) and ../tblPr[@firstRow = '1' or @firstRow = 'true']")
+                bold = is_styled or not cell.xpath(".//r[not(rPr/@b = '1')]")
                 line.append(CellBox([*self._paragraphs(cell)], joins_above=cell.get("vMerge") in _TRUE, bold=bold))
         return line
 

@@ -7,41 +7,52 @@ from rebut.readers.content import Cell, Merged, Row
 from rebut.readers.values import Kind, kind_of
 
 UNIT = re.compile(
-    r"\(.*\)|\[.*\]|(?:in )?(?:[$€£¥₹%]|[A-Z]{3}\b) ?(?:['’]?000s?|[kmb]n?|millions?|thousands?)?|['’]000s?"
+    r"\(\D*(?:000s?\D*)?\)|\[.*\]|['’]000s?"
+    r"|(?:in )?(?:[A-Z]{0,3}[$€£¥₹%]|[A-Z]{3}\b) ?(?:['’]?000s?|[kKmMbB]n?|millions?|thousands?)?"
 )
 
 
 def column_kinds(rows: list[Row]) -> dict[int, Kind]:
+    """Find what most cells of each column hold. Columns that hold nothing are left out."""
     counts: dict[int, Counter[Kind]] = {}
     for row in rows:
-        for c, kind in kinds_in(row).items():
-            counts.setdefault(c, Counter())[kind] += 1
-    return {c: max(count, key=lambda kind: (count[kind], kind == "figure")) for c, count in counts.items()}
+        for column, kind in kinds_in(row).items():
+            counts.setdefault(column, Counter())[kind] += 1
+    return {
+        column: max(count, key=lambda kind: (count[kind], kind == "figure", kind == "text"))
+        for column, count in sorted(counts.items())
+    }
 
 
 def kinds_in(row: Row) -> dict[int, Kind]:
-    return {c: kind for c, cell in enumerate(row.cells) if (kind := kind_of(text_of(cell))) != "empty"}
+    """Classify a row's filled cells, by column. A unit such as "£000" is text."""
+    kinds: dict[int, Kind] = {}
+    for column, cell in enumerate(row.cells):
+        if isinstance(cell, str) and (kind := kind_of(cell)) != "empty":
+            kinds[column] = "text" if kind == "figure" and UNIT.fullmatch(cell) else kind
+    return kinds
 
 
-def is_section(row: Row) -> bool:
-    """Say whether a row is a label that spans the whole table."""
-    spans = len(row.cells) > 1 and all(cell is Merged.LEFT for cell in row.cells[1:])
-    return spans and not UNIT.fullmatch(text_at(row, 0))
+def has_figures(row: Row) -> bool:
+    return "figure" in kinds_in(row).values()
 
 
-def is_label(row: Row) -> bool:
-    found = values_in(row)
-    if len(found) != 1 or Merged.ABOVE in row.cells:
+def is_label(row: Row, first_column: int = 0) -> bool:
+    """Say whether a row holds only a text, which ends with a colon or is in the table's first column."""
+    values = values_in(row)
+    if len(values) != 1 or Merged.ABOVE in row.cells or has_figures(row):
         return False
-    return bool(text_at(row, 0)) and kind_of(found[0]) != "figure"
+    return values[0].endswith(":") or filled_columns(row)[0] <= first_column
 
 
-def repeats_header(row: Row, header: list[Row]) -> bool:
-    return any(text_at(row, 0) == text_at(other, 0) and values_in(row) == values_in(other) for other in header)
+def is_banner(row: Row) -> bool:
+    """Say whether a row is one text, merged across several columns."""
+    return len(values_in(row)) == 1 and Merged.LEFT in row.cells
 
 
-def extent(row: Row) -> int:
-    return next((c for c in range(len(row.cells), 0, -1) if row.cells[c - 1] != ""), 0)
+def filled_columns(row: Row) -> list[int]:
+    """List the columns that hold a value or are covered by a merged one."""
+    return [column for column, cell in enumerate(row.cells) if cell]
 
 
 def values_in(row: Row) -> list[str]:

@@ -36,10 +36,11 @@ def _password_spans(document: Document) -> list[Span]:
     """Find the cells of a table's password column, which need not look like secrets."""
     spans = []
     for table in document.tables:
-        passwords = set(password_cells([table.columns, *(row.cells for row in table.rows)]))
+        header = [table.columns] if any(table.columns) else [row.cells for row in table.heading[-1:]]
+        passwords = set(password_cells([*header, *(row.cells for row in table.rows)]))
         for row in table.rows if passwords else []:
             for password in passwords.intersection(row.cells):
-                pattern = re.compile(rf"(?<=[:;—] ){re.escape(password)}(?=; |\Z)")
+                pattern = re.compile(rf"(?<=[:;—|] ){re.escape(password)}(?=; | \||\Z)")
                 spans += [match.span() for match in pattern.finditer(document.text, row.start, row.end)]
     return spans
 
@@ -75,6 +76,11 @@ def _rewritten(document: Document, spans: list[Span], filler: str, what: str, cl
             cells = [cell.replace(document.text[start:end], filler) for cell in cells]
         return TableRow(moved(row.start), moved(row.end), clean(row.location), cells, row.number, clean(row.section))
 
+    def without_spans(note: str) -> str:
+        for start, end in spans:
+            note = note.replace(document.text[start:end], filler)
+        return note
+
     def rewritten_table(table: Table) -> Table:
         heading = [rewritten_row(row) for row in table.heading]
         return replace(
@@ -83,7 +89,7 @@ def _rewritten(document: Document, spans: list[Span], filler: str, what: str, cl
             columns=[clean(name) for name in table.columns],
             rows=[rewritten_row(row) for row in table.rows],
             heading=[replace(row, cells=[clean(cell) for cell in row.cells]) for row in heading],
-            notes=[clean(note) for note in table.notes],
+            notes=[clean(without_spans(note)) for note in table.notes],
             sheet=clean(table.sheet),
         )
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from rebut.readers.content import Cell, Merged, Part, Row, check_cells
+from rebut.readers.content import Cell, Merged, Part, Row, Table, check_cells
+from rebut.readers.document import HIDDEN, MissingValue
 from rebut.readers.grids import arrange
 from rebut.readers.values import kind_of
 
@@ -50,6 +51,7 @@ class Sheet:
     header_rows: set[int] = field(default_factory=set)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    emptied: dict[tuple[int, int], str] = field(default_factory=dict)  # The notice for each cell that was left out.
     margins: list[str] = field(default_factory=list)  # What is printed above and below it.
 
     def place(self, row: int, column: int) -> str:
@@ -66,9 +68,36 @@ class Sheet:
         check_cells(len(numbers) * len(columns))
         self._merge(numbers, columns)
         caption = "" if _UNNAMED.fullmatch(self.name) else self.name
-        return [
-            part for group in self._groups(numbers, columns) for part in arrange(self._rows(numbers, group), caption)
-        ]
+        parts: list[Part] = []
+        for group in self._groups(numbers, columns):
+            for part in arrange(self._rows(numbers, group), caption, is_one_table=False):
+                if isinstance(part, Table):
+                    self._place_table(part, group[part.margin : part.margin + part.width])
+                parts.append(part)
+        return parts
+
+    def _place_table(self, table: Table, columns: list[int]) -> None:
+        """Give a table its cells' addresses, and note what is hidden or missing within or next to its body."""
+        table.sheet, table.letters, table.margin = self.name, [letters(column) for column in columns], 0
+        if not (self.hidden_rows or self.emptied):
+            return
+        first, last = table.rows[0].number, table.rows[-1].number
+        while self._is_withheld(first - 1, columns):
+            first -= 1
+        while self._is_withheld(last + 1, columns):
+            last += 1
+        for number in range(first, last + 1):
+            if number not in self.hidden_rows:
+                for index, column in enumerate(columns):
+                    if notice := self.emptied.get((number, column)):
+                        table.missing.append(MissingValue(number, index, _cause(notice)))
+            elif self._is_withheld(number, columns):
+                table.hidden_rows.append(number)
+
+    def _is_withheld(self, number: int, columns: list[int]) -> bool:
+        """Say whether a row holds something in these columns, and shows none of it."""
+        has_text = any(column in self.cells.get(number, ()) for column in columns)
+        return number in self.hidden_rows if has_text else any((number, column) in self.emptied for column in columns)
 
     def _merge(self, numbers: list[int], columns: list[int]) -> None:
         """Apply the merges. A merged value shows in the first of its cells that is not hidden."""
@@ -106,5 +135,13 @@ class Sheet:
             cells = [given.get(column, "") for column in columns]
             filled = [name for name, cell in zip(names, cells, strict=True) if cell]
             span = ":".join(f"{name}{number}" for name in dict.fromkeys(filled[:1] + filled[-1:]))
-            rows.append(Row(cells, f"sheet {self.name}, {span}", number in self.header_rows, number in self.bold_rows))
+            marks = (number in self.header_rows, number in self.bold_rows)
+            rows.append(Row(cells, f"sheet {self.name}, {span}", *marks, number))
         return rows
+
+
+def _cause(notice: str) -> str:
+    """Say in a few words why a cell has no value."""
+    if notice == NO_VALUE:
+        return "a formula with no stored value"
+    return "hidden" if notice.startswith(HIDDEN) else "struck out"

@@ -21,12 +21,8 @@ def read_csv(data: bytes) -> list[Document]:
     for line, cells in csv_rows(decode(data)):
         if any(cells) or (rows and any(rows[-1].cells)):
             check_cells(count := count + len(cells))
-            rows.append(Row([*cells], f"line {line}"))
-    if margin := min(
-        (next(c for c, cell in enumerate(row.cells) if cell) for row in rows if any(row.cells)), default=0
-    ):
-        rows = [Row(row.cells[margin:], row.location) for row in rows]
-    return [compose(Content(arrange(rows)))]
+            rows.append(Row([*cells], f"line {line}", number=line))
+    return [compose(Content(arrange(rows, is_one_table=False, is_csv=True)))]
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -19,19 +19,17 @@ _FIGURE = re.compile(
     r"(?:[%٪‰$€£¥₹₩]|[^\W\d]{1,3}|million|billion|thousand|days|weeks|months|years|hours)?[ $€£)*-]*"
 )
 _NOTHING = frozenset(["", "-", "–", "—", "?", "..", "...", "n/a", "n.a.", "na", "nan", "null", "nil", "tbd", "tbc"])
-_COLUMN_WORDS = re.compile(
-    r"(?:.* )?(?:name|id|item|type|kind|category|status|state|date|year|month|period|role|title|owner|team|site|region"
-    r"|country|city|department|product|vendor|supplier|customer|description|details?|notes?|comments?|value|amount"
-    r"|total|cost|price|count|result|score|metric|measure|kpi|indicator|field|parameter|question|answer|response"
-    r"|risk|action|priority|decision|option|criterion|actual|target"
-    r"|revenue|loss|profit|income|budget|spend|units|quantity|rate|fee|term)(?: \(.*\))?",
+_UNITS = re.compile(
+    r"\b(?:in|of) (?:[$€£] ?)?(?:thousands|millions|billions|per ?cent|tonnes|USD|EUR|GBP)\b"
+    r"|[$€£]['’ ]?(?:000|[kmb]n?\b)|^\((?:thousands|millions|billions)\b"
+    r"|\b(?:figures|amounts|values|numbers) (?:are )?in\b|^\W*units?:|\bin (?:Tsd|Mio)\b",
     re.IGNORECASE,
 )
 
 
-def is_column_word(text: str) -> bool:
-    """Say whether a text is a customary name for a column, which settles some doubtful headers."""
-    return len(text) < 40 and bool(_COLUMN_WORDS.fullmatch(text.replace("_", " ")))
+def is_units(text: str) -> bool:
+    """Say whether a text is a note on units. Such a note has no figures of its own, as "Sales rose by €5m" has."""
+    return len(text) <= 120 and bool(_UNITS.search(text)) and not re.search(r"\d", re.sub(r"000|\b20\d\d\b", "", text))
 
 
 def kind_of(text: str) -> Kind:

@@ -122,6 +122,8 @@ class _Workbook:
                 problem = problem or ("" if is_settled else _UNSETTLED)
             if problem:
                 self._content.unplaced.append((problem, sheet.place(number, column)))
+            if problem and problem != _UNSETTLED and not text:
+                sheet.emptied[number, column] = problem
             if text:
                 cells[column] = text
                 bold = bold and style.font.bold

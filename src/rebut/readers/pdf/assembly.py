@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rebut.readers.content import Content, Paragraph, Part, Row, Table
+from rebut.readers.content import Content, Paragraph, Part, Row
 from rebut.readers.grids import arrange
 from rebut.readers.pdf.cells import BREAK, PageTable, Span, overlap
 from rebut.readers.pdf.items import caption_of, items_of, set_notes_apart
@@ -26,7 +26,6 @@ class _Table:
     rows: list[Row]
     caption: str
     page: int  # Its last.
-    ruled: bool
 
 
 class DocumentBuilder:
@@ -121,7 +120,7 @@ class DocumentBuilder:
                 table.rows += rows[repeated:]
                 table.page = page.number
                 return
-        self._parts.append(_Table(grid.columns, rows, caption_of(grid, before, after), page.number, grid.ruled))
+        self._parts.append(_Table(grid.columns, rows, caption_of(grid, before, after), page.number))
 
     def content(self) -> Content:
         texts = [part.text for part in self._parts if isinstance(part, Block) and "-" in part.text]
@@ -132,7 +131,7 @@ class DocumentBuilder:
                 for row in part.rows:
                     row.cells = [_mended(cell, compounds) if isinstance(cell, str) else cell for cell in row.cells]
                 caption = _mended(part.caption, compounds)
-                parts += [Table([], part.rows, caption)] if _is_glossary(part) else arrange(part.rows, caption)
+                parts += arrange(part.rows, caption)
             elif isinstance(part, Block):
                 turns = [(len(_mended(part.text[:at], compounds, part.text[at:])), place) for at, place in part.turns]
                 parts.append(Paragraph(_mended(part.text, compounds), part.location, part.kind, turns))
@@ -143,16 +142,6 @@ class DocumentBuilder:
 
 def _is_body(item: Block | PageTable | _Table | Paragraph) -> bool:
     return isinstance(item, Block) and item.kind != "note" and not item.marginal and not _FLOATS.match(item.text)
-
-
-def _is_glossary(table: _Table) -> bool:
-    """Say whether a table is two unruled columns of words, with nothing to mark the first row as their names."""
-    return (
-        len(table.columns) == 2
-        and not table.ruled
-        and not table.rows[0].bold
-        and not any(map(_has_figures, table.rows))
-    )
 
 
 def _may_interrupt(block: Block) -> bool:

@@ -19,7 +19,6 @@ _UNSPACED = re.compile(f"[{UNSPACED}，。、；：]")
 class PageTable:
     columns: list[Span]
     slots: list[list[Slot]]
-    ruled: bool
 
     @property
     def lines(self) -> list[Line]:

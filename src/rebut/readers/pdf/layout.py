@@ -69,7 +69,7 @@ def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> Page
     dividers = [
         rule.at for rule in rules if overlap((rule.start, rule.end), (columns[0][0], columns[-1][1])) > 0.8 * width
     ]
-    return PageTable(columns, _labelled_down(_unwrapped(levels, rows, dividers)), ruled=bool(dividers))
+    return PageTable(columns, _labelled_down(_unwrapped(levels, rows, dividers)))
 
 
 def _could_name(level: Level) -> bool:

@@ -90,7 +90,7 @@ class _Lattice:
                 owner = owners[r, c]
                 row.append(Merged.LEFT if owner[1] < c else Merged.ABOVE if owner[0] < r else cells.get(owner, []))
             slots += _unstacked(row)
-        return PageTable(list(pairwise(self.xs)), slots, ruled=True)
+        return PageTable(list(pairwise(self.xs)), slots)
 
     def _owners(self) -> dict[Place, Place]:
         """Map each cell to the one at the top left of those that it is merged with."""
