@@ -65,6 +65,10 @@ def overlap(a: str, b: str) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
+def has_english_words(text: str) -> bool:
+    return not _ENGLISH.isdisjoint(words(text))
+
+
 def looks_english(text: str) -> bool:
     """Say whether text is English: it is, unless another script or another language's little words are more common."""
     tokens = words(text)

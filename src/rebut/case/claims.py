@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from rebut.case.calculations import Calculation
 
@@ -33,6 +34,20 @@ class Evidence(BaseModel):
     end: int
     path: str = Field(default="", description="The source's path within its folder, which is how models know it.")
     version: str = Field(default="", description="The version of the file that is quoted. Empty for its first.")
+    columns: list[str] = Field(
+        default=[], description="If cells of a table's row are cited, their columns as letters. A is the table's first."
+    )
+
+
+def column_letter(index: int) -> str:
+    """Name a stored table's column as a spreadsheet would: A for 0, and AA for 26."""
+    before, last = divmod(index, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def column_index(letter: str) -> int:
+    before = column_index(letter[:-1]) + 1 if letter[:-1] else 0
+    return 26 * before + ord(letter[-1]) - ord("A")
 
 
 class Claim(BaseModel):
@@ -45,6 +60,8 @@ class Claim(BaseModel):
     evidence: list[Evidence] = []
     calculation: Calculation | None = None
     note: str = Field(default="", description="The clerk's reason for the status.")
+    # What code could neither prove nor disprove. It goes to the clerk's reader, and is not stored.
+    doubts: SkipJsonSchema[list[str]] = Field(default=[], exclude=True)
     caveat: str = Field(default="", description="Set if it repeats a figure that a later edition has withdrawn.")
     reasoning: str = Field(default="", description="Why the speaker thinks it matters. This is not checked.")
     author: str = Field(default="", description='The seat that made it, or "person".')

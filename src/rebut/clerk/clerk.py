@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from rebut.case.claims import Claim
+from rebut.case.claims import Claim, Evidence
 from rebut.case.copies import copy_groups
 from rebut.case.ledger import Relation
 from rebut.case.question import Question
 from rebut.case.score import Finding
-from rebut.clerk.checks.citations import source_path
+from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.meaning.encoder_reader import EncoderReader
 from rebut.clerk.meaning.model_reader import ModelReader
 from rebut.clerk.meaning.reader import Answers, MeaningReader, Verification
-from rebut.clerk.numbers.match import missing_figures
+from rebut.clerk.numbers.match import check_figures
+from rebut.clerk.numbers.sources import grounds_of
+from rebut.clerk.numbers.tables import table_in_view
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import Pair
@@ -42,7 +44,8 @@ class Clerk:
 
     async def check(self, drafts: Sequence[Draft], shown: Dossier, seat_name: str) -> list[Claim]:
         """Check drafts: first their citations, quotations and figures by code, then the meaning of those that pass."""
-        claims = [inspect(draft, shown, self.library, self._debate) for draft in drafts]
+        citations = Citations.in_run(shown, self.library, self._debate)
+        claims = [inspect(draft, citations) for draft in drafts]
         if self.library is None:
             return claims
         unread = [claim for claim in claims if not claim.note]
@@ -51,8 +54,10 @@ class Clerk:
         checks = iter(await self._reader(seat_name).check(unread) if unread else [])
         for claim in unread:
             check = next(checks)
-            seen = [claim.text, *self.library.surroundings(claim.evidence)]
-            claim.status, claim.note = check.status, flag_misquotations(check.reason, seen)
+            claim.status, claim.note = check.status, flag_misquotations(check.reason, self._seen_with(claim))
+            if claim.doubts and check.status == "supported" and not self._reader(seat_name).settles_doubts:
+                claim.status, claim.note = "unverified", _unsettled(claim.doubts)
+            claim.doubts = []
         return list(map(self._debate.case.mark, claims))
 
     async def sort(self, motion: Question, passages: Sequence[Passage], seat_name: str) -> list[Finding]:
@@ -66,20 +71,37 @@ class Clerk:
             return Verification(reason="No source mentions it.")
         reading = await self._reader(seat_name).read(statement, passages, condition=condition)
         supporting = [quotation for quotation in reading.evidence if quotation.bearing == "supports"]
-        names = [
-            name
-            for quotation in supporting
-            for name in (source_path(quotation), self.library.documents[quotation.source].title)
-        ]
-        figures = missing_figures(statement, "\n\n".join([*self.library.surroundings(supporting), *names]))
-        if figures and supporting and not condition:
+        if supporting and not condition and (reason := await self._why_not(statement, supporting, seat_name)):
             if refuting := [quotation for quotation in reading.evidence if quotation not in supporting]:
                 return Verification(evidence=refuting)
-            return Verification(
-                reason=f"The nearest passage does not give {', '.join(figures)}.", nearest=list(supporting)
-            )
+            return Verification(reason=reason, nearest=list(supporting))
         reading.reason = flag_misquotations(reading.reason, [statement, *(passage.text for passage in passages)])
         return reading
+
+    async def _why_not(self, statement: str, supporting: Sequence[Evidence], seat_name: str) -> str:
+        """Say why these sentences do not bear out a statement's figures. Empty if they do."""
+        assert self.library is not None
+        grounds = grounds_of((self.library.documents[sentence.source], sentence) for sentence in supporting)
+        grounds.background += [given for given in grounds.nearby if given.column is None]  # Nobody chose what to cite.
+        figures, reader = check_figures(statement, grounds), self._reader(seat_name)
+        if figures.missing:
+            return f"The nearest passage does not give {', '.join(figures.missing)}."
+        if figures.faults or not figures.doubts:
+            return " ".join(figures.faults)
+        if not reader.settles_doubts:
+            return _unsettled(figures.doubts)
+        claim = Claim(id="C1", side=None, text=statement, evidence=list(supporting), doubts=figures.doubts)
+        [check] = await reader.check([claim])
+        if check.status == "supported":
+            return ""
+        return flag_misquotations(check.reason, self._seen_with(claim)) or figures.doubts[0]
+
+    def _seen_with(self, claim: Claim) -> list[str]:
+        """List the texts that the reader of a claim may quote."""
+        assert self.library is not None
+        documents = self.library.documents
+        tables = [table for row in claim.evidence for table in table_in_view(documents[row.source], [row])]
+        return [claim.text, *claim.doubts, *self.library.surroundings(claim.evidence), *tables]
 
     async def relate(self, pairs: Sequence[Pair], seat_name: str = "compare") -> list[Relation | None]:
         return await self._reader(seat_name).relate(pairs) if pairs else []
@@ -104,3 +126,7 @@ class Clerk:
                 self._debate, self.library, seat_name, self._role
             )
         return self._readers[seat_name]
+
+
+def _unsettled(doubts: Sequence[str]) -> str:
+    return f"{' '.join(doubts)} Only a capable model or a person can settle that."

@@ -1,75 +1,92 @@
 """What a seat may cite: the sentences that it was shown, what is known of their sources, and the user's own words."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Self
 
-from rebut.case.claims import Claim, Evidence
+from rebut.case.claims import Claim, Evidence, column_index
 from rebut.case.entries import Framed
-from rebut.case.sources import file_name
-from rebut.clerk.numbers.in_context import SAMPLE, SourceFigure, source_figures
 from rebut.clerk.numbers.match import missing_figures
+from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_at, figures_in, grounds_of
+from rebut.clerk.numbers.sources import source_path as source_path
+from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.readers.document import Document
 from rebut.sources.passages import passages
 from rebut.text import shorten
 
-CITED_IN_TEXT = re.compile(r" ?[\[(]S\d+\.\d+(?:[,;] ?S\d+\.\d+)*[\])]")
-_SENTENCE_ID = re.compile(r"\bS\d+(?:\.\d+)?\b", re.IGNORECASE)
+_CITE = r"S\d+\.\d+(?::[A-Z]{1,3})?"
+CITED_IN_TEXT = re.compile(rf" ?[\[(]{_CITE}(?:[,;] ?{_CITE})*[\])]")
+_SENTENCE_ID = re.compile(r"\b(S\d+(?:\.\d+)?)(?::([A-Z]{1,3}))?\b", re.IGNORECASE)
 _MOST_FOR_ONE_ID = 8
-_REACH = 600  # Characters before a sentence in which a heading may give its scale or year.
 _MOST_ASIDES = 8
 
 
 class Citations:
-    def __init__(self, shown: Dossier, library: SourceSearch | None, debate: Debate) -> None:
-        self.shown = shown
-        self._documents: Mapping[str, Document] = library.documents if library else {}
-        self.user_words = user_words(debate)
-        self.user_figures = [figure for text in self.user_words for figure in source_figures(text)]
+    """All that code needs to check one seat's claims. `documents` is None if there are no sources."""
+
+    def __init__(
+        self,
+        shown: Dossier,
+        documents: Mapping[str, Document] | None,
+        user_words: Sequence[str] = (),
+        why_stale: Callable[[Evidence], str] = lambda evidence: "",
+    ) -> None:
+        self.shown, self.user_words, self.why_stale = shown, user_words, why_stale
+        self.sourced = documents is not None
+        self._documents = documents if documents is not None else {}
+        self.user_figures = [figure for text in user_words for figure in figures_in(text)]
+
+    @classmethod
+    def in_run(cls, shown: Dossier, library: SourceSearch | None, debate: Debate) -> Self:
+        return cls(shown, library.documents if library else None, user_words(debate), debate.case.sources.why_stale)
 
     def document(self, evidence: Evidence) -> Document:
         return self._documents.get(evidence.source) or Document("")
 
     def figures(self, evidence: Iterable[Evidence]) -> list[SourceFigure]:
-        return [
-            figure
-            for sentence in evidence
-            for figure in source_figures(sentence.quote, self._before(sentence), self.document(sentence).text[:SAMPLE])
-        ]
+        return [figure for sentence in evidence for figure in figures_at(self.document(sentence), sentence)]
 
-    def background(self, evidence: Sequence[Evidence]) -> list[SourceFigure]:
-        """List the figures in the user's words and in the names of these sources. A heading may also lend its year."""
-        found = list(self.user_figures)
-        for sentence in evidence:
-            document = self.document(sentence)
-            found += labels(f"{source_path(sentence)} | {document.date} | {sentence.location}")
-            found += source_figures(document.title)
-            if not any(given.figure.is_year for given in source_figures(sentence.quote)):
-                found += [given for given in source_figures(self._before(sentence)) if given.figure.is_year]
-        return found
+    def grounds(self, evidence: Iterable[Evidence]) -> Grounds:
+        return grounds_of([(self.document(sentence), sentence) for sentence in evidence], self.user_words)
 
-    def _before(self, evidence: Evidence) -> str:
-        document = self.document(evidence)
-        tables = (table.rows for table in document.tables if table.rows[0].start <= evidence.start < table.rows[-1].end)
-        start = next((rows[0].start for rows in tables), evidence.start)
-        return document.text[max(0, start - _REACH) : start]
+    def with_real_cells(self, evidence: Evidence) -> Evidence:
+        """Cite the whole sentence in place of a cell that it does not have."""
+        place = row_at(self.document(evidence), evidence.start)
+        width = len(place[1].cells) if place else 0
+        is_real = all(column_index(letter) < width for letter in evidence.columns)
+        return evidence if is_real else evidence.model_copy(update={"columns": []})
 
 
 def look_up(cites: Iterable[str], shown: Dossier) -> tuple[list[Evidence], list[str]]:
-    """Return the cited sentences, and the citations that name none. A bare number may stand for a few sentences."""
-    found: dict[str, Evidence] = {}
+    """Return the cited sentences, and the citations that name none.
+
+    S12.3:C is the cell in column C of the row S12.3. A bare number such as S12 may stand for a few sentences.
+    """
+    found: list[Evidence] = []
     unknown = []
     for cite in filter(str.strip, cites):
-        for name in map(str.upper, _SENTENCE_ID.findall(cite)) if _SENTENCE_ID.search(cite) else [cite]:
-            named = {key: sentence for key, sentence in shown.sentences.items() if name in (key, key.partition(".")[0])}
+        for name, column in _SENTENCE_ID.findall(cite.upper()) or [(cite, "")]:
+            if name in shown.sentences:
+                named = [shown.sentences[name]]
+            else:
+                named = [sentence for key, sentence in shown.sentences.items() if key.partition(".")[0] == name]
             if 0 < len(named) <= _MOST_FOR_ONE_ID:
-                found |= named
+                found += [sentence.model_copy(update={"columns": [column] if column else []}) for sentence in named]
             else:
                 unknown.append(shorten(name, 40))
-    return list(found.values()), unknown
+    return merged(found), unknown
+
+
+def merged(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """Keep one quotation of each sentence, with all of its cited cells. A row that is cited whole stays whole."""
+    found: dict[str, Evidence] = {}
+    for sentence in evidence:
+        earlier = found.get(sentence.id, sentence)
+        columns = {*earlier.columns, *sentence.columns} if earlier.columns and sentence.columns else set()
+        found[sentence.id] = sentence.model_copy(update={"columns": sorted(columns, key=column_index)})
+    return list(found.values())
 
 
 def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[str] = ()) -> list[str]:
@@ -97,17 +114,7 @@ def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[
     return list(dict.fromkeys(told))[:_MOST_ASIDES]
 
 
-@lru_cache(maxsize=4_096)  # Each check of a ruling reads the name of every source.
-def labels(name: str) -> tuple[SourceFigure, ...]:
-    """Read the figures in a path or a date as labels, which name things and give no amount."""
-    return tuple(SourceFigure(replace(given.figure, kind="label")) for given in source_figures(name.replace("_", " ")))
-
-
 def user_words(debate: Debate) -> list[str]:
     """Return the question, its context, and the options and criteria that the user typed or confirmed."""
     framed = debate.case.last(Framed)
     return [text for text in (debate.spec.question, debate.spec.context, *(framed.vouched if framed else [])) if text]
-
-
-def source_path(evidence: Evidence) -> str:
-    return evidence.path or file_name(evidence.source)

@@ -7,8 +7,7 @@ from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import shown
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.citations import source_path
-from rebut.clerk.numbers.in_context import SAMPLE, cell_scale
-from rebut.clerk.numbers.parse import find_figures
+from rebut.clerk.numbers.sources import cell_figure
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
 from rebut.text import counted, shorten, words
@@ -76,9 +75,7 @@ def _index(table: Table, column: str) -> int:
 
 
 def _value(row: TableRow, index: int, table: Table, document: Document) -> Decimal:
-    cell, sample = row.cells[index], " ".join(other.cells[index] for other in table.rows[:20])
-    found = find_figures(cell, f"{sample} {document.text[:SAMPLE]}")
-    if len(found) != 1 or found[0].spelt:
-        raise NoValue(f'"{shorten(cell, 40)}" ({row.location}) is not one figure, so its column cannot be added up.')
-    scale, certain = cell_scale(table.columns[index], row.cells[0], table.caption, "")
-    return found[0].values[0] * (scale if certain and not found[0].scaled and found[0].kind != "percent" else 1)
+    if (found := cell_figure(document, table, row, index)) is None:
+        cell = shorten(row.cells[index], 40)
+        raise NoValue(f'"{cell}" ({row.location}) is not one figure, so its column cannot be added up.')
+    return found.full if found.units.certain else found.value

@@ -9,12 +9,10 @@ from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import equation
 from rebut.case.calculations import shown as written
 from rebut.case.claims import Claim, Status
-from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up
+from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up, merged
 from rebut.clerk.checks.quotes import is_faithful, quotations
 from rebut.clerk.checks.sums import Sum, figures_of, work_out
-from rebut.clerk.numbers.match import FigureFault, faults
-from rebut.clerk.search.source_search import Dossier, SourceSearch
-from rebut.engine.debate import Debate
+from rebut.clerk.numbers.match import check_figures
 from rebut.readers.document import TICKED, UNTICKED
 from rebut.sources.passages import passages
 
@@ -30,29 +28,32 @@ class Draft:
     calculation: Sum | None = None
 
 
-def inspect(draft: Draft, shown: Dossier, library: SourceSearch | None, debate: Debate) -> Claim:
-    """Return the claim with its stored text attached, and with a note if code alone can settle it."""
-    citations = Citations(shown, library, debate)
-    claim, unknown = draft.claim.model_copy(update={"note": "", "calculation": None}), list[str]()
-    if library:
+def inspect(draft: Draft, citations: Citations) -> Claim:
+    """Return the claim with its stored text attached, and with a note if code alone can settle it.
+
+    Otherwise a reader must, and the claim's `doubts` say what code could not match.
+    """
+    claim, unknown = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None}), list[str]()
+    if citations.sourced:
         cites = [cite for cite in draft.cites if cite.lower() != "user"]
-        claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], shown)
+        claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], citations.shown)
         claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
     failure = _calculate(claim, draft.calculation, citations)
+    claim.evidence = list(map(citations.with_real_cells, claim.evidence))
     if unknown:
         return _marked(claim, "unsupported", f"It cites {', '.join(unknown)}, which is not among the sentences given.")
-    if reason := next(filter(None, map(debate.case.sources.why_stale, claim.evidence)), ""):
+    if reason := next(filter(None, map(citations.why_stale, claim.evidence)), ""):
         return _marked(claim, "unsupported", reason)
     if failure:
         return _marked(claim, "unsupported", f"Its calculation fails. {failure}")
     if claim.evidence or claim.calculation:
         if fault := _fault(claim, citations):
             return _marked(claim, "unsupported", fault)
-    elif library and (claim.attacks or claim.defends):
+    elif citations.sourced and (claim.attacks or claim.defends):
         return _marked(claim, "unverified", "It is argument only, and cites nothing.")
-    elif library:
+    elif citations.sourced:
         return _marked(claim, "unsupported", "It cites nothing.")
-    return claim if library else _marked(claim, "unverified", "No sources were given.")
+    return claim if citations.sourced else _marked(claim, "unverified", "No sources were given.")
 
 
 def cited_sentences(prose: str) -> list[str]:
@@ -68,10 +69,7 @@ def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> s
     if calculation and (calculation.inputs or calculation.expression):
         try:
             claim.calculation, evidence = work_out(calculation, citations, claim.evidence)
-            claim.evidence, failure = (
-                list({sentence.id: sentence for sentence in (*claim.evidence, *evidence)}.values()),
-                "",
-            )
+            claim.evidence, failure = merged([*claim.evidence, *evidence]), ""
         except NoValue as error:
             failure = str(error)
     result = written(claim.calculation.result) if claim.calculation else "[no result]"
@@ -80,30 +78,25 @@ def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> s
 
 
 def _fault(claim: Claim, citations: Citations) -> str:
+    """Say what code can prove wrong in a claim, if anything, and add to its doubts what code cannot match."""
     in_order = sorted(claim.evidence, key=lambda sentence: (sentence.source, sentence.start))
     texts = [" ".join(sentence.quote for sentence in in_order), *citations.user_words]
     texts += [citations.document(sentence).title for sentence in in_order]
     if not all(any(is_faithful(quotation, text) for text in texts) for quotation in quotations(claim.text)):
         return "Its quotation is not in the cited text."
-    if in_order and all(UNTICKED in sentence.quote and TICKED not in sentence.quote for sentence in in_order):
-        return "" if re.search(r"(?i)tick|check|select|mark", claim.text) else "It cites only a box that is not ticked."
+    is_unticked = in_order and all(UNTICKED in row.quote and TICKED not in row.quote for row in in_order)
+    if is_unticked and not re.search(r"(?i)tick|check|select|mark", claim.text):
+        return "It cites only a box that is not ticked."
     if any(claim.text == sentence.quote for sentence in in_order):
         return ""
-    cited = [*citations.figures(in_order), *(figures_of(claim.calculation) if claim.calculation else [])]
-    return _explained(faults(claim.text, cited, citations.background(in_order)), claim)
-
-
-def _explained(found: list[FigureFault], claim: Claim) -> str:
-    said = [
-        f'The cited row gives {fault.figure.written} elsewhere, under "{fault.column}".'
-        for fault in found
-        if fault.column
-    ]
-    if missing := ", ".join(fault.figure.written for fault in found if not fault.column):
-        if claim.calculation:
-            return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."
-        said.insert(0, f"The cited text does not give {missing}.")
-    return " ".join(said)
+    grounds = citations.grounds(in_order)
+    grounds.cited += figures_of(claim.calculation) if claim.calculation else []
+    check = check_figures(claim.text, grounds)
+    if check.missing and claim.calculation:
+        missing = ", ".join(check.missing)
+        return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."
+    claim.doubts += check.doubts
+    return " ".join(check.faults)
 
 
 def _marked(claim: Claim, status: Status, note: str) -> Claim:

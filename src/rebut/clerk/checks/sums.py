@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 
 from pydantic import Field
 
@@ -11,9 +10,8 @@ from rebut.case.calculations import Calculation, Comparison, Input, Requirement,
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.citations import Citations, look_up, source_path
 from rebut.clerk.checks.columns import aggregate, table_of
-from rebut.clerk.numbers.in_context import SourceFigure
-from rebut.clerk.numbers.match import faults, gives
-from rebut.clerk.numbers.parse import Figure
+from rebut.clerk.numbers.match import check_input, gives
+from rebut.clerk.numbers.sources import SourceFigure, calculated
 from rebut.engine.replies import Reply
 from rebut.text import one_line, shorten
 
@@ -70,9 +68,7 @@ def figures_of(calculation: Calculation) -> list[SourceFigure]:
     numbers = list(map(decimal, values))
     if calculation.requirement:
         numbers += [decimal(calculation.requirement.limit), margin(calculation)]
-    return [
-        SourceFigure(Figure("", 0, 0, (number,), Decimal("0.1") if number % 1 else Decimal(1))) for number in numbers
-    ]
+    return calculated(numbers)
 
 
 def _in_summed_tables(found: Sequence[tuple[Input, list[Evidence]]], citations: Citations) -> set[str]:
@@ -113,8 +109,7 @@ def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evi
         raise NoValue(f"{'The user' if from_user else 'The cited text'} does not give {shown(term.value)}, for {name}.")
     if term.value < 0 and all(min(given.figure.values) >= 0 for given in fitting):
         raise NoValue(f"{shown(-term.value)} is not negative where it is given. Subtract it in the expression.")
-    said = f"{term.column or name.replace('_', ' ')}: {abs(decimal(term.value)):f}"
-    if wrong := next((fault.column for fault in faults(said, known) if fault.column), ""):
-        raise NoValue(f'{shown(term.value)} stands under "{wrong}", so it is not {name}.')
+    if faults := check_input(term.column or name, decimal(term.value), known).faults:
+        raise NoValue(" ".join(faults))
     origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
     return Input(name=name, value=term.value, origin=origin, cites=[sentence.id for sentence in sentences]), sentences

@@ -11,12 +11,12 @@ from typing import Any, Self, TypeVar, cast
 from pydantic import BaseModel
 
 from rebut.case.claims import Claim
-from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, labels, source_path
+from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations
 from rebut.clerk.checks.quotes import flag_misquotations, misquotations
 from rebut.clerk.checks.sums import figures_of
-from rebut.clerk.numbers.in_context import SourceFigure, source_figures_in
 from rebut.clerk.numbers.match import untraced
 from rebut.clerk.numbers.parse import Figure
+from rebut.clerk.numbers.sources import SourceFigure, figures_in, labels, names_of, source_path
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
@@ -55,7 +55,7 @@ class Known:
         texts: Iterable[str] = (),
     ) -> Self:
         """Collect the user's words and all that a seat was shown, including its sources' names, dates and scales."""
-        citations = Citations(shown, library, debate)
+        citations = Citations.in_run(shown, library, debate)
         sources = list({sentence.source: sentence for sentence in shown.sentences.values()}.values())
         known = cls(
             [*texts, *citations.user_words, *(citations.document(source).title for source in sources)],
@@ -63,10 +63,9 @@ class Known:
             said=said,
         )
         known._said += shown.texts()
-        known._given += [*citations.figures(shown.sentences.values()), *citations.background(sources)]
-        known._given += [
-            sentence for place in {label.location for label in shown.sentences.values()} for sentence in labels(place)
-        ]
+        rows = [sentence.model_copy(update={"columns": []}) for sentence in shown.sentences.values()]
+        known._given += citations.figures(rows)
+        known._given += {figure for row in rows for figure in names_of(citations.document(row), row)}
         return known
 
     def untraced_figures(self, prose: str) -> list[str]:
@@ -88,7 +87,7 @@ class Known:
 
     @cached_property
     def _figures(self) -> list[SourceFigure]:
-        return [*self._given, *(figure for text in self._texts for figure in source_figures_in(text))]
+        return [*self._given, *(figure for text in self._texts for figure in figures_in(text))]
 
 
 async def ask_traced(

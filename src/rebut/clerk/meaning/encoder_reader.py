@@ -15,8 +15,8 @@ from rebut.clerk.checks.citations import asides, user_words
 from rebut.clerk.meaning import bearing, relations, stance
 from rebut.clerk.meaning.notes import plain, quoted
 from rebut.clerk.meaning.reader import Answers, Check, Verification
-from rebut.clerk.numbers.in_context import source_figures
 from rebut.clerk.numbers.match import respelt
+from rebut.clerk.numbers.sources import figures_at
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import ENTAILED, OnProgress, Pair, Scores
@@ -31,6 +31,8 @@ _WORD_FOR_WORD = Check(status="supported", reason="It repeats the cited text.")
 
 
 class EncoderReader:
+    settles_doubts = False  # An entailment model cannot weigh a sign, a scale or a table's headings.
+
     def __init__(self, debate: Debate, library: SourceSearch) -> None:
         self._debate, self._library = debate, library
         self._encoders = debate.spec.encoders
@@ -57,9 +59,9 @@ class EncoderReader:
         names = [name for name in _NUMBERED_NAME.findall(claim.text) if name in asked and name not in " ".join(cited)]
         return " ".join([*asides(claim, documents), *(f"This is about {name}." for name in names), *cited, *worked])
 
-    @staticmethod
-    def _hypothesis(claim: Claim) -> str:
-        cited = [given for evidence in claim.evidence for given in source_figures(evidence.quote)]
+    def _hypothesis(self, claim: Claim) -> str:
+        documents = self._library.documents
+        cited = [given for evidence in claim.evidence for given in figures_at(documents[evidence.source], evidence)]
         return claim.text if claim.calculation else respelt(claim.text, cited)
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:

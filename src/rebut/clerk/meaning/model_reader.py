@@ -6,13 +6,15 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, create_model, model_validator
 
-from rebut.case.claims import Claim
+from rebut.case.claims import Claim, Evidence
 from rebut.case.ledger import Relation
 from rebut.case.question import Question
 from rebut.case.score import Finding
 from rebut.clerk.checks.citations import asides, look_up, user_words
 from rebut.clerk.meaning.reader import Answers, Check, Quotation, Verification
 from rebut.clerk.meaning.relations import identical, same_figures
+from rebut.clerk.numbers.sources import NEARBY, source_path
+from rebut.clerk.numbers.tables import row_at, table_in_view
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
@@ -33,6 +35,8 @@ class Confirmation(Reply):
 
 
 class ModelReader:
+    settles_doubts = True
+
     def __init__(self, debate: Debate, library: SourceSearch, seat_name: str, role: str) -> None:
         self._library = library
         self._debate = debate
@@ -43,9 +47,25 @@ class ModelReader:
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         kind = keyed("Checks", [claim.id for claim in claims], Check)
         known = partial(asides, documents=self._library.documents, own_words=user_words(self._debate))
-        prompt = prompts("clerk_check", claims=claims, surroundings=self._library.surroundings, asides=known)
+        prompt = prompts(
+            "clerk_check", claims=claims, surroundings=self._around_prose, tables=self._tables, asides=known
+        )
         reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
         return [getattr(reply, claim.id) for claim in claims]
+
+    def _around_prose(self, evidence: Sequence[Evidence]) -> list[str]:
+        documents = self._library.documents
+        prose = [sentence for sentence in evidence if not row_at(documents[sentence.source], sentence.start)]
+        return self._library.surroundings(prose, NEARBY)
+
+    def _tables(self, evidence: Sequence[Evidence]) -> list[tuple[str, str]]:
+        """Write each table that has a cited row, and pair it with its file's path."""
+        return [
+            (source_path(rows[0]), table)
+            for source in dict.fromkeys(sentence.source for sentence in evidence)
+            if (rows := [sentence for sentence in evidence if sentence.source == source])
+            for table in table_in_view(self._library.documents[source], rows)
+        ]
 
     async def sort(self, motion: Question, passages: Sequence[Passage]) -> list[Finding]:
         shown = _dossier(passages)

@@ -50,6 +50,8 @@ class Answers(NamedTuple):
 
 
 class MeaningReader(Protocol):
+    settles_doubts: bool  # Whether `check` reads the doubts that code has about a claim's figures.
+
     async def check(self, claims: Sequence[Claim]) -> list[Check]:
         """Say whether each claim's evidence says what the claim says."""
 

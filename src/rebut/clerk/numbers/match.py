@@ -1,249 +1,228 @@
-"""Checking the figures of a text against those of its sources. Models are careless with numbers, so code does it.
+"""Checking the figures of a text against those of its sources.
 
-Spelling, scale and honest rounding may differ. The value may not, and nor may the column that it stands in.
+Code reports a fault only where it has proof: a figure that its source does not give, or a scale, currency or year that
+the source contradicts. Whatever else it cannot match is a doubt, for a reader to settle.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
-from rebut.clerk.numbers.in_context import Cell, SourceFigure, ratio, source_figures_in, stated_scale, stems
-from rebut.clerk.numbers.parse import CURRENCY, DURATIONS, Figure, find_figures, fold
+from rebut.clerk.numbers.compare import Comparison, Fit, as_written, compare, hedge_of
+from rebut.clerk.numbers.parse import Figure, find_figures, fold
+from rebut.clerk.numbers.placing import Placing
+from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_in
 
-_ROUNDING = Decimal("0.05")  # The most that rounding may change a figure by, and then with a word such as "about".
-_HEDGED = Decimal("0.1")
-_HEDGE = re.compile(
-    r"(?:\b(?:(?P<near>about|around|roughly|approximately|approx\.?|some|circa|c\.|close to|near|etwa|rund|ca\.)"
-    r"|(?P<above>over|above|more than|at least|exceeds?|exceeding|upwards of)"
-    r"|(?P<below>under|below|less than|fewer than)|(?P<nearly>nearly|almost))|(?P<sign>[~≈约約]))"
-    rf" ?(?:(?:us)?(?:{CURRENCY}) ?)?\Z"
-)
-_FALL = re.compile(
-    r"\b(?:fell|fall|drop|declin|decreas|down\b|loss|lost|los[ei]|deficit|minus|negative|cut|reduc|shr[aiu]nk|lower"
-    r"|less\b|fewer|short|contract|outflow|below|under\b|sav[ei])"
-)
-_COMPARING = re.compile(r"\b(?:than|within|under|over|below|above|exceed|limit|budget|cap\b|requir|target|meet|miss)")
 _NUMBERING = re.compile(r"(?:^|\n|[.:;] |\b(?:option|reason|round|step|claim|point|goal|requirement) )\(?\Z")
-_CLAUSE_END = re.compile(r"[,;] | (?:and|but|while|whereas|against|versus|vs\.?|than|compared|from|to) ")
-_RELATIVE = re.compile(r"\b(?:respectively|previous|prior|last|earlier|before|next|following|later|after|other)\b")
-_MEASURES = ("money", "percent", "months", "minutes")
+_SMALL = 31  # A text may give a number up to this without digits: as a month's name, an ordinal, "both" or "weekly".
+_ROUGHLY = Decimal("0.2")
 
 
-@dataclass(frozen=True)
-class FigureFault:
-    """A figure that is not given. If it is given in another place of a table, `column` names that."""
+@dataclass
+class FigureCheck:
+    faults: list[str] = field(default_factory=list)  # Sentences. The first names all of `missing`.
+    doubts: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # The figures, as written, that nothing gives.
+    matched: list[SourceFigure] = field(default_factory=list)  # For each figure that was found, its best source.
 
-    figure: Figure
-    column: str = ""
+    def add(self, comparison: Comparison) -> None:
+        self.matched.append(comparison.source)
+        reasons = self.faults if comparison.fit is Fit.WRONG else self.doubts
+        if comparison.reason and comparison.reason not in reasons:
+            reasons.append(comparison.reason)
+
+
+def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
+    """Check each figure of a claim against the cited text first, and then against the rest of its grounds."""
+    text, check = fold(claim), FigureCheck()
+    figures = _stated(claim)
+    found = {figure: _comparisons(figure, grounds.cited, text) for figure in figures if not figure.is_year}
+    placing = Placing(text, found, grounds.cited)
+    used = [comparison.source for comparisons in found.values() for comparison in comparisons]
+    unused = [given for given in grounds.cited if given not in used]
+    for figure in figures:
+        comparisons = [placing.check(figure, comparison) for comparison in found.get(figure, [])]
+        best = min(comparisons, key=lambda comparison: comparison.fit, default=None)
+        if best and (best.fit is Fit.SAME or not _is_name(figure, grounds, text)):
+            check.add(best)
+        elif not best:
+            doubt = _year_doubt(figure, grounds) if figure.is_year else _doubt(figure, grounds, unused, used, text)
+            if doubt is None:
+                check.missing.append(figure.written)
+            elif doubt:
+                check.doubts.append(doubt)
+    if check.missing:
+        check.faults.insert(0, f"The cited text does not give {', '.join(check.missing)}.")
+    return check
+
+
+def check_input(name: str, value: Decimal, cited: Sequence[SourceFigure]) -> FigureCheck:
+    """Check one input of a calculation. It must be exactly a cited figure, as printed or in full."""
+    check, said = FigureCheck(), fold(name.replace("_", " "))
+    figure = Figure(f"{value:,f}", len(said), len(said), (value,))
+    found = [Comparison(given) for given in cited if gives(given, value)]
+    found.sort(key=lambda comparison: (comparison.source.value < 0) != (value < 0))
+    if not found:
+        return FigureCheck([f"The cited text does not give {figure.written}."], missing=[figure.written])
+    placing = Placing(re.sub(r"(?<=[a-z])(?=\d{4})", " ", said), {figure: found}, cited)
+    best = min((placing.check(figure, comparison) for comparison in found), key=lambda comparison: comparison.fit)
+    check.add(best)
+    if value and (best.source.value < 0) != (value < 0):
+        check.doubts.append(f"{name} is taken as {figure.written}, but the source gives {best.source.figure.written}.")
+    return check
+
+
+def gives(given: SourceFigure, value: Decimal) -> bool:
+    """Say whether a source's figure is exactly `value`, as printed or in full, apart from its sign.
+
+    A percentage is also its fraction.
+    """
+    factors = [Decimal(1), Decimal(given.units.scale), 1 / Decimal(given.figure.scale)]
+    if given.units.percent:
+        factors.append(Decimal("0.01"))
+    return any(abs(reading * factor) == abs(value) for reading in given.figure.values for factor in factors)
 
 
 def missing_figures(claim: str, evidence: str) -> list[str]:
-    """List the claim's figures, as written, that the evidence does not give."""
-    return [fault.figure.written for fault in faults(claim, source_figures_in(evidence))]
-
-
-def faults(claim: str, cited: Sequence[SourceFigure], background: Sequence[SourceFigure] = ()) -> list[FigureFault]:
-    """Find the claim's figures that the cited ones do not bear out.
-
-    `background` is what a claim may mention without citing it, such as the question and a file's name.
-    """
-    text, found = fold(claim), []
-    figures = list(_stated(claim, [*cited, *background]))
-    for figure in figures:
-        if fitting := [given for given in cited if _fits(figure, given, text)]:
-            if all(given.cell and _is_misplaced(figure, given, cited, figures, text) for given in fitting):
-                found.append(FigureFault(figure, next(given.cell.shown for given in fitting if given.cell)))
-        elif _is_minor(figure) or any(_fits(figure, given, text) for given in background):
-            if _displaces(figure, figures, cited, text):
-                found.append(FigureFault(figure))
-        elif not _bounds(figure, cited, text):
-            found.append(FigureFault(figure))
-    return found
+    """List the claim's figures, as written, that another text does not give beyond doubt."""
+    text, known = fold(claim), figures_in(evidence)
+    return [
+        figure.written
+        for figure in _stated(claim)
+        if not any(comparison.fit is Fit.SAME for comparison in _comparisons(figure, known, text))
+        and not (_is_minor(figure) and not any(_is_about_the_same(figure, given) for given in known))
+    ]
 
 
 def untraced(prose: str, known: Sequence[SourceFigure]) -> list[Figure]:
-    """Find the figures of some prose that none of many sources gives. Small counts in words are left alone."""
+    """Find the figures of some prose that none of many sources gives. Small numbers in words are left alone."""
     text = fold(prose)
-    return [
-        figure
-        for figure in _stated(prose, known)
-        if not (_is_minor(figure) or any(_fits(figure, given, text) for given in known))
-    ]
+    return [figure for figure in _stated(prose) if not (_is_minor(figure) or _is_among(figure, known, text))]
 
 
 def respelt(claim: str, cited: Sequence[SourceFigure]) -> str:
     """Rewrite the claim's figures as the cited text writes them, for a reader that cannot convert or round."""
     text = fold(claim)
-    for figure in reversed(list(_stated(claim, cited))):
-        hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
-        fitting = [given.figure for given in cited if _fits(figure, given, text)]
-        if (hedge and hedge.lastgroup not in ("near", "sign")) or figure.kind in ("months", "minutes"):
+    for figure in reversed(_stated(claim)):
+        hedge = hedge_of(figure, text)
+        same = [found.source.figure for found in _comparisons(figure, cited, text) if found.fit is Fit.SAME]
+        if (hedge and hedge["bound"]) or figure.kind == "duration":
             continue
-        if fitting and all(
-            source.written[-1:].isdigit() and source.written.lstrip("-−–") != figure.written for source in fitting
-        ):
-            spelling = fitting[0].written + ("%" if fitting[0].kind == "percent" else "")
+        if same and all(given.written[-1:].isdigit() and given.written != figure.written for given in same):
+            spelling = same[0].written + ("%" if same[0].kind == "percent" else "")
             claim = claim[: figure.start] + spelling + claim[figure.end :]
             if hedge:
                 claim = claim[: hedge.start()] + claim[hedge.end(str(hedge.lastgroup)) :].lstrip()
     return claim
 
 
-def gives(given: SourceFigure, value: Decimal) -> bool:
-    """Say whether a source's figure is exactly `value`, apart from its sign. A percentage is also its fraction."""
-    factors = (1, Decimal("0.01")) if given.figure.kind == "percent" else (1,)
-    return any(abs(reading * factor) == abs(value) for reading in given.figure.values for factor in factors)
+def _stated(prose: str) -> list[Figure]:
+    """List the figures that prose asserts, leaving out names such as F1 and the numbers of a list."""
+    text = fold(prose)
+    return [figure for figure in find_figures(prose) if figure.kind != "label" and not _is_numbering(figure, text)]
 
 
-def _stated(prose: str, known: Sequence[SourceFigure]) -> Iterator[Figure]:
-    """Yield the figures that prose asserts, leaving out names such as F1, the numbers of a list, and a "3 in 5" that
-    restates a given percentage.
-    """
-    text, figures = fold(prose), find_figures(prose)
-    shares = [
-        (part, whole)
-        for part, whole in pairwise(figures)
-        if (share := ratio(part, whole, text))
-        and whole.values[0] <= 10
-        and any(given.figure.kind == "percent" and abs(given.figure.values[0] - share) <= 2 for given in known)
-    ]
-    for figure in figures:
-        opening = _NUMBERING.search(text, max(0, figure.start - 14), figure.start)
-        numbering = opening and len(figure.written) == 1 and figure.kind in ("plain", "count")
-        if numbering and opening and not opening.group()[:1].isalpha():
-            numbering = text.startswith((". ", ") "), figure.end)
-        if figure.kind != "label" and not numbering and not any(figure in pair for pair in shares):
-            yield figure
+def _is_numbering(figure: Figure, text: str) -> bool:
+    opening = _NUMBERING.search(text, max(0, figure.start - 14), figure.start)
+    if not opening or len(figure.written.strip("()")) > 1 or figure.kind != "plain":
+        return False
+    return opening[0][:1].isalpha() or figure.written.endswith(")") or text.startswith((". ", ") "), figure.end)
+
+
+def _comparisons(figure: Figure, known: Sequence[SourceFigure], text: str) -> list[Comparison]:
+    return [comparison for given in known if (comparison := compare(figure, given, text))]
+
+
+def _is_among(figure: Figure, known: Sequence[SourceFigure], text: str) -> bool:
+    return any((found := compare(figure, given, text)) and found.fit is not Fit.WRONG for given in known)
+
+
+def _is_name(figure: Figure, grounds: Grounds, text: str) -> bool:
+    """Say whether a figure may be part of a heading, as in "December 31", though a cell happens to hold it too."""
+    is_small = figure.kind in ("plain", "duration") and not figure.scaled and figure.values[0] <= 53
+    return is_small and _is_among(figure, grounds.background, text)
+
+
+def _year_doubt(figure: Figure, grounds: Grounds) -> str | None:
+    """Say what is doubtful about a year: nothing if it is given, and None if its sources never mention it."""
+    year, known = int(figure.values[0]), [*grounds.cited, *grounds.background]
+    if any(year in given.years or year in given.figure.values for given in known):
+        return ""
+    if year in grounds.years:
+        return f"The cited text does not give {year}, though its document mentions that year elsewhere."
+    return None
+
+
+def _doubt(
+    figure: Figure, grounds: Grounds, unused: Sequence[SourceFigure], used: Sequence[SourceFigure], text: str
+) -> str | None:
+    """Say what is doubtful about a figure that is not cited: nothing if it is harmless, and None if it is missing."""
+    said, rivals = as_written(figure), [given for given in unused if _could_replace(figure, given)]
+    # The claim leaves out the cited text's own figure for the same thing, or all of its figures of that kind.
+    same_thing = [given for given in rivals if _is_about_the_same(figure, given)]
+    displaced = same_thing or ([] if used else rivals)
+    if _is_minor(figure) and not same_thing:
+        return ""
+    if _is_among(figure, grounds.background, text):
+        if not displaced:
+            return ""
+        own = as_written(displaced[0].figure)
+        return f"{said} comes from the user's words or from a name. The cited text gives {own}."
+    if hedge := hedge_of(figure, text):
+        alike = [given for given in grounds.cited if _could_replace(figure, given)]
+        near = [given for given in alike if abs(abs(given.full) - figure.values[0]) <= abs(given.full) * _ROUGHLY]
+        if near or (alike and hedge["bound"]):
+            own = as_written((near or alike)[0].figure)
+            return f'The cited text does not give {said}. It gives {own}, which "{hedge[0].strip()} …" must fit.'
+    if not displaced and _is_among(figure, grounds.nearby, text):
+        return f"The cited text does not give {said}, though the text around it does."
+    if _is_share(figure, grounds.cited) or _may_be_in_words(figure, grounds, displaced, same_thing):
+        return f"Code finds no {said} in the cited text, which may give it in words or in another form."
+    return None
 
 
 def _is_minor(figure: Figure) -> bool:
-    """Say whether a figure is a small number in words.
-
-    As in "one of the two reports", it may count what no sentence has counted.
-    """
-    return figure.spelt and figure.values[0] <= (1 if figure.kind in _MEASURES else 10) and figure.kind != "percent"
+    """Say whether a figure is a small number in words, which, as in "one of the two", may count what no text has."""
+    return figure.spelt and figure.values[0] <= 10 and (figure.kind == "plain" or figure.values[0] == 1)
 
 
-def _displaces(figure: Figure, stated: list[Figure], cited: Sequence[SourceFigure], text: str) -> bool:
-    """Say whether the cited text has its own figure for the same thing, and the claim leaves that one out."""
-    if text.startswith("-", figure.end) or _COMPARING.search(text) or (figure.spelt and figure.values[0] < 2):
-        return figure.spelt and figure.kind in _MEASURES and _only_rivals(figure, stated, cited, text)
-    return _only_rivals(figure, stated, cited, text)
-
-
-def _only_rivals(figure: Figure, stated: list[Figure], cited: Sequence[SourceFigure], text: str) -> bool:
-    counts = figure.kind == "count" and figure.values[0] > 2
-    rivals = [
-        given
-        for given in cited
-        if given.figure.kind == figure.kind != "plain" and not given.figure.is_year
-        if figure.kind in _MEASURES or counts or given.figure.noun == figure.noun
-    ]
-    return bool(rivals) and not any(_fits(other, rival, text) for other in stated for rival in rivals)
-
-
-def _bounds(figure: Figure, cited: Sequence[SourceFigure], text: str) -> bool:
-    """Say whether a figure is a bound, as in "over 100 stores", that holds for every cited figure of its kind."""
-    hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
-    if not hedge or hedge.lastgroup not in ("above", "below"):
+def _could_replace(figure: Figure, given: SourceFigure) -> bool:
+    """Say whether a source's figure is of the kind that the claim's might stand in place of."""
+    if given.figure.is_year or given.figure.kind == "label":
         return False
-    alike = [
-        given.figure.values[0]
-        for given in cited
-        if given.figure.kind == figure.kind
-        and (figure.kind in ("money", "percent") or (figure.kind == "count" and given.figure.noun == figure.noun))
-    ]
-    return bool(alike) and all((value > figure.values[0]) == bool(hedge["above"]) for value in alike)
+    if given.column is not None or given.is_calculated:
+        return given.figure.kind in ("plain", figure.kind) or figure.kind == "plain"
+    return given.figure.kind == figure.kind or {given.figure.kind, figure.kind} == {"plain", "duration"}
 
 
-def _fits(figure: Figure, given: SourceFigure, text: str) -> bool:
-    source = given.figure
-    if given.unscaled and figure.kind == "money" and stated_scale(text) == 1:
-        return False
-    if source.kind == "label" or source.is_year or figure.is_year:
-        exact = bool(set(figure.values) & set(source.values))
-        return exact and not (source.kind == "label" and figure.kind in ("percent", "money"))
-    for factor in _conversions(figure, source):
-        for value in source.values:
-            if any(_is_near(reading, value * factor, figure, text) for reading in figure.values):
-                return True
-    return False
-
-
-def _conversions(figure: Figure, source: Figure) -> list[Decimal]:
-    """List the factors that may convert the source's value to the figure's unit."""
-    kinds = {figure.kind, source.kind}
-    if kinds <= {"months", "minutes"}:
-        return [Decimal(DURATIONS[source.noun][1]) / DURATIONS[figure.noun][1]] if len(kinds) == 1 else []
-    if len(kinds) == 2 and (kinds <= set(_MEASURES) or kinds == {"percent", "count"}):
-        return []
-    if kinds == {"percent", "plain"} and (source if figure.kind == "percent" else figure).step < 1:
-        return [Decimal(1), Decimal(100) if figure.kind == "percent" else Decimal("0.01")]
-    return [Decimal(1)]
-
-
-def _is_near(stated: Decimal, value: Decimal, figure: Figure, text: str) -> bool:
-    if stated == value:
+def _is_about_the_same(figure: Figure, given: SourceFigure) -> bool:
+    """Say whether two figures count the same thing, as in "9 offices" and "12 offices", or "2 years" and "9 months"."""
+    if figure.kind == given.figure.kind == "duration":
         return True
-    if abs(abs(stated) - abs(value)) > abs(value) * _HEDGED * 2:
+    if len(figure.noun) < 4 or (figure.spelt and figure.values[0] == 1):
         return False
-    if stated * value < 0 and not _FALL.search(text):
-        return False
-    stated, value = abs(stated), abs(value)
-    hedge = _HEDGE.search(text, max(0, figure.start - 24), figure.start)
-    if hedge is None:
-        step = min(figure.step, stated)  # "5 m" may be five metres.
-        return abs(stated - value) <= min(step / 2, value * _ROUNDING)
-    _, digits, exponent = stated.normalize().as_tuple()
-    step = Decimal(5 if digits[-1] == 5 and digits[1:] else 1).scaleb(int(exponent))
-    if hedge.lastgroup in ("above", "below", "nearly"):
-        return 0 <= (value - stated if hedge["above"] else stated - value) <= min(step, value * _HEDGED * 2)
-    return abs(stated - value) <= min(step / 2, value * _HEDGED)
+    return figure.noun[:3] == given.figure.noun[:3] or figure.noun in given.heading.lower()
 
 
-def _is_misplaced(
-    figure: Figure, given: SourceFigure, cited: Sequence[SourceFigure], stated: list[Figure], text: str
+def _is_share(figure: Figure, cited: Sequence[SourceFigure]) -> bool:
+    """Say whether a percentage is what two neighbouring numbers of a sentence come to, as in "3 of 5"."""
+    counts = [given.value for given in cited if given.column is None and given.figure.kind == "plain"]
+    shares = [100 * part / whole for part, whole in pairwise(counts) if 0 < part < whole]
+    return figure.kind == "percent" and any(abs(share - figure.values[0]) <= figure.step / 2 for share in shares)
+
+
+def _may_be_in_words(
+    figure: Figure, grounds: Grounds, displaced: Sequence[SourceFigure], same_thing: Sequence[SourceFigure]
 ) -> bool:
-    """Say whether the claim names a neighbouring cell's column or row for this figure, and not its own."""
-    assert given.cell
-    if _RELATIVE.search(text):
+    """Say whether the cited text may give a figure in words that code does not read: "half", "a year" or "zwölf"."""
+    value = figure.values[0]
+    if grounds.is_foreign and len(value.normalize().as_tuple().digits) <= 2 and value % 1 == 0:
+        in_cells = any(given.column is not None for given in displaced)
+        return not (same_thing or in_cells or (displaced and figure.kind in ("money", "percent")))
+    if displaced or figure.kind == "money":
         return False
-    said = stems(text)
-    cuts = [0, *(cut.start() for cut in _CLAUSE_END.finditer(text)), len(text)]
-    start, end = next((start, end) for start, end in pairwise(cuts) if figure.start < end)
-    for rival in cited:
-        if not rival.cell or rival.cell.table != given.cell.table or not _could_be(figure, rival.figure):
-            continue
-        own, other = _differences(given.cell, rival.cell)
-        if not (own and other & said):
-            continue
-        readings = [candidate for candidate in cited if candidate.cell == rival.cell]
-        places = [
-            mention.start
-            for mention in stated
-            if mention != figure and any(_fits(mention, reading, text) for reading in readings)
-        ]
-        for low, high in [(start, end)] if places else [(0, len(text))]:
-            around = stems(text[low : figure.start] + " " + text[figure.end : high])
-            named = 2 * len(other & around) > len(other) and not own & around
-            if named and not any(low <= place < high for place in places):
-                return True
-    return False
-
-
-def _could_be(figure: Figure, other: Figure) -> bool:
     if figure.kind == "percent":
-        return other.kind == "percent" or abs(other.values[0]) <= 1
-    return bool(_conversions(figure, replace(other, step=Decimal(1)))) and not other.is_year
-
-
-def _differences(cell: Cell, other: Cell) -> tuple[frozenset[str], frozenset[str]]:
-    """Return the words that tell two cells apart, if they share a row or a column."""
-    common = stems(cell.table)
-    if cell.row == other.row:
-        return cell.column - other.column, other.column - cell.column - cell.row - common
-    if cell.column == other.column:
-        return cell.row - other.row, other.row - cell.row - cell.column - common
-    return frozenset(), frozenset()
+        return value in (50, 100)
+    return figure.kind == "duration" or (value % 1 == 0 and value <= _SMALL)

@@ -8,10 +8,10 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Literal
 
-from rebut.text import UNSPACED, looks_english, words
+from rebut.text import UNSPACED, has_english_words, looks_english
 
-# A `label` is part of a name or date, such as the 3 of Q3. A `count` stands before a plural noun.
-Kind = Literal["plain", "label", "count", "money", "percent", "months", "minutes"]
+# A `label` is part of a name or date, such as the 3 of Q3.
+Kind = Literal["plain", "label", "money", "percent", "duration"]
 
 SCALES = {
     "dozen": 12,
@@ -29,16 +29,18 @@ SCALES = {
     **dict.fromkeys(["trillion", "tn"], 10**12),
 }
 LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}  # Except in money, these may also be units.
-CURRENCY = r"[$€£¥₹₩₽₺₪]|(?<![a-z])(?:usd|eur|gbp|chf|jpy|cny|rmb|inr|aud|cad|sek|nok|dkk|rs\.?)(?![a-z])"
-DURATIONS: dict[str, tuple[Kind, int]] = {
-    "decade": ("months", 120),
-    "year": ("months", 12),
-    "month": ("months", 1),
-    "week": ("minutes", 10_080),
-    "day": ("minutes", 1_440),
-    "hour": ("minutes", 60),
-    "minute": ("minutes", 1),
+# From a currency's name to its sign. A sign that several currencies share, such as $, fits each of them.
+CURRENCY_SIGNS = {
+    **dict.fromkeys(["usd", "aud", "cad", "nzd", "sgd", "hkd", "dollar", "dollars"], "$"),
+    **dict.fromkeys(["eur", "euro", "euros"], "€"),
+    **dict.fromkeys(["jpy", "cny", "rmb"], "¥"),
+    **dict.fromkeys(["inr", "rs"], "₹"),
+    "gbp": "£",
+    **{code: code.upper() for code in ["chf", "sek", "nok", "dkk", "pln", "czk", "zar", "brl"]},
 }
+CURRENCY = rf"[$€£¥₹₩₽₺₪]|(?<![a-z])(?:{'|'.join(CURRENCY_SIGNS)})(?![a-z])"
+# In minutes, with a month of average length.
+DURATIONS = {"year": 525_960, "month": 43_830, "week": 10_080, "day": 1_440, "hour": 60, "minute": 1}
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"
@@ -51,22 +53,20 @@ _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split
 _BIG = r"(?:hundred|thousand|million|billion|trillion|dozen)\b"
 _SPELT = rf"(?:{_BELOW_100}|a(?= {_BIG}))(?:(?: {_BIG})+(?: (?:and )?{_BELOW_100})?)*(?: and a half(?: {_BIG})?)?"
 _FIGURE = re.compile(
-    rf"(?P<sign>(?<![\w%)])[-−–])?(?P<currency>(?:{CURRENCY}) ?)?(?P<late_sign>(?<=[$€£¥₹])[-−])?"
-    r"(?:(?P<digits>\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,'’]\d+)*|(?<![\w.])\.\d+)"
+    rf"(?P<sign>(?<![\w%)])[-−–])?(?:(?P<currency>{CURRENCY})(?:(?<=rs)\.)? ?)?(?P<late_sign>(?<=[$€£¥₹])[-−])?"
+    r"(?:(?P<bracket>\( ?(?=\d[\d.,'’]* ?\)))?"
+    r"(?P<digits>\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,'’]\d+)*|(?<![\w.])\.\d+)(?(bracket) ?\))"
     r"(?:(?:e| ?[x×*] ?10\^)(?P<power>[-+−]?\d\d?)(?![\w.]\w))?"
     rf"(?:[- ]?(?P<scale>{'|'.join([*SCALES, *LETTERS])})(?![a-z]))?"
     rf"|\b(?P<parts>{_BELOW_100}|a)[- ](?P<part>{'|'.join(_PARTS)})s?(?= of\b|[.,;]|$)"
     rf"|\b(?P<spelt>{_SPELT}))"
     r"(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|pct\b|pp\b|prozent\b))?"
 )
-_MONEY_AFTER = re.compile(rf" ?(?:(?:{CURRENCY})(?! ?\d)|(?:dollars?|euros?)\b)")
+_MONEY_AFTER = re.compile(rf"(?:(?<=[a-z])\.)? ?({CURRENCY})(?! ?\(?\d)")
 _NOUN = re.compile(r"[- ]([a-z]+)")
 _RANGE = re.compile(r" ?(?:[-–]|to|and|or|bis) ?")
-_NEGATIVE_BRACKET = re.compile(r"(?:^|[:$€£¥|] ?|\b(?:was|were|is|are|of|at|to) )\(\Z")
-_ENGLISH = frozenset(words("the of and is are were at to for with by from has have it its"))
-_NOT_PLURAL = frozenset(words("as is was has its this thus plus less across versus vs points"))
 _OTHER_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "．": ".", "％": "%", "＄": "$", "￥": "¥", "－": "-"}
-_NUMBERS = ("digits", "parts", "spelt")  # The groups of which one holds the number.
+_OPENINGS = ("sign", "bracket", "digits", "parts", "spelt")  # The groups with which a figure may start.
 _LONGEST = 40  # Characters. A longer run of digits is no quantity.
 
 
@@ -82,11 +82,17 @@ class Figure:
     kind: Kind = "plain"
     noun: str = ""  # The word that follows it, in the singular.
     spelt: bool = False
-    scaled: bool = False
+    scale: int = 1  # That of a word such as "million" after it. `values` and `step` include it.
+    currency: str = ""
+    bracketed: bool = False  # Accounts write a negative number so, but in prose it may be an aside.
+
+    @property
+    def scaled(self) -> bool:
+        return self.scale > 1
 
     @property
     def is_year(self) -> bool:
-        return self.kind in ("plain", "label", "count") and bool(re.fullmatch(r"(?:1[89]|20)\d\d", self.written))
+        return self.kind in ("plain", "label") and bool(re.fullmatch(r"\(?(?:1[89]|20)\d\d\)?", self.written))
 
     def times(self, factor: int | Decimal) -> "Figure":
         factor = Decimal(factor)
@@ -112,6 +118,16 @@ def fold(text: str) -> str:
     return re.sub(r"[^ -~]", lambda match: _plain(match.group()), text).lower()
 
 
+def currency_named(name: str) -> str:
+    """Return a currency's sign if it has one to itself, and otherwise its code or the sign that was written."""
+    sign = CURRENCY_SIGNS.get(name, name)
+    return name.upper().replace("RMB", "CNY") if sign in "$¥" and len(name) == 3 else sign
+
+
+def same_currency(a: str, b: str) -> bool:
+    return a == b or CURRENCY_SIGNS.get(a.lower()) == b or CURRENCY_SIGNS.get(b.lower()) == a
+
+
 def _plain(character: str) -> str:
     if character.isdecimal():
         return str(unicodedata.decimal(character))
@@ -121,7 +137,7 @@ def _plain(character: str) -> str:
 
 
 def _may_group_with_dots(text: str, within: str) -> bool:
-    if not re.search(r"\d[.,]\d{3}", text) or _ENGLISH & set(words(text)) or re.search(f"[{UNSPACED}]", text):
+    if not re.search(r"\d[.,]\d{3}", text) or has_english_words(text) or re.search(f"[{UNSPACED}]", text):
         return False
     sample = f"{text} {within}"
     continental = re.search(r"\d\.\d{3}(?:\.\d{3}|,\d)|(?<![\d,])\d+,\d\d?(?![\d,])", sample)
@@ -130,16 +146,19 @@ def _may_group_with_dots(text: str, within: str) -> bool:
 
 def _read(match: re.Match[str], *, either: bool) -> Iterator[Figure]:
     text, digits = match.string, match["digits"]
-    start = match.start("sign") if match["sign"] else match.start(next(k for k in _NUMBERS if match[k]))
+    start = match.start(next(group for group in _OPENINGS if match[group]))
     written = text[start : match.start("percent") if match["percent"] else match.end()]
-    kind, noun = _kind(match)
-    figure = Figure(written, start, match.end(), (), kind=kind, noun=noun, spelt=not digits)
+    after, following = _MONEY_AFTER.match(text, match.end()), _NOUN.match(text, match.end())
+    currency = "" if match["percent"] else currency_named(match["currency"] or (after[1] if after else ""))
+    noun = following[1].removesuffix("s") if following else ""
+    kind = _kind(match, currency, noun)
+    figure = Figure(written, start, match.end(), (), kind=kind, noun=noun, spelt=not digits, currency=currency)
     if match["parts"]:
         share = Decimal(_WORDS.get(match["parts"], 1)) / _PARTS[match["part"]]
         yield replace(figure, values=(100 * share,), step=Decimal(4), kind="percent")
     elif not digits:
         value, step = _spelt(match["spelt"])
-        yield replace(figure, values=(value,), step=step, scaled=step > 1)
+        yield replace(figure, values=(value,), step=step, scale=max(1, int(step)))
     elif len(digits) > _LONGEST:
         return
     elif values := _values(digits, either=either):
@@ -151,20 +170,14 @@ def _read(match: re.Match[str], *, either: bool) -> Iterator[Figure]:
             yield Figure(part.group(), *span, (Decimal(part.group()),), kind="label" if kind == "label" else "plain")
 
 
-def _kind(match: re.Match[str]) -> tuple[Kind, str]:
-    text, end = match.string, match.end()
-    following = found[1] if (found := _NOUN.match(text, end)) else ""
-    noun = following.removesuffix("s")
+def _kind(match: re.Match[str], currency: str, noun: str) -> Kind:
     if match["percent"]:
-        return "percent", noun
-    if match["currency"] or _MONEY_AFTER.match(text, end):
-        return "money", noun
-    if match["digits"] and re.match(r"[a-z_]", text[max(0, match.start() - 1) : match.start()]):
-        return "label", noun
-    if noun in DURATIONS:
-        return DURATIONS[noun][0], noun
-    plural = following in ("staff", "people") or (following.endswith("s") and following not in _NOT_PLURAL)
-    return "count" if plural else "plain", noun
+        return "percent"
+    if currency:
+        return "money"
+    if match["digits"] and re.search(r"(?:[a-z_]|§ ?)\Z", match.string[max(0, match.start() - 2) : match.start()]):
+        return "label"
+    return "duration" if noun in DURATIONS else "plain"
 
 
 def _values(digits: str, *, either: bool) -> tuple[Decimal, ...]:
@@ -202,32 +215,28 @@ def _scaled(figure: Figure, match: re.Match[str]) -> Figure:
         figure = figure.times(Decimal(10) ** int(match["power"].replace("−", "-")))
     if not (scale := match["scale"]):
         return figure
-    scaled = replace(figure.times((SCALES | LETTERS)[scale]), scaled=True)
-    return (
-        scaled if scale in SCALES or figure.kind == "money" else replace(scaled, values=scaled.values + figure.values)
-    )
+    factor = (SCALES | LETTERS)[scale]
+    scaled = replace(figure.times(factor), scale=factor)
+    if scale in SCALES or figure.kind == "money":
+        return scaled
+    return replace(scaled, values=scaled.values + figure.values)
 
 
 def _signed(figure: Figure, match: re.Match[str]) -> Figure:
-    """Apply a figure's sign. Accounts put a loss in brackets, but after a noun, brackets may only hold an aside."""
-    text, negative = match.string, figure.times(-1)
+    """Apply a figure's sign. Brackets around nothing but its digits are a minus, as in $(450)."""
     if match["sign"] or match["late_sign"]:
-        return negative
-    if not (text.endswith("(", 0, match.start()) and text.startswith(")", match.end())):
-        return figure
-    if _NEGATIVE_BRACKET.search(text[max(0, match.start() - 8) : match.start()]) and not figure.is_year:
-        return negative
-    return replace(figure, values=figure.values + negative.values)
+        return figure.times(-1)
+    if match["bracket"] and not figure.is_year:
+        return replace(figure.times(-1), bracketed=True)
+    text = match.string
+    return replace(figure, bracketed=text.endswith("(", 0, match.start()) and text.startswith(")", match.end()))
 
 
 def _lower_end(low: Figure, high: Figure, text: str) -> Figure:
     """Lend the scale and unit of a range's second figure to its first, as in "40 to 80 million" or "2 or 3 years"."""
-    scale = re.search(rf"(?:{'|'.join([*SCALES, *LETTERS])})$", high.written) if high.scaled else None
-    if scale:
-        return replace(low, values=low.values + low.times((SCALES | LETTERS)[scale.group()]).values)
-    shares = (
-        low.kind == "plain"
-        and high.kind in ("months", "minutes", "percent")
-        and "and" not in text[low.end : high.start]
-    )
-    return replace(low, kind=high.kind, noun=high.noun) if shares and low.values[0] < high.values[0] else low
+    if high.scaled:
+        return replace(low, values=low.values + low.times(high.scale).values)
+    is_range = "and" not in text[low.end : high.start] and low.values[0] < high.values[0]
+    if is_range and low.kind == "plain" and high.kind != "label":
+        return replace(low, kind=high.kind, noun=high.noun, currency=high.currency)
+    return low

@@ -9,6 +9,7 @@ from pydantic import Field, create_model
 from rebut.case.claims import JUDGE, Claim, Evidence, next_id
 from rebut.case.question import Question
 from rebut.case.rulings import RATINGS, Assessment, Marks, Reason, Ruling
+from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.tracing import Known
 from rebut.clerk.clerk import Clerk
@@ -169,7 +170,7 @@ class RulingCheck:
     def _verbatim(self, claim_id: str, sentence: Evidence) -> Claim:
         """Make a claim of one sentence. Code checks it, since its source may be replaced, but no model reads it."""
         draft = Draft(Claim(id=claim_id, side=None, author=JUDGE, text=sentence.quote), [sentence.id])
-        claim = inspect(draft, self._dossier, self._clerk.library, self._debate)
+        claim = inspect(draft, Citations.in_run(self._dossier, self._clerk.library, self._debate))
         return claim if claim.note else claim.model_copy(update={"status": "supported", "note": "It is word for word."})
 
     def _shows(self, claim: Claim) -> bool:

@@ -1,0 +1,150 @@
+"""Comparing one figure of a claim with one figure of a source: its value, scale, sign and currency."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import IntEnum
+
+from rebut.clerk.numbers.parse import CURRENCY, DURATIONS, Figure, same_currency
+from rebut.clerk.numbers.sources import SourceFigure
+from rebut.clerk.numbers.units import SCALE_NAMES, stated_scales
+
+_ROUNDING = Decimal("0.05")  # The most that rounding at the last written digit may change a figure by.
+_LOOSE = Decimal("0.1")  # The same for rounding to fewer digits, and for changing a unit of time.
+_SHIFTS = [Decimal(1_000) ** power for power in (0, 1, 2, 3, -1, -2, -3)]
+# These words can spare a claim that would fail, and can never fail one.
+_HEDGE = re.compile(
+    r"(?:\b(?P<about>about|around|roughly|approximately|approx\.?|some|circa|c\.|ca\.)|(?P<sign>[~≈约約])"
+    r"|(?P<bound>\b(?:over|above|under|below|than|least|most|within|up to|exceed\w*|nearly|almost)|[<>≤≥]))"
+    rf" ?(?:(?:us)?(?:{CURRENCY}) ?)?\Z"
+)
+
+
+class Fit(IntEnum):
+    """How well two figures agree, best first."""
+
+    SAME = 0
+    DOUBTFUL = 1
+    WRONG = 2  # The digits are the source's, but it states another scale or currency for them.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    source: SourceFigure
+    fit: Fit = Fit.SAME
+    reason: str = ""
+
+
+def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+    """Compare a figure of the folded `text` with a source's. Return None if they are different numbers."""
+    given = source.figure
+    if given.kind == "label" or figure.is_year or (given.is_year and source.column is None):
+        names_only = given.kind == "label" and figure.kind in ("percent", "money")
+        return Comparison(source) if set(figure.values) & set(given.values) and not names_only else None
+    if figure.kind != given.kind and "plain" not in (figure.kind, given.kind):
+        return None
+    found = _compare_values(figure, source, text)
+    if found is None or found.fit is Fit.WRONG:
+        return found
+    said, printed = as_written(figure), as_written(given)
+    if figure.currency and source.units.currency and not same_currency(figure.currency, source.units.currency):
+        reason = f"The source gives {printed} in {source.units.currency}, not in {figure.currency}."
+        return Comparison(source, Fit.WRONG, reason)
+    doubts = [found.reason]
+    if figure.currency and not source.units.currency and not source.is_calculated:
+        doubts.append(f"The claim says {said}, but code cannot tell the currency of {printed}.")
+    if (figure.values[0] < 0) != (source.value < 0) and not (
+        figure.bracketed or (given.bracketed and source.value > 0)
+    ):
+        sign = "negative" if source.value < 0 else "positive"
+        doubts.append(
+            f"The claim says {said}, but {printed} is {sign}. The claim's words must give the same direction."
+        )
+    reason = " ".join(filter(None, doubts))
+    return Comparison(source, Fit.DOUBTFUL if reason else Fit.SAME, reason)
+
+
+def hedge_of(figure: Figure, text: str) -> re.Match[str] | None:
+    """Find a word such as "about" or "over" just before a figure."""
+    return _HEDGE.search(text, max(0, figure.start - 24), figure.start)
+
+
+def as_written(figure: Figure) -> str:
+    """Write a figure with its unit, for a message."""
+    if figure.kind == "percent":
+        return f"{figure.written}%"
+    if figure.kind == "duration":
+        return f"{figure.written} {figure.noun}{'' if figure.values[0] == 1 else 's'}"
+    if figure.spelt or len(figure.currency) > 1 or figure.values[0] < 0:
+        return f"{figure.written} {figure.currency}".strip()
+    return figure.currency + figure.written
+
+
+def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+    given, units = source.figure, source.units
+    if figure.kind == given.kind == "duration" and figure.noun != given.noun:
+        factor = Decimal(DURATIONS[given.noun]) / DURATIONS[figure.noun]
+        if found := _rounded(figure, source, factor, text):
+            return found
+        if abs(figure.values[0] - source.value * factor) <= source.value * factor * _LOOSE:
+            return Comparison(source, Fit.DOUBTFUL, f"{as_written(figure)} is only roughly {as_written(given)}.")
+        return None
+    if figure.kind == "percent" and not units.percent:
+        return _compare_percentage(figure, source, text)
+    if units.percent:
+        fraction = figure.kind == "plain" and figure.step < 1 and _rounded(figure, source, Decimal("0.01"), text)
+        return _rounded(figure, source, Decimal(1), text) or fraction or None
+    return _rounded(figure, source, Decimal(units.scale), text) or _compare_scales(figure, source, text)
+
+
+def _compare_percentage(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+    """Compare a percentage with a number that is not marked as one, and so may be a fraction."""
+    if (source.is_calculated or source.figure.step < 1) and (found := _rounded(figure, source, Decimal(100), text)):
+        return found
+    found = _rounded(figure, source, Decimal(1), text)
+    if found is None or source.is_calculated:
+        return found
+    reason = f"The claim says {as_written(figure)}, but code cannot tell that {source.figure.written} is a percentage."
+    return Comparison(source, Fit.DOUBTFUL, reason)
+
+
+def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+    """Compare figures that are not equal in full, but may have the same digits in another scale."""
+    units, said, printed = source.units, as_written(figure), as_written(source.figure)
+    shifts = dict.fromkeys([*_SHIFTS, *map(Decimal, [figure.scale, *sorted(units.other_scales)])])
+    found = (shift for shift in shifts if _is_rounding(figure, source, shift, figure.step, _ROUNDING))
+    if (shift := next(found, None)) is None:
+        return None
+    stated = f"in {SCALE_NAMES.get(units.scale, f'units of {units.scale:,}')}"
+    if units.scale > 1 and shift == 1 and not figure.scaled:
+        if units.scale in (factor for _, factor in stated_scales(text)):
+            return Comparison(source)
+        return Comparison(source, Fit.DOUBTFUL, f"The claim says {said} with no scale, but the source counts {stated}.")
+    if shift in units.other_scales:
+        return Comparison(source, Fit.DOUBTFUL, f"The claim says {said}, but code cannot tell the scale of {printed}.")
+    if units.scale > 1 and figure.scaled:
+        return Comparison(source, Fit.WRONG, f"The source gives {printed} {stated}, which is not {said}.")
+    return None
+
+
+def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -> Comparison | None:
+    """Say whether a figure is the source's, times a factor, as it stands or rounded."""
+    if _is_rounding(figure, source, factor, figure.step, _ROUNDING):
+        return Comparison(source)
+    last_significant = Decimal(1).scaleb(int(figure.values[0].normalize().as_tuple().exponent))
+    hedge = hedge_of(figure, text)
+    if not _is_rounding(figure, source, factor, last_significant, _LOOSE if hedge else _ROUNDING):
+        return None
+    if hedge and not hedge["bound"]:
+        return Comparison(source)
+    return Comparison(source, Fit.DOUBTFUL, f"{as_written(figure)} is only roughly {as_written(source.figure)}.")
+
+
+def _is_rounding(figure: Figure, source: SourceFigure, factor: Decimal, step: Decimal, most: Decimal) -> bool:
+    for stated in map(abs, figure.values):
+        for value in source.figure.values:
+            exact = abs(value) * factor
+            # A step is never more than its figure, since "5 m" may be five metres.
+            if abs(stated - exact) <= min(step / 2, stated / 2, exact * most):
+                return True
+    return False
