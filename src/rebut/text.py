@@ -18,7 +18,7 @@ NEGATIONS = frozenset(["not", "no", "never", "cannot", "t", "nicht", "kein", "ke
 
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _STARTS_UNSPACED = re.compile(f"[{UNSPACED}]")
-_ENGLISH = {"the", "of", "and", "to", "is", "are", "we", "should", "that", "for", "or", "with"}
+_ENGLISH = {"the", "of", "and", "to", "is", "are", "we", "should", "that", "for", "or", "with", "it", "has", "from"}
 _FOREIGN = {
     "der",
     "die",

@@ -87,7 +87,9 @@ def test_a_claim_may_name_what_its_source_and_the_question_name(check, server):
         ("The pilot took more than 9 months.", "pilot"),
         ("Oak saves £90,000 on rent.", "Cost (£000): 90"),
     )
-    assert [each.stands for each in claims] == [True, False, False, False, True, False]
+    assert [each.stands for each in claims] == [True, False, False, True, True, True]
+    assert "Doubt, from code: 9 months comes from the user's words" in server.requests[0].prompt
+    assert 'stands under "Cost (£000)", but the claim speaks of "Saving (£000)"' in server.requests[0].prompt
     assert f"The user wrote: {QUESTION}" in server.requests[0].prompt
 
 

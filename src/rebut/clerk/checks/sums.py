@@ -109,7 +109,7 @@ def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evi
         raise NoValue(f"{'The user' if from_user else 'The cited text'} does not give {shown(term.value)}, for {name}.")
     if term.value < 0 and all(min(given.figure.values) >= 0 for given in fitting):
         raise NoValue(f"{shown(-term.value)} is not negative where it is given. Subtract it in the expression.")
-    if faults := check_input(term.column or name, decimal(term.value), known).faults:
+    if faults := check_input(name, decimal(term.value), known, term.column).faults:
         raise NoValue(" ".join(faults))
     origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
     return Input(name=name, value=term.value, origin=origin, cites=[sentence.id for sentence in sentences]), sentences

@@ -14,6 +14,7 @@ from rebut.clerk.numbers.compare import Comparison, Fit, as_written, compare, he
 from rebut.clerk.numbers.parse import Figure, find_figures, fold
 from rebut.clerk.numbers.placing import Placing
 from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_in
+from rebut.text import words
 
 _NUMBERING = re.compile(r"(?:^|\n|[.:;] |\b(?:option|reason|round|step|claim|point|goal|requirement) )\(?\Z")
 _SMALL = 31  # A text may give a number up to this without digits: as a month's name, an ordinal, "both" or "weekly".
@@ -58,14 +59,21 @@ def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
     return check
 
 
-def check_input(name: str, value: Decimal, cited: Sequence[SourceFigure]) -> FigureCheck:
-    """Check one input of a calculation. It must be exactly a cited figure, as printed or in full."""
+def check_input(name: str, value: Decimal, cited: Sequence[SourceFigure], column: str = "") -> FigureCheck:
+    """Check one input of a calculation. It must be exactly a cited figure, as printed or in full.
+
+    `column` is the name of the column that the input is said to stand in, if its writer gave one.
+    """
     check, said = FigureCheck(), fold(name.replace("_", " "))
     figure = Figure(f"{value:,f}", len(said), len(said), (value,))
     found = [Comparison(given) for given in cited if gives(given, value)]
     found.sort(key=lambda comparison: (comparison.source.value < 0) != (value < 0))
     if not found:
         return FigureCheck([f"The cited text does not give {figure.written}."], missing=[figure.written])
+    named = [given for given in cited if column and set(words(column)) <= set(words(given.heading))]
+    if named and not any(comparison.source in named for comparison in found):
+        return FigureCheck([f'{figure.written} stands under "{found[0].source.heading}", not under "{column}".'])
+    found = [comparison for comparison in found if comparison.source in named or not named]
     placing = Placing(re.sub(r"(?<=[a-z])(?=\d{4})", " ", said), {figure: found}, cited)
     best = min((placing.check(figure, comparison) for comparison in found), key=lambda comparison: comparison.fit)
     check.add(best)
@@ -219,10 +227,10 @@ def _may_be_in_words(
     """Say whether the cited text may give a figure in words that code does not read: "half", "a year" or "zwölf"."""
     value = figure.values[0]
     if grounds.is_foreign and len(value.normalize().as_tuple().digits) <= 2 and value % 1 == 0:
-        in_cells = any(given.column is not None for given in displaced)
-        return not (same_thing or in_cells or (displaced and figure.kind in ("money", "percent")))
+        is_count = value <= 100 and figure.kind in ("plain", "duration")
+        return not displaced or (is_count and not same_thing and all(given.column is None for given in displaced))
     if displaced or figure.kind == "money":
         return False
     if figure.kind == "percent":
         return value in (50, 100)
-    return figure.kind == "duration" or (value % 1 == 0 and value <= _SMALL)
+    return figure.kind == "duration" or (value % 1 == 0 and 0 <= value <= _SMALL)

@@ -95,4 +95,4 @@ class Placing:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s")[:_STEM] for word in search_terms(text))
+    return frozenset(word.removesuffix("s")[:_STEM] for word in search_terms(text) if word.strip("0"))
