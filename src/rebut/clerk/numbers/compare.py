@@ -131,6 +131,8 @@ def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -
     """Say whether a figure is the source's, times a factor, as it stands or rounded."""
     if _is_rounding(figure, source, factor, figure.step, _ROUNDING):
         return Comparison(source)
+    if figure.step < figure.scale:  # The zero of 87.0 is no rounding.
+        return None
     last_significant = Decimal(1).scaleb(int(figure.values[0].normalize().as_tuple().exponent))
     hedge = hedge_of(figure, text)
     if not _is_rounding(figure, source, factor, last_significant, _LOOSE if hedge else _ROUNDING):

@@ -16,6 +16,7 @@ _RELATIVE = re.compile(r"\b(?:than|against|versus|vs|compared|previous|prior|ear
 _FROM = re.compile(r"\bfrom \D{0,16}\Z")
 _FISCAL = re.compile(r"\b(?:fiscal|fy)")
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ings?|e[ds]?|s)$")
 _STEM = 5  # Letters.
 
 
@@ -71,7 +72,7 @@ class Placing:
                 continue
             if years_in(heading) and years_in(heading) != years_in(source.heading) and source.years:
                 continue  # The years have been compared already.
-            is_date = bool(source.years and other <= self._said) and any(_DAY.search(stem) for stem in telling)
+            is_date = bool(source.years and telling <= self._said) and any(_DAY.search(stem) for stem in telling)
             is_proof = is_date and any(_DAY.search(stem) for stem in own - other) and not _RELATIVE.search(self._text)
             return Fit.WRONG if is_proof else Fit.DOUBTFUL, f'"{shorten(heading, 80)}"'
         return None
@@ -95,4 +96,4 @@ class Placing:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s")[:_STEM] for word in search_terms(text) if word.strip("0"))
+    return frozenset(_ENDING.sub("", word)[:_STEM] for word in search_terms(text) if word.strip("0"))

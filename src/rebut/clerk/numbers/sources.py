@@ -13,11 +13,12 @@ from rebut.clerk.numbers.tables import headings_of, row_at, rows_around
 from rebut.clerk.numbers.units import SCALE_NAMES, Units, stated_scales, years_in
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
-from rebut.text import has_english_words, looks_english
+from rebut.text import has_english_words, looks_english, words
 
 NEARBY = 250  # Characters on each side of a cited sentence that the clerk's reader is shown.
 _SAMPLE = 2_000  # Characters of a document from which its language and its way of writing numbers are told.
 _SEARCHED = 2_000_000  # Characters of a document in which its years and its notes on units are looked for.
+_TELLING_LENGTH = 8  # Words. A shorter English text may have none of the commonest ones.
 _FOOTNOTE_MARK = re.compile(r"(?<=[\d%)]) ?(?:\((?:\d|[a-z])\)|\[\w\]|[*†‡]+)+$")
 _ENDS_AS_PROSE = re.compile(r"[.!?。][\"”’)]?\s*$")
 _ANY_SCALE = frozenset(SCALE_NAMES)
@@ -71,12 +72,14 @@ def grounds_of(cited: Iterable[tuple[Document, Evidence]], user_words: Iterable[
             around = document.text[max(0, evidence.start - NEARBY) : evidence.end + NEARBY]
             grounds.nearby += figures_in(around, document.text[:_SAMPLE])
         if not place or any(kind_of(cell) == "text" for cell in place[1].cells[1:]):
-            grounds.is_foreign |= is_foreign(f"{evidence.quote} {document.text[:_SAMPLE]}")
+            grounds.is_foreign |= not looks_english(evidence.quote) or _is_foreign(
+                document.text[max(0, evidence.end - _SAMPLE) : evidence.end + NEARBY]
+            )
     return grounds
 
 
-def is_foreign(text: str) -> bool:
-    return not (looks_english(text) and has_english_words(text))
+def _is_foreign(text: str) -> bool:
+    return not looks_english(text) or (len(words(text)) >= _TELLING_LENGTH and not has_english_words(text))
 
 
 def figures_at(document: Document, evidence: Evidence) -> list[SourceFigure]:
