@@ -149,6 +149,10 @@ export interface Evidence {
    * The version of the file that is quoted. Empty for its first.
    */
   version: string;
+  /**
+   * If cells of a table's row are cited, their columns as letters. A is the table's first.
+   */
+  columns: string[];
 }
 export interface Items {
   type: "items";
@@ -779,6 +783,10 @@ export interface Quotation {
    * The version of the file that is quoted. Empty for its first.
    */
   version: string;
+  /**
+   * If cells of a table's row are cited, their columns as letters. A is the table's first.
+   */
+  columns: string[];
   bearing: "supports" | "refutes";
 }
 export interface Clarity {
