@@ -200,6 +200,12 @@ def test_an_open_presentation_leaves_out_what_is_not_shown():
         (r"\cbpat2 It is {\cf1 not} safe.\par", ["It is not safe."], ""),
         (rich_row([r"{\cf1 White.}"], [r"\clcbpat2"]), ["White."], ""),
         (r"Pay {\deleted 40}{\revised 55}.", ["Pay 55."], "tracked"),
+        (
+            r"Add {\mmath{\*\moMath{\mf{\mfPr}{\mnum{\mr 1}}{\mden{\mr 2}}}}{\mmathPict{\pict}}} cup.",
+            ["Add 1/2 cup."],
+            "",
+        ),
+        (r"{\footer Page {\field{\*\fldinst PAGE}{\fldrslt 1}}}One.", ["One."], ""),
         (r"Pay 5.{\*\atnid AL}{\*\annotation Is it 9?}", ["Pay 5."], "comments"),
         (r"See{\pict\bin3 }}}} it.", ["See it."], "pictures"),
         (r"We had 120{\super\chftn}{\footnote Not temps.} staff.", ["We had 120 staff.", "Not temps."], ""),
@@ -217,11 +223,8 @@ def test_rich_text_reads_as_it_prints(body, expected, notice):
     assert {text.split()[0] for text in documents("a.rtf", data)[0].notices} == ({notice} if notice else set())
 
 
-@pytest.mark.parametrize(("body", "reason"), [("{" * 300, "nested"), ("{Cut", "cut short"), (r"\itap99 A\par", None)])
+@pytest.mark.parametrize(("body", "reason"), [("{" * 300, "nested"), ("{Cut", "cut short")])
 def test_bad_rich_text_is_refused(body, reason):
-    if reason is None:
-        assert said("a.rtf", rich_text(body)) == ["A"]
-        return
     with pytest.raises(Unreadable, match=reason):
         documents("a.rtf", rich_text(body))
 

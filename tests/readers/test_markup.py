@@ -189,6 +189,8 @@ def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch
         ("<p>" + "<font>" * 1_500 + "Deep.", ["Deep."]),
         ("<meta charset=windows-1250><p>Sprzedaż 4 zł.".encode("cp1250"), ["Sprzedaż 4 zł."]),
         ("<meta http-equiv=content-type content='text/html; charset=Shift_JIS'>売上".encode("cp932"), ["売上"]),
+        ("<title>Łódź</title><meta charset=iso-8859-2><p>Są 4 zł.".encode("iso-8859-2"), ["Są 4 zł."]),
+        ("<meta charset=iso-8859-1><p>£5 – café".encode(), ["£5 – café"]),
         ("<meta charset=iso-8859-1><p>€5 – café".encode("cp1252"), ["€5 – café"]),
     ],
     ids=lambda each: str(each[0]) if isinstance(each, list) else "",

@@ -1,4 +1,8 @@
-"""Word documents as they print, with tracked changes accepted."""
+"""Word documents as they print, with tracked changes accepted.
+
+No library serves here. mammoth passes hidden, white and tiny text as if it were visible, drops equations, and takes
+three times as long. python-docx gives no clause numbers, equations or form values.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -10,7 +10,7 @@ from rebut.readers.document import HIDDEN, Document
 from rebut.readers.html_marks import box_of, comments_in, is_note_mark, is_reply
 from rebut.readers.inline import COMMENTS, PICTURES, STRUCK, Run, Script, joined, left_out, numeral, standing
 from rebut.readers.maths import equation
-from rebut.readers.plain import decode_declared
+from rebut.readers.plain import decode
 from rebut.readers.symbols import BOXES
 from rebut.readers.values import integer, iso_date
 
@@ -32,7 +32,7 @@ _DATES = ("article:modified_time", "article:published_time", "date", "dc.date", 
 
 
 def read_html(data: bytes) -> list[Document]:
-    page, content = decode_declared(data, declared_charset(data)), Content()
+    page, content = decode_page(data), Content()
     if "\ufffd" in page:
         content.unplaced.append(("some characters could not be read in the declared character set", ""))
     root = _parse(page)
@@ -50,12 +50,13 @@ def read_html(data: bytes) -> list[Document]:
     return [compose(content)]
 
 
-def declared_charset(data: bytes) -> str | None:
-    """Return the character set that a page declares, as its parser finds it."""
-    from lxml import etree
+def decode_page(data: bytes) -> str:
+    """Turn a page into text. chardet reads the character set that it declares, and is then sure of its answer."""
+    import chardet
 
-    opening = etree.HTML(data[:4096] + b"<p>")
-    return None if opening is None else opening.getroottree().docinfo.encoding
+    found = chardet.detect(data, max_bytes=len(data) or 1, compat_names=False, prefer_superset=True)
+    is_sure = found["encoding"] and found["confidence"] >= 0.95
+    return data.decode(str(found["encoding"]), "replace") if is_sure else decode(data)
 
 
 def html_blocks(page: str, content: Content, *, converted: bool = False) -> list[Block]:

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from email import message_from_bytes, policy
-from email.errors import MessageError
-from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from itertools import groupby
@@ -19,7 +17,7 @@ from rebut.readers.content import MAX_CHARACTERS, Content, Paragraph, Part, Tabl
 from rebut.readers.credentials import SECRET, is_secret, refuse_credentials
 from rebut.readers.document import Document
 from rebut.readers.drawn import typed_parts
-from rebut.readers.html import StyledParagraph, html_blocks
+from rebut.readers.html import StyledParagraph, decode_page, html_blocks
 from rebut.readers.inline import PICTURES
 from rebut.readers.outlook import outlook_message
 from rebut.readers.package import OLE_SIGNATURE
@@ -203,8 +201,10 @@ def _lines(part: Message, content: Content) -> list[Line]:
         return []
     if kind == "text/rtf":
         return _rich_lines(rtf_blocks(data, content))
-    text = decode_declared(data, part.get_content_charset())
-    return _rich_lines(html_blocks(text, content)) if kind == "text/html" else _typed_lines(text, part)
+    if kind == "text/html":
+        page = decode_declared(data, part.get_content_charset()) if part.get_content_charset() else decode_page(data)
+        return _rich_lines(html_blocks(page, content))
+    return _typed_lines(decode_declared(data, part.get_content_charset()), part)
 
 
 def _rich_lines(blocks: list[Block]) -> list[Line]:
@@ -269,12 +269,9 @@ def _header(message: Message, key: str) -> str:
 
 
 def _decoded(raw: str) -> str:
-    """Decode a header. Headers are meant to be ASCII with encoded words, but many are plain UTF-8."""
-    with suppress(UnicodeError, Unreadable):
-        raw = raw if raw.isascii() else decode(raw.encode("utf-8", "surrogateescape"))
-    with suppress(LookupError, UnicodeError, MessageError):
-        raw = str(make_header(decode_header(raw[:5_000])))
-    return shorten(one_line(storable(raw)), 500)
+    """Decode a header. Headers are meant to be ASCII with encoded words, but many are plain text."""
+    text = raw if raw.isascii() else decode(raw.replace("\0", "").encode("utf-8", "surrogateescape"))
+    return shorten(one_line(storable(policy.default.header_factory("Subject", text[:5_000]))), 500)
 
 
 def _file_name(part: Message, taken: list[str]) -> str:

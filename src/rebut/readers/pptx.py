@@ -1,4 +1,8 @@
-"""PowerPoint decks: the slides that are shown, with their tables, charts and speaker's notes."""
+"""PowerPoint decks: the slides that are shown, with their tables, charts and speaker's notes.
+
+python-pptx does not serve here. It refuses slide shows and the strict format, passes over shapes that are saved in two
+forms, and unpacks every picture and film with no limit on size.
+"""
 
 from collections.abc import Iterator
 from typing import Any

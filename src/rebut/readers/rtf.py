@@ -1,17 +1,22 @@
 """Rich Text Format. It is turned into HTML, so that hidden text, strikes and tables are judged as in a web page."""
 
 import html
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from rebut.readers import inline
 from rebut.readers.boxes import MAX_NESTING, Block, placed, rejoined
-from rebut.readers.content import Content, compose
+from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
 from rebut.readers.html import OMITTED, PLACE, html_blocks
+from rebut.readers.maths import equation
+from rebut.readers.package import TEMPLATE_STAMPS
 from rebut.readers.rtf_groups import Group, Head, Word, bytes_in, groups_in, name_of, parsed, words_in
 from rebut.readers.rtf_tables import Table
 from rebut.readers.symbols import bullet, in_font
+from rebut.readers.text import printable
 from rebut.readers.values import iso_date
 
 Settings = dict[str, int]  # The values of the control words that are in force.
@@ -34,13 +39,16 @@ _AUTOMATIC, _UNKNOWN_FILL = "color:revert", "background:url(unknown)"
 
 def read_rtf(data: bytes) -> list[Document]:
     root, content = parsed(data), Content()
-    content.parts = placed(rejoined(_blocks(root, content)))
+    blocks = [block for block in _blocks(root, content) if not _is_page_number(block)]
+    content.parts = placed(rejoined(blocks))
     for properties in groups_in(root, "info"):
         for title in groups_in(properties, "title"):
-            content.title = html.unescape(_Converter(root).bare_text(title))
+            content.title = _Converter(root).bare_text(title)
         stamps = [words_in(stamp) for name in ("revtim", "creatim") for stamp in groups_in(properties, name)]
-        days = (f"{stamp.get('yr', 0):04}-{stamp.get('mo', 0):02}-{stamp.get('dy', 0):02}" for stamp in stamps)
-        content.date = next(filter(None, map(iso_date, days)), "")
+        times = ("{yr:04}-{mo:02}-{dy:02}T{hr:02}:{min:02}".format_map(Counter(stamp)) for stamp in stamps)
+        content.date = next(
+            (iso_date(time) for time in times if iso_date(time) and not time.startswith(TEMPLATE_STAMPS)), ""
+        )
     return [compose(content)]
 
 
@@ -59,6 +67,11 @@ def wrapped_html(data: bytes) -> str:
 
 def _blocks(root: Group, content: Content) -> list[Block]:
     return html_blocks(_Converter(root).page(), content, converted=True)
+
+
+def _is_page_number(block: Block) -> bool:
+    """Say whether a block is what is left of "Page 1 of 3" in a header or a footer, once its fields are taken out."""
+    return isinstance(block, Paragraph) and bool(block.location) and block.text.lower() in ("page", "page of")
 
 
 @dataclass
@@ -136,12 +149,30 @@ class _Converter:
             self._write(label and f"{label if is_number else bullet(label, font)} ", {}, story)
         elif name == "field":
             self._field(group, settings, story)
+        elif name == "mmath":
+            for formula in groups_in(group, "moMath"):
+                self._write(equation(self._formula(formula)), settings | {"f": -1}, story)
         elif name == "sp" and any(groups_in(group, "pict")):
             _report(inline.PICTURES, story)
+        elif name == "sp" and bytes_in(group).startswith(b"gtextUNICODE"):  # A watermark.
+            story.after += [f"<p>{html.escape(self.bare_text(text))}</p>" for text in groups_in(group, "sv")]
         elif name == "upr":  # The same text twice, and the second in Unicode.
             self._walk([*groups_in(group, "ud")], settings, story)
         elif not self._is_skipped(group):
             self._walk(group, settings | ({"nested": 1} if name == "nesttableprops" else {}), story)
+
+    def _formula(self, group: Group) -> Any:
+        """Give an equation as Word's elements. RTF has the same ones, each with an "m" before its name."""
+        from lxml import etree
+
+        element = etree.Element(name_of(group).removeprefix("m") or "r")
+        inner = [item for item in group if isinstance(item, list)]
+        if inner and element.tag != "r":
+            element.extend(map(self._formula, inner))
+        else:
+            element.text = re.sub("[\ufffe\uffff]", "", printable(self.bare_text(group)))  # XML cannot hold these.
+            element.set("val", element.text)
+        return element
 
     def _is_skipped(self, group: Group) -> bool:
         name = name_of(group)
@@ -154,6 +185,9 @@ class _Converter:
             form = words_in(group)
             state = form.get("ffdefres", 0) if form.get("ffres", 25) == 25 else form["ffres"]  # 25 is "not set".
             self._write("☒" if state else "☐", settings | {"f": -1}, story)
+        elif code and code[0].startswith(b"FORMDROPDOWN"):
+            entries, chosen = list(groups_in(group, "ffl")), words_in(group).get("ffres", 0) % 25
+            self._write("".join(map(self.bare_text, entries[chosen : chosen + 1])), settings, story)
         elif not (code and code[0] in _PAGE_FIELDS):
             self._walk(group, settings, story)
 
