@@ -100,6 +100,12 @@ def test_markdown_that_only_mentions_markup_is_read_as_typed(text):
     assert (document.text, document.notices) == (text, [])
 
 
+def test_what_strays_into_a_table_is_read_and_a_menu_is_reported():
+    page = "<nav><ul><li><a href=a>Home</a></ul></nav><table><h2>Fees</h2><ol><li>Due</ol><tr><td>Oak</table>"
+    [document] = documents("a.html", page)
+    assert document.text.split() == ["Fees", "1.", "Due", "Oak"] and document.notices[0].startswith("menus")
+
+
 def test_an_element_in_markdown_may_hide_several_blocks():
     [document] = documents("a.md", "One.\n\n<div hidden>\n\n# Two\n\n- Three\n\n</div>\n\nFour.")
     assert document.text.split() == ["One.", "Four."] and document.locate(len(document.text) - 1) == "line 11"
@@ -135,7 +141,10 @@ def test_stacked_lines_become_rows_only_if_they_pair_up(row, expected):
     rows = [["Item", "Cost", "Other"], row]
     page = "".join("<tr><td>" + "<td>".join(cells) for cells in rows).replace("\n", "<br>")
     rich = rich_text("".join(rich_row([cell.replace("\n", r"\par ") for cell in cells]) for cells in rows))
-    saved_as = {"a.docx": word_table(rows)} | ({} if row[1][0] == "\n" else {"a.html": f"<table>{page}", "a.rtf": rich})
+    typed = "| Item | Cost | Other |\n|---|---|---|\n| " + " | ".join(row).replace("\n", "<br>") + " |"
+    saved_as = {"a.docx": word_table(rows), "a.md": typed}
+    if not row[1].startswith("\n"):  # A page does not keep empty lines.
+        saved_as |= {"a.html": f"<table>{page}", "a.rtf": rich}
     for name, data in saved_as.items():
         assert [row.cells for row in documents(name, data)[0].tables[-1].rows][-len(expected) :] == expected
 
@@ -240,7 +249,7 @@ class Invented:
         return self.chance.choice(["{}", "£{}", "Oak {}", "Total {}:", "It cost {} in all.", "Q{}"]).format(token)
 
     def lines(self):
-        return [self.text() for _ in range(self.chance.choice([1, 1, 1, 2, 2]))]
+        return [self.text() for _ in range(self.chance.choice([0, 1, 1, 1, 2, 2]))]
 
     def blocks(self):
         for _ in range(self.chance.randint(2, 5)):
@@ -328,6 +337,4 @@ def test_every_box_item_and_cell_that_can_be_seen_is_read(suffix):
     for seed in range(25 if suffix == "pptx" else 100):
         known = Invented(seed)
         [document] = documents(f"a.{suffix}", FORMS[suffix](list(known.blocks()), known.chance))
-        assert set(re.findall(r"\d{5,}", document.text + str([table.columns for table in document.tables]))) == set(
-            known.tokens
-        ), seed
+        assert set(re.findall(r"\d{5,}", document.text)) == set(known.tokens), seed

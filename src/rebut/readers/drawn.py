@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 from rebut.readers.boxes import Block, Grid, placed
 from rebut.readers.content import Paragraph, Part, Row, Table
+from rebut.readers.stacks import unstacked
 from rebut.readers.values import kind_of
 
 _MAX_LINE = 20_000
@@ -63,8 +65,14 @@ def _tables(
             end += 1
         numbered = {n: lines[n] for n in range(start, end)}
         if end - start > 1 and (rows := _barred(numbered, tidy) if barred else _aligned(numbered, tidy)):
-            yield start, end, [Grid(rows)]
+            yield start, end, [Grid(list(_unstacked(rows)))]
         start = max(end, start + 1)
+
+
+def _unstacked(rows: list[Row]) -> Iterator[Row]:
+    for number, row in enumerate(rows):
+        for cells in unstacked(row.cells, is_first=not number, is_header=row.header):
+            yield replace(row, cells=cells)
 
 
 def _barred(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:

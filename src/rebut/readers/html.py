@@ -17,6 +17,8 @@ from rebut.readers.values import integer, iso_date
 # Readers that convert another format to HTML say with these where the text that follows stood, and what they left out.
 PLACE, OMITTED = "data-rebut-place", "data-rebut-omitted"
 
+MENUS = "menus and the small print of footers were left out"
+
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
     "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset",
@@ -24,9 +26,10 @@ _BLOCKS = _HEADINGS | {
     "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
 _UNSEEN = {"title", "script", "style", "template", "datalist", "rt", "rp", "desc", "xml"}
+_OF_TABLE = {"caption", "thead", "tbody", "tfoot", "tr", "td", "th"}
 _WITHOUT_VALUE = {"checkbox", "radio", "hidden", "password", "submit", "button", "reset", "image", "search"}
 _MENU_ROLES = {"navigation", "search", "menu", "menubar"}
-_FURNITURE = {"mw-editsection", "mw-cite-backlink", "navbox", "mw-jump-link", "skip-link", "katex-html"}
+_FURNITURE = {"mw-editsection", "mw-cite-backlink", "mw-jump-link", "skip-link", "katex-html"}
 _SMALL_PRINT = re.compile(r"©|cookie|privacy|rights reserved|copyright", re.IGNORECASE)
 _DATES = ("article:modified_time", "article:published_time", "date", "dc.date", "dcterms.date", "datepublished")
 
@@ -140,7 +143,8 @@ class _Page:
     def _enter(self, element: Any, flow: _Flow) -> list[str] | None:
         """Begin an element. Return what sorts of element it is, or None if there is nothing more to read inside it."""
         tag, role = element.tag, element.get("role")
-        if tag in _UNSEEN or not _FURNITURE.isdisjoint(element.get("class", "").split()):
+        classes = element.get("class", "").split()
+        if tag in _UNSEEN or not _FURNITURE.isdisjoint(classes):
             return None
         if self._is_converted and element.get(OMITTED):
             flow.omitted.append(element.get(OMITTED))
@@ -165,7 +169,7 @@ class _Page:
         also = {
             "heading": tag in _HEADINGS,
             "main": role == "main",
-            "nav": role in _MENU_ROLES,
+            "nav": role in _MENU_ROLES or "navbox" in classes,
             "footer": role == "contentinfo",
             "reply": is_reply(element),
             "drawn box": bool(box) and tag != "li" and not element.xpath("normalize-space()"),
@@ -234,7 +238,8 @@ class _Page:
                 cells = row.xpath("td | th | *[not(self::td or self::th or self::table)]/*[self::td or self::th]")
                 lines.append([box for cell in cells if (box := self._box(cell, flow))])
         # Browsers show whatever strays between the rows above the table.
-        strays = element.xpath("(. | tbody | tr | tbody/tr)/*[self::p or self::div or self::ul][not(.//td)]")
+        inner = element.xpath("(. | tbody | tr | tbody/tr)/*[self::table or not(.//td or .//th)]")
+        strays = [child for child in inner if child.tag not in _OF_TABLE and child.tag not in _UNSEEN]
         before = [block for stray in strays for block in self.read(stray, flow.depth + 1)]
         for holder in element.xpath("(. | tbody | tr | tbody/tr)[text()[normalize-space()]]"):
             if unseen := self._styles.why_unseen(holder):
@@ -299,7 +304,9 @@ class _Page:
             self._content.unplaced.append((what, self._place) if self._place else left_out(what, text, self._earlier))
         if not text and not opens_block and flow.marker.rstrip().endswith(BOXES):
             text, flow.marker = "" if struck else flow.marker.strip(), ""
-        if text and not self._is_furniture(text, flow):
+        if text and self._is_furniture(text, flow):
+            self._content.unplaced.append((MENUS, ""))
+        elif text:
             heading = self._open.get("heading") and not flow.depth
             paragraph = StyledParagraph(flow.marker + text, self._place, looks=flow.looks)
             paragraph.quoted = self._open.get("reply", 0)
@@ -315,6 +322,8 @@ class _Page:
         """Say whether text is page furniture: all of a menu but its prose or, outside the main content, a short link or
         the small print of a footer.
         """
+        if self._is_converted:
+            return False
         if self._open.get("nav"):
             return not (flow.unlinked and len(text.split()) > 4 and "." in text)
         if flow.depth or any(map(self._open.get, ("main", "article", "section", "figure", "blockquote"))):

@@ -26,7 +26,7 @@ _CLASSES = {
 _COMMENTS = [
     "//*[@role = 'comment']",
     "//div[p/a[starts-with(@href, '#cmnt_ref')]][not(*[1][not(a[starts-with(@href, '#cmnt_ref')])])]",  # Google Docs.
-    "//p[a[starts-with(@href, '#cmnt_ref')]]",
+    "//p[a[starts-with(@href, '#cmnt_ref')]] | //sup[a[starts-with(@href, '#cmnt')]]",
     "//*[contains(@style, 'mso-element:comment') or contains(@style, 'mso-element: comment')]",  # Word.
     "//*[@class = 'msocomtxt' or @class = 'MsoCommentText' or @class = 'msocomanchor']",
     "//a[starts-with(@href, '#_msocom_')]",

@@ -21,6 +21,7 @@ from rebut.readers.values import iso_date
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
 _MAY_HAVE_MARKUP = re.compile(r"[<~^]|&#?\w+;|\(data:image|\]: #")
@@ -28,6 +29,7 @@ _COMMENT = f'<span {OMITTED}="{COMMENTS}"></span>'
 _TAG = re.compile(r"<!--(?s:.*?)-->|</?([a-zA-Z][\w-]*)(?:[\s/][^<>]*)?>|<")
 _STYLED = re.compile(r"\s(?:style\s*=|(?:bg)?color\s*=|hidden\b)", re.IGNORECASE)
 _NEEDS_NO_END = ("br", "hr", "img", "input", "li", "p", "td", "th", "tr")
+_STRIKE = re.compile(r"~~(?=\S)([^~<>\n]+)(?<=\S)~~")  # markdown-it does not look for these in a block of HTML.
 # What common dialects add, and markdown-it does not know.
 _EXTRAS = [
     (re.compile(r"(?<![\w~/\\])~(?=[^\W\d])([^~\n]{1,200})(?<=[\w.])~(?![\w~])"), r"<s>\1</s>"),
@@ -119,13 +121,13 @@ def _as_html(typed: str, span: _Span, closed: set[str]) -> str:
     opening = f'<div {PLACE}="line {span.start + 1}">'
     if span.kind == "html_block":  # It may open an element that holds the next blocks.
         bare = re.sub(r"(?m)^(?: {0,3}>)+", "", typed) if typed.lstrip().startswith(">") else typed
-        return f"{opening}</div>{_TAG.sub(lambda tag: _tag(tag, closed), bare)}"
+        return f"{opening}</div>" + _STRIKE.sub(r"<s>\1</s>", _TAG.sub(lambda tag: _tag(tag, closed), bare))
     if span.kind in ("fence", "code_block"):
         return f"{opening}<pre>{html.escape(typed)}</pre></div>"
     pieces = []
     for token in _parser("markup").parseInline(typed)[0].children or []:
         if token.type == "html_inline":
-            is_line_in_cell = span.kind == "tr_open" and token.content.lower().startswith("<br")
+            is_line_in_cell = span.kind == "tr_open" and _is_break(token)
             pieces.append("&lt;br>" if is_line_in_cell else _TAG.sub(lambda tag: _tag(tag, closed), token.content))
         elif token.type == "code_inline":
             pieces.append(html.escape(f"{token.markup}{token.content}{token.markup}"))
@@ -141,6 +143,10 @@ def _as_html(typed: str, span: _Span, closed: set[str]) -> str:
     return f"{opening}{''.join(pieces)}</div>"
 
 
+def _is_break(token: "Token") -> bool:
+    return token.type == "html_inline" and token.content.lower().startswith("<br")
+
+
 def _tag(match: re.Match[str], closed: set[str]) -> str:
     """Pass a tag on if it is meant as HTML. One that is only mentioned, as in "a <title> or a List<T>", stays text."""
     from lxml.html.defs import tags
@@ -148,13 +154,13 @@ def _tag(match: re.Match[str], closed: set[str]) -> str:
     if match[0].startswith("<!--"):
         return _COMMENT
     name = (match[1] or "").lower()
-    is_html = name in _NEEDS_NO_END or (name in closed and name in tags) or _STYLED.search(match[0])
+    is_html = name in _NEEDS_NO_END or (name in closed and name in tags and name != "title") or _STYLED.search(match[0])
     return match[0].replace("data-rebut-", "data-") if is_html else html.escape(match[0])
 
 
 def _cell(text: str) -> str:
-    """Give a cell's words without their markup."""
+    """Give a cell's lines without their markup."""
     if re.search(r"[*_`\[<&\\]", text):
-        tokens = _parser("words").parseInline(re.sub(r"<br ?/?>", ", ", text))[0].children or []
-        text = "".join(token.content for token in tokens)
+        tokens = _parser("words").parseInline(text)[0].children or []
+        text = "".join("\n" if _is_break(token) else token.content for token in tokens)
     return re.sub(r"^\[( |x)\]", lambda match: "☐" if match[1] == " " else "☒", text)

@@ -21,7 +21,6 @@ from rebut.readers.values import integer
 
 _TRUE = ("1", "true")
 _TITLES = ("title", "ctrTitle")
-_FURNITURE = ("sldNum", "sldImg", "dt", "hdr")
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 
 
@@ -101,7 +100,7 @@ class _Slide:
         if shape.tag == "pic":
             self._report(inline.PICTURES)
         body, role = shape.find("txBody"), _role(shape)
-        if body is None or role in _FURNITURE:
+        if body is None or (role in ("dt", "sldNum") and body.find("p/fld") is not None):  # Set by the program.
             return []
         paragraphs = self._paragraphs(body, bulleted=role in ("body", "obj"))
         return [*(paragraphs if role else as_one_thought(paragraphs))]
