@@ -13,7 +13,7 @@ from rebut.readers.pdf.lines import RIGHT_TO_LEFT
 from rebut.readers.pdf.margins import PageLines, running_lines, without_page_number
 from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.readers.pdf.shapes import Page
-from rebut.readers.values import kind_of
+from rebut.readers.values import is_units, kind_of
 
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)
 _FLOATS = re.compile(r"(?:fig(?:ure|\.)|abbildung|chart|table|tabelle) ?\d", re.IGNORECASE)
@@ -58,7 +58,9 @@ class DocumentBuilder:
         opens_page = True
         for n, item in enumerate(items):
             if isinstance(item, PageTable):
-                self._add_table(item, page, items[:n], items[n + 1 : n + 2])
+                # A line of units that recurs in the margin speaks of each table on its page.
+                pieces = [caption_of(item, items[:n], items[n + 1 : n + 2]), *filter(is_units, running.values())]
+                self._add_table(item, page, ", ".join(filter(None, pieces)))
                 continue
             item.marginal = (
                 item.last in page_lines.edges and item.first in page_lines.edges and looks_marginal(item, not n)
@@ -104,9 +106,7 @@ class DocumentBuilder:
                 break
         return None
 
-    def _add_table(
-        self, grid: PageTable, page: Page, before: list[Block | PageTable], after: list[Block | PageTable]
-    ) -> None:
+    def _add_table(self, grid: PageTable, page: Page, caption: str) -> None:
         rows = grid.rows(page.location)
         if sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in grid.lines if line.text[:1].isalpha()) > len(rows) / 2:
             rows = [Row(row.cells[::-1], row.location, bold=row.bold) if _is_unmerged(row) else row for row in rows]
@@ -120,7 +120,7 @@ class DocumentBuilder:
                 table.rows += rows[repeated:]
                 table.page = page.number
                 return
-        self._parts.append(_Table(grid.columns, rows, caption_of(grid, before, after), page.number))
+        self._parts.append(_Table(grid.columns, rows, caption, page.number))
 
     def content(self) -> Content:
         texts = [part.text for part in self._parts if isinstance(part, Block) and "-" in part.text]
@@ -145,7 +145,7 @@ def _is_body(item: Block | PageTable | _Table | Paragraph) -> bool:
 
 
 def _may_interrupt(block: Block) -> bool:
-    return len(block.text) < 100 and bool(_CONTINUED.search(block.text))
+    return len(block.text) < 100 and (bool(_CONTINUED.search(block.text)) or is_units(block.text))
 
 
 def _is_same_shape(a: list[Span], b: list[Span]) -> bool:

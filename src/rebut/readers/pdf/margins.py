@@ -30,7 +30,19 @@ def page_lines_of(page: Page, lines: list[Line]) -> PageLines:
     bottom = _set_apart(rows[::-1], [row[0].base > page.box.bottom - margin for row in rows[::-1]])
     if rows and not bottom and [line.text for line in rows[-1]] == [str(page.number)]:
         bottom = _set_apart(rows[::-1], [True] + [False] * len(rows))
+    top = [line for line in top if not _names_columns(line, rows)]
     return PageLines(page, lines, list(dict.fromkeys(top + bottom)))
+
+
+def _names_columns(line: Line, rows: list[list[Line]]) -> bool:
+    """Say whether a line's pieces stand over the cells of the next two rows, as the header of a long table does."""
+    names = pieces(line)
+    below = [
+        [cell for other in row for cell in pieces(other)] for row in rows[: _MAX_LINES + 2] if row[0].base > line.base
+    ]
+    return min(len(names), len(below)) > 1 and all(
+        len(cells) - len(names) in (0, 1) and all(map(Line.overlaps, names[::-1], cells[::-1])) for cells in below[:2]
+    )
 
 
 def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
