@@ -9,6 +9,7 @@ from email.message import EmailMessage
 import docx
 import openpyxl
 import pptx
+import xlwt
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from outlook import HTML, outlook
@@ -118,6 +119,25 @@ def workbook(known):
     for r, row in enumerate(known.rows):
         if row[0] is not ABOVE and known.down(r) > 1:
             sheet.merge_cells(f"A{r + 1}:A{r + known.down(r)}")
+    return saved(file)
+
+
+def old_workbook(known):
+    file = xlwt.Workbook()
+    styles = {"": "", "struck": "struck_out on", "raised": "escapement superscript"}
+    sheet = file.add_sheet("Sheet1")
+    for r, runs in enumerate(known.paragraphs):
+        sheet.write_rich_text(r, 0, [(text, xlwt.easyfont(styles[look])) for text, look in runs if text])
+    sheet = file.add_sheet(known.caption)
+    for r, row in enumerate(known.rows):
+        if row[0] is not ABOVE:
+            sheet.write_merge(r, r + known.down(r) - 1, 0, 0, row[0])
+        for c, text in enumerate(row[1:], 1):
+            if r and text:
+                value = float(text.replace(",", "").rstrip("%")) / (100 if "%" in text else 1)
+                sheet.write(r, c, value, xlwt.easyxf(num_format_str="0.0%" if "%" in text else "#,##0"))
+            else:
+                sheet.write(r, c, text)
     return saved(file)
 
 
@@ -246,6 +266,7 @@ WRITERS = {
     "docx": word,
     "pptx": deck,
     "xlsx": workbook,
+    "xls": old_workbook,
     "html": page,
     "md": markdown,
     "csv": delimited,

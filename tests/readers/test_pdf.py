@@ -158,6 +158,40 @@ def test_a_new_table_on_the_next_page_has_its_own_names():
     assert found[1:3] == ["Site: Elm; Sales: 3; Costs: 4", "Depot: Oak; Buses: 1; Vans: 2"]
 
 
+def test_units_and_names_that_recur_at_the_top_of_pages_stay_with_their_table():
+    def page(*rows):
+        cells = [
+            (x, 760 - 14 * n, text) for n, row in enumerate(rows) for x, text in zip((72, 250, 350), row, strict=True)
+        ]
+        names = [(72, 785, "Site"), (250, 785, "Sales"), (350, 785, "Costs")]
+        return lines((72, 820, "(in millions)"), *names, *cells)
+
+    rows = [[f"Depot {letter}", str(100 + 7 * n), str(50 + 3 * n)] for n, letter in enumerate("ABCDEFGH")]
+    [table] = read(drawn(page(*rows[:4]), page(*rows[4:]))).tables
+    assert (table.caption, table.columns) == ("(in millions)", ["Site", "Sales", "Costs"])
+    assert [row.cells for row in table.rows] == rows
+    assert table.address(table.rows[4], 2) == "page 2, row 6, column 3"
+
+
+@pytest.mark.parametrize("ticks", [["X", "", "X"], ["", "1", "2"], ["Y", "N", "Y"]])
+def test_marks_in_narrow_cells_stay_under_their_own_names(ticks):
+    def page(canvas):
+        canvas.grid([70, 200, 240, 280, 320], [720, 700, 680, 660])
+        lines((74, 706, "Action"), (203, 706, "Own"), (243, 706, "Visit"), (283, 706, "Boss"))(canvas)
+        for y, action in ((686, "Refund"), (666, "Hire")):
+            lines((74, y, action))(canvas)
+            # One run of widely spaced letters, as office programs print such a row.
+            marks = [column for column, mark in enumerate(ticks) if mark]
+            canvas.drawString(215 + 40 * marks[0], y, "".join(ticks), charSpace=40 * (marks[1] - marks[0]) - 6)
+
+    [table] = read(drawn(page)).tables
+    assert [row.cells for row in table.rows] == [
+        ["Action", "Own", "Visit", "Boss"],
+        ["Refund", *ticks],
+        ["Hire", *ticks],
+    ][-len(table.rows) :]
+
+
 def test_lam_alef_and_numbers_keep_their_order_in_arabic():
     meanings = {"A": "لا", "B": "س", "C": "م", "D": "ي", "E": "و", "F": "ج", "G": "د"}
     pairs = "".join(f"<{ord(code):02X}><{letters.encode('utf-16-be').hex()}>" for code, letters in meanings.items())

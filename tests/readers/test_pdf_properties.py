@@ -106,6 +106,4 @@ def test_no_arrangement_of_words_and_rules_loses_a_word(seed):
             canvas.rect(left - 3, low - 3, right - left, high - low)
 
     document = read(drawn(page, page, page))
-    names = [name for table in document.tables for name in table.columns]  # An empty column's is in no sentence.
-    text = " ".join([document.text, *names])
-    assert [number for number in written if number not in text] == []
+    assert [number for number in written if number not in document.text] == []

@@ -150,7 +150,7 @@ def test_a_log_loses_its_colours_and_may_be_json_lines():
 
 
 def test_an_old_office_file_is_skipped_with_the_remedy():
-    assert dispatch.wrong_type("Budget.XLS").endswith("save it as .xlsx")
+    assert dispatch.wrong_type("Budget.XLSB").endswith("save it as .xlsx")
 
 
 def test_a_claim_may_start_with_a_hash(tmp_path):

@@ -150,6 +150,13 @@ def test_signs_in_cells_of_their_own_join_their_figures():
         ("45352.5625", "ddd d mmm yyyy h:mm AM/PM", "Fri 1 Mar 2024 1:30 PM"),
         ("1.75", "[h]:mm", "42:00"),
         ("1e300", "yyyy", "1e300"),
+        ("45720", '[$-411]ggge"年"m"月"d"日"', "2025-03-04"),
+        ("45720", "[$-404]e/m/d;@", "2025-03-04"),
+        ("45720", "[$-411]ge.m.d", "2025-03-04"),
+        ("45720.5", "d/m/bbbb h:mm", "2025-03-04 12:00"),
+        ("45720", "m/d(aaa)", "2025-03-04"),
+        ("45720", 'd "de" mmmm "de" yyyy', "4 de March de 2025"),
+        ("12", "0 \\k\\g", "12 kg"),
     ],
 )
 def test_a_number_reads_as_it_is_displayed(stored, code, shown):

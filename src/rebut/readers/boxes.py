@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rebut.readers.content import Cell, Merged, Paragraph, Part, Row, Unreadable, check_cells
 from rebut.readers.grids import arrange
 from rebut.readers.stacks import on_one_line, unstacked
-from rebut.readers.values import is_units
+from rebut.readers.values import closing_units, is_units
 
 MAX_NESTING = 20
 MAX_SPAN = 1_000
@@ -97,6 +97,8 @@ def placed(blocks: list[Block]) -> list[Part]:
         heading = [near for near in above if near.kind == "heading"]
         name = block.caption or ", ".join(near.text for near in (named[:1] or heading[:1] + leading))
         units = [near.text for near in above + below[:1] if is_units(near.text)]
+        if not units and n and isinstance(before := blocks[n - 1], Paragraph):
+            units = [closing_units(before.text)]
         pieces = dict.fromkeys(_bare(piece) for piece in [name, *(unit for unit in units if unit not in name)])
         parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
     return parts

@@ -1,12 +1,14 @@
 """The styles of a workbook's cells: their number formats, fonts and fills."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from rebut.readers.inline import STRUCK
 from rebut.readers.number_formats import BUILT_IN
 from rebut.readers.themes import Theme, tinted
 from rebut.readers.values import decimal, integer
-from rebut.readers.visibility import BLACK, WHITE, Colour, Paint, blends_in, from_hex
+from rebut.readers.visibility import BLACK, WHITE, Colour, Paint, blends_in, from_hex, why_unseen
 
 _TRUE = ("1", "true")
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)), "hlink", "folHlink")
@@ -44,7 +46,7 @@ class Palette:
         self.theme, self._root = theme, styles
         self.changes = dict(enumerate(styles.iterfind("dxfs/dxf")))
         listed = styles.xpath("colors/indexedColors/rgbColor/@rgb") or _PALETTE.split()
-        self._indexed = dict(enumerate(map(from_hex, listed))) | {64: BLACK, 65: WHITE}
+        self.indexed = dict(enumerate(map(from_hex, listed))) | {64: BLACK, 65: WHITE}
 
     def styles(self) -> dict[str, Style]:
         formats = self._root.iterfind("numFmts/numFmt")
@@ -94,7 +96,7 @@ class Palette:
         if "theme" in element.attrib:
             colour = self.theme.named(dict(enumerate(_THEME_ORDER)).get(integer(element.get("theme")), ""))
         elif "indexed" in element.attrib:
-            colour = self._indexed.get(integer(element.get("indexed")))
+            colour = self.indexed.get(integer(element.get("indexed")))
         else:
             colour = from_hex(element.get("rgb"))
         return colour and tinted(colour, min(1, max(-1, decimal(element.get("tint"), 0))))
@@ -109,18 +111,26 @@ class Palette:
             return [self.colour(pattern.find("fgColor"))]
         return [self.colour(pattern.find("fgColor")), self.colour(pattern.find("bgColor"), WHITE)]
 
-    def of_format(self, code: str | None, stored: str, usual: Colour | None) -> Colour | None:
-        """Give the colour in which a number format shows a value. `stored` is empty for text."""
-        if not code or not _FORMAT_COLOUR.search(code):
-            return usual
-        if re.search(r"\[[<>=]", code):
-            return None
-        sections = code.split(";")
-        if not stored:
-            section = sections[3] if len(sections) > 3 else next((part for part in sections if "@" in part), "")
-        else:
-            wanted = 2 if not stored.strip("-0.") else 1 if stored.startswith("-") else 0
-            section = sections[wanted if wanted < len(sections) else 0]
-        if not (match := _FORMAT_COLOUR.search(section)):
-            return usual
-        return self._indexed.get(_FORMAT_COLOURS.index(match[1].lower()) if match[1] else int(match[2]) + 7)
+
+def format_colour(
+    code: str | None, stored: str, usual: Colour | None, indexed: dict[int, Colour | None]
+) -> Colour | None:
+    """Give the colour in which a number format shows a value. `stored` is empty for text."""
+    if not code or not _FORMAT_COLOUR.search(code):
+        return usual
+    if re.search(r"\[[<>=]", code):
+        return None
+    sections = code.split(";")
+    if not stored:
+        section = sections[3] if len(sections) > 3 else next((part for part in sections if "@" in part), "")
+    else:
+        wanted = 2 if not stored.strip("-0.") else 1 if stored.startswith("-") else 0
+        section = sections[wanted if wanted < len(sections) else 0]
+    if not (match := _FORMAT_COLOUR.search(section)):
+        return usual
+    return indexed.get(_FORMAT_COLOURS.index(match[1].lower()) if match[1] else int(match[2]) + 7)
+
+
+@lru_cache(maxsize=1_000)
+def why_omitted(font: Font, colour: Colour | None, fill: tuple[Colour | None, ...]) -> str:
+    return STRUCK if font.struck else why_unseen(colour, fill, font.size)

@@ -218,7 +218,12 @@ class _RowWriter:
         self._above = [""] * len(columns)
         self._is_named = any(columns)
         used = {column for row in table.rows if not row.is_label for column, cell in enumerate(row.cells) if cell}
-        names_used = {name for column, name in enumerate(columns) if column in used}
+        names_used = {
+            name
+            for row in table.rows
+            for name, cell in zip(columns, row.cells, strict=False)
+            if cell and isinstance(cell, str) and not row.is_label
+        }
         is_regular = not any(row.nameless or self._overflows(row) for row in table.rows)
         self._repeats_names = is_regular and names_used >= set(filter(None, map(_tidy, table.columns)))
         shown = used | {column for row in table.heading for column, cell in enumerate(row.cells) if cell}

@@ -21,6 +21,7 @@ from rebut.readers.pptx import read_pptx
 from rebut.readers.rtf import read_rtf
 from rebut.readers.screening import screened
 from rebut.readers.tabular import read_corpus, read_csv
+from rebut.readers.xls import read_xls
 from rebut.readers.xlsx import read_xlsx
 
 Reader = Callable[[bytes], list[Document]]
@@ -43,7 +44,6 @@ _CODE_NAME = re.compile(
 )
 _SAVE_AS = {
     ".doc": ".docx",
-    ".xls": ".xlsx",
     ".xlsb": ".xlsx",
     ".ppt": ".pptx",
 }
@@ -69,6 +69,7 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".pptx", ".pptm", ".ppsx"], read_pptx),
     ".odt": read_odt,
     ".odp": read_odp,
+    ".xls": read_xls,
     ".ods": read_ods,
     ".rtf": read_rtf,
     ".json": read_json,

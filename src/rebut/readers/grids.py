@@ -7,7 +7,7 @@ from rebut.readers.content import Paragraph, Part, Row, Table
 from rebut.readers.headers import names_of, renames_figures
 from rebut.readers.outline import SAMPLE, Outline, Region
 from rebut.readers.rows import column_kinds, filled_columns, has_figures, is_banner, is_label, text_at, values_in
-from rebut.readers.values import is_units, kind_of
+from rebut.readers.values import closing_units, is_units, kind_of
 
 _MAX_HEADING_ROWS = 8  # Of titles, or of a block of references above the first table.
 _MAX_TITLE_ROWS = 3  # That join a caption.
@@ -85,8 +85,11 @@ def _table(region: Region, titles: list[Row], caption: str) -> Table:
 def _caption(given: str, titles: list[Row], units: list[str]) -> str:
     lines = [values_in(row)[0] for row in titles if len(values_in(row)) == 1]
     short = [line for line in lines if len(line) <= _MAX_TITLE][-_MAX_TITLE_ROWS:]
-    is_repeated = any(given.casefold() in line.casefold() for line in short)
-    pieces = ["" if is_repeated else given, *short, *(unit for unit in units if unit not in given)]
+    # A title with units of its own is that of another table than the one which the given units belong to.
+    is_replaced = any(
+        given.casefold() in line.casefold() or (closing_units(line) and closing_units(given)) for line in short
+    )
+    pieces = ["" if is_replaced else given, *short, *(unit for unit in units if unit not in given)]
     return ", ".join(dict.fromkeys(filter(None, pieces)))
 
 

@@ -16,7 +16,7 @@ from rebut.readers.rows import (
     text_of,
     values_in,
 )
-from rebut.readers.values import Kind, kind_of
+from rebut.readers.values import Kind, is_units, kind_of
 
 _AMOUNT = re.compile(r"[$€£¥₹] ?[1-9]")
 _ADDRESS = re.compile(r"\w@\w|://")
@@ -41,6 +41,11 @@ def is_row_of_years(row: Row) -> bool:
     return len(set(years)) > 1 and all(abs(first - second) <= 5 for first, second in pairwise(years))
 
 
+def may_be_amounts(row: Row) -> bool:
+    """Say whether a row has a bare number such as 2000, and nothing to show that it is a year."""
+    return any(text.isdecimal() for text in values_in(row)) and not is_row_of_years(row)
+
+
 def continues_header(upper: list[Row], row: Row, usual: dict[int, Kind]) -> bool:
     """Say whether a row is one more row of names, and not the first row of values."""
     if Merged.ABOVE in row.cells and Merged.LEFT in upper[-1].cells:
@@ -51,14 +56,19 @@ def continues_header(upper: list[Row], row: Row, usual: dict[int, Kind]) -> bool
     cells = [text for column in others if (text := text_at(row, column))]
     if not text_at(row, corner) or (row.bold and upper[-1].bold) or all(map(UNIT.fullmatch, cells)):
         return True
+    if may_be_amounts(row):
+        return False
     return not _suffices(upper, usual) or (not text_at(upper[-1], corner) and is_row_of_years(row))
 
 
 def naming_rows(header: list[Row], usual: dict[int, Kind]) -> list[Row]:
-    """Drop the top rows of a header that may speak of the whole table, as a period in a far corner does.
+    """Drop the rows of a header that may speak of the whole table, as a period in a far corner does.
 
-    These are the rows that leave columns uncovered, where the rows below them name each column already.
+    These are top rows that leave columns uncovered, where the rows below them name each column already, and one note
+    on units below a row of years.
     """
+    if len(header) > 1 and is_row_of_years(header[-2]) and is_units(" ".join(values_in(header[-1]))):
+        header = header[:-1] if len(values_in(header[-1])) == 1 else header
     for top, row in enumerate(header[:-1]):
         covers_all = set(filled_columns(row)) >= set(list(usual)[1:])
         is_group = Merged.LEFT in row.cells and len(values_in(row)) > 1

@@ -9,7 +9,7 @@ from rebut.readers.inline import STRUCK
 from rebut.readers.odt import TextReader
 from rebut.readers.package import Package, local, localised, opened
 from rebut.readers.sheets import HIDDEN_SHEETS, MAX_COLUMNS, MAX_SHEET_BYTES, NO_VALUE, Sheet
-from rebut.readers.values import integer, stacked
+from rebut.readers.values import integer
 
 _STORED = ("date-value", "time-value", "boolean-value", "string-value", "value")
 _STREAMED = ("automatic-styles", "table", "table-column", "table-row", "shapes")
@@ -106,11 +106,11 @@ class _Spreadsheet:
                 self.text.content.unplaced.append((unseen, self._sheet.place(self._number, column)))
             return "" if unseen else stored
         if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not unseen and not cell[0].keys():
-            text = stacked(cell[0].text or "")
+            text = (cell[0].text or "").strip()
         else:
             self.text.location = self._sheet.place(self._number, column)
             lines = self.text.blocks(localised(cell).xpath("p | annotation"), 1, look)
-            text = stacked("\n".join(line.text for line in lines if isinstance(line, Paragraph)))
+            text = "\n".join(line.text for line in lines if isinstance(line, Paragraph)).strip()
             self._shapes(cell.xpath("*[not(self::p or self::annotation)]"))
         # A format may show a loss by its colour alone, which text cannot.
         unsigned = given.get("value", "").startswith("-") and not any(sign in text for sign in "-−–(")

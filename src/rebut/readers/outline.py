@@ -8,6 +8,7 @@ from rebut.readers.headers import (
     continues_header,
     is_plain,
     is_row_of_years,
+    may_be_amounts,
     naming_rows,
     renames_figures,
     stands_over_figures,
@@ -142,8 +143,7 @@ class Outline:
         same_corner = bool(header) and text_at(row, corner).casefold() == text_at(header[0], corner).casefold()
         if not (row.bold or same_corner or is_set_off or not text_at(row, corner)) or has_figures(row):
             return False
-        could_be_amounts = any(text.isdecimal() for text in values_in(row)) and not is_row_of_years(row)
-        if could_be_amounts and not (same_corner and len(usual) == 2):
+        if may_be_amounts(row) and not (same_corner and len(usual) == 2):
             return False
         if row.bold and is_set_off and self._header(n)[1]:
             return True
@@ -175,6 +175,8 @@ class Outline:
 def _is_rival(body: list[Row], corner: str) -> bool:
     """Say whether the first row of a body may be the true header, and the row above it only a remark."""
     first, usual = body[0], column_kinds(body[1:])
+    if may_be_amounts(first):
+        return False
     if first.bold or first.after_gap:
         return stands_over_figures(first, usual)
     return bool(corner) and renames_figures(first, usual)

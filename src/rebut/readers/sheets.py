@@ -9,10 +9,12 @@ from itertools import pairwise
 from rebut.readers.content import Cell, Merged, Part, Row, Table, check_cells
 from rebut.readers.document import HIDDEN, MissingValue
 from rebut.readers.grids import arrange
-from rebut.readers.values import kind_of
+from rebut.readers.stacks import unstacked
+from rebut.readers.values import kind_of, stacked
 
 MAX_SHEET_BYTES = 400_000_000  # Unpacked, for a whole workbook.
 MAX_COLUMNS = 16_384
+LEAST_HEIGHT, LEAST_WIDTH = 2, 0.3  # Of a row in points, and of a column in letters. Anything less is hidden.
 HIDDEN_SHEETS = "hidden sheets were left out"
 HIDDEN_ROWS = "hidden or filtered rows were left out"
 HIDDEN_COLUMNS = "hidden columns were left out"
@@ -136,8 +138,18 @@ class Sheet:
             filled = [name for name, cell in zip(names, cells, strict=True) if cell]
             span = ":".join(f"{name}{number}" for name in dict.fromkeys(filled[:1] + filled[-1:]))
             marks = (number in self.header_rows, number in self.bold_rows)
-            rows.append(Row(cells, f"sheet {self.name}, {span}", *marks, number))
+            for line in _lines(cells, could_be_header=any(marks) or number == numbers[0]):
+                rows.append(Row(line, f"sheet {self.name}, {span}", *marks, number))
         return rows
+
+
+def _lines(cells: list[Cell], could_be_header: bool) -> list[list[Cell]]:
+    """Give a row for each line if labels and amounts are stacked in its cells, and otherwise put it on one line."""
+    if sum(isinstance(cell, str) and "\n" in cell for cell in cells) > 1:
+        lines = unstacked(cells, is_first=could_be_header)
+        if len(lines) > 1:
+            return lines
+    return [[stacked(cell) if isinstance(cell, str) else cell for cell in cells]]
 
 
 def _cause(notice: str) -> str:

@@ -32,6 +32,12 @@ def is_units(text: str) -> bool:
     return len(text) <= 120 and bool(_UNITS.search(text)) and not re.search(r"\d", re.sub(r"000|\b20\d\d\b", "", text))
 
 
+def closing_units(text: str) -> str:
+    """Find the units with which a sentence leads in to a table, as in "…was as follows (in millions):"."""
+    match = re.search(r"(\([^()]*\)) ?:?$", text[-130:])
+    return match[1] if match and is_units(match[1]) else ""
+
+
 def kind_of(text: str) -> Kind:
     """Classify a cell's text. A `period` is a year or a date, which may be a value or may name a column."""
     if text.lower() in _NOTHING:
@@ -65,6 +71,6 @@ def decimal(text: str | None, default: float) -> float:
 
 def stacked(text: str) -> str:
     """Put a cell's lines on one line. A comma parts figures, so that 12 above 500 never reads as 12 500."""
-    if "\n" in text and all(kind_of(line.strip()) == "figure" for line in text.strip().split("\n")):
+    if "\n" in text and all(kind_of(line.strip()) in ("figure", "period") for line in text.strip().split("\n")):
         text = text.strip().replace("\r", "").replace("\n", ", ")
     return " ".join(text.split())

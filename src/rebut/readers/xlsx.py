@@ -1,12 +1,11 @@
 """Excel workbooks: every visible cell, as it is displayed. Sheets are streamed, since they may be very long."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from rebut.readers import inline, visibility
 from rebut.readers.boxes import placed
-from rebut.readers.cell_styles import Font, Palette, Style
+from rebut.readers.cell_styles import Font, Palette, Style, format_colour, why_omitted
 from rebut.readers.conditional_formats import Overlay
 from rebut.readers.content import Cell, Content, Paragraph, check_cells, compose
 from rebut.readers.document import Document
@@ -14,6 +13,8 @@ from rebut.readers.number_formats import displayed
 from rebut.readers.package import Package, linked, local, localised, opened
 from rebut.readers.sheets import (
     HIDDEN_SHEETS,
+    LEAST_HEIGHT,
+    LEAST_WIDTH,
     MAX_COLUMNS,
     MAX_SHEET_BYTES,
     NO_VALUE,
@@ -23,8 +24,8 @@ from rebut.readers.sheets import (
 )
 from rebut.readers.symbols import in_font
 from rebut.readers.themes import Theme
-from rebut.readers.values import decimal, integer, stacked
-from rebut.readers.visibility import CLEAR, WHITE, Colour, painted_over
+from rebut.readers.values import decimal, integer
+from rebut.readers.visibility import CLEAR, WHITE, painted_over
 
 _TRUE = ("1", "true")
 _SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
@@ -33,7 +34,6 @@ _MARGINS = ("oddHeader", "oddFooter")
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
 _FILLED_CELL = re.compile(rb"</(?:\w+:)?c>")
 _UNSETTLED = "conditional formats that may strike or hide cells could not be worked out"
-_LEAST_HEIGHT, _LEAST_WIDTH = 2, 0.3  # Of a row in points, and of a column in letters.
 
 Text = str | list[tuple[str, inline.Script, Font | None]]  # A run has a font of its own, or leaves it to the cell.
 
@@ -93,9 +93,9 @@ class _Workbook:
             if tag == "row":
                 number = integer(element.get("r"), number + 1)
                 self._row(element, number, sheet, overlay)
-                if hidden or decimal(element.get("ht"), 15) < _LEAST_HEIGHT:
+                if hidden or decimal(element.get("ht"), 15) < LEAST_HEIGHT:
                     sheet.hidden_rows.add(number)
-            elif tag == "col" and (hidden or decimal(element.get("width"), 8) < _LEAST_WIDTH):
+            elif tag == "col" and (hidden or decimal(element.get("width"), 8) < LEAST_WIDTH):
                 last = min(integer(element.get("max")), MAX_COLUMNS)
                 sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
             elif tag in _MARGINS:
@@ -152,17 +152,17 @@ class _Workbook:
         elif kind == "b":
             text = "TRUE" if stored in _TRUE else "FALSE"
         if isinstance(text, str):
-            colour = self._palette.of_format(style.code, stored if kind == "n" else "", style.font.colour)
-            omitted = text and _why_omitted(style.font, colour, style.fill)
+            colour = format_colour(style.code, stored if kind == "n" else "", style.font.colour, self._palette.indexed)
+            omitted = text and why_omitted(style.font, colour, style.fill)
             return ("", omitted) if omitted else (in_font(text, style.font.name), "")
         kept, problem = [], ""
         for run, script, own in text:
             font = own or style.font
-            if run.strip() and (omitted := _why_omitted(font, font.colour, style.fill)):
+            if run.strip() and (omitted := why_omitted(font, font.colour, style.fill)):
                 problem = omitted if problem in ("", inline.STRUCK) else problem
             else:
                 kept.append((run, script))
-        return _one_line(inline.joined(kept)), problem
+        return _unescaped(inline.joined(kept)), problem
 
     def _plain_value(self, cell: Any) -> float | str:
         """Give a cell's value as a formula would see it."""
@@ -204,14 +204,9 @@ class _Workbook:
         return text
 
 
-@lru_cache(maxsize=1_000)
-def _why_omitted(font: Font, colour: Colour | None, fill: tuple[Colour | None, ...]) -> str:
-    return inline.STRUCK if font.struck else visibility.why_unseen(colour, fill, font.size)
-
-
 def _text(element: Any, palette: Palette) -> Text:
     if len(element) == 1 and local(element[0].tag) == "t":
-        return _one_line(element[0].text or "")
+        return _unescaped(element[0].text or "")
     runs: list[tuple[str, inline.Script, Font | None]] = []
     for run in localised(element).xpath("t | r"):
         look = {setting.tag: setting.get("val", "1") for setting in run.iterfind("rPr/*")}
@@ -223,5 +218,5 @@ def _text(element: Any, palette: Palette) -> Text:
     return runs
 
 
-def _one_line(text: str) -> str:
-    return stacked(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text)
+def _unescaped(text: str) -> str:
+    return (_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text).strip()

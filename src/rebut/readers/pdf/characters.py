@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from pypdfium2 import raw
@@ -123,7 +123,7 @@ class Characters:
             if usual and _PLAIN.fullmatch(run := text[start:end]) and "...." not in run and "___" not in run:
                 words = self._plain_words(start, end, style)
                 words[0].glued, previous = start == previous, end
-                yield from [(word, style, False) for word in words]
+                yield from [(word, style, False) for word in self._parted(words, style, turns)]
                 continue
             for match in _WORD.finditer(text, start, end):
                 first, last = match.span()
@@ -132,7 +132,7 @@ class Characters:
                 if struck and style.turns == turns and (strokes := struck(word)):
                     yield from self._partly_struck(word, last, style, turns, strokes)
                 else:
-                    yield word, style, False
+                    yield from [(part, style, False) for part in self._parted([word], style, turns)]
 
     def _runs(self) -> Iterator[tuple[int, int, TextStyle]]:
         """Yield stretches of one style.
@@ -163,6 +163,17 @@ class Characters:
                 words.append(Word(text, left, box.right, base, size, start, bold))
             start += len(text) + 1
         return words
+
+    def _parted(self, words: list[Word], style: TextStyle, turns: int) -> Iterator[Word]:
+        """Part letters that lie far apart, such as ticks in a table's cells. PDFium may put no space between them."""
+        for word in words:
+            if word.right - word.left <= 1.05 * word.size * len(word.text) or style.turns != turns:
+                yield word
+                continue
+            start, end = int(word.order), min(int(word.order) + len(word.text), self.count)
+            extents = enumerate(pairwise(self._extent(index, turns) for index in range(start, end)), start + 1)
+            cuts = [index for index, (a, b) in extents if b[0] - a[1] > max(0.5 * word.size, a[1] - a[0])]
+            yield from [self._word(a, b, style, turns) for a, b in pairwise([start, *cuts, end])] if cuts else [word]
 
     def _partly_struck(
         self, word: Word, end: int, style: TextStyle, turns: int, strokes: list[Box]

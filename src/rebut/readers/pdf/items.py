@@ -10,6 +10,7 @@ from rebut.readers.pdf.ruled import ruled_tables
 from rebut.readers.pdf.scripts import read_scripts
 from rebut.readers.pdf.shapes import Line, Page
 from rebut.readers.pdf.unruled import CAPTION, unruled_tables
+from rebut.readers.values import closing_units
 
 _UNITS = re.compile(r"\(.*\)|\D*(?:\b(?:thousands|millions|billions)\b|000s?\b)\D*", re.IGNORECASE)
 
@@ -97,6 +98,8 @@ def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Blo
         titles = len(block.text) < 100 and not block.finished and (block.first is block.last or not block.full)
         if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
             found.insert(0, block.text.rstrip(":."))
+        elif closing_units(block.text):
+            found.insert(0, closing_units(block.text))
         if not units:
             break
         edge = block.first.base
