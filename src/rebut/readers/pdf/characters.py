@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -13,16 +13,16 @@ from typing import Any
 
 from pypdfium2 import raw
 
+from rebut.readers.pdf.drawings import TextGroup
 from rebut.readers.pdf.lines import RIGHT_TO_LEFT
-from rebut.readers.pdf.pdfium import colour
+from rebut.readers.pdf.pdfium import by_address, colour
 from rebut.readers.pdf.shapes import Box, Word, bounds, upright, upright_box
+from rebut.readers.pdf.stretches import Stretch, stretches
 from rebut.readers.visibility import CLEAR, Colour
 
 UNKNOWN = "\ufffd"
 # A leader of dots or blanks and a box are words of their own. PDFium marks a hyphen at a line's end with \x02.
 _WORD = re.compile(r"[.…]{4,}|_{3,}|[☐☑☒]|(?:(?![.…]{4}|___)[^\s\x02☐☑☒])+\x02?|\x02")
-_PLAIN_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _PLAIN = re.compile("[ -~¡-ɏ–—‘-”€]+\x02?")
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1b\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
@@ -30,15 +30,12 @@ _LAM_ALEF = re.compile("([\u0622\u0623\u0625\u0627])\u0644")
 _LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d]+(?:[.,:/٫٬-][A-Za-z\d]+)*")
 _BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi$", re.IGNORECASE)
 _WINGDINGS = dict.fromkeys([0xA8, 0x6F], "☐") | dict.fromkeys([0xFE, 0xFD, 0x78], "☑") | {0xFC: "✓", 0xFB: "✗"}
-# The same functions as raw's. With plain numbers for pointers they are faster, and an object can be a key.
-_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
-_text_object = ctypes.cast(raw.FPDFText_GetTextObject, ctypes.CFUNCTYPE(_POINTER, _POINTER, _INT))
-_loose_box = ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.CFUNCTYPE(_INT, _POINTER, _INT, _POINTER))
+_loose_box = by_address(raw.FPDFText_GetLooseCharBox)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class TextStyle:
-    """What all the characters of one text object share."""
+    """What all the characters of one stretch share."""
 
     turns: int | None  # None for text on a slant.
     origin: tuple[float, float]
@@ -47,7 +44,7 @@ class TextStyle:
     wingdings: bool
     colour: Colour
     clips: bool  # What is drawn after it shows only within its letters.
-    drawing: int  # The address of the text object.
+    objects: tuple[int, ...]  # The addresses of the text objects that draw it.
 
     @property
     def unpainted(self) -> bool:
@@ -58,9 +55,8 @@ class Characters:
     def __init__(self, page: Any) -> None:
         self._page = page.get_textpage()
         self._raw = self._page.raw
-        self._address = ctypes.cast(self._raw, _POINTER).value
+        self._address = ctypes.addressof(self._raw.contents)
         self._rectangle = raw.FS_RECTF()
-        self._styles: dict[int, TextStyle] = {}
         self.count: int = self._page.count_chars()
 
     @cached_property
@@ -76,33 +72,37 @@ class Characters:
 
     def usual_turns(self) -> int:
         sample = range(0, self.count, self.count // 40 + 1)
-        turns = Counter(self.style(n).turns for n in sample if not self.text[n].isspace())
+        turns = Counter(self._turns(n) for n in sample if not self.text[n].isspace())
         return max(range(4), key=lambda turn: turns[turn])
 
-    def style(self, index: int) -> TextStyle:
-        key = _text_object(self._address, index)
-        if key not in self._styles:
-            self._styles[key] = self._read_style(index, key)
-        return self._styles[key]
+    def _turns(self, index: int) -> int | None:
+        return _quarter_turns(*self._scale(index))
 
-    def _read_style(self, index: int, drawing: int) -> TextStyle:
-        matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        font = ctypes.create_string_buffer(200)
+    def _scale(self, index: int) -> tuple[Any, float]:
+        matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._raw, index, matrix)
+        return matrix, raw.FPDFText_GetFontSize(self._raw, index)
+
+    def styled(self, groups: Mapping[int, TextGroup]) -> list[tuple[Stretch, TextStyle]]:
+        """Cut the page into stretches of one style."""
+        return [(stretch, self._style(stretch)) for stretch in stretches(self._address, self.text, groups)]
+
+    def _style(self, stretch: Stretch) -> TextStyle:
+        index, x, y = stretch.start, ctypes.c_double(), ctypes.c_double()
+        font = (ctypes.c_char * 200)()
         raw.FPDFText_GetCharOrigin(self._raw, index, x, y)
         raw.FPDFText_GetFontInfo(self._raw, index, font, len(font), None)
-        size = raw.FPDFText_GetFontSize(self._raw, index)
-        quarters = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
+        matrix, size = self._scale(index)
         mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._raw, index))
         return TextStyle(
-            turns=round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else None,
+            turns=_quarter_turns(matrix, size),
             origin=(x.value, y.value),
             size=abs(size) * math.hypot(matrix.c, matrix.d) or 1,
             bold=bool(_BOLD.search(font.value)),
             wingdings=b"wingdings" in font.value.lower(),
             colour=self._colour(index, mode),
             clips=mode == raw.FPDF_TEXTRENDERMODE_CLIP,
-            drawing=drawing,
+            objects=stretch.objects,
         )
 
     def _colour(self, index: int, mode: int) -> Colour:
@@ -114,11 +114,11 @@ class Characters:
         return outline if outline.opacity else colour(raw.FPDFText_GetFillColor, self._raw, index)
 
     def words(
-        self, turns: int, struck: Callable[[Word], list[Box]] | None = None
+        self, styled: list[tuple[Stretch, TextStyle]], turns: int, struck: Callable[[Word], list[Box]] | None = None
     ) -> Iterator[tuple[Word, TextStyle, bool]]:
         """Yield each word, its style and whether it is struck through. `struck` gives the strokes that cross a word."""
         text, previous = self.text, -1
-        for start, end, style in self._runs():
+        for (start, end, _), style in styled:
             usual = not turns and style.turns == 0 and not style.wingdings and not struck
             if usual and _PLAIN.fullmatch(run := text[start:end]) and "...." not in run and "___" not in run:
                 words = self._plain_words(start, end, style)
@@ -133,23 +133,6 @@ class Characters:
                     yield from self._partly_struck(word, last, style, turns, strokes)
                 else:
                     yield from [(part, style, False) for part in self._parted([word], style, turns)]
-
-    def _runs(self) -> Iterator[tuple[int, int, TextStyle]]:
-        """Yield stretches of one style.
-
-        A text object's characters lie together, so two that share one bound a stretch.
-        """
-        for line in _LINE.finditer(self.text):
-            start, end = line.span()
-            if (style := self.style(start)) is self.style(end - 1):
-                yield start, end, style
-                continue
-            for word in _PLAIN_WORD.finditer(self.text, start, end):
-                first, last = word.span()
-                if (style := self.style(first)) is self.style(last - 1):
-                    yield first, last, style
-                else:
-                    yield from ((a, b, self.style(a)) for a, b in self._split(first, last, self.style))
 
     def _plain_words(self, start: int, end: int, style: TextStyle) -> list[Word]:
         """Read the words of a stretch of upright Latin text, as `_word` would but faster."""
@@ -218,6 +201,11 @@ class Characters:
     def _corners(self, index: int, turns: int) -> list[tuple[float, float]]:
         left, bottom, right, top = self._page.get_charbox(index, loose=True)
         return [upright(left, bottom, turns), upright(right, top, turns)]
+
+
+def _quarter_turns(matrix: Any, size: float) -> int | None:
+    quarters = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
+    return round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else None
 
 
 def _spelt(text: str, style: TextStyle) -> str:

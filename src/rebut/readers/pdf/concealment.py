@@ -6,6 +6,8 @@ without them then decides, so that transparency, blending and the shapes of thin
 
 import math
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from pypdfium2 import raw
 from rebut.readers import visibility
 from rebut.readers.pdf.characters import TextStyle
 from rebut.readers.pdf.drawings import Drawings, Layer, is_clipped_away
-from rebut.readers.pdf.pdfium import box_of
+from rebut.readers.pdf.pdfium import box_of, object_at
 from rebut.readers.pdf.shapes import Box, Word, bounds
 from rebut.readers.visibility import WHITE, Colour
 
@@ -41,18 +43,23 @@ class Concealment:
         self.blacked_out: set[Word] = set()
         self._source, self._box, self._turns, self._drawings = source, box, turns, drawings
         self._scale = min(_SCALE, math.sqrt(_MAX_PIXELS / (box.width * box.height or 1)))
-        self._shown = {style.drawing for _, style in words}
+        self._words = words
         self._covered: list[Styled] = []
         self._faint: list[Styled] = []
         self._clipped: list[Styled] = []
         self._overdrawn: list[Styled] = []  # Words that stand for a part of a picture, which may be blank or covered.
+        stretches = [
+            (style, [word for word, _ in styled])
+            for style, styled in groupby(words, itemgetter(1))
+            if style.objects[0] in drawings.texts
+        ]
         base, is_clipped = math.inf, False
-        for (word, style), layers in zip(words, self._layers_at(words), strict=True):
-            if style.drawing not in drawings.texts:
-                continue
-            if word.base != base:  # Asking takes time, so a line goes by its first word.
-                base, is_clipped = word.base, is_clipped_away(drawings.texts[style.drawing].handle)
-            self._sort(word, style, layers, is_clipped)
+        for (style, own), near in zip(stretches, self._layers_near(stretches), strict=True):
+            if own[0].base != base:  # Asking takes time, so a line goes by its first word.
+                base, is_clipped = own[0].base, is_clipped_away(object_at(style.objects[0]))
+            if is_clipped or not self._is_plainly_seen(style, near):
+                for word in own:
+                    self._sort(word, style, [layer for layer in near if _crosses(layer.box, word)], is_clipped)
         if self._covered or self._faint or self._clipped or self._overdrawn:
             self._check()
 
@@ -61,25 +68,33 @@ class Concealment:
             self.reasons[word] = visibility.COVERED
             self.blacked_out.add(word)
 
-    def _layers_at(self, words: list[Styled]) -> list[list[Layer]]:
-        """List what is drawn across the middle of each word, in the order of drawing."""
+    def _layers_near(self, stretches: list[tuple[TextStyle, list[Word]]]) -> list[list[Layer]]:
+        """List what is drawn across any part of each stretch, in the order of drawing."""
         layers = self._drawings.layers
-        found: list[list[Layer]] = [[] for _ in words]
-        if not layers or not words:
+        found: list[list[Layer]] = [[] for _ in stretches]
+        if not layers or not stretches:
             return found
         if len(layers) > _MAX_LAYERS:
-            return [[Layer(self._box, math.inf, None)] for _ in words]
+            return [[Layer(self._box, math.inf, None)] for _ in stretches]
         left, top, right, bottom = np.array([layer.box for layer in layers]).T
-        start, end, level = np.array([(word.left, word.right, word.y) for word, _ in words]).T[:, :, None]
-        inset = np.minimum(1.5, (end - start) / 2)
-        crosses = (top <= level) & (level <= bottom) & (left <= end - inset) & (start + inset <= right)
-        for word, layer in np.argwhere(crosses).tolist():
-            found[word].append(layers[layer])
+        start, high, end, low = np.array([_middle_of(words) for _, words in stretches]).T[:, :, None]
+        crosses = (top <= low) & (high <= bottom) & (left <= end) & (start <= right)
+        for stretch, layer in np.argwhere(crosses).tolist():
+            found[stretch].append(layers[layer])
         return found
+
+    def _is_plainly_seen(self, style: TextStyle, layers: list[Layer]) -> bool:
+        """Tell whether a stretch is ordinary ink on ordinary paper, so that its words need no closer look."""
+        group = self._drawings.texts[style.objects[0]]
+        if style.unpainted or style.size < visibility.TINY_SIZE or group.is_optional:
+            return False
+        if any(layer.order > group.order for layer in layers):
+            return False
+        return not _may_blend_with(style, [WHITE, *(layer.colour for layer in layers)])
 
     def _sort(self, word: Word, style: TextStyle, layers: list[Layer], is_clipped: bool) -> None:
         """Settle a word that needs no rendering, or put it on a list to be checked."""
-        text = self._drawings.texts[style.drawing]
+        text = self._drawings.texts[style.objects[0]]
         above = [layer for layer in layers if layer.order > text.order]
         scans = [
             layer for layer in layers if layer.is_picture and (style.unpainted or self._is_scan(layer, text.order))
@@ -117,7 +132,7 @@ class Concealment:
 
     def _is_tiny(self, style: TextStyle) -> bool:
         """Say whether text is too small to see, by measuring its glyphs, since a font may have a scale of its own."""
-        box = self._bounds(style.drawing)
+        box = self._extent(style)
         return min(box.width, box.height) < 1.5 * visibility.TINY_SIZE or style.turns is None
 
     def _may_blend(self, word: Word, style: TextStyle, layers: list[Layer]) -> bool:
@@ -125,7 +140,7 @@ class Concealment:
             backgrounds = [layers[-1].colour]
         else:
             backgrounds = [WHITE, *(layer.colour for layer in layers)]
-        return any(background is None or visibility.blends_in(style.colour, background) for background in backgrounds)
+        return _may_blend_with(style, backgrounds)
 
     def _check(self) -> None:
         doubtful = self._covered + self._faint + self._clipped + self._overdrawn
@@ -145,7 +160,7 @@ class Concealment:
         for reason, suspects in lists.items():
             if not suspects:
                 continue
-            drawings = {style.drawing for _, style in suspects}
+            drawings = _objects_of(suspects)
             written = self._rendered(drawings | self._repeats(drawings), area)
             for word, style in suspects:
                 background = bare[regions[word]]
@@ -178,18 +193,20 @@ class Concealment:
 
     def _repeats(self, drawings: set[int]) -> set[int]:
         """Find text that is drawn again in the same place, which PDFium gives only once."""
-        unlisted = self._drawings.texts.keys() - self._shown
+        unlisted = self._drawings.texts.keys() - _objects_of(self._words)
         places = {self._bounds(drawing) for drawing in drawings} if unlisted else set()
         return {drawing for drawing in unlisted if self._bounds(drawing) in places}
 
     def _bounds(self, drawing: int) -> Box:
-        text = self._drawings.texts[drawing]
-        return box_of(text.handle, text.matrix, self._turns)
+        return box_of(object_at(drawing), self._drawings.texts[drawing].matrix, self._turns)
+
+    def _extent(self, style: TextStyle) -> Box:
+        return bounds(corner for box in map(self._bounds, style.objects) for corner in (box[:2], box[2:]))
 
     def _place(self, word: Word, style: TextStyle) -> Box:
         """Give the part of the page in which to look for a word. Its tallest letters may stick out from under a box."""
         if style.turns != self._turns or style.size < visibility.TINY_SIZE:
-            return self._bounds(style.drawing)
+            return self._extent(style)
         if any(map(str.isalnum, word.text)):
             return Box(word.left, word.base - 0.55 * word.size, word.right, word.base)
         return word.box
@@ -213,7 +230,7 @@ class Concealment:
         """Render an area of the page with only these of its text objects."""
         page = self._box
         crop = (area.left - page.left, page.bottom - area.bottom, page.right - area.right, area.top - page.top)
-        others = [text.handle for drawing, text in self._drawings.texts.items() if drawing not in drawings]
+        others = [object_at(drawing) for drawing in self._drawings.texts if drawing not in drawings]
         _set_active(others, False)
         try:
             bitmap = self._source.render(scale=self._scale, crop=crop, may_draw_forms=False, rev_byteorder=True)
@@ -222,6 +239,25 @@ class Concealment:
         pixels = bitmap.to_numpy()[:, :, :3].copy()
         bitmap.close()
         return pixels
+
+
+def _objects_of(words: list[Styled]) -> set[int]:
+    return {address for style in {style for _, style in words} for address in style.objects}
+
+
+def _middle_of(words: list[Word]) -> Box:
+    """Bound the lines that run through the middles of some words."""
+    levels = [word.y for word in words]
+    return Box(min([word.left for word in words]), min(levels), max([word.right for word in words]), max(levels))
+
+
+def _crosses(box: Box, word: Word) -> bool:
+    inset = min(1.5, (word.right - word.left) / 2)
+    return box.top <= word.y <= box.bottom and box.left <= word.right - inset and word.left + inset <= box.right
+
+
+def _may_blend_with(style: TextStyle, backgrounds: list[Colour | None]) -> bool:
+    return any(background is None or visibility.blends_in(style.colour, background) for background in backgrounds)
 
 
 def _is_even(pixels: Any) -> bool:

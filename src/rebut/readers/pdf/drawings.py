@@ -4,12 +4,12 @@ import ctypes
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise, repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, raw
 
-from rebut.readers.pdf.pdfium import box_of, colour
+from rebut.readers.pdf.pdfium import box_of, by_address, colour, object_at
 from rebut.readers.pdf.shapes import Box, Rule, bounds, upright
 from rebut.readers.visibility import CLEAR, Colour
 
@@ -17,6 +17,13 @@ MAX_SEGMENTS = 50_000  # Of a page's paths. A map or a plot may have millions.
 _MAX_CLIP_SEGMENTS = 20
 _THIN = 2.5
 _SQUARE = (5, 18)  # The side of a box to tick.
+
+_page_object = by_address(raw.FPDFPage_GetObject)
+_form_object = by_address(raw.FPDFFormObj_GetObject)
+_kind = by_address(raw.FPDFPageObj_GetType)
+_count_marks = by_address(raw.FPDFPageObj_CountMarks)
+_mark = by_address(raw.FPDFPageObj_GetMark)
+_mark_name = by_address(raw.FPDFPageObjMark_GetName)
 
 Point = tuple[float, float]
 
@@ -31,10 +38,9 @@ class Layer(NamedTuple):
     is_plain: bool = False  # It is an opaque rectangle, and so fills its box.
 
 
-class TextObject(NamedTuple):
-    """A text object. It is optional if its group or its layer may keep it from being painted."""
+class TextGroup(NamedTuple):
+    """Text objects with nothing else drawn between them. They are optional if a form or a layer may hide them."""
 
-    handle: Any
     matrix: Any
     order: int
     is_optional: bool
@@ -48,7 +54,7 @@ class Drawings:
     solid_squares: list[Box] = field(default_factory=list)
     specks: list[Box] = field(default_factory=list)  # Other small shapes, such as ticks.
     layers: list[Layer] = field(default_factory=list)  # In the order of drawing.
-    texts: dict[int, TextObject] = field(default_factory=dict)  # By address.
+    texts: dict[int, TextGroup] = field(default_factory=dict)  # By the address of each text object.
     segments: int = 0
 
     @property
@@ -58,40 +64,47 @@ class Drawings:
 
 def read_drawings(page: Any, turns: int) -> Drawings:
     found = Drawings()
-    objects = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page.raw)))
-    for order, (handle, kind, outer, is_optional) in enumerate(_objects(objects, PdfMatrix(), False)):
+    objects = map(_page_object, repeat(ctypes.addressof(page.raw.contents)), range(raw.FPDFPage_CountObjects(page.raw)))
+    for order, (addresses, kind, outer, is_optional) in enumerate(_batches(objects, PdfMatrix(), False)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            found.texts[ctypes.addressof(handle.contents)] = TextObject(handle, outer, order, is_optional)
+            found.texts.update(dict.fromkeys(addresses, TextGroup(outer, order, is_optional)))
             continue
-        box = box_of(handle, outer, turns)
-        if kind == raw.FPDF_PAGEOBJ_PATH:
-            _add_path(found, handle, Layer(box, order, None), _matrix(handle).multiply(outer), turns)
-        else:
-            found.layers.append(Layer(box, order, None, is_picture=kind == raw.FPDF_PAGEOBJ_IMAGE))
+        for handle in map(object_at, addresses):
+            box = box_of(handle, outer, turns)
+            if kind == raw.FPDF_PAGEOBJ_PATH:
+                _add_path(found, handle, Layer(box, order, None), _matrix(handle).multiply(outer), turns)
+            else:
+                found.layers.append(Layer(box, order, None, is_picture=kind == raw.FPDF_PAGEOBJ_IMAGE))
     found.across, found.down = _joined(found.across), _joined(found.down)
     return found
 
 
-def _objects(handles: Iterator[Any], outer: Any, in_optional: bool) -> Iterator[tuple[Any, int, Any, bool]]:
-    """Yield a page's objects, entering forms, which are groups with coordinates of their own.
+def _batches(objects: Iterator[int], outer: Any, in_optional: bool) -> Iterator[tuple[list[int], int, Any, bool]]:
+    """Yield a page's objects, with neighbours of one kind together.
 
-    PDFium limits their depth.
+    Forms, which are groups with coordinates of their own, are entered. PDFium limits their depth.
     """
-    for handle in handles:
-        kind = raw.FPDFPageObj_GetType(handle)
+    for kind, neighbours in groupby(objects, _kind):
         if kind == raw.FPDF_PAGEOBJ_FORM:
-            inner = (raw.FPDFFormObj_GetObject(handle, n) for n in range(raw.FPDFFormObj_CountObjects(handle)))
-            is_faded = colour(raw.FPDFPageObj_GetFillColor, handle).opacity < 0.2
-            yield from _objects(inner, _matrix(handle).multiply(outer), in_optional or is_faded or _in_layer(handle))
+            for address in neighbours:
+                form = object_at(address)
+                inner = map(_form_object, repeat(address), range(raw.FPDFFormObj_CountObjects(form)))
+                is_faded = colour(raw.FPDFPageObj_GetFillColor, form).opacity < 0.2
+                yield from _batches(inner, _matrix(form).multiply(outer), in_optional or is_faded or _in_layer(address))
+        elif kind == raw.FPDF_PAGEOBJ_TEXT:
+            for is_in_layer, texts in groupby(neighbours, _in_layer):
+                yield list(texts), kind, outer, in_optional or is_in_layer
         else:
-            yield handle, kind, outer, in_optional or (kind == raw.FPDF_PAGEOBJ_TEXT and _in_layer(handle))
+            yield list(neighbours), kind, outer, in_optional
 
 
-def _in_layer(handle: Any) -> bool:
+def _in_layer(address: int) -> bool:
     """Tell whether an object is optional content, which the file may have switched off."""
-    for number in range(raw.FPDFPageObj_CountMarks(handle)):
-        name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
-        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, number), name, ctypes.sizeof(name), length)
+    if not (count := _count_marks(address)):
+        return False
+    name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
+    for number in range(count):
+        _mark_name(_mark(address, number), ctypes.addressof(name), ctypes.sizeof(name), ctypes.addressof(length))
         if bytes(name) == b"O\0C\0\0\0":
             return True
     return False

@@ -33,9 +33,10 @@ def extract(source: Any, number: int) -> Page:
     left, bottom, right, top = source.get_bbox()
     page = Page(number, upright_box(left, bottom, right, top, turns), left_out=annotations.left_out)
     page.across, page.down = drawings.across, drawings.down
-    found = list(characters.words(turns))
+    styled = characters.styled(drawings.texts)
+    found = list(characters.words(styled, turns))
     if strokes := annotations.strokes + _strokes([word for word, *_ in found], drawings):
-        found = list(characters.words(turns, _crossing(strokes)))
+        found = list(characters.words(styled, turns, _crossing(strokes)))
     drawings.layers += [Layer(box, math.inf, None) for box in annotations.covers]
     concealment = Concealment(source, page.box, turns, drawings, [(word, style) for word, style, _ in found])
     for box in annotations.redactions:

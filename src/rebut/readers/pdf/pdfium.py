@@ -44,6 +44,19 @@ def page_of(pdf: Any, number: int) -> Iterator[Any]:
             page.close()
 
 
+def by_address(function: Any) -> Callable[..., int]:
+    """Return one of PDFium's functions with plain numbers for its pointers. That is several times as fast to call."""
+
+    def plain(kind: Any) -> Any:
+        return ctypes.c_ssize_t if hasattr(kind, "contents") else kind
+
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes)))
+
+
+def object_at(address: int) -> Any:
+    return ctypes.cast(address, pypdfium2.raw.FPDF_PAGEOBJECT)
+
+
 def string(function: Callable[..., int], *arguments: object) -> str:
     """Call one of the functions that are asked first for a length, then for UTF-16 text."""
     size = function(*arguments, None, 0)
