@@ -13,6 +13,7 @@ from standin import StandIn
 
 import rebut
 from rebut.models import embedded
+from rebut.sources import extraction
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads spin while they wait, which starves the other worker.
@@ -53,6 +54,8 @@ def isolated(request, tmp_path, monkeypatch):
     monkeypatch.setenv("REBUT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("REBUT_OCR", "off")
     monkeypatch.chdir(tmp_path)
+    if not request.node.get_closest_marker("workers"):  # Starting processes for a few small files would add minutes.
+        monkeypatch.setattr(extraction, "is_little_text", lambda files: True)
     write_files(tmp_path / "home", {"config.toml": "[limits]\nbackoff = 0.01\n"})
     if request.node.get_closest_marker("embedded"):
         if not embedded.available():

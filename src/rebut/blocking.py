@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from contextvars import ContextVar, copy_context
 from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -13,10 +14,26 @@ T = TypeVar("T")
 
 # Not the loop's own executor, for which an interrupted `asyncio.run` would wait.
 _THREADS = ThreadPoolExecutor(32, thread_name_prefix="rebut")
+_WAITING_LOOP: ContextVar[asyncio.AbstractEventLoop] = ContextVar("waiting_loop")
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(_THREADS.submit(work))
+    context = copy_context()
+    context.run(_WAITING_LOOP.set, asyncio.get_running_loop())
+    return await asyncio.wrap_future(_THREADS.submit(context.run, work))
+
+
+def on_waiting_loop(callback: Callable[[T], None]) -> Callable[[T], None]:
+    """Make a callback safe to call from any thread, by running it on the loop that waits for this `in_thread` work."""
+    loop = _WAITING_LOOP.get(None)
+    if loop is None:
+        return callback
+
+    def call(argument: T) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(callback, argument)
+
+    return call
 
 
 async def called(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:

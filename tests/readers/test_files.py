@@ -182,13 +182,13 @@ def test_links_out_of_the_folder_loops_and_pipes_are_not_read(read, tmp_path):
 
 
 def test_limits_are_met_before_any_reading(read, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 2_000)
+    monkeypatch.setattr("rebut.sources.candidates.MAX_FILE_BYTES", 2_000)
     monkeypatch.setattr(docx, "MAX_UNPACKED_BYTES", 10_000)
     reading = read(
         {"big.txt": "x" * 2_001, "bomb.docx": samples.docx(samples.paragraph("x" * 20_000)), "ok.txt": "Ok."}
     )
     assert [each.reason.split()[1:3] for each in reading.skipped] == [["is", "larger"], ["unpacks", "to"]]
-    monkeypatch.setattr(files, "MAX_FILES", 2)
+    monkeypatch.setattr("rebut.sources.candidates.MAX_FILES", 2)
     with pytest.raises(InputError, match="more than 2 files"):
         read({})
 

@@ -27,7 +27,8 @@ from writers import archive, documents, message, open_document, open_table, save
 from rebut.readers.content import Unreadable
 from rebut.readers.document import HIDDEN
 from rebut.record.documents import is_finding
-from rebut.sources.files import Upload, read_paths
+from rebut.sources.candidates import Upload
+from rebut.sources.files import read_paths
 
 CLAIM = "Uptime is 99.99% by audit."
 

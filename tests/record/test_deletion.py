@@ -13,7 +13,7 @@ import rebut
 from rebut.record.store import Store
 from rebut.runner.cases import case_view
 from rebut.runner.workspaces import new_workspace
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 MARK = "Zqdanner"
 PAYROLL = {"a payroll.txt": f"The tram line helps {MARK}, who is paid 91,250 a year."}

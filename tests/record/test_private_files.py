@@ -17,7 +17,7 @@ from rebut.record.home import home
 from rebut.record.store import Store
 from rebut.runner.workspaces import new_workspace
 from rebut.server.token import access_token
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
 SALARY = "The harbourmaster is paid 91,337 a year."

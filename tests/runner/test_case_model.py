@@ -20,7 +20,7 @@ from rebut.record.store import Store
 from rebut.runner.config import Config
 from rebut.server.app import create_app
 from rebut.server.hosting import Hosting
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 SEEDS = int(os.environ.get("REBUT_CASE_SEEDS", "1"))
 STEPS = [

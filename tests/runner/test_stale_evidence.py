@@ -11,7 +11,7 @@ from standin.players import cell, point, ruling, shown
 from writers import mailbox, message, saved
 
 import rebut
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 LIMIT = "Spend at most £550,000"
 WATER = "The tram line harms the water main, which runs under its whole route."

@@ -8,7 +8,7 @@ from standin.players import point, ruling, shown
 import rebut
 from rebut.cli import application
 from rebut.engine.blinding import blinder
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 WATER = "The tram line harms the water main, which runs under its whole route."
 

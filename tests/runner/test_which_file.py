@@ -7,7 +7,7 @@ from helpers import FOR, write_files
 
 import rebut
 from rebut.cli.consulting import consult
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 
 DUST = "A tram line harms the air, because its works raise dust for years."
 HARBOUR = "Harbour's depot saves the council 2 million in rent."

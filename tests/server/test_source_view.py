@@ -15,7 +15,6 @@ from rebut.record import files as shelf
 from rebut.record import runs
 from rebut.record.store import Store
 from rebut.server.pages import passages
-from rebut.sources import files
 
 SENTENCE = "The tram line improves journey times by a fifth."
 ROWS = [("Route", "Stops", "Cost"), ("North", "12", "40"), ("South", "12", "405"), ("South", "12", "40")]
@@ -93,7 +92,7 @@ def test_a_pdf_is_kept_until_the_last_run_that_uses_it_goes(database, decide, do
 
 
 def test_a_pdf_too_large_to_keep_is_shown_as_text(decide, docs, monkeypatch):
-    monkeypatch.setattr(files, "MAX_KEPT_BYTES", 10)
+    monkeypatch.setattr("rebut.sources.extraction.MAX_KEPT_BYTES", 10)
     run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
     with Store() as store:
         found = passages.stored_passage(store, runs.find(store, run.id), version=None, **span(run, SENTENCE), reach=100)

@@ -200,7 +200,7 @@ def test_check_takes_no_label_from_replaced_text(editions, hosted, server):
     assert "air by 4%" in server.requests[0].text and "] The tram line harms air by 9%" not in server.requests[0].text
 
 
-def test_the_sources_command_shows_what_would_be_read_and_keeps_nothing(tmp_path, capsys):
+def test_the_sources_command_shows_what_would_be_read_and_stores_no_run(tmp_path, capsys):
     folder = write_files(tmp_path / "in", OTHERS | november("This report supersedes WS-114.") | {"a.bin": "x"})
     application("sources")(["sources", str(folder)], standalone_mode=False)
     printed = capsys.readouterr().out
@@ -209,4 +209,4 @@ def test_the_sources_command_shows_what_would_be_read_and_keeps_nothing(tmp_path
     application("sources")(["sources", str(folder), "--source", "LEASE", "--json"], standalone_mode=False)
     [passage] = json.loads(capsys.readouterr().out)["passages"]
     assert passage["sentences"][-1]["quote"] == "The tenant keeps the weir in repair."
-    assert not (tmp_path / "home" / "cache").exists()
+    assert not list((tmp_path / "home").glob("*.db"))

@@ -5,8 +5,8 @@ import pytest
 from helpers import write_files
 
 from rebut import InputError
-from rebut.sources import files
-from rebut.sources.files import Upload, read_paths
+from rebut.sources.candidates import Upload
+from rebut.sources.files import read_paths
 from rebut.sources.web import fetch
 
 KEY = "-----BEGIN PRIVATE KEY-----\n" + "A" * 64
@@ -47,7 +47,7 @@ def test_a_secret_is_never_read_however_it_is_given(tmp_path, name, text):
 
 def test_what_is_not_read_does_not_count_towards_the_limit(repository, monkeypatch):
     write_files(repository, {f"{n}.o": "x" for n in range(205)} | {"node_modules/x/readme.md": "A package."})
-    monkeypatch.setattr(files, "MAX_FILES", 4)
+    monkeypatch.setattr("rebut.sources.candidates.MAX_FILES", 4)
     paths, skipped = read(repository)
     assert len(paths) == 4 and "its type" in skipped["5 more"]
 

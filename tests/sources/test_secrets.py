@@ -15,7 +15,8 @@ from writers import WRITERS, Known, message, sentences
 import rebut
 from rebut.readers import dispatch
 from rebut.readers.masking import MASK, masked
-from rebut.sources.files import Upload, read_paths, try_paths
+from rebut.sources.candidates import Upload
+from rebut.sources.files import read_paths, try_paths
 from rebut.tools.tool import ToolError
 from rebut.tools.workspace import Workspace
 

@@ -24,7 +24,7 @@ from rebut.runner import reopen as reopening
 from rebut.runner.config import given, validated
 from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision, with_answer
-from rebut.sources.files import Given, as_list
+from rebut.sources.candidates import Given, as_list
 from rebut.studies.cluster.submission import submit
 from rebut.studies.registry import STUDIES, any_result, find_job
 

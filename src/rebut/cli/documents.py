@@ -21,9 +21,11 @@ def sources(
     """Show what would be read and skipped, with no model."""
     from rebut import api
     from rebut.cli import output
+    from rebut.cli.live import LiveView
     from rebut.text import one_line
 
-    preview = api.preview(paths, replaces=replaces, source=source)
+    with LiveView(output.console(stderr=True)) as view:
+        preview = api.preview(paths, replaces=replaces, source=source, on_event=view)
     if as_json:
         output.print_json(preview)
         return

@@ -31,8 +31,12 @@ def start(format: str, question: str, options: dict[str, Any], shared: NewRunOpt
 def estimate(job: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
     from rebut import api
     from rebut.cli import output
+    from rebut.cli.live import LiveView
 
-    output.print_estimate(api.estimate(job, question, options, **shared.settings()), as_json=shared.as_json)
+    with LiveView(output.console(stderr=True)) as view:
+        settings: dict[str, Any] = shared.settings() | {"on_event": view}
+        estimated = api.estimate(job, question, options, **settings)
+    output.print_estimate(estimated, as_json=shared.as_json)
 
 
 def watch(job: Callable[[dict[str, Any]], "Result"], shared: RunOptions) -> None:

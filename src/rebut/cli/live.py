@@ -8,6 +8,7 @@ from typing import Self
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.padding import Padding
+from rich.progress_bar import ProgressBar
 from rich.prompt import Confirm
 from rich.spinner import Spinner
 from rich.text import Text
@@ -21,6 +22,7 @@ from rebut.report import terminal
 from rebut.text import one_line, printable
 
 _SPEAKERS_SHOWN = 8
+_BAR_WIDTH = 50
 _REPORT_EVERY = 3  # Seconds between lines of progress in a pipe, which has no status line.
 
 
@@ -30,6 +32,7 @@ class LiveView:
         self.run_id: str | None = None
         self._began = self._reported = time.monotonic()
         self._status = ""
+        self._share: float | None = None
         self._speaking: dict[str, Speaking] = {}
         self._spinner = Spinner("line")
         self._live = Live(console=console, get_renderable=self._draw, transient=True, refresh_per_second=6)
@@ -60,16 +63,26 @@ class LiveView:
             case Notice():
                 self.console.print(f"Note: {one_line(event.text)}", style="yellow")
             case Progress():
-                self._status = one_line(event.text)
-                if self.run_id is None and self.console.is_terminal:
-                    self.console.print(self._status, style="dim")
-                elif not self.console.is_terminal and time.monotonic() - self._reported >= _REPORT_EVERY:
-                    self._reported = time.monotonic()
-                    self.console.print(self._status)
+                self._show_progress(event)
             case Speaking(done=True):
                 self._speaking.pop(event.call, None)
             case Speaking():
                 self._speaking[event.call] = event
+
+    def _show_progress(self, event: Progress) -> None:
+        self._status = one_line(event.text)
+        self._share = None if event.share == 1 else event.share
+        if not self.console.is_terminal:
+            if time.monotonic() - self._reported >= _REPORT_EVERY:
+                self._reported = time.monotonic()
+                self.console.print(self._status)
+        elif self.run_id is None:  # Until the run starts, download bars may need the bottom line.
+            if event.share is None:
+                self.console.print(self._status, style="dim")
+            elif event.share < 1:
+                self._live.start()
+            else:
+                self._live.stop()
 
     def confirm(self, approval: Approval) -> bool | None:
         """Show all that is to be approved, and ask. None if there is no terminal, or its input has ended."""
@@ -111,4 +124,6 @@ class LiveView:
         ]
         elapsed = time.monotonic() - self._began
         self._spinner.update(text=Text(f"{self._status} | {elapsed:.0f} s", "dim"))
-        return Group(*lines, self._spinner)
+        if self._share is None:
+            return Group(*lines, self._spinner)
+        return Group(*lines, self._spinner, ProgressBar(total=1, completed=self._share, width=_BAR_WIDTH))

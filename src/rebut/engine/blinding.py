@@ -24,7 +24,7 @@ def blinder(models: Iterable[str], subject: Callable[[], Iterable[str]]) -> Call
     own = rf"(?i:{full}|(?:{plain})(?:[- ]?\d\w*(?:\.\w+)*)?)(?!\w){_MAKERS}"
     introduction = re.compile(
         rf"(?i:(?<=\bI am )|(?<=\bI['’]m )|(?<=\bI, )|(?<=\bspeaking as )){own}"
-        rf"|(?i:(?<=\bas )(?<!\bsuch as )){own}(?=,? (?:I|my)\b)"
+        rf"|(?i:(?<=\bas )(?<!\bsuch as )){own}(?=(?:,|, and [^.!?]*,)? (?:I|my)\b)"
     )
     mention = re.compile(rf"(?<!\w)(?:{full})(?!\w)", re.IGNORECASE)
 

@@ -22,7 +22,7 @@ from rebut.record.store import Store
 from rebut.report.sharing.redaction import Redactor
 from rebut.runner.origins import find_origin
 from rebut.runner.reopen import STATEMENT
-from rebut.sources.files import is_url
+from rebut.sources.candidates import is_url
 
 _STATEMENT = re.compile(STATEMENT.format(r"\d+"))
 _WIDEN = "Its operator can name a folder with `rebut mcp --root DIR`."

@@ -48,6 +48,7 @@ class Progress(BaseModel):
 
     type: Literal["progress"] = "progress"
     text: str
+    share: float | None = Field(default=None, description="How much of it is done, from 0 to 1, if that is known.")
 
 
 class Speaking(BaseModel):

@@ -27,9 +27,9 @@ from rebut.runner.origins import Origin, derive, find_origin
 from rebut.runner.preparation import choose_encoders, new_spec, with_settings
 from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
-from rebut.runner.settings import Settings
+from rebut.runner.settings import Settings, listener_of
 from rebut.runner.sources import add_sources, read_documents
-from rebut.sources.files import as_list
+from rebut.sources.candidates import as_list
 from rebut.text import counted
 
 
@@ -74,7 +74,8 @@ def _test_of(store: Store, origin: Origin, judge: str | None, basis: Contestable
     options = {"winner": basis.verdict if basis.verdict in sides else None, "claims": bare[0], "conditions": bare[1]}
     job, context = find_format("contest"), checked_context(settings.get("context") or earlier.context)
     run = derive(origin, job, new_spec(job, earlier.question, context, options, shared, config, sourced=True))
-    add_sources(store, run, read_documents(store, as_list(settings.get("docs"))), told=settings.get("replaces"))
+    reading = read_documents(store, as_list(settings.get("docs")), listener_of(settings))
+    add_sources(store, run, reading, told=settings.get("replaces"))
     choose_encoders(run, config)
     return run
 

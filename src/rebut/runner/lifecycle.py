@@ -50,8 +50,6 @@ async def start(
 ) -> Result:
     refuse_unknown(settings, Settings)
     with Store(settings.get("store")) as store:
-        if settings.get("docs"):
-            listener_of(settings)(events.Progress(text="Reading the documents"))
         run = await in_thread(lambda: new_run(store, job, question, options, settings))
         run.supervisor = supervisor or Supervisor()
         if isinstance(job, Study):

@@ -20,9 +20,9 @@ from rebut.runner.assembly import Assembly, is_in_english
 from rebut.runner.config import Config, given, merged, validated
 from rebut.runner.inputs import checked_context, checked_question, joined_context
 from rebut.runner.origins import Origin, derive, find_origin
-from rebut.runner.settings import Settings
+from rebut.runner.settings import Settings, listener_of
 from rebut.runner.sources import add_sources, load_corpus, read_documents
-from rebut.sources.files import as_list
+from rebut.sources.candidates import as_list
 from rebut.sources.intake import watched
 from rebut.text import listed
 
@@ -46,7 +46,7 @@ def assemble(
     run = derive(origin, job, spec) if origin else Assembly(job, spec)
     run.settle_cast()
     run.review()
-    reading = read_documents(store, docs)
+    reading = read_documents(store, docs, listener_of(settings))
     if origin:
         reading.files += origin.tested
         spec.skipped = origin.spec.skipped

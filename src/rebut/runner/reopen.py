@@ -11,6 +11,7 @@ from rebut.case.question import distinct
 from rebut.case.rulings import Judgement
 from rebut.errors import InputError
 from rebut.options.reopen import Additions
+from rebut.record.events import Listener
 from rebut.record.files import stored_documents
 from rebut.record.results import Result
 from rebut.record.store import Store
@@ -23,9 +24,10 @@ from rebut.runner.lifecycle import execute, store_unplayed
 from rebut.runner.origins import Origin, derive, find_origin
 from rebut.runner.preparation import choose_encoders
 from rebut.runner.registry import find_format
-from rebut.runner.settings import RunSettings
+from rebut.runner.settings import RunSettings, listener_of
 from rebut.runner.sources import add_sources, read_documents
-from rebut.sources.files import Given, LoadedFiles, Upload, try_paths
+from rebut.sources.candidates import Given, Upload
+from rebut.sources.files import LoadedFiles, try_paths
 from rebut.sources.intake import folders_to_read, watched
 from rebut.text import listed, storable
 
@@ -51,7 +53,7 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
         )
     origin.require_finished()
 
-    reading, folders = _read(store, origin, docs, added)
+    reading, folders = _read(store, origin, docs, added, listener_of(settings))
     config, spec = load_config(settings.get("config")), origin.spec
     needs_clerk = bool(reading.files or origin.case.sources.files) and "clerk" not in spec.cast
     if needs_clerk:
@@ -74,15 +76,17 @@ def _assembled(store: Store, name: str, docs: Sequence[Given], added: Additions,
     return run
 
 
-def _read(store: Store, origin: Origin, docs: Sequence[Given], added: Additions) -> tuple[LoadedFiles, list[Watched]]:
+def _read(
+    store: Store, origin: Origin, docs: Sequence[Given], added: Additions, listener: Listener
+) -> tuple[LoadedFiles, list[Watched]]:
     """Read what the user brings or, if that is nothing at all, the case's folders again."""
     known = origin.case.sources
     if not (docs or origin.tested) and added == Additions():
         folders = [Watched(folder=folder, named=named) for folder, named in known.folders.items()]
-        return try_paths(folders_to_read(known), partial(stored_documents, store)), folders
+        return try_paths(folders_to_read(known), partial(stored_documents, store), listener), folders
 
     # Documents and facts are read apart, so that a fact cannot hide that no document was readable.
-    reading = read_documents(store, docs)
+    reading = read_documents(store, docs, listener)
     names = (name for number in count(1) if (name := STATEMENT.format(number)) not in known.files)
     statements = [Upload(name, storable(fact).encode()) for fact, name in zip(added.facts, names, strict=False)]
     reading.files += [*origin.tested, *read_documents(store, statements).files]

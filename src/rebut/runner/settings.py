@@ -17,7 +17,7 @@ from rebut.options.flags import OPEN, Flag
 if TYPE_CHECKING:  # `--help` reads these settings, and must not load the library.
     from rebut.record.events import Listener
     from rebut.runner.config import Config
-    from rebut.sources.files import Upload
+    from rebut.sources.candidates import Upload
 
 PathLike = str | os.PathLike[str]
 Name = Annotated[str, Field(min_length=1, max_length=300)]

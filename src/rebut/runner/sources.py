@@ -5,18 +5,20 @@ from functools import partial
 
 from rebut.case.entries import Watched
 from rebut.record.documents import SourceFile
+from rebut.record.events import Listener, ignore
 from rebut.record.files import load_files, stored_documents
 from rebut.record.store import Store
 from rebut.runner.assembly import Assembly
+from rebut.sources.candidates import Given
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import Told, settle
-from rebut.sources.files import Given, LoadedFiles, read_paths
+from rebut.sources.files import LoadedFiles, read_paths
 from rebut.sources.intake import Intake, take_in
 
 
-def read_documents(store: Store, docs: Sequence[Given]) -> LoadedFiles:
+def read_documents(store: Store, docs: Sequence[Given], listener: Listener = ignore) -> LoadedFiles:
     """Read what the user named, reusing any text that the store has already extracted."""
-    return read_paths(docs, partial(stored_documents, store)) if docs else LoadedFiles()
+    return read_paths(docs, partial(stored_documents, store), listener) if docs else LoadedFiles()
 
 
 def add_sources(

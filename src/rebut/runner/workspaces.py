@@ -13,7 +13,7 @@ from rebut.record.erasure import Erased
 from rebut.record.home import PRIVATE_FILE, PRIVATE_FOLDER, home, make_private_folder
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 from rebut.sources.folders import MAX_DEPTH
 
 # A file's or a folder's name that every system takes and that is not hidden.

@@ -16,7 +16,8 @@ from rebut.runner.config import Config, merged, validated
 from rebut.runner.registry import find_format, installed
 from rebut.runner.settings import RunSettings, Settings, open_fields
 from rebut.server.schemas import Casting, Document, FormatOffer, NewRun, OptionOffer, Setup
-from rebut.sources.files import Upload, try_paths
+from rebut.sources.candidates import Upload
+from rebut.sources.files import try_paths
 
 # Providers that need only a key. Azure needs an address too.
 _VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key and name != "azure"]

@@ -9,7 +9,7 @@ from rebut.options.flags import optional
 from rebut.options.reopen import Additions, Interjection
 from rebut.runner.inputs import MAX_QUESTION
 from rebut.runner.settings import Name, RunSettings, Settings, open_fields
-from rebut.sources.files import Upload
+from rebut.sources.candidates import Upload
 from rebut.text import one_line, storable
 
 MAX_DOCUMENTS = 1_000

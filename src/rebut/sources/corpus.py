@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -84,7 +83,6 @@ class Corpus:
         self,
         files: list[SourceFile],
         replaced: Iterable[Replacement] = (),
-        cache: Path | None = None,
         withheld: Container[str] = (),
     ) -> None:
         """Index the files. `withheld` names those that no model may be shown, whose numbers are not reused."""
@@ -94,7 +92,7 @@ class Corpus:
         }
         self.withheld = [source.document for name, source in every.items() if name not in self.sources]
         self.documents = {name: source.document for name, source in self.sources.items()}
-        self.index = Index([file for file in files if file.name not in withheld], cache)
+        self.index = Index([file for file in files if file.name not in withheld])
         self.size = self.index.size  # The number of distinct passages.
         self.given_out: dict[int, Passage] = {}  # What `SourceSearch` has given to a protocol.
         self._numbered = {source.number: source for source in self.sources.values()}

@@ -14,7 +14,7 @@ LOCK_FILE = "it is an Office lock file"
 PACKAGES = "it holds installed packages or compiled code"
 IGNORED = "git ignores it"
 
-_MAX_IGNORE_BYTES = 1_000_000
+MAX_IGNORE_BYTES = 1_000_000
 
 
 def left_alone(name: str) -> str:
@@ -49,17 +49,22 @@ class Ignored:
 
     def covers(self, path: PurePath, *, is_folder: bool) -> bool:
         for folder, spec in reversed(self.rules):
+            if not path.is_relative_to(folder):
+                continue
             slash = "/" if is_folder else ""
             verdict = spec.check_file(path.relative_to(folder).as_posix() + slash).include
             if verdict is not None:
                 return verdict
         return False
 
+    def with_rules(self, folder: PurePath, ignore_file: bytes) -> "Ignored":
+        lines = ignore_file.decode("utf-8-sig", errors="replace").splitlines()
+        return Ignored((*self.rules, (folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))))
+
     def _with(self, folder: Path, file: Path) -> "Ignored":
         with suppress(OSError):
-            if file.is_file() and file.stat().st_size <= _MAX_IGNORE_BYTES:
-                lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-                return Ignored((*self.rules, (folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))))
+            if file.is_file() and file.stat().st_size <= MAX_IGNORE_BYTES:
+                return self.with_rules(folder, file.read_bytes())
         return self
 
 

@@ -2,6 +2,7 @@
 
 A new index starts as a copy of the most similar one, so only files that were added or changed are cut and indexed.
 Passages with the same words share one text, which has one entry for keywords and one vector.
+An index also holds its files' extracted text, so that the next command need not read them again.
 """
 
 import hashlib
@@ -25,14 +26,15 @@ from rebut.sources import keywords
 from rebut.sources.passages import passages
 from rebut.text import digest
 
-_VERSION = 3  # Raise it when passages are cut or indexed differently.
+_VERSION = 4  # Raise it when passages are cut or indexed differently.
 _FILE_NAME = f"index-{_VERSION}.db"
-_RECENT = 50  # How many of the latest indexes are considered as a start for a new one.
+_RECENT = 50  # How many of the latest indexes are searched for extracted text, and for a start for a new one.
 _GOOD_START = 0.9  # An index that has this share of the text ends the search for a better one.
 _LISTED = "(SELECT value FROM json_each(?))"
 _PLACES = "SELECT text, file, document, first FROM passages"
 _SCHEMA = f"""
     CREATE TABLE files (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, size INTEGER);
+    CREATE TABLE extracted (file INTEGER PRIMARY KEY, documents TEXT);
     CREATE TABLE texts (id INTEGER PRIMARY KEY, fingerprint BLOB);
     CREATE TABLE passages (
         file INTEGER, document INTEGER, first INTEGER, text INTEGER, spans TEXT, PRIMARY KEY (file, document, first)
@@ -67,13 +69,32 @@ def drop_indexes_holding(file_digests: Collection[str]) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+class CachedText:
+    """The extracted text in the latest indexes. Another process may be deleting any of them."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, tuple[Path, int]] = {}
+        for path in _latest_indexes():
+            with suppress(sqlite3.Error), closing(_read_only(path)) as database:
+                for file_digest, file in database.execute("SELECT digest, id FROM files"):
+                    self._places.setdefault(file_digest, (path, file))
+
+    def documents(self, file_digest: str) -> list[Document]:
+        """Return the text of the file with this digest, or nothing if it is not cached."""
+        if file_digest in self._places:
+            path, file = self._places[file_digest]
+            with suppress(sqlite3.Error), closing(_read_only(path)) as database:
+                for (stored,) in database.execute("SELECT documents FROM extracted WHERE file = ?", [file]):
+                    return [Document.restore(*document) for document in json.loads(stored)]
+        return []
+
+
 class Index:
-    def __init__(self, files: Iterable[SourceFile], cache: Path | None = None) -> None:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
         contents = {file.digest: file.documents for file in files}
-        self._path = (cache or cache_folder(contents)) / _FILE_NAME
+        self._path = cache_folder(contents) / _FILE_NAME
         try:
-            if cache is None:
-                create_entry(self._path.parent)
+            create_entry(self._path.parent)
             with FileLock(self._path.with_name("lock"), mode=PRIVATE_FILE):
                 if not self._path.exists():
                     _build(self._path, contents)
@@ -168,15 +189,19 @@ def _build(path: Path, contents: Mapping[str, list[Document]]) -> None:
     draft.replace(path)
 
 
-def _most_similar(contents: Mapping[str, list[Document]]) -> Path | None:
-    """Find the index that saves the most work. Another process may be deleting any of them."""
+def _latest_indexes() -> list[Path]:
     changed: dict[Path, float] = {}
     for path in cache_root().glob(f"*/{_FILE_NAME}"):
         with suppress(OSError):
-            changed[path] = path.stat().st_mtime
+            changed[path] = path.parent.stat().st_mtime
+    return sorted(changed, key=changed.__getitem__, reverse=True)[:_RECENT]
+
+
+def _most_similar(contents: Mapping[str, list[Document]]) -> Path | None:
+    """Find the index that saves the most work. Another process may be deleting any of them."""
     saving: dict[Path, float] = {}
     enough = _GOOD_START * sum(len(document.text) for documents in contents.values() for document in documents)
-    for path in sorted(changed, key=changed.__getitem__, reverse=True)[:_RECENT]:
+    for path in _latest_indexes():
         with suppress(sqlite3.Error), closing(_read_only(path)) as database:
             files = database.execute("SELECT digest, size FROM files")
             saving[path] = sum(size if name in contents else -size / 4 for name, size in files)
@@ -209,6 +234,8 @@ def _add(database: sqlite3.Connection, contents: Mapping[str, list[Document]]) -
         size = sum(len(document.text) for document in documents)
         file = database.execute("INSERT INTO files (digest, size) VALUES (?, ?)", (name, size)).lastrowid
         database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", rows(file, documents))
+        stored = [[document.text, document.id, document.marks, document.layout()] for document in documents]
+        database.execute("INSERT INTO extracted VALUES (?, ?)", (file, json.dumps(stored, ensure_ascii=False)))
     database.executemany("INSERT INTO texts (fingerprint, id) VALUES (?, ?)", islice(texts.items(), known, None))
 
 
@@ -219,6 +246,7 @@ def _remove(database: sqlite3.Connection, files: list[int]) -> None:
     database.execute(f"DELETE FROM files WHERE id IN {_LISTED}", [json.dumps(files)])
     database.executescript(
         """
+        DELETE FROM extracted WHERE file NOT IN (SELECT id FROM files);
         DELETE FROM passages WHERE file NOT IN (SELECT id FROM files);
         DELETE FROM words WHERE rowid IN (SELECT id FROM texts EXCEPT SELECT text FROM passages);
         DELETE FROM texts WHERE id NOT IN (SELECT text FROM passages);

@@ -9,7 +9,8 @@ from rebut.case.sources import CaseSources, file_name, version_of
 from rebut.errors import InputError
 from rebut.record.documents import SourceFile
 from rebut.remedies import Message, Remedy
-from rebut.sources.files import Given, Upload, is_url, named_apart
+from rebut.sources.candidates import Given, Upload, is_url
+from rebut.sources.files import named_apart
 from rebut.text import storable
 
 
@@ -59,7 +60,7 @@ def take_in(known: CaseSources, incoming: Sequence[SourceFile], folders: Collect
 def _update(intake: Intake, known: CaseSources, same: Added, file: SourceFile) -> None:
     """Enter a new version of a file, or its new place, or its return."""
     has_changed = version_of(file.digest) != version_of(same.digest)
-    has_moved = bool(file.origin) and file.origin != same.origin and not (same.origin and Path(same.origin).exists())
+    has_moved = bool(file.origin) and file.origin != same.origin and not (same.origin and _is_there(same.origin))
     origin = file.origin if has_moved else same.origin
     if has_changed or same.name in known.removed:  # The store may have let go of a removed file's text.
         intake.files.append(replace(file, name=same.name, path=same.path, origin=origin))
@@ -122,7 +123,7 @@ class _Matcher:
         moved = {}
         for file in incoming:
             twin = self._by_content.get(version_of(file.digest))
-            if twin and twin.origin and file.origin and twin.path == file.path and not Path(twin.origin).exists():
+            if twin and twin.origin and file.origin and twin.path == file.path and not _is_there(twin.origin):
                 moved[_folder_of(file)] = _folder_of(twin)
         return moved
 
@@ -145,6 +146,11 @@ def _was_looked_for(file: Added, known: CaseSources, folders: Collection[str]) -
     if file.origin in known.folders:
         return file.origin in folders
     return any(_is_within(file.origin, folder) for folder in folders)
+
+
+def _is_there(origin: str) -> bool:
+    """Tell whether a file is still on the disk or, if it came from a zip, whether the zip is."""
+    return Path(origin).exists() or any(parent.is_file() for parent in Path(origin).parents)
 
 
 def _is_within(origin: str, folder: str) -> bool:

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, Field
 
 from rebut.case.entries import Replacement
-from rebut.case.sources import CaseSources
+from rebut.case.sources import CaseSources, named_by
+from rebut.errors import InputError
+from rebut.record import cache
 from rebut.record.documents import SourceFile
+from rebut.record.events import Listener
 from rebut.record.results import FileRead, Skipped
+from rebut.sources.candidates import Given
 from rebut.sources.corpus import Corpus, Passage
 from rebut.sources.editions.replacements import Told, one_source, settle
-from rebut.sources.files import Given, try_paths
+from rebut.sources.files import LoadedFiles, try_paths
 
 
 class FilePreview(FileRead):
@@ -32,28 +34,41 @@ class Preview(BaseModel):
     passages: list[Passage] = Field(default=[], description="Those of the one source that was asked for.")
 
 
-def look_through(given: Sequence[Given], replaces: Told | None, source: str | None) -> Preview:
-    """Preview some documents, keeping nothing. A lone document comes with its passages unasked."""
-    reading = try_paths(given)
+def look_through(given: Sequence[Given], replaces: Told | None, source: str | None, listener: Listener) -> Preview:
+    """Preview some documents. A lone document comes with its passages unasked."""
+    cache.expire()
+    reading = try_paths(given, listener=listener)
+    if source:
+        _require_read(source, reading)
     if not reading.files:
         return Preview(skipped=reading.skipped)
-    with TemporaryDirectory() as cache:
-        corpus = Corpus(reading.files, cache=Path(cache))
-        added = [file.as_entry() for file in reading.files]
-        sources = CaseSources([*added, *settle(corpus, CaseSources(added), replaces)])
-        corpus.observe(sources.replaced.values())
-        shown = list(corpus.sources) if len(corpus.sources) == 1 else []
-        if source:
-            name = one_source(source, corpus)
-            shown = [name] if name in corpus.sources else [part.name for part in corpus.parts_of(name)]
-        read = _described(reading.files, corpus)
-        return Preview(
-            read=read,
-            skipped=reading.skipped,
-            replaced=list(sources.replaced.values()),
-            proposed=list(sources.proposed.values()),
-            passages=corpus.passages_of(shown),
-        )
+    corpus = Corpus(reading.files)
+    added = [file.as_entry() for file in reading.files]
+    sources = CaseSources([*added, *settle(corpus, CaseSources(added), replaces)])
+    corpus.observe(sources.replaced.values())
+    shown = list(corpus.sources) if len(corpus.sources) == 1 else []
+    if source:
+        name = one_source(source, corpus)
+        shown = [name] if name in corpus.sources else [part.name for part in corpus.parts_of(name)]
+    return Preview(
+        read=_described(reading.files, corpus),
+        skipped=reading.skipped,
+        replaced=list(sources.replaced.values()),
+        proposed=list(sources.proposed.values()),
+        passages=corpus.passages_of(shown),
+    )
+
+
+def _require_read(source: str, reading: LoadedFiles) -> None:
+    """Give the reason if the file that was asked for was skipped."""
+    skipped = {entry.source: entry.reason for entry in reading.skipped}
+    names = named_by(source, [*skipped, *(file.name for file in reading.files)])
+    if not reading.files:
+        names = names or list(skipped)
+        if not names:
+            raise InputError(f"There is no '{source}', since there are no files.")
+    if names and all(name in skipped for name in names):
+        raise InputError(f"{names[0]} was not read: {skipped[names[0]]}.")
 
 
 def _described(files: list[SourceFile], corpus: Corpus) -> list[FilePreview]:

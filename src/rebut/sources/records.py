@@ -13,7 +13,7 @@ from rebut.readers.content import Unreadable
 from rebut.readers.delimited import Line, csv_rows
 from rebut.readers.plain import decode
 from rebut.readers.tabular import json_rows, numbered_lines
-from rebut.sources.files import MAX_FILE_BYTES
+from rebut.sources.candidates import MAX_FILE_BYTES
 from rebut.text import shorten, storable
 
 Record = tuple[str, dict[str, str]]  # Its place in the file, and its values under lower-case names.

@@ -25,7 +25,7 @@ from rebut.readers.tabular import read_corpus, read_csv
 from rebut.record.documents import is_finding
 from rebut.record.home import make_private_folder
 from rebut.report.saving import save_files
-from rebut.sources.files import MAX_FILE_BYTES
+from rebut.sources.candidates import MAX_FILE_BYTES
 from rebut.sources.folders import MAX_DEPTH
 from rebut.text import storable
 from rebut.tools.tool import Arguments, Change, Output, Tool, ToolError, tool

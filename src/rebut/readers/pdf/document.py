@@ -9,6 +9,7 @@ from typing import Any
 from rebut.readers.content import Content, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.inline import PICTURES
+from rebut.readers.pages import page_listener
 from rebut.readers.pdf import ATTACHED
 from rebut.readers.pdf.assembly import DocumentBuilder
 from rebut.readers.pdf.extra import has_ocr, ocr_advice
@@ -69,6 +70,7 @@ def _pages(pdf: Any, count: int) -> Iterator[Page]:
         elif page.scanned:
             advice = f"OCR stops after {MAX_SCANS} pages" if has_ocr() else ocr_advice()
             page.left_out.append(f"a scan or picture was not read; {advice}")
+        page_listener.get()(number, count)
         yield page
 
 

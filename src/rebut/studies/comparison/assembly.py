@@ -18,7 +18,7 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config
 from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
-from rebut.sources.files import Upload, as_list, is_url
+from rebut.sources.candidates import Upload, as_list, is_url
 from rebut.studies.caps import carry_on, has_same_sources
 from rebut.studies.comparison.questions import draw, read_questions
 from rebut.studies.comparison.types import CompareOptions, Holdings, Question

@@ -12,7 +12,7 @@ from rebut.options.base import Options
 from rebut.readers.content import Unreadable
 from rebut.runner.config import Config, merged, parse_config, read_toml, validated
 from rebut.runner.inputs import checked_question
-from rebut.sources.files import is_url
+from rebut.sources.candidates import is_url
 from rebut.sources.records import read_column
 
 MAX_DEBATES = 100_000
