@@ -2310,6 +2310,10 @@ export interface Problem {
 export interface Progress {
   type: "progress";
   text: string;
+  /**
+   * How much of it is done, from 0 to 1, if that is known.
+   */
+  share: number | null;
 }
 export interface Reliability {
   valid: number;
