@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from standin.players import move, moves_made
+from standin.reading import calls, may_call
 
 ROOT = Path(__file__).parent.parent
 MOTION = "We should build a tram line"
@@ -48,6 +49,11 @@ def first(count, matches, answer):
         return answer(request) if callable(answer) else answer
 
     return script
+
+
+def reads(*made, when=lambda request: True):
+    """A script that makes these tool calls in each seat's first turn, if `when` holds. Each is a tool and arguments."""
+    return always(lambda request: may_call(request) and len(request.messages) <= 2 and when(request), calls(*made))
 
 
 def always(matches, answer):

@@ -180,7 +180,7 @@ def test_a_changed_prompt_is_named_and_a_fork_reuses_the_rest(decide, server, mo
 
     forked = rebut.resume(stopped.id, fork=True)
     assert (forked.verdict, forked.parent) == ("for", stopped.id)
-    assert not any(request.wants("points") or request.wants("queries") for request in server.requests[before:])
+    assert not any(request.wants("points") for request in server.requests[before:])
 
 
 def test_a_role_with_finished_calls_keeps_its_profile(decide):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from helpers import MOTION, cli, first, is_ruling, start_cli, until, write_files
+from helpers import MOTION, cli, first, is_ruling, reads, start_cli, until, write_files
 from sqlalchemy import text
 from standin import Answer
 
@@ -73,7 +73,7 @@ def test_a_run_in_another_process_is_seen_running_and_can_be_cancelled(database,
 
 def test_a_null_character_is_stored_from_anywhere(database, decide, server, docs):
     write_files(docs, {"odd.jsonl": '{"_id": "a\\u0000b", "text": "The tram improves \\u0000 everything."}\n'})
-    server.script = first(1, lambda request: request.wants("queries"), {"queries": ["improves \0"]})
+    server.script = reads(("search", {"query": "improves \0"}))
     assert decide(MOTION + "\0", context="a\0b").status == "complete"
     assert len(rebut.runs()) == 1
 

@@ -8,7 +8,7 @@ import socket
 from pathlib import Path
 
 import pytest
-from helpers import AGAINST, FOR, MOTION, TASK, always, executes, is_bull_opening, is_ruling, write_files
+from helpers import AGAINST, FOR, MOTION, TASK, always, executes, is_bull_opening, is_ruling, reads, write_files
 from hypothesis import given
 from hypothesis import strategies as st
 from marks import exports_of, gossip
@@ -168,10 +168,10 @@ def test_a_test_of_new_documents_names_only_those_that_it_quotes(planted, decide
 def test_a_plan_shares_its_work_and_not_what_its_tools_read(planted, server):
     secret = planted.marks["row"]
     write_files(planted.docs, {"figures.txt": f"North: 2\nSouth: 3\nPIN: {secret}", "pin.txt": "4821"})
-    reads = [move("read_file", path=name) for name in ("figures.txt", "pin.txt", str(planted.root / "other"))]
+    readings = [move("read_file", path=name) for name in ("figures.txt", "pin.txt", str(planted.root / "other"))]
     work = [move("calculate", expression="2 + 3"), move("write_file", path="report.md", content="The total is 5.")]
-    executor = executes(move("list_files"), *reads, *work)
-    browser = always(lambda request: request.wants("files"), {"files": [planted.payroll]})
+    executor = executes(move("list_files"), *readings, *work)
+    browser = reads(("read_file", {"path": planted.payroll}))
     server.script = lambda request: executor(request) or browser(request)
     run = rebut.plan(TASK, workspace=planted.docs, context=planted.context, yes=True, **planted.cast)
     assert planted.salary in [use.output for use in run.read]

@@ -26,7 +26,8 @@ from rebut.record.documents import SourceFile
 from rebut.sources import index, keywords
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import read_paths
-from rebut.sources.shown import shown_files
+from rebut.sources.identity import sources_called
+from rebut.sources.shown import shown_text
 from rebut.text import digest
 
 FILLER = "The committee met in the long room above the market hall, and went through the minutes of its last meeting."
@@ -142,7 +143,12 @@ def test_a_repeated_passage_is_found_once_but_belongs_to_both_files():
     files = files_of({"old.txt": FILLER, "new.txt": f"{FILLER}\n\nNothing else.", "copy.txt": FILLER})
     corpus = Corpus(files)
     assert [each.path for each in corpus.passages(corpus.keyword_search("market", 9))] == ["old.txt"]
-    assert [each.text for each in library_of(corpus).open("copy.txt")] == [FILLER]
+    assert [
+        each.text
+        for each in library_of(corpus).passages_of(
+            each.name for each in sources_called("copy.txt", corpus.sources.values())
+        )
+    ] == [FILLER]
     assert [each.path for each in library_of(corpus).everything()] == ["old.txt", "new.txt", "new.txt", "copy.txt"]
 
     corpus = Corpus(files, [Replacement(old="/in/old.txt", new="/in/new.txt")])
@@ -164,7 +170,7 @@ def test_a_repeated_passage_is_found_once_but_belongs_to_both_files():
 )
 def test_a_file_is_opened_by_any_reasonable_spelling_of_its_name(name, found):
     corpus = Corpus(files_of({"Legal/Lease.txt": "Rent.", "sept/report.txt": "Old.", "nov/report.txt": "New."}))
-    assert [each.path for each in library_of(corpus).open(name)] == found
+    assert [each.path for each in sources_called(name, corpus.sources.values())] == found
 
 
 def test_models_see_each_source_once_under_its_path_title_and_date():
@@ -183,7 +189,7 @@ def test_a_file_counts_as_shown_by_its_id_or_its_text_and_not_if_it_was_trimmed_
     corpus = Corpus(files := files_of({"a.txt": FILLER, "b.txt": "Under <b>5</b>.", "c.txt": FILLER + " More."}))
     prompt = Prompts()("passages", passages=library_of(corpus).everything())
     messages = [prompt.render(Trim(140)), "Under &lt;b>5&lt;/b>."]
-    assert shown_files(corpus, messages, encoders_read=False) == {version_of(file.digest) for file in files[:2]}
+    assert shown_text(corpus, messages, encoders_read=False).keys() == {version_of(file.digest) for file in files[:2]}
 
 
 def test_files_that_no_model_saw_are_named_beside_the_answer_and_counted_in_an_export(hosted, docs, capsys):

@@ -3,8 +3,7 @@
 import shutil
 
 import pytest
-from helpers import ROOT, always, configure, is_ruling, write_files
-from standin import play
+from helpers import ROOT, configure, is_ruling, reads, write_files
 
 import rebut
 
@@ -38,20 +37,20 @@ def test_every_deciding_fact_reaches_each_advocate_and_judge_in_one_shared_prefi
     [prefix] = {request.messages[0] for request in speakers}
     assert [fact for fact in DECIDING if fact.lower() not in prefix[1].lower()] == []
     assert "REPLACED by property/updated/Dock Road condition survey.docx" in prefix[1]
-    assert (result.sources.unseen, result.sources.skipped, server.asked("queries")) == ([], [], [])
+    assert (result.sources.unseen, result.sources.skipped, set(result.sources.coverage.values())) == ([], [], {1})
 
 
 def test_in_a_folder_too_large_to_fit_each_file_can_be_opened_or_is_named_as_unseen(choose, server, tenfold):
-    wanted = {"queries": [], "files": ["logs/week-3.txt", "cold store options - dec board.pptx"]}
-    server.script = always(lambda request: request.wants("queries"), lambda request: play(request) | wanted)
+    log = ("open", {"file": "logs/week-3.txt", "place": "lines 1-20"})
+    server.script = reads(log, ("open", {"file": "cold store options - dec board.pptx"}))
     result = choose(tenfold)
 
-    opening, ruling = server.asked("points")[0].text, next(filter(is_ruling, server.requests)).text
+    opening, ruling = server.asked("points")[-1].text, [*filter(is_ruling, server.requests)][-1].text
     assert [each.path for each in result.sources.read if f"- {each.path}" not in opening] == []
     for text in (opening, ruling):
         assert [fact for fact in ("sesame", "almonds", "of week 3,") if fact not in text] == []
     assert result.sources.unseen
     for path in (each.path for each in result.sources.read if each.source in result.sources.unseen):
         assert f"From {path}" not in "".join(request.text for request in server.requests)
-        assert f"Not shown to you: {path}" in ruling
+        assert f"Not shown to you so far: {path}" in ruling
     assert "Shown to no model" in rebut.export(result.id).partition("Appendix")[0]

@@ -29,7 +29,7 @@ def convene(request):
     keys = [key for key in request.schema["properties"] if key.startswith("expert_")]
     if not request.wants("calls_for_verdict"):
         return {key: TITLES.get(key, "Resident") for key in keys}
-    seats = {key: {"title": TITLES.get(key, "Resident"), "queries": ["improves", "harms"]} for key in keys}
+    seats = {key: {"title": TITLES.get(key, "Resident")} for key in keys}
     return seats | {"calls_for_verdict": not re.search(r'"question">\n(How|Why)', request.text)}
 
 

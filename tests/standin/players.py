@@ -17,12 +17,12 @@ def play(request):
 
 
 def side_of(request):
-    return "against" if "You are the Bear" in request.prompt else "for"
+    return "against" if "You are the Bear" in request.task else "for"
 
 
 def _evidence(request):
     """The sentences that help the speaker. Among several options, they are those that name its own."""
-    if option := re.search(r"You are the advocate of option .*? You argue for (.*?) rather than", request.prompt):
+    if option := re.search(r"You are the advocate of option .*? You argue for (.*?) rather than", request.task):
         return [(key, text) for key, text in shown(request) if option[1].split()[-1].lower() in text.lower()]
     return list(dict(shown(request, side_of(request))).items())
 
@@ -243,9 +243,6 @@ def _checks(request):
 
 _PLAYERS = {
     **cheaper.PLAYERS,
-    "queries": lambda request: {
-        "queries": ["improves saves", "harms expensive"][:: 1 if side_of(request) == "for" else -1]
-    },
     "steps": _plan,
     "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
     "faults": lambda _: {"finding": "It agrees with the figures.", "faults": []},

@@ -14,5 +14,15 @@ def shown(request, side=None):
     return [(key, text) for key, text in found if side is None or HELPS[side].search(text)]
 
 
+def may_call(request):
+    """Whether the request offers a turn of tool calls."""
+    return "You may call tools first" in request.prompt
+
+
+def calls(*made):
+    """A turn of tool calls, each given as a tool's name and its arguments."""
+    return {"calls": [{"tool": tool, "arguments": arguments} for tool, arguments in made]}
+
+
 def point(claim, *cites):
     return {"cites": list(cites), "claim": claim, "argument": "This bears directly on the choice."}

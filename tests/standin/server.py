@@ -43,6 +43,12 @@ class Seen:
         return self.messages[-1][1]
 
     @property
+    def task(self):
+        """The last message that was more than the results of tool calls."""
+        asked = (text for role, text in reversed(self.messages) if role == "user")
+        return next((text for text in asked if "the task that you were last set" not in text), self.prompt)
+
+    @property
     def text(self):
         return "\n".join(text for _, text in self.messages)
 
@@ -59,8 +65,8 @@ class StandIn(ThreadingHTTPServer):
     request_queue_size = 512
     block_on_close = False
 
-    def __init__(self, script=None, latency=0.0, prices=None, slots=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, script=None, latency=0.0, prices=None, slots=None, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.script = script or (lambda request: None)
         self.latency = latency
         self.requests = []

@@ -11,6 +11,8 @@ export const CLUTTER = /(^|[/\\])(\.|~\$)[^/\\]*$/;
 /** A site counts the files that nothing cites, and does not name them. */
 const unnamed = (count = 0) => (count ? [counted(count, "uncited file")] : []);
 
+const percent = (share: number) => (share < 0.01 ? "under 1%" : `${Math.min(99, Math.round(100 * share))}%`);
+
 /** What was not read, and every warning. These stand beside an answer or an estimate, never folded away. */
 export function Caveats({ sources, notices }: { sources: Sources; notices: string[] }) {
   const skipped = sources.skipped.filter(({ source }) => !CLUTTER.test(source));
@@ -23,6 +25,9 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
       ...sources.unseen.map((source) => sourceName(sources, source)),
       ...unnamed(sources.unnamed?.unseen),
     ],
+    "Seen in part": Object.entries(sources.coverage)
+      .filter(([, share]) => share > 0 && share < 1)
+      .map(([source, share]) => `The models saw ${percent(share)} of ${sourceName(sources, source)}.`),
     Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
     Note: notices,
   }).filter(([, lines]) => lines.length);

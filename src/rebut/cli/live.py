@@ -62,6 +62,8 @@ class LiveView:
                 self.console.print(Padding(Group(*terminal.draw(event.blocks, quotes=False)), (0, 0, 0, 2)))
             case Notice():
                 self.console.print(f"Note: {one_line(event.text)}", style="yellow")
+            case Progress() if event.seat:
+                self.console.print(one_line(event.text), style="dim")
             case Progress():
                 self._show_progress(event)
             case Speaking(done=True):

@@ -25,8 +25,12 @@ def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
         usage.calls += share.calls
         usage.input_tokens += share.calls * read
         usage.output_tokens += share.calls * share.output_tokens
+        written = 0
+        if share.repeated_tokens and card.caches:
+            cached, written = min(cached + share.repeated_tokens, read), share.input_tokens - share.repeated_tokens
         charge = writers * (card.charge(read, share.output_tokens, cache_writes=cached) or 0)
-        charge += (share.calls - writers) * (card.charge(read, share.output_tokens, cache_reads=cached) or 0)
+        later = card.charge(read, share.output_tokens, cache_reads=cached, cache_writes=min(written, read - cached))
+        charge += (share.calls - writers) * (later or 0)
         if card.priced:
             usage.priced_cost_usd += charge
         else:

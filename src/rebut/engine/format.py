@@ -25,6 +25,7 @@ class Expected:
     input_tokens: int
     output_tokens: int
     shared_tokens: int = 0  # Of the seat's shared text, which `input_tokens` leaves out.
+    repeated_tokens: int = 0  # Of `input_tokens`, those that the seat's last call sent too, and so left in the cache.
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,8 @@ class Recorder:
     def notice(self, text: str) -> None:
         self._emit(Notice(text=text))
 
-    def progress(self, text: str) -> None:
-        self._emit(Progress(text=text))
+    def progress(self, text: str, seat: str = "") -> None:
+        self._emit(Progress(text=text, seat=seat))
 
     async def step(self, role: str, name: str, inputs: object, kind: type[T], work: Callable[[], Awaitable[T]]) -> T:
         """Do and record work that needs no language model but must replay exactly, such as a search.

@@ -79,7 +79,7 @@ class Unusable(Exception):
 
 
 def read_prose(completion: Completion) -> str:
-    _require_finished(completion)
+    require_finished(completion)
     text = printable(split_reasoning(completion.text)[0]).strip()
     if not any(character.isalnum() for character in text):
         raise Unusable("the reply was empty", needs_room=True)
@@ -89,10 +89,10 @@ def read_prose(completion: Completion) -> str:
 
 
 def read_typed(completion: Completion, kind: type[T], schema: dict[str, Any]) -> T:
-    _require_finished(completion)
+    require_finished(completion)
     readings: list[T] = []
     problem = "it held no JSON object"
-    for candidate in _candidates(completion.text):
+    for candidate in candidates(completion.text):
         try:
             reading = kind.model_validate(_conform(candidate, schema, schema.get("$defs", {})))
         except ValidationError as error:
@@ -126,7 +126,7 @@ def _phrases(value: object) -> list[str]:
     return [value] if isinstance(value, str) and (" " in value or not value.isascii()) else []
 
 
-def _require_finished(completion: Completion) -> None:
+def require_finished(completion: Completion) -> None:
     if completion.finish == "refusal":
         raise Unusable(f"the model refused ({completion.refusal})" if completion.refusal else "the model refused")
     if completion.finish == "length":
@@ -145,7 +145,7 @@ def _unambiguous(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_unambiguous)
 
 
-def _candidates(text: str) -> list[Any]:
+def candidates(text: str) -> list[Any]:
     """Find the JSON objects that may be the answer."""
     with suppress(ValueError, RecursionError):
         if isinstance(whole := _DECODER.decode(text), dict):  # Tags inside its strings are only text.

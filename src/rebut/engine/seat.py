@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from rebut.engine import replies
+from rebut.engine import replies, tool_calls
 from rebut.engine.calls import CallSpec
 from rebut.engine.fitting import Ask, Conversation
 from rebut.engine.recorder import Recorder
 from rebut.engine.templates import Prompt
+from rebut.engine.tool_calls import Calls
 from rebut.models.base import Completion, Request
 from rebut.sources.sentences import sentences as sentence_spans
 from rebut.text import estimate_tokens
@@ -61,6 +62,10 @@ class Seat:
         """Return how many prompt tokens the model can take, by `estimate_tokens`, with room left for a reply."""
         return self._card.usable_tokens
 
+    def remembers(self, instructions: str) -> bool:
+        """Say whether these instructions closed one of the messages in the seat's history."""
+        return any(instructions in ask.closing for ask, _ in self._history)
+
     async def say(
         self,
         prompt: Prompt,
@@ -73,7 +78,21 @@ class Seat:
         """Ask for prose of about `tokens` visible tokens at most. Raise `CallFailed` rather than return a bad reply."""
         request = Request([], tokens, opening_words=opening_words, sentences=sentences or tokens)
         ask = self._ask(prompt)
-        whole: str = await self._call(ask, request, replies.read_prose, remember)
+        whole: str = await self._call(ask, request, _read_speech, remember)
+        return self._spoken(ask, whole, tokens, remember)
+
+    async def say_or_call(self, prompt: Prompt, offer: Prompt, *, tokens: int, remember: bool = True) -> str | Calls:
+        """Ask for prose as `say` does, or for the tool calls that `offer` invites."""
+
+        def read(completion: Completion) -> Any:
+            calls = tool_calls.read(completion)
+            return calls.model_dump(mode="json") if calls else replies.read_prose(completion)
+
+        ask = self._ask(prompt, offer.render())
+        value = await self._call(ask, Request([], max(tokens, tool_calls.TOKENS), sentences=tokens), read, remember)
+        return self._spoken(ask, value, tokens, remember) if isinstance(value, str) else self._called(ask, value)
+
+    def _spoken(self, ask: Ask, whole: str, tokens: int, remember: bool) -> str:
         text = _within(whole, tokens) if estimate_tokens(whole) > tokens * _OVERRUN else whole
         if text != whole and not self.small:
             self._debate.notice(
@@ -87,6 +106,29 @@ class Seat:
         """Ask for a typed reply. Raise `CallFailed` rather than return a bad one."""
         schema, sent, shape = _schema(kind)
         return await self._typed(prompt, kind, schema, Request([], tokens, sent), shape, remember)
+
+    async def ask_or_call(
+        self, prompt: Prompt, offer: Prompt, kind: type[T], *, tokens: int, remember: bool = True
+    ) -> T | Calls:
+        """Ask for a typed reply as `ask` does, or for the tool calls that `offer` invites."""
+        schema, sent, shape = _schema(kind)
+
+        def read(completion: Completion) -> Any:
+            reply = tool_calls.read(completion) or replies.read_typed(completion, kind, schema)
+            return reply.model_dump(mode="json")
+
+        ask = self._ask(prompt, f"{offer.render()} To answer: {shape}")
+        request = Request([], max(tokens, tool_calls.TOKENS), tool_calls.allowed_in(sent), loose=True)
+        value = await self._call(ask, request, read, remember)
+        if "calls" in value:
+            return self._called(ask, value)
+        if remember:
+            self._history.append((ask, json.dumps(replies.for_the_wire(value), ensure_ascii=False)))
+        return kind.model_validate(value)
+
+    def _called(self, ask: Ask, value: Any) -> Calls:
+        self._history.append((ask, json.dumps(value, ensure_ascii=False)))
+        return Calls.model_validate(value)
 
     async def ask_loosely(self, prompt: Prompt, kind: type[T], schema: dict[str, Any], *, tokens: int) -> T:
         """Ask for a reply that fits `schema`, but accept any that fits `kind`."""
@@ -133,6 +175,12 @@ class Seat:
             continued=self._cacheable and remember,
         )
         return await self._debate.gateway.call(call_spec)
+
+
+def _read_speech(completion: Completion) -> str:
+    if tool_calls.read(completion):
+        raise replies.Unusable("the reply called tools, where a speech was due")
+    return replies.read_prose(completion)
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
+from rebut.options.base import LOOKUPS
 from rebut.record.results import Skipped
 from rebut.record.runs import Caps
 from rebut.sources.web.services import Name
@@ -38,6 +39,7 @@ class Spec(BaseModel):
     limits: Limits = Limits()
     retrieval: Literal["keyword", "semantic"] = "keyword"
     clerk: Literal["model", "nli"] = "model"
+    lookups: int = LOOKUPS  # Turns of tool calls that a seat may take before it answers.
     web: Name | None = None
     web_url: str | None = None
     encoders: Encoders = Encoders()

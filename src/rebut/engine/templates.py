@@ -51,6 +51,18 @@ class Prompt:
     def _render(self, trim: Trim) -> str:
         return re.sub(r"\n{3,}", "\n\n", self.template.render(self.values, _trim=trim)).strip()
 
+    def after(self, earlier: "Prompt") -> "Prompt":
+        """Return this prompt with another in front of it, as one message."""
+        return _Following(self.name, self.template, self.values, (earlier, self))
+
+
+@dataclass(frozen=True)
+class _Following(Prompt):
+    parts: tuple[Prompt, ...]
+
+    def _render(self, trim: Trim) -> str:
+        return "\n\n".join(part.render(trim) for part in self.parts)
+
 
 class Prompts:
     """The shared templates, and those in the `prompts` folders of some packages. A missing variable raises."""

@@ -19,6 +19,7 @@ ReadingLimit = Annotated[
     int, Field(ge=0, description="The most tokens of documents that a model is given whole."), Flag("--reading TOKENS")
 ]
 READING = 100_000
+LOOKUPS, MOST_LOOKUPS = 4, 50  # Turns of tool calls before an answer.
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
 NamedOptions = Annotated[

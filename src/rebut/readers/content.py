@@ -120,6 +120,7 @@ def compose(content: Content) -> Document:
         date=content.date,
         tables=page.tables,
         whole=page.whole,
+        headings=page.headings,
         notices=_notices(content.unplaced),
         sentence_rules=content.sentence_rules,
     )
@@ -133,6 +134,7 @@ class _TextBuilder:
         self.marks: list[tuple[int, str]] = []
         self.tables: list[stored.Table] = []
         self.whole: list[tuple[int, int]] = []
+        self.headings: list[tuple[int, int]] = []
         self._keeps_lines = keeps_lines
         self._size = 0
         self._line = 1
@@ -150,6 +152,8 @@ class _TextBuilder:
         start, end, _ = self._add(text, paragraph.location, ", in a note" if paragraph.kind == "note" else "")
         turns = [(len(_with_boxes(trim(paragraph.text[:at]))), place) for at, place in paragraph.turns]
         self.marks += [(start + at, place) for at, place in turns if 0 < at < len(text)]
+        if paragraph.kind == "heading":
+            self.headings.append((start, end))
         if paragraph.kind == "line" and len(text) <= MAX_ROW:
             self.whole.append((start, end))
 

@@ -96,6 +96,7 @@ class Document:
     notices: list[str] = field(default_factory=list)  # What the reader left out or could not place.
     sentence_rules: int = PROSE_RULES
     paragraphs: list[list[tuple[int, int]]] | None = None  # The sentences of each, if they were stored with the text.
+    headings: list[tuple[int, int]] = field(default_factory=list)  # Their spans, in order.
 
     @property
     def in_corpus(self) -> bool:
@@ -128,6 +129,7 @@ class Document:
         stored = layout or {}
         tables = [Table.restore(table) for table in stored.get("tables", [])]
         typed: dict[str, Any] = {"tables": tables, "whole": [(start, end) for start, end in stored.get("whole", [])]}
+        typed["headings"] = [(start, end) for start, end in stored.get("headings", [])]
         if paragraphs := stored.get("paragraphs"):
             typed["paragraphs"] = [[(start, end) for start, end in sentences] for sentences in paragraphs]
         return cls(text, corpus_id, [(offset, name) for offset, name in marks], **stored | typed)

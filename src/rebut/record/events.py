@@ -49,6 +49,7 @@ class Progress(BaseModel):
     type: Literal["progress"] = "progress"
     text: str
     share: float | None = Field(default=None, description="How much of it is done, from 0 to 1, if that is known.")
+    seat: str = Field(default="", description="The seat that is reading, if this tells of one of its tool calls.")
 
 
 class Speaking(BaseModel):

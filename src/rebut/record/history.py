@@ -1,12 +1,13 @@
 """The history of a case: a tree of states, one for each run, of which one is the latest."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from sqlalchemy import Connection, insert, select, update
 
+from rebut.record.coverage import Shown, combined
 from rebut.record.databases import insert_new
 from rebut.record.store import Store
 from rebut.record.tables import cases, states
@@ -30,7 +31,7 @@ class State:
     given: int = 0
     adds: bool = False
     what_if: bool = False
-    shown: list[str] = field(default_factory=list)
+    shown: Shown = field(default_factory=dict)
     created_at: float = field(default_factory=time.time)
 
 
@@ -112,10 +113,9 @@ def make_latest(connection: Connection, history: History, run_id: str | None) ->
     connection.execute(update(cases).where(cases.c.id == history.id).values(latest=run_id))
 
 
-def note_shown(store: Store, run_id: str, versions: Collection[str]) -> None:
-    """Record that a run showed these versions of files to a model."""
+def note_shown(store: Store, run_id: str, shown: Shown) -> None:
+    """Record that a run showed these parts of files to a model."""
     with store.writing() as connection:
-        line = history_in(connection, case_id_of(connection, run_id) or "").line(run_id)
-        if line and (new := set(versions).difference(*(state.shown for state in line))):
-            shown = [*line[-1].shown, *sorted(new)]
-            connection.execute(update(states).where(states.c.run_id == run_id).values(shown=shown))
+        own = states.c.run_id == run_id
+        earlier = connection.scalar(select(states.c.shown).where(own).with_for_update())
+        connection.execute(update(states).where(own).values(shown=combined([earlier or {}, shown])))

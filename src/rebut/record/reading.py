@@ -1,14 +1,16 @@
 """Reading a run back. Nothing here replays a protocol, so old runs stay readable after prompts change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from rebut.case.case import Case
+from rebut.case.entries import Added
 from rebut.case.sources import CaseSources, version_of
+from rebut.record.coverage import Seen, Shown, combined, share_of
 from rebut.record.documents import WEB
 from rebut.record.events import STORED_EVENT, Notice, StoredEvent
 from rebut.record.files import describe_files
@@ -80,15 +82,23 @@ def _sources(connection: Connection, run: StoredRun, sources: CaseSources) -> So
     present = [file for file in sources.files.values() if not (file.erased or file.name in sources.removed)]
     pages = sorted((file for file in present if file.digest.endswith(WEB)), key=lambda page: page.name)
     given = [file for file in present if not file.digest.endswith(WEB)]
-    shown = {version for state in history_in(connection, run.case).line(run.id) for version in state.shown}
+    shown = combined(state.shown for state in history_in(connection, run.case).line(run.id))
     unseen = [file.name for file in given if version_of(file.digest) not in shown and file.name not in sources.struck]
     return Sources(
         read=describe_files(connection, [*given, *pages]),
         skipped=run.spec["skipped"],
         unseen=unseen if run.status != "running" else [],
+        coverage=_coverage(given, shown) if run.status != "running" else {},
         replaced=list(sources.replaced.values()),
         proposed=list(sources.proposed.values()),
     )
+
+
+def _coverage(files: Sequence[Added], shown: Shown) -> dict[str, float]:
+    """Return the share of each file that was shown, the longest first. A file whose share is not known is left out."""
+    seen = {file.name: shown.get(version_of(file.digest), Seen(size=1, spans=[])) for file in files}
+    known = [(name, parts) for name, parts in seen.items() if parts]
+    return {name: share_of(parts) for name, parts in sorted(known, key=lambda item: -item[1]["size"])}
 
 
 def stored_events(store: Store, run_id: str, start: int = 0) -> list[StoredEvent]:

@@ -88,6 +88,9 @@ class Sources(BaseModel):
     read: list[FileRead] = []
     skipped: list[Skipped] = []
     unseen: list[str] = Field(default=[], description="Files that were read, but that no model was shown.")
+    coverage: dict[str, float] = Field(
+        default={}, description="By a file's `source`, the share of its text that any model was shown, from 0 to 1."
+    )
     replaced: list[Replacement] = []
     proposed: list[Replacement] = Field(default=[], description="Replacements that wait for the user's word.")
     unnamed: Unnamed | None = Field(default=None, description="Null except in an export.")

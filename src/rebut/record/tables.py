@@ -107,7 +107,7 @@ states = Table(
     Column("given", Integer, nullable=False),  # How many of its entries it had before its protocol began.
     Column("adds", Boolean, nullable=False),  # Whether an earlier state lacks evidence that this one has.
     Column("what_if", Boolean, nullable=False),
-    Column("shown", JSON, nullable=False),  # The versions of the files that it was the first to show to a model.
+    Column("shown", JSON, nullable=False),  # What it showed to a model, as `coverage.Shown`.
     Column("created_at", Double, nullable=False),
 )
 

@@ -12,7 +12,7 @@ from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
 from rebut.remedies import Message, Remedy, change_text
 from rebut.report.footnotes import before_appendix
-from rebut.text import counted, shorten
+from rebut.text import counted, listed, shorten
 
 WORDS = 450  # The most before an appendix.
 _LISTED_FILES = 40
@@ -175,8 +175,10 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
     groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
     for label, names in groups.items():
         if names:
-            listed = _listed([name.removeprefix(folder) for name in names], most)
-            yield Text(label=label, text=listed if most else f"{counted(len(names), 'file')}, named under Sources")
+            named = _listed([name.removeprefix(folder) for name in names], most)
+            yield Text(label=label, text=named if most else f"{counted(len(names), 'file')}, named under Sources")
+    if in_part := _seen_in_part(sources, most):
+        yield Text(label="Seen in part", text=in_part)
     if sources.proposed:
         short = short_names({file.source: file.path for file in sources.read})
         asked = [
@@ -189,6 +191,23 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
         for label, count in {"Not read": sources.unnamed.skipped, "Shown to no model": sources.unnamed.unseen}.items():
             if count:
                 yield Text(label=label, text=counted(count, "file"))
+
+
+def _seen_in_part(sources: Sources, most: int) -> str:
+    """Say how much models saw of each file that they saw only part of. It names `most` files at most."""
+    replaced, folder = {replacement.old for replacement in sources.replaced}, _shared_folder(sources)
+    shares = {name: share for name, share in sources.coverage.items() if 0 < share < 1 and name not in replaced}
+    if not shares:
+        return ""
+    parts = [f"{_percent(share)} of {name.removeprefix(folder)}" for name, share in list(shares.items())[:most]]
+    if rest := list(shares.values())[most:]:
+        amount = " to ".join(dict.fromkeys([_percent(min(rest)), _percent(max(rest))]))
+        parts.append(f"{amount} of {counted(len(rest), 'other file' if most else 'file')}")
+    return f"the models saw {listed(parts)}"
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if share < 0.01 else f"{min(share, 0.99):.0%}"
 
 
 def _listed(names: list[str], most: int) -> str:
@@ -214,6 +233,8 @@ def _sources(sources: Sources) -> Iterator[Block]:
         for replacement in sources.replaced
     ]:
         yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
+    if in_part := _seen_in_part(sources, _LISTED_FILES):
+        yield Text(label="Seen in part", text=in_part)
     if sources.unseen:
         unseen = [name.removeprefix(folder) for name in sources.unseen]
         yield Text(label="Shown to no model", text=_listed(unseen, _LISTED_UNSEEN))

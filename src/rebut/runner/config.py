@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from rebut.engine.spec import Limits
 from rebut.errors import InputError, nearest
 from rebut.models.catalog import ModelOptions
 from rebut.models.embedded.encoders import Encoders
-from rebut.options.base import check_url
+from rebut.options.base import LOOKUPS, MOST_LOOKUPS, check_url
 from rebut.readers.content import Unreadable
 from rebut.readers.plain import decode
 from rebut.record.home import home
@@ -32,6 +32,7 @@ class Config(BaseModel):
     seed: int | None = None
     retrieval: Literal["auto", "keyword", "semantic"] = "auto"
     clerk: Literal["auto", "model", "nli"] = "auto"
+    lookups: int = Field(default=LOOKUPS, ge=0, le=MOST_LOOKUPS)
     web: Name | None = None
     web_url: str | None = None
     roles: dict[str, str] = {}

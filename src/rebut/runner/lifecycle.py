@@ -113,7 +113,7 @@ async def execute(
 def forked(store: Store, run: Assembly) -> Assembly:
     """Return a stored run as a new one, which starts from the same state and stands in for it."""
     left_out = history_of(store, run.state.case_id).left_out(run.state.base, forks=run.id)
-    state = replace(run.state, run_id=runs.new_id(), forks=run.id, what_if=bool(left_out), adds=False, shown=[])
+    state = replace(run.state, run_id=runs.new_id(), forks=run.id, what_if=bool(left_out), adds=False, shown={})
     return replace(run, state=state, parent=run.id)
 
 

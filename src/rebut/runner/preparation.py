@@ -70,7 +70,7 @@ def reassemble(store: Store, run_id: str, job: Job[Any, Any], spec: Spec) -> Ass
 
 
 def with_settings(config: Config, settings: Settings) -> Config:
-    overrides = given(settings, "language", "seed", "retrieval", "clerk", "web", "web_url")
+    overrides = given(settings, "language", "seed", "retrieval", "clerk", "lookups", "web", "web_url")
     return validated(Config, dict(config) | overrides)
 
 
@@ -100,6 +100,7 @@ def new_spec(
         guidance={role: masked(text) for role, text in config.guidance.items()},
         options=chosen.model_dump(mode="json"),
         limits=casting.limits(config.limits, settings),
+        lookups=config.lookups,
         web=config.web,
         web_url=config.web_url,
         encoders=config.encoders,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TypedDict
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from rebut.options.base import MAX_CONTEXT
+from rebut.options.base import MAX_CONTEXT, MOST_LOOKUPS
 from rebut.options.flags import OPEN, Flag
 
 if TYPE_CHECKING:  # `--help` reads these settings, and must not load the library.
@@ -63,6 +63,12 @@ class Settings(RunSettings, total=False):
     ]
     language: Annotated[Name | None, Flag("--language NAME", "The language that the models write in."), OPEN]
     seed: Annotated[int | None, Field(ge=0, le=2**31), Flag("--seed N", "Makes random choices repeatable."), OPEN]
+    lookups: Annotated[
+        int | None,
+        Field(ge=0, le=MOST_LOOKUPS, description="Turns of searching, opening and querying before a model answers."),
+        Flag("--lookups N", "Turns of searching, opening and querying before a model answers. Default: 4."),
+        OPEN,
+    ]
     retrieval: Annotated[str | None, Flag("--retrieval KIND", "Search by keyword or semantic.")]
     clerk: Annotated[str | None, Flag("--clerk KIND", "Check claims by model or by the embedded nli.")]
 

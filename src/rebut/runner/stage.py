@@ -20,7 +20,7 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
 from rebut.runner.study import Crew, Study, Units, part_id
-from rebut.sources.shown import shown_files
+from rebut.sources.shown import shown_text
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,9 @@ class Stage:
         if run.corpus:
             sent = [call.request for call in reading.stored_calls(self.store, run.id) if call.role != SEARCH]
             messages = (message["content"] for request in sent for message in request["messages"])
-            versions = shown_files(run.corpus, messages, encoders_read=run.spec.clerk == "nli")
+            shown = shown_text(run.corpus, messages, encoders_read=run.spec.clerk == "nli")
             for run_id in {run.id, whole or run.id}:
-                note_shown(self.store, run_id, versions)
+                note_shown(self.store, run_id, shown)
 
 
 def _reason(error: BaseException) -> str:

@@ -1,6 +1,6 @@
 """A run's documents as passages of citable sentences. The id S48211.7 is the seventh sentence of source 48211."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -95,7 +95,8 @@ class Corpus:
         self.index = Index([file for file in files if file.name not in withheld])
         self.size = self.index.size  # The number of distinct passages.
         self.given_out: dict[int, Passage] = {}  # What `SourceSearch` has given to a protocol.
-        self._numbered = {source.number: source for source in self.sources.values()}
+        self.numbered = {source.number: source for source in self.sources.values()}
+        self._spans: dict[str, list[Span]] = {}
         self.observe(replaced)
 
     def observe(self, replaced: Iterable[Replacement]) -> None:
@@ -127,7 +128,7 @@ class Corpus:
         ]
 
     def passages(self, numbers: Sequence[int]) -> list[Passage]:
-        starts = [(self._numbered[number // _PER_SOURCE], number % _PER_SOURCE) for number in numbers]
+        starts = [(self.numbered[number // _PER_SOURCE], number % _PER_SOURCE) for number in numbers]
         spans = self.index.spans(Place(source.digest, source.position, first) for source, first in starts)
         return [
             self._passage(source, first, sentence_spans)
@@ -141,6 +142,16 @@ class Corpus:
         pairs = zip(sources, starts, strict=True)
         return self.passages([source.number * _PER_SOURCE + first for source, firsts in pairs for first in firsts])
 
+    def spans(self, source: Source) -> list[Span]:
+        """List where each of a source's sentences starts and ends."""
+        if source.name not in self._spans:
+            self._spans[source.name] = self.index.sentence_spans(source.digest, source.position)
+        return self._spans[source.name]
+
+    def sentence(self, source: Source, index: int) -> Evidence:
+        """Return a source's sentence by its index among `spans`."""
+        return self._passage(source, index + 1, [self.spans(source)[index]]).sentences[0]
+
     def sentences_at_ends(self, source: Source, reach: int) -> list[Evidence]:
         """Return the sentences of the passages within `reach` characters of a source's start or end."""
         [firsts] = self.index.starts([(source.digest, source.position)])
@@ -149,19 +160,26 @@ class Corpus:
         near = [(first, spans) for first, spans in found if spans[0][0] < reach or spans[-1][1] > end]
         return [sentence for first, spans in near for sentence in self._passage(source, first, spans).sentences]
 
-    def keyword_search(self, query: str, limit: int) -> list[int]:
-        """Search by keyword, and return passage numbers, best first."""
-        ranks, places = self.index.search(query, limit + _TIES)
-        numbers = self._first_of_each(places)
+    def keyword_search(self, query: str, limit: int, within: Collection[str] | None = None) -> list[int]:
+        """Search by keyword, in all sources or in the named ones, and return passage numbers, best first."""
+        holders = self._holders(within)
+        ranks, places = self.index.search(query, limit + _TIES, None if within is None else holders)
+        numbers = self._first_of_each(places, holders)
         return [numbers[text] for text in sorted(numbers, key=ranks.__getitem__)][:limit]
 
-    def distinct(self) -> dict[int, int]:
+    def distinct(self, within: Collection[str] | None = None) -> dict[int, int]:
         """Map each text of the index to the number of the passage that stands for it, in reading order."""
-        return self._first_of_each(self.index.places())
+        return self._first_of_each(self.index.places(), self._holders(within))
 
-    def _first_of_each(self, places: list[tuple[int, Place]]) -> dict[int, int]:
-        held = [(text, place) for text, place in places if (place.digest, place.document) in self._holder]
-        placed = [(self._holder[place.digest, place.document], place.first, text) for text, place in held]
+    def _holders(self, within: Collection[str] | None) -> dict[tuple[str, int], int]:
+        """Map each document of the index, or of the named sources, to the number of the source that stands for it."""
+        if within is None:
+            return self._holder
+        return {(source.digest, source.position): source.number for source in map(self.sources.__getitem__, within)}
+
+    def _first_of_each(self, places: list[tuple[int, Place]], holders: dict[tuple[str, int], int]) -> dict[int, int]:
+        held = [(text, place) for text, place in places if (place.digest, place.document) in holders]
+        placed = [(holders[place.digest, place.document], place.first, text) for text, place in held]
         numbers: dict[int, int] = {}
         for source, first, text in sorted(placed, key=lambda start: (self._order[start[0]], start[1])):
             numbers.setdefault(text, source * _PER_SOURCE + first)

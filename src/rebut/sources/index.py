@@ -111,12 +111,19 @@ class Index:
         """Tell the cache that a stored run uses this index, so that it does not expire with those of dry runs."""
         note_run(self._path.parent)
 
-    def search(self, query: str, limit: int) -> tuple[dict[int, float], list[tuple[int, Place]]]:
-        """Return the ranks of the texts that match best, of which lower is better, and each place at
-        which one stands.
+    def search(
+        self, query: str, limit: int, documents: Iterable[tuple[str, int]] | None = None
+    ) -> tuple[dict[int, float], list[tuple[int, Place]]]:
+        """Return the ranks of the texts that match best, of which lower is better, and each place at which one stands.
+
+        `documents` holds the search to these pairs of a file's digest and a document's position.
         """
         with self._open() as database:
-            ranks = dict(keywords.matches(database, query, limit))
+            among = None
+            if documents is not None:
+                texts = "SELECT text FROM passages WHERE file = ? AND document = ?"
+                among = [text for file, n in documents for (text,) in database.execute(texts, (self._files[file], n))]
+            ranks = dict(keywords.matches(database, query, limit, among))
             return ranks, self._places(database.execute(f"{_PLACES} WHERE text IN {_LISTED}", [json.dumps([*ranks])]))
 
     def places(self) -> list[tuple[int, Place]]:
@@ -132,6 +139,13 @@ class Index:
         with self._open() as database:
             rows = (database.execute(query, (self._files[place.digest], *place[1:])).fetchone() for place in places)
             return [json.loads(spans) for (spans,) in rows]
+
+    def sentence_spans(self, digest: str, document: int) -> list[tuple[int, int]]:
+        """List where each sentence of one document starts and ends."""
+        query = "SELECT spans FROM passages WHERE file = ? AND document = ? ORDER BY first"
+        with self._open() as database:
+            rows = database.execute(query, (self._files[digest], document))
+            return [(start, end) for (spans,) in rows for start, end in json.loads(spans)]
 
     def starts(self, documents: Iterable[tuple[str, int]]) -> list[list[int]]:
         """List the first sentence of each passage, for each pair of a file's digest and a document's position."""

@@ -1,5 +1,6 @@
 """The keyword ranker: BM25 in SQLite's FTS5, for a stored index and for a few texts in memory alike."""
 
+import json
 import re
 import sqlite3
 import unicodedata
@@ -43,7 +44,9 @@ def _pieces(run: str) -> str:
     return " ".join([letters[:1], *(letters[n : n + 2] for n in range(len(letters) - 1))])
 
 
-def matches(database: sqlite3.Connection, query: str, limit: int) -> list[tuple[int, float]]:
+def matches(
+    database: sqlite3.Connection, query: str, limit: int, among: Sequence[int] | None = None
+) -> list[tuple[int, float]]:
     """Find rows of `words` with their ranks, best first. Every word is quoted, so nothing in a query is FTS5 syntax."""
     if not (terms := search_terms(indexed(query))):
         return []
@@ -51,8 +54,11 @@ def matches(database: sqlite3.Connection, query: str, limit: int) -> list[tuple[
     stems = [term for term in terms if len(term) > 5 or not (term.isascii() or _JOINED.match(term))]
     prefixes = [f'"{term[:-2] if len(term) > 7 else term}"*' for term in stems]
     match = " OR ".join([f'"{term}"' for term in terms] + prefixes)
-    best = "SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?"
-    return database.execute(best, (match, limit)).fetchall()
+    # The plus sign keeps SQLite from running the whole match once for each listed row.
+    held = "(:among IS NULL OR +rowid IN (SELECT value FROM json_each(:among)))"
+    best = f"SELECT rowid, rank FROM words WHERE words MATCH :match AND {held} ORDER BY rank, rowid LIMIT :limit"
+    listed = None if among is None else json.dumps(among)
+    return database.execute(best, {"match": match, "among": listed, "limit": limit}).fetchall()
 
 
 def ranked(texts: Sequence[str], query: str) -> list[int]:

@@ -1,33 +1,40 @@
-"""Search, as tools."""
+"""The tools that read a run's sources, as a plan's toolbox offers them."""
 
-from rebut.clerk.search.source_search import SourceSearch
+from rebut.clerk.checks.citations import Citations
+from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
-from rebut.sources.corpus import Passage
+from rebut.tools.sources import Files, SourceTools
 from rebut.tools.tool import Tool, tool
 
-_PASSAGES = 6
+_ROOM = 3_000  # Tokens of one result.
+_SEARCH_ROOM = 1_500
 
 
-def search_tools(debate: Debate) -> list[Tool]:
-    """Make a tool for the run's documents and one for the web, where the run has them."""
+def source_tools(debate: Debate) -> list[Tool]:
+    """Make tools for the run's documents and for the web, where it has them. Each search can have its own rule."""
 
-    async def search_documents(query: str) -> str:
-        """Find passages in the user's documents."""
-        return await _found(SourceSearch(debate, online=False), query)
+    def tools(room: int = _ROOM, *, online: bool = False) -> SourceTools:
+        """Start each call afresh, since several seats share the toolbox."""
+        library = SourceSearch(debate, local=not online, online=online)
+        return SourceTools(
+            None if online else debate.corpus, Citations.in_run(Dossier(), library, debate), library, room
+        )
+
+    async def search_documents(query: str, files: Files = None) -> str:
+        """Find passages in the user's documents, or in those with these paths."""
+        return await tools(_SEARCH_ROOM).search(query, files)
+
+    def find(text: str, files: Files = None) -> str:
+        """Count and show the sentences and table rows of the user's documents that have this exact text."""
+        return tools().find(text, files)
+
+    def open(file: str, place: str | int | None = None) -> str:
+        """Read one of the user's documents: its outline, or a place such as "page 52", "table 3" or a heading."""
+        return tools().open(file, place)
 
     async def search_web(query: str) -> str:
         """Find passages on the web."""
-        return await _found(SourceSearch(debate, local=False), query)
+        return await tools(_SEARCH_ROOM, online=True).search(query)
 
-    named = [(search_documents, debate.corpus), (search_web, debate.web)]
-    return [tool(function, effects=False) for function, source in named if source]
-
-
-async def _found(library: SourceSearch, query: str) -> str:
-    passages = await library.look_up(query, _PASSAGES, replaced_too=True)
-    return "\n\n".join(map(_shown, passages)) or "Nothing was found."
-
-
-def _shown(passage: Passage) -> str:
-    replaced = f" (REPLACED by {passage.replaced_by})" if passage.replaced_by else ""
-    return f"{passage.path or passage.source}{replaced}, {passage.sentences[0].location}:\n{passage.text}"
+    for_documents = [tool(function, effects=False) for function in (search_documents, find, open)]
+    return [*(for_documents if debate.corpus else []), *([tool(search_web, effects=False)] if debate.web else [])]

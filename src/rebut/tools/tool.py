@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, PydanticUserError, create_model
+from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
 from rebut.blocking import called
@@ -18,6 +18,14 @@ Arguments = dict[str, Any]
 
 class ToolError(Exception):
     """Why a call did not work, in words for the model that made it."""
+
+
+def explained(error: Exception) -> str:
+    """Word a failed call for the model that made it."""
+    if isinstance(error, ValidationError):
+        problems = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
+        return f"Bad arguments. {'; '.join(problems)}."
+    return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
 
 
 class Change(BaseModel):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
@@ -14,7 +14,7 @@ from rebut.options.plan import Rule
 from rebut.record.journal import Step
 from rebut.text import digest, printable, storable
 from rebut.tools.moves import ENDINGS, Move, Offer
-from rebut.tools.tool import Change, Output, Tool, ToolError
+from rebut.tools.tool import Change, Output, Tool, ToolError, explained
 
 ROLE = "tool"
 MAX_OUTPUT = 20_000  # Characters.
@@ -69,7 +69,7 @@ class Toolbox:
             except Stopped:
                 raise
             except Exception as error:
-                output, ok = Output(_explained(error)), False
+                output, ok = Output(explained(error)), False
             for notice in output.notices:
                 self._debate.notice(notice)
             text = printable(storable(output.text))
@@ -116,17 +116,10 @@ class Toolbox:
         try:
             answer = await self._debate.supervisor.ask(approval)
         except Exception as error:  # The caller's fault, which must not reach the model as the tool's.
-            raise Stopped(f"Asking for approval failed: {_explained(error)}") from error
+            raise Stopped(f"Asking for approval failed: {explained(error)}") from error
         if answer is None:
             raise NeedsApproval(approval)
         return answer
 
     def _note(self, key: str, value: BaseModel) -> None:
         self._journal.add_steps([Step(key, ROLE, key, value.model_dump(mode="json"))])
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        problems = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
-        return f"Bad arguments. {'; '.join(problems)}."
-    return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"

@@ -36,11 +36,6 @@ LISTED = 500
 _WRITABLE = (".md", ".markdown", ".txt")
 
 
-def has_more(part: str) -> bool:
-    """Say whether what `read_file` returned stops short of the file's end."""
-    return len(part) > PAGE and part.endswith("]") and "read on with start=" in part[PAGE:]
-
-
 def _part(text: str, start: int) -> str:
     end = start + PAGE
     more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import AGAINST, FOR, MOTION, always, configure, is_bull_opening, is_ruling, write_files
+from helpers import AGAINST, FOR, MOTION, always, configure, is_bull_opening, is_ruling, reads, write_files
 from standin import play
 from standin.players import point, ruling, shown
 
@@ -52,14 +52,14 @@ def test_openings_are_sealed(decide, server):
 
     for seat, other in [("bull", "SEAL-BEAR"), ("bear", "SEAL-BULL")]:
         own = [call for call in calls if call.seat == seat]
-        assert [other in sent(call) for call in own] == [False, False, True, True, True]
-        assert [call.call.split("/")[2] for call in own] == ["search", "opening", "search", "attack", "revise"]
+        assert [other in sent(call) for call in own] == [False, True, True]
+        assert [call.call.split("/")[2] for call in own] == ["opening", "attack", "revise"]
 
 
 def test_each_advocate_keeps_its_own_context(decide, server):
     decide(reading=0)
     last = next(request for request in server.asked("concession") if "You are the Bear" in request.prompt)
-    assert [role for role, _ in last.messages] == ["system", *["user", "assistant"] * 4, "user"]
+    assert [role for role, _ in last.messages] == ["system", *["user", "assistant"] * 2, "user"]
     assert "You are the Bull" not in last.text
     earlier = next(request for request in server.asked("attacks") if "You are the Bear" in request.prompt)
     assert last.messages[: len(earlier.messages)] == earlier.messages
@@ -194,8 +194,8 @@ def test_context_and_language_reach_every_seat_and_guidance_only_its_role(decide
 def test_an_advocates_own_query_finds_a_paragraph_that_shares_no_word_with_the_motion(decide, server, tmp_path):
     filler = {f"{n}.txt": f"Tram line note {n}: we should build the timetable around stop {n}." for n in range(90)}
     decisive = "Digging up Mill Street harms its medieval sewer, which engineers expect to collapse."
-    bear_searching = lambda request: request.wants("queries") and "You are the Bear" in request.prompt  # noqa: E731
-    server.script = always(bear_searching, {"queries": ["excavation sewer collapse"]})
+    search = ("search", {"query": "excavation sewer collapse"})
+    server.script = reads(search, when=lambda request: "You are the Bear" in request.prompt)
 
     result = decide(docs=write_files(tmp_path / "many", filler | {"z.txt": decisive}), reading=0)
 

@@ -1,7 +1,7 @@
 """What a plan's critic sees before execution, and its review of what was delivered."""
 
 import pytest
-from helpers import always, configure, executes, first, write_files
+from helpers import always, configure, executes, first, reads, write_files
 from sqlalchemy import delete, update
 from standin.players import move, moves_made
 
@@ -10,8 +10,14 @@ from rebut.record.store import Store
 from rebut.record.tables import steps
 
 CLAIMS = {"hotel.txt": "Hotel: 612.00 euros", "train.txt": "Train: 184.50 euros"}
-READ_BOTH = always(lambda request: request.wants("files"), {"files": list(CLAIMS)})
 FINISH = move("finish", summary="Finished.")
+
+
+def planner_reads(*paths):
+    return reads(*(("read_file", {"path": path}) for path in paths), when=lambda request: request.wants("steps"))
+
+
+READ_BOTH = planner_reads(*CLAIMS)
 
 
 def is_review(request):
@@ -32,9 +38,10 @@ def scripted(*scripts):
 
 def test_the_critic_and_the_executor_see_what_the_planner_read_and_nothing_else(plan, server, workspace):
     write_files(workspace, {"diary.txt": "Private musings."})
+    server.script = planner_reads("figures.txt")
     result = plan(yes=True)
     assert [each.arguments for each in result.read] == [{"path": "figures.txt"}]
-    assert all("South: 3" in server.asked(key)[0].text for key in ("steps", "critique_score", "tool", "faults"))
+    assert all("South: 3" in server.asked(key)[-1].text for key in ("steps", "critique_score", "tool", "faults"))
     assert not any("musings" in each.text for each in server.requests)
     assert (result.done, result.says_done) == (True, ["executor", "critic"])
     assert result.summary.startswith("Done, according to the executor and the critic.")
@@ -42,10 +49,12 @@ def test_the_critic_and_the_executor_see_what_the_planner_read_and_nothing_else(
 
 def test_reading_keeps_to_the_workspace_to_the_rules_and_away_from_secrets(plan, server, workspace):
     write_files(workspace.parent, {"outside.txt": "Elsewhere.", "workspace/credentials.json": '{"key": "hunter2"}'})
-    server.script = always(lambda request: request.wants("files"), {"files": ["../outside.txt", "credentials.json"]})
+    server.script = planner_reads("../outside.txt", "credentials.json")
     assert [each.ok for each in plan(execute=False).read] == [False, False]
     assert plan(execute=False, approval={"read_file": "deny"}).read == []
-    server.script = lambda _: None
+    server.script = reads(("write_file", {"path": "early.md", "content": "Too soon."}))
+    assert (plan(execute=False, yes=True).read, (workspace / "early.md").exists()) == ([], False)
+    server.script = planner_reads("figures.txt")
     waiting = plan(approval={"read_file": "ask"})
     assert (waiting.needs_answer, waiting.pending.tool) == (True, "read_file")
     assert not any(word in each.text for each in server.requests for word in ("Elsewhere", "hunter2", "South"))
@@ -53,6 +62,8 @@ def test_reading_keeps_to_the_workspace_to_the_rules_and_away_from_secrets(plan,
 
 def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, server, workspace):
     write_files(workspace, {"figures.txt": "Filler here. " * 1_000 + "The end is 77."})
+    parts = [("read_file", {"path": "figures.txt"}), ("read_file", {"path": "figures.txt", "start": 12_000})]
+    server.script = reads(*parts, when=lambda request: request.wants("steps"))
     debated = plan(execute=False)
     assert [each.arguments.get("start") for each in debated.read] == [None, 12_000]
     write_files(workspace, {"figures.txt": "Changed."})
@@ -62,10 +73,10 @@ def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, serv
 
 def test_the_critic_reads_what_the_planner_passed_over_and_may_cite_it(plan, server, workspace):
     write_files(workspace, {"note-0110.txt": "An advance of 200 euros was paid."})
-    reads = always(lambda request: "before you check the finished" in request.prompt, {"files": ["note-0110.txt"]})
-    server.script = scripted(reads, always(is_review, fault("note-0110.txt gives 200, not 170.", blocking=False)))
+    reading = reads(("read_file", {"path": "note-0110.txt"}), when=lambda request: request.wants("concerns"))
+    server.script = scripted(reading, always(is_review, fault("note-0110.txt gives 200, not 170.", blocking=False)))
     result = plan(yes=True)
-    assert any("before you critique" in each.prompt for each in server.asked("files"))
+    assert "An advance of 200" in server.asked("tool")[0].text
     assert result.reviews[0].faults[0].text == "note-0110.txt gives 200, not 170 [figure not found]."
 
 

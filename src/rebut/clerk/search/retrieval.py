@@ -23,20 +23,28 @@ class Retriever:
         self._debate = debate
         self._corpus = corpus
         self._encoders = debate.spec.encoders
-        self._embedded: tuple[list[int], Scores] | None = None
+        self._embedded: dict[int, Scores] | None = None
 
-    async def search(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
-        """Find up to three times `limit` passages, best first. A corpus within the limit is returned whole."""
-        whole = list(self._corpus.distinct().values()) if self._corpus.size <= limit else []
-        rankings = [await self._rank(query, by_meaning=by_meaning and not whole) for query in queries]
+    async def search(
+        self, queries: Sequence[str], limit: int, *, by_meaning: bool, within: Sequence[str] | None = None
+    ) -> list[Passage]:
+        """Find up to three times `limit` passages, best first. A corpus within the limit is returned whole.
+
+        `within` holds the search to the sources of these names.
+        """
+        whole = list(self._corpus.distinct(within).values()) if self._corpus.size <= limit else []
+        rankings = [await self._rank(query, within, by_meaning=by_meaning and not whole) for query in queries]
         return self._corpus.passages(list(dict.fromkeys([*in_turns(rankings), *whole]))[: limit * 3])
 
-    async def _rank(self, query: str, *, by_meaning: bool) -> list[int]:
-        by_keyword = self._corpus.keyword_search(query, _CANDIDATES)
+    async def _rank(self, query: str, within: Sequence[str] | None, *, by_meaning: bool) -> list[int]:
+        by_keyword = self._corpus.keyword_search(query, _CANDIDATES, within)
         if not by_meaning:
             return by_keyword
         if self._corpus.size <= EMBED_ALL_UP_TO:
-            numbers, vectors = await self._all_vectors()
+            passages, by_text = self._corpus.distinct(within), await self._all_vectors()
+            if not passages:
+                return []
+            numbers, vectors = list(passages.values()), np.stack([by_text[text] for text in passages])
         elif by_keyword:
             numbers, vectors = by_keyword, await self._encoders.embed(self._texts(by_keyword))
         else:
@@ -46,8 +54,8 @@ class Retriever:
         scores = await self._encoders.rerank([(query, text) for text in self._texts(shortlist)])
         return _fuse(by_keyword, nearest, _best_first(shortlist, scores))
 
-    async def _all_vectors(self) -> tuple[list[int], Scores]:
-        """Return the number and vector of each distinct passage, embedding only those that the index lacks."""
+    async def _all_vectors(self) -> dict[int, Scores]:
+        """Return the vector of each text of the index, embedding only those that it lacks."""
         async with self._debate.exclusively("embedding"):
             if self._embedded is None:
                 index, model, numbers = self._corpus.index, self._encoders.embedding, self._corpus.distinct()
@@ -60,8 +68,7 @@ class Retriever:
                     made = {text: row.astype(np.float32).tobytes() for text, row in zip(missing, vectors, strict=True)}
                     index.keep_vectors(model, made)
                     kept |= made
-                matrix = np.stack([np.frombuffer(kept[text], dtype=np.float32) for text in numbers])
-                self._embedded = list(numbers.values()), matrix
+                self._embedded = {text: np.frombuffer(kept[text], dtype=np.float32) for text in numbers}
         return self._embedded
 
     def _texts(self, numbers: list[int]) -> list[str]:

@@ -10,7 +10,6 @@ from rebut.clerk.search.web_passages import best_passages
 from rebut.engine.debate import Debate
 from rebut.record.documents import by_source
 from rebut.sources.corpus import Listing, Passage
-from rebut.sources.identity import sources_called
 
 
 class SourceSearch:
@@ -33,21 +32,22 @@ class SourceSearch:
 
     def everything(self) -> list[Passage]:
         """Return all passages of the user's documents, in reading order. The inventory tells their size beforehand."""
-        return self._given(self._corpus.passages_of(self._corpus.sources)) if self._corpus else []
+        return self.passages_of(self._corpus.sources if self._corpus else [])
 
-    def open(self, name: str) -> list[Passage]:
-        """Return all passages of every document that fits this name, which may be none."""
-        if not self._corpus:
-            return []
-        named = sources_called(name, self._corpus.sources.values())
-        return self._given(self._corpus.passages_of(source.name for source in named))
+    def passages_of(self, sources: Iterable[str]) -> list[Passage]:
+        """Return all passages of these sources."""
+        return self._given(self._corpus.passages_of(sources)) if self._corpus else []
 
-    async def search(self, queries: Sequence[str], limit: int, *, grouped: bool = True) -> list[Passage]:
+    async def search(
+        self, queries: Sequence[str], limit: int, *, grouped: bool = True, within: Sequence[str] | None = None
+    ) -> list[Passage]:
         """Find the best passages from a variety of sources, with each query taking its turn.
 
         They come best first, or, if `grouped`, with the best source first and each source in reading order.
+        `within` holds the search to the user's sources of these names, and so keeps it off the web.
         """
-        chosen = self._given(_varied(await self._ranked(queries, limit, by_meaning=self.semantic), limit))
+        ranked = await self._ranked(queries, limit, by_meaning=self.semantic, within=within)
+        chosen = self._given(_varied(ranked, limit))
         sources = [passage.source for passage in chosen]
         return (
             sorted(chosen, key=lambda passage: (sources.index(passage.source), passage.number)) if grouped else chosen
@@ -76,12 +76,15 @@ class SourceSearch:
             corpus.given_out |= {passage.number: passage for passage in passages if passage.source in corpus.sources}
         return passages
 
-    async def _ranked(self, queries: Sequence[str], limit: int, *, by_meaning: bool) -> list[Passage]:
+    async def _ranked(
+        self, queries: Sequence[str], limit: int, *, by_meaning: bool, within: Sequence[str] | None = None
+    ) -> list[Passage]:
         local: list[Passage] = []
         if self._retriever:
-            work = partial(self._retriever.search, queries, limit, by_meaning=by_meaning)
-            local = await self._debate.step("library", "search", [queries, limit], list[Passage], work)
-        online = await self._debate.together(self._online(query, limit) for query in queries if self._web)
+            work = partial(self._retriever.search, queries, limit, by_meaning=by_meaning, within=within)
+            local = await self._debate.step("library", "search", [queries, limit, within], list[Passage], work)
+        for_the_web = queries if self._web and within is None else []
+        online = await self._debate.together(self._online(query, limit) for query in for_the_web)
         return list({passage.number: passage for passage in in_turns([local, in_turns(online)])}.values())
 
     async def _online(self, query: str, limit: int) -> list[Passage]:

@@ -3,13 +3,16 @@
 from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
+from rebut.formats.ask.answering import SHARE
 from rebut.formats.ask.protocol import ask
 from rebut.formats.ask.types import AskOptions, AskResult
+from rebut.tools.investigator import expected_lookups
 
 
 def estimate(spec: Spec, options: AskOptions, source_tokens: int) -> list[Expected]:
     shared, whole = shared_tokens(spec, ["judge"], options.reading, source_tokens)
-    return [Expected("judge", 2 if whole else 3, 5_000, 200, shared)]
+    call = Expected("judge", 1, 5_000, 200, shared)
+    return [*expected_lookups(spec, call, whole, SHARE), *expected_lookups(spec, call, whole, 0, earlier=[SHARE])]
 
 
 FORMAT = Format(

@@ -12,16 +12,17 @@ from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Sum
 from rebut.clerk.checks.tracing import Known, ask_traced
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix
+from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply
 from rebut.engine.templates import Prompts
 from rebut.formats.ask.types import Answer, AskOptions, Exchange
+from rebut.tools.investigator import Investigator, searching
 
 prompts = Prompts("rebut.formats.ask", "rebut.clerk")
 
+SHARE = 1.5  # Of the allowance of tool turns, since no other seat reads.
 _POINTS = 5
-_PASSAGES = 20
 
 
 class WorkedPoint(Point):
@@ -52,18 +53,16 @@ class Response(Reply):
 async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], earlier: Sequence[Exchange]) -> Answer:
     clerk = Clerk(debate)
     spec, folder = debate.spec, SharedPrefix(debate, clerk.library, ["judge"], options.reading)
-    dossier = folder.dossier()
-    dossier.note(evidence for claim in claims for evidence in claim.evidence)
     lines = (line for line in options.account.splitlines() if not debate.admissible.traces.found_in(line))
     options = options.model_copy(update={"account": "\n".join(lines)})
     rules = prompts("rules", spec=spec, run=options, claims=claims, earlier=earlier, blind=debate.blind)
     seat = debate.seat("judge", rules, shared=folder.shared)
+    reader = Investigator(debate, folder, seat)
+    dossier = reader.dossier
+    dossier.note(evidence for claim in claims for evidence in claim.evidence)
 
-    passages = None
-    if not folder.whole:
-        search = prompts("search", spec=spec, folder=folder, queries=QUERIES, files=FILES)
-        _, passages = await folder.look_up(seat, search, dossier, _PASSAGES, [spec.question])
-    gathered = await seat.ask(prompts("gather", spec=spec, passages=passages, count=_POINTS), Gathered, tokens=2_000)
+    gather = prompts("gather", spec=spec, count=_POINTS)
+    gathered = await reader.ask(gather, Gathered, tokens=2_000, share=SHARE, start=[searching(spec.question)])
     drafts = [
         Draft(Claim(id=f"Q{n}", side=None, author="judge", text=fact.claim), fact.cites, fact.calculation)
         for n, fact in enumerate(gathered.facts[:_POINTS], 1)

@@ -9,22 +9,22 @@ from pydantic import Field, create_model
 from rebut.case.claims import Claim
 from rebut.case.entries import Claimed, News, Rechecked, Steelman
 from rebut.clerk.checks.inspection import Draft
-from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix
+from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
+from rebut.engine.tool_calls import Call
 from rebut.formats.decide.points import ArguedPoint, as_draft
 from rebut.options.decide import ADVOCATES, Seating
-from rebut.record.blocks import Block, Text
-from rebut.sources.corpus import Passage
+from rebut.record.blocks import Block
+from rebut.tools.investigator import CRAMPED, Investigator, opening, searching
 
 prompts = Prompts("rebut.formats.decide", "rebut.clerk")
 
-OPENING_PASSAGES = 32
-ANSWER_PASSAGES = 20
+LATER_SHARE = 0.5  # Of the allowance of tool turns, for a speech after the opening.
 ATTACKS = 3
 POINT_TOKENS = 380
-_CRAMPED = 5_000  # Tokens.
+_MOST_NEW = 12  # Files that are opened for an advocate unasked.
 
 
 class Opening(Reply):
@@ -53,7 +53,7 @@ class Speech:
 
 def is_cramped(debate: Debate, role: str) -> bool:
     """Tell whether the model's context is so small that the rules for calculations would crowd out the evidence."""
-    return debate.usable_tokens(role) < _CRAMPED
+    return debate.usable_tokens(role) < CRAMPED
 
 
 class Advocate:
@@ -61,8 +61,7 @@ class Advocate:
 
     def __init__(self, debate: Debate, folder: SharedPrefix, seating: Seating, side: str) -> None:
         self.debate, self.question, self.side = debate, debate.case.question, side
-        self.dossier = folder.dossier()
-        self._folder, self._claims = folder, seating.claims
+        self._claims = seating.claims
         self._told: set[tuple[str, str]] = set()
 
         # Every advocate gets the same room, which is that of the smallest context.
@@ -78,22 +77,23 @@ class Advocate:
             rival=min(roles, key=lambda peer: debate.card(peer).context_window),
             shared=folder.shared,
         )
+        self.reader = Investigator(debate, folder, self.seat)
+        self.dossier = self.reader.dossier
 
     async def open(self) -> Speech:
         inherited = self._untold([claim for claim in self.heard() if claim.side is None])
         values = {"inherited": inherited, "unknowns": self.debate.admissible.unknowns}
-        passages = await self._look_up("for your opening", OPENING_PASSAGES, [self.question.text])
-        prompt = self._prompt("opening", **values, passages=passages, count=self._claims)
-        reply = await self.seat.ask(prompt, Opening, tokens=POINT_TOKENS * self._claims)
+        prompt = self._prompt("opening", **values, count=self._claims)
+        start = [searching(self.question.text)]
+        reply = await self.reader.ask(prompt, Opening, tokens=POINT_TOKENS * self._claims, start=start)
         return Speech(self.side, [self._draft(point) for point in reply.points[: self._claims]])
 
     async def cross_examine(self) -> Speech:
         if not (targets := self._opposing()):
             return Speech(self.side)
-        passages = await self._look_up("that answers the opposing claims", ANSWER_PASSAGES, hears=True)
         kind: Any = create_model("CrossExamination", __base__=Reply, attacks=_attacks(targets))
-        prompt = self._prompt("attack", **self._untold_debate(), passages=passages, count=ATTACKS)
-        reply: Any = await self.seat.ask(prompt, kind, tokens=POINT_TOKENS * ATTACKS)
+        prompt = self._prompt("attack", **self._untold_debate(), count=ATTACKS)
+        reply: Any = await self.reader.ask(prompt, kind, tokens=POINT_TOKENS * ATTACKS, share=LATER_SHARE)
         return Speech(
             self.side, [self._draft(attack.point, attacks=attack.target) for attack in reply.attacks[:ATTACKS]]
         )
@@ -122,10 +122,10 @@ class Advocate:
         values: dict[str, object] = {"news": news, "new_ids": [claim.id for claim in new], "attacked": attacked}
         values["new_sources"] = list(map(case.sources.path_of, news.sources))
         values["lapsed"] = any(claim.stale for claim in case.claims)
-        passages = await self._folder.additions(news, self.dossier)
-        prompt = self._prompt("respond", **self._untold_debate(), **values, passages=passages, count=ATTACKS)
+        prompt = self._prompt("respond", **self._untold_debate(), **values, count=ATTACKS)
         tokens = POINT_TOKENS * (2 * ATTACKS + len(attacked))
-        reply: Any = await self.seat.ask(prompt, create_model("Answer", __base__=Reply, **fields), tokens=tokens)
+        kind = create_model("Answer", __base__=Reply, **fields)
+        reply: Any = await self.reader.ask(prompt, kind, tokens=tokens, start=_calls_for(news))
         speech = self._revised(reply, attacked)
         speech.drafts += [self._draft(point) for point in reply.points[:ATTACKS]]
         speech.drafts += [
@@ -161,19 +161,6 @@ class Advocate:
         common = {"spec": debate.spec, "question": self.question, "side": self.side, "blind": debate.blind}
         return prompts(name, **common, sourced=debate.sourced, cramped=self._cramped, **values)
 
-    async def _look_up(
-        self, purpose: str, limit: int, also: Sequence[str] = (), *, hears: bool = False
-    ) -> list[Passage] | None:
-        """Search and open files. Returns None if it has already been given all that there is."""
-        if not self._folder.needs_search:
-            return None
-        heard = self._untold_debate() if hears else {"own": [], "opposing": []}
-        prompt = self._prompt("search", **heard, purpose=purpose, folder=self._folder, queries=QUERIES, files=FILES)
-        asked, passages = await self._folder.look_up(self.seat, prompt, self.dossier, limit, also)
-        labelled = {"Searches for": asked.queries, "Opens": asked.files}
-        self.publish([Text(label=label, text="; ".join(names)) for label, names in labelled.items() if names])
-        return passages
-
     def _revised(self, reply: Any, attacked: Sequence[str]) -> Speech:
         speech = Speech(self.side)
         for claim_id in attacked:
@@ -199,6 +186,12 @@ class Advocate:
         new = [claim for claim in claims if (claim.id, claim.text) not in self._told]
         self._told.update((claim.id, claim.text) for claim in new)
         return new
+
+
+def _calls_for(news: News) -> list[Call]:
+    """Open the sources that are new, and search for whatever else a person has brought."""
+    said = [*news.questions, *(objection.reason for objection in news.objections), *news.requirements, *news.options]
+    return [*map(opening, news.sources[:_MOST_NEW]), *map(searching, said)]
 
 
 def _attacks(targets: Sequence[Claim]) -> Any:

@@ -1,13 +1,13 @@
 """What can be said about a run before it starts: warnings, and the calls that it will take."""
 
 from rebut.clerk.framing import expected_framing, review_options
-from rebut.clerk.search.shared_prefix import OPENED, shared_tokens
+from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats.decide import advocate, judge
 from rebut.options.decide import ADVOCATES, DecideOptions, DecisionOptions
 from rebut.remedies import Message, Remedy
-from rebut.sources.passages import PASSAGE_TOKENS
+from rebut.tools.investigator import expected_lookups
 
 _CRITERIA = 4  # If the user names none.
 _POINT = 90  # Tokens, as a model writes one.
@@ -30,13 +30,15 @@ def estimate(spec: Spec, options: DecideOptions, source_tokens: int) -> list[Exp
     rounds, sides = options.rounds, max(2, len(options.options))
     shared, whole = shared_tokens(spec, [*ADVOCATES, "judge"], options.reading, source_tokens)
     claims = sides * (options.claims + advocate.ATTACKS * rounds + 1)
-    history = 1_700 + (0 if whole else _found(advocate.OPENING_PASSAGES, source_tokens)) + claims * _CLAIM // 2
+    history = 1_700 + claims * _CLAIM // 2
 
     expected = [expected_framing("judge", shared)]
     for number in range(sides):
         role = ADVOCATES[number % len(ADVOCATES)]
-        expected.append(Expected(role, 2 + rounds, history, _POINT * (options.claims + 2 * rounds) * 2 // 3, shared))
-        expected.append(Expected(role, 0 if whole else 1 + rounds, history // 2, 60, shared))
+        speech = Expected(role, 1, history, _POINT * (options.claims + 2 * rounds) * 2 // 3, shared)
+        shares = [1, *[advocate.LATER_SHARE] * rounds, 0]  # The opening, each round, and the revision.
+        for position, share in enumerate(shares):
+            expected += expected_lookups(spec, speech, whole, share, earlier=shares[:position])
     if source_tokens and spec.clerk == "model":
         expected.append(Expected("clerk", sides * (2 + rounds), 900, 90))
     return expected + expected_ruling(spec, options, source_tokens, claims)
@@ -47,13 +49,5 @@ def expected_ruling(spec: Spec, options: DecisionOptions, source_tokens: int, cl
     role = options.seating.judge
     shared, whole = shared_tokens(spec, [*options.seating.advocates, role], options.reading, source_tokens)
     cells = max(2, len(options.options)) * (len(options.require) + len(options.goals) or _CRITERIA)
-    read = 2_200 + claims * _CLAIM
-    found = 0 if whole else _found(judge.PASSAGES, source_tokens)
-    return [
-        Expected(role, 0 if whole else 2, read, 60, shared),
-        Expected(role, 2, read + found, 500 + 25 * cells, shared),
-    ]
-
-
-def _found(passages: int, source_tokens: int) -> int:
-    return min(source_tokens, passages * PASSAGE_TOKENS + OPENED // 2)
+    rulings = Expected(role, 2, 2_200 + claims * _CLAIM, 500 + 25 * cells, shared)
+    return expected_lookups(spec, rulings, whole, judge.SHARE)

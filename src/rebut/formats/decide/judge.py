@@ -8,14 +8,15 @@ from rebut.case.entries import Claimed
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment, Grounds, Judgement, Reason, Ruling, within_requirements
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix
+from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompt
 from rebut.formats.decide.advocate import is_cramped, prompts
 from rebut.formats.decide.ruling import RulingCheck, reply_tokens, reply_type
 from rebut.record.blocks import Block, Claims, Items, Text
+from rebut.tools.investigator import Investigator
 
-PASSAGES = 20
+SHARE = 0.75  # Of the allowance of tool turns.
 _NAMED = 60  # Files that the judge is told it has not seen.
 
 
@@ -48,36 +49,34 @@ async def judge(debate: Debate, clerk: Clerk, folder: SharedPrefix, role: str) -
 class _Judge:
     def __init__(self, debate: Debate, clerk: Clerk, folder: SharedPrefix, role: str, order: Sequence[str]) -> None:
         self._debate, self._folder, self._order = debate, folder, order
-        self._question, self._dossier = debate.case.question, folder.dossier()
-        self._claims = debate.admissible.claims
-        self._dossier.note(evidence for claim in self._claims for evidence in claim.evidence)
+        self._question, self._claims = debate.case.question, debate.admissible.claims
         self._cramped = is_cramped(debate, role)
         name = f"judge-{order[0].lower()}-first"
-        self._seat = debate.seat(name, self._prompt("judge_rules"), role=role, shared=folder.shared)
+        seat = debate.seat(name, self._prompt("judge_rules"), role=role, shared=folder.shared)
+        self._reader = Investigator(debate, folder, seat)
+        self._dossier = self._reader.dossier
+        self._dossier.note(evidence for claim in self._claims for evidence in claim.evidence)
         letter = "J" if order[0] == self._question.ids[0] else "K"
         self._check = RulingCheck(debate, clerk, self._dossier, name, letter)
 
     async def rule(self) -> tuple[Ruling, list[Claim]]:
         """Return the ruling and the judge's own claims. A ruling that code finds at fault is asked for again, once."""
-        passages = None
-        if not (self._folder.whole or self._cramped):
-            prompt = self._prompt("judge_search", folder=self._folder, queries=QUERIES, files=FILES)
-            _, passages = await self._folder.look_up(self._seat, prompt, self._dossier, PASSAGES)
-        ruling = await self._ask(self._prompt("ruling", passages=passages, letter=self._check.next_id))
+        unread = self._folder.unread(self._dossier)
+        left_out = {"unread": unread[:_NAMED], "more_unread": len(unread[_NAMED:])}
+        ruling = await self._ask(self._prompt("ruling", **left_out, letter=self._check.next_id), SHARE)
         if faults := self._check.faults(ruling):
-            again = self._ask(self._prompt("ruling_again", **faults, letter=self._check.next_id))
+            again = self._ask(self._prompt("ruling_again", **faults, letter=self._check.next_id), share=0)
             ruling = (await self._debate.quorum([again], need=0, of="second rulings"))[0] or ruling
         ruling = _overruled(self._check.marked(ruling), self._question)
         return ruling, self._check.claims
 
-    async def _ask(self, prompt: Prompt) -> Ruling:
+    async def _ask(self, prompt: Prompt, share: float) -> Ruling:
         kind = reply_type(self._question, self._order, sourced=self._debate.sourced, cramped=self._cramped)
-        reply: Any = await self._seat.ask(prompt, kind, tokens=reply_tokens(self._question))
+        reply: Any = await self._reader.ask(prompt, kind, tokens=reply_tokens(self._question), share=share)
         return await self._check.read(reply, self._order[0])
 
     def _prompt(self, name: str, **values: object) -> Prompt:
         debate, admissible = self._debate, self._debate.admissible
-        unread = self._folder.unread(self._dossier)
         return prompts(
             name,
             spec=debate.spec,
@@ -90,8 +89,6 @@ class _Judge:
             steelmen={steelman.side: steelman for steelman in admissible.steelmen},
             unknowns=admissible.unknowns,
             skipped=debate.spec.skipped[:_NAMED],
-            unread=unread[:_NAMED],
-            more_unread=len(unread[_NAMED:]),
             **values,
         )
 

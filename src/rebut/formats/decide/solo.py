@@ -5,8 +5,7 @@ from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.tracing import Known, marked
 from rebut.clerk.framing import expected_framing, frame, review_options
 from rebut.clerk.rechecking import recheck
-from rebut.clerk.search.shared_prefix import FILES, QUERIES, SharedPrefix, shared_tokens
-from rebut.clerk.search.source_search import Dossier
+from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format
 from rebut.engine.replies import keyed
@@ -24,9 +23,9 @@ from rebut.options.base import CHOICE_OPTIONS
 from rebut.options.decide import SoloOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome, Result
-from rebut.sources.passages import PASSAGE_TOKENS
+from rebut.tools.investigator import Investigator, expected_lookups, searching
 
-_PASSAGES = 48
+_SHARE = 1.5  # Of the allowance of tool turns, since one seat reads for every option.
 
 
 class SoloResult(Decision, Result):
@@ -42,8 +41,10 @@ async def solo(debate: Debate, options: SoloOptions) -> Outcome:
 
     question, folder = case.question, roles.folder()
     debate.phase("Both cases" if question.two_sided else "The cases")
-    dossier = folder.dossier()
-    claims = await roles.clerk.check(await _argue(debate, folder, dossier, options.claims), dossier, "solo")
+    rules = prompts("solo_rules", spec=debate.spec, question=question)
+    reader = Investigator(debate, folder, debate.seat("solo", rules, temperature=0.3, shared=folder.shared))
+    dossier = reader.dossier
+    claims = await roles.clerk.check(await _argue(debate, reader, options.claims), dossier, "solo")
     known = Known.to_reader_of(dossier, roles.clerk.library, debate, claims)
     claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     case.enter(*(Claimed(claim=claim) for claim in claims))
@@ -55,20 +56,14 @@ async def solo(debate: Debate, options: SoloOptions) -> Outcome:
     return verdict_line(case, debate.spec)
 
 
-async def _argue(debate: Debate, folder: SharedPrefix, dossier: Dossier, count: int) -> list[Draft]:
+async def _argue(debate: Debate, reader: Investigator, count: int) -> list[Draft]:
     question, inherited = debate.case.question, debate.admissible.claims
-    dossier.note(evidence for claim in inherited for evidence in claim.evidence)
-    rules = prompts("solo_rules", spec=debate.spec, question=question)
-    seat = debate.seat("solo", rules, temperature=0.3, shared=folder.shared)
-    passages = None
-    if folder.needs_search:
-        search = prompts("solo_search", folder=folder, queries=QUERIES, files=FILES)
-        _, passages = await folder.look_up(seat, search, dossier, _PASSAGES, [question.text])
-
+    reader.dossier.note(evidence for claim in inherited for evidence in claim.evidence)
     earlier = {"inherited": inherited, "unknowns": debate.admissible.unknowns, "blind": debate.blind}
     kind = keyed("Cases", [f"case_{side}" for side in question.ids], list[ArguedPoint])
-    prompt = prompts("solo_cases", **earlier, passages=passages, count=count)
-    reply = await seat.ask(prompt, kind, tokens=POINT_TOKENS * count * len(question.ids))
+    prompt = prompts("solo_cases", **earlier, count=count)
+    tokens = POINT_TOKENS * count * len(question.ids)
+    reply = await reader.ask(prompt, kind, tokens=tokens, share=_SHARE, start=[searching(question.text)])
     return [
         as_draft(point, question, id=f"{option.letter}{number}", side=option.id, author="solo")
         for option in question.options
@@ -84,10 +79,9 @@ def review(spec: Spec, options: SoloOptions) -> list[str]:
 def estimate(spec: Spec, options: SoloOptions, source_tokens: int) -> list[Expected]:
     sides = max(2, len(options.options))
     shared, whole = shared_tokens(spec, ["solo"], options.reading, source_tokens)
-    found = 0 if whole else min(source_tokens, _PASSAGES * PASSAGE_TOKENS) * 2 // 3
     expected = [
         expected_framing("solo", shared),
-        Expected("solo", 1 if whole else 2, 1_700 + found, 360 * sides, shared),
+        *expected_lookups(spec, Expected("solo", 1, 1_700, 360 * sides, shared), whole, _SHARE),
     ]
     if source_tokens and spec.clerk == "model":
         expected.append(Expected("clerk", 1, 1_100 * sides, 175 * sides))

@@ -1,21 +1,21 @@
 """The planner and the critics. Each keeps its own history."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, create_model
 
 from rebut.engine.replies import Reply, keyed
-from rebut.engine.templates import Prompt
 from rebut.formats.plan.delivery import Delivery
 from rebut.formats.plan.reading import MOST_AT_ONCE
-from rebut.formats.plan.setting import Setting
+from rebut.formats.plan.setting import Setting, prompts
 from rebut.formats.plan.types import Concern, Critique, Fault, PlanStep, Proposal, Review, Round
 from rebut.options.plan import PlanOptions
-from rebut.tools.toolbox import ToolUse
+from rebut.tools.loop import ToolLoop
+
+T = TypeVar("T", bound=Reply)
 
 _MOST_STEPS = 40
-_READING_TURNS = 3
 _PER_CONCERN = 0.1
 Said = Annotated[str, Field(min_length=1)]
 
@@ -46,35 +46,20 @@ class GivenReview(Reply):
     faults: list[GivenFault]
 
 
-class Wanted(Reply):
-    files: list[str]
-
-
 class _Debater:
-    """A seat that can ask to read files, and that is shown each reading once."""
+    """A seat that can read with the tools, and that is shown once what each of the others has read."""
 
     def __init__(self, setting: Setting, role: str, rules: str, temperature: float, **values: object) -> None:
         self._setting, self._role = setting, role
         self._seat = setting.seat(role, rules, temperature, **values)
-        self._seen = 0
+        explanation = prompts("reading_tools", names=setting.reading.tools, most=MOST_AT_ONCE)
+        self._loop = ToolLoop(self._seat, explanation, partial(setting.reading.make_calls, role), MOST_AT_ONCE)
 
-    def _prompt(self, name: str, **values: object) -> Prompt:
-        new, self._seen = self._setting.reading.uses[self._seen :], len(self._setting.reading.uses)
-        return self._setting.prompt(self._role, name, read=new, **values)
-
-    async def _look_around(self, purpose: str, last: Round | None = None, besides: Sequence[ToolUse] = ()) -> bool:
-        """Read what the model asks for, until it wants no more. Returns whether it was asked, and so shown `last`."""
-        reading, asked = self._setting.reading, False
-        for _ in range(_READING_TURNS):
-            if not (unread := reading.unread(besides)):
-                break
-            prompt = self._prompt(
-                "choose", last=None if asked else last, unread=unread, purpose=purpose, most=MOST_AT_ONCE
-            )
-            wanted, asked = await self._seat.ask(prompt, Wanted, tokens=600), True
-            if not await reading.read(self._role, [name for name in wanted.files if name]):
-                break
-        return asked
+    async def _answer(self, name: str, kind: type[T], *, tokens: int, **values: object) -> T:
+        setting = self._setting
+        prompt = setting.prompt(self._role, name, read=setting.reading.news_for(self._role), **values)
+        turns = setting.debate.spec.lookups if setting.reading.is_open_to(self._role) else 0
+        return await self._loop.ask(prompt, kind, turns=turns, tokens=tokens)
 
 
 class Planner(_Debater):
@@ -82,13 +67,14 @@ class Planner(_Debater):
         super().__init__(setting, "planner", "planner_rules", 0.3)
 
     async def propose(self, last: Round | None) -> Proposal:
-        told = await self._look_around("revise the plan" if last else "plan", last)
         concerns = [concern.id for concern in last.concerns] if last else []
         fields: Any = {"answers": (keyed("Answers", concerns, Said), ...)} if concerns else {}
         fields["steps"] = (list[GivenStep], Field(min_length=1, max_length=_MOST_STEPS))
-        prompt = self._prompt("propose", last=None if told else last, revising=bool(last), concerns=concerns)
         kind = create_model("Plan", __base__=Reply, **fields)
-        reply: Any = await self._seat.ask(prompt, kind, tokens=1_500 + 120 * len(concerns))
+        tokens = 1_500 + 120 * len(concerns)
+        reply: Any = await self._answer(
+            "propose", kind, tokens=tokens, last=last, revising=bool(last), concerns=concerns
+        )
         steps = [PlanStep(number=n, text=step.text, tool=step.tool or None) for n, step in enumerate(reply.steps, 1)]
         return Proposal(plan=steps, answers=reply.answers.model_dump() if concerns else {})
 
@@ -118,10 +104,6 @@ class Critic(_Debater):
             score_from_concerns=reply.critique_score is None,
         )
 
-    async def prepare(self, purpose: str, besides: Sequence[ToolUse] = ()) -> None:
-        """Read any files that the others passed over. One critic does so for all."""
-        await self._look_around(purpose, besides=besides)
-
     async def review(self, delivery: Delivery, number: int) -> Review:
         reply = await self._review(delivery, number)
         faults = [Fault(**dict(fault)) for fault in reply.faults]
@@ -132,10 +114,9 @@ class Critic(_Debater):
         answered = [
             (concern, proposal.answers[concern.id]) for concern in self._raised if concern.id in proposal.answers
         ]
-        prompt = self._prompt("critique", plan=proposal.plan, answered=answered)
-        return await self._seat.ask(prompt, GivenCritique, tokens=1_200)
+        return await self._answer("critique", GivenCritique, tokens=1_200, plan=proposal.plan, answered=answered)
 
     async def _review(self, delivery: Delivery, number: int) -> GivenReview:
         new, self._reviewed = delivery.uses[self._reviewed :], len(delivery.uses)
-        prompt = self._prompt("review", delivery=delivery, plan=delivery.plan, uses=new, number=number)
-        return await self._seat.ask(prompt, GivenReview, tokens=1_200)
+        values = {"delivery": delivery, "plan": delivery.plan, "uses": new, "number": number}
+        return await self._answer("review", GivenReview, tokens=1_200, **values)

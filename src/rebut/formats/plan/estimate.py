@@ -13,6 +13,7 @@ from rebut.tools.functions import load_tool
 from rebut.tools.moves import ENDINGS
 
 _BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
+_UNLESS_TAKEN = ("find", "open", "query")  # A tool of the user's may have one of these names.
 _USUAL_STEPS = 8
 _USUAL_READING = 3_000  # Tokens.
 
@@ -45,7 +46,7 @@ def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:
         on_a_server = options.mcp and (
             pattern.startswith(tuple(f"{server}_" for server in options.mcp)) or "*" in pattern
         )
-        if not on_a_server and not fnmatch.filter(names, pattern):
+        if not on_a_server and not fnmatch.filter([*names, *_UNLESS_TAKEN], pattern):
             raise InputError(f"There is a rule for '{pattern}', which is no tool. {nearest(pattern, names)}")
 
 
@@ -53,11 +54,10 @@ def estimate(spec: Spec, options: PlanOptions, source_tokens: int) -> list[Expec
     """Count the calls, supposing that all rounds are used, a few files and tools are needed, and the work passes."""
     executes, small = options.execute != "never", {role: spec.card(role).small for role in spec.cast}
     reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds + _USUAL_READING
-    expected = [Expected("planner", options.rounds + 2, reading, 300)]
+    looks = (spec.lookups + 1) // 2  # Turns of reading, since the first answer seldom needs all of them.
+    expected = [Expected("planner", options.rounds + looks, reading, 300)]
     reviews = 1 if executes else 0
     for role in options.critic_roles:
-        reads_files = role == options.critic_roles[0] and not small[role]
-        looks = 1 + reviews if reads_files else 0
-        expected.append(Expected(role, options.rounds + reviews + looks, reading, 300))
+        expected.append(Expected(role, options.rounds + reviews + (0 if small[role] else looks), reading, 300))
     moves = min(options.max_steps, _USUAL_STEPS) + 1 if executes else 0
     return [*expected, Expected("executor", moves, 5_000 + _USUAL_READING, 250)]

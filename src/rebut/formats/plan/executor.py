@@ -1,15 +1,24 @@
 """Carrying a plan out, one tool call a turn."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from rebut.engine.templates import Prompt
 from rebut.errors import Stopped
 from rebut.formats.plan.progress import PlanProgress
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import Fault, Round
 from rebut.remedies import Message, Remedy
-from rebut.tools.loop import Cue, use_tools
-from rebut.tools.moves import ENDINGS, Move
+from rebut.tools.moves import ENDINGS, Move, Offer, move_schema
 from rebut.tools.toolbox import ToolUse
+
+
+class Cue(NamedTuple):
+    """One turn: what the executor is told, what it may choose, and any step that code set for it."""
+
+    prompt: Prompt
+    offers: Sequence[Offer]
+    step: int | None = None
 
 
 class Executor:
@@ -34,14 +43,18 @@ class Executor:
         return await self._work()
 
     async def _work(self) -> Move:
-        def cue() -> Cue:
+        """Act one call at a time, since a call may need approval, and the next must wait to see what it did."""
+        while True:
             self._progress.executing(self.uses)
-            return self._cue(self.uses[self._first :])
-
-        toolbox = self._setting.toolbox
-        if ending := await use_tools(self._seat, toolbox, self.uses, cue, limit=self._limit, tokens=self.tokens):
-            return ending
-        raise Stopped(Message(f"The task is not done after {self._limit} tool calls. ", Remedy.MORE_STEPS))
+            prompt, offers, step = self._cue(self.uses[self._first :])
+            schema = move_schema(offers, small=self._seat.small)
+            move = await self._seat.ask_loosely(prompt, Move, schema, tokens=self.tokens)
+            if move.tool.lower() in ENDINGS:
+                return move.model_copy(update={"tool": move.tool.lower()})
+            if len(self.uses) >= self._limit:
+                raise Stopped(Message(f"The task is not done after {self._limit} tool calls. ", Remedy.MORE_STEPS))
+            move = move.model_copy(update={"step": step or move.step})
+            self.uses.append(await self._setting.toolbox.use(len(self.uses) + 1, move))
 
     def _cue(self, recent: Sequence[ToolUse]) -> Cue:
         setting = self._setting

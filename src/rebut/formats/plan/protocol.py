@@ -48,10 +48,10 @@ async def _debate(
     for number in range(1, options.rounds + 1):
         debate.phase(f"Round {number}")
         proposal = await planner.propose(last)
+        setting.reading.share()
         progress.proposed(shown := setting.marked(proposal))
-        if number == 1:
-            await critics[0].prepare("critique a plan for this task")
         critiques = await debate.together(critic.critique(proposal) for critic in critics)
+        setting.reading.share()
         score = min(critique.score for critique in critiques)
         blocked = any(concern.blocking for critique in critiques for concern in critique.concerns)
         agreed = score >= options.threshold and not blocked
@@ -77,9 +77,8 @@ async def _deliver(
         if not delivery.declared_done:
             return
         debate.phase("Review" if number == 1 else "Second review")
-        if number == 1:
-            await critics[0].prepare("check the finished work against its sources", executor.uses)
         reviews = await debate.together(critic.review(delivery, number) for critic in critics)
+        setting.reading.share()
         progress.reviewed(reviews, delivery)
         faults = [fault for review in reviews for fault in review.faults if fault.blocking]
         # Mending must not become a way round a refusal.

@@ -1,47 +1,58 @@
-"""What the planner and the critics read of the workspace. Whatever one of them reads, all of them are shown."""
+"""What the planner and the critics read with the tools. Whatever one of them reads, all of them are shown."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from rebut.engine.tool_calls import Call
+from rebut.text import listed
+from rebut.tools.loop import ToolResult
 from rebut.tools.moves import Move
 from rebut.tools.toolbox import Toolbox, ToolUse
-from rebut.tools.workspace import PAGE, has_more
 
-MOST_AT_ONCE = 20  # Names in one request.
+MOST_AT_ONCE = 20  # Calls in one turn.
 
 
 class WorkspaceReader:
-    def __init__(self, toolbox: Toolbox, files: Sequence[str], room: int, show: Callable[[str, ToolUse], None]) -> None:
+    """`uses` holds what has been shared. Critics read at once, so theirs wait for `share`, which fixes their order."""
+
+    def __init__(self, toolbox: Toolbox, tools: Sequence[str], room: int, show: Callable[[str, ToolUse], None]) -> None:
         self.uses: list[ToolUse] = []
-        self._toolbox, self._files, self._show = toolbox, files, show
+        self.tools = [name for name in tools if toolbox.offers_tool(name)]  # Those that only read.
+        self._toolbox, self._show = toolbox, show
         self._room = room  # Characters, for all of it.
+        self._unshared: defaultdict[str, list[ToolUse]] = defaultdict(list)
+        self._seen: defaultdict[str, list[ToolUse]] = defaultdict(list)
 
-    def unread(self, besides: Sequence[ToolUse] = ()) -> list[str]:
-        """Return the listed files of which more can be read. There are none once the room is used up."""
-        if self._is_full() or not self._toolbox.offers_tool("read_file"):
-            return []
-        whole = {
-            path_of(use) for use in (*self.uses, *besides) if use.tool != "list_files" and not has_more(use.output)
-        }
-        return [name for name in self._files if name not in whole]
+    def is_open_to(self, role: str) -> bool:
+        """Say whether there is a tool to read with, and room for more."""
+        return bool(self.tools) and sum(len(use.output) for use in (*self.uses, *self._unshared[role])) < self._room
 
-    async def read(self, role: str, names: Sequence[str]) -> list[ToolUse]:
-        """Read each file, or on from where it was left. A name that ends in a slash lists that folder."""
-        before = len(self.uses)
-        for name in list(dict.fromkeys(names))[:MOST_AT_ONCE]:
-            earlier = [use for use in self.uses if path_of(use) == name]
-            if self._is_full() or (earlier and not has_more(earlier[-1].output)):
-                continue
-            if name.endswith("/"):
-                move = Move(tool="list_files", arguments={"folder": name})
-            else:
-                start = {"start": len(earlier) * PAGE} if earlier else {}
-                move = Move(tool="read_file", arguments={"path": name, **start})
-            self.uses.append(await self._toolbox.use(len(self.uses) + 1, move, series="reading"))
-            self._show(role, self.uses[-1])
-        return self.uses[before:]
+    async def make_calls(self, role: str, calls: Sequence[Call]) -> list[ToolResult]:
+        return [await self._make(role, call) for call in calls]
 
-    def _is_full(self) -> bool:
-        return sum(len(use.output) for use in self.uses) >= self._room
+    def share(self) -> None:
+        for role in sorted(self._unshared):
+            self.uses += self._unshared.pop(role)
+
+    def news_for(self, role: str) -> list[ToolUse]:
+        """Return what others have read that this role has not been shown, and mark it shown."""
+        new = [use for use in self.uses if use not in self._seen[role]]
+        self._seen[role] += new
+        return new
+
+    async def _make(self, role: str, call: Call) -> ToolResult:
+        said = f"{call.tool}: {', '.join(map(str, call.arguments.values()))}"
+        if call.tool not in self.tools:
+            return ToolResult(call=said, ok=False, text=f"You can call only {listed(self.tools)}.")
+        if not self.is_open_to(role):
+            return ToolResult(call=said, ok=False, text="There is no room to read more. Go on with what you have.")
+        own = self._unshared[role]
+        move = Move(tool=call.tool, arguments=call.arguments)
+        use = await self._toolbox.use(len(self.uses) + len(own) + 1, move, series=f"reading/{role}")
+        own.append(use)
+        self._seen[role].append(use)
+        self._show(role, use)
+        return ToolResult(call=said, ok=use.ok, text=use.output)
 
 
 def path_of(use: ToolUse) -> str:

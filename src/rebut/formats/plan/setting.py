@@ -20,7 +20,7 @@ from rebut.sources.corpus import Passage
 from rebut.tools.arithmetic import calculate
 from rebut.tools.functions import load_tool
 from rebut.tools.moves import Offer
-from rebut.tools.searches import search_tools
+from rebut.tools.searches import source_tools
 from rebut.tools.servers import connected
 from rebut.tools.tool import tool
 from rebut.tools.toolbox import Toolbox, ToolUse
@@ -67,8 +67,11 @@ async def equipped(
     debate: Debate, options: PlanOptions, show: Callable[[str, ToolUse], None]
 ) -> AsyncIterator[Setting]:
     workspace = workspace_of(debate, options)
-    tools = [*workspace.tools(), tool(calculate, effects=False), *search_tools(debate), *debate.supervisor.tools]
-    tools += map(load_tool, options.functions)
+    users_own = [*debate.supervisor.tools, *map(load_tool, options.functions)]
+    taken = {own.name for own in users_own}
+    built_in = [*workspace.tools(), tool(calculate, effects=False)]
+    built_in += [reading for reading in source_tools(debate) if reading.name not in taken]
+    tools = [*built_in, *users_own]
     async with AsyncExitStack() as stack:
         for name, server in options.mcp.items():
             tools += await stack.enter_async_context(connected(name, server, debate.spec.limits.timeout))
@@ -77,7 +80,9 @@ async def equipped(
         files = await debate.step("tool", "files", "", list[str], lambda: in_thread(lambda: workspace.files(FILES + 1)))
         passages = await SourceSearch(debate, online=False).look_up(debate.spec.question, _PASSAGES)
         listed = files if toolbox.offers_tool("list_files") else []
-        yield Setting(debate, toolbox, listed, passages, WorkspaceReader(toolbox, listed, await _room(debate), show))
+        for_reading = [own.name for own in built_in if not own.effects]
+        reading = WorkspaceReader(toolbox, for_reading, await _room(debate), show)
+        yield Setting(debate, toolbox, listed, passages, reading)
 
 
 async def _room(debate: Debate) -> int:

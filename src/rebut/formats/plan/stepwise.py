@@ -8,12 +8,12 @@ from typing import Any, Literal
 from pydantic import Field, create_model
 
 from rebut.engine.replies import Reply, one_of
+from rebut.engine.tool_calls import Call
 from rebut.formats.plan.debaters import Critic, GivenConcern, GivenCritique, GivenFault, GivenReview, Planner
 from rebut.formats.plan.delivery import Delivery, unmet
-from rebut.formats.plan.executor import Executor
+from rebut.formats.plan.executor import Cue, Executor
 from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.types import PlanStep, Proposal, Round
-from rebut.tools.loop import Cue
 from rebut.tools.moves import ENDINGS, Offer
 from rebut.tools.toolbox import ToolUse
 
@@ -60,7 +60,11 @@ class StepwisePlanner(Planner):
         listed: Any = list[one_of(setting.files)]  # type: ignore[misc]
         files: Any = create_model("Files", __base__=Reply, files=(listed, Field(min_length=1, json_schema_extra=limit)))
         chosen = await self._ask("pick_files", files, 300, part=part)
-        await setting.reading.read("planner", chosen.files)
+        unread = [name for name in dict.fromkeys(chosen.files) if name not in map(path_of, setting.reading.uses)]
+        await setting.reading.make_calls(
+            "planner", [Call(tool="read_file", arguments={"path": name}) for name in unread]
+        )
+        setting.reading.share()
         return [(f"{_READ}{name}", "read_file") for name in chosen.files]
 
     async def _ask(self, name: str, kind: Any, tokens: int, **values: object) -> Any:
@@ -82,9 +86,6 @@ class StepwiseCritic(Critic):
         if idle := [path_of(use) for use in reads if use.ok and not await self._is_needed(use)]:
             concerns.append(GivenConcern(text=f"The task may not need {', '.join(idle)}."))
         return GivenCritique(concerns=[*concerns])
-
-    async def prepare(self, purpose: str, besides: Sequence[ToolUse] = ()) -> None:
-        """Do nothing, since a small critic does not choose files."""
 
     async def _review(self, delivery: Delivery, number: int) -> GivenReview:
         faults = [f"No call worked for this step: {step.text}" for step in unmet(delivery.plan, delivery.uses)]

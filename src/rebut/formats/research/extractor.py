@@ -13,17 +13,17 @@ from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
-from rebut.engine.seat import Seat
-from rebut.engine.templates import Prompt
 from rebut.formats.research.director import prompts
 from rebut.formats.research.scouts import A_PAGE, Findings, Scouts
 from rebut.formats.research.types import Frame
 from rebut.options.research import ResearchOptions
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
+from rebut.tools.investigator import Investigator
 
 SWEPT = 24  # Statements.
 TINY = 24  # Passages.
+SHARE = 0.5  # Of the allowance of tool turns, in each round.
 _NEITHER = "neither"
 
 
@@ -56,30 +56,35 @@ class Extractors(Scouts):
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
         super().__init__(debate, frame, options)
         self._rules = prompts("extractor_rules", spec=debate.spec, frame=frame)
-        self._seats = {side: debate.seat(f"extractor-{side}", self._rules, role="extractor") for side in frame.sides}
+        self._folder = SharedPrefix(debate, self._clerk.library, ["extractor"], options.reading)
         self._reply = _extraction(list(frame.sides))
 
     async def _take_in(self, side: str, pages: list[Passage]) -> Findings:
+        """Extract a side's findings. In a folder too large to sweep, it may read on from its pages with the tools."""
+        folder, most = self._folder, A_PAGE * len(pages)
+        shared, share = (None, 0) if folder.whole else (folder.shared, SHARE)
+        seat = self._debate.seat(f"extractor-{side}", self._rules, role="extractor", shared=shared)
+        reader = Investigator(self._debate, folder, seat, None if shared else Dossier())
+        reader.dossier.add(pages)
         prompt = prompts("extract", passages=pages, each=A_PAGE, sides=self._frame.sides)
-        found = await self._extract(self._seats[side], prompt, A_PAGE * len(pages), self._read, side)
-        return replace(found, pages=pages)
+        reply = await reader.ask(prompt, self._reply, tokens=120 * most, share=share, remember=False)
+        return replace(await self._checked(reply.findings[:most], reader.dossier, side), pages=pages)
 
     async def _sweep(self) -> Findings:
         """Read a folder that fits whole, once, for what no search would find. Search finds all of a tiny one anyway."""
-        corpus = self._debate.corpus
-        if not corpus or corpus.size <= TINY:
-            return Findings()
-        if not (folder := SharedPrefix(self._debate, self._clerk.library, ["extractor"], self._reading)).whole:
+        corpus, folder = self._debate.corpus, self._folder
+        if not corpus or corpus.size <= TINY or not folder.whole:
             return Findings()
         seat = self._debate.seat("extractor-all", self._rules, role="extractor", shared=folder.shared)
         dossier = folder.dossier()
-        found = await self._extract(seat, prompts("sweep", most=SWEPT, sides=self._frame.sides), SWEPT, dossier, "all")
+        prompt = prompts("sweep", most=SWEPT, sides=self._frame.sides)
+        reply = await seat.ask(prompt, self._reply, tokens=120 * SWEPT, remember=False)
+        found = await self._checked(reply.findings[:SWEPT], dossier, "all")
         cited = {evidence.id for statement in found.statements for evidence in statement.evidence}
         used = [page for page in dossier.passages.values() if any(sentence.id in cited for sentence in page.sentences)]
         return replace(found, pages=self._read.add(used))
 
-    async def _extract(self, seat: Seat, prompt: Prompt, most: int, shown: Dossier, seat_name: str) -> Findings:
-        findings = (await seat.ask(prompt, self._reply, tokens=120 * most, remember=False)).findings[:most]
+    async def _checked(self, findings: Sequence[Extracted], shown: Dossier, seat_name: str) -> Findings:
         drafts = [
             Draft(Claim(id=f"C{n}", side=_bearing(finding).side, text=finding.claim), finding.cites)
             for n, finding in enumerate(findings, 1)

@@ -34,7 +34,7 @@ class Findings:
 
 class Scouts(ABC):
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
-        self._debate, self._frame, self._pages, self._reading = debate, frame, options.pages, options.reading
+        self._debate, self._frame, self._pages = debate, frame, options.pages
         self._question, self._topic = debate.case.question, topic_of(debate.case)
         self._clerk = Clerk(debate)
         self._read = Dossier()  # Shared, so that a page counts once whoever finds it.

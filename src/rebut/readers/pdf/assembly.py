@@ -134,7 +134,8 @@ class DocumentBuilder:
                 parts += arrange(part.rows, caption)
             elif isinstance(part, Block):
                 turns = [(len(_mended(part.text[:at], compounds, part.text[at:])), place) for at, place in part.turns]
-                parts.append(Paragraph(_mended(part.text, compounds), part.location, part.kind, turns))
+                kind = "heading" if part.is_bold_title else part.kind
+                parts.append(Paragraph(_mended(part.text, compounds), part.location, kind, turns))
             else:
                 parts.append(part)
         return Content(parts, unplaced=self._unplaced)

@@ -41,6 +41,11 @@ class Block:
     def finished(self) -> bool:
         return bool(_FINISHED.search(self.text[-20:]))
 
+    @property
+    def is_bold_title(self) -> bool:
+        """Say whether it is one bold line, which is how many reports set their headings."""
+        return self.kind == "paragraph" and self.first is self.last and self.first.bold and not self.full
+
 
 def looks_marginal(block: Block, at_top: bool) -> bool:
     """Say whether a line that stands apart in a margin is neither the start nor the end of a broken sentence."""

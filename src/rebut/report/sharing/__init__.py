@@ -139,6 +139,7 @@ class SharedRun:
             read=read,
             skipped=unread_pages,
             unseen=[name for name in stored.unseen if name in named],
+            coverage={name: share for name, share in stored.coverage.items() if name in named},
             replaced=[replacement for replacement in stored.replaced if named & {replacement.old, replacement.new}],
             proposed=[proposal for proposal in stored.proposed if named & {proposal.old, proposal.new}],
             unnamed=unnamed,

@@ -8,7 +8,6 @@ from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import expected_ruling
-from rebut.formats.decide.panel.experts import PASSAGES
 from rebut.formats.decide.panel.protocol import ESCALATION_ROLES, panel
 from rebut.formats.decide.panel.types import PanelResult
 from rebut.formats.decide.panel.view import panel_view
@@ -16,7 +15,7 @@ from rebut.formats.decide.protocol import CONTINUATIONS
 from rebut.options.base import CHOICE_OPTIONS
 from rebut.options.decide import PanelOptions
 from rebut.remedies import Message, Remedy
-from rebut.sources.passages import PASSAGE_TOKENS
+from rebut.tools.investigator import expected_lookups
 
 
 def roles(options: PanelOptions) -> list[str]:
@@ -40,13 +39,13 @@ def estimate(spec: Spec, options: PanelOptions, source_tokens: int) -> list[Expe
     """Count the calls. It supposes that the question calls for a verdict, and leaves out any escalation."""
     size = len(options.roles)
     shared, whole = shared_tokens(spec, ["chair", *options.roles], options.reading, source_tokens)
-    found = 0 if whole else min(source_tokens, PASSAGES * PASSAGE_TOKENS)
     expected = [
         expected_framing("chair", shared),
-        Expected("chair", 1, 500, 80 * size, shared),
-        *(Expected(role, 1, 1_600 + found, 600, shared) for role in options.roles),
+        Expected("chair", 1, 500, 20 * size, shared),
         Expected("chair", 1, 500 + 700 * size, 500),
     ]
+    for role in options.roles:
+        expected += expected_lookups(spec, Expected(role, 1, 1_600, 600, shared), whole)
     if source_tokens and spec.clerk == "model":
         expected.append(Expected("clerk", size, 1_300, 200))
     return expected + expected_ruling(spec, options, source_tokens, 4 * size)

@@ -9,7 +9,7 @@ from rebut.case.claims import Claim
 from rebut.case.question import Question
 from rebut.clerk.checks.tracing import Known, ask_traced
 from rebut.clerk.framing import frame
-from rebut.clerk.search.shared_prefix import FILES, QUERIES, Lookup, SharedPrefix
+from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
@@ -19,7 +19,7 @@ from rebut.options.decide import PanelOptions
 from rebut.record.blocks import Items
 
 
-class Appointment(Lookup):
+class Appointment(Reply):
     title: str = Field(min_length=1, description="A profession or viewpoint, in a few words.")
 
 
@@ -33,13 +33,7 @@ class Chair:
         options = self._options
         chosen, calls_for_verdict = await self._choose()
         experts = [
-            Expert(
-                id=role,
-                title=self._named.get(role) or appointment.title,
-                queries=appointment.queries[:QUERIES],
-                files=appointment.files[:FILES],
-            )
-            for role, appointment in chosen.items()
+            Expert(id=role, title=self._named.get(role) or appointment.title) for role, appointment in chosen.items()
         ]
         for number, expert in enumerate(experts):  # A point must be attributable.
             if expert.title.casefold() in (earlier.title.casefold() for earlier in experts[:number]):
@@ -89,9 +83,7 @@ class Chair:
         seat = debate.seat(
             "chair", prompts("chair_rules", spec=debate.spec), temperature=0.3, shared=self._folder.shared
         )
-        prompt = prompts(
-            "convene", named=self._named, size=len(keys), folder=self._folder, queries=QUERIES, files=FILES
-        )
+        prompt = prompts("convene", named=self._named, size=len(keys))
         experts = keyed("Experts", list(keys.values()), Appointment)
         kind: Any = create_model("Panel", __base__=experts, calls_for_verdict=(bool, ...))
         reply: Any = await seat.ask(prompt, kind, tokens=250 * len(keys), remember=False)

@@ -18,10 +18,10 @@ from rebut.engine.replies import Reply, one_of
 from rebut.engine.templates import Prompts
 from rebut.formats.decide.panel.types import UNDECIDED, Brief, Expert
 from rebut.text import counted
+from rebut.tools.investigator import Investigator, searching
 
 prompts = Prompts("rebut.formats.decide.panel", "rebut.clerk")
 
-PASSAGES = 24
 _FEWEST, _MOST = 3, 5  # Points.
 
 
@@ -40,10 +40,8 @@ class Unchecked:
     dossier: Dossier
 
 
-async def write_brief(
-    debate: Debate, clerk: Clerk, folder: SharedPrefix, question: Question | None, expert: Expert
-) -> Unchecked:
-    brief, points, dossier = await _ask(debate, clerk, folder, question, expert)
+async def write_brief(debate: Debate, folder: SharedPrefix, question: Question | None, expert: Expert) -> Unchecked:
+    brief, points, dossier = await _ask(debate, folder, question, expert)
     if len(points) < _FEWEST:
         debate.notice(f"The {expert.title} made {counted(len(points), 'point')}, where {_FEWEST} were asked for.")
     letters = "VWXYZ" if question and not question.two_sided else "ABCDE"  # Several options are lettered from A.
@@ -69,23 +67,17 @@ async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief
 
 
 async def _ask(
-    debate: Debate, clerk: Clerk, folder: SharedPrefix, question: Question | None, expert: Expert
+    debate: Debate, folder: SharedPrefix, question: Question | None, expert: Expert
 ) -> tuple[Brief, list[CalculatedPoint], Dossier]:
-    dossier, passages, earlier_work = folder.dossier(), None, debate.admissible
-    dossier.note(evidence for claim in earlier_work.claims for evidence in claim.evidence)
-    if clerk.library and folder.needs_search:
-        queries = _queries(debate, expert)
-        opened = folder.open([] if folder.whole else expert.files, " ".join(queries))
-        passages = dossier.add(opened) + dossier.add(await clerk.library.search(queries, PASSAGES))
     rules = prompts("expert_rules", spec=debate.spec, question=question)
-    seat = debate.seat(expert.id, rules, temperature=0.5, shared=folder.shared)
+    reader = Investigator(debate, folder, debate.seat(expert.id, rules, temperature=0.5, shared=folder.shared))
+    earlier_work = debate.admissible
+    reader.dossier.note(evidence for claim in earlier_work.claims for evidence in claim.evidence)
     stance: Any = {"stance": (one_of([*question.ids, UNDECIDED]), ...)} if question else {}
     earlier = {"inherited": earlier_work.claims, "unknowns": earlier_work.unknowns, "blind": debate.blind}
-    prompt = prompts("brief", **earlier, passages=passages, title=expert.title, question=question)
-    reply = await seat.ask(prompt, create_model("Brief", __base__=GivenBrief, **stance), tokens=2_400, remember=False)
+    prompt = prompts("brief", **earlier, title=expert.title, question=question)
+    kind = create_model("Brief", __base__=GivenBrief, **stance)
+    start = [searching(f"{expert.title}: {debate.spec.question}")]
+    reply = await reader.ask(prompt, kind, tokens=2_400, start=start, remember=False)
     fields: dict[str, object] = {"stance": None, "expert": expert.id, "title": expert.title, "claims": []}
-    return Brief.model_validate(fields | reply.model_dump()), reply.points, dossier
-
-
-def _queries(debate: Debate, expert: Expert) -> list[str]:
-    return [*(expert.queries or [f"{expert.title}: {debate.spec.question}"]), debate.spec.question]
+    return Brief.model_validate(fields | reply.model_dump()), reply.points, reader.dossier

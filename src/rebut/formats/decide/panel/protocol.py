@@ -30,7 +30,7 @@ async def panel(debate: Debate, options: PanelOptions) -> Outcome:
 
     # No expert sees another's brief. One may fail; two stop the run.
     debate.phase("Briefs")
-    drafted = (write_brief(debate, clerk, folder, question, expert) for expert in experts)
+    drafted = (write_brief(debate, folder, question, expert) for expert in experts)
     written = await debate.quorum(drafted, need=len(experts) - 1, of="briefs")
     briefs = await debate.together(check_brief(debate, clerk, brief) for brief in written if brief)
     for brief in briefs:

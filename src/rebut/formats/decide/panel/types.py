@@ -16,8 +16,6 @@ Stance = OptionId | Literal["undecided"]
 class Expert(BaseModel):
     id: str
     title: str
-    queries: list[str] = []
-    files: list[str] = []
 
 
 class Brief(BaseModel):

@@ -57,7 +57,7 @@ def _state_row(state: State, case_id: str) -> Json:
         "given": state.given,
         "adds": state.adds,
         "what_if": state.what_if,
-        "shown": sorted(_shown(state.run) - shown_before),
+        "shown": dict.fromkeys(sorted(_shown(state.run) - shown_before)),
         "created_at": state.run.created_at,
     }
 
