@@ -74,6 +74,12 @@ CASES = [
     ("It ends on 3 November 2026.", ["Nov 3rd"], ["2026-11-03"], ["2027-11-03"]),
     ("The roof is sound.", [], [], ["It saves 40%", "It costs £5", "It has 250 tiles"]),
     (sentence("We paid $345.", "(Dollars in millions)\n\n"), ["$345"], ["$345 million"], ["$345 billion"]),
+    (
+        sentence("Sales were $3,012 million.", "3M files this 10-K under ASC 606. " + "The rest follows. " * 20),
+        [],
+        ["3M sold $3,012 million", "The 10-K gives $3,012 million under ASC 606"],
+        ["It is $3,012 million under ASC 842"],
+    ),
     (sentence("Operating income 341 185 555"), ["185"], ["185 million"], ["186"]),
     (
         row(*RESULTS, caption=UNITS),
@@ -107,7 +113,7 @@ CASES = [
     (row("(in millions, except shares in thousands) | 2019", "Shares | 812"), ["812 million"], ["812,000"], ["812bn"]),
     (row("Year | Sales", "2023 | 75", "2024 | 80"), ["75 in 2023"], ["£75 in 2023"], ["75 in 2024"]),
     (row("| Q1 2024 | Q2 2024", "Sales | 75 | 80"), ["75 in Q1 2024"], [], ["75 in Q2 2024"]),
-    (row("| Jan 28, 2023 | Jan 29, 2022", "Sales | 75 | 80"), [], ["75 in fiscal 2022"], ["75 in 2022"]),
+    (row("| Jan 28, 2023 | Jan 29, 2022", "Sales | 75 | 80"), [], ["75 in fiscal 2022", "75 in 2022"], ["80 in 2023"]),
     (row("| 2024 | 2023", "Euro bonds | 75 | 80", "Total | $95 | $90"), [], ["$75", "€75"], []),
     (row("Item | Amount | Currency", "Fee | 75 | USD", "Rent | 80 | EUR"), ["$75"], [], ["€75"]),
     (
@@ -137,6 +143,10 @@ def test_the_users_figure_may_be_named_but_is_doubted_in_place_of_the_sources():
     assert outcome("It lasted 17 months, not 9 months.", cited, user_words=asked) == "match"
     assert outcome("It lasted 9 months.", cited, user_words=asked) == "doubt"
     assert outcome("It lasted 9 months.", cited) == "fault"
+
+
+def test_a_comma_marks_decimals_where_dots_group_thousands():
+    assert [find_figures(cell, "1.200,50")[0].values[0] for cell in ("1,125", "1.125")] == [Decimal("1.125"), 1125]
 
 
 def test_a_cell_gives_its_value_with_its_scale_currency_and_year():
@@ -226,4 +236,5 @@ def test_prose_is_marked_once_where_it_invents():
         'It says "the roof is new" [quotation not found].'
     )
     assert known.mark(marked) == marked
+    assert Known(["It has 40 staff, and costs $22,080."]).untraced("40%, $22,000 or about $22,000") == ["40%", "22,000"]
     assert Known(said=[marked]).untraced(prose) == ["90k", "7", "40%", "the roof is new"]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rebut.text import UNSPACED
+from rebut.text import NEGATIONS, UNSPACED
 
 _PLAIN = {
     **dict.fromkeys('‘’‚‛‹›′`´"“”„‟«»″「」『』', "'"),
@@ -48,7 +48,7 @@ _QUOTATION = re.compile(
 NOT_FOUND = " [quotation not found]"
 _FLAGGED = re.compile(f"(?:{_QUOTATION.pattern}){re.escape(NOT_FOUND)}")
 _OMISSION = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_ENDS_IN_NEGATION = re.compile(r"(?:\b(?:not|no|never|cannot|without|nicht|kein\w*|nie)|n['’]t)\s+\Z", re.IGNORECASE)
+_ENDS_IN_NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|without|nie|kein\w+)\s+\Z", re.IGNORECASE)
 _SHORTEST_QUOTATION = 3  # Words. Fewer in quotation marks are a term or a title.
 
 

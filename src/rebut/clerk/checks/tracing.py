@@ -16,7 +16,7 @@ from rebut.clerk.checks.quotes import flag_misquotations, misquotations
 from rebut.clerk.checks.sums import figures_of
 from rebut.clerk.numbers.match import untraced
 from rebut.clerk.numbers.parse import Figure
-from rebut.clerk.numbers.sources import SourceFigure, figures_in, labels, names_of, source_path
+from rebut.clerk.numbers.sources import SourceFigure, figures_with_open_scale, labels, names_of, source_path
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
@@ -87,7 +87,7 @@ class Known:
 
     @cached_property
     def _figures(self) -> list[SourceFigure]:
-        return [*self._given, *(figure for text in self._texts for figure in figures_in(text))]
+        return [*self._given, *(figure for text in self._texts for figure in figures_with_open_scale(text))]
 
 
 async def ask_traced(

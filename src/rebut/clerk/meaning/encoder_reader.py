@@ -17,6 +17,7 @@ from rebut.clerk.meaning.notes import plain, quoted
 from rebut.clerk.meaning.reader import Answers, Check, Verification
 from rebut.clerk.numbers.match import respelt
 from rebut.clerk.numbers.sources import figures_at
+from rebut.clerk.numbers.tables import row_in_words
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.engine.debate import Debate
 from rebut.models.embedded.encoders import ENTAILED, OnProgress, Pair, Scores
@@ -55,7 +56,7 @@ class EncoderReader:
         documents = self._debate.corpus.documents if self._debate.corpus else {}
         worked = [f"{equation(claim.calculation)}.", verdict(claim.calculation)] if claim.calculation else []
         asked = " ".join(user_words(self._debate))
-        cited = [plain(evidence.quote) for evidence in claim.evidence]
+        cited = [plain(row_in_words(self._library.documents[evidence.source], evidence)) for evidence in claim.evidence]
         names = [name for name in _NUMBERED_NAME.findall(claim.text) if name in asked and name not in " ".join(cited)]
         return " ".join([*asides(claim, documents), *(f"This is about {name}." for name in names), *cited, *worked])
 

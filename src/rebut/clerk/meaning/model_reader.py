@@ -14,7 +14,7 @@ from rebut.clerk.checks.citations import asides, look_up, user_words
 from rebut.clerk.meaning.reader import Answers, Check, Quotation, Verification
 from rebut.clerk.meaning.relations import identical, same_figures
 from rebut.clerk.numbers.sources import NEARBY, source_path
-from rebut.clerk.numbers.tables import row_at, table_in_view
+from rebut.clerk.numbers.tables import row_at, row_in_words, table_in_view
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
@@ -106,7 +106,8 @@ class ModelReader:
                     raise ValueError(f"{', '.join(sorted(both))} is in both lists")
                 return self
 
-        prompt = prompts("clerk_condition" if condition else "clerk_read", claim=statement, passages=passages)
+        readable = list(map(self._with_headings, passages))
+        prompt = prompts("clerk_condition" if condition else "clerk_read", claim=statement, passages=readable)
         reply = await self._seat.ask(prompt, Bearings, tokens=300, remember=False)
         supporting, refuting = _ids(reply.supporting, shown), _ids(reply.refuting, shown)
         evidence = [
@@ -119,6 +120,12 @@ class ModelReader:
             if evidence
             else Verification(reason=reply.reason, nearest=passages[0].sentences)
         )
+
+    def _with_headings(self, passage: Passage) -> Passage:
+        """Reword a passage's rows so that each cell has its headings, which may lie in another passage."""
+        document = self._library.documents[passage.source]
+        rows = [row.model_copy(update={"quote": row_in_words(document, row)}) for row in passage.sentences]
+        return passage.model_copy(update={"sentences": rows})
 
     async def relate(self, pairs: Sequence[Pair]) -> list[Relation | None]:
         relations: dict[Pair, Relation] = {pair: "same" for pair in pairs if identical(*pair)}

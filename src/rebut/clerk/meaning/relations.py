@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from rebut.case.ledger import Relation
 from rebut.clerk.numbers.match import missing_figures
+from rebut.clerk.numbers.units import years_in
 from rebut.models.embedded.encoders import ENTAILED, Encoders, Pair, Scores
 from rebut.sources.keywords import search_terms
 from rebut.text import NEGATIONS, overlap, words
@@ -12,13 +13,12 @@ from rebut.text import NEGATIONS, overlap, words
 _PROPOSED = 0.9  # Probabilities.
 _CONFIRMED = 0.8
 _NEARLY_THE_WORDS = 0.45  # The share of words in common.
-_YEAR = re.compile(r"(?<![\d,.$€£])(?:1[5-9]|20)\d\d(?![\d%]|[.,]\d)")
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)(?<![\w'’-])[A-Z][\w-]+")
 
 
 def about_different_things(a: str, b: str) -> bool:
     """Say whether each statement names a year, place or person that the other does not."""
-    years = [set(_YEAR.findall(text)) for text in (a, b)]
+    years = [years_in(text) for text in (a, b)]
     if years[0] - years[1] and years[1] - years[0]:
         return True
     return all(_names_only_in(one, other) for one, other in ((a, b), (b, a)))

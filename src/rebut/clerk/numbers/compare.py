@@ -11,6 +11,7 @@ from rebut.clerk.numbers.units import SCALE_NAMES, stated_scales
 
 _ROUNDING = Decimal("0.05")  # The most that rounding at the last written digit may change a figure by.
 _LOOSE = Decimal("0.1")  # The same for rounding to fewer digits, and for changing a unit of time.
+_NEAR = 0.05  # The logarithm of a ratio that is a little more than that.
 _SHIFTS = [Decimal(1_000) ** power for power in (0, 1, 2, 3, -1, -2, -3)]
 # These words can spare a claim that would fail, and can never fail one.
 _HEDGE = re.compile(
@@ -33,11 +34,14 @@ class Comparison:
     source: SourceFigure
     fit: Fit = Fit.SAME
     reason: str = ""
+    is_loose: bool = False  # They agree so roughly that among many figures it would be chance.
 
 
 def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
     """Compare a figure of the folded `text` with a source's. Return None if they are different numbers."""
     given = source.figure
+    if not (figure.kind == given.kind == "duration" or _begin_alike(figure, given)):
+        return None
     if given.kind == "label" or figure.is_year or (given.is_year and source.column is None):
         names_only = given.kind == "label" and figure.kind in ("percent", "money")
         return Comparison(source) if set(figure.values) & set(given.values) and not names_only else None
@@ -61,7 +65,7 @@ def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | Non
             f"The claim says {said}, but {printed} is {sign}. The claim's words must give the same direction."
         )
     reason = " ".join(filter(None, doubts))
-    return Comparison(source, Fit.DOUBTFUL if reason else Fit.SAME, reason)
+    return Comparison(source, Fit.DOUBTFUL if reason else Fit.SAME, reason, found.is_loose)
 
 
 def hedge_of(figure: Figure, text: str) -> re.Match[str] | None:
@@ -78,6 +82,11 @@ def as_written(figure: Figure) -> str:
     if figure.spelt or len(figure.currency) > 1 or figure.values[0] < 0:
         return f"{figure.written} {figure.currency}".strip()
     return figure.currency + figure.written
+
+
+def _begin_alike(figure: Figure, given: Figure) -> bool:
+    """Say quickly whether two figures could be near each other in any scale. Most pairs cannot."""
+    return any(not _NEAR < abs(a - b) < 1 - _NEAR for a in figure.mantissas for b in given.mantissas)
 
 
 def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
@@ -105,7 +114,7 @@ def _compare_percentage(figure: Figure, source: SourceFigure, text: str) -> Comp
     if found is None or source.is_calculated:
         return found
     reason = f"The claim says {as_written(figure)}, but code cannot tell that {source.figure.written} is a percentage."
-    return Comparison(source, Fit.DOUBTFUL, reason)
+    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=source.column is None and bool(source.figure.noun))
 
 
 def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
@@ -139,7 +148,8 @@ def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -
         return None
     if hedge and not hedge["bound"]:
         return Comparison(source)
-    return Comparison(source, Fit.DOUBTFUL, f"{as_written(figure)} is only roughly {as_written(source.figure)}.")
+    reason = f"{as_written(figure)} is only roughly {as_written(source.figure)}."
+    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=not hedge)
 
 
 def _is_rounding(figure: Figure, source: SourceFigure, factor: Decimal, step: Decimal, most: Decimal) -> bool:

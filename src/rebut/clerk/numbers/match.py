@@ -6,7 +6,7 @@ the source contradicts. Whatever else it cannot match is a doubt, for a reader t
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 
@@ -17,6 +17,8 @@ from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_in
 from rebut.text import words
 
 _NUMBERING = re.compile(r"(?:^|\n|[.:;] |\b(?:option|reason|round|step|claim|point|goal|requirement) )\(?\Z")
+_NAME_BEFORE = re.compile(r"\b(?:[A-Z][A-Z&]+[ -]|(?<=[a-z] )[A-Z][a-z]+[ -])\Z")
+_NAME = re.compile(r"(?:[A-Za-z&]+[ -])?\d+(?:-?[A-Z]+)?")
 _SMALL = 31  # A text may give a number up to this without digits: as a month's name, an ordinal, "both" or "weekly".
 _ROUGHLY = Decimal("0.2")
 
@@ -38,7 +40,8 @@ class FigureCheck:
 def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
     """Check each figure of a claim against the cited text first, and then against the rest of its grounds."""
     text, check = fold(claim), FigureCheck()
-    figures = _stated(claim)
+    names = {figure: name for figure in _stated(claim) if (name := _name_with(figure, claim))}
+    figures = [figure for figure in _stated(claim) if not (figure in names and _is_given(figure, grounds, text))]
     found = {figure: _comparisons(figure, grounds.cited, text) for figure in figures if not figure.is_year}
     placing = Placing(text, found, grounds.cited)
     used = [comparison.source for comparisons in found.values() for comparison in comparisons]
@@ -46,9 +49,16 @@ def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
     for figure in figures:
         comparisons = [placing.check(figure, comparison) for comparison in found.get(figure, [])]
         best = min(comparisons, key=lambda comparison: comparison.fit, default=None)
-        if best and (best.fit is Fit.SAME or not _is_name(figure, grounds, text)):
+        if best and best.fit is Fit.SAME:
             check.add(best)
-        elif not best:
+        elif figure in names and _is_mentioned(names[figure], grounds):
+            check.doubts.append(f'The cited text does not have "{names[figure]}", though its document does.')
+        elif best and not _is_given(figure, grounds, text):
+            check.add(best)
+        elif best:  # It may be the user's figure, or the 31 of "December 31", and resemble a cell by chance.
+            if figure.kind in ("money", "percent") or figure.values[0] > _SMALL:
+                check.add(replace(best, fit=Fit.DOUBTFUL))
+        else:
             doubt = _year_doubt(figure, grounds) if figure.is_year else _doubt(figure, grounds, unused, used, text)
             if doubt is None:
                 check.missing.append(figure.written)
@@ -144,13 +154,26 @@ def _comparisons(figure: Figure, known: Sequence[SourceFigure], text: str) -> li
 
 
 def _is_among(figure: Figure, known: Sequence[SourceFigure], text: str) -> bool:
-    return any((found := compare(figure, given, text)) and found.fit is not Fit.WRONG for given in known)
+    comparisons = (compare(figure, given, text) for given in known)
+    return any(found and found.fit is not Fit.WRONG and not found.is_loose for found in comparisons)
 
 
-def _is_name(figure: Figure, grounds: Grounds, text: str) -> bool:
-    """Say whether a figure may be part of a heading, as in "December 31", though a cell happens to hold it too."""
-    is_small = figure.kind in ("plain", "duration") and not figure.scaled and figure.values[0] <= 53
-    return is_small and _is_among(figure, grounds.background, text)
+def _is_given(figure: Figure, grounds: Grounds, text: str) -> bool:
+    """Say whether the user's words, a file's name or a heading has just this figure."""
+    return any(comparison.fit is Fit.SAME for comparison in _comparisons(figure, grounds.background, text))
+
+
+def _name_with(figure: Figure, claim: str) -> str:
+    """Return the name that a figure seems to be part of, such as 3M, 10-K or ASC 606, if any."""
+    if figure.kind != "plain" or figure.is_year or figure.spelt:
+        return ""
+    before = _NAME_BEFORE.search(claim, max(0, figure.start - 20), figure.start)
+    name = _NAME.match(claim, before.start() if before else figure.start)
+    return name[0] if name and name.end() >= figure.end and name[0] != name[0].lower() else ""
+
+
+def _is_mentioned(name: str, grounds: Grounds) -> bool:
+    return any(re.search(rf"{re.escape(name)}(?![.,]?\w)", text) for text in grounds.texts)
 
 
 def _year_doubt(figure: Figure, grounds: Grounds) -> str | None:
@@ -158,7 +181,7 @@ def _year_doubt(figure: Figure, grounds: Grounds) -> str | None:
     year, known = int(figure.values[0]), [*grounds.cited, *grounds.background]
     if any(year in given.years or year in given.figure.values for given in known):
         return ""
-    if year in grounds.years:
+    if grounds.mentions_year(year):
         return f"The cited text does not give {year}, though its document mentions that year elsewhere."
     return None
 

@@ -1,10 +1,12 @@
 """Finding the figures in a text, in digits or in English words, with every value that each may have."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -12,6 +14,8 @@ from rebut.text import UNSPACED, has_english_words, looks_english
 
 # A `label` is part of a name or date, such as the 3 of Q3.
 Kind = Literal["plain", "label", "money", "percent", "duration"]
+# What a lone dot or comma before three digits means. In `continental` text a dot groups thousands, as in 1.125,50.
+Notation = Literal["english", "continental", "either"]
 
 SCALES = {
     "dozen": 12,
@@ -90,7 +94,12 @@ class Figure:
     def scaled(self) -> bool:
         return self.scale > 1
 
-    @property
+    @cached_property
+    def mantissas(self) -> tuple[float, ...]:
+        """Return the fractional part of each value's logarithm, which no change of scale alters."""
+        return tuple(math.log10(abs(value)) % 1 if value else 0.0 for value in self.values)
+
+    @cached_property
     def is_year(self) -> bool:
         return self.kind in ("plain", "label") and bool(re.fullmatch(r"\(?(?:1[89]|20)\d\d\)?", self.written))
 
@@ -105,8 +114,8 @@ def find_figures(text: str, within: str = "") -> list[Figure]:
     `within` is a sample of its document, which tells how to read 1.125 if the text itself cannot.
     """
     plain = fold(text)
-    either = ("." in plain or "," in plain) and _may_group_with_dots(plain, within)
-    found = [figure for match in _FIGURE.finditer(plain) for figure in _read(match, either=either)]
+    notation = _notation(plain, within)
+    found = [figure for match in _FIGURE.finditer(plain) for figure in _read(match, notation)]
     for n, (low, high) in enumerate(pairwise(found)):
         if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
             found[n] = _lower_end(low, high, plain)
@@ -136,15 +145,21 @@ def _plain(character: str) -> str:
     return _OTHER_SIGNS.get(character, character.lower()[0])
 
 
-def _may_group_with_dots(text: str, within: str) -> bool:
+def _notation(text: str, within: str) -> Notation:
     if not re.search(r"\d[.,]\d{3}", text) or has_english_words(text) or re.search(f"[{UNSPACED}]", text):
-        return False
-    sample = f"{text} {within}"
-    continental = re.search(r"\d\.\d{3}(?:\.\d{3}|,\d)|(?<![\d,])\d+,\d\d?(?![\d,])", sample)
-    return bool(continental) or not looks_english(sample) or not (looks_english(text) or within)
+        return "english"
+    found = {_notation_shown_by(text), _notation_shown_by(within)}
+    return "continental" if "continental" in found else "either" if "either" in found else "english"
 
 
-def _read(match: re.Match[str], *, either: bool) -> Iterator[Figure]:
+@lru_cache(maxsize=256)
+def _notation_shown_by(sample: str) -> Notation:
+    if re.search(r"\d\.\d{3}(?:\.\d{3}|,\d)|(?<![\d,])\d+,\d\d?(?![\d,])", sample):
+        return "continental"
+    return "english" if looks_english(sample) else "either"
+
+
+def _read(match: re.Match[str], notation: Notation) -> Iterator[Figure]:
     text, digits = match.string, match["digits"]
     start = match.start(next(group for group in _OPENINGS if match[group]))
     written = text[start : match.start("percent") if match["percent"] else match.end()]
@@ -161,7 +176,7 @@ def _read(match: re.Match[str], *, either: bool) -> Iterator[Figure]:
         yield replace(figure, values=(value,), step=step, scale=max(1, int(step)))
     elif len(digits) > _LONGEST:
         return
-    elif values := _values(digits, either=either):
+    elif values := _values(digits, notation):
         step = Decimal(1).scaleb(int(values[0].as_tuple().exponent))
         yield _signed(_scaled(replace(figure, values=values, step=step), match), match)
     else:  # A version, a date or a list.
@@ -180,15 +195,14 @@ def _kind(match: re.Match[str], currency: str, noun: str) -> Kind:
     return "duration" if noun in DURATIONS else "plain"
 
 
-def _values(digits: str, *, either: bool) -> tuple[Decimal, ...]:
-    """Return the values that some digits may have.
-
-    With `either`, a lone dot or comma before three digits may group thousands or mark decimals.
-    """
+def _values(digits: str, notation: Notation) -> tuple[Decimal, ...]:
+    """Return the values that some digits may have, the likeliest first."""
     digits = re.sub(r"['’ ]", "", digits)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         grouped, decimal = Decimal(re.sub(r"\D", "", digits)), Decimal(digits.replace(",", "."))
-        return (grouped, decimal) if either else (grouped,) if "," in digits else (decimal,)
+        if notation == "english":
+            return (grouped,) if "," in digits else (decimal,)
+        return (decimal, grouped) if notation == "continental" and "," in digits else (grouped, decimal)
     if re.fullmatch(r"[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?", digits):
         return (Decimal(digits.replace(",", "")),)
     if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):

@@ -12,9 +12,12 @@ from rebut.text import shorten
 
 _ATTACHED = re.compile(r"(?: [a-z]+)?? (?:(?:in|for) (?:fiscal (?:year )?)?|\()")  # Between a figure and its year.
 # A claim that compares periods may name only the other one. These words turn a fault into a doubt, and no more.
-_RELATIVE = re.compile(r"\b(?:than|against|versus|vs|compared|previous|prior|earlier|before|last|next|later|since)\b")
+_RELATIVE = re.compile(
+    r"\b(?:than|against|versus|vs|compared|previous|prior|earlier|before|last|next|later|since|opening|start|beginning)\b"
+)
 _FROM = re.compile(r"\bfrom \D{0,16}\Z")
 _FISCAL = re.compile(r"\b(?:fiscal|fy)")
+_EARLY = re.compile(r"\bjan|\bfeb|-0[12]-")
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ings?|e[ds]?|s)$")
 _STEM = 5  # Letters.
@@ -60,7 +63,7 @@ class Placing:
         named = " and ".join(map(str, sorted(rivals or years)))
         if not (rivals and source.years) or self._may_be_fiscal(source, rivals):
             return Fit.DOUBTFUL, named
-        return Fit.DOUBTFUL if not attached and self._compares(figure) else Fit.WRONG, named
+        return Fit.DOUBTFUL if not attached and self._compares(figure, source) else Fit.WRONG, named
 
     def _other_column(self, source: SourceFigure) -> tuple[Fit, str] | None:
         """Find a column that the claim names in place of the figure's own. Only another date is proof of a fault."""
@@ -87,12 +90,16 @@ class Placing:
 
     def _may_be_fiscal(self, source: SourceFigure, years: frozenset[int]) -> bool:
         """Say whether the claim may name a fiscal year, which can end early in the calendar year after it."""
-        is_date = _DAY.search(source.heading) and not _FISCAL.search(source.heading.lower())
-        return bool(is_date and _FISCAL.search(self._text)) and min(source.years) - 1 in years
+        heading = source.heading.lower()
+        if not _DAY.search(heading) or min(source.years) - 1 not in years:
+            return False
+        return bool(_EARLY.search(heading) or (_FISCAL.search(self._text) and not _FISCAL.search(heading)))
 
-    def _compares(self, figure: Figure) -> bool:
+    def _compares(self, figure: Figure, source: SourceFigure) -> bool:
+        """Say whether the claim may give this figure as the base of a comparison with the period that it names."""
+        relative = set(_RELATIVE.findall(self._text)) - set(_RELATIVE.findall(source.label.lower()))
         is_base = _FROM.search(self._text, 0, figure.start)
-        return bool(is_base or _RELATIVE.search(self._text)) or any(source.is_calculated for source in self._sources)
+        return bool(is_base or relative) or any(found.is_calculated for found in self._sources)
 
 
 def _stems(text: str) -> frozenset[str]:

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from rebut.case.claims import Evidence, column_index
 from rebut.case.sources import file_name
-from rebut.clerk.numbers.parse import Figure, find_figures
-from rebut.clerk.numbers.tables import headings_of, row_at, rows_around
+from rebut.clerk.numbers.parse import Figure, find_figures, fold
+from rebut.clerk.numbers.tables import Headings, headings_of, position_of, row_at, rows_around
 from rebut.clerk.numbers.units import SCALE_NAMES, Units, stated_scales, years_in
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
@@ -55,8 +55,11 @@ class Grounds:
     cited: list[SourceFigure]
     background: list[SourceFigure] = field(default_factory=list)  # The user's words, names of files, and headings.
     nearby: list[SourceFigure] = field(default_factory=list)  # Not cited, but shown to the clerk's reader.
-    years: frozenset[int] = frozenset()  # Those that the cited documents mention anywhere.
+    texts: set[str] = field(default_factory=set)  # Of the cited documents, whole.
     is_foreign: bool = False  # A cited sentence may hold numbers in words that code cannot read.
+
+    def mentions_year(self, year: int) -> bool:
+        return any(year in _years_of(text) for text in self.texts)
 
 
 def grounds_of(cited: Iterable[tuple[Document, Evidence]], user_words: Iterable[str] = ()) -> Grounds:
@@ -65,7 +68,7 @@ def grounds_of(cited: Iterable[tuple[Document, Evidence]], user_words: Iterable[
     for document, evidence in cited:
         grounds.cited += figures_at(document, evidence)
         grounds.background += names_of(document, evidence)
-        grounds.years |= _years_of(document.text)
+        grounds.texts.add(document.text)
         if place := row_at(document, evidence.start):
             grounds.nearby += _around_row(document, *place)
         else:
@@ -111,6 +114,8 @@ def cell_figure(document: Document, table: Table, row: TableRow, column: int) ->
         units = Units(currency=figure.currency or units.currency)
     elif figure.currency:
         units = replace(units, currency=figure.currency, percent=False)
+    if 1 in units.other_scales and figure.step <= Decimal("0.01"):  # It may be one of the amounts that are excepted.
+        units = replace(units, certain=False)
 
     above, beside = " / ".join(headings.above(row, column)), " / ".join(headings.beside(row, column))
     others = [other for other, text in enumerate(row.cells) if other != column and (other or kind_of(text) == "figure")]
@@ -133,6 +138,11 @@ def figures_in(text: str, within: str = "") -> tuple[SourceFigure, ...]:
     )
 
 
+def figures_with_open_scale(text: str) -> tuple[SourceFigure, ...]:
+    """Read the figures of a text whose tables are not at hand. Any scale that it states may be meant for any."""
+    return _in_sentence(f"{text}.", "", _scales_of(text))
+
+
 def calculated(values: Iterable[Decimal], units: Units | None = None) -> list[SourceFigure]:
     """Make figures of a calculation's values. Without `units`, the scale that a claim gives one is left in doubt."""
     return [
@@ -150,7 +160,7 @@ def names_of(document: Document, evidence: Evidence) -> list[SourceFigure]:
         above = [text for column in range(len(row.cells)) for text in headings.above(row, column)]
         found += figures_in(" | ".join([*headings.general, *above, row.section]))
         # A row's sentence also has any amount that a merged cell shares with the row above.
-        printed = {figure.written for cell in row.cells for figure in find_figures(cell)}
+        printed = fold(" | ".join(row.cells))
         found += [given for given in figures_in(evidence.quote) if given.figure.written not in printed]
     return found
 
@@ -166,16 +176,17 @@ def source_path(evidence: Evidence) -> str:
 
 
 def _in_cells(document: Document, table: Table, row: TableRow, columns: Sequence[int]) -> list[SourceFigure]:
-    found: list[SourceFigure] = []
-    for column in columns:
-        cell = row.cells[column]
-        if not cell:
-            continue
-        if (column or kind_of(cell) == "figure") and (figure := cell_figure(document, table, row, column)):
-            found.append(figure)
-        else:
-            found += _in_sentence(cell, document.text[:_SAMPLE], frozenset())
-    return found
+    headings = headings_of(document, table)
+    return [figure for column in columns if row.cells[column] for figure in _in_cell(headings, row.start, column)]
+
+
+@lru_cache(maxsize=32_768)  # Each check of a ruling reads every row that the judge was shown.
+def _in_cell(headings: Headings, start: int, column: int) -> tuple[SourceFigure, ...]:
+    document, table = headings.document, headings.table
+    row = table.rows[position_of(table, start)]
+    if (column or kind_of(row.cells[0]) == "figure") and (figure := cell_figure(document, table, row, column)):
+        return (figure,)
+    return _in_sentence(row.cells[column], document.text[:_SAMPLE], frozenset())
 
 
 def _around_row(document: Document, table: Table, row: TableRow) -> list[SourceFigure]:

@@ -28,7 +28,7 @@ def row_at(document: Document, offset: int) -> tuple[Table, TableRow] | None:
     """Find the table and the row of its body that hold an offset of the text."""
     for table in document.tables:
         if table.rows[0].start <= offset < table.rows[-1].end:
-            row = table.rows[_position(table, offset)]
+            row = table.rows[position_of(table, offset)]
             if offset < row.end:
                 return table, row
     return None
@@ -62,17 +62,17 @@ class Headings:
         own = [*above, *(self.beside(row, column) if row else [])]
         if any(map(says_percent, [*above, *own[len(above) :][-1:]])):
             return Units(percent=True)
-        currency = self._currency(row, column, own)
+        currency = self._currency(row, column, above)
         statement = next((text for text in [*reversed(own), *self.general, self.note] if stated_scales(text)), "")
         if not statement:
             return Units(currency=currency, other_scales=frozenset([10**3, 10**6, 10**9]))
         scale, *others = (factor for _, factor in stated_scales(statement))
-        is_rate = statement not in own and any(_PER.search(text) and not stated_scales(text) for text in own)
+        is_rate = any(_PER.search(text) and not stated_scales(text) for text in own)
         if _EXCEPT.search(statement):
             others.append(1)
             if is_rate and _PER.search(statement):  # As in "in millions, except per share data".
                 return Units(currency=currency, other_scales=frozenset([scale]))
-        certain = statement in (*own, *self.general) and not is_rate
+        certain = statement in own or (statement in self.general and not is_rate)
         return Units(scale, currency, certain=certain, other_scales=frozenset(others))
 
     @cached_property
@@ -129,12 +129,15 @@ class Headings:
         columns = zip(*(row.cells for row in self.table.rows[:_SAMPLE_ROWS]), strict=True)
         return [currencies_in(" ".join(cell for cell in cells if kind_of(cell) == "figure")) for cells in columns]
 
-    def _currency(self, row: TableRow | None, column: int, own: Sequence[str]) -> str:
+    def _currency(self, row: TableRow | None, column: int, above: Sequence[str]) -> str:
         """Tell a cell's currency, if all that bears on it agrees. "Euro bonds" may be shown in dollars."""
         if row and (alone := [cell for cell in row.cells if re.fullmatch(CURRENCY, fold(cell))]):
             return only_currency(currencies_in(" ".join(alone)))
-        named = currencies_in(" | ".join([*own, *self.general, self.note])) | self._printed_currencies[column]
-        return only_currency(named or frozenset().union(*self._printed_currencies))
+        of_column = currencies_in(" | ".join([*above, *self.general, self.note])) | self._printed_currencies[column]
+        of_row = currencies_in(" | ".join(self.beside(row, column) if row else []))
+        if of_row and not of_column:
+            return only_currency(of_row.union(*self._printed_currencies))
+        return only_currency(of_column | of_row)
 
 
 def headings_of(document: Document, table: Table) -> Headings:
@@ -148,7 +151,7 @@ def _remembered(headings: Headings) -> Headings:
 
 
 def rows_around(table: Table, row: TableRow) -> list[TableRow]:
-    position = _position(table, row.start)
+    position = position_of(table, row.start)
     return table.rows[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1]
 
 
@@ -159,6 +162,17 @@ def table_in_view(document: Document, evidence: Iterable[Evidence]) -> list[str]
         if place := row_at(document, sentence.start):
             tables.setdefault(headings_of(document, place[0]), {})[place[1].start] = place[1]
     return [_written(headings, list(rows.values())) for headings, rows in tables.items()]
+
+
+def row_in_words(document: Document, evidence: Evidence) -> str:
+    """Write a cited row with each cell under its headings, for a reader that cannot be shown a grid."""
+    place = row_at(document, evidence.start)
+    if place is None or any(place[0].columns[1:]) or not place[0].heading:
+        return evidence.quote
+    headings, row = headings_of(document, place[0]), place[1]
+    cells = [(" ".join(headings.above(row, column)), cell) for column, cell in enumerate(row.cells) if cell]
+    phrases = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells)
+    return " — ".join(filter(None, [place[0].caption, row.section, phrases])) if cells else evidence.quote
 
 
 def _written(headings: Headings, cited: Sequence[TableRow]) -> str:
@@ -185,5 +199,5 @@ def _line(name: str, cells: Iterable[str]) -> str:
     return f"{name}: {' | '.join(shorten(cell, _LONGEST_CELL) for cell in cells)}"
 
 
-def _position(table: Table, offset: int) -> int:
+def position_of(table: Table, offset: int) -> int:
     return bisect_right(table.rows, offset, key=lambda row: row.start) - 1
