@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import rebut
 from rebut import authoring
-from rebut.case.calculations import Input, Requirement, calculate, what_if
+from rebut.case.calculations import Calculation, Input, Requirement, calculate, what_if
 from rebut.clerk.checks.sums import Sum
 from rebut.clerk.checks.tracing import Known, ask_traced
 from rebut.runner import registry
@@ -102,10 +102,11 @@ def test_code_works_out_a_claim_and_shows_how(check, server):
     assert (filled.text, filled.status, stated.status) == ("Oak costs £482,500 over three years.", *["supported"] * 2)
     assert (filled.calculation.met, len(filled.evidence)) == (True, 2)
     assert filled.calculation.working == (
-        "Cost in £ = yearly cost × 3 + supply = 150,500 × 3 + 31,000 = 482,500. Here yearly cost is the sum of "
-        "“Cost (£000)” in 2 rows with “oak” of costs.csv (90,000 + 60,500); supply is from power.txt, line 1. "
-        "That meets the requirement of at most 500,000 by 17,500. "
-        "It would just reach that limit with yearly cost at 156,333.33, or with supply at 48,500."
+        "Cost in £ = Yearly cost × 3 + supply = £150,500 × 3 + £31,000 = £482,500. Here Yearly cost is the sum of "
+        "“Cost (£000)” with “oak”; supply is from power.txt, line 1. From costs.csv, it uses 2 rows: rows 2 and 3 "
+        "(90, 60.5). It leaves out row 5 (“Total”) as a total; row 4 (“Elm, Rent”) by its conditions. The table's own "
+        "total of “Cost (£000)”, 220.5, equals the sum of its other rows. That meets the requirement of at most "
+        "£500,000 by £17,500. It would just reach that limit with Yearly cost at £156,333, or with supply at £48,500."
     )
     assert "482,500" in server.requests[0].prompt
     assert (wrong.status, "452,500" in wrong.note, "482,500" in wrong.note) == ("unsupported", True, True)
@@ -147,7 +148,8 @@ def test_a_calculation_with_anything_untraced_fails(check, server):
 @given(st.lists(st.integers(1, 10**6), min_size=3, max_size=3), st.sampled_from(["a * 3 + b", "a / b", "a ^ 2 - b"]))
 def test_at_its_break_even_an_input_brings_the_result_to_the_limit(values, expression):
     inputs = [Input(name=name, value=value) for name, value in zip("ab", values, strict=False)]
-    worked = calculate("", expression, inputs, Requirement(comparison="<=", limit=values[2]))
+    limit = Requirement(comparison="<=", limit=values[2])
+    worked = calculate(Calculation(expression=expression, inputs=inputs, requirement=limit, result=0))
     assert worked.met == (worked.result <= values[2])
     assert expression == "a * 3 + b" or worked.inputs[0].break_even is not None or values[1] * values[2] > 10**8
     for each in (each for each in worked.inputs if each.break_even is not None):

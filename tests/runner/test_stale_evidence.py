@@ -99,7 +99,7 @@ def test_a_sum_is_worked_out_again_from_its_corrected_input(summed, docs, server
     claim, was = reopened.claims[0], f"{first.claims[0].calculation.result:,.0f}"
     assert (claim.is_established, claim.calculation.result, claim.calculation.met) == (True, total, False)
     assert "cheap" not in claim.text
-    assert f"worked out again: {total:,}, where it was {was}." in rebut.export(reopened.id)
+    assert f"worked out again: {total:,}, where it was {was}." in rebut.export(reopened.id).replace("£", "")
     assert not any(was in request.text for request in server.requests[sent:])
 
 

@@ -49,6 +49,14 @@ export function Framing() {
       <Card title="Is this the choice that you face?">
         <p class="soft">Correct whatever is wrong or missing. The debate and the ruling follow these lists.</p>
         <ListField noun="option" hint="Each gets an advocate." {...list("options")} />
+        {result.offered && !answer.options.includes(result.offered) && (
+          <p>
+            The sources also put forward: {result.offered}{" "}
+            <button type="button" onClick={() => draft.set({ options: [...answer.options, result.offered] })}>
+              Add it as an option
+            </button>
+          </p>
+        )}
         <ListField noun="requirement" hint="An option that fails one cannot win." {...list("require")} />
         <ListField
           noun="goal"

@@ -6,6 +6,15 @@ import { usePlace } from "./SourceLink";
 
 const LIMITS = { "<": "under", "<=": "at most", ">": "over", ">=": "at least" };
 
+const SIGN = /^\S{0,2}[$€£¥₹]/;
+
+// As in "$568 million" or "12%".
+function withUnit(value: number, unit: string) {
+  const [sign = ""] = SIGN.exec(unit) ?? [];
+  const rest = unit.slice(sign.length).trim();
+  return `${value < 0 ? "−" : ""}${sign}${figure(Math.abs(value))}${rest === "%" ? "" : " "}${rest}`.trim();
+}
+
 const written = (expression: string) =>
   expression
     .replaceAll("**", "^")
@@ -14,28 +23,34 @@ const written = (expression: string) =>
     .replaceAll("_", " ");
 
 export function Working(props: { calculation: Calculation; evidence: Evidence[]; open?: boolean }) {
-  const { label, expression, inputs, result, requirement, met } = props.calculation;
+  const { label, expression, inputs, steps, result, unit, requirement, met } = props.calculation;
   return (
     <details class="working-out" open={props.open}>
       <summary>
-        {label || "Result"}: <b>{figure(result)}</b>
+        {label || "Result"}: <b>{withUnit(result, unit)}</b>
       </summary>
+      {steps.map((step) => (
+        <p>
+          {capital(step.label || step.name)} = {written(step.expression)} = {withUnit(step.value, step.unit)}
+        </p>
+      ))}
       <p>
-        {written(expression)} = {figure(result)}
+        {written(expression)} = {withUnit(result, unit)}
       </p>
       <ul>
-        {inputs.map(({ name, value, origin, cites, break_even }) => (
+        {inputs.map(({ name, label, value, unit, origin, cites, query, break_even }) => (
           <li>
-            {capital(name)}: <b>{figure(value)}</b>
-            {break_even !== null && <span class="soft"> (the limit is reached at {figure(break_even)})</span>}
+            {capital(label || name)}: <b>{withUnit(value, unit)}</b>
+            {break_even !== null && <span class="soft"> (the limit is reached at {withUnit(break_even, unit)})</span>}
             <Origin words={origin} evidence={props.evidence.filter((each) => cites.includes(each.id))} />
+            {query && <small>{query.working}</small>}
           </li>
         ))}
       </ul>
       {requirement && (
         <p>
           That {met ? "meets" : "misses"} the requirement of {LIMITS[requirement.comparison]}{" "}
-          {figure(requirement.limit)} by {figure(Math.abs(result - requirement.limit))}.
+          {withUnit(requirement.limit, unit)} by {withUnit(Math.abs(result - requirement.limit), unit)}.
         </p>
       )}
     </details>

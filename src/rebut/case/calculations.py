@@ -1,8 +1,8 @@
-"""A sum that a claim rests on: its inputs, its result, whether that meets a requirement, and what would turn it."""
+"""A sum that a claim rests on: its inputs, steps and result, whether that meets a limit, and what would turn it."""
 
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
@@ -11,13 +11,15 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
+from rebut.case.units import amount, decimal, parse_unit, shown, written
 
-_COMPARISONS = {
+COMPARISONS = {
     "<": (operator.lt, "under"),
     "<=": (operator.le, "at most"),
     ">": (operator.gt, "over"),
     ">=": (operator.ge, "at least"),
 }
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 _DOUBLINGS = 30  # How far from its value an input's break-even is looked for.
 _HALVINGS = 60
 
@@ -26,92 +28,167 @@ Comparison = Literal["<", "<=", ">", ">="]
 Take = Literal["value", "sum", "average", "count"]
 
 
-class Input(BaseModel):
-    name: str
+class Query(BaseModel):
+    """SQL over stored tables, and what it gave."""
+
+    sql: str = Field(description="It names each table by the id of one of its rows.")
+    tables: list[str] = Field(description="Those ids, which are among the claim's evidence.")
+    columns: list[str]
+    units: list[str] = Field(description="Of each column. Empty where it is not known.")
+    rows: list[list[str | float | None]] = Field(description="The rows of its result that are cited.")
+    working: str = Field(description="The rows that it used, and those that it left out.")
+
+
+class Quantity(BaseModel):
+    name: str = Field(description="What expressions call it.")
+    label: str = Field(default="", description="What a reader calls it.")
     value: float
+    unit: str = Field(default="", description='Such as "$ million", "%" or "times". Empty if it is not known.')
+
+    @property
+    def words(self) -> str:
+        return self.label or self.name.replace("_", " ")
+
+
+class Input(Quantity):
     origin: str = Field(default="", description="Where the value comes from, in words.")
     cites: list[str] = Field(default=[], description="Ids among the claim's evidence. Empty for the user's own words.")
     take: Take = Field(default="value", description="Whether it is one figure, or was worked out from a column.")
-    column: str = ""
-    where: str = Field(default="", description="The text that chose the rows of that column.")
+    column: str = Field(default="", description="The column of the table, or else of the query's result.")
+    where: str = Field(default="", description="The conditions that chose the rows of that column.")
+    query: Query | None = Field(default=None, description="Set if it was worked out from a table.")
     break_even: float | None = Field(
         default=None, description="The value at which the result would equal the limit, if no other input changed."
     )
 
 
+class Step(Quantity):
+    expression: str = Field(description="Arithmetic over the names of the inputs and of earlier steps.")
+
+
 class Requirement(BaseModel):
-    """What the result must be, such as at most 25,000."""
+    """What the result must be, such as at most 25,000. The limit is in the result's unit."""
 
     comparison: Comparison
     limit: float
 
 
 class Calculation(BaseModel):
-    label: str = Field(default="", description="What the result is, with its unit.")
-    expression: str = Field(description="Arithmetic over the inputs' names.")
+    label: str = Field(default="", description="What the result is.")
+    unit: str = ""
+    expression: str = Field(description="Arithmetic over the names of the inputs and the steps.")
     inputs: list[Input] = []
+    steps: list[Step] = []
     result: float
     requirement: Requirement | None = None
     met: bool | None = Field(
         default=None, description="Whether the result meets the requirement. Null if there is none."
     )
+    uses: list[str] = Field(default=[], description="The claims whose calculations were copied in as inputs and steps.")
     working: str = Field(default="", description="All of this as plain text.")
 
+    @property
+    def figure(self) -> str:
+        """Write the result with its unit."""
+        return written(self.result, self.unit, apart_from=self.requirement.limit if self.requirement else None)
 
-def calculate(
-    label: str, expression: str, inputs: Sequence[Input], requirement: Requirement | None, tied: Collection[str] = ()
-) -> Calculation:
-    """Work out an expression and each input's break-even value. Raise `NoValue` if it has no value.
+    @property
+    def expressions(self) -> list[Expression]:
+        """Parse the expressions of its steps, and last its own."""
+        return [*(Expression(step.expression) for step in self.steps), Expression(self.expression)]
+
+    @property
+    def spellings(self) -> list[str]:
+        """List the ways in which its result and steps may have been written, so that they can be found in prose."""
+        values = [(self.result, self.unit), *((step.value, step.unit) for step in self.steps)]
+        return list(dict.fromkeys(text for value, unit in values for text in (shown(value), amount(value, unit))))
+
+
+def calculate(draft: Calculation, tied: Collection[str] = ()) -> Calculation:
+    """Work out a draft's steps, result and break-even values. Raise `NoValue` if it has no value.
 
     `tied` names the inputs that cannot change without changing another, and so have no break-even value.
     """
-    parsed, values = Expression(expression), {given.name: decimal(given.value) for given in inputs}
-    result = parsed.value(values)
-    found = Calculation(label=label, expression=parsed.text, result=float(result), requirement=requirement)
-    found.inputs = [given.model_copy(update={"break_even": None}) for given in inputs]
-    if requirement:
+    found, evaluate = draft.model_copy(deep=True), evaluator(draft)
+    given = {item.name: decimal(item.value) for item in found.inputs}
+    values, result = evaluate(given)
+    found.result = float(result)
+    for step in found.steps:
+        step.value = float(values[step.name])
+    for item in found.inputs:
+        item.break_even = None
+    if requirement := found.requirement:
         limit = decimal(requirement.limit)
-        found.met = _COMPARISONS[requirement.comparison][0](result, limit)
-        for given in found.inputs:
-            if given.name not in tied:
-                given.break_even = _break_even(parsed, values, given.name, limit)
-    found.working = " ".join([f"{equation(found)}.", *_origins(found), *filter(None, [verdict(found)])])
+        found.met = COMPARISONS[requirement.comparison][0](result, limit)
+        used = {name for expression in found.expressions for name in expression.names}
+        for item in found.inputs:
+            if item.name in used and item.name not in tied:
+                item.break_even = _break_even(evaluate, given, item.name, limit)
+    found.working = " ".join(filter(None, [f"{equation(found)}.", *_origins(found), verdict(found)]))
     return found
+
+
+Evaluator = Callable[[Mapping[str, Decimal]], tuple[dict[str, Decimal], Decimal]]
+
+
+def evaluator(calculation: Calculation) -> Evaluator:
+    """Return a function from the inputs' values to those of the inputs and steps, and the result."""
+    *steps, last = calculation.expressions
+
+    def evaluate(inputs: Mapping[str, Decimal]) -> tuple[dict[str, Decimal], Decimal]:
+        values = dict(inputs)
+        for step, expression in zip(calculation.steps, steps, strict=True):
+            values[step.name] = expression.value(values)
+        return values, last.value(values)
+
+    return evaluate
 
 
 def what_if(calculation: Calculation, values: Mapping[str, float]) -> Calculation:
     """Rework a calculation with some inputs changed, by name. Raise `NoValue` for a name that it does not have."""
     if unknown := values.keys() - {given.name for given in calculation.inputs}:
         raise NoValue(f"The calculation has no input called {min(unknown)}.")
-    inputs = [
-        Input(name=given.name, value=values[given.name], origin=f"supposed, in place of {shown(given.value)}")
-        if values.get(given.name, given.value) != given.value
-        else given
-        for given in calculation.inputs
-    ]
-    return calculate(calculation.label, calculation.expression, inputs, calculation.requirement)
+    inputs = []
+    for given in calculation.inputs:
+        if (value := values.get(given.name, given.value)) != given.value:
+            origin = f"supposed, in place of {written(given.value, given.unit, exact=True)}"
+            given = Input(name=given.name, label=given.label, unit=given.unit, value=value, origin=origin)
+        inputs.append(given)
+    return calculate(calculation.model_copy(update={"inputs": inputs}))
 
 
 def equation(calculation: Calculation) -> str:
-    """Write a calculation on one line with the usual signs, as in "Cost in £ = rent * 3 = 90 * 3 = 270"."""
-    values = {
-        given.name: f"({shown(given.value)})" if given.value < 0 else shown(given.value) for given in calculation.inputs
-    }
-    filled = re.sub(r"[^\W\d]\w*", lambda name: values.get(name.group(), name.group()), calculation.expression)
-    steps = [calculation.label, calculation.expression, filled, shown(calculation.result)]
-    line = " = ".join(dict.fromkeys(filter(None, steps)))
-    return re.sub(r" ?\* ?", " × ", line.replace("**", "^").replace(" - ", " − ")).replace("_", " ")
+    """Write each step and then the result with the usual signs, in words and then in figures."""
+    figures = {given.name: written(given.value, given.unit, exact=True) for given in calculation.inputs}
+    figures |= {step.name: written(step.value, step.unit) for step in calculation.steps}
+    labels = {quantity.name: quantity.words for quantity in (*calculation.inputs, *calculation.steps)}
+    bracketed = {name: f"({figure})" if figure.startswith("−") else figure for name, figure in figures.items()}
+
+    def line(label: str, expression: str, figure: str) -> str:
+        signs = re.sub(r" ?\* ?", " × ", expression.replace("**", "^"))
+        signs = re.sub(r"(?<=[\w)])(?<!\de) ?([-+/]) ?", r" \1 ", signs).replace(" - ", " − ")
+        if expression in labels:
+            return f"{_capital(label or labels[expression])} = {figure}"
+        forms = [renamed(signs, labels), renamed(signs, bracketed)]
+        return " = ".join(dict.fromkeys(filter(None, [_capital(label), *forms, figure])))
+
+    lines = [line(step.words, step.expression, figures[step.name]) for step in calculation.steps]
+    return ". ".join(dict.fromkeys([*lines, line(calculation.label, calculation.expression, calculation.figure)]))
 
 
 def verdict(calculation: Calculation) -> str:
     """Say whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
     if not (requirement := calculation.requirement):
         return ""
-    needed = f"{_COMPARISONS[requirement.comparison][1]} {shown(requirement.limit)}"
-    gap = shown(float(margin(calculation)))
+    unit = calculation.unit
+    needed = f"{COMPARISONS[requirement.comparison][1]} {written(requirement.limit, unit, exact=True)}"
+    gap = written(float(margin(calculation)), "percentage points" if parse_unit(unit).rest == "%" else unit)
     said = f"That {'meets' if calculation.met else 'misses'} the requirement of {needed} by {gap}."
-    turning = [given for given in calculation.inputs if given.name != calculation.expression]
-    turns = [f"{_spaced(given)} at {shown(given.break_even)}" for given in turning if given.break_even is not None]
+    turns = [
+        f"{given.words} at {written(given.break_even, given.unit, apart_from=given.value)}"
+        for given in calculation.inputs
+        if given.break_even is not None and given.name != calculation.expression
+    ]
     return f"{said} It would just reach that limit with {', or with '.join(turns)}." if turns else said
 
 
@@ -120,30 +197,34 @@ def margin(calculation: Calculation) -> Decimal:
     return abs(decimal(calculation.result) - decimal(calculation.requirement.limit))
 
 
-def decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+def row_in_words(query: Query, row: list[str | float | None]) -> str:
+    """Write a row of a query's result, as in "Depot: Leeds; Count: 346"."""
+    cells = [
+        written(cell, unit, exact=True) if isinstance(cell, float) else cell or "empty"
+        for cell, unit in zip(row, query.units, strict=True)
+    ]
+    return "; ".join(f"{column}: {cell}" for column, cell in zip(query.columns, cells, strict=True))
 
 
-def shown(value: float) -> str:
-    """Write a number with grouped thousands, and two decimals or four significant digits, whichever is more."""
-    places = max(2, 3 - decimal(value).adjusted())
-    return f"{value + 0.0:,.{places}f}".rstrip("0").rstrip(".")
+def renamed(expression: str, names: Mapping[str, str]) -> str:
+    return _NAME.sub(lambda name: names.get(name[0], name[0]), expression)
 
 
-def _spaced(given: Input) -> str:
-    return given.name.replace("_", " ")
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _origins(calculation: Calculation) -> list[str]:
-    listed = "; ".join(f"{_spaced(given)} is {given.origin}" for given in calculation.inputs if given.origin)
-    return [f"Here {listed}."] if listed else []
+    listed = "; ".join(f"{given.words} is {given.origin}" for given in calculation.inputs if given.origin)
+    queries = [given.query.working for given in calculation.inputs if given.query]
+    return [f"Here {listed}.", *dict.fromkeys(queries)] if listed else []
 
 
-def _break_even(expression: Expression, values: Mapping[str, Decimal], name: str, limit: Decimal) -> float | None:
+def _break_even(evaluate: Evaluator, values: Mapping[str, Decimal], name: str, limit: Decimal) -> float | None:
     """Find the nearest value of one input, of the same sign, at which the result equals the limit."""
 
     def excess(value: Decimal) -> Decimal:
-        return expression.value({**values, name: value}) - limit
+        return evaluate({**values, name: value})[1] - limit
 
     now, roots = values[name], []
     away = [(now or 1) * Decimal(2) ** n for n in range(1 if now else 0, _DOUBLINGS)]

@@ -225,6 +225,8 @@ class _RecordedClaims:
         elif isinstance(entry, Struck):
             keys = [(inquiry, claim_id) for claim_id in entry.claims]
             self.struck_texts.update(self.claim(key).text for key in keys if key in self._claims)
+            worked = [(claim.text, claim.calculation.uses) for claim in self.of(inquiry) if claim.calculation]
+            self.struck_texts.update(text for text, uses in worked if set(uses) & set(entry.claims))
 
     def of(self, inquiry: str) -> list[Claim]:
         return [self.claim(key) for key in self._claims if key[0] == inquiry]

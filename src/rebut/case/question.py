@@ -5,7 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from rebut.case.calculations import COMPARISONS, Comparison
 from rebut.case.claims import SIDES
+from rebut.case.units import written
 from rebut.errors import InputError
 from rebut.text import one_line, words
 
@@ -23,10 +25,22 @@ class Option(BaseModel):
         return self.id[0].upper()
 
 
+class Limit(BaseModel):
+    """The bound that a requirement puts on a number, such as at most 1.5 in "£ million"."""
+
+    comparison: Comparison
+    value: float
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return f"{COMPARISONS[self.comparison][1]} {written(self.value, self.unit, exact=True)}"
+
+
 class Criterion(BaseModel):
     id: str
     text: str
     kind: Literal["requirement", "goal"] = Field(description="An option that fails a requirement cannot win.")
+    limit: Limit | None = Field(default=None, description="Set for a requirement that bounds a number.")
 
 
 class Question(BaseModel):
@@ -36,6 +50,9 @@ class Question(BaseModel):
     statement: str = Field(description="What the first option's advocate holds, as a sentence.")
     options: list[Option]
     criteria: list[Criterion] = []
+    offered: str = Field(
+        default="", description="Another course that the sources put forward. It is not an option yet."
+    )
 
     @property
     def ids(self) -> list[str]:
@@ -105,7 +122,8 @@ class Question(BaseModel):
         require_few_enough(len(self.options) + len(added))
         free = [letter for letter in _LETTERS if letter not in {option.letter for option in self.options}]
         options = [*self.options, *(Option(id=letter, text=text) for letter, text in zip(free, added, strict=False))]
-        return self.model_copy(update={"options": options, "yes_or_no": False, "kind": "choice"}) if added else self
+        widened = {"options": options, "yes_or_no": False, "kind": "choice", "offered": ""}
+        return self.model_copy(update=widened) if added else self
 
     def with_criteria(self, requirements: Sequence[str], goals: Sequence[str]) -> "Question":
         """Return the question with these criteria in place of its own.

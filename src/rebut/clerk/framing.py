@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from rebut.case.calculations import Comparison
 from rebut.case.case import Case
 from rebut.case.entries import Framed
-from rebut.case.question import MOST_OPTIONS, Question, choice_among, distinct, yes_or_no
-from rebut.clerk.checks.citations import user_words
+from rebut.case.question import MOST_OPTIONS, Limit, Question, choice_among, distinct, yes_or_no
+from rebut.case.units import decimal, parse_unit
+from rebut.clerk.checks.citations import look_up, user_words
 from rebut.clerk.checks.tracing import FIGURE_NOT_FOUND, Known
+from rebut.clerk.numbers.match import gives
+from rebut.clerk.numbers.sources import figures_in
 from rebut.clerk.search.shared_prefix import SharedPrefix, prompts
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
@@ -18,13 +22,32 @@ from rebut.engine.replies import Reply
 from rebut.engine.spec import Spec
 from rebut.options.base import MOST_CRITERIA, ChoiceOptions
 from rebut.record.blocks import Block, Items, Text
+from rebut.text import one_line, overlap, shorten
 
 _GLANCE = 24  # Passages that the framer sees of a folder that does not fit.
+_SAME_REQUIREMENT = 0.6  # The share of words in common at which a limit's text is taken for a requirement's.
+
+
+class GivenLimit(Reply):
+    requirement: str = Field(description="Its text, word for word.")
+    comparison: Comparison
+    value: float
+    unit: str
+
+
+class Limits(Reply):
+    limits: list[GivenLimit]
 
 
 class Criteria(Reply):
     requirements: list[str]
     goals: list[str]
+    limits: list[GivenLimit] = []
+
+
+class Course(Reply):
+    cites: list[str]
+    option: str
 
 
 class Framing(Reply):
@@ -33,6 +56,8 @@ class Framing(Reply):
     options: list[str]
     requirements: list[str]
     goals: list[str]
+    limits: list[GivenLimit] = []
+    other_course: Course | None = None
 
     @model_validator(mode="after")
     def _has_a_choice(self) -> Self:
@@ -48,7 +73,7 @@ def review_options(spec: Spec, options: ChoiceOptions) -> None:
 
 
 def expected_framing(role: str, shared_tokens: int) -> Expected:
-    return Expected(role, 1, 600, 120, shared_tokens)
+    return Expected(role, 1, 750, 150, shared_tokens)
 
 
 async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: SharedPrefix) -> Question:
@@ -56,7 +81,7 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Share
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
     passages = None if options.options or folder.whole else await folder.glance(text, _GLANCE)
     prompt = prompts("frame", given=options, passages=passages, most=MOST_OPTIONS, sourced=folder.shared is not None)
-    reply = await seat.ask(prompt, Criteria if options.options else Framing, tokens=700, remember=False)
+    reply = await seat.ask(prompt, Criteria if options.options else Framing, tokens=1_000, remember=False)
     if not isinstance(reply, Framing):
         question = choice_among(text, options.options)
     elif reply.form == "choice":
@@ -71,7 +96,10 @@ async def frame(debate: Debate, role: str, options: ChoiceOptions, folder: Share
     shown.add(passages or [])
     traced = _traced(reply, debate, shown, [*options.options, *options.require, *options.goals])
     required = [*options.require, *traced.requirements[:MOST_CRITERIA]]
-    return question.with_criteria(required, options.goals or traced.goals[:MOST_CRITERIA])
+    question = question.with_criteria(required, options.goals or traced.goals[:MOST_CRITERIA])
+    if isinstance(reply, Framing) and reply.other_course:
+        question.offered = _offered(reply.other_course, question, shown, debate)
+    return _with_limits(question, reply.limits, [*options.require, *user_words(debate)])
 
 
 async def criteria_in_context(debate: Debate, role: str, question: Question, folder: SharedPrefix) -> Question:
@@ -79,9 +107,46 @@ async def criteria_in_context(debate: Debate, role: str, question: Question, fol
     if question.kind == "fact":
         return question
     seat = debate.seat("framer", prompts("framer_rules", spec=debate.spec), role=role, shared=folder.shared)
-    reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=600, remember=False)
-    reply = _traced(reply, debate, folder.dossier(), [criterion.text for criterion in question.criteria])
-    return question.with_criteria(reply.requirements[: 2 * MOST_CRITERIA], reply.goals[:MOST_CRITERIA])
+    reply = await seat.ask(prompts("reframe", question=question), Criteria, tokens=900, remember=False)
+    traced = _traced(reply, debate, folder.dossier(), [criterion.text for criterion in question.criteria])
+    question = question.with_criteria(traced.requirements[: 2 * MOST_CRITERIA], traced.goals[:MOST_CRITERIA])
+    return _with_limits(question, reply.limits, user_words(debate))
+
+
+async def with_new_limits(debate: Debate, role: str, question: Question, earlier: Question) -> Question:
+    """Have the framer give the limits of any requirements with figures that the user has added or reworded."""
+    known = {criterion.text.replace(FIGURE_NOT_FOUND, "") for criterion in earlier.requirements}
+    new = [criterion.text for criterion in question.requirements if criterion.text not in known and not criterion.limit]
+    if not (debate.sourced and any(map(figures_in, new))):
+        return question
+    seat = debate.seat("framer-limits", prompts("framer_rules", spec=debate.spec), role=role)
+    reply = await seat.ask(prompts("new_limits", requirements=new), Limits, tokens=500, remember=False)
+    return _with_limits(question, reply.limits, new)
+
+
+def _with_limits(question: Question, limits: Sequence[GivenLimit], typed: Sequence[str]) -> Question:
+    """Give each requirement its limit, provided that the user typed that figure."""
+    question, known = question.model_copy(deep=True), [figure for text in typed for figure in figures_in(text)]
+    for given in limits if question.requirements else []:
+        shares = [overlap(given.requirement, criterion.text) for criterion in question.requirements]
+        value = decimal(given.value)
+        readings = (value, value * parse_unit(given.unit).scale)
+        is_typed = value in (0, 1) or any(gives(figure, reading) for figure in known for reading in readings)
+        if is_typed and max(shares) >= _SAME_REQUIREMENT:
+            criterion = question.requirements[shares.index(max(shares))]
+            criterion.limit = Limit(comparison=given.comparison, value=given.value, unit=one_line(given.unit))
+    return question
+
+
+def _offered(course: Course, question: Question, shown: Dossier, debate: Debate) -> str:
+    """Return the framer's other course, if it cites the sources, is new, and there is room for it."""
+    evidence, unknown = look_up(course.cites, shown)
+    texts = [option.text for option in question.options]
+    is_new = len(distinct([*texts, course.option])) > len(texts)
+    if unknown or not (evidence and is_new and len(texts) < MOST_OPTIONS):
+        return ""
+    known = Known([*(sentence.quote for sentence in evidence), *user_words(debate)])
+    return "" if known.untraced(course.option) else shorten(one_line(course.option), 160)
 
 
 def typed_by_user(case: Case, texts: Sequence[str]) -> list[str]:
@@ -123,8 +188,6 @@ def framing_blocks(question: Question) -> list[Block]:
     if question.kind == "fact":
         return [Text(label="A matter of fact", text=question.statement)]
     options = [f"Option: {option.text}" for option in question.options]
-    return [
-        Items(
-            items=[*options, *(f"{criterion.kind.capitalize()}: {criterion.text}" for criterion in question.criteria)]
-        )
-    ]
+    criteria = [f"{criterion.kind.capitalize()}: {criterion.text}" for criterion in question.criteria]
+    offered = [Text(label="The sources also put forward", text=question.offered)] if question.offered else []
+    return [Items(items=[*options, *criteria]), *offered]

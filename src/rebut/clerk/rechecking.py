@@ -4,25 +4,32 @@ A stale claim stands again only if each sentence that it cites can be found in t
 anew. The input of a sum may be found with another figure, and then the sum is worked out again.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from rebut.case.calculations import Input, decimal
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import Calculation, Input, Query
 from rebut.case.claims import Claim, Evidence
 from rebut.case.entries import Rechecked
 from rebut.case.sources import CaseSources
+from rebut.case.units import decimal
+from rebut.clerk.checks.citations import Citations
+from rebut.clerk.checks.inputs import Term, query_tables
 from rebut.clerk.checks.inspection import Draft
-from rebut.clerk.checks.sums import Sum, Term
+from rebut.clerk.checks.sums import Redone, work_out
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.numbers.parse import find_figures
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
+from rebut.readers.document import Table
 from rebut.record.blocks import Claims
 from rebut.sources.corpus import Corpus
 from rebut.sources.identity import Source
 from rebut.text import words
 
 _AT_ONCE = 12  # Claims in one request to the clerk.
+_ROW_ID = re.compile(r"\bS\d+\.\d+\b", re.IGNORECASE)
 
 
 async def recheck(debate: Debate, clerk: Clerk) -> None:
@@ -30,8 +37,9 @@ async def recheck(debate: Debate, clerk: Clerk) -> None:
     if corpus is None:
         return
     finder = _Finder(corpus, case.sources)
+    citations = Citations.in_run(finder.dossier, clerk.library, debate)
     recorded = [case.recorded(claim.id) for claim in case.claims if claim.stale and not claim.struck]
-    drafts = [draft for claim in recorded if claim.is_established and (draft := _redrafted(claim, finder))]
+    drafts = [draft for claim in recorded if claim.is_established and (draft := _redrafted(claim, finder, citations))]
     renewed = []
     for start in range(0, len(drafts), _AT_ONCE):
         checked = await clerk.check(drafts[start : start + _AT_ONCE], finder.dossier, "recheck")
@@ -48,51 +56,80 @@ async def recheck(debate: Debate, clerk: Clerk) -> None:
         debate.turn("Clerk, on the sources that changed", None, [Claims(claims=changed)], by="clerk")
 
 
-def _redrafted(claim: Claim, finder: "_Finder") -> Draft | None:
+def _redrafted(claim: Claim, finder: "_Finder", citations: Citations) -> Draft | None:
     """Make the claim again from the current text. None if something that it rests on cannot be found."""
     fresh = claim.model_copy(update={"status": "unverified", "evidence": [], "original": None, "caveat": ""})
-    calculation, terms = claim.calculation, []
-    cited = {evidence.id: evidence for evidence in claim.evidence}
-    for given in calculation.inputs if calculation else []:
-        if (term := _term(given, [cited[name] for name in given.cites], finder)) is None:
-            return None
-        terms.append(term)
-
+    calculation = claim.calculation
     inputs = {name for given in calculation.inputs for name in given.cites} if calculation else set()
     others = [finder.same_sentence(evidence) for evidence in claim.evidence if evidence.id not in inputs]
     cites = [evidence.id for evidence in others if evidence]
     if calculation is None:
         return Draft(fresh, cites) if all(others) else None
 
-    requirement = calculation.requirement
-    written = Sum(
-        label=calculation.label,
-        inputs=terms,
-        expression=calculation.expression,
-        must_be=requirement.comparison if requirement else None,
-        limit=requirement.limit if requirement else None,
-    )
+    cited, requirement = {evidence.id: evidence for evidence in claim.evidence}, calculation.requirement
+    try:
+        written = Redone(
+            **calculation.model_dump(include={"label", "steps", "expression", "unit"}),
+            inputs=[
+                _term(given, [cited[name] for name in given.cites], finder, citations) for given in calculation.inputs
+            ],
+            must_be=requirement.comparison if requirement else None,
+            limit=requirement.limit if requirement else None,
+            earlier=calculation,
+        )
+        reworked = work_out(written, citations, [evidence for evidence in others if evidence]).calculation
+    except NoValue:
+        return None
     # The speaker's words may say what the old result meant, so code words the new one.
-    if not all(others) or any(term.value != given.value for term, given in zip(terms, calculation.inputs, strict=True)):
+    if not all(others) or _values(reworked) != _values(calculation):
         fresh = fresh.model_copy(update={"text": f"{calculation.label or 'The result'}: {{result}}.", "reasoning": ""})
     return Draft(fresh, cites, written)
 
 
-def _term(given: Input, cited: Sequence[Evidence], finder: "_Finder") -> Term | None:
-    """Find one input of a sum again."""
-    if not cited:
-        return Term(name=given.name, cite="user", value=given.value)
+def _values(calculation: Calculation) -> list[object]:
+    return [(given.value, given.query.rows if given.query else None) for given in calculation.inputs]
+
+
+def _term(given: Input, cited: Sequence[Evidence], finder: "_Finder", citations: Citations) -> Term:
+    """Find one input of a sum again, or raise `NoValue`."""
+    term = Term(name=given.name, cite="user", value=given.value, unit=given.unit)
     if given.take != "value":
-        row = finder.row_of_same_table(cited[0], given.column)
-        if row is None:
-            return None
-        return Term(name=given.name, cite=row.id, take=given.take, column=given.column, where=given.where)
+        how = given.model_dump(include={"take", "column", "where"})
+        unit = given.query.units[0] if given.query else ""
+        return Term(name=given.name, cite=finder.row_of_same_table(cited[0], given.column).id, unit=unit, **how)
+    if given.query:
+        cite = _queried_again(given, given.query, [finder.row_of_same_table(row, "") for row in cited], citations)
+        return Term(name=given.name, cite=cite, column=given.column, unit=given.unit)
     same = [finder.same_sentence(evidence) for evidence in cited]
     if all(same):
-        return Term(name=given.name, cite=" ".join(evidence.id for evidence in same if evidence), value=given.value)
+        return term.model_copy(update={"cite": " ".join(evidence.id for evidence in same if evidence) or "user"})
     counterpart = finder.with_other_figures(cited[0]) if len(cited) == 1 else None
     value = _changed_value(given.value, cited[0].quote, counterpart.quote) if counterpart else None
-    return Term(name=given.name, cite=counterpart.id, value=value) if counterpart and value is not None else None
+    if counterpart is None or value is None:
+        raise NoValue(f"{given.name} is no longer given.")
+    return term.model_copy(update={"cite": counterpart.id, "value": value})
+
+
+def _queried_again(given: Input, earlier: Query, tables: Sequence[Evidence], citations: Citations) -> str:
+    """Run a query on the tables as they now are. Return the id of the rows that take the cited ones' place."""
+    renamed = dict(zip(earlier.tables, (row.id for row in tables), strict=True))
+    found = query_tables(_ROW_ID.sub(lambda name: renamed.get(name[0].upper(), name[0]), earlier.sql), citations)
+
+    def key(row: Sequence[object]) -> list[object]:
+        """Return what tells a row from the others: its text, and its first cell unless that is the figure."""
+        is_first_a_key = found.columns[0] != given.column
+        return [cell for index, cell in enumerate(row) if isinstance(cell, str) or (index == 0 and is_first_a_key)]
+
+    if given.column:
+        rows = [[row for row in found.rows if key(row) == key(old)] for old in earlier.rows]
+        if any(len(matches) != 1 for matches in rows) or (len(rows) > 1 and len(rows) != len(found.rows)):
+            raise NoValue("The query now gives other rows.")
+        found.rows = [matches[0] for matches in rows]
+    elif found.rows != earlier.rows:
+        raise NoValue("The query now gives other rows.")
+    name = citations.shown.next_result_id
+    citations.shown.queries[name] = found
+    return name
 
 
 def _changed_value(value: float, old: str, new: str) -> float | None:
@@ -129,21 +166,24 @@ class _Finder:
         alike = (sentence for sentence in self._candidates(evidence) if sentence.quote.startswith(opening))
         return self._only([sentence for sentence in alike if _without_amounts(sentence.quote) == wording], evidence)
 
-    def row_of_same_table(self, evidence: Evidence, column: str) -> Evidence | None:
-        """Find a row of the table in which the cited row stood: that row, or one of the only table with this column."""
+    def row_of_same_table(self, evidence: Evidence, column: str) -> Evidence:
+        """Find a row of the table in which the cited row stood: that row, or one of the only table that is like it."""
         if row := self.same_sentence(evidence) or self.with_other_figures(evidence):
             return row
-        tables = [
-            (source, table)
-            for source in self._counterparts(evidence)
-            for table in source.document.tables
-            if words(column) in map(words, table.columns)
-        ]
+
+        def is_alike(table: Table) -> bool:
+            if column:
+                return words(column) in map(words, table.columns)
+            return 2 * sum(f"{name}: " in evidence.quote for name in table.columns if name) > len(table.columns)
+
+        sources = self._counterparts(evidence)
+        tables = [(source, table) for source in sources for table in source.document.tables if is_alike(table)]
         if len(tables) != 1:
-            return None
+            raise NoValue("Its table is gone.")
         [(source, table)] = tables
-        rows = (sentence for sentence in self._sentences_of(source) if sentence.start >= table.rows[0].start)
-        return self._noted(next(rows, None))
+        first = next(sentence for sentence in self._sentences_of(source) if sentence.start >= table.rows[0].start)
+        self.dossier.note([first])
+        return first
 
     def _only(self, matches: Sequence[Evidence], evidence: Evidence) -> Evidence | None:
         """Take the one match. Among several, only words that are the same in the same place will do."""

@@ -29,10 +29,15 @@ def _replacement(proposal: Replacement, ask: Ask) -> str | None:
 
 
 def _framing(pause: Pause, ask: Ask) -> Interjection:
-    if ask("Debate it so? Press Enter to go on, or type e to edit: ").strip().lower() in ("", "y", "yes"):
-        return Interjection()
     question = pause.question
-    options = _edited("Option", [option.text for option in question.options], ask)
+    options = [option.text for option in question.options]
+    offer = ", a to add the other course as an option" if question.offered else ""
+    typed = ask(f"Debate it so? Press Enter to go on{offer}, or type e to edit: ").strip().lower()
+    if typed in ("", "y", "yes"):
+        return Interjection()
+    if typed == "a" and question.offered:
+        return Interjection(options=[*options, question.offered])
+    options = _edited("Option", options, ask)
     while not 2 <= len(distinct(options)) <= MOST_OPTIONS:
         options = _edited(f"There must be 2 to {MOST_OPTIONS} different options. Option", options, ask)
     require = _edited("Requirement", [criterion.text for criterion in question.requirements], ask)

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from rebut.case.admissible import Admissible
-from rebut.case.calculations import shown
 from rebut.case.case import Case
 from rebut.case.entries import Framed
 from rebut.case.traces import Traces
@@ -78,7 +77,8 @@ class Debate(Recorder):
         """Select the earlier work in the case that a seat may be shown."""
         gone = [document.text for file in self.earlier_versions for document in file.documents]
         gone += [document.text for document in self.corpus.withheld] if self.corpus else []
-        gone += [shown(claim.calculation.result) for claim in self.case.claims if claim.stale and claim.calculation]
+        stale = [claim.calculation for claim in self.case.claims if claim.stale and claim.calculation]
+        gone += [figure for calculation in stale for figure in calculation.spellings]
         current = [document.text for document in self.corpus.documents.values()] if self.corpus else []
         current += [claim.text for claim in self.case.claims if claim.is_established]
         current += [text for framed in self.case.all(Framed) for text in framed.vouched]

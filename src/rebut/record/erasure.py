@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, Connection, delete, select, update
 
-from rebut.case.calculations import shown
 from rebut.case.case import Case
 from rebut.case.claims import ERASED, Evidence
 from rebut.case.entries import Added, Framed, News, Struck
@@ -90,7 +89,8 @@ def _redaction(
         run_id: [claim for claim in case.claims if any(map(is_erased, claim.evidence))]
         for run_id, case in views.items()
     }
-    sums = {shown(claim.calculation.result) for claims in resting.values() for claim in claims if claim.calculation}
+    worked = [claim.calculation for claims in resting.values() for claim in claims if claim.calculation]
+    sums = {figure for calculation in worked for figure in calculation.spellings}
     typed = _users_words(connection, history, views.values())
     paths = [text for file in (*erased, *others) for text in (file.name, file.path, file.origin)]
     known = [*_texts(files_in(connection, others)), *typed, *paths, *_own_wording()]

@@ -107,7 +107,7 @@ class SourceTools:
 
     async def calculate(self, calculation: Sum) -> str:
         """Work a calculation out, with each input checked against the sentence that it cites, and show the result."""
-        return await _worked_out(lambda: work_out(calculation, self._citations, [])[0].working)
+        return await _worked_out(lambda: work_out(calculation, self._citations).calculation.working)
 
     def admit(self, text: str) -> None:
         """Make citable each sentence whose id is in a text, for a reader whose earlier calls are not known."""

@@ -32,15 +32,18 @@ class Citations:
         documents: Mapping[str, Document] | None,
         user_words: Sequence[str] = (),
         why_stale: Callable[[Evidence], str] = lambda evidence: "",
+        claims: Iterable[Claim] = (),
     ) -> None:
         self.shown, self.user_words, self.why_stale = shown, user_words, why_stale
+        self.claims = {claim.id: claim for claim in claims if claim.is_established}  # A calculation may build on these.
         self.sourced = documents is not None
         self._documents = documents if documents is not None else {}
         self.user_figures = [figure for text in user_words for figure in figures_in(text)]
 
     @classmethod
     def in_run(cls, shown: Dossier, library: SourceSearch | None, debate: Debate) -> Self:
-        return cls(shown, library.documents if library else None, user_words(debate), debate.case.sources.why_stale)
+        documents, case = library.documents if library else None, debate.case
+        return cls(shown, documents, user_words(debate), case.sources.why_stale, case.claims)
 
     def document(self, evidence: Evidence) -> Document:
         return self._documents.get(evidence.source) or Document("")

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import equation
-from rebut.case.calculations import shown as written
 from rebut.case.claims import Claim, Status
 from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up, merged
 from rebut.clerk.checks.quotes import is_faithful, quotations
-from rebut.clerk.checks.sums import Sum, figures_of, work_out
+from rebut.clerk.checks.scales import NO_RESULT, figures_of, filled
+from rebut.clerk.checks.sums import RESULT_ID, Sum, work_out
 from rebut.clerk.numbers.match import check_figures
 from rebut.readers.document import TICKED, UNTICKED
 from rebut.sources.passages import passages
-
-_RESULT = re.compile(r"\{+ ?result ?\}+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,12 @@ def inspect(draft: Draft, citations: Citations) -> Claim:
     Otherwise a reader must, and the claim's `doubts` say what code could not match.
     """
     claim, unknown = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None}), list[str]()
+    results = [cite.strip() for cite in draft.cites if RESULT_ID.fullmatch(cite.strip())]
     if citations.sourced:
-        cites = [cite for cite in draft.cites if cite.lower() != "user"]
+        cites = [cite for cite in draft.cites if cite.lower() != "user" and cite.strip() not in results]
         claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], citations.shown)
         claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
-    failure = _calculate(claim, draft.calculation, citations)
+    failure = _calculate(claim, draft.calculation, results, citations)
     claim.evidence = list(map(citations.with_real_cells, claim.evidence))
     if unknown:
         return _marked(claim, "unsupported", f"It cites {', '.join(unknown)}, which is not among the sentences given.")
@@ -63,18 +62,19 @@ def cited_sentences(prose: str) -> list[str]:
     return [sentence for sentence in found if CITED_IN_TEXT.search(sentence)]
 
 
-def _calculate(claim: Claim, calculation: Sum | None, citations: Citations) -> str:
+def _calculate(claim: Claim, written: Sum | None, results: Sequence[str], citations: Citations) -> str:
     """Give a claim its calculation, the evidence for the inputs, and the result. Return the reason if that fails."""
-    failure = "It has none, and so no result." if _RESULT.search(claim.text) else ""
-    if calculation and (calculation.inputs or calculation.expression):
+    written = written if written and (written.inputs or written.expression) else None
+    failure = ""
+    if written or results:
         try:
-            claim.calculation, evidence = work_out(calculation, citations, claim.evidence)
-            claim.evidence, failure = merged([*claim.evidence, *evidence]), ""
+            worked = work_out(written, citations, claim.evidence, results)
+            claim.calculation, claim.doubts = worked.calculation, list(dict.fromkeys(worked.doubts))
+            claim.evidence = merged([*claim.evidence, *worked.evidence])
         except NoValue as error:
             failure = str(error)
-    result = written(claim.calculation.result) if claim.calculation else "[no result]"
-    claim.text, claim.reasoning = _RESULT.sub(result, claim.text), _RESULT.sub(result, claim.reasoning)
-    return failure
+    claim.text, claim.reasoning = filled(claim.text, claim.calculation), filled(claim.reasoning, claim.calculation)
+    return failure or ("It has none, and so no result." if NO_RESULT in claim.text else "")
 
 
 def _fault(claim: Claim, citations: Citations) -> str:

@@ -1,115 +1,264 @@
-"""A calculation as a model writes it, and the search for each of its inputs in the sources."""
+"""A calculation as a model writes it, and how code works it out from the sources and from earlier results."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from pydantic import Field
 
-from rebut.case.arithmetic import Expression, NoValue
-from rebut.case.calculations import Calculation, Comparison, Input, Requirement, Take, calculate, decimal, margin, shown
+from rebut.case import calculations
+from rebut.case.arithmetic import FUNCTIONS, Expression, NoValue
+from rebut.case.calculations import Calculation, Comparison, Input, Query, Requirement, calculate, renamed
 from rebut.case.claims import Evidence
-from rebut.clerk.checks.citations import Citations, look_up, source_path
-from rebut.clerk.checks.columns import aggregate, table_of
-from rebut.clerk.numbers.match import check_input, gives
-from rebut.clerk.numbers.sources import SourceFigure, calculated
+from rebut.case.units import decimal, parse_unit, shown
+from rebut.clerk.checks import inputs
+from rebut.clerk.checks.citations import Citations, look_up
+from rebut.clerk.checks.inputs import Found, Term
+from rebut.clerk.checks.scales import with_checked_units
+from rebut.clerk.numbers.match import gives
+from rebut.clerk.numbers.tables import row_at
 from rebut.engine.replies import Reply
 from rebut.text import one_line, shorten
 
-_MOST_INPUTS = 24
-# Numbers that an expression may hold without a source: small counts, the calendar, and changes of scale.
-_CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 360, 365, 10**3, 10**6, 10**9}
+RESULT_ID = re.compile(r"(R\d+)(?:\.(\d+))?", re.IGNORECASE)
+_MOST_PARTS = 60  # Inputs and steps, with those of the calculations that it uses.
 
 
-class Term(Reply):
-    name: str = Field(description="Such as yearly_rent.")
-    cite: str = Field(description='A sentence id, or "user".')
-    value: float | None = Field(default=None, description="As it is given. Null for a column.")
-    take: Take = "value"
-    column: str = ""
-    where: str = Field(default="", description="Only the rows that have a cell with this text.")
+class Step(Reply):
+    name: str
+    expression: str
+    unit: str = ""
 
 
 class Sum(Reply):
-    label: str = Field(description="What the result is, with its unit.")
+    label: str = Field(description="What the result is, in plain words.")
     inputs: list[Term]
-    expression: str = Field(description="Over the inputs' names.")
+    steps: list[Step] = []
+    expression: str = Field(description="Over the names of the inputs and steps.")
+    unit: str = ""
     must_be: Comparison | None = None
     limit: float | None = None
 
 
-def work_out(written: Sum, citations: Citations, cited: Sequence[Evidence]) -> tuple[Calculation, list[Evidence]]:
-    """Work out a sum. Return it with the sentences that give its inputs, or raise `NoValue` with the reason."""
-    if len(written.inputs) > _MOST_INPUTS:
-        raise NoValue(f"It has more than {_MOST_INPUTS} inputs. Have code sum a column instead.")
-    expression, terms = _tidied(written)
-    if unknown := expression.names - terms.keys():
-        raise NoValue(f"It uses {shorten(min(unknown), 40)}, which is not among its inputs.")
-    found = [_input(name, term, citations) for name, term in terms.items() if name in expression.names]
-    if not found:
-        raise NoValue("It has no inputs.")
-    evidence = [sentence for _, sentences in found for sentence in sentences]
-    known = [*citations.figures([*cited, *evidence]), *citations.user_figures]
-    requirement = None
-    if written.must_be and written.limit is not None:
-        requirement = Requirement(comparison=written.must_be, limit=written.limit)
-    limits = [requirement.limit] if requirement and requirement.limit not in (0, 1) else []
-    for number in [*(literal for literal in expression.numbers if literal not in _CONSTANTS), *limits]:
-        if not any(gives(given, decimal(number)) for given in known):
-            raise NoValue(f"Neither the cited text nor the user gives {shown(number)}.")
-    inputs = [given for given, _ in found]
-    tied = _in_summed_tables(found, citations)
-    return calculate(one_line(written.label), expression.text, inputs, requirement, tied), evidence
+class Redone(Sum):
+    """A stored calculation, written out again with its inputs as the sources now give them."""
+
+    earlier: Calculation
 
 
-def figures_of(calculation: Calculation) -> list[SourceFigure]:
-    """List the figures that a text may take from a calculation: inputs, result, limit, margin and break-even values."""
-    values = [value for given in calculation.inputs for value in (given.value, given.break_even) if value is not None]
-    values += [*Expression(calculation.expression).numbers, calculation.result, abs(calculation.result)]
-    numbers = list(map(decimal, values))
-    if calculation.requirement:
-        numbers += [decimal(calculation.requirement.limit), margin(calculation)]
-    return calculated(numbers)
+@dataclass
+class Worked:
+    calculation: Calculation
+    evidence: list[Evidence]  # The sentences that give its inputs.
+    doubts: list[str]
 
 
-def _in_summed_tables(found: Sequence[tuple[Input, list[Evidence]]], citations: Citations) -> set[str]:
-    """Name the single figures that stand in a table whose column another input sums or averages."""
-    tables = [(given, table_of(row, citations.document(row))) for given, rows in found for row in rows]
-    summed = [table for given, table in tables if given.take in ("sum", "average")]
-    return {given.name for given, table in tables if given.take == "value" and table in summed}
+def work_out(
+    written: Sum | None, citations: Citations, cited: Sequence[Evidence] = (), results: Sequence[str] = ()
+) -> Worked:
+    """Work out a sum, or raise `NoValue` with the reason.
 
-
-def _tidied(written: Sum) -> tuple[Expression, dict[str, Term]]:
-    """Turn a sum's names into identifiers, whatever their spaces and case, and strip the separators from
-    its numbers.
+    The `results` that a claim cites by id are copied in. With no sum, the first of them is the claim's calculation.
     """
-    terms = {re.sub(r"\W+", "_", term.name).strip("_").lower(): term for term in written.inputs}
-    if len(terms) < len(written.inputs):
-        raise NoValue("Two of its inputs have the same name.")
-    text = written.expression.lower()
-    for name, term in sorted(terms.items(), key=lambda item: -len(item[0])):
-        text = re.sub(rf"(?<!\w){re.escape(term.name.lower())}(?!\w)", name, text) if name else text
-    return Expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)), terms
+    work = _Work(citations)
+    calculation = work.read(written) if written else Calculation(expression="", result=0)
+    used = {term.cite.upper() for term in written.inputs} if written else set()
+    for result_id in dict.fromkeys(name.upper() for name in results if name.upper() not in used):
+        work.add_cited(result_id, calculation)
+    if not work.inputs:
+        raise NoValue("It has no inputs.")
+    if len(work.inputs) + len(work.steps) > _MOST_PARTS:
+        raise NoValue(f"It has more than {_MOST_PARTS} inputs and steps. Have code sum a column instead.")
+    calculation.inputs, calculation.steps, calculation.uses = work.inputs, work.steps, work.uses
+
+    if isinstance(written, Redone):
+        labels = {part.name: part.label for part in (*written.earlier.inputs, *written.earlier.steps)}
+        for part in (*calculation.inputs, *calculation.steps):
+            part.label = labels.get(part.name, part.label)
+        calculation.uses = written.earlier.uses
+
+    known = [*citations.figures([*cited, *work.evidence]), *citations.user_figures]
+    for number in work.bare_numbers:
+        if not inputs.is_given(decimal(number), known):
+            raise NoValue(f"Neither the cited text nor the user gives {shown(number)}. Make it an input.")
+    if written and written.must_be and written.limit is not None:
+        calculation.requirement = Requirement(comparison=written.must_be, limit=written.limit)
+        limit = decimal(written.limit)
+        readings = (limit, limit * parse_unit(written.unit).scale)
+        if limit not in (0, 1) and not any(gives(given, reading) for given in known for reading in readings):
+            raise NoValue(f"Neither the cited text nor the user gives {shown(written.limit)}.")
+    return Worked(calculate(with_checked_units(calculation), work.tied()), work.evidence, work.doubts)
 
 
-def _input(name: str, term: Term, citations: Citations) -> tuple[Input, list[Evidence]]:
-    from_user = "user" in term.cite.lower()
-    sentences, unknown = ([], []) if from_user else look_up([term.cite], citations.shown)
-    if unknown or not (from_user or sentences):
-        raise NoValue(f"Its input {name} cites no sentence among those given.")
-    if term.take != "value" and sentences:
-        value, origin = aggregate(term.take, term.column, term.where, sentences[0], citations.document(sentences[0]))
-        place = f"{sentences[0].location}, a row of the table whose {term.take} was taken"
-        row = sentences[0].model_copy(update={"location": place})
-        how = term.model_dump(include={"take", "column", "where"})
-        return Input(name=name, value=float(value), origin=origin, cites=[row.id], **how), [row]
-    if term.value is None:
-        raise NoValue(f"Its input {name} has no value.")
-    known = citations.user_figures if from_user else citations.figures(sentences)
-    if not (fitting := [given for given in known if gives(given, decimal(term.value))]):
-        raise NoValue(f"{'The user' if from_user else 'The cited text'} does not give {shown(term.value)}, for {name}.")
-    if term.value < 0 and all(min(given.figure.values) >= 0 for given in fitting):
-        raise NoValue(f"{shown(-term.value)} is not negative where it is given. Subtract it in the expression.")
-    if faults := check_input(name, decimal(term.value), known, term.column).faults:
-        raise NoValue(" ".join(faults))
-    origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
-    return Input(name=name, value=term.value, origin=origin, cites=[sentence.id for sentence in sentences]), sentences
+def as_name(text: str) -> str:
+    """Turn words into a name that an expression can hold."""
+    name = re.sub(r"\W+", "_", text).strip("_").lower() or "figure"
+    try:
+        return name if Expression(name).names == {name} and name not in FUNCTIONS else f"{name}_"
+    except NoValue:  # It begins with a digit, or is a word such as "yield" that Python reserves.
+        return f"_{name}"
+
+
+class _Work:
+    """Collects a calculation's inputs and steps. Another calculation that it uses is copied in, step by step."""
+
+    def __init__(self, citations: Citations) -> None:
+        self._citations = citations
+        self.inputs: list[Input] = []
+        self.steps: list[calculations.Step] = []
+        self.evidence: list[Evidence] = []
+        self.doubts: list[str] = []
+        self.uses: list[str] = []
+        self.bare_numbers: list[float] = []
+        self._taken: set[str] = set()
+
+    def read(self, written: Sum) -> Calculation:
+        parts: list[Term | Step] = [*written.inputs, *written.steps]
+        if len(parts) > _MOST_PARTS:
+            raise NoValue(f"It has more than {_MOST_PARTS} inputs and steps. Have code sum a column instead.")
+        names = {part.name: as_name(part.name) for part in parts}
+        self._taken = set(names.values())
+        if len(self._taken) < len(parts):
+            raise NoValue("Two of its inputs or steps have the same name.")
+        expressions = [_tidied(step.expression, names) for step in written.steps]
+        expressions.append(_tidied(written.expression, names))
+        defined = {names[term.name] for term in written.inputs}
+        for step, expression in zip([*written.steps, None], expressions, strict=True):
+            if unknown := expression.names - defined:
+                raise NoValue(f"It uses {shorten(min(unknown), 40)}, which is not among its inputs or earlier steps.")
+            defined |= {names[step.name]} if step else set()
+            self.bare_numbers += expression.numbers
+
+        needed = {name for expression in expressions for name in expression.names}
+        needed |= defined if isinstance(written, Redone) else set()
+        terms = [(term, self._earlier(term)) for term in written.inputs if names[term.name] in needed]
+        for term, earlier in terms:
+            if earlier is None:
+                self._add(self._find(names[term.name], term, isinstance(written, Redone)), _label(term.name))
+        for term, earlier in terms:
+            if earlier:
+                self._add_step(names[term.name], _label(term.name), self._copy(earlier), earlier.unit)
+        for step, expression in zip(written.steps, expressions, strict=False):
+            self._add_step(names[step.name], _label(step.name), expression.text, step.unit)
+        return Calculation(label=one_line(written.label), unit=written.unit, expression=expressions[-1].text, result=0)
+
+    def add_cited(self, result_id: str, calculation: Calculation) -> None:
+        """Copy in a result that the claim cites. If the claim has no sum yet, this becomes its result."""
+        if earlier := self._earlier(Term(name="", cite=result_id)):
+            label, expression, unit = earlier.label, self._copy(earlier), earlier.unit
+            if calculation.expression:
+                self._add_step(self._free(as_name(label)), label, expression, unit)
+            else:
+                calculation.requirement = earlier.requirement
+        else:
+            query = self._query(result_id)
+            has_figure = any(isinstance(cell, float) for row in query.rows[:1] for cell in row)
+            if has_figure:
+                found = inputs.from_query("", Term(name="", cite=result_id), query, self._citations)
+                keys = [cell for cell in query.rows[0] if isinstance(cell, str)]
+                label = shorten(", ".join([found.input.column, *keys]), 80)
+            else:
+                found, label = inputs.count_of_rows("", query, self._citations), "Rows found"
+            expression = found.input.name = self._free(as_name(label))
+            unit = found.input.unit
+            self._add(found, label)
+        if not calculation.expression:
+            calculation.label, calculation.expression, calculation.unit = label, expression, unit
+
+    def tied(self) -> set[str]:
+        """Name the single figures that stand in a table over which another input is worked out."""
+        tables = {}
+        for row in self.evidence:
+            if place := row_at(self._citations.document(row), row.start):
+                tables[row.id] = id(place[0])
+        summed = [given for given in self.inputs if given.query and given.take != "count"]
+        queried = {tables[name] for given in summed for name in given.cites if name in tables}
+        return {given.name for given in self.inputs if not given.query and queried & set(map(tables.get, given.cites))}
+
+    def _find(self, name: str, term: Term, is_redone: bool) -> Found:
+        citations = self._citations
+        if term.sql or RESULT_ID.fullmatch(term.cite):
+            query = inputs.query_tables(term.sql, citations) if term.sql else self._query(term.cite)
+            if is_redone and not term.column:
+                return inputs.count_of_rows(name, query, citations)
+            if len(query.rows) > 1 and not is_redone:
+                raise NoValue(f"Its input {name} needs one row, and the query gives {len(query.rows)}. Choose one.")
+            return inputs.from_query(name, term, query, citations)
+        if "user" in term.cite.lower():
+            return inputs.from_text(name, term, [], citations)
+        if claim := citations.claims.get(term.cite.upper()):
+            sentences, unknown = claim.evidence, list[str]()
+        else:
+            sentences, unknown = look_up([term.cite], citations.shown)
+        if unknown or not sentences:
+            raise NoValue(f"Its input {name} cites no sentence among those given, and no supported claim.")
+        if term.take == "value":
+            return inputs.from_text(name, term, sentences, citations)
+        return inputs.from_column(name, term, sentences[0], citations)
+
+    def _earlier(self, term: Term) -> Calculation | None:
+        """Return the calculation that an input cites, and take over what it rests on."""
+        name, citations = term.cite.upper(), self._citations
+        result, claim = citations.shown.results.get(name), citations.claims.get(name)
+        if term.sql or not (source := result or claim) or not source.calculation:
+            return None
+        self.evidence += source.evidence
+        self.doubts += source.doubts
+        self.uses = list(dict.fromkeys([*self.uses, *source.calculation.uses, *([] if result else [name])]))
+        return source.calculation
+
+    def _query(self, cite: str) -> Query:
+        """Return a query that the seat has run, with only the row that is cited if one is."""
+        match = RESULT_ID.fullmatch(cite.upper())
+        query = self._citations.shown.queries.get(match[1]) if match else None
+        if not (match and query) or (match[2] and not 0 < int(match[2]) <= len(query.rows)):
+            raise NoValue(f"{shorten(cite, 40)} is not among the results that you were given.")
+        return query.model_copy(update={"rows": [query.rows[int(match[2]) - 1]]}) if match[2] else query
+
+    def _copy(self, earlier: Calculation) -> str:
+        """Add another calculation's inputs and steps, and return its expression under their new names."""
+        names: dict[str, str] = {}
+
+        def label(quantity: calculations.Quantity) -> str:
+            is_shared = names[quantity.name] != quantity.name
+            return f"{quantity.words} (for {earlier.label})" if is_shared else quantity.words
+
+        for given in earlier.inputs:
+            same = [own for own in self.inputs if own.cites and _identity(own) == _identity(given)]
+            names[given.name] = same[0].name if same else self._free(given.name)
+            if not same:
+                self.inputs.append(given.model_copy(update={"name": names[given.name], "label": label(given)}))
+        for step in earlier.steps:
+            expression, names[step.name] = renamed(step.expression, names), self._free(step.name)
+            self._add_step(names[step.name], label(step), expression, step.unit)
+        return renamed(earlier.expression, names)
+
+    def _add(self, found: Found, label: str) -> None:
+        self.inputs.append(found.input.model_copy(update={"label": label}))
+        self.evidence += found.evidence
+        self.doubts += found.doubts
+
+    def _add_step(self, name: str, label: str, expression: str, unit: str) -> None:
+        self.steps.append(calculations.Step(name=name, label=label, expression=expression, unit=unit, value=0))
+
+    def _free(self, name: str) -> str:
+        numbered = (f"{name}_{number}" for number in range(2, len(self._taken) + 3))
+        free = next(candidate for candidate in (name, *numbered) if candidate not in self._taken)
+        self._taken.add(free)
+        return free
+
+
+def _identity(given: Input) -> tuple[object, ...]:
+    return given.value, given.unit, given.cites, given.query
+
+
+def _label(name: str) -> str:
+    return shorten(one_line(name.replace("_", " ")), 80)
+
+
+def _tidied(text: str, names: dict[str, str]) -> Expression:
+    """Read an expression whatever the spaces and case of its names, and the separators in its numbers."""
+    spellings = {spelling.lower(): name for spelling, name in names.items() if spelling}
+    pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    text = re.sub(rf"(?<!\w)(?:{pattern})(?![\w(])", lambda match: spellings.get(match[0], match[0]), text.lower())
+    return Expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from rebut.case.claims import Claim
 from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations
 from rebut.clerk.checks.quotes import flag_misquotations, misquotations
-from rebut.clerk.checks.sums import figures_of
+from rebut.clerk.checks.scales import figures_of
 from rebut.clerk.numbers.match import untraced
 from rebut.clerk.numbers.parse import Figure
 from rebut.clerk.numbers.sources import SourceFigure, figures_with_open_scale, labels, names_of, source_path

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from rebut.case.calculations import decimal
 from rebut.case.claims import Claim
+from rebut.case.units import decimal
 from rebut.clerk.numbers.parse import Figure, find_figures
 from rebut.record.documents import SourceFile
 from rebut.sources.corpus import Corpus

@@ -4,7 +4,9 @@ from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from rebut.case.claims import Evidence
+from rebut.case.calculations import Query
+from rebut.case.claims import Claim, Evidence
+from rebut.clerk.queries.tables import QueryTable
 from rebut.clerk.search.retrieval import EMBED_ALL_UP_TO, Retriever, in_turns
 from rebut.clerk.search.web_passages import best_passages
 from rebut.engine.debate import Debate
@@ -100,6 +102,14 @@ class Dossier:
     def __init__(self) -> None:
         self.sentences: dict[str, Evidence] = {}
         self.passages: dict[int, Passage] = {}
+        # What its calls of `query` and `calculate` gave, by their ids, and the tables that it has queried.
+        self.queries: dict[str, Query] = {}
+        self.results: dict[str, Claim] = {}
+        self.tables: dict[tuple[str, int], QueryTable] = {}
+
+    @property
+    def next_result_id(self) -> str:
+        return f"R{len(self.queries) + len(self.results) + 1}"
 
     def add(self, passages: Iterable[Passage]) -> list[Passage]:
         """Add passages, and return those that are new."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rebut.case.calculations import shown
 from rebut.case.case import Case
 from rebut.case.claims import JUDGE, Claim
 from rebut.case.entries import Claimed, Inherited, News, Rechecked
@@ -105,7 +104,7 @@ def _reworked(now: Case, before: Case) -> Iterator[str]:
         is_known = any(claim.id == entry.claim.id for claim in before.claims)
         was, became = before.recorded(entry.claim.id).calculation if is_known else None, entry.claim.calculation
         if was and became and was.result != became.result:
-            results = f"{shown(became.result)}, where it was {shown(was.result)}"
+            results = f"{became.figure}, where it was {was.figure}"
             yield f"{became.label or 'A sum'} is worked out again: {results}."
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rebut.case.calculations import equation, margin, shown, verdict
+from rebut.case.calculations import equation, margin, verdict
 from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
 from rebut.case.sources import CaseSources
+from rebut.case.units import shown
 from rebut.clerk.numbers.match import missing_figures
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Heading, Items, Table, Text
@@ -85,6 +86,8 @@ class FirstPage:
             yield from (Heading(text="The options"), self._table())
         yield from section("Why", [*self._reasons(), *self._sums()])
         yield from section("What is not known", self._items([*decision.missing[:2], *self._weak_footing()]))
+        if decision.offered:
+            yield Text(label="Not debated, but put forward in the sources", text=decision.offered)
         if decision.next_step:
             yield Text(label="Next step", text=self._cut(decision.next_step))
 

@@ -6,7 +6,7 @@ from rebut.blocking import called
 from rebut.case.claims import PERSON
 from rebut.case.entries import Framed, News
 from rebut.case.question import Question, choice_among, yes_or_no
-from rebut.clerk.framing import confirmed, framing_blocks, typed_by_user
+from rebut.clerk.framing import confirmed, framing_blocks, typed_by_user, with_new_limits
 from rebut.engine.debate import Debate
 from rebut.engine.pauses import Pause
 from rebut.errors import Stopped
@@ -43,6 +43,8 @@ async def settle_framing(debate: Debate, question: Question, options: ChoiceOpti
     if (answer := await _pause(debate, pause, review, wait=wait)) is None:
         return
     corrected = _corrected(question, answer)
+    if not debate.spec.keyless:
+        corrected = await with_new_limits(debate, "judge", corrected, question)
     settled = confirmed(corrected)
     framed = Framed(question=settled, vouched=settled.phrases)
     if corrected == question:
@@ -114,7 +116,7 @@ def _corrected(question: Question, answer: Interjection) -> Question:
     required = [requirement.text for requirement in question.requirements] if answer.require is None else answer.require
     goals = [goal.text for goal in question.goals] if answer.goals is None else answer.goals
     if answer.options not in (None, [option.text for option in question.options]):
-        question = choice_among(question.text, answer.options or [])
+        question = choice_among(question.text, answer.options or []).model_copy(update={"criteria": question.criteria})
     elif question.kind == "fact" and (required or goals):
         question = yes_or_no(question.text, question.statement, "choice", [option.text for option in question.options])
     return question.with_criteria(required, goals)

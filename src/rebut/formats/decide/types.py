@@ -20,6 +20,7 @@ class Change(BaseModel):
 
 class Decision(Outcome, Grounds, Answered):
     kind: Literal["fact", "choice"] | None = Field(default=None, description="Null until the question is framed.")
+    offered: str = Field(default="", description="Another course that the sources put forward. It was not debated.")
     decided_by: DecidedBy | None = None
     out_of_date: bool = Field(default=False, description="Its evidence was changed or struck after the ruling.")
     changes: list[Change] = Field(default=[], description="What changed since the previous judgement.")

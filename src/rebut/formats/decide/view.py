@@ -28,6 +28,7 @@ def decision(case: Case, spec: Spec) -> Decision:
     found = Decision(
         **answered(question, judgement.verdict if judgement else None),
         kind=question.kind,
+        offered=question.offered,
         claims=case.claims,
         steelmen=case.steelmen,
     )

@@ -1,0 +1,122 @@
+"""Keeping a calculation's units straight: in its arithmetic, in the claim's words, and in the figures it gives."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from rebut.case.arithmetic import NoValue
+from rebut.case.calculations import Calculation, Step, evaluator, margin
+from rebut.case.units import CURRENCY, SCALE_NAMES, Unit, amount, decimal, parse_unit, written
+from rebut.clerk.numbers.sources import SourceFigure, calculated, figures_in
+from rebut.clerk.numbers.units import Units
+
+NO_RESULT = "[no result]"
+_PLACEHOLDER = re.compile(
+    rf"(?P<currency>(?:{CURRENCY}) ?)?\{{+ ?(?P<name>\w[\w ]*?) ?\}}+"
+    rf"(?P<scale> (?:{'|'.join(SCALE_NAMES.values())})\b|(?:k|m|bn)\b)?"
+)
+_ENDS_CLAUSE = re.compile(r"\s*(?:[.,;:)]|\Z)")
+_SAYS_PERCENT = re.compile(r" ?(?:%|per ?cent)")
+
+
+def with_checked_units(calculation: Calculation) -> Calculation:
+    """Give the result and steps the units that follow from the inputs'. Raise `NoValue` if they were given others."""
+    parts: list[Step | Calculation] = [*calculation.steps, calculation]
+    units = [parse_unit(given.unit) for given in calculation.inputs]
+    numbers = {number for expression in calculation.expressions for number in expression.numbers}
+    is_fraction = 100 not in numbers and not any(unit.rest == "%" for unit in units) and "/" in calculation.expression
+    if parse_unit(calculation.unit).rest == "%" and is_fraction:
+        raise NoValue("Its unit is %, but its expression gives a fraction. Multiply it by 100.")
+    if not all(given.unit for given in calculation.inputs) or numbers & SCALE_NAMES.keys():
+        return calculation  # A scale is not known, or the speaker converts it.
+
+    def values(factors: list[int]) -> list[Decimal]:
+        given = zip(calculation.inputs, factors, strict=True)
+        named, result = evaluator(calculation)({item.name: decimal(item.value) * factor for item, factor in given})
+        return [*(named[step.name] for step in calculation.steps), result]
+
+    as_given, in_full = values([1] * len(units)), values([unit.scale for unit in units])
+    doubled = values([2 if unit.currency else 1 for unit in units])
+    currencies = {unit.currency for unit in units} - {""}
+    rounds = any("round" in part.expression for part in parts)
+    for part, value, full, double in zip(parts, as_given, in_full, doubled, strict=True):
+        scales = [scale for scale in (1, *SCALE_NAMES) if abs(value * scale - full) <= abs(full) / 10**9]
+        if not part.unit and scales:
+            is_money = len(currencies) == 1 and value and abs(double - 2 * value) <= abs(value) / 10**9
+            part.unit = str(Unit(min(currencies) if is_money else "", scales[0]))
+        elif parse_unit(part.unit).scale not in scales and not rounds:
+            unit = str(parse_unit(part.unit)._replace(scale=1))
+            raise NoValue(
+                f"Its scales do not agree: “{part.label}” is {written(float(full), unit)} with every input in full, "
+                f"and not {written(float(value), part.unit)}. Give the inputs and the result in one scale."
+            )
+    return calculation
+
+
+def filled(text: str, calculation: Calculation | None) -> str:
+    """Write the result where a text has {result}, and a step's value where it has that step's name in braces."""
+    parts = (*calculation.inputs, *calculation.steps) if calculation else ()
+    named = {part.name.strip("_"): (part.value, part.unit) for part in parts}
+    if calculation:
+        named["result"] = calculation.result, calculation.unit
+
+    def figure(match: re.Match[str]) -> str:
+        name = match["name"].lower().replace(" ", "_")
+        if name not in named:
+            return NO_RESULT if name == "result" else match[0]
+        limit = calculation.requirement.limit if calculation and calculation.requirement and name == "result" else None
+        return _in_place(match, *named[name], limit)
+
+    return _PLACEHOLDER.sub(figure, text)
+
+
+def _in_place(match: re.Match[str], value: float, unit_text: str, limit: float | None) -> str:
+    """Write a value with as much of its unit as the words around it do not already give."""
+    unit, said, after = parse_unit(unit_text), match["scale"] or "", match.string[match.end() :]
+    said_scale = parse_unit(f"${said}").scale
+    if said and not (match["currency"] or unit.currency or said.startswith(" ")):  # "{result}m" may be metres.
+        return amount(value, unit_text, apart_from=limit) + said
+    is_in_full = abs(value) >= max(said_scale / 10, 10**5) or (unit_text and abs(value) >= said_scale)
+    if said and unit.scale == 1 and not is_in_full:  # The value is in the scale that the text names.
+        number = amount(abs(value)) + said
+    else:
+        number = amount(abs(value), unit_text or ("$" if said else ""), apart_from=limit and abs(limit))
+    currency = match["currency"] or unit.currency + (" " if unit.currency.isalpha() else "")
+    if not match["currency"] and re.match(rf" ?(?:{CURRENCY}|dollars|euros|pounds)", after):
+        currency = ""
+    if unit.rest == "%":
+        number += "" if _SAYS_PERCENT.match(after) else "%"
+    elif unit.rest and _ENDS_CLAUSE.match(after):
+        number += f" {unit.rest}"
+    return f"{'−' if value < 0 else ''}{currency}{number}"
+
+
+def figures_of(calculation: Calculation) -> list[SourceFigure]:
+    """List the figures that a text may take from a calculation."""
+    found = []
+    for value, unit_text in _values(calculation):
+        unit = parse_unit(unit_text)
+        currency = unit.currency if unit.currency.isalpha() else unit.currency[-1:]
+        units = Units(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
+        found += calculated([decimal(value)], units)
+    for given in calculation.inputs:
+        if query := given.query:  # A claim may repeat the conditions that chose the rows, and their labels.
+            texts = [cell for row in query.rows for cell in row if isinstance(cell, str)]
+            found += figures_in(" | ".join([*texts, query.sql]))
+    return found
+
+
+def _values(calculation: Calculation) -> Iterator[tuple[float, str]]:
+    unit = calculation.unit
+    yield from ((calculation.result, unit), (abs(calculation.result), unit))
+    if calculation.requirement:
+        yield from ((calculation.requirement.limit, unit), (float(margin(calculation)), unit))
+    for step in calculation.steps:
+        yield from ((step.value, step.unit), (abs(step.value), step.unit))
+    for expression in calculation.expressions:
+        yield from ((number, "") for number in expression.numbers)
+    for given in calculation.inputs:
+        yield from ((value, given.unit) for value in (given.value, given.break_even) if value is not None)
+        for row in given.query.rows if given.query else []:
+            cells = zip(row, given.query.units, strict=True)  # type: ignore[union-attr]
+            yield from ((cell, cell_unit) for cell, cell_unit in cells if isinstance(cell, float))
