@@ -44,6 +44,14 @@ def test_an_earlier_message_is_known_by_its_shape(introduction):
     assert "Ben" in quoted.title and quoted.text.endswith("\n\nPrice: 14,000.")
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("labels", [("From", "Sent", "To", "Subject"), ("Fra", "Sendt", "Til", "Emne")])
+def test_the_senders_last_line_is_no_part_of_the_header(gap, labels):
+    header = "\n".join(map("{}: {}".format, labels, (BEN, MONDAY, ANN, "Crane")))
+    own, quoted = documents("m.eml", mail(f"Our offer: 9,000{gap}{header}\n\nWe ask 14,000."))
+    assert own.text.endswith("Our offer: 9,000") and "9,000" not in quoted.text
+
+
 def test_a_header_may_be_copied_as_a_table():
     rows = {"Betreff": "Crane", "Datum": MONDAY, "Von": "Ben Roy", "An": "Ann Lee"}
     header = "".join(f"<tr><th>{label}: <td>{value}" for label, value in rows.items())
@@ -155,7 +163,7 @@ TEAMS_BODY = {"contentType": "html", "content": "<p>Pay £<s>400</s>450.</p>"}
         [{"user": "U1", "text": "Pay ~£400~ £450.", "ts": "1741082400.02", "user_profile": {"real_name": "Inés"}}],
         {"value": [{"from": {"user": {"displayName": "Inés"}}, "createdDateTime": WHEN, "body": TEAMS_BODY}]},
         {"messages": [{"author": {"id": "7", "name": "Inés"}, "timestamp": WHEN, "content": "Pay £~~400~~450."}]},
-        {"chats": {"list": [{"messages": [{"id": 1, "from": "Inés", "date": WHEN, "text": PIECES}]}]}},
+        {"chats": {"list": [{"messages": [{"from": "Inés", "date": WHEN, "text": PIECES}]}]}},
         {"messages": [{"sender_name": "InÃ©s", "timestamp_ms": 1741082400000, "content": "Pay Â£450."}]},
     ],
 )

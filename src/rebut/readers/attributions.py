@@ -73,6 +73,8 @@ class Thread:
         size, is_spaced = 0, texts[1:2] == [""]  # In HTML, each field may be a paragraph.
         for number, text in enumerate(texts):
             if match := _FIELD.fullmatch(text[:2_000]):
+                if is_spaced and number == size > 0:  # A block of fields starts here, and the first line was prose.
+                    return [], 0
                 fields.append((match[1].casefold(), match[2]))
             elif fields and text and size == number and ("@" in text or fields[-1][1].endswith((";", ",", "<"))):
                 fields[-1] = (fields[-1][0], f"{fields[-1][1]} {text}")  # A long list of addresses is wrapped.
@@ -88,9 +90,14 @@ class Thread:
     def _is_header(self, fields: list[tuple[str, str]], is_ruled: bool) -> bool:
         """Tell a header from other labelled lines, such as the time and place of a meeting."""
         labels, values = [label for label, _ in fields], [value for _, value in fields]
-        if {"from", "subject"} <= set(labels) or tuple(labels[:3]) in self.labels:  # The names in the mail standard.
+        is_standard = {"from", "subject"} <= set(labels) and labels[0] in ("from", "subject", "date")
+        if is_standard or tuple(labels[:3]) in self.labels:
             return True
         has_sender, *others = map(self._has_person, values)
+        # An opening line such as "Our offer: 9,000" is the sender's own, and the header starts below it.
+        may_open = has_sender or self._is_subject(values[0]) or (TIME.search(values[0]) and YEAR.search(values[0]))
+        if not may_open and (others[0] or "from" in labels[1:] or any(map(str.isdigit, values[0]))):
+            return False
         has_subject = any(map(self._is_subject, values[1:]))
         has_date = any(YEAR.search(value) and (TIME.search(value) or has_subject or is_ruled) for value in values[1:])
         signs = has_sender + any(others) + has_date + is_ruled + (has_subject or self._is_subject(values[0]))

@@ -40,7 +40,8 @@ _TIME = (
     "create_time", "time", "datetime", "sent_at",
 )  # fmt: skip
 _ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9]|202[89])[0-9a-fA-F]{4})+)")  # Of characters beyond ASCII.
-_IDENTIFIER = re.compile(r"(?=.*\d)[\w.:/@=+-]{9,}")
+_ATTACHED = ("text", "fallback", "description", "title", "name", "filename")
+_IDENTIFIER = re.compile(r"(?=.*\d)(?:[\w.:/@=+-]{17,}|[A-Z][A-Z\d]{8,})")
 _SAYS_NOTHING = {("type", "message"), ("type", "default"), ("messageType", "message")}
 _MAX_DEPTH = 5  # At which messages are looked for.
 
@@ -73,10 +74,15 @@ def _has_messages(value: Any, depth: int) -> bool:
 
 
 def _is_chat(value: Any) -> bool:
-    """Say whether most items of a list have a text, a speaker and a time."""
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+    """Say whether at least half of a list's items are messages."""
+    if not value or not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
-    return 2 * sum(all(_key(item, names) for names in (_TEXT, _SPEAKER, _TIME)) for item in value) > len(value)
+    return 2 * sum(map(_is_message, value)) >= len(value)
+
+
+def _is_message(item: Message) -> bool:
+    """Say whether an item has a text, a speaker and a time. Transcripts need no time."""
+    return bool(_key(item, _TEXT) and _key(item, _SPEAKER) and _key(item, (*_TIME, "speaker", "role")))
 
 
 class _Chat:
@@ -132,11 +138,14 @@ class _Chat:
 
     def _details(self, message: Message) -> Iterator[str]:
         """Yield a message's other plain values, but for identifiers. Report the fields that are not read."""
-        used = {_key(message, names) for names in (_TEXT, _SPEAKER, _TIME)} | {"user", "id", "thread_ts"}
+        used = {_key(message, names) for names in (_TEXT, _SPEAKER, _TIME)} | {"user", "thread_ts"}
         for key, value in message.items():
             if key in used or value in (None, "", [], {}) or (key, str(value).lower()) in _SAYS_NOTHING:
                 continue
-            if isinstance(value, dict | list) or _is_identifier(value):
+            if key in ("attachments", "embeds", "files") and isinstance(value, list):
+                named = (item.get(_key(item, _ATTACHED)) if isinstance(item, dict) else item for item in value)
+                yield f"{key}: {', '.join(str(name or 'unnamed') for name in named)}"
+            elif isinstance(value, dict | list) or _is_identifier(value):
                 self.content.unplaced.append(("identifiers and nested fields of messages were left out", key))
             else:
                 yield f"{key}: {value if isinstance(value, str) else json.dumps(value)}"
@@ -147,7 +156,9 @@ def _is_identifier(value: Any) -> bool:
 
 
 def _key(message: Message, names: tuple[str, ...]) -> str:
-    return next((name for name in names if message.get(name) is not None), "")
+    """Find the first of these fields that is set, in any letter case."""
+    keys = {key.lower(): key for key, value in message.items() if value is not None}
+    return next((keys[name.lower()] for name in names if name.lower() in keys), "")
 
 
 def _plain(value: Any) -> str:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.{0,20000}?)\n\1\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{0,20000}?)\n\1[ \t]*\n", re.DOTALL)
 _MAY_HAVE_MARKUP = re.compile(r"[<~^]|&#?\w+;|\(data:image|\]: #")
 _COMMENT = f'<span {OMITTED}="{COMMENTS}"></span>'
 _TAG = re.compile(r"<!--(?s:.*?)-->|</?([a-zA-Z][\w-]*)(?:[\s/][^<>]*)?>|<")
@@ -62,7 +62,7 @@ def read_markdown(data: bytes) -> list[Document]:
 
 def _field(front: re.Match[str] | None, name: str) -> str:
     match = re.search(rf"^{name} ?[:=](.*)", front[2] if front else "", re.MULTILINE | re.IGNORECASE)
-    return match[1].strip(" \"'") if match else ""
+    return match[1].strip(" \t\"'") if match else ""
 
 
 @cache
