@@ -14,7 +14,7 @@ from rebut.readers.plain import decode
 from rebut.readers.symbols import BOXES
 from rebut.readers.values import integer, iso_date
 
-# Readers that convert another format to HTML say with these where the text that follows stood, and what they left out.
+# In Markdown that was converted to HTML, these say where the text that follows stood, and what was left out.
 PLACE, OMITTED = "data-rebut-place", "data-rebut-omitted"
 
 MENUS = "menus and the small print of footers were left out"
@@ -65,7 +65,7 @@ def decode_page(data: bytes) -> str:
 def html_blocks(page: str, content: Content, *, converted: bool = False) -> list[Block]:
     """Read HTML that is inside another kind of file, adding what is left out to `content`.
 
-    Only a page that one of our readers `converted` may use `PLACE` and `OMITTED`.
+    Only Markdown that was `converted` may use `PLACE` and `OMITTED`.
     """
     root = _parse(page)
     return _Page(root, content, converted).read(root)

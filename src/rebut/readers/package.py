@@ -16,7 +16,7 @@ from rebut.readers.values import iso_date
 MAX_UNPACKED_BYTES = 100_000_000  # Of the parts that are read, so pictures and films do not count.
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
-TEMPLATE_STAMPS = ("2013-12-23T23:15", "2013-01-27T09:1")  # Which python-docx and python-pptx leave in place.
+_TEMPLATE_STAMPS = ("2013-12-23T23:15", "2013-01-27T09:1")  # Which python-docx and python-pptx leave in place.
 _PLACEHOLDER_TITLES = ("", "word document", "powerpoint presentation", "untitled", "presentation", "slide 1")
 
 
@@ -102,7 +102,7 @@ class Package:
         content.title = content.title or ("" if title.lower() in _PLACEHOLDER_TITLES else title)
         stamps = (properties.findtext(f".//{name}") or "" for name in ("modified", "date", "created", "creation-date"))
         content.date = next(
-            (iso_date(stamp) for stamp in stamps if stamp and not stamp.startswith(TEMPLATE_STAMPS)), ""
+            (iso_date(stamp) for stamp in stamps if stamp and not stamp.startswith(_TEMPLATE_STAMPS)), ""
         )
 
 
