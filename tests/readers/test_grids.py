@@ -76,6 +76,18 @@ LAYOUTS = {
         ",Acme,Bolt\nSupport,Phone,Email\nPrice,5,6\nTerm,12,24",
         ["Support; Acme: Phone; Bolt: Email", "Price; Acme: 5; Bolt: 6", "Term; Acme: 12; Bolt: 24"],
     ),
+    "a title block with dates": (
+        "Client,Oak Ltd,Ref,Q-17\nSite,Leeds,Date,2024-03-01\n\nItem,Count,Price,Total\nBolt,2,3,6",
+        ["Site | Leeds | Date | 2024-03-01", "Item: Bolt; Count: 2; Price: 3; Total: 6"],
+    ),
+    "balances below a table": (
+        "Month,Sales,Costs\nMay,9,4\nJune,8,5\n\nOpening,,100\nClosing,,108",
+        ["Opening: 100", "Closing: 108"],
+    ),
+    "a word among figures, in a row like the others": (
+        "Site,Item,Cost\nOak,Rent,9\nOak,Fuel,Free\nElm,Rent,4",
+        ["Site: Oak; Item: Fuel; Cost: Free", "Site: Elm; Item: Rent; Cost: 4"],
+    ),
     "a form of words": ("Tenant,Oak Ltd\nLandlord,Elm Ltd", ["Tenant | Oak Ltd", "Landlord | Elm Ltd"]),
     "a name with nothing below it": ("Site,Cost,Approved\nOak,5", ["Site | Cost | Approved", "Site: Oak; Cost: 5"]),
 }

@@ -19,7 +19,7 @@ TABLES = {
     "two tables with no gap": ("team,gain\nOak,9\nteam,loss\nOak,3", ["team: Oak; gain: 9", "team: Oak; loss: 3"]),
     "two tables of words": (
         "name,role\nA,cook\n\nsite,status\nOak,shut",
-        ["name: A; role: cook", "site | status", "Oak | shut"],
+        ["name | role", "name: A; role: cook", "site | status", "Oak | shut"],
     ),
     "a repeated header": ("team,gain\nOak,9\nteam,gain\nElm,3", ["team: Oak; gain: 9", "team: Elm; gain: 3"]),
     "a gap and a missing value": (

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from rebut.readers.content import Paragraph, Part, Row, Table
-from rebut.readers.headers import names_of, renames_figures
+from rebut.readers.headers import could_name_words, names_of, renames_figures
 from rebut.readers.outline import SAMPLE, Outline, Region
 from rebut.readers.rows import column_kinds, filled_columns, has_figures, is_banner, is_label, text_at, values_in
 from rebut.readers.values import closing_units, is_units, kind_of
@@ -33,7 +33,7 @@ def arrange(
         header = grid.rows[:size]
         return [_table(Region([], header, header, grid.rows[size:]), [], caption)] if grid.rows else []
     regions = list(grid.regions())
-    if len(regions) > 1 and _is_title_block(regions[0]) and regions[1].naming:
+    if len(regions) > 1 and _is_title_block(regions[0], regions[1]):
         first = regions.pop(0)
         regions[0].references = first.header + first.body
         regions[0].titles[:0] = first.titles
@@ -49,8 +49,13 @@ def arrange(
     return parts
 
 
-def _is_title_block(region: Region) -> bool:
-    return not region.naming and len(region.header + region.body) <= _MAX_HEADING_ROWS
+def _is_title_block(region: Region, following: Region) -> bool:
+    """Say whether a few rows above a table only give its references, such as the client and the date."""
+    rows = region.header + region.body
+    if not following.naming or len(rows) > _MAX_HEADING_ROWS or any(row.header or row.bold for row in region.naming):
+        return False
+    is_narrower = len(column_kinds(rows)) < len(column_kinds(following.naming))
+    return not region.naming or not any(map(has_figures, rows)) or (is_narrower and len(rows) <= _MAX_TITLE_ROWS)
 
 
 def _line(row: Row) -> str:
@@ -116,9 +121,14 @@ def _mark_sections(rows: list[Row], columns: list[str]) -> None:
 def _withhold_names(rows: list[Row]) -> None:
     """Give the rows as they stand from a row of words on, if that may be the header of another table."""
     usual = column_kinds(rows[:SAMPLE])
-    figures = [column for column, kind in usual.items() if kind == "figure"]
-    worded = [n for n, row in enumerate(rows) if figures and text_at(row, figures[0]).replace(" ", "").isalpha()]
-    # A table that often has words there holds values such as "Free" and "Included".
-    if len(worded) == 1 and worded[0] < len(rows) - 1 and renames_figures(rows[worded[0]], usual):
-        for row in rows[worded[0] :]:
-            row.nameless = True
+    if figures := [column for column, kind in usual.items() if kind == "figure"]:
+        worded = [n for n, row in enumerate(rows) if text_at(row, figures[0]).replace(" ", "").isalpha()]
+        # A table that often has words there holds values such as "Free" and "Included".
+        suspects = [n for n in worded if len(worded) == 1 and renames_figures(rows[n], usual)]
+    else:
+        suspects = [n for n, row in enumerate(rows) if n and row.after_gap and set(usual.values()) == {"text"}]
+    for n in suspects[:SAMPLE]:
+        if n < len(rows) - 1 and could_name_words(rows[n], rows, usual):
+            for row in rows[n:]:
+                row.nameless = True
+            return

@@ -38,7 +38,7 @@ def renames_figures(row: Row, usual: dict[int, Kind]) -> bool:
 def is_row_of_years(row: Row) -> bool:
     """Tell years such as 2023 and 2024 from amounts such as 1950 and 2000."""
     years = [int(text) for text in values_in(row) if text.isdecimal() and kind_of(text) == "period"]
-    return len(set(years)) > 1 and all(abs(first - second) <= 5 for first, second in pairwise(years))
+    return len(set(years)) > 1 and all(abs(first - second) <= 10 for first, second in pairwise(years))
 
 
 def may_be_amounts(row: Row) -> bool:
@@ -103,7 +103,7 @@ def is_plain(header: list[Row], body: list[Row], *, marked_elsewhere: bool, expe
         return False
     if any(usual[column] != "text" and column < len(names) and names[column] for column in usual):
         return True
-    return _names_words(header[0], body, usual) and (expected or (len(usual) > 2 and len(body) > 2))
+    return could_name_words(header[0], body, usual) and (expected or (len(usual) > 2 and len(body) > 2))
 
 
 def names_of(header: list[Row]) -> list[str]:
@@ -149,8 +149,7 @@ def _could_name(row: Row, usual: dict[int, Kind]) -> bool:
     kinds = kinds_in(row)
     if any(kind == "figure" or kind == "period" == usual.get(column) for column, kind in kinds.items()):
         return False
-    years = [int(text_at(row, column)) for column in kinds if text_at(row, column).isdecimal()]
-    if any(abs(first - second) > 25 for first, second in pairwise(years)):
+    if len({text for text in values_in(row) if text.isdecimal()}) > 1 and not is_row_of_years(row):
         return False
     return not any(text[0].isalpha() and kind_of(text) == "empty" for text in values_in(row))
 
@@ -172,7 +171,7 @@ def _is_form(first: Row, body: list[Row], column: int) -> bool:
     return 2 * max(sorts.values(), default=0) <= len(values)
 
 
-def _names_words(row: Row, body: list[Row], usual: dict[int, Kind]) -> bool:
+def could_name_words(row: Row, body: list[Row], usual: dict[int, Kind]) -> bool:
     """Say whether a row could name columns of words: a name is short, and does not recur among its own values."""
     others = [other for other in body if other.cells != row.cells]
     for column in usual:

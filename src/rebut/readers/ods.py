@@ -106,7 +106,7 @@ class _Spreadsheet:
                 self.text.content.unplaced.append((unseen, self._sheet.place(self._number, column)))
             return "" if unseen else stored
         if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not unseen and not cell[0].keys():
-            text = (cell[0].text or "").strip()
+            text = " ".join((cell[0].text or "").split())
         else:
             self.text.location = self._sheet.place(self._number, column)
             lines = self.text.blocks(localised(cell).xpath("p | annotation"), 1, look)

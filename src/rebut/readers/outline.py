@@ -160,16 +160,11 @@ class Outline:
         if any(kind == "figure" and usual.get(column) == "text" for column, kind in kinds.items()):
             return False
         figures = [column for column, kind in usual.items() if kind != "text"]
-        if not figures:
-            # Among words, only a value that recurs shows that the first row is no header.
-            first, others = block[0], [*known, *block[1:]]
-            recurs = any(text_at(first, column) == text_at(row, column) != "" for row in others for column in usual)
-            return kinds.keys() <= usual.keys() and (len(block) == 1 or recurs)
+        if figures and all(kinds.get(column) == "text" for column in figures):
+            return False
         shapes = [filled_columns(row) for row in known]
-        return any(
-            filled_columns(row) in shapes or (text_at(row, figures[-1]) and kinds.get(figures[-1]) != "text")
-            for row in block
-        ) and any(kinds.get(column, "figure") != "text" for column in figures)
+        may_be_total = len(block) == 1 and bool(figures) and figures[-1] in kinds
+        return may_be_total or any(filled_columns(row) in shapes for row in block)
 
 
 def _is_rival(body: list[Row], corner: str) -> bool:

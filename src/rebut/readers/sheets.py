@@ -145,11 +145,10 @@ class Sheet:
 
 def _lines(cells: list[Cell], could_be_header: bool) -> list[list[Cell]]:
     """Give a row for each line if labels and amounts are stacked in its cells, and otherwise put it on one line."""
-    if sum(isinstance(cell, str) and "\n" in cell for cell in cells) > 1:
-        lines = unstacked(cells, is_first=could_be_header)
-        if len(lines) > 1:
-            return lines
-    return [[stacked(cell) if isinstance(cell, str) else cell for cell in cells]]
+    if not any(isinstance(cell, str) and "\n" in cell for cell in cells):
+        return [cells]
+    lines = unstacked(cells, is_first=could_be_header)
+    return lines if len(lines) > 1 else [[stacked(cell) if isinstance(cell, str) else cell for cell in cells]]
 
 
 def _cause(notice: str) -> str:

@@ -3,11 +3,15 @@
 import math
 import re
 
+from rebut.readers.document import TICKED, UNTICKED
+
 # Scripts that are written without spaces between words: kana and Han.
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_BOXES = {**dict.fromkeys("☐🔲⬜", UNTICKED), **dict.fromkeys("☒☑🗹🗷", TICKED)}
+_BOX = re.compile(f"([{''.join(_BOXES)}])\ufe0f?(?=(\\w)?)")
 
 
 def storable(text: str) -> str:
@@ -22,6 +26,16 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def tidy(text: str) -> str:
+    """Make the text of a cell or a title storable, on one line."""
+    return " ".join((text.replace("\0", " ") if text.isascii() else with_boxes(storable(text))).split())
+
+
+def with_boxes(text: str) -> str:
+    """Write each tick box as its state."""
+    return _BOX.sub(lambda match: _BOXES[match[1]] + (" " if match[2] else ""), text)
 
 
 def shorten(text: str, length: int) -> str:

@@ -1,4 +1,9 @@
-"""Excel workbooks: every visible cell, as it is displayed. Sheets are streamed, since they may be very long."""
+"""Excel workbooks: every visible cell, as it is displayed. Sheets are streamed, since they may be very long.
+
+openpyxl is not used. It drops text boxes. It has merges and hidden rows only with the whole workbook in memory, and
+it must load a workbook twice to tell a formula with no stored value from an empty cell. Those two loads alone take
+longer than this whole reader, and the number formats and the tests for hidden text would still be ours.
+"""
 
 import re
 from typing import Any
@@ -219,4 +224,6 @@ def _text(element: Any, palette: Palette) -> Text:
 
 
 def _unescaped(text: str) -> str:
-    return (_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text).strip()
+    if "_x" in text:
+        text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+    return text.strip() if "\n" in text else " ".join(text.split())
