@@ -133,7 +133,7 @@ def old_workbook(known):
         if row[0] is not ABOVE:
             sheet.write_merge(r, r + known.down(r) - 1, 0, 0, row[0])
         for c, text in enumerate(row[1:], 1):
-            if r and text:
+            if r and text and not text[0].isalpha():
                 value = float(text.replace(",", "").rstrip("%")) / (100 if "%" in text else 1)
                 sheet.write(r, c, value, xlwt.easyxf(num_format_str="0.0%" if "%" in text else "#,##0"))
             else:
