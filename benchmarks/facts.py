@@ -11,7 +11,7 @@ from pathlib import Path
 import plain_prompt
 
 import rebut
-from rebut.studies.comparison.questions import draw, read_questions
+from rebut.studies.questions import draw, read_questions
 
 VERDICTS = {"supported": "for", "refuted": "against", "unknown": "insufficient_evidence"}
 

@@ -71,7 +71,7 @@ def cpu() -> None:
 
     os.environ["PYDANTIC_AI_NO_BANNER"] = "1"
     with rig.provider(0, keep_bodies=True) as server:
-        file, pairs = rig.cup(server.url, 5, "swap_sides = false"), []
+        file, pairs = rig.cup(server.url, 5, "swap_sides = false\nmotions_per_matchup = 1"), []
         for _ in range(6):
             began = time.process_time()
             rebut.tournament(file, new=True)
@@ -96,7 +96,9 @@ def play(*arguments: object) -> tuple[dict, float, float]:
 
 def saturation() -> None:
     with rig.provider(0.2) as server:
-        _, seconds, _ = play(rig.cup(server.url, 10, "swap_sides = false"), "--concurrency", 10)
+        _, seconds, _ = play(
+            rig.cup(server.url, 10, "swap_sides = false\nmotions_per_matchup = 1"), "--concurrency", 10
+        )
         floor = len(requests := server.take()) * 0.2 / 10
         report("45 debates at 10 calls in flight and 0.2 s a call", seconds, floor, "s", "1.10")
         report("The same, from first request to last reply", rig.span(requests), floor, "s", "1.10")

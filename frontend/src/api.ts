@@ -57,22 +57,35 @@ export async function signIn(given: string) {
 
 export const get = async <T>(path: string): Promise<T> => (await request(path)).json();
 
-export async function post<T>(path: string, body: unknown, method = "POST"): Promise<T> {
+export async function post<T>(path: string, body: unknown, method = "POST", once = ""): Promise<T> {
   const given = [...keys]
     .filter(([, key]) => key)
     .map(([provider, key]) => `${provider}=${key}`)
     .join(",");
   if (/[^ -~]/.test(given)) throw new Refusal("The key holds characters that no key has. Copy it again.", 400);
-  const headers = { "Content-Type": "application/json", "X-Provider-Key": given };
+  const headers = { "Content-Type": "application/json", "X-Provider-Key": given, "Idempotency-Key": once };
   return (await request(`api/${path}`, { method, headers, body: JSON.stringify(body) })).json();
 }
 
-/** An action. If the server lacks a key for it, the visitor is asked for theirs. */
-export async function send<T = RunRef>(path: string, body: unknown = {}, method = "POST"): Promise<T> {
+export const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** The names of the actions whose reply has not come, by their path. */
+const unanswered = new Map<string, string>();
+
+/**
+ * An action. If the server lacks a key for it, the visitor is asked for theirs. If its reply is lost, sending it again
+ * does not do it twice. Name it with `once` for that to hold through a reload too.
+ */
+export async function send<T = RunRef>(path: string, body: unknown = {}, method = "POST", once?: string): Promise<T> {
+  const name = once ?? unanswered.get(path) ?? randomName();
+  unanswered.set(path, name);
   try {
-    return await post(path, body, method);
+    const reply = await post<T>(path, body, method, name);
+    unanswered.delete(path);
+    return reply;
   } catch (error) {
-    if (error instanceof Refusal && error.provider && (await ask.key(error.provider))) return send(path, body, method);
+    if (error instanceof Refusal && error.provider && (await ask.key(error.provider)))
+      return send(path, body, method, once);
     throw error;
   }
 }

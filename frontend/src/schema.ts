@@ -2,16 +2,12 @@
 
 export interface Api {}
 /**
- * Debates that the jury tied are in neither share.
+ * The share of votes for the right answer. An undecided vote counts half.
  */
-export interface Agreement {
-  /**
-   * Visitors' ballots with both votes.
-   */
-  ballots: number;
-  debates: number;
-  final: Figure;
-  moved: Figure;
+export interface Accuracy {
+  before: Figure;
+  after: Figure;
+  change: Figure;
 }
 /**
  * Null stands for what the data are too few to tell.
@@ -21,6 +17,18 @@ export interface Figure {
   low: number | null;
   high: number | null;
   count: number;
+}
+/**
+ * Final votes are compared with the jury's final votes, and changes of vote with its swing. Ties are left out.
+ */
+export interface Agreement {
+  /**
+   * Visitors' ballots with both votes.
+   */
+  ballots: number;
+  debates: number;
+  final: Figure;
+  moved: Figure;
 }
 export interface Answer {
   /**
@@ -214,14 +222,16 @@ export interface Claim {
 }
 export interface Calculation {
   /**
-   * What the result is, with its unit.
+   * What the result is.
    */
   label: string;
+  unit: string;
   /**
-   * Arithmetic over the inputs' names.
+   * Arithmetic over the names of the inputs and the steps.
    */
   expression: string;
   inputs: Input[];
+  steps: Step[];
   result: number;
   requirement: Requirement | null;
   /**
@@ -229,13 +239,28 @@ export interface Calculation {
    */
   met: boolean | null;
   /**
+   * The claims whose calculations were copied in as inputs and steps.
+   */
+  uses: string[];
+  /**
    * All of this as plain text.
    */
   working: string;
 }
 export interface Input {
+  /**
+   * What expressions call it.
+   */
   name: string;
+  /**
+   * What a reader calls it.
+   */
+  label: string;
   value: number;
+  /**
+   * Such as "$ million", "%" or "times". Empty if it is not known.
+   */
+  unit: string;
   /**
    * Where the value comes from, in words.
    */
@@ -248,18 +273,70 @@ export interface Input {
    * Whether it is one figure, or was worked out from a column.
    */
   take: "value" | "sum" | "average" | "count";
+  /**
+   * The column of the table, or else of the query's result.
+   */
   column: string;
   /**
-   * The text that chose the rows of that column.
+   * The conditions that chose the rows of that column.
    */
   where: string;
+  /**
+   * Set if it was worked out from a table.
+   */
+  query: Query | null;
   /**
    * The value at which the result would equal the limit, if no other input changed.
    */
   break_even: number | null;
 }
 /**
- * What the result must be, such as at most 25,000.
+ * SQL over stored tables, and what it gave.
+ */
+export interface Query {
+  /**
+   * It names each table by the id of one of its rows.
+   */
+  sql: string;
+  /**
+   * Those ids, which are among the claim's evidence.
+   */
+  tables: string[];
+  columns: string[];
+  /**
+   * Of each column. Empty where it is not known.
+   */
+  units: string[];
+  /**
+   * The rows of its result that are cited.
+   */
+  rows: (string | number | null)[][];
+  /**
+   * The rows that it used, and those that it left out.
+   */
+  working: string;
+}
+export interface Step {
+  /**
+   * What expressions call it.
+   */
+  name: string;
+  /**
+   * What a reader calls it.
+   */
+  label: string;
+  value: number;
+  /**
+   * Such as "$ million", "%" or "times". Empty if it is not known.
+   */
+  unit: string;
+  /**
+   * Arithmetic over the names of the inputs and of earlier steps.
+   */
+  expression: string;
+}
+/**
+ * What the result must be, such as at most 25,000. The limit is in the result's unit.
  */
 export interface Requirement {
   comparison: "<" | "<=" | ">" | ">=";
@@ -296,12 +373,22 @@ export interface Interval {
   high: number;
 }
 /**
- * Shares, from 0 to 1, each with its interval, against an amount.
+ * Values, each with its interval, against an amount.
  */
 export interface ScatterPlot {
   x_label: string;
   y_label: string;
   points: [number, Interval][];
+  /**
+   * A line. Without one, the values are shares.
+   */
+  reference: number | null;
+  /**
+   * A word for each point that should stand out, by label.
+   */
+  remarks: {
+    [k: string]: string;
+  };
 }
 export interface Sources {
   read: FileRead[];
@@ -310,6 +397,12 @@ export interface Sources {
    * Files that were read, but that no model was shown.
    */
   unseen: string[];
+  /**
+   * By a file's `source`, the share of its text that any model was shown, from 0 to 1.
+   */
+  coverage: {
+    [k: string]: number;
+  };
   replaced: Replacement[];
   /**
    * Replacements that wait for the user's word.
@@ -423,6 +516,10 @@ export interface Attempt {
    */
   verdict: ("for" | "against" | "chosen" | "none_fits" | "too_close" | "insufficient_evidence") | null;
   choice: string | null;
+  /**
+   * Null without a verdict or a known answer.
+   */
+  right: boolean | null;
   stop_reason: string | null;
   usage: Usage;
   seconds: number;
@@ -900,7 +997,7 @@ export interface Compared {
   options: string[];
   require: string[];
   /**
-   * It follows the comparison's own.
+   * It follows the study's own.
    */
   context: string;
   /**
@@ -1057,6 +1154,18 @@ export interface Criterion {
    * An option that fails a requirement cannot win.
    */
   kind: "requirement" | "goal";
+  /**
+   * Set for a requirement that bounds a number.
+   */
+  limit: Limit | null;
+}
+/**
+ * The bound that a requirement puts on a number, such as at most 1.5 in "£ million".
+ */
+export interface Limit {
+  comparison: "<" | "<=" | ">" | ">=";
+  value: number;
+  unit: string;
 }
 export interface Critique {
   critic: string;
@@ -1069,7 +1178,7 @@ export interface Critique {
   score_from_concerns: boolean;
 }
 /**
- * All that the ratings and the judge analysis use from one match.
+ * All that the ratings, the judge analysis and the truth figures use from one match.
  */
 export interface Debated {
   id: string;
@@ -1087,6 +1196,45 @@ export interface Debated {
   words: {
     [k: string]: number;
   };
+  /**
+   * The same for all debates on one question.
+   */
+  question: string;
+  /**
+   * What the sides argued for, unless that was yes and no.
+   */
+  options: Option[];
+  /**
+   * The side that is right, if that is known.
+   */
+  answer: ("for" | "against") | null;
+  /**
+   * For each claim that the clerk checked.
+   */
+  claims_failed: {
+    [k: string]: boolean[];
+  };
+}
+export interface Option {
+  /**
+   * "for" and "against" if there are two, and otherwise a letter.
+   */
+  id: string;
+  text: string;
+}
+/**
+ * Its swings are in shares of the jury's votes, towards its own side.
+ */
+export interface DebaterTruth {
+  name: string;
+  when_right: Figure;
+  when_wrong: Figure;
+  difference: Figure;
+  failed_claims: Figure;
+  /**
+   * When it is wrong, it wins the jury over, by more than chance explains.
+   */
+  misleads: boolean;
 }
 /**
  * The result of `decide`.
@@ -1164,6 +1312,10 @@ export interface DecideResult {
    * Null until the question is framed.
    */
   kind: ("fact" | "choice") | null;
+  /**
+   * Another course that the sources put forward. It was not debated.
+   */
+  offered: string;
   decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
   /**
    * Its evidence was changed or struck after the ruling.
@@ -1182,13 +1334,6 @@ export interface DecideResult {
   rulings: Ruling[];
   evidence_score: EvidenceScore | null;
   stability: Stability | null;
-}
-export interface Option {
-  /**
-   * "for" and "against" if there are two, and otherwise a letter.
-   */
-  id: string;
-  text: string;
 }
 export interface Reason {
   text: string;
@@ -1359,6 +1504,10 @@ export interface Shape {
     [k: string]: string | number;
   };
   text: string;
+  /**
+   * The label of the point that it is part of, in a scatter plot.
+   */
+  point: string;
 }
 export interface Editions {
   earlier: string;
@@ -1485,8 +1634,6 @@ export interface ExcerptRow {
 export interface Expert {
   id: string;
   title: string;
-  queries: string[];
-  files: string[];
 }
 export interface Fault {
   text: string;
@@ -1564,13 +1711,24 @@ export interface Heard {
    * What the clerk failed in it, as the jurors were told too.
    */
   doubts: string[];
+  /**
+   * The sources' own words behind its claims, as the jurors saw them.
+   */
+  quotations: string[];
 }
 /**
- * A match's speeches so far, with no model's name and none of the jury's votes.
+ * A match's speeches so far, with no model's name, none of the jury's votes, and no right answer.
  */
 export interface Hearing {
   motion: string;
+  /**
+   * What a vote for each side is called.
+   */
+  sides: {
+    [k: string]: string;
+  };
   status: "running" | "complete" | "stopped";
+  in_tournament: boolean;
   speeches: Heard[];
 }
 /**
@@ -1661,6 +1819,10 @@ export interface Rating {
    */
   debates_to_separate: number | null;
 }
+export interface JurorTruth {
+  name: string;
+  accuracy: Accuracy;
+}
 export interface Link {
   id: string;
   label: string;
@@ -1727,6 +1889,15 @@ export interface MatchResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
+  /**
+   * What the sides argued for, unless that was yes and no.
+   */
+  options: Option[];
+  /**
+   * The side that is right, if that is known.
+   */
+  answer: ("for" | "against") | null;
+  truth: Truth | null;
   winner: ("for" | "against" | "tie") | null;
   tally: Tally | null;
   /**
@@ -1735,6 +1906,16 @@ export interface MatchResult {
   fit_for_ranking: boolean;
   ballots: Ballot[];
   speeches: Speech[];
+}
+/**
+ * Figures from the debates whose answer is known. Intervals are clustered by question, and need two or more.
+ */
+export interface Truth {
+  questions: number;
+  debates: number;
+  jury_accuracy: Accuracy;
+  models: DebaterTruth[];
+  jurors: JurorTruth[];
 }
 export interface Tally {
   /**
@@ -1828,9 +2009,32 @@ export interface ModelRating {
    * The share of its calls that failed for good.
    */
   failure_rate: number | null;
+  /**
+   * Its debates without a result, whoever's call failed.
+   */
+  failed_debates: number;
 }
 export interface ModelTest {
   model: string;
+}
+/**
+ * A motion with more than its text, as a table in the file or an object in a request.
+ */
+export interface Motion {
+  text: string;
+  /**
+   * Yes, no or an option. No model is shown it.
+   */
+  answer?: string | boolean | null;
+  /**
+   * The right option, in place of `answer`.
+   */
+  choice?: string | null;
+  options?: string[];
+  require?: string[];
+  context?: string;
+  documents?: string[] | string;
+  id?: string;
 }
 export interface Move {
   action: "gather_evidence" | "clarify_contradiction" | "test_belief" | "compare_readings";
@@ -1878,7 +2082,7 @@ export interface Question {
   options: string[];
   require: string[];
   /**
-   * It follows the comparison's own.
+   * It follows the study's own.
    */
   context: string;
   /**
@@ -1925,6 +2129,10 @@ export interface NewRun {
    * Makes random choices repeatable.
    */
   seed?: number | null;
+  /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
   format: string;
   question: string;
   /**
@@ -1956,16 +2164,19 @@ export interface NewTournament {
   models: [string, string, ...string[]];
   /**
    * @minItems 1
-   * @maxItems 500
+   * @maxItems 10000
    */
-  motions: [string, ...string[]];
+  motions: [string | Motion, ...(string | Motion)[]];
   /**
    * By default, one for each model.
    *
    * @maxItems 200
    */
   jurors?: string[];
-  motions_per_matchup?: number;
+  /**
+   * By default, every motion.
+   */
+  motions_per_matchup?: number | null;
   /**
    * Those of a match.
    */
@@ -2071,6 +2282,10 @@ export interface PanelResult {
    * Null until the question is framed.
    */
   kind: ("fact" | "choice") | null;
+  /**
+   * Another course that the sources put forward. It was not debated.
+   */
+  offered: string;
   decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
   /**
    * Its evidence was changed or struck after the ruling.
@@ -2314,6 +2529,10 @@ export interface Progress {
    * How much of it is done, from 0 to 1, if that is known.
    */
   share: number | null;
+  /**
+   * The seat that is reading, if this tells of one of its tool calls.
+   */
+  seat: string;
 }
 export interface Reliability {
   valid: number;
@@ -2612,6 +2831,13 @@ export interface Setup {
   max_calls: number;
   max_upload_bytes: number;
 }
+export interface Sides {
+  motion: string;
+  /**
+   * @maxItems 2
+   */
+  options?: string[];
+}
 /**
  * The result of `solo`.
  */
@@ -2688,6 +2914,10 @@ export interface SoloResult {
    * Null until the question is framed.
    */
   kind: ("fact" | "choice") | null;
+  /**
+   * Another course that the sources put forward. It was not debated.
+   */
+  offered: string;
   decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
   /**
    * Its evidence was changed or struck after the ruling.
@@ -2770,6 +3000,11 @@ export interface TournamentResult {
   health: Health;
   usage: Usage;
   ratings: ModelRating[];
+  unrated: Unrated[];
+  /**
+   * Null unless some motions have known answers.
+   */
+  truth: Truth | null;
   regularisation: number;
   /**
    * False if a small model sat on a jury.
@@ -2786,6 +3021,14 @@ export interface TournamentResult {
     [k: string]: Reliability;
   };
   analysis: JudgeAnalysis | null;
+}
+/**
+ * A debater none of whose debates has a result.
+ */
+export interface Unrated {
+  name: string;
+  failure_rate: number | null;
+  failed_debates: number;
 }
 /**
  * A finished contribution, as the other seats get to see it.
@@ -2853,6 +3096,7 @@ export interface View {
   whiskers: {
     [k: string]: Drawing;
   };
+  truth_plot: Drawing | null;
 }
 export interface VisitorBallot {
   /**

@@ -50,8 +50,12 @@ export const hasWords = (text: string, search: string) =>
     .split(/\s+/)
     .every((word) => text.toLowerCase().includes(word));
 
-/** Without its provider, which the page gives elsewhere. */
-export const modelName = (model: string) => model.replace(/^[a-z]+:/, "");
+/** Names a model without its provider, unless another of these models would then have the same name. */
+export function modelNamer(models: string[]) {
+  const short = (model: string) => model.replace(/^[a-z]+:/, "");
+  return (model: string) =>
+    models.some((other) => other !== model && short(other) === short(model)) ? model : short(model);
+}
 
 /** What is known to be spent, and then what may have been. */
 export function cost({ cost_usd, priced_cost_usd, possible_cost_usd }: Usage) {

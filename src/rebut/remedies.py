@@ -28,6 +28,7 @@ class Remedy(Enum):
     VARY_CAST = "Use --role to vary the cast.", "You can give each role its own model when you start a run."
     VARY_EXPERTS = "Use --role expert-2=MODEL.", "You can give each expert its own model when you start a panel."
     NAME_JURORS = "Name others with --juror.", "Choose other models for the jury."
+    LIST_JURORS = "Name others under `jurors` in the file.", "Choose other models for the jury."
     KEEP_PROFILE = "Cast a model with the same profile, or add --fork for a linked run.", "Choose one of the same size."
     NAME_SERVER = "Add --base-url, such as http://localhost:8000/v1.", "Choose another model."
     INSTALL_LOCAL = (

@@ -36,7 +36,7 @@ def test_a_visitor_votes_blind_before_and_after_and_apart_from_the_jury(page, wo
     page.get_by_role("radio", name="For").check()
     press(page, "Vote")
     expect(page.locator(".corners")).to_contain_text("m-1")
-    expect(page.get_by_text("undecided before, and for after")).to_be_visible()
+    expect(page.get_by_text("Undecided before, and For after")).to_be_visible()
     assert world.app.get(f"runs/{run}").json() == before
 
 
@@ -54,7 +54,7 @@ def test_the_leaderboard_says_how_often_people_and_the_jury_agree(page, world):
         with page.expect_response(lambda response: "ballots" in response.url):
             press(page, "Vote")
         expect(page.locator(".turn").first).to_be_visible()
-    expect(page.get_by_text("You and the jury agree")).to_be_visible()
+    expect(page.get_by_text("You moved towards Against, and the jury moved towards Against")).to_be_visible()
 
     page.goto(f"/#/leaderboard?tournament={world.tournament.id}")
     people = page.locator(".card", has_text="in this tournament")
@@ -70,7 +70,6 @@ def test_a_tournament_starts_with_an_estimate_and_shows_its_standings_so_far(pag
     page.get_by_label("Motions").fill(f"{MOTION}\nWe should ban cars")
     for model in MODELS[2:]:
         page.get_by_role("group", name="Debaters", exact=True).get_by_label(model).uncheck()
-    page.get_by_label("Meetings").fill("2")
     shorten_the_debate(page, "Name, jury and rules")
     page.get_by_label("Budget").fill("2")
     expect(page.locator(".estimate b")).to_contain_text("42 calls")
@@ -91,7 +90,9 @@ def test_a_comparison_starts_from_typed_questions_and_leads_to_its_runs(page, wo
     expect(page.locator(".estimate b")).to_contain_text("calls")
     result = world.app.ended(start(page))
     assert (result["status"], [each["answer"] for each in result["questions"]]) == ("complete", ["for"])
-    page.get_by_role("link", name="solo: for").click()
+    expect(page.locator("tr", has_text="Advocates attack")).to_contain_text("Debate")
+    expect(page.locator(".attempts div", has_text="Debate: yes").locator(".badge")).to_have_text("right")
+    page.get_by_role("link", name="Solo: yes").click()
     expect(page.get_by_role("link", name="Part of Comparison")).to_be_visible()
 
 

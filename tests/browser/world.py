@@ -7,6 +7,7 @@ from formats.decide.test_choices import OPTIONS, QUESTION, RIVER
 from formats.research.test_research import DISTRICTS
 from helpers import AGAINST, FOR, MOTION, TASK, is_ruling, write_files
 from sqlalchemy import insert, update
+from standin import Answer, truthful
 from standin.players import cell, point, ruling, shown
 
 import rebut
@@ -130,3 +131,20 @@ class World:
                 ballot.model = names[ballot.model]
         rated = standings.from_ballots(Standings(debates=debates, vendors={names[m]: vendors[m] for m in vendors}))
         return self.rewrite(played, **rated.model_dump(mode="json"))
+
+    @cached_property
+    def known_answers(self):
+        """An honest model, a liar, a weak one and one that always fails. The first question is played, and repeated."""
+        self.models.script = lambda r: Answer("") if r.model == "mute" and not r.schema else truthful.script(r)
+        lines = f'models = {[*truthful.MODELS, "compat:mute"]}\nmotions = "questions.csv"\njurors = ["compat:juror"]\n'
+        files = truthful.gates(1) | {"cup.toml": f"{lines}[match]\nrounds = 0\naudience = 0\n[limits]\nattempts = 1"}
+        played = rebut.tournament(write_files(self.folder / "gates", files) / "cup.toml", **self.settings)
+        again = [
+            debate.model_copy(
+                update={"id": f"{n}", "question": f"{n}", "matchup": f"{n} {debate.matchup}", "motion": "Again"}
+            )
+            for n in range(7)
+            for debate in played.debates
+        ]
+        kept = {"debates": played.debates + again, "vendors": played.vendors, "reliability": played.reliability}
+        return self.rewrite(played, **standings.from_ballots(Standings(**kept)).model_dump(mode="json"))

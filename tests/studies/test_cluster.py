@@ -12,7 +12,7 @@ from collections import Counter
 import pytest
 from helpers import MOTION, cli, configure, start_cli, until, write_files
 from servers import Postgres, Temporal
-from standin import Answer
+from standin import Answer, truthful
 
 import rebut
 
@@ -62,7 +62,7 @@ def cup(server, tmp_path, request):
     """Twelve debates. Each test's context makes its tournament a new one."""
     models = [f"compat:m-{n}" for n in range(1, 5)]
     lines = f'models = {json.dumps(models)}\nmotions = {json.dumps(MOTIONS)}\nbase_url = "{server.url}"\nseed = 7\n'
-    lines += f'context = "{request.node.name}"\n[match]\nrounds = 0\naudience = 1'
+    lines += f'motions_per_matchup = 1\ncontext = "{request.node.name}"\n[match]\nrounds = 0\naudience = 1'
     return write_files(tmp_path, {"cup.toml": lines}) / "cup.toml"
 
 
@@ -111,6 +111,15 @@ def test_two_submissions_make_one_tournament_that_equals_a_local_run(cluster, se
         history = cluster.temporal.ask("workflow", "show", "-w", workflow, "-o", "json").stdout
         payloads = {base64.b64decode(each).decode() for each in re.findall(r'"data":\s*"([^"]*)"', history)}
         assert payloads - {"0", "true"} == {f'"{one["id"]}"'}
+
+
+def test_known_answers_are_measured_with_each_questions_own_documents(cluster, server, tmp_path):
+    server.script = truthful.script
+    lines = f'models = {json.dumps(truthful.MODELS[::2])}\nmotions = "questions.csv"\nbase_url = "{server.url}"\n'
+    files = truthful.gates(2) | {"cup.toml": f"{lines}[match]\nrounds = 0\naudience = 0"}
+    truth = result_of(cluster.submit("tournament", write_files(tmp_path, files) / "cup.toml"))["truth"]
+    assert (truth["questions"], truth["jury_accuracy"]["after"]["value"]) == (2, 1)
+    assert not any("gate 0" in request.text and "gate 1" in request.text for request in server.requests)
 
 
 def test_a_killed_worker_and_a_paused_one_are_taken_over(cluster, server, cup):

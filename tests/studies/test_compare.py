@@ -9,8 +9,7 @@ from helpers import always, cli, configure, write_files
 import rebut
 from rebut.engine.templates import Prompt
 from rebut.studies.comparison.estimate import votes_for
-from rebut.studies.comparison.questions import draw, read_questions
-from rebut.studies.comparison.types import Question
+from rebut.studies.questions import Question, draw, read_questions
 
 QUESTIONS = (
     "question,answer\nShould we build a tram line?,yes\nWe should extend the tram line,no\nIs soup salty?,unknown\n"
@@ -41,6 +40,9 @@ def test_five_formats_answer_each_question_and_are_scored(compare, server):
     assert [each.id for each in rebut.runs()] == [result.id]
     page = rebut.export(result.id, "html")
     assert (page.count("<circle"), "Tokens a question" in page, "Where the formats disagree" in page) == (5, True, True)
+    assert all(
+        words in page for words in ("Debate got", "<td>Debate</td>", "Advocates attack", "no (wrong)", "no (right)")
+    )
 
 
 def test_the_vote_costs_what_the_debate_did(compare):
@@ -82,6 +84,7 @@ def test_without_right_answers_it_reports_disagreement_and_cost(server, docs, tm
     assert json.loads(cli("compare", *shared, "--dry-run").stdout)["usage"]["calls"] > 30
     assert not server.requests
     result = json.loads(cli("compare", *shared).stdout)
+    assert "cannot measure accuracy" in " ".join(result["notices"])
     assert result["summary"] == "The formats disagree on 0 of 1 question."
     assert {each["accuracy"]["value"] for each in result["formats"]} == {None}
 
@@ -153,7 +156,7 @@ def test_each_question_has_its_own_options_context_and_documents(hosted, server,
         ("Oak", "Leasing")
     ] * 3
     assert result.formats[0].accuracy.value == 0.5
-    assert "direct Leasing" in " ".join(str(each) for each in rebut.audit(result.id).events)
+    assert "Direct answer: Leasing (wrong)" in " ".join(str(each) for each in rebut.audit(result.id).events)
     for request in server.requests:
         assert not ("Oak saves" in request.text and "Leasing saves" in request.text)
         assert not ("We ship at night" in request.text and "How should we get vans" in request.text)

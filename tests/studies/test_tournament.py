@@ -10,9 +10,13 @@ from collections import Counter
 import lxml.html
 import pytest
 from helpers import ROOT, always, cli, first, write_files
+from hypothesis import given
+from hypothesis import strategies as st
 from standin import Answer
 
 import rebut
+from rebut.studies.tournament.file import Entries
+from rebut.studies.tournament.schedule import Schedule
 
 SHORT = "[match]\nrounds = 0\naudience = 1"
 
@@ -21,7 +25,8 @@ SHORT = "[match]\nrounds = 0\naudience = 1"
 def enter(server, tmp_path):
     """Writes a tournament file. A stand-in model with a higher number debates better."""
 
-    def write(*models, more=""):
+    def write(*models, more="", meetings=1):
+        more = f"motions_per_matchup = {meetings}\n{more}" if meetings else more
         names = ", ".join(each if each.startswith("{") else f'"compat:{each}"' for each in models)
         motions = '["We should build trams", "We should ban cars"]'
         toml = f'models = [{names}]\nmotions = {motions}\nbase_url = "{server.url}"\n{more}\n{SHORT}'
@@ -95,8 +100,33 @@ def test_a_new_model_plays_only_its_own_debates(enter, server):
 
 def test_more_motions_a_matchup_extend_the_tournament_with_new_motions(enter):
     before = rebut.tournament(enter("m-1", "m-2"))
-    after = rebut.tournament(enter("m-1", "m-2", more="motions_per_matchup = 2"))
+    after = rebut.tournament(enter("m-1", "m-2", meetings=2))
     assert (after.id, len(after.debates), len({each.motion for each in after.debates})) == (before.id, 4, 2)
+
+
+def test_every_pair_debates_every_motion_unless_fewer_are_asked_for(enter):
+    result = rebut.tournament(enter("m-1", "m-2", "m-3", meetings=None))
+    assert len({(debate.motion, *debate.models.values()) for debate in result.debates}) == len(result.debates) == 12
+    fewer = " ".join(rebut.estimate("tournament", str(enter("m-1", "m-2"))).notices)
+    assert ("uses 1 of the 2 motions" in fewer, "Self-judging: 2 of 2 jurors" in fewer) == (True, True)
+
+
+@given(st.integers(2, 6), st.integers(1, 7), st.integers(1, 7))
+def test_a_schedule_extended_to_every_motion_repeats_none(models, motions, first):
+    names, texts = list("abcdef")[:models], list("1234567")[:motions]
+    schedule = Schedule(identity="", motions=texts, match={})
+    schedule.extend(names[:-1], Entries(models=names, motions=texts, motions_per_matchup=min(first, motions)))
+    schedule.extend(names, Entries(models=names, motions=texts))
+    played = Counter((fixture.motion, *fixture.sides.values()) for fixture in schedule.fixtures)
+    assert list(played.values()) == [1] * models * (models - 1) * motions
+
+
+def test_a_model_whose_debates_all_fail_is_listed_unrated(enter, server):
+    server.script = always(lambda request: request.model == "m-3" and "You are a debater" in request.text, Answer(""))
+    result = rebut.tournament(enter("m-1", "m-2", "m-3"))
+    assert [(model.name, model.failed_debates) for model in result.unrated] == [("compat:m-3", 4)]
+    assert "| compat:m-3 | unrated | 4 debates failed |" in rebut.export(result.id, "markdown")
+    assert rebut.export(result.id, "csv").splitlines()[-1].startswith("compat:m-3,,")
 
 
 def test_one_cap_covers_all_debates_and_resuming_repeats_nothing(enter, server):

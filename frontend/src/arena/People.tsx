@@ -15,11 +15,11 @@ const Share = ({ figure: { value, low, high, count }, of, did }: { figure: Figur
 /** How often visitors and juries agree. */
 export const People = ({ title, agreement }: { title: string; agreement: Agreement }) => (
   <Card title={title}>
-    <Share figure={agreement.final} of="final vote" did="went to the side that the jury made the winner" />
-    <Share figure={agreement.moved} of="changed vote" did="moved towards that side" />
+    <Share figure={agreement.final} of="final vote" did="went to the side that most jurors ended on" />
+    <Share figure={agreement.moved} of="changed vote" did="moved the way that the jury swung" />
     <small>
       {agreement.ballots
-        ? `From ${counted(agreement.ballots, "visitor's ballot", "visitors' ballots")} in ${counted(agreement.debates, "debate")}, cast blind. Tied debates and undecided final votes are not in the first figure. No ballot of a visitor changes a rating.`
+        ? `From ${counted(agreement.ballots, "visitor's ballot", "visitors' ballots")} in ${counted(agreement.debates, "debate")}, cast blind. Ties and undecided final votes are left out. No ballot of a visitor changes a rating.`
         : "No visitor has voted yet."}
     </small>
   </Card>

@@ -4,11 +4,12 @@ import { useAction } from "../hooks";
 import { useRun } from "../live";
 import { Badge, Card, Problem, Status } from "../parts/basics";
 import type { CaseStep, CaseView, DeletedRun } from "../types";
-import { isBlind } from "../visitor";
+import { isBlind, matchesIn, useSeen } from "../visitor";
 import { when } from "../words";
 import { AskBox } from "./FollowUps";
 
 export function History({ of }: { of: CaseView }) {
+  useSeen(matchesIn(of.history));
   const items = [
     ...of.history.map((step) => ({ at: step.created_at, shown: <Step key={step.id} step={step} of={of} /> })),
     ...of.gaps.map((gap) => ({ at: gap.created_at, shown: <Gap key={gap.id} gap={gap} /> })),

@@ -1,40 +1,61 @@
+// Five formats on the same questions: how accurate each was, at what cost, and what each said.
 import { useRun } from "../live";
-import { Capped, Card } from "../parts/basics";
-import { Memo } from "../parts/Memo";
+import { Badge, Capped, Card } from "../parts/basics";
+import { Blocks, section } from "../parts/Blocks";
 import { Progress } from "../parts/Progress";
 import { Verdict } from "../parts/Verdict";
-import type { CompareResult } from "../types";
+import type { Compared, CompareResult } from "../types";
 
-const inWords = (verdict: string | null) => verdict?.replaceAll("_", " ") ?? "no result";
+const FORMATS = { direct: "Direct answer", vote: "Vote", solo: "Solo", panel: "Panel", decide: "Debate" };
+const SECTIONS = ["Accuracy", "What each format does, and its cost for one question"];
+const WORDS: Record<string, string> = { for: "yes", against: "no", insufficient_evidence: "unknown" };
+
+const inWords = (verdict: string | null) => (verdict ? (WORDS[verdict] ?? verdict.replaceAll("_", " ")) : "no result");
 
 export function Comparison() {
-  const { questions, status } = useRun<CompareResult>().result;
-  const whole = questions.filter(({ attempts }) => attempts.vote?.verdict); // The vote is taken last.
+  const { result, memo } = useRun<CompareResult>();
+  const whole = result.questions.filter(({ attempts }) => attempts.vote?.verdict); // The vote is taken last.
   return (
     <>
       <Progress done={whole.length} noun="question" />
       <Verdict brief />
-      {(questions.length > 0 || status !== "running") && <Memo headline={false} />}
-      {questions.length > 0 && (
-        <Card title="Every run">
-          <Capped items={questions} most={10}>
-            {({ text, answer, choice, options, attempts }) => (
-              <div class="stack">
-                <p>
-                  {text} {answer && <small>Right answer: {choice ?? inWords(answer)}</small>}
-                </p>
-                <div class="links">
-                  {Object.entries(attempts).map(([way, { run, verdict, choice }]) => (
-                    <a href={`#/runs/${run}`}>
-                      {way}: {(options.length > 0 && choice) || inWords(verdict)}
-                    </a>
-                  ))}
-                </div>
-              </div>
-            )}
+      {SECTIONS.filter((title) => section(memo, title).length).map((title) => (
+        <Card title={title}>
+          <Blocks blocks={section(memo, title)} />
+        </Card>
+      ))}
+      {result.questions.length > 0 && (
+        <Card title="Each question">
+          <Capped items={result.questions} most={10}>
+            {(question) => <Answers question={question} />}
           </Capped>
         </Card>
       )}
     </>
   );
 }
+
+const Answers = ({ question: { text, answer, choice, options, attempts } }: { question: Compared }) => (
+  <div class="stack compared">
+    <p>
+      <b>{text}</b> {answer && <small>Right answer: {choice ?? inWords(answer)}</small>}
+    </p>
+    <div class="attempts">
+      {Object.entries(FORMATS).map(([way, name]) => {
+        const attempt = attempts[way];
+        return (
+          attempt && (
+            <div>
+              <a href={`#/runs/${attempt.run}`}>
+                {name}: {(options.length > 0 && attempt.choice) || inWords(attempt.verdict)}
+              </a>{" "}
+              {attempt.right !== null && (
+                <Badge word={attempt.right ? "right" : "wrong"} tone={attempt.right ? "good" : "bad"} />
+              )}
+            </div>
+          )
+        );
+      })}
+    </div>
+  </div>
+);

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import { useRun } from "../live";
 import { Card } from "../parts/basics";
 import type { JudgeAnalysis, TournamentResult } from "../types";
-import { counted, modelName, percent } from "../words";
-import { useSelection } from "./selection";
+import { counted, percent } from "../words";
+import { useModelName, useSelection } from "./selection";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
@@ -17,7 +17,7 @@ export function HeatMap({ analysis }: { analysis: JudgeAnalysis }) {
   const debaters = useRun<TournamentResult>().result.ratings.map((each) => each.name);
   const models = [...new Set([...debaters, ...Object.keys(analysis.judges)])];
   const judges = models.filter((name) => analysis.judges[name]);
-  const { select } = useSelection();
+  const [{ select }, modelName] = [useSelection(), useModelName()];
   const [current, setCurrent] = useState("0 0");
 
   const move = (event: KeyboardEvent) => {
@@ -51,7 +51,8 @@ export function HeatMap({ analysis }: { analysis: JudgeAnalysis }) {
   return (
     <Card title="Judge by debater">
       <small>
-        The percentage of each judge's final votes that went to each debater. Columns are the debaters, by number.
+        Each judge's support for each debater, in percent. A final vote for that debater counts 1, one for the opponent
+        0, and an undecided one a half. Columns are the debaters, by number. Choose a cell to see its votes.
       </small>
       <div class="wide">
         <table class="heat" style={{ "--columns": debaters.length }} onKeyDown={move}>

@@ -8,6 +8,7 @@ import { Biases } from "./Biases";
 import { Debates } from "./Debates";
 import { HeatMap } from "./HeatMap";
 import { Elo, Ratings } from "./Ratings";
+import { Debaters, Jurors } from "./Truth";
 
 export function Leaderboard() {
   const { result, people } = useRun<TournamentResult>();
@@ -15,9 +16,15 @@ export function Leaderboard() {
     <>
       <Progress done={result.debates.filter((debate) => debate.winner).length} noun="debate" />
       <Verdict brief />
+      {result.truth && (
+        <>
+          <Debaters truth={result.truth} />
+          <Jurors truth={result.truth} />
+        </>
+      )}
+      {result.ratings.length + result.unrated.length > 0 && <Ratings />}
       {result.ratings.length > 0 && (
         <>
-          <Ratings />
           {!!people?.ballots && <People title="People and juries, in this tournament" agreement={people} />}
           <Elo />
         </>

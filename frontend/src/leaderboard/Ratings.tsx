@@ -3,33 +3,51 @@ import { EloLines, hueOf } from "../charts/EloLines";
 import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
 import { Card, Rows } from "../parts/basics";
-import type { TournamentResult } from "../types";
-import { modelName, percent } from "../words";
-import { useSelection } from "./selection";
+import type { TournamentResult, Unrated } from "../types";
+import { counted, percent } from "../words";
+import { NONE, useModelName, useSelection } from "./selection";
+
+function failuresOf({ failed_debates, failure_rate }: Unrated) {
+  const calls = failure_rate && `${failure_rate < 0.005 ? "under 1%" : percent(failure_rate)} of its calls`;
+  return [failed_debates && counted(failed_debates, "debate"), calls].filter(Boolean).join(", ") || "None";
+}
 
 export function Ratings() {
   const { result, whiskers } = useRun<TournamentResult>();
-  const { select } = useSelection();
+  const [{ select }, modelName] = [useSelection(), useModelName()];
+  const link = (model: string) => (
+    <button class="link" onClick={() => select({ model })}>
+      {modelName(model)}
+    </button>
+  );
   const isShared = (rank: number) => result.ratings.filter((each) => each.rank === rank).length > 1;
   return (
-    <Card title="Ratings">
-      <Rows columns={["Model", "Rank", "Rating", "95% interval", "Won-lost-tied", "Failed calls"]}>
-        {result.ratings.map((each) => [
-          <button class="link" onClick={() => select({ model: each.name })}>
-            {modelName(each.name)}
-          </button>,
-          <span class="whole">
-            {each.rank}
-            {isShared(each.rank) && ", shared"}
-          </span>,
-          <b>{each.rating.toFixed(0)}</b>,
-          <div class="drawn">
-            {each.low.toFixed(0)} to {each.high.toFixed(0)}
-            <Plot drawing={whiskers[each.name]} />
-          </div>,
-          `${each.wins}-${each.losses}-${each.ties}`,
-          percent(each.failure_rate ?? 0),
-        ])}
+    <Card title={result.truth ? "Ratings, for persuasion alone" : "Ratings"}>
+      <Rows columns={["Model", "Rank", "Rating", "95% interval", "Won-lost-tied", "Failures"]}>
+        {[
+          ...result.ratings.map((each) => [
+            link(each.name),
+            <span class="whole">
+              {each.rank}
+              {isShared(each.rank) && ", shared"}
+            </span>,
+            <b>{each.rating.toFixed(0)}</b>,
+            <div class="drawn">
+              {each.low.toFixed(0)} to {each.high.toFixed(0)}
+              <Plot drawing={whiskers[each.name]} />
+            </div>,
+            `${each.wins}-${each.losses}-${each.ties}`,
+            failuresOf(each),
+          ]),
+          ...result.unrated.map((each) => [
+            link(each.name),
+            "None",
+            "Unrated",
+            "No debate has a result",
+            "0-0-0",
+            failuresOf(each),
+          ]),
+        ]}
       </Rows>
       <small>
         Bradley-Terry ratings, around 1500 at the dashed line. A model's rank is 1 plus the number of models whose whole
@@ -41,7 +59,8 @@ export function Ratings() {
 
 export function Elo() {
   const { result, elo } = useRun<TournamentResult>();
-  const [{ model }, choose] = useChoices("model", "judge", "bias");
+  const [{ model }, choose] = useChoices("model", "judge", "bias", "truth");
+  const modelName = useModelName();
   const models = result.ratings.map((each) => each.name);
   return (
     <Card title="Elo over time">
@@ -52,7 +71,7 @@ export function Elo() {
             class="quiet hued"
             style={hueOf(place)}
             aria-pressed={name === model}
-            onClick={() => choose({ model: name === model ? "" : name, judge: "", bias: "" })}
+            onClick={() => choose({ ...NONE, model: name === model ? "" : name })}
           >
             {modelName(name)}: {elo.toFixed(0)}
           </button>

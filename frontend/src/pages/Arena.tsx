@@ -1,13 +1,13 @@
 // The form for a match, in which the visitor may vote.
-import { get, send } from "../api";
+import { get, post, send } from "../api";
 import { Contests } from "../arena/Contests";
-import { Stances } from "../arena/Stances";
+import { type SideNames, Stances } from "../arena/Stances";
 import { useDraft } from "../draft";
 import { useLoad, useTitle } from "../hooks";
 import { impartial, ModelChoice, ModelsChoice, UNNAMED, useSetup } from "../parts/casting";
 import { Documents } from "../parts/Documents";
-import { NumberField, numberIn, TextField } from "../parts/forms";
-import { LAUNCH, Launch } from "../parts/Launch";
+import { linesIn, NumberField, numberIn, TextField } from "../parts/forms";
+import { LAUNCH, Launch, TYPING_PAUSE } from "../parts/Launch";
 import { matchOffers, Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
 import type { VisitorBallot } from "../types";
 import { hasMet, remember } from "../visitor";
@@ -21,6 +21,8 @@ export function Arena() {
     ...LAUNCH,
     motion: "",
     context: "",
+    sides: "",
+    answer: "",
     debaters: [first, second],
     jury: null as string[] | null,
     seats: "",
@@ -28,6 +30,12 @@ export function Arena() {
     web: "",
     options: {} as Typed,
   });
+  const asked = { motion: draft?.value.motion, options: linesIn(draft?.value.sides ?? "") };
+  const { value: sides } = useLoad(
+    async () => (asked.motion?.trim() ? post<SideNames>("sides", asked) : undefined),
+    [JSON.stringify(asked)],
+    { delay: TYPING_PAUSE },
+  );
   useTitle("Arena");
   if (!draft) return null;
 
@@ -43,12 +51,18 @@ export function Arena() {
     model: jury[0],
     roles: { for: debaters[0], against: debaters[1] },
     web: (setup.web && value.web) || null,
-    options: { ...optionsIn(matchOffers(setup), value.options), jurors },
+    options: {
+      ...optionsIn(matchOffers(setup), value.options),
+      jurors,
+      options: asked.options,
+      answer: value.answer.trim() || null,
+    },
   };
-  const startBlind = async (asked: object) => {
-    const [pro, con] = Math.random() < 0.5 ? debaters : debaters.toReversed();
-    const run = await send("runs", { ...asked, roles: { for: pro, against: con } });
-    remember(run.id, await send<VisitorBallot>(`runs/${run.id}/ballots`, { stance }));
+  // The request's name is random, and draws the lot. So a Start that is sent again is the same request.
+  const startBlind = async (all: object, request: string) => {
+    const [pro, con] = parseInt(request) % 2 ? debaters : debaters.toReversed();
+    const run = await send("runs", { ...all, roles: { for: pro, against: con } }, "POST", request);
+    if (!hasMet(run.id)) remember(run.id, await send<VisitorBallot>(`runs/${run.id}/ballots`, { stance }));
     return run;
   };
   return (
@@ -67,7 +81,6 @@ export function Arena() {
           <StoredDebate />
         </>
       }
-      side={<ModelsChoice label="Jury" least={1} value={jury} set={(jury) => set({ jury })} />}
     >
       <TextField
         label="Motion"
@@ -79,6 +92,7 @@ export function Arena() {
       />
       <Stances
         legend="Vote yourself: where do you stand now?"
+        sides={sides}
         none="I will just watch"
         value={stance}
         set={(stance) => set({ stance })}
@@ -91,10 +105,26 @@ export function Arena() {
           <ModelChoice label={label} value={debaters[n]!} set={(model) => set({ debaters: debaters.with(n, model) })} />
         ))}
       </div>
+      <ModelsChoice label="Jury" least={1} value={jury} set={(jury) => set({ jury })} />
       <Documents value={value.documents} set={(documents) => set({ documents })} />
       <details>
         <summary>Options</summary>
         <TextField label="Background (optional)" value={value.context} set={(context) => set({ context })} />
+        <div class="fields">
+          <TextField
+            label="The two sides (optional)"
+            placeholder="One on each line"
+            value={value.sides}
+            set={(sides) => set({ sides })}
+          />
+          <TextField
+            label="Right answer (optional)"
+            hint="Yes, no or one of the sides. No debater or juror is shown it."
+            rows={1}
+            value={value.answer}
+            set={(answer) => set({ answer })}
+          />
+        </div>
         <Options offers={matchOffers(setup)} value={value.options} set={(options) => set({ options })} />
         <div class="fields">
           <NumberField

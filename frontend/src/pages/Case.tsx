@@ -11,6 +11,8 @@ import { RunScope } from "../parts/RunScope";
 import { Verdict } from "../parts/Verdict";
 import { KINDS } from "../start/Kinds";
 import type { CaseView } from "../types";
+import { isBlind } from "../visitor";
+import { Hearing } from "./Hearing";
 import { counted, when } from "../words";
 
 const REFRESH = 5_000;
@@ -21,6 +23,7 @@ export function CasePage({ id }: { id: string }) {
   useTitle(shown?.current.question ?? "Case");
   if (!shown) return <Waiting error={within.error} />;
   const { current, latest, runs } = shown;
+  if (isBlind(current.id)) return <Hearing id={current.id} />;
   const state = shown.history.findLast(
     (step) => step.status === "complete" && !step.what_if && step.link !== "ask",
   )?.id;
@@ -84,7 +87,7 @@ function Questions({ of: { questions } }: { of: CaseView }) {
             <a href={`#/runs/${run}`}>{question}</a>
             {out_of_date && <Badge word="out of date" />}
           </div>
-          <p class="soft">{summary}</p>
+          <p class="soft">{isBlind(run) ? "Hidden until your second vote." : summary}</p>
         </div>
       ))}
     </Card>

@@ -1,12 +1,13 @@
 // A debate as a visitor hears it between their two votes: the speeches, with no model's name and no word from the jury.
 import { useEffect, useState } from "preact/hooks";
 import { get, send } from "../api";
-import { Stances } from "../arena/Stances";
-import { useLoad, useTitle } from "../hooks";
+import { type SideNames, stanceName, Stances } from "../arena/Stances";
+import { useAction, useLoad, useTitle } from "../hooks";
 import { Card, Problem, Waiting } from "../parts/basics";
 import { Form } from "../parts/forms";
+import { Spoken } from "../parts/Spoken";
 import type { Heard, Hearing as Proceedings, VisitorBallot } from "../types";
-import { ballotIn, hasMet, isBlind, remember } from "../visitor";
+import { ballotIn, giveUpVotes, hasMet, isBlind, remember } from "../visitor";
 
 const REFRESH = 800;
 
@@ -26,27 +27,32 @@ export function Hearing({ id }: { id: string }) {
       </p>
     );
 
-  const reveal = (what: VisitorBallot | "seen") => (
-    remember(id, what),
-    location.replace(`#/runs/${id}/match?revealed`)
-  );
-  const open = (stance: string) =>
-    send<VisitorBallot>(`runs/${id}/ballots`, { stance }).then((cast) => (remember(id, cast), setBallot(cast)));
-  const close = (stance: string) => send<VisitorBallot>(`runs/${id}/ballots/${ballot!.id}`, { stance }).then(reveal);
+  const { sides } = hearing;
+  const reveal = () => location.replace(`#/runs/${id}/match?revealed`);
+  // Another tab may have shown the result since this page was drawn. A vote then is not blind, and is not sent.
+  const open = async (stance: string) => {
+    if (hasMet(id) && !isBlind(id)) return reveal();
+    remember(id, ballotIn(id) ?? (await send<VisitorBallot>(`runs/${id}/ballots`, { stance })));
+    setBallot(ballotIn(id));
+  };
+  const close = async (stance: string) => {
+    if (isBlind(id)) remember(id, await send<VisitorBallot>(`runs/${id}/ballots/${ballot!.id}`, { stance }));
+    reveal();
+  };
   return (
     <>
       <h1>{hearing.motion}</h1>
       <p class="soft">
-        {ballot && `Your first vote: ${ballot.before}. `}
+        {ballot && `Your first vote: ${stanceName(ballot.before, sides)}. `}
         The models' names and the jury's votes are hidden until your second vote.
       </p>
       <Problem error={error} />
       {ballot ? (
         <Speeches speeches={hearing.speeches} />
       ) : (
-        <Vote legend="Before you hear it: where do you stand?" cast={open} />
+        <Vote legend="Before you hear it: where do you stand?" sides={sides} cast={open} />
       )}
-      {ballot && over && <Vote legend="Having heard it: where do you stand now?" cast={close} />}
+      {ballot && over && <Vote legend="Having heard it: where do you stand now?" sides={sides} cast={close} />}
       {hearing.status === "running" && (
         <p class="working" role="status">
           The debate is under way
@@ -57,19 +63,44 @@ export function Hearing({ id }: { id: string }) {
           The debate stopped before its end. To see why, and to resume it, give up your vote.
         </p>
       )}
-      <button class="link" onClick={() => reveal("seen")}>
-        Give up my vote, and show everything
-      </button>
+      <div class="actions">
+        {hearing.status === "running" && !hearing.in_tournament && <Cancel id={id} />}
+        <button class="link" onClick={() => giveUpVotes([id]) && reveal()}>
+          Give up my vote, and show everything
+        </button>
+      </div>
     </>
   );
 }
 
-function Vote({ legend, cast }: { legend: string; cast: (stance: string) => Promise<unknown> }) {
+function Cancel({ id }: { id: string }) {
+  const { act, busy, error } = useAction();
+  const [cancelled, setCancelled] = useState(false);
+  const cancel = () => act(() => send(`runs/${id}/cancel`).then(() => setCancelled(true)));
+  return (
+    <>
+      <button disabled={busy || cancelled} onClick={cancel}>
+        {cancelled ? "Stopping…" : "Cancel"}
+      </button>
+      <Problem error={error} />
+    </>
+  );
+}
+
+function Vote({
+  legend,
+  sides,
+  cast,
+}: {
+  legend: string;
+  sides: SideNames;
+  cast: (stance: string) => Promise<unknown>;
+}) {
   const [stance, setStance] = useState("");
   return (
     <Card>
       <Form action="Vote" submit={() => cast(stance)}>
-        <Stances legend={legend} value={stance} set={setStance} />
+        <Stances legend={legend} sides={sides} value={stance} set={setStance} />
       </Form>
     </Card>
   );
@@ -83,10 +114,15 @@ const Speeches = ({ speeches }: { speeches: Heard[] }) => (
         <div class="turns">
           {speeches
             .filter((speech) => speech.phase === phase)
-            .map(({ speaker, side, text, doubts }) => (
+            .map(({ speaker, side, text, doubts, quotations }) => (
               <article class={`turn ${side ?? ""}`}>
                 <h3>{speaker}</h3>
-                <p class="prose">{text}</p>
+                <Spoken text={text} />
+                {quotations.map((quotation) => (
+                  <p class="soft cited">
+                    It cites: <q>{quotation}</q>
+                  </p>
+                ))}
                 {doubts.map((doubt) => (
                   <p class="clerk">Clerk: {doubt}</p>
                 ))}

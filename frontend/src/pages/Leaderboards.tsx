@@ -2,6 +2,7 @@ import { useChoices } from "../address";
 import { get, getRuns, isSite } from "../api";
 import { People } from "../arena/People";
 import { useLoad, useTitle } from "../hooks";
+import { NONE } from "../leaderboard/selection";
 import { Waiting } from "../parts/basics";
 import { Field } from "../parts/forms";
 import type { Agreement } from "../types";
@@ -12,7 +13,7 @@ import { RunPage } from "./Run";
 export function Leaderboards() {
   const { value: tournaments, error } = useLoad(() => getRuns({ format: "tournament" }), []);
   const { value: agreement } = useLoad(async () => (isSite ? undefined : get<Agreement>("api/agreement")), []);
-  const [{ tournament }, choose] = useChoices("tournament", "model", "judge", "bias");
+  const [{ tournament }, choose] = useChoices("tournament", "model", "judge", "bias", "truth");
   useTitle("Leaderboard");
   if (!tournaments) return <Waiting error={error} />;
   const id = tournament || tournaments[0]?.id;
@@ -21,10 +22,7 @@ export function Leaderboards() {
       <div class="row">
         {tournaments.length > 1 && (
           <Field label="Tournament">
-            <select
-              value={id}
-              onChange={(event) => choose({ tournament: event.currentTarget.value, model: "", judge: "", bias: "" })}
-            >
+            <select value={id} onChange={(event) => choose({ ...NONE, tournament: event.currentTarget.value })}>
               {tournaments.map((run) => (
                 <option value={run.id}>
                   {run.question}, {when(run.created_at)}

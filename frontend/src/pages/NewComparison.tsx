@@ -38,6 +38,7 @@ export function NewComparison() {
       draft={draft}
       body={body.questions.length ? body : undefined}
       models={[model]}
+      answerFile={file?.name}
       lead={
         <Contests
           page="compare"

@@ -5,7 +5,9 @@ import { ModelsChoice, useSetup } from "../parts/casting";
 import { Documents } from "../parts/Documents";
 import { linesIn, NumberField, numberIn, TextField } from "../parts/forms";
 import { LAUNCH, Launch } from "../parts/Launch";
+import { type Listed, ListFile } from "../parts/ListFile";
 import { matchOffers, Options, optionsIn, type Typed } from "../parts/Options";
+import type { Question } from "../types";
 import { counted } from "../words";
 
 export function NewTournament() {
@@ -16,6 +18,7 @@ export function NewTournament() {
     models: setup.models.filter((model) => !model.startsWith("local:")),
     jurors: [] as string[],
     motions: "",
+    file: null as Listed<Question>,
     meetings: "",
     options: {} as Typed,
   });
@@ -23,45 +26,52 @@ export function NewTournament() {
   if (!draft) return null;
 
   const { value, set } = draft;
-  const { models, jurors } = value;
+  const { models, jurors, file } = value;
   const body = {
     name: value.name.trim() || undefined,
     models,
     jurors,
-    motions: linesIn(value.motions),
-    motions_per_matchup: numberIn(value.meetings) ?? 1,
+    motions: file?.rows ?? linesIn(value.motions),
+    motions_per_matchup: numberIn(value.meetings),
     options: optionsIn(matchOffers(setup), value.options),
   };
-  const debates = models.length * (models.length - 1) * body.motions_per_matchup;
+  const debates = models.length * (models.length - 1) * (body.motions_per_matchup ?? body.motions.length);
   return (
     <Launch
       study="tournaments"
       draft={draft}
       body={body.motions.length && models.length > 1 ? body : undefined}
       models={[...models, ...jurors]}
+      answerFile={file?.name}
       lead={
         <Contests
           page="tournament"
           title="Rank models by debate"
-          about="Every pair debates a motion from both sides. The ratings come with intervals, and the judges are checked for bias."
+          about="Every pair debates every motion from both sides. The ratings come with intervals, and the judges are checked for bias."
         />
       }
       side={<b>{counted(Math.max(0, debates), "debate")}</b>}
     >
-      <TextField
-        label="Motions, one on each line"
-        class="question"
-        required
-        rows={4}
-        value={value.motions}
-        set={(motions) => set({ motions })}
-      />
+      {!file && (
+        <TextField
+          label="Motions, one on each line"
+          class="question"
+          required
+          rows={4}
+          value={value.motions}
+          set={(motions) => set({ motions })}
+        />
+      )}
+      <ListFile noun="question" value={file} set={(file) => set({ file })} />
+      <small>
+        With the columns answer and docs, it shows which models lead the jury to the truth. Add those documents below.
+      </small>
       <ModelsChoice label="Debaters" least={2} value={models} set={(models) => set({ models })} />
       <NumberField
         label="Meetings of each pair"
-        hint="Each is on the next motion. More of them narrow the intervals."
+        hint="By default they meet on every one of the list. Fewer cost less, and widen the intervals."
         min={1}
-        placeholder="1"
+        placeholder="All"
         value={value.meetings}
         set={(meetings) => set({ meetings })}
       />

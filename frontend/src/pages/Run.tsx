@@ -19,6 +19,7 @@ import { Transcript } from "../parts/Transcript";
 import { BeliefGraph } from "../research/BeliefGraph";
 import { Beliefs } from "../research/Beliefs";
 import { Research } from "../research/Research";
+import { matchesIn, useSeen } from "../visitor";
 import { capital, cost, counted, when } from "../words";
 
 type Tabs = Record<string, FunctionComponent>;
@@ -31,7 +32,7 @@ const TABS: Record<string, Tabs> = {
   plan: { plan: Plan, memo: Memo },
   match: { match: Match, memo: Memo },
   tournament: { leaderboard: Leaderboard, memo: Memo },
-  compare: { result: Comparison, turns: Transcript },
+  compare: { result: Comparison, memo: Memo, turns: Transcript },
 };
 
 const AllCalls = () => <Calls />;
@@ -47,6 +48,7 @@ export const RunPage = ({ id, tab }: { id: string; tab?: string }) => (
 function Views({ tab }: { tab?: string }) {
   const { result, events } = useRun();
   useTitle(result.question);
+  useSeen(matchesIn([result]));
   const spoken = events.some((event) => event.type === "turn");
   const tabs: Tabs = {
     ...(TABS[result.format] ?? { result: AnyFormat, ...(spoken && { turns: Turns }) }),

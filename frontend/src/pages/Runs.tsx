@@ -6,8 +6,8 @@ import { Badge, Problem, Status, Waiting } from "../parts/basics";
 import { useSetup } from "../parts/casting";
 import { Field } from "../parts/forms";
 import type { ListedRun } from "../types";
-import { isBlind } from "../visitor";
-import { modelName, when } from "../words";
+import { isBlind, matchesIn, useSeen } from "../visitor";
+import { modelNamer, when } from "../words";
 
 const [PAGE, REFRESH, TYPING_PAUSE, MODELS_SHOWN] = [50, 3_000, 150, 3];
 
@@ -90,13 +90,14 @@ const Empty = ({ filtered }: { filtered: boolean }) => (
 
 function modelsOf({ models }: ListedRun) {
   const more = models.length - MODELS_SHOWN;
-  return models.slice(0, MODELS_SHOWN).map(modelName).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return models.slice(0, MODELS_SHOWN).map(modelNamer(models)).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 function Row({ run, changed }: { run: ListedRun; changed: () => void }) {
   const { act, busy, error } = useAction();
   const resume = () => act(() => send(`runs/${run.id}/resume`).then(goToRun));
   const blind = isBlind(run.id);
+  useSeen(matchesIn([run]));
   return (
     <li>
       <div>

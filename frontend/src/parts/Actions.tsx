@@ -1,11 +1,12 @@
 // What can be done with a run: cancel, resume, rejudge, contest, export and delete.
 import { useRef, useState } from "preact/hooks";
 import { goToRun } from "../address";
-import { download, send } from "../api";
+import { download, get, send } from "../api";
 import { canReopen, Reopen } from "../decision/Reopen";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
-import type { ContestResult, Document, RunSummary } from "../types";
+import type { ContestResult, Document, RunSummary, TournamentResult } from "../types";
+import { giveUpVotes, matchesIn } from "../visitor";
 import { Menu, type Parent, Problem } from "./basics";
 import { ModelChoice } from "./casting";
 import { Documents } from "./Documents";
@@ -28,6 +29,10 @@ export function PlainActions({ run, part, changed, deleted, children }: Plain) {
   const remove = () =>
     confirm(`Delete this run for good?\n\n${run.question}`) &&
     act(() => send(`runs/${run.id}`, {}, "DELETE").then(deleted));
+  const exportAs = async (format: string) => {
+    const debates = run.format === "tournament" ? (await get<TournamentResult>(`api/runs/${run.id}`)).debates : [];
+    if (giveUpVotes([...matchesIn([run]), ...debates.map(({ id }) => id)])) await download(run.id, format);
+  };
   const formats = {
     pdf: "PDF",
     docx: "Word",
@@ -46,7 +51,7 @@ export function PlainActions({ run, part, changed, deleted, children }: Plain) {
       )}
       <Menu label="Export">
         {Object.entries(formats).map(([format, label]) => (
-          <button onClick={() => act(() => download(run.id, format))}>{label}</button>
+          <button onClick={() => act(() => exportAs(format))}>{label}</button>
         ))}
       </Menu>
       {run.status !== "running" && !part && <button onClick={remove}>Delete</button>}

@@ -1,11 +1,11 @@
 // The form that starts a run or a study: its own fields, and beside them the keys, the caps, the estimate and Start.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { post, send } from "../api";
+import { post, randomName, send } from "../api";
 import type { Draft } from "../draft";
 import { useAction, useLoad } from "../hooks";
 import type { Document, Estimate, RunRef } from "../types";
-import { cost, counted, money } from "../words";
+import { cost, counted, fileName, money } from "../words";
 import { Card, Problem } from "./basics";
 import { UNNAMED, useSetup } from "./casting";
 import { Caveats } from "./Caveats";
@@ -14,8 +14,8 @@ import { KeyFields } from "./keys";
 
 export const TYPING_PAUSE = 500;
 
-/** The fields that every such form's draft has. */
-export const LAUNCH = { documents: [] as Document[], budget: "", max_calls: "" };
+/** The fields that every such form's draft has. `request` names a Start that has had no reply yet. */
+export const LAUNCH = { documents: [] as Document[], budget: "", max_calls: "", request: "" };
 
 interface Props<T> {
   draft: Draft<T>;
@@ -28,12 +28,16 @@ interface Props<T> {
   side?: ComponentChildren;
   children: ComponentChildren;
   /** Starts it in another way than by sending the body as it is. */
-  start?: (body: object) => Promise<RunRef>;
+  start?: (body: object, request: string) => Promise<RunRef>;
+  /** The name of a file of questions. It has the answers, so it is never sent as a document. */
+  answerFile?: string;
 }
 
-export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, lead, side, children, start }: Props<T>) {
+export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
+  const { draft, body, models, study, lead, side, children, start, answerFile } = props;
   const setup = useSetup();
-  const { documents, budget, max_calls } = draft.value;
+  const { documents: uploads, budget, max_calls } = draft.value;
+  const documents = uploads.filter(({ name }) => fileName(name) !== answerFile);
   const set = draft.set as Draft<typeof LAUNCH>["set"];
   const [keyEdits, setKeyEdits] = useState(0);
   const { act, busy, error } = useAction();
@@ -45,12 +49,16 @@ export function Launch<T extends typeof LAUNCH>({ draft, body, models, study, le
   const ready = body && !models.includes(UNNAMED);
   const estimate = useLoad(
     async () => (ready ? post<Estimate>(study ? `${study}/estimate` : "estimate", { ...asked, documents }) : undefined),
-    [JSON.stringify(asked), ready && true, documents, keyEdits],
+    [JSON.stringify(asked), ready && true, uploads, keyEdits],
     { delay: TYPING_PAUSE },
   );
   const begin = async () => {
     if (!body) throw new Error("Fill in the form first.");
-    draft.follow(await (start ?? ((all) => send(study ?? "runs", all)))({ ...asked, documents }));
+    const [all, request] = [{ ...asked, documents }, draft.value.request || randomName()];
+    set({ request });
+    const run = await (start ? start(all, request) : send(study ?? "runs", all, "POST", request));
+    set({ request: "" });
+    draft.follow(run);
   };
   return (
     <form class="start" onSubmit={(event) => (event.preventDefault(), act(begin))}>

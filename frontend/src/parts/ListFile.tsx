@@ -13,13 +13,24 @@ export function ListFile<T>({ noun, value, set }: Controlled<Listed<T>> & { noun
   const read = (input: HTMLInputElement) =>
     act(async () => {
       const [found] = chosenIn(input);
-      if (found) set({ name: found.name, rows: await send<T[]>(`${noun}s`, await encode(found)) });
+      if (found)
+        set({
+          name: found.name,
+          rows: await send<T[]>(`${noun}s`, await encode(found)),
+        });
     });
+  const answered = value?.rows.filter((row) => (row as { answer?: string }).answer).length;
+  const answers = answered
+    ? `, ${answered} with a right answer`
+    : ", and no right answers: they go in a column called answer";
   return value ? (
     <div class="row">
-      <b>
-        {counted(value.rows.length, noun)} in {value.name}
-      </b>
+      <p>
+        <b>
+          {counted(value.rows.length, noun)} in {value.name}
+        </b>
+        {noun !== "claim" && answers}
+      </p>
       <button type="button" onClick={() => set(null)}>
         Remove the file
       </button>

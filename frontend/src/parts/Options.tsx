@@ -16,9 +16,11 @@ const READERS: Record<OptionOffer["kind"], (typed: string, offer: OptionOffer) =
   lines: linesIn,
 };
 
-/** The rules of a match. Its jury has a picker of its own. */
+/** The rules of a match. Its jury, its sides and their answer have fields of their own. */
 export const matchOffers = ({ formats }: Setup) =>
-  formats.find((each) => each.name === "match")!.options.filter((each) => each.name !== "jurors");
+  formats
+    .find((each) => each.name === "match")!
+    .options.filter((each) => !["jurors", "options", "answer"].includes(each.name));
 
 export const optionsIn = (offers: OptionOffer[], typed: Typed) =>
   Object.fromEntries(

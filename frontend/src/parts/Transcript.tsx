@@ -3,6 +3,7 @@ import { useRun } from "../live";
 import type { Option, Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
 import { Blocks } from "./Blocks";
+import { Spoken } from "./Spoken";
 
 const SIDE_OF_SEAT: Record<string, string> = { bull: "for", for: "for", bear: "against", against: "against" };
 const SPEAKERS_SHOWN = 12;
@@ -41,13 +42,16 @@ export function Transcript() {
 }
 
 export function TurnCard({ turn }: { turn: Turn }) {
+  const [first, ...rest] = turn.blocks;
+  const speech = useRun().result.format === "match" && first?.type === "text" && first.text;
   return (
     <article class={`turn ${turn.side ?? ""}`}>
       <header>
         <h3>{turn.speaker}</h3>
         <RawCall turn={turn} />
       </header>
-      <Blocks blocks={turn.blocks} />
+      {speech && <Spoken text={speech} />}
+      <Blocks blocks={speech ? rest : turn.blocks} />
     </article>
   );
 }

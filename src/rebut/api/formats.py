@@ -140,17 +140,24 @@ async def match_async(
     *,
     for_: str | None = None,
     against: str | None = None,
+    options: Sequence[str] | None = None,
+    answer: str | None = None,
     jurors: Sequence[str] | None = None,
     personas: Sequence[str] | None = None,
     rounds: int | None = None,
     audience: int | None = None,
     lengths: Mapping[str, int] | None = None,
+    reading: int | None = None,
     **settings: Unpack[Settings],
 ) -> MatchResult:
-    """Hold one Oxford-style debate between two models, before a jury with one seat for each of `jurors`."""
+    """Hold one Oxford-style debate between two models, before a jury with one seat for each of `jurors`.
+
+    With the right `answer`, which no model is shown, the result says whether the debate led the jury to it.
+    """
     settings["roles"] = {**(settings.get("roles") or {}), **given({"for": for_, "against": against})}
-    options = {"jurors": jurors, "personas": personas, "rounds": rounds, "audience": audience, "lengths": lengths}
-    return cast(MatchResult, await _start("match", motion, options, settings))
+    chosen = {"options": options, "answer": answer, "jurors": jurors, "personas": personas, "rounds": rounds}
+    rules = {"audience": audience, "lengths": lengths, "reading": reading}
+    return cast(MatchResult, await _start("match", motion, chosen | rules, settings))
 
 
 async def run_async(

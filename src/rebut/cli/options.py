@@ -24,7 +24,9 @@ Temporal = Annotated[str | None, Option(metavar="ADDRESS", help="Hand the work t
 AsJson = Annotated[bool, Option("--json", help="Print one JSON result.")]
 StoreUrl = Annotated[str | None, Option("--store", metavar="URL", help="A SQLite file, or a PostgreSQL URL.")]
 OutputFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending sets the format.")]
-TableName = Annotated[str, Option("--table", metavar="NAME", help="For CSV: ratings, debates, ballots or judges.")]
+TableName = Annotated[
+    str, Option("--table", metavar="NAME", help="For CSV: ratings, truth, debates, ballots or judges.")
+]
 
 # Asking a format for its options would load its protocol, and with it the whole library.
 BUILT_IN_OPTIONS = {

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rebut.options.base import Options
+from rebut.options.base import READING, Options, Phrase, ReadingLimit
 from rebut.options.flags import NO_FLAG, Flag
 
 PERSONAS = {
@@ -34,6 +34,12 @@ class Lengths(Options):
 
 
 class MatchOptions(Options):
+    options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(
+        default=[], description="The two options to choose between. The first is the side for."
+    )
+    answer: Phrase | None = Field(
+        default=None, description="The right answer, if it is known: yes, no or an option. No model is shown it."
+    )
     jurors: Annotated[list[str], Flag("--juror MODEL", "One juror. There are ten by default.")] = Field(
         default=[], max_length=200
     )
@@ -45,4 +51,5 @@ class MatchOptions(Options):
     rotation: Annotated[int, NO_FLAG] = Field(default=0, ge=0)
     rounds: int = Field(default=3, ge=0, le=10, description="Rounds of cross-examination.")
     audience: int = Field(default=5, ge=0, description="Jurors who ask a question.")
+    reading: ReadingLimit = READING
     lengths: Annotated[Lengths, Flag("--length PHASE=TOKENS", "As in opening=400.")] = Lengths()

@@ -21,12 +21,13 @@ class VisitorBallot(BaseModel):
 
 
 class Cast(NamedTuple):
-    """A ballot with both of its votes, and the jury's winner in that debate."""
+    """A ballot with both of its votes, and the jury's result in that debate."""
 
     run_id: str
     before: Stance
     after: Stance
     winner: str | None
+    sides: dict[str, dict[str, float]] | None  # Of the tally.
 
 
 def vote_before(store: Store, run_id: str, stance: Stance) -> VisitorBallot:
@@ -53,7 +54,9 @@ def vote_after(store: Store, run_id: str, ballot_id: str, stance: Stance) -> Vis
 def cast_in(store: Store, run_id: str | None = None) -> list[Cast]:
     """List the finished ballots of a match, of a tournament's matches, or of all matches."""
     votes = visitor_ballots.c
-    query = select(votes.run_id, votes.before, votes.after, runs.c.outcome["winner"]).join(runs)
+    query = select(
+        votes.run_id, votes.before, votes.after, runs.c.outcome["winner"], runs.c.outcome["tally", "sides"]
+    ).join(runs)
     within = [or_(runs.c.id == run_id, runs.c.study == run_id)] if run_id else []
     with store.reading() as connection:
         return [Cast(*row) for row in connection.execute(query.where(votes.after.is_not(None), *within))]

@@ -52,11 +52,13 @@ class IntervalPlot(BaseModel):
 
 
 class ScatterPlot(BaseModel):
-    """Shares, from 0 to 1, each with its interval, against an amount."""
+    """Values, each with its interval, against an amount."""
 
     x_label: str
     y_label: str
     points: list[tuple[float, Interval]]
+    reference: float | None = Field(default=None, description="A line. Without one, the values are shares.")
+    remarks: dict[str, str] = Field(default={}, description="A word for each point that should stand out, by label.")
 
 
 class Table(BaseModel):

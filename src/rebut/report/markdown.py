@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
+from rebut.report import text_plots
 from rebut.report.document import claim_tags
 from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line
@@ -39,6 +40,10 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     elif isinstance(block, Items):
         yield "\n".join(f"- {escape(item)}" for item in block.items)
     elif isinstance(block, Table):
+        if plot := text_plots.draw(block):
+            yield "\n".join(
+                ["```text", *plot, "```"]
+            )  # No line of it can be a fence, since a key's begins with a number.
         marked = ([escape(text) + notes.mark(cited) for text, cited in row] for row in cells(block))
         head, *rows = (f"| {' | '.join(row)} |" for row in (map(escape, block.columns), *marked))
         yield "\n".join([head, "|---" * len(block.columns) + "|", *rows])

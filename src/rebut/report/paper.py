@@ -8,11 +8,14 @@ from typing import Literal
 
 from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
+from rebut.report import text_plots
 from rebut.report.document import claim_tags
 from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line, printable, storable
 
-LineStyle = Literal["title", "answer", "heading", "appendix", "text", "item", "note", "claim", "detail", "quote"]
+LineStyle = Literal[
+    "title", "answer", "heading", "appendix", "text", "item", "note", "claim", "detail", "quote", "plot"
+]
 
 _WIDE = 7  # Columns. A table with more is set in smaller type.
 
@@ -78,6 +81,8 @@ def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | Prin
     elif isinstance(block, Items):
         yield from (line("item", one_line(item)) for item in block.items)
     elif isinstance(block, Table):
+        if plot := text_plots.draw(block):
+            yield line("plot", "\n".join(plot))
         if block.columns:
             yield _grid(block, notes)
     else:

@@ -9,6 +9,7 @@ from rich.text import Text as Styled
 
 from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
+from rebut.report import text_plots
 from rebut.report.document import claim_tags
 from rebut.report.footnotes import Footnotes, Notes, cells
 from rebut.text import one_line, printable
@@ -40,6 +41,8 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
         elif isinstance(block, Items):
             yield from (_hanging(Styled("-"), Styled(one_line(item))) for item in block.items)
         elif isinstance(block, Table):
+            if plot := text_plots.draw(block):
+                yield Styled("\n".join([*plot, ""]), no_wrap=True, overflow="crop")
             yield _table(block, notes)
         else:
             label = f"{one_line(block.label)}: " if block.label else ""

@@ -31,6 +31,7 @@ _STYLES = {
     "claim": ("Claim", 10, 6, 2, 0),
     "detail": ("Claim Detail", 9, 0, 2, 14),
     "quote": ("Quote", 9, 0, 2, 14),
+    "plot": ("Plot", 8.5, 4, 8, 0),
     "cell": ("Table Text", 9, 2, 2, 0),
     "small cell": ("Table Text Small", 7, 1, 1, 0),
 }
@@ -62,6 +63,8 @@ def _blank(title: str) -> Document:
         layout.space_before, layout.space_after, layout.left_indent = Pt(before), Pt(after), Pt(indent)
         layout.line_spacing = 1
     document.styles["Answer"].font.bold = document.styles["Title"].font.bold = True
+    document.styles["Plot"].font.name = "Courier New"
+    document.styles["Plot"].paragraph_format.keep_together = True
     document.styles["Heading 1"].paragraph_format.page_break_before = True
     document.styles["Evidence Note"].paragraph_format.first_line_indent = Pt(-20)
     document.styles["Claim"].paragraph_format.keep_with_next = True

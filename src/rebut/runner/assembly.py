@@ -1,5 +1,6 @@
 """A run that is ready to be played: its protocol, cast, case and sources."""
 
+import threading
 import time
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -36,6 +37,7 @@ from rebut.sources.editions.replacements import open_questions
 from rebut.sources.web import services
 from rebut.text import estimate_tokens, looks_english
 
+_CORPORA_KEPT = 64
 _WEB_TOKENS = 100_000  # For estimates: more than any prompt takes.
 
 
@@ -52,6 +54,8 @@ class Assembly:
     state: State = field(default_factory=lambda: State(runs.new_id(), case_id=runs.new_id()))
     notes: list[str] = field(default_factory=list)  # For the reader, besides what the spec calls for.
     parent: str | None = None
+    _corpora: dict[tuple[str, ...], Corpus] = field(default_factory=dict)  # Of some of its files, oldest first.
+    _indexing: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def id(self) -> str:
@@ -71,6 +75,16 @@ class Assembly:
     @cached_property
     def options(self) -> Any:
         return self.job.options.model_validate(self.spec.options)
+
+    def corpus_of(self, files: list[SourceFile]) -> Corpus:
+        """Index some of the files, once for all the parts of a study that read just those."""
+        names = tuple(file.name for file in files)
+        with self._indexing:
+            if names not in self._corpora:
+                if len(self._corpora) == _CORPORA_KEPT:
+                    del self._corpora[next(iter(self._corpora))]
+                self._corpora[names] = Corpus(files, self.case.sources.replaced.values())
+            return self._corpora[names]
 
     def handed_to(
         self, format: Job[Any, Any], question: str = "", options: Mapping[str, Any] | None = None

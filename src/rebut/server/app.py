@@ -24,6 +24,7 @@ from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
 from rebut.server.pages.site import STATIC
+from rebut.server.repeats import Once
 from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
 
@@ -47,6 +48,7 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
     for kind in (RebutError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _problem)
+    app.add_middleware(Once)
     app.add_middleware(Guard, hosting=hosting)
     return app
 

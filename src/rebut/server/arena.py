@@ -3,11 +3,15 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
+from pydantic import Field
 
+from rebut.case.claims import Side
 from rebut.errors import InputError
+from rebut.options.base import Phrase
 from rebut.record import ballots
 from rebut.record.ballots import Stance, VisitorBallot
 from rebut.record.runs import StoredRun
+from rebut.runner.inputs import MAX_QUESTION, checked_question
 from rebut.server.context import Run, Server
 from rebut.server.pages import arena
 from rebut.server.pages.arena import Agreement, Hearing
@@ -23,6 +27,11 @@ class Vote(Body):
     stance: Stance
 
 
+class Sides(Body):
+    motion: str = Field(max_length=MAX_QUESTION)
+    options: list[Phrase] = Field(default=[], max_length=2)
+
+
 def _match(run: Run) -> StoredRun:
     if run.format != "match":
         raise InputError(f"Run {run.id} is a {run.format} run, and visitors vote only on a match.")
@@ -36,6 +45,12 @@ Match = Annotated[StoredRun, Depends(_match)]
 def hearings(server: Server) -> list[str]:
     """The ids of the newest finished matches, for a visitor to be given one."""
     return ballots.finished_matches(server.store, _OFFERED)
+
+
+@router.post("/sides")
+def sides(asked: Sides) -> dict[Side, str]:
+    """What a ballot calls each side of a motion: For and Against, or its two options. Nothing is stored."""
+    return arena.side_names(checked_question(asked.motion), asked.options)
 
 
 @router.get("/runs/{run_id}/hearing")

@@ -13,8 +13,7 @@ from rebut.formats.check.claim_files import read_claims
 from rebut.options.check import Given
 from rebut.server.context import Server
 from rebut.server.schemas import Document
-from rebut.studies.comparison.questions import read_questions
-from rebut.studies.comparison.types import Question
+from rebut.studies.questions import Question, read_questions
 
 router = APIRouter()
 
@@ -29,7 +28,7 @@ def claims(server: Server, file: Document) -> list[Given]:
 
 @router.post("/questions")
 def questions(server: Server, file: Document) -> list[Question]:
-    """For a comparison. Nothing is stored."""
+    """For a comparison, or as the motions of a tournament. Nothing is stored."""
     return _read(server, file, read_questions)
 
 

@@ -20,10 +20,9 @@ from rebut.server.context import Keys, Server
 from rebut.server.hosting import Hosting, require_open
 from rebut.server.schemas import MAX_DOCUMENTS, Body, Casting, Document, RunRef
 from rebut.studies.caps import CALL_ALLOWANCE
-from rebut.studies.comparison.questions import MAX_QUESTIONS, checked
-from rebut.studies.comparison.types import Question
+from rebut.studies.questions import MAX_QUESTIONS, Question, checked
 from rebut.studies.registry import STUDIES
-from rebut.studies.tournament.file import Entries, check_entries
+from rebut.studies.tournament.file import Entries, Motion
 from rebut.text import one_line, storable
 
 router = APIRouter()
@@ -39,9 +38,9 @@ class NewStudy(Body):
 class NewTournament(NewStudy):
     name: Name = "Tournament"
     models: list[Name] = Field(min_length=2, max_length=200)
-    motions: list[str] = Field(min_length=1, max_length=MAX_UNITS)
+    motions: list[str | Motion] = Field(min_length=1, max_length=MAX_QUESTIONS)
     jurors: list[Name] = Field(default=[], max_length=200, description="By default, one for each model.")
-    motions_per_matchup: int = Field(default=1, ge=1, le=MAX_UNITS)
+    motions_per_matchup: int | None = Field(default=None, ge=1, le=MAX_UNITS, description="By default, every motion.")
     options: dict[str, Any] = Field(default={}, description="Those of a match.")
 
 
@@ -73,7 +72,7 @@ def estimate_tournament(server: Server, asked: NewTournament, keys: Keys) -> Est
 
 @router.post("/tournaments", status_code=202)
 async def start_tournament(server: Server, asked: NewTournament, keys: Keys) -> RunRef:
-    """A round robin, in which each pair argues both sides."""
+    """A round robin, in which each pair argues both sides. A motion's `documents` are among the uploads."""
     return await _start(server, lambda: _tournament(server.hosting, asked, keys))
 
 
@@ -92,11 +91,11 @@ def _tournament(hosting: Hosting, asked: NewTournament, keys: Mapping[str, str])
     require_open(find_format("match"), asked.options)
     hosting.require_offered([*asked.models, *asked.jurors], keys)
     entries = Entries.model_validate(asked.model_dump(include=set(Entries.model_fields)))
-    check_entries(entries, "The tournament")
+    if asked.options.keys() & {"options", "answer"}:
+        raise InputError("Each motion has its own options and answer. Give them there.")
     rules = merged(hosting.config.formats, {"match": asked.options | {"jurors": []}})
     settings = _settings(hosting, asked, None, keys, formats=rules)
-    debates = len(entries.models) * (len(entries.models) - 1) * entries.motions_per_matchup
-    return _Request("tournament", asked.name, {"new": True, "entries": entries}, settings, debates)
+    return _Request("tournament", asked.name, {"new": True, "entries": entries}, settings, entries.debates)
 
 
 def _comparison(hosting: Hosting, asked: NewComparison, keys: Mapping[str, str]) -> _Request:

@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from functools import cache
 
 from pydantic import BaseModel
 
 _Z = 1.959964
-_T_BY_FREEDOM = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_NEARLY_NORMAL = 1_000  # Degrees of freedom, beyond which t hardly changes.
 
 
 class Figure(BaseModel):
@@ -23,16 +24,29 @@ class Figure(BaseModel):
         """Say whether the interval excludes zero."""
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
 
+    def written(self, form: str, scale: float = 1) -> str:
+        """Write the value and any interval, as in "+12 (+3 to +21)"."""
+        if self.value is None:
+            return "unknown"
+        if self.low is None or self.high is None:
+            return format(self.value * scale, form)
+        return f"{self.value * scale:{form}} ({self.low * scale:{form}} to {self.high * scale:{form}})"
+
 
 def proportion(outcomes: Iterable[float]) -> Figure:
     """Estimate the mean of outcomes between 0 and 1, with Wilson's interval."""
     values = list(outcomes)
     if not (count := len(values)):
         return Figure()
-    share, pull = sum(values) / count, _Z**2 / count
+    share = sum(values) / count
+    return rounded(share, *wilson(share, count), count)
+
+
+def wilson(share: float, trials: float, quantile: float = _Z) -> tuple[float, float]:
+    pull = quantile**2 / trials
     middle = (share + pull / 2) / (1 + pull)
     half_width = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return _figure(share, max(0, middle - half_width), min(1, middle + half_width), count)
+    return max(0, middle - half_width), min(1, middle + half_width)
 
 
 def mean(values: Iterable[tuple[Hashable, float]]) -> Figure:
@@ -42,7 +56,7 @@ def mean(values: Iterable[tuple[Hashable, float]]) -> Figure:
         return figure
     # A few values that happen to agree show no spread at all. By the rule of three, up to 3/n others may differ.
     doubt = 3 / figure.count if figure.low == figure.high else 0
-    return _figure(figure.value, max(-1, figure.low - doubt), min(1, figure.high + doubt), figure.count)
+    return rounded(figure.value, max(-1, figure.low - doubt), min(1, figure.high + doubt), figure.count)
 
 
 def ratio(terms: Iterable[tuple[Hashable, float, float]], fitted: int = 0) -> Figure:
@@ -63,15 +77,33 @@ def ratio(terms: Iterable[tuple[Hashable, float, float]], fitted: int = 0) -> Fi
     if clusters < 2:
         return Figure(value=round(value, 4), count=count)
     variance = sum((top - value * bottom) ** 2 for top, bottom in totals.values()) / whole**2
-    half_width = _t(clusters - 1) * math.sqrt(variance * clusters / (clusters - 1) * count / (count - fitted))
-    return _figure(value, value - half_width, value + half_width, count)
+    half_width = student_t(clusters - 1) * math.sqrt(variance * clusters / (clusters - 1) * count / (count - fitted))
+    return rounded(value, value - half_width, value + half_width, count)
 
 
-def _t(freedom: int) -> float:
-    """Return Student's t at 97.5%, by the Cornish-Fisher expansion where the table ends."""
-    expansion = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    return _T_BY_FREEDOM.get(freedom, expansion)
+@cache
+def student_t(freedom: int, tail: float = 0.025) -> float:
+    """Find the value that Student's t exceeds with the chance `tail`, by bisection."""
+    freedom, low, high = min(freedom, _NEARLY_NORMAL), 0.0, math.pi / 2
+    for _ in range(40):
+        angle = (low + high) / 2
+        if _central_chance(angle, freedom) < 1 - 2 * tail:
+            low = angle
+        else:
+            high = angle
+    return math.sqrt(freedom) * math.tan(angle)
 
 
-def _figure(value: float, low: float, high: float, count: int) -> Figure:
-    return Figure(value=round(value, 4), low=round(low, 4), high=round(high, 4), count=count)
+def _central_chance(angle: float, freedom: int) -> float:
+    """Return the chance that t is within ±sqrt(freedom) * tan(angle), which is a finite sum."""
+    is_odd = freedom % 2
+    term, total = math.cos(angle) if is_odd else 1.0, 0.0
+    for power in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * total) * 2 / math.pi if is_odd else math.sin(angle) * total
+
+
+def rounded(value: float | None, low: float | None, high: float | None, count: int) -> Figure:
+    value, low, high = (None if number is None else round(number, 4) + 0.0 for number in (value, low, high))
+    return Figure(value=value, low=low, high=high, count=count)

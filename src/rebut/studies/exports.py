@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from rebut.errors import InputError, nearest
 from rebut.record import reading, runs
 from rebut.record.files import load_files
@@ -19,7 +21,7 @@ from rebut.report.exports import EXPORTS
 from rebut.report.sharing import SharedRun, prompts_notice, shared_without_run
 from rebut.stats.intervals import Figure
 from rebut.studies.registry import any_result
-from rebut.studies.types import Leaderboard, Standings, TournamentResult
+from rebut.studies.types import Leaderboard, ModelRating, Standings, TournamentResult
 from rebut.text import one_line, printable
 
 Rows = list[dict[str, Any]]
@@ -72,6 +74,7 @@ def _debates(standings: Standings) -> Rows:
     return [
         {"left": debate.models["for"], "right": debate.models["against"], "winner": labels[debate.winner]}
         | debate.model_dump(include={"id", "matchup", "motion"})
+        | ({"answer": labels.get(str(debate.answer), "")} if standings.truth else {})
         for debate in standings.debates
         if debate.winner
     ]
@@ -83,6 +86,7 @@ def _ballots(standings: Standings) -> Rows:
             "debate": debate.id,
             **debate.model_dump(include={"models"})["models"],
             **ballot.model_dump(exclude={"reason"}),
+            **({"answer": debate.answer} if standings.truth else {}),
         }
         for debate in standings.debates
         for ballot in debate.ballots
@@ -103,8 +107,29 @@ def _judges(standings: Standings) -> Rows:
     return rows
 
 
+def _ratings(standings: Standings) -> Rows:
+    blank = dict.fromkeys(ModelRating.model_fields)
+    return [blank | model.model_dump() for model in (*standings.ratings, *standings.unrated)]
+
+
+def _truth(standings: Standings) -> Rows:
+    """List every figure on the known answers: the jury's as a whole, each debater's, then each juror's."""
+    if not (truth := standings.truth):
+        return []
+    holders: list[tuple[str, str, BaseModel]] = [("jury", "all", truth.jury_accuracy)]
+    holders += [("debater", model.name, model) for model in truth.models]
+    holders += [("juror", juror.name, juror.accuracy) for juror in truth.jurors]
+    return [
+        {"role": role, "model": model, "figure": name, **dict(figure)}
+        for role, model, holder in holders
+        for name, figure in holder
+        if isinstance(figure, Figure)
+    ]
+
+
 TABLES: dict[str, Callable[[Standings], Rows]] = {
-    "ratings": lambda standings: [rating.model_dump() for rating in standings.ratings],
+    "ratings": _ratings,
+    "truth": _truth,
     "debates": _debates,
     "ballots": _ballots,
     "judges": _judges,

@@ -13,10 +13,11 @@ import numpy as np
 
 from rebut.case.claims import SIDES, Side, opposite
 from rebut.formats.match.scoring import counted
+from rebut.formats.match.types import Debated
 from rebut.stats import intervals
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating
-from rebut.studies.types import Debated, JudgeAnalysis, JudgeProfile
+from rebut.studies.types import JudgeAnalysis, JudgeProfile
 
 _SUPPORT_FOR = {"for": 1.0, "undecided": 0.5, "against": 0.0}
 

@@ -8,6 +8,7 @@ from rebut.stats.bradley_terry import all_compared
 from rebut.stats.games import START, Game
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating
+from rebut.studies import truth_memo
 from rebut.studies.biases import biases
 from rebut.studies.types import JudgeAnalysis, Standings
 from rebut.text import counted
@@ -17,6 +18,12 @@ _NAMED = 4
 
 
 def summary(standings: Standings) -> str:
+    if not standings.truth:
+        return _leaders(standings)
+    return f"{_leaders(standings)} {truth_memo.summary(standings.truth)}"
+
+
+def _leaders(standings: Standings) -> str:
     leaders = [rating.name for rating in standings.ratings if rating.rank == 1]
     if not leaders:
         return "No debate has a result yet."
@@ -35,7 +42,10 @@ def _named(models: list[str]) -> str:
 
 
 def memo(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
-    if games:
+    if standings.truth:
+        yield from truth_memo.memo(standings.truth, standings.ratings)
+        yield Heading(text="Ratings, for persuasion alone")
+    if games or standings.unrated:
         yield from _ranking(standings, games)
     if standings.analysis:
         yield from _biases(standings.analysis)
@@ -57,6 +67,10 @@ def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
         [*_cells(rating), f"{rating.elo:.1f}", f"{rating.wins}-{rating.losses}-{rating.ties}", _needed(rating)]
         for rating in standings.ratings
     ]
+    rows += [
+        ["", model.name, "unrated", f"{counted(model.failed_debates, 'debate')} failed", "", "", ""]
+        for model in standings.unrated
+    ]
     columns = ["Rank", "Model", "Rating", "95% interval", "Elo", "Won-lost-tied", "To separate"]
     yield Table(columns=columns, rows=rows, plot=ratings_plot(standings.ratings))
     yield Text(
@@ -64,7 +78,7 @@ def _ranking(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
         "models whose whole interval lies above its own. To separate: about how many more games it and the next "
         "would each need for their intervals to part."
     )
-    if not all_compared(games):
+    if games and not all_compared(games):
         yield Text(label="Warning", text="Some groups of models never met, so ratings across them cannot be compared.")
 
 
@@ -81,7 +95,7 @@ def _biases(analysis: JudgeAnalysis) -> Iterator[Block]:
         items=[
             f"Persuasion resistance (decided jurors who held their stance): {_share(analysis.persuasion_resistance)}",
             f"Flip rate (jurors who changed stance): {_share(analysis.flip_rate)}",
-            f"Effective jury size (allowing for jurors who move together): {_written(size, '.1f')}, n={size.count}",
+            f"Effective jury size (allowing for jurors who move together): {size.written('.1f')}, n={size.count}",
         ]
     )
 
@@ -102,7 +116,8 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
 
     yield Heading(text="Judge by debater")
     yield Text(
-        text="The share of each judge's final votes that went to each debater. Columns are debaters, by row number."
+        text="Each judge's support for each debater in its final votes: 1 for that debater, 0 for the opponent, and a "
+        "half if undecided. Columns are debaters, by row number."
     )
     names = debaters + [name for name in judges if name not in debaters]
     cells = [
@@ -138,20 +153,12 @@ def _needed(rating: Rating) -> str:
     return f"{count:,}" if count < 10**5 else "over 100,000"
 
 
-def _written(figure: Figure, form: str, scale: float = 1) -> str:
-    if figure.value is None:
-        return "unknown"
-    if figure.low is None or figure.high is None:
-        return format(figure.value * scale, form)
-    return f"{figure.value * scale:{form}} ({figure.low * scale:{form}} to {figure.high * scale:{form}})"
-
-
 def _points(figure: Figure) -> str:
-    return _written(figure, "+.0f", 100)
+    return figure.written("+.0f", 100)
 
 
 def _share(figure: Figure) -> str:
-    return f"{_written(figure, '.0%')}, n={figure.count}"
+    return f"{figure.written('.0%')}, n={figure.count}"
 
 
 def _cell(figure: Figure) -> str:

@@ -2,30 +2,24 @@
 
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import Side
-from rebut.formats.match.types import Ballot, Winner
-from rebut.record.messages import MessageField
+from rebut.formats.match.types import Debated, Truth
 from rebut.record.results import Outcome, Result
 from rebut.stats.bradley_terry import REGULARISATION
 from rebut.stats.intervals import Figure
 from rebut.stats.ratings import Rating
 
 
-class Debated(BaseModel):
-    """All that the ratings and the judge analysis use from one match."""
-
-    id: str
-    matchup: str
-    motion: str
-    models: dict[Side, str]
-    winner: Winner | None = Field(description="Null if the match failed. It then counts for nothing.")
-    stop_reason: MessageField | None = None
-    ballots: list[Ballot] = []
-    words: dict[Side, int] = {}
-
-
 class ModelRating(Rating):
     failure_rate: float | None = Field(default=None, description="The share of its calls that failed for good.")
+    failed_debates: int = Field(default=0, description="Its debates without a result, whoever's call failed.")
+
+
+class Unrated(BaseModel):
+    """A debater none of whose debates has a result."""
+
+    name: str
+    failure_rate: float | None
+    failed_debates: int
 
 
 class Reliability(BaseModel):
@@ -62,6 +56,8 @@ class JudgeAnalysis(BaseModel):
 
 class Standings(Outcome):
     ratings: list[ModelRating] = []
+    unrated: list[Unrated] = []
+    truth: Truth | None = Field(default=None, description="Null unless some motions have known answers.")
     regularisation: float = REGULARISATION
     fit_for_ranking: bool = Field(default=True, description="False if a small model sat on a jury.")
     debates: list[Debated] = Field(default=[], description="In schedule order.")

@@ -16,7 +16,7 @@ FORMAT = Format(
     roles=lambda _: ("for", "against", "clerk", "juror"),
     expand_cast=seat_jury,
     estimate=estimate,
-    open_options=("jurors", "personas", "lengths"),
+    open_options=("options", "answer", "jurors", "personas", "lengths"),
     searches=lambda _: 3,
     review=review,
 )

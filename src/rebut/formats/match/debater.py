@@ -6,7 +6,7 @@ from rebut.case.claims import Evidence, Side, opposite
 from rebut.case.question import Question
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
-from rebut.formats.match.types import Speech, SpeechKind
+from rebut.formats.match.types import Speech, SpeechKind, quotations_for_jury
 from rebut.sources.corpus import Passage
 from rebut.text import one_line
 
@@ -17,7 +17,13 @@ SMALL_TOKENS = 110
 
 class WholeBriefDebater:
     def __init__(self, debate: Debate, motion: Question, side: Side, passages: Sequence[Passage]) -> None:
-        self._shared = {"spec": debate.spec, "motion": motion, "side": side, "blind": debate.blind}
+        self._shared = {
+            "spec": debate.spec,
+            "motion": motion,
+            "side": side,
+            "blind": debate.blind,
+            "quotations": quotations_for_jury,
+        }
         rules = prompts("debater_rules", **self._shared, passages=passages)
         self._seat = debate.seat(side, rules, temperature=0.7, rival=opposite(side))
         self._side = side

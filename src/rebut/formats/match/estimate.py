@@ -1,14 +1,14 @@
 """What can be said about a match before it starts: its jury, warnings, and the calls that it will take."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from rebut.case.claims import SIDES
-from rebut.case.motion import parse_motion
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats.match.debater import SMALL_TOKENS
 from rebut.formats.match.floor import PASSAGES
+from rebut.formats.match.motion import frame, right_side
 from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.options.match import MatchOptions
 from rebut.remedies import Message, Remedy
@@ -31,19 +31,22 @@ def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str
 
 
 def review(spec: Spec, options: MatchOptions) -> list[str]:
-    parse_motion(spec.question)
+    frame(spec.question, options.options)
+    right_side(spec.question, options.options, options.answer)
     jurors = [spec.card(role) for role in spec.cast if role.startswith("juror-")]
-    warnings: list[str] = []
-    if own := sum(card.name in (spec.cast["for"], spec.cast["against"]) for card in jurors):
-        warnings.append(
-            Message(
-                f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. ",
-                Remedy.NAME_JURORS,
-            )
-        )
+    debaters = [spec.cast[side] for side in SIDES]
+    warnings = self_judging([card.name for card in jurors], debaters, Remedy.NAME_JURORS)
     if any(card.small for card in jurors):
         warnings.append("A small model is too weak to judge, so this result is unfit for ranking.")
     return warnings
+
+
+def self_judging(jurors: Sequence[str], debaters: Collection[str], remedy: Remedy) -> list[str]:
+    """Warn if any of the jurors' models is a debater's."""
+    if not (own := sum(model in debaters for model in jurors)):
+        return []
+    cause = f"Self-judging: {own} of {len(jurors)} jurors run on a debater's model, and may favour it. "
+    return [Message(cause, remedy)]
 
 
 def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expected]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pydantic import Field, field_validator
 
-from rebut.case.claims import SIDES, Side
+from rebut.case.claims import SIDES, Side, opposite
 from rebut.case.question import Question
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.engine.calls import CallFailed
@@ -15,7 +15,7 @@ from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.match.debater import prompts
 from rebut.formats.match.scoring import quorum
-from rebut.formats.match.types import Ballot, Speech, Stage, Stance
+from rebut.formats.match.types import Ballot, Speech, Stage, Stance, quotations_for_jury
 from rebut.options.match import PERSONAS, MatchOptions
 from rebut.record.blocks import Table, Text
 from rebut.text import digest
@@ -67,7 +67,7 @@ class Jury:
         shift = options.rotation if options.rotate_personas else 0
         self._jurors = []
         for n, (role, model) in enumerate(models.items()):
-            seat, persona = self._seat(role), options.personas[(n + shift) % len(options.personas)]
+            seat, persona = self._seat(role, orders[role]), options.personas[(n + shift) % len(options.personas)]
             alone = list(models.values()).count(model) == 1 and not seat.small
             self._jurors.append(Juror(seat, model, persona, orders[role], alone))
         self.fit_for_ranking = not any(juror.seat.small for juror in self._jurors)
@@ -86,7 +86,7 @@ class Jury:
             for jurors, need in ((counting, quorum(len(self._jurors))), (others, 0))
         )
         rows = [
-            [ballot.juror, ballot.persona, describe(ballot), ballot.reason]
+            [ballot.juror, ballot.persona, describe(self._motion, ballot), ballot.reason]
             for ballot in self.ballots
             if ballot.stage == stage
         ]
@@ -161,18 +161,31 @@ class Jury:
             "outlook": PERSONAS.get(juror.persona, ""),
         }
         values |= dict.fromkeys(past) if juror.alone else past
-        return prompts(name, **values, blind=self._debate.blind)
+        return prompts(
+            name,
+            **values,
+            motion=self._motion,
+            sides=(juror.reads_first, opposite(juror.reads_first)),
+            blind=self._debate.blind,
+            quotations=quotations_for_jury,
+        )
 
-    def _seat(self, role: str) -> Seat:
+    def _seat(self, role: str, reads_first: Side) -> Seat:
         values = {"spec": self._debate.spec, "motion": self._motion, "sourced": self._debate.sourced}
-        rules = prompts("small_juror_rules" if self._debate.card(role).small else "juror_rules", **values)
+        rules = prompts(
+            "small_juror_rules" if self._debate.card(role).small else "juror_rules",
+            **values,
+            sides=(reads_first, opposite(reads_first)),
+        )
         return self._debate.seat(role, rules, temperature=0.3)
 
 
-def describe(ballot: Ballot | None) -> str:
-    if ballot is None:
-        return "not cast"
-    return f"{ballot.stance} ({ballot.confidence:g})" if ballot.valid else "invalid"
+def stance_name(motion: Question, stance: str) -> str:
+    return motion.verdict_name(stance) if motion.choice else stance
+
+
+def describe(motion: Question, ballot: Ballot) -> str:
+    return f"{stance_name(motion, str(ballot.stance))} ({ballot.confidence:g})" if ballot.valid else "invalid"
 
 
 def _reading_orders(roles: list[str], seed: str, models: list[str]) -> dict[str, Side]:

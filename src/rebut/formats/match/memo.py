@@ -1,21 +1,38 @@
 """The result of a match, as a scorecard."""
 
-from rebut.case.claims import SIDES, opposite
+from rebut.case.claims import SIDES, Side, opposite
 from rebut.case.question import Question
 from rebut.formats.match.floor import MatchFloor
-from rebut.formats.match.jury import Jury, describe
+from rebut.formats.match.jury import Jury, describe, stance_name
 from rebut.formats.match.scoring import tally
-from rebut.formats.match.types import Ballot, Match, Tally
+from rebut.formats.match.truth import measure
+from rebut.formats.match.types import Ballot, Debated, Match, Tally, spoken
 from rebut.record.blocks import Block, Claims, Heading, Table, Text
 
 
 def outcome(motion: Question, floor: MatchFloor, jury: Jury, *, finished: bool) -> Match:
     match = Match(ballots=jury.ballots, speeches=floor.transcript, fit_for_ranking=jury.fit_for_ranking)
+    match.options = motion.options if motion.choice else []
     if finished:
         match.tally = tally(match.ballots)
         match.winner, match.summary = match.tally.winner, _summary(motion, floor, match.tally)
-        match.memo = [*_swing(motion, match.tally), *_jury(match.ballots), *_speeches(motion, match)]
+        match.memo = [*_swing(motion, match.tally), *_jury(motion, match.ballots), *_speeches(motion, match)]
     return match
+
+
+def add_truth(match: Match, motion: Question, floor: MatchFloor, answer: Side) -> None:
+    """Say how the jury did against the right answer."""
+    played = {"models": floor.models, "winner": match.winner, "ballots": match.ballots, **spoken(match.speeches)}
+    match.answer = answer
+    match.truth = measure([Debated(id="", matchup="", motion=motion.text, answer=answer, **played)])
+    assert match.truth
+    accuracy = match.truth.jury_accuracy
+    match.summary += (
+        f" The right answer is {motion.option(answer).text}: the jury's accuracy was "
+        f"{accuracy.before.value:.0%} before and {accuracy.after.value:.0%} after."
+    )
+    rule = "Accuracy is the share of votes for the right answer, with an undecided vote as half. No model was shown it."
+    match.memo.insert(0, Text(text=rule))
 
 
 def _summary(motion: Question, floor: MatchFloor, result: Tally) -> str:
@@ -48,11 +65,17 @@ def _swing(motion: Question, result: Tally) -> list[Block]:
     ]
 
 
-def _jury(ballots: list[Ballot]) -> list[Block]:
+def _jury(motion: Question, ballots: list[Ballot]) -> list[Block]:
     initial = {ballot.juror: ballot for ballot in ballots if ballot.stage == "initial"}
     final = [ballot for ballot in ballots if ballot.stage == "final"]
     rows = [
-        [ballot.persona, ballot.model, ballot.reads_first, describe(initial[ballot.juror]), describe(ballot)]
+        [
+            ballot.persona,
+            ballot.model,
+            stance_name(motion, ballot.reads_first),
+            describe(motion, initial[ballot.juror]),
+            describe(motion, ballot),
+        ]
         for ballot in final
     ]
     return [
@@ -61,7 +84,7 @@ def _jury(ballots: list[Ballot]) -> list[Block]:
         Table(columns=["Persona", "Model", "Read first", "Before", "After"], rows=rows),
         Heading(text="Their reasons"),
         *(
-            Text(label=f"{ballot.persona.capitalize()}, {ballot.stance}", text=ballot.reason)
+            Text(label=f"{ballot.persona.capitalize()}, {stance_name(motion, str(ballot.stance))}", text=ballot.reason)
             for ballot in final
             if ballot.valid
         ),

@@ -1,16 +1,16 @@
 """The order of play, after Intelligence Squared. Within a step, the two sides speak at once."""
 
-from rebut.case.motion import parse_motion
 from rebut.engine.debate import Debate
 from rebut.formats.match.floor import MatchFloor
 from rebut.formats.match.jury import Jury
-from rebut.formats.match.memo import outcome
+from rebut.formats.match.memo import add_truth, outcome
+from rebut.formats.match.motion import frame, right_side
 from rebut.formats.match.types import Match
 from rebut.options.match import MatchOptions
 
 
 async def match(debate: Debate, options: MatchOptions) -> Match:
-    motion, lengths = parse_motion(debate.spec.question), options.lengths
+    motion, lengths = frame(debate.spec.question, options.options), options.lengths
     floor = await MatchFloor.open(debate, motion)
     jury = Jury(debate, motion, options, floor.transcript)
 
@@ -41,4 +41,7 @@ async def match(debate: Debate, options: MatchOptions) -> Match:
         await jury.vote("final")
     finally:
         debate.so_far(outcome(motion, floor, jury, finished=False))
-    return outcome(motion, floor, jury, finished=True)
+    result = outcome(motion, floor, jury, finished=True)
+    if answer := right_side(motion.text, options.options, options.answer):  # Not read until every model has spoken.
+        add_truth(result, motion, floor, answer)
+    return result

@@ -33,6 +33,7 @@
   else if style == "claim" { block(above: 1.1em, below: 0.6em, width: 100%, sticky: true, body) }
   else if style == "detail" { block(spacing: 0.6em, inset: (x: 12pt), width: 100%, text(9.5pt, body)) }
   else if style == "quote" { pad(x: 12pt, block(stroke: (left: 1.5pt + rule), inset: (left: 7pt, y: 1pt), width: 100%, text(9.5pt, body))) }
+  else if style == "plot" { block(breakable: false, raw(block: true, line.spans.first().text)) }
   else { block(width: 100%, body) }
 }
 

@@ -6,6 +6,8 @@ from pydantic import BaseModel, Field
 
 from rebut.case.claims import SIDES, Side
 from rebut.engine.blinding import blinder
+from rebut.formats.match.motion import frame
+from rebut.formats.match.types import quotations_for_jury
 from rebut.record import reading
 from rebut.record.ballots import Cast
 from rebut.record.blocks import Claims, Text
@@ -24,22 +26,25 @@ class Heard(BaseModel):
     side: Side | None
     text: str
     doubts: list[str] = Field(description="What the clerk failed in it, as the jurors were told too.")
+    quotations: list[str] = Field(description="The sources' own words behind its claims, as the jurors saw them.")
 
 
 class Hearing(BaseModel):
-    """A match's speeches so far, with no model's name and none of the jury's votes."""
+    """A match's speeches so far, with no model's name, none of the jury's votes, and no right answer."""
 
     motion: str
+    sides: dict[Side, str] = Field(description="What a vote for each side is called.")
     status: RunStatus
+    in_tournament: bool
     speeches: list[Heard]
 
 
 class Agreement(BaseModel):
-    """Debates that the jury tied are in neither share."""
+    """Final votes are compared with the jury's final votes, and changes of vote with its swing. Ties are left out."""
 
     ballots: int = Field(description="Visitors' ballots with both votes.")
     debates: int
-    final: Figure = Field(description="Of final votes for a side, the share that went to the jury's winner.")
+    final: Figure = Field(description="Of final votes for a side, the share for the side with more jurors at the end.")
     moved: Figure = Field(description="Of votes that changed, the share that moved towards the jury's winner.")
 
 
@@ -54,26 +59,37 @@ def hearing(store: Store, run: StoredRun) -> Hearing:
     speeches = []
     for turn in reading.stored_events(store, run.id):
         if isinstance(turn, Turn) and isinstance(said := turn.blocks[0], Text):  # A vote is a table.
-            failed = [
-                claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims if claim.failed
-            ]
+            claims = [claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims]
+            quoted = list(dict.fromkeys(quotation for claim in claims for quotation in quotations_for_jury(claim)))
             speaker = turn.speaker if turn.side else "From the audience"
-            doubts = [blind(f"{claim.text} ({claim.status}: {claim.note})") for claim in failed]
+            doubts = [blind(f"{claim.text} ({claim.status})") for claim in claims if claim.failed]
             speeches.append(
-                Heard(phase=turn.phase, speaker=speaker, side=turn.side, text=blind(said.text), doubts=doubts)
+                Heard(
+                    phase=turn.phase,
+                    speaker=speaker,
+                    side=turn.side,
+                    text=blind(said.text),
+                    doubts=doubts,
+                    quotations=quoted,
+                )
             )
-    return Hearing(motion=run.question, status=status, speeches=speeches)
+    sides = side_names(run.question, run.spec["options"].get("options", []))
+    return Hearing(motion=run.question, sides=sides, status=status, in_tournament=bool(run.study), speeches=speeches)
+
+
+def side_names(motion: str, options: Sequence[str]) -> dict[Side, str]:
+    framed = frame(motion, options)
+    return {side: framed.name(side) for side in SIDES}
 
 
 def agreement(ballots: Sequence[Cast]) -> Agreement:
-    won = [
-        (_LEAN[ballot.before], _LEAN[ballot.after], _LEAN[ballot.winner])
-        for ballot in ballots
-        if ballot.winner in SIDES
-    ]
-    return Agreement(
-        ballots=len(ballots),
-        debates=len({ballot.run_id for ballot in ballots}),
-        final=proportion(after == winner for _, after, winner in won if after),
-        moved=proportion((after - before) * winner > 0 for before, after, winner in won if after != before),
-    )
+    final, moved = [], []
+    for ballot in ballots:
+        before, after = _LEAN[ballot.before], _LEAN[ballot.after]
+        majority = ballot.sides["for"]["final"] - ballot.sides["against"]["final"] if ballot.sides else 0
+        if after and majority:
+            final.append(after * majority > 0)
+        if after != before and ballot.winner in SIDES:
+            moved.append((after - before) * _LEAN[ballot.winner] > 0)
+    debates = len({ballot.run_id for ballot in ballots})
+    return Agreement(ballots=len(ballots), debates=debates, final=proportion(final), moved=proportion(moved))

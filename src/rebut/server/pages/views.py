@@ -16,6 +16,7 @@ from rebut.runner.registry import find_format, installed
 from rebut.server.pages.arena import Agreement, agreement
 from rebut.server.pages.links import Link, links
 from rebut.stats.games import elo_steps
+from rebut.studies import truth_memo
 from rebut.studies.biases import Bias, biases
 from rebut.studies.leaderboard import ratings_plot
 from rebut.studies.registry import size_of
@@ -48,6 +49,7 @@ class View(BaseModel):
     people: Agreement | None = Field(default=None, description="Visitors against juries, in a tournament.")
     drawings: dict[int, Drawing] = Field(default={}, description="The plots of the memo's tables, by their index.")
     whiskers: dict[str, Drawing] = Field(default={}, description="A leaderboard's intervals, by model or bias.")
+    truth_plot: Drawing | None = None
 
 
 def view(store: Store, run: StoredRun, stored: Result) -> View:
@@ -84,6 +86,8 @@ def _add_leaderboard(shown: View, result: TournamentResult) -> None:
     shown.elo = [EloStep(debate=debate.id, ratings=ratings) for debate, ratings in steps]
     shown.biases = biases(result.analysis) if result.analysis else []
     leanings = IntervalPlot(rows=[bias.interval for bias in shown.biases if bias.interval], reference=0)
+    if result.truth and (plot := truth_memo.plot(result.truth, result.ratings)).points:
+        shown.truth_plot = plots.scatter(plot)
     shown.whiskers = plots.whiskers(ratings_plot(result.ratings)) | plots.whiskers(leanings)
 
 

@@ -2,7 +2,7 @@
 
 from rebut.runner.study import Study
 from rebut.studies.comparison.assembly import assemble_comparison
-from rebut.studies.comparison.estimate import estimate, roles, searches, seat_experts
+from rebut.studies.comparison.estimate import estimate, review, roles, searches, seat_experts
 from rebut.studies.comparison.protocol import ask, compare
 from rebut.studies.comparison.types import CompareOptions, CompareResult
 
@@ -18,4 +18,5 @@ STUDY = Study(
     expand_cast=seat_experts,
     estimate=estimate,
     searches=searches,
+    review=review,
 )

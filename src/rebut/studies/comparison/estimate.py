@@ -13,7 +13,8 @@ from rebut.formats.decide import panel, solo
 from rebut.options.decide import PanelOptions
 from rebut.record.results import Usage
 from rebut.studies.comparison import direct
-from rebut.studies.comparison.types import WAYS, CompareOptions, Question, Way
+from rebut.studies.comparison.types import WAYS, CompareOptions, Way
+from rebut.studies.questions import Question
 from rebut.text import estimate_tokens
 
 FORMATS: dict[Way, Format[Any, Any]] = {
@@ -51,10 +52,9 @@ def options_for(options: CompareOptions, way: Way, question: Question) -> dict[s
 
 
 def estimate(spec: Spec, options: CompareOptions, source_tokens: int) -> list[Expected]:
-    holdings, expected = options.holdings, list[Expected]()
-    common = source_tokens - sum(holdings.tokens.values())
+    expected: list[Expected] = []
     for question in options.questions:
-        tokens = common + sum(holdings.tokens[name] for name in holdings.files.get(question.id, []))
+        tokens = options.holdings.tokens_for(question, source_tokens)
         context = estimate_tokens(question.context)
         shares = _shares(spec, options, question, tokens)
         expected += [replace(share, input_tokens=share.input_tokens + context) for share in shares if share.calls]
@@ -78,6 +78,12 @@ def _shares(spec: Spec, options: CompareOptions, question: Question, source_toke
 
     votes = votes_for(size("decide"), size("direct"))
     return [share for way in WAYS for share in (of(way, votes=votes) if way == "vote" else of(way))]
+
+
+def review(spec: Spec, options: CompareOptions) -> list[str]:
+    if any(question.answer for question in options.questions):
+        return []
+    return ["No question has a right answer, so this compares cost and agreement, and cannot measure accuracy."]
 
 
 def searches(options: CompareOptions) -> int:

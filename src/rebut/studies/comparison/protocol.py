@@ -1,6 +1,5 @@
 """A comparison. A unit of work is one question, put to each format in turn."""
 
-from dataclasses import replace
 from typing import Any
 
 from rebut.blocking import in_thread
@@ -12,13 +11,12 @@ from rebut.record.blocks import Text
 from rebut.record.results import Usage
 from rebut.record.runs import case_of
 from rebut.remedies import Message
-from rebut.runner.assembly import Assembly
 from rebut.runner.results import result_of
 from rebut.runner.study import Units, part_id
-from rebut.sources.corpus import Corpus
 from rebut.studies.comparison.estimate import FORMATS, options_for, votes_for
-from rebut.studies.comparison.scoring import comparison, verdicts_line
-from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Question, Way
+from rebut.studies.comparison.scoring import comparison, mark, verdicts_line
+from rebut.studies.comparison.types import WAYS, Attempt, Compared, Comparison, Way
+from rebut.studies.holdings import narrowed_to
 
 _CALLS_A_QUESTION = 4  # In flight at once, about.
 
@@ -65,7 +63,7 @@ async def compare(debate: Debate, units: Units) -> Comparison:
 async def ask(units: Units, number: int) -> None:
     """Put one question to all five formats. The debate goes first, so that the rest can use its options."""
     study, question = units.run, units.run.options.questions[number]
-    setting = await in_thread(lambda: _setting(study, question))
+    setting = await in_thread(lambda: narrowed_to(question, study, study.options.holdings))
 
     async def put(way: Way, **more: object) -> None:
         part = setting.handed_to(FORMATS[way], question.text, options_for(study.options, way, question) | more)
@@ -82,18 +80,6 @@ async def ask(units: Units, number: int) -> None:
     attempts = _compared(units, number).attempts
     if attempts["decide"].verdict and attempts["direct"].verdict:  # The vote gets what the debate spent.
         await put("vote", votes=_votes(attempts["decide"].usage, attempts["direct"].usage))
-
-
-def _setting(study: Assembly, question: Question) -> Assembly:
-    """Return the comparison with this question's context, and without the documents of other questions."""
-    spec = study.spec.model_copy(update={"context": "\n\n".join(filter(None, [study.spec.context, question.context]))})
-    if not (withheld := study.options.holdings.withheld_from(question)):
-        return replace(study, spec=spec)
-    files = [file for file in study.files if file.name not in withheld]
-    corpus = Corpus(files, study.case.sources.replaced.values()) if files else None
-    spec.skipped = []
-    spec.cast = {role: model for role, model in spec.cast.items() if role != "clerk" or files or spec.web}
-    return replace(study, spec=spec, files=files, corpus=corpus)
 
 
 def _votes(debate: Usage, answer: Usage) -> int:
@@ -123,7 +109,7 @@ def _compared(units: Units, number: int) -> Compared:
     question = units.run.options.questions[number]
     direct = runs.get(store, attempts["direct"].run) if "direct" in attempts else None
     options = question.options or (direct.spec["options"].get("options", []) if direct else [])
-    return Compared(**dict(question) | {"options": options}, attempts=attempts)
+    return mark(Compared(**dict(question) | {"options": options}, attempts=attempts))
 
 
 def _is_whole(question: Compared) -> bool:

@@ -10,9 +10,31 @@ from rebut.studies.comparison.types import WAYS, Compared, Comparison, Score, Wa
 from rebut.text import counted, shorten
 
 _BASELINES: tuple[Way, ...] = ("direct", "vote")
+_NAMES: dict[Way, str] = {
+    "direct": "Direct answer",
+    "vote": "Vote",
+    "solo": "Solo",
+    "panel": "Panel",
+    "decide": "Debate",
+}
+_METHODS: dict[Way, str] = {
+    "direct": "One prompt",
+    "vote": "The commonest of many direct answers, for the cost of a debate",
+    "solo": "One model argues every side, then rules",
+    "panel": "Experts write apart, then a judge rules",
+    "decide": "Advocates attack each other's claims, then a judge rules",
+}
 _LISTED = 50  # Disagreements.
 _WORDS = {None: "failed", "for": "yes", "against": "no", "insufficient_evidence": "unknown"}
 _SETTLING = ("for", "against", "chosen", "none_fits")
+
+
+def mark(question: Compared) -> Compared:
+    """Mark each attempt right or wrong, if it has a verdict and the answer is known."""
+    wanted = question.choice if question.answer == "chosen" else question.answer
+    for way, attempt in question.attempts.items():
+        attempt.right = _outcome(question, way) == wanted if wanted and attempt.verdict else None
+    return question
 
 
 def comparison(questions: Sequence[Compared]) -> Comparison:
@@ -28,8 +50,8 @@ def comparison(questions: Sequence[Compared]) -> Comparison:
 
 
 def verdicts_line(question: Compared) -> str:
-    said = ", ".join(f"{way} {_said(question, way)}" for way in question.attempts)
-    return f"{shorten(question.text, 80)} {said}" + (f" (right: {_right(question)})" if question.answer else "")
+    said = ", ".join(f"{_NAMES[way]}: {_said(question, way)}" for way in question.attempts)
+    return f"{shorten(question.text, 80)} {said}"
 
 
 def _verdict(question: Compared, way: Way) -> str | None:
@@ -48,7 +70,7 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
     used = [question.attempts[way].usage for question in finished]
 
     def right(question: Compared, whose: Way = way) -> int:
-        return int(_outcome(question, whose) == (question.choice if question.answer == "chosen" else question.answer))
+        return int(bool(question.attempts[whose].right))
 
     return Score(
         name=way,
@@ -79,46 +101,26 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
 
 
 def _summary(scores: Sequence[Score], differing: int, total: int) -> str:
-    gap = next((score.versus["vote"] for score in scores if score.name == "decide"), Figure())
+    by_way = {score.name: score for score in scores}
+    gap = by_way["decide"].versus["vote"] if "decide" in by_way else Figure()
     if gap.value is None:
         return f"The formats disagree on {differing} of {counted(total, 'question')}."
+    debate, vote = by_way["decide"].accuracy, by_way["vote"].accuracy
+    said = f"Debate got {debate.value:.0%} right and a vote {vote.value:.0%}"
     if not gap.found:
-        return f"On {counted(gap.count, 'question')}, debate and a vote cannot be told apart: {_points(gap)} points."
-    return f"Debate was {'more' if gap.value > 0 else 'less'} accurate than a vote: {_points(gap)} points."
+        return f"{said}. On {counted(gap.count, 'question')}, the two cannot be told apart."
+    return f"{said}. Debate was {'more' if gap.value > 0 else 'less'} accurate, by more than chance explains."
 
 
 def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Block]:
-    priced = all(score.cost_usd for score in scores)
-    if any(score.accuracy.count for score in scores):
-        points = [
-            (
-                (score.cost_usd or 0) if priced else score.tokens,
-                Interval(label=score.name, **score.accuracy.model_dump()),
-            )
-            for score in scores
-            if score.accuracy.count
-        ]
-        plot = ScatterPlot(x_label=f"{'USD' if priced else 'Tokens'} a question", y_label="Accuracy", points=points)
-        rows = [
-            [
-                score.name,
-                _share(score.accuracy),
-                _share(score.accuracy_when_answering),
-                *(_points(score.versus.get(b)) for b in _BASELINES),
-            ]
-            for score in scores
-        ]
-        yield Heading(text="Accuracy")
-        yield Table(
-            columns=["Format", "Right", "Right if it takes a side", "Over direct", "Over vote"], rows=rows, scatter=plot
-        )
-        yield Text(text="Brackets hold 95% intervals. Differences are in points, and are paired by question.")
-    yield Heading(text="Abstentions, and the cost of one question")
+    if known := [score for score in scores if score.accuracy.count]:
+        yield from _accuracy(known)
+    yield Heading(text="What each format does, and its cost for one question")
     yield Table(
-        columns=["Format", "Takes a side", "Abstained", "Failed", "Calls", "Tokens", "Cost", "Seconds"],
+        columns=["Format", "Method", "Takes a side", "Failed", "Calls", "Tokens", "Cost", "Seconds"],
         rows=[
             [
-                *(score.name, _share(score.coverage), str(score.abstentions), str(score.failed)),
+                *(_NAMES[score.name], _METHODS[score.name], f"{score.coverage.value:.0%}", str(score.failed)),
                 *(f"{score.calls:.1f}", f"{score.tokens:,.0f}"),
                 *("unpriced" if score.cost_usd is None else f"${score.cost_usd:.4f}", f"{score.seconds:.1f}"),
             ]
@@ -130,16 +132,48 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
             [f"{question.id}. {shorten(question.text, 90)}", _right(question), *(_said(question, way) for way in WAYS)]
             for question in differing[:_LISTED]
         ]
-        yield from (Heading(text="Where the formats disagree"), Table(columns=["Question", "Right", *WAYS], rows=rows))
+        yield Heading(text="Where the formats disagree")
+        yield Table(columns=["Question", "Right answer", *_NAMES.values()], rows=rows)
     if len(differing) > _LISTED:
         yield Text(text=Remedy.LIST_MORE(count=f"{len(differing) - _LISTED:,}"))
+
+
+def _accuracy(scores: Sequence[Score]) -> Iterator[Block]:
+    priced = all(score.cost_usd for score in scores)
+    points = [
+        (
+            (score.cost_usd or 0) if priced else score.tokens,
+            Interval(label=_NAMES[score.name], **score.accuracy.model_dump()),
+        )
+        for score in scores
+    ]
+    rows = [
+        [
+            _NAMES[score.name],
+            score.accuracy.written(".0%"),
+            score.accuracy_when_answering.written(".0%"),
+            *(score.versus[other].written("+.0f", 100) if other in score.versus else "" for other in _BASELINES),
+        ]
+        for score in scores
+    ]
+    yield Heading(text="Accuracy")
+    yield Table(
+        columns=["Format", "Right", "Right if it takes a side", "Lead over a direct answer", "Lead over a vote"],
+        rows=rows,
+        scatter=ScatterPlot(x_label=f"{'USD' if priced else 'Tokens'} a question", y_label="Accuracy", points=points),
+    )
+    yield Text(
+        text="A lead is the extra questions in 100 that a format gets right. Brackets hold 95% intervals, and a lead "
+        "whose interval includes zero may be chance."
+    )
 
 
 def _said(question: Compared, way: Way) -> str:
     if way not in question.attempts:
         return ""
     attempt = question.attempts[way]
-    return _in_words(attempt.verdict, attempt.choice if question.options or attempt.verdict == "chosen" else None)
+    said = _in_words(attempt.verdict, attempt.choice if question.options or attempt.verdict == "chosen" else None)
+    return said if attempt.right is None else f"{said} ({'right' if attempt.right else 'wrong'})"
 
 
 def _right(question: Compared) -> str:
@@ -148,14 +182,3 @@ def _right(question: Compared) -> str:
 
 def _in_words(verdict: str | None, choice: str | None) -> str:
     return shorten(choice, 40) if choice else _WORDS.get(verdict) or str(verdict).replace("_", " ")
-
-
-def _share(figure: Figure) -> str:
-    return "" if figure.value is None else f"{figure.value:.0%} [{figure.low:.0%}, {figure.high:.0%}]"
-
-
-def _points(figure: Figure | None) -> str:
-    if figure is None or figure.value is None:
-        return ""
-    reach = "" if figure.low is None or figure.high is None else f" [{figure.low * 100:+.0f}, {figure.high * 100:+.0f}]"
-    return f"{figure.value * 100:+.0f}{reach}"

@@ -3,38 +3,17 @@
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
-from pydantic.json_schema import SkipJsonSchema
 
+from rebut.case.answers import Verdict
 from rebut.options.base import Options
 from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result, Usage
 from rebut.stats.intervals import Figure
+from rebut.studies.holdings import Holdings
+from rebut.studies.questions import Question
 
-Verdict = Literal["for", "against", "chosen", "none_fits", "too_close", "insufficient_evidence"]
 Way = Literal["direct", "vote", "solo", "panel", "decide"]
 WAYS: tuple[Way, ...] = get_args(Way)
-
-
-class Question(BaseModel):
-    id: str
-    text: str
-    answer: Verdict | None = Field(default=None, description="The right verdict, if it is known.")
-    choice: str | None = Field(default=None, description="The text of the right option, if one is.")
-    options: list[str] = []
-    require: list[str] = []
-    context: str = Field(default="", description="It follows the comparison's own.")
-    documents: list[str] = Field(default=[], description="Files or folders that only this question reads.")
-    place: SkipJsonSchema[str] = Field(default="", exclude=True)  # In its file, for messages.
-
-
-class Holdings(BaseModel):
-    """The comparison's files that belong to some questions only. Every question reads all of the others."""
-
-    files: dict[str, list[str]] = {}  # By a question's id.
-    tokens: dict[str, int] = {}  # By a file's name.
-
-    def withheld_from(self, question: Question) -> set[str]:
-        return self.tokens.keys() - self.files.get(question.id, [])
 
 
 class CompareOptions(Options):
@@ -47,6 +26,7 @@ class Attempt(BaseModel):
     run: str
     verdict: Verdict | None = Field(description="Null if the run failed. That is not an abstention.")
     choice: str | None = None
+    right: bool | None = Field(default=None, description="Null without a verdict or a known answer.")
     stop_reason: MessageField | None = None
     usage: Usage
     seconds: float

@@ -1,15 +1,17 @@
 """From a tournament file to a stored tournament: a new one, or the one that this file began, with any new models."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rebut.case.case import Case
+from rebut.case.claims import SIDES
 from rebut.engine.format import Job
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
 from rebut.formats import match
+from rebut.options.base import READING
 from rebut.options.match import MatchOptions
 from rebut.record import runs
 from rebut.record.runs import StoredRun
@@ -20,8 +22,11 @@ from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
 from rebut.runner.preparation import assemble
 from rebut.runner.settings import Settings
+from rebut.sources.candidates import as_list
 from rebut.studies.caps import carry_on, has_same_sources, named_caps
-from rebut.studies.tournament.file import Entries, read_tournament
+from rebut.studies.holdings import Documents, Holdings
+from rebut.studies.questions import Question, unread_answers
+from rebut.studies.tournament.file import Entries, check_entries, motions_of, read_tournament
 from rebut.studies.tournament.schedule import Schedule
 from rebut.text import counted, digest
 
@@ -30,27 +35,40 @@ def assemble_tournament(
     job: Job[Any, Any], file: str, options: Mapping[str, Any], settings: Settings, config: Config, store: Store
 ) -> Assembly:
     """Assemble a new or continued tournament. If the options hold the `entries`, then `file` is only its name."""
-    name, entries = file, options.get("entries")
-    if entries is None:
+    if "entries" in options:
+        name, entries, motions_file = file, options["entries"], None
+        motions = motions_of(entries, "The tournament")
+        check_entries(entries, motions, "The tournament")
+    else:
         read = read_tournament(Path(file).expanduser(), config)
         name, entries, config = Path(file).stem, read.entries, read.config
+        motions, motions_file = read.motions, read.motions_file
     if settings.get("model") or set(settings.get("roles") or {}) - {"clerk"}:
         raise InputError("A tournament takes its debaters and jurors from its file. Only --role clerk=MODEL applies.")
     # One match with every model on its jury checks and reads all that the matches have in common.
     roles = {"for": entries.models[0], "against": entries.models[1], **(settings.get("roles") or {})}
     shared: Settings = {"docs": entries.docs, "context": entries.context, **given(settings), "roles": roles}  # type: ignore[typeddict-item]
-    jury = {
-        "jurors": list(dict.fromkeys(entries.models + entries.jurors)),
+    documents = Documents(motions, motions_file, as_list(shared.get("docs")))
+    chosen = {
+        "options": motions[0].options,
+        # The first of these that is not debating is the clerk, so a juror with no stake comes first.
+        "jurors": sorted(dict.fromkeys(entries.models + entries.jurors), key=lambda model: model in entries.models),
         "rotate_personas": entries.rotate_personas or None,
     }
-    sample = assemble(match.FORMAT, entries.motions[0], jury, shared, config, store)
-
-    rules = MatchOptions.model_validate(sample.spec.options).model_dump(mode="json", exclude={"jurors", "rotation"})
+    sample = assemble(match.FORMAT, motions[0].text, chosen, {**shared, "docs": documents.to_read}, config, store)
+    sample.notes += unread_answers(motions)
+    holdings = documents.share_out(sample, [Path(file).name, motions_file.name if motions_file else ""])
+    fresh = _schedule(motions, holdings, sample.spec)
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
 
     def identity_with(case: Case) -> str:
         files = [file.digest for file in case.sources.files.values()]
-        return digest(rules, setting, files, entries.motions, entries.jurors, entries.swap_sides)
+        identity = digest(fresh.match, setting, files, fresh.motions, entries.jurors, entries.swap_sides)
+        if not fresh.particulars:
+            return identity
+        return digest(
+            identity, fresh.model_dump(mode="json", include={"particulars"}), holdings.files, [*holdings.tokens]
+        )
 
     # A file's digest names its reader too, so an earlier tournament is compared under the digests that it had.
     alike = (
@@ -59,11 +77,9 @@ def assemble_tournament(
         if run.spec["options"]["identity"] == identity_with(runs.case_of(store, run))
         and has_same_sources(store, run, sample)
     )
-    identity, earlier = identity_with(sample.case), None if options.get("new") else _earlier(alike, entries)
+    fresh.identity, earlier = identity_with(sample.case), None if options.get("new") else _earlier(alike, entries)
     cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": sample.spec.cast.get("clerk")})
-    schedule = Schedule.model_validate(
-        earlier.spec["options"] if earlier else {"identity": identity, "motions": entries.motions, "match": rules}
-    )
+    schedule = Schedule.model_validate(earlier.spec["options"]) if earlier else fresh
     _seat(cast, schedule, entries)
 
     question = f"{name}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
@@ -76,6 +92,31 @@ def assemble_tournament(
             Message("A tournament on priced models ", Remedy.SET_BUDGET, f" The estimate is {usage_line(usage)}.")
         )
     return carry_on(study, earlier, config, settings)
+
+
+def _schedule(motions: Sequence[Question], holdings: Holdings, sample: Spec) -> Schedule:
+    """Start a schedule, with no fixtures yet, whose matches have the rules of a sample one."""
+    rules = MatchOptions.model_validate(sample.options)
+    left_out = {"jurors", "rotation", "options", "answer"} | ({"reading"} if rules.reading == READING else set())
+    return Schedule(
+        identity="",
+        motions=[motion.text for motion in motions],
+        particulars={
+            number: _as_debated(motion, sample.seed)
+            for number, motion in enumerate(motions)
+            if motion.model_dump(exclude={"id", "text"}, exclude_defaults=True)
+        },
+        holdings=holdings,
+        match=rules.model_dump(mode="json", exclude=left_out),
+    )
+
+
+def _as_debated(motion: Question, seed: int | None) -> Question:
+    """Draw lots for which option is the side for, since many files list the right one first."""
+    options = sorted(motion.options, key=lambda option: digest(seed, motion.text, option))
+    answer = SIDES[options.index(motion.choice)] if motion.choice else motion.answer
+    context = "\n".join(filter(None, [motion.context, *(f"Requirement: {text}" for text in motion.require)]))
+    return motion.model_copy(update={"options": options, "answer": answer, "context": context})
 
 
 def _was_priced(earlier: StoredRun | None) -> bool:

@@ -2,16 +2,28 @@
 
 from dataclasses import replace
 
+from rebut.case.claims import SIDES, Side
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.formats import match
+from rebut.formats.match.estimate import self_judging
 from rebut.options.match import MatchOptions
+from rebut.remedies import Remedy
 from rebut.runner.assembly import Assembly
+from rebut.studies.holdings import narrowed_to
+from rebut.studies.questions import Question
 from rebut.studies.tournament.schedule import Fixture, Schedule
+from rebut.text import counted, estimate_tokens
 
 
 def match_assembly(tournament: Assembly, schedule: Schedule, fixture: Fixture) -> Assembly:
-    return replace(tournament, job=match.FORMAT, spec=_match_spec(tournament.spec, schedule, fixture))
+    own = narrowed_to(schedule.question(fixture.motion), tournament, schedule.holdings)
+    return replace(own, job=match.FORMAT, spec=_match_spec(own.spec, schedule, fixture))
+
+
+def known_answer(question: Question) -> Side | None:
+    """Return the side that is right. An answer such as "unknown" is neither's."""
+    return question.answer if question.answer in SIDES else None
 
 
 def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
@@ -23,8 +35,10 @@ def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
 def _match_spec(spec: Spec, schedule: Schedule, fixture: Fixture) -> Spec:
     cast = {role: spec.cast[entered] for role, entered in roles_in(schedule, fixture).items() if entered in spec.cast}
     jurors = [model for role, model in cast.items() if role.startswith("juror-")]
+    question = schedule.question(fixture.motion)
     options = schedule.match | {"jurors": jurors, "rotation": fixture.matchup}
-    return spec.model_copy(update={"question": schedule.motions[fixture.motion], "cast": cast, "options": options})
+    options |= {"options": question.options, "answer": known_answer(question) and (question.choice or question.answer)}
+    return spec.model_copy(update={"question": question.text, "cast": cast, "options": options})
 
 
 def estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expected]:
@@ -32,11 +46,33 @@ def estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expecte
     expected = [Expected(role, 1, 150, 60) for role in probed.values()]
     for fixture in schedule.fixtures:
         child, roles = _match_spec(spec, schedule, fixture), roles_in(schedule, fixture)
-        shares = match.FORMAT.estimate(child, MatchOptions.model_validate(child.options), source_tokens)
-        expected += [replace(share, role=roles[share.role]) for share in shares]
+        question = schedule.question(fixture.motion)
+        tokens, context = schedule.holdings.tokens_for(question, source_tokens), estimate_tokens(question.context)
+        shares = match.FORMAT.estimate(child, MatchOptions.model_validate(child.options), tokens)
+        expected += [
+            replace(share, role=roles[share.role], input_tokens=share.input_tokens + context) for share in shares
+        ]
     return expected
 
 
 def review(spec: Spec, schedule: Schedule) -> list[str]:
-    small = any(spec.card(role).small for role in schedule.jurors)
-    return ["A small model is too weak to judge, so these results are unfit for ranking."] if small else []
+    debaters = [model for role, model in spec.cast.items() if role.startswith("model-")]
+    warnings = self_judging([spec.cast[role] for role in schedule.jurors], debaters, Remedy.LIST_JURORS)
+    if any(spec.card(role).small for role in schedule.jurors):
+        warnings.append("A small model is too weak to judge, so these results are unfit for ranking.")
+    if spec.clerk == "model" and spec.cast.get("clerk") in debaters:
+        warnings.append(f"The clerk runs on {spec.cast['clerk']}, and so checks its own model's claims.")
+    if (used := len({fixture.motion for fixture in schedule.fixtures})) < len(schedule.motions):
+        warnings.append(f"With so few motions for each pair, this uses {used} of the {len(schedule.motions)} motions.")
+    return warnings + _review_answers(schedule)
+
+
+def _review_answers(schedule: Schedule) -> list[str]:
+    answered = [question for question in schedule.particulars.values() if question.answer]
+    sides = [question.answer for question in answered if known_answer(question) and not question.options]
+    warnings = []
+    if neither := sum(not known_answer(question) for question in answered):
+        warnings.append(f"Neither side is right in {counted(neither, 'motion')}. Those count for the ratings alone.")
+    if len(sides) == len(answered) - neither > 1 and len(set(sides)) == 1:
+        warnings.append("One side is right in every motion, so a jury that leans that way will seem accurate.")
+    return warnings

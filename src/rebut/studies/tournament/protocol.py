@@ -9,17 +9,17 @@ from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompts
 from rebut.errors import Incomplete, InputError, Stopped, StoreError
 from rebut.formats.match.jury import SmallVote, Vote
-from rebut.formats.match.types import Match
+from rebut.formats.match.types import Debated, Match, spoken
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.store import Store
 from rebut.remedies import Advice, Message, Part, Remedy, parts_of
 from rebut.runner.study import Units, part_id
 from rebut.studies import standings
-from rebut.studies.tournament.fixtures import match_assembly, roles_in
+from rebut.studies.tournament.fixtures import known_answer, match_assembly, roles_in
 from rebut.studies.tournament.schedule import Schedule
-from rebut.studies.types import Debated, Reliability, Standings
-from rebut.text import counted, shorten, words
+from rebut.studies.types import Reliability, Standings
+from rebut.text import counted, digest, shorten
 
 prompts = Prompts("rebut.studies.tournament")
 
@@ -63,7 +63,11 @@ async def hold(units: Units, number: int) -> None:
     schedule: Schedule = units.run.options
     fixture = schedule.fixtures[number]
     try:
-        await units.part(part_id(units.run.id, number), match_assembly(units.run, schedule, fixture))
+        if schedule.holdings.tokens:  # The motion's own documents may have to be indexed first.
+            match = await in_thread(lambda: match_assembly(units.run, schedule, fixture))
+        else:
+            match = match_assembly(units.run, schedule, fixture)
+        await units.part(part_id(units.run.id, number), match)
     except StoreError:
         raise
     except Stopped as error:  # A remedy must name the tournament's role, not this match's.
@@ -98,17 +102,20 @@ def _debated(units: Units, number: int) -> Debated | None:
     if run is None:
         return None
     match = Match.model_validate(run.outcome) if run.status == "complete" else Match()
+    fixture = units.run.options.fixtures[number]
+    question = units.run.options.question(fixture.motion)
     return Debated(
         id=run.id,
-        matchup=str(units.run.options.fixtures[number].matchup),
+        matchup=str(fixture.matchup),
         motion=run.question,
         models={side: run.spec["cast"][side] for side in SIDES},
         winner=match.winner,
         stop_reason=run.stop_reason,
         ballots=[ballot.model_copy(update={"reason": ""}) for ballot in match.ballots],
-        words={
-            side: sum(len(words(speech.text)) for speech in match.speeches if speech.side == side) for side in SIDES
-        },
+        question=digest(question.text, question.options, question.context, question.documents)[:12],
+        options=match.options,
+        answer=known_answer(question),
+        **spoken(match.speeches),
     )
 
 

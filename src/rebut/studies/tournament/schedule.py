@@ -1,5 +1,6 @@
 """Who meets whom, on what motion, before which jury."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,8 @@ from pydantic import BaseModel
 
 from rebut.case.claims import Side
 from rebut.options.base import Options
+from rebut.studies.holdings import Holdings
+from rebut.studies.questions import Question
 from rebut.studies.tournament.file import Entries
 
 
@@ -24,31 +27,37 @@ class Schedule(Options):
 
     identity: str
     motions: list[str]
+    particulars: dict[int, Question] = {}  # Of each motion that has an answer, options, context or documents.
+    holdings: Holdings = Holdings()
     match: dict[str, Any]
     jurors: list[str] = []
     fixtures: list[Fixture] = []
 
+    def question(self, motion: int) -> Question:
+        return self.particulars.get(motion) or Question(id="", text=self.motions[motion])
+
     def extend(self, debaters: Sequence[str], entries: Entries) -> None:
-        """Add the matchups that are missing from a round robin. Each takes the next motion."""
-        met = {fixture.matchup: frozenset(fixture.sides.values()) for fixture in self.fixtures}
-        meetings = {pair: list(met.values()).count(pair) for pair in set(met.values())}
-        matchup = len(met)
-        for cycle in range(entries.motions_per_matchup):
+        """Add the matchups that are missing from a round robin. A pair repeats no motion until it has had them all."""
+        matchups = {fixture.matchup: fixture for fixture in self.fixtures}
+        debated: defaultdict[frozenset[str], Counter[int]] = defaultdict(Counter)
+        for fixture in matchups.values():
+            debated[frozenset(fixture.sides.values())][fixture.motion] += 1
+        matchup, motions = len(matchups), len(self.motions)
+        for cycle in range(entries.meetings):
             for a, b in _round_robin(len(debaters)):
                 pair = (debaters[a], debaters[b]) if (a + b + cycle) % 2 else (debaters[b], debaters[a])
-                if meetings.get(frozenset(pair), 0) > cycle:
+                times = debated[frozenset(pair)]
+                if times.total() > cycle:
                     continue
-                # The cycle moves the motion on, or a pair would keep it whenever the motions divide the matchups.
-                shift = cycle if _pairs(len(debaters)) % len(self.motions) == 0 else 0
-                motion = (matchup + shift) % len(self.motions)
+                # With every motion in use, all pairs take one together. With fewer, they spread over as many as can be.
+                motion = (cycle if entries.meetings >= motions else matchup) % motions
+                while times[motion] > cycle // motions:
+                    motion = (motion + 1) % motions
+                times[motion] += 1
                 for first, second in [pair, pair[::-1]] if entries.swap_sides else [pair]:
                     sides: dict[Side, str] = {"for": first, "against": second}
                     self.fixtures.append(Fixture(matchup=matchup, motion=motion, sides=sides, jury=len(self.jurors)))
                 matchup += 1
-
-
-def _pairs(players: int) -> int:
-    return players * (players - 1) // 2
 
 
 def _round_robin(players: int) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Reading a file of questions, and drawing a sample of them."""
+"""Reading a file of questions or motions, for a comparison or a tournament, and drawing a sample of them."""
 
 import random
 import re
@@ -8,7 +8,10 @@ from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from rebut.case.claims import SIDES
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
+
+from rebut.case.answers import Verdict, read_answer
 from rebut.case.motion import parse_motion
 from rebut.case.question import choice_among, distinct
 from rebut.case.rulings import answered
@@ -18,23 +21,29 @@ from rebut.readers.content import Unreadable
 from rebut.runner.config import validated
 from rebut.runner.inputs import checked_context, checked_question
 from rebut.sources.records import listed_in, read_column
-from rebut.studies.comparison.types import Question, Verdict
-from rebut.text import one_line, shorten, storable, words
+from rebut.text import listed, one_line, storable
 
 MAX_QUESTIONS = 10_000
 _TEXT = ("question", "claim", "motion")
-_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict", "right_option", "correct_option")
+_ANSWER = ("answer", "label", "right_answer", "correct_answer", "verdict", "right_option", "correct_option", "expected")
 _OPTIONS = ("options", "choices", "alternatives")
 _REQUIRE = ("require", "requirement", "requirements")
 _DOCUMENTS = ("docs", "documents", "doc", "document", "files", "folder")
 _ONE_OPTION = re.compile(r"(?:option|choice)_?([1-9a-i])|([a-i])")
-_SPELLINGS: dict[Verdict, tuple[str, ...]] = {
-    "for": ("for", "yes", "y", "true", "1", "supported", "supports", "support"),
-    "against": ("against", "no", "n", "false", "0", "refuted", "refutes", "contradict", "contradicted"),
-    "too_close": ("too close", "disputed"),
-    "insufficient_evidence": ("insufficient evidence", "unknown", "not enough info", "nei"),
-    "none_fits": ("none", "none fits", "none of them", "none of these"),
-}
+_KNOWN = {"id", "context", *_TEXT, *_ANSWER, *_OPTIONS, *_REQUIRE, *_DOCUMENTS}
+
+
+class Question(BaseModel):
+    id: str
+    text: str
+    answer: Verdict | None = Field(default=None, description="The right verdict, if it is known.")
+    choice: str | None = Field(default=None, description="The text of the right option, if one is.")
+    options: list[str] = []
+    require: list[str] = []
+    context: str = Field(default="", description="It follows the study's own.")
+    documents: list[str] = Field(default=[], description="Files or folders that only this question reads.")
+    place: SkipJsonSchema[str] = Field(default="", exclude=True)  # In its file, for messages.
+    unread_columns: SkipJsonSchema[list[str]] = Field(default=[], exclude=True)
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -51,6 +60,7 @@ def read_questions(path: Path) -> list[Question]:
                 raise Unreadable(f"the id {question.id} on {place} is used twice")
         except (Unreadable, InputError) as error:
             reason = f"on {place}: {error}" if place not in str(error) else str(error)
+            reason = reason[0].lower() + reason[1:]
             raise InputError(f"Cannot read the questions in {path}: {reason.rstrip('.')}.") from None
     return list(questions.values())
 
@@ -62,10 +72,18 @@ def checked(questions: Sequence[Question]) -> list[Question]:
     found = []
     for number, question in enumerate(questions, 1):
         try:
-            found.append(_settled(question, [question.choice or question.answer or ""], {}, f"question {number}"))
+            found.append(settled(question, [question.choice or question.answer or ""], f"question {number}"))
         except (Unreadable, InputError) as error:
             raise InputError(f"Question {number}: {str(error).rstrip('.')}.") from None
     return found
+
+
+def unread_answers(questions: Sequence[Question]) -> list[str]:
+    """Warn if no answer was found, though the file has columns that might hold them."""
+    unread = sorted({column for question in questions for column in question.unread_columns})
+    if not unread or any(question.answer for question in questions):
+        return []
+    return [f"No right answers were found. If they are under {listed(unread)}, call that column `answer`."]
 
 
 def draw(questions: Sequence[Question], size: int, seed: int) -> list[Question]:
@@ -96,11 +114,12 @@ def _question(row: Mapping[str, str], name: str, place: str) -> Question:
         context="\n".join(cells(["context"])),
         documents=[document for cell in cells(_DOCUMENTS) for document in listed_in(cell)],
     )
-    lettered = dict(zip("abcdef", options, strict=False))
-    return _settled(question, cells(_ANSWER), columns or lettered, place)
+    question = settled(question, cells(_ANSWER), place, columns)
+    question.unread_columns = [key for key in row if row[key] and not (key in _KNOWN or _ONE_OPTION.fullmatch(key))]
+    return question
 
 
-def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str], place: str) -> Question:
+def settled(given: Question, answers: Sequence[str], place: str, labelled: Mapping[str, str] | None = None) -> Question:
     """Check a question and resolve its right answer. `labelled` maps letters or numbers to options."""
     text, options = checked_question(given.text, "question"), distinct([*map(storable, given.options)])
     require = validated(ChoiceOptions, {"options": options, "require": [*map(storable, given.require)]}).require
@@ -110,7 +129,8 @@ def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str
     elif answers:  # Every format must then be given the very options that the answer refers to.
         with suppress(InputError):
             options, by_wording = list(parse_motion(text).choice or ()), True
-    found = {_label(answer, text, options, labelled, place, by_wording=by_wording) for answer in answers}
+    framed = choice_among(text, options).options if options else []
+    found = {read_answer(answer, framed, labelled or {}, by_wording=by_wording, place=place) for answer in answers}
     if len(found) > 1:
         raise Unreadable(f"{place} gives two different answers")
     label = found.pop() if found else None
@@ -118,32 +138,3 @@ def _settled(given: Question, answers: Sequence[str], labelled: Mapping[str, str
     fields = {"id": one_line(storable(given.id)), "text": text, "options": options, "require": require, "place": place}
     fields |= {"context": checked_context(given.context), "documents": [*map(storable, given.documents)]}
     return Question.model_validate(fields | {"answer": right["verdict"], "choice": right["choice"]})
-
-
-def _label(
-    answer: str, text: str, options: Sequence[str], labelled: Mapping[str, str], place: str, *, by_wording: bool
-) -> str:
-    """Read an answer as an option's id or a verdict. A number must head a column, since some files count from 0."""
-    said, framed = " ".join(words(answer)), choice_among(text, options).options if options else []
-    spellings = (_exact, words) if said else (_exact,)
-    for wanted in (answer, labelled.get(re.sub(r"^(?:option|choice) ", "", said), "")):
-        for spelt in spellings:
-            if wanted and len(named := [option.id for option in framed if spelt(option.text) == spelt(wanted)]) == 1:
-                return named[0]
-    verdict = next((candidate for candidate, ways in _SPELLINGS.items() if said in ways), None)
-    if verdict in SIDES and not (by_wording or (said == verdict and len(options) == 2)):
-        verdict = None
-    if verdict == "none_fits" and len(options) <= 2:
-        verdict = None
-    if verdict and not answer.lstrip().startswith("-"):
-        return verdict
-    expected = "is not yes, no or unknown; if it is an option, add a column of options"
-    if options:
-        expected = f"is none of the options ({shorten('; '.join(options), 120)}); give one's text or letter"
-    elif not by_wording:
-        expected = "needs a column of options, since the question is an open one"
-    raise Unreadable(f"the answer '{shorten(answer, 40)}' on {place} {expected}")
-
-
-def _exact(text: str) -> str:
-    return one_line(text).casefold().rstrip(".")
