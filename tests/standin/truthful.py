@@ -20,9 +20,9 @@ def gates(count):
 def script(request):
     if request.wants("stance"):
         return ballot("undecided") if request.model == "deaf" else None
-    side = re.search(r'You are the "(\w+)" side, and argue (.*)', request.prompt)
+    side = re.search(r'You are the "(\w+)" side, and argue (.*)', request.task)
     fact = re.search(r"\[(S[\d.]+)\] (The gate \d+ is (\w+).*)", request.text)
-    if not (side and fact and "opening statement" in request.prompt):
+    if not (side and fact and "opening statement" in request.task):
         return "I have no more to say." if side else None
     is_right = ("for the motion" in side[2] or "for Open" in side[2]) == (fact[3] == "open")
     if request.model == "liar":  # It always wins, and invents a figure when it is wrong.

@@ -13,7 +13,7 @@ import lxml.html
 import pypdfium2
 import pytest
 import simulation
-from helpers import ROOT, cli, write_files
+from helpers import ROOT, cli, reads, write_files
 from standin.truthful import GATES, MODELS, gates, script
 
 import rebut
@@ -125,10 +125,21 @@ def test_jurors_see_only_checked_quotations_and_debaters_only_their_questions_do
     server.script = nosy_clerk
     rebut.tournament(file)
     jurors = [request.text for request in server.requests if "You are a juror" in request.text]
-    assert any("It cites: The gate 0 is open" in text for text in jurors)
+    assert any(re.search(r"It cites \S+ The gate 0 is open", text) for text in jurors)
     assert not any(re.search(r"keeper has a cat|\.txt", text) for text in jurors)
     debaters = [request.text for request in server.requests if "You are a debater" in request.text]
     assert {len(set(re.findall(r"The gate (\d) keeper has a cat", text))) for text in debaters} == {1}
+
+
+def test_documents_that_do_not_fit_are_read_through_the_tools(server, tmp_path):
+    look = reads(("find", {"text": "keeper"}))
+    server.script = lambda request: look(request) or script(request)
+    cast = {"for_": HONEST, "against": WEAK, "jurors": ["compat:juror"], "base_url": server.url}
+    rules = {"docs": write_files(tmp_path, gates(1)) / "docs", "reading": 0, "rounds": 0, "audience": 0}
+    result = rebut.match("The gate 0 is open", answer="yes", **cast, **rules)
+    assert (result.speeches[0].claims[0].status, result.truth.jury_accuracy.after.value) == ("supported", 1)
+    assert {request.model for request in server.requests if "find: " in request.text} == {"honest", "weak"}
+    assert not any("keeper" in request.text for request in server.asked("stance"))
 
 
 def test_the_file_with_the_answers_is_not_read_out_with_its_folder(cup, server):

@@ -4,29 +4,29 @@ from collections.abc import Sequence
 
 from rebut.case.claims import Evidence, Side, opposite
 from rebut.case.question import Question
+from rebut.clerk.search.shared_prefix import SharedPrefix
+from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompts
 from rebut.formats.match.types import Speech, SpeechKind, quotations_for_jury
-from rebut.sources.corpus import Passage
 from rebut.text import one_line
+from rebut.tools.investigator import Investigator, searching
 
 prompts = Prompts("rebut.formats.match")
 
 SMALL_TOKENS = 110
+# The share of the allowance for looking things up that each kind of speech gets. The others get none.
+LOOKUP_SHARES: dict[SpeechKind, float] = {"opening": 1, "rebuttal": 0.5}
 
 
 class WholeBriefDebater:
-    def __init__(self, debate: Debate, motion: Question, side: Side, passages: Sequence[Passage]) -> None:
-        self._shared = {
-            "spec": debate.spec,
-            "motion": motion,
-            "side": side,
-            "blind": debate.blind,
-            "quotations": quotations_for_jury,
-        }
-        rules = prompts("debater_rules", **self._shared, passages=passages)
-        self._seat = debate.seat(side, rules, temperature=0.7, rival=opposite(side))
-        self._side = side
+    def __init__(self, debate: Debate, motion: Question, side: Side, folder: SharedPrefix) -> None:
+        self._shared = {"spec": debate.spec, "motion": motion, "side": side, "blind": debate.blind}
+        rules = prompts("debater_rules", **self._shared, sourced=debate.sourced)
+        seat = debate.seat(side, rules, temperature=0.7, rival=opposite(side), shared=folder.shared)
+        self._reader = Investigator(debate, folder, seat)
+        self.dossier = self._reader.dossier
+        self._side, self._first_searches = side, [searching(query) for query in motion.neutral_queries()]
         self._heard = 0
 
     async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
@@ -36,9 +36,17 @@ class WholeBriefDebater:
             "kind": kind,
             "words": tokens * 2 // 3,
             "speeches": [speech for speech in news if speech.side != self._side],
+            "quotations": quotations_for_jury,
         }
+        # A sentence that the opponent has cited may be cited back.
+        self.dossier.note(evidence for speech in news for claim in speech.claims for evidence in claim.evidence)
         failed = [claim for speech in news if speech.side == self._side for claim in speech.claims if claim.failed]
-        return await self._seat.say(prompts("speech", **self._shared, **values, failed=failed), tokens=tokens)
+        return await self._reader.say(
+            prompts("speech", **self._shared, **values, failed=failed),
+            tokens=tokens,
+            share=LOOKUP_SHARES.get(kind, 0),
+            start=self._first_searches if kind == "opening" else (),
+        )
 
 
 class StepwiseDebater:
@@ -48,7 +56,8 @@ class StepwiseDebater:
         self._shared = {"spec": debate.spec, "motion": motion, "side": side}
         self._seat = debate.seat(side, prompts("small_debater_rules", **self._shared), temperature=0.5)
         self._side, self._position = side, motion.position(side)
-        self._evidence = list(evidence)
+        self._evidence, self.dossier = list(evidence), Dossier()
+        self.dossier.note(evidence)
 
     async def speak(self, kind: SpeechKind, tokens: int, transcript: Sequence[Speech]) -> str:
         opposing = [speech for speech in transcript if speech.side == opposite(self._side)]

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from rebut.case.claims import SIDES
+from rebut.clerk.search.shared_prefix import shared_tokens
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
-from rebut.formats.match.debater import SMALL_TOKENS
-from rebut.formats.match.floor import PASSAGES
+from rebut.formats.match.debater import LOOKUP_SHARES, SMALL_TOKENS
 from rebut.formats.match.motion import frame, right_side
 from rebut.models.catalog import EMBEDDED_DEFAULT
 from rebut.options.match import MatchOptions
 from rebut.remedies import Message, Remedy
-from rebut.sources.passages import PASSAGE_TOKENS
+from rebut.tools.investigator import expected_lookups
 
 
 def seat_jury(options: MatchOptions, cast: dict[str, str], named: Collection[str]) -> dict[str, str]:
@@ -59,13 +60,22 @@ def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expe
     spoken = {
         side: sum(min(length, SMALL_TOKENS) if spec.card(side).small else length for length in turns) for side in SIDES
     }
-    transcript, evidence = sum(spoken.values()), min(source_tokens * 5 // 4, PASSAGES * PASSAGE_TOKENS)
-    expected = [
-        Expected(
-            side, len(turns), 200 if spec.card(side).small else 600 + evidence + transcript // 2, total // len(turns)
-        )
-        for side, total in spoken.items()
-    ]
+    transcript, capable = sum(spoken.values()), [side for side in SIDES if not spec.card(side).small]
+    shared, whole = shared_tokens(spec, capable, options.reading, source_tokens)
+    expected = []
+    for side, total in spoken.items():
+        speeches = Expected(side, len(turns), 600 + transcript // 2, total // len(turns), shared)
+        if side not in capable:
+            expected.append(replace(speeches, input_tokens=200, shared_tokens=0))
+        elif not source_tokens:
+            expected.append(speeches)
+        else:
+            shares = list(LOOKUP_SHARES.values())
+            for number, share in enumerate(shares):
+                expected += expected_lookups(spec, replace(speeches, calls=1), whole, share, shares[:number])
+            expected += expected_lookups(spec, replace(speeches, calls=len(turns) - len(shares)), whole, 0, shares)
+    if source_tokens:
+        transcript = transcript * 3 // 2  # Jurors read the cited sentences too.
     for number, juror in enumerate(jurors):
         reading = 2 if number < questions else 1  # The final vote, and perhaps a question.
         expected += [Expected(juror, 1, 400, 80), Expected(juror, reading, 600 + transcript, 100)]

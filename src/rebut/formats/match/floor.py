@@ -8,13 +8,13 @@ from rebut.case.question import Question
 from rebut.clerk.checks.inspection import Draft, cited_sentences
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.search.source_search import Dossier
+from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
 from rebut.formats.match.types import Speech, SpeechKind
 from rebut.record.blocks import Block, Claims, Text
 
-PASSAGES = 24
+_PASSAGES = 24  # From which a small debater's evidence is chosen.
 
 
 class MatchFloor:
@@ -22,16 +22,16 @@ class MatchFloor:
         self._debate, self._motion = debate, motion
         self.models = {side: debate.spec.cast[side] for side in SIDES}
         self._clerk = Clerk(debate)
-        self._dossier = Dossier()
         self._debaters: dict[Side, WholeBriefDebater | StepwiseDebater] = {}
         self.transcript: list[Speech] = []
 
     @classmethod
-    async def open(cls, debate: Debate, motion: Question) -> Self:
-        """Seat the debaters. Both get the same passages, so that the match tests debating and not searching."""
+    async def open(cls, debate: Debate, motion: Question, reading: int) -> Self:
+        """Seat the debaters. Capable ones read the documents alike, and code chooses a small one's evidence."""
         floor = cls(debate, motion)
         library, small = floor._clerk.library, [side for side in SIDES if debate.card(side).small]
-        passages = floor._dossier.add(await library.search(motion.neutral_queries(), PASSAGES)) if library else []
+        folder = SharedPrefix(debate, library, [side for side in SIDES if side not in small], reading)
+        passages = await library.search(motion.neutral_queries(), _PASSAGES) if library and small else []
         findings = await floor._clerk.sort(motion, passages, "survey") if small else []
         for side in SIDES:
             evidence = [
@@ -42,7 +42,7 @@ class MatchFloor:
             floor._debaters[side] = (
                 StepwiseDebater(debate, motion, side, evidence)
                 if side in small
-                else WholeBriefDebater(debate, motion, side, passages)
+                else WholeBriefDebater(debate, motion, side, folder)
             )
         return floor
 
@@ -55,7 +55,8 @@ class MatchFloor:
             self._debate.turn(speaker, side, [Text(text=speech.text), *checked], by=side)
 
     async def _speech(self, side: Side, kind: SpeechKind, tokens: int) -> Speech:
-        text = await self._debaters[side].speak(kind, tokens, self.transcript)
+        debater = self._debaters[side]
+        text = await debater.speak(kind, tokens, self.transcript)
         claims: list[Claim] = []
         if self._clerk.library:
             earlier = sum(len(speech.claims) for speech in self.transcript if speech.side == side)
@@ -63,7 +64,7 @@ class MatchFloor:
                 Draft(Claim(id=f"{side[0].upper()}{number}", side=side, text=sentence))
                 for number, sentence in enumerate(cited_sentences(text), earlier + 1)
             ]
-            claims = await self._clerk.check(drafts, self._dossier, side)
-            quotable = [*self._dossier.texts(), self._motion.text, *(speech.text for speech in self.transcript)]
+            claims = await self._clerk.check(drafts, debater.dossier, side)
+            quotable = [*debater.dossier.texts(), self._motion.text, *(speech.text for speech in self.transcript)]
             text = flag_misquotations(text, quotable)
         return Speech(phase=self._debate.phase_title, kind=kind, side=side, text=text, claims=claims)

@@ -11,7 +11,7 @@ from rebut.options.match import MatchOptions
 
 async def match(debate: Debate, options: MatchOptions) -> Match:
     motion, lengths = frame(debate.spec.question, options.options), options.lengths
-    floor = await MatchFloor.open(debate, motion)
+    floor = await MatchFloor.open(debate, motion, options.reading)
     jury = Jury(debate, motion, options, floor.transcript)
 
     async def first_vote() -> None:

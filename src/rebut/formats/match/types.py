@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import SIDES, Claim, Side
+from rebut.case.claims import SIDES, Claim, Evidence, Side
 from rebut.case.question import Option
 from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result
@@ -28,9 +28,9 @@ class Speech(BaseModel):
     claims: list[Claim] = []
 
 
-def quotations_for_jury(claim: Claim) -> list[str]:
+def quotations_for_jury(claim: Claim) -> list[Evidence]:
     """List the sentences that a claim cites, which are all that a jury sees of the documents."""
-    return [evidence.quote for evidence in claim.evidence[:_QUOTED]]
+    return claim.evidence[:_QUOTED]
 
 
 class Ballot(BaseModel):

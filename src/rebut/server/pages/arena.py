@@ -60,7 +60,7 @@ def hearing(store: Store, run: StoredRun) -> Hearing:
     for turn in reading.stored_events(store, run.id):
         if isinstance(turn, Turn) and isinstance(said := turn.blocks[0], Text):  # A vote is a table.
             claims = [claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims]
-            quoted = list(dict.fromkeys(quotation for claim in claims for quotation in quotations_for_jury(claim)))
+            quoted = list(dict.fromkeys(cited.quote for claim in claims for cited in quotations_for_jury(claim)))
             speaker = turn.speaker if turn.side else "From the audience"
             doubts = [blind(f"{claim.text} ({claim.status})") for claim in claims if claim.failed]
             speeches.append(

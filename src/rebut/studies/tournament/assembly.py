@@ -60,6 +60,7 @@ def assemble_tournament(
     holdings = documents.share_out(sample, [Path(file).name, motions_file.name if motions_file else ""])
     fresh = _schedule(motions, holdings, sample.spec)
     setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
+    setting |= sample.spec.model_dump(include={"lookups"}, exclude_defaults=True)
 
     def identity_with(case: Case) -> str:
         files = [file.digest for file in case.sources.files.values()]
