@@ -150,6 +150,8 @@ def test_an_outlook_message_is_read_in_its_richest_form(body):
 def test_another_file_is_not_an_outlook_message():
     with pytest.raises(Unreadable, match="not an Outlook message"):
         documents("m.msg", outlook({BODY: "Hello."})[:600])
+    with pytest.raises(Unreadable, match="character set"):
+        documents("m.msg", outlook({BODY: "Hello.", 0x3FDE: 7}))
 
 
 WHEN = "2025-03-04T10:00:00Z"

@@ -52,6 +52,7 @@ class _Item:
 
 def outlook_message(data: bytes) -> Message:
     from olefile import STGTY_STREAM, OleFileIO
+    from oxmsg.domain.model import UnrecognizedCodePageError, UnsupportedEncodingError
     from oxmsg.storage import Storage
 
     try:
@@ -60,6 +61,8 @@ def outlook_message(data: bytes) -> Message:
             if sum(stream.size for stream in streams) > len(data):  # Streams that overlap could fill the memory.
                 raise ValueError
             return _message(_Item(Storage.from_ole(container), 32), 0)
+    except (UnrecognizedCodePageError, UnsupportedEncodingError) as error:
+        raise Unreadable("its character set is not known; save it as .eml") from error
     except (OSError, LookupError, ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
         raise Unreadable("it is corrupt, or not an Outlook message") from error
 
