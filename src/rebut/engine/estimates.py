@@ -6,6 +6,7 @@ from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.models.base import SHORTEST_CACHED
 from rebut.record.results import Usage
+from rebut.sources.web.services import SERVICES
 from rebut.text import estimate_tokens
 
 
@@ -23,6 +24,9 @@ def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
         if writers:
             warm.add(card.name)
         usage.calls += share.calls
+        if spec.web:
+            usage.searches += share.calls * share.searches
+            usage.priced_cost_usd += share.calls * share.searches * SERVICES[spec.web].price
         usage.input_tokens += share.calls * read
         usage.output_tokens += share.calls * share.output_tokens
         written = 0

@@ -26,6 +26,7 @@ class Expected:
     output_tokens: int
     shared_tokens: int = 0  # Of the seat's shared text, which `input_tokens` leaves out.
     repeated_tokens: int = 0  # Of `input_tokens`, those that the seat's last call sent too, and so left in the cache.
+    searches: int = 0  # That each call sends to the web.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Job(Generic[O, R]):
     inspect: Callable[[O, Supervisor], None] = lambda options, supervisor: None
     # The keys of `Encoders` that its embedded clerk uses, so that they are downloaded before the run begins.
     encoders: Sequence[str] = ("embedding", "entailment", "questions")
-    # How many web searches a run makes at most, if it has a service.
+    # How many web searches a run makes by itself, if it has a service. `Expected` counts those of its seats.
     searches: Callable[[O], int] = lambda options: 0
     # Turns a role into several, as "juror" into "juror-1" and so on. It is told which roles the user cast.
     expand_cast: Callable[[O, dict[str, str], Collection[str]], dict[str, str]] = lambda options, cast, named: cast

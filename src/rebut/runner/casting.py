@@ -57,7 +57,13 @@ def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: C
     """Return a stored run's spec with new models for some roles. With none, `base_url` applies to those it has."""
     names = list((cast or spec.cast).values())
     models = spec.models | model_options(names, settings.get("base_url"), config, spec.models)
-    update = {"cast": spec.cast | dict(cast), "models": models, "limits": limits(spec.limits, settings)}
+    update: dict[str, object] = {
+        "cast": spec.cast | dict(cast),
+        "models": models,
+        "limits": limits(spec.limits, settings),
+    }
+    if (lookups := settings.get("lookups")) is not None:
+        update["lookups"] = validated(Config, {"lookups": lookups}).lookups
     return spec.model_copy(update=update)
 
 

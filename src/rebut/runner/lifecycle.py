@@ -136,6 +136,8 @@ def resumed_run(
     lacks_a_price = any(before.card(role).assumed_rates for role in before.cast)
     config = load_config(settings.get("config")) if recast or lacks_a_price or settings.get("config") else Config()
     spec = casting.recast(before, recast, settings, config)
+    if spec.lookups != before.lookups:
+        raise InputError(f"This run began with {before.lookups} turns of lookups for every seat, and must keep them.")
     spec.options = validated(job.options, merged(spec.options, dict(options))).model_dump(mode="json")
     run = reassemble(store, stored.id, job, spec)
     run.settle_cast([job.judge] if stored.link == "rejudge" and isinstance(job, Format) and job.judge else None)

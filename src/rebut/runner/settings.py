@@ -31,6 +31,12 @@ class RunSettings(TypedDict, total=False):
     base_url: Annotated[str | None, Flag("--base-url URL", "The server for compat: models.")]
     budget: Annotated[float | None, Field(ge=0), Flag("--budget USD", "A hard cap on cost in USD. Default: 5."), OPEN]
     max_calls: Annotated[int | None, Field(ge=0), Flag("--max-calls N", "A hard cap on requests. Default: 300."), OPEN]
+    lookups: Annotated[
+        int | None,
+        Field(ge=0, le=MOST_LOOKUPS, description="Turns of searching, opening and querying before a model answers."),
+        Flag("--lookups N", "Turns of searching, opening and querying before a model answers. Default: 4."),
+        OPEN,
+    ]
     concurrency: Annotated[int | None, Flag("--concurrency N", "Calls in flight. Default: 16.")]
     timeout: Annotated[float | None, Flag("--timeout SECONDS", "The deadline for a request. Default: 180.")]
     config: Annotated["PathLike | Config | None", Flag("--config FILE", "A TOML file of cast, endpoints and options.")]
@@ -63,12 +69,6 @@ class Settings(RunSettings, total=False):
     ]
     language: Annotated[Name | None, Flag("--language NAME", "The language that the models write in."), OPEN]
     seed: Annotated[int | None, Field(ge=0, le=2**31), Flag("--seed N", "Makes random choices repeatable."), OPEN]
-    lookups: Annotated[
-        int | None,
-        Field(ge=0, le=MOST_LOOKUPS, description="Turns of searching, opening and querying before a model answers."),
-        Flag("--lookups N", "Turns of searching, opening and querying before a model answers. Default: 4."),
-        OPEN,
-    ]
     retrieval: Annotated[str | None, Flag("--retrieval KIND", "Search by keyword or semantic.")]
     clerk: Annotated[str | None, Flag("--clerk KIND", "Check claims by model or by the embedded nli.")]
 

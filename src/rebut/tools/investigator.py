@@ -29,6 +29,7 @@ START_TOKENS = 3_600  # Of the results of the calls that code makes first.
 CRAMPED = 5_000  # Tokens of context, below which the rules for tools and calculations would crowd out the evidence.
 _EXPLANATION = 400  # Tokens.
 _CALLS_TOKENS = 120  # As a model writes a turn's calls.
+_SEARCHES = 2  # In a usual turn.
 _VERBS = {"search": "searches for", "find": "looks for", "open": "opens", "query": "queries", "calculate": "works out"}
 
 
@@ -194,6 +195,6 @@ def expected_lookups(
     for turn in range(turns + 1):
         tokens = first + turn * each_turn
         repeated = tokens - each_turn if turn else already_read
-        output = answers.output_tokens if turn == turns else _CALLS_TOKENS
-        expected.append(replace(answers, input_tokens=tokens, output_tokens=output, repeated_tokens=repeated))
+        call = replace(answers, input_tokens=tokens, repeated_tokens=repeated)
+        expected.append(call if turn == turns else replace(call, output_tokens=_CALLS_TOKENS, searches=_SEARCHES))
     return expected
