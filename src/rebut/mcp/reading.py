@@ -20,9 +20,9 @@ from rebut.mcp.reach import Reach
 from rebut.record.results import Skipped
 from rebut.record.store import Store
 from rebut.runner.sources import read_documents
+from rebut.sources.candidates import is_url
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import settle
-from rebut.sources.files import is_url
 from rebut.sources.folders import walk
 from rebut.text import counted
 from rebut.tools.sources import SourceTools
