@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import httpx2
 import pytest
-from helpers import AGAINST, FOR, MOTION, substance
+from helpers import AGAINST, FOR, MOTION, is_bull_opening, reads, substance
 from protocols import play
 from standin.search import SearchStandIn
 
@@ -116,7 +116,9 @@ def test_a_failed_search_stops_the_run_and_is_no_finding(online, search, web, st
     assert rebut.resume(stopped.id).verdict == "for"
 
 
-def test_searches_count_towards_the_budget_and_are_not_repeated_on_resuming(online, search):
+def test_searches_count_towards_the_budget_and_are_not_repeated_on_resuming(online, search, server):
+    searches = [("search", {"query": query}) for query in ("improves", "harms")]
+    server.script = reads(*searches, when=is_bull_opening)
     whole = online("exa")
     assert whole.usage.priced_cost_usd == pytest.approx(0.007 * len(search.requests))
     assert search.requests[0][1]["x-api-key"] == KEY

@@ -55,6 +55,26 @@ def test_rivals_get_the_same_turns_the_estimate_covers_them_and_resuming_repeats
     assert rebut.estimate("decide", MOTION, {"reading": 0}, **hosted, lookups=2).usage.calls >= len(made)
 
 
+def test_a_sheet_that_is_not_shown_is_queried_and_the_result_is_cited(decide, server, docs):
+    rows = "".join(f"{n},{'Leeds' if n % 4 else 'York'},{n % 3}\n" for n in range(3_000))
+    write_files(docs, {"deliveries.csv": f"Order,Depot,Days late\n{rows}"})
+
+    def script(request):
+        if not (request.wants("points") and "You are the Bull" in request.task):
+            return None
+        if "[R1.1]" in request.prompt:
+            return {"points": [point("York had {result} late deliveries.", "R1.1")]}
+        if row := next((key for key, text in shown(request) if "| York |" in text), None):
+            return calls(("query", {"sql": f'''SELECT count(*) FROM "{row}" WHERE B = 'York' AND "Days late" > 0'''}))
+        return calls(("open", {"file": "deliveries.csv", "place": "rows 2-6"}))
+
+    server.script = script
+    result = decide(reading=0, rounds=0)
+    [claim] = [claim for claim in result.claims if claim.id == "F1"]
+    assert (claim.text, claim.status) == ("York had 500 late deliveries.", "supported")
+    assert result.sources.coverage[str(docs / "deliveries.csv")] < 0.01
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -50,6 +50,7 @@ class Investigator:
         self._debate, self._folder = debate, folder
         self._usable = min(folder.usable_tokens or seat.usable_tokens, seat.usable_tokens)  # The same for rivals.
         self._made = 0  # Calls so far.
+        documents = debate.corpus.documents.values() if debate.corpus else []
         explanation = prompts(
             "tools",
             most=MOST_CALLS,
@@ -58,8 +59,7 @@ class Investigator:
             web=debate.web is not None,
             files=debate.corpus is not None,
             opens=not folder.whole,
-            tables=False,
-            calculates=True,
+            tables=any(document.tables for document in documents),
         )
         self._loop = ToolLoop(seat, explanation, self._make_calls)
 

@@ -32,9 +32,15 @@ def source_tools(debate: Debate) -> list[Tool]:
         """Read one of the user's documents: its outline, or a place such as "page 52", "table 3" or a heading."""
         return tools().open(file, place)
 
+    async def query(sql: str) -> str:
+        """Run one SQLite SELECT over tables in the user's documents. Name one by any row's id, as in FROM "S12.3"."""
+        reader = tools()
+        reader.admit(sql)
+        return await reader.query(sql)
+
     async def search_web(query: str) -> str:
         """Find passages on the web."""
         return await tools(_SEARCH_ROOM, online=True).search(query)
 
-    for_documents = [tool(function, effects=False) for function in (search_documents, find, open)]
+    for_documents = [tool(function, effects=False) for function in (search_documents, find, open, query)]
     return [*(for_documents if debate.corpus else []), *([tool(search_web, effects=False)] if debate.web else [])]

@@ -5,11 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from rebut.blocking import in_thread
 from rebut.case.arithmetic import NoValue
+from rebut.clerk.checks import results
 from rebut.clerk.checks.citations import Citations
-from rebut.clerk.checks.sums import Sum, work_out
+from rebut.clerk.checks.sums import Sum
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.errors import nearest
 from rebut.sources.corpus import Corpus, Passage
@@ -22,7 +24,7 @@ from rebut.tools.excerpts import Excerpts, place_of
 from rebut.tools.outline import outline
 from rebut.tools.tool import ToolError
 
-NAMES = ("search", "find", "open", "calculate")
+NAMES = ("search", "find", "open", "query", "calculate")
 Files = list[str] | str | None
 
 _MOST_PASSAGES = 24
@@ -105,9 +107,21 @@ class SourceTools:
         others = [other.path for other in sources[1 : _MOST_NAMED + 1]]
         return f"{text}\nThat name also fits {listed(others)}." if others else text
 
+    async def query(self, sql: str) -> str:
+        """Run one SQLite SELECT over whole tables, even the rows that you were not shown.
+
+        Name a table by the id of any one of its rows, and a column by its heading or letter, as in:
+        SELECT Depot, sum("Cost") FROM "S12.3" GROUP BY Depot. Figures are numbers in the scale in which they are
+        printed, and total rows are left out. Cite a row of the result by its id, such as R1.2.
+        """
+        return await _worked_out(partial(results.query, sql, self._citations))
+
     async def calculate(self, calculation: Sum) -> str:
-        """Work a calculation out, with each input checked against the sentence that it cites, and show the result."""
-        return await _worked_out(lambda: work_out(calculation, self._citations).calculation.working)
+        """Work a calculation out, with each input checked against the sentence or cell that it cites.
+
+        A claim that then cites the result's id, such as R2, has this calculation and need not repeat it.
+        """
+        return await _worked_out(partial(results.calculate, calculation, self._citations))
 
     def admit(self, text: str) -> None:
         """Make citable each sentence whose id is in a text, for a reader whose earlier calls are not known."""
