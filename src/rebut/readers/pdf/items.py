@@ -91,17 +91,21 @@ def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Blo
     """Find the title and the units just above a table, or a numbered caption just below it."""
     edge = min(line.base for line in grid.lines)
     found: list[str] = []
-    for block in reversed(before[-2:]):
-        if not isinstance(block, Block) or not 0 < edge - block.last.base < 4.5 * block.last.size:
+    has_title = False
+    for block in reversed(before[-4:]):
+        if not isinstance(block, Block) or not 0 < edge - block.last.base < 6 * block.last.size:
             break
+        if not block.first.bold and (has_title or edge - block.last.base > 4.5 * block.last.size):
+            break  # Only a title in bold may stand further off, or go on over several lines.
         units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not CAPTION.match(block.text)
         titles = len(block.text) < 100 and not block.finished and (block.first is block.last or not block.full)
         if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
             found.insert(0, block.text.rstrip(":."))
         elif closing_units(block.text):
             found.insert(0, closing_units(block.text))
-        if not units:
+        if not (units or (titles and block.first.bold)):
             break
+        has_title |= not units
         edge = block.first.base
     for block in after:
         near = isinstance(block, Block) and block.first.base - grid.lines[-1].base < 3.5 * block.first.size
