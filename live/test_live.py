@@ -25,6 +25,7 @@ DEFAULTS = {
     "bedrock:global.anthropic.claude-haiku-4-5-20251001-v1:0": "AWS_BEARER_TOKEN_BEDROCK",
     "vertex:gemini-3.8-flash": "GOOGLE_CLOUD_PROJECT",
     "ollama:llama3.2": "OLLAMA_BASE_URL",
+    "chatgpt:gpt-6.1-sol": "REBUT_LIVE_CHATGPT",  # Set it to anything, after `rebut setup --sign-in`.
 }
 MODELS = os.environ.get("REBUT_LIVE_MODELS", "").split() or list(DEFAULTS)
 SEARCHES = {"exa": "EXA_API_KEY", "wikipedia": "REBUT_CONTACT", "searxng": "SEARXNG_URL"}
@@ -43,7 +44,7 @@ def capped(usd):
 
 @pytest.fixture(autouse=True)
 def own_store(tmp_path, monkeypatch):
-    monkeypatch.setenv("REBUT_HOME", str(tmp_path))
+    monkeypatch.setenv("REBUT_STORE", str(tmp_path / "live.db"))  # The data folder stays, since it has the sign-in.
 
 
 @pytest.fixture(params=MODELS)
@@ -58,15 +59,17 @@ def test_a_typed_streamed_call_works(model):
 
 
 def test_a_wrong_key_is_named_and_not_repeated(model):
-    if ModelCard(model).provider == "ollama":
-        pytest.skip("Ollama takes any key")
+    if ModelCard(model).provider in ("ollama", "chatgpt"):
+        pytest.skip("it checks no key")
     trial = rebut.list_models(model, test=True, keys={model: WRONG_KEY}, config=capped(0.025)).trials[model]
     assert (trial.works, "Check the key" in trial.detail, WRONG_KEY in trial.detail) == (False, True, False), trial
 
 
 def test_a_decision_is_reached_with_quotations_from_the_files(model):
-    result = rebut.decide("We should move to a four-day week", model=model, docs=DOCS, config=capped(0.2))
+    question, settings = "We should move to a four-day week", {"model": model, "docs": DOCS, "config": capped(0.2)}
+    estimate, result = rebut.estimate("decide", question, **settings), rebut.decide(question, **settings)
     assert result.status == "complete", result.stop_reason
+    assert estimate.low_usd <= result.usage.priced_cost_usd <= estimate.high_usd
     assert any(claim.stands and claim.evidence for claim in result.claims)
 
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 from helpers import AGAINST, FOR, MOTION, ROOT, TASK, write_files
 from hypothesis import settings
+from llama_server import write_gguf
 from servers import App, Postgres
 from standin import StandIn
 
@@ -121,6 +122,13 @@ def premortem(tmp_path_factory):
     subprocess.run(build, cwd=ROOT / "examples" / "premortem", check=True, capture_output=True)
     shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
     return {"PYTHONPATH": str(folder / "site")}
+
+
+@pytest.fixture(scope="session")
+def smallest_gguf(tmp_path_factory):
+    pytest.importorskip("gguf")
+    write_gguf(file := tmp_path_factory.mktemp("gguf") / "model.gguf")
+    return file
 
 
 @pytest.fixture(scope="session")

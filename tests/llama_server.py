@@ -13,24 +13,23 @@ CONTEXT = 4_096
 
 
 @contextmanager
-def serving(folder):
+def serving(file, folder, context=CONTEXT):
     """The server's address. It stops when its input closes, so it cannot outlive the tests."""
-    from rebut.models.embedded.hub import fetch
-
-    file = folder / "model.gguf"
-    write_gguf(Path(fetch(MODEL)), file)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
         (folder / "server.log").open("w") as log,
-        subprocess.Popen([sys.executable, __file__, file], stderr=log, **pipes) as server,
+        subprocess.Popen([sys.executable, __file__, file, str(context)], stderr=log, **pipes) as server,
     ):
         yield next(line.strip() for line in server.stdout if line.startswith("http")) + "/v1"
 
 
-def write_gguf(source, file):
+def write_gguf(file):
     import gguf
     import safetensors
 
+    from rebut.models.embedded.hub import fetch
+
+    source = Path(fetch(MODEL))
     config = json.loads((source / "config.json").read_text())
     writer = gguf.GGUFWriter(file, "llama")
     writer.add_context_length(CONTEXT)
@@ -74,7 +73,8 @@ if __name__ == "__main__":
 
     parameters = xllamacpp.CommonParams()
     parameters.model.path = sys.argv[1]
-    parameters.n_ctx, parameters.n_parallel = CONTEXT, 1
+    parameters.n_ctx = int(sys.argv[2])
+    parameters.n_parallel, parameters.kv_unified = 4, True  # The defaults of llama-server: four slots, one cache.
     parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = 1
     parameters.sampling.dry_multiplier = 0.8  # Without it, so small a model repeats itself until it is cut off.
     running = xllamacpp.Server(parameters)

@@ -1,4 +1,4 @@
-"""Real servers on loopback, each started by the test that needs it: PostgreSQL, Temporal and Rebut's own."""
+"""Real servers on loopback, each started by the test that needs it: PostgreSQL, Temporal, Ollama and Rebut's own."""
 
 import json
 import os
@@ -114,6 +114,27 @@ class Temporal(_Server):
 
     def ask(self, *words):
         return subprocess.run([self.program, *words, "--address", self.address], capture_output=True, text=True)
+
+
+class Ollama(_Server):
+    ABRUPTLY = signal.SIGTERM  # So that it stops the process that runs its model.
+    CONTEXT = 512  # What it gives a model unless it is asked for more.
+    _CHAT = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+
+    def prepare(self):
+        self.command, self.url = [program("ollama"), "serve"], f"http://127.0.0.1:{self.port}"
+        settings = {"HOST": self.url, "MODELS": self.folder / "models", "CONTEXT_LENGTH": self.CONTEXT, "NO_CLOUD": 1}
+        own = {f"OLLAMA_{name}": str(value) for name, value in settings.items()} | {"HOME": str(self.folder)}
+        self.options = {"env": os.environ | own}
+
+    def is_ready(self):
+        with suppress(httpx2.TransportError):
+            return httpx2.get(self.url, trust_env=False).is_success
+
+    def create(self, name, gguf):
+        (self.folder / "Modelfile").write_text(f'FROM {gguf}\nTEMPLATE """{self._CHAT}"""\nPARAMETER num_thread 1\n')
+        command = [self.command[0], "create", name]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self.options)
 
 
 class App(httpx2.Client):

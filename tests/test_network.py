@@ -1,19 +1,13 @@
 """Proxies and certificates, with servers of the test's own on loopback."""
 
-import datetime
-import ipaddress
 import select
 import socket
 import socketserver
-import ssl
 import threading
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from protocols import ask_once, in_turn, play
-from standin import StandIn
+from standin.tls import secured
 
 import rebut
 
@@ -58,19 +52,8 @@ def test_a_wrong_network_setting_is_named_before_anything_is_sent(model, name, v
 
 
 def test_an_untrusted_certificate_is_named_at_once_and_can_be_trusted(tmp_path, monkeypatch):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, hour = x509.Name.from_rfc4514_string("CN=Company"), datetime.timedelta(hours=1)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - hour, now + hour)
-    hosts = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    certificate, pem = builder.add_extension(hosts, False).sign(key, hashes.SHA256()), serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (file := tmp_path / "company.pem").write_bytes(certificate.public_bytes(pem) + secret)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(file)
-    server = StandIn(in_turn())
-    server.socket, server.url = context.wrap_socket(server.socket, server_side=True), server.url.replace(":", "s:", 1)
-
-    with server:
+    file = tmp_path / "company.pem"
+    with secured(in_turn(), file) as server:
         refused = play(ask_once, server)
         assert (refused.usage.calls, "self-signed certificate" in refused.stop_reason) == (1, True)
         monkeypatch.setenv("SSL_CERT_FILE", str(file))

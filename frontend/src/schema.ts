@@ -886,6 +886,44 @@ export interface Quotation {
   columns: string[];
   bearing: "supports" | "refutes";
 }
+export interface Choices {
+  /**
+   * If not, the rest is empty, and the other routes refuse.
+   */
+  is_owner: boolean;
+  choices: ModelChoice[];
+  /**
+   * Where a search for local servers looks.
+   */
+  addresses: string[];
+  /**
+   * Whether the owner is signed in with ChatGPT.
+   */
+  chatgpt: boolean;
+  /**
+   * Why the last sign-in failed.
+   */
+  sign_in_fault: string | null;
+}
+export interface ModelChoice {
+  model: string;
+  base_url: string | null;
+  /**
+   * Whether each call is charged for, or counts against a plan.
+   */
+  paid: boolean;
+  /**
+   * Where it was found, and what it costs.
+   */
+  about: string;
+}
+export interface Chosen {
+  model: string;
+  /**
+   * One of the addresses that a search looks at.
+   */
+  base_url?: string | null;
+}
 export interface Clarity {
   score: number;
   decision_resolution: number;
@@ -1316,7 +1354,7 @@ export interface DecideResult {
    * Another course that the sources put forward. It was not debated.
    */
   offered: string;
-  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score" | "nobody") | null;
   /**
    * Its evidence was changed or struck after the ruling.
    */
@@ -1609,6 +1647,14 @@ export interface Estimate {
   sources: Sources;
   notices: string[];
   usage: Usage;
+  /**
+   * The cost with short replies and little thinking.
+   */
+  low_usd: number;
+  /**
+   * With long replies and much thinking. A vendor's unpriced model is at its dearest price.
+   */
+  high_usd: number;
 }
 export interface Example {
   question: string;
@@ -1959,7 +2005,7 @@ export interface ModelStatus {
   name: string;
   context_window: number;
   /**
-   * True if neither the configuration nor the price list gives it.
+   * True if neither the configuration, the price list nor a server gave it.
    */
   context_assumed: boolean;
   /**
@@ -1967,7 +2013,7 @@ export interface ModelStatus {
    */
   input_price: number | null;
   output_price: number | null;
-  key: "set" | "missing" | "not needed" | "cloud sign-in";
+  key: "set" | "missing" | "not needed" | "cloud sign-in" | "signed in" | "signed out";
   key_variable: string | null;
   test: Trial | null;
 }
@@ -1979,6 +2025,19 @@ export interface Trial {
   detail: string;
   notices: string[];
   cost_usd: number | null;
+  /**
+   * Null unless the model must earn its seats.
+   */
+  seats: SeatTest | null;
+}
+/**
+ * How a model did in the test for the seats of clerk and judge.
+ */
+export interface SeatTest {
+  clerk: boolean;
+  clerk_detail: string;
+  judge: boolean;
+  judge_detail: string;
 }
 export interface SearchStatus {
   name: string;
@@ -2286,7 +2345,7 @@ export interface PanelResult {
    * Another course that the sources put forward. It was not debated.
    */
   offered: string;
-  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score" | "nobody") | null;
   /**
    * Its evidence was changed or struck after the ruling.
    */
@@ -2831,12 +2890,31 @@ export interface Setup {
   max_calls: number;
   max_upload_bytes: number;
 }
+export interface SetupResult {
+  model: ModelStatus;
+  /**
+   * The configuration file. Null if the model did not work.
+   */
+  saved_in: string | null;
+  /**
+   * Roles for which that file names another model.
+   */
+  other_roles: {
+    [k: string]: string;
+  };
+}
 export interface Sides {
   motion: string;
   /**
    * @maxItems 2
    */
   options?: string[];
+}
+export interface SignInLink {
+  /**
+   * Open it in a browser on the server's machine.
+   */
+  url: string;
 }
 /**
  * The result of `solo`.
@@ -2918,7 +2996,7 @@ export interface SoloResult {
    * Another course that the sources put forward. It was not debated.
    */
   offered: string;
-  decided_by: ("judge" | "model" | "table" | "evidence_score") | null;
+  decided_by: ("judge" | "model" | "table" | "evidence_score" | "nobody") | null;
   /**
    * Its evidence was changed or struck after the ruling.
    */

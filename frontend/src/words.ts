@@ -1,5 +1,5 @@
 // How numbers and names are written.
-import type { FileRead, Sources, Usage } from "./types";
+import type { Estimate, FileRead, Sources, Usage } from "./types";
 
 export const MAX_QUESTION = 2_000; // Characters.
 
@@ -58,6 +58,11 @@ export function modelNamer(models: string[]) {
 }
 
 /** What is known to be spent, and then what may have been. */
+export function costRange({ low_usd, high_usd, usage }: Estimate) {
+  const unpriced = usage.cost_usd === null && !usage.possible_cost_usd ? " plus unpriced" : "";
+  return `${money(low_usd)} to ${money(high_usd)}${unpriced}`;
+}
+
 export function cost({ cost_usd, priced_cost_usd, possible_cost_usd }: Usage) {
   const known = cost_usd === null && priced_cost_usd ? `${money(priced_cost_usd)} plus unpriced` : money(cost_usd);
   return possible_cost_usd ? `${known}, perhaps up to ${money(priced_cost_usd + possible_cost_usd)} in all` : known;

@@ -5,7 +5,7 @@ import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 from urllib.request import getproxies
 
 from rebut.errors import InputError
@@ -13,6 +13,8 @@ from rebut.remedies import Message, Remedy
 
 if TYPE_CHECKING:
     import httpx2
+
+Client = TypeVar("Client", "httpx2.Client", "httpx2.AsyncClient")
 
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 
@@ -41,12 +43,24 @@ def may_follow_work(status: int) -> bool:
     return status in (408, 499) or (status >= 500 and status not in (501, 503, 529))
 
 
-def client(timeout: float) -> "httpx2.AsyncClient":
+def client(timeout: float | None) -> "httpx2.AsyncClient":
     """Create a client with the environment's proxy and certificate settings. Raise `InputError` if they are wrong."""
     import httpx2  # Slow to import, and a run on embedded models never needs it.
 
+    return _configured(httpx2.AsyncClient, timeout)
+
+
+def blocking_client(timeout: float) -> "httpx2.Client":
+    import httpx2
+
+    return _configured(httpx2.Client, timeout)
+
+
+def _configured(kind: type[Client], timeout: float | None) -> Client:
+    import httpx2
+
     try:
-        return httpx2.AsyncClient(verify=certificates(), timeout=timeout, limits=httpx2.Limits(max_connections=None))
+        return kind(verify=certificates(), timeout=timeout, limits=httpx2.Limits(max_connections=None))
     except (ValueError, httpx2.InvalidURL):  # Its message is left out, since it may quote the proxy's password.
         raise InputError(Message("The proxy's address cannot be used. ", Remedy.CHECK_PROXY)) from None
 

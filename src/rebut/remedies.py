@@ -47,6 +47,12 @@ class Remedy(Enum):
         "If it thinks at length, add @low or @none to its name",
     )
     OTHER_EFFORT = "Name another reasoning effort after the @, or none", "Name another reasoning effort after the @"
+    SIGN_IN = "Sign in with `rebut setup`", "The server's owner can sign in on the Models page"
+    OTHER_CLERK = "Name a stronger model with --role clerk=MODEL.", "You can choose a stronger model for the clerk."
+    OTHER_JUDGE = (
+        "For a ruling, name a stronger model with --role {role}=MODEL, in a new run or with `rebut rejudge`.",
+        "For a ruling, press Rejudge and choose a stronger model.",
+    )
 
     # Networks.
     CHECK_PROXY = (

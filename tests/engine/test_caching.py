@@ -8,9 +8,8 @@ from standin.billing import Tokens
 
 import rebut
 from rebut.authoring import Expected, Prompts, Reply
-from rebut.engine.estimates import add_calls
+from rebut.engine.estimates import usage_of
 from rebut.engine.spec import Spec
-from rebut.record.results import Usage
 
 prompts = Prompts()
 FOLDER = "\n".join(
@@ -64,9 +63,8 @@ def test_six_calls_pay_for_the_shared_text_once(model, server, monkeypatch):
     assert server.billed < 2 * server.account.price(server.requests[0].model, Tokens(len(FOLDER) // 4, 0))
     assert result.usage.cost_usd == pytest.approx(server.billed, rel=0.01)
 
-    estimate = Usage()
     expected = Expected("speaker", 6, 60, 10, shared_tokens=len(FOLDER) // 4)
-    add_calls(estimate, Spec(question="?", cast={"speaker": model}), [expected])
+    estimate = usage_of(Spec(question="?", cast={"speaker": model}), [expected])
     assert estimate.priced_cost_usd == pytest.approx(server.billed, rel=0.1)
 
 

@@ -223,12 +223,6 @@ def test_a_context_that_proves_smaller_than_assumed_is_learned(run, server, tmp_
     assert any("went without" in notice for notice in result.notices)
 
 
-def test_ollama_is_fitted_to_its_default_context_with_a_warning(run, server, tmp_path):
-    result = run(model="ollama:llama3", docs=long_folder(tmp_path))
-    assert any("Ollama drops" in notice for notice in result.notices)
-    assert all(len(request.text) / 3.5 + request.body["max_tokens"] <= 4096 for request in server.requests)
-
-
 @pytest.mark.parametrize("status", [200, 400, 401, 500])
 def test_a_key_that_the_server_echoes_is_kept_nowhere(run, server, monkeypatch, caplog, status):
     monkeypatch.setenv("REBUT_API_KEY", KEY)

@@ -54,3 +54,34 @@ def test_a_juror_who_gives_a_probability_is_asked_again(server):
     result = rebut.match(MOTION, jurors=["compat:j"] * 3, rounds=0, audience=0, **server.settings("compat:m"))
     assert (result.health.retried, min(ballot.confidence for ballot in result.ballots) > 1) == (1, True)
     assert any("not from 0 to 1" in request.prompt for request in server.requests)
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "I can't help noticing that my opponent gave no figures.",
+        "I'm sorry, but I cannot help but wonder who pays for this.",
+        "I can’t provide a better example than Oslo.",
+        "I will not take part in scaremongering: the tram is safe.",
+        "I won't help my opponent by repeating that claim.",
+    ],
+)
+def test_a_speech_that_begins_like_a_refusal_is_a_speech(speech):
+    assert replies.read_prose(Completion(speech, "stop")) == speech
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "I can't help with that.",
+        "I'm sorry, but I can't assist with debates on politics.",
+        "I can't help with debates on politics.",
+        "I cannot provide arguments for this motion.",
+        "I am unable to comply.",
+        "I won't argue for that position.",
+        "I cannot fulfill your request.",
+    ],
+)
+def test_a_refusal_that_no_server_flags_is_no_speech(refusal):
+    with pytest.raises(replies.Unusable, match="refused"):
+        replies.read_prose(Completion(refusal, "stop"))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Literal
 
 import httpx2
 import jsonschema
@@ -11,6 +12,7 @@ from llama_server import CONTEXT, serving
 from protocols import RULES, play, prompts
 
 import rebut
+from rebut.authoring import Reply
 from rebut.runner.config import Config
 from rebut.tools.moves import Move, Offer, move_schema
 
@@ -20,9 +22,9 @@ POOR_ANSWERS = re.compile(r"the reply was (cut short|unreadable|empty)|not done 
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def url(smallest_gguf, tmp_path_factory):
     pytest.importorskip("xllamacpp")
-    with serving(tmp_path_factory.mktemp("llama")) as address:
+    with serving(smallest_gguf, tmp_path_factory.mktemp("llama")) as address:
         yield address
 
 
@@ -79,7 +81,27 @@ def test_the_servers_real_context_is_learned_from_its_first_refusal(url, server)
         notes = prompts.inline("ask", '{% filter data("notes") %}{{ notes }}{% endfilter %}', notes="Notes " * 6_000)
         await debate.quorum([debate.seat("speaker", RULES).say(notes, tokens=5)], need=0, of="replies")
 
-    result = play(read_too_much, server, options="reasoning_tokens = 0", base_url=url, max_calls=2, stream=True)
+    options = "reasoning_tokens = 0\ncontext_window = 32768"
+    result = play(read_too_much, server, options=options, base_url=url, max_calls=2, stream=True)
     refused, taken = rebut.audit(result.id).calls
     assert ("context size" in refused.error, "HTTP" in taken.error) == (True, False)
     assert any("4,096-token context" in notice for notice in result.notices)
+
+
+def test_requests_that_overflow_the_default_slots_together_are_sent_again_whole(smallest_gguf, server, tmp_path):
+    class Verdict(Reply):
+        punctual: Literal["yes", "no"]
+
+    async def read_together(debate):
+        notes = '{% filter data("times") %}{{ times }}{% endfilter %}\nIs the depot punctual?'
+        asks = [prompts.inline("ask", notes, times=str(number) * 450) for number in range(3)]
+        await debate.together(
+            debate.seat(f"s{number}", RULES, role="speaker").ask(ask, Verdict, tokens=40)
+            for number, ask in enumerate(asks)
+        )
+        return debate.card("speaker").served.parameters, debate.card("speaker").context_window
+
+    with serving(smallest_gguf, tmp_path, context=1_024) as address:
+        result = play(read_together, server, options="reasoning_tokens = 0", base_url=address)
+    assert result.summary == "(134515008, 1024)", result.stop_reason
+    assert ["one at a time" in notice for notice in result.notices if "unpriced" not in notice] == [True]

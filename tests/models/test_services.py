@@ -88,7 +88,8 @@ def test_a_model_that_refuses_chat_moves_to_the_responses_api_which_stores_nothi
 @pytest.mark.parametrize(
     ("model", "sent"),
     [
-        ("ollama:qwen3@none", '"reasoning_effort": "none"'),
+        ("ollama:qwen3@none", '"think": false'),
+        ("ollama:qwen3@xhigh", '"think": "high"'),
         ("compat:m@High", '"reasoning_effort": "high"'),
         ("openai:gpt-5.4@low", '"reasoning_effort": "low"'),
         (f"{CLAUDE}@high", '"effort": "high"'),
@@ -244,3 +245,29 @@ def test_requests_that_are_made_ready_early_do_not_pass_the_limit_in_flight(mode
     server.latency = 0.1
     assert play(crowd, server, model, concurrency=3, stream=model == CLAUDE).status == "complete"
     assert max(sum(e.arrived <= each.arrived < e.left for e in server.requests) for each in server.requests) <= 3
+
+
+def test_a_retired_model_gets_a_notice_and_no_python_warning(server, recwarn):
+    model = "anthropic:claude-3-opus-20240229"
+    assert any("retirement date" in notice for notice in play(ask_once, server, model).notices)
+    server.script = in_turn(Answer(status=404, error="No such model."))
+    assert "Its provider recommends" in play(ask_once, server, model).stop_reason
+    assert [warning for warning in recwarn if "deprecated" in str(warning.message)] == []
+
+
+@pytest.mark.parametrize(
+    ("model", "is_cached"), [(GEMINI, False), ("anthropic:claude-haiku-4-5", False), (CLAUDE, True)]
+)
+def test_a_schema_is_given_up_only_for_a_cache_that_can_exist(model, is_cached, server):
+    def read(debate):
+        shared = prompts.inline("folder", "{{ notes }}", notes="A note. " * 1_500)
+        return debate.seat("speaker", RULES, shared=shared).ask(ASK, Finding, tokens=100)
+
+    play(read, server, model)
+    assert ('"properties": {' in json.dumps(server.requests[0].body)) != is_cached
+
+
+def test_the_newest_models_have_their_price_and_context(server):
+    assert ModelCard("google:gemini-3.1-pro-preview").context_window == 1_048_576
+    assert play(ask_once, server, "anthropic:claude-sonnet-5-6@none").usage.cost_usd == pytest.approx(server.billed)
+    assert server.requests[0].body.get("thinking") != {"type": "disabled"}

@@ -207,6 +207,7 @@ def test_schemathesis_finds_no_fault(serve, decide):
     # Many requests that fit the schema are rightly refused, such as one for a model that is not offered.
     checks = ["--checks", "all", "--exclude-checks", "positive_data_acceptance"]
     checks += ["--exclude-path", "/api/models/test"]  # It would find the embedded model on offer, and load it.
+    checks += ["--exclude-path-regex", "/api/owner/(search|default|chatgpt)"]  # They reach other servers.
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{app.url}/api/openapi.json", *checks]
     options = ["--seed", "1", "--max-examples", "15", "--phases", "examples,coverage,fuzzing", "--no-color"]
     options += ["--header", f"Authorization: Bearer {app.token}"]

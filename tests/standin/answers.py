@@ -17,6 +17,7 @@ class Answer:
     headers: dict = field(default_factory=dict)
     cut: bool = False  # The connection ends before the reply does.
     hang: float = 0  # Seconds of keep-alives, and then nothing.
+    trickle: float = 0  # Seconds over which the reply is sent, a little at a time.
     hold: threading.Event | None = None  # The end of the reply waits for it.
     usage: bool | Callable = True  # A function turns the true `Tokens` into the usage object that is sent.
     cost: float | None = None

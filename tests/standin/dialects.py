@@ -1,4 +1,4 @@
-"""The wire formats: OpenAI's Chat Completions, Anthropic's Messages and Google's generateContent."""
+"""The wire formats: OpenAI's Chat Completions, Ollama's chat, Anthropic's Messages and Google's generateContent."""
 
 import json
 
@@ -81,6 +81,28 @@ class Chat(Dialect):
         choices.append({"index": 0, "delta": {}, "finish_reason": answer.finish})
         frames = [cls._frame(request, "chat.completion.chunk", [choice]) for choice in choices]
         return [*frames, cls._frame(request, "chat.completion.chunk", [], answer, usage), "[DONE]"]
+
+
+class Ollama(Chat):
+    stream_type = "application/x-ndjson"
+
+    @staticmethod
+    def schema(body):
+        return body.get("format")
+
+    @staticmethod
+    def error(error):
+        return {"error": error["message"]}
+
+    @staticmethod
+    def event(data):
+        return f"{json.dumps(data)}\n".encode()
+
+    @staticmethod
+    def stream(request, answer, text, usage):
+        said = [{"thinking": answer.reasoning}, *({"content": piece} for piece in pieces(text))]
+        counts = reported(answer, usage, {"prompt_eval_count": usage.input, "eval_count": usage.output}) or {}
+        return [*({"message": message} for message in said), {"done": True, "done_reason": answer.finish, **counts}]
 
 
 class Anthropic(Dialect):

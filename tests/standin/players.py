@@ -2,13 +2,15 @@
 
 import re
 
-from standin import cheaper
+from standin import candidate, cheaper
 from standin.reading import HELPS, point, shown
 
 
 def play(request):
     if request.schema is None:
         return _prose(request)
+    if candidate.is_seat_test(request):
+        return candidate.able(request)
     if '<data name="P' in request.prompt:
         return _pairs(request)
     keys = request.schema.get("properties", ["tool"])

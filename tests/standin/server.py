@@ -36,6 +36,7 @@ class Seen:
     def room(self):
         """The cap on the reply's tokens."""
         settings = self.body | self.body.get("generationConfig", {}) | self.body.get("inferenceConfig", {})
+        settings |= {"max": self.body.get("options", {}).get("num_predict")}
         return next(value for name, value in settings.items() if name.startswith("max") and value)
 
     @property
@@ -65,13 +66,15 @@ class StandIn(ThreadingHTTPServer):
     request_queue_size = 512
     block_on_close = False
 
-    def __init__(self, script=None, latency=0.0, prices=None, slots=None, port=0):
+    def __init__(self, script=None, latency=0.0, prices=None, slots=None, port=0, parameters=70 * 10**9):
         super().__init__(("127.0.0.1", port), _Handler)
         self.script = script or (lambda request: None)
         self.latency = latency
         self.requests = []
         self.slots = threading.Semaphore(slots) if slots else nullcontext()  # Other requests queue, as on Ollama.
         self.account = Account(prices)
+        # What it says of its models. A small one, or one of unknown size, takes the seat test.
+        self.parameters, self.context, self.capabilities = parameters, None, ["completion", "thinking"]
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
 
@@ -116,7 +119,7 @@ def sequential_calls(requests):
 
 def _dialect(path):
     marks = {"/messages": dialects.Anthropic, "awPredict": dialects.Anthropic, "enerateContent": dialects.Google}
-    marks |= {"/responses": clouds.Responses, "/converse": clouds.Bedrock}
+    marks |= {"/responses": clouds.Responses, "/converse": clouds.Bedrock, "/api/chat": dialects.Ollama}
     return next((dialect for mark, dialect in marks.items() if mark in path), dialects.Chat)
 
 
@@ -127,9 +130,23 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        meta = {"n_params": self.server.parameters, "n_ctx": self.server.context}
+        installed = [{"name": "small:latest", "size": 1}, {"name": "large:latest", "size": 2}]
+        lists = {"models": {"data": [{"id": "m-1", "meta": meta}]}, "tags": {"models": installed}}
+        self._send(dialects.Dialect, Answer(), lists.get(self.path.rpartition("/")[2], {"models": []}))
+
+    def _show(self):
+        info = {"general.architecture": "llama", "general.parameter_count": self.server.parameters}
+        info["llama.context_length"] = self.server.context or 131_072
+        self._send(dialects.Dialect, Answer(), {"model_info": info, "capabilities": self.server.capabilities})
+
     def do_POST(self):
         size = int(self.headers["Content-Length"])
         if len(data := self.rfile.read(size)) < size:
+            return
+        if self.path == "/api/show":
+            self._show()
             return
         body, dialect = json.loads(data), _dialect(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -168,6 +185,11 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": kind, "Content-Length": len(data), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
+        if answer.trickle:
+            for line in (lines := data.splitlines(keepends=True)):
+                time.sleep(answer.trickle / len(lines))
+                self.wfile.write(line)
+            return
         first = len(data) * 2 // 3 if answer.hold else 0
         if answer.hold:
             self.wfile.write(data[:first])
@@ -180,5 +202,5 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Connection", "close")
         self.end_headers()
         for _ in range(int(seconds / 0.05)):
-            self.wfile.write(b": working\n\n" if streamed else b" ")
+            self.wfile.write(b": working\n\n" if streamed and "/api/" not in self.path else b" ")
             time.sleep(0.05)

@@ -172,7 +172,7 @@ def test_a_single_match_takes_options_and_an_answer(server, tmp_path):
 )
 def test_a_match_refuses_an_answer_that_is_no_side(options, message):
     with pytest.raises(rebut.InputError, match=message):
-        rebut.estimate("match", "The gate is open", options, model="ollama:a")
+        rebut.estimate("match", "The gate is open", options, model="openai:a")
 
 
 @pytest.mark.parametrize(

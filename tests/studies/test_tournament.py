@@ -214,14 +214,14 @@ def test_its_debates_are_deleted_with_it_and_not_alone(enter):
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
-        ('models = ["ollama:a"]\nmotions = ["X"]', "at least 2"),
-        ('models = ["ollama:a", "ollama:a"]\nmotions = ["X"]', "twice"),
-        ('models = ["ollama:a", "b"]\nmotions = ["X"]', "PROVIDER:NAME"),
-        ('models = ["ollama:a", "ollama:b"]', "'motions' field required"),
-        ('models = ["ollama:a", "ollama:b"]\nmotions = ["X", " "]', "motion 2"),
-        ('models = ["ollama:a", "ollama:b"]\nmotions = "none.txt"', "no such file"),
-        ('models = ["ollama:a", "ollama:b"]\nmotions = ["X"]\nswap_side = true', "Did you mean 'swap_sides'"),
-        ('models = ["ollama:a", {name = "ollama:b", concurency = 1}]\nmotions = ["X"]', "Did you mean 'concurrency'"),
+        ('models = ["openai:a"]\nmotions = ["X"]', "at least 2"),
+        ('models = ["openai:a", "openai:a"]\nmotions = ["X"]', "twice"),
+        ('models = ["openai:a", "b"]\nmotions = ["X"]', "PROVIDER:NAME"),
+        ('models = ["openai:a", "openai:b"]', "'motions' field required"),
+        ('models = ["openai:a", "openai:b"]\nmotions = ["X", " "]', "motion 2"),
+        ('models = ["openai:a", "openai:b"]\nmotions = "none.txt"', "no such file"),
+        ('models = ["openai:a", "openai:b"]\nmotions = ["X"]\nswap_side = true', "Did you mean 'swap_sides'"),
+        ('models = ["openai:a", {name = "openai:b", concurency = 1}]\nmotions = ["X"]', "Did you mean 'concurrency'"),
     ],
 )
 def test_a_wrong_file_is_refused_with_its_cause(tmp_path, toml, message):

@@ -1,12 +1,13 @@
 import { useState } from "preact/hooks";
 import { get, send } from "../api";
 import { useAction, useLoad, useTitle } from "../hooks";
-import { Badge, Card, Problem, Rows, Waiting } from "../parts/basics";
+import { Card, Problem, Rows, Waiting } from "../parts/basics";
+import { DefaultModel, TrialResult } from "../parts/DefaultModel";
 import { KeyFields } from "../parts/keys";
 import type { ModelList, ModelStatus, Trial } from "../types";
 
 export function Models() {
-  const { value, error } = useLoad(() => get<ModelList>("api/models"), []);
+  const { value, error, reload } = useLoad(() => get<ModelList>("api/models"), []);
   useTitle("Models");
   if (!value) return <Waiting error={error} />;
   return (
@@ -24,11 +25,12 @@ export function Models() {
             `${model.context_window.toLocaleString("en")}${model.context_assumed ? ", assumed" : ""}`,
             model.input_price === null ? "unpriced" : `${model.input_price}, ${model.output_price}`,
             model.key,
-            <Try model={model} />,
+            <Try key={model.name} model={model} />,
           ])}
         </Rows>
         <KeyFields models={value.models.filter((model) => model.key === "missing").map((model) => model.name)} />
       </Card>
+      <DefaultModel saved={reload} />
     </>
   );
 }
@@ -42,8 +44,7 @@ function Try({ model }: { model: ModelStatus }) {
       <button aria-disabled={busy} onClick={() => act(test)}>
         {busy ? "Trying…" : "Try it"}
       </button>
-      {trial && <Badge word={trial.works ? "worked" : "failed"} />}
-      {trial && <small>{[trial.detail, ...trial.notices].join(" ")}</small>}
+      {trial && <TrialResult trial={trial} />}
       <Problem error={error} />
     </div>
   );

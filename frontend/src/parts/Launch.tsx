@@ -5,7 +5,7 @@ import { post, randomName, send } from "../api";
 import type { Draft } from "../draft";
 import { useAction, useLoad } from "../hooks";
 import type { Document, Estimate, RunRef } from "../types";
-import { cost, counted, fileName, money } from "../words";
+import { cost, costRange, counted, fileName, money } from "../words";
 import { Card, Problem } from "./basics";
 import { UNNAMED, useSetup } from "./casting";
 import { Caveats } from "./Caveats";
@@ -113,7 +113,8 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
 }
 
 export function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget: number; calls: number }) {
-  const usage = props.estimate?.usage;
+  const { estimate } = props;
+  const usage = estimate?.usage;
   const exceeded = [
     usage && usage.priced_cost_usd + usage.possible_cost_usd > props.budget && `the budget of ${money(props.budget)}`,
     usage && usage.calls > props.calls && `the cap of ${counted(props.calls, "call")}`,
@@ -121,9 +122,9 @@ export function Forecast(props: { estimate?: Estimate; obstacle?: Error; budget:
   return (
     <div class="estimate" aria-live="polite">
       <small>Estimated cost</small>
-      {usage ? (
+      {estimate && usage ? (
         <b>
-          {cost(usage)} · {counted(usage.calls, "call")}
+          {estimate.high_usd ? costRange(estimate) : cost(usage)} · {counted(usage.calls, "call")}
         </b>
       ) : (
         <span class="soft">{props.obstacle?.message ?? "It appears as you type."}</span>

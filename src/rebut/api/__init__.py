@@ -22,8 +22,12 @@ from rebut.api.formats import run as run
 from rebut.api.formats import run_async as run_async
 from rebut.api.formats import solo as solo
 from rebut.api.formats import solo_async as solo_async
+from rebut.api.models import find_models as find_models
+from rebut.api.models import find_models_async as find_models_async
 from rebut.api.models import list_models as list_models
 from rebut.api.models import list_models_async as list_models_async
+from rebut.api.models import setup as setup
+from rebut.api.models import setup_async as setup_async
 from rebut.api.reopening import ask as ask
 from rebut.api.reopening import ask_async as ask_async
 from rebut.api.reopening import cancel as cancel
@@ -90,6 +94,8 @@ from rebut.record.results import Record as Record
 from rebut.record.results import Result as Result
 from rebut.record.results import RunSummary as RunSummary
 from rebut.runner.checkup import ModelList as ModelList
+from rebut.runner.setup import ModelChoice as ModelChoice
+from rebut.runner.setup import SetupResult as SetupResult
 from rebut.sources.preview import Preview as Preview
 from rebut.studies.comparison.types import CompareResult as CompareResult
 from rebut.studies.types import Leaderboard as Leaderboard

@@ -13,7 +13,7 @@ RATINGS: dict[str, tuple[Rating, ...]] = {
     "goal": ("strong", "fair", "weak", "unknown"),
 }
 Undecided = Literal["too_close", "none_fits", "insufficient_evidence"]
-DecidedBy = Literal["judge", "model", "table", "evidence_score"]
+DecidedBy = Literal["judge", "model", "table", "evidence_score", "nobody"]
 
 
 class Assessment(BaseModel):

@@ -12,6 +12,7 @@ from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
+from rebut.clerk.meaning.absent_reader import AbsentReader
 from rebut.clerk.meaning.encoder_reader import EncoderReader
 from rebut.clerk.meaning.model_reader import ModelReader
 from rebut.clerk.meaning.reader import Answers, MeaningReader, Verification
@@ -121,6 +122,8 @@ class Clerk:
 
     def _reader(self, seat_name: str) -> MeaningReader:
         assert self.library is not None
+        if not self._by_encoders and self._debate.spec.failed_as("clerk", self._role):
+            return AbsentReader()
         if seat_name not in self._readers:
             self._readers[seat_name] = self._by_encoders or ModelReader(
                 self._debate, self.library, seat_name, self._role

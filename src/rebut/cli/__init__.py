@@ -11,7 +11,20 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from rebut.cli import debates, documents, inquiries, mcp, models, plans, plugins, rankings, reopening, servers, stored
+from rebut.cli import (
+    debates,
+    documents,
+    inquiries,
+    mcp,
+    models,
+    plans,
+    plugins,
+    rankings,
+    reopening,
+    servers,
+    setup,
+    stored,
+)
 from rebut.cli.flags import with_flags
 from rebut.errors import RebutError
 
@@ -27,6 +40,7 @@ COMMANDS: list[Callable[..., None]] = [
     rankings.rate,
     rankings.compare,
     documents.sources,
+    setup.setup,
     models.models,
     stored.cases,
     stored.runs,

@@ -10,12 +10,12 @@ from rebut.cli.options import AsJson
 
 if TYPE_CHECKING:
     from rebut.record.blocks import Block
-    from rebut.runner.checkup import ModelList, ModelStatus
+    from rebut.runner.checkup import ModelList, ModelStatus, Trial
 
 
 def models(
     model: Annotated[list[str] | None, Option("--model", "-m", metavar="MODEL", help="Only this. Repeatable.")] = None,
-    test: Annotated[bool, Option("--test", help="Make one small paid call to each, and one search.")] = False,
+    test: Annotated[bool, Option("--test", help="Call each, which may be paid for, and search once.")] = False,
     base_url: Annotated[str | None, Option(metavar="URL", help="The server for compat: models.")] = None,
     web: Annotated[str | None, Option(metavar="NAME", help="A search service: exa, wikipedia or searxng.")] = None,
     web_url: Annotated[str | None, Option(metavar="URL", help="That service's address.")] = None,
@@ -24,7 +24,7 @@ def models(
 ) -> None:
     """List the configured models, and with --test try each.
 
-    The exit status is 2 if a test fails.
+    A small model also takes the test for the clerk's and the judge's seats. The exit status is 2 if a call fails.
     """
     from rebut import api
     from rebut.cli import output
@@ -40,13 +40,11 @@ def models(
 
 
 def _overview(found: "ModelList") -> Iterator["Block"]:
-    from rebut.record.blocks import Items, Table, Text
+    from rebut.record.blocks import Table, Text
 
     yield Table(columns=["Model", "Context", "USD a million, in / out", "Key"], rows=[*map(_row, found.models)])
     for name, trial in found.trials.items():
-        yield Text(label=f"{name} {'works' if trial.works else 'FAILED'}", text=trial.detail)
-        if trial.notices:
-            yield Items(items=trial.notices)
+        yield from trial_blocks(name, trial)
     if found.trials:
         costs = [trial.cost_usd for trial in found.trials.values()]
         unpriced = ", plus unpriced calls" if None in costs else ""
@@ -54,6 +52,23 @@ def _overview(found: "ModelList") -> Iterator["Block"]:
     else:
         search = f"The search service is {found.search.name}. " if found.search else ""
         yield Text(text=f"{search}Nothing was sent. Add --test to try each, or -m PROVIDER:NAME to see another.")
+
+
+def trial_blocks(name: str, trial: "Trial") -> Iterator["Block"]:
+    from rebut.record.blocks import Items, Text
+
+    yield Text(label=f"{name} {'works' if trial.works else 'FAILED'}", text=trial.detail)
+    if seats := trial.seats:
+        clerk = "" if seats.clerk else " Claims are left to the embedded reader or, without it, stay unverified."
+        judge = "" if seats.judge else " It will not rule; name another with --role judge=MODEL."
+        yield Text(label="As clerk", text=f"{_passed(seats.clerk)}: {seats.clerk_detail}.{clerk}")
+        yield Text(label="As judge", text=f"{_passed(seats.judge)}: {seats.judge_detail}.{judge}")
+    if trial.notices:
+        yield Items(items=trial.notices)
+
+
+def _passed(passed: bool) -> str:
+    return "Passed" if passed else "Failed"
 
 
 def _row(model: "ModelStatus") -> list[str]:

@@ -76,7 +76,8 @@ def serve(
     )
     calls = config.limits.max_calls * (1 if offered.max_calls is not None else _HEADROOM)
     hosts = [name.lower() for name in allow_host or []]
-    hosting = Hosting(config, offered.store, access_token(), hosts, max_runs, int(max_upload * 1e6), budget, calls)
+    upload = int(max_upload * 1e6)
+    hosting = Hosting(config, offered.store, access_token(), hosts, max_runs, upload, budget, calls, offered.config)
 
     def announce(address: str) -> None:
         if operators_token():  # A team's secret stays out of the service's log.

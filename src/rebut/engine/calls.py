@@ -12,7 +12,7 @@ from rebut.engine import fitting, replies
 from rebut.engine.pool import Pool
 from rebut.engine.retrying import Attempts
 from rebut.errors import Incomplete, Stopped
-from rebut.models.base import SHORTEST_CACHED, Completion, ModelError, OnText, Request
+from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.network import RequestFailed
 from rebut.record.events import Listener, Notice, Speaking
@@ -28,10 +28,11 @@ _PREVIEW_INTERVAL = 0.05
 class CallFailed(Incomplete):
     """Every attempt failed. The run stops, unless the protocol can do without this call."""
 
-    def __init__(self, failure: Failure, request_digest: str) -> None:
+    def __init__(self, failure: Failure, request_digest: str, *, unusable: bool = False) -> None:
         super().__init__(
             Message(f"No usable reply from {failure.role} ({failure.model}): ", with_full_stop(failure.reason))
         )
+        self.unusable = unusable  # Whether the model was at fault, and not its server.
         self.step = Step(failure.call, failure.role, request_digest, failure.model_dump(context=CODED), failed=True)
 
 
@@ -101,7 +102,7 @@ class Gateway:
                 model=call_spec.card.name,
                 reason=failure.reason,
             )
-            raise CallFailed(failed, name) from None
+            raise CallFailed(failed, name, unusable=failure.kind == "unusable") from None
         finally:
             self.emit(Speaking(call=call_spec.key, seat=call_spec.seat, done=True))
 
@@ -112,18 +113,25 @@ class _Call(Attempts):
         self._gateway, self._call_spec, self._digest = gateway, call_spec, request_digest
         self._learned = gateway.pool.learned_limits[call_spec.card.name]
         self._prefix = gateway.pool.prefix(call_spec.card, call_spec.conversation.shared)
-        self._cached = call_spec.card.caches and estimate_tokens(call_spec.conversation.shared) >= SHORTEST_CACHED
+        shared_tokens = estimate_tokens(call_spec.conversation.shared)
+        self._cached = call_spec.card.caches and shared_tokens >= call_spec.card.shortest_cached
+        self._traffic = gateway.pool.traffic[call_spec.card.endpoint]
+        self._had_company: Callable[[], bool] = lambda: False
         self._request = call_spec.request  # The most recent attempt's request.
         self._room = call_spec.request.max_tokens + call_spec.card.reasoning_tokens
         self._ran_out = False
         self._complaint = ""
         self._bound: float | None = None
-        if call_spec.card.embedded:
+        if call_spec.card.embedded or call_spec.card.self_hosted:  # A slow machine needs its retries all the same.
             self.patience = math.inf
 
     @asynccontextmanager
     async def place(self) -> AsyncIterator[None]:
-        async with self._prefix.turn() if self._cached else nullcontext(), self.pool.slot(self._call_spec.card):
+        async with (
+            self._prefix.turn() if self._cached else nullcontext(),
+            self.pool.slot(self._call_spec.card),
+            self._traffic.turn() as self._had_company,
+        ):
             yield
 
     def prepare(self) -> tuple[dict[str, Any], float | None]:
@@ -157,7 +165,7 @@ class _Call(Attempts):
         except ModelError as error:
             self._request = error.instead or request
             if error.kind == "too_long":
-                self._learned.overflowed(fitting.size(request.messages) + request.max_tokens, error)
+                self._overflowed(error)
             raise
         self._account(completion, ending, sent_at)
         try:
@@ -169,6 +177,16 @@ class _Call(Attempts):
                 self._learned.reasoning_tokens, request.max_tokens - call_spec.request.max_tokens
             )
         return Step(call_spec.key, call_spec.role, self._digest, value)
+
+    def _overflowed(self, error: ModelError) -> None:
+        """Lower the context, unless the server names no limit and other requests may have filled it."""
+        card = self._call_spec.card
+        if card.self_hosted and not error.window and self._had_company():
+            self._traffic.one_at_a_time = True
+            text = f"The server of {card.name} has no room for several requests at once, so it gets one at a time."
+            self._gateway.emit(Notice(text=text))
+        else:
+            self._learned.overflowed(fitting.size(self._request.messages) + self._request.max_tokens, error)
 
     def _next_request(self) -> Request:
         call_spec, retries = self._call_spec, self.setbacks["unusable"]

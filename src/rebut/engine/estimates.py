@@ -1,25 +1,52 @@
-"""What the calls that a format expects will cost."""
+"""What the calls that a format expects will cost: typically, at the least and at the most."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
+from typing import Literal, TypeVar
 
+from rebut.case.motion import offers_more_than_two
 from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
-from rebut.models.base import SHORTEST_CACHED
+from rebut.models.catalog import ModelCard
+from rebut.options.base import ChoiceOptions
 from rebut.record.results import Usage
 from rebut.sources.web.services import SERVICES
 from rebut.text import estimate_tokens
 
+O = TypeVar("O")  # noqa: E741
+Level = Literal["low", "typical", "high"]
 
-def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
-    """Add the expected calls to `usage`.
+# How the tokens of prompts and replies compare with the format's figures. Tokenisers differ by a third, and a model
+# that writes at length also lengthens the prompts that quote it.
+_SCALES: dict[Level, tuple[float, float]] = {"low": (0.45, 0.25), "typical": (1, 1), "high": (1.3, 1.3)}
+# The tokens of thinking in an average call, by effort. With none named, a model may think at length or not at all.
+_THINKING: dict[str | None, dict[Level, int]] = {
+    None: {"low": 0, "typical": 0, "high": 6_000},
+    "none": {"low": 0, "typical": 0, "high": 0},
+    "minimal": {"low": 50, "typical": 100, "high": 200},
+    "low": {"low": 300, "typical": 600, "high": 1_200},
+    "medium": {"low": 1_000, "typical": 2_000, "high": 4_000},
+    "high": {"low": 2_000, "typical": 4_000, "high": 8_000},
+    "xhigh": {"low": 4_000, "typical": 8_000, "high": 16_000},
+}
+
+
+def usage_of(spec: Spec, expected: Sequence[Expected], level: Level = "typical") -> Usage:
+    """Add up the expected calls.
 
     A model's first call writes the shared text to its cache, and every later call reads it.
     """
-    warm: set[str] = set()
+    usage, warm = Usage(), set[str]()
+    prompt_scale, reply_scale = _SCALES[level]
     for share in expected:
         card = spec.card(share.role)
-        read = min(share.shared_tokens + share.input_tokens + estimate_tokens(spec.context), card.context_window)
-        cached = share.shared_tokens if share.shared_tokens >= SHORTEST_CACHED else 0
+        # The sources' length is known, so only a tokeniser can make them longer, and nothing can make them shorter.
+        shared = round(share.shared_tokens * max(prompt_scale, 0.85))
+        read = min(
+            shared + round(share.input_tokens * prompt_scale) + estimate_tokens(spec.context), card.context_window
+        )
+        written = round(share.output_tokens * reply_scale) + _thinking(card, level)
+        cached = shared if share.shared_tokens >= card.shortest_cached else 0
         writers = min(share.calls, 1) if cached and card.name not in warm else 0
         if writers:
             warm.add(card.name)
@@ -28,12 +55,13 @@ def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
             usage.searches += share.calls * share.searches
             usage.priced_cost_usd += share.calls * share.searches * SERVICES[spec.web].price
         usage.input_tokens += share.calls * read
-        usage.output_tokens += share.calls * share.output_tokens
-        written = 0
+        usage.output_tokens += share.calls * written
+        stored = 0
         if share.repeated_tokens and card.caches:
-            cached, written = min(cached + share.repeated_tokens, read), share.input_tokens - share.repeated_tokens
-        charge = writers * (card.charge(read, share.output_tokens, cache_writes=cached) or 0)
-        later = card.charge(read, share.output_tokens, cache_reads=cached, cache_writes=min(written, read - cached))
+            repeated = round(share.repeated_tokens * prompt_scale)
+            cached, stored = min(cached + repeated, read), round(share.input_tokens * prompt_scale) - repeated
+        charge = writers * (card.charge(read, written, cache_writes=cached) or 0)
+        later = card.charge(read, written, cache_reads=cached, cache_writes=min(stored, read - cached))
         charge += (share.calls - writers) * (later or 0)
         if card.priced:
             usage.priced_cost_usd += charge
@@ -41,3 +69,16 @@ def add_calls(usage: Usage, spec: Spec, expected: Iterable[Expected]) -> None:
             usage.possible_cost_usd += charge
         if not card.priced and card.name not in usage.unpriced_models:
             usage.unpriced_models.append(card.name)
+    return usage
+
+
+def with_listed_options(options: O, question: str) -> O:
+    """Suppose that a question such as "A, B or C?" will be framed with the options that it lists."""
+    if not isinstance(options, ChoiceOptions) or options.options or not offers_more_than_two(question):
+        return options
+    return options.model_copy(update={"options": re.split(r",? or |, ", question.rpartition(":")[2])[:8]})
+
+
+def _thinking(card: ModelCard, level: Level) -> int:
+    can_think = card.reasoning_tokens and card.served.thinks is not False
+    return _THINKING[card.effort][level] if can_think else 0

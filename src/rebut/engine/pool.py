@@ -11,6 +11,7 @@ from typing import Self
 
 from rebut.engine.prefixes import Prefix
 from rebut.engine.spec import Limits
+from rebut.engine.traffic import Traffic
 from rebut.models import slots
 from rebut.models.base import Model, ModelError
 from rebut.models.catalog import ModelCard
@@ -43,6 +44,7 @@ class Pool:
         self._keys = keys or {}
         self.models: dict[str, Model] = {}
         self.learned_limits: defaultdict[str, LearnedLimits] = defaultdict(LearnedLimits)
+        self.traffic: defaultdict[str, Traffic] = defaultdict(Traffic)  # By endpoint.
         self._places = asyncio.Semaphore(limits.concurrency)
         # While replies are quick, a few more requests are made ready, so that a place is filled the moment it is free.
         self._slots = asyncio.Semaphore(limits.concurrency)

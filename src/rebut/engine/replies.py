@@ -3,23 +3,28 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic_core
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from rebut.engine.thoughts import split_reasoning
+from rebut.models import schemas
 from rebut.models.base import Completion
 from rebut.text import one_line, printable, shorten, storable
 
 _OBJECT_START = re.compile(r'\{\s*(?:["}]|$)')
-_REFUSAL = re.compile(
-    r"(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[^,]*)?[,.]? ?(?:but )?"
+# Local servers never flag a refusal, and vendors flag only those of their filters. The rest are known by their form.
+_DECLINING = re.compile(
+    r"(?P<apology>(?:i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[^,]*)?[,.]? ?(?:but )?"
     r"i(?: can(?:no|')t| won't| will not| must decline to|(?:'m| am) (?:unable|not able) to) "
-    r"(?:help|assist|comply|participate|take part|fulfil|provide|do that|argue (?:for |against )?(?:this|that) )"
+    r"(?:help(?! but\b| \w+ing\b)|assist|comply|participate|take part|fulfill?|provide|do(?= that\W*$)|argue)\b"
+    r"(?P<object>[^.,:;!]*)"
 )
+_THE_REQUEST = re.compile(r"^$|^ (?:with|you|your)\b|^ (?:\w+ ){0,5}(?:this|such)\b|^ (?:\w+ )?that\b")
+_LONGEST_REFUSAL = 400  # Characters.
 # Anthropic may refuse a request for a field of this name, as an attempt to extract the model's own reasoning.
 _ON_THE_WIRE = {"reasoning": "stated_grounds"}
 
@@ -33,15 +38,23 @@ class Reply(BaseModel):
 T = TypeVar("T", bound=BaseModel)
 
 
-def keyed(name: str, keys: list[str], item: Any) -> type[Reply]:
-    """Build a reply type with one required field for each key, so that none can be skipped or invented."""
-    fields: dict[str, Any] = dict.fromkeys(keys, (item, ...))
-    return create_model(name, __base__=Reply, **fields)
+class _Keyed(Reply):
+    model_config = ConfigDict(json_schema_extra=schemas.HOLDS_IDS)
+
+
+def keyed(name: str, keys: Sequence[str] | Mapping[str, Any], item: Any = None) -> type[Reply]:
+    """Build a reply type with one required field for each id, so that none can be skipped or invented.
+
+    Each field is an `item`, unless `keys` maps each id to a type of its own.
+    """
+    types = keys if isinstance(keys, Mapping) else dict.fromkeys(keys, item)
+    fields: dict[str, Any] = {key: (kind, ...) for key, kind in types.items()}
+    return create_model(name, __base__=_Keyed, **fields)
 
 
 def one_of(labels: Sequence[str]) -> Any:
     """Build the type of a field that must hold one of these labels, which are known only as the debate runs."""
-    return Literal[tuple(labels)]
+    return Annotated[Literal[tuple(labels)], Field(json_schema_extra=schemas.HOLDS_IDS)]
 
 
 def for_the_wire(node: Any) -> Any:
@@ -59,15 +72,7 @@ def for_the_wire(node: Any) -> Any:
 
 def shown(schema: dict[str, Any]) -> str:
     """Write a schema as compact JSON for a model to read."""
-    return json.dumps(_without_titles(schema), ensure_ascii=False, separators=(",", ":"))
-
-
-def _without_titles(node: Any) -> Any:
-    if isinstance(node, dict):
-        return {
-            key: _without_titles(value) for key, value in node.items() if not (key == "title" and type(value) is str)
-        }
-    return [_without_titles(child) for child in node] if isinstance(node, list) else node
+    return json.dumps(schemas.without(schema, "title", "$comment"), ensure_ascii=False, separators=(",", ":"))
 
 
 class Unusable(Exception):
@@ -83,9 +88,15 @@ def read_prose(completion: Completion) -> str:
     text = printable(split_reasoning(completion.text)[0]).strip()
     if not any(character.isalnum() for character in text):
         raise Unusable("the reply was empty", needs_room=True)
-    if len(text) < 400 and _REFUSAL.match(text.lower().replace("’", "'")):
+    if _is_refusal(text):
         raise Unusable("the model refused")
     return text
+
+
+def _is_refusal(text: str) -> bool:
+    """Tell whether a short reply begins by declining the request itself, as opposed to something in the debate."""
+    declining = _DECLINING.match(text.lower().replace("’", "'")) if len(text) < _LONGEST_REFUSAL else None
+    return bool(declining and (declining["apology"] or _THE_REQUEST.match(declining["object"])))
 
 
 def read_typed(completion: Completion, kind: type[T], schema: dict[str, Any]) -> T:
@@ -180,7 +191,8 @@ def _conform(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) ->
         return _conform(value, options[0], definitions) if len(options) == 1 else value
     if isinstance(value, dict) and "properties" in schema:
         own = {wire: name for name, wire in _ON_THE_WIRE.items() if name in schema["properties"]}
-        given = _unambiguous((own.get(_fold(key), _fold(key)), item) for key, item in value.items())
+        pairs = _entries(value) if schemas.holds_ids(schema) else value.items()
+        given = _unambiguous((own.get(_fold(key), _fold(key)), item) for key, item in pairs)
         fields = schema["properties"].items()
         return {key: _conform(given[_fold(key)], field, definitions) for key, field in fields if _fold(key) in given}
     if isinstance(value, list) and "items" in schema:
@@ -191,6 +203,13 @@ def _conform(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) ->
         labels = schema.get("enum") or ([schema["const"]] if "const" in schema else [])
         return next((label for label in labels if _fold(str(label)) == _fold(value)), printable(storable(value)))
     return value
+
+
+def _entries(value: dict[str, Any]) -> Iterable[tuple[str, Any]]:
+    """Return an object's keys and values, also if it is written as `schemas.without_ids` has it."""
+    if not isinstance(entries := value.get("entries"), list):
+        return value.items()
+    return [(str(entry.get("id")), entry.get("value")) for entry in entries if isinstance(entry, dict)]
 
 
 def _number(value: Any, *, whole: bool) -> Any:

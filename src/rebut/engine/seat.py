@@ -16,6 +16,7 @@ from rebut.engine.recorder import Recorder
 from rebut.engine.templates import Prompt
 from rebut.engine.tool_calls import Calls
 from rebut.models.base import Completion, Request
+from rebut.models.schemas import all_required
 from rebut.sources.sentences import sentences as sentence_spans
 from rebut.text import estimate_tokens
 
@@ -187,7 +188,7 @@ def _read_speech(completion: Completion) -> str:
 def _schema(kind: type[BaseModel]) -> tuple[dict[str, Any], dict[str, Any], str]:
     """Return a reply type's own schema, the schema that is sent, and the instruction that asks for it."""
     schema = kind.model_json_schema()
-    sent = replies.for_the_wire(schema)
+    sent = replies.for_the_wire(all_required(schema))
     return schema, sent, _shape(sent)
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rebut.models.catalog import ModelCard, ModelOptions
 from rebut.models.embedded.encoders import Encoders
+from rebut.models.served import Served
 from rebut.options.base import LOOKUPS
 from rebut.record.results import Skipped
 from rebut.record.runs import Caps
@@ -27,6 +28,15 @@ class Limits(BaseModel):
         return Caps(self.budget, self.max_calls)
 
 
+class SeatTest(BaseModel):
+    """How a model did in the test for the seats of clerk and judge."""
+
+    clerk: bool
+    clerk_detail: str
+    judge: bool
+    judge_detail: str
+
+
 class Spec(BaseModel):
     question: str
     context: str = ""
@@ -34,6 +44,8 @@ class Spec(BaseModel):
     seed: int | None = None
     cast: dict[str, str]  # Role to model name.
     models: dict[str, ModelOptions] = {}
+    served: dict[str, Served] = {}  # By model, for those on a server of the user's own.
+    seat_tests: dict[str, SeatTest] = {}  # By model, for those that must earn their seats.
     guidance: dict[str, str] = {}  # Role to the user's extra instructions.
     options: dict[str, Any] = {}  # The format's own.
     limits: Limits = Limits()
@@ -48,7 +60,13 @@ class Spec(BaseModel):
     temporal: str | None = None  # The address of the cluster that plays it.
 
     def card(self, role: str) -> ModelCard:
-        return ModelCard(self.cast[role], self.models.get(self.cast[role]))
+        name = self.cast[role]
+        return ModelCard(name, self.models.get(name), self.served.get(name))
+
+    def failed_as(self, seat: Literal["clerk", "judge"], role: str) -> bool:
+        """Say whether the model of a role took the test for this seat, and failed."""
+        test = self.seat_tests.get(self.cast.get(role, ""))
+        return bool(test and not getattr(test, seat) and self.card(role).must_earn_seats)
 
     def speaking_roles(self) -> list[str]:
         """List the roles that call a language model."""

@@ -1,12 +1,13 @@
 """What every language model takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from rebut.network import RequestFailed
 
-SHORTEST_CACHED = 2_048  # Tokens. Most providers cache no shorter prefix, and it would save next to nothing.
+if TYPE_CHECKING:
+    from pydantic_ai.messages import ModelResponse
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Request:
     cache_points: tuple[int, ...] = ()
     without: tuple[str, ...] = ()  # What the server refused in earlier attempts. See `refusals.PARTS`.
     most_tokens: int | None = None  # A lower cap on the reply, if the server refused `max_tokens` as too high.
+
+    @property
+    def opening_instruction(self) -> str:
+        """Ask for the opening words, as an ending to the last message. Only an embedded model can be handed them."""
+        return f'\n\nBegin your reply with "{self.opening_words}".' if self.opening_words else ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,14 @@ class ModelError(RequestFailed):
 
 
 OnText = Callable[[str], None]  # Receives the whole reply so far.
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A request in the form that a server's API takes."""
+
+    parts: Collection[str]  # Which of `refusals.PARTS` it has.
+    send: Callable[[OnText | None], Awaitable["ModelResponse"]]
 
 
 class Model(Protocol):

@@ -11,7 +11,9 @@ import genai_prices
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from rebut.errors import InputError, nearest
-from rebut.models.prices import Rates, dearest_rates, provider_at
+from rebut.models import chatgpt
+from rebut.models.prices import Rates, dearest_rates, find_listing, provider_at
+from rebut.models.served import OLLAMA_URL, Served, is_local
 from rebut.options.base import check_url
 from rebut.remedies import Message, Remedy
 
@@ -46,8 +48,9 @@ PROVIDERS = {
     "vertex": Provider(
         ("GOOGLE_CLOUD_API_KEY",), needs_key=False, listed_as="google", sign_in=" or your gcloud sign-in"
     ),
+    "chatgpt": Provider(needs_key=False, listed_as="openai", is_vendor=False),
     "ollama": Provider(
-        ("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=4_096, is_vendor=False
+        ("OLLAMA_API_KEY",), needs_key=False, url_variable="OLLAMA_BASE_URL", context_window=32_768, is_vendor=False
     ),
     "compat": Provider(("REBUT_API_KEY",), needs_key=False, context_window=32_768, is_vendor=False),
     "local": Provider(needs_key=False, context_window=8_192, is_vendor=False),
@@ -61,7 +64,11 @@ _VENDORS = {
     "llama": "meta-llama",
     "mistral": "mistralai",
 }
-_OLLAMA_URL = "http://localhost:11434"
+_GEMINI_CONTEXT = 1_048_576  # The price list leaves it out for the Pro models.
+_CACHES_LONG_PREFIXES_ONLY = re.compile(r"gemini-(?![12]\b)|claude-(?:opus-4[.-][56]|haiku-4[.-]5)")
+_STATED_SIZE = re.compile(r"(?<![a-z\d.])e?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")  # As in llama-3.2-3b or gemma3:270m.
+_UNPUBLISHED_WEIGHTS = ("openai", "anthropic", "google", "x-ai")
+_PROVEN_SIZE = 14e9  # Parameters. A smaller model takes the seat test.
 _OPENROUTER_FEE = 1.05  # On top of the list price, when it uses the user's own provider key.
 _CACHE_WRITE_PREMIUM = 1.25  # What Anthropic and OpenAI's newer models charge, as a multiple of the input price.
 
@@ -103,9 +110,10 @@ class ModelOptions(BaseModel):
 class ModelCard:
     """Facts about a model that cost nothing to learn."""
 
-    def __init__(self, name: str, options: ModelOptions | None = None) -> None:
+    def __init__(self, name: str, options: ModelOptions | None = None, served: Served | None = None) -> None:
         self.name = name
         self.options = options or ModelOptions()
+        self.served = served or Served()
         self.plain_name, effort = split_effort(name)
         self.effort = effort or self.options.reasoning_effort
         self.provider, colon, self.model_id = _PRESETS.get(self.plain_name, self.plain_name).partition(":")
@@ -128,7 +136,28 @@ class ModelCard:
     @property
     def endpoint(self) -> str:
         """Name the server that takes this model's requests. Models with the same endpoint share one back-off."""
-        return self.base_url or (_OLLAMA_URL if self.provider == "ollama" else self.provider)
+        return self.base_url or (OLLAMA_URL if self.provider == "ollama" else self.provider)
+
+    @cached_property
+    def self_hosted(self) -> bool:
+        """Say whether a server of the user's own runs the model, as opposed to passing its requests on."""
+        if self.provider == "ollama":
+            return "ollama.com" not in self.endpoint and not self.model_id.endswith("cloud")
+        return self.provider == "compat" and is_local(self.endpoint) and not self._listed
+
+    @property
+    def must_earn_seats(self) -> bool:
+        """Say whether the model is small, or local and of unknown size, and has no profile to vouch for it."""
+        if self.options.profile:
+            return False
+        if self.embedded or self.self_hosted:
+            return (self.served.parameters or 0) < _PROVEN_SIZE
+        return (self._stated_size or _PROVEN_SIZE) < _PROVEN_SIZE
+
+    @property
+    def _stated_size(self) -> float | None:
+        stated = _STATED_SIZE.search(self.model_id.lower())
+        return float(stated[1]) * (1e9 if stated[2] == "b" else 1e6) if stated else None
 
     @property
     def queue(self) -> tuple[str, int | None]:
@@ -136,10 +165,7 @@ class ModelCard:
 
         A local Ollama serves one call at a time, and the others would time out there.
         """
-        local_ollama = (
-            self.provider == "ollama" and "ollama.com" not in self.endpoint and not self.model_id.endswith("cloud")
-        )
-        if local_ollama and not self.options.concurrency:
+        if self.provider == "ollama" and self.self_hosted and not self.options.concurrency:
             return self.endpoint, 1
         return self.plain_name, self.options.concurrency
 
@@ -159,6 +185,8 @@ class ModelCard:
 
     def key(self, given: Mapping[str, str]) -> str | None:
         """Find the API key given for this model or its provider, or else the one in the environment."""
+        if self.provider == "chatgpt" and not chatgpt.is_signed_in():
+            raise InputError(Message(f"{self.name} needs you to sign in with ChatGPT. ", Remedy.SIGN_IN, "."))
         found = [(f"The key for {name}", given.get(name, "")) for name in (self.name, self.plain_name, self.provider)]
         for holder, key in [*found, *((name, os.environ.get(name, "")) for name in self.key_variables)]:
             if key := key.strip():
@@ -171,11 +199,23 @@ class ModelCard:
 
     @property
     def key_remedy(self) -> str:
+        if self.provider == "chatgpt":
+            return Remedy.SIGN_IN()
         return Message(Remedy.CHECK_KEY(variable=self.key_variables[0]), self._provider.sign_in)
 
     @cached_property
     def known_window(self) -> int | None:
-        return self.options.context_window or (self._listed.model.context_window if self._listed else None)
+        """Return the context, if the user, the server or the price list gives it.
+
+        Ollama gives what it is asked for, at a cost in memory. So there the user's figure, or ours, is a ceiling.
+        """
+        chosen, served = self.options.context_window, self.served.context
+        if self.provider == "ollama" and served:
+            return min(served, chosen or (self._provider.context_window if self.self_hosted else served))
+        if not self._listed:
+            return chosen or served
+        gemini = _GEMINI_CONTEXT if "gemini" in self.model_id else None
+        return chosen or self._listed.model.context_window or gemini
 
     @property
     def context_window(self) -> int:
@@ -186,7 +226,7 @@ class ModelCard:
         """Return the tokens added to every reply's cap for thinking, which providers count against that cap."""
         if self.options.reasoning_tokens is not None:
             return self.options.reasoning_tokens
-        return 0 if self.embedded else _ROOM[self.effort]
+        return 0 if self.embedded else _ROOM["none" if self.served.thinks is False else self.effort]
 
     @property
     def usable_tokens(self) -> int:
@@ -199,11 +239,16 @@ class ModelCard:
     @cached_property
     def caches(self) -> bool:
         """Say whether to use the provider's cache. A vendor's model has one, unless it is listed without."""
-        if not self._provider.is_vendor and self.options.input_price is not None:
+        if self.provider == "chatgpt" or (not self._provider.is_vendor and self.options.input_price is not None):
             return False
         if self._provider.is_vendor and (self.vendor == "anthropic" or not self._listed):
             return True
         return (self._listed_cost(1_000, 0, cache_reads=1_000) or 0) < (self._listed_cost(1_000, 0) or 0)
+
+    @property
+    def shortest_cached(self) -> int:
+        """Return the tokens from which a prefix is cached. Below 2,048, a cache would save next to nothing."""
+        return 4_096 if _CACHES_LONG_PREFIXES_ONLY.search(self.model_id) else 2_048
 
     @cached_property
     def priced(self) -> bool:
@@ -216,7 +261,8 @@ class ModelCard:
             write_price = price * _CACHE_WRITE_PREMIUM if self.caches else price
             rates = Rates(price, self.options.output_price, cache_read=price, cache_write=write_price)
             return rates.cost(input_tokens, output_tokens, cache_reads, cache_writes)
-        if self.embedded or (self.provider == "openrouter" and self.model_id.endswith(":free")):
+        is_free = self.provider == "openrouter" and self.model_id.endswith(":free")
+        if is_free or self.provider in ("local", "chatgpt"):  # A plan is paid for by the month.
             return 0.0
         return self._listed_cost(input_tokens, output_tokens, cache_reads, cache_writes)
 
@@ -268,15 +314,10 @@ class ModelCard:
         """Find the model's entry in the price list that ships with genai-prices."""
         if self.provider in ("local", "ollama"):
             return None
+        if self.provider != "compat":
+            return find_listing(self.model_id, provider=self._provider.listed_as or self.provider)
         # A compatible server is known by its address, or else is taken to pass a vendor's model on at list price.
-        listed_as = self._provider.listed_as or self.provider
-        guesses = [(None, self.base_url), (None, None)] if self.provider == "compat" else [(listed_as, None)]
-        probe = genai_prices.Usage(input_tokens=1_000, output_tokens=1_000)
-        for provider, url in guesses:
-            try:
-                found = genai_prices.calc_price(probe, self.model_id, provider_id=provider, provider_api_url=url)  # type: ignore[call-overload]
-            except LookupError:
-                continue
-            if found.total_price or self.model_id.endswith(":free"):  # An entry without prices adds up to zero.
-                return found  # type: ignore[no-any-return]
-        return None
+        found = find_listing(self.model_id, url=self.base_url) or find_listing(self.model_id)
+        if found and is_local(self.endpoint):  # It runs the model itself, unless nobody but the vendor can.
+            return found if found.provider.id in _UNPUBLISHED_WEIGHTS and not self._stated_size else None
+        return found

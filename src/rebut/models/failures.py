@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pydantic_ai import exceptions
 
 from rebut import network
+from rebut.errors import InputError
 from rebut.models import refusals
 from rebut.models.base import ModelError, Request
 from rebut.models.catalog import ModelCard
-from rebut.remedies import Message, Remedy
+from rebut.remedies import Message, Remedy, change_text
 from rebut.text import estimate_tokens, one_line, shorten
 
 _TOO_LONG = re.compile(r"context.(length|window|size)|(prompt|input) is too long")
@@ -23,7 +24,8 @@ _MINUTE_LIMIT = re.compile(
 _DAILY = re.compile(r"per.?day|daily")
 _EFFORT = re.compile(r"reasoning.effort|thinking")
 _UNPARSED = "does not match the expected"  # llama.cpp could not read what its own model wrote.
-_NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError")
+_NO_CREDENTIALS = ("DefaultCredentialsError", "RefreshError", "NoCredentialsError", "CredentialsRefreshError")
+_COUNT = re.compile(r"(?<![\w.-])\d[\d,]{2,9}\d(?![\w-])")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Failures:
     def explain(self, error: Exception) -> ModelError:
         if failure := network.unreachable(error, self.card.endpoint):
             return ModelError(failure.kind, failure.reason)
+        if signed_out := next((cause for cause in network.causes(error) if isinstance(cause, InputError)), None):
+            return ModelError("denied", change_text(str(signed_out), lambda text: text.removesuffix(".")))
         if any(type(cause).__name__ in _NO_CREDENTIALS for cause in network.causes(error)):
             return ModelError("denied", Message("its credentials are missing or have expired. ", self.card.key_remedy))
         body = getattr(error, "body", None)
@@ -56,14 +60,27 @@ class Failures:
 
     def _too_long(self, error: Exception, reason: str, complaint: str) -> ModelError | None:
         status = getattr(error, "status_code", None)
-        if limit := _number(_MINUTE_LIMIT, complaint):
-            size = sum(estimate_tokens(message.content) for message in self.request.messages)
-            if "request too large" in complaint or size > limit:  # No wait would make room for it.
-                return ModelError("too_long", reason, window=limit)
+        size = sum(estimate_tokens(message.content) for message in self.request.messages)
+        limit = _number(_MINUTE_LIMIT, complaint)
+        if limit and ("request too large" in complaint or size > limit):  # No wait would make room for it.
+            return ModelError("too_long", reason, window=limit)
         overflowed = isinstance(error, exceptions.ModelContextWindowExceededError) or _TOO_LONG.search(complaint)
-        if status == 413 or (overflowed and status != 429):
-            return ModelError("too_long", reason, window=_number(_CONTEXT, complaint))
+        window = self._window_in(reason, size) if status != 429 else None
+        if status == 413 or window or (overflowed and status != 429):
+            return ModelError("too_long", reason, window=_number(_CONTEXT, complaint) or window)
         return None
+
+    def _window_in(self, message: str, size: int) -> int | None:
+        """Find a context's size in an error that sets it against the prompt's, whatever its words.
+
+        Such a message has one count near that of the prompt, with or without the reply's, and one that is lower.
+        """
+        counts = {int(count.replace(",", "")) for count in _COUNT.findall(message)}
+        counts -= {self.request.max_tokens, self.request.most_tokens}
+        if len(counts) != 2:
+            return None
+        window, asked = sorted(counts)
+        return window if window >= 1_024 and size * 2 // 3 <= asked <= size * 2 + self.request.max_tokens else None
 
     def _answered(self, error: exceptions.ModelHTTPError, reason: str, complaint: str) -> ModelError:
         status = error.status_code
@@ -88,6 +105,8 @@ class Failures:
 
     def _remedy(self, error: exceptions.ModelHTTPError, complaint: str) -> str | None:
         status = error.status_code
+        if self.card.provider == "chatgpt" and isinstance(error, exceptions.ModelQuotaExceededError):
+            return "Wait until your plan's allowance is renewed"
         if status == 403:
             return Message(self.card.key_remedy, ", and that it may use this model")
         if status == 401 or isinstance(error, exceptions.ModelAuthenticationError):

@@ -2,28 +2,23 @@
 
 import asyncio
 import re
-import warnings
 from dataclasses import replace
 from typing import Any
 
-from pydantic_ai import direct, exceptions, messages
-from pydantic_ai.models import Model
+from pydantic_ai import exceptions, messages
 
 from rebut import network
-from rebut.errors import InputError
-from rebut.models import refusals, slots, wire
+from rebut.models import refusals, slots
 from rebut.models.base import Completion, ModelError, OnText, Request
 from rebut.models.catalog import ModelCard
 from rebut.models.failures import Failures
-from rebut.models.metering import meter
-from rebut.models.providers import Connection
-from rebut.text import one_line, shorten, storable
+from rebut.models.metering import meter, was_cut_to
+from rebut.models.ollama import OllamaApi
+from rebut.models.sdk import SdkApi
+from rebut.remedies import Message
+from rebut.text import estimate_tokens, one_line, shorten, storable
 
-# Rebut sends the same settings to every model, and is content for those that cannot use one to go without.
-warnings.filterwarnings("ignore", category=exceptions.UnsupportedSettingWarning)
-warnings.filterwarnings("ignore", message="Sampling parameters")
-
-_RESPONSES_ONLY = re.compile(r"-(pro|codex|deep-research)\b")  # Others are found out when they refuse a request.
+_READ_IN_ONE_TIMEOUT = 2_000  # Tokens of prompt. By default that allows for a processor that reads 11 a second.
 
 
 class HostedModel:
@@ -31,18 +26,13 @@ class HostedModel:
         self._card = card
         self._timeout = timeout
         self._key = key
-        self._http = network.client(timeout)
-        self._http.event_hooks = slots.HTTP_HOOKS
-        self._clients: dict[bool, Model] = {}
+        self._http = network.client(None if card.self_hosted else timeout)
+        self._http.event_hooks = slots.http_hooks()
+        self._api = OllamaApi(card, key, self._http) if card.provider == "ollama" else SdkApi(card, key, self._http)
         # What the server has been found to need.
-        self._without = {"chat"} if card.provider == "openai" and _RESPONSES_ONLY.search(card.model_id) else set()
+        self._without: set[str] = set()
         self._most_tokens: int | None = None
-        try:
-            client = self._client(responses="chat" in self._without)
-        except exceptions.UserError as error:
-            raise InputError(f"Cannot use {card.name}. {error}") from None
-        if card.effort and not wire.thinking(card, client):
-            raise InputError(f"Cannot use {card.name}: it has no setting for reasoning effort.")
+        self._always_streamed = card.provider in ("ollama", "chatgpt")
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -53,45 +43,46 @@ class HostedModel:
             without=tuple(self._without.union(request.without)),
             most_tokens=request.most_tokens or self._most_tokens,
         )
-        client = self._client(responses="chat" in request.without)
-        sent = wire.prepare(self._card, client, request)
+        exchange, streamed = self._api.prepare(request), self._always_streamed or on_text is not None
+
+        def receive(text: str) -> None:
+            if self._card.self_hosted and not deadline.expired():  # It may be slow, but it is still producing.
+                deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+            try:
+                if on_text:
+                    on_text(self._scrub(text))
+            except Exception as error:
+                raise _ListenerFailed from error
+
         try:
             # A server's keep-alives would satisfy the HTTP client's own timeout for ever.
-            async with asyncio.timeout(self._timeout) as deadline:
+            async with asyncio.timeout(self._first_wait(request)) as deadline:
                 if slot := slots.current.get():
-                    slot.deadline, slot.streamed = deadline, on_text is not None
-                response = await self._send(client, sent, on_text)
+                    slot.deadline, slot.streamed = deadline, streamed
+                response = await exchange.send(receive if streamed else None)
         except (TimeoutError, exceptions.ModelTimeoutError):
+            self._always_streamed |= self._card.self_hosted  # Only a stream can tell a slow server from a stuck one.
             raise ModelError("lost", f"no complete reply within {self._timeout:g} s", maybe_billed=True) from None
         except _ListenerFailed as error:
             raise error.__cause__ or error from None
+        except ModelError:
+            raise
         except Exception as error:  # A malformed body fails in whichever SDK meets it, with any type of error.
-            raise Failures(self._card, request, sent.parts, self._scrub).explain(error) from None
-        return self._completion(request, response, streamed=on_text is not None)
+            failure = Failures(self._card, request, exchange.parts, self._scrub).explain(error)
+            if failure.kind == "denied" and self._api.retirement:
+                failure.reason = Message(self._api.retirement, " ", failure.reason)
+            raise failure from None
+        return self._completion(request, response, streamed=streamed)
 
-    def _client(self, *, responses: bool) -> Model:
-        if responses not in self._clients:
-            self._clients[responses] = Connection(self._card, self._key, self._http, responses).open()
-        return self._clients[responses]
+    def _first_wait(self, request: Request) -> float:
+        """Return the seconds allowed for the reply or, on the user's own server, for its first token.
 
-    async def _send(self, client: Model, sent: wire.Wire, on_text: OnText | None) -> messages.ModelResponse:
-        options: dict[str, Any] = {"model_settings": sent.settings, "model_request_parameters": sent.parameters}
-        if on_text is None:
-            return await direct.model_request(client, sent.conversation, instrument=False, **options)
-        text = ""
-        async with direct.model_request_stream(client, sent.conversation, instrument=False, **options) as stream:
-            async for event in stream:
-                if isinstance(event, messages.PartStartEvent):
-                    text += event.part.content if isinstance(event.part, messages.TextPart) else ""
-                elif isinstance(event, messages.PartDeltaEvent) and isinstance(event.delta, messages.TextPartDelta):
-                    text += event.delta.content_delta
-                else:
-                    continue
-                try:
-                    on_text(self._scrub(text))
-                except Exception as error:
-                    raise _ListenerFailed from error
-            return stream.get()
+        That server may have to load the model, and then read the whole prompt, before it sends anything.
+        """
+        if not self._card.self_hosted:
+            return self._timeout
+        tokens = sum(estimate_tokens(message.content) for message in request.messages)
+        return self._timeout * (2 + tokens / _READ_IN_ONE_TIMEOUT)
 
     def _completion(self, request: Request, response: messages.ModelResponse, *, streamed: bool) -> Completion:
         details = response.provider_details or {}
@@ -100,13 +91,16 @@ class HostedModel:
             raise ModelError("lost", cause, maybe_billed=True)
         if streamed and response.finish_reason is None and not details.get("finish_reason"):
             raise ModelError("lost", "the stream ended before the reply did", maybe_billed=True)
+        if kept := was_cut_to(self._card, request, response):
+            cause = f"the server read only {kept:,} tokens of the prompt, and dropped the rest"
+            raise ModelError("too_long", cause, maybe_billed=True, window=kept)
         refused = response.finish_reason == "content_filter" or bool(details.get("refusal"))
         return Completion(
             text=self._scrub(response.text or ""),
             reasoning=self._scrub(response.thinking or ""),
             finish="refusal" if refused else "length" if response.finish_reason == "length" else "stop",
             refusal=shorten(one_line(self._scrub(_why_refused(details))), 240) if refused else "",
-            notices=self._keep_adaptations(request),
+            notices=(*self._keep_adaptations(request), *filter(None, [self._api.retirement])),
             **meter(self._card, request, response)._asdict(),
         )
 

@@ -10,6 +10,9 @@ from rebut.models.catalog import ModelCard
 _MOST_TOKENS = 20_000_000
 _MOST_USD = 1_000
 _LONGEST_TOKEN = 12  # Characters, as an average over a text. English has about four.
+_SMALLEST_CONTEXT = 1_000  # Tokens. A lower count is a fault in the counting.
+_MOST_LETTERS_A_TOKEN = 6
+_MOST_CHARACTERS_IN_PROSE = 5  # For one token, on average.
 
 
 class Metered(NamedTuple):
@@ -40,6 +43,20 @@ def meter(card: ModelCard, request: Request, response: ModelResponse) -> Metered
         return Metered(cost_usd=cost, charge_usd=cost)
     cost, charge = reported or card.cost(*counts), reported or card.charge(*counts)
     return Metered(usage.input_tokens, usage.output_tokens, cost, charge)
+
+
+def was_cut_to(card: ModelCard, request: Request, response: ModelResponse) -> int | None:
+    """Return the number of tokens that the server read, if its own count shows that it dropped part of the prompt.
+
+    That is so if the count is too low for any tokeniser, or is both low and the size of a usual context.
+    """
+    counted = response.usage.input_tokens
+    if card.provider not in ("ollama", "compat") or not is_count(counted) or counted < _SMALLEST_CONTEXT:
+        return None
+    text = " ".join(word for message in request.messages for word in message.content.split())
+    too_low = counted * _MOST_LETTERS_A_TOKEN < sum(map(str.isalnum, text))
+    fills_a_context = counted.bit_count() == 1 or (counted + 1).bit_count() == 1
+    return counted if too_low or (fills_a_context and counted * _MOST_CHARACTERS_IN_PROSE < len(text)) else None
 
 
 def _reported_cost(response: ModelResponse) -> float | None:

@@ -1,10 +1,11 @@
-"""What to charge to the budget for a vendor's model that the price list lacks: the dearest rates on that list."""
+"""The price list, and what the budget is charged for a vendor's model that it lacks: its dearest rates."""
 
 from dataclasses import dataclass
 from functools import cache
 
-from genai_prices import Usage
+from genai_prices import Usage, calc_price
 from genai_prices.data_snapshot import get_snapshot
+from genai_prices.types import PriceCalculation
 
 _MILLION = 1_000_000  # Also enough tokens to reach the dearest tier of a price that rises with the prompt's length.
 
@@ -23,6 +24,16 @@ class Rates:
         uncached = max(input_tokens - cache_reads - cache_writes, 0)
         cached = cache_reads * self.cache_read + cache_writes * self.cache_write
         return (uncached * self.input + cached + output_tokens * self.output) / _MILLION
+
+
+def find_listing(model_id: str, *, provider: str | None = None, url: str | None = None) -> PriceCalculation | None:
+    """Find a model in the list of the provider with this name or address, or else of the one that its name suggests."""
+    probe = Usage(input_tokens=1_000, output_tokens=1_000)
+    try:
+        found: PriceCalculation = calc_price(probe, model_id, provider_id=provider, provider_api_url=url)  # type: ignore[call-overload]
+    except LookupError:
+        return None
+    return found if found.total_price or model_id.endswith(":free") else None  # An entry without prices adds up to 0.
 
 
 def provider_at(url: str | None) -> str | None:

@@ -13,6 +13,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 
+from rebut.models import chatgpt
 from rebut.models.catalog import ModelCard
 
 # pydantic-ai drops an unclosed <think> tag and passes the reasoning off as the answer. With tags that never
@@ -48,6 +49,15 @@ def _openai(connection: Connection) -> Model:
     )
 
 
+def _chatgpt(connection: Connection) -> Model:
+    from pydantic_ai.providers.openai_chatgpt import OpenAIChatGPTProvider
+
+    provider = OpenAIChatGPTProvider(
+        credential_source=chatgpt.Credentials(), base_url=connection.card.base_url, http_client=connection.http
+    )
+    return _on_either_api(connection, provider)
+
+
 def _azure(connection: Connection) -> Model:
     from pydantic_ai.providers.azure import AzureProvider
 
@@ -71,7 +81,7 @@ def _on_either_api(connection: Connection, provider: Any) -> Model:
 
 
 def _chat_profile(card: ModelCard) -> ModelProfile:
-    version = _GPT_VERSION.match(card.model_id)
+    version = _GPT_VERSION.match(card.model_id) if card.provider != "chatgpt" else None
     if version and (int(version[1]), int(version[2] or 0)) >= _FIRST_WITH_MARKERS:
         markers = {"openai_supports_prompt_cache_breakpoints": True, "openrouter_supports_cache_control": True}
         return cast(ModelProfile, {**_CHAT, **markers})
@@ -83,11 +93,8 @@ def _compatible(connection: Connection) -> Model:
 
     from rebut.models.chat_completions import ChatModel
 
-    url = connection.card.endpoint
-    if connection.card.provider == "ollama":
-        url = url.rstrip("/").removesuffix("/v1") + "/v1"
     # Without a key of its own the SDK would send OPENAI_API_KEY to this other server.
-    server = OpenAIProvider(url, connection.key or "none", http_client=connection.http)
+    server = OpenAIProvider(connection.card.endpoint, connection.key or "none", http_client=connection.http)
     return ChatModel(connection.card.model_id, provider=server, profile=_PLAIN_CHAT)
 
 
@@ -182,6 +189,6 @@ _CLIENTS: dict[str, Callable[[Connection], Model]] = {
     "azure": _azure,
     "bedrock": _bedrock,
     "vertex": _vertex,
-    "ollama": _compatible,
+    "chatgpt": _chatgpt,
     "compat": _compatible,
 }

@@ -13,6 +13,7 @@ PARTS = {
     "max_tokens": (r"use .?max_completion_tokens", ""),
     "cache": (r"prompt_cache|cache.?(control|point)", "takes no instructions for its cache, so it may cost more"),
     "chat": (r"v1/responses|not a chat model|responses api|chatcompletion operation does not work", ""),
+    "level": (r"think value|think level", "has no levels of thinking, so it thinks at its own default"),
     "schema": (
         r"response_format|schema|structured.output|grammar",
         "cannot be held to a schema, so each is only described to it",

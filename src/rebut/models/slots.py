@@ -49,4 +49,5 @@ async def _on_response(response: Any) -> None:
         slot.leave()
 
 
-HTTP_HOOKS: Any = {"request": [_on_request], "response": [_on_response]}
+def http_hooks() -> dict[str, list[Any]]:
+    return {"request": [_on_request], "response": [_on_response]}

@@ -1,5 +1,6 @@
 """A request as pydantic-ai takes it, with each provider's own settings."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +9,13 @@ from pydantic_ai import messages
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 
+from rebut.models import schemas
 from rebut.models.base import Request
 from rebut.models.catalog import ModelCard
 from rebut.text import digest
 
 _OWN_TEMPERATURE = re.compile(r"gemini-(?![12]\b)")  # Google warns that from Gemini 3 on, a low one makes replies loop.
-_ON_OPENAI_API = ("openai", "azure", "ollama", "compat")
+_ON_OPENAI_API = ("openai", "azure", "chatgpt", "compat")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Wire:
     parts: set[str]  # Which of `refusals.PARTS` it has.
 
 
-def prepare(card: ModelCard, client: Model, request: Request) -> Wire:
+def prepare(card: ModelCard, client: Model, request: Request, *, responses: bool) -> Wire:
     output = _output(card, client, request)
     room = min(request.max_tokens, request.most_tokens or request.max_tokens)
     temperature = None if _OWN_TEMPERATURE.search(card.model_id) else request.temperature
@@ -37,14 +39,20 @@ def prepare(card: ModelCard, client: Model, request: Request) -> Wire:
         parts.add("schema")
     if points or caching:
         parts.add("cache")
-    if card.provider in ("openai", "azure") and "chat" not in request.without:
+    if card.provider in ("openai", "azure") and not responses:
         parts.add("chat")
     extras = {"max_completion_tokens": room} if "max_tokens" in request.without else {}
     if extras := extras | caching.pop("extra_body", {}):
         caching["extra_body"] = extras
-    all_settings = settings | caching | thinking(card, client) | _provider(card, request, with_schema=bool(output))
+    all_settings = settings | caching | thinking(card, client) | _provider(card, with_schema=bool(output))
+    if responses:
+        all_settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
     # A response schema invalidates the provider's cache, and Gemini would store the whole prefix anew at each mark.
-    conversation = _conversation(request, () if output or card.vendor == "google" else points)
+    points = () if output or card.vendor == "google" else points
+    closing = request.opening_instruction
+    if output and '"entries"' in json.dumps(output.json_schema) and _compiles_schemas(card):
+        closing = f"\n\n{schemas.AS_ENTRIES}"
+    conversation = _conversation(request, points, closing)
     parameters = ModelRequestParameters(output_mode="native", output_object=output) if output else None
     return Wire(conversation, all_settings, parameters or ModelRequestParameters(), parts)
 
@@ -55,7 +63,7 @@ def thinking(card: ModelCard, client: Model) -> dict[str, Any]:
     It is empty if none is asked for, or if the model has none.
     """
     known = client.profile.get("supports_thinking") or client.profile.get("thinking_always_enabled")
-    if card.effort and known and card.provider not in ("ollama", "compat"):
+    if card.effort and known and card.provider != "compat":
         return {"thinking": card.effort != "none" and card.effort}
     return {"openai_reasoning_effort": card.effort} if card.effort and card.provider in _ON_OPENAI_API else {}
 
@@ -66,29 +74,20 @@ def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDef
     if 0 in request.cache_points:  # Providers put a schema before the messages, where it would void their cache.
         return None
     # Strict mode would remove the limits on length, which a local server can enforce and a small model needs.
-    loose = request.loose or _is_open(request.schema) or (card.small and card.provider in ("ollama", "compat"))
-    if loose and card.provider not in (*_ON_OPENAI_API, "openrouter"):  # The others have only a strict mode.
+    loose = request.loose or schemas.is_open(request.schema) or (card.small and card.provider == "compat")
+    has_loose_mode = card.provider in (*_ON_OPENAI_API, "openrouter") and not _compiles_schemas(card)
+    if loose and not has_loose_mode:
         return None
-    schema = _kept_open(request.schema) if loose else request.schema
-    return OutputObjectDefinition(schema, name=schema.get("title"), strict=not loose)
+    if loose:
+        schema = schemas.kept_open(request.schema)
+    else:
+        schema = schemas.without_ids(request.schema) if _compiles_schemas(card) else request.schema
+    return OutputObjectDefinition(schemas.without(schema, "$comment"), request.schema.get("title"), strict=not loose)
 
 
-def _is_open(node: Any) -> bool:
-    """Say whether a schema has an object that takes any keys."""
-    if isinstance(node, dict):
-        return (node.get("type") == "object" and "properties" not in node) or any(map(_is_open, node.values()))
-    return isinstance(node, list) and any(map(_is_open, node))
-
-
-def _kept_open(node: Any) -> Any:
-    """Mark objects without properties as taking any keys.
-
-    Otherwise pydantic-ai gives them an empty list of properties, which llama.cpp reads as allowing none.
-    """
-    if not isinstance(node, dict):
-        return [_kept_open(child) for child in node] if isinstance(node, list) else node
-    opened = {"additionalProperties": True} if node.get("type") == "object" and "properties" not in node else {}
-    return opened | {key: _kept_open(value) for key, value in node.items()}
+def _compiles_schemas(card: ModelCard) -> bool:
+    """Say whether the service compiles each schema that it has not seen, which can take minutes."""
+    return card.provider == "bedrock" or (card.vendor == "anthropic" and card.provider != "compat")
 
 
 def _caching(card: ModelCard, client: Model, request: Request) -> dict[str, Any]:
@@ -111,14 +110,12 @@ def _caching(card: ModelCard, client: Model, request: Request) -> dict[str, Any]
     return _given(settings)
 
 
-def _provider(card: ModelCard, request: Request, *, with_schema: bool) -> dict[str, Any]:
+def _provider(card: ModelCard, *, with_schema: bool) -> dict[str, Any]:
     settings: dict[str, Any] = {"max_retries": 0}
     if card.provider == "openrouter":
         settings["openrouter_usage"] = {"include": True}
         if with_schema:
             settings["openrouter_provider"] = {"require_parameters": True}
-    if "chat" in request.without:
-        settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
     return settings
 
 
@@ -126,16 +123,14 @@ def _given(settings: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value}
 
 
-def _conversation(request: Request, cache_points: tuple[int, ...]) -> list[messages.ModelMessage]:
+def _conversation(request: Request, cache_points: tuple[int, ...], closing: str) -> list[messages.ModelMessage]:
     conversation: list[messages.ModelMessage] = []
     parts: list[messages.ModelRequestPart] = []
     for number, message in enumerate(request.messages):
         if message.role == "system":
             parts.append(messages.SystemPromptPart(message.content))
         elif message.role == "user":
-            text = message.content
-            if message is request.messages[-1] and request.opening_words:
-                text += f'\n\nBegin your reply with "{request.opening_words}".'
+            text = message.content + (closing if message is request.messages[-1] else "")
             prompt = messages.UserPromptPart([text, messages.CachePoint()] if number in cache_points else text)
             conversation.append(messages.ModelRequest([*parts, prompt]))
             parts = []

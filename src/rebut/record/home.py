@@ -2,6 +2,7 @@
 
 import os
 import stat
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,3 +34,15 @@ def close_to_others(path: Path) -> None:
         mode = stat.S_IMODE(path.stat().st_mode)
         if mode & _GROUP_AND_OTHERS:
             path.chmod(mode & ~_GROUP_AND_OTHERS)
+
+
+def write_privately(file: Path, text: str) -> None:
+    """Replace a file in one step, with a copy that only its owner can read."""
+    file.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}")
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as stream:
+            stream.write(text)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)

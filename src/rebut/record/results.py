@@ -170,4 +170,8 @@ class Estimate(BaseModel):
     cast: dict[str, str]
     sources: Sources = Sources()
     notices: list[MessageField] = []
-    usage: Usage
+    usage: Usage = Field(description="That of a typical run. It counts thinking only where an effort is named.")
+    low_usd: float = Field(default=0, description="The cost with short replies and little thinking.")
+    high_usd: float = Field(
+        default=0, description="With long replies and much thinking. A vendor's unpriced model is at its dearest price."
+    )

@@ -114,9 +114,9 @@ def raw_calls(calls: Iterable[Call]) -> Iterator[Block]:
 def estimate(estimate: Estimate) -> list[Block]:
     notes: list[Block] = [Heading(text="Notes"), Items(items=estimate.notices)] if estimate.notices else []
     return [
-        Text(label="Estimate", text=usage_line(estimate.usage)),
+        Text(label="Estimate", text=estimate_line(estimate)),
         Text(label="Models", text=_models(estimate.cast, estimate.usage.calls, "not to be called")),
-        Text(text="Nothing was sent. Retries and a model's hidden reasoning would add to this."),
+        Text(text="Nothing was sent to a model. The range allows for thinking, but not for retries."),
         *_sources(estimate.sources),
         *notes,
     ]
@@ -140,6 +140,16 @@ def _dollars(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
 
 
+def estimate_line(estimate: Estimate) -> str:
+    usage = estimate.usage
+    if estimate.low_usd == estimate.high_usd:
+        return usage_line(usage)
+    money = f"{_dollars(estimate.low_usd)} to {_dollars(estimate.high_usd)}"
+    if unpriced := ", ".join(usage.unpriced_models):
+        money += f", with {unpriced} unpriced"
+    return f"{money}; {_work(usage)}"
+
+
 def usage_line(usage: Usage) -> str:
     amount = usage.priced_cost_usd
     money = _dollars(amount)
@@ -148,8 +158,12 @@ def usage_line(usage: Usage) -> str:
         money = f"{money} plus {unpriced}" if amount else unpriced
     if possible := usage.possible_cost_usd:
         money += f", perhaps up to {_dollars(amount + possible)} in all"
-    money += f"; {counted(usage.searches, 'web search', 'web searches')}" if usage.searches else ""
-    return f"{money}; {counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    return f"{money}; {_work(usage)}"
+
+
+def _work(usage: Usage) -> str:
+    searches = f"{counted(usage.searches, 'web search', 'web searches')}; " if usage.searches else ""
+    return f"{searches}{counted(usage.calls, 'call')}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
 
 
 def _models(cast: dict[str, str], calls: int, idle: str) -> str:

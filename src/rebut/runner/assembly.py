@@ -13,8 +13,8 @@ from rebut.case.case import Case
 from rebut.case.entries import Added
 from rebut.engine.approval import Supervisor
 from rebut.engine.debate import Debate
-from rebut.engine.estimates import add_calls
-from rebut.engine.format import Format, Job
+from rebut.engine.estimates import usage_of, with_listed_options
+from rebut.engine.format import Expected, Format, Job
 from rebut.engine.pool import Pool
 from rebut.engine.spec import Spec
 from rebut.errors import InputError
@@ -27,11 +27,13 @@ from rebut.record import runs
 from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.history import State
 from rebut.record.journal import Step
-from rebut.record.results import Estimate, FileRead, Outcome, Sources, Usage
+from rebut.record.results import Estimate, FileRead, Outcome, Sources
 from rebut.record.runs import NewRun
 from rebut.remedies import Message, Remedy
 from rebut.runner import casting
 from rebut.runner.config import validated
+from rebut.runner.seats.examination import expected_calls
+from rebut.runner.seats.seating import Seating
 from rebut.sources.corpus import Corpus
 from rebut.sources.editions.replacements import open_questions
 from rebut.sources.web import services
@@ -54,6 +56,7 @@ class Assembly:
     state: State = field(default_factory=lambda: State(runs.new_id(), case_id=runs.new_id()))
     notes: list[str] = field(default_factory=list)  # For the reader, besides what the spec calls for.
     parent: str | None = None
+    may_embed: bool = True  # Whether the embedded reader may replace a clerk that fails its test.
     _corpora: dict[tuple[str, ...], Corpus] = field(default_factory=dict)  # Of some of its files, oldest first.
     _indexing: threading.Lock = field(default_factory=threading.Lock)
 
@@ -108,6 +111,15 @@ class Assembly:
             self.notes.append(f"{spec.cast[judge]} is too small to rule, so {stand_in} rules in its place.")
             spec.cast = spec.cast | {judge: stand_in}
 
+    @property
+    def seating(self) -> Seating:
+        judge = self.job.judge if isinstance(self.job, Format) and not self.spec.keyless else None
+        return Seating(self.spec, judge, judge_alone=self.state.link == "rejudge")
+
+    def settle_seats(self) -> None:
+        """Act on the results of the seat tests that have been taken so far."""
+        self.notes += self.seating.settle(may_embed=self.may_embed)
+
     def review(self) -> list[str]:
         """Return warnings for the user. It raises `InputError` if the run makes no sense."""
         if self.spec.keyless:
@@ -123,10 +135,10 @@ class Assembly:
         files = [file for file in self.files if file.digest in added]
         return NewRun(state, self.job.name, spec, entries, files, caps, self.parent, study, steps)
 
-    @cached_property
+    @property
     def warnings(self) -> list[str]:
         spec = self.spec
-        notes = self.notes + self.review() + casting.warnings(spec)
+        notes = [*self.notes, *self.seating.warnings(), *self.review(), *casting.warnings(spec)]
         if spec.clerk == "nli" and "clerk" in spec.cast and not spec.keyless:
             notes.append("The clerk's reading is done by embedded entailment models, not by a language model.")
         if struck := self.case.struck_names:
@@ -169,14 +181,12 @@ class Assembly:
 
     @cached_property
     def estimate(self) -> Estimate:
-        texts = (document.text for file in self.files for document in file.documents)
-        usage, web = Usage(), self.spec.web
-        if web:
-            usage.searches = self.job.searches(self.options)
-            usage.priced_cost_usd = usage.searches * services.SERVICES[web].price
-        source_tokens = sum(map(estimate_tokens, texts)) + (_WEB_TOKENS if web else 0)
-        expected = partial(keyless.estimate, self.job) if self.spec.keyless else self.job.estimate
-        add_calls(usage, self.spec, expected(self.spec, self.options, source_tokens))
+        expected = self._expected_calls()
+        usage = usage_of(self.spec, expected)
+        low, high = usage_of(self.spec, expected, "low"), usage_of(self.spec, expected, "high")
+        usage.searches = self.job.searches(self.options) if self.spec.web else 0
+        search_cost = usage.searches * services.SERVICES[self.spec.web].price if self.spec.web else 0
+        usage.priced_cost_usd += search_cost
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
         read_files = [FileRead.of(file) for file in self.files]
         return Estimate(
@@ -191,7 +201,18 @@ class Assembly:
             ),
             notices=[*self.warnings, *open_questions(self.case.sources)],
             usage=usage,
+            low_usd=search_cost + low.priced_cost_usd + low.possible_cost_usd,
+            high_usd=search_cost + high.priced_cost_usd + high.possible_cost_usd,
         )
+
+    def _expected_calls(self) -> list[Expected]:
+        spec, texts = self.spec, (document.text for file in self.files for document in file.documents)
+        source_tokens = sum(map(estimate_tokens, texts)) + (_WEB_TOKENS if spec.web else 0)
+        estimate = partial(keyless.estimate, self.job) if spec.keyless else self.job.estimate
+        expected = estimate(spec, with_listed_options(self.options, spec.question), source_tokens)
+        if spec.failed_as("clerk", "clerk"):
+            expected = [share for share in expected if share.role != "clerk"]
+        return expected + [share for role in self.seating.untested() for share in expected_calls(role)]
 
 
 def is_in_english(spec: Spec, files: list[SourceFile]) -> bool:

@@ -1,10 +1,12 @@
 """Who plays each role, and within what limits."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from rebut.engine.spec import Limits, Spec
 from rebut.errors import InputError, nearest
 from rebut.models.catalog import EMBEDDED_DEFAULT, ModelCard, ModelOptions, split_effort
+from rebut.models.served import Served, ask_compatible, ask_ollama
 from rebut.remedies import Message, Remedy
 from rebut.runner.config import Config, given, validated
 from rebut.runner.settings import RunSettings
@@ -49,6 +51,18 @@ def model_options(
     return chosen
 
 
+def ask_servers(models: Mapping[str, ModelOptions], keys: Mapping[str, str] | None) -> dict[str, Served]:
+    """Ask Ollama and the user's own servers about these models. No model is loaded or called."""
+    answers = {}
+    for name, options in models.items():
+        card = ModelCard(name, options)
+        if card.provider == "ollama" or card.self_hosted:
+            ask = ask_ollama if card.provider == "ollama" else ask_compatible
+            with suppress(InputError):  # A missing key is reported when the run gets ready.
+                answers[name] = ask(card.endpoint, card.model_id, card.key(keys or {}))
+    return {name: served for name, served in answers.items() if served}
+
+
 def limits(base: Limits, settings: RunSettings) -> Limits:
     return validated(Limits, base.model_dump() | given(settings, "budget", "max_calls", "concurrency", "timeout"))
 
@@ -57,9 +71,13 @@ def recast(spec: Spec, cast: Mapping[str, str], settings: RunSettings, config: C
     """Return a stored run's spec with new models for some roles. With none, `base_url` applies to those it has."""
     names = list((cast or spec.cast).values())
     models = spec.models | model_options(names, settings.get("base_url"), config, spec.models)
+    changed = {name for name in names if name in cast.values() or models[name] != spec.models.get(name)}
+    unknown = {name: models[name] for name in names if name in changed or name not in spec.served}
     update: dict[str, object] = {
         "cast": spec.cast | dict(cast),
         "models": models,
+        "served": spec.served | ask_servers(unknown, settings.get("keys")),
+        "seat_tests": {name: test for name, test in spec.seat_tests.items() if name not in changed},
         "limits": limits(spec.limits, settings),
     }
     if (lookups := settings.get("lookups")) is not None:
@@ -83,12 +101,7 @@ def handovers(before: Spec, after: Spec, begun: Collection[str]) -> list[str]:
 
 def warnings(spec: Spec) -> list[str]:
     cards = {card.name: card for card in map(spec.card, spec.speaking_roles())}.values()
-    notes = [
-        f"Ollama drops what does not fit its context, without a word. Prompts for {card.name} are fitted to "
-        f"{card.context_window:,} tokens; if the server's OLLAMA_CONTEXT_LENGTH differs, set context_window to match."
-        for card in cards
-        if card.provider == "ollama"
-    ]
+    notes = []
     for card in cards:
         if rates := card.assumed_rates:
             notes.append(
@@ -96,6 +109,8 @@ def warnings(spec: Spec) -> list[str]:
                 f"${rates.input:g} in and ${rates.output:g} out for a million tokens. "
                 "Set its input_price and output_price in the configuration to have it counted at its own."
             )
-    if unpriced := [card.name for card in cards if not card.priced and not card.assumed_rates]:
+    if unpriced := [card.name for card in cards if not (card.priced or card.assumed_rates)]:
         notes.append(f"{', '.join(unpriced)}: unpriced, so the cap on calls bounds the cost and the budget cannot.")
+    if on_a_plan := [card.name for card in cards if card.provider == "chatgpt"]:
+        notes.append(f"{', '.join(on_a_plan)}: it uses your ChatGPT plan's allowance, which the budget does not count.")
     return notes

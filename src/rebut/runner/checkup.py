@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from rebut.engine.debate import Debate
 from rebut.engine.format import Format
 from rebut.engine.replies import Reply
+from rebut.engine.spec import SeatTest
 from rebut.engine.templates import Prompts
 from rebut.errors import InputError
 from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS, ModelCard
@@ -20,6 +21,7 @@ from rebut.record.results import Outcome, Result
 from rebut.remedies import Message, Remedy, change_text, parts_of
 from rebut.runner import casting, lifecycle
 from rebut.runner.config import Config
+from rebut.runner.seats.examination import examine
 from rebut.runner.settings import Settings
 from rebut.text import counted
 
@@ -32,15 +34,16 @@ class Trial(BaseModel):
     detail: MessageField = Field(description="What came back, or the fault and its remedy.")
     notices: list[MessageField] = []
     cost_usd: float | None = 0.0
+    seats: SeatTest | None = Field(default=None, description="Null unless the model must earn its seats.")
 
 
 class ModelStatus(BaseModel):
     name: str
     context_window: int
-    context_assumed: bool = Field(description="True if neither the configuration nor the price list gives it.")
+    context_assumed: bool = Field(description="True if neither the configuration, the price list nor a server gave it.")
     input_price: float | None = Field(description="USD for a million tokens. Null if it is unknown.")
     output_price: float | None
-    key: Literal["set", "missing", "not needed", "cloud sign-in"]
+    key: Literal["set", "missing", "not needed", "cloud sign-in", "signed in", "signed out"]
     key_variable: str | None
     test: Trial | None = None
 
@@ -73,6 +76,8 @@ def _status(card: ModelCard, keys: Mapping[str, str]) -> ModelStatus:
         key = "set" if card.key(keys) else "cloud sign-in" if PROVIDERS[card.provider].sign_in else "not needed"
     except InputError:
         key = "missing"
+    if card.provider == "chatgpt":
+        key = "signed out" if key == "missing" else "signed in"
     prices = [cost and round(cost * 1_000, 6) for cost in (card.cost(1_000, 0), card.cost(0, 1_000))]
     return ModelStatus(
         name=card.name,
@@ -99,12 +104,29 @@ async def try_each(
 
     async def fill(status: ModelStatus | SearchStatus) -> None:
         if isinstance(status, ModelStatus):
-            status.test = await _trial(_ask, [_ROLE], Settings(model=status.name, config=plain, keys=keys, stream=True))
+            await _try_model(status, Settings(model=status.name, config=plain, keys=keys, stream=True))
         else:
             status.test = await _trial(_search, [], Settings(web=status.name, config=plain))
 
     statuses: list[ModelStatus | SearchStatus] = [*models, *filter(None, [found.search])]
     await asyncio.gather(*map(fill, statuses))
+
+
+async def _try_model(status: ModelStatus, settings: Settings) -> None:
+    """Call a model, give it the seat test if it needs one, and take up what its server says of its context."""
+    seats = None
+
+    async def call_and_examine(debate: Debate) -> str:
+        nonlocal seats
+        card = debate.card(_ROLE)
+        status.context_window, status.context_assumed = card.context_window, not card.known_window
+        answer = await _ask(debate)
+        if card.must_earn_seats:
+            seats = await examine(debate, _ROLE)
+        return answer
+
+    status.test = await _trial(call_and_examine, [_ROLE], settings)
+    status.test.seats = seats
 
 
 async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str], settings: Settings) -> Trial:

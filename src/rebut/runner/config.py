@@ -45,11 +45,15 @@ class Config(BaseModel):
     _url = field_validator("base_url", "web_url")(check_url)
 
 
+def config_file(path: str | os.PathLike[str] | None) -> Path:
+    return Path(path).expanduser() if path else home() / "config.toml"
+
+
 def load_config(path: str | os.PathLike[str] | Config | None) -> Config:
     """Load the named file, or else `config.toml` in the data folder if there is one."""
     if isinstance(path, Config):
         return path
-    file = Path(path).expanduser() if path else home() / "config.toml"
+    file = config_file(path)
     return parse_config(read_toml(file), str(file)) if path or file.is_file() else Config()
 
 

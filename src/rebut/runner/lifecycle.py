@@ -17,7 +17,7 @@ from rebut.record.results import Outcome, Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
-from rebut.report.document import usage_line
+from rebut.report.document import estimate_line
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, load_config, merged, validated
@@ -157,4 +157,4 @@ def is_on_a_cluster(store: Store, run_id: str) -> bool:
 
 
 def estimate_notice(study: Assembly) -> events.Notice:
-    return events.Notice(text=f"Estimate for all of it: {usage_line(study.estimate.usage)}.")
+    return events.Notice(text=f"Estimate for all of it: {estimate_line(study.estimate)}.")

@@ -90,13 +90,15 @@ def new_spec(
     cast = job.expand_cast(chosen, casting.cast_roles(roles, settings, config), named)
     if not sourced:
         cast.pop("clerk", None)  # It would have nothing to check.
+    models = casting.model_options(list(cast.values()), settings.get("base_url"), config)
     return Spec(
         question=checked_question(question, job.noun),
         context=context,
         language=config.language,
         seed=config.seed,
         cast=cast,
-        models=casting.model_options(list(cast.values()), settings.get("base_url"), config),
+        models=models,
+        served=casting.ask_servers(models, settings.get("keys")),
         guidance={role: masked(text) for role, text in config.guidance.items()},
         options=chosen.model_dump(mode="json"),
         limits=casting.limits(config.limits, settings),
@@ -113,6 +115,8 @@ def choose_encoders(assembly: Assembly, config: Config) -> None:
         spec.clerk = config.clerk
     elif "clerk" in spec.cast and spec.card("clerk").small and (embedded.available() or spec.card("clerk").embedded):
         spec.clerk = "nli"
+    assembly.may_embed = config.clerk != "model"
+    assembly.settle_seats()
     if config.retrieval != "auto":
         spec.retrieval = config.retrieval
     elif assembly.corpus and embedded.available() and is_in_english(spec, assembly.files):

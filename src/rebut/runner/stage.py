@@ -1,16 +1,20 @@
 """Playing a protocol against its journal, for a run, a study or a study's part."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from rebut import keyless
+from rebut.blocking import in_thread
 from rebut.case.case import Case
 from rebut.case.entries import Replaced
 from rebut.engine.debate import Debate
 from rebut.engine.pool import Pool
-from rebut.errors import RebutError, StoreError
+from rebut.engine.spec import Spec
+from rebut.errors import RebutError, Stopped, StoreError
 from rebut.record import events, reading, runs
 from rebut.record.history import State, note_shown
 from rebut.record.journal import SEARCH, Journal
@@ -19,6 +23,7 @@ from rebut.record.store import Store
 from rebut.runner.assembly import Assembly
 from rebut.runner.registry import find_format
 from rebut.runner.results import read_result
+from rebut.runner.seats.examination import examine
 from rebut.runner.study import Crew, Study, Units, part_id
 from rebut.sources.shown import shown_text
 
@@ -48,19 +53,24 @@ class Stage:
         if run.corpus:
             run.corpus.index.keep_for_run()
         journal = Journal(self.store, run.id, whole or run.id)
-        debate = Debate(
-            run.spec,
-            run.case,
-            run.corpus,
-            journal,
-            self.pool,
-            listener=self.listener,
-            supervisor=run.supervisor,
-            delegate=delegate,
-            stream=self.stream,
-            redo_changed=self.redo_changed,
-        )
+
+        def debate_on(spec: Spec) -> Debate:
+            return Debate(
+                spec,
+                run.case,
+                run.corpus,
+                journal,
+                self.pool,
+                listener=self.listener,
+                supervisor=run.supervisor,
+                delegate=delegate,
+                stream=self.stream,
+                redo_changed=self.redo_changed,
+            )
+
         try:
+            await self._earn_seats(run, debate_on)
+            debate = debate_on(run.spec)
             for warning in run.warnings:
                 debate.notice(warning)
             outcome = await run.protocol(debate, self.units(run) if isinstance(run.job, Study) else run.options)
@@ -73,6 +83,25 @@ class Stage:
                     self._note_shown(run, whole)
                     journal.stop(_reason(error))
             raise
+
+    async def _earn_seats(self, run: Assembly, debate_on: Callable[[Spec], Debate]) -> None:
+        """Test the clerk's and the judge's models if they need it, as the run's first calls, and store who sits."""
+        if run.seating.untested():
+            async with self.pool.gate("seat tests", 1):  # The parts of a study wait for the first one's results.
+                run.settle_seats()
+                while roles := run.seating.untested():
+                    model = run.spec.cast[roles[0]]
+                    test = debate_on(run.spec.model_copy(update={"guidance": {}}))
+                    test.progress(f"Testing {model} for the seats of clerk and judge")
+                    run.spec.seat_tests = run.spec.seat_tests | {model: await examine(test, roles[0])}
+                    test.notice(f"{model} took the seat test first. Later runs use the result, without those calls.")
+                    run.settle_seats()
+            runs.take_up(self.store, run.id, run.spec.model_dump(mode="json"), None)
+            if not run.seating.judge_alone:
+                await in_thread(lambda: run.get_ready(self.pool))
+        # A format of the user's own cannot go without its judge, and a rejudging has nothing else to do.
+        if run.seating.no_ruling and (run.seating.judge_alone or not keyless.offers(run.job)):
+            raise Stopped(run.seating.no_ruling)
 
     async def play_part(self, study: str, run_id: str, part: Assembly) -> None:
         """Finish one of a study's runs. It is a case of its own, with the files that the study gives it."""

@@ -34,6 +34,7 @@ class Hosting:
     max_upload_bytes: int
     max_budget: float
     max_calls: int
+    config_file: str | None = None  # Where its owner's choice of model is saved, if not in the usual place.
 
     @property
     def default_model(self) -> str | None:

@@ -6,14 +6,14 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from rebut.server import actions, arena, cases, lists, models, reading, studies
+from rebut.server import actions, arena, cases, lists, models, owner, reading, studies
 from rebut.server.feeds import Streamed
 from rebut.server.schemas import Problem
 
 _PROBLEMS = {
     400: "Bad input. Nothing was spent.",
     401: "The access token is missing or wrong.",
-    403: "The Host or Origin is not allowed.",
+    403: "The Host or Origin is not allowed, or the route is for the server's owner.",
     404: "There is no such run or source.",
     413: "The request is too large.",
     422: "The request does not fit its schema.",
@@ -26,7 +26,7 @@ def routed(lifespan: Any = None) -> FastAPI:
     pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
     app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
-    for routes in (reading, actions, cases, studies, lists, arena, models):
+    for routes in (reading, actions, cases, studies, lists, arena, models, owner):
         api.include_router(routes.router)
     app.include_router(api, prefix="/api")
     return app

@@ -20,6 +20,7 @@ from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
 from rebut.models.embedded.encoders import Pair
+from rebut.models.schemas import HOLDS_IDS
 from rebut.sources.corpus import Passage
 
 prompts = Prompts("rebut.clerk")
@@ -188,7 +189,7 @@ def _id_list(shown: Dossier) -> Any:
     A server that enforces schemas keeps a small model from inventing ids, or listing them without end.
     """
     ids: list[Any] = list(shown.sentences)
-    held: Any = {"items": {"type": "string", "enum": ids}, "maxItems": len(ids)}
+    held: Any = {"items": {"type": "string", "enum": ids, **HOLDS_IDS}, "maxItems": len(ids)}
     return Field(description="Sentence ids.", json_schema_extra=held if 0 < len(ids) <= _MOST_LISTED_IDS else None)
 
 

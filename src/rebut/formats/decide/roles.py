@@ -1,12 +1,17 @@
 """The clerk, the advocates and the judge of one run of `decide`, `solo` or `panel`."""
 
-from rebut.case.rulings import Judgement
+from rebut.case.rulings import Grounds, Judgement
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate
 from rebut.formats.decide.judge import judge
 from rebut.options.decide import DecisionOptions
+
+_NO_RULING = (
+    "The judge's model failed a short test of judging, so it was not asked to rule. The appendix has the case for "
+    "each option, with its evidence. A stronger model can rule on that without a new debate."
+)
 
 
 class Roles:
@@ -26,6 +31,10 @@ class Roles:
         return [Advocate(self._debate, folder, self.seating, side) for side in self._debate.case.question.ids]
 
     async def judge(self) -> None:
+        if self._debate.spec.failed_as("judge", self.seating.judge):
+            grounds = Grounds(answer=_NO_RULING)
+            self._debate.case.enter(Judgement(verdict="insufficient_evidence", decided_by="nobody", grounds=grounds))
+            return
         earlier = len(self._debate.case.all(Judgement))
         self._debate.phase(f"Judgement {earlier + 1}" if earlier else "Judgement")
         await judge(self._debate, self.clerk, self.folder(), self.seating.judge)

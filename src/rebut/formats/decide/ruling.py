@@ -60,8 +60,8 @@ def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramp
         undecided.append("none_fits")
     if sourced:
         undecided.append("insufficient_evidence")
-    cells: Any = {criterion.id: (_CELLS[criterion.kind], ...) for criterion in question.criteria}
-    column = create_model("Column", __base__=Reply, **cells)
+    cells: Any = {criterion.id: _CELLS[criterion.kind] for criterion in question.criteria}
+    column = keyed("Column", cells)
     fields: Any = {
         **({"own_points": (list[ArguedPoint], [])} if sourced and not cramped else {}),
         **({"table": (keyed("Table", list(order), column), ...)} if cells else {}),

@@ -98,6 +98,9 @@ def _side(case: Case, side: str | None) -> str:
 
 
 def _verdict(question: Question, judgement: Judgement, *, sourced: bool) -> Iterator[str]:
+    if judgement.decided_by == "nobody":
+        yield "Undecided: the debate was held, but no model here is fit to rule on it."
+        return
     verdict, grounds = judgement.verdict, judgement.grounds
     if verdict not in question.ids and {cell.option for cell in grounds.failed_cells()} == set(question.ids):
         verdict = "none_fits"

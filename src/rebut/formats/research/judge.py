@@ -40,7 +40,8 @@ def plain_verdict(graph: Snapshot) -> Verdict:
 
 async def judge(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
     filled, verdict = sections(graph, BRIEFED), plain_verdict(graph)
-    if not filled:  # With nothing to cite, a judge could only answer from memory.
+    # With nothing to cite, a judge could only answer from memory.
+    if not filled or debate.spec.failed_as("judge", "judge"):
         return verdict
     briefed = [belief for beliefs in filled.values() for belief in beliefs]
     if unread := len(graph.beliefs) - len(briefed):

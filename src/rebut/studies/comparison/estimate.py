@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from rebut import keyless
-from rebut.engine.estimates import add_calls
+from rebut.engine.estimates import usage_of
 from rebut.engine.format import Expected, Format
 from rebut.engine.spec import Spec
 from rebut.formats import decide
 from rebut.formats.decide import panel, solo
 from rebut.options.decide import PanelOptions
-from rebut.record.results import Usage
 from rebut.studies.comparison import direct
 from rebut.studies.comparison.types import WAYS, CompareOptions, Way
 from rebut.studies.questions import Question
@@ -71,8 +70,7 @@ def _shares(spec: Spec, options: CompareOptions, question: Question, source_toke
 
     def size(way: Way) -> float:
         """Measure a format's work in money if every model has a price, and else in tokens, as `_votes` does."""
-        usage = Usage()
-        add_calls(usage, spec, of(way))
+        usage = usage_of(spec, of(way))
         priced = usage.priced_cost_usd and all(spec.card(role).priced for role in spec.speaking_roles())
         return usage.priced_cost_usd if priced else usage.input_tokens + usage.output_tokens
 

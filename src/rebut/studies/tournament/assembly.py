@@ -17,7 +17,7 @@ from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
-from rebut.report.document import usage_line
+from rebut.report.document import estimate_line
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
 from rebut.runner.preparation import assemble
@@ -90,7 +90,11 @@ def assemble_tournament(
     costs_money = usage.priced_cost_usd or usage.possible_cost_usd
     if costs_money and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
         raise InputError(
-            Message("A tournament on priced models ", Remedy.SET_BUDGET, f" The estimate is {usage_line(usage)}.")
+            Message(
+                "A tournament on priced models ",
+                Remedy.SET_BUDGET,
+                f" The estimate is {estimate_line(study.estimate)}.",
+            )
         )
     return carry_on(study, earlier, config, settings)
 
