@@ -6,7 +6,7 @@ import pytest
 from helpers import MOTION, cli, write_files
 
 import rebut
-from rebut.cli import main
+from rebut.cli import COMMANDS, main
 
 
 @pytest.fixture
@@ -138,6 +138,12 @@ def test_piped_text_is_context_and_keys_come_from_dotenv(server, stand_in, tmp_p
     assert cli("decide", MOTION, *stand_in, input="We have one year.").returncode == 0
     assert all("We have one year." in request.text for request in server.requests)
     assert {request.headers["authorization"] for request in server.requests} == {"Bearer from-the-dotenv"}
+
+
+def test_help_lists_each_command_once_under_what_it_is_for():
+    shown = cli("--help").stdout
+    assert shown.index("Make a decision:") < shown.index("\n  decide ") < shown.index("Find out what is true:")
+    assert [shown.count(f"\n  {command.__name__} ") for command in COMMANDS] == [1] * len(COMMANDS)
 
 
 def test_help_imports_none_of_the_heavy_libraries():

@@ -7,9 +7,10 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from rebut.cli import (
     debates,
@@ -28,43 +29,36 @@ from rebut.cli import (
 from rebut.cli.flags import with_flags
 from rebut.errors import RebutError
 
-COMMANDS: list[Callable[..., None]] = [
-    debates.decide,
-    debates.panel,
-    debates.solo,
-    inquiries.research,
-    inquiries.check,
-    plans.plan,
-    rankings.match,
-    rankings.tournament,
-    rankings.rate,
-    rankings.compare,
-    documents.sources,
-    setup.setup,
-    models.models,
-    stored.cases,
-    stored.runs,
-    stored.show,
-    stored.export,
-    reopening.ask,
-    reopening.reopen,
-    reopening.resume,
-    reopening.rejudge,
-    reopening.contest,
-    stored.adopt,
-    reopening.cancel,
-    stored.delete,
-    documents.cache,
-    servers.serve,
-    servers.token,
-    mcp.mcp,
-    servers.worker,
-]
+GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Get started": [setup.setup, servers.serve, documents.sources, models.models],
+    "Make a decision": [debates.decide, debates.panel, debates.solo, plans.plan],
+    "Find out what is true": [inquiries.check, inquiries.research],
+    "Go on with a case": [reopening.ask, reopening.reopen, reopening.contest, reopening.rejudge, stored.adopt],
+    "Read and share results": [stored.cases, stored.show, stored.export, stored.runs],
+    "Rank models": [rankings.match, rankings.tournament, rankings.rate, rankings.compare],
+    "Look after runs and data": [reopening.resume, reopening.cancel, stored.delete, documents.cache],
+    "Connect other programs": [mcp.mcp, servers.token, servers.worker],
+}
+COMMANDS = [command for group in GROUPS.values() for command in group]
+
+
+class _GroupedHelp(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands by what people want to do. Typer can group them only with rich, which is slow to load."""
+        names = {title: [command.__name__ for command in group] for title, group in GROUPS.items()}
+        own = {command.__name__ for command in COMMANDS}
+        names["Formats from other packages"] = [name for name in self.commands if name not in own]
+        width = max(map(len, self.commands))
+        for title, group in names.items():
+            if group:
+                rows = [(name.ljust(width), (self.commands[name].help or "").partition("\n")[0]) for name in group]
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
 
 def application(invoked: str) -> typer.Typer:
     """Build the application. Only the invoked command gets its flags, since that loads pydantic."""
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=_GroupedHelp, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})(_root)
     own = {command.__name__: command for command in COMMANDS}
     abouts = {name: command.__doc__ for name, command in own.items()}

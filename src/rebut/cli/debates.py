@@ -15,7 +15,7 @@ def decide(
     yes: Annotated[bool, Option("--yes", "-y", help="At a terminal, accept the framing unasked.")] = False,
     shared: NewRunOptions,
 ) -> None:
-    """An advocate for each option, checked by a clerk, ruled by a judge.
+    """Choose among options, by a debate whose claims are checked.
 
     The roles are bull, bear, clerk and judge. With no model named, the embedded one plays them, with no key.
     """
@@ -32,7 +32,7 @@ def decide(
 
 
 def panel(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
-    """Experts write sealed briefs, and a chair draws them together.
+    """Ask several experts apart, and draw their views together.
 
     The roles are chair, expert (or expert-1 and so on) and clerk.
     """
@@ -40,7 +40,7 @@ def panel(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRun
 
 
 def solo(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
-    """One model argues every side and rules.
+    """Have one model argue every side, which costs less.
 
     The roles are solo and clerk.
     """

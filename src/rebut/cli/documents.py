@@ -71,7 +71,7 @@ def cache(
     clear: Annotated[bool, Option("--clear", help="Delete the indexes that no run has used.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Count the cached search indexes, which hold documents' text, or clear them."""
+    """Count or clear the cached text of your documents."""
     from rebut.cli import output
     from rebut.record import cache as cached
     from rebut.text import counted

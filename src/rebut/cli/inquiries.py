@@ -9,7 +9,7 @@ from rebut.cli.options import CaseQuestion, FormatOptions, NewRunOptions
 
 
 def research(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:
-    """A side for each option researches into a belief graph.
+    """Gather the evidence for and against into a belief graph.
 
     It needs --docs, --web or both. The roles are director, extractor, clerk and judge.
     """

@@ -14,7 +14,7 @@ def mcp(
         list[Path] | None, Option(metavar="DIR", help="A folder that the tools may read. Repeatable.")
     ] = None,
 ) -> None:
-    """Offer decide, research, check and stored runs over MCP, on stdio.
+    """Offer Rebut's tools to an assistant, over MCP.
 
     The tools read only within the client's roots and each --root, and see only the runs on those folders.
     """

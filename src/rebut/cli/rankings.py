@@ -27,7 +27,7 @@ def match(
     options: FormatOptions,
     shared: NewRunOptions,
 ) -> None:
-    """One Oxford-style debate before a jury."""
+    """Hold one debate between two models before a jury."""
     sides = {role: model for role, model in (("for", for_), ("against", against)) if model is not None}
     shared.given["roles"] = (shared.given["roles"] or {}) | sides
     start("match", motion, options, shared)
@@ -59,7 +59,7 @@ def compare(
     new: New = False,
     temporal: Temporal = None,
 ) -> None:
-    """Is debate worth its cost on your questions?
+    """Measure whether debate is worth its cost on your questions.
 
     It runs a direct answer, a vote, solo, panel and decide on each. Running the file again resumes it.
     """

@@ -52,7 +52,7 @@ def reopen(
     added: Annotated[dict[str, Any], Declared(_addition_fields)],
     shared: RunOptions,
 ) -> None:
-    """Continue a decision with something new or, given nothing, with what has changed in its folders."""
+    """Bring a decision up to date, or add something new to it."""
     from rebut import api
 
     watch(lambda settings: api.reopen(run, docs=docs, **added | settings), shared)
@@ -78,7 +78,7 @@ def contest(
     strike: Annotated[list[str] | None, Option(metavar="NAME", help="A source or a claim's id. Repeatable.")] = None,
     docs: Annotated[list[str] | None, Option(metavar="PATH", help="New documents to test. Repeatable.")] = None,
 ) -> None:
-    """Challenge a verdict: strike what it rests on, or bring new documents."""
+    """Strike a source or claim, or test a verdict on new documents."""
     from rebut import api
 
     watch(lambda settings: api.contest(run, strike=strike or (), docs=docs, **settings), shared)

@@ -61,7 +61,7 @@ def serve(
         float | None, Option(metavar="USD", min=0, help="The most that a request may ask for.")
     ] = None,
 ) -> None:
-    """The web app and the HTTP API.
+    """Open the web app, and serve the HTTP API.
 
     It offers the models that -m, which is repeatable, and the configuration name, and the embedded one.
     """

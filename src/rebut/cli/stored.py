@@ -96,7 +96,7 @@ def delete(
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Delete a run or a whole case, and source text that only it uses."""
+    """Delete a run, a whole case, or one source of a case."""
     from rebut import api
     from rebut.cli import output
     from rebut.text import one_line
