@@ -33,7 +33,7 @@ def document(read):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_text_reads_the_same_however_it_was_saved(document, encoding, ending):
     read = document("Résumé final.TXT", TEXT.replace("\n", ending).encode(encoding))
     assert (read.text, read.locate(read.text.index("naïve"))) == (TEXT, "line 2")

@@ -19,8 +19,9 @@ def decode(data: bytes) -> str:
     """Turn bytes into text with Unix line endings."""
     import chardet
 
-    # Rows of plain figures would drown the few words that show the encoding.
-    sample = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii()) or data
+    # Rows of plain figures would drown the few words that show the encoding. UTF-16 cannot be cut into lines yet.
+    lines = [] if b"\0" in data else data.splitlines(keepends=True)
+    sample = b"".join(line for line in lines if not line.isascii()) or data
     guesses = chardet.detect_all(
         sample, ignore_threshold=True, max_bytes=len(sample) or 1, compat_names=False, include_encodings=_ENCODINGS
     )

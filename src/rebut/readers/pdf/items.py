@@ -98,7 +98,8 @@ def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Blo
         if not block.first.bold and (has_title or edge - block.last.base > 4.5 * block.last.size):
             break  # Only a title in bold may stand further off, or go on over several lines.
         units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not CAPTION.match(block.text)
-        titles = len(block.text) < 100 and not block.finished and (block.first is block.last or not block.full)
+        is_prose = block.finished or (block.full and block.first is not block.last and not block.first.bold)
+        titles = len(block.text) < 100 and not is_prose
         if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
             found.insert(0, block.text.rstrip(":."))
         elif closing_units(block.text):
