@@ -51,7 +51,8 @@ class ModelReader:
         prompt = prompts(
             "clerk_check", claims=claims, surroundings=self._around_prose, tables=self._tables, asides=known
         )
-        reply = await self._seat.ask(prompt, kind, tokens=120 * len(claims) + 100, remember=False)
+        tokens = 100 + sum(180 if claim.doubts else 120 for claim in claims)
+        reply = await self._seat.ask(prompt, kind, tokens=tokens, remember=False)
         return [getattr(reply, claim.id) for claim in claims]
 
     def _around_prose(self, evidence: Sequence[Evidence]) -> list[str]:

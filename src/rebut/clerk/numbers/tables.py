@@ -151,8 +151,11 @@ def _remembered(headings: Headings) -> Headings:
 
 
 def rows_around(table: Table, row: TableRow) -> list[TableRow]:
+    """List a row with its neighbours. If the table has no known heading, its first row may be that, and comes too."""
     position = position_of(table, row.start)
-    return table.rows[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1]
+    first = max(0, position - _NEIGHBOURS)
+    opening = table.rows[:1] if first and not (table.heading or any(table.columns)) else []
+    return [*opening, *table.rows[first : position + _NEIGHBOURS + 1]]
 
 
 def table_in_view(document: Document, evidence: Iterable[Evidence]) -> list[str]:

@@ -11,8 +11,6 @@ from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment
 from rebut.case.sources import CaseSources
-from rebut.case.units import shown
-from rebut.clerk.numbers.match import missing_figures
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.report.document import WORDS, word_count
@@ -207,7 +205,7 @@ def _quotable(claim: Claim) -> list[Evidence]:
     return [
         evidence
         for evidence, gives in cited
-        if not gives or any(not missing_figures(shown(given.value), evidence.quote) for given in gives)
+        if not gives or any(given.take == "value" and given.query is None for given in gives)
     ]
 
 
