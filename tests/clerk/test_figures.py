@@ -111,6 +111,13 @@ CASES = [
     (row(*RESULTS, before="It is sold in millions of homes across the country."), ["$4,200"], ["$4.2 billion"], []),
     (row("($ in millions) | 2019", "Accrued pay | 71.2"), ["$71.2 million"], [], ["£71.2 million", "$71.2 billion"]),
     (row("(in millions, except shares in thousands) | 2019", "Shares | 812"), ["812 million"], ["812,000"], ["812bn"]),
+    (row("Posten | Kosten", "Umbau | 15.000 €", "Strom | 950 €"), ["€15,000"], [], ["$15,000", "€16,000"]),
+    (
+        row("Days | 1-90 | 91-180", *["Low | 7 | 8"] * 3, "All | 21 | 24", heading=0, cited=4),
+        [],
+        ["24 at 180 days"],
+        [],
+    ),
     (row("Year | Sales", "2023 | 75", "2024 | 80"), ["75 in 2023"], ["£75 in 2023"], ["75 in 2024"]),
     (row("| Q1 2024 | Q2 2024", "Sales | 75 | 80"), ["75 in Q1 2024"], [], ["75 in Q2 2024"]),
     (row("| Jan 28, 2023 | Jan 29, 2022", "Sales | 75 | 80"), [], ["75 in fiscal 2022", "75 in 2022"], ["80 in 2023"]),

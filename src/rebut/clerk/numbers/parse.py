@@ -154,7 +154,7 @@ def _notation(text: str, within: str) -> Notation:
 
 @lru_cache(maxsize=256)
 def _notation_shown_by(sample: str) -> Notation:
-    if re.search(r"\d\.\d{3}(?:\.\d{3}|,\d)|(?<![\d,])\d+,\d\d?(?![\d,])", sample):
+    if re.search(r"\d\.\d{3}(?:\.\d{3}|,\d| ?€(?! ?\d))|(?<![\d,])\d+,\d\d?(?![\d,])", sample):
         return "continental"
     return "english" if looks_english(sample) else "either"
 
