@@ -39,12 +39,14 @@ def with_checked_units(calculation: Calculation) -> Calculation:
     doubled = values([2 if unit.currency else 1 for unit in units])
     currencies = {unit.currency for unit in units} - {""}
     rounds = any("round" in part.expression for part in parts)
+    # A small bare number, as in "5 - cost", may be meant in the inputs' own scale. Code cannot prove that it is not.
+    in_one_scale = len({unit.scale for unit in units}) == 1 and 0 < max(map(abs, numbers), default=0) <= 100
     for part, value, full, double in zip(parts, as_given, in_full, doubled, strict=True):
         scales = [scale for scale in (1, *SCALE_NAMES) if abs(value * scale - full) <= abs(full) / 10**9]
         if not part.unit and scales:
             is_money = len(currencies) == 1 and value and abs(double - 2 * value) <= abs(value) / 10**9
             part.unit = str(Unit(min(currencies) if is_money else "", scales[0]))
-        elif parse_unit(part.unit).scale not in scales and not rounds:
+        elif parse_unit(part.unit).scale not in scales and not rounds and (part.unit or not in_one_scale):
             unit = str(parse_unit(part.unit)._replace(scale=1))
             raise NoValue(
                 f"Its scales do not agree: “{part.label}” is {written(float(full), unit)} with every input in full, "
