@@ -74,7 +74,7 @@ def test_a_table_opens_whole_as_its_grid_by_number_caption_or_any_row(tools, dos
 
 def test_a_page_has_the_head_of_a_table_that_began_before_it(tools):
     page = tools.open("report.pdf", 3)
-    assert page.startswith('From report.pdf, page 3, under "Results":\nTable 1')
+    assert page.startswith("From report.pdf, page 3:\nTable 1")
     assert ("Heading: | 2025" in page, "Wages" in page, "Profit | 4,790" in page) == (True, False, True)
     assert "page 2: Results; Table 1" in tools.open("report.pdf", "outline")
     assert "trade grew" in tools.open("report.pdf", "Outlook")

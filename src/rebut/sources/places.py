@@ -48,12 +48,14 @@ def page_of(location: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def heading_at(document: Document, offset: int) -> str:
-    """Return the last heading at or before an offset, or an empty string."""
+def heading_at(document: Document, offset: int, *, same_page: bool = False) -> str:
+    """Return the last heading at or before an offset, or an empty string. With `same_page`, it must be on that page."""
     count = bisect_right(document.headings, offset, key=lambda span: span[0])
     if not count:
         return ""
     start, end = document.headings[count - 1]
+    if same_page and document.marks and page_of(document.locate(start)) != page_of(document.locate(offset)):
+        return ""
     return shorten(one_line(document.text[start:end]), _HEADING_LENGTH)
 
 

@@ -36,7 +36,7 @@ class Excerpts:
         table = document.tables[number - 1] if row else None
         lines = []
         if not self._goes_on(sentence, document, table):
-            lines.append(_origin(sentence, document))
+            lines.append(_origin(sentence, document, table))
         if table and table is not self._table:
             lines += _head(document, table, number)
         if not (table and row):
@@ -78,9 +78,11 @@ def table_title(table: Table, number: int) -> str:
     return f"Table {number} ({counted(len(table.rows), 'row')}{extent}){caption}"
 
 
-def _origin(sentence: Evidence, document: Document) -> str:
+def _origin(sentence: Evidence, document: Document, table: Table | None) -> str:
+    """Say where a sentence is. A table's caption says more than a heading on an earlier page, which may be over."""
     parts = [sentence.path or sentence.source, place_of(sentence)]
-    if heading := heading_at(document, sentence.start):
+    heading = heading_at(document, sentence.start, same_page=bool(table and table.caption))
+    if heading:
         parts.append(f'under "{heading}"')
     return f"From {', '.join(parts)}:"
 

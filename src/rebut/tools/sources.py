@@ -140,7 +140,7 @@ class SourceTools:
     def _passages(self, passages: Sequence[Passage]) -> str:
         """Show the passages that the reader has not seen, and name those that it has."""
         seen, excerpts, known = self._citations.shown.sentences, self._excerpts(), []
-        for passage in passages:
+        for passage in self._by_table(passages):
             first = passage.sentences[0]
             if all(sentence.id in seen for sentence in passage.sentences):
                 known.append(f"{first.id} ({place_of(first)})")
@@ -149,6 +149,15 @@ class SourceTools:
         if known:
             excerpts.say(f"It also found what you were shown before, at {', '.join(known[:_MOST_NAMED])}.")
         return "\n".join(excerpts.lines) or "Nothing was found. Try other words."
+
+    def _by_table(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Put the passages of one table together, in its order and at its best rank, so that its head comes once."""
+        groups: dict[tuple[str, str, int], list[Passage]] = {}
+        for passage in passages:
+            in_table = numbered_row_at(self._documents[passage.source], passage.sentences[-1].start)
+            key = (passage.source, "table", in_table[0]) if in_table else (passage.source, "prose", passage.number)
+            groups.setdefault(key, []).append(passage)
+        return [passage for group in groups.values() for passage in sorted(group, key=lambda passage: passage.number)]
 
     def _open_place(self, source: Source, place: str) -> str:
         if not (spans := locate(source.document, place)):
@@ -246,5 +255,9 @@ def _whereabouts(corpus: Corpus, source: Source, matches: Sequence[int]) -> str:
     paged = document.marks and page_of(document.marks[0][1])
     pages = Counter(page_of(document.locate(spans[index][0])) or 0 for index in matches) if paged else Counter()
     most = ", ".join(str(page) for page, _ in sorted(pages.most_common(2 * _MOST_NAMED)))
-    where = f", {'mostly ' if len(pages) > 2 * _MOST_NAMED else ''}on page {most}" if pages else ""
+    where = (
+        f", {'mostly ' if len(pages) > 2 * _MOST_NAMED else ''}on {'pages' if len(pages) > 1 else 'page'} {most}"
+        if pages
+        else ""
+    )
     return f"{source.path}: {len(matches):,}{where}"
