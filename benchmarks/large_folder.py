@@ -60,4 +60,5 @@ if __name__ == "__main__":
         print(f"The folder holds {held:,} tokens with their ids. The models were sent {sent:,}, counted the same way.")
         print(f"{result.usage.calls} calls, {result.usage.input_tokens:,} tokens billed, ${server.billed:.2f}")
         print(f"Estimate: {estimate.calls} calls, {estimate.input_tokens:,} tokens, ${estimate.cost_usd:.2f}")
+        print("Not read:", *(Path(skipped.source).name for skipped in result.sources.skipped))
         print("Coverage:", *(f"{Path(name).name} {share:.0%}" for name, share in result.sources.coverage.items()))

@@ -75,6 +75,14 @@ def test_a_sheet_that_is_not_shown_is_queried_and_the_result_is_cited(decide, se
     assert result.sources.coverage[str(docs / "deliveries.csv")] < 0.01
 
 
+def test_a_file_that_reopens_a_large_folder_is_opened_by_its_path_within_the_folder(decide, server, large):
+    decided = decide(reading=0, rounds=0)
+    write_files(large, {"late/letter.txt": "The bridge harms the river."})
+    rebut.reopen(decided.id)
+    answers = [request.prompt for request in server.asked("points") if "what is new" in request.prompt]
+    assert answers and all("The bridge harms" in prompt and str(large) not in prompt for prompt in answers)
+
+
 @pytest.mark.parametrize(
     "text",
     [

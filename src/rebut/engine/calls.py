@@ -23,6 +23,7 @@ from rebut.remedies import Message, Remedy, with_full_stop
 from rebut.text import digest, estimate_tokens
 
 _PREVIEW_INTERVAL = 0.05
+_LONG_HISTORY = 8_000  # Tokens, as a seat has after a turn or two of reading.
 
 
 class CallFailed(Incomplete):
@@ -231,6 +232,9 @@ class _Call(Attempts):
         call_spec, count = self._call_spec, len(fitted.messages)
         points = [0] if self._cached else []
         if call_spec.card.caches and not fitted.left_out:
+            is_long = call_spec.continues and fitting.size(fitted.messages[:-1]) >= _LONG_HISTORY
+            if is_long and call_spec.conversation.shared:  # Then no schema is sent, which would void that history.
+                points = [0]
             if call_spec.continues:
                 points.append(count - 3)  # The previous call's last message.
             if call_spec.continued and not self._complaint:

@@ -28,7 +28,7 @@ async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
 
     added = [source for news in debate.case.all(News) for source in news.sources]
     whole = sum(listing.tokens for listing in library.inventory()) <= _READ_WHOLE
-    passages = library.everything() if whole else [passage for name in added for passage in library.open(name)]
+    passages = library.everything() if whole else library.passages_of(library.parts_of(added))
     if not whole or debate.web:
         required = [criterion.text for criterion in question.requirements]
         passages += await library.search([*question.neutral_queries(), *required], SEARCHED)

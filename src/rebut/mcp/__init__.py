@@ -183,7 +183,8 @@ def _add_reading_tools(server: MCPServer, opened: OpenFolder, within: Any) -> No
     @offer
     async def sources(reach: within, docs: ReadDocs = None) -> str:
         """List the documents that search, find, open, query, calculate and verify work on, and what was not read."""
-        return reach.redact((await opened.folder(reach, docs)).inventory())
+        inventory: str = reach.redact((await opened.folder(reach, docs)).inventory())
+        return inventory
 
     @offer
     async def search(query: str, reach: within, files: Files = None, docs: ReadDocs = None) -> str:

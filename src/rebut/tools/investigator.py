@@ -33,8 +33,8 @@ _SEARCHES = 2  # In a usual turn.
 _VERBS = {"search": "searches for", "find": "looks for", "open": "opens", "query": "queries", "calculate": "works out"}
 
 
-def searching(query: str) -> Call:
-    return Call(tool="search", arguments={"query": query})
+def searching(query: str, files: Sequence[str] = ()) -> Call:
+    return Call(tool="search", arguments={"query": query, "files": list(files)} if files else {"query": query})
 
 
 def opening(file: str) -> Call:

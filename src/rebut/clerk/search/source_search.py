@@ -36,6 +36,10 @@ class SourceSearch:
         """Return all passages of the user's documents, in reading order. The inventory tells their size beforehand."""
         return self.passages_of(self._corpus.sources if self._corpus else [])
 
+    def parts_of(self, names: Iterable[str]) -> list[str]:
+        """Name the sources that these files hold, such as an email and its attachments."""
+        return [part.name for name in names for part in self._corpus.parts_of(name)] if self._corpus else []
+
     def passages_of(self, sources: Iterable[str]) -> list[Passage]:
         """Return all passages of these sources."""
         return self._given(self._corpus.passages_of(sources)) if self._corpus else []

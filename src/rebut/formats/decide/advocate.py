@@ -25,6 +25,7 @@ LATER_SHARE = 0.5  # Of the allowance of tool turns, for a speech after the open
 ATTACKS = 3
 POINT_TOKENS = 380
 _MOST_NEW = 12  # Files that are opened for an advocate unasked.
+_MOST_SEARCHED = 200
 
 
 class Opening(Reply):
@@ -125,7 +126,7 @@ class Advocate:
         prompt = self._prompt("respond", **self._untold_debate(), **values, count=ATTACKS)
         tokens = POINT_TOKENS * (2 * ATTACKS + len(attacked))
         kind = create_model("Answer", __base__=Reply, **fields)
-        reply: Any = await self.reader.ask(prompt, kind, tokens=tokens, start=_calls_for(news))
+        reply: Any = await self.reader.ask(prompt, kind, tokens=tokens, start=_calls_for(news, self.debate))
         speech = self._revised(reply, attacked)
         speech.drafts += [self._draft(point) for point in reply.points[:ATTACKS]]
         speech.drafts += [
@@ -188,10 +189,14 @@ class Advocate:
         return new
 
 
-def _calls_for(news: News) -> list[Call]:
+def _calls_for(news: News, debate: Debate) -> list[Call]:
     """Open the sources that are new, and search for whatever else a person has brought."""
     said = [*news.questions, *(objection.reason for objection in news.objections), *news.requirements, *news.options]
-    return [*map(opening, news.sources[:_MOST_NEW]), *map(searching, said)]
+    paths = [part.path for name in news.sources for part in debate.corpus.parts_of(name)] if debate.corpus else []
+    in_new = (
+        [searching(debate.spec.question, paths[:_MOST_SEARCHED])] if paths else []
+    )  # A long file opens as an outline.
+    return [*map(opening, paths[:_MOST_NEW]), *in_new, *map(searching, said)]
 
 
 def _attacks(targets: Sequence[Claim]) -> Any:
