@@ -38,7 +38,8 @@ def folder() -> dict[str, str]:
         n += 1
         name, note = f"report-{n % 14}.txt", NOTES[n % 3].format(n=n, site=SITES[n // 3 % 6])
         files[name] = files.get(name, "") + note + ("\n\n" if n % 5 == 0 else " ")
-    return files
+    quotes = (f"{site} would cost £{400_000 + 30_000 * n:,}." for n, site in enumerate(SITES))
+    return files | {"quotes.txt": " ".join(quotes)}
 
 
 def padded(value, key=""):
@@ -49,17 +50,19 @@ def padded(value, key=""):
     return value + " indeed" * (WORDS[key] - len(value.split())) if key in WORDS else value
 
 
-def measure(model: str, options: int, docs: Path) -> None:
+def measure(model: str, options: int, requirement: str, docs: Path) -> None:
     with StandIn() as server:
         server.script, server.latency = lambda request: padded(play(request)), 0.5
         settings = {**server.settings(model), "docs": docs, "retrieval": "keyword"}
-        framing = {"options": SITES[:options], "require": ["Opens this year"], "goals": ["Cost", "Speed", "Staff"]}
+        framing = {"options": SITES[:options], "require": [requirement], "goals": ["Cost", "Speed", "Staff"]}
         estimate = rebut.estimate("decide", "Where should the depot be?", framing, **settings).usage.cost_usd
         result = rebut.decide("Where should the depot be?", **framing, **settings)
         assert result.status == "complete", result.stop_reason
+        assert any(claim.calculation for claim in result.claims) == ("£" in requirement)
         plain = server.account.price(server.requests[0].model, Tokens(FOLDER_TOKENS, PLAIN_REPLY))
         print(
-            f"{model}, {options} options: ${server.billed:.3f}, {server.billed / plain:.2f} times one prompt, "
+            f"{model}, {options} options, {requirement!r}: "
+            f"${server.billed:.3f}, {server.billed / plain:.2f} times one prompt, "
             f"{server.sequential_calls()} sequential calls, estimate {estimate / server.billed - 1:+.0%}"
         )
 
@@ -69,4 +72,5 @@ if __name__ == "__main__":
         os.environ["REBUT_HOME"] = home
         docs = write_files(Path(home, "docs"), folder())
         for model, options in [*((model, 2) for model in MODELS), (MODELS[0], 4), (MODELS[0], 6)]:
-            measure(model, options, docs)
+            for requirement in ("Opens this year", "No more than £500,000"):
+                measure(model, options, requirement, docs)

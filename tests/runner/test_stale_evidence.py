@@ -100,7 +100,9 @@ def test_a_sum_is_worked_out_again_from_its_corrected_input(summed, docs, server
     assert (claim.is_established, claim.calculation.result, claim.calculation.met) == (True, total, False)
     assert "cheap" not in claim.text
     assert f"worked out again: {total:,}, where it was {was}." in rebut.export(reopened.id).replace("£", "")
-    assert not any(was in request.text for request in server.requests[sent:])
+    told = [request for request in server.requests[sent:] if was in request.text]
+    assert [request.wants("points") for request in told] == [True, True]  # Both advocates, and no judge.
+    assert f"F1 is now {claim.calculation.figure}, and was {first.claims[0].calculation.figure}." in told[0].text
 
 
 def test_a_sum_follows_an_upload_that_the_user_says_replaces_its_input(summed):

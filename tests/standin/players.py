@@ -34,7 +34,30 @@ def framing(request):
     text = re.search(r'<data name="question">\n(.*)', request.text)[1]
     options = re.split(r", | or ", re.sub(r"^Should we choose |\?$", "", text)) if " or " in text else []
     criteria = {"requirements": re.findall(r"We must (.*?)\.", request.prompt), "goals": ["Good for the city"]}
-    return {"form": "choice" if options else "proposal", "statement": text, "options": options, **criteria}
+    form = "choice" if options else "proposal"
+    return {"form": form, "statement": text, "options": options, "other_course": None, **criteria, **_limits(request)}
+
+
+def _limits(request):
+    """A limit for each listed requirement that says "no more than" so many pounds."""
+    found = re.findall(r"^- (.*[Nn]o more than £([\d,]+\d).*)", request.prompt, re.M)
+    bound = {"comparison": "<=", "unit": "£"}
+    return {"limits": [bound | {"requirement": text, "value": int(most.replace(",", ""))} for text, most in found]}
+
+
+def _measures(request):
+    """An option's figure is the amount in the first sentence that says what it "would cost"."""
+
+    def figure(name):
+        for key, text in shown(request):
+            if found := re.search(rf"{re.escape(name)} would cost £([\d,]+\d)", text):
+                cost = {"name": "cost", "cite": key, "value": int(found[1].replace(",", "")), "unit": "£"}
+                return {"inputs": [cost], "steps": [], "claim": f"{name} would cost {{result}}."}
+        return None
+
+    options = {option: figure(name) for option, name in re.findall(r'^Option "(\w+)": (.*)', request.text, re.M)}
+    measure = {"label": "Cost", "definition": "The quoted price.", "expression": "cost", "options": options}
+    return {"measures": dict.fromkeys(request.schema["$defs"]["ByRequirement"]["properties"], measure)}
 
 
 def _prose(request):
@@ -96,6 +119,14 @@ def ruling(request, verdict=None):
             for side in sides
         },
         "marks": marks,
+        "conflicts": {
+            name: {"reason": "They are about different things.", "accepted": None}
+            for name in definitions.get("Conflicts", {}).get("properties", {})
+        },
+        "own_points": [],
+        "conditions": [],
+        "missing": [],
+        "next_step": "",
         "reasons": [{"claims": [first[winner]], "reason": "Its evidence is more direct."}],
         "verdict": verdict,
         "answer": "The record points one way.",
@@ -252,6 +283,9 @@ _PLAYERS = {
     "files": lambda _: {"files": ["figures.txt"]},
     "stance": _vote,
     "goals": framing,
+    "limits": _limits,
+    "measures": _measures,
+    "repairs": lambda request: {"repairs": dict.fromkeys(request.schema["$defs"]["ByClaim"]["properties"])},
     "what_if": _gathered,
     "the_sources_tell": lambda request: {
         "claims": ["Q1"],

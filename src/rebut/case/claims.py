@@ -14,6 +14,7 @@ Status = Literal["supported", "contradicted", "unsupported", "unverified"]
 
 SIDES: tuple[Side, Side] = ("for", "against")
 JUDGE = "judge"  # The author of the claims that a ruling adds.
+ANALYST = "analyst"  # The author of the figures that are worked out for every option alike.
 ERASED = "[erased]"  # Stands for text that was taken from an erased file.
 CLERK = "clerk"  # The author of the quotations that a keyless run weighs.
 PERSON = "person"  # The author of an objection, or of a statement that was given to be checked.

@@ -31,6 +31,18 @@ class Reason(BaseModel):
     claims: list[str]
 
 
+class Conflict(BaseModel):
+    """Supported claims that seemed to give one quantity different values, and what the judge made of that."""
+
+    claims: list[str]
+    accepted: str | None = Field(description="The claim that is right. Null if they measure different things.")
+    text: str
+
+    @property
+    def set_aside(self) -> list[str]:
+        return [claim for claim in self.claims if self.accepted not in (None, claim)]
+
+
 class Grounds(BaseModel):
     answer: str = ""
     conditions: list[str] = Field(default=[], description="What must hold or be done for the answer to stand.")
@@ -39,6 +51,11 @@ class Grounds(BaseModel):
     missing: list[str] = Field(default=[], description="Evidence that the judge lacked.")
     next_step: str = ""
     would_reverse: str = ""
+    conflicts: list[Conflict] = []
+
+    def set_aside(self) -> set[str]:
+        """Return the ids of the claims whose figures the judge rejected in favour of another's."""
+        return {claim for conflict in self.conflicts for claim in conflict.set_aside}
 
     def failed_cells(self) -> list[Assessment]:
         return [cell for cell in self.assessments if cell.rating == "fails"]

@@ -1,12 +1,14 @@
 """An advocate argues for one option: one call for each phase, in one growing conversation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from rebut.case.claims import Claim
+from rebut.case.calculations import Calculation
+from rebut.case.case import Case
+from rebut.case.claims import JUDGE, Claim
 from rebut.case.entries import Claimed, News, Rechecked, Steelman
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.search.shared_prefix import SharedPrefix
@@ -14,7 +16,7 @@ from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
 from rebut.engine.templates import Prompt, Prompts
 from rebut.engine.tool_calls import Call
-from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.formats.decide.points import ArguedPoint, as_draft, repeats
 from rebut.options.decide import ADVOCATES, Seating
 from rebut.record.blocks import Block
 from rebut.tools.investigator import CRAMPED, Investigator, opening, searching
@@ -23,6 +25,7 @@ prompts = Prompts("rebut.formats.decide", "rebut.clerk")
 
 LATER_SHARE = 0.5  # Of the allowance of tool turns, for a speech after the opening.
 ATTACKS = 3
+NEW_POINTS = 2  # In each turn after the opening.
 POINT_TOKENS = 380
 _MOST_NEW = 12  # Files that are opened for an advocate unasked.
 _MOST_SEARCHED = 200
@@ -32,12 +35,16 @@ class Opening(Reply):
     points: list[ArguedPoint]
 
 
+class Later(Reply):
+    new_points: list[ArguedPoint] = []
+
+
 class Response(Reply):
     action: Literal["defend", "amend", "withdraw"]
     point: ArguedPoint | None = Field(description="The defence, or the amended claim. Null to withdraw.")
 
 
-class Reflection(Reply):
+class Reflection(Later):
     strongest_opposing_point: str = Field(min_length=1)
     concession: str = Field(min_length=1)
     would_change_mind: str = Field(min_length=1)
@@ -82,7 +89,7 @@ class Advocate:
         self.dossier = self.reader.dossier
 
     async def open(self) -> Speech:
-        inherited = self._untold([claim for claim in self.heard() if claim.side is None])
+        inherited = self._untold(self._neutral())
         values = {"inherited": inherited, "unknowns": self.debate.admissible.unknowns}
         prompt = self._prompt("opening", **values, count=self._claims)
         start = [searching(self.question.text)]
@@ -92,21 +99,23 @@ class Advocate:
     async def cross_examine(self) -> Speech:
         if not (targets := self._opposing()):
             return Speech(self.side)
-        kind: Any = create_model("CrossExamination", __base__=Reply, attacks=_attacks(targets))
-        prompt = self._prompt("attack", **self._untold_debate(), count=ATTACKS)
-        reply: Any = await self.reader.ask(prompt, kind, tokens=POINT_TOKENS * ATTACKS, share=LATER_SHARE)
-        return Speech(
-            self.side, [self._draft(attack.point, attacks=attack.target) for attack in reply.attacks[:ATTACKS]]
-        )
+        kind: Any = create_model("CrossExamination", __base__=Later, attacks=_attacks(targets))
+        prompt = self._prompt("attack", **self._untold_debate(), count=ATTACKS, new=NEW_POINTS)
+        tokens = POINT_TOKENS * (ATTACKS + NEW_POINTS)
+        reply: Any = await self.reader.ask(prompt, kind, tokens=tokens, share=LATER_SHARE)
+        attacks = [self._draft(attack.point, attacks=attack.target) for attack in reply.attacks[:ATTACKS]]
+        return Speech(self.side, [*attacks, *map(self._draft, reply.new_points[:NEW_POINTS])])
 
     async def revise(self) -> Speech:
         """Defend, amend or withdraw what was attacked, and state the best of the other cases."""
         attacked = [claim.id for claim in self._attacked()]
         kind: Any = create_model("Revision", __base__=Reflection, **_responses(attacked))
-        prompt = self._prompt("revise", **self._untold_debate(), attacked=attacked)
-        reply: Any = await self.seat.ask(prompt, kind, tokens=500 + POINT_TOKENS * len(attacked), remember=False)
+        prompt = self._prompt("revise", **self._untold_debate(), attacked=attacked, new=NEW_POINTS)
+        tokens = 500 + POINT_TOKENS * (len(attacked) + NEW_POINTS)
+        reply: Any = await self.seat.ask(prompt, kind, tokens=tokens, remember=False)
         speech = self._revised(reply, attacked)
-        speech.steelman = Steelman(side=self.side, **reply.model_dump(exclude={"responses"}))
+        speech.drafts += map(self._draft, reply.new_points[:NEW_POINTS])
+        speech.steelman = Steelman(side=self.side, **reply.model_dump(exclude={"responses", "new_points"}))
         return speech
 
     async def respond(self, news: News) -> Speech:
@@ -122,6 +131,7 @@ class Advocate:
             fields["attacks"] = _attacks(targets)
         values: dict[str, object] = {"news": news, "new_ids": [claim.id for claim in new], "attacked": attacked}
         values["new_sources"] = list(map(case.sources.path_of, news.sources))
+        values["reworked"] = list(_reworked(new, then))
         values["lapsed"] = any(claim.stale for claim in case.claims)
         prompt = self._prompt("respond", **self._untold_debate(), **values, count=ATTACKS)
         tokens = POINT_TOKENS * (2 * ATTACKS + len(attacked))
@@ -148,7 +158,17 @@ class Advocate:
         return [claim for claim in self.heard() if claim.side == self.side]
 
     def _opposing(self) -> list[Claim]:
-        return [claim for claim in self.heard() if claim.side != self.side]
+        """Return the claims that it may attack: its rivals', and those that belong to no side."""
+        return [*(claim for claim in self.heard() if claim.side not in (self.side, None)), *self._neutral()]
+
+    def _neutral(self) -> list[Claim]:
+        """Return the claims of no side. Two judges often make the same one, which is given once."""
+        kept: list[Claim] = []
+        for claim in self.heard():
+            is_repeat = claim.author == JUDGE and any(repeats(claim, earlier) for earlier in kept)
+            if claim.side is None and not is_repeat:
+                kept.append(claim)
+        return kept
 
     def _attacked(self) -> list[Claim]:
         """Return its own claims that someone attacked or the clerk failed."""
@@ -187,6 +207,14 @@ class Advocate:
         new = [claim for claim in claims if (claim.id, claim.text) not in self._told]
         self._told.update((claim.id, claim.text) for claim in new)
         return new
+
+
+def _reworked(claims: Sequence[Claim], then: Case) -> Iterator[tuple[Claim, Calculation]]:
+    """Yield each claim whose result has changed with its sources, and its calculation as it was."""
+    stale = {claim.id: claim.calculation for claim in then.claims if claim.stale and not claim.struck}
+    for claim in claims:
+        if claim.calculation and (was := stale.get(claim.id)) and was.result != claim.calculation.result:
+            yield claim, was
 
 
 def _calls_for(news: News, debate: Debate) -> list[Call]:

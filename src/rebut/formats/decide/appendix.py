@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from rebut.case.claims import PERSON, SIDES, Claim
+from rebut.case.claims import ANALYST, PERSON, SIDES, Claim
 from rebut.case.question import Question
+from rebut.case.rulings import Conflict
 from rebut.case.score import MARGIN, EvidenceScore
 from rebut.case.sources import CaseSources
 from rebut.case.stability import Stability
@@ -11,7 +12,7 @@ from rebut.formats.decide.page import Detail, FirstPage, section
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
 from rebut.report.stability import stability_section
-from rebut.text import counted
+from rebut.text import counted, listed
 
 _FACT_METHOD = "The passages nearest to the statement were read for and against it."
 _TABLE_METHOD = (
@@ -51,7 +52,11 @@ def appendix(
         yield from section(f"The case against {question.name(side)}", drawbacks)
     objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
     yield from section("From the person who asked", _claims(objections))
-    others = [claim for claim in standing if claim.side is None and not any(map(claim.is_drawback_of, question.ids))]
+    measured = [claim for claim in standing if claim.author == ANALYST]
+    yield from section("The requirements, worked out alike for every option", _claims(measured))
+    yield from section("Figures that differed", map(_conflict, decision.conflicts))
+    neutral = [claim for claim in standing if claim.side is None and claim.author != ANALYST]
+    others = [claim for claim in neutral if not any(map(claim.is_drawback_of, question.ids))]
     yield from section("Claims from the judge, or from earlier work", _claims(others))
     lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
@@ -61,7 +66,12 @@ def appendix(
 
 
 def _claims(claims: Iterable[Claim]) -> list[Block]:
-    return [Claims(claims=listed)] if (listed := list(claims)) else []
+    return [Claims(claims=found)] if (found := list(claims)) else []
+
+
+def _conflict(conflict: Conflict) -> Block:
+    outcome = f"The judge accepted {conflict.accepted}." if conflict.accepted else "They measure different things."
+    return Text(label=listed(conflict.claims), text=f"{outcome} {conflict.text}")
 
 
 def _reversal(decision: Decision, question: Question) -> Iterator[Block]:

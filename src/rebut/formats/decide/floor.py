@@ -8,14 +8,12 @@ from rebut.case.entries import Claimed, Conceded, Revised, Steelman
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.numbers.match import missing_figures
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate, Speech
+from rebut.formats.decide.points import repeats
+from rebut.formats.decide.repairs import check_with_repairs
 from rebut.options.reopen import Objection
 from rebut.record.blocks import Block, Claims, Text
-from rebut.text import overlap
-
-_SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats an earlier one.
 
 
 class Floor:
@@ -28,7 +26,7 @@ class Floor:
         return self._debate.sourced and not any(claim.stands or claim.evidence for claim in self._case.claims)
 
     async def hear(self, speaking: Iterable[Awaitable[Speech]]) -> int:
-        """Take speeches at once, and admit their claims. Returns the number admitted."""
+        """Take speeches at once, let each speaker repair what fails, and admit their claims. Return how many."""
         speeches = await self._debate.together(speaking)
         checked = await self._debate.together(map(self._check, speeches))
         for speech, claims in zip(speeches, checked, strict=True):
@@ -49,7 +47,8 @@ class Floor:
 
     async def _check(self, speech: Speech) -> list[Claim]:
         advocate = self._advocates[speech.side]
-        claims = await self._clerk.check(self._numbered(speech), advocate.dossier, speech.side.lower())
+        drafts = self._numbered(speech)
+        claims = await check_with_repairs(self._debate, self._clerk, advocate.reader, drafts, speech.side.lower())
         return [claim.model_copy(update={"reasoning": self._flag(claim.reasoning)}) for claim in claims]
 
     def _admit(self, speech: Speech, claims: Sequence[Claim]) -> None:
@@ -73,7 +72,7 @@ class Floor:
         for draft in speech.drafts:
             claim = draft.claim
             if not claim.id:
-                if any(_repeats(claim, earlier) for earlier in own):
+                if any(repeats(claim, earlier) for earlier in own):
                     continue
                 claim = claim.model_copy(update={"id": next_id(self._letter(speech.side), [*self._case.claims, *own])})
                 own.append(claim)
@@ -89,13 +88,6 @@ class Floor:
         said = [text for claim in self._case.claims for text in (claim.text, claim.reasoning) if '"' not in text]
         spec = self._debate.spec
         return flag_misquotations(prose, [*sources, *said, spec.question, spec.context])
-
-
-def _repeats(claim: Claim, earlier: Claim) -> bool:
-    """Tell whether a claim only repeats a standing one. Using an opening point as an attack is not a repeat."""
-    same_use = (claim.attacks is None) == (earlier.attacks is None) or claim.defends is not None
-    alike = overlap(claim.text, earlier.text) >= _SAME_CLAIM and not missing_figures(claim.text, earlier.text)
-    return same_use and alike and earlier.stands
 
 
 def _blocks(changed: list[Claim], steelman: Steelman | None) -> list[Block]:

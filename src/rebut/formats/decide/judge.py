@@ -63,15 +63,19 @@ class _Judge:
         """Return the ruling and the judge's own claims. A ruling that code finds at fault is asked for again, once."""
         unread = self._folder.unread(self._dossier)
         left_out = {"unread": unread[:_NAMED], "more_unread": len(unread[_NAMED:])}
-        ruling = await self._ask(self._prompt("ruling", **left_out, letter=self._check.next_id), SHARE)
+        ruling = await self._ask(
+            self._prompt("ruling", **left_out, conflicts=self._check.conflicts, letter=self._check.next_id), SHARE
+        )
         if faults := self._check.faults(ruling):
             again = self._ask(self._prompt("ruling_again", **faults, letter=self._check.next_id), share=0)
             ruling = (await self._debate.quorum([again], need=0, of="second rulings"))[0] or ruling
-        ruling = _overruled(self._check.marked(ruling), self._question)
+        ruling = _overruled(self._check.marked(self._check.compared(ruling)), self._question)
         return ruling, self._check.claims
 
     async def _ask(self, prompt: Prompt, share: float) -> Ruling:
-        kind = reply_type(self._question, self._order, sourced=self._debate.sourced, cramped=self._cramped)
+        kind = reply_type(
+            self._question, self._order, self._check.conflicts, sourced=self._debate.sourced, cramped=self._cramped
+        )
         reply: Any = await self._reader.ask(prompt, kind, tokens=reply_tokens(self._question), share=share)
         return await self._check.read(reply, self._order[0])
 
@@ -108,7 +112,9 @@ def _overruled(ruling: Ruling, question: Question) -> Ruling:
     ]
     preferred = question.option(ruling.verdict).text
     answer = f"The judge preferred “{preferred}”, but found that it fails a requirement, so it cannot be chosen."
-    grounds = Grounds(answer=answer, reasons=reasons[:3], assessments=ruling.assessments, missing=ruling.missing)
+    grounds = Grounds(
+        answer=answer, reasons=reasons[:3], **ruling.model_dump(include={"assessments", "missing", "conflicts"})
+    )
     return ruling.model_copy(update={**dict(grounds), "verdict": verdict})
 
 
@@ -131,6 +137,9 @@ def _divided(question: Question, first: Ruling, second: Ruling) -> Grounds:
         ],
         missing=first.missing,
         would_reverse=first.would_reverse,
+        conflicts=[
+            one for one, other in zip(first.conflicts, second.conflicts, strict=True) if one.accepted == other.accepted
+        ],
     )
 
 

@@ -136,6 +136,9 @@ class FirstPage:
 
     def _weak_footing(self) -> Iterator[str]:
         yield from dict.fromkeys(claim.caveat for claim in self._standing(self._decision.cited()) if claim.caveat)
+        for conflict in self._decision.conflicts:
+            if conflict.accepted and conflict.accepted in self._decision.cited():
+                yield f"Figures differed. {conflict.text}"
         stability = self._decision.stability
         if stability and stability.reasons and (first := stability.reasons[0]).single_source:
             yield f"Reason 1 rests on one source alone, {self._sources.path_of(first.sources[0])}."

@@ -69,6 +69,14 @@ def widen_framing(debate: Debate, question: Question, news: News) -> None:
         _enter(debate, Framed(question=widened, vouched=vouched), "Framer", by="framer")
 
 
+async def add_limits(debate: Debate, role: str, earlier: Question) -> None:
+    """Enter the limits of the requirements that the question has gained."""
+    framed = debate.case.last(Framed)
+    assert framed
+    if (question := await with_new_limits(debate, role, framed.question, earlier)) != framed.question:
+        debate.case.enter(framed.model_copy(update={"question": question}))
+
+
 async def join(debate: Debate, floor: Floor) -> News | None:
     case = debate.case
     pause = Pause(moment="openings", question=case.question, claims=case.claims)

@@ -9,6 +9,10 @@ from rebut.case.question import Question
 from rebut.clerk.arguing import Point
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Sum
+from rebut.clerk.numbers.match import missing_figures
+from rebut.text import overlap
+
+_SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats an earlier one.
 
 
 class ArguedPoint(Point):
@@ -17,10 +21,10 @@ class ArguedPoint(Point):
     calculation: Sum | None = None
 
 
-def as_draft(point: ArguedPoint, question: Question, **fields: Any) -> Draft:
+def as_draft(point: ArguedPoint, question: Question | None, **fields: Any) -> Draft:
     """Turn a point into a draft claim. An option or criterion that the question does not have is left out."""
-    options = {option.id.casefold(): option.id for option in question.options}
-    criteria = {criterion.id.casefold(): criterion.id for criterion in question.criteria}
+    options = {option.id.casefold(): option.id for option in (question.options if question else [])}
+    criteria = {criterion.id.casefold(): criterion.id for criterion in (question.criteria if question else [])}
     claim = Claim(
         text=point.claim,
         reasoning=point.argument,
@@ -29,3 +33,10 @@ def as_draft(point: ArguedPoint, question: Question, **fields: Any) -> Draft:
         **fields,
     )
     return Draft(claim, point.cites, point.calculation)
+
+
+def repeats(claim: Claim, earlier: Claim) -> bool:
+    """Tell whether a claim only repeats a standing one. Using an opening point as an attack is not a repeat."""
+    same_use = (claim.attacks is None) == (earlier.attacks is None) or claim.defends is not None
+    alike = overlap(claim.text, earlier.text) >= _SAME_CLAIM and not missing_figures(claim.text, earlier.text)
+    return same_use and alike and earlier.stands

@@ -21,6 +21,7 @@ async def decide(debate: Debate, options: DecideOptions) -> Outcome:
     question = await frame(debate, "judge", options, roles.folder())
     await person.settle_framing(debate, question, options, wait=options.confirm)
     await recheck(debate, roles.clerk)
+    await roles.measure()
     advocates = roles.advocates()
     floor = Floor(debate, roles.clerk, advocates)
 
@@ -60,7 +61,9 @@ async def reopen(debate: Debate, options: DecisionOptions) -> Outcome:
     if news.context:
         question = await criteria_in_context(debate, roles.seating.judge, question, roles.folder())
     person.widen_framing(debate, question, news)
+    await person.add_limits(debate, roles.seating.judge, question)
     await recheck(debate, roles.clerk)
+    await roles.measure()
 
     advocates = roles.advocates()
     floor = Floor(debate, roles.clerk, advocates)

@@ -1,10 +1,11 @@
-"""The clerk, the advocates and the judge of one run of `decide`, `solo` or `panel`."""
+"""The clerk, the analyst, the advocates and the judge of one run of `decide`, `solo` or `panel`."""
 
 from rebut.case.rulings import Grounds, Judgement
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.formats.decide.advocate import Advocate
+from rebut.formats.decide.analyst import measure
 from rebut.formats.decide.judge import judge
 from rebut.options.decide import DecisionOptions
 
@@ -29,6 +30,10 @@ class Roles:
         """Seat one for each option."""
         folder = self.folder()
         return [Advocate(self._debate, folder, self.seating, side) for side in self._debate.case.question.ids]
+
+    async def measure(self) -> None:
+        """Have the analyst, whom the judge's model plays, work out each requirement that is a number."""
+        await measure(self._debate, self.clerk, self.folder(), self.seating.judge)
 
     async def judge(self) -> None:
         if self._debate.spec.failed_as("judge", self.seating.judge):

@@ -1,14 +1,14 @@
 """What a judge is asked for, and how code checks the reply: its own claims, what it cites, and its figures."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any
 
-from pydantic import Field, create_model
+from pydantic import AfterValidator, Field, create_model
 
 from rebut.case.claims import JUDGE, Claim, Evidence, next_id
 from rebut.case.question import Question
-from rebut.case.rulings import RATINGS, Assessment, Marks, Reason, Ruling
+from rebut.case.rulings import RATINGS, Assessment, Conflict, Marks, Reason, Ruling
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.tracing import Known
@@ -16,6 +16,7 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
+from rebut.formats.decide.conflicts import MOST_CONFLICTS, conflicts_among, measures_of
 from rebut.formats.decide.points import ArguedPoint, as_draft
 
 WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
@@ -41,6 +42,11 @@ class GivenReason(Reply):
     reason: str = Field(min_length=1)
 
 
+class Settlement(Reply):
+    reason: str = Field(min_length=1)
+    accepted: str | None = Field(description="The id of one of the group's claims.")
+
+
 _CELLS: dict[str, Any] = {
     kind: create_model(
         kind.capitalize(),
@@ -53,7 +59,9 @@ _CELLS: dict[str, Any] = {
 }
 
 
-def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramped: bool) -> Any:
+def reply_type(
+    question: Question, order: Sequence[str], conflicts: Mapping[str, Sequence[Claim]], *, sourced: bool, cramped: bool
+) -> Any:
     """Build the class of a judge's reply. The findings come before the verdict, so that it can follow from them."""
     undecided = ["too_close"]
     if not question.two_sided:
@@ -63,14 +71,15 @@ def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramp
     cells: Any = {criterion.id: _CELLS[criterion.kind] for criterion in question.criteria}
     column = keyed("Column", cells)
     fields: Any = {
-        **({"own_points": (list[ArguedPoint], [])} if sourced and not cramped else {}),
+        **({"own_points": (list[ArguedPoint], ...)} if sourced and not cramped else {}),
+        **({"conflicts": (_settlements(conflicts), ...)} if conflicts else {}),
         **({"table": (keyed("Table", list(order), column), ...)} if cells else {}),
         "reasons": (list[GivenReason], Field(min_length=1)),
         "verdict": (one_of([*order, *undecided]), ...),
-        "conditions": (list[str], []),
+        "conditions": (list[str], ...),
         "answer": (str, Field(min_length=1)),
-        "missing": (list[str], []),
-        "next_step": (str, ""),
+        "missing": (list[str], ...),
+        "next_step": (str, ...),
         "best_opposing_claim": (str | None, Field(description="A claim id.")),
         "would_reverse": (str, ...),
         "marks": (keyed("Marks", list(order), GivenMarks), ...),
@@ -78,8 +87,22 @@ def reply_type(question: Question, order: Sequence[str], *, sourced: bool, cramp
     return create_model("Ruling", __base__=Reply, **fields)
 
 
+def _settlements(conflicts: Mapping[str, Sequence[Claim]]) -> Any:
+    """Build a type with a field for each conflict, in which only one of that conflict's own claims can be accepted."""
+
+    def accepts_its_own(reply: Any) -> Any:
+        for name, group in conflicts.items():
+            given, ids = getattr(reply, name), [claim.id for claim in group]
+            given.accepted = (given.accepted or "").upper() or None
+            if given.accepted not in (None, *ids):
+                raise ValueError(f"`accepted` for {name} is one of {', '.join(ids)}, or null")
+        return reply
+
+    return Annotated[keyed("Conflicts", list(conflicts), Settlement), AfterValidator(accepts_its_own)]
+
+
 def reply_tokens(question: Question) -> int:
-    return 2_200 + len(question.options) * (60 + 70 * len(question.criteria))
+    return 2_200 + 80 * MOST_CONFLICTS + len(question.options) * (60 + 70 * len(question.criteria))
 
 
 class RulingCheck:
@@ -91,6 +114,7 @@ class RulingCheck:
         self._question, self._debated = debate.case.question, debate.admissible.claims
         self._taken = int(next_id(letter, debate.case.claims)[1:]) - 1
         self.claims: list[Claim] = []
+        self.conflicts = {f"conflict_{n}": group for n, group in enumerate(conflicts_among(self._debated), 1)}
 
     @property
     def next_id(self) -> str:
@@ -129,6 +153,7 @@ class RulingCheck:
             conditions=[*filter(None, reply.conditions)],
             missing=[*filter(None, reply.missing)],
             assessments=assessments,
+            conflicts=[_settled(group, getattr(reply.conflicts, name)) for name, group in self.conflicts.items()],
             reasons=[
                 Reason(text=text, claims=ids)
                 for text, ids in (grounded(reason.reason, reason.claims) for reason in given)
@@ -143,8 +168,47 @@ class RulingCheck:
         figures = list(dict.fromkeys(figure for text in _prose(ruling) for figure in known.untraced_figures(text)))
         failures = [cell for cell in ruling.failed_cells() if cell.option == ruling.verdict]
         failed = [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()]
-        found = {"figures": figures if self._debate.sourced else [], "failures": failures, "failed": failed}
-        return dict(found) if any(found.values()) else {}
+        found: dict[str, object] = {
+            "figures": figures if self._debate.sourced else [],
+            "failures": failures,
+            "failed": failed,
+        }
+        found["miscompared"] = self._miscompared(ruling)
+        found["rejected"] = sorted(self._rejected_but_relied_on(ruling))
+        return found if any(found.values()) else {}
+
+    def compared(self, ruling: Ruling) -> Ruling:
+        """Give each requirement that is a number the rating that its figure has against the limit."""
+        ruling = ruling.model_copy(deep=True)
+        for cell, claim in self._miscompared(ruling):
+            assert claim.calculation
+            cell.rating = "meets" if claim.calculation.met else "fails"
+            cell.finding, cell.claims = claim.calculation.figure, [claim.id]
+        return ruling
+
+    def _miscompared(self, ruling: Ruling) -> list[tuple[Assessment, Claim]]:
+        """Find the cells whose rating every figure for them contradicts, each with one such claim."""
+        found = []
+        criteria = {criterion.id: criterion for criterion in self._question.criteria}
+        for cell in ruling.assessments:
+            claims = measures_of(
+                criteria[cell.criterion], cell.option, [*self._debated, *self.claims], ruling.set_aside()
+            )
+            ratings = {"meets" if claim.calculation and claim.calculation.met else "fails" for claim in claims}
+            if claims and cell.rating not in (*ratings, "unknown"):
+                found.append((cell, claims[0]))
+        return found
+
+    def _rejected_but_relied_on(self, ruling: Ruling) -> set[str]:
+        """Find the rejected claims that a reason or a cell cites without the claim that was accepted in their place."""
+        citing = [*(reason.claims for reason in ruling.reasons), *(cell.claims for cell in ruling.assessments)]
+        return {
+            claim
+            for conflict in ruling.conflicts
+            for cited in citing
+            for claim in conflict.set_aside
+            if claim in cited and conflict.accepted not in cited
+        }
 
     def marked(self, ruling: Ruling) -> Ruling:
         """Mark each figure of a ruling that is neither in a claim nor in the sources that the judge was shown."""
@@ -187,6 +251,10 @@ class RulingCheck:
         return f"{self._letter}{self._taken + index + 1}"
 
 
+def _settled(group: Sequence[Claim], given: Settlement) -> Conflict:
+    return Conflict(claims=[claim.id for claim in group], accepted=given.accepted, text=given.reason)
+
+
 def _ids(names: Sequence[str]) -> list[str]:
     return [found for name in names for found in _ID.findall(name.upper())]
 
@@ -194,6 +262,7 @@ def _ids(names: Sequence[str]) -> list[str]:
 def _prose(ruling: Ruling) -> list[str]:
     """Return a ruling's statements of fact. What is missing or would reverse it may suppose other figures."""
     findings = [*(reason.text for reason in ruling.reasons), *(cell.finding for cell in ruling.assessments)]
+    findings += [conflict.text for conflict in ruling.conflicts]
     return [ruling.answer, *findings, *ruling.conditions, ruling.next_step]
 
 
@@ -203,6 +272,7 @@ def _reworded(ruling: Ruling, mark: Callable[[str], str]) -> Ruling:
             **{name: mark(getattr(ruling, name)) for name in ("answer", "next_step", "would_reverse")},
             **{name: list(map(mark, getattr(ruling, name))) for name in ("conditions", "missing")},
             "reasons": [reason.model_copy(update={"text": mark(reason.text)}) for reason in ruling.reasons],
+            "conflicts": [conflict.model_copy(update={"text": mark(conflict.text)}) for conflict in ruling.conflicts],
             "assessments": [cell.model_copy(update={"finding": mark(cell.finding)}) for cell in ruling.assessments],
         }
     )

@@ -16,6 +16,7 @@ from rebut.formats.decide.estimate import expected_ruling
 from rebut.formats.decide.person import enter_framing
 from rebut.formats.decide.points import ArguedPoint, as_draft
 from rebut.formats.decide.protocol import CONTINUATIONS
+from rebut.formats.decide.repairs import check_with_repairs
 from rebut.formats.decide.roles import Roles
 from rebut.formats.decide.types import Decision
 from rebut.formats.decide.view import decision, verdict_line
@@ -44,7 +45,7 @@ async def solo(debate: Debate, options: SoloOptions) -> Outcome:
     rules = prompts("solo_rules", spec=debate.spec, question=question)
     reader = Investigator(debate, folder, debate.seat("solo", rules, temperature=0.3, shared=folder.shared))
     dossier = reader.dossier
-    claims = await roles.clerk.check(await _argue(debate, reader, options.claims), dossier, "solo")
+    claims = await check_with_repairs(debate, roles.clerk, reader, await _argue(debate, reader, options.claims), "solo")
     known = Known.to_reader_of(dossier, roles.clerk.library, debate, claims)
     claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     case.enter(*(Claimed(claim=claim) for claim in claims))

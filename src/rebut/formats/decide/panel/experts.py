@@ -12,11 +12,11 @@ from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.tracing import Known, marked
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
-from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, one_of
 from rebut.engine.templates import Prompts
 from rebut.formats.decide.panel.types import UNDECIDED, Brief, Expert
+from rebut.formats.decide.repairs import check_with_repairs
 from rebut.text import counted
 from rebut.tools.investigator import Investigator, searching
 
@@ -37,11 +37,11 @@ class GivenBrief(Reply):
 class Unchecked:
     brief: Brief
     drafts: list[Draft]
-    dossier: Dossier
+    reader: Investigator
 
 
 async def write_brief(debate: Debate, folder: SharedPrefix, question: Question | None, expert: Expert) -> Unchecked:
-    brief, points, dossier = await _ask(debate, folder, question, expert)
+    brief, points, reader = await _ask(debate, folder, question, expert)
     if len(points) < _FEWEST:
         debate.notice(f"The {expert.title} made {counted(len(points), 'point')}, where {_FEWEST} were asked for.")
     letters = "VWXYZ" if question and not question.two_sided else "ABCDE"  # Several options are lettered from A.
@@ -54,13 +54,13 @@ async def write_brief(debate: Debate, folder: SharedPrefix, question: Question |
         )
         for n, point in enumerate(points[:_MOST], 1)
     ]
-    return Unchecked(brief, drafts, dossier)
+    return Unchecked(brief, drafts, reader)
 
 
 async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief:
     """Check a brief's claims, and then its prose, which may use figures that the claims calculated."""
-    claims = await clerk.check(written.drafts, written.dossier, written.brief.expert)
-    known = Known.to_reader_of(written.dossier, clerk.library, debate, claims)
+    claims = await check_with_repairs(debate, clerk, written.reader, written.drafts, written.brief.expert)
+    known = Known.to_reader_of(written.reader.dossier, clerk.library, debate, claims)
     prose = ["position", "blind_spots", "confidence_reason"]
     claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     return marked(written.brief, known, prose).model_copy(update={"claims": claims})
@@ -68,7 +68,7 @@ async def check_brief(debate: Debate, clerk: Clerk, written: Unchecked) -> Brief
 
 async def _ask(
     debate: Debate, folder: SharedPrefix, question: Question | None, expert: Expert
-) -> tuple[Brief, list[CalculatedPoint], Dossier]:
+) -> tuple[Brief, list[CalculatedPoint], Investigator]:
     rules = prompts("expert_rules", spec=debate.spec, question=question)
     reader = Investigator(debate, folder, debate.seat(expert.id, rules, temperature=0.5, shared=folder.shared))
     earlier_work = debate.admissible
@@ -80,4 +80,4 @@ async def _ask(
     start = [searching(f"{expert.title}: {debate.spec.question}")]
     reply = await reader.ask(prompt, kind, tokens=2_400, start=start, remember=False)
     fields: dict[str, object] = {"stance": None, "expert": expert.id, "title": expert.title, "claims": []}
-    return Brief.model_validate(fields | reply.model_dump()), reply.points, reader.dossier
+    return Brief.model_validate(fields | reply.model_dump()), reply.points, reader
