@@ -59,8 +59,9 @@ def places_holding(text):
 def exports_of(name):
     """Give the text of a run or a case in every kind of file."""
     texts = {kind: rebut.export(name, kind) for kind in ("markdown", "html", "json")}
-    with zipfile.ZipFile(io.BytesIO(rebut.export(name, "docx"))) as package:
-        texts |= {f"docx {part}": package.read(part).decode(errors="replace") for part in package.namelist()}
+    for kind in ("docx", "xlsx") if json.loads(texts["json"]).get("assessments") else ("docx",):
+        with zipfile.ZipFile(io.BytesIO(rebut.export(name, kind))) as package:
+            texts |= {f"{kind} {part}": package.read(part).decode(errors="replace") for part in package.namelist()}
     pdf = pypdfium2.PdfDocument(rebut.export(name, "pdf"))
     texts["pdf"] = " ".join(page.get_textpage().get_text_range() for page in pdf) + str(pdf.get_metadata_dict())
     rebut.export_site(name, "site")

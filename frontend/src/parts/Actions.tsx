@@ -36,6 +36,7 @@ export function PlainActions({ run, part, changed, deleted, children }: Plain) {
   const formats = {
     pdf: "PDF",
     docx: "Word",
+    ...(["decide", "solo", "panel"].includes(run.format) && { xlsx: "Excel workings" }),
     markdown: "Markdown",
     html: "HTML",
     json: "JSON",

@@ -64,7 +64,7 @@ async def export_async(
     with_prompts: bool = False,
     store: PathLike | None = None,
 ) -> Any:
-    """Export a run as the text of "markdown", "json" or self-contained "html", or as the bytes of "docx" or "pdf".
+    """Export a run as the text of "markdown", "json" or "html", or as the bytes of "docx", "pdf" or "xlsx".
 
     A tournament's tables also come as "csv". An export leaves out what is private, which `show` and `audit` give.
     `with_prompts` adds the prompts and raw replies to "json", and logs a warning that names the files in them.

@@ -40,10 +40,10 @@ class Expression:
         if len(self.text) > _LONGEST:
             raise NoValue(f"The expression is over {_LONGEST:,} characters.")
         try:
-            self._tree = ast.parse(self.text, mode="eval").body
+            self.tree = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise NoValue(_NOT_ARITHMETIC) from None
-        nodes = list(ast.walk(self._tree))
+        nodes = list(ast.walk(self.tree))
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
         self.names = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
         self.numbers = [
@@ -53,7 +53,7 @@ class Expression:
     def value(self, names: Mapping[str, Decimal]) -> Decimal:
         try:
             with localcontext(Context(prec=28, Emax=99, Emin=-99)):
-                return Decimal(self._value(self._tree, names)).normalize()
+                return Decimal(self._value(self.tree, names)).normalize()
         except DecimalException:
             raise NoValue("It has no value: it divides by zero, or is too large or not a real number.") from None
         except (TypeError, ValueError, RecursionError, MemoryError):
@@ -69,11 +69,13 @@ class Expression:
                 return _OPERATORS[type(op)](self._value(left, names), self._value(right, names))
             case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](self._value(operand, names))
-            case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
-                listed = [
-                    item
-                    for argument in arguments
-                    for item in (argument.elts if isinstance(argument, ast.List) else [argument])
-                ]
-                return FUNCTIONS[name](*(self._value(argument, names) for argument in listed))
+            case ast.Call(ast.Name(name), _, []) if name in FUNCTIONS:
+                return FUNCTIONS[name](*(self._value(argument, names) for argument in arguments_of(node)))
         raise ValueError
+
+
+def arguments_of(call: ast.Call) -> list[ast.expr]:
+    """List a function's arguments, with the items of any list among them."""
+    return [
+        item for argument in call.args for item in (argument.elts if isinstance(argument, ast.List) else [argument])
+    ]

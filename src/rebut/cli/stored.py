@@ -41,7 +41,7 @@ def show(
 def export(
     run: Annotated[list[str], Argument(metavar="RUN...", help="A run's id or its prefix. With --site, one or more.")],
     format: Annotated[
-        str | None, Option("--format", "-f", metavar="KIND", help="markdown, html, docx, pdf, json or csv.")
+        str | None, Option("--format", "-f", metavar="KIND", help="markdown, html, docx, pdf, xlsx, json or csv.")
     ] = None,
     output: OutputFile = None,
     table: TableName = "ratings",
@@ -52,7 +52,7 @@ def export(
     store: StoreUrl = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run as Markdown, HTML, DOCX, PDF, JSON, CSV or a site."""
+    """Write a run as a memo, a workbook, JSON, CSV or a site."""
     from rebut import api
     from rebut.cli.output import print_json, write
 

@@ -30,6 +30,12 @@ def to_pdf(record: Record) -> bytes:
     return pdf.render(record.result.question, record.result.summary, document.memo(record.result))
 
 
+def to_xlsx(record: Record) -> bytes:
+    from rebut.report import workbook
+
+    return workbook.render(record.result)
+
+
 def to_json(record: Record) -> str:
     """Write the result's own fields as JSON, then the events and raw calls behind them."""
     rest = {"record_version": events.VERSION, **record.model_dump(mode="json", exclude={"result"})}
@@ -42,5 +48,6 @@ EXPORTS: dict[str, Callable[[Record], str | bytes]] = {
     "html": to_html,
     "docx": to_docx,
     "pdf": to_pdf,
+    "xlsx": to_xlsx,
     "json": to_json,
 }

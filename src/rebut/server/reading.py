@@ -36,6 +36,7 @@ _EXPORTS = {
     "csv": "text/csv",
     "pdf": "application/pdf",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 _EVENTS: Any = {200: {"content": {"text/event-stream": {}}}}
 Offset = Annotated[int, Query(ge=0, le=2**31)]
@@ -121,7 +122,7 @@ def page(
 def export(
     server: Server,
     run: Run,
-    format: Literal["markdown", "json", "html", "csv", "docx", "pdf"] = "markdown",
+    format: Literal["markdown", "json", "html", "csv", "docx", "pdf", "xlsx"] = "markdown",
     table: str = "ratings",
     with_prompts: Annotated[bool, Query(description="Add the prompts and raw replies to JSON.")] = False,
 ) -> Response:
