@@ -747,6 +747,10 @@ export interface Casting {
    * A hard cap on requests. Default: 300.
    */
   max_calls?: number | null;
+  /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
 }
 /**
  * Give either `strike` or `documents`.
@@ -770,6 +774,10 @@ export interface Challenge {
    * A hard cap on requests. Default: 300.
    */
   max_calls?: number | null;
+  /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
   /**
    * @maxItems 1000
    */
@@ -1073,6 +1081,17 @@ export interface Condition {
   met: boolean;
 }
 /**
+ * Supported claims that seemed to give one quantity different values, and what the judge made of that.
+ */
+export interface Conflict {
+  claims: string[];
+  /**
+   * The claim that is right. Null if they measure different things.
+   */
+  accepted: string | null;
+  text: string;
+}
+/**
  * The result of `contest` with new documents.
  */
 export interface ContestResult {
@@ -1323,6 +1342,7 @@ export interface DecideResult {
   missing: string[];
   next_step: string;
   would_reverse: string;
+  conflicts: Conflict[];
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -1404,6 +1424,7 @@ export interface Ruling {
   missing: string[];
   next_step: string;
   would_reverse: string;
+  conflicts: Conflict[];
   /**
    * The option that this judge read first.
    */
@@ -1704,6 +1725,10 @@ export interface FollowUp {
    * A hard cap on requests. Default: 300.
    */
   max_calls?: number | null;
+  /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
   question: string;
 }
 export interface FormatOffer {
@@ -2169,6 +2194,10 @@ export interface NewRun {
    */
   max_calls?: number | null;
   /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
+  /**
    * Pairs of the documents' names, as NEW=OLD. The old one stays visible and weighs nothing.
    */
   replaces?: string[] | string | null;
@@ -2188,10 +2217,6 @@ export interface NewRun {
    * Makes random choices repeatable.
    */
   seed?: number | null;
-  /**
-   * Turns of searching, opening and querying before a model answers.
-   */
-  lookups?: number | null;
   format: string;
   question: string;
   /**
@@ -2314,6 +2339,7 @@ export interface PanelResult {
   missing: string[];
   next_step: string;
   would_reverse: string;
+  conflicts: Conflict[];
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
@@ -2654,6 +2680,10 @@ export interface Reopening {
    */
   max_calls?: number | null;
   /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
+  /**
    * @maxItems 1000
    */
   documents?: Document[];
@@ -2853,6 +2883,10 @@ export interface Resumption {
    */
   max_calls?: number | null;
   /**
+   * Turns of searching, opening and querying before a model answers.
+   */
+  lookups?: number | null;
+  /**
    * Execute a plan that was only debated.
    */
   approve_plan?: boolean;
@@ -2965,6 +2999,7 @@ export interface SoloResult {
   missing: string[];
   next_step: string;
   would_reverse: string;
+  conflicts: Conflict[];
   memo: (Heading | Text | Items | Claims | Quotes | Table)[];
   stop_reason: string | null;
   /**
