@@ -118,6 +118,8 @@ CASES = [
         ["24 at 180 days"],
         [],
     ),
+    (row("| 2017/18 | 2018/19", "Sales | 75 | 80"), ["75 in 2017/18", "80 in 2019"], [], ["In 2018/19 it was 75"]),
+    (row(*RESULTS, before="(Amounts in thousands of U.S. Dollars, except shares)"), ["$4.2m"], [], ["$4.2bn"]),
     (row("Year | Sales", "2023 | 75", "2024 | 80"), ["75 in 2023"], ["£75 in 2023"], ["75 in 2024"]),
     (row("| Q1 2024 | Q2 2024", "Sales | 75 | 80"), ["75 in Q1 2024"], [], ["75 in Q2 2024"]),
     (row("| Jan 28, 2023 | Jan 29, 2022", "Sales | 75 | 80"), [], ["75 in fiscal 2022", "75 in 2022"], ["80 in 2023"]),

@@ -53,7 +53,7 @@ class Placing:
 
     def _other_year(self, figure: Figure, source: SourceFigure) -> tuple[Fit, str] | None:
         attached = [years for at, years in self._mentions if _ATTACHED.fullmatch(self._text, figure.end, at)]
-        if source.years & (attached[0] if attached else self._named):
+        if any(_is_period_of(source, years) for years in attached or [years for _, years in self._mentions]):
             in_order = attached or self._is_in_order()
             return None if in_order else (Fit.DOUBTFUL, "its years in another order than their figures")
         years = attached[0] - self._in_prose if attached else self._unexplained
@@ -100,6 +100,12 @@ class Placing:
         relative = set(_RELATIVE.findall(self._text)) - set(_RELATIVE.findall(source.label.lower()))
         is_base = _FROM.search(self._text, 0, figure.start)
         return bool(is_base or relative) or any(found.is_calculated for found in self._sources)
+
+
+def _is_period_of(source: SourceFigure, years: frozenset[int]) -> bool:
+    """Say whether a year or a span of years may name a cell's period. 2018/19 does not name 2017/18."""
+    periods = [period for period in (years_in(source.heading), years_in(source.label)) if period]
+    return any(years <= period or period <= years for period in periods)
 
 
 def _stems(text: str) -> frozenset[str]:

@@ -100,7 +100,7 @@ class Headings:
             return next((note for note in self.table.notes if stated_scales(note)), "")
         at = stated[-1][0] + 1
         before = re.split(r"\n\n|\. |\)|(?=\()", self.lead_in[max(0, at - _NOTE_REACH) : at])[-1]
-        return one_line(before + re.split(r"\n\n|\. |(?<=\))", self.lead_in[at : at + _NOTE_REACH])[0])
+        return one_line(before + re.split(r"\n\n|(?<=[a-z]{2})\. |(?<=\))", self.lead_in[at : at + _NOTE_REACH])[0])
 
     @cached_property
     def row_years(self) -> frozenset[int]:

@@ -12,7 +12,7 @@ SCALE_NAMES = {10**3: "thousands", 10**6: "millions", 10**9: "billions"}
 _SCALE_WORD = "|".join(word for word, value in SCALES.items() if value >= 1_000)
 _STATED_SCALE = re.compile(
     # "In millions of homes across the country" is no note on units.
-    rf"(?:(?:{CURRENCY}) ?|\bin |\(|^)(?P<word>{_SCALE_WORD})(?![a-z])(?! of (?![^.]{{0,25}}(?:\)|$|{CURRENCY})))"
+    rf"(?:(?:{CURRENCY}) ?|\bin |\(|^)(?P<word>{_SCALE_WORD})(?![a-z])(?! of (?!.{{0,25}}(?:\)|$|{CURRENCY})))"
     rf"|(?<![\d ])(?<![a-z]) ?(?P<before>{_SCALE_WORD})\.? (?:of )?(?:{CURRENCY})|(?P<han>[万萬亿億千])[元円]"
     rf"|(?:{CURRENCY})['’ ]?(?P<letter>{'|'.join(LETTERS)})\b|\b(?P<prefix>[kmt]) ?(?:eur|usd|gbp|chf|[€$£])(?! ?\w)"
     r"|(?P<zeros>(?<![\d.,])(?<!\d[ '’])000s?\b(?![.,]\d))"
