@@ -31,7 +31,8 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
 
     async def work(client):
         tools = {each.name for each in (await client.list_tools()).tools}
-        assert tools == {"decide", "research", "check", "ask", "reopen", "resume", "wait", "cancel", "runs", "show"}
+        for_runs = {"decide", "research", "check", "ask", "reopen", "resume", "wait", "cancel", "runs", "show"}
+        assert tools == for_runs | {"sources", "search", "find", "open", "query", "calculate", "verify"}
         decided = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)]}, progress_callback=hear)
         assert (decided.structured_content["verdict"], "## Stability" in decided.content[0].text) == ("for", True)
         assert decided.structured_content["memo"] == decided.content[0].text
