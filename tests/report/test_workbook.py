@@ -115,7 +115,7 @@ def test_libreoffice_gets_our_results_and_a_changed_input_turns_a_requirement(re
         "Input",
         "Rent of for",
         "Years",
-        "Limit: at most",
+        "Limit on cost (at most)",
         "Rent of against",
     ]
     longer["Inputs"]["B3"], cheaper["Inputs"]["B5"] = 4, 80_000

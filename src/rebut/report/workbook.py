@@ -41,7 +41,6 @@ class _Workings(Answered):
     claims: list[Claim] = []
     assessments: list[Assessment] = []
     conditions: list[str] = []
-    out_of_date: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,9 @@ class _Cell:
 
 
 def render(result: Result) -> bytes:
-    workings = _Workings.model_validate(result.model_dump(include=set(_Workings.model_fields)))
+    fields = {name: value for name, value in result if name in _Workings.model_fields}
+    fields["claims"] = [claim for claim in fields.get("claims", []) if isinstance(claim, Claim)]
+    workings = _Workings.model_construct(**fields)
     worked = [claim for claim in workings.claims if claim.stands and claim.calculation]
     if not (worked or workings.assessments):
         raise InputError("This run has no table of options and no calculation, so a workbook would be empty.")
@@ -112,7 +113,7 @@ class _Sheet:
         self.add(_Cell(text, style))
 
     def _format(self, cell: _Cell) -> Any:
-        style = {"valign": "top", "text_wrap": True, **_STYLES[cell.style]}
+        style = {"valign": "top", "text_wrap": True, "indent": int(isinstance(cell.value, str)), **_STYLES[cell.style]}
         if not isinstance(cell.value, str) and abs(cell.value) >= 1_000:
             style["num_format"] = "#,##0" if cell.value == round(cell.value) else "#,##0.00"
         return self._book.add_format(style)
@@ -143,7 +144,7 @@ class _Inputs:
     def limit_cell(self, calculation: Calculation, claim: Claim) -> str:
         assert calculation.requirement
         comparison, limit = calculation.requirement.comparison, calculation.requirement.limit
-        label = f"Limit: {COMPARISONS[comparison][1]}"
+        label = f"Limit on {calculation.label or 'the result'} ({COMPARISONS[comparison][1]})"
         given = Input(name="", label=label, value=limit, unit=calculation.unit, origin="The requirement")
         return self._cell((claim.criterion, comparison, limit, calculation.unit), given, [])
 
@@ -242,7 +243,7 @@ def _write_table(sheet: _Sheet, workings: _Workings, calculations: _Calculations
             title = f"Must: {criterion.text}" if criterion.kind == "requirement" else criterion.text
             ratings = [_rating(cell, criterion, workings.claims, calculations) if cell else _Cell() for cell in cells]
             sheet.add(_Cell(title, "bold"), *ratings)
-            sheet.add("", *(cell.finding if cell else "" for cell in cells))
+            sheet.add("As ruled", *(cell.finding if cell else "" for cell in cells))
 
 
 def _rating(cell: Assessment, criterion: Criterion, claims: Sequence[Claim], calculations: _Calculations) -> _Cell:
