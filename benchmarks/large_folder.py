@@ -49,7 +49,7 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="anthropic:claude-sonnet-5-5")
     arguments = parser.parse_args()
     framing = {"options": [f"Company {letter}" for letter in "UVWXYZ"[: arguments.options]], "goals": ["Low debt"]}
-    framing["require"] = ["Interest cover of at least 4 times"]
+    framing["require"] = ["No more than £500,000"]
     with StandIn(greedy) as server:
         settings = {**server.settings(arguments.model), "retrieval": "keyword", "lookups": arguments.lookups}
         result = rebut.decide(QUESTION, docs=arguments.folder, **framing, **settings)

@@ -108,7 +108,7 @@ def _grid_row(table: Table, row: TableRow) -> str:
     text = _cells(row.cells)
     if not any(row.cells) or len(text) > _LONGEST_GRID_ROW:
         return ""
-    return f"{text} (row {row.number})" if table.sheet and row.number else text
+    return f"(row {row.number}) {text}" if table.sheet and row.number else text
 
 
 def _cells(cells: list[str]) -> str:
