@@ -55,6 +55,7 @@ CASES = [
     ("Sales: 300万.", ["3 million"], [], ["300"]),
     ("It costs $22,080.", ["$22k", "roughly $22,000"], ["$22,000", "over $20,000", "about $23k"], ["$23k", "$22,180"]),
     ("Costs are £1,483,000.", ["£1.5 million", "£1.48m", "one and a half million"], [], ["£1.4 million", "£1 million"]),
+    ("It costs $4.2 million.", ["at least $4.2 million"], ["over $4 million", "under $4 million"], []),
     ("It sold 258,000 copies.", [], ["more than 100,000 copies"], ["about 900,000 copies", "over 45%"]),
     ("Churn is 0.12.", ["12%", "twelve percent"], [], ["1.2%", "120%"]),
     ("Churn is 12%.", ["0.12", "about 12 percent"], [], ["0.12%", "$12"]),

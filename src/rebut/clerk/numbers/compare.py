@@ -138,18 +138,22 @@ def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Comparis
 
 def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -> Comparison | None:
     """Say whether a figure is the source's, times a factor, as it stands or rounded."""
-    if _is_rounding(figure, source, factor, figure.step, _ROUNDING):
+    if _is_rounding(figure, source, factor, Decimal(0), Decimal(0)):
         return Comparison(source)
-    if figure.step < figure.scale:  # The zero of 87.0 is no rounding.
-        return None
-    last_significant = Decimal(1).scaleb(int(figure.values[0].normalize().as_tuple().exponent))
     hedge = hedge_of(figure, text)
-    if not _is_rounding(figure, source, factor, last_significant, _LOOSE if hedge else _ROUNDING):
-        return None
-    if hedge and not hedge["bound"]:
+    is_fair = _is_rounding(figure, source, factor, figure.step, _ROUNDING)
+    if not is_fair:
+        # The zeros of 22,000 may be rounding, but that of 87.0 is not.
+        step = Decimal(1).scaleb(int(figure.values[0].normalize().as_tuple().exponent))
+        if figure.step < figure.scale or not _is_rounding(figure, source, factor, step, _LOOSE if hedge else _ROUNDING):
+            return None
+    if hedge and hedge["bound"]:
+        reason = f'The source gives {as_written(source.figure)}, which "{text[hedge.start() : figure.end]}" must fit.'
+        return Comparison(source, Fit.DOUBTFUL, reason)
+    if is_fair or hedge:
         return Comparison(source)
     reason = f"{as_written(figure)} is only roughly {as_written(source.figure)}."
-    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=not hedge)
+    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=True)
 
 
 def _is_rounding(figure: Figure, source: SourceFigure, factor: Decimal, step: Decimal, most: Decimal) -> bool:

@@ -206,7 +206,7 @@ def _doubt(
         near = [given for given in alike if abs(abs(given.full) - figure.values[0]) <= abs(given.full) * _ROUGHLY]
         if near or (alike and hedge["bound"]):
             own = as_written((near or alike)[0].figure)
-            return f'The cited text does not give {said}. It gives {own}, which "{hedge[0].strip()} …" must fit.'
+            return f'The cited text does not give {said}. It gives {own}, which "{text[hedge.start() : figure.end]}" must fit.'
     if not displaced and _is_among(figure, grounds.nearby, text):
         return f"The cited text does not give {said}, though the text around it does."
     if _is_share(figure, grounds.cited) or _may_be_in_words(figure, grounds, displaced, same_thing):
