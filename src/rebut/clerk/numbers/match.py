@@ -205,8 +205,8 @@ def _doubt(
         alike = [given for given in grounds.cited if _could_replace(figure, given)]
         near = [given for given in alike if abs(abs(given.full) - figure.values[0]) <= abs(given.full) * _ROUGHLY]
         if near or (alike and hedge["bound"]):
-            own = as_written((near or alike)[0].figure)
-            return f'The cited text does not give {said}. It gives {own}, which "{text[hedge.start() : figure.end]}" must fit.'
+            own, hedged = as_written((near or alike)[0].figure), text[hedge.start() : figure.end]
+            return f'The cited text does not give {said}. It gives {own}, which "{hedged}" must fit.'
     if not displaced and _is_among(figure, grounds.nearby, text):
         return f"The cited text does not give {said}, though the text around it does."
     if _is_share(figure, grounds.cited) or _may_be_in_words(figure, grounds, displaced, same_thing):
