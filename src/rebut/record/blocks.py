@@ -14,6 +14,20 @@ class Heading(BaseModel):
     appendix: bool = Field(default=False, description="The appendix starts here, after the page that is the memo.")
 
 
+class WorkingInput(BaseModel):
+    text: str = Field(description="What it is, its value and, unless it is quoted, where it comes from.")
+    value: float
+    evidence: list[Evidence] = []
+
+
+class Working(BaseModel):
+    """The footnote of a figure that was worked out: the sum, and every input with its source."""
+
+    text: str
+    inputs: list[WorkingInput]
+    evidence: list[Evidence] = Field(description="All the quotations that this footnote stands for.")
+
+
 class Text(BaseModel):
     """A paragraph, which may open with a label in bold."""
 
@@ -21,6 +35,7 @@ class Text(BaseModel):
     text: MessageField
     label: str = ""
     evidence: list[Evidence] = Field(default=[], description="Shown as footnotes.")
+    workings: list[Working] = Field(default=[], description="Footnotes that take the place of their own evidence.")
 
 
 class Items(BaseModel):
@@ -68,6 +83,9 @@ class Table(BaseModel):
     columns: list[str]
     rows: list[list[str]]
     evidence: list[list[list[Evidence]]] | None = Field(default=None, description="Footnotes, by row and column.")
+    workings: list[list[list[Working]]] | None = Field(default=None, description="The same, for worked figures.")
+    chosen: int | None = Field(default=None, description="The column of the option that won.")
+    bars: list[float] | None = Field(default=None, description="The length of a bar in each row's last cell, up to 1.")
     plot: IntervalPlot | None = None
     scatter: ScatterPlot | None = None
     shades: list[list[float | None]] | None = None

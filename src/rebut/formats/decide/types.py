@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.claims import Claim
 from rebut.case.entries import Steelman
+from rebut.case.flips import Flip
 from rebut.case.rulings import Answered, DecidedBy, Grounds, Ruling
 from rebut.case.score import EvidenceScore
 from rebut.case.stability import Stability
@@ -28,6 +29,7 @@ class Decision(Outcome, Grounds, Answered):
     claims: list[Claim] = []
     steelmen: list[Steelman] = []
     rulings: list[Ruling] = []
+    flips: list[Flip] = Field(default=[], description="The inputs that are nearest to changing the answer.")
     evidence_score: EvidenceScore | None = None
     stability: Stability | None = None
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from rebut.case import stability
 from rebut.case.case import Case
 from rebut.case.entries import Framed
+from rebut.case.flips import flip_points
 from rebut.case.question import Question
 from rebut.case.rulings import Judgement, answered
 from rebut.case.score import EvidenceScore, findings_in, score_evidence
@@ -49,6 +50,8 @@ def decision(case: Case, spec: Spec) -> Decision:
             "summary": verdict_line(case, spec).summary,
         }
     )
+    if not found.out_of_date:
+        found.flips = flip_points(question, judgement.verdict, judgement.grounds, case.claims)
     method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
     first_page, was_cut = page(found, question, case.sources, method)
     found.memo = [
