@@ -78,7 +78,7 @@ async def _rules_rightly(seat: Seat, dispute: Dispute, *, swapped: bool) -> bool
     reason = Field(description="One or two sentences.")
     kind: Any = create_model("Winner", __base__=Reply, reason=(str, reason), winner=(winner, ...))
     prompt = prompts("choose_option", question=dispute.question, arguments=arguments)
-    ruling = await _usable(seat.ask(prompt, kind, tokens=250))
+    ruling: Any = await _usable(seat.ask(prompt, kind, tokens=250))
     return bool(ruling and ruling.winner == dispute.right[0])
 
 
