@@ -18,6 +18,10 @@ def bill_and_estimate(server, folder, effort, thinking, options, *, notes=2, nam
         for site in sites
         for number in range(notes)
     }
+    if options == 2:  # The stand-in argues for the second of two options only from the harms of the first.
+        files |= {
+            f"harm-{number}.txt": f"The Alder site harms the shops of district {number}." for number in range(notes)
+        }
     settings = server.settings(f"{model}@{effort}" if effort else model)
     settings |= {"docs": write_files(folder / f"{options}-{notes}", files), "budget": 1_000}
     question = f"Should we choose {', '.join(sites[:-1])} or {sites[-1]}?"

@@ -18,16 +18,16 @@ Level = Literal["low", "typical", "high"]
 
 # How the tokens of prompts and replies compare with the format's figures. Tokenisers differ by a third, and a model
 # that writes at length also lengthens the prompts that quote it.
-_SCALES: dict[Level, tuple[float, float]] = {"low": (0.45, 0.25), "typical": (1, 1), "high": (1.3, 1.3)}
+_SCALES: dict[Level, tuple[float, float]] = {"low": (0.4, 0.25), "typical": (1, 1), "high": (1.3, 1.3)}
 # The tokens of thinking in an average call, by effort. With none named, a model may think at length or not at all.
 _THINKING: dict[str | None, dict[Level, int]] = {
     None: {"low": 0, "typical": 0, "high": 6_000},
     "none": {"low": 0, "typical": 0, "high": 0},
     "minimal": {"low": 50, "typical": 100, "high": 200},
-    "low": {"low": 300, "typical": 600, "high": 1_200},
-    "medium": {"low": 1_000, "typical": 2_000, "high": 4_000},
-    "high": {"low": 2_000, "typical": 4_000, "high": 8_000},
-    "xhigh": {"low": 4_000, "typical": 8_000, "high": 16_000},
+    "low": {"low": 250, "typical": 500, "high": 1_000},
+    "medium": {"low": 800, "typical": 1_600, "high": 3_200},
+    "high": {"low": 1_500, "typical": 3_000, "high": 6_000},
+    "xhigh": {"low": 3_000, "typical": 6_000, "high": 12_000},
 }
 
 
