@@ -72,7 +72,7 @@ def _ask_for_model(local: bool | None, base_url: str | None) -> tuple[str, str |
     if local and all(choice.paid for choice in choices):
         _say("No server with a model of its own was found there.")
     if not chatgpt.is_signed_in():
-        about = "Sign in with ChatGPT in your browser, and use your plan's allowance."
+        about = "Sign in with ChatGPT, and use your plan's allowance. So far tested only against a stand-in."
         choices.append(ModelChoice(model=CHATGPT_MODEL, paid=True, about=about))
     for number, choice in enumerate(choices, 1):
         _say(f"{number:>3}. {choice.model}  {choice.about}")

@@ -99,8 +99,8 @@ def _marked(accepted: Sequence[Citation], rulings: Sequence[bool]) -> SeatTest:
     false_accepted = len(accepted) - true_accepted
     return SeatTest(
         clerk=not false_accepted and true_accepted >= true - 1,
-        clerk_detail=f"it marked as supported {false_accepted} of {len(CITATIONS) - true} claims that reverse their "
-        f"source or go beyond it, and {true_accepted} of {true} that it bears out",
+        clerk_detail=f"it marked as supported {false_accepted} of {len(CITATIONS) - true} claims that misstate their "
+        f"source, and {true_accepted} of {true} true ones",
         judge=all(rulings),
         judge_detail=f"it got {sum(rulings)} of {len(rulings)} rulings right, on {len(DISPUTES)} cases in both orders",
     )
