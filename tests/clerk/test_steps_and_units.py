@@ -1,5 +1,6 @@
 import pytest
 
+from rebut.case.calculations import what_if
 from rebut.case.claims import Claim, Evidence
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
@@ -79,7 +80,6 @@ def test_an_input_in_full_from_a_row_with_no_unit_is_a_doubt_and_no_fault():
     ("change", "cause"),
     [
         ({"inputs": [CASH, in_full(SPENDING)]}, "scales do not agree"),
-        ({"unit": "$ billion"}, "scales do not agree"),
         ({"inputs": [CASH | {"unit": "$ thousand"}, SPENDING]}, "in millions"),
         ({"inputs": [CASH | {"unit": "€ million"}, SPENDING]}, "not in €"),
         ({"expression": "spending / cash", "unit": "%"}, "Multiply it by 100"),
@@ -88,6 +88,21 @@ def test_an_input_in_full_from_a_row_with_no_unit_is_a_doubt_and_no_fault():
 )
 def test_units_that_cannot_be_right_fail_the_claim(change, cause):
     assert cause in checked("It is {result}.", FREE_CASH | change).note
+
+
+def test_a_result_and_its_limit_take_the_scale_of_the_inputs():
+    claim = checked("It is {result}.", FREE_CASH | {"unit": "$ billion", "must_be": ">=", "limit": 1})
+    assert (claim.text, claim.calculation.requirement.limit, claim.calculation.met) == (
+        "It is $568 million.",
+        1_000,
+        False,
+    )
+
+
+@pytest.mark.parametrize("supposed", [12_000, 12_000_000_000])
+def test_a_supposed_input_may_be_given_as_printed_or_in_full(supposed):
+    calculation = checked("It is {result}.", FREE_CASH).calculation
+    assert what_if(calculation, {"Cash": supposed}).figure == "$1,189 million"
 
 
 def test_a_calculation_builds_on_another_claims_result():

@@ -56,7 +56,7 @@ def _measures(request):
         return None
 
     options = {option: figure(name) for option, name in re.findall(r'^Option "(\w+)": (.*)', request.text, re.M)}
-    measure = {"label": "Cost", "definition": "The quoted price.", "expression": "cost", "options": options}
+    measure = {"label": "Cost", "definition": "The quote.", "expression": "cost", "unit": "£", "options": options}
     return {"measures": dict.fromkeys(request.schema["$defs"]["ByRequirement"]["properties"], measure)}
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.units import amount, decimal, parse_unit, shown, written
+from rebut.text import words
 
 COMPARISONS = {
     "<": (operator.lt, "under"),
@@ -145,16 +146,22 @@ def evaluator(calculation: Calculation) -> Evaluator:
 
 
 def what_if(calculation: Calculation, values: Mapping[str, float]) -> Calculation:
-    """Rework a calculation with some inputs changed, by name. Raise `NoValue` for a name that it does not have."""
-    if unknown := values.keys() - {given.name for given in calculation.inputs}:
-        raise NoValue(f"The calculation has no input called {min(unknown)}.")
-    inputs = []
-    for given in calculation.inputs:
-        if (value := values.get(given.name, given.value)) != given.value:
+    """Rework a calculation with some inputs changed, by name or label. Raise `NoValue` for an unknown one."""
+    inputs = {given.name: given for given in calculation.inputs}
+    for name, value in values.items():
+        named = (given for given in calculation.inputs if words(name) in (words(given.name), words(given.label)))
+        if (given := next(named, None)) is None:
+            raise NoValue(f"The calculation has no input called {name}.")
+        # For an input of 96 in "£ thousand", a person may suppose either 150 or 150,000.
+        scale = parse_unit(given.unit).scale
+        is_in_full = scale > 1 and abs(value) > abs(given.value) * scale**0.5
+        supposed = value / scale if is_in_full else value
+        if supposed != given.value:
             origin = f"supposed, in place of {written(given.value, given.unit, exact=True)}"
-            given = Input(name=given.name, label=given.label, unit=given.unit, value=value, origin=origin)
-        inputs.append(given)
-    return calculate(calculation.model_copy(update={"inputs": inputs}))
+            inputs[given.name] = Input(
+                **given.model_dump(include={"name", "label", "unit"}), value=supposed, origin=origin
+            )
+    return calculate(calculation.model_copy(update={"inputs": list(inputs.values())}))
 
 
 def equation(calculation: Calculation) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Calculation, Step, evaluator, margin
-from rebut.case.units import CURRENCY, SCALE_NAMES, Unit, amount, decimal, parse_unit, written
+from rebut.case.units import CURRENCY, SCALE_NAMES, Unit, amount, convert, decimal, parse_unit, written
 from rebut.clerk.numbers.sources import SourceFigure, calculated, figures_in
 from rebut.clerk.numbers.units import Units
 
@@ -20,15 +20,17 @@ _SAYS_PERCENT = re.compile(r" ?(?:%|per ?cent)")
 
 
 def with_checked_units(calculation: Calculation) -> Calculation:
-    """Give the result and steps the units that follow from the inputs'. Raise `NoValue` if they were given others."""
+    """Give the result and steps the scales that follow from the inputs'. Raise `NoValue` if scales are mixed."""
     parts: list[Step | Calculation] = [*calculation.steps, calculation]
     units = [parse_unit(given.unit) for given in calculation.inputs]
     numbers = {number for expression in calculation.expressions for number in expression.numbers}
     is_fraction = 100 not in numbers and not any(unit.rest == "%" for unit in units) and "/" in calculation.expression
     if parse_unit(calculation.unit).rest == "%" and is_fraction:
         raise NoValue("Its unit is %, but its expression gives a fraction. Multiply it by 100.")
-    if not all(given.unit for given in calculation.inputs) or numbers & SCALE_NAMES.keys():
+    has_power_of_ten = any(re.search(r"\b10 ?\*\*", part.expression) for part in parts)
+    if not all(given.unit for given in calculation.inputs) or numbers & SCALE_NAMES.keys() or has_power_of_ten:
         return calculation  # A scale is not known, or the speaker converts it.
+    declared = calculation.unit
 
     def values(factors: list[int]) -> list[Decimal]:
         given = zip(calculation.inputs, factors, strict=True)
@@ -46,12 +48,16 @@ def with_checked_units(calculation: Calculation) -> Calculation:
         if not part.unit and scales:
             is_money = len(currencies) == 1 and value and abs(double - 2 * value) <= abs(value) / 10**9
             part.unit = str(Unit(min(currencies) if is_money else "", scales[0]))
-        elif parse_unit(part.unit).scale not in scales and not rounds and (part.unit or not in_one_scale):
+        elif scales and parse_unit(part.unit).scale not in scales:
+            part.unit = str(parse_unit(part.unit)._replace(scale=scales[0]))
+        elif not (scales or rounds or (in_one_scale and not part.unit)):
             unit = str(parse_unit(part.unit)._replace(scale=1))
             raise NoValue(
                 f"Its scales do not agree: “{part.label}” is {written(float(full), unit)} with every input in full, "
-                f"and not {written(float(value), part.unit)}. Give the inputs and the result in one scale."
+                f"and not {written(float(value), part.unit)}. Give the inputs in one scale."
             )
+    if declared and calculation.requirement:
+        calculation.requirement.limit = convert(calculation.requirement.limit, declared, calculation.unit)
     return calculation
 
 

@@ -95,7 +95,7 @@ def _supposed(claim_id: str, supposition: Supposition, claims: Sequence[Claim], 
     try:
         if not (basis and basis.calculation):
             raise NoValue("That claim has no working.")
-        values = {changed.input.strip().lower().replace(" ", "_"): changed.value for changed in supposition.values}
+        values = {changed.input: changed.value for changed in supposition.values}
         if unasked := [value for value in values.values() if value and not _is_given(value, asked)]:
             raise NoValue(f"The question does not give {unasked[0]:g}. Use a fact with a calculation instead.")
         calculation = what_if(basis.calculation, values)

@@ -8,6 +8,7 @@ from pydantic import Field, create_model
 from rebut.case.claims import ANALYST, Claim, next_id
 from rebut.case.entries import Claimed
 from rebut.case.question import Criterion
+from rebut.case.units import convert, parse_unit
 from rebut.clerk.checks.inputs import Term
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Step, Sum
@@ -36,6 +37,7 @@ class Definition(Reply):
     label: str = Field(min_length=1, description="What is measured, in a few plain words.")
     definition: str = Field(min_length=1, description="What it includes and leaves out, in one sentence.")
     expression: str
+    unit: str = Field(default="", description="Of the expression's result.")
 
 
 async def measure(debate: Debate, clerk: Clerk, folder: SharedPrefix, role: str) -> None:
@@ -97,6 +99,7 @@ class _Analyst:
         for criterion in self._requirements:
             given, limit = getattr(reply.measures, criterion.id), criterion.limit
             assert limit
+            unit = str(parse_unit(limit.unit)._replace(scale=parse_unit(given.unit or limit.unit).scale))
             for option in self._question.options:
                 if not ((figure := getattr(given.options, option.id)) and figure.inputs):
                     continue
@@ -105,9 +108,9 @@ class _Analyst:
                     inputs=figure.inputs,
                     steps=figure.steps,
                     expression=given.expression,
-                    unit=limit.unit,
+                    unit=unit,
                     must_be=limit.comparison,
-                    limit=limit.value,
+                    limit=convert(limit.value, limit.unit, unit),
                 )
                 about = {"option": option.id, "criterion": criterion.id, "reasoning": given.definition}
                 claim = Claim(id=f"{_LETTER}{number}", side=None, author=ANALYST, text=figure.claim)
