@@ -156,7 +156,7 @@ def test_code_reviews_a_small_models_figures(hosted, server, workspace, expressi
     acts = always(
         lambda request: "step" in request.prompt and not request.wants("answer"), lambda e: moves[moves_made(e)]
     )
-    server.script = scripted(READ_BOTH, acts)
+    server.script = scripted(always(lambda request: request.wants("files"), {"files": list(CLAIMS)}), acts)
     result = rebut.plan("Read the claims, add them up, then write a report", workspace=workspace, yes=True, **hosted)
     assert any("Train: 184.50" in each.prompt for each in server.asked("answer")[:5])
     assert [told in each.text for each in result.reviews[0].faults] == [True]
