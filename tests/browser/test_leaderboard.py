@@ -37,14 +37,14 @@ def test_a_model_whose_debates_all_failed_is_listed_with_its_failures(page, worl
 
 
 def test_a_debate_with_an_open_ballot_stays_in_the_table_and_its_answer_is_hidden(page, world):
-    debate = world.known_answers.debates[0]
+    debate = next(debate for debate in world.known_answers.debates if debate.winner)
     page.goto(f"/#/arena/{debate.id}")
     page.get_by_role("radio", name="For").check()
     press(page, "Vote")
     expect(page.get_by_text("It cites: The gate 0 is open").first).to_be_visible()
     page.goto(f"/#/runs/{world.known_answers.id}")
     rows = page.locator("#debates tr", has_text=debate.motion)
-    expect(rows.first.locator("td")).to_have_text(["Hidden"] * 4)
+    expect(rows.filter(has_text="second vote").locator("td")).to_have_text(["Hidden"] * 4)
     assert (rows.count(), [text for text in rows.all_inner_texts() if "right" in text or "%" in text]) == (12, [])
 
 

@@ -1,6 +1,7 @@
 // Five formats on the same questions: how accurate each was, at what cost, and what each said.
+import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
-import { Badge, Capped, Card } from "../parts/basics";
+import { Badge, Capped, Card, Rows } from "../parts/basics";
 import { Blocks, section } from "../parts/Blocks";
 import { Progress } from "../parts/Progress";
 import { Verdict } from "../parts/Verdict";
@@ -13,7 +14,7 @@ const WORDS: Record<string, string> = { for: "yes", against: "no", insufficient_
 const inWords = (verdict: string | null) => (verdict ? (WORDS[verdict] ?? verdict.replaceAll("_", " ")) : "no result");
 
 export function Comparison() {
-  const { result, memo } = useRun<CompareResult>();
+  const { result, memo, drawings } = useRun<CompareResult>();
   const whole = result.questions.filter(({ attempts }) => attempts.vote?.verdict); // The vote is taken last.
   return (
     <>
@@ -21,7 +22,7 @@ export function Comparison() {
       <Verdict brief />
       {SECTIONS.filter((title) => section(memo, title).length).map((title) => (
         <Card title={title}>
-          <Blocks blocks={section(memo, title)} />
+          {section(memo, title).map((block) => block.type === "table" ? (<><Plot drawing={drawings[memo.indexOf(block)]} /><Rows columns={block.columns}>{block.rows}</Rows></>) : (<Blocks blocks={[block]} />))}
         </Card>
       ))}
       {result.questions.length > 0 && (

@@ -111,7 +111,7 @@ def scatter(plot: ScatterPlot) -> Drawing:
         remark = f" ({plot.remarks[point.label]})" if point.label in plot.remarks else ""
         name = str(number) if is_crowded else _ending(point.label, _LONGEST_LABEL // 2)
         own = [_line("interval", x(amount), y(point.low), x(amount), y(point.high)), _dot(x(amount), y(point.value))]
-        own.append(_beside(name + remark, x(amount), y(point.value) + 4, taken))
+        own.append(_beside(name + remark, x(amount), y(point.value) - 4, taken))
         if is_crowded:
             height += _LINE + 4
             own.append(_text(f"{number}. {_ending(point.label, _LONGEST_LABEL)}", 0, height - 4))
