@@ -138,6 +138,10 @@ export interface Text {
    * Shown as footnotes.
    */
   evidence: Evidence[];
+  /**
+   * Footnotes that take the place of their own evidence.
+   */
+  workings: Working[];
 }
 /**
  * A span of a stored source. `quote` is the stored text from `start` to `end`, exactly.
@@ -161,6 +165,25 @@ export interface Evidence {
    * If cells of a table's row are cited, their columns as letters. A is the table's first.
    */
   columns: string[];
+}
+/**
+ * The footnote of a figure that was worked out: the sum, and every input with its source.
+ */
+export interface Working {
+  text: string;
+  inputs: WorkingInput[];
+  /**
+   * All the quotations that this footnote stands for.
+   */
+  evidence: Evidence[];
+}
+export interface WorkingInput {
+  /**
+   * What it is, its value and, unless it is quoted, where it comes from.
+   */
+  text: string;
+  value: number;
+  evidence: Evidence[];
 }
 export interface Items {
   type: "items";
@@ -358,6 +381,18 @@ export interface Table {
    * Footnotes, by row and column.
    */
   evidence: Evidence[][][] | null;
+  /**
+   * The same, for worked figures.
+   */
+  workings: Working[][][] | null;
+  /**
+   * The column of the option that won.
+   */
+  chosen: number | null;
+  /**
+   * The length of a bar in each row's last cell, up to 1.
+   */
+  bars: number[] | null;
   plot: IntervalPlot | null;
   scatter: ScatterPlot | null;
   shades: (number | null)[][] | null;
@@ -1390,6 +1425,10 @@ export interface DecideResult {
   claims: Claim[];
   steelmen: Steelman[];
   rulings: Ruling[];
+  /**
+   * The inputs that are nearest to changing the answer.
+   */
+  flips: Flip[];
   evidence_score: EvidenceScore | null;
   stability: Stability | null;
 }
@@ -1444,6 +1483,42 @@ export interface Marks {
   honesty: number;
   hedged: boolean;
   total: number;
+}
+/**
+ * An input, and the value beyond which the answer would not stand as it is.
+ */
+export interface Flip {
+  label: string;
+  value: number;
+  break_even: number;
+  unit: string;
+  value_text: string;
+  break_even_text: string;
+  /**
+   * From the value to the break-even, as a share of the value. Below 0 for a fall.
+   */
+  change: number;
+  /**
+   * Where the value comes from, in words.
+   */
+  source: string;
+  evidence: Evidence[];
+  /**
+   * A gap is one in money, between two options.
+   */
+  kind: "requirement" | "gap";
+  /**
+   * The option that would fail, come back or draw level.
+   */
+  option: string | null;
+  /**
+   * What happens beyond the break-even.
+   */
+  effect: string;
+  /**
+   * The claims whose calculations have this input.
+   */
+  claims: string[];
 }
 /**
  * Whether a verdict holds. The fields from `favours` on are about the evidence score, and not the ruling.
@@ -2387,6 +2462,10 @@ export interface PanelResult {
   claims: Claim[];
   steelmen: Steelman[];
   rulings: Ruling[];
+  /**
+   * The inputs that are nearest to changing the answer.
+   */
+  flips: Flip[];
   evidence_score: EvidenceScore | null;
   stability: Stability | null;
   experts: Expert[];
@@ -3047,6 +3126,10 @@ export interface SoloResult {
   claims: Claim[];
   steelmen: Steelman[];
   rulings: Ruling[];
+  /**
+   * The inputs that are nearest to changing the answer.
+   */
+  flips: Flip[];
   evidence_score: EvidenceScore | null;
   stability: Stability | null;
 }

@@ -22,7 +22,16 @@ export function Comparison() {
       <Verdict brief />
       {SECTIONS.filter((title) => section(memo, title).length).map((title) => (
         <Card title={title}>
-          {section(memo, title).map((block) => block.type === "table" ? (<><Plot drawing={drawings[memo.indexOf(block)]} /><Rows columns={block.columns}>{block.rows}</Rows></>) : (<Blocks blocks={[block]} />))}
+          {section(memo, title).map((block) =>
+            block.type === "table" ? (
+              <>
+                <Plot drawing={drawings[memo.indexOf(block)]} />
+                <Rows columns={block.columns}>{block.rows}</Rows>
+              </>
+            ) : (
+              <Blocks blocks={[block]} />
+            ),
+          )}
         </Card>
       ))}
       {result.questions.length > 0 && (

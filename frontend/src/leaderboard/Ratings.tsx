@@ -9,7 +9,10 @@ import { NONE, useModelName, useSelection } from "./selection";
 
 function failuresOf({ failed_debates, failure_rate }: Unrated) {
   const calls = failure_rate && `${failure_rate < 0.005 ? "under 1%" : percent(failure_rate)} of its calls`;
-  return [calls, failed_debates && `${counted(failed_debates, "debate")} without a result`].filter(Boolean).join("; ") || "None";
+  return (
+    [calls, failed_debates && `${counted(failed_debates, "debate")} without a result`].filter(Boolean).join("; ") ||
+    "None"
+  );
 }
 
 export function Ratings() {
