@@ -22,7 +22,7 @@ from rebut.server.pages.views import view
 COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]|\.env\b|`rebut |_API_KEY")
 # These speak only to someone at a terminal: of paths, files and options that no request can name.
 COMMAND_ONLY = re.compile(
-    r"^(cli|mcp|api|studies/(cluster|rate|tournament/assembly)|sources/(files|exclusions|editions|web/services))"
+    r"^(cli|mcp|api|studies/(cluster|rate|tournament/assembly)|sources/(candidates|exclusions|editions|web/services))"
     r"|^(remedies|options/base|record/store|report/document|models/(catalog|providers)|server/(app|guard))"
     r"|^(runner/(assembly|casting|checkup)|formats/(check/claim_files|plan/estimate))"
 )
