@@ -70,7 +70,7 @@ def _arguments(owner, function):
 
 
 def _commands():
-    for name in ["", *re.findall(r"(?m)^  (\w+) ", _help().partition("Commands:")[2])]:
+    for name in ["", *re.findall(r"(?m)^  (\w+) ", _help().partition("Options:")[2])]:
         said, owner = _help(*name.split()), f"command rebut {name}".strip()
         spellings = re.findall(r"(?m)^  (-\S+(?: \S+)*)", said)
         yield from ((owner, flag) for each in spellings for flag in re.findall(r"(?<!\S)--?\w[\w-]*", each))
