@@ -117,6 +117,7 @@ class Remedy(Enum):
     SHORTEN_CONTEXT = "Pass long material with --docs.", "Add long material as a document."
     ADD_READING = "Add --docs, --web or both.", "Add documents, or switch web search on."
     ADD_SOURCES = "Add --docs or --web.", "Add documents, or switch web search on."
+    ADD_DOCUMENTS = "Name them with --docs.", "Add them."
     NOTHING_READ = "Nothing under --docs could be read.", "None of the documents could be read."
     OTHER_DOCUMENTS = "Name other documents, or leave --docs out.", "Add others, or remove these."
     STRIKE_OR_TEST = "Give either --strike or --docs.", "Either strike something or add documents."

@@ -46,6 +46,8 @@ from rebut.api.stored import audit as audit
 from rebut.api.stored import audit_async as audit_async
 from rebut.api.stored import cases as cases
 from rebut.api.stored import cases_async as cases_async
+from rebut.api.stored import commented as commented
+from rebut.api.stored import commented_async as commented_async
 from rebut.api.stored import delete as delete
 from rebut.api.stored import delete_async as delete_async
 from rebut.api.stored import export as export

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack, cast
 
+from rebut.api.stored import commented_async
 from rebut.blocking import blocking
 from rebut.engine.approval import Approver, Supervisor
 from rebut.engine.pauses import Consultant
@@ -19,11 +21,14 @@ from rebut.formats.research.types import ResearchResult
 from rebut.options.flags import NO_FLAG, flag_of
 from rebut.options.plan import Rule
 from rebut.record.results import Result
+from rebut.report.saving import save_files
 from rebut.runner.config import given
 from rebut.runner.lifecycle import start
 from rebut.runner.registry import find_format
 from rebut.runner.settings import PathLike, Settings
 from rebut.runner.supervision import ToolLike, supervision
+from rebut.sources.candidates import Upload
+from rebut.studies.commented import format_for
 
 
 async def decide_async(
@@ -101,10 +106,28 @@ async def research_async(
 
 
 async def check_async(
-    claim: str | None = None, *, claims: PathLike | None = None, **settings: Unpack[Settings]
+    claim: str | None = None,
+    *,
+    claims: PathLike | None = None,
+    draft: PathLike | Upload | None = None,
+    output: PathLike | None = None,
+    **settings: Unpack[Settings],
 ) -> CheckResult:
-    """Label one claim, or each in the file `claims`, by what the sources say."""
-    return cast(CheckResult, await _start("check", *question_and_options(claim, claims), settings))
+    """Label one claim, each in the file `claims`, or each statement of the document `draft`, by what the sources say.
+
+    `output` is where a copy of the draft is written with comments, if the run finishes: as .docx or as .html.
+    """
+    question, options = question_and_options(claim, claims, draft)
+    place = Path(output).expanduser() if output is not None else None
+    format = format_for(draft, place) if place else None
+    result = cast(CheckResult, await _start("check", question, options, settings))
+    if place and result.status == "complete":
+        copy = await commented_async(result.id, format, store=settings.get("store"))
+        try:
+            save_files([(place, copy.encode() if isinstance(copy, str) else copy)])
+        except OSError as error:
+            raise InputError(f"Cannot write {place}: {error.strerror}. Run {result.id} is stored.") from error
+    return result
 
 
 async def plan_async(

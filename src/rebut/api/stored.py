@@ -17,6 +17,7 @@ from rebut.runner.cases import ListedCase, adopt_run, list_cases
 from rebut.runner.deletion import delete_run_or_case, delete_source
 from rebut.runner.settings import PathLike
 from rebut.server.pages.site import write_site
+from rebut.studies.commented import commented_copy
 from rebut.studies.exports import export_run, whole_record
 from rebut.studies.registry import RANKINGS, any_result
 
@@ -73,6 +74,12 @@ async def export_async(
         return await in_thread(lambda: export_run(opened, run, format.lower(), table, with_prompts=with_prompts))
 
 
+async def commented_async(run: str, format: str | None = None, *, store: PathLike | None = None) -> str | bytes:
+    """Return the draft that a run audited, with comments: a Word file as the bytes of "docx", and others as "html"."""
+    with Store(store) as opened:
+        return await in_thread(lambda: commented_copy(opened, run, format))
+
+
 async def export_site_async(
     runs: str | Sequence[str], folder: PathLike, *, with_prompts: bool = False, store: PathLike | None = None
 ) -> list[str]:
@@ -110,6 +117,7 @@ show = blocking(show_async)
 audit = blocking(audit_async)
 source_text = blocking(source_text_async)
 export = blocking(export_async)
+commented = blocking(commented_async)
 export_site = blocking(export_site_async)
 cases = blocking(cases_async)
 adopt = blocking(adopt_async)

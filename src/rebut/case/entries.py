@@ -23,6 +23,7 @@ class Added(BaseModel):
     path: str = ""  # Within its folder.
     origin: str = ""  # Its real path or its address. Empty for an upload.
     erased: bool = False  # Its text was deleted from the store.
+    draft: bool = False  # It was given to be audited, and is no source.
 
 
 class Removed(BaseModel):

@@ -9,9 +9,9 @@ from rebut.case.traces import Traces
 
 _LEAST_REPEATED = 20  # Characters. A shorter text may be repeated by chance.
 _CODE = re.compile(r"[a-z][a-z0-9_-]*|[A-Z]\d+(\.\d+)?|\d{4}-\d\d-\d\dT\S+")  # A label, an id or a time.
-_PROSE_KEYS = {"text", "finding", "answer", "summary", "reasoning", "items", "rows", "output", "content"}
+_PROSE_KEYS = {"text", "claim", "finding", "answer", "summary", "reasoning", "items", "rows", "output", "content"}
 _HEADING_KEYS = {"title", "speaker", "label"}
-_CLAIM_PROSE = ("text", "reasoning", "note", "caveat", "answer", "summary")
+_CLAIM_PROSE = ("text", "reasoning", "note", "caveat", "reason", "answer", "summary")
 _RULING_PROSE = ("answer", "next_step", "would_reverse", "conditions", "missing")
 
 

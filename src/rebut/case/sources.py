@@ -54,6 +54,7 @@ class CaseSources:
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.versions: dict[str, list[Added]] = {}  # By the file's name, oldest first.
+        self.drafts: dict[str, Added] = {}  # What was given to be audited. It is among no other view.
         self.folders: dict[str, str] = {}  # From the real path to the user's spelling of it.
         self.removed: set[str] = set()
         self.struck: set[str] = set()
@@ -65,7 +66,9 @@ class CaseSources:
             self._apply(entry)
 
     def _apply(self, entry: Entry) -> None:
-        if isinstance(entry, Added):
+        if isinstance(entry, Added) and entry.draft:
+            self.drafts[entry.name] = entry
+        elif isinstance(entry, Added):
             self.versions.setdefault(entry.name, []).append(entry)
             self._name_by_version[version_of(entry.digest)] = entry.name
             self.removed.discard(entry.name)

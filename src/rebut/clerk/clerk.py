@@ -15,7 +15,7 @@ from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.meaning.absent_reader import AbsentReader
 from rebut.clerk.meaning.encoder_reader import EncoderReader
 from rebut.clerk.meaning.model_reader import ModelReader
-from rebut.clerk.meaning.reader import Answers, MeaningReader, Verification
+from rebut.clerk.meaning.reader import Answers, Check, MeaningReader, Verification
 from rebut.clerk.numbers.match import check_figures
 from rebut.clerk.numbers.sources import grounds_of
 from rebut.clerk.numbers.tables import table_in_view
@@ -60,6 +60,10 @@ class Clerk:
                 claim.status, claim.note = "unverified", _unsettled(claim.doubts)
             claim.doubts = []
         return list(map(self._debate.case.mark, claims))
+
+    async def weigh(self, claim: Claim, seat_name: str) -> Check:
+        """Read only the meaning of a claim whose evidence and figures code has settled."""
+        return (await self._reader(seat_name).check([claim]))[0]
 
     async def sort(self, motion: Question, passages: Sequence[Passage], seat_name: str) -> list[Finding]:
         passages = [passage for passage in passages if not passage.replaced_by]

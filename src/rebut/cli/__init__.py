@@ -75,7 +75,7 @@ def _root(
 ) -> None:
     """Language models argue a question and return a result that a sceptic can check.
 
-    Exit status: 0 for a result, 2 for bad input, 3 for a run that stopped and can be resumed.
+    Exit status: 0 for a result, 2 for bad input, 3 for a run that stopped and can be resumed, 4 for check --fail-on.
     """
     if version:
         import rebut

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 STOPPED = 3
 
 
-def start(format: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
+def start(format: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> "Result | None":
     """Run a format, or only estimate it."""
     from rebut import api
 
     if shared.dry_run:
         estimate(format, question, options, shared)
-    else:
-        watch(lambda settings: api.run(format, question, options, **settings), shared)
+        return None
+    return watch(lambda settings: api.run(format, question, options, **settings), shared)
 
 
 def estimate(job: str, question: str, options: dict[str, Any], shared: NewRunOptions) -> None:
@@ -39,7 +39,7 @@ def estimate(job: str, question: str, options: dict[str, Any], shared: NewRunOpt
     output.print_estimate(estimated, as_json=shared.as_json)
 
 
-def watch(job: Callable[[dict[str, Any]], "Result"], shared: RunOptions) -> None:
+def watch(job: Callable[[dict[str, Any]], "Result"], shared: RunOptions) -> "Result":
     """Run a job under the live view, print its result, and exit as its status requires."""
     from rebut.cli import output
     from rebut.cli.live import LiveView
@@ -58,6 +58,7 @@ def watch(job: Callable[[dict[str, Any]], "Result"], shared: RunOptions) -> None
         state = "Needs your answer" if result.needs_answer else "Stopped"
         print(f"{state}: {one_line(result.stop_reason or '')}\n{_resume_hint(result.id, shared)}", file=sys.stderr)
         raise typer.Exit(STOPPED)
+    return result
 
 
 def _resume_hint(run_id: str, shared: RunOptions) -> str:

@@ -56,6 +56,7 @@ class Spec(BaseModel):
     web_url: str | None = None
     encoders: Encoders = Encoders()
     skipped: list[Skipped] = []
+    withheld: list[str] = []  # Sources that this run alone may not read, as copies of the draft that it audits.
     keyless: bool = False  # No capable model is cast, so the embedded encoders sort the evidence and code rules.
     temporal: str | None = None  # The address of the cluster that plays it.
 

@@ -38,6 +38,9 @@ Docs = Annotated[list[str] | None, Field(description="Files or folders to use as
 ReadDocs = Annotated[
     list[str] | None, Field(description="Files or folders to read. Default: those last named, or else the roots.")
 ]
+DraftPath = Annotated[
+    str | None, Field(description="A document to audit in place of a claim, within the client's roots.")
+]
 UserWords = Annotated[
     str, Field(max_length=MAX_CONTEXT, description='What the user said, for figures that cite "user".')
 ]
@@ -49,7 +52,10 @@ _RESUMABLE = ("decide", "research", "check", "ask")
 _READ_ONLY = ToolAnnotations(read_only_hint=True)
 _DECIDE = 'Argue a statement, a yes-or-no question or "A or B?" from both sides, to a verdict with its evidence.'
 _RESEARCH = "Find what the sources establish, what they dispute and what they leave unknown. It needs docs or web."
-_CHECK = "Label a claim supported, refuted, disputed or unknown, with quotations. It needs docs or web."
+_CHECK = (
+    "Label a claim supported, refuted, disputed or unknown, with quotations. It needs docs or web. "
+    "With `draft`, audit each statement, figure and quotation of that file against docs, the worst findings first."
+)
 _ABOUT = (
     "Language models argue a question, and code checks each quotation against its source. A run can take minutes: "
     "if a tool returns the status `running`, call `wait` with its id. "
@@ -94,7 +100,9 @@ def create_server(config: Config, store: str | None, patience: float = 40, roots
             if given.get("from_run"):
                 given["from_run"] = await reach.origin(given["from_run"], "from")
             chosen = config if web else config.model_copy(update={"web": None})
-            question = given.pop(subject)
+            if given.get("draft"):
+                [given["draft"]] = reach.documents([given["draft"]])
+            question = given.pop(subject, None)
             return await start(ctx, job, question, docs=reach.documents(docs), config=chosen, **caps(budget), **given)
 
         tool.__name__, tool.__doc__ = name, about
@@ -234,8 +242,12 @@ def _with_open_fields(tool: Tool, subject: str) -> Tool:
         for name, field in fields.items()
     ]
     first = Parameter(subject, Parameter.POSITIONAL_OR_KEYWORD, annotation=str)
+    if tool.__name__ == "check":  # A draft may take the claim's place.
+        first = Parameter(subject, Parameter.KEYWORD_ONLY, default=None, annotation=str | None)
+        added.append(Parameter("draft", Parameter.KEYWORD_ONLY, default=None, annotation=DraftPath))
     *own, _ = signature(tool).parameters.values()
-    tool.__signature__ = signature(tool).replace(parameters=[first, *own, *added])  # type: ignore[attr-defined]
+    in_order = sorted([first, *own, *added], key=lambda parameter: parameter.kind)
+    tool.__signature__ = signature(tool).replace(parameters=in_order)  # type: ignore[attr-defined]
     return tool
 
 

@@ -129,7 +129,8 @@ class Reach:
         options, is_own = run.spec["options"], run.id in self.own_runs
         if (options.get("namespace") and not is_own) or (run.format == "contest" and not parent):
             return False  # It holds what other runs read, and nothing says where.
-        read = [file for file in runs.case_of(store, run).sources.files.values() if not file.erased]
+        sources = runs.case_of(store, run).sources
+        read = [file for file in (*sources.files.values(), *sources.drafts.values()) if not file.erased]
         if not self.web and any(is_url(file.name) for file in read):
             return False
         workspace = options.get("workspace")

@@ -19,3 +19,6 @@ class Given(Options):
 class CheckOptions(Options):
     # With none, the question is the claim.
     claims: Annotated[list[Given], NO_FLAG] = Field(default=[], max_length=MAX_CLAIMS)
+    # A caller gives its path or an upload. Once the run is prepared, this is its name in the case.
+    draft: Annotated[str, NO_FLAG] = ""
+    draft_size: Annotated[tuple[int, int], NO_FLAG] = (0, 0)  # Its statements and tokens, for the estimate.

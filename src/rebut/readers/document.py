@@ -117,6 +117,18 @@ class Document:
             return f"pages {a}–{b},{how or how_too}".rstrip(",")
         return first
 
+    def cell_spans(self, table: Table, row: TableRow) -> dict[int, tuple[int, int]]:
+        """Find where each cell that has a word or a figure stands in its row's sentence, by its column."""
+        spans, end = {}, row.end
+        for column, cell in reversed(list(enumerate(row.cells))):
+            start = self.text.rfind(cell, row.start, end) if any(map(str.isalnum, cell)) else -1
+            if start >= 0:
+                spans[column], end = (start, start + len(cell)), start
+                name = f"{table.columns[column]}: "
+                if self.text.endswith(name, row.start, end):
+                    end -= len(name)
+        return spans
+
     def layout(self) -> dict[str, Any] | None:
         """Return what is stored beside the text and its marks."""
         if self == Document(self.text, self.id, self.marks):

@@ -18,7 +18,7 @@ class SourceFile:
     digest: str
     documents: list[Document]
     path: str = ""  # Within the folder that the user named. A web page's is its address.
-    original: bytes = field(default=b"", repr=False, compare=False)  # A PDF that was just read, to be stored.
+    original: bytes = field(default=b"", repr=False, compare=False)  # A PDF or Word draft that was just read.
     origin: str = ""  # Its real path or its address. Empty for an upload.
 
     def as_entry(self) -> Added:

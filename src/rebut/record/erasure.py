@@ -35,13 +35,13 @@ def erase_file(connection: Connection, history: History, name: str) -> Erased:
     """Erase every version and copy of a file from every state of a case. It counts as struck from then on."""
     views = {run_id: case_in(connection, history, run_id) for run_id in history.states}
     added = [entry for case in views.values() for entry in case.own_entries if isinstance(entry, Added)]
-    names = _with_copies(name, CaseSources(added))
+    names = _with_copies(name, added)
     erased = [entry for entry in added if entry.name in names]
     redaction = _redaction(connection, history, views, erased, [entry for entry in added if entry.name not in names])
 
     _erase_from_namespaces(connection, views.values(), erased, redaction)
     for run_id, case in views.items():
-        could_read = bool(names & _sources_that_stand(case))
+        could_read = bool(names & {*_sources_that_stand(case), *case.sources.drafts})
         _redact_run(connection, history.id, run_id, redaction, was_shown=could_read)
     _mark_erased(connection, history, erased)
     if history.latest and (standing := sorted(names & _sources_that_stand(views[history.latest]))):
@@ -66,9 +66,10 @@ def erase_follow_up(connection: Connection, ask_id: str) -> None:
         _redact_run(connection, history.id, run_id, redaction, was_shown=ask_id in spec["options"].get("earlier", []))
 
 
-def _with_copies(name: str, sources: CaseSources) -> set[str]:
-    versions = {version_of(version.digest) for version in sources.versions.get(name, [])}
-    return {other for other, file in sources.files.items() if version_of(file.digest) in versions}
+def _with_copies(name: str, added: Collection[Added]) -> set[str]:
+    versions = {version_of(file.digest) for file in added if file.name == name}
+    latest = {file.name: file for file in added}
+    return {other for other, file in latest.items() if version_of(file.digest) in versions}
 
 
 def _sources_that_stand(case: Case) -> set[str]:

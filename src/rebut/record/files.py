@@ -28,7 +28,7 @@ def has_original(store: Store, file_digest: str) -> bool:
 
 
 def original(store: Store, file_digest: str) -> bytes | None:
-    """Return the PDF itself, if it was kept."""
+    """Return the PDF or the Word draft itself, if it was kept."""
     with store.reading() as connection:
         data: bytes | None = connection.scalar(select(originals.c.data).where(originals.c.file_digest == file_digest))
     return data
@@ -79,6 +79,9 @@ def describe_files(connection: Connection, added: Collection[Added]) -> list[Fil
 def keep_files(connection: Connection, files: Iterable[SourceFile]) -> None:
     """Store the text of the files that the store does not have yet."""
     for file in files:
+        kept = select(originals.c.file_digest).where(originals.c.file_digest == file.digest)
+        if file.original and connection.scalar(kept) is None:
+            connection.execute(insert(originals), {"file_digest": file.digest, "data": file.original})
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
         if not file.documents or connection.scalar(known) is not None:
             continue
@@ -94,8 +97,6 @@ def keep_files(connection: Connection, files: Iterable[SourceFile]) -> None:
             for position, document in enumerate(file.documents)
         ]
         connection.execute(insert(documents), rows)
-        if file.original:
-            connection.execute(insert(originals), {"file_digest": file.digest, "data": file.original})
 
 
 def drop_unused_files(connection: Connection) -> list[str]:

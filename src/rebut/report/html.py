@@ -23,3 +23,7 @@ _PAGES.globals.update(cells=cells, claim_tags=claim_tags, plots=plots)
 def render(title: str, summary: str, blocks: Iterable[Block], transcript: Iterable[Block] = ()) -> str:
     values = {"title": title, "summary": summary, "memo": Footnotes(blocks), "transcript": Footnotes(transcript)}
     return printable(_PAGES.get_template("memo.html").render(values))
+
+
+def page(template: str, **values: object) -> str:
+    return printable(_PAGES.get_template(template).render(values))

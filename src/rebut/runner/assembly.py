@@ -51,6 +51,7 @@ class Assembly:
     spec: Spec
     files: list[SourceFile] = field(default_factory=list)  # Those that models may be shown.
     corpus: Corpus | None = None
+    draft: SourceFile | None = None  # One that is to be audited, until it is stored.
     supervisor: Supervisor = field(default_factory=Supervisor)
     case: Case = field(default_factory=Case)  # As it stands before the protocol begins.
     state: State = field(default_factory=lambda: State(runs.new_id(), case_id=runs.new_id()))
@@ -132,7 +133,7 @@ class Assembly:
         caps = None if study else self.spec.limits.caps
         spec = self.spec.model_dump(mode="json")
         added = {entry.digest for entry in entries if isinstance(entry, Added)}
-        files = [file for file in self.files if file.digest in added]
+        files = [file for file in self.files if file.digest in added] + ([self.draft] if self.draft else [])
         return NewRun(state, self.job.name, spec, entries, files, caps, self.parent, study, steps)
 
     @property
@@ -148,7 +149,7 @@ class Assembly:
             notes.append("The default embedded models are English only. For other languages, use a hosted model.")
         if MASK in spec.model_dump_json(include={"question", "context", "options", "guidance"}):
             notes.append("Keys or passwords were masked in what you typed.")
-        return notes + reader_notices(self.files)
+        return notes + reader_notices([*filter(None, [self.draft]), *self.files])
 
     def get_ready(self, pool: Pool, roles: list[str] | None = None) -> None:
         """Check keys and download models, for all roles or for some."""
@@ -167,7 +168,8 @@ class Assembly:
                 pool.admit(card)
         if roles is None and self.spec.clerk == "nli" and "clerk" in self.spec.cast:
             is_appraised = self.spec.keyless and isinstance(self.options, ChoiceOptions)
-            self._fetch(keyless.ENCODERS if is_appraised else self.job.encoders, "The embedded clerk", "--clerk model")
+            own = ("entailment",) if self.spec.options.get("draft") else self.job.encoders
+            self._fetch(keyless.ENCODERS if is_appraised else own, "The embedded clerk", "--clerk model")
         if roles is None and self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):
             self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
 

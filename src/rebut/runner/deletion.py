@@ -36,7 +36,8 @@ def delete_source(store: Store, name: str, source: str) -> str:
     if named.format not in installed() or (named.study and runs.find(store, named.study).case != named.case):
         raise InputError("A study has no one case that holds its files. Delete the whole study instead.")
     history = history_of(store, named.case)
-    files = {file for run_id in history.states for file in read_case(store, history, run_id).sources.files}
+    states = [read_case(store, history, run_id).sources for run_id in history.states]
+    files = {file for sources in states for file in (*sources.files, *sources.drafts)}
     fitting = named_by(source.strip(), files)
     if len(fitting) > 1:
         raise InputError(f"'{source}' fits {counted(len(fitting), 'file')}: {', '.join(fitting[:3])}. Give more of it.")

@@ -9,13 +9,14 @@ from rebut.case.inheritance import conclusion
 from rebut.clerk.framing import as_options
 from rebut.engine.format import Job
 from rebut.engine.spec import Spec
+from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.readers.masking import masked
 from rebut.record import runs
 from rebut.record.cases import read_case
 from rebut.record.history import history_of
 from rebut.record.store import Store
-from rebut.runner import casting
+from rebut.runner import casting, drafts
 from rebut.runner.assembly import Assembly, is_in_english
 from rebut.runner.config import Config, given, merged, validated
 from rebut.runner.inputs import checked_context, checked_question, joined_context
@@ -36,6 +37,12 @@ def assemble(
     config = with_settings(config, settings)
     origin = find_origin(store, name, "from") if (name := settings.get("from_run")) else None
     context, options = checked_context(settings.get("context") or ""), given(options)
+    draft = None
+    if job.name == "check" and (given_draft := options.get("draft")):
+        if question or options.get("claims"):
+            raise InputError("Give a draft or claims to check, and not both.")
+        draft = drafts.read_draft(store, given_draft, listener_of(settings))
+        question, options["draft"] = drafts.question_about(draft), draft.name
     if origin:
         question, context = question or _question_from(origin, job), joined_context(origin.spec.context, context)
         options = {**_options_from(origin, job, question), **options}
@@ -50,9 +57,13 @@ def assemble(
     if origin:
         reading.files += origin.tested
         spec.skipped = origin.spec.skipped
+    if draft:
+        reading = drafts.without_copies(reading, draft, run)
     intake = add_sources(store, run, reading, watched(docs), settings.get("replaces"))
     if intake.still_struck:
         run.notes.append(f"Not read, since it was struck from this case: {listed(intake.still_struck)}.")
+    if draft:
+        drafts.enter_draft(store, run, draft, config)
     choose_encoders(run, config)
     return run
 
@@ -119,6 +130,8 @@ def choose_encoders(assembly: Assembly, config: Config) -> None:
     assembly.settle_seats()
     if config.retrieval != "auto":
         spec.retrieval = config.retrieval
+    elif assembly.draft and spec.clerk == "nli":
+        spec.retrieval = "keyword"  # Code finds what the encoders read.
     elif assembly.corpus and embedded.available() and is_in_english(spec, assembly.files):
         worthwhile = assembly.corpus.size > _FEW_PASSAGES or spec.clerk == "nli"
         spec.retrieval = "semantic" if worthwhile else "keyword"

@@ -50,5 +50,6 @@ def load_corpus(store: Store, run: Assembly, just_read: Sequence[SourceFile] = (
     stored = load_files(store, [added for name, added in sources.files.items() if name not in files])
     files.update((file.name, file) for file in stored)
     in_order = [files[name] for name in sources.files]
-    run.files = [file for file in in_order if file.name not in sources.withheld]
-    run.corpus = Corpus(in_order, sources.replaced.values(), withheld=sources.withheld) if in_order else None
+    withheld = {*sources.withheld, *run.spec.withheld}
+    run.files = [file for file in in_order if file.name not in withheld]
+    run.corpus = Corpus(in_order, sources.replaced.values(), withheld=withheld) if in_order else None

@@ -23,7 +23,7 @@ router = APIRouter()
 @router.post("/estimate")
 def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     """The calls and cost that a run would take. Nothing is sent or stored."""
-    settings, options = server.hosting.new_run(asked, keys), dict(asked.options)
+    settings, options = server.hosting.new_run(asked, keys), asked.options_with_draft
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(workspaces())
     return in_page_words(api.estimate(asked.format, asked.question, options, **settings))
@@ -36,7 +36,7 @@ def in_page_words(expected: Estimate) -> Estimate:
 @router.post("/runs", status_code=202)
 async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
     """Answers once the run is stored. It then goes on without the caller."""
-    settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), dict(asked.options)
+    settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), asked.options_with_draft
     if own_workspace := server.hosting.needs_workspace(asked.format):
         made = await in_thread(lambda: new_workspace(document.upload for document in asked.documents))
         options["workspace"], options["renamed"] = made

@@ -3,7 +3,9 @@
 from contextlib import suppress
 from functools import reduce
 from operator import or_
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
@@ -20,7 +22,8 @@ from rebut.server.context import Run, Server
 from rebut.server.pages import passages, views
 from rebut.server.pages.passages import PagePicture, Passage
 from rebut.server.pages.views import View
-from rebut.server.schemas import Setup
+from rebut.server.schemas import DraftText, Setup
+from rebut.studies.commented import draft_of
 from rebut.studies.comparison.types import CompareResult
 from rebut.studies.registry import any_result
 from rebut.studies.types import TournamentResult
@@ -132,3 +135,24 @@ def export(
     return Response(
         content, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )
+
+
+@router.get("/runs/{run_id}/draft")
+def draft(server: Server, run: Run) -> DraftText:
+    """The text of the draft that a run audited."""
+    added, document = draft_of(server.store, run)
+    return DraftText(name=added.path, text=document.text, headings=document.headings)
+
+
+@router.get(
+    "/runs/{run_id}/draft/commented",
+    response_class=Response,
+    responses={200: {"content": {_EXPORTS["docx"]: {}, _EXPORTS["html"]: {}}}},
+)
+def commented(server: Server, run: Run, format: Literal["docx", "html"] | None = None) -> Response:
+    """That draft with comments. Unless a format is named, a Word file comes as Word and any other as HTML."""
+    content = stored.commented(run.address, format, store=server.hosting.store)
+    ending = "html" if isinstance(content, str) else "docx"
+    name = quote(f"{PurePath(draft_of(server.store, run)[0].path).stem} (commented).{ending}", safe="")
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+    return Response(content, media_type=_EXPORTS[ending], headers=headers)

@@ -50,10 +50,23 @@ class Casting(_with_settings(RunSettings)):  # type: ignore[misc]
 
 class NewRun(Casting, _with_settings(Settings)):  # type: ignore[misc]
     format: Name = Field(examples=["decide"])
-    question: str = Field(max_length=MAX_QUESTION, examples=["We should build a tram line"])
+    question: str = Field(default="", max_length=MAX_QUESTION, examples=["We should build a tram line"])
+    draft: Document | None = Field(default=None, description="For check: a document to audit, in place of a question.")
     documents: list[Document] = Field(default=[], max_length=MAX_DOCUMENTS)
     web: Name | None = Field(default=None, description="The search service, if /api/setup lists one.")
     options: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _has_subject(self) -> Self:
+        if self.draft and self.format != "check":
+            raise ValueError("only check takes a draft")
+        if not self.draft and "question" not in self.model_fields_set:
+            raise ValueError("needs a question")
+        return self
+
+    @property
+    def options_with_draft(self) -> dict[str, Any]:
+        return self.options | ({"draft": self.draft.upload} if self.draft else {})
 
 
 class Resumption(Casting):
@@ -81,6 +94,14 @@ class Challenge(Casting):
 
     strike: list[str] = Field(default=[], max_length=MAX_DOCUMENTS)
     documents: list[Document] = Field(default=[], max_length=MAX_DOCUMENTS)
+
+
+class DraftText(BaseModel):
+    """The text that the offsets of an audit's statements point into. They count Unicode code points."""
+
+    name: str
+    text: str
+    headings: list[tuple[int, int]]
 
 
 class RunRef(BaseModel):

@@ -30,6 +30,10 @@ def search_terms(query: str) -> list[str]:
     return [word for word in dict.fromkeys(words(query)) if word not in _STOP_WORDS][:_MAX_QUERY_WORDS]
 
 
+def is_stop_word(word: str) -> bool:
+    return word in _STOP_WORDS
+
+
 def indexed(text: str) -> str:
     """Prepare text for the index. Korean joins particles to its words, so it is split like scripts without spaces."""
     text = unicodedata.normalize("NFKC", text).casefold()

@@ -39,8 +39,13 @@ class WithdrawnFigures:
 
     def caveat(self, claim: Claim) -> str:
         """Say which of a claim's figures was withdrawn, or return an empty string."""
+        withdrawal = self.withdrawal(claim)
+        return withdrawal[0] if withdrawal else ""
+
+    def withdrawal(self, claim: Claim) -> tuple[str, str] | None:
+        """Return a claim's caveat, if it has one, with the name of the edition that no longer gives the figure."""
         if not self._by_value:
-            return ""
+            return None
         cited = {evidence.source for evidence in claim.evidence}
         quoted = " ".join(evidence.quote for evidence in claim.evidence)
         used = {value for figure in _telling_figures(claim.text) for value in figure.values}
@@ -49,8 +54,9 @@ class WithdrawnFigures:
             for withdrawal in self._by_value.get(figure.values[0], []) if figure.values[0] in used else []:
                 if withdrawal.successor not in cited and withdrawal.subject & _subject(quoted, figure):
                     written = _with_currency(quoted, figure)
-                    return f"{written} was given by {withdrawal.old}, and {withdrawal.new} no longer gives it."
-        return ""
+                    said = f"{written} was given by {withdrawal.old}, and {withdrawal.new} no longer gives it."
+                    return said, withdrawal.successor
+        return None
 
     def _compare(self, old_name: str, old_text: str, successors: Sequence[Source]) -> None:
         if not successors:

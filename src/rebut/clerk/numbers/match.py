@@ -40,8 +40,8 @@ class FigureCheck:
 def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
     """Check each figure of a claim against the cited text first, and then against the rest of its grounds."""
     text, check = fold(claim), FigureCheck()
-    names = {figure: name for figure in _stated(claim) if (name := _name_with(figure, claim))}
-    figures = [figure for figure in _stated(claim) if not (figure in names and _is_given(figure, grounds, text))]
+    names = {figure: name for figure in stated_figures(claim) if (name := _name_with(figure, claim))}
+    figures = [figure for figure in stated_figures(claim) if not (figure in names and _is_given(figure, grounds, text))]
     found = {figure: _comparisons(figure, grounds.cited, text) for figure in figures if not figure.is_year}
     placing = Placing(text, found, grounds.cited)
     used = [comparison.source for comparisons in found.values() for comparison in comparisons]
@@ -108,22 +108,22 @@ def missing_figures(claim: str, evidence: str) -> list[str]:
     text, known = fold(claim), figures_in(evidence)
     return [
         figure.written
-        for figure in _stated(claim)
+        for figure in stated_figures(claim)
         if not any(comparison.fit is Fit.SAME for comparison in _comparisons(figure, known, text))
-        and not (_is_minor(figure) and not any(_is_about_the_same(figure, given) for given in known))
+        and not (is_minor(figure) and not any(_is_about_the_same(figure, given) for given in known))
     ]
 
 
 def untraced(prose: str, known: Sequence[SourceFigure]) -> list[Figure]:
     """Find the figures of some prose that none of many sources gives. Small numbers in words are left alone."""
     text = fold(prose)
-    return [figure for figure in _stated(prose) if not (_is_minor(figure) or _is_among(figure, known, text))]
+    return [figure for figure in stated_figures(prose) if not (is_minor(figure) or _is_among(figure, known, text))]
 
 
 def respelt(claim: str, cited: Sequence[SourceFigure]) -> str:
     """Rewrite the claim's figures as the cited text writes them, for a reader that cannot convert or round."""
     text = fold(claim)
-    for figure in reversed(_stated(claim)):
+    for figure in reversed(stated_figures(claim)):
         hedge = hedge_of(figure, text)
         same = [found.source.figure for found in _comparisons(figure, cited, text) if found.fit is Fit.SAME]
         if (hedge and hedge["bound"]) or figure.kind == "duration":
@@ -136,7 +136,7 @@ def respelt(claim: str, cited: Sequence[SourceFigure]) -> str:
     return claim
 
 
-def _stated(prose: str) -> list[Figure]:
+def stated_figures(prose: str) -> list[Figure]:
     """List the figures that prose asserts, leaving out names such as F1 and the numbers of a list."""
     text = fold(prose)
     return [figure for figure in find_figures(prose) if figure.kind != "label" and not _is_numbering(figure, text)]
@@ -190,11 +190,11 @@ def _doubt(
     figure: Figure, grounds: Grounds, unused: Sequence[SourceFigure], used: Sequence[SourceFigure], text: str
 ) -> str | None:
     """Say what is doubtful about a figure that is not cited: nothing if it is harmless, and None if it is missing."""
-    said, rivals = as_written(figure), [given for given in unused if _could_replace(figure, given)]
+    said, rivals = as_written(figure), [given for given in unused if could_replace(figure, given)]
     # The claim leaves out the cited text's own figure for the same thing, or all of its figures of that kind.
     same_thing = [given for given in rivals if _is_about_the_same(figure, given)]
     displaced = same_thing or ([] if used else rivals)
-    if _is_minor(figure) and not same_thing:
+    if is_minor(figure) and not same_thing:
         return ""
     if _is_among(figure, grounds.background, text):
         if not displaced:
@@ -202,7 +202,7 @@ def _doubt(
         own = as_written(displaced[0].figure)
         return f"{said} comes from the user's words or from a name. The cited text gives {own}."
     if hedge := hedge_of(figure, text):
-        alike = [given for given in grounds.cited if _could_replace(figure, given)]
+        alike = [given for given in grounds.cited if could_replace(figure, given)]
         near = [given for given in alike if abs(abs(given.full) - figure.values[0]) <= abs(given.full) * _ROUGHLY]
         if near or (alike and hedge["bound"]):
             own, hedged = as_written((near or alike)[0].figure), text[hedge.start() : figure.end]
@@ -214,12 +214,12 @@ def _doubt(
     return None
 
 
-def _is_minor(figure: Figure) -> bool:
+def is_minor(figure: Figure) -> bool:
     """Say whether a figure is a small number in words, which, as in "one of the two", may count what no text has."""
     return figure.spelt and figure.values[0] <= 10 and (figure.kind == "plain" or figure.values[0] == 1)
 
 
-def _could_replace(figure: Figure, given: SourceFigure) -> bool:
+def could_replace(figure: Figure, given: SourceFigure) -> bool:
     """Say whether a source's figure is of the kind that the claim's might stand in place of."""
     if given.figure.is_year or given.figure.kind == "label":
         return False

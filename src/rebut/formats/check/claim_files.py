@@ -12,9 +12,13 @@ from rebut.text import counted, one_line
 MAX_CLAIM = 2_000  # Characters.
 
 
-def question_and_options(claim: str | None, file: str | os.PathLike[str] | None) -> tuple[str, dict[str, object]]:
-    if (claim is None) == (file is None):
-        raise InputError("Give either one claim, or a file of them with --claims.")
+def question_and_options(
+    claim: str | None, file: str | os.PathLike[str] | None, draft: object = None
+) -> tuple[str, dict[str, object]]:
+    if sum(given is not None for given in (claim, file, draft)) != 1 or draft == "":
+        raise InputError("Give either one claim, or a file of them with --claims, or a document with --draft.")
+    if draft is not None:
+        return "", {"draft": draft}
     if file is None:
         return claim or "", {}
     claims = read_claims(Path(file).expanduser())

@@ -7,6 +7,7 @@ from rebut.case.entries import Claimed
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.reader import LABELS
 from rebut.engine.debate import Debate
+from rebut.formats.check.draft.protocol import audit
 from rebut.formats.check.types import Checked, Checks
 from rebut.options.check import CheckOptions, Given
 from rebut.record.blocks import Block, Quotes, Text
@@ -15,6 +16,8 @@ _STATUSES: dict[str, Status] = {"supported": "supported", "refuted": "contradict
 
 
 async def check(debate: Debate, options: CheckOptions) -> Checks:
+    if options.draft:
+        return await audit(debate, options.draft)
     claims = options.claims or [Given(id=1, claim=debate.spec.question)]
     clerk, waiting = Clerk(debate), iter(enumerate(claims))
     done: dict[int, Checked] = {}

@@ -1,10 +1,23 @@
 """The result of `check`."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
-from rebut.case.claims import Evidence
+from rebut.case.calculations import Calculation
+from rebut.case.claims import Claim, Evidence
 from rebut.clerk.meaning.reader import Label, Quotation
 from rebut.record.results import Outcome, Result
+
+Problem = Literal["quotation", "withdrawn", "figure", "sum", "contradicted"]
+
+PROBLEMS: dict[Problem, str] = {  # The worst first.
+    "quotation": "Quotation not in the sources",
+    "withdrawn": "Withdrawn figure",
+    "figure": "Wrong figure or date",
+    "sum": "Wrong sum",
+    "contradicted": "Contradicted",
+}
 
 
 class Checked(BaseModel):
@@ -12,12 +25,31 @@ class Checked(BaseModel):
     claim: str
     label: Label
     evidence: list[Quotation]
-    reason: str = Field(default="", description="Why the label is unknown.")
+    reason: str = Field(default="", description="Why the label is unknown or, in a draft, what is wrong.")
     nearest: list[Evidence] = Field(default=[], description="If it is unknown, what came nearest to settling it.")
+    location: str = Field(default="", description="Where it stands in the draft.")
+    start: int | None = Field(default=None, description="Its offset in the draft's text.")
+    end: int | None = None
+    problem: Problem | None = Field(default=None, description="Set if a draft's statement is refuted.")
+    calculation: Calculation | None = Field(default=None, description="A draft's sum, as code worked it out.")
+
+    @property
+    def verdict(self) -> str:
+        """Name what was found of a draft's statement, for a reader."""
+        if self.problem:
+            return PROBLEMS[self.problem]
+        return "Confirmed" if self.label == "supported" else "Not confirmed"
+
+
+class AuditedDraft(BaseModel):
+    name: str
+    is_word: bool = Field(description="Whether its copy with comments is a Word file, and not HTML.")
 
 
 class Checks(Outcome):
-    claims: list[Checked] = []
+    claims: list[Checked] = Field(default=[], description="Those of a draft come worst first.")
+    draft: AuditedDraft | None = None
+    omissions: list[Claim] = Field(default=[], description="Checked facts that tell against a draft's conclusion.")
 
 
 class CheckResult(Checks, Result):

@@ -81,7 +81,8 @@ class SharedRun:
             return []
         unseen = set(self._record.result.sources.unseen)
         shown = [file.path for file in self._files if file.documents and file.name not in unseen]
-        return [*shown, *self._private.workspace_files]
+        draft = self._record.result.model_dump(include={"draft"}).get("draft")
+        return [*([draft["name"]] if draft else []), *shown, *self._private.workspace_files]
 
     def surroundings(self) -> Iterator[Surroundings]:
         """Yield each quotation's place in its source, with the context that may be shown."""

@@ -1,0 +1,1 @@
+"""Auditing a draft. Start with `protocol.py`."""

@@ -1,0 +1,169 @@
+"""Cutting a draft into the statements that can be checked: whole sentences, and the cells of its tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from rebut.clerk.meaning.notes import is_prose, plain
+from rebut.clerk.meaning.statements import leans_on_context
+from rebut.clerk.numbers.match import stated_figures
+from rebut.clerk.numbers.parse import Figure, find_figures
+from rebut.clerk.numbers.sources import cell_figure
+from rebut.clerk.numbers.tables import headings_of
+from rebut.clerk.numbers.units import SCALE_NAMES, stated_scales
+from rebut.readers.document import Document, Table, TableRow
+from rebut.sources.passages import passages
+from rebut.sources.sentences import Span
+
+_BULLET = re.compile(r"(?:[-*+•>]|\d{1,2}[.)])\s+")
+_ENDS_SENTENCE = re.compile(r"[.!。！][\"”’')\]]*$")
+_NOTE = re.compile(r"\s*\([^()]*\)")
+_LONGEST_QUOTATION = 6  # Sentences.
+_DAYS = 31
+# With no model to tell a view from a fact, these words spare a sentence from being called false. They can fail none.
+_VIEW = re.compile(
+    r"\b(?:should|ought|(?:recommend|propos|suggest)(?:e?s?|ed|ation|al)|(?:I|we) (?:think|believe|feel|expect|hope|ask"
+    r"|advise|would|could|must|need)|(?:my|our) (?:view|opinion|advice|target|aim)|is asked to|let us|if|suppose)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    table: int  # Its position among the draft's tables.
+    column: int
+    label: str  # Of its row.
+    value: Decimal | None  # In full, if it is one figure.
+
+
+@dataclass(frozen=True)
+class Statement:
+    number: int
+    text: str
+    start: int
+    end: int
+    location: str
+    context: str = ""  # What it may be about without saying so: its heading, its caption or the sentence before.
+    cell: Cell | None = None
+    asserted: str = ""  # Of a cell: its text without the numbers in its headings, which are names.
+
+    @property
+    def wording(self) -> str:
+        """Return the text whose figures are checked."""
+        return self.asserted or self.text
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return stated_figures(self.wording)
+
+    @property
+    def has_amount(self) -> bool:
+        """Say whether it has a figure that is no part of a date."""
+        return any(
+            figure.kind in ("money", "percent") or (figure.values[0] > _DAYS and not figure.is_year)
+            for figure in self.figures
+        )
+
+    @property
+    def may_be_view(self) -> bool:
+        """Say whether it reads like an opinion, a recommendation or a title."""
+        if self.cell:
+            return False
+        return bool(_VIEW.search(self.text)) or not (_ENDS_SENTENCE.search(self.text) or self.has_amount)
+
+
+def statements_of(draft: Document) -> list[Statement]:
+    """List a draft's statements in reading order, numbered from 1."""
+    cells = [cell for position in range(len(draft.tables)) for cell in _cells(draft, position)]
+    in_order = sorted([*_sentences(draft), *cells], key=lambda statement: statement.start)
+    return [replace(statement, number=number) for number, statement in enumerate(in_order, 1)]
+
+
+def _sentences(draft: Document) -> Iterator[Statement]:
+    before = ""
+    for start, end in _whole_sentences(draft):
+        if bullet := _BULLET.match(draft.text, start, end):
+            start = bullet.end()
+        text = plain(draft.text[start:end])
+        context = f"{_heading_above(draft, start)} {before if leans_on_context(text) else ''}".strip()
+        statement = Statement(0, text, start, end, draft.locate(start, end), context)
+        if not text.endswith(("?", ":")) and (is_prose(text) or statement.has_amount):
+            yield statement
+        before = text
+
+
+def _whole_sentences(draft: Document) -> list[Span]:
+    """List the sentences outside headings and tables. A question stays with its answer, and a quotation stays whole."""
+    rows = [(row.start, row.end) for table in draft.tables for row in (*table.heading, *table.rows)]
+    skipped = {offset for start, end in (*rows, *draft.headings) for offset in range(start, end)}
+    spans: list[Span] = []
+    joined = 0
+    for start, end in (span for passage in passages(draft) for span in passage):
+        if end - 1 in skipped or draft.text.startswith("#", start):
+            continue
+        while start in skipped:  # A plain text's heading may run into the line below it.
+            start += 1
+        start = end - len(draft.text[start:end].lstrip())
+        if spans and joined < _LONGEST_QUOTATION and _goes_on(draft.text, spans[-1], start):
+            spans[-1], joined = (spans[-1][0], end), joined + 1
+        else:
+            spans.append((start, end))
+            joined = 0
+    return spans
+
+
+def _goes_on(text: str, span: Span, next_start: int) -> bool:
+    sentence, gap = text[span[0] : span[1]], text[span[1] : next_start]
+    is_open = sentence.count("“") > sentence.count("”") or sentence.count('"') % 2 == 1
+    return not gap.strip() and gap.count("\n") < 2 and (is_open or sentence.endswith("?"))
+
+
+def _heading_above(draft: Document, offset: int) -> str:
+    return next((plain(draft.text[start:end]) for start, end in reversed(draft.headings) if end <= offset), "")
+
+
+def _cells(draft: Document, position: int) -> Iterator[Statement]:
+    table = draft.tables[position]
+    headings = headings_of(draft, table)
+    context = f"{_heading_above(draft, table.rows[0].start)} {table.caption}".strip()
+    for row in table.rows:
+        if row in headings.inner_heading(replace(row, start=row.start + 1)):
+            continue
+        for column, (start, end) in draft.cell_spans(table, row).items():
+            label = " ".join(headings.beside(row, column))
+            if not column and (any(row.cells[1:]) or not _ENDS_SENTENCE.search(row.cells[0])):
+                continue  # It names its row.
+            said, value = _with_units(draft, table, row, column)
+            names = [label, *headings.above(row, column)] if column else []
+            name = ", ".join(filter(None, map(_without_units, names)))
+            text, asserted = (f"{opening}: {said}" if name else said for opening in (name, _without_numbers(name)))
+            cell = Cell(position, column, label, value)
+            yield Statement(0, text, start, end, table.address(row, column), context, cell, asserted)
+
+
+def _with_units(draft: Document, table: Table, row: TableRow, column: int) -> tuple[str, Decimal | None]:
+    """Write a cell with the currency, scale or percent sign that its headings lend it, and give its value in full."""
+    said, given = plain(row.cells[column]), cell_figure(draft, table, row, column)
+    if given is None or given.figure.is_year:
+        return said, None
+    if given.units.percent and given.figure.kind != "percent":
+        return f"{said}%", given.value
+    if given.units.currency and not given.figure.currency:
+        said = f"{given.units.currency}{' ' if len(given.units.currency) > 1 else ''}{said}"
+    if given.units.scale in SCALE_NAMES and given.units.scale > 1:
+        said = f"{said} {SCALE_NAMES[given.units.scale].removesuffix('s')}"
+    return said, given.full
+
+
+def _without_units(heading: str) -> str:
+    shorter = _NOTE.sub(lambda note: "" if stated_scales(note[0]) or len(note[0]) < 6 else note[0], heading)
+    return plain(shorter)
+
+
+def _without_numbers(name: str) -> str:
+    for figure in reversed(find_figures(name)):
+        if not figure.is_year:
+            name = name[: figure.start] + name[figure.end :]
+    return name

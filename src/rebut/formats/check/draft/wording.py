@@ -1,0 +1,104 @@
+"""Comparing a statement's words with those of its sources: its quotations, and whether it says anything more."""
+
+import re
+from collections.abc import Sequence
+
+from rebut.case.claims import Evidence
+from rebut.clerk.checks.quotes import is_faithful, quotations
+from rebut.clerk.meaning.notes import plain
+from rebut.formats.check.draft.nearness import Entry, Finder, Near, stem, stems, subject_of
+from rebut.formats.check.draft.statements import Statement
+from rebut.text import NEGATIONS, words
+
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+|^[A-Z][a-z]+(?!\w|,| (?:to|the|in|of)\b| \d)")
+_MOST_OTHER_WORDS = 3  # Around a row's figure or a quotation, such as "amounted" or "wrote".
+_LABEL_NAMED = 0.5
+_MOST_PLACES = 20
+_NEGATION_REACH = 4  # Words before the repeated part.
+# A figure alone proves no direction or rank. These words only keep code from confirming a statement.
+_COMPARES = re.compile(
+    r"r[io]s[ei]n?|f[ae]ll(?:en)?|gr[eo]wn?|(?:in|de)cr|declin|drop|up|down|high\w*|low\w*|more|less|most|least|only"
+    r"|larg\w+|small\w+|cheap\w*|above|below|under|over|los[st]|gain|profit|doubl|halv"
+)
+
+
+def find_quotation(quotation: str, finder: Finder) -> list[Evidence] | None:
+    """Find the sentences that hold a quotation. Return no sentence for a file's title, and None if it is nowhere."""
+    corpus, reach = finder.corpus, 2 * len(quotation) + 200
+    places = [(entry.evidence.source, entry.evidence.start) for entry in finder.search(quotation)]
+    opening = re.compile(r"\W+".join(map(re.escape, re.findall(r"\w+", quotation)[:5])), re.IGNORECASE)
+    said = set(words(quotation))
+    exact = [
+        (name, match.start())
+        for name, document in corpus.documents.items()
+        for match in opening.finditer(document.text)
+    ]
+    for name, at in [*sorted(exact, key=lambda place: place[0] in corpus.successors)[:_MOST_PLACES], *places]:
+        source, first = corpus.sources[name], max(0, at - 40)
+        excerpt = source.document.text[first : at + reach]
+        if 2 * len(said - set(words(excerpt))) > len(said):
+            continue
+        if is_faithful(quotation, excerpt) or is_faithful(quotation, plain(excerpt)):
+            spans = enumerate(corpus.spans(source))
+            return [corpus.sentence(source, n) for n, (start, end) in spans if end > at and start < at + len(quotation)]
+    titles = (f"{source.path} | {source.document.title}" for source in corpus.sources.values())
+    return [] if any(is_faithful(quotation, title) for title in titles) else None
+
+
+def repeats(statement: Statement, entry: Entry) -> bool:
+    """Say whether a statement has only a sentence's own words and figures, in their order, and drops no negation."""
+    said, given = words(statement.text), words(plain(entry.evidence.quote))
+    places = [-1]
+    for word in said:
+        if word in given[places[-1] + 1 :]:
+            places.append(given.index(word, places[-1] + 1))
+        elif word not in ("the", "a", "an"):
+            return False
+    if len(places) < 2:
+        return False
+    covered = given[max(0, places[1] - _NEGATION_REACH) : places[-1] + 1]
+    return _negations(covered) == _negations(said) and 2 * len(said) >= len(covered)
+
+
+def is_verbatim(statement: Statement, entry: Entry) -> bool:
+    return words(statement.text) == words(plain(entry.evidence.quote))
+
+
+def only_reads_rows(statement: Statement, rows: Sequence[Near]) -> bool:
+    """Say whether a statement names these rows, and says nothing beyond their figures."""
+    if not all(row.entry.label is not None and row.label_share >= _LABEL_NAMED for row in rows):
+        return False
+    known = {word for row in rows for word in row.entry.own | row.entry.around}
+    texts = " ".join(row.entry.evidence.quote for row in rows)
+    return _adds_nothing(statement.wording, set(subject_of(statement)) - known, texts)
+
+
+def only_quotes(statement: Statement, evidence: Sequence[Evidence], finder: Finder) -> bool:
+    """Say whether a statement is its quotations, with a few words that say where they are from."""
+    frame = statement.text
+    for quotation in quotations(frame):
+        frame = frame.replace(quotation, "")
+    sources = {sentence.source: finder.corpus.sources[sentence.source] for sentence in evidence}
+    texts = [f"{source.path} {source.document.title} {source.document.text[:1_000]}" for source in sources.values()]
+    quoted = " ".join(sentence.quote for sentence in evidence)
+    return _adds_nothing(frame, set(stems(frame)) - set(stems(" ".join([*texts, quoted]))), quoted)
+
+
+def has_other_name(text: str, other_words: set[str]) -> bool:
+    return any(stem(name.lower()) in other_words for name in _NAME.findall(text))
+
+
+def _adds_nothing(text: str, other_words: set[str], source_text: str) -> bool:
+    if len(other_words) > _MOST_OTHER_WORDS or has_other_name(text, other_words):
+        return False
+    return not any(map(_COMPARES.fullmatch, other_words)) and _negations(words(text)) <= _negations(words(source_text))
+
+
+def _negations(said: Sequence[str]) -> int:
+    return sum(word in NEGATIONS for word in said)
+
+
+def may_be_worked(statement: Statement, entries: Sequence[Entry]) -> bool:
+    """Say whether a statement has no name, negation or comparison that the entries behind its sum lack."""
+    other_words = set(subject_of(statement)).difference(*(entry.own | entry.around for entry in entries))
+    return _adds_nothing(statement.wording, other_words, "")
