@@ -4,13 +4,14 @@
     python benchmarks/drafts.py DATA motions [--half tune|report] [--sample N] [--code-only] [--failures]
     python benchmarks/drafts.py DATA time [--code-only]
 
-DATA holds `accounts/` and `motions/`. The accounts are halved as in accounts.py, and the folder is all of a half's pages.
+DATA holds `accounts/` and `motions/`. The accounts are halved as in accounts.py, and the folder is a half's pages.
 Of the motions, hydroelectric-dams is for tuning. `--code-only` does without the encoders, as the base install does.
 `time` audits 5,000 words, which is ten pages, and counts from before the sources are read.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -19,8 +20,6 @@ import textwrap
 import time
 from collections import Counter
 from pathlib import Path
-
-import rig  # noqa: F401  It keeps the runs out of the user's store.
 
 import rebut
 from rebut.models import embedded
@@ -132,6 +131,7 @@ def main() -> None:
     chance, results = random.Random(SEED), []
     with tempfile.TemporaryDirectory() as temporary:
         work, drafts = Path(temporary), []
+        os.environ["REBUT_HOME"] = str(work / "home")
         if arguments.set == "accounts":
             pages = arguments.data / "accounts" / "pages"
             names = sorted(page.name for page in pages.iterdir())[arguments.half == "report" :: 2]

@@ -53,6 +53,13 @@ def test_a_path_outside_the_roots_is_refused_however_it_is_written(call, server,
     assert not any("our chair" in request.text for request in server.requests)
 
 
+def test_a_draft_is_audited_only_within_the_roots(call, docs, private):
+    write_files(docs, {"paper.txt": "The report calls it “a triumph of modern planning”."})
+    assert call("check", roots=(docs,), draft=str(private / "air.txt"), docs=["."]).is_error
+    audited = call("check", roots=(docs,), draft="paper.txt", docs=["."]).structured_content
+    assert [claim["problem"] for claim in audited["claims"]] == ["quotation"]
+
+
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_the_clients_roots_count_in_each_version_of_the_protocol(call, tmp_path, private, mode):
     folder = write_files(tmp_path / "é 100%", FOR)

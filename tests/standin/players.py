@@ -13,6 +13,8 @@ def play(request):
         return candidate.able(request)
     if '<data name="P' in request.prompt:
         return _pairs(request)
+    if "Audit each statement" in request.prompt:
+        return {key: {"reason": "", "verdict": "unsettled", "cites": []} for key in request.schema["properties"]}
     keys = request.schema.get("properties", ["tool"])
     player = next((player for key, player in _PLAYERS.items() if key in keys), _checks)
     return player(request)
@@ -276,6 +278,7 @@ def _checks(request):
 
 _PLAYERS = {
     **cheaper.PLAYERS,
+    "omissions": lambda _: {"conclusion": "It recommends its first option.", "omissions": []},
     "steps": _plan,
     "concerns": lambda _: {"concerns": [], "suggestions": [], "critique_score": 0.9},
     "faults": lambda _: {"finding": "It agrees with the figures.", "faults": []},

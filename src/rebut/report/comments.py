@@ -42,9 +42,7 @@ def to_html(title: str, draft: Document, summary: str, comments: Sequence[Commen
         "draft.html",
         title=title,
         summary=summary,
-        problems=[
-            (comment, draft.text[comment.start : comment.end]) for comment in comments if comment.kind == "problem"
-        ],
+        problems=[(comment, draft.text[comment.start : comment.end]) for comment in problems],
         omissions=[comment for comment in comments if comment.kind == "omission"],
         blocks=sorted(blocks, key=lambda block: block.start),
     )

@@ -68,11 +68,8 @@ def commented_copy(store: Store, run: str, format: str | None) -> str | bytes:
 
 def _from_disk(draft: Added) -> bytes:
     path = Path(draft.origin)
-    if (
-        draft.origin
-        and path.is_file()
-        and draft.digest.startswith(hashlib.sha256(data := path.read_bytes()).hexdigest())
-    ):
+    data = path.read_bytes() if draft.origin and path.is_file() else b""
+    if draft.digest.startswith(hashlib.sha256(data).hexdigest()):
         return data
     raise InputError("The Word file was not kept, since it holds a secret or is very large. Ask for HTML instead.")
 

@@ -25,6 +25,7 @@ _FROM_CONTEXT = 0.6  # What a word is worth if only the surroundings have it.
 _FOR_LABEL = 0.4  # The share of a row's nearness that comes from the statement having the words of its label.
 _FOR_HEADING = 0.1  # The most that the draft's own heading adds.
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ings?|ies|e[ds]?|s|y)$")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _STEM = 6  # Letters.
 
 
@@ -58,6 +59,7 @@ class Entry:
 class Near:
     entry: Entry
     nearness: float  # About 1 if it has all of the statement's words.
+    other_names: frozenset[str]  # The statement's names that it lacks, even in its surroundings.
     label_share: float = 0  # How much of a row's label the statement has.
 
 
@@ -72,13 +74,23 @@ class Finder:
         pieces = [text[start : start + _PIECE] for text in texts for start in range(0, len(text), _PIECE)]
         self._pieces = len(pieces)
         self._counts = Counter(word for piece in pieces for word in set(stems(piece)))
+        written = {word for piece in pieces for word in _WORD.findall(piece)}
+        self._names = {word for word in written if word.istitle() and word.lower() not in written}
+
+    def names_in(self, text: str) -> frozenset[str]:
+        """Return the stems of a text's names. Its first word is one only if the sources never write it otherwise."""
+        found = [match[0] for match in _WORD.finditer(text) if match[0].istitle()]
+        if found and text.startswith(found[0]) and found[0] not in self._names:
+            del found[0]
+        return frozenset(stems(" ".join(found)))
 
     def near(self, statement: Statement, within: list[str] | None = None) -> list[Near]:
         """List the entries that are nearest to a statement, the nearest first."""
         said, heading = set(subject_of(statement)), set(stems(statement.context))
         queries = dict.fromkeys([statement.text, f"{statement.text} {statement.context}".strip()])
         entries = dict.fromkeys(entry for query in queries for entry in self.search(query, within))
-        found = [self._measured(entry, said, heading - said) for entry in entries]
+        names = self.names_in(statement.wording) & said
+        found = [self._measured(entry, said, heading - said, names) for entry in entries]
         return sorted(found, key=lambda near: (-round(near.nearness, 3), bool(near.entry.replaced_by)))[:_KEPT]
 
     def search(self, query: str, within: list[str] | None = None) -> list[Entry]:
@@ -87,13 +99,14 @@ class Finder:
             self._entries[passage.number] = [self._entry(passage, sentence) for sentence in passage.sentences]
         return [entry for number in numbers for entry in self._entries[number]]
 
-    def _measured(self, entry: Entry, said: set[str], heading: set[str]) -> Near:
+    def _measured(self, entry: Entry, said: set[str], heading: set[str], names: frozenset[str]) -> Near:
+        other_names = names - entry.own - entry.around
         has = self._share(said, entry.own) + _FROM_CONTEXT * self._share(said, entry.around - entry.own)
         bonus = _FOR_HEADING * self._share(heading, entry.own | entry.around)
         if entry.label is None:
-            return Near(entry, has + bonus)
+            return Near(entry, has + bonus, other_names)
         named = self._share(entry.label, said) if entry.label else has
-        return Near(entry, (1 - _FOR_LABEL) * has + _FOR_LABEL * named + bonus, named)
+        return Near(entry, (1 - _FOR_LABEL) * has + _FOR_LABEL * named + bonus, other_names, named)
 
     def _share(self, wanted: Iterable[str], given: Iterable[str]) -> float:
         weights = {word: self._weight(word) for word in wanted}

@@ -20,6 +20,9 @@ from rebut.sources.sentences import Span
 _BULLET = re.compile(r"(?:[-*+•>]|\d{1,2}[.)])\s+")
 _ENDS_SENTENCE = re.compile(r"[.!。！][\"”’')\]]*$")
 _NOTE = re.compile(r"\s*\([^()]*\)")
+_REPORTED = re.compile(
+    r"(?:(?!n(?:o|ot|ever) |No)\w+ ){1,4}(?:shows?|showed|finds?|found|reports?|reported|states?|says?) that "
+)
 _LONGEST_QUOTATION = 6  # Sentences.
 _DAYS = 31
 # With no model to tell a view from a fact, these words spare a sentence from being called false. They can fail none.
@@ -51,8 +54,9 @@ class Statement:
 
     @property
     def wording(self) -> str:
-        """Return the text whose figures are checked."""
-        return self.asserted or self.text
+        """Return what it asserts, without an opening such as "The survey found that"."""
+        opening = _REPORTED.match(self.text)
+        return self.asserted or self.text[opening.end() if opening else 0 :]
 
     @cached_property
     def figures(self) -> list[Figure]:

@@ -26,7 +26,7 @@ _SAME_SUBJECT = 0.55  # Enough for a source that has another figure in its place
 _SAME_WORDS = 0.85
 _MARGIN = 0.15  # By which a source with the figure may trail the nearest one, or twice this for a distinctive figure.
 _DISTINCTIVE = 3  # Significant digits.
-_OTHER_COLUMN = "but the claim speaks of"
+_OTHER_COLUMN = 'but the claim speaks of "'
 
 
 class Tracer:
@@ -53,13 +53,14 @@ class Tracer:
         successors = self._finder.corpus.successors
         if withdrawal := self._withdrawn.withdrawal(claim.model_copy(update={"calculation": finding.calculation})):
             reason, successor = withdrawal
-            current = [near for near in self._finder.near(statement, [successor]) if _has_rival(statement, near.entry)]
-            found = refuted("withdrawn", reason, [near.entry.evidence for near in current[:1]], is_certain=True)
             earlier = [old for old, new in successors.items() if new.name == successor]
-            giving = [
-                near.entry for near in self._finder.near(statement, earlier) if _has_amount(statement, near.entry)
-            ]
-            return replace(found, repeated=[entry.evidence for entry in giving[:1]] or finding.evidence)
+            entries = [near.entry for near in self._finder.near(statement, earlier)]
+            giving = [entry.evidence for entry in entries if _has_amount(statement, entry)]
+            # The same sentence in the new edition is likelier to be found by the old one's words than by the draft's.
+            like_it = replace(statement, text=giving[0].quote, asserted="", context="") if giving else statement
+            current = [near for near in self._finder.near(like_it, [successor]) if _has_rival(statement, near.entry)]
+            found = refuted("withdrawn", reason, [near.entry.evidence for near in current[:1]], is_certain=True)
+            return replace(found, repeated=giving[:1] or finding.evidence)
         if finding.evidence and all(sentence.source in successors for sentence in finding.evidence):
             old = finding.evidence[0]
             reason = f"Only {old.path} says so, and {successors[old.source].path} has replaced it."
@@ -80,7 +81,9 @@ class Tracer:
             check = check_figures(statement.wording, grounds_of((documents[part.source], part) for part in quoted))
             if not (check.faults or check.doubts):
                 return Finding("supported", quoted)
-        if not near or near[0].nearness < _ON_TOPIC:
+        if not near or (
+            near[0].nearness < _ON_TOPIC and not (statement.has_amount and sums.TOTAL.search(statement.text))
+        ):
             return Finding("unknown", quoted, _untraced(statement.figures) or "No source speaks of it.")
         if any(not is_minor(figure) for figure in statement.figures) or _changed_count(statement, near[0]):
             return _by_figures(statement, near)
@@ -163,7 +166,7 @@ def _redone(statement: Statement, figure: Figure, traced: dict[Figure, Near], ne
     for attempt in (*own, *sums.multiples(figure, statement, inputs), *in_row, *totals):
         if attempt.gives(figure, statement):
             used = {sentence.id for sentence in attempt.evidence}
-            if wording.may_be_worked(statement, [found.entry for found in near if found.entry.evidence.id in used]):
+            if wording.only_works_out(statement, [found for found in near if found.entry.evidence.id in used]):
                 return attempt.confirms()
             reason = f"{attempt.calculation.label} gives its figure, but code cannot tell that it means this."
             return Finding("unknown", attempt.evidence, reason, calculation=attempt.calculation)
@@ -188,7 +191,7 @@ def _displaced(statement: Statement, found: Near, among: Sequence[Figure] | None
     is_repeated = found.nearness >= _SAME_WORDS and entry.label is None
     if entry.label is not None and found.label_share < _SAME_SUBJECT:
         return None
-    if wording.has_other_name(statement.wording, set(subject_of(statement)) - entry.own - entry.around):
+    if found.other_names:
         return None
     unused = [given for given in entry.figures if not any(_is_same(one, given, text) for one in statement.figures)]
     years = {int(figure.values[0]) for figure in statement.figures if figure.is_year}
@@ -234,9 +237,20 @@ def _gives(found: Near, figure: Figure, statement: Statement, near: Sequence[Nea
     is_distinctive = not figure.is_year and (digits >= _DISTINCTIVE or (apart and figure.kind == "money"))
     others = any(len(other.values[0].normalize().as_tuple().digits) >= _DISTINCTIVE for other in statement.figures)
     margin = 2 * _MARGIN if is_distinctive or (others and figure.is_year and statement.has_amount) else _MARGIN
-    if apart and is_distinctive and len(statement.figures) > 1:
+    if apart and figure.is_year and found.entry.label is None and not _match(figure, statement, found.entry):
+        return False
+    has_several = sum(not other.is_year for other in statement.figures) > 1
+    if not has_several and _is_wrong_row(found, near[0]):
+        return False
+    if apart and is_distinctive and has_several:
         return found.nearness > 0 and _is_given(figure, statement, found.entry)
     return found.nearness >= max(_ON_TOPIC, near[0].nearness - margin) and _is_given(figure, statement, found.entry)
+
+
+def _is_wrong_row(found: Near, nearest: Near) -> bool:
+    """Say whether the statement names another row of the same document, and not this one."""
+    are_rows = found.entry.label and nearest.entry.label and found.entry.document is nearest.entry.document
+    return bool(are_rows) and found.label_share < _ON_TOPIC and nearest.label_share >= _SAME_WORDS
 
 
 def _is_given(figure: Figure, statement: Statement, entry: Entry) -> bool:

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.quotes import is_faithful, quotations
 from rebut.clerk.meaning.notes import plain
-from rebut.formats.check.draft.nearness import Entry, Finder, Near, stem, stems, subject_of
+from rebut.formats.check.draft.nearness import Entry, Finder, Near, stems, subject_of
 from rebut.formats.check.draft.statements import Statement
 from rebut.text import NEGATIONS, words
 
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+|^[A-Z][a-z]+(?!\w|,| (?:to|the|in|of)\b| \d)")
+_ASIDE = re.compile(r"\([^()]*\)")
+_ARTICLES = ("the", "a", "an")
+_CONDITIONS = frozenset(["if", "unless", "whether", "provided"])
 _MOST_OTHER_WORDS = 3  # Around a row's figure or a quotation, such as "amounted" or "wrote".
 _LABEL_NAMED = 0.5
 _MOST_PLACES = 20
-_NEGATION_REACH = 4  # Words before the repeated part.
+_NEGATION_REACH = 6  # Words before the repeated part.
 # A figure alone proves no direction or rank. These words only keep code from confirming a statement.
 _COMPARES = re.compile(
     r"r[io]s[ei]n?|f[ae]ll(?:en)?|gr[eo]wn?|(?:in|de)cr|declin|drop|up|down|high\w*|low\w*|more|less|most|least|only"
@@ -46,18 +48,18 @@ def find_quotation(quotation: str, finder: Finder) -> list[Evidence] | None:
 
 
 def repeats(statement: Statement, entry: Entry) -> bool:
-    """Say whether a statement has only a sentence's own words and figures, in their order, and drops no negation."""
-    said, given = words(statement.text), words(plain(entry.evidence.quote))
-    places = [-1]
-    for word in said:
-        if word in given[places[-1] + 1 :]:
-            places.append(given.index(word, places[-1] + 1))
-        elif word not in ("the", "a", "an"):
-            return False
-    if len(places) < 2:
-        return False
-    covered = given[max(0, places[1] - _NEGATION_REACH) : places[-1] + 1]
-    return _negations(covered) == _negations(said) and 2 * len(said) >= len(covered)
+    """Say whether a statement is an unbroken part of a sentence, which no negation or condition governs."""
+    said, sentence = _bare(statement.wording), plain(entry.evidence.quote)
+    for given in (_bare(sentence), _bare(_ASIDE.sub("", sentence))):
+        for start in range(len(given) - len(said) + 1):
+            if given[start : start + len(said)] == said:
+                rest = {*given[:start], *given[start + len(said) :]}
+                return not (_negations(given[max(0, start - _NEGATION_REACH) : start]) or rest & _CONDITIONS)
+    return False
+
+
+def _bare(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _ARTICLES]
 
 
 def is_verbatim(statement: Statement, entry: Entry) -> bool:
@@ -70,7 +72,7 @@ def only_reads_rows(statement: Statement, rows: Sequence[Near]) -> bool:
         return False
     known = {word for row in rows for word in row.entry.own | row.entry.around}
     texts = " ".join(row.entry.evidence.quote for row in rows)
-    return _adds_nothing(statement.wording, set(subject_of(statement)) - known, texts)
+    return not _lack_a_name(rows) and _adds_nothing(statement.wording, set(subject_of(statement)) - known, texts)
 
 
 def only_quotes(statement: Statement, evidence: Sequence[Evidence], finder: Finder) -> bool:
@@ -81,24 +83,25 @@ def only_quotes(statement: Statement, evidence: Sequence[Evidence], finder: Find
     sources = {sentence.source: finder.corpus.sources[sentence.source] for sentence in evidence}
     texts = [f"{source.path} {source.document.title} {source.document.text[:1_000]}" for source in sources.values()]
     quoted = " ".join(sentence.quote for sentence in evidence)
-    return _adds_nothing(frame, set(stems(frame)) - set(stems(" ".join([*texts, quoted]))), quoted)
+    other_words = set(stems(frame)) - set(stems(" ".join([*texts, quoted])))
+    return other_words.isdisjoint(finder.names_in(frame)) and _adds_nothing(frame, other_words, quoted)
 
 
-def has_other_name(text: str, other_words: set[str]) -> bool:
-    return any(stem(name.lower()) in other_words for name in _NAME.findall(text))
+def only_works_out(statement: Statement, sources: Sequence[Near]) -> bool:
+    """Say whether a statement has no name, negation or comparison that the entries behind its sum lack."""
+    other_words = set(subject_of(statement)).difference(*(found.entry.own | found.entry.around for found in sources))
+    return not _lack_a_name(sources) and _adds_nothing(statement.wording, other_words, "")
+
+
+def _lack_a_name(sources: Sequence[Near]) -> bool:
+    return not sources or bool(frozenset.intersection(*(found.other_names for found in sources)))
 
 
 def _adds_nothing(text: str, other_words: set[str], source_text: str) -> bool:
-    if len(other_words) > _MOST_OTHER_WORDS or has_other_name(text, other_words):
+    if len(other_words) > _MOST_OTHER_WORDS:
         return False
     return not any(map(_COMPARES.fullmatch, other_words)) and _negations(words(text)) <= _negations(words(source_text))
 
 
 def _negations(said: Sequence[str]) -> int:
     return sum(word in NEGATIONS for word in said)
-
-
-def may_be_worked(statement: Statement, entries: Sequence[Entry]) -> bool:
-    """Say whether a statement has no name, negation or comparison that the entries behind its sum lack."""
-    other_words = set(subject_of(statement)).difference(*(entry.own | entry.around for entry in entries))
-    return _adds_nothing(statement.wording, other_words, "")
