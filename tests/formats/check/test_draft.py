@@ -208,7 +208,7 @@ def test_an_uploaded_draft_comes_back_with_comments():
     word.save(saved)
     draft = {"name": "Päper.docx", "base64": base64.b64encode(saved.getvalue()).decode()}
     documents = [{"name": name, "text": text} for name, text in SOURCES.items()]
-    with StandIn() as model, App("-m", "compat:m-1", "--base-url", model.url, "--retrieval", "keyword") as app:
+    with StandIn() as model, App("-m", "compat:m-1", "--base-url", model.url) as app:
         result = app.ended(app.start(format="check", draft=draft, documents=documents))
         worst, text = result["claims"][0], app.get(f"runs/{result['id']}/draft").json()["text"]
         assert (worst["problem"], text[worst["start"] : worst["end"]]) == ("figure", worst["claim"])
