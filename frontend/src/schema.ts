@@ -564,6 +564,13 @@ export interface Attributed {
   experts: string[];
   claims: string[];
 }
+export interface AuditedDraft {
+  name: string;
+  /**
+   * Whether its copy with comments is a Word file, and not HTML.
+   */
+  is_word: boolean;
+}
 /**
  * An invalid ballot has no stance and no confidence.
  */
@@ -892,7 +899,15 @@ export interface CheckResult {
   failures: Failure[];
   health: Health;
   usage: Usage;
+  /**
+   * Those of a draft come worst first.
+   */
   claims: Checked[];
+  draft: AuditedDraft | null;
+  /**
+   * Checked facts that tell against a draft's conclusion.
+   */
+  omissions: Claim[];
 }
 export interface Checked {
   id: string | number;
@@ -900,13 +915,30 @@ export interface Checked {
   label: "supported" | "refuted" | "disputed" | "unknown";
   evidence: Quotation[];
   /**
-   * Why the label is unknown.
+   * Why the label is unknown or, in a draft, what is wrong.
    */
   reason: string;
   /**
    * If it is unknown, what came nearest to settling it.
    */
   nearest: Evidence[];
+  /**
+   * Where it stands in the draft.
+   */
+  location: string;
+  /**
+   * Its offset in the draft's text.
+   */
+  start: number | null;
+  end: number | null;
+  /**
+   * Set if a draft's statement is refuted.
+   */
+  problem: ("quotation" | "withdrawn" | "figure" | "sum" | "contradicted") | null;
+  /**
+   * A draft's sum, as code worked it out.
+   */
+  calculation: Calculation | null;
 }
 export interface Quotation {
   id: string;
@@ -1627,6 +1659,14 @@ export interface DirectResult {
     [k: string]: number;
   };
 }
+/**
+ * The text that the offsets of an audit's statements point into. They count Unicode code points.
+ */
+export interface DraftText {
+  name: string;
+  text: string;
+  headings: [number, number][];
+}
 export interface Drawing {
   description: string;
   height: number;
@@ -2293,7 +2333,11 @@ export interface NewRun {
    */
   seed?: number | null;
   format: string;
-  question: string;
+  question?: string;
+  /**
+   * For check: a document to audit, in place of a question.
+   */
+  draft?: Document | null;
   /**
    * @maxItems 1000
    */
