@@ -17,6 +17,7 @@ import type {
 import { hasWords } from "./words";
 
 export const isSite = document.documentElement.hasAttribute("data-site");
+export const isRecording = document.documentElement.hasAttribute("data-recording");
 
 export class Refusal extends Error {
   constructor(

@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useRoute } from "./address";
-import { get, isSite, signIn } from "./api";
+import { get, isRecording, isSite, signIn } from "./api";
 import { discardDrafts } from "./draft";
 import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
@@ -87,6 +87,12 @@ function App({ linkError }: { linkError?: Error }) {
     <>
       <Header page={page} />
       <main ref={main} tabIndex={-1}>
+        {isRecording && (
+          <p class="offer">
+            <b>This is a recording.</b> A model wrote the replies beforehand, and Rebut has just checked their quotations
+            and done their sums. The firm is made up. <a href="../">Ask your own question</a>
+          </p>
+        )}
         {locked ? (
           <SignIn linkError={linkError} />
         ) : setup.value === undefined ? (

@@ -66,6 +66,15 @@ def test_with_no_runs_the_example_is_offered_and_fills_in_the_form(page):
     expect(page.get_by_role("button", name="Remove legal/side-letter-2023.txt")).to_be_visible()
 
 
+def test_with_no_runs_the_finished_example_can_be_explored_as_a_recording(page):
+    page.route("**/api/runs?*", lambda route: route.fulfill(json=[]))
+    page.goto("/")
+    page.get_by_role("link", name="See the finished case").click()
+    expect(page.locator(".offer")).to_contain_text("This is a recording.")
+    page.locator(".matrix button", has_text="£1,617,000").click()
+    expect(page.get_by_role("dialog")).to_contain_text("465,000")
+
+
 def test_a_cell_opens_its_claims_a_claim_its_passage_and_a_figure_its_working_on_a_phone(page, world):
     page.set_viewport_size(PHONE)
     page.goto(f"/#/runs/{world.choice.id}/debate")

@@ -3,7 +3,7 @@ import { useAction, useLoad } from "../hooks";
 import { Problem } from "../parts/basics";
 import type { Example } from "../types";
 
-/** While the store is empty, it offers to fill in the form. */
+/** While the store is empty, it offers a recording of the finished example, or to fill in the form with it. */
 export function ExampleOffer({ use }: { use: (example: Example) => void }) {
   const { value: runs } = useLoad(() => getRuns({ limit: 1 }), []);
   const { act, busy, error } = useAction();
@@ -11,7 +11,8 @@ export function ExampleOffer({ use }: { use: (example: Example) => void }) {
   return (
     <div class="offer row">
       <p>
-        <b>New here?</b> A soup maker must choose among three cold stores, from an untidy folder of made-up documents.
+        <b>New here?</b> A soup maker must choose among three cold stores, from an untidy folder of made-up documents.{" "}
+        <a href="example">See the finished case</a>, a recording of model-written replies that needs no key.
       </p>
       <button type="button" aria-disabled={busy} onClick={() => act(() => get<Example>("api/example").then(use))}>
         Try the example

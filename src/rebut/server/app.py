@@ -4,11 +4,12 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import PurePosixPath
 
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.routing import compile_path
 
@@ -24,6 +25,7 @@ from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
 from rebut.server.pages.site import STATIC
+from rebut.server.recording import recorded_site
 from rebut.server.repeats import Once
 from rebut.server.schemas import Problem
 from rebut.text import shorten, storable
@@ -46,6 +48,8 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
     app.state.parts = Parts(hosting, store, feeds, Background(feeds, hosting.max_runs))
     for file in STATIC.iterdir():
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
+    app.add_route("/example", _to_recording)
+    app.add_route("/example/{path:path}", _recorded_file)
     for kind in (RebutError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _problem)
     app.add_middleware(Once)
@@ -83,6 +87,18 @@ async def _expire_cache() -> None:
 
 def _page(name: str, media_type: str) -> Callable[[Request], FileResponse]:
     return lambda _: FileResponse(STATIC / name, media_type=media_type)
+
+
+async def _to_recording(request: Request) -> Response:
+    run_id, _ = await recorded_site()
+    return RedirectResponse(f"example/index.html#/runs/{run_id}")
+
+
+async def _recorded_file(request: Request) -> Response:
+    path, (_, files) = request.path_params["path"], await recorded_site()
+    if path not in files:
+        raise HTTPException(404)
+    return Response(files[path], media_type=_TYPES.get(PurePosixPath(path).suffix, "application/json"))
 
 
 def _problem(request: Request, error: Exception) -> JSONResponse:
