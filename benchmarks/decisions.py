@@ -1,4 +1,4 @@
-"""`rebut decide` with no key, on tasks that have one right answer. To abstain is wrong unless a task has no answer.
+"""`rebut decide` with no key, on tasks that have one right answer. Where a task has none, it is right to be undecided.
 
 Usage: python benchmarks/decisions.py TASKS.jsonl [decide] [reopen] [plain]
 
@@ -42,7 +42,12 @@ def chosen(task: dict, result: rebut.DecideResult) -> str | None:
 
 def fresh(task: dict) -> dict[str, bool]:
     choice = chosen(task, decide(task, folder(task, True, False)))
-    return {"right": choice == task["answer"], "abstained": choice is None}
+    is_right = choice == task["answer"]
+    return {
+        "right": is_right,
+        "wrong": not is_right and choice is not None,
+        "undecided": not is_right and choice is None,
+    }
 
 
 def reopened(task: dict) -> dict[str, bool]:

@@ -108,6 +108,10 @@ class Remedy(Enum):
         "Name a capable model with -m, or give what you know with --fact.",
         "Choose a capable model, or add what you know as a fact.",
     )
+    GET_RULING = (
+        "For a ruling, choose a capable model with `rebut setup` and ask again, or name one with -m.",
+        "For a ruling, ask it again with a capable model.",
+    )
     REOPEN = "To do so: rebut reopen {run}", "To do so, press Reopen."
     ANSWER_PAUSE = "Resume it, with --option, --require or --goal to correct it.", "Correct it or accept it."
     JOIN = "Resume it, with any --question or --object.", "Give them, or go on without."

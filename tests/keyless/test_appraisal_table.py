@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rebut import Evidence
 from rebut.case.question import choice_among, yes_or_no
 from rebut.clerk.meaning.notes import Names, notes
-from rebut.keyless.limits import is_within
 from rebut.keyless.table import Effect, verdict
+from rebut.readers.dispatch import read, reader_for
 from rebut.readers.document import Document
 from rebut.sources.corpus import make_passage
 from rebut.sources.passages import passages
@@ -60,33 +60,6 @@ def test_a_mirrored_folder_mirrors_the_verdict_in_any_order(tenths, random):
 
 
 @pytest.mark.parametrize(
-    ("requirement", "note", "met"),
-    [
-        ("Costs at most £1.5 million", "The lease costs £1,483,000.", True),
-        ("Costs no more than £1.5m", "In 2027 the lease will cost £1.6 million.", False),
-        ("Must not cost more than $900", "It costs $900.", True),
-        ("Under $900", "It costs $900.", False),
-        ("At least 400 seats", "The hall has 250 seats.", False),
-        ("Uptime of 99% or more", "Uptime was 99.5%.", True),
-        ("At most £1.5 million", "Rent is £1 million, and rates are £0.7 million.", None),
-        ("At most £1.5 million", "It costs $1.6 million.", None),
-        ("Ready by June 2027", "It will be ready in March 2027.", None),
-    ],
-)
-def test_a_limit_is_compared_by_code_or_left_open(requirement, note, met):
-    assert is_within(requirement, note) is met
-
-
-@given(st.integers(1, 10**7), st.integers(-3, 3) | st.integers(0, 10**7), st.sampled_from(["£{:,}", "{:,} seats"]))
-def test_negating_a_limit_flips_it(limit, excess, form):
-    value = max(1, limit + excess)
-    note = f"It comes to {form.format(value)}."
-    for comparison, is_met in {"more than": value > limit, "less than": value < limit}.items():
-        assert is_within(f"Must be {comparison} {form.format(limit)}", note) is is_met
-        assert is_within(f"Must not be {comparison} {form.format(limit)}", note) is (not is_met)
-
-
-@pytest.mark.parametrize(
     ("text", "named"),
     [
         ("elm hall is shut, and so is the Quay.", ["A", "B"]),
@@ -98,10 +71,12 @@ def test_an_option_is_found_by_its_name(text, named):
     assert Names(SITES).found_in(text) == named
 
 
-def test_a_row_of_figures_is_a_note_apart():
-    document = Document("Elm Hall — Item: Rent; 2027: £126,000; 2028: £130,000\n\nThe rent is due each March.")
+def test_a_row_of_figures_is_a_note_apart_however_short():
+    table = b"Site,Rent\nElm Hall,126000\nQuay Centre,not yet known at all\n"
+    [document] = read(reader_for("a.csv"), "a.csv", table)
     cut = [make_passage(n, "a", document, spans) for n, spans in enumerate(passages(document.text), 1)]
-    assert [each.is_row for each in notes(Names(SITES), cut, {"a": document})] == [True, False]
+    found = notes(Names(SITES), cut, {"a": document})
+    assert [(note.named, note.is_row) for note in found] == [(["A"], True), (["B"], False)]
 
 
 def test_a_sentence_that_names_no_option_stays_with_the_one_before_or_its_heading():

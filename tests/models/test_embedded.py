@@ -1,5 +1,6 @@
 """The real embedded models. The smallest language model is too weak to argue, but it takes every step."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,9 @@ from standin import play
 from standin.players import point, shown
 
 import rebut
+from rebut.keyless.requirements import is_within
 from rebut.models.base import Message, Request
+from rebut.models.embedded.encoders import Encoders
 
 pytestmark = [pytest.mark.embedded, pytest.mark.xdist_group("embedded")]
 
@@ -25,10 +28,39 @@ def test_a_whole_run_on_the_smallest_model_and_its_resumption():
     assert ([ballot.valid for ballot in result.ballots], result.fit_for_ranking) == ([True] * 4, False)
 
 
-def test_the_demo_finds_the_contract_and_puts_no_fact_on_the_wrong_side():
+def test_the_demo_names_the_one_venue_that_can_be_used():
+    options = ["Corn Exchange", "Millbrook School", "Riverside Hotel"]
+    given = {"options": options, "context": "Several of our members use wheelchairs."}
+    docs = ROOT / "examples" / "venue" / "documents"
+    result = rebut.decide("Where should we hold the annual meeting on 15 May?", docs=docs, **given)
+
+    assert result.choice == "Millbrook School"
+    against = " ".join(reason.text for reason in result.reasons if reason.text.startswith("Against"))
+    assert all(flaw in against for flaw in ("lift", "cancel"))
+    assert {"local:google/flan-t5-large", "local:sentence-transformers/all-MiniLM-L6-v2"} == set(result.cast.values())
+
+
+@pytest.mark.parametrize(
+    ("requirement", "note", "is_met"),
+    [
+        ("Must not cost above £1 million", "Elm Hall costs £0.5 million.", True),
+        ("Must not cost above £1 million", "Elm Hall costs £2 million.", False),
+        ("Uptime must not fall below 99%", "Elm Hall's uptime is 97%.", False),
+        ("Delivery within 10 days", "Elm Hall delivers in 3 weeks.", False),
+        ("Must not cost above £1 million", "Elm Hall needs a deposit of £500,000.", None),
+        ("Must not cost above £1 million", "Elm Hall costs £500,000 a month.", None),
+        ("Must not cost above £1 million", "Elm Hall costs $500,000.", None),
+        ("Under $900", "Elm Hall costs $900.", None),
+    ],
+)
+def test_a_limit_is_read_rightly_or_left_open(requirement, note, is_met):
+    assert asyncio.run(is_within(Encoders(), requirement, "Elm Hall", note)) is is_met
+
+
+def test_a_trade_off_is_undecided_and_puts_no_fact_on_the_wrong_side():
     result = rebut.decide("We should move to a four-day week", docs=ROOT / "examples" / "four-day-week")
 
-    assert (result.decided_by, result.usage.calls) == ("table", 0)
+    assert (result.decided_by, result.choice, result.usage.calls) == ("table", None, 0)
     memo = rebut.export(result.id)
     assert all(text in memo for text in ("Embedded models sorted the evidence", "flan-t5-large", "all-MiniLM"))
     assert not any(unused in memo for unused in ("SmolLM2", "DeBERTa", "ms-marco"))

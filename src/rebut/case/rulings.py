@@ -96,6 +96,15 @@ class Weight(BaseModel):
     corrected_by: str | None = Field(default=None, description="A claim that withdraws this one, while it stands.")
 
 
+class Unweighed(BaseModel):
+    """Something in the sources that could decide the question, and that the embedded models cannot weigh."""
+
+    kind: Literal["table", "figures", "notes"] = Field(description="`figures` are in prose. `notes` were too many.")
+    sources: list[str]
+    options: list[str] = Field(default=[], description="The two that `figures` set against each other.")
+    sentences: list[str] = Field(default=[], description="The ids of the sentences that give those figures.")
+
+
 class Judgement(BaseModel):
     """The verdict on the case as it then stood."""
 
@@ -105,6 +114,7 @@ class Judgement(BaseModel):
     grounds: Grounds = Grounds()
     rulings: list[Ruling] = []
     weights: list[Weight] = Field(default=[], description="What code added up, where no model ruled.")
+    unweighed: list[Unweighed] = Field(default=[], description="What it could not add up.")
     copies: list[list[str]] = Field(default=[], description="The cited sources that are copies of each other.")
 
 

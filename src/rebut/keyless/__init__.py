@@ -18,7 +18,7 @@ from rebut.errors import InputError
 from rebut.formats.ask.protocol import ask
 from rebut.keyless import decision, research
 from rebut.keyless.appraisal import SEARCHED
-from rebut.keyless.credit import Protocol, credited
+from rebut.keyless.credit import Protocol, credited, models_used
 from rebut.keyless.follow_up import answer
 from rebut.keyless.ruling import rule_again
 from rebut.options.base import ChoiceOptions
@@ -27,7 +27,7 @@ from rebut.options.research import ResearchOptions
 from rebut.remedies import Message, Remedy
 from rebut.sources.passages import PASSAGE_TOKENS
 
-__all__ = ["ENCODERS", "applies", "estimate", "offers", "protocol", "review", "rule_again"]
+__all__ = ["ENCODERS", "applies", "estimate", "models_used", "offers", "protocol", "review", "rule_again"]
 
 ENCODERS = ("embedding", "questions")  # The keys of `Encoders` that a decision cannot do without.
 _DECISION: dict[str, Protocol] = {"new": decision.decide, "reopen": decision.reopen, "rejudge": decision.rejudge}

@@ -9,6 +9,7 @@ from rebut.case.question import Question
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.notes import Names, notes, quoted
 from rebut.engine.debate import Debate
+from rebut.keyless import figures
 from rebut.keyless.appraiser import Appraiser
 from rebut.keyless.table import BENEFITS, RISKS, Appraisal, Effect
 from rebut.models.embedded.encoders import OnProgress
@@ -35,14 +36,16 @@ async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
     current = list({passage.number: passage for passage in passages if not passage.replaced_by}.values())
     if not current:
         return Appraisal()
+    cut = notes(Names(question), current, library.documents)
     if debate.spec.clerk == "model":
-        return await _appraise_by_model(clerk, question, current)
+        tables = figures.tables(note for note in cut if note.named or note.implied)
+        return Appraisal(effects=await _sort_by_model(clerk, question, current), unweighed=tables)
 
     def doing(what: str) -> OnProgress:
         return lambda done, total: debate.progress(f"{what}: {done} of {total}")
 
     appraiser = Appraiser(debate.spec.encoders, question, debate.spec.context, doing)
-    work = partial(appraiser.appraise, notes(Names(question), current, library.documents), first=set(added))
+    work = partial(appraiser.appraise, cut, first=set(added))
     inputs = [question.model_dump(), debate.spec.context, [passage.number for passage in current]]
     return await debate.step("clerk", "appraisal", inputs, Appraisal, work)
 
@@ -58,7 +61,7 @@ async def _appraise_fact(clerk: Clerk, question: Question) -> Appraisal:
     return Appraisal(effects=effects, unknown=[reading.reason + nearest] if reading.reason else [])
 
 
-async def _appraise_by_model(clerk: Clerk, question: Question, passages: Sequence[Passage]) -> Appraisal:
+async def _sort_by_model(clerk: Clerk, question: Question, passages: Sequence[Passage]) -> list[Effect]:
     """Sort the sentences for each option as a proposal to accept or reject. Each weighs the same, and once."""
     effects, goals = [], {goal.text: goal.id for goal in question.goals}
     for option in question.ids[:1] if question.yes_or_no else question.ids:
@@ -72,4 +75,4 @@ async def _appraise_by_model(clerk: Clerk, question: Question, passages: Sequenc
             for quotation in reading.evidence:
                 weight = 1 if quotation.bearing == "supports" else -1
                 effects.append(Effect(option=option, criterion=required.id, weight=weight, evidence=[quotation]))
-    return Appraisal(effects=effects)
+    return effects

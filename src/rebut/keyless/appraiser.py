@@ -6,17 +6,19 @@ read as log-odds. The constants were chosen on the tuning cases; docs/benchmarks
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rebut.case.question import Question
+from rebut.case.rulings import Unweighed
 from rebut.clerk.meaning import stance
 from rebut.clerk.meaning.notes import Names, Note, quoted
-from rebut.keyless import limits
+from rebut.keyless import figures, requirements
 from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Appraisal, Effect, heaviest_first
-from rebut.models.embedded.encoders import ENTAILED, Encoders, OnProgress, Scores
+from rebut.models.embedded.encoders import Encoders, OnProgress, Scores
 from rebut.sources.sentences import sentences
 
 YES_NO = ("yes", "no")
@@ -25,7 +27,6 @@ _HARM = 2.5  # What a certainly serious problem weighs, where a certainly large 
 # The log-odds at which each is as likely as not. They are above 0 since a model says yes too readily.
 _SERIOUS, _GRAVE, _LARGE, _CORRECTS = 0.5, 2.0, 2.0, 1.0
 _ABOUT, _CLEARLY_NEARER, _ON_CRITERION = 0.2, 0.08, 0.25  # Cosine similarities.
-_ON_REQUIREMENT = 0.35  # The same. It is higher, since one note can rule an option out.
 _DISMISSED = 1.0  # Log-odds that a part of the context says what does not matter.
 _PULL = 20  # Of the context, on a weight's logarithm, for each unit of cosine. A long context has far less.
 _ASKED = 0.05  # The cosine that a unit of log-odds is worth, in placing a note.
@@ -62,13 +63,11 @@ class Appraiser:
         effects = await self._weigh(cells)
         await self._place(effects)
         await self._find_withdrawn(effects)
-        effects += await self._against_requirements([(n, option) for option, own in by_option.items() for n in own])
-        found, unknown = sum(map(len, prose.values())), []
-        if found < sum(map(len, about)):
-            unknown.append("Tables of figures were not weighed, since a small model cannot compare them.")
-        if found > len(cells):
-            unknown.append(f"Only the {len(cells)} likeliest of the {found} notes on the question were weighed.")
-        return Appraisal(effects=effects, unknown=unknown)
+        effects += await requirements.check(self._encoders, self._question, by_option)
+        unweighed = await figures.uncompared(self._encoders, self._question, by_option, effects)
+        unread = {note.evidence[0].source for own in prose.values() for note in own[share:]}
+        unweighed += [Unweighed(kind="notes", sources=[source]) for source in sorted(unread)]
+        return Appraisal(effects=effects, unweighed=unweighed + figures.tables(chain(*by_option.values())))
 
     async def _options_of(self, notes: Sequence[Note]) -> list[list[str]]:
         """Return the options that each note is about. A note that names none goes to the clearly nearest one."""
@@ -77,7 +76,7 @@ class Appraiser:
             " ".join([option.text, *(line for line in self._context if self._names.found_in(line) == [option.id])])
             for option in question.options
         ]
-        near = await self._cosines(described, [note.text for note in notes])
+        near = await self._encoders.cosines(described, [note.text for note in notes])
         about = [note.named or note.implied for note in notes]
         unplaced = [int(n) for n in np.argsort(-near.max(axis=0, initial=0), kind="stable") if not about[n]]
         unplaced = [n for n in unplaced if near[:, n].max() >= _ABOUT][:_FEWEST_NOTES]
@@ -136,7 +135,9 @@ class Appraiser:
         prompts = [f"{concern}\nIs the speaker saying that something does not matter to them?" for concern in concerns]
         odds = await ask(prompts, YES_NO, doing)
         odds -= await ask([f'"{concern}"\nDoes the speaker care about this?' for concern in concerns], YES_NO, doing)
-        near = await self._cosines(*([self._names.removed_from(text) for text in part] for part in (concerns, texts)))
+        near = await self._encoders.cosines(
+            *([self._names.removed_from(text) for text in part] for part in (concerns, texts))
+        )
         near -= near.mean(axis=1, keepdims=True) if texts else 0
         pull = np.where(odds > _DISMISSED, -1, 1) @ near * _PULL / max(2, len(concerns)) ** 2
         return np.asarray(np.exp(pull.clip(-1, 1)))
@@ -150,7 +151,9 @@ class Appraiser:
                 effect.criterion = risks.id if effect.weight < 0 else benefits.id
         elif goals:
             texts = [self._names.removed_from(quoted(effect.evidence)) for effect in effects]
-            for effect, row in zip(effects, (await self._cosines([goal.text for goal in goals], texts)).T, strict=True):
+            for effect, row in zip(
+                effects, (await self._encoders.cosines([goal.text for goal in goals], texts)).T, strict=True
+            ):
                 rank = int(row.argmax()) if row.max() >= _ON_CRITERION else len(goals)
                 effect.criterion = goals[rank].id if rank < len(goals) else None
                 effect.weight = round(effect.weight * _NEXT_GOAL**rank, 3)
@@ -163,7 +166,7 @@ class Appraiser:
             bad = [effect for effect in own if effect.weight < 0][:_MOST_COMPARED]
             good = [effect for effect in own if effect.weight > 0]
             texts = ([self._names.removed_from(quoted(effect.evidence)) for effect in part] for part in (bad, good))
-            for problem, row in zip(bad, await self._cosines(*texts), strict=True):
+            for problem, row in zip(bad, await self._encoders.cosines(*texts), strict=True):
                 pairs += [(problem, good[n]) for n in np.argsort(-row, kind="stable")[:2] if row[n] >= _ABOUT]
         prompts = [
             f"Report A: {quoted(a.evidence)}\nReport B: {quoted(b.evidence)}\nDoes report B correct or update report A?"
@@ -177,36 +180,6 @@ class Appraiser:
         for (problem, later), odds in zip(pairs, corrects, strict=True):
             if odds >= _CORRECTS:
                 problem.withdrawn_by = later.evidence
-
-    async def _against_requirements(self, cells: Sequence[tuple[Note, str]]) -> list[Effect]:
-        """Test each option against each requirement, using the option's few notes that are nearest to it."""
-        asked = []
-        requirements, texts = self._question.requirements, [self._names.removed_from(note.text) for note, _ in cells]
-        cosines = await self._cosines([requirement.text for requirement in requirements], texts)
-        for requirement, row in zip(requirements, cosines, strict=True):
-            nearest = [cells[n] for n in np.argsort(-row, kind="stable") if row[n] >= _ON_REQUIREMENT]
-            for option in self._question.ids:
-                asked += [(requirement, note, option) for note, about in nearest if about == option][:_MOST_COMPARED]
-        # An entailment model cannot compare figures or dates, so code compares what it can and leaves the rest open.
-        worded = [
-            (note.text, requirement.text) for requirement, note, _ in asked if not limits.has_figures(requirement.text)
-        ]
-        read = dict(zip(worded, await self._encoders.weigh_claims(worded), strict=True))
-        effects = []
-        for requirement, note, option in asked:
-            if (odds := read.get((note.text, requirement.text))) is not None:
-                met = True if odds[0] >= ENTAILED else False if odds[2] >= ENTAILED else None
-            else:
-                met = limits.is_within(requirement.text, note.text)
-            if met is not None:
-                weight = _HARM if met else -_HARM
-                effects.append(Effect(option=option, criterion=requirement.id, weight=weight, evidence=note.evidence))
-        return effects
-
-    async def _cosines(self, rows: Sequence[str], columns: Sequence[str]) -> Scores:
-        if not (rows and columns):
-            return np.zeros((len(rows), len(columns)), dtype=np.float32)
-        return np.asarray(await self._encoders.embed(rows) @ (await self._encoders.embed(columns)).T)
 
 
 def _probability(odds: NDArray[Any]) -> Scores:

@@ -3,9 +3,15 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from sqlalchemy import select
+
 from rebut.engine.debate import Debate
+from rebut.engine.spec import Spec
 from rebut.models.embedded.encoders import Encoders, watching
 from rebut.record.results import Outcome
+from rebut.record.runs import StoredRun
+from rebut.record.store import Store
+from rebut.record.tables import calls, steps
 
 Protocol = Callable[[Debate, Any], Awaitable[Outcome]]
 
@@ -33,6 +39,16 @@ async def credited(protocol: Protocol, debate: Debate, options: Any) -> Outcome:
     if debate.case.own_entries:  # A follow-up question adds nothing to the case.
         debate.case.report("method", method)
     return outcome
+
+
+def models_used(store: Store, run: StoredRun) -> dict[str, str]:
+    """Return a finished keyless run's cast: the roles that were called, and the encoders that read, by their keys."""
+    with store.reading() as connection:
+        called = set(connection.scalars(select(calls.c.role).where(calls.c.run_id == run.id)))
+        facts = set(connection.scalars(select(steps.c.key).where(steps.c.run_id == run.id, steps.c.role == "clerk")))
+    spec = Spec.model_validate(run.spec)
+    encoders = {key: f"local:{model}" for key, model in spec.encoders if f"clerk/used {model}" in facts}
+    return {role: model for role, model in spec.cast.items() if role in called} | encoders
 
 
 def _method(debate: Debate, encoders: Encoders) -> str:

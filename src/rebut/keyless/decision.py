@@ -26,6 +26,7 @@ from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Effect
 from rebut.options.decide import DecideOptions, DecisionOptions, PanelOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome
+from rebut.remedies import Message, Remedy
 from rebut.text import shorten
 
 
@@ -105,7 +106,11 @@ async def _weigh(debate: Debate, options: DecisionOptions) -> Outcome:
     weights = [_weight(case, effect, clerk) for effect in notable]
     _show(debate, [claim for claim in case.claims if claim.id not in known], options.seating.claims)
 
-    case.enter(rule(case, weights, appraisal.unknown, clerk.copies_among(case.claims), _method(debate)))
+    copies = clerk.copies_among(case.claims)
+    judgement = rule(case, weights, appraisal.unweighed, copies, _method(debate), appraisal.unknown)
+    case.enter(judgement)
+    if judgement.grounds.next_step:
+        debate.notice(Message(Remedy.GET_RULING))
     return verdict_line(case, debate.spec)
 
 

@@ -28,7 +28,8 @@ from rebut.sources.corpus import Passage
 _SHEETS = (".csv", ".tsv", ".xlsx", ".ods")
 _HEADING = 300  # Characters.
 _INSTRUMENT = re.compile(r"\b(?:agreement|contract|deed|lease|licen[cs]e|invoice)\b", re.IGNORECASE)
-_EXECUTED = re.compile(r"\b(?:signed|executed) (?:for|by|on|as)\b", re.IGNORECASE)
+# The line above a signature. Prose that speaks of signing may just as well deny it, or only plan it.
+_SIGNATURE = re.compile(r"(?m)(?:^\W*|(?<=\. ))(?:Signed|SIGNED|Executed|EXECUTED) (?i:for|by|on|as)\b(?!\W*(?:_|$))")
 _DRAFT = re.compile(r"\b(?:draft|unsigned|subject to contract)\b", re.IGNORECASE)
 
 
@@ -171,8 +172,8 @@ class _Quoting(Scouts):
 
 
 def _is_record(sentence: Evidence, document: Document) -> bool:
-    """Tell whether a sentence is a row of a spreadsheet, or part of a contract that says it is signed."""
+    """Tell whether a sentence is a row of a spreadsheet, or part of a contract that has a signature line."""
     if sentence.source.lower().endswith(_SHEETS):
         return any(row.start == sentence.start for table in document.tables for row in table.rows)
-    is_an_instrument = _INSTRUMENT.search(document.text[:_HEADING]) and _EXECUTED.search(document.text)
+    is_an_instrument = _INSTRUMENT.search(document.text[:_HEADING]) and _SIGNATURE.search(document.text)
     return bool(is_an_instrument) and not _DRAFT.search(document.text)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.claims import SIDES, Evidence
 from rebut.case.question import Question
+from rebut.case.rulings import Unweighed
 from rebut.case.score import Finding, score_evidence
 
 # The criteria of a question for which nobody named any goals.
@@ -15,10 +16,9 @@ BENEFITS, RISKS = "Benefits", "Risks"
 GRAVE = 1.0  # A harm of this weight is as heavy as the largest benefit.
 NOTABLE = 0.05  # Anything lighter is not worth a reader's time.
 _DECAY = 0.4  # Each further effect of one kind counts this much of the one before, so many small ones stay small.
-_MARGIN = 0.05  # A smaller lead decides nothing.
+_MARGIN = 0.35  # On the tuning tasks, the leader by any less was wrong as often as right.
 _RELATIVE_MARGIN = 0.2  # The same for a proposal, as a share of all the weight for and against it.
 _MUCH = 1.1  # It takes several large benefits to reach this.
-_SHOWN_TO_MEET = 0.5  # What a requirement is worth to an option that is known to meet it.
 
 
 class Effect(BaseModel):
@@ -38,6 +38,7 @@ class Effect(BaseModel):
 class Appraisal(BaseModel):
     effects: list[Effect] = []
     unknown: list[str] = Field(default=[], description="Why the sources leave the question open.")
+    unweighed: list[Unweighed] = []
 
 
 def total(effects: Iterable[Effect]) -> float:
@@ -52,21 +53,30 @@ def heaviest_first(effects: Iterable[Effect]) -> list[Effect]:
     return sorted(counted, key=lambda effect: (-abs(effect.weight), effect.evidence[0].id))
 
 
-def failures(question: Question, effects: Iterable[Effect]) -> list[Effect]:
+def meets(effects: Iterable[Effect], option: str, requirement: str) -> bool | None:
+    """Tell whether an option meets a requirement. None if no note says, or if the notes disagree."""
+    said = {effect.weight > 0 for effect in effects if (effect.option, effect.criterion) == (option, requirement)}
+    return said.pop() if len(said) == 1 else None
+
+
+def failures(question: Question, effects: Sequence[Effect]) -> list[Effect]:
     required = {requirement.id for requirement in question.requirements}
-    return [effect for effect in heaviest_first(effects) if effect.criterion in required and effect.weight < 0]
+    return [
+        effect
+        for effect in heaviest_first(effects)
+        if effect.criterion in required and meets(effects, effect.option, effect.criterion) is False
+    ]
 
 
 def scores(question: Question, effects: Sequence[Effect]) -> dict[str, float]:
     """Score each option that fails no requirement. Rejecting a proposal changes nothing, and scores 0."""
     required = {requirement.id for requirement in question.requirements}
     failed = {effect.option for effect in failures(question, effects)}
-    found = {}
-    for option in (option for option in question.ids if option not in failed):
-        own = heaviest_first(effect for effect in effects if effect.option == option)
-        met = set() if question.yes_or_no else {effect.criterion for effect in own} & required
-        found[option] = total(effect for effect in own if effect.criterion not in required) + _SHOWN_TO_MEET * len(met)
-    return found
+    return {
+        option: total(effect for effect in effects if effect.option == option and effect.criterion not in required)
+        for option in question.ids
+        if option not in failed
+    }
 
 
 def is_trade_off(question: Question, effects: Sequence[Effect]) -> bool:
@@ -95,7 +105,7 @@ def verdict_by_sources(copies: Sequence[Sequence[str]], effects: Sequence[Effect
 
 
 def verdict(question: Question, effects: Sequence[Effect]) -> str:
-    """Return the winning option's id, or too_close, none_fits or insufficient_evidence."""
+    """Return the id of the option with a reliable lead, or too_close, none_fits or insufficient_evidence."""
     if not (counted := heaviest_first(effects)):
         return "insufficient_evidence"
     if question.kind == "fact":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rebut import keyless
 from rebut.case.case import Case, Commit
 from rebut.case.rulings import Judgement
 from rebut.case.stability import Rejudged, Stability
@@ -39,6 +40,8 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
         viewed = view(case if run.status == "complete" else _unjudged(case), Spec.model_validate(run.spec))
         found = found | {name: value for name, value in viewed if value is not None}
     result = reading.result(store, run, kind, case, found)
+    if run.spec.get("keyless") and run.status == "complete":
+        result.cast = keyless.models_used(store, run)
     result.notices += open_questions(case.sources)
     return result
 
@@ -65,7 +68,7 @@ def _other_rulings(store: Store, run: StoredRun, result: Result) -> Iterator[Rej
         if (
             other
             and other.status == "complete"
-            and (model := other.spec["cast"][format.judge]) != result.cast[format.judge]
+            and (model := other.spec["cast"][format.judge]) != run.spec["cast"][format.judge]
         ):
             ruled = format.contestable(_own_result(store, other, format.result)).verdict
             yield Rejudged(id=other.id, model=model, verdict=ruled, agrees=ruled == verdict)

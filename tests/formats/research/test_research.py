@@ -10,6 +10,8 @@ import rebut
 from rebut.case.beliefs import Clarity, Contradiction, Gap, Move, Snapshot
 from rebut.formats.research.protocol import reason_to_stop
 from rebut.formats.research.types import Round
+from rebut.keyless.research import _is_record
+from rebut.readers.document import Document
 
 QUESTION = "Should we build a tram line?"
 DISTRICTS = {
@@ -329,3 +331,20 @@ def test_the_command_gives_the_documented_json_and_needs_sources(server, docs):
     assert result["beliefs"][0].keys() >= {"id", "text", "side", "confidence", "tier", "evidence"}
     assert result["clarity"].keys() >= {"score", "decision_resolution", "knowledge_certainty", "coherence", "coverage"}
     assert "Round 1" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_record"),
+    [
+        ("Signed for both parties.", True),
+        ("EXECUTED as a deed on 3 May.", True),
+        ("It has not been signed by anyone.", False),
+        ("It is still to be\nsigned by the council.", False),
+        ("Once signed by both parties, it is binding.", False),
+        ("Signed by: ________", False),
+    ],
+)
+def test_with_no_capable_model_only_a_signature_line_makes_a_contract_a_record(ending, is_record):
+    text = f"Supply agreement\n\nThe tram line will be kept open.\n\n{ending}"
+    sentence = rebut.Evidence(id="S1.1", source="a.txt", quote="", location="", start=18, end=50)
+    assert _is_record(sentence, Document(text)) is is_record

@@ -1,11 +1,13 @@
 """Cutting passages into notes, the few sentences that a small model reads at once, and finding what each is about."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rebut.case.claims import Evidence
 from rebut.case.question import Question
+from rebut.clerk.numbers.parse import find_figures
 from rebut.readers.document import Document
 from rebut.sources.corpus import Passage
 from rebut.sources.keywords import search_terms
@@ -14,7 +16,6 @@ from rebut.text import shorten, words
 _LONGEST = 3  # Sentences.
 _CHARACTERS = 420
 _CLUTTER = re.compile(r"\s*\[(?:REF|\d+|citation needed)\]|[*_`#|]+")
-_ROW = re.compile(r"; [^;:]{1,60}: [^;]{0,12}\d[^;]{0,12}(?:;|$)")  # As the file readers write a cell of figures.
 _STEM = 6  # Letters.
 
 
@@ -38,18 +39,11 @@ class Note:
     evidence: list[Evidence]
     named: list[str]  # The ids of the options that it names.
     implied: list[str] = field(default_factory=list)  # The one option that its paragraph, heading or source is about.
+    is_row: bool = False  # Of figures. It means nothing until it is compared, yet a model calls any large sum good.
 
     @property
     def text(self) -> str:
         return shorten(quoted(self.evidence), 2 * _CHARACTERS)
-
-    @property
-    def is_row(self) -> bool:
-        """Say whether the note is a row of figures.
-
-        Such a row is neither good nor bad until it is compared, yet a model calls any large sum a benefit.
-        """
-        return bool(_ROW.search(self.evidence[0].quote))
 
 
 class Names:
@@ -97,7 +91,10 @@ def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Doc
         last: Note | None = None
         for sentence in passage.sentences:
             named = names.found_in(sentence.quote)
-            if not is_prose(sentence.quote):
+            if _is_row_of_figures(sentence, documents[passage.source]):
+                found.append(Note([sentence], named, about if len(about) == 1 else [], is_row=True))
+                last = None
+            elif not is_prose(sentence.quote):
                 about, last = named or about, None
             elif last and not (named and last.named) and _may_join(last, sentence, text):
                 last.evidence.append(sentence)
@@ -108,9 +105,17 @@ def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Doc
     return list({tuple(words(note.text)): note for note in reversed(found)}.values())[::-1]
 
 
+def _is_row_of_figures(sentence: Evidence, document: Document) -> bool:
+    for table in document.tables:
+        row = table.rows[max(0, bisect_right(table.rows, sentence.start, key=lambda row: row.start) - 1)]
+        if row.start <= sentence.start < row.end:
+            return any(not figure.is_year and figure.kind != "label" for figure in find_figures("; ".join(row.cells)))
+    return False
+
+
 def _may_join(note: Note, sentence: Evidence, text: str) -> bool:
     short = len(note.evidence) < _LONGEST and sentence.end - note.evidence[0].start <= _CHARACTERS
-    return short and _follows(note, sentence, text) and not (note.is_row or _ROW.search(sentence.quote))
+    return short and _follows(note, sentence, text)
 
 
 def _follows(note: Note, sentence: Evidence, text: str) -> bool:

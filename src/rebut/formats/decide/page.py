@@ -68,6 +68,7 @@ class FirstPage:
     def __init__(self, decision: Decision, question: Question, sources: CaseSources, detail: Detail) -> None:
         self._decision, self._question, self._sources, self._detail = decision, question, sources, detail
         self._claims = {claim.id: claim for claim in decision.claims}
+        self._is_ruled_by_model = decision.decided_by in ("judge", "model")
         self._worded = sorted(decision.assessments, key=self._wording_priority)[: detail.findings]
 
     def blocks(self) -> Iterator[Block]:
@@ -80,9 +81,12 @@ class FirstPage:
         if decision.answer:
             yield Text(text=self._cut(decision.answer))
         yield from section("Conditions", self._items(decision.conditions, extra=1))
-        if decision.assessments and self._detail.table:
-            yield from (Heading(text="The options"), self._table())
-        yield from section("Why", [*self._reasons(), *self._sums()])
+        if self._is_ruled_by_model:
+            if decision.assessments and self._detail.table:
+                yield from (Heading(text="The options"), self._table())
+            yield from section("Why", [*self._reasons(), *self._sums()])
+        else:
+            yield from section("The evidence", self._evidence())
         yield from section("What is not known", self._items([*decision.missing[:2], *self._weak_footing()]))
         if decision.offered:
             yield Text(label="Not debated, but put forward in the sources", text=decision.offered)
@@ -123,6 +127,12 @@ class FirstPage:
             text = self._cut(reason.text) + self._caveat(reason.claims)
             yield Text(label=f"Reason {number}", text=text, evidence=self._notes(reason.text, reason.claims, _NOTES))
 
+    def _evidence(self) -> Iterator[Block]:
+        """Yield the best evidence for and against each option, which is all that a ruling by code rests on."""
+        for reason in self._decision.reasons:
+            text = self._cut(reason.text) + self._caveat(reason.claims)
+            yield Text(text=text, evidence=self._notes(reason.text, reason.claims, 1))
+
     def _sums(self) -> Iterator[Block]:
         """Yield the working of the calculations that the ruling cites, first those that come nearest their limit."""
         claims = [claim for claim in self._standing(self._decision.cited()) if claim.calculation]
@@ -140,7 +150,12 @@ class FirstPage:
             if conflict.accepted and conflict.accepted in self._decision.cited():
                 yield f"Figures differed. {conflict.text}"
         stability = self._decision.stability
-        if stability and stability.reasons and (first := stability.reasons[0]).single_source:
+        if (
+            self._is_ruled_by_model
+            and stability
+            and stability.reasons
+            and (first := stability.reasons[0]).single_source
+        ):
             yield f"Reason 1 rests on one source alone, {self._sources.path_of(first.sources[0])}."
 
     def _caveat(self, ids: Sequence[str]) -> str:

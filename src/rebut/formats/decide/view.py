@@ -115,6 +115,9 @@ def _verdict(question: Question, judgement: Judgement, *, sourced: bool) -> Iter
         yield f"{answer}{conditions}: {whose} ruling{'' if sourced else ', on unverified arguments'}."
         return
 
+    if verdict == "insufficient_evidence" and not judgement.rulings and grounds.answer:
+        yield "Undecided: what could settle it was not checked."
+        return
     yield headline(verdict, question, sourced=sourced)
     required = {criterion.id for criterion in question.requirements}
     unchecked = [

@@ -53,6 +53,12 @@ class Encoders(BaseModel):
         """Return a unit vector for each text."""
         return await _remembered(self.embedding, _later("scoring", "vectors", self.embedding), texts, on_progress)
 
+    async def cosines(self, rows: Sequence[str], columns: Sequence[str]) -> Scores:
+        """Return how near in meaning each text of `rows` is to each of `columns`."""
+        if not (rows and columns):
+            return np.zeros((len(rows), len(columns)), dtype=np.float32)
+        return np.asarray(await self.embed(rows) @ (await self.embed(columns)).T)
+
     async def rerank(self, pairs: Sequence[Pair]) -> Scores:
         """Score how well each passage answers its query, for (query, passage) pairs."""
         return await _remembered(self.reranker, _later("scoring", "logits", self.reranker), pairs)
