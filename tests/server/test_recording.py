@@ -8,7 +8,7 @@ from helpers import ROOT
 
 def test_the_recording_passes_the_real_checks_and_stays_out_of_the_store(serve):
     app = serve()
-    with httpx2.Client(base_url=app.url, timeout=120) as visitor:
+    with httpx2.Client(base_url=app.url, timeout=120, trust_env=False) as visitor:
         run_id = visitor.get("/example").headers["location"].rpartition("/")[2]
         view, calls = (visitor.get(f"/example/data/{run_id}-{part}.json") for part in ("view", "calls"))
         assert "data-recording" in visitor.get("/example/index.html").text
