@@ -31,11 +31,11 @@ def failing(option):
 @pytest.mark.parametrize(
     ("found", "chosen"),
     [
-        (effects(A=[0.5] * 20 + [-2], B=[0.1]), "B"),
-        (effects(A=[0.9, -0.2], B=[0.3, 0.3]), "A"),
+        (effects(A=[0.5] * 20 + [-2], B=[0.4]), "B"),
+        (effects(A=[1, -0.2], B=[0.3, 0.3]), "A"),
         (effects(A=[-2], B=[-1]), "C"),
-        (effects(A=[0.5], B=[0.51]), "too_close"),
-        ([*effects(A=[1], B=[0.2]), failing("A")], "B"),
+        (effects(A=[0.5], B=[0.8]), "too_close"),
+        ([*effects(A=[1], B=[0.4]), failing("A")], "B"),
         ([failing(each) for each in "ABC"], "none_fits"),
         ([*effects(A=[1], B=[0.2]), effects(A=[-2])[0].model_copy(update={"withdrawn_by": NOTE})], "A"),
         ([], "insufficient_evidence"),

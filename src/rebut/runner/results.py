@@ -40,7 +40,7 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
         viewed = view(case if run.status == "complete" else _unjudged(case), Spec.model_validate(run.spec))
         found = found | {name: value for name, value in viewed if value is not None}
     result = reading.result(store, run, kind, case, found)
-    if run.spec.get("keyless") and run.status == "complete":
+    if run.spec.get("keyless") and run.status == "complete" and case.reported("method", str):  # It noted each use.
         result.cast = keyless.models_used(store, run)
     result.notices += open_questions(case.sources)
     return result
