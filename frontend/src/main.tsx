@@ -89,8 +89,8 @@ function App({ linkError }: { linkError?: Error }) {
       <main ref={main} tabIndex={-1}>
         {isRecording && (
           <p class="offer">
-            <b>This is a recording.</b> A model wrote the replies beforehand, and Rebut has just checked their quotations
-            and done their sums. The firm is made up. <a href="../">Ask your own question</a>
+            <b>This is a recording.</b> A model wrote the replies beforehand, and Rebut has just checked their
+            quotations and done their sums. The firm is made up. <a href="../">Ask your own question</a>
           </p>
         )}
         {locked ? (
