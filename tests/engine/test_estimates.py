@@ -9,7 +9,9 @@ import rebut
 SITES = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir"]
 
 
-def bill_and_estimate(server, folder, effort, thinking, options, *, notes=2, named=True, model="openai:gpt-5.4"):
+def bill_and_estimate(
+    server, folder, effort, thinking, options, *, notes=2, named=True, model="openai:gpt-5.4", **chosen
+):
     """Run `decide` on a folder with so many notes on each option, and so many tokens of thinking in every call."""
     sites = SITES[:options]
     files = {
@@ -25,7 +27,7 @@ def bill_and_estimate(server, folder, effort, thinking, options, *, notes=2, nam
     settings = server.settings(f"{model}@{effort}" if effort else model)
     settings |= {"docs": write_files(folder / f"{options}-{notes}", files), "budget": 1_000}
     question = f"Should we choose {', '.join(sites[:-1])} or {sites[-1]}?"
-    chosen = {"options": sites} if named else {}
+    chosen |= {"options": sites} if named else {}
     server.script = lambda request: Answer(reasoning="hmm " * thinking)
     estimate = rebut.estimate("decide", question, chosen, **settings)
     assert rebut.run("decide", question, chosen, **settings).status == "complete"
@@ -40,3 +42,8 @@ def test_the_bill_is_within_the_range_which_is_narrow_for_a_named_effort(effort,
     billed, estimate = bill_and_estimate(server, tmp_path, effort, thinking, options, named=options % 3 == 0)
     assert estimate.low_usd <= billed <= estimate.high_usd
     assert effort is None or estimate.high_usd <= 4 * estimate.low_usd
+
+
+def test_the_range_allows_for_seats_that_look_nothing_up(server, tmp_path):
+    billed, estimate = bill_and_estimate(server, tmp_path, "none", 0, 2, notes=12, reading=0)
+    assert estimate.low_usd <= billed <= estimate.high_usd

@@ -183,9 +183,10 @@ class Assembly:
 
     @cached_property
     def estimate(self) -> Estimate:
-        expected = self._expected_calls()
+        expected = self._expected_calls(self.spec)
+        without_lookups = self._expected_calls(self.spec.model_copy(update={"lookups": 0}))  # A seat need not use any.
         usage = usage_of(self.spec, expected)
-        low, high = usage_of(self.spec, expected, "low"), usage_of(self.spec, expected, "high")
+        low, high = usage_of(self.spec, without_lookups, "low"), usage_of(self.spec, expected, "high")
         usage.searches = self.job.searches(self.options) if self.spec.web else 0
         search_cost = usage.searches * services.SERVICES[self.spec.web].price if self.spec.web else 0
         usage.priced_cost_usd += search_cost
@@ -207,8 +208,8 @@ class Assembly:
             high_usd=search_cost + high.priced_cost_usd + high.possible_cost_usd,
         )
 
-    def _expected_calls(self) -> list[Expected]:
-        spec, texts = self.spec, (document.text for file in self.files for document in file.documents)
+    def _expected_calls(self, spec: Spec) -> list[Expected]:
+        texts = (document.text for file in self.files for document in file.documents)
         source_tokens = sum(map(estimate_tokens, texts)) + (_WEB_TOKENS if spec.web else 0)
         estimate = partial(keyless.estimate, self.job) if spec.keyless else self.job.estimate
         expected = estimate(spec, with_listed_options(self.options, spec.question), source_tokens)
