@@ -186,6 +186,17 @@ def for_pages(message: str) -> str:
     return "".join(part if isinstance(part, str) else part.remedy.page.format(**part.blanks) for part in parts)
 
 
+def without_advice(message: str) -> str:
+    """Word a message for a reader who does not use Rebut: its cause, up to its first remedy."""
+    if not (advice := advice_in(message)):
+        return message
+    parts = parts_of(message)
+    cause = "".join(part for part in parts[: parts.index(advice)] if isinstance(part, str)).rstrip(" ,;:")
+    if advice.remedy in (Remedy.REJUDGE, Remedy.EXECUTE):  # The words before these only lead up to them.
+        return ""
+    return cause if not cause or cause.endswith((".", "?", "!")) else f"{cause}."
+
+
 def change_text(message: str, change: Callable[[str], str]) -> str:
     """Change a message's text, and keep its remedies."""
     if not isinstance(message, Message):

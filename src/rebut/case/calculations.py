@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.units import amount, decimal, parse_unit, shown, written
-from rebut.text import words
+from rebut.text import capitalised, words
 
 COMPARISONS = {
     "<": (operator.lt, "under"),
@@ -175,22 +175,29 @@ def equation(calculation: Calculation) -> str:
         signs = re.sub(r" ?\* ?", " × ", expression.replace("**", "^"))
         signs = re.sub(r"(?<=[\w)])(?<!\de) ?([-+/]) ?", r" \1 ", signs).replace(" - ", " − ")
         if expression in labels:
-            return f"{_capital(label or labels[expression])} = {figure}"
+            return f"{capitalised(label or labels[expression])} = {figure}"
         forms = [renamed(signs, labels), renamed(signs, bracketed)]
-        return " = ".join(dict.fromkeys(filter(None, [_capital(label), *forms, figure])))
+        return " = ".join(dict.fromkeys(filter(None, [capitalised(label), *forms, figure])))
 
     lines = [line(step.words, step.expression, figures[step.name]) for step in calculation.steps]
     return ". ".join(dict.fromkeys([*lines, line(calculation.label, calculation.expression, calculation.figure)]))
 
 
-def verdict(calculation: Calculation) -> str:
-    """Say whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
+def against_limit(calculation: Calculation) -> str:
+    """Say whether the requirement is met, and by how much. Empty if there is none."""
     if not (requirement := calculation.requirement):
         return ""
     unit = calculation.unit
     needed = f"{COMPARISONS[requirement.comparison][1]} {written(requirement.limit, unit, exact=True)}"
-    gap = written(float(margin(calculation)), "percentage points" if parse_unit(unit).rest == "%" else unit)
-    said = f"That {'meets' if calculation.met else 'misses'} the requirement of {needed} by {gap}."
+    gap = written(
+        float(margin(calculation)), "percentage points" if parse_unit(unit).rest == "%" else unit, apart_from=0
+    )
+    return f"That {'meets' if calculation.met else 'misses'} the requirement of {needed} by {gap}."
+
+
+def verdict(calculation: Calculation) -> str:
+    """Say whether the requirement is met, and at which value of each input it would just be. Empty if there is none."""
+    said = against_limit(calculation)
     turns = [
         f"{given.words} at {written(given.break_even, given.unit, apart_from=given.value)}"
         for given in calculation.inputs
@@ -215,10 +222,6 @@ def row_in_words(query: Query, row: list[str | float | None]) -> str:
 
 def renamed(expression: str, names: Mapping[str, str]) -> str:
     return _NAME.sub(lambda name: names.get(name[0], name[0]), expression)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _origins(calculation: Calculation) -> list[str]:

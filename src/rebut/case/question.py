@@ -13,6 +13,11 @@ from rebut.text import one_line, words
 
 MOST_OPTIONS = 6
 _LETTERS = "ABCDEFGH"
+_NO_CHOICE = {
+    "too_close": "too close to call",
+    "none_fits": "no option meets the requirements",
+    "insufficient_evidence": "not enough evidence to decide",
+}
 
 
 class Option(BaseModel):
@@ -88,7 +93,7 @@ class Question(BaseModel):
 
     def verdict_name(self, verdict: str) -> str:
         """Return an option's text, or words for a verdict that chooses none."""
-        return self.option(verdict).text if verdict in self.ids else verdict.replace("_", " ")
+        return self.option(verdict).text if verdict in self.ids else _NO_CHOICE.get(verdict, verdict)
 
     def case_title(self, option_id: str) -> str:
         return f"The case {option_id}" if self.yes_or_no else f"The case for {self.name(option_id)}"

@@ -9,7 +9,12 @@ from typing import NamedTuple
 from rebut.case.claims import Evidence
 from rebut.case.entries import Added, Entry, Kept, Proposed, Removed, Replaced, Replacement, Struck, Watched
 
+STATEMENT = "Statement {} by the person who asked.txt"  # The name of the source that holds a person's fact.
 _VERSION_LENGTH = 12
+
+
+def is_statement(source: str) -> bool:
+    return bool(re.fullmatch(STATEMENT.format(r"\d+"), source))
 
 
 def version_of(digest: str) -> str:
@@ -59,6 +64,7 @@ class CaseSources:
         self.removed: set[str] = set()
         self.struck: set[str] = set()
         self.kept: set[str | None] = set()  # What the user said is not replaced. None stands for every source.
+        self.statements: dict[str, str] = {}  # The words of those that stand. Set by whoever reads a result.
         self._replaced: dict[str, Replaced] = {}
         self._proposed: dict[str, Proposed] = {}
         self._name_by_version: dict[str, str] = {}

@@ -79,7 +79,7 @@ class RulingFigures:
         """Yield a turn for each limit that the winner could miss, or either of two that were too close to call."""
         is_tied = self._verdict == "too_close" and len(self._eligible) == 2
         for option in self._eligible:
-            for figure in self._against_limits(option) if is_tied or option == self._verdict else []:
+            for figure in self.against_limits(option) if is_tied or option == self._verdict else []:
                 effect = f"{self._name(option)} misses the limit of {figure.limit}"
                 yield Turn("requirement", option, effect, [figure], partial(_has_crossed, figure))
 
@@ -88,7 +88,7 @@ class RulingFigures:
         for option in self._question.ids:
             failed = [cell for cell in self._grounds.failed_cells() if cell.option == option]
             if failed and all(map(self._tests_of, failed)):
-                figures = self._against_limits(option)
+                figures = self.against_limits(option)
                 effect = f"{self._name(option)} is no longer ruled out"
                 yield Turn("requirement", option, effect, figures, partial(_are_met, figures))
 
@@ -100,21 +100,21 @@ class RulingFigures:
             for rival in rivals if option == self._verdict else []:
                 other = cells.get((rival, criterion))
                 if other and (pair := self._lead(cell, other)):
-                    limits = self._against_limits(rival)
+                    limits = self.against_limits(rival)
                     effect = f"{self._name(option)} loses its lead over {self._name(rival)}"
                     yield Turn("gap", rival, effect, [*pair, *limits], partial(_is_overtaken, *pair, limits))
 
     def undone_reasons(self) -> Iterator[Turn]:
         """Yield a turn for each sum that a reason cites for a limit outside the table, or as the gap to a rival."""
-        in_table = {figure.claim.id for option in self._question.ids for figure in self._against_limits(option)}
+        in_table = {figure.claim.id for option in self._question.ids for figure in self.against_limits(option)}
         for reason in self._grounds.reasons if self._verdict in self._question.ids else []:
-            for figure in self._figures(reason.claims, None):
+            for figure in self.figures(reason.claims, None):
                 claim, calculation = figure.claim, figure.calculation
                 label = calculation.label or "The result"
                 if claim.id in in_table or claim.option not in (None, *self._eligible):
                     continue
                 if rival := self._subtracted_rival(figure):
-                    limits = self._against_limits(rival)
+                    limits = self.against_limits(rival)
                     effect = f"{self._name(self._verdict)} loses its lead over {self._name(rival)}"
                     yield Turn("gap", rival, effect, [figure, *limits], partial(_is_gone, figure, limits))
                 elif calculation.requirement and not self._required and self._is_for_the_verdict(figure):
@@ -126,19 +126,20 @@ class RulingFigures:
             return self._question.two_sided
         return (figure.claim.option == self._verdict) == figure.calculation.met
 
-    def _against_limits(self, option: str) -> list[Figure]:
+    def against_limits(self, option: str) -> list[Figure]:
+        """Return the figures that give an option its ratings on the requirements."""
         cells = [cell for cell in self._grounds.assessments if cell.option == option]
         return [figure for cell in cells if cell.criterion in self._required for figure in self._tests_of(cell)]
 
     def _tests_of(self, cell: Assessment) -> list[Figure]:
         """Return the figures whose comparison with a limit gives a requirement's cell its rating."""
         met = {"meets": True, "fails": False}.get(cell.rating)
-        for figures in (self._figures(cell.claims, cell.option), self._measured(cell)):
+        for figures in (self.figures(cell.claims, cell.option), self._measured(cell)):
             if tests := [figure for figure in figures if met is not None and figure.calculation.met is met]:
                 return _outermost(tests)
         return []
 
-    def _figures(self, ids: Sequence[str], option: str | None) -> list[Figure]:
+    def figures(self, ids: Sequence[str], option: str | None) -> list[Figure]:
         """Return the calculations of these claims, less those that are about another option."""
         claims = [self._claims[claim_id] for claim_id in ids if claim_id in self._claims]
         return [
@@ -151,11 +152,11 @@ class RulingFigures:
         """Return the figures that were worked out for a cell, whether or not the judge cited them."""
         about = (cell.option, cell.criterion)
         ids = [claim.id for claim in self._claims.values() if (claim.option, claim.criterion) == about]
-        return self._figures(ids, cell.option)
+        return self.figures(ids, cell.option)
 
     def _amount(self, cell: Assessment) -> Figure | None:
         """Return a cell's sum of money, if it has just one."""
-        figures = self._figures(cell.claims, cell.option) or self._measured(cell)
+        figures = self.figures(cell.claims, cell.option) or self._measured(cell)
         money = _outermost([figure for figure in figures if figure.currency])
         return money[0] if len({figure.in_full(figure.now) for figure in money}) == 1 else None
 
@@ -177,12 +178,12 @@ class RulingFigures:
         return (own, theirs) if gap and leads else None
 
     def _behind_reasons(self) -> set[str]:
-        cited = [figure for reason in self._grounds.reasons for figure in self._figures(reason.claims, None)]
+        cited = [figure for reason in self._grounds.reasons for figure in self.figures(reason.claims, None)]
         return {claim_id for figure in cited for claim_id in (figure.claim.id, *figure.calculation.uses)}
 
     def _subtracted_rival(self, figure: Figure) -> str | None:
         """Return the eligible rival, if the winner's sum of money is a difference whose inputs name the two."""
-        last = ast.parse(figure.calculation.expressions[-1].text, mode="eval").body
+        last = figure.calculation.expressions[-1].tree
         is_difference = isinstance(last, ast.BinOp) and isinstance(last.op, ast.Sub)
         is_the_winners = self._verdict == (figure.claim.side or figure.claim.option)
         if not (figure.currency and figure.calculation.result and is_difference and is_the_winners):

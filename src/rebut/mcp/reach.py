@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from mcp.types import ListRootsResult
 
 from rebut.blocking import in_thread
 from rebut.case.entries import Added
+from rebut.case.sources import is_statement
 from rebut.errors import InputError, NoSuchRun
 from rebut.record import listing, runs
 from rebut.record.history import Link
@@ -21,10 +21,8 @@ from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.report.sharing.redaction import Redactor
 from rebut.runner.origins import find_origin
-from rebut.runner.reopen import STATEMENT
 from rebut.sources.candidates import is_url
 
-_STATEMENT = re.compile(STATEMENT.format(r"\d+"))
 _WIDEN = "Its operator can name a folder with `rebut mcp --root DIR`."
 
 
@@ -136,7 +134,7 @@ class Reach:
         workspace = options.get("workspace")
         if workspace and not self._places(workspace):
             return False
-        files = [file for file in read if not (is_url(file.name) or _STATEMENT.fullmatch(file.name))]
+        files = [file for file in read if not (is_url(file.name) or is_statement(file.name))]
         if not files:
             return bool(workspace) or is_own
         return all(map(self._has_file, files))

@@ -159,6 +159,7 @@ class Record(BaseModel):
     result: SerializeAsAny[Result]
     events: list[StoredEvent]
     calls: list[Call]
+    superseded_at: datetime | None = Field(default=None, description="When a later run took its place, if one has.")
     parts: list[SerializeAsAny[Result]] = Field(default=[], description="In a study's export, its runs.")
 
 

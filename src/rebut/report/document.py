@@ -2,29 +2,34 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from rebut.case.claims import PERSON, Claim, Evidence
-from rebut.case.sources import file_name, short_names
-from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table, Text
+from rebut.case.sources import file_name, is_statement, short_names
+from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
 from rebut.remedies import Message, Remedy, change_text
-from rebut.report.footnotes import before_appendix
+from rebut.report.footnotes import before_appendix, change_quotations
+from rebut.report.sharing.private import UNCITED
 from rebut.text import counted, listed, shorten
 
 WORDS = 450  # The most before an appendix.
+_DATELINE = 5  # Words.
 _LISTED_FILES = 40
 _LISTED_BESIDE_VERDICT = 8
 _LISTED_UNSEEN = 500
 _LISTED_FAILURES = 20
 
 
-def memo(result: Result) -> list[Block]:
-    """Build all that goes under the question: the format's own memo, then the sources, notices and cost."""
+def memo(result: Result, marks: Sequence[Block] = ()) -> list[Block]:
+    """Build all that goes under the question: the format's own memo, then the sources, notices and cost.
+
+    `marks` come first, and say that it is not the current answer.
+    """
     given: list[Block] = [Heading(text="Goals and constraints given"), Text(text=result.context)]
-    return [*_findings(result), *(given if result.context else []), *_sources(result.sources), *_account(result)]
+    return [*_findings(result, marks), *(given if result.context else []), *_sources(result.sources), *_account(result)]
 
 
 def brief(result: Result) -> tuple[list[Block], list[Block]]:
@@ -38,11 +43,11 @@ def brief(result: Result) -> tuple[list[Block], list[Block]]:
 
 def opening(result: Result) -> list[Block]:
     """Return what the format's own memo has before its first heading."""
-    return _shortened(list(takewhile(lambda block: not isinstance(block, Heading), result.memo)), result.sources)
+    return _shortened(_lead(result.memo), result.sources)
 
 
-def _findings(result: Result) -> list[Block]:
-    blocks: list[Block] = []
+def _findings(result: Result, marks: Sequence[Block] = ()) -> list[Block]:
+    blocks = list(marks)
     if result.status != "complete":
         reason = result.stop_reason or "It has not finished yet."
         blocks.append(Text(label="Needs your answer" if result.needs_answer else result.status.title(), text=reason))
@@ -53,9 +58,16 @@ def _findings(result: Result) -> list[Block]:
     own = _shortened(result.memo, result.sources)
     heads: list[Block] = [Heading(text=result.question), Text(text=result.summary), Heading(text="Appendix")]
     page = before_appendix(own)
-    room = WORDS - word_count([*heads, *page]) if page != own else WORDS
+    room = WORDS - _DATELINE - word_count([*heads, *blocks, *page]) if page != own else WORDS
     choices = [list(_left_out(result.sources, most)) for most in range(_LISTED_BESIDE_VERDICT, -1, -1)]
-    return [*blocks, *next((choice for choice in choices if word_count(choice) <= room), choices[-1]), *own]
+    left_out = next((choice for choice in choices if word_count(choice) <= room), choices[-1])
+    # The answer is read first. This follows it: at the foot of a first page, or else before the first heading.
+    at = len(page if page != own else _lead(own))
+    return [*blocks, *own[:at], *left_out, *own[at:]]
+
+
+def _lead(blocks: Iterable[Block]) -> list[Block]:
+    return list(takewhile(lambda block: not isinstance(block, Heading), blocks))
 
 
 def word_count(blocks: Iterable[Block]) -> int:
@@ -63,7 +75,7 @@ def word_count(blocks: Iterable[Block]) -> int:
     lines: list[str] = []
     for block in blocks:
         if isinstance(block, Table):
-            lines += [f"| {' | '.join(row)} |" for row in (block.columns, ["-"] * len(block.columns), *block.rows)]
+            lines += [f"| {' | '.join(row)} |" for row in (block.columns, *block.rows)] + ["|---|"]
         elif isinstance(block, Items):
             lines += [f"- {item}" for item in block.items]
         elif isinstance(block, Text | Heading):
@@ -184,9 +196,8 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
     """List what the verdict does not take into account. Hidden files and lock files appear only with the sources."""
     folder = _shared_folder(sources)
     skipped = [file.source for file in sources.skipped if not file.is_clutter]
-    replaced = [f"{replacement.old} (by {replacement.new.removeprefix(folder)})" for replacement in sources.replaced]
     unseen = [name for name in sources.unseen if all(name != replacement.old for replacement in sources.replaced)]
-    groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": replaced}
+    groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": _replaced(sources)}
     for label, names in groups.items():
         if names:
             named = _listed([name.removeprefix(folder) for name in names], most)
@@ -205,6 +216,16 @@ def _left_out(sources: Sources, most: int) -> Iterator[Block]:
         for label, count in {"Not read": sources.unnamed.skipped, "Shown to no model": sources.unnamed.unseen}.items():
             if count:
                 yield Text(label=label, text=counted(count, "file"))
+
+
+def _replaced(sources: Sources) -> list[str]:
+    """List the replacements. An export does not name a file that nothing cites."""
+    folder = _shared_folder(sources)
+
+    def name(source: str, if_uncited: str) -> str:
+        return if_uncited if source.startswith(UNCITED) else source.removeprefix(folder)
+
+    return [f"{name(pair.old, 'an earlier file')} (by {name(pair.new, 'a later file')})" for pair in sources.replaced]
 
 
 def _seen_in_part(sources: Sources, most: int) -> str:
@@ -242,10 +263,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
         yield Items(items=names[:_LISTED_FILES])
     if uncited:
         yield Text(label="Read, but not cited", text=counted(uncited, "file"))
-    if replaced := [
-        f"{replacement.old.removeprefix(folder)} (by {replacement.new.removeprefix(folder)})"
-        for replacement in sources.replaced
-    ]:
+    if replaced := _replaced(sources):
         yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
     if in_part := _seen_in_part(sources, _LISTED_FILES):
         yield Text(label="Seen in part", text=in_part)
@@ -279,6 +297,8 @@ def _footnote_names(sources: Sources) -> dict[str, str]:
     for file in sources.read:
         if file.title and file.source.startswith(("http://", "https://")):
             names[file.source] = f"{shorten(file.title, 80)} ({file.source})"
+        elif is_statement(file.source):
+            names[file.source] = file.source.removesuffix(".txt")
     return names
 
 
@@ -289,23 +309,17 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     def short(text: str) -> str:
         return change_text(text, lambda part: part.replace(f" {folder}", " "))
 
-    def named(evidence: list[Evidence]) -> list[Evidence]:
-        return list(map(renamed, evidence))
-
-    def renamed(quoted: Evidence) -> Evidence:
+    def renamed(quoted: Evidence, _: float | None) -> Evidence:
         source = quoted.source.removeprefix(folder)
         return quoted.model_copy(update={"source": source, "path": names.get(quoted.source, source)})
 
     blocks = [block.model_copy(deep=True) for block in blocks]
     for block in blocks:
-        if isinstance(block, Claims | Quotes):
-            for holder in block.claims if isinstance(block, Claims) else [block]:
-                holder.evidence = named(holder.evidence)
-        elif isinstance(block, Text):
-            block.label, block.text, block.evidence = short(block.label), short(block.text), named(block.evidence)
+        change_quotations(block, renamed)
+        if isinstance(block, Text):
+            block.label, block.text = short(block.label), short(block.text)
         elif isinstance(block, Items):
             block.items = list(map(short, block.items))
         elif isinstance(block, Table):
             block.rows = [[short(cell).removeprefix(folder) for cell in row] for row in block.rows]
-            block.evidence = block.evidence and [list(map(named, row)) for row in block.evidence]
     return blocks

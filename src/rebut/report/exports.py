@@ -1,33 +1,38 @@
 """A run as a file."""
 
 import json
+import re
 from collections.abc import Callable
 
 from rebut.record import events
-from rebut.record.results import Record
+from rebut.record.blocks import Block
+from rebut.record.results import Record, RunSummary
 from rebut.report import document, html, markdown
+from rebut.report.audience import dateline, for_readers, readers_memo
+from rebut.report.sharing.passages import Excerpts
+
+_LONGEST_NAME = 55  # Characters of a question. Each may take four bytes of the 255 that a file's name can have.
 
 
 def to_markdown(record: Record) -> str:
-    return markdown.render(record.result.question, record.result.summary, document.memo(record.result))
+    return markdown.render(*_memo(record), dateline=dateline(record))
 
 
-def to_html(record: Record) -> str:
-    result = record.result
-    debate = document.transcript(record.events, result)
-    return html.render(result.question, result.summary, document.memo(result), debate)
+def to_html(record: Record, excerpts: Excerpts | None = None) -> str:
+    debate = for_readers(document.transcript(record.events, record.result))
+    return html.render(*_memo(record), debate, dateline=dateline(record), excerpts=excerpts)
 
 
 def to_docx(record: Record) -> bytes:
-    from rebut.report import word  # Slow to import, as is the next.
+    from rebut.report import word  # Slow to import, as are the next two.
 
-    return word.render(record.result.question, record.result.summary, document.memo(record.result))
+    return word.render(*_memo(record), dateline=dateline(record))
 
 
 def to_pdf(record: Record) -> bytes:
     from rebut.report import pdf
 
-    return pdf.render(record.result.question, record.result.summary, document.memo(record.result))
+    return pdf.render(*_memo(record), dateline=dateline(record))
 
 
 def to_xlsx(record: Record) -> bytes:
@@ -40,6 +45,19 @@ def to_json(record: Record) -> str:
     """Write the result's own fields as JSON, then the events and raw calls behind them."""
     rest = {"record_version": events.VERSION, **record.model_dump(mode="json", exclude={"result"})}
     return json.dumps(record.result.model_dump(mode="json") | rest, indent=2) + "\n"
+
+
+def file_name(run: RunSummary, suffix: str, *, superseded: bool = False) -> str:
+    """Name a download after its question and its date, as in "where-should-we-move-2026-12-03.pdf"."""
+    name = re.sub(r"[\W_]+", "-", run.question.casefold()).strip("-")
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME + 1].rsplit("-", 1)[0][:_LONGEST_NAME]
+    standing = "what-if" if run.what_if else "superseded" if superseded else ""
+    return "-".join(filter(None, [name or "memo", f"{run.created_at:%Y-%m-%d}", standing])) + f".{suffix}"
+
+
+def _memo(record: Record) -> tuple[str, str, list[Block]]:
+    return record.result.question, record.result.summary, readers_memo(record)
 
 
 EXPORTS: dict[str, Callable[[Record], str | bytes]] = {

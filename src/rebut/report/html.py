@@ -7,7 +7,8 @@ import jinja2
 from rebut.record.blocks import Block
 from rebut.report import plots
 from rebut.report.document import claim_tags
-from rebut.report.footnotes import Footnotes, cells
+from rebut.report.footnotes import Footnotes, cells, notes_of
+from rebut.report.sharing.passages import Excerpts
 from rebut.text import printable
 
 _PAGES = jinja2.Environment(
@@ -17,12 +18,21 @@ _PAGES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PAGES.globals.update(cells=cells, claim_tags=claim_tags, plots=plots)
+_PAGES.globals.update(cells=cells, notes_of=notes_of, claim_tags=claim_tags, plots=plots)
 
 
-def render(title: str, summary: str, blocks: Iterable[Block], transcript: Iterable[Block] = ()) -> str:
-    values = {"title": title, "summary": summary, "memo": Footnotes(blocks), "transcript": Footnotes(transcript)}
-    return printable(_PAGES.get_template("memo.html").render(values))
+def render(
+    title: str,
+    summary: str,
+    blocks: Iterable[Block],
+    transcript: Iterable[Block] = (),
+    *,
+    dateline: str = "",
+    excerpts: Excerpts | None = None,
+) -> str:
+    """Write the page. A quotation that has an excerpt opens to show it."""
+    values = {"title": title, "summary": summary, "dateline": dateline, "excerpts": excerpts or Excerpts()}
+    return page("memo.html", **values, memo=Footnotes(blocks), transcript=Footnotes(transcript))
 
 
 def page(template: str, **values: object) -> str:

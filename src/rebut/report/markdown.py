@@ -7,7 +7,7 @@ from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
 from rebut.report import text_plots
 from rebut.report.document import claim_tags
-from rebut.report.footnotes import Footnotes, Notes, cells
+from rebut.report.footnotes import Footnotes, Note, Notes, cells, notes_of
 from rebut.text import one_line
 
 # Only what could be markup where it stands, so that quotations stay easy to find in their files.
@@ -15,11 +15,12 @@ _MARKUP = re.compile(r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|(?<=\])\(|
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
-def render(title: str, summary: str, blocks: Iterable[Block]) -> str:
+def render(title: str, summary: str, blocks: Iterable[Block], *, dateline: str = "") -> str:
+    dated = [f"*{escape(dateline)}*"] if dateline else []
     answer = [f"**{escape(summary)}**"] if summary else []
     notes = Footnotes(blocks)
     drawn = (paragraph for part in notes.parts for paragraph in _draw(part, notes))
-    return "\n\n".join([f"# {escape(title)}", *answer, *drawn]) + "\n"
+    return "\n\n".join([f"# {escape(title)}", *dated, *answer, *drawn]) + "\n"
 
 
 def escape(text: str) -> str:
@@ -30,9 +31,7 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"## {escape(block.text)}"
     elif isinstance(block, Notes):
-        yield "\n".join(
-            f"{n}. “{escape(quotation.quote)}” — {_place(quotation)}" for n, quotation in enumerate(block.evidence, 1)
-        )
+        yield "\n".join(f"{n}. {_note(note)}" for n, note in enumerate(block.notes, 1))
     elif isinstance(block, Claims):
         yield from (part for claim in block.claims for part in _claim(claim))
     elif isinstance(block, Quotes):
@@ -50,7 +49,14 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     else:
         label = f"**{escape(block.label)}:** " if block.label else ""
         paragraphs = "\n\n".join(escape(paragraph) for paragraph in re.split(r"\n\s*\n", block.text))
-        yield (label + paragraphs).strip() + notes.mark(block.evidence)
+        yield (label + paragraphs).strip() + notes.mark(notes_of(block))
+
+
+def _note(note: Note) -> str:
+    if isinstance(note, Evidence):
+        return f"“{escape(note.quote)}” — {_place(note)}"
+    inputs = [": ".join([escape(given.text), *map(_note, given.evidence)]) for given in note.inputs]
+    return "\n     - ".join([f"Working: {escape(note.text)}", *inputs])
 
 
 def _claim(claim: Claim) -> Iterator[str]:

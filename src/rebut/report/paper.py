@@ -10,13 +10,26 @@ from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
 from rebut.report import text_plots
 from rebut.report.document import claim_tags
-from rebut.report.footnotes import Footnotes, Notes, cells
+from rebut.report.footnotes import Footnotes, Note, Notes, cells, notes_of
 from rebut.text import one_line, printable, storable
 
 LineStyle = Literal[
-    "title", "answer", "heading", "appendix", "text", "item", "note", "claim", "detail", "quote", "plot"
+    "title",
+    "dateline",
+    "answer",
+    "heading",
+    "appendix",
+    "text",
+    "item",
+    "note",
+    "input",
+    "claim",
+    "detail",
+    "quote",
+    "plot",
 ]
 
+_BAR = 12  # The room that a bar needs, in characters.
 _WIDE = 7  # Columns. A table with more is set in smaller type.
 
 
@@ -41,16 +54,22 @@ class PrintLine:
 
 @dataclass(frozen=True)
 class PrintGrid:
-    """The first row names the columns. `widths` add up to 1."""
+    """The first row names the columns. `widths` add up to 1.
+
+    The `chosen` column is shaded. `bars` has the length, up to 1, of a bar in the last cell of each row but the first.
+    """
 
     rows: list[list[PrintLine]]
     widths: list[float]
     small: bool
+    chosen: int | None = None
+    bars: list[float] | None = None
 
 
-def lay_out(title: str, summary: str, blocks: Iterable[Block]) -> list[PrintLine | PrintGrid]:
+def lay_out(title: str, summary: str, blocks: Iterable[Block], dateline: str = "") -> list[PrintLine | PrintGrid]:
     notes = Footnotes(blocks)
-    head = [line("title", one_line(title)), *([line("answer", one_line(summary))] if summary else [])]
+    given: dict[LineStyle, str] = {"dateline": dateline, "answer": summary}
+    head = [line("title", one_line(title)), *(line(style, one_line(text)) for style, text in given.items() if text)]
     return [*head, *(piece for part in notes.parts for piece in _pieces(part, notes))]
 
 
@@ -72,7 +91,7 @@ def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | Prin
     if isinstance(block, Heading):
         yield line("appendix" if block.appendix else "heading", one_line(block.text))
     elif isinstance(block, Notes):
-        yield from (line("note", *_quoted(quotation), note=n) for n, quotation in enumerate(block.evidence, 1))
+        yield from (piece for number, note in enumerate(block.notes, 1) for piece in _note(note, number))
     elif isinstance(block, Claims):
         yield from (piece for claim in block.claims for piece in _claim(claim))
     elif isinstance(block, Quotes):
@@ -89,7 +108,17 @@ def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | Prin
         paragraphs = re.split(r"\n\s*\n", block.text.strip())
         for n, text in enumerate(paragraphs, 1):
             label = Span(f"{one_line(block.label)}: " if block.label and n == 1 else "", "bold")
-            yield line("text", label, text, *(_marks(block.evidence, notes) if n == len(paragraphs) else []))
+            yield line("text", label, text, *(_marks(notes_of(block), notes) if n == len(paragraphs) else []))
+
+
+def _note(note: Note, number: int) -> Iterator[PrintLine]:
+    if isinstance(note, Evidence):
+        yield line("note", *_quoted(note), note=number)
+        return
+    yield line("note", Span("Working: ", "bold"), one_line(note.text), note=number)
+    for given in note.inputs:
+        quoted = [span for quotation in given.evidence for span in (Span(": "), *_quoted(quotation))]
+        yield line("input", one_line(given.text), *quoted)
 
 
 def _claim(claim: Claim) -> Iterator[PrintLine]:
@@ -108,8 +137,8 @@ def _quoted(evidence: Evidence) -> list[Span]:
     return [Span(f"“{one_line(evidence.quote)}”"), Span(f" {place}", "quiet")]
 
 
-def _marks(evidence: list[Evidence], notes: Footnotes) -> list[Span]:
-    return [Span(notes.mark(evidence), "mark", notes.numbers(evidence)[0])] if evidence else []
+def _marks(cited: list[Note], notes: Footnotes) -> list[Span]:
+    return [Span(notes.mark(cited), "mark", notes.numbers(cited)[0])] if cited else []
 
 
 def _grid(table: Table, notes: Footnotes) -> PrintGrid:
@@ -118,7 +147,9 @@ def _grid(table: Table, notes: Footnotes) -> PrintGrid:
     count = max(map(len, rows))
     rows = [[*row, *[line("text")] * (count - len(row))] for row in rows]
     needs = [_need(["".join(span.text for span in row[n].spans) for row in rows]) for n in range(count)]
-    return PrintGrid(rows, [need / sum(needs) for need in needs], small=count > _WIDE)
+    if table.bars:
+        needs[-1] += _BAR
+    return PrintGrid(rows, [need / sum(needs) for need in needs], count > _WIDE, table.chosen, table.bars)
 
 
 def _need(texts: list[str]) -> float:

@@ -19,12 +19,12 @@ _RUST_ESCAPE = re.compile(r"\\u\{(\w+)\}")
 _REMEDY = "Install a font that has them, such as Noto, or export as DOCX or HTML."
 
 
-def render(title: str, summary: str, blocks: Iterable[Block]) -> bytes:
+def render(title: str, summary: str, blocks: Iterable[Block], *, dateline: str = "") -> bytes:
     """Set the memo as a PDF. A few characters that no font has are written as their codes, with a warning.
 
     With many, it refuses.
     """
-    pieces = lay_out(title, summary, blocks)
+    pieces = lay_out(title, summary, blocks, dateline)
     try:
         return _compile(pieces)
     except typst.TypstError as error:

@@ -23,7 +23,8 @@ def stability_section(stability: Stability, sources: CaseSources, favourite: str
     elif stability.pivotal_sources:
         lines.append(f"Sources: the evidence score {state}, but not without {' or '.join(stability.pivotal_sources)}.")
     if len(turning := stability.turning_sources) > 1:
-        lines.append(f"To turn it, {counted(len(turning), 'source')} would have to go: {', '.join(turning)}.")
+        aim = "To turn it" if stability.favours else "For it to favour a side"
+        lines.append(f"{aim}, {counted(len(turning), 'source')} would have to go: {', '.join(turning)}.")
     return [Heading(text="Stability"), Items(items=lines)]
 
 

@@ -11,7 +11,7 @@ from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Block, Claims, Heading, Items, Quotes, Table
 from rebut.report import text_plots
 from rebut.report.document import claim_tags
-from rebut.report.footnotes import Footnotes, Notes, cells
+from rebut.report.footnotes import Footnotes, Note, Notes, cells, notes_of
 from rebut.text import one_line, printable
 
 # Not green and red, which would read as right and wrong.
@@ -31,9 +31,7 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
         if isinstance(block, Heading):
             yield Styled("\n" + one_line(block.text), "bold underline")
         elif isinstance(block, Notes):
-            yield from (
-                _hanging(Styled(f"[{n}]", "dim"), _quoted(quotation)) for n, quotation in enumerate(block.evidence, 1)
-            )
+            yield from (_hanging(Styled(f"[{n}]", "dim"), _note(note)) for n, note in enumerate(block.notes, 1))
         elif isinstance(block, Claims):
             yield from (_claim(claim, quotes=quotes) for claim in block.claims)
         elif isinstance(block, Quotes):
@@ -46,7 +44,14 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
             yield _table(block, notes)
         else:
             label = f"{one_line(block.label)}: " if block.label else ""
-            yield Styled.assemble((label, "bold"), printable(block.text), (notes.mark(block.evidence), "dim"))
+            yield Styled.assemble((label, "bold"), printable(block.text), (notes.mark(notes_of(block)), "dim"))
+
+
+def _note(note: Note) -> RenderableType:
+    if isinstance(note, Evidence):
+        return _quoted(note)
+    inputs = [Styled(": ").join([Styled(one_line(given.text)), *map(_quoted, given.evidence)]) for given in note.inputs]
+    return Group(Styled(f"Working: {one_line(note.text)}"), *(_hanging(Styled("-"), given) for given in inputs))
 
 
 def _claim(claim: Claim, *, quotes: bool) -> RenderableType:

@@ -12,22 +12,27 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Length, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
+from PIL import Image
 
 from rebut.record.blocks import Block
 from rebut.report.paper import PrintGrid, PrintLine, lay_out
 from rebut.text import one_line, shorten
 
 _INK, _SOFT = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
+_CHOSEN, _BAR = "EEF1F5", "#1d5fbf"
+_BAR_HEIGHT, _BESIDE_BAR = Pt(7), Mm(17)  # The last is left for the figure.
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(18)
 # Each style's name in Word, then its size, the space before and after it, and its indent, in points.
 _STYLES = {
     "title": ("Title", 16, 0, 8, 0),
+    "dateline": ("Date", 9.5, 0, 6, 0),
     "answer": ("Answer", 12, 0, 6, 0),
     "appendix": ("Heading 1", 16, 0, 4, 0),
     "heading": ("Heading 2", 11.5, 8, 2, 0),
     "text": ("Normal", 10, 0, 4, 0),
     "item": ("List Bullet", 10, 0, 4, 18),
     "note": ("Evidence Note", 9, 0, 3, 20),
+    "input": ("Evidence Input", 9, 0, 3, 32),
     "claim": ("Claim", 10, 6, 2, 0),
     "detail": ("Claim Detail", 9, 0, 2, 14),
     "quote": ("Quote", 9, 0, 2, 14),
@@ -37,9 +42,9 @@ _STYLES = {
 }
 
 
-def render(title: str, summary: str, blocks: Iterable[Block]) -> bytes:
+def render(title: str, summary: str, blocks: Iterable[Block], *, dateline: str = "") -> bytes:
     document = _blank(title)
-    for piece in lay_out(title, summary, blocks):
+    for piece in lay_out(title, summary, blocks, dateline):
         if isinstance(piece, PrintGrid):
             _table(document, piece)
         else:
@@ -82,9 +87,23 @@ def _table(document: Document, grid: PrintGrid) -> None:
     for n, lines in enumerate(grid.rows):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if n else "w:tblHeader"))
-        for cell, line in zip(row.cells, lines, strict=True):
+        row_cells = row.cells
+        if grid.chosen is not None:
+            shading = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): _CHOSEN})
+            row_cells[grid.chosen]._tc.get_or_add_tcPr().append(shading)
+        if grid.bars and n:
+            room = grid.widths[-1] * (_PAGE[0] - 2 * _MARGIN) - _BESIDE_BAR
+            _bar(row_cells[-1].paragraphs[0], Length(int(max(Pt(1), grid.bars[n - 1] * room))))
+        for cell, line in zip(row_cells, lines, strict=True):
             _fill(cell.paragraphs[0], line, "small cell" if grid.small else "cell")
     document.add_paragraph(style=_STYLES["small cell"][0])  # Word would join two tables that touch.
+
+
+def _bar(paragraph: Paragraph, length: Length) -> None:
+    """Draw a bar as a picture of one colour, stretched to its length."""
+    Image.new("RGB", (8, 8), _BAR).save(picture := io.BytesIO(), "PNG")
+    paragraph.add_run().add_picture(picture, length, _BAR_HEIGHT)
+    paragraph.add_run(" ")
 
 
 def _fill(paragraph: Paragraph, line: PrintLine, style: str) -> None:

@@ -9,6 +9,7 @@ from rebut.case.case import Case
 from rebut.case.entries import Framed, Inherited, News, Reported, Watched
 from rebut.case.question import distinct
 from rebut.case.rulings import Judgement
+from rebut.case.sources import STATEMENT
 from rebut.errors import InputError
 from rebut.options.reopen import Additions
 from rebut.record.events import Listener
@@ -30,8 +31,6 @@ from rebut.sources.candidates import Given, Upload
 from rebut.sources.files import LoadedFiles, try_paths
 from rebut.sources.intake import folders_to_read, watched
 from rebut.text import listed, storable
-
-STATEMENT = "Statement {} by the person who asked.txt"
 
 
 async def reopen(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Result:

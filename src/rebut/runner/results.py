@@ -1,20 +1,25 @@
 """Reading a run's result: its format's view of the case, and what other judges have since said of the same evidence."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import takewhile
 
 from rebut import keyless
 from rebut.case.case import Case, Commit
 from rebut.case.rulings import Judgement
+from rebut.case.sources import CaseSources, is_statement
 from rebut.case.stability import Rejudged, Stability
 from rebut.engine.spec import Spec
 from rebut.record import reading, runs
 from rebut.record.blocks import Items
+from rebut.record.files import load_files
 from rebut.record.history import ASIDES, History, State, history_of
 from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.runner.registry import find_format, installed, result_type
 from rebut.sources.editions.replacements import open_questions
+from rebut.text import one_line
 
 
 def read_result(store: Store, run_id: str, kind: type[Result] | None = None) -> Result:
@@ -33,6 +38,7 @@ def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) ->
 def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
     """Read a result. A run that stored its memo shows that, unless a later state of its case is asked for."""
     case, found = runs.case_of(store, run), run.outcome
+    case.sources.statements = _statements(store, case.sources)
     view = find_format(run.format).view if run.format in installed() else None
     if view and run.viewed_at not in (None, run.id):
         found = found | dict(view(case, Spec.model_validate(run.spec))) | {"pending": found.get("pending")}
@@ -44,6 +50,26 @@ def _own_result(store: Store, run: StoredRun, kind: type[Result]) -> Result:
         result.cast = keyless.models_used(store, run)
     result.notices += open_questions(case.sources)
     return result
+
+
+def _statements(store: Store, sources: CaseSources) -> dict[str, str]:
+    added = [file for name, file in sources.files.items() if is_statement(name) and name not in sources.withheld]
+    files = load_files(store, added) if added else []
+    return {file.name: one_line(file.documents[0].text) for file in files if file.documents}
+
+
+def superseded_at(store: Store, run: StoredRun) -> datetime | None:
+    """Return when the newest answer to a run's question was started, if that is a later run's."""
+    history = history_of(store, run.case)
+    if run.link in ASIDES or not history.is_on_main_line(run.id):
+        return None
+    inquiry = history.states[run.id].inquiry
+    for state in takewhile(lambda state: state.run_id != run.id, reversed(history.line(history.latest))):
+        if (later := runs.get(store, state.run_id)) and state.link not in ASIDES:
+            carries_it_on = state.inquiry == inquiry and state.link in ("reopen", "rejudge", "strike")
+            if carries_it_on or (later.question, later.format) == (run.question, run.format):
+                return datetime.fromtimestamp(later.created_at, UTC)
+    return None
 
 
 def _unjudged(case: Case) -> Case:

@@ -16,8 +16,10 @@ from rebut.errors import InputError
 from rebut.record import listing, reading
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
+from rebut.report.exports import file_name
 from rebut.runner.cases import in_latest_state
 from rebut.runner.registry import installed, result_type
+from rebut.runner.results import superseded_at
 from rebut.server.context import Run, Server
 from rebut.server.pages import passages, views
 from rebut.server.pages.passages import PagePicture, Passage
@@ -130,11 +132,17 @@ def export(
     with_prompts: Annotated[bool, Query(description="Add the prompts and raw replies to JSON.")] = False,
 ) -> Response:
     """The run as a file for others, without what is private. CSV is for a tournament's tables."""
-    name = f"rebut-{run.id}.{'md' if format == 'markdown' else format}"
+    is_superseded = superseded_at(server.store, run) is not None
+    name = file_name(reading.summary(server.store, run), format.replace("markdown", "md"), superseded=is_superseded)
     content = stored.export(run.address, format, table=table, with_prompts=with_prompts, store=server.hosting.store)
-    return Response(
-        content, media_type=_EXPORTS[format], headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
+    return Response(content, media_type=_EXPORTS[format], headers={"Content-Disposition": _attachment(name)})
+
+
+def _attachment(name: str) -> str:
+    """Name a download. A header holds only ASCII, so any other name is also given encoded."""
+    plain = name.encode("ascii", "ignore").decode().lstrip("-")
+    encoded = "" if plain == name else f"; filename*=UTF-8''{quote(name)}"
+    return f'attachment; filename="{plain}"{encoded}'
 
 
 @router.get("/runs/{run_id}/draft")

@@ -17,8 +17,9 @@ from rebut.record.results import Record
 from rebut.record.store import Store
 from rebut.record.transcripts import transcript_of
 from rebut.report import html, markdown
-from rebut.report.exports import EXPORTS
+from rebut.report.exports import EXPORTS, to_html
 from rebut.report.sharing import SharedRun, prompts_notice, shared_without_run
+from rebut.runner.results import superseded_at
 from rebut.stats.intervals import Figure
 from rebut.studies.registry import any_result
 from rebut.studies.types import Leaderboard, ModelRating, Standings, TournamentResult
@@ -32,7 +33,9 @@ def whole_record(store: Store, run: str) -> Record:
     """Read all that is stored about a run, for its owner."""
     stored = runs.find(store, run)
     events, calls = transcript_of(store, stored), reading.stored_calls(store, stored.id)
-    return Record(result=any_result(store, stored), events=events, calls=calls)
+    return Record(
+        result=any_result(store, stored), events=events, calls=calls, superseded_at=superseded_at(store, stored)
+    )
 
 
 def shared_run(store: Store, run: str) -> SharedRun:
@@ -60,7 +63,7 @@ def export_run(store: Store, run: str, format: str, table: str, *, with_prompts:
             files += part.files_in_prompts()
     if with_prompts:
         warn_of_prompts(files)
-    return EXPORTS[format](record)
+    return to_html(record, shared.excerpts()) if format == "html" else EXPORTS[format](record)
 
 
 def warn_of_prompts(files: Iterable[str]) -> None:

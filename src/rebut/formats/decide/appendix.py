@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from rebut.case.case import Case
 from rebut.case.claims import ANALYST, PERSON, SIDES, Claim
+from rebut.case.entries import News
 from rebut.case.question import Question
 from rebut.case.rulings import Conflict
 from rebut.case.score import MARGIN, EvidenceScore
-from rebut.case.sources import CaseSources
 from rebut.case.stability import Stability
-from rebut.formats.decide.page import Detail, FirstPage, section
+from rebut.formats.decide.deciding_sums import flip_chart
+from rebut.formats.decide.page import FLIPS, Detail, FirstPage, section
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
 from rebut.report.stability import stability_section
@@ -26,17 +28,17 @@ _SCORE_METHOD = (
 )
 
 
-def appendix(
-    decision: Decision, question: Question, sources: CaseSources, *, sourced: bool, in_full: bool
-) -> Iterator[Block]:
+def appendix(decision: Decision, case: Case, page: FirstPage, *, sourced: bool, in_full: bool) -> Iterator[Block]:
     """Write the appendix. `in_full` gives the whole ruling too, for when the first page could not hold it."""
+    question, sources = case.question, case.sources
     yield Heading(text="Appendix", appendix=True)
     if in_full:
-        whole = FirstPage(decision, question, sources, Detail(sums=0)).blocks()
-        yield from section("The ruling in full", (block for block in whole if not isinstance(block, Heading)))
+        yield from section("The ruling in full", page.blocks(Detail(sums=99, flips=0)))
+    if in_full or len(decision.flips) > Detail().flips:
+        yield from section(FLIPS, flip_chart(decision.flips, page.supports, explained=True))
     yield from section("Evidence that is missing", [Items(items=decision.missing)] if len(decision.missing) > 2 else [])
     yield from section(
-        f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question)
+        f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question, page)
     )
     standing = [claim for claim in decision.claims if claim.stands and claim.author != PERSON]
     for side in question.ids:
@@ -51,7 +53,9 @@ def appendix(
         drawbacks = _claims(claim for claim in standing if claim.is_drawback_of(side))
         yield from section(f"The case against {question.name(side)}", drawbacks)
     objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
-    yield from section("From the person who asked", _claims(objections))
+    facts = [Text(label="Fact", text=f"“{words}”") for words in sources.statements.values()]
+    asked = [Text(label="Question", text=f"“{words}”") for news in case.all(News) for words in news.questions]
+    yield from section("From the person who asked", [*facts, *asked, *_claims(objections)])
     measured = [claim for claim in standing if claim.author == ANALYST]
     yield from section("The requirements, worked out alike for every option", _claims(measured))
     yield from section("Figures that differed", map(_conflict, decision.conflicts))
@@ -74,7 +78,7 @@ def _conflict(conflict: Conflict) -> Block:
     return Text(label=listed(conflict.claims), text=f"{outcome} {conflict.text}")
 
 
-def _reversal(decision: Decision, question: Question) -> Iterator[Block]:
+def _reversal(decision: Decision, question: Question, page: FirstPage) -> Iterator[Block]:
     if decision.would_reverse:
         yield Text(label="The judge", text=decision.would_reverse)
     winner = next((option.id for option in decision.options if option.text == decision.choice), None)
@@ -84,7 +88,7 @@ def _reversal(decision: Decision, question: Question) -> Iterator[Block]:
     best = {ruling.best_opposing_claim for ruling in decision.rulings[:1]}
     for claim in decision.claims:
         if claim.id in best and claim.stands:
-            yield Text(label="The best point on the other side", text=claim.text, evidence=claim.evidence)
+            yield page.supports.of(claim.text, [claim.id]).under(claim.text, "The best point on the other side")
 
 
 def _failed(decision: Decision) -> Iterator[Block]:

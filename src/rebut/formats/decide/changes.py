@@ -6,9 +6,9 @@ from rebut.case.case import Case
 from rebut.case.claims import JUDGE, Claim
 from rebut.case.entries import Claimed, Inherited, News, Rechecked
 from rebut.case.rulings import Judgement
-from rebut.case.sources import SourceChanges
+from rebut.case.sources import SourceChanges, is_statement
 from rebut.formats.decide.types import Change
-from rebut.text import counted, listed, shorten
+from rebut.text import counted, listed, one_line, shorten
 
 
 def changes(case: Case) -> Iterator[Change]:
@@ -19,13 +19,15 @@ def changes(case: Case) -> Iterator[Change]:
     old, new = judgements[-2:]
     before, now = case.until(old), case.until(new)
     moved, news = now.sources.since(before.sources), now.since(before, News)
-    added = [*_sources(now, before, moved), *(text for entry in news for text in _additions(entry))]
+    facts = [words for name, words in case.sources.statements.items() if name in moved.added]
+    added = [f"New fact, from the person who asked: “{words}”" for words in facts]
+    added += [*_sources(now, before, moved), *(text for entry in news for text in _additions(entry))]
 
-    why = _why(now, before, old, new, moved, bool(added))
+    why = _why(now, before, old, new, moved, bool(added or moved.added))
     yield Change(kind="verdict", text=f"{_turn(before, old, now, new)} {why}".strip())
     yield from (Change(kind="added", text=text) for text in added)
     for objection in (objection for entry in news for objection in entry.objections):
-        yield Change(kind="claim", text=_fate(now.claim_called(objection.claim)))
+        yield Change(kind="claim", text=_fate(now.claim_called(objection.claim), objection.reason))
     yield from (Change(kind="claim", text=text) for text in _reworked(now, before))
 
     ratings = {(cell.option, cell.criterion): cell.rating for cell in old.grounds.assessments}
@@ -73,7 +75,7 @@ def _why(now: Case, before: Case, old: Judgement, new: Judgement, moved: SourceC
 
 def _sources(now: Case, before: Case, moved: SourceChanges) -> Iterator[str]:
     path_of = now.sources.path_of
-    yield from _new("source", [path_of(name) for name in moved.added])
+    yield from _new("source", [path_of(name) for name in moved.added if not is_statement(name)])
     struck = [path_of(name) for name in now.struck_names[len(before.struck_names) :]]
     labelled = {
         "Changed": [path_of(name) for name in moved.edited],
@@ -90,6 +92,7 @@ def _additions(news: News) -> Iterator[str]:
     yield from _new("requirement", news.requirements)
     if news.goals:
         yield f"The goals, in order: {listed(news.goals)}"
+    yield from (f"Asked by the person: “{one_line(question)}”" for question in news.questions)
     if news.context:
         yield f"New context: {shorten(news.context, 160)}"
 
@@ -108,10 +111,10 @@ def _reworked(now: Case, before: Case) -> Iterator[str]:
             yield f"{became.label or 'A sum'} is worked out again: {results}."
 
 
-def _fate(claim: Claim) -> str:
+def _fate(claim: Claim, objection: str) -> str:
     if not claim.stands:
         fate = "was withdrawn" if claim.revision == "withdrawn" else "no longer stands"
     else:
         fate = {"amended": "was amended", "defended": "was defended, and stands"}.get(claim.revision or "", "stands")
     text = (claim.original or claim).text if claim.revision == "amended" else claim.text
-    return f"After your objection, “{shorten(text, 120)}” {fate}."
+    return f"After your objection, “{shorten(text, 120)}” {fate}. The objection: “{one_line(objection)}”"

@@ -14,7 +14,7 @@ from rebut.clerk.arguing import headline
 from rebut.engine.spec import Spec
 from rebut.formats.decide.appendix import appendix
 from rebut.formats.decide.changes import changes
-from rebut.formats.decide.page import page
+from rebut.formats.decide.page import FirstPage
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Text
 from rebut.record.results import Outcome
@@ -53,11 +53,12 @@ def decision(case: Case, spec: Spec) -> Decision:
     if not found.out_of_date:
         found.flips = flip_points(question, judgement.verdict, judgement.grounds, case.claims)
     method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
-    first_page, was_cut = page(found, question, case.sources, method)
+    page = FirstPage(found, question, case.sources, method)
+    first_page, was_cut = page.fullest()
     found.memo = [
         *_without(case, judgement, score),
         *first_page,
-        *appendix(found, question, case.sources, sourced=sourced, in_full=was_cut),
+        *appendix(found, case, page, sourced=sourced, in_full=was_cut),
     ]
     return found
 

@@ -6,11 +6,11 @@ covered without being listed. docs/sharing.md gives the rules.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from rebut.case.claims import Evidence
 from rebut.readers.document import Document
 from rebut.readers.masking import secret_spans
 from rebut.record.blocks import Heading, Items
@@ -18,6 +18,8 @@ from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.events import Notice, StoredEvent
 from rebut.record.messages import CODED
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
+from rebut.report.footnotes import change_quotations
+from rebut.report.sharing.passages import Excerpts, Surroundings, at_its_cell, excerpt_of
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
 from rebut.report.sharing.redaction import WITHHELD, Redactor, is_quotation
 from rebut.text import counted
@@ -27,18 +29,6 @@ Model = TypeVar("Model", bound=BaseModel)
 _REACH = 200  # Characters of a source on each side of a quotation.
 _LINE_BREAK = re.compile(r"(?<!\n)\n(?!\n)")  # As against a blank line, which ends a paragraph.
 _ABRIDGED = re.compile(r"([\d,]+) more")  # Stands in a list of skipped files for all the rest.
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """A quotation, from `start` to `end`, and the span of its source that may be shown around it."""
-
-    source: str
-    document: Document
-    start: int
-    end: int
-    first: int
-    last: int
 
 
 class SharedRun:
@@ -70,11 +60,14 @@ class SharedRun:
         """Give the result, the events and the calls. A call has its text only `with_prompts`."""
         if not with_prompts:
             calls = [self.filter(_without_text(call)) for call in self._record.calls]
-            return Record(result=self.result, events=self.events, calls=calls)
+            return self._record.model_copy(
+                update={"result": self.result, "events": self.events, "calls": calls, "parts": []}
+            )
         redactor = Redactor(self._private.machine_names())
         calls = [Call.model_validate(redactor.redact_json(call.model_dump())) for call in self._record.calls]
         notices = [*self.result.notices, prompts_notice(self.files_in_prompts())]
-        return Record(result=self.result.model_copy(update={"notices": notices}), events=self.events, calls=calls)
+        result = self.result.model_copy(update={"notices": notices})
+        return self._record.model_copy(update={"result": result, "events": self.events, "calls": calls, "parts": []})
 
     def files_in_prompts(self) -> list[str]:
         if not self._record.calls:
@@ -98,12 +91,22 @@ class SharedRun:
                 first, last = _context(document, start, end)
                 yield Surroundings(self._redactor.redact(source), document, start, end, first, last)
 
+    def excerpts(self) -> Excerpts:
+        places = list(self.surroundings())
+        return Excerpts((place, self.filter(excerpt_of(place, places))) for place in places)
+
+    def _at_its_cell(self, evidence: Evidence, value: float | None) -> Evidence:
+        source = self._private.sources.get(evidence.source)
+        return at_its_cell(evidence, value, source.document) if source else evidence
+
     def _result(self) -> Result:
         stored = self._record.result
         notices = [notice for notice in stored.notices if not self._is_about_private_file(notice)]
         if left_out := len(stored.notices) - len(notices):
             notices.append(f"This leaves out {counted(left_out, 'note')} on uncited or struck files.")
-        memo = list(stored.memo)
+        memo = [block.model_copy(deep=True) for block in stored.memo]
+        for block in memo:
+            change_quotations(block, self._at_its_cell)
         if stored.context and (criteria := stored.model_dump().get("criteria")):
             framed = [f"{criterion['kind'].capitalize()}: {criterion['text']}" for criterion in criteria]
             memo += [Heading(text="Goals and constraints, as framed"), Items(items=framed)]
@@ -166,7 +169,7 @@ class SharedRun:
         if is_quotation(node) and not private.may_quote(node):
             blanks |= {"quote": WITHHELD, "location": "place withheld"}
         if private.cites_withdrawn_text(node):
-            blanks |= {"text": WITHHELD, "reasoning": "", "note": "", "calculation": None}
+            blanks |= {"text": WITHHELD, "reasoning": "", "note": "", "calculation": None, "inputs": [], "workings": []}
         if returned_a_source(node):
             blanks |= {"output": WITHHELD}
         if node.get("label") in ("Result", "Error") and node.get("text") in private.tool_outputs:

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
-from rebut.case.sources import file_name, short_names, version_of
+from rebut.case.sources import file_name, is_statement, short_names, version_of
 from rebut.record.documents import SourceFile, source_name
 from rebut.record.results import Record
 from rebut.report.sharing.redaction import Redactor, is_quotation, without_paths
@@ -45,7 +45,7 @@ class Private:
 
         self.sources = identify(files)
         self.quotations = [node for node in self._nodes if is_quotation(node)]
-        self.cited = _cited_sources(self._run)
+        self.cited = _cited_sources(self._run) | set(filter(is_statement, self.sources))  # A memo gives their words.
         self.struck = {*struck, *(name for name, source in self.sources.items() if source.file in struck)}
         self.quotable = self.cited - self.struck
         self.named_files = {file.name for file in files if self._is_named(file)}

@@ -5,7 +5,7 @@
 
 #set document(title: pieces.first().spans.map(span => span.text).join())
 #set page(paper: "a4", margin: (x: 20mm, y: 18mm), footer: context align(right, text(8pt, soft, counter(page).display())))
-#set text(11pt, ligatures: false, hyphenate: false)
+#set text(10.5pt, ligatures: false, hyphenate: false)
 #set par(spacing: 0.85em, leading: 0.55em)
 #show heading.where(level: 1): set text(16pt)
 #show heading.where(level: 2): set text(11.5pt)
@@ -25,6 +25,8 @@
   let body = [#line.spans.map(draw-span).join()]
   let style = line.style
   if style == "title" { heading(level: 1, body) }
+  else if style == "dateline" { block(above: 0.7em, text(9.5pt, soft, body)) }
+  else if style == "input" { block(spacing: 0.55em, inset: (left: 16pt), text(9pt, list(body))) }
   else if style == "appendix" { heading(level: 1, body) }
   else if style == "heading" { heading(level: 2, body) }
   else if style == "answer" { block(fill: rgb("eef1f5"), inset: 9pt, width: 100%, text(12pt, strong(body))) }
@@ -40,12 +42,21 @@
 #let draw-grid(grid) = {
   set text(if grid.small { 7pt } else { 9.5pt })
   show regex("[!-~]{14,}"): word => if grid.small { word.text.clusters().map(box).join() } else { word }
+  let draw-row((number, row)) = row.enumerate().map(((column, line)) => {
+    if grid.bars != none and column == row.len() - 1 {
+      layout(cell => {
+        let length = calc.max(1pt, grid.bars.at(number) * (cell.width - 38pt))
+        stack(dir: ltr, spacing: 3pt, rect(width: length, height: 0.7em, fill: rgb("1d5fbf")), line.spans.map(draw-span).join())
+      })
+    } else { draw-line(line) }
+  })
   table(
+    fill: (column, _) => if column == grid.chosen { rgb("eef1f5") },
     columns: grid.widths.map(width => width * 1fr),
     inset: if grid.small { 2.5pt } else { 4.5pt },
     stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.4pt + rule }),
     table.header(..grid.rows.first().map(draw-line)),
-    ..grid.rows.slice(1).flatten().map(draw-line),
+    ..grid.rows.slice(1).enumerate().map(draw-row).flatten(),
   )
 }
 

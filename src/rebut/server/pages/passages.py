@@ -15,7 +15,7 @@ from rebut.record import runs
 from rebut.record.files import has_original, load_files, original
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.report.sharing import Surroundings
+from rebut.report.sharing.passages import Surroundings
 from rebut.sources.identity import Source, identify
 
 _PAGE = re.compile(r"page (\d+)")
