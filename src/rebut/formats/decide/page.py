@@ -64,7 +64,7 @@ class FirstPage:
 
         if not is_too_long(Detail(), len(self._cells)):
             return [*self.blocks(Detail()), *footer], False
-        # The winner keeps its words on the requirements, since they may set conditions. So does each failure, if it can.
+        # The winner keeps its words on the requirements, which may set conditions. So do the failures, if they fit.
         own = sum(map(self._is_winners_requirement, self._cells))
         with_failures = own + len(self._decision.failed_cells())
         tries = [*((detail, with_failures) for detail in _SHORTER[:2]), *((detail, own) for detail in _SHORTER[1:])]
