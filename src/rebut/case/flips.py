@@ -4,7 +4,7 @@ One input moves at a time, in every calculation that has it. `turns` says what c
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -72,6 +72,11 @@ def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequ
     results = {claim_id: decimal(figure.calculation.result) for claim_id, figure in figures.items()}
     movable = [shared for shared in uses.values() if all(map(_can_move, shared))]
     flips = [flip for shared in movable if (flip := _nearest_flip(shared, turns, results))]
+    labels = Counter(shared[0].input.words for shared in uses.values())
+    for flip in flips:
+        options = {figures[claim_id].option for claim_id in flip.claims}
+        if labels[flip.label] > 1 and len(options) == 1 and (option := options.pop()) in question.ids:
+            flip.label += f" ({question.option(str(option)).text})"
     return sorted(flips, key=lambda flip: abs(flip.change))[:MOST_FLIPS]
 
 

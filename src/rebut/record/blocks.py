@@ -16,7 +16,6 @@ class Heading(BaseModel):
 
 class WorkingInput(BaseModel):
     text: str = Field(description="What it is, its value and, unless it is quoted, where it comes from.")
-    value: float
     evidence: list[Evidence] = []
 
 

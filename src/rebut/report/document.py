@@ -11,7 +11,7 @@ from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.record.events import Phase, StoredEvent, Turn
 from rebut.record.results import Call, Estimate, FileRead, Result, Sources, Usage
 from rebut.remedies import Message, Remedy, change_text
-from rebut.report.footnotes import before_appendix, change_quotations
+from rebut.report.footnotes import before_appendix, with_quotations
 from rebut.report.sharing.private import UNCITED
 from rebut.text import counted, listed, shorten
 
@@ -309,13 +309,12 @@ def _shortened(blocks: list[Block], sources: Sources) -> list[Block]:
     def short(text: str) -> str:
         return change_text(text, lambda part: part.replace(f" {folder}", " "))
 
-    def renamed(quoted: Evidence, _: float | None) -> Evidence:
+    def renamed(quoted: Evidence, _: str) -> Evidence:
         source = quoted.source.removeprefix(folder)
         return quoted.model_copy(update={"source": source, "path": names.get(quoted.source, source)})
 
-    blocks = [block.model_copy(deep=True) for block in blocks]
+    blocks = [with_quotations(block, renamed) for block in blocks]
     for block in blocks:
-        change_quotations(block, renamed)
         if isinstance(block, Text):
             block.label, block.text = short(block.label), short(block.text)
         elif isinstance(block, Items):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
-from rebut.case.claims import Evidence
-from rebut.record.blocks import Block, Claims, Heading, Quotes, Table, Text, Working
+from rebut.case.claims import Claim, Evidence
+from rebut.record.blocks import Block, Claims, Heading, Quotes, Table, Text, Working, WorkingInput
 
 Note = Evidence | Working
 T = TypeVar("T")
+Holder = TypeVar("Holder", bound=Claim | Quotes | Text | Working | WorkingInput)
 
 
 @dataclass(frozen=True)
@@ -69,23 +70,33 @@ def notes_of(block: Block) -> list[Note]:
     return _notes(block.evidence, block.workings) if isinstance(block, Text) else []
 
 
-def change_quotations(block: Block, change: Callable[[Evidence, float | None], Evidence]) -> None:
-    """Change every quotation of a block in place. `change` is also given the value, where it gives a sum's input."""
-    lists: list[list[Evidence]] = []
-    workings: list[Working] = []
+def with_quotations(block: Block, change: Callable[[Evidence, str], Evidence]) -> Block:
+    """Copy a block with every quotation changed. `change` is also given the words that the quotation supports."""
+
+    def changed(holder: Holder, words: str, **fields: object) -> Holder:
+        evidence = [change(quotation, words) for quotation in holder.evidence]
+        return holder.model_copy(update={"evidence": evidence, **fields})
+
+    def reworked(workings: Sequence[Working]) -> list[Working]:
+        return [
+            changed(working, "", inputs=[changed(given, given.text) for given in working.inputs])
+            for working in workings
+        ]
+
     if isinstance(block, Claims):
-        lists = [claim.evidence for claim in block.claims]
-    elif isinstance(block, Quotes):
-        lists = [block.evidence]
-    elif isinstance(block, Text):
-        lists, workings = [block.evidence], block.workings
-    elif isinstance(block, Table):
-        lists = [cell for row in block.evidence or [] for cell in row]
-        workings = [working for row in block.workings or [] for cell in row for working in cell]
-    for evidence in (*lists, *(working.evidence for working in workings)):
-        evidence[:] = [change(quotation, None) for quotation in evidence]
-    for given in (given for working in workings for given in working.inputs):
-        given.evidence = [change(quotation, given.value) for quotation in given.evidence]
+        return Claims(claims=[changed(claim, claim.text) for claim in block.claims])
+    if isinstance(block, Quotes):
+        return changed(block, "")
+    if isinstance(block, Text):
+        return changed(block, block.text, workings=reworked(block.workings))
+    if isinstance(block, Table):
+        evidence = block.evidence and [
+            [[change(quotation, text) for quotation in cited] for text, cited in zip(texts, row, strict=False)]
+            for texts, row in zip(block.rows, block.evidence, strict=False)
+        ]
+        workings = block.workings and [list(map(reworked, row)) for row in block.workings]
+        return block.model_copy(update={"evidence": evidence, "workings": workings})
+    return block.model_copy()
 
 
 def _at(grid: list[list[list[T]]] | None, row: int, column: int) -> list[T]:
@@ -94,11 +105,15 @@ def _at(grid: list[list[list[T]]] | None, row: int, column: int) -> list[T]:
 
 def _notes(evidence: Sequence[Evidence], workings: Sequence[Working]) -> list[Note]:
     """List the workings, and then the quotations that none of them gives."""
-    given = {_identity(quotation) for working in workings for quotation in working.evidence}
-    return [*workings, *(quotation for quotation in evidence if _identity(quotation) not in given)]
+    given = {_place(quotation) for working in workings for quotation in working.evidence}
+    return [*workings, *(quotation for quotation in evidence if _place(quotation) not in given)]
 
 
 def _identity(note: Note) -> Hashable:
     if isinstance(note, Working):
-        return note.text, *(given.text for given in note.inputs), *map(_identity, note.evidence)
-    return note.source, note.start, note.quote, note.location
+        return note.text, *(given.text for given in note.inputs), *map(_place, note.evidence)
+    return _place(note), note.location  # Two cells of one row are two notes.
+
+
+def _place(evidence: Evidence) -> tuple[str, int, str]:
+    return evidence.source, evidence.start, evidence.quote

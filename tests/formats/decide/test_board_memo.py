@@ -59,7 +59,7 @@ def opening(request):
 
 def ruling(request):
     def column(*cells):
-        names = ["requirement_1", "requirement_2", "requirement_3", "goal_1", "goal_2"]
+        names = ["requirement_1", "requirement_2", "requirement_3", "goal_4", "goal_5"]
         return {
             name: cell(rating, *claims, finding=finding)
             for name, (rating, finding, *claims) in zip(names, cells, strict=True)
@@ -133,14 +133,13 @@ def footnotes(markdown, words):
 
 def test_the_memo_can_go_to_a_board(decided):
     memo = rebut.export(decided.id)
-    page, appendix = memo.split("## Appendix")
+    page = memo.split("## Appendix")[0]
     assert len(page.split()) <= 450
     assert f"*{decided.created_at.day} {decided.created_at:%B %Y}*" in page
     assert "Lease the unit at Kiln Lane (chosen)" in page
     assert "Meets: If the supply is paid for by 29 January 2027" in page
-    assert "meets the requirement of at most £1,500,000 by £17,000" in page
+    assert "meets the requirement of at most £1.5 million by £17,000" in page
     assert not re.search(r"--[a-z]|rebut |pip |uncited file \d|_[a-z]|/examples", memo)
-    assert "## Conditions" in appendix.split("## The ruling in full")[1]
 
     working = footnotes(memo, "£1,483,000 with the new supply")
     assert all(part in working for part in ("£1,452,000 + £31,000", "storage costs", "plus VAT, fixed", "supply.eml"))
@@ -149,8 +148,8 @@ def test_the_memo_can_go_to_a_board(decided):
 
     flips = [(flip.label, flip.break_even) for flip in decided.flips]
     assert flips == [
-        ("cost sheet total", 1_469_000),
-        ("cost sheet total", 1_245_000),
+        ("cost sheet total (Lease the unit at Kiln Lane)", 1_469_000),
+        ("cost sheet total (Renew Dock Road and refit it)", 1_245_000),
         ("new refit", 348_000),
         ("electricity supply", 48_000),
     ]
@@ -170,7 +169,9 @@ def test_the_memo_can_go_to_a_board(decided):
 
 def test_a_reopening_gives_the_persons_words_and_marks_the_earlier_memo(decided, serve):
     later = rebut.reopen(decided.id, facts=[FACT])
-    page = rebut.export(later.id).split("## Appendix")[0]
+    page, appendix = rebut.export(later.id).split("## Appendix")
+    assert "Meets: If the supply is paid for by 29 January 2027" in page
+    assert "## Conditions" in appendix.split("## The ruling in full")[1]
     assert (FACT in page, "Statement 1" in page, "Superseded" in page) == (True, False, False)
     assert "Superseded" in rebut.export(decided.id).split("## ")[0]
     name = serve().get(f"runs/{decided.id}/export", params={"format": "pdf"}).headers["content-disposition"]

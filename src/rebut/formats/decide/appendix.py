@@ -22,20 +22,24 @@ _TABLE_METHOD = (
     "added up the answers. One serious problem outweighs several mild advantages. Nothing was calculated, so read "
     "the notes before you act."
 )
+_FLIP_METHOD = (
+    "Code moved one input at a time, in every sum that has it. That covers the requirements and gaps in money, "
+    "and not how the judge would weigh the rest."
+)
 _SCORE_METHOD = (
     "Code computes it from the sentences that the standing claims cite. Each source has at most one vote, and copies "
     f"count once. A side needs {(1 + MARGIN) / 2:.1%} of the weight to lead."
 )
 
 
-def appendix(decision: Decision, case: Case, page: FirstPage, *, sourced: bool, in_full: bool) -> Iterator[Block]:
-    """Write the appendix. `in_full` gives the whole ruling too, for when the first page could not hold it."""
+def appendix(decision: Decision, case: Case, page: FirstPage, *, sourced: bool) -> Iterator[Block]:
+    """Write the appendix. It gives the whole ruling too, if the first page could not hold it."""
     question, sources = case.question, case.sources
     yield Heading(text="Appendix", appendix=True)
-    if in_full:
+    if page.is_abridged:
         yield from section("The ruling in full", page.blocks(Detail(sums=99, flips=0)))
-    if in_full or len(decision.flips) > Detail().flips:
-        yield from section(FLIPS, flip_chart(decision.flips, page.supports, explained=True))
+    if len(decision.flips) > page.detail.flips:
+        yield from section(FLIPS, flip_chart(decision.flips, page.supports))
     yield from section("Evidence that is missing", [Items(items=decision.missing)] if len(decision.missing) > 2 else [])
     yield from section(
         f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question, page)
@@ -119,6 +123,8 @@ def _method(decision: Decision, question: Question, *, sourced: bool) -> Iterato
         yield Text(text="No sources were given. Every claim comes from the models' own knowledge and is unverified.")
     elif decision.claims and decision.rulings:
         yield Text(text="The clerk checked each claim against the text quoted under it. Arguments are not checked.")
+    if decision.flips:
+        yield Text(label=FLIPS, text=_FLIP_METHOD)
     if score := decision.evidence_score:
         yield from _score(score, question)
 

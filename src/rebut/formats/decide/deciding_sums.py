@@ -12,11 +12,6 @@ from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Table, Text
 from rebut.text import capitalised
 
-_HOW_TO_READ = (
-    "Code moved one input at a time, in every sum that has it. This covers the requirements and gaps in money, "
-    "and not how the judge would weigh the rest."
-)
-
 
 def deciding_sums(decision: Decision, question: Question, supports: Supports) -> list[Text]:
     """State the ruling's sums: first the winner's thinnest margin, then the misses that rule options out."""
@@ -33,7 +28,7 @@ def deciding_sums(decision: Decision, question: Question, supports: Supports) ->
     return [_stated(figure, question, supports) for figure in distinct.values()]
 
 
-def flip_chart(flips: Sequence[Flip], supports: Supports, *, explained: bool) -> list[Block]:
+def flip_chart(flips: Sequence[Flip], supports: Supports) -> list[Block]:
     if not flips:
         return []
     sources = [supports.of_input(flip) for flip in flips]
@@ -49,7 +44,7 @@ def flip_chart(flips: Sequence[Flip], supports: Supports, *, explained: bool) ->
         workings=[[[], source.workings] for source in sources],
         bars=[round(abs(flip.change) / longest, 3) for flip in flips],
     )
-    return [table, Text(text=_HOW_TO_READ)] if explained else [table]
+    return [table]
 
 
 def _stated(figure: Figure, question: Question, supports: Supports) -> Text:

@@ -46,7 +46,8 @@ class FirstPage:
     """`method` says which models sorted the evidence, if none argued or ruled."""
 
     def __init__(self, decision: Decision, question: Question, sources: CaseSources, method: str = "") -> None:
-        self._decision, self._question, self._sources, self._method = decision, question, sources, method
+        self._decision, self._question, self._sources = decision, question, sources
+        self._footer = [Text(label="Method", text=method)] if method else []
         self._claims = {claim.id: claim for claim in decision.claims}
         self._is_ruled_by_model = decision.decided_by in ("judge", "model")
         self._winner = next((option.id for option in question.options if option.text == decision.choice), None)
@@ -54,23 +55,32 @@ class FirstPage:
         self._cells = sorted(decision.assessments, key=self._wording_priority)
         self.supports = Supports(decision.claims, decision.set_aside())
 
-    def fullest(self) -> tuple[list[Block], bool]:
-        """Return the fullest page that fits, and whether anything was left for the appendix."""
+    @cached_property
+    def detail(self) -> Detail:
+        """Return the most detail that fits on the page."""
         room = WORDS - _BESIDE - len(f"{self._question.text} {self._decision.summary}".split())
-        footer = [Text(label="Method", text=self._method)] if self._method else []
 
         def is_too_long(detail: Detail, findings: int) -> bool:
-            return word_count([*self.blocks(replace(detail, findings=findings)), *footer]) > room
+            return word_count([*self.blocks(replace(detail, findings=findings)), *self._footer]) > room
 
         if not is_too_long(Detail(), len(self._cells)):
-            return [*self.blocks(Detail()), *footer], False
+            return Detail()
         # The winner keeps its words on the requirements, which may set conditions. So do the failures, if they fit.
         own = sum(map(self._is_winners_requirement, self._cells))
         with_failures = own + len(self._decision.failed_cells())
-        tries = [*((detail, with_failures) for detail in _SHORTER[:2]), *((detail, own) for detail in _SHORTER[1:])]
+        tries = [*((detail, with_failures) for detail in _SHORTER[:3]), *((detail, own) for detail in _SHORTER[1:])]
         detail = next((detail for detail, least in tries if not is_too_long(detail, least)), _SHORTER[-1])
         fitting = bisect_left(range(1, len(self._cells) + 1), True, key=partial(is_too_long, detail))
-        return [*self.blocks(replace(detail, findings=fitting)), *footer], True
+        return replace(detail, findings=fitting)
+
+    @property
+    def is_abridged(self) -> bool:
+        """Tell whether the page leaves out any of the judge's words."""
+        whole = Detail(sums=self.detail.sums, flips=self.detail.flips)
+        return list(self.blocks(self.detail)) != list(self.blocks(whole))
+
+    def fitted(self) -> list[Block]:
+        return [*self.blocks(self.detail), *self._footer]
 
     def blocks(self, detail: Detail) -> Iterator[Block]:
         decision = self._decision
@@ -88,7 +98,7 @@ class FirstPage:
             yield from section("Why", [*self._reasons(detail), *self._sums[: detail.sums]])
         else:
             yield from section("The evidence", self._evidence(detail))
-        yield from section(FLIPS, flip_chart(decision.flips[: detail.flips], self.supports, explained=False))
+        yield from section(FLIPS, flip_chart(decision.flips[: detail.flips], self.supports))
         yield from section("What is not known", _items([*decision.missing[:2], *self._weak_footing()], detail))
         if decision.offered:
             yield Text(label="Not debated, but put forward in the sources", text=decision.offered)

@@ -48,7 +48,8 @@ class Supports:
         claims = [self._claims[claim_id] for claim_id in flip.claims]
         for claim in claims:
             for given in claim.calculation.inputs if claim.calculation else []:
-                if (given.words, given.value) == (flip.label, flip.value) and (given.query or not given.cites):
+                is_the_input = given.value == flip.value and flip.label.startswith(given.words)
+                if is_the_input and (given.query or not given.cites):
                     text = f"{_input(given, claim).text}."
                     return Support(flip.evidence, [Working(text=text, inputs=[], evidence=flip.evidence)])
         return Support(flip.evidence)
@@ -108,6 +109,6 @@ def _input(given: Input, claim: Claim) -> WorkingInput:
     text = f"{capitalised(given.words)}, {written(given.value, given.unit, exact=True)}"
     quotations = [quotation for quotation in claim.evidence if quotation.id in given.cites]
     if quotations and given.take == "value" and not given.query:
-        return WorkingInput(text=text, value=given.value, evidence=quotations)
+        return WorkingInput(text=text, evidence=quotations)
     rows = given.query.working.rstrip(".") if given.query else ""
-    return WorkingInput(text=". ".join(filter(None, [f"{text}, is {given.origin}", rows])), value=given.value)
+    return WorkingInput(text=". ".join(filter(None, [f"{text}, is {given.origin}", rows])))

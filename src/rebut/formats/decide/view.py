@@ -54,11 +54,10 @@ def decision(case: Case, spec: Spec) -> Decision:
         found.flips = flip_points(question, judgement.verdict, judgement.grounds, case.claims)
     method = "" if judgement.rulings else "".join(case.reported("method", str)[-1:])
     page = FirstPage(found, question, case.sources, method)
-    first_page, was_cut = page.fullest()
     found.memo = [
         *_without(case, judgement, score),
-        *first_page,
-        *appendix(found, case, page, sourced=sourced, in_full=was_cut),
+        *page.fitted(),
+        *appendix(found, case, page, sourced=sourced),
     ]
     return found
 

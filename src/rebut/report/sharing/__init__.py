@@ -18,7 +18,7 @@ from rebut.record.documents import SourceFile, reader_notices
 from rebut.record.events import Notice, StoredEvent
 from rebut.record.messages import CODED
 from rebut.record.results import Call, Record, Result, Sources, Unnamed
-from rebut.report.footnotes import change_quotations
+from rebut.report.footnotes import with_quotations
 from rebut.report.sharing.passages import Excerpts, Surroundings, at_its_cell, excerpt_of
 from rebut.report.sharing.private import UNCITED, Node, Private, returned_a_source
 from rebut.report.sharing.redaction import WITHHELD, Redactor, is_quotation
@@ -95,18 +95,16 @@ class SharedRun:
         places = list(self.surroundings())
         return Excerpts((place, self.filter(excerpt_of(place, places))) for place in places)
 
-    def _at_its_cell(self, evidence: Evidence, value: float | None) -> Evidence:
+    def _at_its_cell(self, evidence: Evidence, words: str) -> Evidence:
         source = self._private.sources.get(evidence.source)
-        return at_its_cell(evidence, value, source.document) if source else evidence
+        return at_its_cell(evidence, words, source.document) if source else evidence
 
     def _result(self) -> Result:
         stored = self._record.result
         notices = [notice for notice in stored.notices if not self._is_about_private_file(notice)]
         if left_out := len(stored.notices) - len(notices):
             notices.append(f"This leaves out {counted(left_out, 'note')} on uncited or struck files.")
-        memo = [block.model_copy(deep=True) for block in stored.memo]
-        for block in memo:
-            change_quotations(block, self._at_its_cell)
+        memo = [with_quotations(block, self._at_its_cell) for block in stored.memo]
         if stored.context and (criteria := stored.model_dump().get("criteria")):
             framed = [f"{criterion['kind'].capitalize()}: {criterion['text']}" for criterion in criteria]
             memo += [Heading(text="Goals and constraints, as framed"), Items(items=framed)]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from rebut.case.claims import Evidence, column_index, column_letter
-from rebut.case.units import decimal
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
 
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MOST_ROWS = 12  # Of those that are cited, the nearest.
 
 
@@ -68,8 +68,8 @@ def excerpt_of(place: Surroundings, cited: Sequence[Surroundings]) -> Excerpt:
         return Excerpt(before=before.lstrip(), after=after.rstrip())
     table, quoted = found
     # A row is shown whole only if it is quoted whole.
-    spans = [(other.start, other.end) for other in cited if other.document is document]
-    rows = [row for row in table.rows if (row.start, row.end) in spans] if spans else []
+    spans = {(other.start, other.end) for other in cited if other.document is document}
+    rows = [row for row in table.rows if (row.start, row.end) in spans]
     if quoted not in rows:
         return Excerpt()
     nearest = sorted(rows, key=lambda row: abs(row.start - quoted.start))[:_MOST_ROWS]
@@ -82,29 +82,29 @@ def excerpt_of(place: Surroundings, cited: Sequence[Surroundings]) -> Excerpt:
     )
 
 
-def at_its_cell(evidence: Evidence, value: float | None, document: Document) -> Evidence:
-    """Give a quoted row the address of the cell that is cited, or of the only one that holds a sum's input."""
-    found = (
-        _row_at(document, evidence.start) if document.text[evidence.start : evidence.end] == evidence.quote else None
-    )
-    if not found:
+def at_its_cell(evidence: Evidence, words: str, document: Document) -> Evidence:
+    """Give a quoted row the address of its cited cells, or else of those whose figures the words state."""
+    is_current = document.text[evidence.start : evidence.end] == evidence.quote
+    if not (is_current and (found := _row_at(document, evidence.start))):
         return evidence
     table, row = found
-    columns = [column for column in map(column_index, evidence.columns) if column < len(row.cells)]
-    if value is not None:
-        digits = _digits(f"{decimal(value):f}")
-        holding = [n for n, cell in enumerate(row.cells) if kind_of(cell) == "figure" and _digits(cell) == digits]
-        holding = [column for column in holding if column in columns] or holding
-        columns = holding if len(holding) == 1 else columns
-    if not columns:
+    cited = [column for column in map(column_index, evidence.columns) if column < len(row.cells)]
+    numbers = set(map(_digits, _NUMBER.findall(words)))
+    stated = [
+        column
+        for column in cited or range(len(row.cells))
+        if kind_of(row.cells[column]) == "figure" and _digits(row.cells[column]) in numbers
+    ]
+    if not (columns := stated or cited):
         return evidence
     location = " and ".join(table.address(row, column) for column in columns)
     return evidence.model_copy(update={"location": location, "columns": list(map(column_letter, columns))})
 
 
 def _digits(number: str) -> str:
-    """Return a number's significant digits, which are the same in any scale and with any separators."""
-    return re.sub(r"\D", "", number).strip("0")
+    """Return a number's digits without its separators and, unless too few would be left to tell it by, its scale."""
+    digits = re.sub(r"\D", "", number)
+    return digits.strip("0") if len(digits.strip("0")) > 1 else digits
 
 
 def _row_at(document: Document, offset: int) -> tuple[Table, TableRow] | None:
