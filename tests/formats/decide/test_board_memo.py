@@ -160,7 +160,7 @@ def test_the_memo_can_go_to_a_board(decided):
     assert len(docx.Document(io.BytesIO(rebut.export(decided.id, "docx"))).inline_shapes) >= len(flips)
 
     html = lxml.html.fromstring(rebut.export(decided.id, "html"))
-    [table, *_] = html.xpath("//ol//details[.//mark[. = '210,000']]")
+    [table, *_] = html.xpath("//ol//details[.//mark[. = '£210,000']]")
     assert all(part in table.text_content() for part in ("Dock Road: costs, excluding VAT", "One-off"))
     assert "Business rates" not in table.text_content()
     assert html.xpath("//details/p[contains(., 'road closure')]/mark[contains(., '£31,000')]")
