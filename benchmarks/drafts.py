@@ -1,6 +1,6 @@
 """How well `check --draft` does with no key, on drafts that code builds with planted changes.
 
-    python benchmarks/drafts.py DATA accounts [--half tune|report] [--sample N] [--code-only] [--failures]
+    python benchmarks/drafts.py DATA accounts|sums [--half tune|report] [--sample N] [--code-only] [--failures]
     python benchmarks/drafts.py DATA motions [--half tune|report] [--sample N] [--code-only] [--failures]
     python benchmarks/drafts.py DATA time [--code-only]
 
@@ -19,9 +19,11 @@ import tempfile
 import textwrap
 import time
 from collections import Counter
+from decimal import Decimal
 from pathlib import Path
 
 import rebut
+from rebut.case.arithmetic import Expression
 from rebut.models import embedded
 
 SEED = 25
@@ -33,15 +35,26 @@ OTHER_WORDS = ["permanent", "foreign", "modest", "secret", "coastal", "unlawful"
 Line = tuple[str, str]  # A kind that starts with "true" or "false", and a sentence.
 
 
-def from_accounts(data: Path, names: list[str]) -> list[Line]:
+def from_accounts(data: Path, names: list[str], sums: bool) -> list[Line]:
     """Turn each question and answer into one sentence, if its wording allows that."""
     lines = []
     for claim in map(json.loads, (data / "claims.jsonl").read_text(encoding="utf-8").splitlines()):
         text = claim["claim"]
-        if claim["file"] in names and "expression" not in claim:
+        if claim["file"] in names and ("expression" in claim) == sums:
+            if sums:
+                text = text.replace("{result}", worked_out(claim))
             asked = re.fullmatch(r"What (?:is|was|were|are) (.*?) ?\? It was (.*)", text)
             lines.append((claim["kind"], f"{asked[1][0].upper()}{asked[1][1:]} was {asked[2]}" if asked else text))
     return lines
+
+
+def worked_out(claim: dict) -> str:
+    """Write the result of a claim's sum as its data set does: with no currency or scale, or as a percentage."""
+    result = Expression(claim["expression"].strip()).value(
+        {given["name"]: Decimal(str(given["value"])) for given in claim["inputs"]}
+    )
+    is_share = "percent" in claim["claim"] and "/" in claim["expression"] and abs(result) < 10
+    return f"{result * 100:.1f}%" if is_share else f"{result:,.2f}".removesuffix(".00")
 
 
 def from_articles(folder: Path, chance: random.Random) -> list[Line]:
@@ -117,7 +130,7 @@ def report(results: list[tuple[Line, str, str]], show_failures: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("set", choices=["accounts", "motions", "time"])
+    parser.add_argument("set", choices=["accounts", "sums", "motions", "time"])
     parser.add_argument("--half", choices=["tune", "report"], default="tune")
     parser.add_argument("--sample", type=int, default=200, help="statements in each draft")
     parser.add_argument("--code-only", action="store_true")
@@ -132,11 +145,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         work, drafts = Path(temporary), []
         os.environ["REBUT_HOME"] = str(work / "home")
-        if arguments.set == "accounts":
+        if arguments.set in ("accounts", "sums"):
             pages = arguments.data / "accounts" / "pages"
             names = sorted(page.name for page in pages.iterdir())[arguments.half == "report" :: 2]
             shutil.copytree(pages, work / "pages", ignore=lambda _, listed: set(listed) - set(names))
-            drafts.append((from_accounts(pages.parent, names), work / "pages"))
+            drafts.append((from_accounts(pages.parent, names, arguments.set == "sums"), work / "pages"))
         else:
             folders = [arguments.data / "motions" / name for name in MOTIONS[arguments.half]]
             drafts += [(from_articles(folder, chance), folder) for folder in folders]

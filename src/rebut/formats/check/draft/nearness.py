@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from rebut.case.claims import Evidence
@@ -92,6 +93,12 @@ class Finder:
         names = self.names_in(statement.wording) & said
         found = [self._measured(entry, said, heading - said, names) for entry in entries]
         return sorted(found, key=lambda near: (-round(near.nearness, 3), bool(near.entry.replaced_by)))[:_KEPT]
+
+    def giving(self, amount: Decimal) -> Entry | None:
+        """Find an entry of a standing source that has exactly this amount, whatever it is about."""
+        entries = self.search(f"{amount.normalize():,f}")
+        standing = (entry for entry in entries if not entry.replaced_by)
+        return next((entry for entry in standing if any(given.full == amount for given in entry.figures)), None)
 
     def search(self, query: str, within: list[str] | None = None) -> list[Entry]:
         numbers = self.corpus.keyword_search(query, _PASSAGES, within)

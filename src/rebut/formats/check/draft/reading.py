@@ -130,8 +130,4 @@ async def read_by_encoders(clerk: Clerk, statement: Statement, by_code: Finding)
     """
     claim = Claim(id="C1", side=None, text=statement.text, evidence=by_code.evidence)
     check = await clerk.weigh(claim, "draft")
-    if check.status == "supported":
-        return Finding("supported", by_code.evidence)
-    if check.status == "contradicted" and not statement.may_be_view:
-        return Finding("unknown", by_code.evidence, "The nearest source may say otherwise.")
-    return by_code
+    return Finding("supported", by_code.evidence) if check.status == "supported" else by_code

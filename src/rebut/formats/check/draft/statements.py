@@ -12,12 +12,12 @@ from rebut.clerk.numbers.match import stated_figures
 from rebut.clerk.numbers.parse import Figure, find_figures
 from rebut.clerk.numbers.sources import cell_figure
 from rebut.clerk.numbers.tables import headings_of
-from rebut.clerk.numbers.units import SCALE_NAMES, stated_scales
+from rebut.clerk.numbers.units import SCALE_NAMES, currencies_in, stated_scales
 from rebut.readers.document import Document, Table, TableRow
 from rebut.sources.passages import passages
 from rebut.sources.sentences import Span
 
-_BULLET = re.compile(r"(?:[-*+•>]|\d{1,2}[.)])\s+")
+_BULLET = re.compile(r"(?P<dot>[-*+•>])\s+|(?:\d{1,2}[.)])\s+")
 _ENDS_SENTENCE = re.compile(r"[.!。！][\"”’')\]]*$")
 _NOTE = re.compile(r"\s*\([^()]*\)")
 _REPORTED = re.compile(
@@ -50,6 +50,7 @@ class Statement:
     location: str
     context: str = ""  # What it may be about without saying so: its heading, its caption or the sentence before.
     cell: Cell | None = None
+    is_item: bool = False  # Of a list, and so no title even without a full stop.
     asserted: str = ""  # Of a cell: its text without the numbers in its headings, which are names.
 
     @property
@@ -75,7 +76,9 @@ class Statement:
         """Say whether it reads like an opinion, a recommendation or a title."""
         if self.cell:
             return False
-        return bool(_VIEW.search(self.text)) or not (_ENDS_SENTENCE.search(self.text) or self.has_amount)
+        return bool(_VIEW.search(self.text)) or not (
+            _ENDS_SENTENCE.search(self.text) or self.has_amount or self.is_item
+        )
 
 
 def statements_of(draft: Document) -> list[Statement]:
@@ -92,7 +95,9 @@ def _sentences(draft: Document) -> Iterator[Statement]:
             start = bullet.end()
         text = plain(draft.text[start:end])
         context = f"{_heading_above(draft, start)} {before if leans_on_context(text) else ''}".strip()
-        statement = Statement(0, text, start, end, draft.locate(start, end), context)
+        statement = Statement(
+            0, text, start, end, draft.locate(start, end), context, is_item=bool(bullet and bullet["dot"])
+        )
         if not text.endswith(("?", ":")) and (is_prose(text) or statement.has_amount):
             yield statement
         before = text
@@ -144,7 +149,7 @@ def _cells(draft: Document, position: int) -> Iterator[Statement]:
             name = ", ".join(filter(None, map(_without_units, names)))
             text, asserted = (f"{opening}: {said}" if name else said for opening in (name, _without_numbers(name)))
             cell = Cell(position, column, label, value)
-            yield Statement(0, text, start, end, table.address(row, column), context, cell, asserted)
+            yield Statement(0, text, start, end, table.address(row, column), context, cell, asserted=asserted)
 
 
 def _with_units(draft: Document, table: Table, row: TableRow, column: int) -> tuple[str, Decimal | None]:
@@ -154,7 +159,10 @@ def _with_units(draft: Document, table: Table, row: TableRow, column: int) -> tu
         return said, None
     if given.units.percent and given.figure.kind != "percent":
         return f"{said}%", given.value
-    if given.units.currency and not given.figure.currency:
+    headings = headings_of(draft, table)
+    names = [*headings.general, *headings.above(row, column), *headings.beside(row, column), headings.note]
+    # A sign that is only printed in other rows may not be meant for this one, which may count something else.
+    if given.units.currency and not given.figure.currency and currencies_in(" | ".join(names)):
         said = f"{given.units.currency}{' ' if len(given.units.currency) > 1 else ''}{said}"
     if given.units.scale in SCALE_NAMES and given.units.scale > 1:
         said = f"{said} {SCALE_NAMES[given.units.scale].removesuffix('s')}"

@@ -25,6 +25,7 @@ _ON_TOPIC = 0.25  # Enough for a source that has the very figure.
 _SAME_SUBJECT = 0.55  # Enough for a source that has another figure in its place.
 _SAME_WORDS = 0.85
 _MARGIN = 0.15  # By which a source with the figure may trail the nearest one, or twice this for a distinctive figure.
+_LARGE = 1_000  # An amount from this size on is seldom in a source by chance.
 _DISTINCTIVE = 3  # Significant digits.
 _OTHER_COLUMN = 'but the claim speaks of "'
 
@@ -41,6 +42,7 @@ class Tracer:
                 return self._misquoted(statement, quotation)
             quoted += found
         finding = self._compared(statement, near, quoted)
+        finding = self._with_other_sources(statement, finding)
         if finding.label == "supported" or finding.is_worth_reading:
             finding = self.unless_withdrawn(statement, finding)
         if finding.label == "refuted" and statement.may_be_view and not finding.is_certain:
@@ -67,6 +69,23 @@ class Tracer:
             return Finding("unknown", finding.evidence, reason)
         return finding
 
+    def _with_other_sources(self, statement: Statement, finding: Finding) -> Finding:
+        """Look beyond the statement's subject for an amount that was not found, or that would make a total right."""
+        amounts = [figure for figure in statement.figures if figure.kind == "money" and figure.values[0] >= _LARGE]
+        if len(amounts) != 1:
+            return finding
+        [figure], calculation = amounts, finding.calculation
+        if finding.problem == "sum" and calculation:
+            gap = abs(figure.values[0] - sums.Attempt(calculation, []).value)
+            if entry := self._finder.giving(gap):
+                other = f"{as_written(figure)} may also count an amount in {entry.evidence.path}."
+                return Finding("unknown", finding.evidence, f"{finding.reason} {other}", calculation=calculation)
+        is_missing = finding.label == "unknown" and finding.reason == _untraced(amounts)
+        if is_missing and (entry := self._finder.giving(figure.values[0])):
+            reason = f"A source gives {as_written(figure)}, but code cannot tell that it is about the same thing."
+            return Finding("unknown", [entry.evidence], reason, is_worth_reading=True)
+        return finding
+
     def _misquoted(self, statement: Statement, quotation: str) -> Finding:
         near = self._finder.near(replace(statement, text=quotation, asserted=""))
         alike = [found.entry.evidence for found in near[:1] if found.nearness >= _SAME_SUBJECT]
@@ -86,13 +105,15 @@ class Tracer:
         ):
             return Finding("unknown", quoted, _untraced(statement.figures) or "No source speaks of it.")
         if any(not is_minor(figure) for figure in statement.figures) or _changed_count(statement, near[0]):
-            return _by_figures(statement, near)
+            with_figures = [found for found in near if found.entry.figures]
+            return _by_figures(statement, with_figures or near)
         for found in near:
             is_cell = statement.cell and not set(subject_of(statement)) - found.entry.own
             if wording.repeats(statement, found.entry) or (is_cell and _has_cell(statement, found)):
                 return Finding("supported", [found.entry.evidence])
+        reason = "No source says it in these words."
         nearest = next((found for found in near if not found.entry.replaced_by), near[0])
-        return Finding("unknown", [nearest.entry.evidence], "No source says it in these words.", is_worth_reading=True)
+        return Finding("unknown", [nearest.entry.evidence], reason, is_worth_reading=not statement.cell)
 
 
 def _by_figures(statement: Statement, near: Sequence[Near]) -> Finding:
@@ -281,7 +302,8 @@ def _is_of_kind(figure: Figure, given: SourceFigure) -> bool:
 
 def _distance(statement: Statement, figure: Figure, given: SourceFigure, entry: Entry) -> tuple[int, float]:
     """Order the figures that a statement's may stand for: by their column's heading, or by their place in the text."""
-    named = len(set(subject_of(statement)) & set(stems(given.heading)))
+    heading, said = set(stems(given.heading)), set(subject_of(statement))
+    named = len(heading & said) - len(heading - said)
     if given.column is None:
         return -named, abs(given.figure.start / len(entry.evidence.quote) - figure.start / len(statement.wording))
     return -named, float(abs(abs(given.full) - abs(figure.values[0])))
@@ -314,7 +336,7 @@ def _in_words(given: SourceFigure) -> str:
 
 def _untraced(figures: Sequence[Figure]) -> str:
     amounts = [as_written(figure) for figure in figures if not is_minor(figure)]
-    return f"No source on its subject gives {listed(amounts)}." if amounts else ""
+    return f"No source was found for {listed(amounts)}." if amounts else ""
 
 
 def for_a_writer(reasons: Sequence[str]) -> str:

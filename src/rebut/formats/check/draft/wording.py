@@ -20,7 +20,7 @@ _NEGATION_REACH = 6  # Words before the repeated part.
 # A figure alone proves no direction or rank. These words only keep code from confirming a statement.
 _COMPARES = re.compile(
     r"r[io]s[ei]n?|f[ae]ll(?:en)?|gr[eo]wn?|(?:in|de)cr|declin|drop|up|down|high\w*|low\w*|more|less|most|least|only"
-    r"|larg\w+|small\w+|cheap\w*|above|below|under|over|los[st]|gain|profit|doubl|halv"
+    r"|larg\w+|small\w+|cheap\w*|above|below|los[st]|gain|profit|doubl|halv"
 )
 
 
