@@ -1,6 +1,7 @@
 """Bringing a draft into a run's case, and keeping it and its copies out of the evidence."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 
 from rebut.case.copies import copy_groups
@@ -11,15 +12,16 @@ from rebut.models import embedded
 from rebut.readers.document import MASKED, Document
 from rebut.record.documents import SourceFile
 from rebut.record.events import Listener
+from rebut.record.files import stored_documents
 from rebut.record.results import Skipped
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config
-from rebut.runner.sources import load_corpus, read_documents
+from rebut.runner.sources import load_corpus
 from rebut.sources.candidates import Given, Upload, is_url
 from rebut.sources.extraction import MAX_KEPT_BYTES
-from rebut.sources.files import LoadedFiles, named_apart
+from rebut.sources.files import LoadedFiles, named_apart, try_paths
 from rebut.text import estimate_tokens, listed, words
 
 MAX_DRAFT = 500_000  # Characters.
@@ -35,7 +37,9 @@ def read_draft(store: Store, given: Given, listener: Listener) -> SourceFile:
     path = None if isinstance(given, Upload) or is_url(given) else Path(given).expanduser()
     if path and path.is_dir():
         raise InputError(f"The draft {path} is a folder. Name one file.")
-    files = read_documents(store, [given], listener).files
+    reading = try_paths([given], partial(stored_documents, store), listener)
+    if not (files := reading.files):
+        raise InputError(f"Cannot read the draft: {reading.skipped[0].reason if reading.skipped else 'it is empty'}.")
     file, document = files[0], files[0].documents[0]
     if len(files) > 1 or (document.in_corpus and len(file.documents) > 1):
         raise InputError(f"The draft {file_name(file.name)} holds several documents. Give one at a time.")

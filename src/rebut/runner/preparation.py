@@ -43,6 +43,8 @@ def assemble(
             raise InputError("Give a draft or claims to check, and not both.")
         draft = drafts.read_draft(store, given_draft, listener_of(settings))
         question, options["draft"] = drafts.question_about(draft), draft.name
+    elif job.name == "check":
+        options["draft"] = ""  # A configuration file cannot name one.
     if origin:
         question, context = question or _question_from(origin, job), joined_context(origin.spec.context, context)
         options = {**_options_from(origin, job, question), **options}

@@ -14,7 +14,7 @@ from rebut.engine.spec import Spec
 from rebut.formats.check.draft.findings import Finding
 from rebut.formats.check.draft.reading import AT_ONCE, SHARE, Auditor, read_by_encoders
 from rebut.formats.check.draft.statements import Statement, statements_of
-from rebut.formats.check.draft.sums import redo_totals
+from rebut.formats.check.draft.totals import redo_totals
 from rebut.formats.check.draft.tracing import Tracer
 from rebut.formats.check.types import PROBLEMS, AuditedDraft, Checked, Checks
 from rebut.options.base import READING

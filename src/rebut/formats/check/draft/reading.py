@@ -16,9 +16,9 @@ from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
+from rebut.formats.check.draft.figures import for_a_writer
 from rebut.formats.check.draft.findings import Finding, refuted
 from rebut.formats.check.draft.statements import Statement
-from rebut.formats.check.draft.tracing import for_a_writer
 from rebut.readers.document import Document
 from rebut.text import shorten
 from rebut.tools.investigator import Investigator, searching

@@ -65,11 +65,7 @@ class Statement:
 
     @property
     def has_amount(self) -> bool:
-        """Say whether it has a figure that is no part of a date."""
-        return any(
-            figure.kind in ("money", "percent") or (figure.values[0] > _DAYS and not figure.is_year)
-            for figure in self.figures
-        )
+        return any(map(is_amount, self.figures))
 
     @property
     def may_be_view(self) -> bool:
@@ -79,6 +75,11 @@ class Statement:
         return bool(_VIEW.search(self.text)) or not (
             _ENDS_SENTENCE.search(self.text) or self.has_amount or self.is_item
         )
+
+
+def is_amount(figure: Figure) -> bool:
+    """Say whether a figure cannot be part of a date."""
+    return figure.kind in ("money", "percent") or (figure.values[0] > _DAYS and not figure.is_year)
 
 
 def statements_of(draft: Document) -> list[Statement]:

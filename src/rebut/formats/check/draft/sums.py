@@ -1,10 +1,10 @@
 """Redoing a draft's sums with no model: code tries the usual arithmetic on the figures that a statement points to."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations
+from itertools import chain, combinations, permutations
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Calculation, Input, calculate
@@ -19,14 +19,25 @@ from rebut.clerk.numbers.sources import SourceFigure
 from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.search.source_search import Dossier
 from rebut.formats.check.draft.findings import Finding
-from rebut.formats.check.draft.nearness import Entry, stems
+from rebut.formats.check.draft.nearness import Entry, Near, stems, subject_of
 from rebut.formats.check.draft.statements import Statement
+from rebut.formats.check.draft.wording import only_works_out
 
 TOTAL = re.compile(r"\b(?:(?:sub-?)?totall?\w*|in all|altogether|adds? up|sums?|combined|together|gesamt\w*)\b", re.I)
+# With no model to say which sum a statement means, these words choose among the sums that code tries.
+OPERATIONS = {
+    "average": re.compile(r"\b(?:averag\w+|mean)\b", re.I),
+    "ratio": re.compile(r"\b(?:ratio|proportion|share of|percentage of)\b", re.I),
+    "change": re.compile(r"\b(?:chang|differ|increas|decreas|grow|grew|r[io]se|f[ae]ll|declin|sav[ei])\w*", re.I),
+    "sum": TOTAL,
+}
 _SLIP = Decimal("0.3")  # A figure within this share of a result is taken to be a wrong attempt at it.
 _ROUGHLY = Decimal("0.05")
 _MOST_INPUTS = 6
 _MOST_TABLES = 3
+_MOST_ROWS = 6
+_ROW_NAMED = 0.5  # The share of its label that a statement must have.
+_LEAD = 0.15  # In nearness.
 
 
 @dataclass
@@ -44,6 +55,11 @@ class Attempt:
         slack = self.value * _ROUGHLY if hedge_of(figure, fold(statement.wording)) else 0
         return abs(abs(figure.values[0]) - self.value) <= max(min(figure.step / 2, self.value * _ROUGHLY), slack)
 
+    def has_digits_of(self, figure: Figure) -> bool:
+        """Say whether a figure that is written with no scale is the result in one."""
+        values = (self.value * Decimal(10) ** power for power in (-9, -6, -3, -2, 0))
+        return not figure.scaled and any(abs(abs(figure.values[0]) - value) <= figure.step / 2 for value in values)
+
     def distance(self, figure: Figure) -> Decimal:
         return abs(abs(figure.values[0]) - self.value) / (self.value or 1)
 
@@ -58,23 +74,85 @@ class Attempt:
         return Finding("refuted", self.evidence, reason, "sum", self.calculation)
 
 
-def from_figures(figure: Figure, inputs: Sequence[tuple[Evidence, SourceFigure]]) -> Iterator[Attempt]:
-    """Yield the sum, differences and average of some figures or, for a percentage, their changes and shares."""
+def redo(
+    statement: Statement, figure: Figure, inputs: Sequence[tuple[Evidence, SourceFigure]], near: Sequence[Near]
+) -> Finding | None:
+    """Try a figure that no source gives as the result of the statement's other figures, of a row or of a column."""
+    best, years = near[0], {int(other.values[0]) for other in statement.figures if other.is_year}
+    operation = operation_of(statement, None if inputs else best.entry)
+    own = list(from_figures(figure, inputs, operation))
+    rows = [found for found in near if found.entry.label is not None and not found.entry.replaced_by]
+    named_rows = [found for found in rows[:_MOST_ROWS] if found.label_share >= _ROW_NAMED]
+    in_rows = [list(from_figures(figure, _cells(found.entry, years), operation)) for found in named_rows]
+    tables = in_named_tables(statement, [found.entry for found in rows]) if figure.kind != "percent" else []
+    totals = [attempt for entry in tables for attempt in column_totals(statement, entry)]
+
+    for attempt in (*own, *multiples(figure, statement, inputs), *chain(*in_rows), *totals):
+        used = [found for found in near if found.entry.evidence.id in {sentence.id for sentence in attempt.evidence}]
+        is_meant = attempt in own or bool(operation)
+        if is_meant and attempt.gives(figure, statement) and only_works_out(statement, used):
+            return attempt.confirms()
+        if attempt.gives(figure, statement) or (is_meant and attempt.has_digits_of(figure)):
+            reason = f"{attempt.calculation.label} is {attempt.calculation.figure}, which may be what it means."
+            return Finding("unknown", attempt.evidence, reason, calculation=attempt.calculation)
+    if (hedge := hedge_of(figure, fold(statement.wording))) and hedge["bound"]:
+        return None
+
+    meant = [attempt for attempt in own if operation or attempt.is_near(figure)]
+    if not meant and operation == "sum" and not statement.cell and len(years) < 2:
+        meant = [attempt for attempt in totals if attempt.is_near(figure)]
+    if not meant and operation and len(years) == 2 and named_rows and _is_the_only_row(statement, named_rows):
+        meant = [attempt for attempt in in_rows[0] if len(in_rows[0]) <= 2]
+    return min(meant, key=lambda attempt: attempt.distance(figure)).refutes(figure) if meant else None
+
+
+def _cells(row: Entry, years: set[int]) -> list[tuple[Evidence, SourceFigure]]:
+    """List a row's cells that lie within the years named."""
+    return [
+        (row.evidence, given)
+        for given in row.figures
+        if given.column and (not years or any(min(years) <= year <= max(years) for year in given.years))
+    ]
+
+
+def _is_the_only_row(statement: Statement, rows: Sequence[Near]) -> bool:
+    """Say whether a statement names nothing but the first row and an operation, and no other row fits as well."""
+    first, *others = rows
+    rest = set(subject_of(statement)) - first.entry.own
+    is_alone = all(other.nearness < first.nearness - _LEAD for other in others)
+    return is_alone and first.label_share == 1 and len(rest - set(stems("between percentage"))) <= 1
+
+
+def operation_of(statement: Statement, entry: Entry | None = None) -> str:
+    """Name the arithmetic that a statement speaks of, unless the entry has the same word, as in "Average price"."""
+    own = entry.own if entry else frozenset()
+    for name, pattern in OPERATIONS.items():
+        if any(not own.issuperset(stems(word) or [word]) for word in pattern.findall(statement.wording)):
+            return name
+    return ""
+
+
+def from_figures(figure: Figure, inputs: Sequence[tuple[Evidence, SourceFigure]], operation: str) -> Iterator[Attempt]:
+    """Yield what an operation gives for some figures, or what each operation gives if none is named."""
     inputs = inputs[:_MOST_INPUTS]
     amounts = [pair for pair in inputs if not pair[1].units.percent and pair[1].figure.kind != "duration"]
-    alike = [pair for pair in inputs if pair[1].units.percent] if figure.kind == "percent" else amounts
-    unit = "%" if figure.kind == "percent" else figure.currency
-    for size in range(len(alike), 1, -1):
-        for group in combinations(alike, size):
-            total = " + ".join("abcdef"[:size])
+    shares = [pair for pair in inputs if pair[1].units.percent]
+    alike = shares if figure.kind == "percent" or (figure.kind == "plain" and not amounts) else amounts
+    unit = "%" if alike is shares else figure.currency
+    for group in (group for size in range(len(alike), 1, -1) for group in combinations(alike, size)):
+        total = " + ".join("abcdef"[: len(group)])
+        if operation in ("", "sum"):
             yield from _worked("The sum of {}", total, group, unit)
-            yield from _worked("The average of {}", f"({total}) / {size}", group, unit)
-    for pair in combinations(alike, 2):
+        if operation in ("", "average"):
+            yield from _worked("The average of {}", f"({total}) / {len(group)}", group, unit)
+    for pair in combinations(alike if operation in ("", "change") else [], 2):
         yield from _worked("The difference between {}", "abs(a - b)", pair, unit)
-    for first, second in combinations(amounts if figure.kind == "percent" else [], 2):
-        for pair in ((first, second), (second, first)):
-            yield from _worked("The change between {}", "abs(b - a) / abs(a) * 100", pair, unit)
-            yield from _worked("The ratio of {}", "a / b * 100", pair, unit)
+    for pair in permutations((amounts or shares) if figure.kind == "percent" else [], 2):
+        years = [min(given.years, default=0) for _, given in pair]
+        if operation in ("", "change") and years[0] <= years[1]:
+            yield from _worked("The change between {}", "abs(b - a) / abs(a) * 100", pair, "%")
+        if operation in ("", "ratio"):
+            yield from _worked("The ratio of {}", "a / b * 100", pair, "%")
 
 
 def multiples(figure: Figure, statement: Statement, inputs: Sequence[tuple[Evidence, SourceFigure]]) -> list[Attempt]:
@@ -122,65 +200,6 @@ def column_totals(statement: Statement, entry: Entry) -> Iterator[Attempt]:
         except NoValue:
             continue
         yield Attempt(worked.calculation, worked.evidence)
-
-
-def redo_totals(statements: Sequence[Statement], findings: Mapping[int, Finding]) -> dict[int, Finding]:
-    """Add up the draft's own columns, and return a new finding for each total that no source has settled."""
-    columns: dict[tuple[int, int], list[Statement]] = {}
-    subtotals: dict[tuple[int, int], list[Statement]] = {}
-    redone: dict[int, Finding] = {}
-    for statement in statements:
-        if not (cell := statement.cell) or cell.value is None or not statement.figures:
-            continue
-        key = (cell.table, cell.column)
-        if not TOTAL.search(cell.label):
-            columns.setdefault(key, []).append(statement)
-            continue
-        above, earlier = columns.pop(key, []), subtotals.setdefault(key, [])
-        readings = [parts for parts in (above, [*earlier, *above], [*earlier[-1:], *above]) if len(parts) > 1]
-        earlier.append(statement)
-        if readings and findings[statement.number].label != "supported":
-            parts = next((parts for parts in readings if _adds_up(statement, parts)), readings[0])
-            if found := _total(statement, parts, {**findings, **redone}):
-                redone[statement.number] = found
-    return redone
-
-
-def _value(statement: Statement) -> Decimal:
-    assert statement.cell
-    return statement.cell.value or Decimal(0)
-
-
-def _adds_up(total: Statement, parts: Sequence[Statement]) -> bool:
-    """Say whether cells come to a total, allowing for rounding if they are in a scale or have decimals."""
-    step = total.figures[-1].step
-    return abs(sum(map(_value, parts)) - _value(total)) <= (0 if step == 1 else step * len(parts) / 2)
-
-
-def _total(total: Statement, parts: Sequence[Statement], findings: Mapping[int, Finding]) -> Finding | None:
-    figure = total.figures[-1]
-    unit = "%" if figure.kind == "percent" else figure.currency
-    inputs = [
-        Input(name=f"row_{n}", label=part.cell.label, value=float(_value(part)), unit=unit, origin="the draft")
-        for n, part in enumerate(parts, 1)
-        if part.cell
-    ]
-    expression = " + ".join(given.name for given in inputs)
-    try:
-        calculation = calculate(
-            Calculation(label="The sum of the rows above it", expression=expression, inputs=inputs, unit=unit, result=0)
-        )
-    except NoValue:
-        return None
-    confirmed = [findings[part.number] for part in parts if findings[part.number].label == "supported"]
-    attempt = Attempt(calculation, list({row.id: row for found in confirmed for row in found.evidence}.values()))
-    if not _adds_up(total, parts):
-        return attempt.refutes(figure) if attempt.is_near(figure) or len(confirmed) == len(parts) else None
-    if len(confirmed) == len(parts):
-        return attempt.confirms()
-    if findings[total.number].label == "refuted":
-        return None
-    return Finding("unknown", reason="It adds up, but not all of its rows are confirmed.", calculation=calculation)
 
 
 def _worked(label: str, expression: str, group: Sequence[tuple[Evidence, SourceFigure]], unit: str) -> list[Attempt]:

@@ -11,6 +11,7 @@ from rebut.formats.check.draft.statements import Statement
 from rebut.text import NEGATIONS, words
 
 _ASIDE = re.compile(r"\([^()]*\)")
+_OF_SUMS = frozenset(stems("between percentage total change difference average"))
 _ARTICLES = ("the", "a", "an")
 _CONDITIONS = frozenset(["if", "unless", "whether", "provided"])
 _MOST_OTHER_WORDS = 3  # Around a row's figure or a quotation, such as "amounted" or "wrote".
@@ -90,7 +91,7 @@ def only_quotes(statement: Statement, evidence: Sequence[Evidence], finder: Find
 def only_works_out(statement: Statement, sources: Sequence[Near]) -> bool:
     """Say whether a statement has no name, negation or comparison that the entries behind its sum lack."""
     other_words = set(subject_of(statement)).difference(*(found.entry.own | found.entry.around for found in sources))
-    return not _lack_a_name(sources) and _adds_nothing(statement.wording, other_words, "")
+    return not _lack_a_name(sources) and _adds_nothing(statement.wording, other_words - _OF_SUMS, "")
 
 
 def _lack_a_name(sources: Sequence[Near]) -> bool:
