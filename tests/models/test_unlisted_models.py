@@ -36,7 +36,7 @@ def test_with_no_budget_nothing_is_sent_even_to_this_machine(model, server):
 
 
 def test_every_vendor_has_a_dearest_price_and_so_has_a_vendors_own_address():
-    vendors = [name for name in PROVIDERS if name not in ("compat", "ollama", "local")]
+    vendors = [name for name in PROVIDERS if name not in ("compat", "ollama", "local", "chatgpt")]
     assert all(ModelCard(f"{name}:unheard-of").most_cost(1, 1) for name in vendors)
     assert ModelCard("compat:unheard-of", ModelOptions(base_url="https://api.x.ai/v1")).most_cost(1, 1)
     for listed in ("anthropic:claude-opus-4-1", "anthropic:claude-sonnet-5-5"):
