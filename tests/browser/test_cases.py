@@ -113,7 +113,7 @@ def test_a_decision_is_asked_about_objected_to_and_given_a_fact(page, world):
     page.get_by_label("What do you know?").fill(FACT)
     with page.expect_navigation():
         press(page, "Reopen the decision")
-    expect(page.locator(".changes")).to_contain_text("New source: Statement 1")
+    expect(page.locator(".changes")).to_contain_text(FACT)
 
     page.goto(f"/#/runs/{second['id']}")
     expect(page.get_by_text("This case has a later answer.")).to_be_visible()

@@ -17,6 +17,7 @@ from rebut.text import counted, listed, shorten
 
 WORDS = 450  # The most before an appendix.
 _DATELINE = 5  # Words.
+_REPLACED = "Replaced"
 _LISTED_FILES = 40
 _LISTED_BESIDE_VERDICT = 8
 _LISTED_UNSEEN = 500
@@ -61,9 +62,13 @@ def _findings(result: Result, marks: Sequence[Block] = ()) -> list[Block]:
     room = WORDS - _DATELINE - word_count([*heads, *blocks, *page]) if page != own else WORDS
     choices = [list(_left_out(result.sources, most)) for most in range(_LISTED_BESIDE_VERDICT, -1, -1)]
     left_out = next((choice for choice in choices if word_count(choice) <= room), choices[-1])
-    # The answer is read first. This follows it: at the foot of a first page, or else before the first heading.
-    at = len(page if page != own else _lead(own))
-    return [*blocks, *own[:at], *left_out, *own[at:]]
+    # What the verdict ignores follows the answer. What was only replaced can wait for the foot of a first page.
+    lead = _lead(own)
+    if page == own:
+        return [*blocks, *lead, *left_out, *own[len(lead) :]]
+    beside = [line for line in left_out if lead and line.label != _REPLACED]
+    foot = [line for line in left_out if line not in beside]
+    return [*blocks, *lead, *beside, *page[len(lead) :], *foot, *own[len(page) :]]
 
 
 def _lead(blocks: Iterable[Block]) -> list[Block]:
@@ -192,12 +197,12 @@ def _cast(cast: dict[str, str]) -> str:
     return "; ".join(f"{model} ({', '.join(names)})" for model, names in roles.items())
 
 
-def _left_out(sources: Sources, most: int) -> Iterator[Block]:
+def _left_out(sources: Sources, most: int) -> Iterator[Text]:
     """List what the verdict does not take into account. Hidden files and lock files appear only with the sources."""
     folder = _shared_folder(sources)
     skipped = [file.source for file in sources.skipped if not file.is_clutter]
     unseen = [name for name in sources.unseen if all(name != replacement.old for replacement in sources.replaced)]
-    groups = {"Not read": skipped, "Shown to no model": unseen, "Replaced": _replaced(sources)}
+    groups = {"Not read": skipped, "Shown to no model": unseen, _REPLACED: _replaced(sources)}
     for label, names in groups.items():
         if names:
             named = _listed([name.removeprefix(folder) for name in names], most)
@@ -264,7 +269,7 @@ def _sources(sources: Sources) -> Iterator[Block]:
     if uncited:
         yield Text(label="Read, but not cited", text=counted(uncited, "file"))
     if replaced := _replaced(sources):
-        yield Text(label="Replaced", text=_listed(replaced, _LISTED_UNSEEN))
+        yield Text(label=_REPLACED, text=_listed(replaced, _LISTED_UNSEEN))
     if in_part := _seen_in_part(sources, _LISTED_FILES):
         yield Text(label="Seen in part", text=in_part)
     if sources.unseen:
