@@ -9,7 +9,7 @@ from rebut.record.blocks import Block, Claims, Heading, Quotes, Table, Text, Wor
 
 Note = Evidence | Working
 T = TypeVar("T")
-Holder = TypeVar("Holder", bound=Claim | Quotes | Text | Working | WorkingInput)
+Holder = TypeVar("Holder", Claim, Quotes, Text, Working, WorkingInput)
 
 
 @dataclass(frozen=True)
