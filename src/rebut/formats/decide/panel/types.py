@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from rebut.case.claims import Claim, OptionId
 from rebut.case.rulings import Undecided
@@ -14,6 +14,8 @@ Stance = OptionId | Literal["undecided"]
 
 
 class Expert(BaseModel):
+    model_config = ConfigDict(extra="allow")  # Some stored panels also have each expert's queries and files.
+
     id: str
     title: str
 
