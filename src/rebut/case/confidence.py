@@ -1,4 +1,4 @@
-"""Confidence, clarity and the value of a move. docs/beliefs.md explains each formula."""
+"""Confidence, clarity and the value of a move. docs/research.md says what they mean to a reader."""
 
 import math
 from collections.abc import Mapping, Sequence
