@@ -14,6 +14,7 @@ from rebut.case.calculations import Calculation
 from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Claims, Heading, Table, Text
 from rebut.record.results import FileRead, Record, Result, Sources
+from rebut.remedies import Message, Remedy
 from rebut.report import document, terminal
 from rebut.report.exports import EXPORTS
 
@@ -115,3 +116,15 @@ def test_files_left_out_are_named_beside_the_verdict_as_far_as_the_page_allows()
         page, appendix = read("markdown", crowded).split("Appendix", 1)
         assert "Shown to no model" in page
         assert (len(page.split()) <= 450, "report 7" in page, "report 7" in appendix) == (True, named, True)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_a_memo_for_others_gives_causes_without_advice(kind):
+    advised = record()
+    advised.result.notices = [
+        Message("All roles share one model. ", Remedy.VARY_CAST),
+        Message("To have the judge rule again", Remedy.REJUDGE(run="abc123")),
+    ]
+    said = read(kind, advised)
+    assert "All roles share one model." in said
+    assert not any(words in said for words in ("--role", "rejudge", "To have the judge"))

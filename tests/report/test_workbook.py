@@ -87,7 +87,7 @@ def recalculated(folder, books):
 
 
 def opened(result, **options):
-    return openpyxl.load_workbook(io.BytesIO(workbook.render(result)), **options)
+    return openpyxl.load_workbook(io.BytesIO(workbook.render(result, "3 May 2027")), **options)
 
 
 def random_expression(draw, depth):

@@ -38,7 +38,7 @@ def to_pdf(record: Record) -> bytes:
 def to_xlsx(record: Record) -> bytes:
     from rebut.report import workbook
 
-    return workbook.render(record.result)
+    return workbook.render(record.result, dateline(record))
 
 
 def to_json(record: Record) -> str:

@@ -29,7 +29,7 @@ LineStyle = Literal[
     "plot",
 ]
 
-_BAR = 12  # The room that a bar needs, in characters.
+_LINE, _BAR, _PADDING, _LONGEST_WORD = 95, 12, 3, 20  # In characters of a table's type.
 _WIDE = 7  # Columns. A table with more is set in smaller type.
 
 
@@ -146,15 +146,17 @@ def _grid(table: Table, notes: Footnotes) -> PrintGrid:
     rows = [[line("text", Span(one_line(name), "bold")) for name in table.columns], *body]
     count = max(map(len, rows))
     rows = [[*row, *[line("text")] * (count - len(row))] for row in rows]
-    needs = [_need(["".join(span.text for span in row[n].spans) for row in rows]) for n in range(count)]
-    if table.bars:
-        needs[-1] += _BAR
-    return PrintGrid(rows, [need / sum(needs) for need in needs], count > _WIDE, table.chosen, table.bars)
+    texts = [["".join(span.text for span in row[n].spans) for row in rows] for n in range(count)]
+    return PrintGrid(rows, _widths(texts, has_bars=bool(table.bars)), count > _WIDE, table.chosen, table.bars)
 
 
-def _need(texts: list[str]) -> float:
-    """Estimate a column's width: room for its longest word, with long texts wrapping rather than taking
-    all the rest.
-    """
-    longest_word = max((len(word) for text in texts for word in text.split()), default=0)
-    return float(2 + max(min(longest_word, 20), (10 * max(map(len, texts))) ** 0.5))
+def _widths(columns: list[list[str]], *, has_bars: bool) -> list[float]:
+    """Give each column room for its longest word, and share what is left by the length of their texts."""
+    longest = [max((len(word) for text in texts for word in text.split()), default=0) for texts in columns]
+    least = [_PADDING + min(length, _LONGEST_WORD) for length in longest]
+    if has_bars:
+        least[-1] += _BAR
+    wanted = [max(1, max(map(len, texts)) - length) ** 0.5 for texts, length in zip(columns, longest, strict=True)]
+    spare = max(0, _LINE - sum(least))
+    needs = [room + spare * share / sum(wanted) for room, share in zip(least, wanted, strict=True)]
+    return [need / sum(needs) for need in needs]

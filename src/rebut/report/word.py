@@ -20,24 +20,24 @@ from rebut.text import one_line, shorten
 
 _INK, _SOFT = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
 _CHOSEN, _BAR = "EEF1F5", "#1d5fbf"
-_BAR_HEIGHT, _BESIDE_BAR = Pt(7), Mm(17)  # The last is left for the figure.
+_BAR_HEIGHT, _BESIDE_BAR = Pt(7), Mm(19)  # The last is left for the figure.
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(18)
 # Each style's name in Word, then its size, the space before and after it, and its indent, in points.
 _STYLES = {
-    "title": ("Title", 16, 0, 8, 0),
+    "title": ("Title", 15, 0, 8, 0),
     "dateline": ("Date", 9.5, 0, 6, 0),
     "answer": ("Answer", 12, 0, 6, 0),
     "appendix": ("Heading 1", 16, 0, 4, 0),
     "heading": ("Heading 2", 11.5, 8, 2, 0),
-    "text": ("Normal", 10, 0, 4, 0),
-    "item": ("List Bullet", 10, 0, 4, 18),
+    "text": ("Normal", 9.5, 0, 4, 0),
+    "item": ("List Bullet", 9.5, 0, 4, 18),
     "note": ("Evidence Note", 9, 0, 3, 20),
     "input": ("Evidence Input", 9, 0, 3, 32),
-    "claim": ("Claim", 10, 6, 2, 0),
+    "claim": ("Claim", 9.5, 6, 2, 0),
     "detail": ("Claim Detail", 9, 0, 2, 14),
     "quote": ("Quote", 9, 0, 2, 14),
     "plot": ("Plot", 8.5, 4, 8, 0),
-    "cell": ("Table Text", 9, 2, 2, 0),
+    "cell": ("Table Text", 8.5, 1.5, 1.5, 0),
     "small cell": ("Table Text Small", 7, 1, 1, 0),
 }
 
@@ -102,7 +102,8 @@ def _table(document: Document, grid: PrintGrid) -> None:
 def _bar(paragraph: Paragraph, length: Length) -> None:
     """Draw a bar as a picture of one colour, stretched to its length."""
     Image.new("RGB", (8, 8), _BAR).save(picture := io.BytesIO(), "PNG")
-    paragraph.add_run().add_picture(picture, length, _BAR_HEIGHT)
+    shape = paragraph.add_run().add_picture(picture, length, _BAR_HEIGHT)
+    shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would leave a margin.
     paragraph.add_run(" ")
 
 

@@ -50,7 +50,7 @@ class _Cell:
     formula: str = ""
 
 
-def render(result: Result) -> bytes:
+def render(result: Result, dateline: str) -> bytes:
     fields = {name: value for name, value in result if name in _Workings.model_fields}
     fields["claims"] = [claim for claim in fields.get("claims", []) if isinstance(claim, Claim)]
     workings = _Workings.model_construct(**fields)
@@ -64,7 +64,7 @@ def render(result: Result) -> bytes:
         names = {option.id: option.text for option in workings.options}
         for claim in worked:
             calculations.add(claim, names.get(claim.option or "", ""))
-        _write_heading(options, result, workings)
+        _write_heading(options, result, workings, dateline)
         _write_table(options, workings, calculations)
     return data.getvalue()
 
@@ -216,9 +216,9 @@ class _Calculations:
         ]
 
 
-def _write_heading(sheet: _Sheet, result: Result, workings: _Workings) -> None:
+def _write_heading(sheet: _Sheet, result: Result, workings: _Workings, dateline: str) -> None:
     sheet.add_paragraph(result.question, "title")
-    sheet.add_paragraph(f"{result.created_at.day} {result.created_at:%B %Y}")
+    sheet.add_paragraph(dateline)
     sheet.add_paragraph(result.summary, "bold")
     for condition in workings.conditions:
         sheet.add_paragraph(f"Condition: {condition}")

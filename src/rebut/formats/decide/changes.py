@@ -117,4 +117,4 @@ def _fate(claim: Claim, objection: str) -> str:
     else:
         fate = {"amended": "was amended", "defended": "was defended, and stands"}.get(claim.revision or "", "stands")
     text = (claim.original or claim).text if claim.revision == "amended" else claim.text
-    return f"You objected: “{one_line(objection)}” After your objection, “{shorten(text, 120)}” {fate}."
+    return f"Objection: “{one_line(objection)}” After your objection, “{shorten(text, 120)}” {fate}."

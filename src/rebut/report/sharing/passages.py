@@ -73,9 +73,10 @@ def excerpt_of(place: Surroundings, cited: Sequence[Surroundings]) -> Excerpt:
     if quoted not in rows:
         return Excerpt()
     nearest = sorted(rows, key=lambda row: abs(row.start - quoted.start))[:_MOST_ROWS]
+    heading = [row.cells for row in table.heading] or [table.columns]
     return Excerpt(
         caption=table.caption,
-        heading=[cells for cells in [row.cells for row in table.heading] or [table.columns] if any(cells)],
+        heading=[cells for cells in heading if any(cells[1:]) or cells[0] not in table.caption],
         rows=[
             ExcerptRow(cells=row.cells, section=row.section, is_quoted=row is quoted) for row in rows if row in nearest
         ],
