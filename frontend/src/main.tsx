@@ -5,14 +5,13 @@ import { get, isRecording, isSite, signIn } from "./api";
 import { discardDrafts } from "./draft";
 import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
-import { CasePage } from "./pages/Case";
-import { Cases } from "./pages/Cases";
+import { CasePage, RunPage } from "./pages/Case";
+import { Cases, Home } from "./pages/Cases";
 import { Hearing } from "./pages/Hearing";
 import { Leaderboards } from "./pages/Leaderboards";
 import { Models } from "./pages/Models";
 import { NewComparison } from "./pages/NewComparison";
 import { NewTournament } from "./pages/NewTournament";
-import { RunPage } from "./pages/Run";
 import { Runs } from "./pages/Runs";
 import { SignIn } from "./pages/SignIn";
 import { Start, StartFrom } from "./pages/Start";
@@ -30,7 +29,7 @@ const SECTION_OF: Record<string, string> = { tournament: "arena", compare: "aren
 
 function Page({ route: [page, id, tab] }: { route: string[] }) {
   if (page === "runs" && id) return isBlind(id) ? <Hearing key={id} id={id} /> : <RunPage key={id} id={id} tab={tab} />;
-  if (page === "cases" && id) return <CasePage key={id} id={id} />;
+  if (page === "cases" && id) return <CasePage key={id} id={id} tab={tab} />;
   if (page === "leaderboard") return <Leaderboards />;
   if (page === "runs" || isSite) return <Runs />;
   if (page === "cases") return <Cases />;
@@ -39,7 +38,7 @@ function Page({ route: [page, id, tab] }: { route: string[] }) {
   if (page === "models") return <Models />;
   if (page === "tournament") return <NewTournament />;
   if (page === "compare") return <NewComparison />;
-  return <Start />;
+  return page ? <Start /> : <Home />;
 }
 
 async function signOut() {

@@ -1808,10 +1808,22 @@ export interface Excerpt {
   columns: string[];
   rows: ExcerptRow[];
   omitted: number;
+  /**
+   * The rows above the body. A site leaves them out.
+   */
+  heading: string[][];
+  /**
+   * Those of the columns, in a sheet.
+   */
+  letters: string[];
 }
 export interface ExcerptRow {
   cells: string[];
   quoted: boolean;
+  /**
+   * Its row in a sheet.
+   */
+  number: number;
 }
 export interface Expert {
   id: string;
@@ -1820,6 +1832,17 @@ export interface Expert {
 export interface Fault {
   text: string;
   blocking: boolean;
+}
+export interface FolderChanges {
+  /**
+   * Paths within their folders.
+   */
+  added: string[];
+  /**
+   * Sources, as the case names them.
+   */
+  edited: string[];
+  removed: string[];
 }
 export interface FollowUp {
   /**
@@ -1861,6 +1884,29 @@ export interface OptionOffer {
   choices: unknown[];
   least: number | null;
   most: number | null;
+}
+/**
+ * The arithmetic of one claim.
+ */
+export interface Formulas {
+  steps: (Operation | number | string)[];
+  result: Operation | number | string;
+  /**
+   * By input. Inputs that are one figure share a number in all claims.
+   */
+  figures: {
+    [k: string]: number;
+  };
+}
+export interface Operation {
+  /**
+   * A function, or the name of an operator in Python's syntax tree, such as Mult.
+   */
+  operator: string;
+  /**
+   * A string names an input or a step.
+   */
+  operands: (Operation | number | string)[];
 }
 export interface Frame {
   question: string;
@@ -3312,6 +3358,16 @@ export interface View {
    * What would let a stopped run go on, as in an error.
    */
   remedy: string | null;
+  /**
+   * The notices about models and procedure, which qualify no answer.
+   */
+  routine_notes: string[];
+  /**
+   * By claim, so that a reader can try other figures.
+   */
+  formulas: {
+    [k: string]: Formulas;
+  };
   links: Link[];
   /**
    * A study's debates or questions.

@@ -32,6 +32,9 @@ export function pathOf(sources: Sources, source: string) {
 }
 
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
+/** Among several options, the roles bull and bear take turns to play the advocates. */
+export const roleName = (role: string) =>
+  ({ bull: "First advocate (Bull)", bear: "Second advocate (Bear)" })[role] ?? capital(role);
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const signed = (value: number) => `${Math.round(value) < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
 export const counted = (count: number, noun: string, plural = `${noun}s`) =>

@@ -9,13 +9,13 @@ import { Form, TextField } from "../parts/forms";
 import { Working } from "../parts/Working";
 import type { AskResult, CaseStep } from "../types";
 import { counted, MAX_QUESTION } from "../words";
-import { caseAddress } from "./useCase";
 
 export function FollowUps() {
   const { result, case: within } = useRun();
-  const all = within?.history.filter((each) => each.format === "ask") ?? [];
-  const own = all.filter((each) => each.parent === result.id);
-  if (isSite && !own.length) return null;
+  const all = within?.history.filter((step) => step.format === "ask" && step.id !== result.id) ?? [];
+  const own = all.filter((step) => step.parent === result.id);
+  const others = all.filter((step) => !own.includes(step));
+  if (!all.length && (isSite || result.status !== "complete")) return null;
   return (
     <Card title="Follow-ups">
       <div class="follow-ups" aria-live="polite">
@@ -24,16 +24,21 @@ export function FollowUps() {
         ))}
       </div>
       <AskBox />
-      {all.length > own.length && (
-        <small>
-          <a href={caseAddress(result)}>{counted(all.length - own.length, "other follow-up")} in this case</a>
-        </small>
+      {others.length > 0 && (
+        <details>
+          <summary>{counted(others.length, "follow-up")} about other answers</summary>
+          <div class="follow-ups">
+            {others.map((step) => (
+              <FollowUp key={step.id} step={step} />
+            ))}
+          </div>
+        </details>
       )}
     </Card>
   );
 }
 
-export function AskBox() {
+function AskBox() {
   const { result, reloadCase } = useRun();
   const draft = useDraft(`ask/${result.id}`, { question: "" });
   if (isSite || !draft || result.status !== "complete") return null;

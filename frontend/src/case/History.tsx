@@ -6,40 +6,50 @@ import { Badge, Card, Problem, Status } from "../parts/basics";
 import type { CaseStep, CaseView, DeletedRun } from "../types";
 import { isBlind, matchesIn, useSeen } from "../visitor";
 import { when } from "../words";
-import { AskBox } from "./FollowUps";
 
-export function History({ of }: { of: CaseView }) {
-  useSeen(matchesIn(of.history));
+/** Follow-ups have a card of their own. */
+export function History() {
+  const within = useRun().case;
+  useSeen(matchesIn(within?.history ?? []));
+  if (!within) return null;
+  const steps = within.history.filter((step) => step.format !== "ask");
   const items = [
-    ...of.history.map((step) => ({ at: step.created_at, shown: <Step key={step.id} step={step} of={of} /> })),
-    ...of.gaps.map((gap) => ({ at: gap.created_at, shown: <Gap key={gap.id} gap={gap} /> })),
+    ...steps.map((step) => ({ at: step.created_at, shown: <Step key={step.id} step={step} of={within} /> })),
+    ...within.gaps.map((gap) => ({ at: gap.created_at, shown: <Gap key={gap.id} gap={gap} /> })),
   ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  if (items.length < 2 && within.history.length < 2) return null;
   return (
     <Card title="History">
       <ol class="history">{items.map(({ shown }) => shown)}</ol>
-      <AskBox />
     </Card>
   );
 }
 
-function Step({ step, of: { current, questions } }: { step: CaseStep; of: CaseView }) {
+/** The judge's model is left to the run's details. */
+export const labelOf = ({ label, link }: CaseStep) => (link === "rejudge" ? "Rejudged" : label);
+
+function Step({ step, of: { questions } }: { step: CaseStep; of: CaseView }) {
+  const { result } = useRun();
   const isCurrent = step.status === "complete" && !step.what_if && questions.some(({ run }) => run === step.id);
+  const [headline = step.summary, ...changes] = step.changes;
   return (
     <li class={isCurrent ? "live" : ""}>
       <div class="tags">
-        <a href={`#/runs/${step.id}`}>{step.label}</a>
+        <a href={`#/runs/${step.id}`} aria-current={step.id === result.id ? "true" : undefined}>
+          {labelOf(step)}
+        </a>
         {step.status !== "complete" ? <Status run={step} /> : step.what_if && <Badge word="what-if" />}
         {isCurrent && <Badge word="current answer" tone="live" />}
-        <small>{when(step.created_at)}</small>
-        <Adopt step={step} />
+        {step.id !== result.id && <Adopt step={step} />}
       </div>
-      {step.question !== current.question && <p>{step.question}</p>}
-      <p class="soft">{isBlind(step.id) ? "Hidden until your second vote." : step.summary}</p>
-      {step.changes.length > 0 && (
+      <small>{when(step.created_at)}</small>
+      {step.question !== result.question && <p>{step.question}</p>}
+      <p class="soft">{isBlind(step.id) ? "Hidden until your second vote." : headline}</p>
+      {changes.length > 0 && step.id !== result.id && (
         <details>
           <summary>What changed</summary>
           <ul>
-            {step.changes.map((text) => (
+            {changes.map((text) => (
               <li>{text}</li>
             ))}
           </ul>

@@ -4,7 +4,7 @@ import { isSite, send } from "../api";
 import { canReopen } from "../decision/Reopen";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Card, Problem } from "../parts/basics";
+import { Problem } from "../parts/basics";
 import type { Replacement } from "../types";
 import { pathOf } from "../words";
 
@@ -45,21 +45,12 @@ export function Proposals() {
     else location.hash = `#/start/${result.case}/${result.format}?${new URLSearchParams({ replaces: answer })}`;
   };
   return (
-    <>
+    <div class="stopped stack">
       {result.sources.proposed.map((proposal) => (
         <Proposal proposal={proposal} choose={choose} />
       ))}
       <small>Both stand until you answer.{canReopen(result) && " A replacement reopens the decision."}</small>
       <Problem error={error} />
-    </>
-  );
-}
-
-export function OpenProposals() {
-  if (isSite || !useRun().result.sources.proposed.length) return null;
-  return (
-    <Card title="Documents">
-      <Proposals />
-    </Card>
+    </div>
   );
 }

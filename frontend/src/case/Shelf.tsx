@@ -1,6 +1,6 @@
 // A case's documents, and what became of each.
 import { isSite, send } from "../api";
-import { canReopen, Files, Folders } from "../decision/Reopen";
+import { canReopen } from "../decision/Reopen";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
 import { Badge, Capped, Card, Problem } from "../parts/basics";
@@ -8,19 +8,21 @@ import { useSetup } from "../parts/casting";
 import { CLUTTER } from "../parts/Caveats";
 import { SourceLink, useIsStruck } from "../parts/SourceLink";
 import { counted, fileName, isWeb, pathOf } from "../words";
-import { Proposals } from "./Proposals";
+import type { Changes } from "./ChangedFiles";
 
-const SHOWN = 20;
+const SHOWN = 6;
 
 type Entry = { source: string; name: string; state: string; note: string };
 
-function useEntries(): Entry[] {
+function useEntries({ value: onDisk }: Changes): Entry[] {
   const [{ result }, isStruck] = [useRun(), useIsStruck()];
   const { read, skipped, unseen, replaced } = result.sources;
   const entries = read.map(({ source, title, date }): Entry => {
     const name = pathOf(result.sources, source);
     const successor = replaced.find((each) => each.old === source)?.new;
     if (isStruck(source)) return { source, name, state: "struck", note: "It weighs nothing." };
+    if (onDisk?.edited.includes(source)) return { source, name, state: "changed", note: "Edited since it was read." };
+    if (onDisk?.removed.includes(source)) return { source, name, state: "removed", note: "No longer in its folder." };
     if (successor) return { source, name, state: "replaced", note: `By ${pathOf(result.sources, successor)}.` };
     if (unseen.includes(source) && result.status === "complete")
       return { source, name, state: "unseen", note: "It was read, but shown to no model." };
@@ -40,30 +42,29 @@ function useEntries(): Entry[] {
   ];
 }
 
-export function Shelf() {
-  const entries = useEntries();
+export function Shelf({ changes }: { changes: Changes }) {
+  const entries = useEntries(changes);
   const { unnamed } = useRun().result.sources;
   const uncited = unnamed ? unnamed.read + unnamed.skipped : 0;
   const total = entries.length + uncited;
   return (
     <Card title={total ? counted(total, "document") : "No documents"} aside={!isSite && <Adding />}>
-      <Proposals />
       {entries.length > 0 && (
         <div class="shelf">
           <Capped items={entries} most={SHOWN}>
             {({ source, name, state, note }) => (
               <div key={source}>
                 {isWeb(source) ? <SourceLink source={source} /> : <span>{name}</span>}
-                <Badge word={state} tone={state === "read" ? "" : "warn"} />
-                <small>{note}</small>
                 {!isSite && state !== "skipped" && <Erase source={source} name={name} />}
+                <small>
+                  {state !== "read" && <Badge word={state} tone="warn" />} {note}
+                </small>
               </div>
             )}
           </Capped>
         </div>
       )}
       {uncited > 0 && <p class="soft">This site does not name the {counted(uncited, "file")} that nothing cites.</p>}
-      <Folders />
     </Card>
   );
 }
@@ -86,10 +87,9 @@ function Erase({ source, name }: { source: string; name: string }) {
   );
 }
 
-/** A decision is reopened with the file. Any other run is played again, from its case. */
+/** A run that cannot be reopened with a file is played again, from its case. */
 function Adding() {
   const [{ result }, { formats }] = [useRun(), useSetup()];
-  if (canReopen(result)) return <Files />;
-  if (result.status !== "complete" || !formats.some((each) => each.name === result.format)) return null;
+  if (canReopen(result) || result.status !== "complete" || !formats.some((each) => each.name === result.format)) return null;
   return <a href={`#/start/${result.case}/${result.format}`}>Add a file</a>;
 }

@@ -1,10 +1,12 @@
-// What a decision opens with: what changed, the answer and its conditions.
+// What a decision opens with: the answer, its conditions and what changed.
 import { useRun } from "../live";
 import { Bar, Card } from "../parts/basics";
 import { Blocks } from "../parts/Blocks";
 import { Verdict } from "../parts/Verdict";
 import type { DecideResult } from "../types";
+import { counted } from "../words";
 import { Figured } from "./Figured";
+import { canReopen, Reopen } from "./Reopen";
 
 export function Answer() {
   const { result, opening } = useRun<DecideResult>();
@@ -29,7 +31,44 @@ export function Answer() {
         </p>
       )}
       {!result.assessments.length && <Shares />}
+      <Offered />
+      <Stale />
     </Verdict>
+  );
+}
+
+/** A course that the framer found in the sources, and that nobody argued for. */
+function Offered() {
+  const { result } = useRun<DecideResult>();
+  const { offered, options } = result;
+  if (!offered || options.some(({ text }) => text === offered)) return null;
+  return (
+    <div class="offer row">
+      <p>
+        <strong>Not debated, but put forward in the sources: </strong>
+        {offered}
+      </p>
+      {canReopen(result) && (
+        <Reopen label="Debate it too" added={{ options: [offered] }}>
+          <p>This becomes a further option, with an advocate of its own: {offered}</p>
+        </Reopen>
+      )}
+    </div>
+  );
+}
+
+function Stale() {
+  const { result, showClaims } = useRun<DecideResult>();
+  const stale = result.claims.filter((claim) => claim.stale);
+  if (!stale.length) return null;
+  const lead = "What they quote has been changed, replaced or struck, so they no longer count.";
+  return (
+    <p>
+      <button class="link" onClick={() => showClaims("Stale claims", lead, stale)}>
+        {counted(stale.length, "claim is", "claims are")} stale
+      </button>
+      <span class="soft">, because the evidence has changed.</span>
+    </p>
   );
 }
 

@@ -1,19 +1,23 @@
 // The table of options against criteria. Each cell opens the claims that it rests on.
 import { useRun } from "../live";
 import { Badge, Card } from "../parts/basics";
+import { stands } from "../parts/ClaimCard";
 import type { Assessment, Criterion, DecideResult, Option } from "../types";
-import { capital } from "../words";
+import { capital, counted } from "../words";
+import { useReworked } from "../working/supposing";
 import { useFooting } from "./Reasons";
 
 const TONES = { meets: "good", strong: "good", fails: "bad", weak: "warn", fair: "", unknown: "" };
 const ROOMY = 4; // With more options than this, a cell shows only the start of its finding.
 
 export function Matrix() {
-  const { options, criteria, assessments, choice } = useRun<DecideResult>().result;
-  const rated = criteria.filter(({ id }) => assessments.some((each) => each.criterion === id));
+  const { options, criteria, assessments, choice, status } = useRun<DecideResult>().result;
+  const isFilling = status !== "complete";
+  const rated = criteria.filter(({ id }) => isFilling || assessments.some((cell) => cell.criterion === id));
   if (!rated.length) return null;
+  const hint = isFilling ? "The claims so far. The judge has not rated them." : "A cell opens the claims behind it.";
   return (
-    <Card title="The options" aside={<small>A cell opens the claims behind it.</small>}>
+    <Card title="The options" aside={<small>{hint}</small>}>
       <table class={`matrix ${options.length > ROOMY ? "crowded" : ""}`}>
         <thead>
           <tr>
@@ -36,7 +40,7 @@ export function Matrix() {
                 const cell = assessments.find((each) => each.option === option.id && each.criterion === criterion.id);
                 return (
                   <td class={`${option.id} ${option.text === choice ? "won" : ""}`}>
-                    {cell && <Cell {...{ cell, option, criterion }} />}
+                    {cell ? <Cell {...{ cell, option, criterion }} /> : isFilling && <Unrated {...{ option, criterion }} />}
                   </td>
                 );
               })}
@@ -50,16 +54,47 @@ export function Matrix() {
 
 function Cell({ cell, option, criterion }: { cell: Assessment; option: Option; criterion: Criterion }) {
   const { showClaims } = useRun();
-  const { claims, caveat } = useFooting(cell.claims);
+  const { claims: cited, caveat } = useFooting(cell.claims);
+  const measured = useClaimsOn(option, criterion).filter((claim) => claim.calculation && !cited.includes(claim));
+  const claims = [...cited, ...measured];
+  const own = claims.filter((claim) => (claim.option ?? option.id) === option.id);
+  const turned = useReworked().find(({ claim, hasTurned }) => hasTurned && own.includes(claim));
   const lead = `${criterion.text}. ${capital(cell.rating)}: ${cell.finding}`;
   return (
     <button onClick={() => showClaims(option.text, lead, claims)}>
       <b>{option.text}</b>
       <span class="tags">
         <Badge word={capital(cell.rating)} tone={claims.some((claim) => claim.stale) ? "" : TONES[cell.rating]} />
+        {turned && criterion.kind === "requirement" && (
+          <Badge word={turned.now.met ? "would meet it" : "would miss it"} tone="warn" />
+        )}
         {caveat && cell.rating !== "unknown" && <small class="clerk">{caveat}</small>}
       </span>
       <span class="found">{cell.finding}</span>
+    </button>
+  );
+}
+
+function useClaimsOn(option: Option, criterion: Criterion) {
+  return useRun<DecideResult>().result.claims.filter(
+    (claim) =>
+      stands(claim) && !claim.stale && claim.criterion === criterion.id && (claim.option ?? claim.side) === option.id,
+  );
+}
+
+/** A cell while the debate runs: its figure, or else its first claim. */
+function Unrated({ option, criterion }: { option: Option; criterion: Criterion }) {
+  const { showClaims } = useRun();
+  const claims = useClaimsOn(option, criterion);
+  const lead = claims.find((claim) => claim.calculation?.requirement) ?? claims[0];
+  if (!lead) return null;
+  return (
+    <button onClick={() => showClaims(option.text, criterion.text, claims)}>
+      <b>{option.text}</b>
+      <span class="tags">
+        <Badge word={counted(claims.length, "claim")} />
+      </span>
+      <span class="found">{lead.text}</span>
     </button>
   );
 }

@@ -1,11 +1,13 @@
 // Why the judge ruled so, and what it lacked.
 import { useRun } from "../live";
-import { Card } from "../parts/basics";
-import { stands } from "../parts/ClaimCard";
-import type { DecideResult, Reason } from "../types";
+import { Capped, Card } from "../parts/basics";
+import { ClaimCard, stands } from "../parts/ClaimCard";
+import type { DecideResult } from "../types";
 import { counted } from "../words";
 import { Points, Shares } from "./Answer";
 import { Figured } from "./Figured";
+
+const SHOWN = 3;
 
 /** The claims with these ids, and a warning if they do not bear weight. */
 export function useFooting(ids: string[]) {
@@ -27,7 +29,9 @@ export function Reasons() {
       {reasons.length > 0 && (
         <ol>
           {reasons.map((reason) => (
-            <One reason={reason} />
+            <li>
+              <Figured text={reason.text} cited={reason.claims} /> <Footing text={reason.text} ids={reason.claims} />
+            </li>
           ))}
         </ol>
       )}
@@ -38,17 +42,47 @@ export function Reasons() {
   );
 }
 
-function One({ reason }: { reason: Reason }) {
+/** The button that opens the claims behind a sentence, after any warning about them. */
+export function Footing({ text, ids }: { text: string; ids: string[] }) {
   const { showClaims } = useRun();
-  const { claims, caveat } = useFooting(reason.claims);
+  const { claims, caveat } = useFooting(ids);
   return (
-    <li>
-      <Figured text={reason.text} cited={reason.claims} /> {caveat && <small class="clerk">({caveat})</small>}
+    <>
+      {caveat && <small class="clerk"> ({caveat})</small>}
       {claims.length > 0 && (
-        <button class="footnote" onClick={() => showClaims("What this rests on", reason.text, claims)}>
+        <button class="footnote" onClick={() => showClaims("What this rests on", text, claims)}>
           {counted(claims.length, "claim")}
         </button>
       )}
-    </li>
+    </>
+  );
+}
+
+/** Where nobody gave reasons, as in a keyless run, the reader gets the evidence to weigh. */
+export function Sides() {
+  const { options, reasons, claims, choice } = useRun<DecideResult>().result;
+  const standing = claims.filter((claim) => stands(claim) && !claim.stale);
+  if ((choice && reasons.length) || !standing.length) return null;
+  const groups = options.flatMap(({ id, text }) => {
+    const about = standing.filter((claim) => !claim.side && claim.option === id);
+    const own = standing.filter((claim) => claim.side === id);
+    return { id, text, claims: [...own, ...about] };
+  });
+  return (
+    <Card title="The evidence on each side">
+      <div class="sides">
+        {groups.map(({ id, text, claims }) => (
+          <article class={`turn ${id}`}>
+            <h3>{text}</h3>
+            <Capped items={claims} most={SHOWN}>
+              {(claim) => (
+                <ClaimCard claim={claim}>{claim.author === "clerk" && !claim.side && <small>This counts against it.</small>}</ClaimCard>
+              )}
+            </Capped>
+            {!claims.length && <p class="soft">Nothing was found for it.</p>}
+          </article>
+        ))}
+      </div>
+    </Card>
   );
 }

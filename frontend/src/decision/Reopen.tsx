@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { isSite, send } from "../api";
 import { useRun } from "../live";
+import { SecondLooks } from "../parts/Actions";
 import { Card, type Parent } from "../parts/basics";
 import { Documents } from "../parts/Documents";
 import { Asking, linesIn, TextField } from "../parts/forms";
@@ -128,8 +129,9 @@ export function News() {
         <Files />
         <Terms />
         <Folders />
+        <SecondLooks />
       </div>
-      <small>{!keyless && "Or open a claim and press Object. "}Each of these gets a new ruling.</small>
+      <small>{!keyless && "Or open a claim and press Object. "}The present answer stays in the history.</small>
     </Card>
   );
 }

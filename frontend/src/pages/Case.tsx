@@ -1,122 +1,106 @@
-// One page for a case in its latest state: each question's current answer, its documents, and all that was done about it.
-import { isSite, send } from "../api";
-import { History } from "../case/History";
-import { useCase } from "../case/useCase";
-import { Shelf } from "../case/Shelf";
-import { Answer } from "../decision/Answer";
-import { useAction, useTitle } from "../hooks";
+// The one page of a case. By the case's id it shows the current answer, and by a run's id the answer of that run.
+import type { FunctionComponent } from "preact";
+import { isSite } from "../api";
+import { Details } from "../case/Details";
+import { Desk } from "../case/Desk";
+import { Questions, Superseded, Unfinished } from "../case/Standing";
+import { hasCase, useCase } from "../case/useCase";
+import { DECISIONS } from "../decision/Reopen";
+import { useTitle } from "../hooks";
 import { useRun } from "../live";
-import { Badge, Card, Problem, Status, Waiting } from "../parts/basics";
+import { RunActions } from "../parts/Actions";
+import { Badge, Status, Waiting } from "../parts/basics";
 import { RunScope } from "../parts/RunScope";
-import { Verdict } from "../parts/Verdict";
-import { KINDS } from "../start/Kinds";
 import type { CaseView } from "../types";
-import { isBlind } from "../visitor";
+import { isBlind, matchesIn, useSeen } from "../visitor";
+import { capital, when } from "../words";
 import { Hearing } from "./Hearing";
-import { counted, when } from "../words";
+import { tabsOf } from "./tabs";
 
 const REFRESH = 5_000;
 
-export function CasePage({ id }: { id: string }) {
+type Props = { id: string; tab?: string };
+
+export function CasePage({ id, tab }: Props) {
   const within = useCase(id, REFRESH);
-  const shown = within.value;
-  useTitle(shown?.current.question ?? "Case");
-  if (!shown) return <Waiting error={within.error} />;
-  const { current, latest, runs } = shown;
-  if (isBlind(current.id)) return <Hearing id={current.id} />;
-  const state = shown.history.findLast(
-    (step) => step.status === "complete" && !step.what_if && step.link !== "ask",
-  )?.id;
+  if (!within.value) return <Waiting error={within.error} />;
+  const shown = runToShow(within.value);
+  if (isBlind(shown)) return <Hearing id={shown} />;
   return (
-    <RunScope key={`${current.id} ${current.status} ${state}`} id={current.id} within={within}>
-      <div class="head">
-        <div>
-          <h1>{current.question}</h1>
-          <small>
-            A case of {counted(runs, "run")}, last worked on {when(latest.created_at)}
-          </small>
-        </div>
-        {!isSite && <DeleteCase of={shown} />}
-      </div>
-      <div class="desk">
-        <div>
-          <Unfinished of={shown} />
-          <Current />
-          <Questions of={shown} />
-          <History of={shown} />
-        </div>
-        <div>
-          {!isSite && <Onward from={shown.id} />}
-          <Shelf />
-        </div>
-      </div>
+    <RunScope key={shown} id={shown} within={within}>
+      <Page address={`#/cases/${id}`} tab={tab} />
     </RunScope>
   );
 }
 
-/** The last step, if it may yet change the answer. */
-function Unfinished({ of }: { of: CaseView }) {
-  const last = of.history.findLast((each) => each.format !== "ask");
-  if (!last || last.status === "complete") return null;
-  return (
-    <p class="tags">
-      <Status run={last} />
-      <a href={`#/runs/${last.id}`}>{last.label}: open it</a>
-    </p>
-  );
+export const RunPage = ({ id, tab }: Props) => (
+  <RunScope id={id} within={useCase(id, REFRESH)}>
+    <Page address={`#/runs/${id}`} tab={tab} />
+  </RunScope>
+);
+
+/** A decision that is under way, or that waits for the user, comes before the answer that it will replace. */
+function runToShow({ history, current }: CaseView) {
+  const last = history.findLast((step) => DECISIONS.includes(step.format) && !step.what_if);
+  return last && (last.status === "running" || last.needs_answer) ? last.id : current.id;
 }
 
-function Current() {
-  const { result } = useRun();
-  if (result.status !== "complete") return null;
+function Page({ address, tab }: { address: string; tab?: string }) {
+  const { result, events } = useRun();
+  useTitle(result.question);
+  useSeen(matchesIn([result]));
+  const hasTurns = events.some((event) => event.type === "turn");
+  const tabs: Record<string, FunctionComponent> = { ...tabsOf(result.format, hasTurns), calls: Details };
+  const first = Object.keys(tabs)[0]!;
+  const current = tab && Object.hasOwn(tabs, tab) ? tab : first;
+  const Shown = tabs[current]!;
   return (
     <>
-      {["decide", "solo"].includes(result.format) ? <Answer /> : <Verdict />}
-      <a href={`#/runs/${result.id}`}>See the reasons and the evidence</a>
+      <Questions />
+      <Head />
+      <Superseded />
+      <Unfinished />
+      <nav class="tabs" aria-label="Views">
+        {Object.keys(tabs).map((name) => (
+          <a href={`${address}/${name}`} aria-current={name === current ? "page" : undefined}>
+            {name === "calls" ? "Details" : capital(name)}
+          </a>
+        ))}
+      </nav>
+      {current === first && hasCase(result) ? (
+        <Desk>
+          <Shown />
+        </Desk>
+      ) : (
+        <Shown />
+      )}
     </>
   );
 }
 
-function Questions({ of: { questions } }: { of: CaseView }) {
-  if (questions.length < 2) return null;
+function Head() {
+  const { result, links } = useRun();
+  const isCase = hasCase(result);
+  // A case's history leads to its other runs.
+  const outward = isCase ? links.filter(({ id }) => id === result.study) : links;
   return (
-    <Card title={counted(questions.length, "question")}>
-      {questions.map(({ question, run, summary, out_of_date }) => (
-        <div class="asked">
-          <div class="tags">
-            <a href={`#/runs/${run}`}>{question}</a>
-            {out_of_date && <Badge word="out of date" />}
-          </div>
-          <p class="soft">{isBlind(run) ? "Hidden until your second vote." : summary}</p>
+    <div class={`head ${isCase ? "asks" : ""}`}>
+      <div>
+        <h1>{result.question}</h1>
+        <div class="tags">
+          {!isCase && <Badge word={result.format} />}
+          {result.status !== "complete" && <Status run={result} />}
+          <small>{when(result.created_at)}</small>
         </div>
-      ))}
-    </Card>
-  );
-}
-
-function DeleteCase({ of: { id, current, runs } }: { of: CaseView }) {
-  const { act, error } = useAction();
-  const remove = () => {
-    if (!confirm(`Delete this case for good, with its ${counted(runs, "run")}?\n\n${current.question}`)) return;
-    act(() => send(`runs/${id}`, {}, "DELETE").then(() => (location.hash = "#/cases")));
-  };
-  return (
-    <div class="actions">
-      <button onClick={remove}>Delete the case</button>
-      <Problem error={error} />
+        {outward.length > 0 && (
+          <nav class="links" aria-label="Linked runs">
+            {outward.map(({ id, label }) => (
+              <a href={`#/runs/${id}`}>{label}</a>
+            ))}
+          </nav>
+        )}
+      </div>
+      {!isSite && <RunActions />}
     </div>
   );
 }
-
-const Onward = ({ from }: { from: string }) => (
-  <Card title="Go on from here">
-    <div class="formats">
-      {["decide", "panel", "research", "plan"].map((format) => (
-        <a href={`#/start/${from}/${format}`}>
-          <b>{KINDS[format]!.title}</b>
-        </a>
-      ))}
-    </div>
-    <small>Each starts with these documents and the claims that stand, so nothing is uploaded again.</small>
-  </Card>
-);

@@ -2,12 +2,39 @@
 import { useChoices } from "../address";
 import { getCases } from "../api";
 import { useLoad, useTitle } from "../hooks";
-import { Problem, Status, Waiting } from "../parts/basics";
+import { Badge, Problem, Status, Waiting } from "../parts/basics";
 import { Field } from "../parts/forms";
 import type { ListedCase } from "../types";
-import { counted, when } from "../words";
+import { when } from "../words";
+import { Start } from "./Start";
 
 const [PAGE, REFRESH, TYPING_PAUSE] = [50, 3_000, 150];
+
+const RECENT = 4;
+
+/** The cases that were worked on last, above the form for a new question. */
+export function Home() {
+  const { value: cases, error } = useLoad(() => getCases("", 0, RECENT), []);
+  if (!cases && !error) return <Waiting />;
+  return (
+    <>
+      {!!cases?.length && (
+        <section class="stack recent">
+          <div class="row">
+            <h2>Your cases</h2>
+            <a href="#/cases">See them all</a>
+          </div>
+          <ul class="runs">
+            {cases.map((listed) => (
+              <Row key={listed.id} {...listed} />
+            ))}
+          </ul>
+        </section>
+      )}
+      <Start />
+    </>
+  );
+}
 
 export function Cases() {
   const [{ q, page }, choose] = useChoices("q", "page");
@@ -55,19 +82,20 @@ export function Cases() {
   );
 }
 
-const Row = ({ id, questions, current, latest, runs }: ListedCase) => (
+const Row = ({ id, questions, current, latest }: ListedCase) => (
   <li>
     <div>
-      {(questions.length ? questions : [current]).map(({ question, summary }) => (
+      {(questions.length ? questions : [current]).map(({ question, summary }, n) => (
         <>
-          <a href={`#/cases/${id}`}>{question}</a>
+          <a href={question === current.question ? `#/cases/${id}` : `#/runs/${questions[n]!.run}`}>{question}</a>
           <p class="soft">{summary}</p>
         </>
       ))}
       <div class="tags">
         {latest.status !== "complete" && <Status run={latest} />}
+        {questions.some((answer) => answer.out_of_date) && <Badge word="out of date" />}
         <small>
-          {counted(runs, "run")} · {when(latest.created_at)}
+          {when(latest.created_at)}
         </small>
       </div>
     </div>

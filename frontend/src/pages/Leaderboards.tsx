@@ -7,7 +7,7 @@ import { Waiting } from "../parts/basics";
 import { Field } from "../parts/forms";
 import type { Agreement } from "../types";
 import { when } from "../words";
-import { RunPage } from "./Run";
+import { RunPage } from "./Case";
 
 /** The latest tournament, or another that the reader picks, and how far people agree with the juries. */
 export function Leaderboards() {

@@ -2,6 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { download, get, send } from "../api";
+import { hasCase } from "../case/useCase";
 import { canReopen, Reopen } from "../decision/Reopen";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
@@ -14,7 +15,7 @@ import { Asking } from "./forms";
 import { KeyFields } from "./keys";
 import { Resume } from "./Resume";
 
-type Plain = Parent<{ run: RunSummary; part?: boolean; changed?: () => void; deleted: () => void }>;
+type Plain = Parent<{ run: RunSummary; part?: boolean; changed?: () => void; deleted?: () => void }>;
 
 /** Those that need nothing more from the user, after any others. A study's `part` is cancelled and deleted with it. */
 export function PlainActions({ run, part, changed, deleted, children }: Plain) {
@@ -55,21 +56,32 @@ export function PlainActions({ run, part, changed, deleted, children }: Plain) {
           <button onClick={() => act(() => exportAs(format))}>{label}</button>
         ))}
       </Menu>
-      {run.status !== "running" && !part && <button onClick={remove}>Delete</button>}
+      {run.status !== "running" && !part && deleted && <button onClick={remove}>Delete</button>}
       <Problem error={error} />
     </div>
   );
 }
 
 export function RunActions() {
-  const { result, rejudgeable, contestable } = useRun();
+  const { result } = useRun();
+  const deleted = hasCase(result) ? undefined : () => (location.hash = "#/runs"); // A case is deleted from its details.
   return (
-    <PlainActions run={result} part={!!result.study} deleted={() => (location.hash = "#/runs")}>
+    <PlainActions run={result} part={!!result.study} deleted={deleted}>
       {result.status === "stopped" && !result.study && !result.needs_answer && <Resume />}
       {result.format === "contest" && <AfterTest />}
+      {!canReopen(result) && <SecondLooks />}
+    </PlainActions>
+  );
+}
+
+/** A decision has these among the ways to reopen it. */
+export function SecondLooks() {
+  const { rejudgeable, contestable } = useRun();
+  return (
+    <>
       {rejudgeable && <Rejudge />}
       {contestable && <NewDocuments />}
-    </PlainActions>
+    </>
   );
 }
 

@@ -40,7 +40,14 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
         <p class="point">{claim.text}</p>
       )}
       {claim.reasoning && <p class="soft">{claim.reasoning}</p>}
-      {claim.calculation && <Working calculation={claim.calculation} evidence={claim.evidence} open={worked} />}
+      {claim.calculation && (
+        <Working
+          calculation={claim.calculation}
+          evidence={claim.evidence}
+          claim={latest?.text === claim.text ? latest : undefined}
+          open={worked}
+        />
+      )}
       {note && <p class="clerk">Clerk: {note}</p>}
       {children}
     </div>

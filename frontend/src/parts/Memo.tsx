@@ -1,26 +1,30 @@
 // The views that any format has.
 import { useRun } from "../live";
-import type { Parent } from "./basics";
 import { Blocks } from "./Blocks";
 import { Transcript } from "./Transcript";
 import { Verdict } from "./Verdict";
 
-export function Memo({ headline = true }: Parent<{ headline?: boolean }>) {
+export function Memo() {
   const { memo, result } = useRun();
   return (
     <article class="card memo">
-      {headline && result.summary && <h2 class="headline">{result.summary}</h2>}
+      {result.summary && <h2 class="headline">{result.summary}</h2>}
       <Blocks blocks={memo} />
     </article>
   );
 }
 
+/** The format's own part of the memo. The sources, notes and cost have their places on the page. */
 export function AnyFormat() {
   const { result } = useRun();
   return (
     <>
       <Verdict brief />
-      {(result.status === "complete" || result.memo.length > 0) && <Memo headline={false} />}
+      {result.memo.length > 0 && (
+        <article class="card memo">
+          <Blocks blocks={result.memo} />
+        </article>
+      )}
       {result.status !== "complete" && <Transcript />}
     </>
   );

@@ -2,6 +2,8 @@
 import { useState } from "preact/hooks";
 import { RunContext, useLive } from "../live";
 import type { CaseView, Claim, Turn } from "../types";
+import { Consequences } from "../working/Consequences";
+import type { Supposed } from "../working/supposing";
 import { Dialog, type Parent, Problem, Waiting } from "./basics";
 import { Calls } from "./Calls";
 import { ClaimCard } from "./ClaimCard";
@@ -10,7 +12,9 @@ import { type Cited, Source } from "./Source";
 type Props = Parent<{ id: string; within: { value?: CaseView; reload: () => void } }>;
 
 export function RunScope({ id, within, children }: Props) {
-  const { view, error, feed, restart } = useLive(id);
+  const state = within.value?.history.flatMap((step) => (step.status === "complete" && !step.what_if ? step.id : [])).join();
+  const { view, error, feed, restart } = useLive(id, state);
+  const [supposed, suppose] = useState<Supposed>({});
   const [grounds, setGrounds] = useState<{ title: string; lead: string; claims: Claim[] }>();
   const [cited, setCited] = useState<Cited>();
   const [turn, setTurn] = useState<Turn>();
@@ -24,7 +28,9 @@ export function RunScope({ id, within, children }: Props) {
         reloadCase: within.reload,
         restart: () => (restart(), within.reload()),
         showClaims: (title, lead, claims) => setGrounds({ title, lead, claims }),
-        showPassage: (evidence, claim) => setCited({ evidence, claim }),
+        showPassage: (evidence, claim, input) => setCited({ evidence, claim, input }),
+        supposed,
+        suppose,
         showCalls: setTurn,
       }}
     >
@@ -37,6 +43,7 @@ export function RunScope({ id, within, children }: Props) {
             <ClaimCard claim={claim} worked />
           ))}
           {!grounds.claims.length && <p class="soft">No claim bears on this.</p>}
+          <Consequences />
         </Dialog>
       )}
       {cited && (

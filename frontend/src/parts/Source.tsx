@@ -4,7 +4,7 @@ import { getPassage, isSite, send } from "../api";
 import { goToRun } from "../address";
 import { useAction, useLoad } from "../hooks";
 import { useRun } from "../live";
-import type { Evidence } from "../types";
+import type { Evidence, Input } from "../types";
 import { Problem } from "./basics";
 import { SourceLink } from "./SourceLink";
 import { SourcePage } from "./SourcePage";
@@ -13,9 +13,11 @@ import { SourceText } from "./SourceText";
 export interface Cited {
   evidence: Evidence[];
   claim?: { id: string; text: string };
+  /** The input of a calculation that is looked up. */
+  input?: Input;
 }
 
-export function Source({ evidence, claim }: Cited) {
+export function Source({ evidence, claim, input }: Cited) {
   return (
     <>
       {claim && (
@@ -27,16 +29,19 @@ export function Source({ evidence, claim }: Cited) {
         </div>
       )}
       {evidence.map((each) => (
-        <InContext evidence={each} />
+        <InContext evidence={each} input={input} />
       ))}
     </>
   );
 }
 
-function InContext({ evidence }: { evidence: Evidence }) {
+function InContext({ evidence, input }: { evidence: Evidence; input?: Input }) {
   const { result } = useRun();
   const { value: passage, error } = useLoad(() => getPassage(result.id, evidence), [evidence]);
-  const [asText, setAsText] = useState(false);
+  const [choseText, setAsText] = useState<boolean>();
+  // A page marks a whole row, and the table as it was read marks the one cell.
+  const isInTable = passage?.parts?.some((part) => "rows" in part && part.rows.some((row) => row.quoted));
+  const asText = choseText ?? !!(input && isInTable);
   const pages = passage?.pages ?? [];
   return (
     <section>
@@ -55,7 +60,7 @@ function InContext({ evidence }: { evidence: Evidence }) {
       {pages.length && !asText ? (
         pages.map((page) => <SourcePage evidence={evidence} page={page} />)
       ) : (
-        <SourceText passage={passage} quote={evidence.quote} />
+        <SourceText passage={passage} evidence={evidence} input={input} />
       )}
       <Problem error={error} />
     </section>
@@ -72,7 +77,7 @@ export function Strike({ name, label }: { name: string | string[]; label: string
       <button
         disabled={busy}
         onClick={strike}
-        title="Computes the scores again without it, as a linked run. No model is called."
+        title="Leaves it out of the case, and marks whatever rests on it. No model is called."
       >
         {label}
       </button>

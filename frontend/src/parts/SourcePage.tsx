@@ -6,6 +6,8 @@ import { useRun } from "../live";
 import type { Evidence, PagePicture } from "../types";
 import { Problem } from "./basics";
 
+const MARGIN = 8; // Pixels.
+
 export function SourcePage({ evidence, page }: { evidence: Evidence; page: number }) {
   const { result } = useRun();
   const { value: picture, error } = useLoad(() => getPagePicture(result.id, evidence, page), [evidence, page]);
@@ -17,6 +19,7 @@ export function SourcePage({ evidence, page }: { evidence: Evidence; page: numbe
       <div class="source sheet" tabIndex={0}>
         <canvas ref={canvas} role="img" aria-label={`Page ${page}, which says: ${evidence.quote}`} />
       </div>
+      {picture.boxes.length > 0 && <q class="on-phone">{evidence.quote}</q>}
       {!picture.boxes.length && (
         <p class="soft">
           Its place on page {page} is not known. It reads: {evidence.quote}
@@ -40,6 +43,9 @@ async function draw(canvas: HTMLCanvasElement, { image, boxes }: PagePicture) {
   pen.fill();
   const [frame, first] = [canvas.parentElement, boxes[0]];
   if (!frame || !first) return;
+  // On a phone the page is drawn wider than its frame, but never so wide that a marked line leaves it.
+  const [left, right] = [Math.min(...boxes.map((box) => box.left)), Math.max(...boxes.map((box) => box.right))];
+  canvas.style.minWidth = `${Math.min(canvas.clientWidth, (frame.clientWidth - 2 * MARGIN) / (right - left))}px`;
   frame.scrollTop = first.top * canvas.clientHeight - frame.clientHeight / 3;
-  frame.scrollLeft = first.left * canvas.clientWidth - 16;
+  frame.scrollLeft = left * canvas.clientWidth - MARGIN;
 }

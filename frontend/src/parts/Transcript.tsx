@@ -1,12 +1,13 @@
 // The turns, phase by phase, with the two sides beside each other.
 import { useRun } from "../live";
-import type { Option, Speaking, StoredEvent, Turn } from "../types";
+import type { Expert, Option, Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
+import { Card } from "./basics";
 import { Blocks } from "./Blocks";
 import { Spoken } from "./Spoken";
 
 const SIDE_OF_SEAT: Record<string, string> = { bull: "for", for: "for", bear: "against", against: "against" };
-const SPEAKERS_SHOWN = 12;
+const [SPEAKERS_SHOWN, READINGS_SHOWN] = [12, 3];
 
 export function phases(events: StoredEvent[]): { title: string; turns: Turn[] }[] {
   const found = new Map<string, Turn[]>();
@@ -83,17 +84,52 @@ export function Speakers() {
   );
 }
 
-function Speaker({ speaking: { seat, text } }: { speaking: Speaking }) {
-  const { options } = useRun<{ options?: Option[] }>().result;
+/** A seat's title and side, as its turns will have them. */
+function useSeat(seat: string) {
+  const { options, experts } = useRun<{ options?: Option[]; experts?: Expert[] }>().result;
   const own = seat.replace(/^advocate-/, "");
   const side = SIDE_OF_SEAT[own] ?? (own === seat ? "" : own.toUpperCase());
+  const option = options?.find(({ id }) => id === side)?.text;
+  const title = own !== seat ? "Advocate" : (experts?.find(({ id }) => id === seat)?.title ?? capital(seat));
+  return { side, title: option ? `${title} (${option})` : title };
+}
+
+function Speaker({ speaking: { seat, text } }: { speaking: Speaking }) {
+  const { side, title } = useSeat(seat);
   return (
     <article class={`speaking ${side}`}>
       <header>
-        <h3>{(own !== seat && options?.find(({ id }) => id === side)?.text) || capital(seat)}</h3>
+        <h3>{title}</h3>
         <small>not yet checked</small>
       </header>
       <p class="prose">{text || "…"}</p>
     </article>
+  );
+}
+
+/** The last few things that each seat has searched for, opened or worked out. */
+export function Readings() {
+  const { readings, result } = useRun();
+  if (result.status !== "running" || !Object.keys(readings).length) return null;
+  return (
+    <Card title="What they are reading">
+      <div class="sides readings">
+        {Object.entries(readings).map(([seat, lines]) => (
+          <Reader key={seat} seat={seat} lines={lines.slice(-READINGS_SHOWN)} />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+function Reader({ seat, lines }: { seat: string; lines: string[] }) {
+  const { side, title } = useSeat(seat);
+  return (
+    <div class={`claim ${side}`}>
+      <h3 class="toned">{title}</h3>
+      {lines.map((line) => (
+        <small>{line.charAt(0).toUpperCase() + line.slice(1)}</small>
+      ))}
+    </div>
   );
 }

@@ -1,7 +1,7 @@
 // The result and its uncertainty, which every run's page opens with.
 import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
-import type { DecideResult } from "../types";
+import type { DecideResult, Result } from "../types";
 import { sourceName } from "../words";
 import { Card } from "./basics";
 import { Blocks, section } from "./Blocks";
@@ -20,10 +20,11 @@ export function Verdict({
   tone?: string | null;
   children?: ComponentChildren;
 }) {
-  const { result, opening } = useRun();
+  const { result, opening, routine_notes } = useRun<Result & { choice?: string | null }>();
   // Until the end, a file that no model was shown may yet be.
   const unseen = result.status === "complete" ? result.sources.unseen : [];
-  const caveats = <Caveats sources={{ ...result.sources, unseen }} notices={result.notices} />;
+  const notices = result.notices.filter((notice) => !routine_notes.includes(notice));
+  const caveats = <Caveats sources={{ ...result.sources, unseen }} notices={notices} />;
   if (result.status === "running") return caveats;
   if (result.status === "stopped")
     return (
@@ -36,11 +37,25 @@ export function Verdict({
     );
   return (
     <section class={`card verdict ${tone ?? ""}`}>
-      <h2 class={result.summary.length > LONG ? "long" : undefined}>{result.summary}</h2>
+      <Headline summary={result.summary} choice={result.choice ?? ""} />
       {!brief && <Blocks blocks={opening} />}
       {children}
       {caveats}
     </section>
+  );
+}
+
+/** The answer is set large, and whatever follows its first colon or full stop is set small. */
+function Headline({ summary, choice }: { summary: string; choice: string }) {
+  if (summary.length > LONG) return <h2 class="long">{summary}</h2>;
+  const from = choice && summary.startsWith(choice) ? choice.length : 0; // An option may have either mark in it.
+  const end = summary.slice(from).search(/(?<=:) |(?<=\p{Ll}{3}\.) (?=\p{Lu})/u);
+  if (end < 0) return <h2>{summary}</h2>;
+  return (
+    <h2>
+      {summary.slice(0, from + end)}
+      <span class="rest">{summary.slice(from + end)}</span>
+    </h2>
   );
 }
 

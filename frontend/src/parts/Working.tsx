@@ -1,68 +1,98 @@
 // A figure that code worked out, and how.
 import { useRun } from "../live";
-import type { Calculation, Evidence } from "../types";
-import { capital, figure } from "../words";
+import type { Calculation, Claim, Evidence, Input } from "../types";
+import { capital } from "../words";
+import { useReworked } from "../working/supposing";
+import { limitOf, withUnit } from "../working/units";
 import { usePlace } from "./SourceLink";
 
-const LIMITS = { "<": "under", "<=": "at most", ">": "over", ">=": "at least" };
+const NAME = /(?<![\w.])[\p{L}_][\p{L}\d_]*/gu;
 
-const SIGN = /^\S{0,2}[$€£¥₹]/;
+type Props = { calculation: Calculation; evidence: Evidence[]; claim?: Claim; open?: boolean };
 
-// As in "$568 million" or "12%".
-function withUnit(value: number, unit: string) {
-  const [sign = ""] = SIGN.exec(unit) ?? [];
-  const rest = unit.slice(sign.length).trim();
-  return `${value < 0 ? "−" : ""}${sign}${figure(Math.abs(value))}${rest === "%" ? "" : " "}${rest}`.trim();
-}
-
-const written = (expression: string) =>
-  expression
-    .replaceAll("**", "^")
-    .replace(/ ?\* ?/g, " × ")
-    .replaceAll(" - ", " − ")
-    .replaceAll("_", " ");
-
-export function Working(props: { calculation: Calculation; evidence: Evidence[]; open?: boolean }) {
-  const { label, expression, inputs, steps, result, unit, requirement, met } = props.calculation;
+/** If it is `open` from the start, as in a dialog, and its `claim` stands, the reader can change its inputs. */
+export function Working({ calculation: stored, evidence, claim, open }: Props) {
+  const { formulas, showClaims } = useRun();
+  const reworked = useReworked().find((item) => item.claim.id === claim?.id);
+  const figures = claim && formulas[claim.id]?.figures;
+  const shown = (open && reworked?.now) || stored;
+  const { label, expression, inputs, steps, result, unit, requirement, met } = shown;
+  const labels = new Map([...inputs, ...steps].map(({ name, label }) => [name, label || name.replaceAll("_", " ")]));
+  const written = (formula: string) =>
+    formula
+      .replaceAll("**", "^")
+      .replace(/ ?\* ?/g, " × ")
+      .replaceAll(" - ", " − ")
+      .replace(NAME, (name) => labels.get(name) ?? name);
   return (
-    <details class="working-out" open={props.open}>
+    <details class="working-out" open={open}>
       <summary>
-        {label || "Result"}: <b>{withUnit(result, unit)}</b>
+        {label || "Result"}: <b>{withUnit(result, unit)}</b> {shown !== stored && "with your figures"}
       </summary>
-      {steps.map((step) => (
-        <p>
-          {capital(step.label || step.name)} = {written(step.expression)} = {withUnit(step.value, step.unit)}
-        </p>
-      ))}
-      <p>
-        {written(expression)} = {withUnit(result, unit)}
-      </p>
       <ul>
-        {inputs.map(({ name, label, value, unit, origin, cites, query, break_even }) => (
+        {inputs.map((input, n) => (
           <li>
-            {capital(label || name)}: <b>{withUnit(value, unit)}</b>
-            {break_even !== null && <span class="soft"> (the limit is reached at {withUnit(break_even, unit)})</span>}
-            <Origin words={origin} evidence={props.evidence.filter((each) => cites.includes(each.id))} />
-            {query && <small>{query.working}</small>}
+            <div>
+              {capital(input.label || input.name)}
+              <Origin input={stored.inputs[n]!} evidence={evidence.filter(({ id }) => input.cites.includes(id))} />
+              {input.query && <small>{input.query.working}</small>}
+              {input.break_even !== null && <small>The limit is reached at {withUnit(input.break_even, input.unit)}.</small>}
+            </div>
+            {open && figures ? (
+              <Trial stored={stored.inputs[n]!} value={input.value} figure={figures[input.name]!} />
+            ) : (
+              <b>{withUnit(input.value, input.unit)}</b>
+            )}
           </li>
         ))}
       </ul>
-      {requirement && (
+      {steps.map((step) => (
         <p>
-          That {met ? "meets" : "misses"} the requirement of {LIMITS[requirement.comparison]}{" "}
-          {withUnit(requirement.limit, unit)} by {withUnit(Math.abs(result - requirement.limit), unit)}.
+          {capital(step.label || step.name)} = {written(step.expression)} = <b>{withUnit(step.value, step.unit)}</b>
         </p>
+      ))}
+      <p>
+        {written(expression)} = <b>{withUnit(result, unit)}</b>
+      </p>
+      {requirement && met !== null && (
+        <p>
+          That {met ? "meets" : "misses"} the requirement of {limitOf(shown)} by{" "}
+          {withUnit(Math.abs(result - requirement.limit), unit === "%" ? "percentage points" : unit)}.
+        </p>
+      )}
+      {figures && !open && (
+        <button type="button" class="link" onClick={() => showClaims(label || "The working", "", [claim])}>
+          Try other figures
+        </button>
       )}
     </details>
   );
 }
 
-function Origin({ words, evidence }: { words: string; evidence: Evidence[] }) {
-  const [{ showPassage }, place] = [useRun(), usePlace()];
-  if (!evidence.length) return <small>{words}</small>;
+function Trial({ stored, value, figure }: { stored: Input; value: number; figure: number }) {
+  const { supposed, suppose } = useRun();
+  const own = supposed[figure];
   return (
-    <button type="button" class="link" onClick={() => showPassage(evidence)}>
-      {words || place(evidence[0]!)}
+    <span class="trial">
+      <input
+        type="number"
+        step="any"
+        aria-label={capital(stored.label || stored.name)}
+        placeholder={`${stored.value}`}
+        value={own?.input.value === stored.value ? own.typed : value}
+        onInput={(event) => suppose({ ...supposed, [figure]: { input: stored, typed: event.currentTarget.value } })}
+      />
+      <small>{value === stored.value ? withUnit(value, stored.unit) : `was ${withUnit(stored.value, stored.unit)}`}</small>
+    </span>
+  );
+}
+
+function Origin({ input, evidence }: { input: Input; evidence: Evidence[] }) {
+  const [{ showPassage }, place] = [useRun(), usePlace()];
+  if (!evidence.length) return <small>{input.origin}</small>;
+  return (
+    <button type="button" class="link" onClick={() => showPassage(evidence, undefined, input)}>
+      {input.origin || place(evidence[0]!)}
     </button>
   );
 }

@@ -2,7 +2,7 @@
 import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Setup } from "../types";
-import { capital } from "../words";
+import { roleName } from "../words";
 import { type Controlled, Field } from "./forms";
 
 export const SetupContext = createContext<Setup | null>(null);
@@ -100,7 +100,7 @@ export function RoleChoices({
       {roles.map((role) => (
         <ModelChoice
           key={role}
-          label={capital(role)}
+          label={roleName(role)}
           blank={blank(role)}
           value={value[role] ?? ""}
           set={(model) => set({ ...value, [role]: model })}

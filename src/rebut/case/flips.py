@@ -80,6 +80,20 @@ def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequ
     return sorted(flips, key=lambda flip: abs(flip.change))[:MOST_FLIPS]
 
 
+def shared_inputs(claims: Sequence[Claim]) -> list[list[tuple[str, str]]]:
+    """Group the inputs of these claims' calculations that are one figure. Each is a claim's id and an input's name."""
+    groups: defaultdict[Hashable, list[tuple[str, str]]] = defaultdict(list)
+    for claim in claims:
+        if not claim.calculation:
+            continue
+        figure = Figure(claim, claim.calculation, claim.option or claim.side)
+        for given in claim.calculation.inputs:
+            use = _Use(figure, given)
+            is_small_count = not given.cites and not _can_move(use)  # Three years and three vans are two figures.
+            groups[_identity(use), given.name if is_small_count else ""].append((claim.id, given.name))
+    return list(groups.values())
+
+
 def _identity(use: _Use) -> Hashable:
     """Return what two inputs have in common if they are one figure, whatever their names, signs and scales."""
     given, evidence = use.input, use.evidence

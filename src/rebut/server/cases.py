@@ -19,6 +19,7 @@ from rebut.server.context import Run, Server
 from rebut.server.example import Example, example
 from rebut.server.reading import Offset
 from rebut.server.schemas import RunRef
+from rebut.sources.changes import FolderChanges, folder_changes
 from rebut.studies.registry import RANKINGS
 from rebut.text import storable
 
@@ -40,6 +41,14 @@ def list_cases(
 def show_case(server: Server, run_id: str) -> CaseView:
     """The case with this id or this run: its current answers, its runs, and the gaps that deleted runs left."""
     return cases.case_view(server.store, storable(run_id))
+
+
+@router.get("/runs/{run_id}/changes")
+def show_changes(server: Server, run: Run) -> FolderChanges:
+    """The files that were added, edited or removed in the case's folders since it last read them."""
+    known = runs.case_of(server.store, cases.in_latest_state(server.store, run)).sources
+    skipped = [file["source"] for earlier in runs.of_case(server.store, run.case) for file in earlier.spec["skipped"]]
+    return folder_changes(known, skipped)
 
 
 @router.post("/runs/{run_id}/adopt")

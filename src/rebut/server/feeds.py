@@ -1,7 +1,7 @@
 """Server-sent events. One reader of the store serves all the viewers of a run, whichever process plays it."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,6 +19,7 @@ from rebut.record.store import Store
 from rebut.record.transcripts import earlier_events
 
 _POLL = 0.15  # Seconds.
+_READINGS = 24  # The latest tool calls, which a viewer who comes late is told of.
 
 
 class End(BaseModel):
@@ -51,14 +52,18 @@ class Feeds:
         self._feeds: dict[str, _Feed] = {}
         # What is never stored, of the runs that this process plays: the last frame of each call, and of progress.
         self._passing: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+        self._readings: defaultdict[str, deque[bytes]] = defaultdict(lambda: deque(maxlen=_READINGS))
 
     def hear(self, run_id: str, event: Event | None) -> None:
         """Take an event from a run in this process, or None when it has ended."""
         feed = self._feeds.get(run_id, _Feed())
         if event is None:
             self._passing.pop(run_id, None)
+            self._readings.pop(run_id, None)
         if isinstance(event, Speaking) and event.done:
             self._passing[run_id].pop(event.call, None)
+        elif isinstance(event, Progress) and event.seat:
+            self._readings[run_id].append(_frame(event))
         elif isinstance(event, Speaking | Progress):
             self._passing[run_id][getattr(event, "call", "")] = _frame(event)
         else:
@@ -68,6 +73,7 @@ class Feeds:
     async def stream(self, run_id: str, position: int) -> AsyncIterator[bytes]:
         """Stream events from this position until the run is no longer running. A stored event's id is its position."""
         feed, woken, shown = self._feeds.setdefault(run_id, _Feed()), asyncio.Event(), dict[str, bytes]()
+        told: list[bytes] = []
         feed.viewers.add(woken)
         feed.reader = feed.reader or asyncio.create_task(self._read(run_id, feed))
         try:
@@ -76,7 +82,9 @@ class Feeds:
                 passing, ending = dict(self._passing.get(run_id, {})), feed.ending
                 frames = [_done(call) for call in shown.keys() - passing.keys() if call] + feed.stored[position:]
                 frames += [frame for call, frame in passing.items() if shown.get(call) != frame]
-                position, shown = max(position, len(feed.stored)), passing
+                readings = list(self._readings.get(run_id, ()))
+                frames += [frame for frame in readings if frame not in told]
+                position, shown, told = max(position, len(feed.stored)), passing, readings
                 over = self._feeds.get(run_id) is not feed  # If its reader failed, the viewer reconnects.
                 yield b"".join(frames) + ending
                 if ending or over:

@@ -13,6 +13,8 @@ from rebut.formats.decide.view import verdict_line
 from rebut.options.decide import DecideOptions, DecisionOptions
 from rebut.record.results import Outcome
 
+ENDED_EARLY = "Cross-examination ended"
+
 
 async def decide(debate: Debate, options: DecideOptions) -> Outcome:
     roles = Roles(debate, options)
@@ -39,7 +41,7 @@ async def decide(debate: Debate, options: DecideOptions) -> Outcome:
     for number in range(1, options.rounds + 1):
         debate.phase(f"Cross-examination {number}")
         if not await floor.hear(advocate.cross_examine() for advocate in advocates):
-            debate.notice(f"Cross-examination ended in round {number}, which brought no new claim.")
+            debate.notice(f"{ENDED_EARLY} in round {number}, which brought no new claim.")
             break
 
     debate.phase("Steelman and revision")

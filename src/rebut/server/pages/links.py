@@ -19,7 +19,7 @@ def links(store: Store, run: StoredRun) -> list[Link]:
     """List a run's links. Follow-up questions can be many, so they are left to the page of the case."""
     found = []
     if run.parent and (parent := runs.get(store, run.parent)):
-        found.append(Link(id=parent.id, label=f"{label_of(store, run)}: see the earlier run"))
+        found.append(Link(id=parent.id, label="The original"))
     if run.study and (whole := runs.get(store, run.study)):
         label = f"Part of {shorten(whole.question, 60)}" if whole.format in STUDIES else f"From a split {whole.format}"
         found.append(Link(id=whole.id, label=label))

@@ -31,6 +31,7 @@ class Prose(BaseModel):
 class ExcerptRow(BaseModel):
     cells: list[str]
     quoted: bool
+    number: int = Field(default=0, description="Its row in a sheet.")
 
 
 class Excerpt(BaseModel):
@@ -41,6 +42,8 @@ class Excerpt(BaseModel):
     columns: list[str]
     rows: list[ExcerptRow]
     omitted: int
+    heading: list[list[str]] = Field(default=[], description="The rows above the body. A site leaves them out.")
+    letters: list[str] = Field(default=[], description="Those of the columns, in a sheet.")
 
 
 class Passage(BaseModel):
@@ -70,12 +73,12 @@ class PagePicture(BaseModel):
     boxes: list[Highlight] = Field(description="Empty if the quotation's place is not known, as on a scan.")
 
 
-def passage(place: Surroundings) -> Passage:
+def passage(place: Surroundings, *, with_headings: bool = False) -> Passage:
     text = place.document.text
     before = ("…" if place.first > 0 else "") + text[place.first : place.start]
     after = text[place.end : place.last] + ("…" if text[place.last :].strip() else "")
     quote = text[place.start : place.end]
-    return Passage(source=place.source, before=before, quote=quote, after=after, parts=_parts(place))
+    return Passage(source=place.source, before=before, quote=quote, after=after, parts=_parts(place, with_headings))
 
 
 def stored_passage(
@@ -84,7 +87,7 @@ def stored_passage(
     known = runs.case_of(store, run).sources
     quoted, end = _quoted_source(store, known, source, version), max(start, end)
     first, last = max(0, start - reach), min(len(quoted.document.text), end + reach)
-    found = passage(Surroundings(quoted.name, quoted.document, start, end, first, last))
+    found = passage(Surroundings(quoted.name, quoted.document, start, end, first, last), with_headings=True)
     found.is_earlier_version = version_of(quoted.digest) != version_of(known.files[quoted.file].digest)
     if quoted.name == quoted.file and has_original(store, quoted.digest):
         found.pages = sorted({number for number, *_ in _by_page(quoted.document, start, end)})
@@ -129,7 +132,7 @@ def _named(source: str, sources: Collection[str]) -> str:
     return name
 
 
-def _parts(place: Surroundings) -> list[Prose | Excerpt]:
+def _parts(place: Surroundings, with_headings: bool) -> list[Prose | Excerpt]:
     document, start, end = place.document, place.start, place.end
     text, parts = document.text, list[Prose | Excerpt]()
     position, limit = place.first, place.last
@@ -148,14 +151,26 @@ def _parts(place: Surroundings) -> list[Prose | Excerpt]:
         if not near:
             continue
         rows = [
-            ExcerptRow(cells=row.cells, quoted=quoted)
+            ExcerptRow(cells=row.cells, quoted=quoted, number=row.number)
             for row in near
             if (quoted := row.start < end and start < row.end) or (row.start >= position and row.end <= limit)
         ]
-        add_prose(position, max(position, near[0].start))
+        # Heading rows may be sentences too. One that is quoted stays in the prose, where it is marked.
+        heading = table.heading if with_headings and rows else []
+        spoken = [row for row in heading if row.start < row.end]
+        is_heading_quoted = any(row.start < end and start < row.end for row in spoken)
+        top = spoken[0] if spoken and not is_heading_quoted else near[0]
+        add_prose(position, max(position, top.start))
         if rows:
-            omitted = len(table.rows) - len(rows)
-            parts.append(Excerpt(caption=table.caption, columns=table.columns, rows=rows, omitted=omitted))
+            excerpt = Excerpt(
+                caption=table.caption,
+                columns=table.columns,
+                rows=rows,
+                omitted=len(table.rows) - len(rows),
+                heading=[row.cells for row in heading],
+                letters=table.letters,
+            )
+            parts.append(excerpt)
         position = min(near[-1].end, limit)
     add_prose(position, limit)
     return parts if any(isinstance(part, Excerpt) for part in parts) else []

@@ -2,6 +2,9 @@
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
+from rebut.case.claims import SIDES
+from rebut.formats.decide.protocol import ENDED_EARLY
+from rebut.formats.decide.types import Decision
 from rebut.record import ballots, runs
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
 from rebut.record.history import ASIDES, history_of
@@ -14,12 +17,13 @@ from rebut.report.plots import Drawing
 from rebut.runner.origins import is_older
 from rebut.runner.registry import find_format, installed
 from rebut.server.pages.arena import Agreement, agreement
+from rebut.server.pages.formulas import Formulas, formulas_of
 from rebut.server.pages.links import Link, links
 from rebut.stats.games import elo_steps
 from rebut.studies import truth_memo
 from rebut.studies.biases import Bias, biases
 from rebut.studies.leaderboard import ratings_plot
-from rebut.studies.registry import size_of
+from rebut.studies.registry import RANKINGS, size_of
 from rebut.studies.standings import games_of
 from rebut.studies.types import TournamentResult
 
@@ -41,6 +45,8 @@ class View(BaseModel):
     has_folders: bool = Field(description="Its case came from folders or files that can be read again.")
     opening: list[Block] = Field(description="What the format's own memo has before its first heading.")
     remedy: str | None = Field(description="What would let a stopped run go on, as in an error.")
+    routine_notes: list[str] = Field(description="The notices about models and procedure, which qualify no answer.")
+    formulas: dict[str, Formulas] = Field(description="By claim, so that a reader can try other figures.")
     links: list[Link]
     planned: int = Field(description="A study's debates or questions.")
     budget: float
@@ -70,6 +76,8 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         is_older=bool(format) and run.link not in ASIDES and is_older(history_of(store, run.case), run.id),
         has_folders=bool(format and format.judge and runs.case_of(store, run).sources.folders),
         remedy=advice.remedy.name.lower() if advice else None,
+        routine_notes=[for_pages(notice) for notice in stored.notices if _is_routine(notice, stored)],
+        formulas=formulas_of(result.claims) if isinstance(result, Decision) else {},
         links=links(store, run),
         planned=size_of(run),
         budget=run.spec["limits"]["budget"],
@@ -92,8 +100,30 @@ def _add_leaderboard(shown: View, result: TournamentResult) -> None:
 
 
 def _in_page_words(result: Result) -> Result:
-    reason = result.stop_reason and for_pages(result.stop_reason)
-    return result.model_copy(update={"stop_reason": reason, "notices": list(map(for_pages, result.notices))})
+    worded = {
+        "stop_reason": result.stop_reason and _with_seat_titles(for_pages(result.stop_reason), result),
+        "notices": list(map(for_pages, result.notices)),
+        "memo": list(map(_block_in_page_words, result.memo)),
+    }
+    return result.model_copy(update=worded)
+
+
+def _with_seat_titles(reason: str, result: Result) -> str:
+    """Name an advocate as its turns do. Among several options, the roles bull and bear take turns to play them."""
+    if not isinstance(result, Decision):
+        return reason
+    is_two_sided = [option.id for option in result.options] == list(SIDES)
+    for role in ("bull", "bear"):
+        title = f"the {role.capitalize()}" if is_two_sided else "an Advocate"
+        reason = reason.replace(f"{role} ({result.cast.get(role)})", f"{title} ({result.cast.get(role)})")
+    return reason[:1].upper() + reason[1:]
+
+
+def _is_routine(notice: str, result: Result) -> bool:
+    """Tell whether a notice can wait behind a click. In a ranking, whatever is said of a model bears on the result."""
+    if result.format in RANKINGS or advice_in(notice):
+        return False
+    return notice.startswith(ENDED_EARLY) or any(model in notice for model in result.cast.values())
 
 
 def _block_in_page_words(block: Block) -> Block:
