@@ -1,12 +1,18 @@
 import re
 
+from helpers import ROOT
 from playwright.sync_api import expect
 
+AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"width": 375, "height": 700}
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation", name="Views").get_by_role("link", name=name).click()
 
 
 def start(page):
@@ -33,3 +39,17 @@ def off_screen(page):
             return box.width && !each.closest("thead") && (box.left < 0 || box.right > innerWidth);
         }).map((each) => each.textContent)"""
     )
+
+
+def axe_faults(page):
+    """What axe finds on the page as it is, in both themes. Nothing is checked if axe is not installed."""
+    if not AXE.exists():
+        return []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    faults = []
+    for theme, rules in {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}.items():
+        page.emulate_media(color_scheme=theme)
+        found = page.evaluate("(rules) => axe.run({ ...rules, resultTypes: ['violations'] })", rules)["violations"]
+        faults += [(theme, fault["id"], fault["nodes"][0]["html"][:120]) for fault in found]
+    return faults

@@ -14,6 +14,7 @@ from servers import program
 from standin import Answer, play
 
 import rebut
+from browser.steps import PHONE, open_tab
 
 HOSTILE = '<img src=pixel.png onerror="window.hacked=1"><script>window.hacked=1</script> ![x](pixel.png)'
 expect.set_options(timeout=45_000)
@@ -65,6 +66,7 @@ def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested
     release.set()
 
     expect(page.locator(".verdict h2")).to_contain_text("Yes")
+    open_tab(page, "Debate")
     turns = [each.speaker for each in rebut.audit(rebut.runs()[0].id).events if each.type == "turn"]
     expect(page.locator(".turn h3")).to_have_text(turns)
     bull, bear = (page.locator(f".turn.{side}").nth(1) for side in ("for", "against"))
@@ -78,7 +80,9 @@ def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested
     expect(page.locator(".source")).to_contain_text("Traffic study")
     press(page, "Strike this source")
     expect(page.locator(".verdict")).to_contain_text("Out of date")
+    open_tab(page, "Debate")
     expect(page.locator(".claim", has_text="journey times").first.locator(".badge").first).to_have_text("struck")
+    open_tab(page, "Decision")
     press(page, "Rejudge")
     press(page, "Go on")
     until(lambda: [each.status for each in rebut.runs()] == ["complete"] * 3)
@@ -129,10 +133,11 @@ def test_hostile_markup_stays_text(page, serve, server, docs):
     server.script = always(is_ruling, lambda request: play(request) | {"answer": HOSTILE})
     start(page, serve().sign_in(page), "decide", f"{MOTION} {HOSTILE}", docs)
     expect(page.locator(".verdict")).to_contain_text("<script>window.hacked=1</script>")
+    open_tab(page, "Debate")
     page.locator("button.point", has_text="<b>bold.txt").first.click()
     expect(page.locator(".source")).to_contain_text(HOSTILE)
     page.keyboard.press("Escape")
-    for link in ("Memo", "Calls", "Runs"):
+    for link in ("Memo", "Details", "Runs"):
         page.get_by_role("link", name=link, exact=True).click()
         expect(page.locator("main")).to_contain_text(HOSTILE)
         expect(page.locator("main img, main script")).to_have_count(0)
@@ -181,19 +186,22 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
 
         page.get_by_role("link", name="Runs").click()
         page.get_by_role("link", name=MOTION).click()
+        expect(page.locator(".shelf")).to_contain_text("traffic.txt")
+        expect(page.get_by_role("button", name=re.compile("Erase|Add a|Ask|Rejudge"))).to_have_count(0)
+        open_tab(page, "Debate")
         page.locator("button.point", has_text="journey times").first.click()
         expect(page.locator(".source")).to_contain_text("Traffic study")
         expect(page.get_by_role("button", name=re.compile("Strike|Delete|Object|Ask"))).to_have_count(0)
-        page.keyboard.press("Escape")
-        page.get_by_role("link", name="The whole case").click()
-        expect(page.locator(".history a")).to_have_text(["Decision"])
+        page.goto(f"http://127.0.0.1:{host.server_port}/site/#/cases/{decided.id}")
+        expect(page.locator(".verdict h2")).to_have_text(decided.summary)
         host.shutdown()
 
 
 def test_a_quotation_from_a_pdf_is_marked_on_its_page_and_its_table_stays_a_table(page, serve, decide, docs):
     (docs / "traffic.txt").unlink()
     run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
-    page.goto(f"{serve().sign_in(page)}/#/runs/{run.id}")
+    page.set_viewport_size(PHONE)
+    page.goto(f"{serve().sign_in(page)}/#/runs/{run.id}/debate")
     page.locator("button.point", has_text="journey times").first.click()
     expect(page.get_by_role("dialog").get_by_role("img")).to_have_count(2)
     pixels = "canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data"

@@ -9,7 +9,7 @@ from release import frozen
 from servers import App
 
 import rebut
-from browser.steps import PHONE, off_screen, press, start, upload
+from browser.steps import PHONE, off_screen, open_tab, press, start, upload
 from browser.world import WAYS
 
 FACT = "The tram line harms the water main, which runs under its whole route."
@@ -77,7 +77,7 @@ def test_with_no_runs_the_finished_example_can_be_explored_as_a_recording(page):
 
 def test_a_cell_opens_its_claims_a_claim_its_passage_and_a_figure_its_working_on_a_phone(page, world):
     page.set_viewport_size(PHONE)
-    page.goto(f"/#/runs/{world.choice.id}/debate")
+    page.goto(f"/#/runs/{world.choice.id}")
     expect(page.locator(".verdict li")).to_have_text("The meadow is spared.")
     expect(page.locator(".matrix tbody tr").first.locator("b")).to_have_text(WAYS)
     assert off_screen(page) == []
@@ -105,6 +105,7 @@ def test_a_decision_is_asked_about_objected_to_and_given_a_fact(page, world):
     page.reload()
     expect(page.locator(".follow-ups h3")).to_have_text("What does it do to shops?")
 
+    open_tab(page, "Debate")
     press(page, "Object to F2")
     page.get_by_label("What is wrong with it?").fill("The survey was paid for by the makers.")
     second = reopened(page, world, first)
@@ -126,8 +127,9 @@ def test_a_case_outlives_its_first_run_takes_a_file_and_goes_on_as_a_panel(page,
     rebut.delete(first, store=world.store)
     page.goto("/#/cases?q=lay")
     page.get_by_role("link", name="We should lay a tram line").click()
-    expect(page.locator(".history a")).to_contain_text(["Follow-up", "Rejudged"])
-    expect(page.locator(".history")).to_contain_text(asked.summary)
+    expect(page.locator(".history a")).to_contain_text(["Rejudged"])
+    page.get_by_text("1 follow-up about other answers").click()
+    expect(page.get_by_text(asked.summary)).to_be_visible()
     expect(page.locator(".shelf > div").first).to_contain_text("scan.pdfskipped")
 
     press(page, "Add a file")
@@ -135,13 +137,12 @@ def test_a_case_outlives_its_first_run_takes_a_file_and_goes_on_as_a_panel(page,
     expect(page.locator("button.chip")).to_be_visible()
     press(page, "Reopen the decision")
     expect(page.locator(".changes")).to_contain_text("New source: main.txt")
-    page.get_by_role("link", name="The whole case").click()
     page.get_by_role("link", name="Ask a panel").click()
     panel = world.app.ended(start(page))
     assert (panel["format"], panel["status"], len(panel["sources"]["read"])) == ("panel", "complete", 7)
 
     page.goto(f"/#/cases/{first}")
-    expect(page.locator(".history a")).to_contain_text(["Follow-up", "Rejudged", "Reopened", "Panel"])
+    expect(page.locator(".history a")).to_contain_text(["Rejudged", "Reopened", "Panel"])
     expect(page.locator(".history li").first).to_contain_text("A deleted run")
     expect(page.locator(".history li", has_text="current answer")).to_contain_text("Panel")
 
@@ -162,13 +163,17 @@ def test_a_changed_folder_is_read_again_and_a_what_if_is_adopted(page, world, tm
     first = world.run("solo", docs=write_files(tmp_path, FOR | {"shops.txt": AGAINST["shops.txt"]}))
     write_files(tmp_path, {"traffic.txt": "The tram line helps to calm the traffic."})
     page.goto(f"/#/cases/{first.case}")
+    expect(page.locator(".on-disk")).to_contain_text("1 file has changed since this answer.traffic.txt was edited.")
+    expect(page.locator(".shelf > div").first).to_contain_text("changed")
     press(page, "Read the folders again")
     second = reopened(page, world, first.id)
+    expect(page.locator(".on-disk")).to_have_count(0)
+    page.locator(".verdict").get_by_role("button", name="stale").click()
     stale = page.locator(".claim", has_text="journey times").first
     expect(stale.locator(".badge")).to_have_text(["stale"])
     stale.locator("button.point").click()
     expect(page.locator("mark")).to_contain_text("journey times by 20%")
-    expect(page.get_by_role("dialog")).to_contain_text("This is an earlier version")
+    expect(page.get_by_role("dialog").last).to_contain_text("This is an earlier version")
 
     page.goto(f"/#/runs/{first.id}")
     expect(page.get_by_text("Whatever you start from this page is a what-if.")).to_be_visible()
@@ -177,7 +182,8 @@ def test_a_changed_folder_is_read_again_and_a_what_if_is_adopted(page, world, tm
     what_if = reopened(page, world, first.id)
     assert [criterion["text"] for criterion in what_if["criteria"]] == ["Clean air", "Quiet streets"]
     expect(page.get_by_text("This is a what-if, and not the case's answer.")).to_be_visible()
-    page.get_by_role("link", name="The whole case").click()
+    page.get_by_role("link", name="Go to the current answer").click()
+    expect(page.get_by_text("This is a what-if, and not the case's answer.")).to_have_count(0)
     marked = page.locator(".history li", has_text="what-if").locator("a")
     expect(marked).to_have_attribute("href", f"#/runs/{what_if['id']}")
     press(page, "Adopt")
@@ -200,14 +206,14 @@ def test_two_files_of_one_name_are_asked_about_and_one_is_erased_and_the_case_de
 
     world.app.ended(world.app.post(f"runs/{paused}/reopen", json=quote("Dock", FOR["money.txt"])).json()["id"])
     page.goto(f"/#/cases/{first['case']}")
-    expect(page.locator(".asked a")).to_have_text([MOTION, "We should lay rails"])
+    expect(page.locator(".asked b")).to_have_text([MOTION, "We should lay rails"])
     press(page, "Replace it")
     expect(page.locator(".changes")).to_contain_text("Dock/quote.txt replaces Mill/quote.txt")
 
-    page.get_by_role("link", name="The whole case").click()
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Erase Harbour/quote.txt")
     expect(page.locator(".shelf > div > span:first-child")).to_have_text(["Mill/quote.txt", "Dock/quote.txt"])
+    open_tab(page, "Details")
     press(page, "Delete the case")
     expect(page.locator("h1")).to_have_text("Cases")
     assert world.app.get(f"runs/{first['id']}").status_code == 404
@@ -228,8 +234,7 @@ def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tm
     frozen.write_sqlite(frozen.FIRST, tmp_path / "old.db", tmp_path)
     old = frozen.shown(frozen.FIRST, tmp_path)["runs"]["decide-capable-finished"]
     with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
-        page.goto(f"{app.sign_in(page)}/#/runs/{old['id']}/debate")
+        page.goto(f"{app.sign_in(page)}/#/runs/{old['id']}")
         expect(page.locator(".verdict")).to_contain_text(old["rulings"][0]["answer"])
         expect(page.locator(".verdict .bar")).to_have_count(2)
-        page.get_by_role("link", name="The whole case").click()
-        expect(page.locator(".shelf > div")).to_have_count(len(old["sources"]["read"]))
+        expect(page.get_by_role("heading", name=f"{len(old['sources']['read'])} documents")).to_be_visible()

@@ -3,14 +3,12 @@
 import threading
 
 import pytest
-from helpers import MOTION, ROOT, always
+from helpers import MOTION, always
 from playwright.sync_api import expect
 from standin import Answer
 
 import rebut
-from browser.steps import PHONE, off_screen, press
-
-AXE = ROOT / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
+from browser.steps import AXE, PHONE, axe_faults, off_screen, press
 
 
 @pytest.mark.parametrize("width", [375, 1280])
@@ -76,14 +74,10 @@ def test_axe_finds_no_fault_in_either_theme(page, world):
     forms += ["cases?q=river", f"cases/{choice}", f"start/{choice}/panel"]
     faults = []
     page.goto("/")
-    page.evaluate(AXE.read_text(encoding="utf-8"))
     for route in [*forms, *(f"runs/{each}" for each in [*runs, unheard, world.plan.id, world.tournament.id])]:
         page.evaluate("location.hash = '#/leaderboard?tournament=none'")  # So that the next heading is a new one.
         expect(page.locator("h1")).to_have_count(0)
         page.evaluate("(route) => { location.hash = `#/${route}` }", route)
         expect(page.locator("h1")).to_be_visible()
-        for theme, rules in {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}.items():
-            page.emulate_media(color_scheme=theme)
-            found = page.evaluate("(rules) => axe.run({ ...rules, resultTypes: ['violations'] })", rules)["violations"]
-            faults += [(route, theme, each["id"], each["nodes"][0]["html"][:120]) for each in found]
+        faults += [(route, *fault) for fault in axe_faults(page)]
     assert faults == []
