@@ -182,7 +182,6 @@ export interface WorkingInput {
    * What it is, its value and, unless it is quoted, where it comes from.
    */
   text: string;
-  value: number;
   evidence: Evidence[];
 }
 export interface Items {

@@ -162,7 +162,8 @@ def test_a_panel_shows_its_experts_and_says_each_note_once(page, world):
 def test_an_undecided_result_lays_out_the_evidence_and_offers_the_course_that_was_not_debated(page, world):
     def script(request):
         if request.wants("other_course"):
-            return framing(request) | {"other_course": "Tunnel"}
+            cite = next(key for key, text in shown(request) if "tunnel" in text.lower())
+            return framing(request) | {"other_course": {"cites": [cite], "option": "Tunnel"}}
         return ruling(request, "too_close") if is_ruling(request) else None
 
     world.models.script = script
