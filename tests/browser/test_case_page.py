@@ -62,7 +62,7 @@ def test_a_changed_input_turns_requirements_without_a_call_and_each_input_opens_
     expect(page.locator(".verdict h2")).to_have_text(decided.summary)
     assert font_size(page.locator(".verdict h2")) > font_size(page.locator("h1"))
     expect(page.locator("main")).not_to_contain_text(re.compile(f"compat:|unpriced|valid call|{decided.id}"))
-    expect(page.locator(".flips li").first).to_contain_text("Upkeep falls from £70,000 to £68,000")
+    expect(page.locator(".flips li").first).to_contain_text("Upkeep (Ferry) falls from £70,000 to £68,000")
 
     press(page, "£82,000")
     working = page.get_by_role("dialog", name="How £82,000 was worked out")

@@ -51,9 +51,7 @@ function Deleting() {
   const aboutCase = `Delete this case for good, with its ${counted(count, "run")}?`;
   return (
     <div class="actions">
-      {count > 1 && (
-        <button onClick={() => remove(result.id, "Delete this run for good?")}>Delete this run</button>
-      )}
+      {count > 1 && <button onClick={() => remove(result.id, "Delete this run for good?")}>Delete this run</button>}
       <button onClick={() => remove(result.case, aboutCase)}>Delete the case</button>
       <Problem error={error} />
     </div>

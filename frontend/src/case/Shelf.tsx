@@ -90,6 +90,7 @@ function Erase({ source, name }: { source: string; name: string }) {
 /** A run that cannot be reopened with a file is played again, from its case. */
 function Adding() {
   const [{ result }, { formats }] = [useRun(), useSetup()];
-  if (canReopen(result) || result.status !== "complete" || !formats.some((each) => each.name === result.format)) return null;
+  if (canReopen(result) || result.status !== "complete" || !formats.some((each) => each.name === result.format))
+    return null;
   return <a href={`#/start/${result.case}/${result.format}`}>Add a file</a>;
 }

@@ -23,7 +23,9 @@ function gives({ result, unit, steps }: Calculation, written: string) {
 export function Figured({ text, cited = [] }: { text: string; cited?: string[] }) {
   const { result, showClaims } = useRun<{ claims: Claim[] }>();
   const workings = (written: string) => {
-    const all = result.claims.filter((claim) => stands(claim) && claim.calculation && gives(claim.calculation, written));
+    const all = result.claims.filter(
+      (claim) => stands(claim) && claim.calculation && gives(claim.calculation, written),
+    );
     const own = all.filter((claim) => cited.includes(claim.id));
     return own.length ? own : all;
   };

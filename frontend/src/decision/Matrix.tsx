@@ -40,7 +40,11 @@ export function Matrix() {
                 const cell = assessments.find((each) => each.option === option.id && each.criterion === criterion.id);
                 return (
                   <td class={`${option.id} ${option.text === choice ? "won" : ""}`}>
-                    {cell ? <Cell {...{ cell, option, criterion }} /> : isFilling && <Unrated {...{ option, criterion }} />}
+                    {cell ? (
+                      <Cell {...{ cell, option, criterion }} />
+                    ) : (
+                      isFilling && <Unrated {...{ option, criterion }} />
+                    )}
                   </td>
                 );
               })}

@@ -76,7 +76,9 @@ export function Sides() {
             <h3>{text}</h3>
             <Capped items={claims} most={SHOWN}>
               {(claim) => (
-                <ClaimCard claim={claim}>{claim.author === "clerk" && !claim.side && <small>This counts against it.</small>}</ClaimCard>
+                <ClaimCard claim={claim}>
+                  {claim.author === "clerk" && !claim.side && <small>This counts against it.</small>}
+                </ClaimCard>
               )}
             </Capped>
             {!claims.length && <p class="soft">Nothing was found for it.</p>}

@@ -94,9 +94,7 @@ const Row = ({ id, questions, current, latest }: ListedCase) => (
       <div class="tags">
         {latest.status !== "complete" && <Status run={latest} />}
         {questions.some((answer) => answer.out_of_date) && <Badge word="out of date" />}
-        <small>
-          {when(latest.created_at)}
-        </small>
+        <small>{when(latest.created_at)}</small>
       </div>
     </div>
   </li>

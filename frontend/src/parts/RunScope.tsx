@@ -12,7 +12,9 @@ import { type Cited, Source } from "./Source";
 type Props = Parent<{ id: string; within: { value?: CaseView; reload: () => void } }>;
 
 export function RunScope({ id, within, children }: Props) {
-  const state = within.value?.history.flatMap((step) => (step.status === "complete" && !step.what_if ? step.id : [])).join();
+  const state = within.value?.history
+    .flatMap((step) => (step.status === "complete" && !step.what_if ? step.id : []))
+    .join();
   const { view, error, feed, restart } = useLive(id, state);
   const [supposed, suppose] = useState<Supposed>({});
   const [grounds, setGrounds] = useState<{ title: string; lead: string; claims: Claim[] }>();

@@ -2,7 +2,8 @@
 import type { Evidence, Excerpt, Input } from "../types";
 
 const isFigure = (cell: string) => /^\P{L}*\d\P{L}*$/u.test(cell);
-const indexOf = (letters: string) => [...letters].reduce((index, letter) => 26 * index + letter.charCodeAt(0) - 64, 0) - 1;
+const indexOf = (letters: string) =>
+  [...letters].reduce((index, letter) => 26 * index + letter.charCodeAt(0) - 64, 0) - 1;
 /** The digits of a figure, whatever its sign, scale and separators. */
 const digitsOf = (text: string) => text.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 
@@ -12,7 +13,9 @@ function markedColumns({ rows }: Excerpt, evidence: Evidence, input?: Input) {
   if (!input) return cited;
   const cells = rows.find((row) => row.quoted)?.cells ?? [];
   const candidates = cited.length ? cited : [...cells.keys()];
-  const alike = candidates.filter((n) => /\d/.test(cells[n] ?? "") && digitsOf(cells[n]!) === digitsOf(`${input.value}`));
+  const alike = candidates.filter(
+    (n) => /\d/.test(cells[n] ?? "") && digitsOf(cells[n]!) === digitsOf(`${input.value}`),
+  );
   const equal = alike.filter((n) => +cells[n]!.replace(/[^\d.]/g, "") === Math.abs(input.value));
   return [equal, alike].find((found) => found.length) ?? cited;
 }
@@ -31,7 +34,8 @@ export function SourceTable({ table, evidence, input }: { table: Excerpt; eviden
   const { caption, columns, rows, omitted, heading, letters } = table;
   const kinds = columns.map((_, n) => (rows.every(({ cells }) => !cells[n] || isFigure(cells[n])) ? "figure" : ""));
   const marked = rows.some((row) => row.quoted) ? markedColumns(table, evidence, input) : [];
-  const isInCaption = ([first = "", ...rest]: string[]) => caption.includes(first) && rest.every((text) => !text || text === first);
+  const isInCaption = ([first = "", ...rest]: string[]) =>
+    caption.includes(first) && rest.every((text) => !text || text === first);
   const above = (heading.length ? heading : [columns]).filter((cells) => !isInCaption(cells));
   const isSheet = letters.length > 0;
   const isSummed = !!input?.query; // The row is cited only to name its table, so the column's heading is marked.

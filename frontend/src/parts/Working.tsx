@@ -36,7 +36,9 @@ export function Working({ calculation: stored, evidence, claim, open }: Props) {
               {capital(input.label || input.name)}
               <Origin input={stored.inputs[n]!} evidence={evidence.filter(({ id }) => input.cites.includes(id))} />
               {input.query && <small>{input.query.working}</small>}
-              {input.break_even !== null && <small>The limit is reached at {withUnit(input.break_even, input.unit)}.</small>}
+              {input.break_even !== null && (
+                <small>The limit is reached at {withUnit(input.break_even, input.unit)}.</small>
+              )}
             </div>
             {open && figures ? (
               <Trial stored={stored.inputs[n]!} value={input.value} figure={figures[input.name]!} />
@@ -82,7 +84,9 @@ function Trial({ stored, value, figure }: { stored: Input; value: number; figure
         value={own?.input.value === stored.value ? own.typed : value}
         onInput={(event) => suppose({ ...supposed, [figure]: { input: stored, typed: event.currentTarget.value } })}
       />
-      <small>{value === stored.value ? withUnit(value, stored.unit) : `was ${withUnit(stored.value, stored.unit)}`}</small>
+      <small>
+        {value === stored.value ? withUnit(value, stored.unit) : `was ${withUnit(stored.value, stored.unit)}`}
+      </small>
     </span>
   );
 }

@@ -13,7 +13,9 @@ export function Consequences() {
   const distinct = [...new Map(reworked.map((item) => [`${item.was.label} ${item.was.result}`, item])).values()];
   if (!distinct.length) return null;
   const turned = distinct.filter(({ hasTurned }) => hasTurned);
-  const figures = changed.map(({ input, typed }) => `${input.label || capital(input.name)} at ${withUnit(+typed, input.unit)}`);
+  const figures = changed.map(
+    ({ input, typed }) => `${input.label || capital(input.name)} at ${withUnit(+typed, input.unit)}`,
+  );
   return (
     <div class="consequences stack" role="status">
       <div class="row">

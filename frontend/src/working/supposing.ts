@@ -61,7 +61,8 @@ function rework(stored: Calculation, formulas: Formulas, supposed: Supposed): Ca
   });
   const result = tidy(evaluate(formulas.result, values));
   const { requirement } = stored;
-  const met = requirement && Number.isFinite(result) ? COMPARISONS[requirement.comparison](result, requirement.limit) : null;
+  const met =
+    requirement && Number.isFinite(result) ? COMPARISONS[requirement.comparison](result, requirement.limit) : null;
   return { ...stored, inputs, steps, result, met };
 }
 

@@ -4,7 +4,15 @@ import { figure } from "../words";
 
 const SIGN = /^\S{0,2}[$€£¥₹]/;
 const SCALE = /\b(?:thousand|million|billion|trillion)\b|(?<=[\d$€£¥₹])(?:k|m|bn)\b/;
-const SCALES: Record<string, number> = { thousand: 1e3, k: 1e3, million: 1e6, m: 1e6, billion: 1e9, bn: 1e9, trillion: 1e12 };
+const SCALES: Record<string, number> = {
+  thousand: 1e3,
+  k: 1e3,
+  million: 1e6,
+  m: 1e6,
+  billion: 1e9,
+  bn: 1e9,
+  trillion: 1e12,
+};
 const LIMITS = { "<": "under", "<=": "at most", ">": "over", ">=": "at least" };
 
 /** The scale that a unit or a figure names, such as a million in "$ million" or "£1.4m". */
