@@ -167,11 +167,11 @@ def test_an_undecided_result_lays_out_the_evidence_and_offers_the_course_that_wa
         return ruling(request, "too_close") if is_ruling(request) else None
 
     world.models.script = script
-    undecided = world.run("decide", QUESTION, {"rounds": 0}, docs=world.river)
+    undecided = world.run("decide", "Should we choose Ferry, Bridge or Causeway?", {"rounds": 0}, docs=world.river)
     page.goto(f"/#/cases/{undecided.case}")
-    expect(page.locator(".sides h3")).to_have_text(["Ferry", "Bridge"])
+    expect(page.locator(".sides h3")).to_have_text(["Ferry", "Bridge", "Causeway"])
     expect(page.locator(".verdict .offer")).to_contain_text("Tunnel")
     press(page, "Debate it too")
     press(page, "Reopen the decision")
-    expect(page.locator(".matrix thead th")).to_contain_text(["Criterion", "Ferry", "Bridge", "Tunnel"])
+    expect(page.locator(".matrix thead th")).to_contain_text(["Ferry", "Bridge", "Causeway", "Tunnel"])
     expect(page.locator(".history a")).to_have_text(["Decision", "Reopened"])
