@@ -22,7 +22,7 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(server, tmp_pa
     options = ["--docs", ROOT / "examples" / "four-day-week", "-m", "compat:x-1", "--base-url", server.url]
     done = cli("decide", MOTION, *options, env={"PYTHONPATH": str(tmp_path / "site"), "PYTHONVERBOSE": "1"})
     assert done.returncode == 0
-    assert str(tmp_path / "site" / "rebut" / "public.py") in done.stderr
+    assert str(tmp_path / "site" / "rebut" / "api" / "__init__.py") in done.stderr
 
 
 def test_every_job_has_an_async_twin():
