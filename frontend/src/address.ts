@@ -27,7 +27,7 @@ export function useChoices<Name extends string>(...names: Name[]) {
     const { path, choices } = parsed();
     for (const [name, value] of Object.entries<string | undefined>(changes))
       value ? choices.set(name, value) : choices.delete(name);
-    history.replaceState(null, "", `${path || "#/"}${choices.size ? "?" : ""}${choices}`);
+    history.replaceState(history.state, "", `${path || "#/"}${choices.size ? "?" : ""}${choices}`);
     dispatchEvent(new Event("hashchange"));
   };
   return [chosen, choose] as const;

@@ -4,12 +4,14 @@ import { ask, keepToken, keys, token } from "./session";
 import type {
   Call,
   CaseView,
+  DraftText,
   Evidence,
   ListedCase,
   ListedRun,
   PagePicture,
   Passage,
   Problem,
+  Progress,
   RunEvent,
   RunRef,
   View,
@@ -58,6 +60,16 @@ export async function signIn(given: string) {
 
 export const get = async <T>(path: string): Promise<T> => (await request(path)).json();
 
+/** The names of the requests that wait for a reply, the newest last. */
+const awaited = new Set<string>();
+
+/** How far the server has got with the documents of the newest request that it has not answered. */
+export async function getProgress() {
+  const key = [...awaited].at(-1);
+  const progress = key ? await get<Progress | null>(`api/progress?${new URLSearchParams({ key })}`) : null;
+  return key && awaited.has(key) ? progress : null;
+}
+
 export async function post<T>(path: string, body: unknown, method = "POST", once = ""): Promise<T> {
   const given = [...keys]
     .filter(([, key]) => key)
@@ -65,7 +77,9 @@ export async function post<T>(path: string, body: unknown, method = "POST", once
     .join(",");
   if (/[^ -~]/.test(given)) throw new Refusal("The key holds characters that no key has. Copy it again.", 400);
   const headers = { "Content-Type": "application/json", "X-Provider-Key": given, "Idempotency-Key": once };
-  return (await request(`api/${path}`, { method, headers, body: JSON.stringify(body) })).json();
+  if (once) awaited.add(once);
+  const reply = request(`api/${path}`, { method, headers, body: JSON.stringify(body) });
+  return (await reply.finally(() => awaited.delete(once))).json();
 }
 
 export const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -130,6 +144,11 @@ export async function download(id: string, format: string) {
     `rebut-${id}.${format.replace("markdown", "md")}`,
   );
 }
+
+export const getDraft = (id: string) => get<DraftText>(about(id, "draft"));
+
+export const downloadCommented = async (id: string, name: string) =>
+  save(await (await request(about(id, "draft/commented"))).blob(), name);
 
 export function save(content: Blob, name: string) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });

@@ -42,7 +42,9 @@ export function useAction() {
       (error) => setState({ busy: false, error }),
     );
   };
-  return { ...state, act };
+  /** Drop the error, once what it complained of has been changed. */
+  const clear = () => setState((now) => (now.error ? { busy: false } : now));
+  return { ...state, act, clear };
 }
 
 export function useTitle(title: string) {

@@ -1,9 +1,10 @@
 // A run as it is now, whether it is under way or long finished.
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import { getView, watch } from "./api";
+import { getView, isSite, watch } from "./api";
 import { useLoad } from "./hooks";
 import type { CaseView, Claim, Evidence, Input, Result, RunEvent, Speaking, StoredEvent, Turn, View } from "./types";
+import { counted } from "./words";
 import type { Supposed } from "./working/supposing";
 
 interface Feed {
@@ -34,7 +35,7 @@ export const RunContext = createContext<Run | null>(null);
 export const useRun = <R = Result>() => useContext(RunContext) as Run<R>;
 
 const QUIET: Feed = { events: [], speaking: [], progress: "", readings: {}, connected: true, ended: false };
-const REFRESH = 600;
+const [REFRESH, WHILE_WAITING] = [600, 2_000];
 
 function heard(feed: Feed, event: RunEvent): Feed {
   if (event.type === "end") return { ...feed, speaking: [], progress: "", ended: true };
@@ -61,9 +62,23 @@ export function useLive(id: string, state?: string) {
       (connected) => setFeed((now) => ({ ...now, connected, speaking: [] })),
     );
   }, [id, attempt]);
-  // The result is read again for as long as events may come, and once more after the last.
-  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended, state], {
-    every: feed.ended ? 0 : REFRESH,
+  const restart = () => setAttempt((n) => n + 1);
+  // The result is read again for as long as events may come, and once more after the last. So it is while the run
+  // waits for an answer, which may be given in another tab.
+  const [waitsAt, setWaitsAt] = useState<number>();
+  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended, state, waitsAt], {
+    every: !feed.ended ? REFRESH : waitsAt === undefined ? 0 : WHILE_WAITING,
   });
-  return { view, error, feed, restart: () => setAttempt((n) => n + 1) };
+  const callsAtWait = !isSite && feed.ended && view?.result.needs_answer ? view.result.usage.calls : undefined;
+  useEffect(() => {
+    if (feed.ended && waitsAt !== undefined) restart();
+    setWaitsAt(callsAtWait);
+  }, [callsAtWait]);
+  return { view, error, feed, restart };
+}
+
+/** What to say of work under way: that a server is failing, if one is, or else how far it has got. */
+export function doing({ speaking, progress }: Feed) {
+  const retries = Math.max(0, ...speaking.map((each) => each.retries));
+  return retries ? `A model's server has failed ${counted(retries, "time")}. Trying again.` : progress || "Working";
 }

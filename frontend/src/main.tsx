@@ -18,6 +18,7 @@ import { Start, StartFrom } from "./pages/Start";
 import { Waiting } from "./parts/basics";
 import { SetupContext } from "./parts/casting";
 import { KeyPrompt } from "./parts/keys";
+import { rememberPlaces, scrollToStart } from "./places";
 import { ask, forgetToken, reloadWhenTokenChanges, takeTokenFromLink, token } from "./session";
 import type { Setup } from "./types";
 import { isBlind } from "./visitor";
@@ -78,7 +79,7 @@ function App({ linkError }: { linkError?: Error }) {
   const main = useRef<HTMLElement>(null);
   ask.token = () => setLocked(true);
   useEffect(() => {
-    scrollTo(0, 0);
+    scrollToStart();
     if (location.hash) main.current?.focus({ preventScroll: true });
   }, [page, route[1]]);
 
@@ -114,6 +115,7 @@ async function start() {
     reloadWhenTokenChanges();
     if (given) await signIn(given).catch((error) => (linkError = error));
   }
+  rememberPlaces();
   render(<App linkError={linkError} />, document.getElementById("app")!);
 }
 

@@ -3231,6 +3231,10 @@ export interface Speaking {
   seat: string;
   text: string;
   done: boolean;
+  /**
+   * How often the model's server has failed this call, which is sent again.
+   */
+  retries: number;
 }
 /**
  * The result of `tournament`.

@@ -46,12 +46,17 @@ export const money = (usd: number | null) => (usd === null ? "unpriced" : `$${us
 export const when = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+const folded = (text: string) =>
+  text
+    .toLowerCase()
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "");
+
 /** Whether every word of a search is somewhere in the text, in any order. */
 export const hasWords = (text: string, search: string) =>
-  search
-    .toLowerCase()
+  folded(search)
     .split(/\s+/)
-    .every((word) => text.toLowerCase().includes(word));
+    .every((word) => folded(text).includes(word));
 
 /** Names a model without its provider, unless another of these models would then have the same name. */
 export function modelNamer(models: string[]) {

@@ -102,7 +102,12 @@ def test_a_check_takes_a_claim_on_each_line_or_a_file_and_a_folder_keeps_its_pat
     result = world.app.ended(start(page))
     assert [each["claim"] for each in result["claims"]] == claims
     assert "docs/air.txt" in [each["source"] for each in result["sources"]["read"]]
-    expect(page.locator(".memo")).to_contain_text("3, unknown")
+    expect(page.locator("h1")).to_have_text(f"Check of “{claims[0]}” and 2 other claims")
+    page.get_by_role("button", name="Unknown").click()
+    expect(page.locator(".checked .point")).to_have_text(
+        [c["claim"] for c in result["claims"] if c["label"] == "unknown"]
+    )
+    expect(page.locator(".checked").last).to_contain_text("3Unknown")
 
 
 def test_a_plan_needs_an_answer_calls_a_refusal_so_and_shows_its_files(page, world):
@@ -131,9 +136,6 @@ def test_every_belief_can_be_found_and_web_sources_have_titles_and_links(page, w
 
     page.get_by_role("link", name="Graph").click()
     expect(page.locator(".node circle")).to_have_count(len(found["beliefs"]) + 179)
-    width = page.locator(".graph").bounding_box()["width"]
-    press(page, "Zoom in")
-    assert page.locator(".graph").bounding_box()["width"] > 1.8 * width
     page.get_by_role("button", name="Source Light rail in Zürich").press("Enter")
     expect(page.locator(".chosen a")).to_have_attribute("href", address)
 

@@ -2,10 +2,12 @@
 import { getView, isSite, send } from "../api";
 import { useDraft } from "../draft";
 import { useLoad } from "../hooks";
-import { useRun } from "../live";
+import { doing, useRun } from "../live";
 import { Card } from "../parts/basics";
 import { Footnotes } from "../parts/Blocks";
 import { Form, TextField } from "../parts/forms";
+import { Resume } from "../parts/Resume";
+import { RunScope } from "../parts/RunScope";
 import { Working } from "../parts/Working";
 import type { AskResult, CaseStep } from "../types";
 import { counted, MAX_QUESTION } from "../words";
@@ -61,18 +63,18 @@ function AskBox() {
 }
 
 function FollowUp({ step: { id, question, status, summary } }: { step: CaseStep }) {
+  const { reloadCase } = useRun();
   const { value: view } = useLoad(() => getView(id), [id, status]);
-  const { evidence = [], calculations = [], stop_reason } = (view?.result ?? {}) as Partial<AskResult>;
+  const { evidence = [], calculations = [] } = (view?.result ?? {}) as Partial<AskResult>;
   return (
     <div class="stack">
       <h3>
         <a href={`#/runs/${id}`}>{question}</a>
       </h3>
-      {status === "running" && <p class="working">Looking it up</p>}
-      {status === "stopped" && (
-        <p class="stopped">
-          <a href={`#/runs/${id}`}>It stopped.</a> {stop_reason}
-        </p>
+      {status !== "complete" && (
+        <RunScope id={id} within={{ reload: reloadCase }}>
+          <Unanswered />
+        </RunScope>
       )}
       {summary && (
         <p class="prose">
@@ -84,5 +86,18 @@ function FollowUp({ step: { id, question, status, summary } }: { step: CaseStep 
         <Working {...{ calculation, evidence }} />
       ))}
     </div>
+  );
+}
+
+function Unanswered() {
+  const run = useRun();
+  if (run.result.status !== "stopped") return <p class="working">{doing(run)}</p>;
+  return (
+    <>
+      <p class="stopped">
+        <b>It stopped.</b> {run.result.stop_reason}
+      </p>
+      <div class="actions">{!isSite && <Resume />}</div>
+    </>
   );
 }

@@ -1,13 +1,13 @@
 // The ways to reopen a decision: with an objection, a fact, documents, or other terms.
-import { useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { isSite, send } from "../api";
+import { useDraft } from "../draft";
 import { useRun } from "../live";
 import { SecondLooks } from "../parts/Actions";
 import { Card, type Parent } from "../parts/basics";
 import { Documents } from "../parts/Documents";
 import { Asking, linesIn, TextField } from "../parts/forms";
-import type { Claim, DecideResult, Document, Reopening, RunSummary } from "../types";
+import type { Claim, DecideResult, Document, Reopening, RunRef, RunSummary } from "../types";
 
 const [MAX_FACT, MAX_REASON] = [5_000, 2_000]; // Characters.
 
@@ -16,15 +16,22 @@ export const DECISIONS = ["decide", "solo", "panel"];
 export const canReopen = ({ format, status }: RunSummary) =>
   !isSite && DECISIONS.includes(format) && status === "complete";
 
-type Props = Parent<{ label: string; name?: string; quiet?: boolean; added: Reopening }>;
+type Props = Parent<{
+  label: string;
+  name?: string;
+  quiet?: boolean;
+  added: Reopening;
+  follow?: (run: RunRef) => void;
+}>;
 
-export function Reopen({ added, children, ...button }: Props) {
+/** A form with a draft gives that draft's `follow`, so that what was typed is kept until the new ruling is in. */
+export function Reopen({ added, follow = goToRun, children, ...button }: Props) {
   const { result, keyless, is_older } = useRun();
   return (
     <Asking
       {...button}
       action="Reopen the decision"
-      submit={() => send(`runs/${result.id}/reopen`, added).then(goToRun)}
+      submit={() => send(`runs/${result.id}/reopen`, added).then(follow)}
     >
       {children}
       {is_older && <p class="clerk">The case has moved on since this run, so this will be a what-if.</p>}
@@ -39,46 +46,59 @@ export function Reopen({ added, children, ...button }: Props) {
 }
 
 export function Objection({ claim }: { claim: Claim }) {
-  const [reason, setReason] = useState("");
-  const [fact, setFact] = useState("");
   const { result, keyless } = useRun();
-  if (keyless || !canReopen(result)) return null;
+  return keyless || !canReopen(result) ? null : <ObjectionForm key={claim.id} claim={claim} />;
+}
+
+function ObjectionForm({ claim }: { claim: Claim }) {
+  const draft = useDraft(`objection/${useRun().result.id}/${claim.id}`, { reason: "", fact: "" });
+  if (!draft) return null;
+  const { reason, fact } = draft.value;
   const added = { objections: [{ claim: claim.id, reason }], facts: fact.trim() ? [fact] : [] };
   return (
-    <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added}>
+    <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added} follow={draft.follow}>
       <p>{claim.text}</p>
       <TextField
         label="What is wrong with it?"
         hint="The judge is not told whose objection it is."
-        {...{ required: true, rows: 3, maxLength: MAX_REASON, value: reason, set: setReason }}
+        {...{
+          required: true,
+          rows: 3,
+          maxLength: MAX_REASON,
+          value: reason,
+          set: (reason: string) => draft.set({ reason }),
+        }}
       />
       <TextField
         label="A fact that shows it (optional)"
         hint="An objection is only argument. A fact becomes a source, marked as your statement."
-        {...{ maxLength: MAX_FACT, value: fact, set: setFact }}
+        {...{ maxLength: MAX_FACT, value: fact, set: (fact: string) => draft.set({ fact }) }}
       />
     </Reopen>
   );
 }
 
 function Fact() {
-  const [fact, setFact] = useState("");
+  const draft = useDraft(`fact/${useRun().result.case}`, { fact: "" });
+  if (!draft) return null;
+  const { fact } = draft.value;
   return (
-    <Reopen label="Add a fact" added={{ facts: [fact] }}>
+    <Reopen label="Add a fact" added={{ facts: [fact] }} follow={draft.follow}>
       <TextField
         label="What do you know?"
         hint="It becomes a source, marked as your statement."
-        {...{ required: true, rows: 4, maxLength: MAX_FACT, value: fact, set: setFact }}
+        {...{ required: true, rows: 4, maxLength: MAX_FACT, value: fact, set: (fact: string) => draft.set({ fact }) }}
       />
     </Reopen>
   );
 }
 
 export function Files() {
-  const [documents, setDocuments] = useState<Document[]>([]);
+  const draft = useDraft(`files/${useRun().result.case}`, { documents: [] as Document[] });
+  if (!draft) return null;
   return (
-    <Reopen label="Add a file" added={{ documents }}>
-      <Documents value={documents} set={setDocuments} />
+    <Reopen label="Add a file" added={draft.value} follow={draft.follow}>
+      <Documents value={draft.value.documents} set={(documents) => draft.set({ documents })} />
       <p class="soft">
         A changed file in the same folder becomes its new version. If only the name is the same, you are asked.
       </p>
@@ -97,11 +117,13 @@ export function Folders() {
 }
 
 function Terms() {
-  const { criteria } = useRun<DecideResult>().result;
+  const { id, criteria } = useRun<DecideResult>().result;
   const goals = criteria.flatMap(({ kind, text }) => (kind === "goal" ? text : [])).join("\n");
-  const [typed, setTyped] = useState({ options: "", require: "", goals, context: "" });
+  const draft = useDraft(`terms/${id}`, { options: "", require: "", goals, context: "" });
+  if (!draft) return null;
+  const typed = draft.value;
   const field = (name: keyof typeof typed, label: string, hint: string) => (
-    <TextField {...{ label, hint }} value={typed[name]} set={(text) => setTyped({ ...typed, [name]: text })} />
+    <TextField {...{ label, hint }} value={typed[name]} set={(text) => draft.set({ [name]: text })} />
   );
   const added = {
     options: linesIn(typed.options),
@@ -110,7 +132,7 @@ function Terms() {
     context: typed.context,
   };
   return (
-    <Reopen label="Change the terms" added={added}>
+    <Reopen label="Change the terms" added={added} follow={draft.follow}>
       {field("options", "Further options", "One on each line. Each gets an advocate.")}
       {field("require", "Further requirements", "One on each line.")}
       {field("goals", "The goals", "One on each line, weightiest first.")}

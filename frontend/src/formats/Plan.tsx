@@ -26,6 +26,11 @@ export function Plan() {
         )}
         {result.rounds.length > 0 && <Scores />}
       </div>
+      {result.status !== "complete" && result.files_changed.length > 0 && (
+        <Card title="Files written so far">
+          <Files />
+        </Card>
+      )}
       <ToolCalls />
       {debate.map((phase) => (
         <Exchange {...phase} />

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { namesOf, stanceName } from "../arena/Stances";
 import { useRun } from "../live";
 import { Card, Rows } from "../parts/basics";
+import { useLength } from "../places";
 import type { Debated, TournamentResult } from "../types";
 import { isBlind, useSeen } from "../visitor";
 import { counted, percent } from "../words";
@@ -30,9 +31,9 @@ function accuracyOf(debate: Debated) {
 export function Debates() {
   const { result } = useRun<TournamentResult>();
   const [{ debates, title, judge, select }, modelName] = [useSelection(), useModelName()];
-  const [most, setMost] = useState(PAGE);
+  const [most, setMost] = useLength("debates", PAGE);
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => void (title && list.current?.scrollIntoView()), []); // The reader is coming back to a selection.
+  useEffect(() => void (title && list.current?.scrollIntoView()), []); // A link may name a selection.
   const shown = debates.slice(0, most);
   useSeen(shown.map((debate) => debate.id));
 

@@ -1,6 +1,7 @@
 // The form for a new question, or for going on from the case of an earlier run.
 import { useChoices } from "../address";
 import { get } from "../api";
+import { DraftFile } from "../check/DraftFile";
 import { DECISIONS } from "../decision/Reopen";
 import { useDraft } from "../draft";
 import { useLoad, useTitle } from "../hooks";
@@ -14,17 +15,23 @@ import { Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
 import { choicesIn, isChoice, Lists, Pauses } from "../start/Choices";
 import { ExampleOffer } from "../start/Example";
 import { Kinds } from "../start/Kinds";
-import type { Example, Given, Result } from "../types";
+import type { Document, Example, Given, Result } from "../types";
 import { counted, MAX_QUESTION } from "../words";
 
 const MAX_CLAIMS = 500_000; // Characters.
+const TITLE = 80; // Characters of the first claim that a check's title quotes.
 const LABELS: Record<string, string> = { check: "Claims, one on each line", plan: "The task" };
 
 /** A check takes a claim on each line, or a file of them. */
 function claimsIn(typed: string, file: Listed<Given>) {
   const claims = file?.rows ?? linesIn(typed).map((claim, n) => ({ id: n + 1, claim }));
   if (claims.length < 2 && !file) return { question: typed };
-  return { question: `${counted(claims.length, "claim")}${file ? ` in ${file.name}` : ""}`, options: { claims } };
+  const first = claims[0]?.claim ?? "";
+  const opening = first.length > TITLE ? `${first.slice(0, TITLE).replace(/\s+\S*$/, "")}…` : first;
+  const question = file
+    ? `Check of ${counted(claims.length, "claim")} in ${file.name}`
+    : `Check of “${opening}” and ${counted(claims.length - 1, "other claim")}`;
+  return { question, options: { claims } };
 }
 
 /** What the server takes a blank question to mean, where the earlier question's own words would not do. */
@@ -55,6 +62,7 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
     roles: {} as Record<string, string>,
     options: {} as Typed,
     claims: null as Listed<Given>,
+    audited: null as Document | null,
   });
   useTitle("Start");
   if (!draft) return null;
@@ -62,6 +70,7 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
   const { value, set } = draft;
   const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
   const isCheck = format.name === "check";
+  const audited = isCheck ? value.audited : null;
   const implied = impliedQuestion(origin, format.name);
   const roles = castOf(format.roles, value.roles);
   const options = { value: { confirm: "on", ...value.options }, set: (options: Typed) => set({ options }) };
@@ -76,14 +85,14 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
     web: (setup.web && value.web) || null,
     roles,
     options: optionsIn(format.options, options.value),
-    ...(isCheck && claimsIn(value.question, value.claims)),
+    ...(isCheck && (audited ? { question: "", draft: audited } : claimsIn(value.question, value.claims))),
   };
   const fill = ({ options, require, ...example }: Example) =>
     set({ ...example, format: "decide", options: { options: options.join("\n"), require: require.join("\n") } });
   return (
     <Launch
       draft={draft}
-      body={body.question.trim() || implied ? body : undefined}
+      body={body.question.trim() || implied || audited ? body : undefined}
       models={[value.model, ...Object.values(roles)]}
       lead={origin ? <Inherited origin={origin} /> : <Welcome fill={fill} />}
       side={
@@ -94,7 +103,7 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
         </>
       }
     >
-      {!(isCheck && value.claims) && (
+      {!(isCheck && value.claims) && !audited && (
         <TextField
           label={LABELS[format.name] ?? "Your question"}
           class="question"
@@ -105,7 +114,8 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
           set={(question) => set({ question })}
         />
       )}
-      {isCheck && <ListFile noun="claim" value={value.claims} set={(claims) => set({ claims })} />}
+      {isCheck && !audited && <ListFile noun="claim" value={value.claims} set={(claims) => set({ claims })} />}
+      {isCheck && !value.claims && <DraftFile value={audited} set={(audited) => set({ audited })} />}
       <Documents value={value.documents} set={(documents) => set({ documents })} />
       <Kinds value={format.name} set={(format) => set({ format, options: choicesIn(value.options) })} />
       <TextField

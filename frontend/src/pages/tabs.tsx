@@ -1,5 +1,6 @@
 // The views of each format. One that is not known here is shown by its memo and its turns.
 import type { FunctionComponent } from "preact";
+import { Check } from "../check/Check";
 import { Comparison } from "../formats/Comparison";
 import { Decide } from "../formats/Decide";
 import { Match } from "../formats/Match";
@@ -19,6 +20,7 @@ const TABS: Record<string, Tabs> = {
   solo: { decision: Decide, turns: Turns, memo: Memo },
   panel: { result: Panel, turns: Turns, memo: Memo },
   research: { findings: Research, beliefs: Beliefs, graph: BeliefGraph, memo: Memo },
+  check: { result: Check, memo: Memo },
   plan: { plan: Plan, memo: Memo },
   match: { match: Match, memo: Memo },
   tournament: { leaderboard: Leaderboard, memo: Memo },

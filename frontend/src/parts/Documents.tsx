@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import { useAction } from "../hooks";
 import type { Document } from "../types";
 import { chosenIn, droppedIn, encode, type Found, sizeOf } from "../uploads";
@@ -10,7 +11,8 @@ const MOST_FILES = 1_000;
 
 export function Documents({ value, set }: Controlled<Document[]>) {
   const limit = useSetup().max_upload_bytes;
-  const { act, error } = useAction();
+  const { act, error, clear } = useAction();
+  useLayoutEffect(clear, [value]);
   const add = (finding: Found[] | Promise<Found[]>) =>
     act(async () => {
       const found = await finding;

@@ -1,6 +1,6 @@
 // The form that starts a run or a study: its own fields, and beside them the keys, the caps, the estimate and Start.
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { post, randomName, send } from "../api";
 import type { Draft } from "../draft";
 import { useAction, useLoad } from "../hooks";
@@ -11,6 +11,7 @@ import { UNNAMED, useSetup } from "./casting";
 import { Caveats } from "./Caveats";
 import { NumberField, numberIn } from "./forms";
 import { KeyFields } from "./keys";
+import { Reading } from "./Reading";
 
 export const TYPING_PAUSE = 500;
 
@@ -40,18 +41,21 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
   const documents = uploads.filter(({ name }) => fileName(name) !== answerFile);
   const set = draft.set as Draft<typeof LAUNCH>["set"];
   const [keyEdits, setKeyEdits] = useState(0);
-  const { act, busy, error } = useAction();
+  const { act, busy, error, clear } = useAction();
   const asked = {
     ...body,
     budget: numberIn(budget) ?? setup.budget,
     ...(!study && { max_calls: numberIn(max_calls) }),
   };
   const ready = body && !models.includes(UNNAMED);
+  const inputs = [JSON.stringify(asked), ready && true, uploads, keyEdits];
+  const path = study ? `${study}/estimate` : "estimate";
   const estimate = useLoad(
-    async () => (ready ? post<Estimate>(study ? `${study}/estimate` : "estimate", { ...asked, documents }) : undefined),
-    [JSON.stringify(asked), ready && true, uploads, keyEdits],
+    async () => (ready ? post<Estimate>(path, { ...asked, documents }, "POST", randomName()) : undefined),
+    inputs,
     { delay: TYPING_PAUSE },
   );
+  useLayoutEffect(clear, inputs);
   const begin = async () => {
     if (!body) throw new Error("Fill in the form first.");
     const [all, request] = [{ ...asked, documents }, draft.value.request || randomName()];
@@ -91,6 +95,7 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
           budget={asked.budget}
           calls={study ? Infinity : (asked.max_calls ?? setup.calls)}
         />
+        <Reading />
         <Problem error={error} />
         <button class="primary" aria-disabled={busy}>
           {busy ? "Getting ready…" : "Start"}

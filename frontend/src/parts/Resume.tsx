@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { goToRun } from "../address";
 import { send } from "../api";
 import { useRun } from "../live";
-import { cost, money } from "../words";
+import { cost, counted, money } from "../words";
 import { castOf, RoleChoices } from "./casting";
 import { Asking, NumberField, numberIn } from "./forms";
 import { KeyFields } from "./keys";
@@ -24,9 +24,11 @@ export function Resume() {
   };
   return (
     <Asking label="Resume" submit={resume}>
+      <p>{result.stop_reason}</p>
       <p class="soft">No finished call is repeated. Whatever you leave empty stays as it was.</p>
       <p>
-        Cost so far: {cost(result.usage)}. The budget is {money(budget)}.
+        Cost so far: {cost(result.usage)}. The budget is {money(budget)}, and{" "}
+        {counted(result.usage.calls, "call was", "calls were")} made.
       </p>
       <div class="fields">
         {Object.entries(labels).map(([name, label]) => (

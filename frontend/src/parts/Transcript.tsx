@@ -1,5 +1,5 @@
 // The turns, phase by phase, with the two sides beside each other.
-import { useRun } from "../live";
+import { doing, useRun } from "../live";
 import type { Expert, Option, Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
 import { Card } from "./basics";
@@ -68,7 +68,8 @@ export function RawCall({ turn }: { turn: Turn }) {
 
 /** Replies that are still arriving. The clerk has not seen them. */
 export function Speakers() {
-  const { speaking, progress, result } = useRun();
+  const run = useRun();
+  const { speaking, result } = run;
   if (result.status !== "running") return null;
   return (
     <>
@@ -78,7 +79,7 @@ export function Speakers() {
         ))}
       </div>
       <p class="working" role="status">
-        {progress || "Working"}
+        {doing(run)}
       </p>
     </>
   );

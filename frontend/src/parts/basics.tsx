@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
+import { useLength } from "../places";
 import type { RunSummary } from "../types";
 
 export type Parent<Props = unknown> = Props & { children?: ComponentChildren };
@@ -82,7 +83,7 @@ export function Capped<T>({
   most: number;
   children: (item: T) => ComponentChildren;
 }) {
-  const [shown, setShown] = useState(most);
+  const [shown, setShown] = useLength(`${most} of ${items.length}`, most);
   return (
     <>
       {items.slice(0, shown).map(children)}

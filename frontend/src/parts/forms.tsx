@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { useAction } from "../hooks";
 import { capital } from "../words";
 import { Dialog, type Parent, Problem } from "./basics";
+import { Reading } from "./Reading";
 
 export interface Controlled<T> {
   value: T;
@@ -98,10 +99,12 @@ export const numberIn = (typed?: string) => (typed ? +typed : undefined);
 export const linesIn = (typed: string) => typed.split("\n").flatMap((line) => line.trim() || []);
 
 export function Form({ action, submit, children }: Parent<{ action: string; submit: () => Promise<unknown> }>) {
-  const { act, busy, error } = useAction();
+  const { act, busy, error, clear } = useAction();
+  const pressed = ({ target }: Event) => (target as Element).matches("button[type=button]") && clear();
   return (
-    <form onSubmit={(event) => (event.preventDefault(), act(submit))}>
+    <form onSubmit={(event) => (event.preventDefault(), act(submit))} onInput={clear} onDrop={clear} onClick={pressed}>
       {children}
+      {busy && <Reading />}
       <Problem error={error} />
       <button class="primary" aria-disabled={busy}>
         {action}

@@ -7,7 +7,7 @@ import { Strike } from "../parts/Source";
 import { SourceLink } from "../parts/SourceLink";
 import type { ResearchResult } from "../types";
 import { BeliefDetails } from "./BeliefDetails";
-import { Graph, sourceOf } from "./Graph";
+import { Graph, nodeOf, sourceOf } from "./Graph";
 
 const MOST = 300;
 const TIERS = ["established", "contested", "weak"];
@@ -57,18 +57,19 @@ function Chosen({ chosen }: { chosen: string }) {
   const source = sourceOf(chosen);
   const opposed = new Set(contradictions.flatMap((each) => (each.beliefs.includes(chosen) ? each.beliefs : [])));
   opposed.delete(chosen);
-  const own = beliefs.filter((belief) => belief.id === chosen || belief.sources.includes(source));
+  const conflict = contradictions.find((each) => nodeOf(each.beliefs) === chosen);
+  const ids: string[] = conflict?.beliefs ?? [chosen];
+  const own = beliefs.filter((belief) => ids.includes(belief.id) || belief.sources.includes(source));
+  const title = conflict ? "A contradiction" : chosen || "How to read it";
   return (
     <div class="chosen" ref={panel}>
-      <Card
-        title={source ? "Source" : chosen || "How to read it"}
-        aside={source && <Strike name={source} label="Strike" />}
-      >
+      <Card title={source ? "Source" : title} aside={source && <Strike name={source} label="Strike" />}>
         {source && <SourceLink source={source} />}
         {!chosen && (
           <p class="soft">
-            A circle is a belief, larger and darker as its confidence rises. A square is a source. A dashed line is a
-            confirmed contradiction. Choose any of them to read it.
+            Beliefs are on the left, each with a dot that grows with its confidence. Lines lead to the sources that hold
+            them. A dashed arc joins two beliefs that contradict each other. Choose a belief, a source or an arc to read
+            it.
           </p>
         )}
         {own.map((belief) => (

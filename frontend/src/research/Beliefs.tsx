@@ -7,16 +7,14 @@ import { useSourceName } from "../parts/SourceLink";
 import type { Belief, ResearchResult } from "../types";
 import { counted, hasWords } from "../words";
 import { BeliefDetails } from "./BeliefDetails";
+import { Contradictions } from "./Contradictions";
 
 export function Beliefs() {
-  const { beliefs, contradictions } = useRun<ResearchResult>().result;
+  const { beliefs } = useRun<ResearchResult>().result;
   const [{ q }, choose] = useChoices("q");
   const nameOf = useSourceName();
   const fits = ({ id, text, tier, sources }: Belief) => hasWords([id, text, tier, ...sources.map(nameOf)].join(" "), q);
   const found = beliefs.filter(fits).sort((a, b) => b.confidence - a.confidence);
-  const pairs = contradictions
-    .map((each) => beliefs.filter((belief) => each.beliefs.includes(belief.id)))
-    .filter((pair) => pair.some(fits));
   return (
     <>
       <div role="search">
@@ -29,19 +27,7 @@ export function Beliefs() {
           />
         </Field>
       </div>
-      {pairs.length > 0 && (
-        <Card title={counted(pairs.length, "contradiction")}>
-          <Capped items={pairs} most={10}>
-            {(pair) => (
-              <div class="beside pairing">
-                {pair.map((belief) => (
-                  <BeliefDetails belief={belief} />
-                ))}
-              </div>
-            )}
-          </Capped>
-        </Card>
-      )}
+      <Contradictions fits={fits} most={10} />
       <Card title={`${q ? `${found.length} of ` : "All "}${counted(beliefs.length, "belief")}, the surest first`}>
         <Capped items={found} most={200}>
           {(belief) => <BeliefDetails belief={belief} />}

@@ -1,105 +1,90 @@
-import { useMemo } from "preact/hooks";
-import { layOut } from "../charts/layout";
-import { Zoomable } from "../charts/Zoomable";
 import { useRun } from "../live";
 import { useSourceName } from "../parts/SourceLink";
 import type { Belief, ResearchResult } from "../types";
-
-type Pair = [string, string];
-const LABEL = 26;
+import { orderOf, type Pair, rowsOfSources } from "./layout";
 
 /** A source's node is its name after a slash, which no belief's id starts with. */
 export const sourceOf = (node: string) => (node.startsWith("/") ? node.slice(1) : "");
-const radiusOf = (belief: Belief) => 12 + 11 * belief.confidence;
-const cut = (name: string) => (name.length > LABEL ? `${name.slice(0, LABEL - 1)}…` : name);
+export const nodeOf = (conflict: Pair) => conflict.join("~");
 
-export function Graph({
-  beliefs,
-  chosen,
-  choose,
-}: {
-  beliefs: Belief[];
-  chosen: string;
-  choose: (id: string) => void;
-}) {
+type Props = { beliefs: Belief[]; chosen: string; choose: (id: string) => void };
+
+export function Graph({ beliefs, chosen, choose }: Props) {
   const { contradictions, frame } = useRun<ResearchResult>().result;
-  const sides = Object.entries(frame?.sides ?? {});
   const nameOf = useSourceName();
-  const sources = [...new Set(beliefs.flatMap((belief) => belief.sources))];
-  const held = beliefs.flatMap((belief) => belief.sources.map((source): Pair => [belief.id, `/${source}`]));
   const conflicts = contradictions
     .map((each) => each.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
-  const { places, box } = useMemo(() => {
-    const pulls = new Map(sides.map(([id], n) => [id, (2 * n) / (sides.length - 1) - 1]));
-    const circles = beliefs.map((each) => ({
-      id: each.id,
-      radius: radiusOf(each),
-      pull: pulls.get(each.side ?? "") ?? 0,
-    }));
-    return layOut(
-      [...circles, ...sources.map((source) => ({ id: `/${source}`, radius: 34, pull: 0 }))],
-      [...held, ...conflicts],
-    );
-  }, [JSON.stringify([held, conflicts])]);
+  const held = beliefs.flatMap((belief) => belief.sources.map((source): Pair => [belief.id, `/${source}`]));
+  const ordered = orderOf(beliefs, conflicts);
+  const sources = [...rowsOfSources(ordered)];
+  const rows = new Map([
+    ...ordered.map((belief, row) => [belief.id, row] as const),
+    ...sources.map(([source, row]) => [`/${source}`, row] as const),
+  ]);
+  const height = Math.max(1, ordered.length, sources.length);
 
-  const near = new Set([chosen, ...[...held, ...conflicts].filter((pair) => pair.includes(chosen)).flat()]);
-  const faint = (...ids: string[]) => (places.has(chosen) && !ids.every((id) => near.has(id)) ? "faint" : "");
-  // A line stops at the edge of each shape, so it can lie on top and never passes for one that ends elsewhere.
-  const edge = (kind: string) => (pair: Pair) => {
-    const [a, b] = [places.get(pair[0])!, places.get(pair[1])!];
-    const length = Math.hypot(b.x - a.x, b.y - a.y);
-    const [from, to] = [a.radius / length, sourceOf(b.id) ? 1 : 1 - b.radius / length];
-    const at = (share: number, axis: "x" | "y") => a[axis] + share * (b[axis] - a[axis]);
+  const isChosen = (pair: Pair) => pair.includes(chosen) || nodeOf(pair) === chosen;
+  const near = new Set([...held, ...conflicts].filter(isChosen).flat());
+  const faint = (pair: Pair) => (near.size && !isChosen(pair) ? "faint" : "");
+  const toggle = (id: string) => choose(id === chosen ? "" : id);
+  const node = (id: string, kind: string) => ({
+    class: `node ${kind} ${near.has(id) ? "near" : ""}`,
+    style: { gridRow: `${rows.get(id)! + 1}` },
+    "aria-pressed": id === chosen,
+    onClick: () => toggle(id),
+  });
+
+  // Lines are drawn in a column that is one unit wide, and one unit high for each row.
+  const column = { viewBox: `0 0 1 ${height}`, preserveAspectRatio: "none" };
+  const ends = (pair: Pair) => pair.map((id) => rows.get(id)! + 0.5) as [number, number];
+  const holding = (pair: Pair) => {
+    const [from, to] = ends(pair);
+    return <path class={`holds ${faint(pair)}`} d={`M0 ${from}C0.5 ${from} 0.5 ${to} 1 ${to}`} />;
+  };
+  const clash = (pair: Pair) => {
+    const [from, to] = ends(pair);
+    const bulge = 0.6 / Math.abs(to - from) - 0.25; // A longer arc goes round the shorter ones.
+    const arc = `M1 ${from}C${bulge} ${from} ${bulge} ${to} 1 ${to}`;
     return (
-      <line
-        class={`${kind} ${faint(...pair)}`}
-        x1={at(from, "x")}
-        y1={at(from, "y")}
-        x2={at(to, "x")}
-        y2={at(to, "y")}
-      />
+      <g
+        class={`clash ${faint(pair)}`}
+        {...{ tabindex: 0, role: "button" as const, "aria-pressed": nodeOf(pair) === chosen }}
+        aria-label={`Contradiction between ${pair.join(" and ")}`}
+        onClick={() => toggle(nodeOf(pair))}
+        onKeyDown={(event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), toggle(nodeOf(pair)))}
+      >
+        <path d={arc} />
+        <path class="target" d={arc} />
+      </g>
     );
   };
-  const node = (id: string, label: string, kind: string) => ({
-    class: `node ${kind} ${faint(id)}`,
-    transform: `translate(${places.get(id)!.x} ${places.get(id)!.y})`,
-    tabindex: 0,
-    role: "button" as const,
-    "aria-label": label,
-    "aria-pressed": id === chosen,
-    onClick: () => choose(id === chosen ? "" : id),
-    onKeyDown: (event: KeyboardEvent) =>
-      [" ", "Enter"].includes(event.key) && (event.preventDefault(), choose(id === chosen ? "" : id)),
-  });
   return (
-    <>
-      <div class="row">
-        {sides.map(([id, side]) => (
-          <b class={`toned ${id}`}>{side.name}</b>
+    <div class="pane">
+      <div class="graph" style={{ "--rows": `${height}` }} role="group" aria-label="Belief graph">
+        <svg {...column} style={{ gridColumn: "1" }}>
+          {conflicts.map(clash)}
+        </svg>
+        {ordered.map(({ id, tier, text, side, confidence }) => (
+          <button {...node(id, side ?? "")} title={text}>
+            <svg viewBox="-1 -1 2 2" aria-hidden="true">
+              <circle r={0.35 + 0.65 * confidence} />
+            </svg>
+            <span>
+              <small>{[id, tier, frame?.sides[side ?? ""]?.name].filter(Boolean).join(", ")}</small>
+              <span class="words">{text}</span>
+            </span>
+          </button>
+        ))}
+        <svg {...column} style={{ gridColumn: "3" }} aria-hidden="true">
+          {held.map(holding)}
+        </svg>
+        {sources.map(([source]) => (
+          <button {...node(`/${source}`, "origin")} title={nameOf(source)} aria-label={`Source ${nameOf(source)}`}>
+            <span class="words">{nameOf(source)}</span>
+          </button>
         ))}
       </div>
-      <Zoomable>
-        <svg class="graph" viewBox={box.join(" ")} role="group" aria-label="Belief graph">
-          {held.map(edge("holds"))}
-          {beliefs.map((belief) => (
-            <g {...node(belief.id, `${belief.id}, ${belief.tier}: ${belief.text}`, `${belief.side} ${belief.tier}`)}>
-              <circle r={radiusOf(belief)}>
-                <title>{belief.text}</title>
-              </circle>
-              <text y={3.5}>{belief.id}</text>
-            </g>
-          ))}
-          {sources.map((source) => (
-            <g {...node(`/${source}`, `Source ${nameOf(source)}`, "origin")}>
-              <title>{nameOf(source)}</title>
-              <rect x={-7} y={-7} width={14} height={14} rx={2} />
-              <text y={21}>{cut(nameOf(source))}</text>
-            </g>
-          ))}
-          {conflicts.map(edge("clash"))}
-        </svg>
-      </Zoomable>
-    </>
+    </div>
   );
 }

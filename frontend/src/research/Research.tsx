@@ -4,6 +4,7 @@ import { Speakers, Transcript } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
 import type { Belief, ResearchResult } from "../types";
 import { BeliefDetails } from "./BeliefDetails";
+import { Contradictions } from "./Contradictions";
 import { RoundCard } from "./RoundCard";
 
 const SECTIONS: Record<string, string> = {
@@ -52,6 +53,7 @@ export function Research() {
           ))}
         </Card>
       ))}
+      <Contradictions most={3} />
       {!!verdict?.unknown.length && (
         <Card title="Unknown">
           <ul>

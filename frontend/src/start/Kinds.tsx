@@ -9,7 +9,7 @@ export const KINDS: Record<string, { title: string; about: string }> = {
   panel: { title: "Ask a panel", about: "A few experts' separate views, drawn together." },
   plan: { title: "Plan the work", about: "A reviewed plan, carried out with your approval." },
   solo: { title: "Get a quick view", about: "One model weighs it alone. It costs least." },
-  check: { title: "Check claims", about: "Whether the documents bear each one out." },
+  check: { title: "Check claims or a draft", about: "Whether the documents bear each statement out." },
 };
 
 /** A format from another package goes by its own words. A match has a page of its own. */

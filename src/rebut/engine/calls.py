@@ -29,11 +29,12 @@ _LONG_HISTORY = 8_000  # Tokens, as a seat has after a turn or two of reading.
 class CallFailed(Incomplete):
     """Every attempt failed. The run stops, unless the protocol can do without this call."""
 
-    def __init__(self, failure: Failure, request_digest: str, *, unusable: bool = False) -> None:
-        super().__init__(
-            Message(f"No usable reply from {failure.role} ({failure.model}): ", with_full_stop(failure.reason))
-        )
-        self.unusable = unusable  # Whether the model was at fault, and not its server.
+    def __init__(self, failure: Failure, request_digest: str, *, kind: str = "") -> None:
+        message = Message(f"No usable reply from {failure.role} ({failure.model}): ", with_full_stop(failure.reason))
+        if kind in ("busy", "lost"):
+            message = Message(message, " ", Remedy.AWAIT_SERVER(model=failure.model, role=failure.role))
+        super().__init__(message)
+        self.unusable = kind == "unusable"  # Whether the model was at fault, and not its server.
         self.step = Step(failure.call, failure.role, request_digest, failure.model_dump(context=CODED), failed=True)
 
 
@@ -103,7 +104,7 @@ class Gateway:
                 model=call_spec.card.name,
                 reason=failure.reason,
             )
-            raise CallFailed(failed, name, unusable=failure.kind == "unusable") from None
+            raise CallFailed(failed, name, kind=failure.kind) from None
         finally:
             self.emit(Speaking(call=call_spec.key, seat=call_spec.seat, done=True))
 
@@ -160,7 +161,7 @@ class _Call(Attempts):
 
     async def send(self, ending: Ending) -> Step:
         call_spec, request, sent_at = self._call_spec, self._request, time.monotonic()
-        self._gateway.emit(Speaking(call=call_spec.key, seat=call_spec.seat))
+        self._announce()
         try:
             completion = await self.pool.models[call_spec.card.name].complete(request, self._previewer(sent_at))
         except ModelError as error:
@@ -178,6 +179,12 @@ class _Call(Attempts):
                 self._learned.reasoning_tokens, request.max_tokens - call_spec.request.max_tokens
             )
         return Step(call_spec.key, call_spec.role, self._digest, value)
+
+    def retrying(self) -> None:
+        self._announce()
+
+    def _announce(self) -> None:
+        self._gateway.emit(Speaking(call=self._call_spec.key, seat=self._call_spec.seat, retries=self.outages))
 
     def _overflowed(self, error: ModelError) -> None:
         """Lower the context, unless the server names no limit and other requests may have filled it."""

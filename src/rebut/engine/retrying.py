@@ -38,6 +38,14 @@ class Attempts(ABC):
     async def send(self, ending: Ending) -> Step:
         """Fill in what came back, and return the finished step. Raises `RequestFailed`."""
 
+    @property
+    def outages(self) -> int:
+        """Count the attempts that the server failed."""
+        return self.setbacks["busy"] + self.setbacks["lost"]
+
+    def retrying(self) -> None:  # noqa: B027
+        """Hear that an attempt has failed, before the wait for the next."""
+
     async def run(self) -> Step:
         """Make attempts until one succeeds, or raise the last `RequestFailed`."""
         while True:
@@ -57,6 +65,7 @@ class Attempts(ABC):
                         self.journal.settle(reservation, ending)
                         if not again:
                             raise
+                        self.retrying()
                     else:
                         self.journal.settle(reservation, ending, step)
                         return step
@@ -69,7 +78,7 @@ class Attempts(ABC):
             failure.reason = Message(failure.reason, note)
             return False
         if failure.kind in ("busy", "lost"):
-            doubled = limits.backoff * 2 ** (self.setbacks["busy"] + self.setbacks["lost"])
+            doubled = limits.backoff * 2**self.outages
             wait = max(min(doubled * random.uniform(1, 1.25), _LONGEST_BACKOFF), asked)
             self.pool.back_off(self.endpoint, wait)
             self.patience -= wait

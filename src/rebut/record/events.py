@@ -60,6 +60,9 @@ class Speaking(BaseModel):
     seat: str
     text: str = ""
     done: bool = False
+    retries: int = Field(
+        default=0, description="How often the model's server has failed this call, which is sent again."
+    )
 
 
 StoredEvent = Annotated[Phase | Turn | Notice, Field(discriminator="type")]

@@ -1,5 +1,7 @@
 """Searching the stored runs, a page at a time."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -9,9 +11,10 @@ from rebut.record import reading
 from rebut.record.results import RunSummary
 from rebut.record.runs import RUN_COLUMNS, RUNS_WITH_STATES, StoredRun
 from rebut.record.store import Store
-from rebut.record.tables import runs
+from rebut.record.tables import entries, runs
 
 _BATCH = 100
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _NEWEST = (runs.c.created_at.desc(), runs.c.id)
 
 
@@ -30,13 +33,39 @@ def search(
 
 
 def matching(store: Store, words: str, format: str = "", status: str = "") -> Iterator[ListedRun]:
-    """Yield the runs outside studies, newest first, that have each word in their id, question, summary or models."""
+    """Yield the runs outside studies that have each word, newest first. Letter case and accents do not count.
 
-    def fits(run: ListedRun) -> bool:
-        text = " ".join([run.id, run.case, run.question, run.summary, *run.models]).casefold()
-        return status in ("", run.status) and all(word in text for word in words.casefold().split())
+    A word may be in a run's id, question, summary, models or claims, or in the id or question of a study's part.
+    """
+    wanted = _folded(words).split()
+    for batch in _newest_first(store, format, finished=status == "complete" if status else None):
+        contents = _contents(store, [run.id for run in batch]) if wanted else {}
+        for run in batch:
+            text = _folded(
+                " ".join([run.id, run.case, run.question, run.summary, *run.models, *contents.get(run.id, [])])
+            )
+            if status in ("", run.status) and all(word in text for word in wanted):
+                yield run
 
-    return filter(fits, _newest_first(store, format, finished=status == "complete" if status else None))
+
+def _folded(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def _contents(store: Store, ids: Sequence[str]) -> dict[str, list[str]]:
+    """Gather, for each run, the words of its claims, and the ids and questions of its parts."""
+    contents: dict[str, list[str]] = {run_id: [] for run_id in ids}
+    checks = select(runs.c.id, runs.c.outcome["claims"]).where(runs.c.id.in_(ids), runs.c.format == "check")
+    claims = select(entries.c.run_id, entries.c.body["claim"]["text"].as_string()).where(entries.c.run_id.in_(ids))
+    parts = select(runs.c.study, runs.c.id, runs.c.question).where(runs.c.study.in_(ids))
+    with store.reading() as connection:
+        for run_id, checked in connection.execute(checks):  # A claim with no evidence is not entered in the case.
+            contents[run_id] += [statement["claim"] for statement in checked or []]
+        for run_id, text in connection.execute(claims):
+            contents[run_id].append(text or "")
+        for study, part, question in connection.execute(parts):
+            contents[study] += [part, question]
+    return contents
 
 
 def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
@@ -55,7 +84,7 @@ def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
     return found
 
 
-def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[ListedRun]:
+def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[list[ListedRun]]:
     """Yield runs in batches. A run's outcome is large, so those beyond the page that is wanted are never opened."""
     wanted: list[ColumnElement[bool]] = [runs.c.study.is_(None)]
     if format:
@@ -65,4 +94,4 @@ def _newest_first(store: Store, format: str, finished: bool | None) -> Iterator[
     with store.reading() as connection:
         ids = connection.scalars(select(runs.c.id).where(*wanted).order_by(*_NEWEST)).all()
     for start in range(0, len(ids), _BATCH):
-        yield from by_ids(store, ids[start : start + _BATCH])
+        yield by_ids(store, ids[start : start + _BATCH])

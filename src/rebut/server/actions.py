@@ -14,6 +14,7 @@ from rebut.remedies import for_pages
 from rebut.runner.config import given
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
+from rebut.server.pages.views import sources_in_page_words
 from rebut.server.schemas import Answer, Casting, Challenge, FollowUp, NewRun, Reopening, Resumption, RunRef
 from rebut.studies.registry import size_of
 
@@ -26,11 +27,12 @@ def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     settings, options = server.hosting.new_run(asked, keys), asked.options_with_draft
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(workspaces())
-    return in_page_words(api.estimate(asked.format, asked.question, options, **settings))
+    return in_page_words(api.estimate(asked.format, asked.question, options, **settings, on_event=server.on_reading))
 
 
 def in_page_words(expected: Estimate) -> Estimate:
-    return expected.model_copy(update={"notices": list(map(for_pages, expected.notices))})
+    worded = {"notices": list(map(for_pages, expected.notices)), "sources": sources_in_page_words(expected.sources)}
+    return expected.model_copy(update=worded)
 
 
 @router.post("/runs", status_code=202)
@@ -127,4 +129,4 @@ async def _started(
     def play(listener: object) -> Any:
         return job(*arguments, **given(settings), on_event=listener, stream=True)
 
-    return RunRef(id=await server.background.start(play, after))
+    return RunRef(id=await server.background.start(play, server.on_reading, after))

@@ -25,6 +25,7 @@ from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
 from rebut.server.pages.site import STATIC
+from rebut.server.preparing import Preparations
 from rebut.server.recording import recorded_site
 from rebut.server.repeats import Once
 from rebut.server.schemas import Problem
@@ -45,7 +46,7 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
 
     app = routed(lifespan)
     feeds = Feeds(store)
-    app.state.parts = Parts(hosting, store, feeds, Background(feeds, hosting.max_runs))
+    app.state.parts = Parts(hosting, store, feeds, Background(feeds, hosting.max_runs), Preparations())
     for file in STATIC.iterdir():
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
     app.add_route("/example", _to_recording)

@@ -24,10 +24,11 @@ class Background:
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="rebut-runs", daemon=True).start()
 
-    async def start(self, job: Job, after: str | None = None) -> str:
+    async def start(self, job: Job, on_reading: Listener, after: str | None = None) -> str:
         """Start a job and return its run's id once that is stored.
 
-        Bad input is raised here. `after` names a run that may just be ending.
+        Until then its events go to `on_reading`, and bad input is raised here.
+        `after` names a run that may just be ending.
         """
         if ending := [task for task, run_id in self._runs.items() if after and run_id == after]:
             await asyncio.wait(ending, timeout=1)
@@ -42,6 +43,8 @@ class Background:
                 started.set_result(event.id)
             elif started.done():
                 self._feeds.hear(started.result(), event)
+            else:
+                on_reading(event)
 
         def listener(event: Event) -> None:
             with suppress(RuntimeError):  # The server has closed.

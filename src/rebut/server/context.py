@@ -1,6 +1,6 @@
 """What the routes are given: the server's parts, the caller's keys, and the run that a path names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, Header, Request
@@ -8,11 +8,13 @@ from fastapi import Depends, Header, Request
 from rebut.errors import InputError
 from rebut.models.catalog import PROVIDERS
 from rebut.record import runs
+from rebut.record.events import Listener, ignore
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.server.background import Background
 from rebut.server.feeds import Feeds
 from rebut.server.hosting import Hosting
+from rebut.server.preparing import Preparations
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,13 @@ class Parts:
     store: Store
     feeds: Feeds
     background: Background
+    preparations: Preparations
+    on_reading: Listener = ignore  # It hears how far this request has got with its documents.
 
 
 async def _parts(request: Request) -> Parts:
     parts: Parts = request.app.state.parts
-    return parts
+    return replace(parts, on_reading=parts.preparations.listener(request.headers.get("idempotency-key", "")))
 
 
 Server = Annotated[Parts, Depends(_parts)]

@@ -14,6 +14,7 @@ from sse_starlette import EventSourceResponse
 from rebut.api import stored
 from rebut.errors import InputError
 from rebut.record import listing, reading
+from rebut.record.events import Progress
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
 from rebut.report.exports import file_name
@@ -62,6 +63,12 @@ def setup(server: Server) -> Setup:
     return server.hosting.setup()
 
 
+@router.get("/progress")
+async def progress(server: Server, key: str) -> Progress | None:
+    """How far the request with this `Idempotency-Key` has got with reading its documents. Null until it begins to."""
+    return server.preparations.latest(key)
+
+
 @router.get("/runs")
 def list_runs(
     server: Server,
@@ -71,7 +78,7 @@ def list_runs(
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")] = 0,
 ) -> list[ListedRun]:
-    """Newest first. Each word of `q` must be in the id, the question, the summary or the name of a model."""
+    """Newest first. Each word of `q` must be in a run's id, question, summary, models, claims or debates."""
     return listing.search(server.store, q, storable(format), status, offset, limit or None)
 
 

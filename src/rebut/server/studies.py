@@ -10,6 +10,7 @@ from pydantic import Field
 from rebut import api
 from rebut.blocking import in_thread
 from rebut.errors import InputError
+from rebut.record.events import Listener
 from rebut.record.results import Estimate
 from rebut.runner import lifecycle
 from rebut.runner.config import given, merged
@@ -59,15 +60,16 @@ class _Request:
     settings: Settings
     units: int
 
-    def estimate(self) -> Estimate:
+    def estimate(self, on_reading: Listener) -> Estimate:
         if self.units > MAX_UNITS:
             raise InputError(f"That is {self.units:,} debates or questions, and this server plays at most {MAX_UNITS}.")
-        return api.estimate(self.study, one_line(storable(self.name)), self.options, **self.settings)
+        settings: Settings = {**self.settings, "on_event": on_reading}
+        return api.estimate(self.study, one_line(storable(self.name)), self.options, **settings)
 
 
 @router.post("/tournaments/estimate")
 def estimate_tournament(server: Server, asked: NewTournament, keys: Keys) -> Estimate:
-    return in_page_words(_tournament(server.hosting, asked, keys).estimate())
+    return in_page_words(_tournament(server.hosting, asked, keys).estimate(server.on_reading))
 
 
 @router.post("/tournaments", status_code=202)
@@ -78,7 +80,7 @@ async def start_tournament(server: Server, asked: NewTournament, keys: Keys) -> 
 
 @router.post("/comparisons/estimate")
 def estimate_comparison(server: Server, asked: NewComparison, keys: Keys) -> Estimate:
-    return in_page_words(_comparison(server.hosting, asked, keys).estimate())
+    return in_page_words(_comparison(server.hosting, asked, keys).estimate(server.on_reading))
 
 
 @router.post("/comparisons", status_code=202)
@@ -113,11 +115,11 @@ def _settings(hosting: Hosting, asked: NewStudy, model: str | None, keys: Mappin
 async def _start(server: Server, prepare: Callable[[], _Request]) -> RunRef:
     """Start a study. The server's cap on a run's calls holds for each debate or question, on average."""
     asked = await in_thread(prepare)
-    needed = (await in_thread(asked.estimate)).usage.calls
+    needed = (await in_thread(lambda: asked.estimate(server.on_reading))).usage.calls
     calls = min(CALL_ALLOWANCE * needed, asked.units * server.hosting.max_calls)
 
     def play(listener: Any) -> Any:
         settings: Settings = {**asked.settings, "max_calls": calls, "on_event": listener}
         return lifecycle.start(STUDIES[asked.study], one_line(storable(asked.name)), asked.options, settings)
 
-    return RunRef(id=await server.background.start(play))
+    return RunRef(id=await server.background.start(play, server.on_reading))

@@ -19,6 +19,18 @@ def summary(work: Work) -> str:
     if not work.executed:
         agreement = f"The plan was agreed in {rounds}" if work.consensus else f"No consensus after {rounds}"
         return f"{agreement}. Nothing was executed."
+    refused = dict.fromkeys(_deed(use) for use in work.steps if use.refused)
+    refusals = f" The user refused {', '.join(refused)}." if refused else ""
+    anyway = "" if work.consensus else " There was no consensus on the plan, and the user had it executed anyway."
+    return f"{_ending(work)}{refusals}{anyway}"
+
+
+def _deed(use: ToolUse) -> str:
+    path = use.arguments.get("path")
+    return f"{use.tool} for {shorten(one_line(path), 60)}" if isinstance(path, str) else use.tool
+
+
+def _ending(work: Work) -> str:
     changed = counted(len({change.path for change in work.files_changed}), "file")
     tally = f"{counted(len(work.steps), 'tool call')}, with {changed} changed"
     if not work.says_done:
@@ -26,13 +38,15 @@ def summary(work: Work) -> str:
     reviews = _last_reviews(work)
     if work.done:
         who = "the critic" if len(reviews) == 1 else f"all {len(reviews)} critics"
-        verdict = f"Done, according to the executor and {who}"
+        extent = "Done but for what was refused" if any(use.refused for use in work.steps) else "Done"
+        verdict = f"{extent}, according to the executor and {who}"
         if reviews[0].number > 1:
             verdict += ", after one round of mending"
     else:
         left = counted(sum(fault.blocking for review in reviews for fault in review.faults), "fault")
         verdict = f"Not done: the executor says that it is, but the review found {left}"
-    numbers = ", ".join(str(step.number) for step in unmet(work.plan, work.steps))
+    barred = {use.step for use in work.steps if use.refused}
+    numbers = ", ".join(str(step.number) for step in unmet(work.plan, work.steps) if step.number not in barred)
     unmet_steps = f" No call worked for step {numbers} of the plan." if numbers else ""
     return f"{verdict}. It took {tally}.{unmet_steps}"
 

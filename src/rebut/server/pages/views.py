@@ -8,7 +8,7 @@ from rebut.formats.decide.types import Decision
 from rebut.record import ballots, runs
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
 from rebut.record.history import ASIDES, history_of
-from rebut.record.results import Result
+from rebut.record.results import Result, Sources
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import advice_in, for_pages
@@ -99,11 +99,17 @@ def _add_leaderboard(shown: View, result: TournamentResult) -> None:
     shown.whiskers = plots.whiskers(ratings_plot(result.ratings)) | plots.whiskers(leanings)
 
 
+def sources_in_page_words(sources: Sources) -> Sources:
+    skipped = [file.model_copy(update={"reason": for_pages(file.reason)}) for file in sources.skipped]
+    return sources.model_copy(update={"skipped": skipped})
+
+
 def _in_page_words(result: Result) -> Result:
     worded = {
         "stop_reason": result.stop_reason and _with_seat_titles(for_pages(result.stop_reason), result),
         "notices": list(map(for_pages, result.notices)),
         "memo": list(map(_block_in_page_words, result.memo)),
+        "sources": sources_in_page_words(result.sources),
     }
     return result.model_copy(update=worded)
 
