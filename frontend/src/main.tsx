@@ -85,7 +85,7 @@ function App({ linkError }: { linkError?: Error }) {
 
   return (
     <>
-      <Header page={page} />
+      <Header page={page === "runs" && route[1] ? "" : page} />
       <main ref={main} tabIndex={-1}>
         {isRecording && (
           <p class="offer">

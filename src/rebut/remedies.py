@@ -23,7 +23,7 @@ class Remedy(Enum):
     )
     SET_KEY = "Set {variable} in the environment or in .env.", "Enter one to go on."
     CHECK_KEY = "Check the key in {variable}", "Check the key"
-    RECAST = "resume with --role {role}=MODEL", "press Resume and choose another model for {role}"
+    RECAST = "resume with --role {role}=MODEL", "press Resume and choose another model for that role"
     WIDEN_CONTEXT = "Set a larger context_window for it", "Have the server's operator give it a larger context"
     VARY_CAST = "Use --role to vary the cast.", "You can give each role its own model when you start a run."
     VARY_EXPERTS = "Use --role expert-2=MODEL.", "You can give each expert its own model when you start a panel."

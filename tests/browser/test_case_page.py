@@ -80,12 +80,12 @@ def test_a_changed_input_turns_requirements_without_a_call_and_each_input_opens_
     assert axe_faults(page) == []
 
     page.set_viewport_size(PHONE)
-    working.get_by_role("button", name="costs.csv").click()
+    working.get_by_role("button", name="from costs.csv").click()
     expect(page.locator(".source mark")).to_have_text("50000")
     expect(page.locator(".source th")).to_have_text(["Crossing", "Crew", "Upkeep"])
     assert axe_faults(page) == []
     page.keyboard.press("Escape")
-    working.get_by_role("button", name="survey.pdf").click()
+    working.get_by_role("button", name="from survey.pdf").click()
     until(lambda: (span := page.locator("canvas").evaluate(MARKED_SPAN)) and 0 <= span[0] < span[1] <= PHONE["width"])
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")

@@ -13,6 +13,12 @@ const unnamed = (count = 0) => (count ? [counted(count, "uncited file")] : []);
 
 const percent = (share: number) => (share < 0.01 ? "under 1%" : `${Math.min(99, Math.round(100 * share))}%`);
 
+/** A reader's notice begins with the file's whole path. */
+function withShortPath(notice: string, sources: Sources) {
+  const file = sources.read.find(({ source }) => notice.startsWith(`In ${source}:`));
+  return file ? notice.replace(file.source, () => pathOf(sources, file.source)) : notice;
+}
+
 /** What was not read, and every warning. These stand beside an answer or an estimate, never folded away. */
 export function Caveats({ sources, notices }: { sources: Sources; notices: string[] }) {
   const skipped = sources.skipped.filter(({ source }) => !CLUTTER.test(source));
@@ -29,7 +35,7 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
       .filter(([, share]) => share > 0 && share < 1)
       .map(([source, share]) => `The models saw ${percent(share)} of ${sourceName(sources, source)}.`),
     Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
-    Note: notices,
+    Note: notices.map((notice) => withShortPath(notice, sources)),
   }).filter(([, lines]) => lines.length);
   if (!groups.length) return null;
   return (
@@ -37,7 +43,7 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
       {groups.map(([label, lines]) => (
         <div>
           <b>{label}</b>
-          <Capped items={lines} most={lines === notices ? 4 * SHOWN : SHOWN}>
+          <Capped items={lines} most={label === "Note" ? 4 * SHOWN : SHOWN}>
             {(line) => (
               <p>
                 <Linked text={line} />

@@ -6,12 +6,15 @@ import { SourceTable } from "./SourceTable";
 export function SourceText({ passage, evidence, input }: { passage?: Passage; evidence: Evidence; input?: Input }) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const [frame, mark] = [box.current!, box.current!.querySelector("mark, .quoted")];
+    const [frame, mark] = [box.current!, box.current!.querySelector("mark, [aria-current=true]")];
     if (mark) frame.scrollTop += top(mark) - top(frame) - frame.clientHeight / 2;
-    const cell = frame.querySelector(".marked");
+    const cell = frame.querySelector("table mark");
     if (cell) frame.scrollLeft += middle(cell) - middle(frame);
   }, [passage]);
-  const parts = passage?.parts?.length ? passage.parts : [passage ?? { before: "", quote: evidence.quote, after: "" }];
+  const all = passage?.parts?.length ? passage.parts : [passage ?? { before: "", quote: evidence.quote, after: "" }];
+  // The neighbours of an input's table, such as other options' sheets, could be taken for it.
+  const tables = input ? all.filter((part) => "rows" in part && part.rows.some((row) => row.quoted)) : [];
+  const parts = tables.length ? tables : all;
   return (
     <div class="source" tabIndex={0} ref={box}>
       {parts.map((part) =>

@@ -3,7 +3,6 @@ import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
 import type { DecideResult, Result } from "../types";
 import { sourceName } from "../words";
-import { Card } from "./basics";
 import { Blocks, section } from "./Blocks";
 import { Caveats } from "./Caveats";
 import { Linked } from "./Linked";
@@ -51,9 +50,11 @@ function Headline({ summary, choice }: { summary: string; choice: string }) {
   const from = choice && summary.startsWith(choice) ? choice.length : 0; // An option may have either mark in it.
   const end = summary.slice(from).search(/(?<=:) |(?<=\p{Ll}{3}\.) (?=\p{Lu})/u);
   if (end < 0) return <h2>{summary}</h2>;
+  const lead = summary.slice(0, from + end).replace(/:$/, "");
   return (
     <h2>
-      {summary.slice(0, from + end)}
+      {lead}
+      <span class="unseen">{summary.slice(lead.length, from + end)}</span>
       <span class="rest">{summary.slice(from + end)}</span>
     </h2>
   );
@@ -64,7 +65,8 @@ export function Stability() {
   const turning = result.stability?.turning_sources ?? [];
   if (!result.stability) return null;
   return (
-    <Card title="Stability">
+    <details class="card folded">
+      <summary>How firm is this answer?</summary>
       <Blocks blocks={section(memo, "Stability")} />
       {turning.length > 0 && (
         <Strike
@@ -72,6 +74,6 @@ export function Stability() {
           label={`Strike ${turning.length > 1 ? `those ${turning.length}` : sourceName(result.sources, turning[0]!)}`}
         />
       )}
-    </Card>
+    </details>
   );
 }

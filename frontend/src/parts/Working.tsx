@@ -35,7 +35,6 @@ export function Working({ calculation: stored, evidence, claim, open }: Props) {
             <div>
               {capital(input.label || input.name)}
               <Origin input={stored.inputs[n]!} evidence={evidence.filter(({ id }) => input.cites.includes(id))} />
-              {input.query && <small>{input.query.working}</small>}
               {input.break_even !== null && (
                 <small>The limit is reached at {withUnit(input.break_even, input.unit)}.</small>
               )}
@@ -45,6 +44,7 @@ export function Working({ calculation: stored, evidence, claim, open }: Props) {
             ) : (
               <b>{withUnit(input.value, input.unit)}</b>
             )}
+            {input.query && <small class="rows-used">{input.query.working}</small>}
           </li>
         ))}
       </ul>
@@ -53,9 +53,11 @@ export function Working({ calculation: stored, evidence, claim, open }: Props) {
           {capital(step.label || step.name)} = {written(step.expression)} = <b>{withUnit(step.value, step.unit)}</b>
         </p>
       ))}
-      <p>
-        {written(expression)} = <b>{withUnit(result, unit)}</b>
-      </p>
+      {!labels.has(expression) && (
+        <p>
+          {written(expression)} = <b>{withUnit(result, unit)}</b>
+        </p>
+      )}
       {requirement && met !== null && (
         <p>
           That {met ? "meets" : "misses"} the requirement of {limitOf(shown)} by{" "}
@@ -74,6 +76,10 @@ export function Working({ calculation: stored, evidence, claim, open }: Props) {
 function Trial({ stored, value, figure }: { stored: Input; value: number; figure: number }) {
   const { supposed, suppose } = useRun();
   const own = supposed[figure];
+  const type = (field: HTMLInputElement) => {
+    suppose({ ...supposed, [figure]: { input: stored, typed: field.value } });
+    setTimeout(() => field.scrollIntoView({ block: "nearest" })); // The consequences may have appeared on top of it.
+  };
   return (
     <span class="trial">
       <input
@@ -82,7 +88,7 @@ function Trial({ stored, value, figure }: { stored: Input; value: number; figure
         aria-label={capital(stored.label || stored.name)}
         placeholder={`${stored.value}`}
         value={own?.input.value === stored.value ? own.typed : value}
-        onInput={(event) => suppose({ ...supposed, [figure]: { input: stored, typed: event.currentTarget.value } })}
+        onInput={(event) => type(event.currentTarget)}
       />
       <small>
         {value === stored.value ? withUnit(value, stored.unit) : `was ${withUnit(stored.value, stored.unit)}`}

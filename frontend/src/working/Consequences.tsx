@@ -17,7 +17,7 @@ export function Consequences() {
     ({ input, typed }) => `${input.label || capital(input.name)} at ${withUnit(+typed, input.unit)}`,
   );
   return (
-    <div class="consequences stack" role="status">
+    <div class="consequences stack" role="status" tabIndex={0}>
       <div class="row">
         <b>
           With {figures.join(" and ")},{" "}

@@ -11,7 +11,7 @@ from rebut.record.history import ASIDES, history_of
 from rebut.record.results import Result, Sources
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import advice_in, for_pages
+from rebut.remedies import Remedy, advice_in, for_pages
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.origins import is_older
@@ -127,8 +127,10 @@ def _with_seat_titles(reason: str, result: Result) -> str:
 
 def _is_routine(notice: str, result: Result) -> bool:
     """Tell whether a notice can wait behind a click. In a ranking, whatever is said of a model bears on the result."""
-    if result.format in RANKINGS or advice_in(notice):
+    if result.format in RANKINGS:
         return False
+    if advice := advice_in(notice):
+        return advice.remedy is Remedy.VARY_CAST
     return notice.startswith(ENDED_EARLY) or any(model in notice for model in result.cast.values())
 
 
