@@ -87,11 +87,11 @@ class Tracer:
             is_elsewhere = entry and all(sentence.source != entry.evidence.source for sentence in finding.evidence)
             if entry and is_elsewhere and figure.written in check_figures(statement.wording, cited).missing:
                 reason = f"{finding.reason} Yet {entry.evidence.path} gives {as_written(figure)}."
-                return Finding("unknown", [entry.evidence], reason, is_worth_reading=True)
+                return _perhaps_from(statement, entry, reason)
         is_missing = finding.label == "unknown" and finding.reason == untraced(amounts)
         if is_missing and (entry := self._finder.giving(figure.values[0])):
             reason = f"A source gives {as_written(figure)}, but code cannot tell that it is about the same thing."
-            return Finding("unknown", [entry.evidence], reason, is_worth_reading=True)
+            return _perhaps_from(statement, entry, reason)
         return finding
 
     def _misquoted(self, statement: Statement, quotation: str) -> Finding:
@@ -122,6 +122,12 @@ class Tracer:
         reason = "No source says it in these words."
         nearest = next((found for found in near if not found.entry.replaced_by), near[0])
         return Finding("unknown", [nearest.entry.evidence], reason, is_worth_reading=not statement.cell)
+
+
+def _perhaps_from(statement: Statement, entry: Entry, reason: str) -> Finding:
+    """Leave a statement open. The encoders may read it against the entry only if code has no doubt of its figures."""
+    check = check_figures(statement.wording, grounds_of([(entry.document, entry.evidence)]))
+    return Finding("unknown", [entry.evidence], reason, is_worth_reading=not (check.faults or check.doubts))
 
 
 def _has_same_figures(statement: Statement, entry: Entry) -> bool:
