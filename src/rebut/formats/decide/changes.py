@@ -27,7 +27,7 @@ def changes(case: Case) -> Iterator[Change]:
     yield Change(kind="verdict", text=f"{_turn(before, old, now, new)} {why}".strip())
     yield from (Change(kind="added", text=text) for text in added)
     for objection in (objection for entry in news for objection in entry.objections):
-        yield Change(kind="claim", text=_fate(now.claim_called(objection.claim), objection.reason))
+        yield Change(kind="claim", text=_fate(now.claim_called(objection.claim)))
     yield from (Change(kind="claim", text=text) for text in _reworked(now, before))
 
     ratings = {(cell.option, cell.criterion): cell.rating for cell in old.grounds.assessments}
@@ -111,10 +111,10 @@ def _reworked(now: Case, before: Case) -> Iterator[str]:
             yield f"{became.label or 'A sum'} is worked out again: {results}."
 
 
-def _fate(claim: Claim, objection: str) -> str:
+def _fate(claim: Claim) -> str:
     if not claim.stands:
         fate = "was withdrawn" if claim.revision == "withdrawn" else "no longer stands"
     else:
         fate = {"amended": "was amended", "defended": "was defended, and stands"}.get(claim.revision or "", "stands")
     text = (claim.original or claim).text if claim.revision == "amended" else claim.text
-    return f"Objection: “{one_line(objection)}” After your objection, “{shorten(text, 120)}” {fate}."
+    return f"After your objection, “{shorten(text, 120)}” {fate}."
