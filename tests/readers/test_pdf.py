@@ -209,6 +209,22 @@ def test_the_title_and_date_come_from_the_file_or_its_heading(monkeypatch):
     assert (named.title, named.date, unnamed.title) == ("Survey of Dock Road", "2026-11-18", "Roof survey")
 
 
+def test_a_file_s_date_is_not_given_to_models_as_the_document_s(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1795000000")
+    document = read(typeset([paragraph("This report for 2018 was printed again.", 10)]))
+    assert document.dateline == "file saved 2026-11-18"
+    assert document.restore(document.text, None, document.marks, document.layout()).dateline == document.dateline
+
+
+@pytest.mark.parametrize(
+    ("size", "title"), [(20, "Harbour Authority Annual return Dock Road Ltd"), (26, "Dock Road Ltd")]
+)
+def test_a_cover_s_title_is_all_of_its_largest_type_if_the_file_gives_only_a_number(size, title):
+    cover = [("Harbour Authority", 20), *((f"Box {n} of the form", 10) for n in range(6)), ("Annual return", 20)]
+    cover += [("Name of the company", 10), ("Dock Road Ltd", size), ("The year went well.", 10), ("Results", 20)]
+    assert read(typeset([paragraph(*each) for each in cover], title="0001-23-000006")).title == title
+
+
 def test_a_scanned_page_is_reported_even_with_a_typed_stamp_on_it():
     def stamped(canvas):
         scan(canvas)

@@ -77,7 +77,7 @@ class Folder:
     def inventory(self) -> str:
         lines = [f"{counted(len(self.corpus.inventory), 'document')}:"]
         for listing in self.corpus.inventory[:_LISTED]:
-            about = [listing.title, listing.date, f"{listing.tokens:,} tokens"]
+            about = [listing.title, listing.dateline, f"{listing.tokens:,} tokens"]
             if listing.replaced_by:
                 about.append(f"replaced by {listing.replaced_by}")
             lines.append(f"{listing.path}: {', '.join(filter(None, about))}")

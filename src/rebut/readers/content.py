@@ -51,6 +51,7 @@ class Content:
     unplaced: list[tuple[str, str]] = field(default_factory=list)  # What happened, as a clause, and where.
     keeps_lines: bool = False  # Each part is located as "line N" of a text file, and stays on that line.
     sentence_rules: int = PROSE_RULES
+    date_is_of_file: bool = False  # The date is when the file was saved, which may be years after it was written.
 
 
 def compose(content: Content) -> Document:
@@ -65,6 +66,7 @@ def compose(content: Content) -> Document:
         marks=[] if content.keeps_lines else page.marks,
         title=shorten(tidy(content.title), 200),
         date=content.date,
+        date_is_of_file=content.date_is_of_file,
         tables=page.tables,
         whole=page.whole,
         headings=page.headings,

@@ -27,7 +27,7 @@ from rebut.readers.xlsx import read_xlsx
 Reader = Callable[[bytes], list[Document]]
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
-VERSION = 4
+VERSION = 5
 OTHER_TYPE = "its type is not one that Rebut reads"
 
 _CODE = """

@@ -97,6 +97,14 @@ class Document:
     sentence_rules: int = PROSE_RULES
     paragraphs: list[list[tuple[int, int]]] | None = None  # The sentences of each, if they were stored with the text.
     headings: list[tuple[int, int]] = field(default_factory=list)  # Their spans, in order.
+    date_is_of_file: bool = False  # The date is when the file was saved, which may be years after it was written.
+
+    @property
+    def dateline(self) -> str:
+        """Give the date as a model is told of it, so that it does not take a file's date for the document's."""
+        if not self.date:
+            return ""
+        return f"file saved {self.date}" if self.date_is_of_file else f"dated {self.date}"
 
     @property
     def in_corpus(self) -> bool:

@@ -104,6 +104,7 @@ class Package:
         content.date = next(
             (iso_date(stamp) for stamp in stamps if stamp and not stamp.startswith(_TEMPLATE_STAMPS)), ""
         )
+        content.date_is_of_file = bool(content.date)
 
 
 def linked(links: dict[str, tuple[str, str]], *kinds: str) -> list[str]:

@@ -30,7 +30,7 @@ class Passage(BaseModel):
     sentences: list[Evidence]
     path: str = ""
     title: str = ""
-    date: str = ""
+    dateline: str = ""
     replaced_by: str = ""  # A path.
 
     @property
@@ -45,7 +45,7 @@ class Listing:
     source: str
     path: str
     title: str
-    date: str
+    dateline: str
     tokens: int  # As it is shown, with an id before each sentence.
     replaced_by: str  # A path.
 
@@ -197,6 +197,6 @@ class Corpus:
         return {
             "path": source.path,
             "title": shorten(source.document.title, _TITLE_LENGTH),
-            "date": source.document.date,
+            "dateline": source.document.dateline,
             "replaced_by": successor.path if successor else "",
         }

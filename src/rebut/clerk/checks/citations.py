@@ -104,7 +104,7 @@ def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[
         facts = [
             source_path(sentence),
             document.title and f'"{document.title}"',
-            document.date and f"dated {document.date}",
+            document.dateline,
         ]
         told.append(f"This is from {', '.join(filter(None, facts))}.")
     for text in own_words:

@@ -52,9 +52,8 @@ class DocumentBuilder:
         table = self._open_table(page)
         items = items_of(page, lines, table.columns if table else [])
         items, notes = set_notes_apart(items, page, max(self._sizes, key=lambda size: self._sizes[size], default=0))
-        headings = [item for item in items[:6] if isinstance(item, Block) and item.kind == "heading"]
-        if page.number == 1 and headings:
-            self.heading = max(headings, key=lambda heading: heading.first.size).text.replace(BREAK, "-")
+        if page.number == 1:
+            self.heading = _title_of(items)
         opens_page = True
         for n, item in enumerate(items):
             if isinstance(item, PageTable):
@@ -139,6 +138,21 @@ class DocumentBuilder:
             else:
                 parts.append(part)
         return Content(parts, unplaced=self._unplaced)
+
+
+def _title_of(items: list[Block | PageTable]) -> str:
+    """Join the lines in the largest type above the first sentence or table, since a cover's title may be in parts.
+
+    If there are none, take the largest heading near the top.
+    """
+    headings = [item for item in items if isinstance(item, Block) and item.kind == "heading"]
+    cover = list(takewhile(lambda item: item in headings or (isinstance(item, Block) and not item.finished), items))
+    parts = [heading for heading in headings if heading in cover]
+    if not parts:
+        near_top = [heading for heading in headings if heading in items[:6]]
+        parts = sorted(near_top, key=lambda heading: -heading.first.size)[:1]
+    largest = max((part.first.size for part in parts), default=0)
+    return " ".join(part.text.replace(BREAK, "-") for part in parts if part.first.size > 0.98 * largest)
 
 
 def _is_body(item: Block | PageTable | _Table | Paragraph) -> bool:

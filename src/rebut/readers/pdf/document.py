@@ -23,7 +23,7 @@ from rebut.readers.pdf.shapes import Page
 MAX_PAGES = 5_000
 _NEARBY = 2  # Pages on each side that show what recurs in the margins. Facing pages may differ.
 _NO_TITLE = re.compile(
-    r"\W*(?:untitled|anonymous|unspecified|about:blank|document\d*|microsoft \w+ - .*|.*\.\w{3,4})?\W*", re.I
+    r"[\W\d]*|\W*(?:untitled|anonymous|unspecified|about:blank|document\d*|microsoft \w+ - .*|.*\.\w{3,4})?\W*", re.I
 )
 
 
@@ -44,6 +44,7 @@ def read(data: bytes) -> Document:
         content.unplaced.append(("it is an XFA form, whose values may be missing; print it to a PDF", ""))
     content.title = content.title if _NO_TITLE.fullmatch(facts["Title"].strip()) else facts["Title"]
     content.date = _date(facts["CreationDate"])
+    content.date_is_of_file = bool(content.date)
     return compose(content)
 
 
