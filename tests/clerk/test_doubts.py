@@ -8,8 +8,11 @@ from helpers import always, write_files
 
 import rebut
 from rebut import authoring
+from rebut.case.claims import Evidence
+from rebut.clerk.numbers.tables import table_in_view
 from rebut.models import embedded
 from rebut.models.embedded.encoders import Encoders
+from rebut.readers.tabular import read_csv
 from rebut.runner import registry
 
 PAGE = """<p>The results were as follows (in millions):</p><table>
@@ -55,6 +58,7 @@ def test_the_reader_is_told_the_doubt_and_shown_the_table(check, server):
     assert prompt.count("Doubt, from code:") == 1
     for shown in ("but (120) is negative", "(in millions)", "2024", "Cited row: Net loss | (120) | (450)"):
         assert shown in prompt
+    assert "Cited row: Net loss | (120) | (450)" in prompt.splitlines()
     assert "doubts" not in claims[1].model_dump()
 
 
@@ -82,3 +86,12 @@ def test_check_has_a_doubt_read_before_it_confirms_a_statement(server, tmp_path,
     result = rebut.check("Sales slipped 5%.", docs=docs, model="compat:m", base_url=server.url)
     assert result.claims[0].label == label
     assert "Doubt, from code:" in server.requests[-1].prompt
+
+
+def test_the_reader_sees_the_first_row_which_alone_has_the_unit_s_sign():
+    rows = "".join(f"Depot {n},{n}.5\n" for n in range(2, 12))
+    [document] = read_csv(f"Depot,Growth\nDepot 1,1.5%\n{rows}".encode())
+    row = document.tables[0].rows[-1]
+    cited = Evidence(id="S1.11", source="a", quote="", start=row.start, end=row.end, location=row.location)
+    [table] = table_in_view(document, [cited])
+    assert ("Row: Depot 1 | 1.5%" in table, "Depot 2 " in table) == (True, False)

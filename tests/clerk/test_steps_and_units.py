@@ -20,7 +20,7 @@ CASH, SPENDING = (
 FREE_CASH = {"label": "Free cash flow", "inputs": [CASH, SPENDING], "expression": "cash - spending"}
 
 
-def checked(text, written, claims=()):
+def checked(text, written, claims=(), cites=()):
     dossier, documents = Dossier(), {}
     for name, table in TABLES.items():
         [documents[name]] = read_csv(table.encode())
@@ -29,7 +29,8 @@ def checked(text, written, claims=()):
             quote = documents[name].text[row.start : row.end]
             dossier.note([Evidence(id=f"{name}.{number}", source=name, quote=quote, **place)])
     citations = Citations(dossier, documents, ["Cover must be at least 1."], claims=claims)
-    return inspect(Draft(Claim(id=f"F{len(claims) + 1}", side="for", text=text), [], Sum(**written)), citations)
+    claim = Claim(id=f"F{len(claims) + 1}", side="for", text=text)
+    return inspect(Draft(claim, cites, Sum(**written) if written else None), citations)
 
 
 def in_full(term):
@@ -116,3 +117,21 @@ def test_a_calculation_builds_on_another_claims_result():
     assert "with cash at $12,533 million" in second.calculation.working
     failed = first.model_copy(update={"status": "unsupported"})
     assert "no supported claim" in checked("Cover is {result}.", written, [failed]).note
+
+
+def test_a_claim_may_cite_a_supported_claim_and_is_held_to_its_working():
+    unchecked = checked("It is {result}.", FREE_CASH)
+    earlier = unchecked.model_copy(update={"status": "supported"})
+    claim = checked("Free cash flow was $568 million.", None, [earlier], ["F1"])
+    assert (claim.note, claim.evidence, claim.calculation.uses) == ("", earlier.evidence, ["F1"])
+    assert checked("Free cash flow was $586 million.", None, [earlier], ["F1"]).status == "unsupported"
+    failed = unchecked.model_copy(update={"status": "contradicted"})
+    assert checked("Free cash flow was $568 million.", None, [failed], ["F1"]).status == "unsupported"
+
+
+def test_a_working_names_each_place_once():
+    inputs = [CASH, CASH | {"name": "same_cash"}]
+    working = checked(
+        "It is {result}.", FREE_CASH | {"inputs": inputs, "expression": "cash + same_cash"}
+    ).calculation.working
+    assert "Here cash and same cash are from S1" in working

@@ -15,6 +15,7 @@ from rebut.record.coverage import combined, joined, share_of
 from rebut.record.documents import SourceFile
 from rebut.sources.corpus import Corpus
 from rebut.sources.files import read_paths
+from rebut.sources.places import locate
 from rebut.tools.sources import SourceTools
 from rebut.tools.tool import ToolError
 
@@ -70,6 +71,14 @@ def test_a_table_opens_whole_as_its_grid_by_number_caption_or_any_row(tools, dos
     assert grid.endswith("Under the table: Restated for the sale of the ferry.")
     assert list(dossier.sentences) == ids(grid)
     assert tools.open("REPORT", "income") == tools.open(place=ids(grid)[-1]) == grid
+
+
+def test_a_caption_with_a_split_word_is_opened_before_one_that_only_mentions_the_name():
+    captions = ["Amounts not offset in the balance sheet", "Dock Ltd, Balance Shee t at 30 June"]
+    tables = [
+        Table(caption, ["", "2025"], [TableRow(n, n + 1, "", ["a", "1"], 1)]) for n, caption in enumerate(captions)
+    ]
+    assert locate(Document("ab", tables=tables), "Balance sheet") == [(1, 2), (0, 1)]
 
 
 def test_a_page_has_the_head_of_a_table_that_began_before_it(tools):

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.units import amount, decimal, parse_unit, shown, written
-from rebut.text import capitalised, words
+from rebut.text import capitalised, listed, words
 
 COMPARISONS = {
     "<": (operator.lt, "under"),
@@ -225,9 +225,15 @@ def renamed(expression: str, names: Mapping[str, str]) -> str:
 
 
 def _origins(calculation: Calculation) -> list[str]:
-    listed = "; ".join(f"{given.words} is {given.origin}" for given in calculation.inputs if given.origin)
+    by_origin: dict[str, list[str]] = {}
+    for given in calculation.inputs:
+        if given.origin:
+            by_origin.setdefault(given.origin, []).append(given.words)
+    origins = "; ".join(
+        f"{listed(names)} {'are' if len(names) > 1 else 'is'} {origin}" for origin, names in by_origin.items()
+    )
     queries = [given.query.working for given in calculation.inputs if given.query]
-    return [f"Here {listed}.", *dict.fromkeys(queries)] if listed else []
+    return [f"Here {origins}.", *dict.fromkeys(queries)] if origins else []
 
 
 def _break_even(evaluate: Evaluator, values: Mapping[str, Decimal], name: str, limit: Decimal) -> float | None:

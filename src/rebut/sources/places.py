@@ -104,18 +104,23 @@ def _rows(document: Document, sheet: str | None, numbers: range) -> list[Span]:
 
 
 def _named(document: Document, wanted: str) -> list[Span]:
-    """Find the sheets, tables and sections of a name. Those that only have it as a part of theirs come last."""
+    """Find the sheets, tables and sections of a name. Those that only have it as a part of theirs come last.
+
+    Spaces do not count, since a PDF may split a word.
+    """
     sheet = wanted.removeprefix("sheet ")
     if sheets := _hull(span_of(table) for table in document.tables if table.sheet and _plain(table.sheet) == sheet):
         return sheets
     titled = [(_plain(table.caption), span_of(table)) for table in document.tables]
     titled += [(_plain(document.text[start:end]), _section(document, start)) for start, end in document.headings]
+    titled, name = [(title.replace(" ", ""), span) for title, span in titled], wanted.replace(" ", "")
     tests: list[Callable[[str], bool]] = [
-        lambda title: title == wanted,
-        lambda title: title.startswith(wanted),
-        lambda title: wanted in title,
+        lambda title: title == name,
+        lambda title: title.startswith(name),
+        lambda title: f",{name}" in title,  # A caption joins its lines with commas.
+        lambda title: name in title,
     ]
-    return list(dict.fromkeys(span for test in tests for title, span in titled if wanted and test(title)))
+    return list(dict.fromkeys(span for test in tests for title, span in titled if name and test(title)))
 
 
 def _section(document: Document, start: int) -> Span:

@@ -34,8 +34,13 @@ def inspect(draft: Draft, citations: Citations) -> Claim:
     claim, unknown = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None}), list[str]()
     results = [cite.strip() for cite in draft.cites if RESULT_ID.fullmatch(cite.strip())]
     if citations.sourced:
-        cites = [cite for cite in draft.cites if cite.lower() != "user" and cite.strip() not in results]
-        claim.evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], citations.shown)
+        # To cite a supported claim is to cite its sentences, and its working if the draft has none of its own.
+        earlier = [citations.claims[cite] for cite in draft.cites if cite in citations.claims and cite != claim.id]
+        known = {*results, *(cited.id for cited in earlier)}
+        cites = [cite for cite in draft.cites if cite.lower() != "user" and cite.strip() not in known]
+        evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], citations.shown)
+        claim.evidence = merged([*evidence, *(sentence for cited in earlier for sentence in cited.evidence)])
+        results += [cited.id for cited in earlier if cited.calculation and not draft.calculation]
         claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
     failure = _calculate(claim, draft.calculation, results, citations)
     claim.evidence = list(map(citations.with_real_cells, claim.evidence))

@@ -75,7 +75,7 @@ def check_input(name: str, value: Decimal, cited: Sequence[SourceFigure], column
     `column` is the name of the column that the input is said to stand in, if its writer gave one.
     """
     check, said = FigureCheck(), fold(name.replace("_", " "))
-    figure = Figure(f"{value:,f}", len(said), len(said), (value,))
+    figure = Figure(f"{value.normalize():,f}", len(said), len(said), (value,))
     found = [Comparison(given) for given in cited if gives(given, value)]
     found.sort(key=lambda comparison: (comparison.source.value < 0) != (value < 0))
     if not found:

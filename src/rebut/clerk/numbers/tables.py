@@ -191,6 +191,9 @@ def _written(headings: Headings, cited: Sequence[TableRow]) -> str:
         _line("Heading", cells) for cells in [row.cells for row in table.heading] or [table.columns] if any(cells)
     ]
     rows = {near.start: near for row in cited for near in (*headings.inner_heading(row), *rows_around(table, row))}
+    # Accounts print a column's currency or per cent sign beside its first figure only.
+    if first := next((row for row in table.rows if any(row.cells[1:])), None):
+        rows[first.start] = first
     for start in sorted(rows):
         row = rows[start]
         group = f', under "{row.section}"' if row.section else ""
