@@ -127,3 +127,13 @@ def test_coverage_counts_each_character_once_however_the_runs_overlap():
         runs = [[(start, start + chance.randint(1, 9)) for start in chance.sample(range(90), 6)] for _ in range(3)]
         seen = combined({"v": {"size": 100, "spans": joined(spans)}} for spans in runs)["v"]
         assert share_of(seen) == len({n for spans in runs for span in spans for n in range(*span)}) / 100
+
+
+def test_a_search_also_looks_in_the_file_that_it_names(tmp_path):
+    files = {f"other{n}.txt": f"North Dock revenue is a rival's revenue, says note {n}." for n in range(6)}
+    files["NORTHDOCK_2025.txt"] = "Our revenue came to 9,100 pounds in a year of storms and repairs."
+    corpus = Corpus(read_paths([write_files(tmp_path / "docs", files)]).files)
+    tools = SourceTools(corpus, Citations(Dossier(), corpus.documents), None, 600)
+    found = asyncio.run(tools.search("What was North Dock's revenue?"))
+    assert found.startswith("From NORTHDOCK_2025.txt")
+    assert "rival" in found

@@ -5,11 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 
 from rebut.case.sources import short_names
 from rebut.readers.document import Document
 from rebut.record.documents import SourceFile, source_name
+from rebut.sources.keywords import is_stop_word
 
 _FILE_DIGITS = 5
 _CORPUS_DIGITS = 6
@@ -62,6 +63,27 @@ def sources_called(name: str, sources: Collection[Source]) -> list[Source]:
         lambda source: bool(source.document.title) and _plain(source.document.title) == wanted,
     ]
     return next((found for test in tests if (found := list(filter(test, sources)))), [])
+
+
+def sources_named_in(query: str, sources: Collection[Source]) -> tuple[list[Source], str]:
+    """Find the sources whose file's name begins with a word of the query, and give the query without those names.
+
+    The query may write that word as two or three, as in "Best Buy" for BESTBUY_2023.pdf. A word that begins most of
+    the files' names tells none apart.
+    """
+    by_name: dict[str, list[Source]] = {}
+    for source in sources:
+        name = re.split(r"[\W_]", _parts(source.path)[-1].casefold())[0]
+        if len(name) > 1 and not name.isdigit() and not is_stop_word(name):
+            by_name.setdefault(name, []).append(source)
+    said, taken = re.findall(r"[^\W_]+", query.casefold()), set[int]()
+    named: dict[str, Source] = {}
+    for start, length in product(range(len(said)), (1, 2, 3)):
+        found = by_name.get("".join(said[start : start + length]), [])
+        if 0 < len(found) <= len(sources) / 2:
+            named |= {source.name: source for source in found}
+            taken.update(range(start, start + length))
+    return list(named.values()), " ".join(word for position, word in enumerate(said) if position not in taken)
 
 
 def _plain(path: str) -> str:

@@ -12,10 +12,11 @@ from rebut.case.arithmetic import NoValue
 from rebut.clerk.checks import results
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.sums import Sum
+from rebut.clerk.search.retrieval import in_turns
 from rebut.clerk.search.source_search import SourceSearch
 from rebut.errors import nearest
 from rebut.sources.corpus import Corpus, Passage
-from rebut.sources.identity import Source, sources_called
+from rebut.sources.identity import Source, sources_called, sources_named_in
 from rebut.sources.passages import PASSAGE_TOKENS
 from rebut.sources.places import locate, numbered_row_at, page_of, span_of
 from rebut.sources.sentences import Span
@@ -53,11 +54,13 @@ class SourceTools:
         Use the words that the documents themselves would use. `files` holds the search to those paths.
         """
         limit = max(3, min(_MOST_PASSAGES, self.room // PASSAGE_TOKENS))
-        within = [source.name for source in self._sources(files)] if files or not self._library else None
-        if self._library:
-            passages = await self._library.search([query], limit, grouped=False, within=within)
-        else:
-            passages = self._files.passages(self._files.keyword_search(query, limit, within))
+        passages = await self._nearest(query, limit, self._sources(files) if files or not self._library else None)
+        if self._corpus and not files:
+            # A company's report seldom has its name beside the fact, so a file that the query names is searched too.
+            named, rest = sources_named_in(query, self._sources(None))
+            if named and rest:
+                both = in_turns([await self._nearest(rest, limit, named), passages])
+                passages = list({passage.number: passage for passage in both}.values())[:limit]
         return self._passages([passage for passage in passages if not passage.replaced_by])
 
     def find(self, text: str, files: Files = None) -> str:
@@ -128,6 +131,12 @@ class SourceTools:
         for cited in _SENTENCE.finditer(text):
             with suppress(ToolError):
                 self._citations.shown.note([self._files.sentence(*self._cited(cited))])
+
+    async def _nearest(self, query: str, limit: int, sources: Sequence[Source] | None) -> list[Passage]:
+        within = None if sources is None else [source.name for source in sources]
+        if self._library:
+            return await self._library.search([query], limit, grouped=False, within=within)
+        return self._files.passages(self._files.keyword_search(query, limit, within))
 
     def _cited(self, cited: re.Match[str]) -> tuple[Source, int]:
         """Return the source of a sentence's id, and the sentence's index in it."""
