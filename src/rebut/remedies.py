@@ -130,14 +130,6 @@ class Remedy(Enum):
     OTHER_DOCUMENTS = "Name other documents, or leave --docs out.", "Add others, or remove these."
     STRIKE_OR_TEST = "Give either --strike or --docs.", "Either strike something or add documents."
     NAME_OPTIONS = "Name each with --option.", "Write each of them under Options."
-    INSTALL_OCR = (
-        'the ocr extra reads those: run pip install ".[ocr]" in the checkout',
-        "add a copy whose text can be selected, or ask the server's operator to install text recognition",
-    )
-    SWITCH_ON_OCR = (
-        "the ocr extra reads those, but REBUT_OCR is off",
-        "add a copy whose text can be selected, or ask the server's operator to switch text recognition on",
-    )
     SET_BUDGET = "needs --budget.", "needs a budget."
 
     def __init__(self, command: str, page: str) -> None:
@@ -195,10 +187,7 @@ def advice_in(message: str) -> Advice | None:
 def for_pages(message: str) -> str:
     """Word a message for the web app."""
     parts = parts_of(message)
-    text = "".join(part if isinstance(part, str) else part.remedy.page.format(**part.blanks) for part in parts)
-    for remedy in (Remedy.INSTALL_OCR, Remedy.SWITCH_ON_OCR):  # A reader's reasons are cached and stored as plain text.
-        text = text.replace(remedy.command, remedy.page)
-    return text
+    return "".join(part if isinstance(part, str) else part.remedy.page.format(**part.blanks) for part in parts)
 
 
 def without_advice(message: str) -> str:

@@ -10,11 +10,10 @@ from rebut.engine.approval import Approval
 from rebut.errors import InputError
 from rebut.options.reopen import Additions
 from rebut.record.results import Estimate
-from rebut.remedies import for_pages
 from rebut.runner.config import given
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
-from rebut.server.pages.views import sources_in_page_words
+from rebut.server.pages.wording import page_words, sources_in_page_words
 from rebut.server.schemas import Answer, Casting, Challenge, FollowUp, NewRun, Reopening, Resumption, RunRef
 from rebut.studies.registry import size_of
 
@@ -27,11 +26,12 @@ def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
     settings, options = server.hosting.new_run(asked, keys), asked.options_with_draft
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(workspaces())
-    return in_page_words(api.estimate(asked.format, asked.question, options, **settings, on_event=server.on_reading))
+    settings["on_event"] = server.on_reading
+    return in_page_words(api.estimate(asked.format, asked.question, options, **settings))
 
 
 def in_page_words(expected: Estimate) -> Estimate:
-    worded = {"notices": list(map(for_pages, expected.notices)), "sources": sources_in_page_words(expected.sources)}
+    worded = {"notices": list(map(page_words, expected.notices)), "sources": sources_in_page_words(expected.sources)}
     return expected.model_copy(update=worded)
 
 

@@ -17,7 +17,7 @@ from rebut.errors import InputError, NoSuchRun, RebutError
 from rebut.models.catalog import PROVIDERS
 from rebut.record import cache
 from rebut.record.store import Store
-from rebut.remedies import Remedy, advice_in, for_pages
+from rebut.remedies import Remedy, advice_in
 from rebut.server.background import Background
 from rebut.server.context import Parts
 from rebut.server.feeds import Feeds
@@ -25,6 +25,7 @@ from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
 from rebut.server.openapi import routed
 from rebut.server.pages.site import STATIC
+from rebut.server.pages.wording import page_words
 from rebut.server.preparing import Preparations
 from rebut.server.recording import recorded_site
 from rebut.server.repeats import Once
@@ -122,7 +123,7 @@ def _problem(request: Request, error: Exception) -> JSONResponse:
 
 
 def _advised(message: str) -> Problem:
-    problem = Problem(error=storable(for_pages(message)))
+    problem = Problem(error=storable(page_words(message)))
     if advice := advice_in(message):
         problem.remedy = advice.remedy.name.lower()
         if advice.remedy is Remedy.SET_KEY:

@@ -4,8 +4,6 @@ import os
 from functools import cache
 from importlib.util import find_spec
 
-from rebut.remedies import Remedy
-
 IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
 
 
@@ -19,4 +17,6 @@ def has_ocr() -> bool:
 
 
 def ocr_advice() -> str:
-    return str(Remedy.SWITCH_ON_OCR if _is_installed() else Remedy.INSTALL_OCR)
+    if _is_installed():
+        return "the ocr extra reads those, but REBUT_OCR is off"
+    return 'the ocr extra reads those: run pip install ".[ocr]" in the checkout'

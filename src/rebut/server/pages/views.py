@@ -8,10 +8,10 @@ from rebut.formats.decide.types import Decision
 from rebut.record import ballots, runs
 from rebut.record.blocks import Block, IntervalPlot, Items, Table, Text
 from rebut.record.history import ASIDES, history_of
-from rebut.record.results import Result, Sources
+from rebut.record.results import Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.remedies import Remedy, advice_in, for_pages
+from rebut.remedies import Remedy, advice_in
 from rebut.report import document, plots
 from rebut.report.plots import Drawing
 from rebut.runner.origins import is_older
@@ -19,6 +19,7 @@ from rebut.runner.registry import find_format, installed
 from rebut.server.pages.arena import Agreement, agreement
 from rebut.server.pages.formulas import Formulas, formulas_of
 from rebut.server.pages.links import Link, links
+from rebut.server.pages.wording import page_words, sources_in_page_words
 from rebut.stats.games import elo_steps
 from rebut.studies import truth_memo
 from rebut.studies.biases import Bias, biases
@@ -76,7 +77,7 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         is_older=bool(format) and run.link not in ASIDES and is_older(history_of(store, run.case), run.id),
         has_folders=bool(format and format.judge and runs.case_of(store, run).sources.folders),
         remedy=advice.remedy.name.lower() if advice else None,
-        routine_notes=[for_pages(notice) for notice in stored.notices if _is_routine(notice, stored)],
+        routine_notes=[page_words(notice) for notice in stored.notices if _is_routine(notice, stored)],
         formulas=formulas_of(result.claims) if isinstance(result, Decision) else {},
         links=links(store, run),
         planned=size_of(run),
@@ -99,15 +100,10 @@ def _add_leaderboard(shown: View, result: TournamentResult) -> None:
     shown.whiskers = plots.whiskers(ratings_plot(result.ratings)) | plots.whiskers(leanings)
 
 
-def sources_in_page_words(sources: Sources) -> Sources:
-    skipped = [file.model_copy(update={"reason": for_pages(file.reason)}) for file in sources.skipped]
-    return sources.model_copy(update={"skipped": skipped})
-
-
 def _in_page_words(result: Result) -> Result:
     worded = {
-        "stop_reason": result.stop_reason and _with_seat_titles(for_pages(result.stop_reason), result),
-        "notices": list(map(for_pages, result.notices)),
+        "stop_reason": result.stop_reason and _with_seat_titles(page_words(result.stop_reason), result),
+        "notices": list(map(page_words, result.notices)),
         "memo": list(map(_block_in_page_words, result.memo)),
         "sources": sources_in_page_words(result.sources),
     }
@@ -136,5 +132,5 @@ def _is_routine(notice: str, result: Result) -> bool:
 
 def _block_in_page_words(block: Block) -> Block:
     if isinstance(block, Text):
-        return block.model_copy(update={"text": for_pages(block.text)})
-    return Items(items=list(map(for_pages, block.items))) if isinstance(block, Items) else block
+        return block.model_copy(update={"text": page_words(block.text)})
+    return Items(items=list(map(page_words, block.items))) if isinstance(block, Items) else block
