@@ -60,7 +60,7 @@ def test_a_budget_holds_with_fifty_in_flight(sing, server, budget):
 
 
 def test_the_default_cap_is_five_dollars(decide):
-    configure('[models."compat:stand-in-1"]\ninput_price = 500\noutput_price = 500')
+    configure('[models."compat:stand-in-1"]\ninput_price = 200\noutput_price = 200')
     result = decide()
     assert "$5 is reached" in result.stop_reason
     assert 0 < result.usage.cost_usd <= 5

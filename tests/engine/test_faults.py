@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import always, configure, first, is_bull_opening, is_ruling, write_files
+from helpers import MOTION, always, configure, first, is_bull_opening, is_ruling, write_files
 from standin import Answer, play
 from standin.players import ruling
 
@@ -202,7 +202,11 @@ def test_what_exceeds_the_context_is_trimmed_equally_and_disclosed(run, server, 
 
     configure('[models."compat:narrow"]\ncontext_window = 4000')
     server.script = always(lambda request: request.wants("points"), wordy)
-    result = run(docs=long_folder(tmp_path), roles={"bear": "compat:narrow", "judge": "compat:narrow"})
+    # So narrow a context has no turns for tools, so the one search that code makes must find something for each side.
+    notes = {"a.txt": f"{MOTION}. The tram improves trade.", "b.txt": f"{MOTION}. The tram harms the market."}
+    result = run(
+        docs=write_files(long_folder(tmp_path), notes), roles={"bear": "compat:narrow", "judge": "compat:narrow"}
+    )
 
     assert result.status == "complete"
     narrow = [request for request in server.requests if request.model == "narrow"]
