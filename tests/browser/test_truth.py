@@ -57,7 +57,7 @@ def test_what_was_struck_is_marked_in_the_rounds_and_the_runs_link_both_ways(pag
     page.get_by_role("link", name="Without air.txt").click()
     expect(page.locator(".rounds s")).to_have_text("air.txt")
     assert page.url.endswith(struck.id)
-    page.get_by_role("link", name="The original").click()
+    page.locator(".history").get_by_role("link", name="Research").click()
     expect(page.locator(".rounds s")).to_have_count(0)
 
 
