@@ -34,13 +34,14 @@ def test_the_turning_set_is_the_smallest(weights):
     sources = dict(zip("abcdefg", weights, strict=False))
 
     def weigh(gone):
-        return tuple(sum(each[side] for name, each in sources.items() if name not in gone) for side in (0, 1))
+        kept = [pair for name, pair in sources.items() if name not in gone]
+        return {"for": sum(pair[0] for pair in kept), "against": sum(pair[1] for pair in kept)}
 
     every = (each for size in range(1, len(sources) + 1) for each in combinations(sources, size))
-    smallest = next((each for each in every if favoured(*weigh(each)) != favoured(*weigh(()))), ())
+    smallest = next((each for each in every if favoured(weigh(each)) != favoured(weigh(()))), ())
     found = by_sources(list(sources), weigh).turning_sources
     assert len(found) == len(smallest)
-    assert not found or favoured(*weigh(found)) != favoured(*weigh(()))
+    assert not found or favoured(weigh(found)) != favoured(weigh(()))
 
 
 def test_every_ruling_on_a_debate_shows_in_the_others(decide, server):
@@ -64,7 +65,7 @@ def test_striking_a_source_recomputes_the_score_with_no_call(decide, server):
     assert all(claim.struck == ("air.txt" in names(e.source for e in claim.evidence)) for claim in struck.claims)
     memo = rebut.export(struck.id)
     assert 'turns from "for" to neither side' in memo
-    assert f"rebut rejudge {struck.id}" in memo
+    assert "Out of date, since it was ruled before air.txt was struck" in memo
     assert rebut.show(original.id) == original
 
     again = rebut.contest(struck.id, strike=["money.txt", "jobs.txt"])

@@ -68,7 +68,7 @@ def test_rejudging_calls_only_the_new_judge_and_needs_only_its_key(decide, serve
     assert [request.model for request in server.requests[original.usage.calls :]] == ["second-1"] * 2
     assert rebut.show(original.id).rulings == original.rulings
     rebut.delete(original.id)
-    assert "Openings" in rebut.export(again.id, "html")
+    assert rebut.show(again.id).claims == original.claims
 
 
 def test_the_plain_function_works_inside_a_running_loop_as_in_a_notebook(decide):

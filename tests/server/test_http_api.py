@@ -30,7 +30,7 @@ def release(server):
 
 def test_a_run_from_request_to_export_and_deletion(serve, decide):
     app, from_elsewhere = serve(), decide()
-    assert app.post("estimate", json=DECIDE).json()["usage"]["calls"] == 16
+    assert app.post("estimate", json=DECIDE).json()["usage"]["calls"] == 15
     result = app.ended(app.start(**DECIDE))
     assert (result["status"], result["verdict"]) == ("complete", "for")
     assert result == json.loads(cli("show", result["id"], "--json").stdout)

@@ -38,7 +38,7 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
     assert asked["evidence"][0]["source"] == "notes/shops.txt"
     assert "Add a document" in app.post(f"runs/{first}/reopen", json={}).json()["error"]
     reopened = then(first, "reopen", facts=[FACT], documents=[{"name": "bikes.txt", "text": AGAINST["bikes.txt"]}])
-    assert [each["kind"] for each in reopened["changes"]] == ["verdict", "added"]
+    assert [each["kind"] for each in reopened["changes"]] == ["verdict", "added", "added"]
     panel = app.ended(app.start(format="panel", question="", from_run=reopened["id"]))
     assert (panel["question"], len(panel["sources"]["read"])) == (MOTION, 8)
 

@@ -58,7 +58,7 @@ def assemble_comparison(
 def _setting(spec: Spec) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return all that two runs of one comparison have in common, besides their sources."""
     options = CompareOptions.model_validate(spec.options).model_dump(exclude={"holdings": {"tokens"}})
-    may_differ = {"question", "limits", "models", "served", "seat_tests", "skipped", "options"}
+    may_differ = {"question", "limits", "models", "served", "seat_tests", "skipped", "temporal", "options"}
     return spec.model_dump(exclude=may_differ), options
 
 
