@@ -172,7 +172,9 @@ class FirstPage:
         yield from dict.fromkeys(claim.caveat for claim in cited if claim.stands and claim.caveat)
         for conflict in self._decision.conflicts:
             if conflict.accepted and conflict.accepted in self._decision.cited():
-                yield f"Figures differed. {conflict.text}"
+                worked = self._claims[conflict.accepted].calculation
+                subject = f" on “{worked.label}”" if worked and worked.label else ""
+                yield f"Figures differed{subject}. {conflict.text}"
         stability = self._decision.stability if self._is_ruled_by_model else None
         if stability and stability.reasons and (first := stability.reasons[0]).single_source:
             yield f"Reason 1 rests on one source alone, {self._sources.path_of(first.sources[0])}."
