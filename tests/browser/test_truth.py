@@ -11,10 +11,12 @@ from browser.steps import press
 from browser.world import MODELS, QUICK_MATCH
 
 
-def test_what_was_not_read_and_each_warning_stand_beside_the_verdict(page, world):
+def test_what_was_not_read_stands_beside_the_verdict_and_notes_on_models_are_under_details(page, world):
     page.goto(f"/#/runs/{world.decision.id}")
-    for words in ("scan.pdf", "minutes.docx", "share one model"):
+    for words in ("scan.pdf", "minutes.docx"):
         expect(page.locator(".verdict").get_by_text(words)).to_be_visible()
+    page.goto(f"/#/runs/{world.decision.id}/calls")
+    expect(page.get_by_text("share one model")).to_be_visible()
 
 
 def test_the_first_vote_shows_once_it_is_in_and_the_bars_hold_only_jurors_who_count(page, world):

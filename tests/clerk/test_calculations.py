@@ -93,6 +93,11 @@ def test_a_claim_may_name_what_its_source_and_the_question_name(check, server):
     assert f"The user wrote: {QUESTION}" in server.requests[0].prompt
 
 
+def test_a_blank_calculation_does_not_fail_a_true_claim(check):
+    [claim] = check(("The pilot lasted 17 months.", "pilot", {"inputs": [], "expression": ""}))
+    assert (claim.status, claim.calculation) == ("supported", None)
+
+
 def test_code_works_out_a_claim_and_shows_how(check, server):
     filled, stated, wrong = check(
         ("Oak costs £{result} over three years.", "", COST),
