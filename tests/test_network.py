@@ -34,10 +34,14 @@ def test_a_run_goes_through_a_socks_proxy(server, monkeypatch):
                     other[ready].sendall(data)
 
     server.script = in_turn()
-    with socketserver.TCPServer(("127.0.0.1", 0), Socks) as proxy:
-        threading.Thread(target=proxy.handle_request, daemon=True).start()
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
         monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
-        assert (play(ask_once, server).status, relayed) == ("complete", [server.server_port])
+        result = play(ask_once, server)
+        proxy.shutdown()
+    assert (result.status, set(relayed)) == ("complete", {server.server_port})
+    assert len(relayed) > 1  # The question to the server about its model, and then the call.
 
 
 @pytest.mark.parametrize(
