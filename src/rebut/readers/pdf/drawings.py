@@ -92,18 +92,20 @@ def _batches(objects: Iterator[int], outer: Any, in_optional: bool) -> Iterator[
                 is_faded = colour(raw.FPDFPageObj_GetFillColor, form).opacity < 0.2
                 yield from _batches(inner, _matrix(form).multiply(outer), in_optional or is_faded or _in_layer(address))
         elif kind == raw.FPDF_PAGEOBJ_TEXT:
-            for is_in_layer, texts in groupby(neighbours, _in_layer):
-                yield list(texts), kind, outer, in_optional or is_in_layer
+            texts = list(neighbours)
+            if not any(map(_count_marks, texts)):  # As is usual, and much quicker to find out.
+                yield texts, kind, outer, in_optional
+                continue
+            for is_in_layer, alike in groupby(texts, _in_layer):
+                yield list(alike), kind, outer, in_optional or is_in_layer
         else:
             yield list(neighbours), kind, outer, in_optional
 
 
 def _in_layer(address: int) -> bool:
     """Tell whether an object is optional content, which the file may have switched off."""
-    if not (count := _count_marks(address)):
-        return False
     name, length = (ctypes.c_ushort * 3)(), ctypes.c_ulong()
-    for number in range(count):
+    for number in range(_count_marks(address)):
         _mark_name(_mark(address, number), ctypes.addressof(name), ctypes.sizeof(name), ctypes.addressof(length))
         if bytes(name) == b"O\0C\0\0\0":
             return True
@@ -149,17 +151,19 @@ def _add_path(found: Drawings, path: Any, layer: Layer, matrix: Any, turns: int)
         return
     for points in _outlines(path, matrix, turns):
         box = bounds(points)
-        sides = [bounds(pair) for pair in pairwise(points)]
-        straight = [side for side in sides if min(side.width, side.height) < 0.7]
         if min(box.width, box.height) > _THIN and max(box.width, box.height) <= _SQUARE[1]:
-            edges = [side for side in straight if max(side.width, side.height) > 0.4 * box.width]
+            edges = [side for side in _straight_sides(points) if max(side.width, side.height) > 0.4 * box.width]
             square = len(edges) > 3 and abs(box.width - box.height) < 1 and box.width >= _SQUARE[0]
             (found.specks if not square else found.solid_squares if filled else found.squares).append(box)
         elif min(box.width, box.height) <= _THIN:
             _add_rule(found, box)
         elif stroke.value:
-            for side in straight:
+            for side in _straight_sides(points):
                 _add_rule(found, side)
+
+
+def _straight_sides(points: list[Point]) -> list[Box]:
+    return [side for side in map(bounds, pairwise(points)) if min(side.width, side.height) < 0.7]
 
 
 def _stroke_width(path: Any, matrix: Any) -> float:
