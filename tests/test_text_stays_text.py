@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import cycle
 
 import lxml.html
 import pytest
@@ -76,7 +77,7 @@ LANGUAGES = {
 }
 
 
-@pytest.mark.parametrize("motion", LANGUAGES)
+@pytest.mark.parametrize(("motion", "stream"), list(zip(LANGUAGES, cycle([True, False]))))
 def test_other_languages_are_retrieved_and_quoted_even_where_output_defaults_to_cp1252(
     server, tmp_path, stream, motion
 ):

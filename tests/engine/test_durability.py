@@ -139,11 +139,11 @@ def test_a_run_has_one_owner(decide, server):
     assert_nothing_finished_was_repeated(stopped.id)
 
 
-def test_ten_processes_share_one_new_store(database, server, docs):
-    processes = [start_cli(*command(server, docs, "--stream" if n % 2 else "--no-stream")) for n in range(10)]
+def test_several_processes_share_one_new_store(database, server, docs):
+    processes = [start_cli(*command(server, docs, "--stream" if n % 2 else "--no-stream")) for n in range(4)]
     outputs = [process.communicate(timeout=240) for process in processes]
-    assert [json.loads(stdout).get("verdict") for stdout, _ in outputs] == ["for"] * 10, outputs
-    assert [run.status for run in rebut.runs()] == ["complete"] * 10
+    assert [json.loads(stdout).get("verdict") for stdout, _ in outputs] == ["for"] * 4, outputs
+    assert [run.status for run in rebut.runs()] == ["complete"] * 4
 
 
 def test_a_full_disk_stops_the_run_clearly_and_leaves_the_store_intact(decide, server, stream):

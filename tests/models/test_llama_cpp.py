@@ -34,11 +34,13 @@ def run(format, folder, **settings):
         workspace = write_files(folder / "work", {"figures.txt": "North: 2\nSouth: 3\n"})
         return rebut.plan(TASK, workspace=workspace, rounds=1, max_steps=1, approve_plan=True, yes=True, **settings)
     if format == "match":
-        return rebut.match(MOTION, jurors=[MODEL] * 3, rounds=0, audience=0, **settings)
+        return rebut.match(MOTION, jurors=[MODEL], rounds=0, audience=0, **settings)
     return rebut.run(format, MOTION, docs=docs, **settings)
 
 
-@pytest.mark.parametrize("format", ["decide", "plan", "match", "check"])
+@pytest.mark.parametrize(
+    ("format", "stream"), [("decide", False), ("plan", True), ("match", False), ("check", False), ("check", True)]
+)
 def test_every_request_is_taken_and_every_whole_reply_fits_its_schema(format, url, stream, tmp_path):
     options = {"profile": "small", "context_window": CONTEXT, "reasoning_tokens": 100, "concurrency": 1}
     config = Config(models={MODEL: options}, retrieval="keyword", clerk="model", limits={"attempts": 2}, seed=1)

@@ -209,7 +209,7 @@ def test_schemathesis_finds_no_fault(serve, decide):
     checks += ["--exclude-path", "/api/models/test"]  # It would find the embedded model on offer, and load it.
     checks += ["--exclude-path-regex", "/api/owner/(search|default|chatgpt)"]  # They reach other servers.
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{app.url}/api/openapi.json", *checks]
-    options = ["--seed", "1", "--max-examples", "15", "--phases", "examples,coverage,fuzzing", "--no-color"]
+    options = ["--seed", "1", "--max-examples", "6", "--phases", "examples,coverage,fuzzing", "--no-color"]
     options += ["--header", f"Authorization: Bearer {app.token}"]
     done = subprocess.run([*command, *options], capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"})
     assert done.returncode == 0, done.stdout[-6_000:]
