@@ -32,9 +32,6 @@ def inspect(draft: Draft, citations: Citations) -> Claim:
     Otherwise a reader must, and the claim's `doubts` say what code could not match.
     """
     claim, unknown = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None}), list[str]()
-    written = draft.calculation
-    if written and not (written.inputs or written.expression.strip()):  # A small model may fill in a blank one.
-        written = None
     results = [cite.strip() for cite in draft.cites if RESULT_ID.fullmatch(cite.strip())]
     if citations.sourced:
         # To cite a supported claim is to cite its sentences, and its working if the draft has none of its own.
@@ -43,9 +40,9 @@ def inspect(draft: Draft, citations: Citations) -> Claim:
         cites = [cite for cite in draft.cites if cite.lower() != "user" and cite.strip() not in known]
         evidence, unknown = look_up([*cites, *CITED_IN_TEXT.findall(claim.text)], citations.shown)
         claim.evidence = merged([*evidence, *(sentence for cited in earlier for sentence in cited.evidence)])
-        results += [cited.id for cited in earlier if cited.calculation and not written]
+        results += [cited.id for cited in earlier if cited.calculation and not draft.calculation]
         claim.text = html.unescape(CITED_IN_TEXT.sub("", claim.text))
-    failure = _calculate(claim, written, results, citations)
+    failure = _calculate(claim, draft.calculation, results, citations)
     claim.evidence = list(map(citations.with_real_cells, claim.evidence))
     if unknown:
         return _marked(claim, "unsupported", f"It cites {', '.join(unknown)}, which is not among the sentences given.")
