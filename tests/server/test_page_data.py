@@ -42,6 +42,8 @@ def test_ballots_and_the_list_work_on_each_database_and_ballots_go_with_their_ru
     with Store() as store:
         assert [each.id for each in listing.search(store, "GAMMA tram", "match", "complete", limit=1)] == [match.id]
         assert listing.search(store, "tram delta") == listing.search(store, status="stopped") == []
+        assert [run.id for run in listing.search(store, match.id[:6])] == [match.id]
+        assert listing.search(store, match.id[:4] + " " + match.id[3:10]) == []  # Words are not sought inside ids.
         ballots.vote_after(store, match.id, ballots.vote_before(store, match.id, "undecided").id, match.winner)
         assert agreement(ballots.cast_in(store)).moved.value == 1
         rebut.delete(match.id)

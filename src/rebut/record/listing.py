@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -14,6 +15,7 @@ from rebut.record.store import Store
 from rebut.record.tables import entries, runs
 
 _BATCH = 100
+_SHORTEST_ID = 6  # Ids are random hex, so a shorter word, such as "2026" or "cafe", would match some by chance.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NEWEST = (runs.c.created_at.desc(), runs.c.id)
 
@@ -35,37 +37,43 @@ def search(
 def matching(store: Store, words: str, format: str = "", status: str = "") -> Iterator[ListedRun]:
     """Yield the runs outside studies that have each word, newest first. Letter case and accents do not count.
 
-    A word may be in a run's id, question, summary, models or claims, or in the id or question of a study's part.
+    A word may be in a run's question, summary, models or claims, or in the question of a study's part. Or it may
+    begin the id of the run, its case or a part.
     """
     wanted = _folded(words).split()
     for batch in _newest_first(store, format, finished=status == "complete" if status else None):
-        contents = _contents(store, [run.id for run in batch]) if wanted else {}
+        texts, part_ids = _contents(store, [run.id for run in batch] if wanted else [])
         for run in batch:
-            text = _folded(
-                " ".join([run.id, run.case, run.question, run.summary, *run.models, *contents.get(run.id, [])])
-            )
-            if status in ("", run.status) and all(word in text for word in wanted):
+            text = _folded(" ".join([run.question, run.summary, *run.models, *texts[run.id]]))
+            ids = [run.id, run.case, *part_ids[run.id]]
+            if status in ("", run.status) and all(word in text or _begins_an_id(word, ids) for word in wanted):
                 yield run
+
+
+def _begins_an_id(word: str, ids: Sequence[str]) -> bool:
+    return len(word) >= _SHORTEST_ID and any(known.startswith(word) for known in ids)
 
 
 def _folded(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
-def _contents(store: Store, ids: Sequence[str]) -> dict[str, list[str]]:
-    """Gather, for each run, the words of its claims, and the ids and questions of its parts."""
-    contents: dict[str, list[str]] = {run_id: [] for run_id in ids}
+def _contents(store: Store, ids: Sequence[str]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """Gather, for each run, the words of its claims and of its parts' questions, and the ids of its parts."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    part_ids: dict[str, list[str]] = defaultdict(list)
     checks = select(runs.c.id, runs.c.outcome["claims"]).where(runs.c.id.in_(ids), runs.c.format == "check")
     claims = select(entries.c.run_id, entries.c.body["claim"]["text"].as_string()).where(entries.c.run_id.in_(ids))
     parts = select(runs.c.study, runs.c.id, runs.c.question).where(runs.c.study.in_(ids))
     with store.reading() as connection:
         for run_id, checked in connection.execute(checks):  # A claim with no evidence is not entered in the case.
-            contents[run_id] += [statement["claim"] for statement in checked or []]
+            texts[run_id] += [statement["claim"] for statement in checked or []]
         for run_id, text in connection.execute(claims):
-            contents[run_id].append(text or "")
+            texts[run_id].append(text or "")
         for study, part, question in connection.execute(parts):
-            contents[study] += [part, question]
-    return contents
+            texts[study].append(question)
+            part_ids[study].append(part)
+    return texts, part_ids
 
 
 def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
