@@ -148,6 +148,15 @@ def test_inputs_have_their_sources_and_text_stays_text(result):
     assert not any(cell.hyperlink for cell in cells)
 
 
+def test_a_figure_has_one_cell_whatever_its_scale_and_sign(result):
+    other = result.claims[0].model_copy(update={"id": "F3"}, deep=True)
+    other.calculation.inputs[0].value, other.calculation.inputs[0].unit = -90, "£ thousand"
+    book = opened(result.model_copy(update={"claims": [result.claims[0], other]}))
+    assert [row[1] for row in rows(book, "Inputs")[1:]] == [90_000, 3, 297_000]
+    formulas = [row[2] for row in rows(book, "Calculations") if row[0] == "Rents"]
+    assert formulas == ["=Inputs!B2*Inputs!B3", "=(Inputs!B2*-0.001)*Inputs!B3"]
+
+
 def test_a_rating_that_its_sum_does_not_explain_stays_as_it_was_ruled(result):
     result.assessments[0].rating = "fails"
     assert row_of(opened(result), "Options", "Must: At most £300,000")[1] == "Failed"

@@ -3,7 +3,6 @@
 One input moves at a time, in every calculation that has it. `turns` says what counts as a change of answer.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -19,15 +18,13 @@ from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.rulings import Grounds
 from rebut.case.turns import Figure, Turn, turns_of
-from rebut.case.units import convert, decimal, written
+from rebut.case.units import decimal, written
 
 MOST_FLIPS = 5
 # The multiples of an input that are tried, each way from its value. A break-even is then sought between two of them.
 _RISES = [Decimal(factor) for factor in ("1", "1.02", "1.05", "1.1", "1.2", "1.35", "1.5", "2", "3", "5", "10")]
 _FALLS = [Decimal(factor) for factor in ("1", ".98", ".95", ".9", ".8", ".65", ".5", ".3", ".1", ".01", "0")]
 _HALVINGS = 40
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_MONTHS = 12
 
 
 class Flip(BaseModel):
@@ -57,7 +54,7 @@ class _Use:
 
     @property
     def evidence(self) -> list[Evidence]:
-        return [quotation for quotation in self.figure.claim.evidence if quotation.id in self.input.cites]
+        return self.input.quoted_in(self.figure.claim.evidence)
 
 
 def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequence[Claim]) -> list[Flip]:
@@ -67,8 +64,7 @@ def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequ
     uses: defaultdict[Hashable, list[_Use]] = defaultdict(list)
     for figure in figures.values():
         for given in figure.calculation.inputs:
-            use = _Use(figure, given)
-            uses[_identity(use)].append(use)
+            uses[given.identity(figure.claim.evidence, figure.option)].append(_Use(figure, given))
     results = {claim_id: decimal(figure.calculation.result) for claim_id, figure in figures.items()}
     movable = [shared for shared in uses.values() if all(map(_can_move, shared))]
     flips = [flip for shared in movable if (flip := _nearest_flip(shared, turns, results))]
@@ -84,36 +80,16 @@ def shared_inputs(claims: Sequence[Claim]) -> list[list[tuple[str, str]]]:
     """Group the inputs of these claims' calculations that are one figure. Each is a claim's id and an input's name."""
     groups: defaultdict[Hashable, list[tuple[str, str]]] = defaultdict(list)
     for claim in claims:
-        if not claim.calculation:
-            continue
-        figure = Figure(claim, claim.calculation, claim.option or claim.side)
-        for given in claim.calculation.inputs:
-            use = _Use(figure, given)
-            is_small_count = not given.cites and not _can_move(use)  # Three years and three vans are two figures.
-            groups[_identity(use), given.name if is_small_count else ""].append((claim.id, given.name))
+        if claim.calculation:
+            for given in claim.calculation.inputs:
+                groups[given.identity(claim.evidence, claim.option or claim.side)].append((claim.id, given.name))
     return list(groups.values())
-
-
-def _identity(use: _Use) -> Hashable:
-    """Return what two inputs have in common if they are one figure, whatever their names, signs and scales."""
-    given, evidence = use.input, use.evidence
-    amount = abs(convert(given.value, given.unit, ""))
-    if not evidence:
-        return amount
-    place = evidence[0]
-    if given.query:
-        return place.source, given.query.working, given.column, amount
-    printed = [re.sub(r"\D", "", number).strip("0") for number in _NUMBER.findall(place.quote)]
-    digits = re.sub(r"\D", "", f"{decimal(given.value):f}").strip("0")
-    # A row may give two options the same figure. Those are two inputs, told apart by their cells or their claims.
-    cell = (*place.columns, use.figure.option, given.name) if printed.count(digits) > 1 else ()
-    return place.source, place.start, digits, cell
 
 
 def _can_move(use: _Use) -> bool:
     given, calculation = use.input, use.figure.calculation
-    if not given.cites:  # A small count from the user, such as three years, is a term of the question.
-        return abs(given.value) > _MONTHS or given.value % 1 != 0 or "%" in given.unit
+    if not given.cites:
+        return not given.is_small_count  # That is a term of the question.
     if given.query or given.break_even is not None:
         return given.value != 0
     # A figure in a table that is also summed cannot move alone.

@@ -4,7 +4,6 @@ All text is written as a string, so that a spreadsheet never takes it for a form
 """
 
 import io
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +20,7 @@ from rebut.case.units import decimal
 from rebut.errors import InputError
 from rebut.record.results import Result
 from rebut.report.formulas import formula
-from rebut.text import printable, shorten
+from rebut.text import capitalised, printable, shorten
 
 MET, FAILED = "Met", "Failed"
 _LONGEST_TEXT = 32_000  # Characters. A cell holds little more.
@@ -129,17 +128,12 @@ class _Inputs:
 
     def __init__(self, sheet: _Sheet) -> None:
         self._sheet = sheet
-        self._cells: dict[Hashable, str] = {}
+        self._cells: dict[Hashable, tuple[str, float]] = {}  # The address, and the value that stands there.
         sheet.add_header("Input", "Value", "Unit", "As found", "File", "Place", "Quotation")
 
-    def cells_for(self, inputs: Sequence[Input], evidence: Sequence[Evidence]) -> dict[str, str]:
-        cells, seen = {}, Counter[Hashable]()
-        for given in inputs:
-            cited = [quotation for quotation in evidence if quotation.id in given.cites]
-            identity = _identity(given, cited)
-            seen[identity] += 1  # One sentence may give the same number for two things.
-            cells[given.name] = self._cell((identity, seen[identity]), given, cited)
-        return cells
+    def cell_for(self, given: Input, claim: Claim) -> str:
+        identity = given.identity(claim.evidence, claim.option or claim.side)
+        return self._cell(identity, given, given.quoted_in(claim.evidence))
 
     def limit_cell(self, calculation: Calculation, claim: Claim) -> str:
         assert calculation.requirement
@@ -149,13 +143,14 @@ class _Inputs:
         return self._cell((claim.criterion, comparison, limit, calculation.unit), given, [])
 
     def _cell(self, key: Hashable, given: Input, cited: Sequence[Evidence]) -> str:
+        """Return an input's cell, times a factor if the cell has the figure with another sign or scale."""
         if key not in self._cells:
-            self._cells[key] = self._sheet.next_cell(1, from_elsewhere=True)
+            self._cells[key] = self._sheet.next_cell(1, from_elsewhere=True), given.value
             quoted = "\n".join(quotation.quote for quotation in cited)
             if given.query or given.take != "value" or not cited:  # No one sentence gives it.
-                quoted = f"{_capital(given.origin)}. {given.query.working if given.query else ''}".strip(" .")
+                quoted = f"{capitalised(given.origin)}. {given.query.working if given.query else ''}".strip(" .")
             self._sheet.add(
-                _capital(given.words),
+                capitalised(given.words),
                 _Cell(given.value, "input"),
                 given.unit,
                 _Cell(given.value),
@@ -163,14 +158,8 @@ class _Inputs:
                 "\n".join(dict.fromkeys(quotation.location for quotation in cited)),
                 quoted,
             )
-        return self._cells[key]
-
-
-def _identity(given: Input, cited: Sequence[Evidence]) -> Hashable:
-    if not cited:
-        return given.value, given.unit or given.words.casefold()
-    places = frozenset((quotation.source, quotation.start) for quotation in cited)
-    return given.value, places, given.take, given.column, given.where, given.query and given.query.sql
+        address, value = self._cells[key]
+        return address if value == given.value else f"({address}*{decimal(given.value) / decimal(value):f})"
 
 
 class _Calculations:
@@ -184,14 +173,14 @@ class _Calculations:
     def add(self, claim: Claim, option: str) -> None:
         calculation, sheet = claim.calculation, self._sheet
         assert calculation
-        cells = self._inputs.cells_for(calculation.inputs, claim.evidence)
+        cells = {given.name: self._inputs.cell_for(given, claim) for given in calculation.inputs}
         labels = {part.name: part.words for part in (*calculation.inputs, *calculation.steps)}
         for step in calculation.steps:
             value = _Cell(step.value, formula=formula(Expression(step.expression), cells))
             cells[step.name] = sheet.next_cell(2)
-            sheet.add(_capital(step.words), option, value, step.unit, "", "", "", renamed(step.expression, labels))
+            sheet.add(capitalised(step.words), option, value, step.unit, "", "", "", renamed(step.expression, labels))
         sheet.add(
-            _Cell(_capital(calculation.label or "Result"), "bold"),
+            _Cell(capitalised(calculation.label or "Result"), "bold"),
             option,
             _Cell(calculation.result, "bold", formula(Expression(calculation.expression), cells)),
             calculation.unit,
@@ -260,7 +249,3 @@ def _rating(cell: Assessment, criterion: Criterion, claims: Sequence[Claim], cal
         return _Cell(ruled, "bold")
     tests = ",".join(f'{calculations.tests[claim.id]}="{MET}"' for claim in deciding)
     return _Cell(ruled, "bold", f'=IF(AND({tests}),"{MET}","{FAILED}")')
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

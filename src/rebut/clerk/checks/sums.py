@@ -224,7 +224,7 @@ class _Work:
             return f"{quantity.words} (for {earlier.label})" if is_shared else quantity.words
 
         for given in earlier.inputs:
-            same = [own for own in self.inputs if own.cites and _identity(own) == _identity(given)]
+            same = [own for own in self.inputs if self._is_same(own, given)]
             names[given.name] = same[0].name if same else self._free(given.name)
             if not same:
                 self.inputs.append(given.model_copy(update={"name": names[given.name], "label": label(given)}))
@@ -232,6 +232,11 @@ class _Work:
             expression, names[step.name] = renamed(step.expression, names), self._free(step.name)
             self._add_step(names[step.name], label(step), expression, step.unit)
         return renamed(earlier.expression, names)
+
+    def _is_same(self, own: Input, other: Input) -> bool:
+        """Tell whether one input can stand for another in an expression."""
+        is_one_figure = own.identity(self.evidence, None) == other.identity(self.evidence, None)
+        return is_one_figure and (own.value, own.unit) == (other.value, other.unit)
 
     def _add(self, found: Found, label: str) -> None:
         self.inputs.append(found.input.model_copy(update={"label": label}))
@@ -246,10 +251,6 @@ class _Work:
         free = next(candidate for candidate in (name, *numbered) if candidate not in self._taken)
         self._taken.add(free)
         return free
-
-
-def _identity(given: Input) -> tuple[object, ...]:
-    return given.value, given.unit, given.cites, given.query
 
 
 def _label(name: str) -> str:
