@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from rebut.case.claims import Claim, Evidence, column_index, column_letter
 from rebut.clerk.checks.tracing import Known
+from rebut.clerk.numbers.headings import StatedUnits, years_in
 from rebut.clerk.numbers.match import check_figures, check_input, missing_figures, respelt
 from rebut.clerk.numbers.parse import find_figures
-from rebut.clerk.numbers.sources import figures_at, figures_in, grounds_of
-from rebut.clerk.numbers.units import Units, years_in
+from rebut.clerk.numbers.sources import backing_of, figures_at, figures_in
 from rebut.readers.document import Document, Table, TableRow
 
 
@@ -34,7 +34,7 @@ def row(*lines, heading=1, before="", caption="", cited=0, columns=()):
 
 
 def outcome(claim, *cited, user_words=()):
-    check = check_figures(claim, grounds_of(cited, user_words))
+    check = check_figures(claim, backing_of(cited, user_words))
     return "fault" if check.faults else "doubt" if check.doubts else "match"
 
 
@@ -162,7 +162,7 @@ def test_a_comma_marks_decimals_where_dots_group_thousands():
 def test_a_cell_gives_its_value_with_its_scale_currency_and_year():
     [loss] = figures_at(*row(*RESULTS, caption=UNITS, cited=1, columns=["B"]))
     assert (loss.value, loss.full, loss.years, loss.heading) == (-450, -450_000, {2023}, "2023")
-    assert loss.units == Units(1_000, "$", other_scales=frozenset([1]))
+    assert loss.units == StatedUnits(1_000, "$", other_scales=frozenset([1]))
 
 
 def test_an_input_is_a_cells_value_as_printed_or_in_full():

@@ -1,6 +1,6 @@
 """What would flip a decision: the inputs that are nearest to changing its answer, and the values at which they would.
 
-One input moves at a time, in every calculation that has it. `turns` says what counts as a change of answer.
+One input moves at a time, in every calculation that has it. `reversals` says what counts as a change of answer.
 """
 
 from collections import Counter, defaultdict
@@ -16,8 +16,8 @@ from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Input, evaluator
 from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
+from rebut.case.reversals import Reversal, RuledFigure, reversals_of
 from rebut.case.rulings import Grounds
-from rebut.case.turns import Figure, Turn, turns_of
 from rebut.case.units import decimal, written
 
 MOST_FLIPS = 5
@@ -49,7 +49,7 @@ class Flip(BaseModel):
 class _Use:
     """An input as one calculation has it."""
 
-    figure: Figure
+    figure: RuledFigure
     input: Input
 
     @property
@@ -59,15 +59,15 @@ class _Use:
 
 def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequence[Claim]) -> list[Flip]:
     """List the inputs that are nearest to changing the answer, the nearest first."""
-    turns = turns_of(question, verdict, grounds, claims)
-    figures = {figure.claim.id: figure for turn in turns for figure in turn.figures}
+    reversals = reversals_of(question, verdict, grounds, claims)
+    figures = {figure.claim.id: figure for reversal in reversals for figure in reversal.figures}
     uses: defaultdict[Hashable, list[_Use]] = defaultdict(list)
     for figure in figures.values():
         for given in figure.calculation.inputs:
             uses[given.identity(figure.claim.evidence, figure.option)].append(_Use(figure, given))
     results = {claim_id: decimal(figure.calculation.result) for claim_id, figure in figures.items()}
     movable = [shared for shared in uses.values() if all(map(_can_move, shared))]
-    flips = [flip for shared in movable if (flip := _nearest_flip(shared, turns, results))]
+    flips = [flip for shared in movable if (flip := _nearest_flip(shared, reversals, results))]
     labels = Counter(shared[0].input.words for shared in uses.values())
     for flip in flips:
         options = {figures[claim_id].option for claim_id in flip.claims}
@@ -98,12 +98,12 @@ def _can_move(use: _Use) -> bool:
     return given.value != 0 and not any(quotation.source in tables for quotation in use.evidence)
 
 
-def _nearest_flip(uses: Sequence[_Use], turns: Sequence[Turn], results: dict[str, Decimal]) -> Flip | None:
+def _nearest_flip(uses: Sequence[_Use], reversals: Sequence[Reversal], results: dict[str, Decimal]) -> Flip | None:
     moved = {use.figure.claim.id: use.figure.calculation for use in uses}
     evaluators = {claim_id: evaluator(calculation) for claim_id, calculation in moved.items()}
     names = {(use.figure.claim.id, use.input.name) for use in uses}
 
-    def turn_at(factor: Decimal) -> Turn | None:
+    def reversal_at(factor: Decimal) -> Reversal | None:
         now = dict(results)
         for claim_id, calculation in moved.items():
             values = {
@@ -111,29 +111,31 @@ def _nearest_flip(uses: Sequence[_Use], turns: Sequence[Turn], results: dict[str
                 for given in calculation.inputs
             }
             now[claim_id] = evaluators[claim_id](values)[1]
-        return next((turn for turn in turns if turn.has_happened(now)), None)
+        return next((reversal for reversal in reversals if reversal.has_happened(now)), None)
 
-    crossings = [crossing for path in (_RISES, _FALLS) if (crossing := _first_crossing(path, turn_at))]
+    crossings = [crossing for path in (_RISES, _FALLS) if (crossing := _first_crossing(path, reversal_at))]
     return _flip(uses, *min(crossings, key=lambda crossing: abs(crossing[0] - 1))) if crossings else None
 
 
-def _first_crossing(path: Sequence[Decimal], turn_at: Callable[[Decimal], Turn | None]) -> tuple[Decimal, Turn] | None:
+def _first_crossing(
+    path: Sequence[Decimal], reversal_at: Callable[[Decimal], Reversal | None]
+) -> tuple[Decimal, Reversal] | None:
     """Follow some multiples of an input until the answer turns, and then find the exact multiple by halving."""
     try:
-        near, far, turn = next((*step, reached) for step in pairwise(path) if (reached := turn_at(step[1])))
+        near, far, reversal = next((*step, reached) for step in pairwise(path) if (reached := reversal_at(step[1])))
         for _ in range(_HALVINGS):
             middle = (near + far) / 2
-            if found := turn_at(middle):
-                far, turn = middle, found
+            if found := reversal_at(middle):
+                far, reversal = middle, found
             else:
                 near = middle
     except (NoValue, StopIteration):
         return None
-    return far, turn
+    return far, reversal
 
 
-def _flip(uses: Sequence[_Use], factor: Decimal, turn: Turn) -> Flip:
-    use = next((use for use in uses if use.figure.option == turn.option), uses[0])
+def _flip(uses: Sequence[_Use], factor: Decimal, reversal: Reversal) -> Flip:
+    use = next((use for use in uses if use.figure.option == reversal.option), uses[0])
     given, evidence = use.input, use.evidence
     break_even = float(f"{decimal(given.value) * factor:.9g}")
     if not evidence:
@@ -152,8 +154,8 @@ def _flip(uses: Sequence[_Use], factor: Decimal, turn: Turn) -> Flip:
         change=round(float(factor - 1), 9),
         source=source,
         evidence=evidence,
-        kind=turn.kind,
-        option=turn.option,
-        effect=turn.effect,
+        kind=reversal.kind,
+        option=reversal.option,
+        effect=reversal.effect,
         claims=list(dict.fromkeys(use.figure.claim.id for use in uses)),
     )

@@ -17,7 +17,7 @@ from rebut.clerk.meaning.encoder_reader import EncoderReader
 from rebut.clerk.meaning.model_reader import ModelReader
 from rebut.clerk.meaning.reader import Answers, Check, MeaningReader, Verification
 from rebut.clerk.numbers.match import check_figures
-from rebut.clerk.numbers.sources import grounds_of
+from rebut.clerk.numbers.sources import backing_of
 from rebut.clerk.numbers.tables import table_in_view
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
@@ -86,9 +86,9 @@ class Clerk:
     async def _why_not(self, statement: str, supporting: Sequence[Evidence], seat_name: str) -> str:
         """Say why these sentences do not bear out a statement's figures. Empty if they do."""
         assert self.library is not None
-        grounds = grounds_of((self.library.documents[sentence.source], sentence) for sentence in supporting)
-        grounds.background += [given for given in grounds.nearby if given.column is None]  # Nobody chose what to cite.
-        figures, reader = check_figures(statement, grounds), self._reader(seat_name)
+        backing = backing_of((self.library.documents[sentence.source], sentence) for sentence in supporting)
+        backing.background += [given for given in backing.nearby if given.column is None]  # Nobody chose what to cite.
+        figures, reader = check_figures(statement, backing), self._reader(seat_name)
         if figures.missing:
             return f"The nearest passage does not give {', '.join(figures.missing)}."
         if figures.faults or not figures.doubts:

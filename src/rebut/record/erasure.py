@@ -10,8 +10,8 @@ from sqlalchemy import Column, ColumnElement, Connection, delete, select, update
 from rebut.case.case import Case
 from rebut.case.claims import ERASED, Evidence
 from rebut.case.entries import Added, Framed, News, Struck
+from rebut.case.erasing import Eraser, strings_in
 from rebut.case.findings import ledger_of
-from rebut.case.redaction import Redaction, strings_in
 from rebut.case.sources import CaseSources, version_of
 from rebut.case.traces import Traces
 from rebut.record.cases import case_in, stored_entries, write_entries
@@ -28,7 +28,7 @@ class Erased(NamedTuple):
     """What must also go from the places outside the store."""
 
     files: list[Added]
-    redaction: Redaction
+    redaction: Eraser
 
 
 def erase_file(connection: Connection, history: History, name: str) -> Erased:
@@ -61,7 +61,7 @@ def erase_follow_up(connection: Connection, ask_id: str) -> None:
     files = files_in(connection, [file for case in views for file in case.sources.files.values()])
     known = [*_texts(files), *_users_words(connection, history, views, without=ask_id), *_own_wording()]
     known += [claim.text for case in views for claim in case.claims]
-    redaction = Redaction(Traces([question], known))
+    redaction = Eraser(Traces([question], known))
     for run_id, spec in specs.items():
         _redact_run(connection, history.id, run_id, redaction, was_shown=ask_id in spec["options"].get("earlier", []))
 
@@ -78,7 +78,7 @@ def _sources_that_stand(case: Case) -> set[str]:
 
 def _redaction(
     connection: Connection, history: History, views: Mapping[str, Case], erased: list[Added], others: list[Added]
-) -> Redaction:
+) -> Eraser:
     """Find what the case's record took from the erased files, and has from nowhere else."""
     files, everything = files_in(connection, erased), CaseSources([*others, *erased])
     names = {file.name for file in files} | {source for file in files for source in by_source([file])}
@@ -97,14 +97,14 @@ def _redaction(
     known = [*_texts(files_in(connection, others)), *typed, *paths, *_own_wording()]
     kept = [*typed, *(phrase for case in views.values() for phrase in _framed_phrases(case))]
 
-    redaction = Redaction(Traces([*_texts(files), *sums], known), kept, is_erased)
+    redaction = Eraser(Traces([*_texts(files), *sums], known), kept, is_erased)
     for run_id, claims in resting.items():
         for _, _, body in _stored_json(connection, run_id):
             redaction.learn(body, {claim.id for claim in claims})
     return redaction
 
 
-def _redact_run(connection: Connection, case_id: str, run_id: str, redaction: Redaction, *, was_shown: bool) -> None:
+def _redact_run(connection: Connection, case_id: str, run_id: str, redaction: Eraser, *, was_shown: bool) -> None:
     """Redact a run's record. If its models were shown the text, their prompts and replies go whole."""
     for row, column, body in _stored_json(connection, run_id):
         if (redacted := redaction.applied(body)) != body:
@@ -157,7 +157,7 @@ def _mark_erased(connection: Connection, history: History, erased: Collection[Ad
 
 
 def _erase_from_namespaces(
-    connection: Connection, views: Iterable[Case], erased: Iterable[Added], redaction: Redaction
+    connection: Connection, views: Iterable[Case], erased: Iterable[Added], redaction: Eraser
 ) -> None:
     """Delete the findings that quote the files, and whatever else this case's research shared of their text."""
     own = {entry.digest for case in views for entry in ledger_of(case)}

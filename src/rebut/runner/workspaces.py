@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from rebut.case.redaction import strings_in
+from rebut.case.erasing import strings_in
 from rebut.record import runs
 from rebut.record.erasure import Erased
 from rebut.record.home import PRIVATE_FILE, PRIVATE_FOLDER, home, make_private_folder

@@ -7,7 +7,7 @@ from typing import Self
 from rebut.case.claims import Claim, Evidence, column_index
 from rebut.case.entries import Framed
 from rebut.clerk.numbers.match import missing_figures
-from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_at, figures_in, grounds_of
+from rebut.clerk.numbers.sources import Backing, SourceFigure, backing_of, figures_at, figures_in
 from rebut.clerk.numbers.sources import source_path as source_path
 from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.search.source_search import Dossier, SourceSearch
@@ -51,8 +51,8 @@ class Citations:
     def figures(self, evidence: Iterable[Evidence]) -> list[SourceFigure]:
         return [figure for sentence in evidence for figure in figures_at(self.document(sentence), sentence)]
 
-    def grounds(self, evidence: Iterable[Evidence]) -> Grounds:
-        return grounds_of([(self.document(sentence), sentence) for sentence in evidence], self.user_words)
+    def backing(self, evidence: Iterable[Evidence]) -> Backing:
+        return backing_of([(self.document(sentence), sentence) for sentence in evidence], self.user_words)
 
     def with_real_cells(self, evidence: Evidence) -> Evidence:
         """Cite the whole sentence in place of a cell that it does not have."""

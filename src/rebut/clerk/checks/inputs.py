@@ -13,7 +13,7 @@ from rebut.case.claims import Evidence
 from rebut.case.units import SCALE_NAMES, Unit, convert, decimal, parse_unit, shown
 from rebut.clerk.checks.citations import Citations, look_up
 from rebut.clerk.numbers.match import check_figures, check_input, gives
-from rebut.clerk.numbers.sources import Grounds, SourceFigure, source_path
+from rebut.clerk.numbers.sources import Backing, SourceFigure, source_path
 from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.queries.columns import column_sql
 from rebut.clerk.queries.tables import QueryTable
@@ -42,7 +42,7 @@ class Term(Reply):
 
 
 @dataclass
-class Found:
+class TracedInput:
     """An input, with the text that gives it and what code could not settle about it."""
 
     input: Input
@@ -61,7 +61,7 @@ def query_tables(sql: str, citations: Citations) -> Query:
     return run_query(sql, lambda name: _table(name, citations), lambda number: is_given(number, citations.user_figures))
 
 
-def from_text(name: str, term: Term, sentences: list[Evidence], citations: Citations) -> Found:
+def from_text(name: str, term: Term, sentences: list[Evidence], citations: Citations) -> TracedInput:
     """Find a single figure in these sentences or, if there are none, in the user's words."""
     if term.value is None:
         raise NoValue(f"Its input {name} has no value.")
@@ -79,7 +79,7 @@ def from_text(name: str, term: Term, sentences: list[Evidence], citations: Citat
     source, unit = check.matched[0], parse_unit(term.unit)
     if unit.currency or unit.scale > 1:
         said = f"{unit.currency} {abs(value.normalize()):,f} {SCALE_NAMES.get(unit.scale, '')}"
-        stated = check_figures(said, Grounds([source]))
+        stated = check_figures(said, Backing([source]))
         if stated.faults:
             raise NoValue(f"Its input {name} is wrong. {stated.faults[0]}")
         doubts += stated.doubts if source.value >= 0 else []
@@ -87,10 +87,10 @@ def from_text(name: str, term: Term, sentences: list[Evidence], citations: Citat
         unit = _unit_of(source, value)
     origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
     found = Input(name=name, value=term.value, unit=str(unit), origin=origin, cites=[cited.id for cited in sentences])
-    return Found(found, sentences, [*check.doubts, *doubts])
+    return TracedInput(found, sentences, [*check.doubts, *doubts])
 
 
-def from_column(name: str, term: Term, row: Evidence, citations: Citations) -> Found:
+def from_column(name: str, term: Term, row: Evidence, citations: Citations) -> TracedInput:
     """Sum, average or count a column of the cited row's table, in full units."""
     table = _table(row.id, citations)
     query = query_tables(column_sql(term.take, term.column, term.where, table, row.id), citations)
@@ -104,7 +104,7 @@ def from_column(name: str, term: Term, row: Evidence, citations: Citations) -> F
     return found
 
 
-def from_query(name: str, term: Term, query: Query, citations: Citations) -> Found:
+def from_query(name: str, term: Term, query: Query, citations: Citations) -> TracedInput:
     """Take a figure from the first row of a query's result: in the named column, or else the last that has one."""
     cells = query.rows[0] if query.rows else []
     numeric = [index for index, cell in enumerate(cells) if isinstance(cell, float)]
@@ -123,12 +123,12 @@ def from_query(name: str, term: Term, query: Query, citations: Citations) -> Fou
     return _with_query(given, query, citations, doubts)
 
 
-def count_of_rows(name: str, query: Query, citations: Citations) -> Found:
+def count_of_rows(name: str, query: Query, citations: Citations) -> TracedInput:
     """Make an input of a result that has no figure, so that it can be cited and checked again like any other."""
     return _with_query(Input(name=name, value=len(query.rows)), query, citations, [])
 
 
-def _with_query(given: Input, query: Query, citations: Citations, doubts: list[str]) -> Found:
+def _with_query(given: Input, query: Query, citations: Citations, doubts: list[str]) -> TracedInput:
     given.query, given.cites = query, query.tables
     given.origin = f"from the query {one_line(query.sql)}"
     if len(query.columns) > 1 or len(query.rows) != 1 or not given.column:
@@ -138,7 +138,7 @@ def _with_query(given: Input, query: Query, citations: Citations, doubts: list[s
     for row in (citations.shown.sentences[row_id] for row_id in query.tables):
         location = row.location.removesuffix(_OF_THE_TABLE) + _OF_THE_TABLE
         evidence.append(row.model_copy(update={"location": location, "columns": []}))
-    return Found(given, evidence, doubts)
+    return TracedInput(given, evidence, doubts)
 
 
 def _declared_unit(name: str, declared: str, stated: str) -> tuple[str, list[str]]:

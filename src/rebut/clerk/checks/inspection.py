@@ -94,9 +94,9 @@ def _fault(claim: Claim, citations: Citations) -> str:
         return "It cites only a box that is not ticked."
     if any(claim.text == sentence.quote for sentence in in_order):
         return ""
-    grounds = citations.grounds(in_order)
-    grounds.cited += figures_of(claim.calculation) if claim.calculation else []
-    check = check_figures(claim.text, grounds)
+    backing = citations.backing(in_order)
+    backing.cited += figures_of(claim.calculation) if claim.calculation else []
+    check = check_figures(claim.text, backing)
     if check.missing and claim.calculation:
         missing = ", ".join(check.missing)
         return f"Neither the cited text nor its calculation gives {missing}: {equation(claim.calculation)}."

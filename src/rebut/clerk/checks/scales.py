@@ -7,8 +7,8 @@ from decimal import Decimal
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Calculation, Step, evaluator, margin
 from rebut.case.units import CURRENCY, SCALE_NAMES, Unit, amount, convert, decimal, parse_unit, written
+from rebut.clerk.numbers.headings import StatedUnits
 from rebut.clerk.numbers.sources import SourceFigure, calculated, figures_in
-from rebut.clerk.numbers.units import Units
 
 NO_RESULT = "[no result]"
 _PLACEHOLDER = re.compile(
@@ -105,7 +105,7 @@ def figures_of(calculation: Calculation) -> list[SourceFigure]:
     for value, unit_text in _values(calculation):
         unit = parse_unit(unit_text)
         currency = unit.currency if unit.currency.isalpha() else unit.currency[-1:]
-        units = Units(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
+        units = StatedUnits(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
         found += calculated([decimal(value)], units)
     for given in calculation.inputs:
         if query := given.query:  # A claim may repeat the conditions that chose the rows, and their labels.

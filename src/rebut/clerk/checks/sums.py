@@ -13,7 +13,7 @@ from rebut.case.claims import Evidence
 from rebut.case.units import decimal, parse_unit, shown
 from rebut.clerk.checks import inputs
 from rebut.clerk.checks.citations import Citations, look_up
-from rebut.clerk.checks.inputs import Found, Term
+from rebut.clerk.checks.inputs import Term, TracedInput
 from rebut.clerk.checks.scales import with_checked_units
 from rebut.clerk.numbers.match import gives
 from rebut.clerk.numbers.tables import row_at
@@ -175,7 +175,7 @@ class _Work:
         queried = {tables[name] for given in summed for name in given.cites if name in tables}
         return {given.name for given in self.inputs if not given.query and queried & set(map(tables.get, given.cites))}
 
-    def _find(self, name: str, term: Term, is_redone: bool) -> Found:
+    def _find(self, name: str, term: Term, is_redone: bool) -> TracedInput:
         citations = self._citations
         if term.sql or RESULT_ID.fullmatch(term.cite):
             query = inputs.query_tables(term.sql, citations) if term.sql else self._query(term.cite)
@@ -238,7 +238,7 @@ class _Work:
         is_one_figure = own.identity(self.evidence, None) == other.identity(self.evidence, None)
         return is_one_figure and (own.value, own.unit) == (other.value, other.unit)
 
-    def _add(self, found: Found, label: str) -> None:
+    def _add(self, found: TracedInput, label: str) -> None:
         self.inputs.append(found.input.model_copy(update={"label": label}))
         self.evidence += found.evidence
         self.doubts += found.doubts

@@ -4,8 +4,8 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 
 from rebut.case.ledger import Relation
+from rebut.clerk.numbers.headings import years_in
 from rebut.clerk.numbers.match import missing_figures
-from rebut.clerk.numbers.units import years_in
 from rebut.models.embedded.encoders import ENTAILED, Encoders, Pair, Scores
 from rebut.sources.keywords import search_terms
 from rebut.text import NEGATIONS, overlap, words

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 
+from rebut.clerk.numbers.headings import SCALE_NAMES, stated_scales
 from rebut.clerk.numbers.parse import CURRENCY, DURATIONS, Figure, same_currency
 from rebut.clerk.numbers.sources import SourceFigure
-from rebut.clerk.numbers.units import SCALE_NAMES, stated_scales
 
 _ROUNDING = Decimal("0.05")  # The most that rounding at the last written digit may change a figure by.
 _LOOSE = Decimal("0.1")  # The same for rounding to fewer digits, and for changing a unit of time.
@@ -30,21 +30,21 @@ class Fit(IntEnum):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Agreement:
     source: SourceFigure
     fit: Fit = Fit.SAME
     reason: str = ""
     is_loose: bool = False  # They agree so roughly that among many figures it would be chance.
 
 
-def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+def compare(figure: Figure, source: SourceFigure, text: str) -> Agreement | None:
     """Compare a figure of the folded `text` with a source's. Return None if they are different numbers."""
     given = source.figure
     if not (figure.kind == given.kind == "duration" or _begin_alike(figure, given)):
         return None
     if given.kind == "label" or figure.is_year or (given.is_year and source.column is None):
         names_only = given.kind == "label" and figure.kind in ("percent", "money")
-        return Comparison(source) if set(figure.values) & set(given.values) and not names_only else None
+        return Agreement(source) if set(figure.values) & set(given.values) and not names_only else None
     if figure.kind != given.kind and "plain" not in (figure.kind, given.kind):
         return None
     found = _compare_values(figure, source, text)
@@ -53,7 +53,7 @@ def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | Non
     said, printed = as_written(figure), as_written(given)
     if figure.currency and source.units.currency and not same_currency(figure.currency, source.units.currency):
         reason = f"The source gives {printed} in {source.units.currency}, not in {figure.currency}."
-        return Comparison(source, Fit.WRONG, reason)
+        return Agreement(source, Fit.WRONG, reason)
     doubts = [found.reason]
     if figure.currency and not source.units.currency and not source.is_calculated:
         doubts.append(f"The claim says {said}, but code cannot tell the currency of {printed}.")
@@ -65,7 +65,7 @@ def compare(figure: Figure, source: SourceFigure, text: str) -> Comparison | Non
             f"The claim says {said}, but {printed} is {sign}. The claim's words must give the same direction."
         )
     reason = " ".join(filter(None, doubts))
-    return Comparison(source, Fit.DOUBTFUL if reason else Fit.SAME, reason, found.is_loose)
+    return Agreement(source, Fit.DOUBTFUL if reason else Fit.SAME, reason, found.is_loose)
 
 
 def hedge_of(figure: Figure, text: str) -> re.Match[str] | None:
@@ -89,14 +89,14 @@ def _begin_alike(figure: Figure, given: Figure) -> bool:
     return any(not _NEAR < abs(a - b) < 1 - _NEAR for a in figure.mantissas for b in given.mantissas)
 
 
-def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Agreement | None:
     given, units = source.figure, source.units
     if figure.kind == given.kind == "duration" and figure.noun != given.noun:
         factor = Decimal(DURATIONS[given.noun]) / DURATIONS[figure.noun]
         if found := _rounded(figure, source, factor, text):
             return found
         if abs(figure.values[0] - source.value * factor) <= source.value * factor * _LOOSE:
-            return Comparison(source, Fit.DOUBTFUL, f"{as_written(figure)} is only roughly {as_written(given)}.")
+            return Agreement(source, Fit.DOUBTFUL, f"{as_written(figure)} is only roughly {as_written(given)}.")
         return None
     if figure.kind == "percent" and not units.percent:
         return _compare_percentage(figure, source, text)
@@ -106,7 +106,7 @@ def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Comparis
     return _rounded(figure, source, Decimal(units.scale), text) or _compare_scales(figure, source, text)
 
 
-def _compare_percentage(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+def _compare_percentage(figure: Figure, source: SourceFigure, text: str) -> Agreement | None:
     """Compare a percentage with a number that is not marked as one, and so may be a fraction."""
     if (source.is_calculated or source.figure.step < 1) and (found := _rounded(figure, source, Decimal(100), text)):
         return found
@@ -114,10 +114,10 @@ def _compare_percentage(figure: Figure, source: SourceFigure, text: str) -> Comp
     if found is None or source.is_calculated:
         return found
     reason = f"The claim says {as_written(figure)}, but code cannot tell that {source.figure.written} is a percentage."
-    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=source.column is None and bool(source.figure.noun))
+    return Agreement(source, Fit.DOUBTFUL, reason, is_loose=source.column is None and bool(source.figure.noun))
 
 
-def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Comparison | None:
+def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Agreement | None:
     """Compare figures that are not equal in full, but may have the same digits in another scale."""
     units, said, printed = source.units, as_written(figure), as_written(source.figure)
     shifts = dict.fromkeys([*_SHIFTS, *map(Decimal, [figure.scale, *sorted(units.other_scales)])])
@@ -127,19 +127,19 @@ def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Comparis
     stated = f"in {SCALE_NAMES.get(units.scale, f'units of {units.scale:,}')}"
     if units.scale > 1 and shift == 1 and not figure.scaled:
         if units.scale in (factor for _, factor in stated_scales(text)):
-            return Comparison(source)
-        return Comparison(source, Fit.DOUBTFUL, f"The claim says {said} with no scale, but the source counts {stated}.")
+            return Agreement(source)
+        return Agreement(source, Fit.DOUBTFUL, f"The claim says {said} with no scale, but the source counts {stated}.")
     if shift in units.other_scales:
-        return Comparison(source, Fit.DOUBTFUL, f"The claim says {said}, but code cannot tell the scale of {printed}.")
+        return Agreement(source, Fit.DOUBTFUL, f"The claim says {said}, but code cannot tell the scale of {printed}.")
     if units.scale > 1 and figure.scaled:
-        return Comparison(source, Fit.WRONG, f"The source gives {printed} {stated}, which is not {said}.")
+        return Agreement(source, Fit.WRONG, f"The source gives {printed} {stated}, which is not {said}.")
     return None
 
 
-def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -> Comparison | None:
+def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -> Agreement | None:
     """Say whether a figure is the source's, times a factor, as it stands or rounded."""
     if _is_rounding(figure, source, factor, Decimal(0), Decimal(0)):
-        return Comparison(source)
+        return Agreement(source)
     hedge = hedge_of(figure, text)
     is_fair = _is_rounding(figure, source, factor, figure.step, _ROUNDING)
     if not is_fair:
@@ -149,11 +149,11 @@ def _rounded(figure: Figure, source: SourceFigure, factor: Decimal, text: str) -
             return None
     if hedge and hedge["bound"]:
         reason = f'The source gives {as_written(source.figure)}, which "{text[hedge.start() : figure.end]}" must fit.'
-        return Comparison(source, Fit.DOUBTFUL, reason)
+        return Agreement(source, Fit.DOUBTFUL, reason)
     if is_fair or hedge:
-        return Comparison(source)
+        return Agreement(source)
     reason = f"{as_written(figure)} is only roughly {as_written(source.figure)}."
-    return Comparison(source, Fit.DOUBTFUL, reason, is_loose=True)
+    return Agreement(source, Fit.DOUBTFUL, reason, is_loose=True)
 
 
 def _is_rounding(figure: Figure, source: SourceFigure, factor: Decimal, step: Decimal, most: Decimal) -> bool:

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from rebut.clerk.numbers.compare import Comparison, Fit, as_written, compare, hedge_of
+from rebut.clerk.numbers.compare import Agreement, Fit, as_written, compare, hedge_of
 from rebut.clerk.numbers.parse import Figure, find_figures, fold
 from rebut.clerk.numbers.placing import Placing
-from rebut.clerk.numbers.sources import Grounds, SourceFigure, figures_in
+from rebut.clerk.numbers.sources import Backing, SourceFigure, figures_in
 from rebut.text import words
 
 _NUMBERING = re.compile(r"(?:^|\n|[.:;] |\b(?:option|reason|round|step|claim|point|goal|requirement) )\(?\Z")
@@ -30,36 +30,36 @@ class FigureCheck:
     missing: list[str] = field(default_factory=list)  # The figures, as written, that nothing gives.
     matched: list[SourceFigure] = field(default_factory=list)  # For each figure that was found, its best source.
 
-    def add(self, comparison: Comparison) -> None:
+    def add(self, comparison: Agreement) -> None:
         self.matched.append(comparison.source)
         reasons = self.faults if comparison.fit is Fit.WRONG else self.doubts
         if comparison.reason and comparison.reason not in reasons:
             reasons.append(comparison.reason)
 
 
-def check_figures(claim: str, grounds: Grounds) -> FigureCheck:
-    """Check each figure of a claim against the cited text first, and then against the rest of its grounds."""
+def check_figures(claim: str, backing: Backing) -> FigureCheck:
+    """Check each figure of a claim against the cited text first, and then against the rest of its backing."""
     text, check = fold(claim), FigureCheck()
     names = {figure: name for figure in stated_figures(claim) if (name := _name_with(figure, claim))}
-    figures = [figure for figure in stated_figures(claim) if not (figure in names and _is_given(figure, grounds, text))]
-    found = {figure: _comparisons(figure, grounds.cited, text) for figure in figures if not figure.is_year}
-    placing = Placing(text, found, grounds.cited)
+    figures = [figure for figure in stated_figures(claim) if not (figure in names and _is_given(figure, backing, text))]
+    found = {figure: _comparisons(figure, backing.cited, text) for figure in figures if not figure.is_year}
+    placing = Placing(text, found, backing.cited)
     used = [comparison.source for comparisons in found.values() for comparison in comparisons]
-    unused = [given for given in grounds.cited if given not in used]
+    unused = [given for given in backing.cited if given not in used]
     for figure in figures:
         comparisons = [placing.check(figure, comparison) for comparison in found.get(figure, [])]
         best = min(comparisons, key=lambda comparison: comparison.fit, default=None)
         if best and best.fit is Fit.SAME:
             check.add(best)
-        elif figure in names and _is_mentioned(names[figure], grounds):
+        elif figure in names and _is_mentioned(names[figure], backing):
             check.doubts.append(f'The cited text does not have "{names[figure]}", though its document does.')
-        elif best and not _is_given(figure, grounds, text):
+        elif best and not _is_given(figure, backing, text):
             check.add(best)
         elif best:  # It may be the user's figure, or the 31 of "December 31", and resemble a cell by chance.
             if figure.kind in ("money", "percent") or figure.values[0] > _SMALL:
                 check.add(replace(best, fit=Fit.DOUBTFUL))
         else:
-            doubt = _year_doubt(figure, grounds) if figure.is_year else _doubt(figure, grounds, unused, used, text)
+            doubt = _year_doubt(figure, backing) if figure.is_year else _doubt(figure, backing, unused, used, text)
             if doubt is None:
                 check.missing.append(figure.written)
             elif doubt:
@@ -76,7 +76,7 @@ def check_input(name: str, value: Decimal, cited: Sequence[SourceFigure], column
     """
     check, said = FigureCheck(), fold(name.replace("_", " "))
     figure = Figure(f"{value.normalize():,f}", len(said), len(said), (value,))
-    found = [Comparison(given) for given in cited if gives(given, value)]
+    found = [Agreement(given) for given in cited if gives(given, value)]
     found.sort(key=lambda comparison: (comparison.source.value < 0) != (value < 0))
     if not found:
         return FigureCheck([f"The cited text does not give {figure.written}."], missing=[figure.written])
@@ -149,7 +149,7 @@ def _is_numbering(figure: Figure, text: str) -> bool:
     return opening[0][:1].isalpha() or figure.written.endswith(")") or text.startswith((". ", ") "), figure.end)
 
 
-def _comparisons(figure: Figure, known: Sequence[SourceFigure], text: str) -> list[Comparison]:
+def _comparisons(figure: Figure, known: Sequence[SourceFigure], text: str) -> list[Agreement]:
     return [comparison for given in known if (comparison := compare(figure, given, text))]
 
 
@@ -158,9 +158,9 @@ def _is_among(figure: Figure, known: Sequence[SourceFigure], text: str) -> bool:
     return any(found and found.fit is not Fit.WRONG and not found.is_loose for found in comparisons)
 
 
-def _is_given(figure: Figure, grounds: Grounds, text: str) -> bool:
+def _is_given(figure: Figure, backing: Backing, text: str) -> bool:
     """Say whether the user's words, a file's name or a heading has just this figure."""
-    return any(comparison.fit is Fit.SAME for comparison in _comparisons(figure, grounds.background, text))
+    return any(comparison.fit is Fit.SAME for comparison in _comparisons(figure, backing.background, text))
 
 
 def _name_with(figure: Figure, claim: str) -> str:
@@ -172,22 +172,22 @@ def _name_with(figure: Figure, claim: str) -> str:
     return name[0] if name and name.end() >= figure.end and name[0] != name[0].lower() else ""
 
 
-def _is_mentioned(name: str, grounds: Grounds) -> bool:
-    return any(re.search(rf"{re.escape(name)}(?![.,]?\w)", text) for text in grounds.texts)
+def _is_mentioned(name: str, backing: Backing) -> bool:
+    return any(re.search(rf"{re.escape(name)}(?![.,]?\w)", text) for text in backing.texts)
 
 
-def _year_doubt(figure: Figure, grounds: Grounds) -> str | None:
+def _year_doubt(figure: Figure, backing: Backing) -> str | None:
     """Say what is doubtful about a year: nothing if it is given, and None if its sources never mention it."""
-    year, known = int(figure.values[0]), [*grounds.cited, *grounds.background]
+    year, known = int(figure.values[0]), [*backing.cited, *backing.background]
     if any(year in given.years or year in given.figure.values for given in known):
         return ""
-    if grounds.mentions_year(year):
+    if backing.mentions_year(year):
         return f"The cited text does not give {year}, though its document mentions that year elsewhere."
     return None
 
 
 def _doubt(
-    figure: Figure, grounds: Grounds, unused: Sequence[SourceFigure], used: Sequence[SourceFigure], text: str
+    figure: Figure, backing: Backing, unused: Sequence[SourceFigure], used: Sequence[SourceFigure], text: str
 ) -> str | None:
     """Say what is doubtful about a figure that is not cited: nothing if it is harmless, and None if it is missing."""
     said, rivals = as_written(figure), [given for given in unused if could_replace(figure, given)]
@@ -196,20 +196,20 @@ def _doubt(
     displaced = same_thing or ([] if used else rivals)
     if is_minor(figure) and not same_thing:
         return ""
-    if _is_among(figure, grounds.background, text):
+    if _is_among(figure, backing.background, text):
         if not displaced:
             return ""
         own = as_written(displaced[0].figure)
         return f"{said} comes from the user's words or from a name. The cited text gives {own}."
     if hedge := hedge_of(figure, text):
-        alike = [given for given in grounds.cited if could_replace(figure, given)]
+        alike = [given for given in backing.cited if could_replace(figure, given)]
         near = [given for given in alike if abs(abs(given.full) - figure.values[0]) <= abs(given.full) * _ROUGHLY]
         if near or (alike and hedge["bound"]):
             own, hedged = as_written((near or alike)[0].figure), text[hedge.start() : figure.end]
             return f'The cited text does not give {said}. It gives {own}, which "{hedged}" must fit.'
-    if not displaced and _is_among(figure, grounds.nearby, text):
+    if not displaced and _is_among(figure, backing.nearby, text):
         return f"The cited text does not give {said}, though the text around it does."
-    if _is_share(figure, grounds.cited) or _may_be_in_words(figure, grounds, displaced, same_thing):
+    if _is_share(figure, backing.cited) or _may_be_in_words(figure, backing, displaced, same_thing):
         return f"Code finds no {said} in the cited text, which may give it in words or in another form."
     return None
 
@@ -245,11 +245,11 @@ def _is_share(figure: Figure, cited: Sequence[SourceFigure]) -> bool:
 
 
 def _may_be_in_words(
-    figure: Figure, grounds: Grounds, displaced: Sequence[SourceFigure], same_thing: Sequence[SourceFigure]
+    figure: Figure, backing: Backing, displaced: Sequence[SourceFigure], same_thing: Sequence[SourceFigure]
 ) -> bool:
     """Say whether the cited text may give a figure in words that code does not read: "half", "a year" or "zwölf"."""
     value = figure.values[0]
-    if grounds.is_foreign and len(value.normalize().as_tuple().digits) <= 2 and value % 1 == 0:
+    if backing.is_foreign and len(value.normalize().as_tuple().digits) <= 2 and value % 1 == 0:
         is_count = value <= 100 and figure.kind in ("plain", "duration")
         return not displaced or (is_count and not same_thing and all(given.column is None for given in displaced))
     if displaced or figure.kind == "money":

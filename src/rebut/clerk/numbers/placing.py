@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rebut.clerk.numbers.compare import Comparison, Fit, as_written
+from rebut.clerk.numbers.compare import Agreement, Fit, as_written
+from rebut.clerk.numbers.headings import year_mentions, years_in
 from rebut.clerk.numbers.parse import Figure
 from rebut.clerk.numbers.sources import SourceFigure
-from rebut.clerk.numbers.units import year_mentions, years_in
 from rebut.sources.keywords import search_terms
 from rebut.text import shorten
 
@@ -26,7 +26,7 @@ _STEM = 5  # Letters.
 class Placing:
     """Checks the cells in which a claim's figures were found against the claim's own words."""
 
-    def __init__(self, text: str, found: Mapping[Figure, Sequence[Comparison]], cited: Sequence[SourceFigure]) -> None:
+    def __init__(self, text: str, found: Mapping[Figure, Sequence[Agreement]], cited: Sequence[SourceFigure]) -> None:
         self._text, self._found = text, found
         amounts = [figure for figure in found if not figure.is_year]
         self._mentions = [
@@ -38,7 +38,7 @@ class Placing:
         self._unexplained = self._named.difference(self._in_prose, *(source.years for source in self._sources))
         self._said = _stems(text)
 
-    def check(self, figure: Figure, comparison: Comparison) -> Comparison:
+    def check(self, figure: Figure, comparison: Agreement) -> Agreement:
         """Return the comparison, made worse if the claim names another cell than the one that has the figure."""
         source = comparison.source
         if source.column is None or comparison.fit is Fit.WRONG:
@@ -49,7 +49,7 @@ class Placing:
         place = shorten(source.heading if years_in(source.heading) or not source.years else source.label, 80)
         stands = f'stands under "{place}"' if place else "stands under no heading"
         reason = f"{as_written(source.figure)} {stands}, but the claim speaks of {named}."
-        return Comparison(source, fit, reason if fit is Fit.WRONG else f"{comparison.reason} {reason}".strip())
+        return Agreement(source, fit, reason if fit is Fit.WRONG else f"{comparison.reason} {reason}".strip())
 
     def _other_year(self, figure: Figure, source: SourceFigure) -> tuple[Fit, str] | None:
         attached = [years for at, years in self._mentions if _ATTACHED.fullmatch(self._text, figure.end, at)]

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from rebut.case.claims import Evidence, column_index
 from rebut.case.sources import file_name
+from rebut.clerk.numbers.headings import SCALE_NAMES, StatedUnits, stated_scales, years_in
 from rebut.clerk.numbers.parse import Figure, find_figures, fold
 from rebut.clerk.numbers.tables import Headings, headings_of, position_of, row_at, rows_around
-from rebut.clerk.numbers.units import SCALE_NAMES, Units, stated_scales, years_in
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
 from rebut.text import has_english_words, looks_english, words
@@ -29,7 +29,7 @@ class SourceFigure:
     """A figure that a source or a calculation gives. The fields from `column` on are set for a table's cell."""
 
     figure: Figure
-    units: Units = field(default_factory=Units)
+    units: StatedUnits = field(default_factory=StatedUnits)
     is_calculated: bool = False
     column: int | None = None
     heading: str = ""  # Of its column.
@@ -49,7 +49,7 @@ class SourceFigure:
 
 
 @dataclass
-class Grounds:
+class Backing:
     """All that may vouch for the figures of a claim."""
 
     cited: list[SourceFigure]
@@ -62,23 +62,23 @@ class Grounds:
         return any(year in _years_of(text) for text in self.texts)
 
 
-def grounds_of(cited: Iterable[tuple[Document, Evidence]], user_words: Iterable[str] = ()) -> Grounds:
+def backing_of(cited: Iterable[tuple[Document, Evidence]], user_words: Iterable[str] = ()) -> Backing:
     """Collect what these sentences and rows give, with what stands around them and what the user typed."""
-    grounds = Grounds([], [figure for text in user_words for figure in figures_in(text)])
+    backing = Backing([], [figure for text in user_words for figure in figures_in(text)])
     for document, evidence in cited:
-        grounds.cited += figures_at(document, evidence)
-        grounds.background += names_of(document, evidence)
-        grounds.texts.add(document.text)
+        backing.cited += figures_at(document, evidence)
+        backing.background += names_of(document, evidence)
+        backing.texts.add(document.text)
         if place := row_at(document, evidence.start):
-            grounds.nearby += _around_row(document, *place)
+            backing.nearby += _around_row(document, *place)
         else:
             around = document.text[max(0, evidence.start - NEARBY) : evidence.end + NEARBY]
-            grounds.nearby += figures_in(around, document.text[:_SAMPLE])
+            backing.nearby += figures_in(around, document.text[:_SAMPLE])
         if not place or any(kind_of(cell) == "text" for cell in place[1].cells[1:]):
-            grounds.is_foreign |= not looks_english(evidence.quote) or _is_foreign(
+            backing.is_foreign |= not looks_english(evidence.quote) or _is_foreign(
                 document.text[max(0, evidence.end - _SAMPLE) : evidence.end + NEARBY]
             )
-    return grounds
+    return backing
 
 
 def _is_foreign(text: str) -> bool:
@@ -109,9 +109,9 @@ def cell_figure(document: Document, table: Table, row: TableRow, column: int) ->
     headings = headings_of(document, table)
     units = headings.units(row, column)
     if figure.kind in ("percent", "duration"):
-        units = Units(percent=figure.kind == "percent")
+        units = StatedUnits(percent=figure.kind == "percent")
     elif figure.scaled:
-        units = Units(currency=figure.currency or units.currency)
+        units = StatedUnits(currency=figure.currency or units.currency)
     elif figure.currency:
         units = replace(units, currency=figure.currency, percent=False)
     if 1 in units.other_scales and figure.step <= Decimal("0.01"):  # It may be one of the amounts that are excepted.
@@ -125,7 +125,7 @@ def cell_figure(document: Document, table: Table, row: TableRow, column: int) ->
     return SourceFigure(figure, units, False, column, above, beside, years, other_headings, other_years - years)
 
 
-def column_units(document: Document, table: Table, column: int) -> Units:
+def column_units(document: Document, table: Table, column: int) -> StatedUnits:
     return headings_of(document, table).units(None, column)
 
 
@@ -133,7 +133,7 @@ def column_units(document: Document, table: Table, column: int) -> Units:
 def figures_in(text: str, within: str = "") -> tuple[SourceFigure, ...]:
     """Read the figures of some text. `within` is a sample of its document."""
     return tuple(
-        SourceFigure(figure, Units(currency=figure.currency, percent=figure.kind == "percent"))
+        SourceFigure(figure, StatedUnits(currency=figure.currency, percent=figure.kind == "percent"))
         for figure in find_figures(text, within)
     )
 
@@ -143,10 +143,12 @@ def figures_with_open_scale(text: str) -> tuple[SourceFigure, ...]:
     return _in_sentence(f"{text}.", "", _scales_of(text))
 
 
-def calculated(values: Iterable[Decimal], units: Units | None = None) -> list[SourceFigure]:
+def calculated(values: Iterable[Decimal], units: StatedUnits | None = None) -> list[SourceFigure]:
     """Make figures of a calculation's values. Without `units`, the scale that a claim gives one is left in doubt."""
     return [
-        SourceFigure(Figure(f"{value:,f}", 0, 0, (value,)), units or Units(other_scales=_ANY_SCALE), is_calculated=True)
+        SourceFigure(
+            Figure(f"{value:,f}", 0, 0, (value,)), units or StatedUnits(other_scales=_ANY_SCALE), is_calculated=True
+        )
         for value in values
     ]
 

@@ -7,8 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from rebut.case.claims import Evidence, column_letter
+from rebut.clerk.numbers.headings import (
+    StatedUnits,
+    currencies_in,
+    only_currency,
+    says_percent,
+    stated_scales,
+    years_in,
+)
 from rebut.clerk.numbers.parse import CURRENCY, fold
-from rebut.clerk.numbers.units import Units, currencies_in, only_currency, says_percent, stated_scales, years_in
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
 from rebut.text import one_line, shorten
@@ -56,24 +63,24 @@ class Headings:
         """Return the nearest rows above this one that head columns although they lie in the body."""
         return [inner for inner in self._inner_headings if inner.start < row.start][-3:]
 
-    def units(self, row: TableRow | None, column: int) -> Units:
+    def units(self, row: TableRow | None, column: int) -> StatedUnits:
         """Read the units of a cell, or of a whole column if no row is given."""
         above = self.above(row or self.table.rows[0], column)
         own = [*above, *(self.beside(row, column) if row else [])]
         if any(map(says_percent, [*above, *own[len(above) :][-1:]])):
-            return Units(percent=True)
+            return StatedUnits(percent=True)
         currency = self._currency(row, column, above)
         statement = next((text for text in [*reversed(own), *self.general, self.note] if stated_scales(text)), "")
         if not statement:
-            return Units(currency=currency, other_scales=frozenset([10**3, 10**6, 10**9]))
+            return StatedUnits(currency=currency, other_scales=frozenset([10**3, 10**6, 10**9]))
         scale, *others = (factor for _, factor in stated_scales(statement))
         is_rate = any(_PER.search(text) and not stated_scales(text) for text in own)
         if _EXCEPT.search(statement):
             others.append(1)
             if is_rate and _PER.search(statement):  # As in "in millions, except per share data".
-                return Units(currency=currency, other_scales=frozenset([scale]))
+                return StatedUnits(currency=currency, other_scales=frozenset([scale]))
         certain = statement in own or (statement in self.general and not is_rate)
-        return Units(scale, currency, certain=certain, other_scales=frozenset(others))
+        return StatedUnits(scale, currency, certain=certain, other_scales=frozenset(others))
 
     @cached_property
     def general(self) -> list[str]:

@@ -49,7 +49,7 @@ class _Average(_Sum):
         return float(self.total / self.count) if self.count else None
 
 
-class Database:
+class ScratchDatabase:
     """Add the tables, and then select. All the selects share one allowance of time."""
 
     def __init__(self) -> None:

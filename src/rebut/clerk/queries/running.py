@@ -15,8 +15,8 @@ from sqlglot.optimizer.scope import Scope
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Query
 from rebut.clerk.queries.cells import Column
-from rebut.clerk.queries.database import MOST_JOINED_ROWS, Database, Value
-from rebut.clerk.queries.statement import Statement, sql_name
+from rebut.clerk.queries.database import MOST_JOINED_ROWS, ScratchDatabase, Value
+from rebut.clerk.queries.statement import ParsedQuery, sql_name
 from rebut.clerk.queries.tables import QueryTable
 from rebut.text import shorten
 
@@ -29,7 +29,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d\b")
 
 
 @dataclass
-class _Use:
+class _TableUse:
     """What a query took from one table."""
 
     rows: set[int] = field(default_factory=set)
@@ -39,18 +39,18 @@ class _Use:
 
 def run_query(sql: str, table_called: Callable[[str], QueryTable], is_given: Callable[[Decimal], bool]) -> Query:
     """Run SQL over the tables that it names by their rows' ids. It may compute only with given numbers."""
-    statement = Statement(sql, table_called)
+    statement = ParsedQuery(sql, table_called)
     for number in statement.numbers(in_conditions=False):
         if not is_given(number):
             raise NoValue(f"The query computes with {number:,f}, which the user does not give. Make that an input.")
-    with closing(Database()) as database:
+    with closing(ScratchDatabase()) as database:
         return _Run(statement, database).result()
 
 
 class _Run:
-    def __init__(self, statement: Statement, database: Database) -> None:
+    def __init__(self, statement: ParsedQuery, database: ScratchDatabase) -> None:
         self._statement, self._database, self._tree = statement, database, statement.tree
-        self._uses: defaultdict[QueryTable, _Use] = defaultdict(_Use)
+        self._uses: defaultdict[QueryTable, _TableUse] = defaultdict(_TableUse)
         self._mentioned: defaultdict[QueryTable, list[Column]] = defaultdict(list)
         for scope in statement.scopes:
             for _, table, column in statement.columns_in(scope):

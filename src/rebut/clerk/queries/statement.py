@@ -25,7 +25,7 @@ _VERBS: dict[type, str] = {exp.Sum: "Sum of", exp.Avg: "Average of", exp.Min: "L
 logging.getLogger("sqlglot").addHandler(logging.NullHandler())  # It would print a query that it cannot read.
 
 
-class Statement:
+class ParsedQuery:
     """One SELECT, with every column tied to its table. `tables` is keyed by the ids that name them, in lower case."""
 
     def __init__(self, sql: str, table_called: Callable[[str], QueryTable]) -> None:

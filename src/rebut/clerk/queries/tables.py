@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.units import CURRENCY, Unit, parse_unit, shown
+from rebut.clerk.numbers.headings import stated_scales
 from rebut.clerk.numbers.sources import column_units
-from rebut.clerk.numbers.units import stated_scales
 from rebut.clerk.queries.cells import Column, find_column, read_columns
 from rebut.clerk.queries.database import Value
 from rebut.clerk.queries.totals import find_totals

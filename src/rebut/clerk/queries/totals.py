@@ -40,10 +40,10 @@ class _Match(NamedTuple):
 
 
 def find_totals(table: Table, columns: Sequence[Column]) -> Totals:
-    return _Search(table, columns).totals()
+    return _TotalFinder(table, columns).totals()
 
 
-class _Search:
+class _TotalFinder:
     def __init__(self, table: Table, columns: Sequence[Column]) -> None:
         self._table = table
         summed = [column for column in columns if _is_additive(column)]

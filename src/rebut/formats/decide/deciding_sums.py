@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rebut.case.calculations import against_limit, margin
 from rebut.case.flips import Flip
 from rebut.case.question import Question
-from rebut.case.turns import Figure, RulingFigures
+from rebut.case.reversals import RuledFigure, RulingFigures
 from rebut.formats.decide.support import Supports
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Table, Text
@@ -22,7 +22,7 @@ def deciding_sums(decision: Decision, question: Question, supports: Supports) ->
     own = [figure for figure in tested if figure.option == winner]
     misses = [figure for figure in tested if not figure.calculation.met]
     cited = sorted(ruling.figures(decision.cited(), None), key=_distance_from_limit)
-    distinct: dict[object, Figure] = {}
+    distinct: dict[object, RuledFigure] = {}
     for figure in (*own[:1], *misses, *own[1:], *cited):
         distinct.setdefault((figure.calculation.result, figure.calculation.unit), figure)
     return [_stated(figure, question, supports) for figure in distinct.values()]
@@ -47,7 +47,7 @@ def flip_chart(flips: Sequence[Flip], supports: Supports) -> list[Block]:
     return [table]
 
 
-def _stated(figure: Figure, question: Question, supports: Supports) -> Text:
+def _stated(figure: RuledFigure, question: Question, supports: Supports) -> Text:
     calculation, label = figure.calculation, capitalised(figure.calculation.label or "Result")
     if figure.option in question.ids and not question.yes_or_no:
         option = question.option(figure.option).text
@@ -56,7 +56,7 @@ def _stated(figure: Figure, question: Question, supports: Supports) -> Text:
     return supports.of("", [figure.claim.id]).under(text, label)
 
 
-def _distance_from_limit(figure: Figure) -> float:
+def _distance_from_limit(figure: RuledFigure) -> float:
     """Return how far a result is from its limit, as a share of that limit. Infinite if it has none."""
     requirement = figure.calculation.requirement
     return float(margin(figure.calculation)) / (abs(requirement.limit) or 1) if requirement else math.inf

@@ -6,10 +6,10 @@ The thresholds were chosen on the tuning drafts of benchmarks/drafts.py.
 import re
 from collections.abc import Sequence
 
-from rebut.clerk.numbers.compare import Comparison, Fit, as_written, compare, hedge_of
+from rebut.clerk.numbers.compare import Agreement, Fit, as_written, compare, hedge_of
 from rebut.clerk.numbers.match import check_figures, could_replace, is_minor
 from rebut.clerk.numbers.parse import Figure, fold
-from rebut.clerk.numbers.sources import SourceFigure, grounds_of, names_of
+from rebut.clerk.numbers.sources import SourceFigure, backing_of, names_of
 from rebut.formats.check.draft import sums, wording
 from rebut.formats.check.draft.findings import Finding, refuted
 from rebut.formats.check.draft.nearness import Entry, Near, stems, subject_of
@@ -69,7 +69,7 @@ def by_figures(statement: Statement, near: Sequence[Near]) -> Finding:
 def _with_sources(statement: Statement, sources: Sequence[Near]) -> Finding:
     """Judge a statement whose figures all have their digits in these entries."""
     evidence = [found.entry.evidence for found in sources]
-    check = check_figures(statement.wording, grounds_of((one.entry.document, one.entry.evidence) for one in sources))
+    check = check_figures(statement.wording, backing_of((one.entry.document, one.entry.evidence) for one in sources))
     if check.faults and not check.missing:
         return refuted("figure", for_a_writer(check.faults), evidence)
     misplaced = [doubt for doubt in check.doubts if _OTHER_COLUMN in doubt]
@@ -164,7 +164,7 @@ def _is_given(figure: Figure, statement: Statement, entry: Entry) -> bool:
     )
 
 
-def _match(figure: Figure, statement: Statement, entry: Entry) -> Comparison | None:
+def _match(figure: Figure, statement: Statement, entry: Entry) -> Agreement | None:
     text = fold(statement.wording)
     found = [match for given in entry.figures if (match := compare(figure, given, text)) and not match.is_loose]
     return min(found, key=lambda match: match.fit, default=None)

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from rebut.clerk.meaning.notes import is_prose, plain
 from rebut.clerk.meaning.statements import leans_on_context
+from rebut.clerk.numbers.headings import SCALE_NAMES, currencies_in, stated_scales
 from rebut.clerk.numbers.match import stated_figures
 from rebut.clerk.numbers.parse import Figure, find_figures
 from rebut.clerk.numbers.sources import cell_figure
 from rebut.clerk.numbers.tables import headings_of
-from rebut.clerk.numbers.units import SCALE_NAMES, currencies_in, stated_scales
 from rebut.readers.document import Document, Table, TableRow
 from rebut.sources.passages import passages
 from rebut.sources.sentences import Span

@@ -8,7 +8,7 @@ from rebut.clerk.checks.quotes import quotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.numbers.compare import as_written
 from rebut.clerk.numbers.match import check_figures, is_minor
-from rebut.clerk.numbers.sources import grounds_of
+from rebut.clerk.numbers.sources import backing_of
 from rebut.formats.check.draft import sums, wording
 from rebut.formats.check.draft.figures import (
     DISTINCTIVE,
@@ -83,7 +83,7 @@ class Tracer:
         if finding.problem == "figure" and is_distinctive and not finding.is_certain:
             entry = self._finder.giving(figure.values[0])
             documents = self._finder.corpus.documents
-            cited = grounds_of((documents[sentence.source], sentence) for sentence in finding.evidence)
+            cited = backing_of((documents[sentence.source], sentence) for sentence in finding.evidence)
             is_elsewhere = entry and all(sentence.source != entry.evidence.source for sentence in finding.evidence)
             if entry and is_elsewhere and figure.written in check_figures(statement.wording, cited).missing:
                 reason = f"{finding.reason} Yet {entry.evidence.path} gives {as_written(figure)}."
@@ -105,7 +105,7 @@ class Tracer:
                 return Finding("supported", [found.entry.evidence], is_certain=True)
         if quoted and wording.only_quotes(statement, quoted, self._finder):
             documents = self._finder.corpus.documents
-            check = check_figures(statement.wording, grounds_of((documents[part.source], part) for part in quoted))
+            check = check_figures(statement.wording, backing_of((documents[part.source], part) for part in quoted))
             if not (check.faults or check.doubts):
                 return Finding("supported", quoted)
         if not near or (
@@ -126,13 +126,13 @@ class Tracer:
 
 def _perhaps_from(statement: Statement, entry: Entry, reason: str) -> Finding:
     """Leave a statement open. The encoders may read it against the entry only if code has no doubt of its figures."""
-    check = check_figures(statement.wording, grounds_of([(entry.document, entry.evidence)]))
+    check = check_figures(statement.wording, backing_of([(entry.document, entry.evidence)]))
     return Finding("unknown", [entry.evidence], reason, is_worth_reading=not (check.faults or check.doubts))
 
 
 def _has_same_figures(statement: Statement, entry: Entry) -> bool:
     """Say whether signs, separators and currencies agree too, which a comparison of words does not see."""
-    return not check_figures(statement.wording, grounds_of([(entry.document, entry.evidence)])).faults
+    return not check_figures(statement.wording, backing_of([(entry.document, entry.evidence)])).faults
 
 
 def _has_cell(statement: Statement, found: Near) -> bool:

@@ -15,7 +15,7 @@ _CLAIM_PROSE = ("text", "reasoning", "note", "caveat", "reason", "answer", "summ
 _RULING_PROSE = ("answer", "next_step", "would_reverse", "conditions", "missing")
 
 
-class Redaction:
+class Eraser:
     """Call `learn` with all of the JSON first, since a sentence that is erased in one place may be repeated in another.
 
     Prose that has a trace of the erased text, or that rests on it, goes whole. Headings, the claims that other sources

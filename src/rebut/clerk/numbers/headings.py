@@ -27,7 +27,7 @@ _LONGEST_RANGE = 10  # Years.
 
 
 @dataclass(frozen=True)
-class Units:
+class StatedUnits:
     """The units that its headings give a printed number."""
 
     scale: int = 1
