@@ -52,7 +52,7 @@ def test_every_ruling_on_a_debate_shows_in_the_others(decide, server):
     rejudged = rebut.show(original.id).stability.rejudged
     assert [(each.id, each.agrees) for each in rejudged] == [(second.id, True), (third.id, False)]
     assert [each.agrees for each in third.stability.rejudged] == [False, False]
-    assert 'compat:judge-3 ruled "against" instead' in rebut.export(original.id)
+    assert 'compat:judge-3 ruled "No" instead' in rebut.export(original.id)
 
 
 def test_striking_a_source_recomputes_the_score_with_no_call(decide, server):

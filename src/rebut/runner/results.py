@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from rebut import keyless
 from rebut.case.case import Case, Commit
+from rebut.case.entries import Framed
 from rebut.case.rulings import Judgement
 from rebut.case.sources import CaseSources, is_statement
 from rebut.case.stability import Rejudged, Stability
@@ -31,7 +32,8 @@ def result_of(store: Store, run: StoredRun, kind: type[Result] | None = None) ->
     stability = getattr(result, "stability", None)
     if run.format in installed() and isinstance(stability, Stability):
         stability.rejudged = list(_other_rulings(store, run, result))
-        result.memo.append(Items(items=list(map(_told, stability.rejudged)) or ["Other judges: none was asked."]))
+        lines = [_told(other, runs.case_of(store, run)) for other in stability.rejudged]
+        result.memo.append(Items(items=lines or ["Other judges: none was asked."]))
     return result
 
 
@@ -108,6 +110,8 @@ def _evidence_of(history: History, state: State) -> tuple[str, str]:
     return inquiry, state.run_id
 
 
-def _told(other: Rejudged) -> str:
-    ruling = "ruled the same" if other.agrees else f'ruled "{other.verdict.replace("_", " ")}" instead'
+def _told(other: Rejudged, case: Case) -> str:
+    framed = case.last(Framed)
+    verdict = framed.question.verdict_name(other.verdict) if framed else other.verdict
+    ruling = "ruled the same" if other.agrees else f'ruled "{verdict}" instead'
     return f"Other judges: {other.model} {ruling} (run {other.id})."

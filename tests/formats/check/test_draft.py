@@ -74,6 +74,7 @@ def test_code_alone_names_what_was_changed_and_confirms_only_what_a_source_says(
     labels = [claim.label for claim in result.claims]
     assert labels == sorted(labels, key=["refuted", "unknown", "supported"].index)
     assert result.claims[0].location.startswith("line 12")
+    assert "Shown to no model" not in rebut.export(result.id)
 
 
 def test_each_cell_is_a_statement_and_a_total_is_added_up(audit):

@@ -143,6 +143,8 @@ def test_the_memo_can_go_to_a_board(decided):
 
     working = footnotes(memo, "£1,483,000 with the new supply")
     assert all(part in working for part in ("£1,452,000 + £31,000", "storage costs", "plus VAT, fixed", "supply.eml"))
+    condition = footnotes(memo, "pay for the electricity supply by 29 January 2027")
+    assert ("29 January 2027" in condition, "cashews" in condition) == (True, False)
     assert "Three years" in footnotes(memo, "£1,226,000 over three years")
     assert all(part in footnotes(memo, "break the side letter") for part in ("at no time", "terminate", "cashews"))
 

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -103,6 +103,15 @@ class Figure:
     def is_year(self) -> bool:
         return self.kind in ("plain", "label") and bool(re.fullmatch(r"\(?(?:1[89]|20)\d\d\)?", self.written))
 
+    @property
+    def is_quantity(self) -> bool:
+        """Say whether it measures or counts something, as a year or a label does not."""
+        return not self.is_year and self.kind != "label"
+
+    @property
+    def significant_digits(self) -> int:
+        return len(self.values[0].normalize().as_tuple().digits)
+
     def times(self, factor: int | Decimal) -> "Figure":
         factor = Decimal(factor)
         return replace(self, values=tuple(value * factor for value in self.values), step=self.step * abs(factor))
@@ -120,6 +129,13 @@ def find_figures(text: str, within: str = "") -> list[Figure]:
         if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
             found[n] = _lower_end(low, high, plain)
     return found
+
+
+def without_figures(text: str, figures: Iterable[Figure]) -> str:
+    """Put a space in the place of each of these figures, which were found in the text."""
+    for figure in sorted(figures, key=lambda figure: -figure.start):
+        text = f"{text[: figure.start]} {text[figure.end :]}"
+    return text
 
 
 def fold(text: str) -> str:

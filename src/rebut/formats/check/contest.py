@@ -66,9 +66,10 @@ async def contest(debate: Debate, options: ContestOptions) -> Challenge:
         claims=tested[len(conditions) :],
         conditions=[Condition(**dict(one), met=one.label in ("supported", "disputed")) for one in conditions],
     )
-    if (framed := debate.case.last(Framed)) and framed.question.two_sided:
+    framed = debate.case.last(Framed)
+    if framed and framed.question.two_sided:
         found.evidence_score = await _score(clerk, framed.question)
-    found.reasons = list(_reasons(found, options.winner))
+    found.reasons = list(_reasons(found, options.winner, framed.question if framed else None))
     found.reopen = bool(found.reasons)
     found.summary = "Reopen the question." if found.reopen else "The new documents give no reason to reopen it."
     found.memo = list(_memo(found))
@@ -91,7 +92,7 @@ async def _score(clerk: Clerk, question: Question) -> EvidenceScore:
     return score_evidence(findings, copy_groups(texts))
 
 
-def _reasons(found: Challenge, winner: str | None) -> Iterator[str]:
+def _reasons(found: Challenge, winner: str | None, question: Question | None) -> Iterator[str]:
     """Yield what tells against the winning side. If no side won, anything that would move it counts."""
     for condition in found.conditions:
         if condition.met and (winner is None or condition.side in (winner, None)):
@@ -99,8 +100,9 @@ def _reasons(found: Challenge, winner: str | None) -> Iterator[str]:
     for claim in found.claims:
         if claim.label in ("refuted", "disputed") and winner in (None, claim.side):
             yield f"{claim.id} is now {claim.label}: {claim.text}"
-    if (score := found.evidence_score) and score.favours not in (None, winner):
-        yield f'Taken alone, the new documents favour "{score.favours}", and the verdict did not.'
+    favoured = found.evidence_score.favours if found.evidence_score else None
+    if question and favoured and favoured != winner:
+        yield f'Taken alone, the new documents favour "{question.verdict_name(favoured)}", and the verdict did not.'
 
 
 def _memo(found: Challenge) -> Iterator[Block]:

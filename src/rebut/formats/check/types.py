@@ -1,8 +1,8 @@
 """The result of `check`."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from rebut.case.calculations import Calculation
 from rebut.case.claims import Claim, Evidence
@@ -54,3 +54,10 @@ class Checks(Outcome):
 
 class CheckResult(Checks, Result):
     """The result of `check`."""
+
+    @model_validator(mode="after")
+    def _count_searched_files_as_seen(self) -> Self:
+        """Call no file unseen in an audit that called no model, since code searched them all."""
+        if self.draft and not self.usage.calls:
+            self.sources.unseen = []
+        return self

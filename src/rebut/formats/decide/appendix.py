@@ -85,9 +85,8 @@ def _conflict(conflict: Conflict) -> Block:
 def _reversal(decision: Decision, question: Question, page: FirstPage) -> Iterator[Block]:
     if decision.would_reverse:
         yield Text(label="The judge", text=decision.would_reverse)
-    winner = next((option.id for option in decision.options if option.text == decision.choice), None)
     for steelman in decision.steelmen:
-        if winner in (None, steelman.side) and steelman.would_change_mind:
+        if decision.chosen_id in (None, steelman.side) and steelman.would_change_mind:
             yield Text(label=question.name(steelman.side), text=steelman.would_change_mind)
     best = {ruling.best_opposing_claim for ruling in decision.rulings[:1]}
     for claim in decision.claims:

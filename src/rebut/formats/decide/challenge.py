@@ -15,9 +15,8 @@ def contestable(decided: Decision) -> Contestable:
         for steelman in decided.steelmen
     ]
     conditions += [_condition("The judge", None, ruling.would_reverse) for ruling in decided.rulings[:1]]
-    winner = next((option.id for option in decided.options if option.text == decided.choice), None)
     return Contestable(
-        verdict=winner or decided.verdict or "",
+        verdict=decided.chosen_id or decided.verdict or "",
         claims=[claim for claim in decided.claims if claim.stands],
         conditions=[condition for condition in conditions if condition.text],
     )

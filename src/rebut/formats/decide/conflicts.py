@@ -8,7 +8,7 @@ from rebut.case.claims import Claim
 from rebut.case.question import Criterion
 from rebut.case.units import convert, parse_unit
 from rebut.clerk.numbers.match import missing_figures
-from rebut.clerk.numbers.parse import find_figures
+from rebut.clerk.numbers.parse import find_figures, without_figures
 from rebut.text import words
 
 MOST_CONFLICTS = 6
@@ -69,10 +69,8 @@ def _are_worded_alike(first: str, second: str) -> bool:
 
 
 def _wording(text: str) -> set[str]:
-    for figure in reversed(find_figures(text)):
-        if not (figure.is_year or figure.kind == "label"):
-            text = f"{text[: figure.start]} {text[figure.end :]}"
-    return set(words(text))
+    quantities = [figure for figure in find_figures(text) if figure.is_quantity]
+    return set(words(without_figures(text, quantities)))
 
 
 def _differ(first: Claim, second: Claim) -> bool:

@@ -15,7 +15,7 @@ from rebut.text import capitalised
 
 def deciding_sums(decision: Decision, question: Question, supports: Supports) -> list[Text]:
     """State the ruling's sums: first the winner's thinnest margin, then the misses that rule options out."""
-    winner = next((option.id for option in question.options if option.text == decision.choice), "")
+    winner = decision.chosen_id or ""
     ruling = RulingFigures(question, winner, decision, decision.claims)
     tested = [figure for option in question.ids for figure in ruling.against_limits(option)]
     tested.sort(key=_distance_from_limit)

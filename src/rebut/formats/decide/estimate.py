@@ -56,7 +56,7 @@ def _limits_in(spec: Spec, options: DecideOptions) -> int:
     """Guess how many requirements are numbers. The framer may find one in the question or the context."""
 
     def has_amount(text: str) -> bool:
-        return any(not figure.is_year and figure.kind != "label" for figure in find_figures(text))
+        return any(figure.is_quantity for figure in find_figures(text))
 
     return sum(map(has_amount, options.require)) or int(has_amount(f"{spec.question} {spec.context}"))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from rebut.case.question import Question
-from rebut.case.rulings import Assessment
+from rebut.case.rulings import Assessment, Reason
 from rebut.case.sources import CaseSources
 from rebut.formats.decide.deciding_sums import deciding_sums, flip_chart
 from rebut.formats.decide.support import Supports
@@ -16,6 +16,7 @@ from rebut.report.document import WORDS, word_count
 
 FLIPS = "What would flip it"
 _BESIDE = 30  # Words that an export adds: the date, the appendix's title, and the files that were not read.
+_MORE = "And {} more in the appendix."
 _ABRIDGED = "The appendix completes each “…”, with any conditions."
 
 
@@ -50,7 +51,7 @@ class FirstPage:
         self._footer = [Text(label="Method", text=method)] if method else []
         self._claims = {claim.id: claim for claim in decision.claims}
         self._is_ruled_by_model = decision.decided_by in ("judge", "model")
-        self._winner = next((option.id for option in question.options if option.text == decision.choice), None)
+        self._winner = decision.chosen_id
         self._required = {criterion.id for criterion in question.requirements}
         self._cells = sorted(decision.assessments, key=self._wording_priority)
         self.supports = Supports(decision.claims, decision.set_aside())
@@ -91,13 +92,14 @@ class FirstPage:
             yield Heading(text="The answer now")
         if decision.answer:
             yield self.supports.of(decision.answer, []).under(_cut(decision.answer, detail))
-        yield from section("Conditions", _items(decision.conditions, detail, extra=1))
+        yield from section("Conditions", self._conditions(detail))
         if self._is_ruled_by_model:
             if decision.assessments and detail.table:
                 yield from section("The options", self._table(detail))
-            yield from section("Why", [*self._reasons(detail), *self._sums[: detail.sums]])
-        else:
-            yield from section("The evidence", self._evidence(detail))
+            reasons = [self._reason(reason, detail, f"Reason {n}") for n, reason in enumerate(decision.reasons[:3], 1)]
+            yield from section("Why", [*reasons, *self._sums[: detail.sums]])
+        else:  # The reasons of a ruling by code are the best evidence for and against each option.
+            yield from section("The evidence", (self._reason(reason, detail) for reason in decision.reasons))
         yield from section(FLIPS, flip_chart(decision.flips[: detail.flips], self.supports))
         yield from section("What is not known", _items([*decision.missing[:2], *self._weak_footing()], detail))
         if decision.offered:
@@ -108,6 +110,13 @@ class FirstPage:
     @cached_property
     def _sums(self) -> list[Text]:
         return deciding_sums(self._decision, self._question, self.supports)
+
+    def _conditions(self, detail: Detail) -> Iterator[Block]:
+        conditions, most = self._decision.conditions, detail.items + 1
+        for condition in conditions[:most]:
+            yield self.supports.of_condition(condition, self._decision.cited()).under(_cut(condition, detail))
+        if len(conditions) > most:
+            yield Text(text=_MORE.format(len(conditions) - most))
 
     def _table(self, detail: Detail) -> Iterator[Block]:
         question = self._question
@@ -156,16 +165,9 @@ class FirstPage:
         text = f"{rating}: {cell.finding}" if cell in self._cells[: detail.findings] else f"{rating}…"
         return text if cell.rating == "unknown" else text + self._caveat(cell.claims)
 
-    def _reasons(self, detail: Detail) -> Iterator[Block]:
-        for number, reason in enumerate(self._decision.reasons[:3], 1):
-            text = _cut(reason.text, detail) + self._caveat(reason.claims)
-            yield self.supports.of(reason.text, reason.claims).under(text, f"Reason {number}")
-
-    def _evidence(self, detail: Detail) -> Iterator[Block]:
-        """Yield the best evidence for and against each option, which is all that a ruling by code rests on."""
-        for reason in self._decision.reasons:
-            text = _cut(reason.text, detail) + self._caveat(reason.claims)
-            yield self.supports.of(reason.text, reason.claims).under(text)
+    def _reason(self, reason: Reason, detail: Detail, label: str = "") -> Text:
+        text = _cut(reason.text, detail) + self._caveat(reason.claims)
+        return self.supports.of(reason.text, reason.claims).under(text, label)
 
     def _weak_footing(self) -> Iterator[str]:
         cited = [self._claims[claim_id] for claim_id in self._decision.cited()]
@@ -194,7 +196,7 @@ class FirstPage:
 
 def _items(texts: Sequence[str], detail: Detail, extra: int = 0) -> list[Block]:
     most = detail.items + extra
-    more = [f"And {len(texts) - most} more in the appendix."] if len(texts) > most else []
+    more = [_MORE.format(len(texts) - most)] if len(texts) > most else []
     return [Items(items=[*(_cut(text, detail) for text in texts[:most]), *more])] if texts else []
 
 

@@ -8,7 +8,7 @@ from rebut.case.claims import Claim, Evidence
 from rebut.case.flips import Flip
 from rebut.case.units import written
 from rebut.clerk.numbers.match import missing_figures
-from rebut.clerk.numbers.parse import find_figures
+from rebut.clerk.numbers.parse import find_figures, without_figures
 from rebut.record.blocks import Text, Working, WorkingInput
 from rebut.sources.keywords import search_terms
 from rebut.text import capitalised
@@ -43,6 +43,19 @@ class Supports:
             self._found[key] = Support(list(distinct.values()), list(workings.values()))
         return self._found[key]
 
+    def of_condition(self, text: str, cited: Sequence[str]) -> Support:
+        """Give the support of a condition, for which a judge names no claim.
+
+        That is each quotation of the ruling's `cited` claims that has its figures, or else any sum that it states.
+        """
+        key = (text, "condition")
+        if key not in self._found:
+            claims = [self._claims[claim_id] for claim_id in cited if claim_id in self._claims]
+            quotations = {quotation.id: quotation for claim in claims for quotation in claim.evidence}
+            giving = [quotation for quotation in quotations.values() if _has_figures_of(text, quotation.quote)]
+            self._found[key] = Support(giving) if giving else self.of(text, [])
+        return self._found[key]
+
     def of_input(self, flip: Flip) -> Support:
         """Give the source of the input that would flip a decision."""
         claims = [self._claims[claim_id] for claim_id in flip.claims]
@@ -72,8 +85,16 @@ def _result(claim: Claim) -> str:
 
 def _amounts(text: str) -> list[str]:
     """List a text's figures, less years, labels and small counts, which many unrelated sentences share."""
-    figures = [figure for figure in find_figures(text) if not (figure.is_year or figure.kind == "label")]
+    figures = [figure for figure in find_figures(text) if figure.is_quantity]
     return [figure.written for figure in figures if sum(map(str.isdigit, figure.written)) > 2 or figure.kind != "plain"]
+
+
+def _has_figures_of(text: str, quote: str) -> bool:
+    """Say whether a quotation has all of a text's figures, which are not only years, and one of its words too."""
+    figures = find_figures(text)
+    if not any(figure.is_quantity and not figure.spelt for figure in figures) or missing_figures(text, quote):
+        return False
+    return not set(search_terms(without_figures(text, figures))).isdisjoint(search_terms(quote))
 
 
 def _quotations(text: str, claim: Claim) -> list[Evidence]:

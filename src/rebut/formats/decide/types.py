@@ -33,6 +33,11 @@ class Decision(Outcome, Grounds, Answered):
     evidence_score: EvidenceScore | None = None
     stability: Stability | None = None
 
+    @property
+    def chosen_id(self) -> str | None:
+        """Return the id of the option that won, if one did."""
+        return next((option.id for option in self.options if option.text == self.choice), None)
+
 
 class Paused(Outcome):
     """All that a run stores while it waits for a person. The rest is a view of its case."""

@@ -35,7 +35,7 @@ def panel_view(case: Case, spec: Spec) -> Panel:
 
     panel = panel.model_copy(update=dict(syntheses[-1]))
     if question and decided.verdict:
-        winner = next((option.id for option in question.options if option.text == decided.choice), UNDECIDED)
+        winner = decided.chosen_id or UNDECIDED
         supporters = [brief.expert for brief in briefs if brief.stance == winner]
         panel.recommendation = Attributed(
             text=decided.answer or decided.summary, experts=supporters, claims=decided.cited()
