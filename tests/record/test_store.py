@@ -11,7 +11,8 @@ from standin import Answer
 
 import rebut
 from rebut.errors import Superseded
-from rebut.record import tables
+from rebut.record import migrations, tables
+from rebut.record.databases import database_at
 from rebut.record.events import Notice
 from rebut.record.journal import Journal
 from rebut.record.store import Store
@@ -28,8 +29,19 @@ def test_deleting_the_last_run_removes_its_text_from_the_disk(decide):
 
 
 def test_the_migrations_build_exactly_the_current_tables(database):
-    with Store() as store, store.reading() as connection:
+    empty = database_at(os.environ.get("REBUT_STORE") or "empty.db")
+    with empty.engine.begin() as connection:
+        empty.begin(connection, alone=True)
+        migrations.upgrade(connection)
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+    empty.engine.dispose()
+
+
+def test_a_new_store_is_marked_so_that_a_later_release_can_migrate_it(database):
+    with Store() as store, store.writing() as connection:
+        assert MigrationContext.configure(connection).get_current_revision() == migrations.HEAD
+        migrations.upgrade(connection, "head")
+        assert migrations.is_current(connection)
 
 
 def test_a_store_from_a_newer_release_is_refused_untouched(database, decide):

@@ -8,7 +8,7 @@ from typing import Self
 from sqlalchemy import Connection, exc
 
 from rebut.errors import InputError, StoreError
-from rebut.record import cache, migrations
+from rebut.record import cache, migrations, tables
 from rebut.record.databases import Postgres, Taken, database_at
 from rebut.record.home import close_to_others, home
 from rebut.text import one_line
@@ -36,9 +36,14 @@ class Store:
             with self.reading() as connection:
                 if migrations.is_current(connection):
                     return
-            migrations.load()  # Slow, and so kept out of the transaction.
+                is_empty = migrations.is_empty(connection)
+            if not is_empty:
+                migrations.load()  # Slow, and so kept out of the transaction.
             with self.writing() as connection:
-                migrations.upgrade(connection)
+                if is_empty:
+                    migrations.create(connection, tables.metadata)
+                else:
+                    migrations.upgrade(connection)
 
     def __enter__(self) -> Self:
         return self
@@ -66,7 +71,7 @@ class Store:
     def owning(self, run_id: str, wait: float = 0.25) -> Iterator[None]:
         """Be the only process that works on a run. The lock is released if the process dies.
 
-        The least wait is long enough to outlast another process's `is_owned`.
+        The default wait is long enough to outlast another process's `is_owned`.
         """
         with ExitStack() as held:
             try:

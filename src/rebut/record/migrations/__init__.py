@@ -1,23 +1,33 @@
-"""Brings a database up to the current tables."""
+"""Bringing a database up to the current tables. Alembic is slow to import, so only an older store loads it."""
 
 from importlib import import_module
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
 
 from rebut.errors import InputError
 
 HEAD = "0005"
 
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
+
+def is_empty(connection: Connection) -> bool:
+    return not inspect(connection).get_table_names()
+
 
 def is_current(connection: Connection) -> bool:
-    if not inspect(connection).has_table("alembic_version"):
-        return False
-    return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == HEAD)
+    return inspect(connection).has_table(_VERSION.name) and connection.scalar(select(_VERSION)) == HEAD
+
+
+def create(connection: Connection, tables: MetaData) -> None:
+    """Give an empty database today's tables, and mark it as needing no migration."""
+    tables.create_all(connection, checkfirst=False)
+    _VERSION.create(connection)
+    connection.execute(insert(_VERSION).values(version_num=HEAD))
 
 
 def load() -> None:
-    """Alembic is imported only when there is something to migrate."""
     import_module("alembic.command")
 
 
