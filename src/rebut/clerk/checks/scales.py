@@ -99,14 +99,21 @@ def _in_place(match: re.Match[str], value: float, unit_text: str, limit: float |
     return f"{'−' if value < 0 else ''}{currency}{number}"
 
 
+def results_of(calculation: Calculation) -> list[SourceFigure]:
+    """List a calculation's result as a figure, with its sign and without."""
+    return [_as_figure(value, calculation.unit) for value in (calculation.result, abs(calculation.result))]
+
+
+def _as_figure(value: float, unit_text: str) -> SourceFigure:
+    unit = parse_unit(unit_text)
+    currency = unit.currency if unit.currency.isalpha() else unit.currency[-1:]
+    units = StatedUnits(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
+    return calculated([decimal(value)], units)[0]
+
+
 def figures_of(calculation: Calculation) -> list[SourceFigure]:
     """List the figures that a text may take from a calculation."""
-    found = []
-    for value, unit_text in _values(calculation):
-        unit = parse_unit(unit_text)
-        currency = unit.currency if unit.currency.isalpha() else unit.currency[-1:]
-        units = StatedUnits(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
-        found += calculated([decimal(value)], units)
+    found = [*results_of(calculation), *(_as_figure(value, unit) for value, unit in _values(calculation))]
     for given in calculation.inputs:
         if query := given.query:  # A claim may repeat the conditions that chose the rows, and their labels.
             texts = [cell for row in query.rows for cell in row if isinstance(cell, str)]
@@ -116,7 +123,6 @@ def figures_of(calculation: Calculation) -> list[SourceFigure]:
 
 def _values(calculation: Calculation) -> Iterator[tuple[float, str]]:
     unit = calculation.unit
-    yield from ((calculation.result, unit), (abs(calculation.result), unit))
     if calculation.requirement:
         yield from ((calculation.requirement.limit, unit), (float(margin(calculation)), unit))
     for step in calculation.steps:

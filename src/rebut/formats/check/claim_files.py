@@ -1,6 +1,7 @@
 """Reading a file of claims."""
 
 import os
+import re
 from pathlib import Path
 
 from rebut.errors import InputError
@@ -10,6 +11,7 @@ from rebut.sources.records import read_column
 from rebut.text import counted, one_line
 
 MAX_CLAIM = 2_000  # Characters.
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")  # An id such as 007 stays text.
 
 
 def question_and_options(
@@ -31,9 +33,7 @@ def read_claims(path: Path) -> list[Given]:
     try:
         for number, (place, row) in enumerate(read_column(path, "claim", most=MAX_CLAIMS), 1):
             name, text = row.get("id") or str(number), one_line(row["claim"])
-            given = Given(
-                id=int(name) if name.isascii() and name.isdigit() and str(int(name[:18])) == name else name, claim=text
-            )
+            given = Given(id=int(name) if _WHOLE_NUMBER.fullmatch(name) else name, claim=text)
             if not 0 < len(text) <= MAX_CLAIM:
                 raise Unreadable(f"the claim on {place} is empty, or longer than {MAX_CLAIM:,} characters")
             if claims.setdefault(given.id, given) is not given:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from rebut.case.claims import PERSON, Claim, Status
 from rebut.case.entries import Claimed
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.meaning.reader import LABELS
@@ -11,8 +10,6 @@ from rebut.formats.check.draft.protocol import audit
 from rebut.formats.check.types import Checked, Checks
 from rebut.options.check import CheckOptions, Given
 from rebut.record.blocks import Block, Quotes, Text
-
-_STATUSES: dict[str, Status] = {"supported": "supported", "refuted": "contradicted"}
 
 
 async def check(debate: Debate, options: CheckOptions) -> Checks:
@@ -34,17 +31,9 @@ async def check(debate: Debate, options: CheckOptions) -> Checks:
     finally:
         outcome = _outcome([done[number] for number in sorted(done)])
         debate.so_far(outcome.model_copy(update={"summary": ""}))
-    debate.case.enter(
-        *(Claimed(claim=_as_claim(n, checked)) for n, checked in enumerate(outcome.claims, 1) if checked.evidence)
-    )
+    evidenced = [checked.as_claim(f"C{n}") for n, checked in enumerate(outcome.claims, 1) if checked.evidence]
+    debate.case.enter(*(Claimed(claim=claim) for claim in evidenced))
     return outcome
-
-
-def _as_claim(number: int, checked: Checked) -> Claim:
-    status = _STATUSES.get(checked.label, "unsupported")
-    return Claim(
-        id=f"C{number}", side=None, author=PERSON, text=checked.claim, status=status, evidence=[*checked.evidence]
-    )
 
 
 def _outcome(claims: list[Checked]) -> Checks:
@@ -60,4 +49,5 @@ def _outcome(claims: list[Checked]) -> Checks:
             memo.append(Quotes(label="Nearest", evidence=claim.nearest))
     counts = Counter(claim.label for claim in claims)
     tally = ", ".join(f"{counts[label]} {label}" for label in LABELS.values())
-    return Checks(claims=claims, memo=memo, summary=f"{claims[0].label.capitalize() if len(claims) == 1 else tally}.")
+    summary = claims[0].label.capitalize() if len(claims) == 1 else tally
+    return Checks(claims=claims, memo=memo, summary=f"{summary}.")

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from rebut.case.calculations import Calculation
-from rebut.case.claims import Claim, Evidence
+from rebut.case.claims import PERSON, Claim, Evidence, Status
 from rebut.clerk.meaning.reader import Label, Quotation
 from rebut.record.results import Outcome, Result
 
@@ -18,6 +18,7 @@ PROBLEMS: dict[Problem, str] = {  # The worst first.
     "sum": "Wrong sum",
     "contradicted": "Contradicted",
 }
+_STATUSES: dict[Label, Status] = {"supported": "supported", "refuted": "contradicted"}
 
 
 class Checked(BaseModel):
@@ -39,6 +40,11 @@ class Checked(BaseModel):
         if self.problem:
             return PROBLEMS[self.problem]
         return "Confirmed" if self.label == "supported" else "Not confirmed"
+
+    def as_claim(self, claim_id: str) -> Claim:
+        """Return it as the case keeps it."""
+        status = _STATUSES.get(self.label, "unsupported")
+        return Claim(id=claim_id, side=None, author=PERSON, text=self.claim, status=status, evidence=[*self.evidence])
 
 
 class AuditedDraft(BaseModel):

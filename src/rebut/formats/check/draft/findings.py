@@ -1,5 +1,6 @@
 """What was found of one statement, before it becomes part of the result."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -22,7 +23,7 @@ class Finding:
     is_certain: bool = False  # It rests on a comparison of text, which no reader could better.
     is_worth_reading: bool = False  # The evidence is on its subject and has its figures, so only the meaning is open.
 
-    def of(self, statement: Statement) -> Checked:
+    def as_checked(self, statement: Statement) -> Checked:
         is_known = self.label != "unknown"
         bearing: Literal["supports", "refutes"] = "supports" if self.label == "supported" else "refutes"
         return Checked(
@@ -45,3 +46,9 @@ class Finding:
 
 def refuted(problem: Problem, reason: str, evidence: Iterable[Evidence], *, is_certain: bool = False) -> Finding:
     return Finding("refuted", list(evidence), reason, problem, is_certain=is_certain)
+
+
+def for_a_writer(reasons: Iterable[str]) -> str:
+    """Reword the clerk's reasons, which speak of claims and citations, for the writer of a draft."""
+    text = re.sub(r"\b([Tt]he) claim", r"\1 draft", " ".join(reasons))
+    return text.replace("cited text", "nearest source")

@@ -9,13 +9,22 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from rebut.case.claims import Evidence
-from rebut.clerk.numbers.sources import SourceFigure, figures_at
+from rebut.clerk.numbers.match import FigureCheck, check_figures
+from rebut.clerk.numbers.parse import without_figures
+from rebut.clerk.numbers.sources import SourceFigure, backing_of, figures_at
 from rebut.clerk.numbers.tables import headings_of, row_at
 from rebut.formats.check.draft.statements import Statement
 from rebut.readers.document import Document
 from rebut.sources.corpus import Corpus, Passage
 from rebut.sources.keywords import is_stop_word
 from rebut.text import words
+
+# Degrees of nearness. They were chosen on the tuning drafts of benchmarks/drafts.py.
+ON_TOPIC = 0.25  # Enough for a source that has the very figure.
+SAME_SUBJECT = 0.55  # Enough for a source that has another figure in its place.
+SAME_WORDS = 0.85
+MARGIN = 0.15  # A lead that tells one entry from another.
+ROW_NAMED = 0.5  # The share of a row's label that a statement must have to name that row.
 
 _PASSAGES = 20
 _KEPT = 30  # Sentences and rows.
@@ -46,10 +55,14 @@ class Entry:
 
     evidence: Evidence
     document: Document
-    own: frozenset[str]
+    own: frozenset[str]  # Stems, as are the next two.
     around: frozenset[str]
     label: frozenset[str] | None  # Of a row.
     replaced_by: str
+
+    @property
+    def is_row(self) -> bool:
+        return self.label is not None
 
     @cached_property
     def figures(self) -> list[SourceFigure]:
@@ -137,10 +150,11 @@ class Finder:
         return Entry(sentence, document, frozenset(stems(own)), frozenset(stems(around)), label, passage.replaced_by)
 
 
+def check_against(statement: Statement, entries: Iterable[Entry]) -> FigureCheck:
+    """Have the clerk check a statement's figures as if it cited these entries."""
+    return check_figures(statement.wording, backing_of((entry.document, entry.evidence) for entry in entries))
+
+
 def subject_of(statement: Statement) -> list[str]:
     """List the stems of a statement's words, less those that are part of a figure, such as "million"."""
-    text = statement.wording
-    for figure in reversed(statement.figures):
-        if not figure.spelt:
-            text = f"{text[: figure.start]} {text[figure.end :]}"
-    return stems(text)
+    return stems(without_figures(statement.wording, [figure for figure in statement.figures if not figure.spelt]))

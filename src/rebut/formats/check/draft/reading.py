@@ -1,4 +1,4 @@
-"""Having what code could not settle read for its meaning: by a capable model, or else by the embedded encoders."""
+"""A capable model reads the statements that code could not settle, and looks for what the draft leaves out."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -16,9 +16,9 @@ from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
 from rebut.engine.templates import Prompts
-from rebut.formats.check.draft.figures import for_a_writer
-from rebut.formats.check.draft.findings import Finding, refuted
+from rebut.formats.check.draft.findings import Finding, for_a_writer, refuted
 from rebut.formats.check.draft.statements import Statement
+from rebut.options.base import READING
 from rebut.readers.document import Document
 from rebut.text import shorten
 from rebut.tools.investigator import Investigator, searching
@@ -46,9 +46,9 @@ class Omissions(Reply):
 class Auditor:
     """A capable model that proposes the evidence for statements. The clerk checks all that it proposes."""
 
-    def __init__(self, debate: Debate, clerk: Clerk, draft: Document, reading: int) -> None:
+    def __init__(self, debate: Debate, clerk: Clerk, draft: Document) -> None:
         self._debate, self._clerk, self._draft = debate, clerk, draft
-        self._folder = SharedPrefix(debate, clerk.library, ["clerk"], reading)
+        self._folder = SharedPrefix(debate, clerk.library, ["clerk"], READING)
 
     async def audit(self, traced: Sequence[tuple[Statement, Finding]], name: str) -> list[Finding | None]:
         """Return a finding for each statement, in place of code's own. One that states no fact gets None."""
@@ -121,13 +121,3 @@ def _settled(audit: Audit, reason: str, claim: Claim, by_code: Claim) -> Finding
     if by_code.note:
         return refuted("figure", reason or for_a_writer([by_code.note]), claim.evidence)
     return refuted("contradicted", claim.note, claim.evidence) if claim.status == "contradicted" else None
-
-
-async def read_by_encoders(clerk: Clerk, statement: Statement, by_code: Finding) -> Finding:
-    """Have the encoders read a statement against what code found nearest.
-
-    They may confirm it, but never refute it: they cannot tell an opinion from a fact.
-    """
-    claim = Claim(id="C1", side=None, text=statement.text, evidence=by_code.evidence)
-    check = await clerk.weigh(claim, "draft")
-    return Finding("supported", by_code.evidence) if check.status == "supported" else by_code

@@ -8,9 +8,10 @@ from functools import cached_property
 
 from rebut.clerk.meaning.notes import is_prose, plain
 from rebut.clerk.meaning.statements import leans_on_context
+from rebut.clerk.numbers.compare import hedge_of
 from rebut.clerk.numbers.headings import SCALE_NAMES, currencies_in, stated_scales
 from rebut.clerk.numbers.match import stated_figures
-from rebut.clerk.numbers.parse import Figure, find_figures
+from rebut.clerk.numbers.parse import Figure, find_figures, fold, without_figures
 from rebut.clerk.numbers.sources import cell_figure
 from rebut.clerk.numbers.tables import headings_of
 from rebut.readers.document import Document, Table, TableRow
@@ -63,6 +64,20 @@ class Statement:
     def figures(self) -> list[Figure]:
         return stated_figures(self.wording)
 
+    @cached_property
+    def folded(self) -> str:
+        """Return its wording in the form in which the clerk compares figures."""
+        return fold(self.wording)
+
+    @property
+    def years(self) -> set[int]:
+        return {int(figure.values[0]) for figure in self.figures if figure.is_year}
+
+    def is_bound(self, figure: Figure) -> bool:
+        """Say whether one of its figures is only a limit, as in "over 300"."""
+        hedge = hedge_of(figure, self.folded)
+        return bool(hedge and hedge["bound"])
+
     @property
     def has_amount(self) -> bool:
         return any(map(is_amount, self.figures))
@@ -70,11 +85,8 @@ class Statement:
     @property
     def may_be_view(self) -> bool:
         """Say whether it reads like an opinion, a recommendation or a title."""
-        if self.cell:
-            return False
-        return bool(_VIEW.search(self.text)) or not (
-            _ENDS_SENTENCE.search(self.text) or self.has_amount or self.is_item
-        )
+        is_title = not (_ENDS_SENTENCE.search(self.text) or self.has_amount or self.is_item)
+        return not self.cell and (is_title or bool(_VIEW.search(self.text)))
 
 
 def is_amount(figure: Figure) -> bool:
@@ -148,7 +160,10 @@ def _cells(draft: Document, position: int) -> Iterator[Statement]:
             said, value = _with_units(draft, table, row, column)
             names = [label, *headings.above(row, column)] if column else []
             name = ", ".join(filter(None, map(_without_units, names)))
-            text, asserted = (f"{opening}: {said}" if name else said for opening in (name, _without_numbers(name)))
+            text = asserted = said
+            if name:
+                numbers = [figure for figure in find_figures(name) if not figure.is_year]
+                text, asserted = f"{name}: {said}", f"{without_figures(name, numbers)}: {said}"
             cell = Cell(position, column, label, value)
             yield Statement(0, text, start, end, table.address(row, column), context, cell, asserted=asserted)
 
@@ -171,12 +186,6 @@ def _with_units(draft: Document, table: Table, row: TableRow, column: int) -> tu
 
 
 def _without_units(heading: str) -> str:
+    """Drop the notes in brackets that state a scale, or are as short as "(£)"."""
     shorter = _NOTE.sub(lambda note: "" if stated_scales(note[0]) or len(note[0]) < 6 else note[0], heading)
     return plain(shorter)
-
-
-def _without_numbers(name: str) -> str:
-    for figure in reversed(find_figures(name)):
-        if not figure.is_year:
-            name = name[: figure.start] + name[figure.end :]
-    return name

@@ -7,21 +7,21 @@ from rebut.case.claims import Claim, Evidence
 from rebut.clerk.checks.quotes import quotations
 from rebut.clerk.checks.withdrawn import WithdrawnFigures
 from rebut.clerk.numbers.compare import as_written
-from rebut.clerk.numbers.match import check_figures, is_minor
+from rebut.clerk.numbers.match import FigureCheck, check_figures, is_minor
 from rebut.clerk.numbers.sources import backing_of
 from rebut.formats.check.draft import sums, wording
-from rebut.formats.check.draft.figures import (
-    DISTINCTIVE,
+from rebut.formats.check.draft.figures import DISTINCTIVE, by_figures, lacks_a_figure, shares_an_amount, untraced
+from rebut.formats.check.draft.findings import Finding, refuted
+from rebut.formats.check.draft.nearness import (
     ON_TOPIC,
     SAME_SUBJECT,
     SAME_WORDS,
-    by_figures,
-    changed_count,
-    has_amount,
-    untraced,
+    Entry,
+    Finder,
+    Near,
+    check_against,
+    subject_of,
 )
-from rebut.formats.check.draft.findings import Finding, refuted
-from rebut.formats.check.draft.nearness import Entry, Finder, Near, subject_of
 from rebut.formats.check.draft.statements import Statement
 from rebut.sources.corpus import Corpus
 from rebut.text import shorten
@@ -50,13 +50,15 @@ class Tracer:
 
     def unless_withdrawn(self, statement: Statement, finding: Finding) -> Finding:
         """Return the finding, or a worse one if its evidence is a replaced edition or repeats a figure of one."""
-        claim = Claim(id="C1", side=None, text=statement.wording, evidence=finding.evidence)
+        claim = Claim(
+            id="C1", side=None, text=statement.wording, evidence=finding.evidence, calculation=finding.calculation
+        )
         successors = self._finder.corpus.successors
-        if withdrawal := self._withdrawn.withdrawal(claim.model_copy(update={"calculation": finding.calculation})):
+        if withdrawal := self._withdrawn.withdrawal(claim):
             reason, successor = withdrawal
             earlier = [old for old, new in successors.items() if new.name == successor]
             entries = [near.entry for near in self._finder.near(statement, earlier)]
-            giving = [entry.evidence for entry in entries if has_amount(statement, entry)]
+            giving = [entry.evidence for entry in entries if shares_an_amount(statement, entry)]
             # The same sentence in the new edition is likelier to be found by the old one's words than by the draft's.
             like_it = replace(statement, text=giving[0].quote, asserted="", context="") if giving else statement
             current = [near for near in self._finder.near(like_it, [successor]) if _has_rival(statement, near.entry)]
@@ -79,13 +81,11 @@ class Tracer:
             if entry := self._finder.giving(gap):
                 other = f"{as_written(figure)} may also count an amount in {entry.evidence.path}."
                 return Finding("unknown", finding.evidence, f"{finding.reason} {other}", calculation=calculation)
-        is_distinctive = len(figure.values[0].normalize().as_tuple().digits) >= DISTINCTIVE
+        is_distinctive = figure.significant_digits >= DISTINCTIVE
         if finding.problem == "figure" and is_distinctive and not finding.is_certain:
             entry = self._finder.giving(figure.values[0])
-            documents = self._finder.corpus.documents
-            cited = backing_of((documents[sentence.source], sentence) for sentence in finding.evidence)
             is_elsewhere = entry and all(sentence.source != entry.evidence.source for sentence in finding.evidence)
-            if entry and is_elsewhere and figure.written in check_figures(statement.wording, cited).missing:
+            if entry and is_elsewhere and figure.written in self._check(statement, finding.evidence).missing:
                 reason = f"{finding.reason} Yet {entry.evidence.path} gives {as_written(figure)}."
                 return _perhaps_from(statement, entry, reason)
         is_missing = finding.label == "unknown" and finding.reason == untraced(amounts)
@@ -94,6 +94,10 @@ class Tracer:
             return _perhaps_from(statement, entry, reason)
         return finding
 
+    def _check(self, statement: Statement, evidence: Sequence[Evidence]) -> FigureCheck:
+        documents = self._finder.corpus.documents
+        return check_figures(statement.wording, backing_of((documents[cited.source], cited) for cited in evidence))
+
     def _misquoted(self, statement: Statement, quotation: str) -> Finding:
         near = self._finder.near(replace(statement, text=quotation, asserted=""))
         alike = [found.entry.evidence for found in near[:1] if found.nearness >= SAME_SUBJECT]
@@ -101,18 +105,17 @@ class Tracer:
 
     def _compared(self, statement: Statement, near: Sequence[Near], quoted: list[Evidence]) -> Finding:
         for found in sorted(near, key=lambda found: bool(found.entry.replaced_by)):
-            if wording.is_verbatim(statement, found.entry) and _has_same_figures(statement, found.entry):
+            # A comparison of words does not see signs, separators and currencies.
+            if wording.is_verbatim(statement, found.entry) and not check_against(statement, [found.entry]).faults:
                 return Finding("supported", [found.entry.evidence], is_certain=True)
         if quoted and wording.only_quotes(statement, quoted, self._finder):
-            documents = self._finder.corpus.documents
-            check = check_figures(statement.wording, backing_of((documents[part.source], part) for part in quoted))
+            check = self._check(statement, quoted)
             if not (check.faults or check.doubts):
                 return Finding("supported", quoted)
-        if not near or (
-            near[0].nearness < ON_TOPIC and not (statement.has_amount and sums.TOTAL.search(statement.text))
-        ):
+        may_be_a_total = statement.has_amount and sums.TOTAL.search(statement.text)
+        if not near or (near[0].nearness < ON_TOPIC and not may_be_a_total):
             return Finding("unknown", quoted, untraced(statement.figures) or "No source speaks of it.")
-        if any(not is_minor(figure) for figure in statement.figures) or changed_count(statement, near[0]):
+        if any(not is_minor(figure) for figure in statement.figures) or lacks_a_figure(statement, near[0].entry):
             with_figures = [found for found in near if found.entry.figures]
             return by_figures(statement, with_figures or near)
         for found in near:
@@ -126,20 +129,14 @@ class Tracer:
 
 def _perhaps_from(statement: Statement, entry: Entry, reason: str) -> Finding:
     """Leave a statement open. The encoders may read it against the entry only if code has no doubt of its figures."""
-    check = check_figures(statement.wording, backing_of([(entry.document, entry.evidence)]))
+    check = check_against(statement, [entry])
     return Finding("unknown", [entry.evidence], reason, is_worth_reading=not (check.faults or check.doubts))
-
-
-def _has_same_figures(statement: Statement, entry: Entry) -> bool:
-    """Say whether signs, separators and currencies agree too, which a comparison of words does not see."""
-    return not check_figures(statement.wording, backing_of([(entry.document, entry.evidence)])).faults
 
 
 def _has_cell(statement: Statement, found: Near) -> bool:
     """Say whether a row has a draft's cell of text under the same heading."""
-    return statement.text.rpartition(", ")[2].casefold() in found.entry.evidence.quote.casefold() and (
-        found.label_share >= SAME_WORDS
-    )
+    heading_and_cell = statement.text.rpartition(", ")[2].casefold()
+    return found.label_share >= SAME_WORDS and heading_and_cell in found.entry.evidence.quote.casefold()
 
 
 def _has_rival(statement: Statement, entry: Entry) -> bool:

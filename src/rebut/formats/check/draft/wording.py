@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rebut.case.claims import Evidence
 from rebut.clerk.checks.quotes import is_faithful, quotations
 from rebut.clerk.meaning.notes import plain
-from rebut.formats.check.draft.nearness import Entry, Finder, Near, stems, subject_of
+from rebut.formats.check.draft.nearness import ROW_NAMED, Entry, Finder, Near, stem, stems, subject_of
 from rebut.formats.check.draft.statements import Statement
 from rebut.text import NEGATIONS, words
 
@@ -15,13 +15,12 @@ _OF_SUMS = frozenset(stems("between percentage total change difference average")
 _ARTICLES = ("the", "a", "an")
 _CONDITIONS = frozenset(["if", "unless", "whether", "provided"])
 _MOST_OTHER_WORDS = 3  # Around a row's figure or a quotation, such as "amounted" or "wrote".
-_LABEL_NAMED = 0.5
 _MOST_PLACES = 20
 _NEGATION_REACH = 6  # Words before the repeated part.
 # A figure alone proves no direction or rank. These words only keep code from confirming a statement.
 _COMPARES = re.compile(
-    r"r[io]s[ei]n?|f[ae]ll(?:en)?|gr[eo]wn?|(?:in|de)cr|declin|drop|up|down|high\w*|low\w*|more|less|most|least|only"
-    r"|larg\w+|small\w+|cheap\w*|above|below|los[st]|gain|profit|doubl|halv"
+    r"(?:r[io]s[ei]|f[ae]ll|gr[eo]w|(?:in|de)cr|declin|drop|high|low|larg|small|cheap|los[st]|gain|profit|doubl|halv)\w*"
+    r"|up|down|more|less|most|least|only|above|below"
 )
 
 
@@ -36,7 +35,8 @@ def find_quotation(quotation: str, finder: Finder) -> list[Evidence] | None:
         for name, document in corpus.documents.items()
         for match in opening.finditer(document.text)
     ]
-    for name, at in [*sorted(exact, key=lambda place: place[0] in corpus.successors)[:_MOST_PLACES], *places]:
+    exact.sort(key=lambda place: place[0] in corpus.successors)
+    for name, at in [*exact[:_MOST_PLACES], *places]:
         source, first = corpus.sources[name], max(0, at - 40)
         excerpt = source.document.text[first : at + reach]
         if 2 * len(said - set(words(excerpt))) > len(said):
@@ -69,7 +69,7 @@ def is_verbatim(statement: Statement, entry: Entry) -> bool:
 
 def only_reads_rows(statement: Statement, rows: Sequence[Near]) -> bool:
     """Say whether a statement names these rows, and says nothing beyond their figures."""
-    if not all(row.entry.label is not None and row.label_share >= _LABEL_NAMED for row in rows):
+    if not all(row.entry.is_row and row.label_share >= ROW_NAMED for row in rows):
         return False
     known = {word for row in rows for word in row.entry.own | row.entry.around}
     texts = " ".join(row.entry.evidence.quote for row in rows)
@@ -99,9 +99,11 @@ def _lack_a_name(sources: Sequence[Near]) -> bool:
 
 
 def _adds_nothing(text: str, other_words: set[str], source_text: str) -> bool:
-    if len(other_words) > _MOST_OTHER_WORDS:
-        return False
-    return not any(map(_COMPARES.fullmatch, other_words)) and _negations(words(text)) <= _negations(words(source_text))
+    """Say whether the stems that a text adds to its source are few, and neither compare nor deny."""
+    said = words(text)
+    compares = any(_COMPARES.fullmatch(word) for word in said if stem(word) in other_words)
+    denies = _negations(said) > _negations(words(source_text))
+    return len(other_words) <= _MOST_OTHER_WORDS and not (compares or denies)
 
 
 def _negations(said: Sequence[str]) -> int:
