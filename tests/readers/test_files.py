@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut import InputError
-from rebut.readers import docx
 from rebut.readers.plain import decode
 from rebut.readers.tabular import read_csv
+from rebut.readers.word import docx
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
 from rebut.sources.passages import passages

@@ -111,7 +111,7 @@ def test_a_rule_for_the_screen_strikes_by_attribute():
 
 
 def test_rules_that_would_take_hours_are_refused(monkeypatch):
-    monkeypatch.setattr("rebut.readers.css._MAX_STEPS", 10_000)
+    monkeypatch.setattr("rebut.readers.html.css._MAX_STEPS", 10_000)
     with pytest.raises(Unreadable, match="too long"):
         documents("a.html", "<style>p b b b b b b{color:red}</style>" + "<b>" * 200 + "Deep.")
 

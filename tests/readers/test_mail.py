@@ -4,8 +4,8 @@ import pytest
 from helpers import write_files
 from writers import documents, mailbox, message, said
 
-from rebut.readers import mail
 from rebut.readers.content import Unreadable
+from rebut.readers.mail import messages
 from rebut.sources import files
 from rebut.sources.corpus import Corpus
 
@@ -78,8 +78,8 @@ def test_a_message_is_read_in_its_own_character_set():
 
 
 def test_limits_of_mail(monkeypatch):
-    monkeypatch.setattr(mail, "MAX_ATTACHMENTS", 1)
-    monkeypatch.setattr(mail, "MAX_MESSAGES", 2)
+    monkeypatch.setattr(messages, "MAX_ATTACHMENTS", 1)
+    monkeypatch.setattr(messages, "MAX_MESSAGES", 2)
     heavy = message(attachments=[("a.txt", b"A."), ("b.txt", b"B.")])
     assert documents("a.mbox", mailbox(heavy, FIRST))[0].notices == ["message 1: it has more than 1 attachments"]
     with pytest.raises(Unreadable, match="more than 2 messages"):

@@ -6,8 +6,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from writers import archive, documents, open_document, said, saved, sentences
 
-from rebut.readers import slide_order
 from rebut.readers.content import Unreadable
+from rebut.readers.slides import order
 
 
 def word(body, **parts):
@@ -143,7 +143,7 @@ def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch
     ]
     assert (document.locate(0), document.locate(len(document.text) - 1)) == ("slide 2", "slide 2, notes")
     assert [each[-9:] for each in document.notices] == ["(slide 1)", "(slide 2)"]
-    monkeypatch.setattr(slide_order, "MAX_SLIDES", 1)
+    monkeypatch.setattr(order, "MAX_SLIDES", 1)
     with pytest.raises(Unreadable, match="more than 1 slides"):
         documents("d.pptx", saved(deck))
 

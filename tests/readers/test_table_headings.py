@@ -6,8 +6,9 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from writers import documents, open_document, open_table, said, saved
 
-from rebut.readers.content import MAX_ROW, Unreadable
-from rebut.readers.number_formats import displayed
+from rebut.readers.content import Unreadable
+from rebut.readers.office.number_formats import displayed
+from rebut.readers.tables.sentences import MAX_ROW
 
 TABLES = {
     "a column without a name": ("team,cost,\nOak,12,ok", ["team: Oak; cost: 12; ok"]),

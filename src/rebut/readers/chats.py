@@ -8,12 +8,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from rebut.readers.boxes import placed
 from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import LINE_RULES, Document
-from rebut.readers.html import html_blocks
+from rebut.readers.html.page import html_blocks
 from rebut.readers.inline import STRUCK
 from rebut.readers.plain import decode
+from rebut.readers.tables.boxes import placed
 from rebut.readers.text import storable
 from rebut.readers.values import iso_date
 

@@ -5,14 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rebut.readers import document as stored
-from rebut.readers.document import PROSE_RULES, Document
-from rebut.readers.table_rows import MAX_NAME, RowWriter
-from rebut.readers.table_rows import MAX_ROW as MAX_ROW
-from rebut.readers.table_rows import Cell as Cell
-from rebut.readers.table_rows import Merged as Merged
-from rebut.readers.table_rows import Row as Row
-from rebut.readers.table_rows import Table as Table
+from rebut.readers.document import PROSE_RULES, Document, Table, TableRow
+from rebut.readers.tables.rows import ArrangedTable, Row
+from rebut.readers.tables.sentences import MAX_NAME, MAX_ROW, RowWriter
 from rebut.readers.text import shorten, storable, tidy, with_boxes
 
 MAX_CHARACTERS = 200_000_000  # Of a file's text. Each row repeats its names, so a small file can come to far more.
@@ -40,7 +35,7 @@ class Paragraph:
     quoted: int = 0  # In an email, how many replies deep it is quoted.
 
 
-Part = Paragraph | Table
+Part = Paragraph | ArrangedTable
 
 
 @dataclass
@@ -57,7 +52,7 @@ class Content:
 def compose(content: Content) -> Document:
     page = _TextBuilder(content.keeps_lines)
     for part in content.parts:
-        if isinstance(part, Table):
+        if isinstance(part, ArrangedTable):
             page.add_table(part)
         else:
             page.add_paragraph(part)
@@ -81,7 +76,7 @@ class _TextBuilder:
     def __init__(self, keeps_lines: bool) -> None:
         self.texts: list[str] = []
         self.marks: list[tuple[int, str]] = []
-        self.tables: list[stored.Table] = []
+        self.tables: list[Table] = []
         self.whole: list[tuple[int, int]] = []
         self.headings: list[tuple[int, int]] = []
         self._keeps_lines = keeps_lines
@@ -113,7 +108,7 @@ class _TextBuilder:
                 return
             self._notes.append(tidy(line))
 
-    def add_table(self, table: Table) -> None:
+    def add_table(self, table: ArrangedTable) -> None:
         if not (width := table.width):
             return
         columns = [shorten(tidy(name), MAX_NAME) for name in table.columns[:width]]
@@ -126,15 +121,15 @@ class _TextBuilder:
         for row in table.rows:
             cells, sentences = writer.read(row)
             for sentence in sentences:
-                rows.append(stored.TableRow(*self._add(sentence, row.location), cells, row.number, tidy(row.section)))
+                rows.append(TableRow(*self._add(sentence, row.location), cells, row.number, tidy(row.section)))
                 cells = [""] * width  # A row that goes on must not be added up twice.
         if rows:
             self._notes = []
             place = (storable(table.sheet), table.letters[:width], table.margin)
             gaps = (table.hidden_rows, sorted({*table.missing, *writer.missing}))
-            self.tables.append(stored.Table(caption, columns, rows, heading, self._notes, *place, *gaps))
+            self.tables.append(Table(caption, columns, rows, heading, self._notes, *place, *gaps))
 
-    def _add_heading_row(self, row: Row, writer: RowWriter) -> stored.TableRow:
+    def _add_heading_row(self, row: Row, writer: RowWriter) -> TableRow:
         """Write a row that stands above a table's body, unless the sentences of the body repeat all of it."""
         cells, line = writer.read_heading(row)
         start = end = self._size
@@ -142,7 +137,7 @@ class _TextBuilder:
             self.add_paragraph(Paragraph(line, row.location, "line" if " | " in line else "heading"))
             start, end = self._size - len(line), self._size
         location = storable(row.location) or self.marks[-1][1] if line else storable(row.location)
-        return stored.TableRow(start, end, location or f"line {self._line + 2 * bool(self.texts)}", cells, row.number)
+        return TableRow(start, end, location or f"line {self._line + 2 * bool(self.texts)}", cells, row.number)
 
     def _add(self, text: str, location: str, detail: str = "") -> tuple[int, int, str]:
         if self._keeps_lines:

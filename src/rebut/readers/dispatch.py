@@ -7,22 +7,22 @@ from pathlib import PurePath
 from rebut.readers.chats import read_json
 from rebut.readers.credentials import refuse_credentials
 from rebut.readers.document import Document
-from rebut.readers.docx import read_docx
-from rebut.readers.html import read_html
-from rebut.readers.mail import mailbox_documents, message_documents
+from rebut.readers.html.page import read_html
+from rebut.readers.mail.messages import mailbox_documents, message_documents
 from rebut.readers.markdown import read_markdown
-from rebut.readers.odp import read_odp
-from rebut.readers.ods import read_ods
-from rebut.readers.odt import read_odt
+from rebut.readers.opendocument.odp import read_odp
+from rebut.readers.opendocument.ods import read_ods
+from rebut.readers.opendocument.odt import read_odt
 from rebut.readers.pdf import read_image, read_pdf
 from rebut.readers.pdf.extra import IMAGES, has_ocr, ocr_advice
 from rebut.readers.plain import read_code, read_text
-from rebut.readers.pptx import read_pptx
-from rebut.readers.rtf import read_rtf
 from rebut.readers.screening import screened
+from rebut.readers.sheets.xls import read_xls
+from rebut.readers.sheets.xlsx import read_xlsx
+from rebut.readers.slides.pptx import read_pptx
 from rebut.readers.tabular import read_corpus, read_csv
-from rebut.readers.xls import read_xls
-from rebut.readers.xlsx import read_xlsx
+from rebut.readers.word.docx import read_docx
+from rebut.readers.word.rtf import read_rtf
 
 Reader = Callable[[bytes], list[Document]]
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from rebut.readers.boxes import Block, Grid
 from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
-from rebut.readers.drawn import typed_parts
-from rebut.readers.html import OMITTED, PLACE, html_blocks
+from rebut.readers.html.page import OMITTED, PLACE, html_blocks
 from rebut.readers.inline import COMMENTS
 from rebut.readers.plain import decode, with_typed_boxes
+from rebut.readers.tables.boxes import Block, Grid
+from rebut.readers.tables.typed import typed_parts
 from rebut.readers.values import iso_date
 
 if TYPE_CHECKING:

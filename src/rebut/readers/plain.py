@@ -4,7 +4,7 @@ import re
 
 from rebut.readers.content import Content, Unreadable, compose
 from rebut.readers.document import LINE_RULES, TICKED, UNTICKED, Document
-from rebut.readers.drawn import typed_parts
+from rebut.readers.tables.typed import typed_parts
 
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _WINDOWS = [f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))]

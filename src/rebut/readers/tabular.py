@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from rebut.readers.chats import read_chat
-from rebut.readers.content import Content, Row, Unreadable, check_cells, compose
+from rebut.readers.content import Content, Unreadable, check_cells, compose
 from rebut.readers.delimited import csv_rows
 from rebut.readers.document import PROSE_RULES, Document
-from rebut.readers.grids import arrange
 from rebut.readers.plain import decode, read_code
+from rebut.readers.tables.grids import arrange
+from rebut.readers.tables.rows import Row
 from rebut.readers.text import storable
 from rebut.readers.values import iso_date
 

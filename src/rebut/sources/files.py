@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from rebut.errors import InputError
-from rebut.readers.repeats import said_once_across
+from rebut.readers.mail.repeats import said_once_across
 from rebut.record.documents import SourceFile
 from rebut.record.events import Listener, ignore
 from rebut.record.results import Skipped

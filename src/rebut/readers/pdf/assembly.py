@@ -5,14 +5,15 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
 
-from rebut.readers.content import Content, Paragraph, Part, Row
-from rebut.readers.grids import arrange
+from rebut.readers.content import Content, Paragraph, Part
 from rebut.readers.pdf.cells import BREAK, PageTable, Span, overlap
 from rebut.readers.pdf.items import caption_of, items_of, set_notes_apart
 from rebut.readers.pdf.lines import RIGHT_TO_LEFT
 from rebut.readers.pdf.margins import PageLines, running_lines, without_page_number
 from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.readers.pdf.shapes import Page
+from rebut.readers.tables.grids import arrange
+from rebut.readers.tables.rows import Row
 from rebut.readers.values import is_units, kind_of
 
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)

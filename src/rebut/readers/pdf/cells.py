@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from rebut.readers.content import Cell, Merged, Row
 from rebut.readers.pdf.shapes import Line
+from rebut.readers.tables.rows import Cell, Merged, Row
 from rebut.readers.text import UNSPACED
 from rebut.readers.values import kind_of
 

@@ -1,0 +1,1 @@
+"""Emails and mailboxes. Start with `messages`."""

@@ -1,0 +1,1 @@
+"""Excel workbooks, and the `Sheet` that every spreadsheet's reader fills."""

@@ -1,0 +1,159 @@
+"""From the cells of a spreadsheet to its tables, each row located by sheet and cells."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from rebut.readers.content import Part, check_cells
+from rebut.readers.document import HIDDEN, MissingValue
+from rebut.readers.tables.grids import arrange
+from rebut.readers.tables.rows import ArrangedTable, Cell, Merged, Row
+from rebut.readers.tables.stacks import unstacked
+from rebut.readers.values import kind_of, stacked
+
+MAX_SHEET_BYTES = 400_000_000  # Unpacked, for a whole workbook.
+MAX_COLUMNS = 16_384
+LEAST_HEIGHT, LEAST_WIDTH = 2, 0.3  # Of a row in points, and of a column in letters. Anything less is hidden.
+HIDDEN_SHEETS = "hidden sheets were left out"
+HIDDEN_ROWS = "hidden or filtered rows were left out"
+HIDDEN_COLUMNS = "hidden columns were left out"
+NO_VALUE = "formulas with no stored value were left out, which saving the file in a spreadsheet program would mend"
+_UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|blad|foglio|planilha|лист) ?\d*", re.IGNORECASE)
+RANGE = re.compile(r"([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?")
+
+Bounds = tuple[int, int, int, int]  # Top, left, bottom and right.
+
+
+def letters(column: int) -> str:
+    """Name a column by its letters. Column 0 is A."""
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+
+
+def bounds(reference: str) -> Bounds:
+    match = RANGE.fullmatch(reference.replace("$", ""))
+    if not match:
+        raise ValueError(reference)
+    return int(match[2]), column_number(match[1]), int(match[4] or match[2]), column_number(match[3] or match[1])
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def column_number(name: str) -> int:
+    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
+
+
+@dataclass
+class Sheet:
+    """Rows count from 1 and columns from 0. Only cells that hold something are given."""
+
+    name: str
+    cells: dict[int, dict[int, Cell]] = field(default_factory=dict)
+    merges: list[Bounds] = field(default_factory=list)
+    bold_rows: set[int] = field(default_factory=set)
+    header_rows: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    emptied: dict[tuple[int, int], str] = field(default_factory=dict)  # The notice for each cell that was left out.
+    margins: list[str] = field(default_factory=list)  # What is printed above and below it.
+
+    def place(self, row: int, column: int) -> str:
+        return f"sheet {self.name}, {letters(column)}{row}"
+
+    def hidden(self) -> list[tuple[str, str]]:
+        used = {column for cells in self.cells.values() for column in cells} if self.hidden_columns else set()
+        rows = [(HIDDEN_ROWS, f"sheet {self.name}, row {n}") for n in sorted(self.hidden_rows & self.cells.keys())]
+        return rows + [(HIDDEN_COLUMNS, f"sheet {self.name}, {letters(c)}") for c in sorted(self.hidden_columns & used)]
+
+    def parts(self) -> list[Part]:
+        numbers = sorted(self.cells.keys() - self.hidden_rows)
+        columns = sorted({column for n in numbers for column in self.cells[n]} - self.hidden_columns)
+        check_cells(len(numbers) * len(columns))
+        self._merge(numbers, columns)
+        caption = "" if _UNNAMED.fullmatch(self.name) else self.name
+        parts: list[Part] = []
+        for group in self._groups(numbers, columns):
+            for part in arrange(self._rows(numbers, group), caption, is_one_table=False):
+                if isinstance(part, ArrangedTable):
+                    self._place_table(part, group[part.margin : part.margin + part.width])
+                parts.append(part)
+        return parts
+
+    def _place_table(self, table: ArrangedTable, columns: list[int]) -> None:
+        """Give a table its cells' addresses, and note what is hidden or missing within or next to its body."""
+        table.sheet, table.letters, table.margin = self.name, [letters(column) for column in columns], 0
+        if not (self.hidden_rows or self.emptied):
+            return
+        first, last = table.rows[0].number, table.rows[-1].number
+        while self._is_withheld(first - 1, columns):
+            first -= 1
+        while self._is_withheld(last + 1, columns):
+            last += 1
+        for number in range(first, last + 1):
+            if number not in self.hidden_rows:
+                for index, column in enumerate(columns):
+                    if notice := self.emptied.get((number, column)):
+                        table.missing.append(MissingValue(number, index, _cause(notice)))
+            elif self._is_withheld(number, columns):
+                table.hidden_rows.append(number)
+
+    def _is_withheld(self, number: int, columns: list[int]) -> bool:
+        """Say whether a row holds something in these columns, and shows none of it."""
+        has_text = any(column in self.cells.get(number, ()) for column in columns)
+        return number in self.hidden_rows if has_text else any((number, column) in self.emptied for column in columns)
+
+    def _merge(self, numbers: list[int], columns: list[int]) -> None:
+        """Apply the merges. A merged value shows in the first of its cells that is not hidden."""
+        count = 0
+        for top, left, bottom, right in self.merges:
+            down = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+            across = columns[bisect_left(columns, left) : bisect_right(columns, right)]
+            check_cells(count := count + len(down) * len(across))
+            value = self.cells.get(top, {}).get(left, "")
+            for n in down if value and across else []:
+                self.cells[n] |= dict.fromkeys(across, Merged.LEFT) | {
+                    across[0]: Merged.ABOVE if n > down[0] else value
+                }
+
+    def _groups(self, numbers: list[int], columns: list[int]) -> list[list[int]]:
+        """Split the columns into tables that stand side by side.
+
+        After an empty column, one with labels of its own starts another.
+        """
+        starts = [0]
+        for n, (before, column) in enumerate(pairwise(columns), 1):
+            if n - starts[-1] > 1 and n < len(columns) - 1 and set(range(before + 1, column)) - self.hidden_columns:
+                kinds = [kind_of(str(self.cells[row][column])) for row in numbers[:200] if column in self.cells[row]]
+                if kinds.count("text") + kinds.count("period") > max(1, 0.8 * len(kinds)):
+                    starts.append(n)
+        return [columns[start:end] for start, end in pairwise([*starts, len(columns)])]
+
+    def _rows(self, numbers: list[int], columns: list[int]) -> list[Row]:
+        names = [letters(column) for column in columns]
+        rows, last = [], 0
+        for number in numbers:
+            if number > last + 1 and not all(n in self.hidden_rows for n in range(last + 1, number)):
+                rows.append(Row([]))
+            given, last = self.cells[number], number
+            cells = [given.get(column, "") for column in columns]
+            filled = [name for name, cell in zip(names, cells, strict=True) if cell]
+            span = ":".join(f"{name}{number}" for name in dict.fromkeys(filled[:1] + filled[-1:]))
+            marks = (number in self.header_rows, number in self.bold_rows)
+            for line in _lines(cells, could_be_header=any(marks) or number == numbers[0]):
+                rows.append(Row(line, f"sheet {self.name}, {span}", *marks, number))
+        return rows
+
+
+def _lines(cells: list[Cell], could_be_header: bool) -> list[list[Cell]]:
+    """Give a row for each line if labels and amounts are stacked in its cells, and otherwise put it on one line."""
+    if not any(isinstance(cell, str) and "\n" in cell for cell in cells):
+        return [cells]
+    lines = unstacked(cells, is_first=could_be_header)
+    return lines if len(lines) > 1 else [[stacked(cell) if isinstance(cell, str) else cell for cell in cells]]
+
+
+def _cause(notice: str) -> str:
+    """Say in a few words why a cell has no value."""
+    if notice == NO_VALUE:
+        return "a formula with no stored value"
+    return "hidden" if notice.startswith(HIDDEN) else "struck out"

@@ -1,0 +1,1 @@
+"""PowerPoint decks, and what every deck's reader shares."""

@@ -1,0 +1,1 @@
+"""From cells as they lie to named values. `grids.arrange` is the way in, and `boxes` serves files of paragraphs."""
