@@ -28,7 +28,7 @@ from rebut.sources.passages import passages
 
 
 def sentences(path: Path) -> dict[str, str]:
-    """Each distinct sentence with its source, in a fixed random order."""
+    """Map each distinct sentence to its source, in a fixed random order."""
     found = [
         (plain(document.text[start:end]), document.id or file.name)
         for file in read_paths([path]).files
@@ -55,7 +55,7 @@ def planted(data: Path) -> None:
     for text, source in statements:
         graph.add(text, source=source)
     reported = graph.read().contradictions
-    confirmed = [each.texts for each in reported if each.status == "confirmed"]
+    confirmed = [contradiction.texts for contradiction in reported if contradiction.status == "confirmed"]
     found = {text for pair in confirmed for text in pair if text in denials.values()}
     print(f"{len(found)} of 20 planted sentences are in the {len(confirmed)} confirmed contradictions")
     print(f"{len(reported) - len(confirmed)} more are only possible. Label these:")
@@ -74,13 +74,13 @@ def pairs(data: Path) -> None:
 
 
 def scale(data: Path) -> None:
-    """Each graph is filled without comparing its beliefs with each other, which would take most of an hour."""
+    """Time adding pages. The graphs are filled without comparing their beliefs, which would take most of an hour."""
     known = list(sentences(data / "scifact" / "corpus.jsonl").items())
     pages = [" ".join(text for text, _ in known[n : n + 5]) for n in range(10_000, 10_205, 5)]
     for size in (1_000, 10_000):
         filling = [ledger.Observed(text=text, source=source) for text, source in known[:size]]
         with Store() as store:
-            ledger.append(store, str(size), [ledger.Entry(change=each, agent="", cause="") for each in filling])
+            ledger.append(store, str(size), [ledger.Entry(change=belief, agent="", cause="") for belief in filling])
         graph, times = rebut.Beliefs(str(size)), []
         for number, page in enumerate(pages):
             began = time.monotonic()

@@ -32,7 +32,7 @@ with tempfile.TemporaryDirectory() as home:
         labels = plain_prompt.labels([row["claim"] for row in rows], corpus)
     else:
         (chosen := Path(home, "claims.jsonl")).write_text("\n".join(lines), encoding="utf-8")
-        labels = [each.label for each in rebut.check(claims=chosen, docs=corpus).claims]
+        labels = [checked.label for checked in rebut.check(claims=chosen, docs=corpus).claims]
     print(f"{(time.monotonic() - began) / len(rows):.2f} s a claim, with loading and indexing")
 
 pairs = Counter((row["label"], label) for row, label in zip(rows, labels, strict=True))

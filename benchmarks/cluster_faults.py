@@ -45,7 +45,7 @@ with rig.provider(0.05) as server, rig.Postgres() as postgres, rig.Temporal() as
             rig.until(lambda number=number: server.count() > 1_100 * number, 600)
             assert submissions[0].poll() is None, "it ended before the last fault"
             fault()
-        result, again = (json.load(each.stdout) for each in submissions)
+        result, again = (json.load(submission.stdout) for submission in submissions)
     finally:
         for worker in crew:
             worker.kill()
@@ -54,7 +54,8 @@ with rig.provider(0.05) as server, rig.Postgres() as postgres, rig.Temporal() as
         f"{result['status']} in {time.monotonic() - began:.0f} s; {result['health']}; {server.count()} requests arrived"
     )
     print(f"{len(rebut.runs(store=url))} tournament stored; the second submission saw the same: {again == result}")
-    debates, games = {each["id"] for each in result["debates"]}, sum(each["games"] for each in result["ratings"]) // 2
+    debates = {debate["id"] for debate in result["debates"]}
+    games = sum(entrant["games"] for entrant in result["ratings"]) // 2
     print(f"{len(debates)} debates, {games} scored")
     with Store(url) as store, store.reading() as connection:
         columns, stored, repeated = tables.calls.c, Counter(), 0

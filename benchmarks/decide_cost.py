@@ -44,9 +44,9 @@ def folder() -> dict[str, str]:
 
 def padded(value, key=""):
     if isinstance(value, dict):
-        return {name: padded(each, name) for name, each in value.items()}
+        return {name: padded(part, name) for name, part in value.items()}
     if isinstance(value, list):
-        return [padded(each, key) for each in value]
+        return [padded(part, key) for part in value]
     return value + " indeed" * (WORDS[key] - len(value.split())) if key in WORDS else value
 
 

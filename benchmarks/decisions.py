@@ -61,7 +61,7 @@ def reopened(task: dict) -> dict[str, bool]:
 
 
 def plain(task: dict) -> dict[str, bool]:
-    notes = "\n".join(each["text"] for each in task["notes"])
+    notes = "\n".join(note["text"] for note in task["notes"])
     [choice] = answers([f"{task['context']}\n\nNotes:\n{notes}\n\n{task.get('question', QUESTION)}"], task["options"])
     return {"right by one prompt": choice == task["answer"]}
 

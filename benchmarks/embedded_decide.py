@@ -4,13 +4,11 @@ Usage: python benchmarks/embedded_decide.py "We should build hydroelectric dams"
 """
 
 import os
-import re
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import rebut
 
@@ -30,10 +28,6 @@ def main(motion: str, folder: str) -> None:
     for side in ("for", "against"):
         claims = [claim for claim in result.claims if claim.side == side]
         print(f"{side}: {sum(claim.status == 'supported' for claim in claims)} supported claims of {len(claims)}")
-    quoted = [each for block in result.memo if block.type == "claims" for c in block.claims for each in c.evidence]
-    found = sum(each.quote in Path(each.source).read_text(encoding="utf-8") for each in quoted)
-    flagged = len(re.findall("quotation not found", rebut.export(result.id)))
-    print(f"{found} of the memo's {len(quoted)} quotations are in their files; {flagged} others were flagged")
 
 
 if __name__ == "__main__":

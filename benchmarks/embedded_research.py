@@ -20,6 +20,6 @@ with tempfile.TemporaryDirectory() as home:
         [sys.executable, "-m", "rebut", "research", question, "--docs", folder], stdin=subprocess.DEVNULL, check=True
     )
     seconds, result = time.monotonic() - began, rebut.show(rebut.runs()[0].id)
-sides = dict(Counter(each.side for each in result.beliefs))
+sides = dict(Counter(belief.side for belief in result.beliefs))
 print(f"\n{seconds:.0f} s, {len(result.rounds)} rounds, beliefs by side {sides}")
 print(f"coherence {result.clarity.coherence:.2f}, clarity {result.clarity.score:.2f}")

@@ -19,8 +19,8 @@ claims, documents = sys.argv[1:]
 with tempfile.TemporaryDirectory() as home:
     os.environ["REBUT_HOME"] = home
     sample = draw(read_questions(Path(claims)), 30, 1)
-    decided = sum(rebut.decide(each.text, docs=documents).verdict == each.answer for each in sample)
+    decided = sum(rebut.decide(claim.text, docs=documents).verdict == claim.answer for claim in sample)
     print(f"decide: {decided} of {len(sample)}")
-    labels = plain_prompt.labels([each.text for each in sample], documents)
-    prompted = sum(VERDICTS[label] == each.answer for each, label in zip(sample, labels, strict=True))
+    labels = plain_prompt.labels([claim.text for claim in sample], documents)
+    prompted = sum(VERDICTS[label] == claim.answer for claim, label in zip(sample, labels, strict=True))
     print(f"one prompt: {prompted} of {len(sample)}")

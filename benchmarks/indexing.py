@@ -26,7 +26,7 @@ def index(path: Path) -> tuple[float, int, int, int]:
 
 
 def multiply(source: Path, target: Path, times: int) -> Path:
-    """Copies differ in every sentence, or the index would skip them as repeats."""
+    """Write copies of a corpus that differ in every sentence, since the index would skip repeats."""
     with target.open("w", encoding="utf-8") as out:
         for copy in range(times):
             for row in map(json.loads, source.read_text(encoding="utf-8").strip().split("\n")):

@@ -15,7 +15,7 @@ LABELS = {"yes": "supported", "no": "refuted", "it is not possible to tell": "un
 
 
 def answers(tasks: Sequence[str], options: Sequence[str]) -> list[str]:
-    """For each task, the option that the model finds likeliest after its reasoning, so none is lost to its wording."""
+    """Pick for each task the option that is likeliest after the reasoning, so that no answer is lost to wording."""
     order, found = sorted(set(tasks), key=lambda task: (len(task), task)), {}
     for start in range(0, len(order), BATCH):
         batch = order[start : start + BATCH]
@@ -26,26 +26,26 @@ def answers(tasks: Sequence[str], options: Sequence[str]) -> list[str]:
 @torch.inference_mode()
 def answer_batch(tasks: Sequence[str], options: Sequence[str]) -> list[str]:
     tokenizer, model = text_to_text(Encoders().questions)
-    listed = "\n".join(f"- {each}" for each in options)
+    listed = "\n".join(f"- {option}" for option in options)
     prompts = [f"{task}\nOptions:\n{listed}\nLet's think step by step." for task in tasks]
     inputs = tokenizer(prompts, padding=True, return_tensors="pt")
     read = {"encoder_outputs": model.get_encoder()(**inputs), "attention_mask": inputs.attention_mask}
     said = tokenizer.batch_decode(model.generate(**read, max_new_tokens=REASONING), skip_special_tokens=True)
-    reasonings = [each.partition("answer")[0].rpartition(".")[0] for each in said]
+    reasonings = [reply.partition("answer")[0].rpartition(".")[0] for reply in said]
 
     def likelihoods(option: str) -> torch.Tensor:
-        answers = [f"{each}. The answer: {option}." for each in reasonings]
+        answers = [f"{reasoning}. The answer: {option}." for reasoning in reasonings]
         replies = tokenizer(answers, padding=True, return_tensors="pt")
         odds = model(**read, labels=replies.input_ids).logits.log_softmax(-1)
         return (odds.gather(-1, replies.input_ids[..., None])[..., 0] * replies.attention_mask).sum(1)
 
-    return [options[n] for n in torch.stack([likelihoods(each) for each in options]).argmax(0)]
+    return [options[n] for n in torch.stack([likelihoods(option) for option in options]).argmax(0)]
 
 
 def labels(claims: Sequence[str], documents: str) -> list[str]:
-    """Each claim is shown with the three passages that a keyword search finds for it."""
+    """Label each claim, shown with the three passages that a keyword search finds for it."""
     corpus, tasks = Corpus(read_paths([documents]).files), []
     for claim in claims:
         found = "\n".join(passage.text for passage in corpus.passages(corpus.keyword_search(claim, 3)))
         tasks.append(f"{found}\n\nDoes the text above show that this claim is true? {claim}")
-    return [LABELS[each] for each in answers(tasks, list(LABELS))]
+    return [LABELS[answer] for answer in answers(tasks, list(LABELS))]

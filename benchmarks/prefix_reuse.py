@@ -39,7 +39,7 @@ def real_lengths(folder: Path) -> dict[str, float]:
         debate = json.loads(path.read_text(encoding="utf-8"))
         for speech in debate["transcript"]:
             lengths[speech.get("type") or speech["phase"]].append(len(speech["content"].split()))
-        lengths["juror"] += [len(each["question"].split()) for each in debate["audience_questions"]]
+        lengths["juror"] += [len(asked["question"].split()) for asked in debate["audience_questions"]]
     return {kind: fmean(filter(None, counts)) for kind, counts in lengths.items()}
 
 
@@ -60,7 +60,7 @@ def repeated_share(lengths: dict[str, float]) -> float:
     repeated = 0
     for request in server.requests:
         earlier = [
-            each.text for each in server.requests if each.model == request.model and each.left <= request.arrived
+            sent.text for sent in server.requests if sent.model == request.model and sent.left <= request.arrived
         ]
         repeated += max((len(os.path.commonprefix([text, request.text])) for text in earlier), default=0)  # noqa: RUF071
     return repeated / sum(len(request.text) for request in server.requests)

@@ -44,27 +44,29 @@ def ai_squared(folder: Path) -> None:
     published = json.loads((folder / "leaderboard.json").read_text(encoding="utf-8"))["ratings"]
     for drop_broken in (False, True):
         cast = [ballots(debate, drop_broken=drop_broken) for debate in debates]
-        winners = [tally(each).winner for each in cast]
-        same = sum(winner == d["score"]["winner_side"].lower() for winner, d in zip(winners, debates, strict=True))
+        winners = [tally(votes).winner for votes in cast]
+        same = sum(
+            winner == debate["score"]["winner_side"].lower() for winner, debate in zip(winners, debates, strict=True)
+        )
         games = [
             Game(
-                d["model_for"]["id"],
-                d["model_against"]["id"],
+                debate["model_for"]["id"],
+                debate["model_against"]["id"],
                 {"for": 1, "tie": 0.5, "against": 0}[winner],
-                d["debate_id"],
+                debate["debate_id"],
             )
-            for winner, d in zip(winners, debates, strict=True)
+            for winner, debate in zip(winners, debates, strict=True)
             if winner
         ]
         ratings = rate_games(games)
-        excluded = sum(not ballot.valid for each in cast for ballot in each)
+        excluded = sum(not ballot.valid for votes in cast for ballot in votes)
         print(f"\nai-squared, {excluded} ballots excluded: {len(games)} of {len(debates)} debates have a quorum")
-        largest = max(abs(each.elo - published[each.name]) for each in ratings)
+        largest = max(abs(entrant.elo - published[entrant.name]) for entrant in ratings)
         print(f"{same} keep their winner; largest Elo difference {largest:.1f}")
-        for each in ratings:
-            interval = f"{each.rating:.0f} ({each.low:.0f} to {each.high:.0f})"
-            elos = f"Elo {published[each.name]} -> {each.elo}"
-            print(f"  {each.rank} {each.name}: {elos}; {interval}; {each.games} games")
+        for entrant in ratings:
+            interval = f"{entrant.rating:.0f} ({entrant.low:.0f} to {entrant.high:.0f})"
+            elos = f"Elo {published[entrant.name]} -> {entrant.elo}"
+            print(f"  {entrant.rank} {entrant.name}: {elos}; {interval}; {entrant.games} games")
 
 
 def llmfao(folder: Path) -> None:
@@ -73,7 +75,7 @@ def llmfao(folder: Path) -> None:
     reference = {row["item"]: 400 * math.log10(float(row["score"])) for row in rows}
     shift = 1500 - fmean(reference.values())
     ratings = rebut.rate(folder / "crowd-comparisons.csv", regularisation=0).ratings
-    largest = max(abs(each.rating - reference[each.name] - shift) for each in ratings)
+    largest = max(abs(entrant.rating - reference[entrant.name] - shift) for entrant in ratings)
     print(f"\nllmfao, {len(ratings)} models: largest difference {largest:.2f}")
 
 
@@ -84,13 +86,13 @@ def simulations() -> None:
         covered = []
         for seed in range(1_000, 1_200):
             truth, games = simulation.games(seed, players, spread, cycles)
-            covered += [each.low <= truth[each.name] <= each.high for each in rate_games(games)]
+            covered += [entrant.low <= truth[entrant.name] <= entrant.high for entrant in rate_games(games)]
         print(f"  {players} models, spread {spread}, {cycles} motions a matchup: {fmean(covered):.1%}")
     print("\nHow often each bias is found, 200 tournaments each")
     for planted in (None, *simulation.BIASES):
         analyses = [judges.analyse(*simulation.debates(seed, planted), []) for seed in range(1_000, 1_200)]
-        found = {name: fmean(getattr(each, name).found for each in analyses) for name in simulation.BIASES}
-        size = f" (measures {fmean(getattr(each, planted).value for each in analyses):+.2f})" if planted else ""
+        found = {name: fmean(getattr(analysis, name).found for analysis in analyses) for name in simulation.BIASES}
+        size = f" (measures {fmean(getattr(analysis, planted).value for analysis in analyses):+.2f})" if planted else ""
         print(f"  planted {planted}{size}: " + ", ".join(f"{name} {share:.1%}" for name, share in found.items()))
 
 

@@ -35,7 +35,7 @@ def _serve(pipe, latency: float, keep_bodies: bool) -> None:
     with StandIn(forget, latency) as server:
         pipe.send(server.url)
         while question := pipe.recv():
-            pipe.send(len(kept) if question == "count" else [replace(each, headers={}) for each in kept])
+            pipe.send(len(kept) if question == "count" else [replace(request, headers={}) for request in kept])
             if question == "take":
                 kept.clear()
 
@@ -49,14 +49,14 @@ class Provider:
         return self._pipe.recv()
 
     def take(self) -> list:
-        """The requests since the last time."""
+        """Return the requests that came since the last call."""
         self._pipe.send("take")
         return self._pipe.recv()
 
 
 @contextmanager
 def provider(latency: float, *, keep_bodies: bool = False) -> Iterator[Provider]:
-    """A stand-in server, and an empty data folder."""
+    """Start a stand-in server, with an empty data folder."""
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, latency, keep_bodies))
     process.start()
@@ -76,12 +76,12 @@ def cup(url: str, models: int, more: str = "") -> Path:
 
 
 def span(requests: list) -> float:
-    """Seconds from the first request to the last reply."""
-    return max(each.left for each in requests) - min(each.arrived for each in requests)
+    """Return the seconds from the first request to the last reply."""
+    return max(request.left for request in requests) - min(request.arrived for request in requests)
 
 
 def most_in_flight(requests: list) -> int:
-    changes = sorted(change for each in requests for change in ((each.arrived, 1), (each.left, -1)))
+    changes = sorted(change for request in requests for change in ((request.arrived, 1), (request.left, -1)))
     return max(accumulate(step for _, step in changes))
 
 

@@ -57,7 +57,7 @@ def read(path: Path) -> tuple[float, float, int, int]:
     began, used = time.monotonic(), time.process_time()
     [document] = Corpus(read_paths([path]).files).documents.values()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.monotonic() - began, time.process_time() - used, peak, sum(len(each.rows) for each in document.tables)
+    return time.monotonic() - began, time.process_time() - used, peak, sum(len(table.rows) for table in document.tables)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Each speed figure beside its floor, from the same run. POSIX only, and best on a quiet machine.
 
-Usage: python benchmarks/speed.py [formats cpu saturation scale workers commands embedded]
-
-With none named, it runs all but `embedded`, which needs the motions folder: embedded=DATA/motions/hydroelectric-dams
+Usage: python benchmarks/speed.py [formats cpu saturation scale workers commands]
 """
 
 import asyncio
@@ -15,7 +13,6 @@ import tempfile
 import time
 import timeit
 
-import embedded_decide
 import rig
 from pydantic_ai import Agent, NativeOutput, StructuredDict, messages
 from pydantic_ai.models.openai import OpenAIChatModel
@@ -28,10 +25,8 @@ LATENCY = 0.5
 SHORT = "[match]\nrounds = 0\naudience = 1"
 
 
-def report(what: str, figure: float, floor: float, unit: str, target: str) -> None:
-    print(
-        f"{what}: {figure:.3g} {unit} against {floor:.3g}, or {figure / floor:.2f} times (target {target})", flush=True
-    )
+def report(what: str, figure: float, floor: float, unit: str) -> None:
+    print(f"{what}: {figure:.3g} {unit} against {floor:.3g}, or {figure / floor:.2f} times", flush=True)
 
 
 def formats() -> None:
@@ -42,11 +37,11 @@ def formats() -> None:
             assert getattr(rebut, name)(rig.MOTION, **shared, **extra).status == "complete"
             requests = server.take()
             chain = rig.sequential_calls(requests)
-            report(f"{name}, {len(requests)} calls, {chain} in a row", rig.span(requests), chain * LATENCY, "s", "1.2")
+            report(f"{name}, {len(requests)} calls, {chain} in a row", rig.span(requests), chain * LATENCY, "s")
 
 
 def cpu() -> None:
-    """Five interleaved pairs, after one to warm up. Each side sends the requests of ten matches."""
+    """Time five interleaved pairs, after one to warm up. Each side sends the requests of ten matches."""
 
     async def bare(url: str, requests: list) -> None:
         model = OpenAIChatModel("m", provider=OpenAIProvider(url, "none"))
@@ -78,17 +73,15 @@ def cpu() -> None:
             ours, requests = time.process_time() - began, server.take()
             began = time.process_time()
             asyncio.run(bare(server.url, requests))
-            pairs.append([1e3 * each / len(requests) for each in (ours, time.process_time() - began)])
+            pairs.append([1e3 * seconds / len(requests) for seconds in (ours, time.process_time() - began)])
             assert len(server.take()) == len(requests)
-    report("CPU a call, and a bare agent's", *map(statistics.median, zip(*pairs[1:], strict=True)), "ms", "2")
+    report("CPU a call, and a bare agent's", *map(statistics.median, zip(*pairs[1:], strict=True)), "ms")
 
 
 def play(*arguments: object) -> tuple[dict, float, float]:
-    """A tournament in a process of its own: its result, seconds and peak megabytes."""
-    began, process = (
-        time.monotonic(),
-        rig.start_cli("tournament", *arguments, "--new", "--json", stderr=subprocess.DEVNULL),
-    )
+    """Play a tournament in a process of its own. Return its result, seconds and peak megabytes."""
+    began = time.monotonic()
+    process = rig.start_cli("tournament", *arguments, "--new", "--json", stderr=subprocess.DEVNULL)
     result, usage = json.load(process.stdout), os.wait4(process.pid, 0)[2]
     assert result["status"] == "complete", result["stop_reason"]
     return result, time.monotonic() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
@@ -100,11 +93,11 @@ def saturation() -> None:
             rig.cup(server.url, 10, "swap_sides = false\nmotions_per_matchup = 1"), "--concurrency", 10
         )
         floor = len(requests := server.take()) * 0.2 / 10
-        report("45 debates at 10 calls in flight and 0.2 s a call", seconds, floor, "s", "1.10")
-        report("The same, from first request to last reply", rig.span(requests), floor, "s", "1.10")
+        report("45 debates at 10 calls in flight and 0.2 s a call", seconds, floor, "s")
+        report("The same, from first request to last reply", rig.span(requests), floor, "s")
     with rig.provider(4) as server:
         play(rig.cup(server.url, 5, f"motions_per_matchup = 2\n{SHORT}"), "--concurrency", 200)
-        print(f"Calls in flight at once: {rig.most_in_flight(server.take())} (target 200)")
+        print(f"Calls in flight at once: {rig.most_in_flight(server.take())}")
 
 
 def scale() -> None:
@@ -112,10 +105,10 @@ def scale() -> None:
         (_, *few), (result, *many) = (
             play(rig.cup(server.url, 5, f"motions_per_matchup = {n}\n{SHORT}")) for n in (5, 50)
         )
-        report("1,000 debates, and 100", many[0], few[0], "s", "11")
-        report("Their memory", many[1], few[1], "MB", "1.5")
+        report("1,000 debates, and 100", many[0], few[0], "s")
+        report("Their memory", many[1], few[1], "MB")
         seconds = timeit.timeit(lambda: standings.from_ballots(rebut.show(result["id"])), number=1)
-        print(f"Their leaderboard, with intervals and the judge analysis: {seconds:.2f} s (target 5)")
+        print(f"Their leaderboard, with intervals and the judge analysis: {seconds:.2f} s")
 
 
 def workers() -> None:
@@ -132,7 +125,7 @@ def workers() -> None:
         finally:
             for worker in crew:
                 worker.kill()
-    report("Three workers, and one", rates[1], rates[0], "calls/s", "at least 2.7")
+    report("Three workers, and one", rates[1], rates[0], "calls/s")
 
 
 def commands() -> None:
@@ -143,20 +136,15 @@ def commands() -> None:
 
     with rig.provider(0) as server:
         run = rebut.decide(rig.MOTION, model="compat:m-1", base_url=server.url, docs=rig.DOCS, retrieval="keyword").id
-        print(f"rebut --help: {median('--help'):.2f} s (target 0.3)")
+        print(f"rebut --help: {median('--help'):.2f} s")
         for name in ("decide", "plan", "resume"):
-            print(f"rebut {name} --help: {median(name, '--help'):.2f} s (target 0.4)")
+            print(f"rebut {name} --help: {median(name, '--help'):.2f} s")
         inside = timeit.timeit(lambda: rebut.contest(run, strike="pilot-report.md"), number=1)
         command = median("contest", run, "--strike", "pilot-report.md")
-        print(f"Striking a source: {inside:.2f} s, or {command:.2f} s as a command (target 1)")
-
-
-def embedded(folder: str) -> None:
-    embedded_decide.main("We should build hydroelectric dams", folder)
+        print(f"Striking a source: {inside:.2f} s, or {command:.2f} s as a command")
 
 
 if __name__ == "__main__":
-    sections = {each.__name__: each for each in (formats, cpu, saturation, scale, workers, commands)}
-    for word in sys.argv[1:] or sections:
-        name, *arguments = word.split("=", 1)
-        (sections | {"embedded": embedded})[name](*arguments)
+    sections = {section.__name__: section for section in (formats, cpu, saturation, scale, workers, commands)}
+    for name in sys.argv[1:] or sections:
+        sections[name]()

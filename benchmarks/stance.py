@@ -47,7 +47,7 @@ def plain(path: Path) -> None:
     asked = "Does the argument support or oppose the proposal?"
     tasks = [f"Proposal: {row['motion']}\nArgument: {row['claim']}\n{asked}" for row in rows]
     said = plain_prompt.answers(tasks, ["support", "oppose"])
-    right = sum((each == "support") == (row["side"] == "for") for row, each in zip(rows, said, strict=True))
+    right = sum((answer == "support") == (row["side"] == "for") for row, answer in zip(rows, said, strict=True))
     print(f"one prompt: right on {right} of {len(rows)} ({right / len(rows):.3f})")
 
 

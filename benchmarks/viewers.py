@@ -18,7 +18,7 @@ RUNS, VIEWERS = 10, 100
 
 
 async def watch(app: rig.App, run: str) -> tuple[str, float, list[tuple[int, float]]]:
-    """A bare socket, so that the viewers' own CPU is little of what is measured."""
+    """Follow a run on a bare socket, so that the viewers' own CPU is little of what is measured."""
     address, joined, arrivals = urlsplit(app.url), time.time(), []
     reader, writer = await asyncio.open_connection(address.hostname, address.port, limit=2**22)
     headers = f"Host: {address.netloc}\r\nAuthorization: Bearer {app.token}\r\n"
@@ -46,10 +46,10 @@ with rig.provider(1) as server, rig.App("-m", "compat:m-1", "--base-url", server
             for run, position, at in connection.execute(select(events.run_id, events.position, events.at))
         }
 
-whole = sum([n for n, _ in arrivals] == sorted(n for each, n in stored if each == run) for run, _, arrivals in seen)
+whole = sum([n for n, _ in arrivals] == sorted(n for owner, n in stored if owner == run) for run, _, arrivals in seen)
 delays = [
     1e3 * (at - stored[run, n]) for run, joined, arrivals in seen for n, at in arrivals if stored[run, n] > joined
 ]
 print(f"{whole} of {VIEWERS} viewers got every event once, in order")
 print(f"Of {len(delays)} live deliveries, half took under {statistics.median(delays):.0f} ms")
-print(f"and 95% under {statistics.quantiles(delays, n=20)[-1]:.0f} ms (target 250)")
+print(f"and 95% under {statistics.quantiles(delays, n=20)[-1]:.0f} ms")

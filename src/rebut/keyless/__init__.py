@@ -55,7 +55,7 @@ def protocol(format: str, link: str) -> Protocol:
 
 
 def review(job: Job[Any, Any], spec: Spec, options: object, case: Case) -> list[str]:
-    """Refuse what code cannot weigh, before anything is read. Returns notes for the user."""
+    """Refuse what code cannot weigh, before anything is read. Return notes for the user."""
     unframed = Message("A small model cannot work out this question's options. ", Remedy.NAME_OPTIONS)
     is_new = not case.last(Framed)
     if isinstance(options, ResearchOptions) and is_new and not options.options and offers_more_than_two(spec.question):

@@ -45,7 +45,7 @@ def rule(
 
 
 def rule_again(case: Case) -> bool:
-    """If code gave the last verdict, enter it anew for the case as it now stands. Returns whether it did."""
+    """If code gave the last verdict, enter it anew for the case as it now stands. Return whether it did."""
     judgement = case.last(Judgement)
     if judgement is None or not (judgement.weights or judgement.decided_by == "table"):
         return False
