@@ -73,6 +73,18 @@ def test_what_went_unweighed_stops_a_winner_only_if_it_could_decide(unweighed, v
     assert ruled(SITES, LEAD, [unweighed]).verdict == verdict
 
 
+def test_among_suspects_nobody_wins_and_no_note_counts_for_or_against():
+    judgement = ruled(SITES, LEAD, [Unweighed(kind="cause")])
+    assert judgement.verdict == "insufficient_evidence"
+    assert "a cause or a culprit" in judgement.grounds.answer
+    assert [reason.text.partition(":")[0] for reason in judgement.grounds.reasons] == [
+        "About Elm",
+        "About Quay",
+        "About Abbey",
+    ]
+    assert judgement.grounds.assessments == []
+
+
 def test_striking_the_table_lets_the_notes_decide():
     assert ruled(SITES, LEAD, [TABLE], struck=["costs.csv"]).verdict == "A"
 

@@ -85,6 +85,16 @@ def test_a_requirement_and_a_strike_each_change_the_choice(tmp_path):
     assert rebut.decide("Which caterer?", require=["It serves vegetarian meals"], **given).choice == "Field Kitchen"
 
 
+def test_the_least_suspicious_option_is_not_named_as_the_cause(tmp_path):
+    notes = {"dairy.txt": "The dairy passed its inspection.", "tannery.txt": "The tannery's tank burst on Monday."}
+    context = "Fish are dying in the lake. Two sites upstream are suspected."
+    docs = write_files(tmp_path / "lake", notes)
+    result = rebut.decide("Which was it?", options=["The dairy", "The tannery"], context=context, docs=docs)
+    assert result.choice is None
+    assert "a cause or a culprit" in result.answer
+    assert {claim.side for claim in result.claims} == {None}
+
+
 def test_a_matter_of_fact_is_read_as_a_claim(docs):
     refuted, unknown = (
         rebut.decide(each, docs=docs) for each in ("The tram line costs little.", "Swans mate for life.")

@@ -97,10 +97,12 @@ class Weight(BaseModel):
 
 
 class Unweighed(BaseModel):
-    """Something in the sources that could decide the question, and that the embedded models cannot weigh."""
+    """Something that could decide the question, and that the embedded models cannot weigh."""
 
-    kind: Literal["table", "figures", "notes"] = Field(description="`figures` are in prose. `notes` were too many.")
-    sources: list[str]
+    kind: Literal["table", "figures", "notes", "cause"] = Field(
+        description="`figures` are in prose, and `notes` were too many. With `cause`, the options are suspects."
+    )
+    sources: list[str] = []
     options: list[str] = Field(default=[], description="The two that `figures` set against each other.")
     sentences: list[str] = Field(default=[], description="The ids of the sentences that give those figures.")
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from rebut.case.entries import News
 from rebut.case.question import Question
 from rebut.clerk.clerk import Clerk
-from rebut.clerk.meaning.notes import Names, notes, quoted
+from rebut.clerk.meaning.notes import Names, Note, notes, quoted
 from rebut.engine.debate import Debate
 from rebut.keyless import figures
 from rebut.keyless.appraiser import Appraiser
@@ -37,6 +37,7 @@ async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
     if not current:
         return Appraisal()
     cut = notes(Names(question), current, library.documents)
+    cut = [note for note in cut if not _is_title(note, library.documents[note.evidence[0].source].text)]
     if debate.spec.clerk == "model":
         tables = figures.tables(note for note in cut if note.named or note.implied)
         return Appraisal(effects=await _sort_by_model(clerk, question, current), unweighed=tables)
@@ -48,6 +49,13 @@ async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
     work = partial(appraiser.appraise, cut, first=set(added))
     inputs = [question.model_dump(), debate.spec.context, [passage.number for passage in current]]
     return await debate.step("clerk", "appraisal", inputs, Appraisal, work)
+
+
+def _is_title(note: Note, text: str) -> bool:
+    """Tell whether a note is only a title above the text. It reports nothing, yet a model would call it good news."""
+    first_paragraph, _, rest = text.partition("\n\n")
+    is_unfinished = first_paragraph == note.evidence[0].quote and not first_paragraph.endswith((".", "!"))
+    return is_unfinished and bool(rest.strip()) and not note.is_row
 
 
 async def _appraise_fact(clerk: Clerk, question: Question) -> Appraisal:

@@ -22,7 +22,7 @@ from rebut.formats.decide.view import verdict_line
 from rebut.keyless.appraisal import appraise
 from rebut.keyless.follow_up import answering_sentences
 from rebut.keyless.ruling import rule
-from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Effect
+from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Effect, seeks_a_cause
 from rebut.options.decide import DecideOptions, DecisionOptions, PanelOptions
 from rebut.record.blocks import Claims
 from rebut.record.results import Outcome
@@ -103,7 +103,8 @@ async def _weigh(debate: Debate, options: DecisionOptions) -> Outcome:
     appraisal = await appraise(debate, clerk)
     notable = [effect for effect in appraisal.effects if abs(effect.weight) >= NOTABLE]
     notable.sort(key=lambda effect: (-abs(effect.weight), effect.evidence[0].id))
-    weights = [_weight(case, effect, clerk) for effect in notable]
+    enter = _clue if seeks_a_cause(appraisal.unweighed) else _weight
+    weights = [enter(case, effect, clerk) for effect in notable]
     _show(debate, [claim for claim in case.claims if claim.id not in known], options.seating.claims)
 
     copies = clerk.copies_among(case.claims)
@@ -132,6 +133,12 @@ def _weight(case: Case, effect: Effect, clerk: Clerk) -> Weight:
     return Weight(claim=claim.id, weight=effect.weight, corrected_by=correction and correction.id, **about)
 
 
+def _clue(case: Case, effect: Effect, clerk: Clerk) -> Weight:
+    """Enter a note about a suspect, as a claim that takes no side."""
+    claim = _enter(case, effect.evidence, None, clerk)
+    return Weight(claim=claim.id, weight=effect.weight, option=effect.option, criterion=effect.criterion)
+
+
 def _enter(case: Case, evidence: list[Evidence], side: str | None, clerk: Clerk | None = None, **fields: Any) -> Claim:
     """Return the claim that quotes these sentences word for word, entering it if the case does not have it."""
     text = quoted(evidence)
@@ -155,6 +162,8 @@ def _show(debate: Debate, claims: Sequence[Claim], most: int) -> None:
         drawbacks = [claim for claim in claims if claim.is_drawback_of(side) and not claim.attacks][:most]
         title = f"The case against {question.name(side)}"
         debate.turn(title, None, [Claims(claims=drawbacks)] if drawbacks else [], by=CLERK)
+    clues = [claim for claim in claims if not (claim.side or claim.option or claim.attacks)]
+    debate.turn("From the sources", None, [Claims(claims=clues)] if clues else [], by=CLERK)
     corrections = [claim for claim in claims if claim.attacks]
     debate.turn("Rebuttals that counted", None, [Claims(claims=corrections)] if corrections else [], by=CLERK)
 

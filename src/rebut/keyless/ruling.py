@@ -71,6 +71,7 @@ class _Account:
     ) -> None:
         self._question, self._sources, self._lead = case.question, case.sources, lead
         self._unweighed = [item for item in unweighed if case.sources.withheld.isdisjoint(item.sources)]
+        self._seeks_a_cause = table.seeks_a_cause(unweighed)
         standing = {claim.id: claim for claim in case.claims if claim.stands}
         self._all = [
             Effect(
@@ -101,7 +102,9 @@ class _Account:
         if unchecked := sum(bool(set(contenders) & set(self._unchecked(rule))) for rule in question.requirements):
             yield f"{counted(unchecked, 'requirement')} could not be checked"
         deciding = {item.kind for item in self._unweighed if len(self._left) > 1}
-        if deciding - {"notes"}:
+        if "cause" in deciding:
+            yield "the question asks for a cause or a culprit, which a small model cannot find"
+        if deciding & {"table", "figures"}:
             yield "there are figures that a small model cannot compare"
         if "notes" in deciding:
             yield "not every note was read"
@@ -126,7 +129,8 @@ class _Account:
         question = self._question
         is_open = self.verdict not in question.ids and bool(self._left) and bool(self._effects or self._doubts)
         options = ["for"] if question.yes_or_no else question.ids
-        cells = [self._cell(option, criterion) for option in options for criterion in question.criteria]
+        criteria = question.requirements if self._seeks_a_cause else question.criteria
+        cells = [self._cell(option, criterion) for option in options for criterion in criteria]
         return Grounds(
             answer=" ".join(self._answer()) if is_open else "",
             reasons=list(self._reasons()),
@@ -174,6 +178,8 @@ class _Account:
         question = self._question
         name = "it" if question.yes_or_no else question.name(effect.option)
         side = f"{'For' if effect.weight > 0 else 'Against'} {name}"
+        if self._seeks_a_cause:
+            side = f"About {name}"
         criterion = next((criterion for criterion in question.criteria if criterion.id == effect.criterion), None)
         if criterion is None or criterion.text in (table.BENEFITS, table.RISKS):
             return side

@@ -41,6 +41,10 @@ class Appraisal(BaseModel):
     unweighed: list[Unweighed] = []
 
 
+def seeks_a_cause(unweighed: Iterable[Unweighed]) -> bool:
+    return any(item.kind == "cause" for item in unweighed)
+
+
 def total(effects: Iterable[Effect]) -> float:
     kinds: dict[tuple[str | None, bool], list[float]] = defaultdict(list)
     for effect in heaviest_first(effects):
