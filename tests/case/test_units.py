@@ -14,8 +14,10 @@ from rebut.case.units import convert, parse_unit, written
         (-12.6, "€ million", "−€12.6 million"),
         (0.90797, "times", "0.91 times"),
         (16.5292, "months", "16.53 months"),
-        (12.345, "percent", "12.34%"),
+        (12.345, "percent", "12.35%"),
         (40, "CHF per hour", "CHF 40 per hour"),
+        (4.2, "Mio. euros", "€4.2 million"),
+        (155, "INR crore", "₹155 crore"),
         (120, "m", "120 m"),
     ],
 )

@@ -5,11 +5,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from rebut.case.claims import Claim, Evidence, column_index, column_letter
+from rebut.clerk.checks.citations import Citations
+from rebut.clerk.checks.inspection import Draft, inspect
 from rebut.clerk.checks.tracing import Known
 from rebut.clerk.numbers.headings import StatedUnits, years_in
 from rebut.clerk.numbers.match import check_figures, check_input, missing_figures, respelt
 from rebut.clerk.numbers.parse import find_figures
 from rebut.clerk.numbers.sources import backing_of, figures_at, figures_in
+from rebut.clerk.search.source_search import Dossier
 from rebut.readers.document import Document, Table, TableRow
 
 
@@ -73,6 +76,7 @@ CASES = [
     ("Sales changed by -5%.", ["-5%"], ["Sales slipped 5%", "Sales rose 5% under the new contract"], ["-6%"]),
     ("It opened in 2010.", ["One of the two sites opened in 2010"], [], ["about 2011", "in 2000"]),
     ("It ends on 3 November 2026.", ["Nov 3rd"], ["2026-11-03"], ["2027-11-03"]),
+    ("In Q1 200 vans were sold.", ["200 vans"], [], ["1,200 vans"]),
     ("The roof is sound.", [], [], ["It saves 40%", "It costs £5", "It has 250 tiles"]),
     (sentence("We paid $345.", "(Dollars in millions)\n\n"), ["$345"], ["$345 million"], ["$345 billion"]),
     (
@@ -153,6 +157,21 @@ def test_the_users_figure_may_be_named_but_is_doubted_in_place_of_the_sources():
     assert outcome("It lasted 17 months, not 9 months.", cited, user_words=asked) == "match"
     assert outcome("It lasted 9 months.", cited, user_words=asked) == "doubt"
     assert outcome("It lasted 9 months.", cited) == "fault"
+
+
+def test_the_number_of_a_page_or_line_vouches_for_no_amount():
+    document, evidence = sentence("The depot is fully staffed.")
+    evidence.location = "page 45"
+    assert outcome("It has 45 staff.", (document, evidence)) == "fault"
+    assert outcome("Page 45 says that it is fully staffed.", (document, evidence)) == "match"
+
+
+def test_a_claim_may_quote_the_caption_of_its_table():
+    document, evidence = row(*RESULTS, caption="Statement of operations")
+    shown = Dossier()
+    shown.note([evidence])
+    claim = Claim(id="F1", side="for", text='The "statement of operations" gives $4,200.')
+    assert inspect(Draft(claim, [evidence.id]), Citations(shown, {"a": document})).note == ""
 
 
 def test_a_comma_marks_decimals_where_dots_group_thousands():

@@ -88,6 +88,13 @@ def summed(decide, docs, server):
             996_000,
             id="million",
         ),
+        pytest.param(
+            {"Costs.xlsx": lambda: costs(-96_000)},
+            {},
+            {"Costs.xlsx": lambda: costs(-150_000)},
+            577_000,
+            id="printed as an outflow",
+        ),
     ],
 )
 def test_a_sum_is_worked_out_again_from_its_corrected_input(summed, docs, server, before, inputs, after, total):
@@ -121,6 +128,17 @@ def test_a_sum_whose_input_cannot_be_found_again_is_stale(summed, docs):
     reopened = rebut.reopen(first.id)
     assert (reopened.claims[0].stale, reopened.claims[0].status) == (True, "unsupported")
     assert "meets the requirement" not in rebut.export(reopened.id)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("Rent 1,96000\nRent 2,50000", "Rent 2,50000"), ("Rent Q1,96000", "Rent Q2,50000")],
+    ids=["its neighbour", "another quarter"],
+)
+def test_another_row_is_not_taken_for_a_corrected_input(summed, docs, before, after):
+    first = summed({"Costs.xlsx": b"", "Costs.csv": f"Item,Cost\n{before}\nRates,14\n"})
+    write_files(docs, {"Costs.csv": f"Item,Cost\n{after}\nRates,14\n"})
+    assert rebut.reopen(first.id).claims[0].stale
 
 
 def test_with_no_change_nothing_is_spent(decide, docs, server):

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Mapping
 from decimal import ROUND_HALF_UP, Context, Decimal, DecimalException, localcontext
 from typing import Any
@@ -39,6 +40,8 @@ class Expression:
         self.text = " ".join(text.translate({ord("^"): "**", ord("×"): "*", ord("÷"): "/", ord("−"): "-"}).split())
         if len(self.text) > _LONGEST:
             raise NoValue(f"The expression is over {_LONGEST:,} characters.")
+        if re.search(r"% ?[-+]", self.text):  # Python would read "rent * 4% + refit" as a remainder.
+            raise NoValue("An expression has no per cent sign. Divide by 100 instead.")
         try:
             self.tree = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -7,18 +7,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 
+from rebut.case.units import NUMBER_WORDS, SCALE_NAMES
 from rebut.text import NEGATIONS, words
 
 _RUN = 4  # Words.
 _MOST_GROWTH = 3  # How much longer a copy may be, with the headers and replies of a forwarded message.
 _SHARED_RUNS = 0.6  # The share of the shorter text's runs that must also be in the longer one.
 _SHARED_WORDS = 0.8  # One changed word breaks most runs of a single sentence, so shared words count too.
-_NUMBER_WORDS = frozenset(
-    words(
-        "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-        "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
-    )
-)
+_NUMBER_WORDS = {*NUMBER_WORDS, "hundred", *SCALE_NAMES.values()} - {"one"}  # That is also a pronoun.
 _TOKEN = re.compile(r"(?P<figure>(?:(?<!\w)[-−])?(?<![a-z\d])\d+(?:[.,]\d+)*)|[^\W\d]+")
 _SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？]|\n\s*\n")
 _SAME_SENTENCE = 0.6  # The share of the shorter sentence's words that a rewording keeps.

@@ -1,16 +1,50 @@
-"""Units such as "$ million", "%" or "times", and figures written with them as an analyst would."""
+"""Units such as "$ million", "%" or "times", and figures written with them as an analyst would.
+
+The words for numbers, scales and currencies are listed here, for all that reads a figure.
+"""
 
 import re
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import NamedTuple
 
-SCALE_NAMES = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
-_SCALES = {name: scale for scale, name in SCALE_NAMES.items()}
-_SHORT_SCALES = {"k": 10**3, "000": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6, "b": 10**9, "bn": 10**9}
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
-CURRENCY = r"(?:\b[A-Z]{1,2})?[$€£¥₹₩₽₺₪]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|SEK|NOK|DKK)\b"
-_SCALE = re.compile(rf"(?:\b(?:in )|\b)({'|'.join(_SCALES)})s?\b(?: of\b)?", re.IGNORECASE)
-_SHORT_SCALE = re.compile(rf"\A\s*['’]?({'|'.join(_SHORT_SCALES)})s?\b", re.IGNORECASE)  # Only after a currency.
+_BELOW_TWENTY = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: value for value, word in enumerate(_BELOW_TWENTY.split())}
+NUMBER_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+
+_WORDS_FOR_SCALE = {  # The first of each is the one that Rebut writes.
+    10**3: "thousand thousands tausend tsd 千",
+    10**4: "万 萬",
+    10**5: "lakh lakhs",
+    10**6: "million millions millionen millones milioni mio mn mln",
+    10**7: "crore crores",
+    10**8: "亿 億",
+    10**9: "billion billions bn milliard milliards milliarde milliarden mrd",
+    10**12: "trillion tn",
+}
+SCALE_WORDS = {word: scale for scale, names in _WORDS_FOR_SCALE.items() for word in names.split()}
+SCALE_NAMES = {scale: names.split()[0] for scale, names in _WORDS_FOR_SCALE.items()}
+SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}  # Except in money, these may also be units.
+USUAL_SCALES = (10**3, 10**6, 10**9)  # Those in which a table may count without saying so.
+
+CURRENCY_SIGN = "[$€£¥₹₩₽₺₪]"
+# From a currency's name to its sign. A sign that several currencies share, such as $, fits each of them.
+CURRENCY_NAMES = {
+    **dict.fromkeys(["usd", "aud", "cad", "nzd", "sgd", "hkd", "dollar", "dollars"], "$"),
+    **dict.fromkeys(["eur", "euro", "euros"], "€"),
+    **dict.fromkeys(["jpy", "cny", "rmb"], "¥"),
+    **dict.fromkeys(["inr", "rs"], "₹"),
+    "gbp": "£",
+    **{code: code.upper() for code in ["chf", "sek", "nok", "dkk", "pln", "czk", "zar", "brl"]},
+}
+CURRENCY = rf"(?:\b[A-Z]{{1,2}})?{CURRENCY_SIGN}|\b(?i:{'|'.join(CURRENCY_NAMES)})\b"
+
+_AFTER_CURRENCY = SCALE_LETTERS | {"000": 10**3}
+_SCALE = re.compile(rf"\b(?:in )?({'|'.join(SCALE_WORDS)})\b(?: of\b|\.)?", re.IGNORECASE)
+_SHORT_SCALE = re.compile(rf"\A\s*['’]?({'|'.join(_AFTER_CURRENCY)})s?\b", re.IGNORECASE)
 
 
 class Unit(NamedTuple):
@@ -23,15 +57,30 @@ class Unit(NamedTuple):
 
 
 def parse_unit(text: str) -> Unit:
-    currency, scale = re.search(CURRENCY, text), None
-    if currency:
-        text = text.replace(currency[0], "", 1)
+    currency, scale = "", None
+    if named := re.search(CURRENCY, text):
+        currency = currency_named(named[0].lower()).upper().replace("USD", "$")
+        text = text.replace(named[0], "", 1)
         scale = _SHORT_SCALE.search(text)
     if scale := scale or _SCALE.search(text):
         text = text.replace(scale[0], "", 1)
     rest = re.sub(r"(?i)\Aper ?cent\Z", "%", " ".join(text.replace("()", "").split()))
-    sign = _SIGNS.get(currency[0], currency[0]) if currency else ""
-    return Unit(sign, (_SCALES | _SHORT_SCALES)[scale[1].lower()] if scale else 1, rest)
+    return Unit(currency, (SCALE_WORDS | _AFTER_CURRENCY).get(scale[1].casefold(), 1) if scale else 1, rest)
+
+
+def currency_named(name: str) -> str:
+    """Return the sign of a currency that has one to itself, and otherwise its code or the sign that was written."""
+    sign = CURRENCY_NAMES.get(name, name)
+    is_shared = sign in ("$", "¥") and len(name) == 3
+    return name.upper().replace("RMB", "CNY") if is_shared else sign
+
+
+def same_currency(first: str, second: str) -> bool:
+    """Tell whether two signs or codes may name one currency. US$ and AUD each fit $, but two codes must be equal."""
+    if first.isalpha() and second.isalpha():
+        return first == second
+    signs = {CURRENCY_NAMES.get(name.lower(), name[-1:]) for name in (first, second)}
+    return len(signs) == 1
 
 
 def convert(value: float, unit: str, wanted: str) -> float:
@@ -85,7 +134,8 @@ def _digits(value: Decimal, significant: int, exact: bool, apart_from: Decimal |
         places = max(places, 9 - value.adjusted())
     elif significant == 2 and abs(value) >= 100 and (value * 100) % 1:  # It is rounded anyway.
         places = 0 if abs(value) >= 1_000 else 1
-    while apart_from not in (None, value) and places < 12 and f"{value:.{places}f}" == f"{apart_from:.{places}f}":
-        places += 1
-    text = f"{value + 0:,.{places}f}"
+    with localcontext(rounding=ROUND_HALF_UP):  # As a spreadsheet rounds.
+        while apart_from not in (None, value) and places < 12 and f"{value:.{places}f}" == f"{apart_from:.{places}f}":
+            places += 1
+        text = f"{value + 0:,.{places}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text

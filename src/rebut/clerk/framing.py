@@ -9,10 +9,9 @@ from rebut.case.calculations import Comparison
 from rebut.case.case import Case
 from rebut.case.entries import Framed
 from rebut.case.question import MOST_OPTIONS, Limit, Question, choice_among, distinct, yes_or_no
-from rebut.case.units import decimal, parse_unit
 from rebut.clerk.checks.citations import look_up, user_words
+from rebut.clerk.checks.scales import limit_as_given
 from rebut.clerk.checks.tracing import FIGURE_NOT_FOUND, Known
-from rebut.clerk.numbers.match import gives
 from rebut.clerk.numbers.sources import figures_in
 from rebut.clerk.search.shared_prefix import SharedPrefix, prompts
 from rebut.clerk.search.source_search import Dossier, SourceSearch
@@ -127,14 +126,14 @@ async def with_new_limits(debate: Debate, role: str, question: Question, earlier
 def _with_limits(question: Question, limits: Sequence[GivenLimit], typed: Sequence[str]) -> Question:
     """Give each requirement its limit, provided that the user typed that figure."""
     question, known = question.model_copy(deep=True), [figure for text in typed for figure in figures_in(text)]
-    for given in limits if question.requirements else []:
+    if not question.requirements:
+        return question
+    for given in limits:
         shares = [overlap(given.requirement, criterion.text) for criterion in question.requirements]
-        value = decimal(given.value)
-        readings = (value, value * parse_unit(given.unit).scale)
-        is_typed = value in (0, 1) or any(gives(figure, reading) for figure in known for reading in readings)
-        if is_typed and max(shares) >= _SAME_REQUIREMENT:
+        value = limit_as_given(given.value, given.unit, known)
+        if value is not None and max(shares) >= _SAME_REQUIREMENT:
             criterion = question.requirements[shares.index(max(shares))]
-            criterion.limit = Limit(comparison=given.comparison, value=given.value, unit=one_line(given.unit))
+            criterion.limit = Limit(comparison=given.comparison, value=value, unit=one_line(given.unit))
     return question
 
 

@@ -12,7 +12,6 @@ from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Calculation, Input, Query
 from rebut.case.claims import Claim, Evidence
 from rebut.case.entries import Rechecked
-from rebut.case.sources import CaseSources
 from rebut.case.units import decimal
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inputs import Term, query_tables
@@ -26,6 +25,7 @@ from rebut.readers.document import Table
 from rebut.record.blocks import Claims
 from rebut.sources.corpus import Corpus
 from rebut.sources.identity import Source
+from rebut.sources.passages import passages
 from rebut.text import words
 
 _AT_ONCE = 12  # Claims in one request to the clerk.
@@ -36,7 +36,7 @@ async def recheck(debate: Debate, clerk: Clerk) -> None:
     case, corpus = debate.case, debate.corpus
     if corpus is None:
         return
-    finder = _Finder(corpus, case.sources)
+    finder = _Finder(corpus, debate)
     citations = Citations.in_run(finder.dossier, clerk.library, debate)
     recorded = [case.recorded(claim.id) for claim in case.claims if claim.stale and not claim.struck]
     drafts = [draft for claim in recorded if claim.is_established and (draft := _redrafted(claim, finder, citations))]
@@ -133,12 +133,15 @@ def _queried_again(given: Input, earlier: Query, tables: Sequence[Evidence], cit
 
 
 def _changed_value(value: float, old: str, new: str) -> float | None:
-    """Return what has taken the place of a value in a sentence. It may be in another scale, such as thousands."""
+    """Return what has taken the place of a value in a sentence.
+
+    If the value differs from the printed figure in scale or sign, as an outflow may, the new one differs alike.
+    """
     found = set()
     for before, after in zip(find_figures(old), find_figures(new), strict=True):
-        scale = abs(decimal(value) / before.values[0]) if before.values[0] else Decimal(value == 0)
+        scale = decimal(value) / before.values[0] if before.values[0] else Decimal(value == 0)
         if scale and scale.normalize().as_tuple().digits == (1,):
-            found.add((scale != 1, float(after.values[0] * scale)))
+            found.add((abs(scale) != 1, float(after.values[0] * scale)))
     exact = [changed for is_scaled, changed in found if not is_scaled] or [changed for _, changed in found]
     return exact[0] if len(exact) == 1 else None
 
@@ -146,8 +149,8 @@ def _changed_value(value: float, old: str, new: str) -> float | None:
 class _Finder:
     """Looks for a quotation in the source that has taken its source's place. `dossier` has all that it finds."""
 
-    def __init__(self, corpus: Corpus, sources: CaseSources) -> None:
-        self._corpus, self._sources = corpus, sources
+    def __init__(self, corpus: Corpus, debate: Debate) -> None:
+        self._corpus, self._sources, self._debate = corpus, debate.case.sources, debate
         self._sentences: dict[str, list[Evidence]] = {}
         self.dossier = Dossier()
 
@@ -160,11 +163,31 @@ class _Finder:
         return self._only([match for match in matches if match.source == evidence.source] or matches, evidence)
 
     def with_other_figures(self, evidence: Evidence) -> Evidence | None:
-        """Find the sentence or row that differs from this one in nothing but its amounts."""
+        """Find the sentence or row that differs from this one in nothing but its amounts.
+
+        One that stood beside it before the change is its neighbour, and no correction of it.
+        """
         wording = _without_amounts(evidence.quote)
         opening = evidence.quote[: min((figure.start for figure in find_figures(evidence.quote)), default=0)]
-        alike = (sentence for sentence in self._candidates(evidence) if sentence.quote.startswith(opening))
-        return self._only([sentence for sentence in alike if _without_amounts(sentence.quote) == wording], evidence)
+        alike = [
+            sentence
+            for sentence in self._candidates(evidence)
+            if sentence.quote.startswith(opening) and _without_amounts(sentence.quote) == wording
+        ]
+        earlier = self._earlier_sentences(evidence) if alike else set()
+        return self._only([sentence for sentence in alike if sentence.quote not in earlier], evidence)
+
+    def _earlier_sentences(self, evidence: Evidence) -> set[str]:
+        """Return the sentences of the text that was quoted, as it then was."""
+        file = self._sources.file_of(evidence.source, evidence.version)
+        documents = [source.document for source in self._corpus.parts_of(file)]
+        for version in self._debate.earlier_versions:
+            if version.name == file and version.digest.startswith(evidence.version):
+                documents = version.documents
+                break
+        return {
+            document.text[start:end] for document in documents for spans in passages(document) for start, end in spans
+        }
 
     def row_of_same_table(self, evidence: Evidence, column: str) -> Evidence:
         """Find a row of the table in which the cited row stood: that row, or one of the only table that is like it."""
@@ -229,9 +252,10 @@ class _Finder:
 
 
 def _without_amounts(text: str) -> list[str]:
-    """Return the pieces of a text between its figures. A year stays, since it says which amount is meant."""
+    """Return the pieces of a text between its figures. A year or a label such as Q1 stays, since it names an amount."""
     pieces, position = [], 0
     for figure in find_figures(text):
-        pieces += [text[position : figure.start], figure.written if figure.is_year else figure.kind]
+        is_name = figure.is_year or figure.kind == "label"
+        pieces += [text[position : figure.start], figure.written if is_name else figure.kind]
         position = figure.end
     return [*pieces, text[position:]]

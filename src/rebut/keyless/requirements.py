@@ -10,8 +10,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rebut.case.question import Question
+from rebut.case.units import same_currency
 from rebut.clerk.meaning.notes import Names, Note
-from rebut.clerk.numbers.parse import Figure, find_figures, same_currency
+from rebut.clerk.numbers.parse import Figure, find_figures
 from rebut.keyless.figures import unit_of, value_of
 from rebut.keyless.table import GRAVE, Effect
 from rebut.models.embedded.encoders import ENTAILED, Encoders

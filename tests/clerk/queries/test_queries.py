@@ -202,3 +202,34 @@ def test_a_result_can_be_cited_and_be_an_input():
     assert "not among the results" in checked("Leeds ordered 27 units.", "R7").note
     ratio = checked("Leeds ordered {result}.", "R2")
     assert (ratio.text, [row.id for row in ratio.evidence]) == ("Leeds ordered 0.54 times.", ["S1.1"])
+
+
+DELIVERIES = "Depot,Date,Cost / Leeds,03/11/2026,1700 / York,21/02/2026,900 / Hull,15/12/2025,450"
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ('SELECT max(Date) FROM "S1.1"', "not written as 2026-11-03"),
+        ('SELECT Cost FROM "S1.1" ORDER BY Date DESC LIMIT 1', "not written as 2026-11-03"),
+        ('SELECT Date, Cost FROM "S1.1" ORDER BY Date DESC LIMIT 1', "not written as 2026-11-03"),
+        ("""SELECT count(*) FROM "S1.1" WHERE strftime('%Y', Date) = '2026'""", "not written as 2026-11-03"),
+        ("""SELECT count(*) FROM "S1.1" WHERE julianday(Date) > 5""", "not written as 2026-11-03"),
+        ("""SELECT count(*) FROM "S1.1" WHERE Cost > '1,000'""", "plain number"),
+        ("""SELECT count(*) FROM "S1.1" WHERE Cost IN ('£900')""", "plain number"),
+    ],
+)
+def test_what_sqlite_would_compare_as_text_is_refused(sql, cause):
+    with pytest.raises(NoValue, match=cause):
+        query_tables(sql, shown(DELIVERIES))
+
+
+@pytest.mark.parametrize("condition", ["Date LIKE '%/2026'", "substr(Date, 7) = '2026'", "Cost > '500'"])
+def test_any_date_can_be_matched_as_text(condition):
+    assert query_tables(f'SELECT count(Date) FROM "S1.1" WHERE {condition}', shown(DELIVERIES)).rows == [[2]]
+
+
+@pytest.mark.parametrize("where", ["Depot: Leeds, York", "Leeds and York", "Depot: Leeds; Depot: York"])
+def test_two_values_of_one_column_do_not_count_as_no_rows(where):
+    with pytest.raises(NoValue, match=r"Put \| between"):
+        by_sum(shown(DELIVERIES), "count", "", where)

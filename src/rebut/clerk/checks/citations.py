@@ -7,13 +7,13 @@ from typing import Self
 from rebut.case.claims import Claim, Evidence, column_index
 from rebut.case.entries import Framed
 from rebut.clerk.numbers.match import missing_figures
-from rebut.clerk.numbers.sources import Backing, SourceFigure, backing_of, figures_at, figures_in
-from rebut.clerk.numbers.sources import source_path as source_path
+from rebut.clerk.numbers.sources import Backing, SourceFigure, backing_of, figures_at, figures_in, source_path
 from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.readers.document import Document
 from rebut.sources.passages import passages
+from rebut.sources.places import heading_at
 from rebut.text import shorten
 
 _CITE = r"S\d+\.\d+(?::[A-Z]{1,3})?"
@@ -54,6 +54,12 @@ class Citations:
     def backing(self, evidence: Iterable[Evidence]) -> Backing:
         return backing_of([(self.document(sentence), sentence) for sentence in evidence], self.user_words)
 
+    def titles(self, evidence: Evidence) -> list[str]:
+        """List the names of a sentence's document, section and table, which a claim may quote."""
+        document = self.document(evidence)
+        place = row_at(document, evidence.start)
+        return [document.title, heading_at(document, evidence.start), place[0].caption if place else ""]
+
     def with_real_cells(self, evidence: Evidence) -> Evidence:
         """Cite the whole sentence in place of a cell that it does not have."""
         place = row_at(self.document(evidence), evidence.start)
@@ -93,19 +99,13 @@ def merged(evidence: Iterable[Evidence]) -> list[Evidence]:
 
 
 def asides(claim: Claim, documents: Mapping[str, Document], own_words: Sequence[str] = ()) -> list[str]:
-    """List what a reader of the claim must know besides its cited sentences, if it has figures that
-    those do not give.
-    """
+    """List what else the reader of a claim must know, if its cited sentences do not give all of its figures."""
     if not (beyond := missing_figures(claim.text, " ".join(sentence.quote for sentence in claim.evidence))):
         return []
     told = []
     for sentence in claim.evidence:
         document = documents.get(sentence.source) or Document("")
-        facts = [
-            source_path(sentence),
-            document.title and f'"{document.title}"',
-            document.dateline,
-        ]
+        facts = [source_path(sentence), document.title and f'"{document.title}"', document.dateline]
         told.append(f"This is from {', '.join(filter(None, facts))}.")
     for text in own_words:
         said = (text[start:end] for passage in passages(text) for start, end in passage)

@@ -1,6 +1,5 @@
 """One input of a calculation as a model writes it, and the search for its value in the sources."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -10,9 +9,9 @@ from pydantic import Field, field_validator
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Input, Query, Take, row_in_words
 from rebut.case.claims import Evidence
-from rebut.case.units import SCALE_NAMES, Unit, convert, decimal, parse_unit, shown
-from rebut.clerk.checks.citations import Citations, look_up
-from rebut.clerk.numbers.match import check_figures, check_input, gives
+from rebut.case.units import SCALE_NAMES, Unit, convert, decimal, parse_unit, same_currency, shown
+from rebut.clerk.checks.citations import Citations
+from rebut.clerk.numbers.match import FigureCheck, check_figures, check_input, gives
 from rebut.clerk.numbers.sources import Backing, SourceFigure, source_path
 from rebut.clerk.numbers.tables import row_at
 from rebut.clerk.queries.columns import column_sql
@@ -21,7 +20,7 @@ from rebut.engine.replies import Reply
 from rebut.text import counted, one_line, shorten, words
 
 # Numbers that need no source: small counts, the calendar, and changes of scale.
-_CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 360, 365, 10**3, 10**6, 10**9}
+CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 360, 365, 10**3, 10**6, 10**9}
 _OF_THE_TABLE = ", a row of the table that was used"
 
 
@@ -48,11 +47,12 @@ class TracedInput:
     input: Input
     evidence: list[Evidence]
     doubts: list[str] = field(default_factory=list)
+    has_known_scale: bool = True
 
 
 def is_given(number: Decimal, known: Sequence[SourceFigure]) -> bool:
     """Tell whether a bare number may be computed with."""
-    return abs(number) in _CONSTANTS or any(gives(given, number) for given in known)
+    return abs(number) in CONSTANTS or any(gives(given, number) for given in known)
 
 
 def query_tables(sql: str, citations: Citations) -> Query:
@@ -66,28 +66,46 @@ def from_text(name: str, term: Term, sentences: list[Evidence], citations: Citat
     if term.value is None:
         raise NoValue(f"Its input {name} has no value.")
     known, value = citations.figures(sentences) if sentences else citations.user_figures, decimal(term.value)
-    check, doubts = check_input(name, value, known, term.column), []
-    for scale in SCALE_NAMES if check.missing else []:  # It may be given in full, from text that states no scale.
-        if opened := [given for given in known if scale in given.units.other_scales and gives(given, value / scale)]:
-            check = check_input(name, value / scale, opened, term.column)
-            doubts.append(f"{name} is taken in {SCALE_NAMES[scale]}s, but code cannot tell the scale of its source.")
-            break
+    check = _check_in_any_scale(name, value, known, term.column)
     if check.missing:
         raise NoValue(f"{'The cited text' if sentences else 'The user'} does not give {shown(term.value)}, for {name}.")
     if check.faults:
         raise NoValue(f"Its input {name} is wrong. {check.faults[0]}")
-    source, unit = check.matched[0], parse_unit(term.unit)
-    if unit.currency or unit.scale > 1:
-        said = f"{unit.currency} {abs(value.normalize()):,f} {SCALE_NAMES.get(unit.scale, '')}"
-        stated = check_figures(said, Backing([source]))
-        if stated.faults:
-            raise NoValue(f"Its input {name} is wrong. {stated.faults[0]}")
-        doubts += stated.doubts if source.value >= 0 else []
+    source, unit, doubts = check.matched[0], parse_unit(term.unit), check.doubts
     if not term.unit or source.units.percent:
         unit = _unit_of(source, value)
-    origin = f"from {source_path(sentences[0])}, {sentences[0].location}" if sentences else "from the user's words"
-    found = Input(name=name, value=term.value, unit=str(unit), origin=origin, cites=[cited.id for cited in sentences])
-    return TracedInput(found, sentences, [*check.doubts, *doubts])
+    elif unit.currency or unit.scale > 1:
+        doubts += _check_unit(name, value, unit, source)
+    elif source.figure.scaled:  # It is 4.2 "tonnes", from "4.2 million tonnes".
+        unit = unit._replace(scale=_unit_of(source, value).scale)
+    given = Input(name=name, value=term.value, unit=str(unit), origin="from the user's words")
+    if sentences:
+        giving = next(sentence for sentence in sentences if source in citations.figures([sentence]))
+        given.origin, given.cites = f"from {source_path(giving)}, {giving.location}", [giving.id]
+    is_plain_number = source.units.scale == 1 and not source.units.other_scales
+    return TracedInput(given, sentences, doubts, has_known_scale=bool(given.unit) or is_plain_number)
+
+
+def _check_in_any_scale(name: str, value: Decimal, known: Sequence[SourceFigure], column: str) -> FigureCheck:
+    """Check an input. It may be given in full from text that states no scale, which leaves a doubt."""
+    check = check_input(name, value, known, column)
+    if not check.missing:
+        return check
+    for scale, word in SCALE_NAMES.items():
+        if possible := [given for given in known if scale in given.units.other_scales and gives(given, value / scale)]:
+            check = check_input(name, value / scale, possible, column)
+            check.doubts.append(f"{name} is taken in {word}s, but code cannot tell the scale of its source.")
+            break
+    return check
+
+
+def _check_unit(name: str, value: Decimal, unit: Unit, source: SourceFigure) -> list[str]:
+    """Raise `NoValue` if the source contradicts an input's currency or scale, and return any doubts."""
+    said = f"{unit.currency} {abs(value.normalize()):,f} {SCALE_NAMES.get(unit.scale, '')}"
+    check = check_figures(said, Backing([source]))
+    if check.faults:
+        raise NoValue(f"Its input {name} is wrong. {check.faults[0]}")
+    return check.doubts if source.value >= 0 else []  # A sign that differs is in doubt already.
 
 
 def from_column(name: str, term: Term, row: Evidence, citations: Citations) -> TracedInput:
@@ -138,13 +156,13 @@ def _with_query(given: Input, query: Query, citations: Citations, doubts: list[s
     for row in (citations.shown.sentences[row_id] for row_id in query.tables):
         location = row.location.removesuffix(_OF_THE_TABLE) + _OF_THE_TABLE
         evidence.append(row.model_copy(update={"location": location, "columns": []}))
-    return TracedInput(given, evidence, doubts)
+    return TracedInput(given, evidence, doubts, has_known_scale=bool(given.unit) or given.column == "Count")
 
 
 def _declared_unit(name: str, declared: str, stated: str) -> tuple[str, list[str]]:
     """Fill in, from what the speaker says, whatever a table does not state of its unit."""
     said, known = parse_unit(declared), parse_unit(stated)
-    if said.currency and known.currency and said.currency[-1] != known.currency[-1]:
+    if said.currency and known.currency and not same_currency(said.currency, known.currency):
         raise NoValue(f"Its input {name} is in {known.currency}, not in {said.currency}.")
     scale = known.scale if known.scale > 1 else said.scale
     unit = Unit(known.currency or said.currency, scale, known.rest or said.rest)
@@ -165,13 +183,12 @@ def _unit_of(source: SourceFigure, value: Decimal) -> Unit:
 
 
 def _table(row_id: str, citations: Citations) -> QueryTable:
-    rows, _ = look_up([row_id], citations.shown) if re.fullmatch(r"S\d+\.\d+", row_id) else ([], [])
-    if not rows:
+    if (row := citations.shown.sentences.get(row_id)) is None:
         raise NoValue(f'"{shorten(row_id, 40)}" is no row that you were shown. Name a table by a row: FROM "S12.3".')
-    document = citations.document(rows[0])
-    if (place := row_at(document, rows[0].start)) is None:
+    document = citations.document(row)
+    if (place := row_at(document, row.start)) is None:
         raise NoValue(f"{row_id} is no row of a table's body.")
-    key, prepared = (rows[0].source, place[0].rows[0].start), citations.shown.tables
+    key, prepared = (row.source, place[0].rows[0].start), citations.shown.tables
     if key not in prepared:
-        prepared[key] = QueryTable(place[0], document, source_path(rows[0]))
+        prepared[key] = QueryTable(place[0], document, source_path(row))
     return prepared[key]

@@ -9,8 +9,9 @@ from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import equation
 from rebut.case.claims import Claim, Status
 from rebut.clerk.checks.citations import CITED_IN_TEXT, Citations, look_up, merged
+from rebut.clerk.checks.placeholders import NO_RESULT, filled
 from rebut.clerk.checks.quotes import is_faithful, quotations
-from rebut.clerk.checks.scales import NO_RESULT, figures_of, filled
+from rebut.clerk.checks.scales import figures_of
 from rebut.clerk.checks.sums import RESULT_ID, Sum, work_out
 from rebut.clerk.numbers.match import check_figures
 from rebut.readers.document import TICKED, UNTICKED
@@ -31,8 +32,9 @@ def inspect(draft: Draft, citations: Citations) -> Claim:
 
     Otherwise a reader must, and the claim's `doubts` say what code could not match.
     """
-    claim, unknown = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None}), list[str]()
+    claim = draft.claim.model_copy(update={"note": "", "doubts": [], "calculation": None})
     results = [cite.strip() for cite in draft.cites if RESULT_ID.fullmatch(cite.strip())]
+    unknown: list[str] = []
     if citations.sourced:
         # To cite a supported claim is to cite its sentences, and its working if the draft has none of its own.
         earlier = [citations.claims[cite] for cite in draft.cites if cite in citations.claims and cite != claim.id]
@@ -86,7 +88,7 @@ def _fault(claim: Claim, citations: Citations) -> str:
     """Say what code can prove wrong in a claim, if anything, and add to its doubts what code cannot match."""
     in_order = sorted(claim.evidence, key=lambda sentence: (sentence.source, sentence.start))
     texts = [" ".join(sentence.quote for sentence in in_order), *citations.user_words]
-    texts += [citations.document(sentence).title for sentence in in_order]
+    texts += [title for sentence in in_order for title in citations.titles(sentence)]
     if not all(any(is_faithful(quotation, text) for text in texts) for quotation in quotations(claim.text)):
         return "Its quotation is not in the cited text."
     is_unticked = in_order and all(UNTICKED in row.quote and TICKED not in row.quote for row in in_order)
@@ -95,7 +97,8 @@ def _fault(claim: Claim, citations: Citations) -> str:
     if any(claim.text == sentence.quote for sentence in in_order):
         return ""
     backing = citations.backing(in_order)
-    backing.cited += figures_of(claim.calculation) if claim.calculation else []
+    if claim.calculation:
+        backing.cited += figures_of(claim.calculation)
     check = check_figures(claim.text, backing)
     if check.missing and claim.calculation:
         missing = ", ".join(check.missing)

@@ -1,119 +1,191 @@
-"""Keeping a calculation's units straight: in its arithmetic, in the claim's words, and in the figures it gives."""
+"""Keeping a calculation's units straight: its scales, its currencies, its limit, and the figures that it gives."""
 
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from rebut.case.arithmetic import NoValue
-from rebut.case.calculations import Calculation, Step, evaluator, margin
-from rebut.case.units import CURRENCY, SCALE_NAMES, Unit, amount, convert, decimal, parse_unit, written
-from rebut.clerk.numbers.headings import StatedUnits
+from rebut.case.arithmetic import NoValue, arguments_of
+from rebut.case.calculations import Calculation, Input, Step, evaluator, margin
+from rebut.case.units import SCALE_NAMES, Unit, decimal, parse_unit, same_currency, written
+from rebut.clerk.checks.inputs import CONSTANTS
+from rebut.clerk.numbers.headings import only_currency
+from rebut.clerk.numbers.match import gives
+from rebut.clerk.numbers.parse import DURATIONS
 from rebut.clerk.numbers.sources import SourceFigure, calculated, figures_in
+from rebut.text import listed
 
-NO_RESULT = "[no result]"
-_PLACEHOLDER = re.compile(
-    rf"(?P<currency>(?:{CURRENCY}) ?)?\{{+ ?(?P<name>\w[\w ]*?) ?\}}+"
-    rf"(?P<scale> (?:{'|'.join(SCALE_NAMES.values())})\b|(?:k|m|bn)\b)?"
-)
-_ENDS_CLAUSE = re.compile(r"\s*(?:[.,;:)]|\Z)")
-_SAYS_PERCENT = re.compile(r" ?(?:%|per ?cent)")
+_NO_CURRENCY = ""  # That of a count or a length of time, which cannot be a rate of exchange.
 
 
-def with_checked_units(calculation: Calculation) -> Calculation:
-    """Give the result and steps the scales that follow from the inputs'. Raise `NoValue` if scales are mixed."""
+def settle_scales(calculation: Calculation, *, are_known: bool) -> list[str]:
+    """Give the result and steps the scales that follow from the inputs', and return any doubts.
+
+    If the inputs' scales `are_known`, mixing them raises `NoValue`. Otherwise it is only a doubt, and nothing changes.
+    """
     parts: list[Step | Calculation] = [*calculation.steps, calculation]
     units = [parse_unit(given.unit) for given in calculation.inputs]
     numbers = {number for expression in calculation.expressions for number in expression.numbers}
-    is_fraction = 100 not in numbers and not any(unit.rest == "%" for unit in units) and "/" in calculation.expression
-    if parse_unit(calculation.unit).rest == "%" and is_fraction:
-        raise NoValue("Its unit is %, but its expression gives a fraction. Multiply it by 100.")
-    has_power_of_ten = any(re.search(r"\b10 ?\*\*", part.expression) for part in parts)
-    if not all(given.unit for given in calculation.inputs) or numbers & SCALE_NAMES.keys() or has_power_of_ten:
-        return calculation  # A scale is not known, or the speaker converts it.
-    declared = calculation.unit
+    if numbers & SCALE_NAMES.keys() or any(re.search(r"\b10 ?\*\*", part.expression) for part in parts):
+        return []  # The speaker converts a scale.
 
-    def values(factors: list[int]) -> list[Decimal]:
-        given = zip(calculation.inputs, factors, strict=True)
-        named, result = evaluator(calculation)({item.name: decimal(item.value) * factor for item, factor in given})
-        return [*(named[step.name] for step in calculation.steps), result]
-
-    as_given, in_full = values([1] * len(units)), values([unit.scale for unit in units])
-    doubled = values([2 if unit.currency else 1 for unit in units])
-    currencies = {unit.currency for unit in units} - {""}
+    as_given = _results(calculation)
+    in_full = _results(calculation, [unit.scale for unit in units])
     rounds = any("round" in part.expression for part in parts)
     # A small bare number, as in "5 - cost", may be meant in the inputs' own scale. Code cannot prove that it is not.
     in_one_scale = len({unit.scale for unit in units}) == 1 and 0 < max(map(abs, numbers), default=0) <= 100
-    for part, value, full, double in zip(parts, as_given, in_full, doubled, strict=True):
-        scales = [scale for scale in (1, *SCALE_NAMES) if abs(value * scale - full) <= abs(full) / 10**9]
-        if not part.unit and scales:
-            is_money = len(currencies) == 1 and value and abs(double - 2 * value) <= abs(value) / 10**9
-            part.unit = str(Unit(min(currencies) if is_money else "", scales[0]))
-        elif scales and parse_unit(part.unit).scale not in scales:
-            part.unit = str(parse_unit(part.unit)._replace(scale=scales[0]))
-        elif not (scales or rounds or (in_one_scale and not part.unit)):
-            unit = str(parse_unit(part.unit)._replace(scale=1))
+    for part, value, full, currency in zip(parts, as_given, in_full, _implied_currencies(calculation), strict=True):
+        said = parse_unit(part.unit)
+        scales = [scale for scale in (1, *SCALE_NAMES) if _are_equal(value * scale, full)]
+        is_mixed = not (scales or rounds or (in_one_scale and not part.unit))
+        is_misnamed = bool(part.unit and scales) and said.scale not in scales
+        if not are_known:
+            if is_mixed or is_misnamed:
+                figure = written(float(value), part.unit)
+                return [f"“{part.label}” is taken to be {figure}, but code cannot tell the scales of its inputs."]
+        elif is_mixed:
             raise NoValue(
-                f"Its scales do not agree: “{part.label}” is {written(float(full), unit)} with every input in full, "
-                f"and not {written(float(value), part.unit)}. Give the inputs in one scale."
+                f"Its scales do not agree: “{part.label}” is {written(float(full), str(said._replace(scale=1)))} with "
+                f"every input in full, and not {written(float(value), part.unit)}. Give the inputs in one scale."
             )
-    if declared and calculation.requirement:
-        calculation.requirement.limit = convert(calculation.requirement.limit, declared, calculation.unit)
-    return calculation
+        elif is_misnamed:
+            part.unit = str(said._replace(scale=scales[0]))
+        elif scales and not part.unit:
+            part.unit = str(Unit(currency, scales[0]))
+    return []
 
 
-def filled(text: str, calculation: Calculation | None) -> str:
-    """Write the result where a text has {result}, and a step's value where it has that step's name in braces."""
-    parts = (*calculation.inputs, *calculation.steps) if calculation else ()
-    named = {part.name.strip("_"): (part.value, part.unit) for part in parts}
-    if calculation:
-        named["result"] = calculation.result, calculation.unit
-
-    def figure(match: re.Match[str]) -> str:
-        name = match["name"].lower().replace(" ", "_")
-        if name not in named:
-            return NO_RESULT if name == "result" else match[0]
-        limit = calculation.requirement.limit if calculation and calculation.requirement and name == "result" else None
-        return _in_place(match, *named[name], limit)
-
-    return _PLACEHOLDER.sub(figure, text)
+def check_percentages(calculation: Calculation) -> None:
+    """Raise `NoValue` if a fraction is called a percentage, or if a percentage of money is not divided by 100."""
+    numbers = {number for expression in calculation.expressions for number in expression.numbers}
+    if numbers & {100, 0.01}:
+        return
+    unit = parse_unit(calculation.unit)
+    doubling = [2 if parse_unit(given.unit).rest == "%" else 1 for given in calculation.inputs]
+    if unit.rest == "%" and 2 not in doubling and "/" in calculation.expression:
+        raise NoValue("Its unit is %, but its expression gives a fraction. Multiply it by 100.")
+    is_whole = all(abs(given.value) >= 1 for given in calculation.inputs if parse_unit(given.unit).rest == "%")
+    if unit.currency and is_whole and not _are_equal(_results(calculation, doubling)[-1], _results(calculation)[-1]):
+        raise NoValue("It applies a percentage to money as a whole number. Divide the percentage by 100.")
 
 
-def _in_place(match: re.Match[str], value: float, unit_text: str, limit: float | None) -> str:
-    """Write a value with as much of its unit as the words around it do not already give."""
-    unit, said, after = parse_unit(unit_text), match["scale"] or "", match.string[match.end() :]
-    said_scale = parse_unit(f"${said}").scale
-    if said and not (match["currency"] or unit.currency or said.startswith(" ")):  # "{result}m" may be metres.
-        return amount(value, unit_text, apart_from=limit) + said
-    is_in_full = abs(value) >= max(said_scale / 10, 10**5) or (unit_text and abs(value) >= said_scale)
-    if said and unit.scale == 1 and not is_in_full:  # The value is in the scale that the text names.
-        number = amount(abs(value)) + said
-    else:
-        number = amount(abs(value), unit_text or ("$" if said else ""), apart_from=limit and abs(limit))
-    currency = match["currency"] or unit.currency + (" " if unit.currency.isalpha() else "")
-    if not match["currency"] and re.match(rf" ?(?:{CURRENCY}|dollars|euros|pounds)", after):
-        currency = ""
-    if unit.rest == "%":
-        number += "" if _SAYS_PERCENT.match(after) else "%"
-    elif unit.rest and _ENDS_CLAUSE.match(after):
-        number += f" {unit.rest}"
-    return f"{'−' if value < 0 else ''}{currency}{number}"
+def _implied_currencies(calculation: Calculation) -> list[str]:
+    """List the currency of each step and of the result. It is that of the inputs if the value doubles when they do."""
+    inputs = calculation.inputs
+    currencies = [parse_unit(given.unit).currency for given in inputs]
+    may_convert = any(not given.unit and given.value % 1 for given in inputs)
+    currency = "" if may_convert else only_currency(filter(None, currencies))
+    as_given = _results(calculation)
+    doubled = _results(calculation, [2 if own else 1 for own in currencies])
+    pairs = zip(as_given, doubled, strict=True)
+    return [currency if value and _are_equal(double, 2 * value) else "" for value, double in pairs]
+
+
+def _results(calculation: Calculation, factors: Sequence[int] = ()) -> list[Decimal]:
+    """Work out each step and then the result, with each input multiplied by any factor for it."""
+    inputs = zip(calculation.inputs, factors or [1] * len(calculation.inputs), strict=True)
+    named, result = evaluator(calculation)({given.name: decimal(given.value) * factor for given, factor in inputs})
+    return [*(named[step.name] for step in calculation.steps), result]
+
+
+def _are_equal(value: Decimal, other: Decimal) -> bool:
+    return abs(value - other) <= abs(other) / 10**9
+
+
+def check_currencies(calculation: Calculation) -> list[str]:
+    """Raise `NoValue` if one currency is taken for another with no rate between them, and return any doubts."""
+    parts: list[Step | Calculation] = [*calculation.steps, calculation]
+    named = {parse_unit(part.unit).currency for part in (*calculation.inputs, *parts)} - {""}
+    if not named or only_currency(named):
+        return []
+    currencies = {given.name: _currency_of_input(given) for given in calculation.inputs}
+    for part, expression in zip(parts, calculation.expressions, strict=True):
+        currency = _one_currency([_currency_of(expression.tree, currencies), parse_unit(part.unit).currency])
+        if isinstance(part, Step):
+            currencies[part.name] = currency
+    return [f"It has amounts in {listed(sorted(named))}. Code cannot tell whether they are rightly converted."]
+
+
+def _currency_of_input(given: Input) -> str | None:
+    """Return an input's currency, or None if it has none and may be a rate."""
+    unit = parse_unit(given.unit)
+    if unit.currency:
+        return unit.currency
+    return _NO_CURRENCY if given.value in CONSTANTS or unit.rest.removesuffix("s") in DURATIONS else None
+
+
+def _currency_of(node: ast.expr, currencies: Mapping[str, str | None]) -> str | None:
+    """Return the currency of a part of an expression, or None if it cannot be told."""
+    match node:
+        case ast.Constant(number) if number in CONSTANTS:
+            return _NO_CURRENCY
+        case ast.Name(name):
+            return currencies[name]
+        case ast.UnaryOp(_, operand):
+            return _currency_of(operand, currencies)
+        case ast.Call():
+            return _one_currency([_currency_of(argument, currencies) for argument in arguments_of(node)])
+        case ast.BinOp(left, operator, right):
+            first, second = _currency_of(left, currencies), _currency_of(right, currencies)
+            if isinstance(operator, ast.Add | ast.Sub):
+                return _one_currency([first, second])
+            if second == _NO_CURRENCY:
+                return first
+            if first == _NO_CURRENCY and isinstance(operator, ast.Mult):
+                return second
+    return None
+
+
+def _one_currency(currencies: Sequence[str | None]) -> str | None:
+    named = sorted({currency for currency in currencies if currency})
+    if named and not only_currency(named):
+        raise NoValue(f"It takes {listed(named)} for one currency. Convert one, with its rate as an input.")
+    if named:
+        return named[0]
+    return None if None in currencies else _NO_CURRENCY
+
+
+def limit_as_given(value: float, unit_text: str, known: Sequence[SourceFigure]) -> float | None:
+    """Return a limit in its unit as the known figures give it, or None if none does. 0 and 1 need no source.
+
+    A model may copy the digits and slip on the scale, as with 1.5 in "£" for "£1.5 million". The source's scale holds.
+    """
+    unit, limit = parse_unit(unit_text), decimal(value)
+    found = [given for given in known if gives(given, limit) or gives(given, limit * unit.scale)]
+    if unit.currency:
+        found = [
+            given for given in found if not given.units.currency or same_currency(given.units.currency, unit.currency)
+        ]
+    if not found:
+        return value if value in (0, 1) else None
+    in_full = [
+        abs(reading) * given.units.scale
+        for given in found
+        if _states_its_scale(given, unit)
+        for reading in given.figure.values
+    ]
+    if not in_full or abs(limit) * unit.scale in in_full:
+        return value
+    return float(in_full[0].copy_sign(limit) / unit.scale)
+
+
+def _states_its_scale(given: SourceFigure, unit: Unit) -> bool:
+    """Tell whether a figure is of a unit's kind, and leaves no doubt of its size."""
+    if unit.rest == "%" or given.units.percent:
+        return unit.rest == "%" and given.units.percent
+    if given.units.other_scales or not given.units.certain or not str(unit):
+        return False
+    return bool(given.units.currency) if unit.currency else given.figure.scaled and not given.units.currency
 
 
 def results_of(calculation: Calculation) -> list[SourceFigure]:
     """List a calculation's result as a figure, with its sign and without."""
-    return [_as_figure(value, calculation.unit) for value in (calculation.result, abs(calculation.result))]
-
-
-def _as_figure(value: float, unit_text: str) -> SourceFigure:
-    unit = parse_unit(unit_text)
-    currency = unit.currency if unit.currency.isalpha() else unit.currency[-1:]
-    units = StatedUnits(unit.scale, currency, percent=unit.rest == "%") if unit_text else None
-    return calculated([decimal(value)], units)[0]
+    return [calculated(value, calculation.unit) for value in (calculation.result, abs(calculation.result))]
 
 
 def figures_of(calculation: Calculation) -> list[SourceFigure]:
     """List the figures that a text may take from a calculation."""
-    found = [*results_of(calculation), *(_as_figure(value, unit) for value, unit in _values(calculation))]
+    found = results_of(calculation) + [calculated(value, unit) for value, unit in _values(calculation)]
     for given in calculation.inputs:
         if query := given.query:  # A claim may repeat the conditions that chose the rows, and their labels.
             texts = [cell for row in query.rows for cell in row if isinstance(cell, str)]
@@ -131,6 +203,7 @@ def _values(calculation: Calculation) -> Iterator[tuple[float, str]]:
         yield from ((number, "") for number in expression.numbers)
     for given in calculation.inputs:
         yield from ((value, given.unit) for value in (given.value, given.break_even) if value is not None)
-        for row in given.query.rows if given.query else []:
-            cells = zip(row, given.query.units, strict=True)  # type: ignore[union-attr]
-            yield from ((cell, cell_unit) for cell, cell_unit in cells if isinstance(cell, float))
+        if query := given.query:
+            for row in query.rows:
+                cells = zip(row, query.units, strict=True)
+                yield from ((cell, cell_unit) for cell, cell_unit in cells if isinstance(cell, float))

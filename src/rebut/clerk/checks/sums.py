@@ -1,7 +1,7 @@
 """A calculation as a model writes it, and how code works it out from the sources and from earlier results."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -10,12 +10,11 @@ from rebut.case import calculations
 from rebut.case.arithmetic import FUNCTIONS, Expression, NoValue
 from rebut.case.calculations import Calculation, Comparison, Input, Query, Requirement, calculate, renamed
 from rebut.case.claims import Evidence
-from rebut.case.units import decimal, parse_unit, shown
+from rebut.case.units import convert, decimal, shown
 from rebut.clerk.checks import inputs
 from rebut.clerk.checks.citations import Citations, look_up
 from rebut.clerk.checks.inputs import Term, TracedInput
-from rebut.clerk.checks.scales import with_checked_units
-from rebut.clerk.numbers.match import gives
+from rebut.clerk.checks.scales import check_currencies, check_percentages, limit_as_given, settle_scales
 from rebut.clerk.numbers.tables import row_at
 from rebut.engine.replies import Reply
 from rebut.text import one_line, shorten
@@ -67,8 +66,7 @@ def work_out(
         work.add_cited(result_id, calculation)
     if not work.inputs:
         raise NoValue("It has no inputs.")
-    if len(work.inputs) + len(work.steps) > _MOST_PARTS:
-        raise NoValue(f"It has more than {_MOST_PARTS} inputs and steps. Have code sum a column instead.")
+    _require_few_enough([*work.inputs, *work.steps])
     calculation.inputs, calculation.steps, calculation.uses = work.inputs, work.steps, work.uses
 
     if isinstance(written, Redone):
@@ -81,16 +79,23 @@ def work_out(
     for number in work.bare_numbers:
         if not inputs.is_given(decimal(number), known):
             raise NoValue(f"Neither the cited text nor the user gives {shown(number)}. Make it an input.")
+    check_percentages(calculation)
+    doubts = work.doubts + check_currencies(calculation) + settle_scales(calculation, are_known=work.scales_are_known)
     if written and written.must_be and written.limit is not None:
-        calculation.requirement = Requirement(comparison=written.must_be, limit=written.limit)
-        limit = decimal(written.limit)
-        readings = (limit, limit * parse_unit(written.unit).scale)
-        if limit not in (0, 1) and not any(gives(given, reading) for given in known for reading in readings):
-            raise NoValue(f"Neither the cited text nor the user gives {shown(written.limit)}.")
-    return Worked(calculate(with_checked_units(calculation), work.tied()), work.evidence, work.doubts)
+        unit = written.unit or calculation.unit
+        if (limit := limit_as_given(written.limit, unit, known)) is None:
+            said = f"{shown(written.limit)} {written.unit}".strip()
+            raise NoValue(f"Neither the cited text nor the user gives {said}.")
+        calculation.requirement = Requirement(comparison=written.must_be, limit=convert(limit, unit, calculation.unit))
+    return Worked(calculate(calculation, work.tied()), work.evidence, doubts)
 
 
-def as_name(text: str) -> str:
+def _require_few_enough(parts: Sized) -> None:
+    if len(parts) > _MOST_PARTS:
+        raise NoValue(f"It has more than {_MOST_PARTS} inputs and steps. Have code sum a column instead.")
+
+
+def _as_name(text: str) -> str:
     """Turn words into a name that an expression can hold."""
     name = re.sub(r"\W+", "_", text).strip("_").lower() or "figure"
     try:
@@ -110,13 +115,13 @@ class _Work:
         self.doubts: list[str] = []
         self.uses: list[str] = []
         self.bare_numbers: list[float] = []
+        self.scales_are_known = True
         self._taken: set[str] = set()
 
     def read(self, written: Sum) -> Calculation:
         parts: list[Term | Step] = [*written.inputs, *written.steps]
-        if len(parts) > _MOST_PARTS:
-            raise NoValue(f"It has more than {_MOST_PARTS} inputs and steps. Have code sum a column instead.")
-        names = {part.name: as_name(part.name) for part in parts}
+        _require_few_enough(parts)
+        names = {part.name: _as_name(part.name) for part in parts}
         self._taken = set(names.values())
         if len(self._taken) < len(parts):
             raise NoValue("Two of its inputs or steps have the same name.")
@@ -147,7 +152,7 @@ class _Work:
         if earlier := self._earlier(Term(name="", cite=result_id)):
             label, expression, unit = earlier.label, self._copy(earlier), earlier.unit
             if calculation.expression:
-                self._add_step(self._free(as_name(label)), label, expression, unit)
+                self._add_step(self._free(_as_name(label)), label, expression, unit)
             else:
                 calculation.requirement = earlier.requirement
         else:
@@ -159,7 +164,7 @@ class _Work:
                 label = shorten(", ".join([found.input.column, *keys]), 80)
             else:
                 found, label = inputs.count_of_rows("", query, self._citations), "Rows found"
-            expression = found.input.name = self._free(as_name(label))
+            expression = found.input.name = self._free(_as_name(label))
             unit = found.input.unit
             self._add(found, label)
         if not calculation.expression:
@@ -202,6 +207,10 @@ class _Work:
         result, claim = citations.shown.results.get(name), citations.claims.get(name)
         if term.sql or not (source := result or claim) or not source.calculation:
             return None
+        values = [given.value for given in source.calculation.inputs]
+        if not result and term.value in values and term.value != source.calculation.result:
+            return None  # It means one of that claim's own figures.
+        self.scales_are_known &= all(given.unit or not given.cites for given in source.calculation.inputs)
         self.evidence += source.evidence
         self.doubts += source.doubts
         self.uses = list(dict.fromkeys([*self.uses, *source.calculation.uses, *([] if result else [name])]))
@@ -240,6 +249,7 @@ class _Work:
 
     def _add(self, found: TracedInput, label: str) -> None:
         self.inputs.append(found.input.model_copy(update={"label": label}))
+        self.scales_are_known &= found.has_known_scale
         self.evidence += found.evidence
         self.doubts += found.doubts
 

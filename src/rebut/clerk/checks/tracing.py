@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
@@ -21,7 +21,7 @@ from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
 from rebut.engine.seat import Seat
-from rebut.engine.templates import Prompt, Prompts, Trim
+from rebut.engine.templates import Prompt, Prompts
 
 T = TypeVar("T", bound=BaseModel)
 prompts = Prompts("rebut.clerk")
@@ -107,7 +107,7 @@ async def ask_traced(
     reply = await seat.ask(prompt, kind, tokens=tokens, remember=remember)
     if found := _untraced_in(reply, known, prose):
         note = prompts("untraced", answer=json.dumps(reply.model_dump(mode="json"), ensure_ascii=False), untraced=found)
-        again = _Following(f"{prompt.name}_again", note.template, note.values, prompt)
+        again = replace(note, name=f"{prompt.name}_again").after(prompt)  # So the seat needs no memory of it.
         with suppress(CallFailed):  # The first reply is still an answer.
             reply = await seat.ask(again, kind, tokens=tokens, remember=remember)
     return marked(reply, known, prose)
@@ -140,13 +140,3 @@ def _untraced_in(reply: BaseModel, known: Known, prose: Collection[str]) -> list
 
     reworded(reply, look, prose)
     return list(dict.fromkeys(found))
-
-
-@dataclass(frozen=True)
-class _Following(Prompt):
-    """A prompt that repeats an earlier one first, so that the seat needs no memory of it."""
-
-    earlier: Prompt
-
-    def _render(self, trim: Trim) -> str:
-        return f"{self.earlier.render(trim)}\n\n{super()._render(trim)}"

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from rebut.case.claims import Claim
-from rebut.case.units import decimal
+from rebut.case.units import decimal, parse_unit
 from rebut.clerk.numbers.parse import Figure, find_figures
 from rebut.record.documents import SourceFile
 from rebut.sources.corpus import Corpus
@@ -49,9 +49,13 @@ class WithdrawnFigures:
         cited = {evidence.source for evidence in claim.evidence}
         quoted = " ".join(evidence.quote for evidence in claim.evidence)
         used = {value for figure in _telling_figures(claim.text) for value in figure.values}
-        used |= {decimal(given.value) for given in claim.calculation.inputs} if claim.calculation else set()
+        if claim.calculation:
+            for given in claim.calculation.inputs:
+                used |= {decimal(given.value), decimal(given.value) * parse_unit(given.unit).scale}
         for figure in _telling_figures(quoted):
-            for withdrawal in self._by_value.get(figure.values[0], []) if figure.values[0] in used else []:
+            if figure.values[0] not in used:
+                continue
+            for withdrawal in self._by_value.get(figure.values[0], []):
                 if withdrawal.successor not in cited and withdrawal.subject & _subject(quoted, figure):
                     written = _with_currency(quoted, figure)
                     said = f"{written} was given by {withdrawal.old}, and {withdrawal.new} no longer gives it."

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 
-from rebut.clerk.numbers.headings import SCALE_NAMES, stated_scales
-from rebut.clerk.numbers.parse import CURRENCY, DURATIONS, Figure, same_currency
+from rebut.case.units import SCALE_NAMES, USUAL_SCALES, same_currency
+from rebut.clerk.numbers.headings import stated_scales
+from rebut.clerk.numbers.parse import DURATIONS, FOLDED_CURRENCY, Figure
 from rebut.clerk.numbers.sources import SourceFigure
 
 _ROUNDING = Decimal("0.05")  # The most that rounding at the last written digit may change a figure by.
@@ -17,7 +18,7 @@ _SHIFTS = [Decimal(1_000) ** power for power in (0, 1, 2, 3, -1, -2, -3)]
 _HEDGE = re.compile(
     r"(?:\b(?P<about>about|around|roughly|approximately|approx\.?|some|circa|c\.|ca\.)|(?P<sign>[~≈约約])"
     r"|(?P<bound>\b(?:over|above|under|below|than|least|most|within|up to|exceed\w*|nearly|almost)|[<>≤≥]))"
-    rf" ?(?:(?:us)?(?:{CURRENCY}) ?)?\Z"
+    rf" ?(?:(?:us)?(?:{FOLDED_CURRENCY}) ?)?\Z"
 )
 
 
@@ -124,7 +125,7 @@ def _compare_scales(figure: Figure, source: SourceFigure, text: str) -> Agreemen
     found = (shift for shift in shifts if _is_rounding(figure, source, shift, figure.step, _ROUNDING))
     if (shift := next(found, None)) is None:
         return None
-    stated = f"in {SCALE_NAMES.get(units.scale, f'units of {units.scale:,}')}"
+    stated = f"in {SCALE_NAMES.get(units.scale)}s" if units.scale in USUAL_SCALES else f"in units of {units.scale:,}"
     if units.scale > 1 and shift == 1 and not figure.scaled:
         if units.scale in (factor for _, factor in stated_scales(text)):
             return Agreement(source)

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rebut.clerk.numbers.parse import CURRENCY, LETTERS, SCALES, currency_named, fold, same_currency
+from rebut.case.units import SCALE_LETTERS, SCALE_WORDS, currency_named, same_currency
+from rebut.clerk.numbers.parse import FOLDED_CURRENCY, fold
 
-SCALE_NAMES = {10**3: "thousands", 10**6: "millions", 10**9: "billions"}
-
-_SCALE_WORD = "|".join(word for word, value in SCALES.items() if value >= 1_000)
+_SCALE_WORD = "|".join(SCALE_WORDS)
 _STATED_SCALE = re.compile(
     # "In millions of homes across the country" is no note on units.
-    rf"(?:(?:{CURRENCY}) ?|\bin |\(|^)(?P<word>{_SCALE_WORD})(?![a-z])(?! of (?!.{{0,25}}(?:\)|$|{CURRENCY})))"
-    rf"|(?<![\d ])(?<![a-z]) ?(?P<before>{_SCALE_WORD})\.? (?:of )?(?:{CURRENCY})|(?P<han>[万萬亿億千])[元円]"
-    rf"|(?:{CURRENCY})['’ ]?(?P<letter>{'|'.join(LETTERS)})\b|\b(?P<prefix>[kmt]) ?(?:eur|usd|gbp|chf|[€$£])(?! ?\w)"
+    rf"(?:(?:{FOLDED_CURRENCY}) ?|\bin |\(|^)(?P<word>{_SCALE_WORD})(?![a-z])"
+    rf"(?! of (?!.{{0,25}}(?:\)|$|{FOLDED_CURRENCY})))"
+    rf"|(?<![\d ])(?<![a-z]) ?(?P<before>{_SCALE_WORD})\.? (?:of )?(?:{FOLDED_CURRENCY})|(?P<han>[万萬亿億千])[元円]"
+    rf"|(?:{FOLDED_CURRENCY})['’ ]?(?P<letter>{'|'.join(SCALE_LETTERS)})\b"
+    r"|\b(?P<prefix>[kmt]) ?(?:eur|usd|gbp|chf|[€$£])(?! ?\w)"
     r"|(?P<zeros>(?<![\d.,])(?<!\d[ '’])000s?\b(?![.,]\d))"
 )
 _YEARS = re.compile(
@@ -41,7 +42,7 @@ class StatedUnits:
 @lru_cache(maxsize=4_096)
 def stated_scales(text: str) -> tuple[tuple[int, int], ...]:
     """Find the notes such as "USD thousands" or "£m" in a text. Return the offset and the factor of each."""
-    factors = SCALES | LETTERS
+    factors = SCALE_WORDS | SCALE_LETTERS
     return tuple(
         (match.start(), factors.get(match[str(match.lastgroup)], 1_000)) for match in _STATED_SCALE.finditer(fold(text))
     )
@@ -49,7 +50,7 @@ def stated_scales(text: str) -> tuple[tuple[int, int], ...]:
 
 @lru_cache(maxsize=4_096)
 def currencies_in(text: str) -> frozenset[str]:
-    return frozenset(map(currency_named, re.findall(CURRENCY, fold(text))))
+    return frozenset(map(currency_named, re.findall(FOLDED_CURRENCY, fold(text))))
 
 
 def only_currency(currencies: Iterable[str]) -> str:

@@ -13,10 +13,11 @@ from itertools import pairwise
 from rebut.clerk.numbers.compare import Agreement, Fit, as_written, compare, hedge_of
 from rebut.clerk.numbers.parse import Figure, find_figures, fold
 from rebut.clerk.numbers.placing import Placing
-from rebut.clerk.numbers.sources import Backing, SourceFigure, figures_in
+from rebut.clerk.numbers.sources import PLACE_WORD, Backing, SourceFigure, figures_in
 from rebut.text import words
 
 _NUMBERING = re.compile(r"(?:^|\n|[.:;] |\b(?:option|reason|round|step|claim|point|goal|requirement) )\(?\Z")
+_PLACE_BEFORE = re.compile(rf"(?:{PLACE_WORD} |\bpp?\. ?)(?:\d+ ?(?:[-–]|to|and) ?)?\Z")
 _NAME_BEFORE = re.compile(r"\b(?:[A-Z][A-Z&]+[ -]|(?<=[a-z] )[A-Z][a-z]+[ -])\Z")
 _NAME = re.compile(r"(?:[A-Za-z&]+[ -])?\d+(?:-?[A-Z]+)?")
 _SMALL = 31  # A text may give a number up to this without digits: as a month's name, an ordinal, "both" or "weekly".
@@ -137,12 +138,14 @@ def respelt(claim: str, cited: Sequence[SourceFigure]) -> str:
 
 
 def stated_figures(prose: str) -> list[Figure]:
-    """List the figures that prose asserts, leaving out names such as F1 and the numbers of a list."""
+    """List the figures that prose asserts, leaving out names such as F1 and the numbers of pages and of a list."""
     text = fold(prose)
     return [figure for figure in find_figures(prose) if figure.kind != "label" and not _is_numbering(figure, text)]
 
 
 def _is_numbering(figure: Figure, text: str) -> bool:
+    if figure.kind == "plain" and _PLACE_BEFORE.search(text, max(0, figure.start - 20), figure.start):
+        return True
     opening = _NUMBERING.search(text, max(0, figure.start - 14), figure.start)
     if not opening or len(figure.written.strip("()")) > 1 or figure.kind != "plain":
         return False
@@ -230,6 +233,8 @@ def could_replace(figure: Figure, given: SourceFigure) -> bool:
 
 def _is_about_the_same(figure: Figure, given: SourceFigure) -> bool:
     """Say whether two figures count the same thing, as in "9 offices" and "12 offices", or "2 years" and "9 months"."""
+    if given.is_calculated:  # A claim need not state every value of its working.
+        return False
     if figure.kind == given.figure.kind == "duration":
         return True
     if len(figure.noun) < 4 or (figure.spelt and figure.values[0] == 1):

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from rebut.case.units import CURRENCY_NAMES, CURRENCY_SIGN, NUMBER_WORDS, SCALE_LETTERS, SCALE_WORDS, currency_named
 from rebut.text import UNSPACED, has_english_words, looks_english
 
 # A `label` is part of a name or date, such as the 3 of Q3.
@@ -17,56 +18,30 @@ Kind = Literal["plain", "label", "money", "percent", "duration"]
 # What a lone dot or comma before three digits means. In `continental` text a dot groups thousands, as in 1.125,50.
 Notation = Literal["english", "continental", "either"]
 
-SCALES = {
-    "dozen": 12,
-    "hundred": 100,
-    "万": 10**4,
-    "萬": 10**4,
-    "亿": 10**8,
-    "億": 10**8,
-    "千": 10**3,
-    **dict.fromkeys(["thousand", "thousands", "tausend", "tsd"], 10**3),
-    **dict.fromkeys(["lakh", "lakhs"], 10**5),
-    **dict.fromkeys(["million", "millions", "millionen", "millones", "milioni", "mio", "mn", "mln"], 10**6),
-    **dict.fromkeys(["crore", "crores"], 10**7),
-    **dict.fromkeys(["billion", "billions", "bn", "milliard", "milliards", "milliarde", "milliarden", "mrd"], 10**9),
-    **dict.fromkeys(["trillion", "tn"], 10**12),
-}
-LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}  # Except in money, these may also be units.
-# From a currency's name to its sign. A sign that several currencies share, such as $, fits each of them.
-CURRENCY_SIGNS = {
-    **dict.fromkeys(["usd", "aud", "cad", "nzd", "sgd", "hkd", "dollar", "dollars"], "$"),
-    **dict.fromkeys(["eur", "euro", "euros"], "€"),
-    **dict.fromkeys(["jpy", "cny", "rmb"], "¥"),
-    **dict.fromkeys(["inr", "rs"], "₹"),
-    "gbp": "£",
-    **{code: code.upper() for code in ["chf", "sek", "nok", "dkk", "pln", "czk", "zar", "brl"]},
-}
-CURRENCY = rf"[$€£¥₹₩₽₺₪]|(?<![a-z])(?:{'|'.join(CURRENCY_SIGNS)})(?![a-z])"
+SCALES = {"dozen": 12, "hundred": 100, **SCALE_WORDS}
+FOLDED_CURRENCY = rf"{CURRENCY_SIGN}|(?<![a-z])(?:{'|'.join(CURRENCY_NAMES)})(?![a-z])"  # In text from `fold`.
 # In minutes, with a month of average length.
 DURATIONS = {"year": 525_960, "month": 43_830, "week": 10_080, "day": 1_440, "hour": 60, "minute": 1}
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 
-_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_WORDS)})\b"
+_TENS = "|".join(word for word, value in NUMBER_WORDS.items() if value >= 20)
+_ONES = "|".join(word for word, value in NUMBER_WORDS.items() if 0 < value < 10)
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[- ](?:{_ONES}))?|{'|'.join(NUMBER_WORDS)})\b"
 _BIG = r"(?:hundred|thousand|million|billion|trillion|dozen)\b"
 _SPELT = rf"(?:{_BELOW_100}|a(?= {_BIG}))(?:(?: {_BIG})+(?: (?:and )?{_BELOW_100})?)*(?: and a half(?: {_BIG})?)?"
 _FIGURE = re.compile(
-    rf"(?P<sign>(?<![\w%)])[-−–])?(?:(?P<currency>{CURRENCY})(?:(?<=rs)\.)? ?)?(?P<late_sign>(?<=[$€£¥₹])[-−])?"
+    rf"(?P<sign>(?<![\w%)])[-−–])?(?:(?P<currency>{FOLDED_CURRENCY})(?:(?<=rs)\.)? ?)?"
+    rf"(?P<late_sign>(?<={CURRENCY_SIGN})[-−])?"
     r"(?:(?P<bracket>\( ?(?=\d[\d.,'’]* ?\)))?"
-    r"(?P<digits>\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,'’]\d+)*|(?<![\w.])\.\d+)(?(bracket) ?\))"
+    r"(?P<digits>(?<![a-z])\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,'’]\d+)*|(?<![\w.])\.\d+)"
+    r"(?(bracket) ?\))"
     r"(?:(?:e| ?[x×*] ?10\^)(?P<power>[-+−]?\d\d?)(?![\w.]\w))?"
-    rf"(?:[- ]?(?P<scale>{'|'.join([*SCALES, *LETTERS])})(?![a-z]))?"
+    rf"(?:[- ]?(?P<scale>{'|'.join([*SCALES, *SCALE_LETTERS])})(?![a-z]))?"
     rf"|\b(?P<parts>{_BELOW_100}|a)[- ](?P<part>{'|'.join(_PARTS)})s?(?= of\b|[.,;]|$)"
     rf"|\b(?P<spelt>{_SPELT}))"
     r"(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|pct\b|pp\b|prozent\b))?"
 )
-_MONEY_AFTER = re.compile(rf"(?:(?<=[a-z])\.)? ?({CURRENCY})(?! ?\(?\d)")
+_MONEY_AFTER = re.compile(rf"(?:(?<=[a-z])\.)? ?({FOLDED_CURRENCY})(?! ?\(?\d)")
 _NOUN = re.compile(r"[- ]([a-z]+)")
 _RANGE = re.compile(r" ?(?:[-–]|to|and|or|bis) ?")
 _OTHER_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "．": ".", "％": "%", "＄": "$", "￥": "¥", "－": "-"}
@@ -125,9 +100,9 @@ def find_figures(text: str, within: str = "") -> list[Figure]:
     plain = fold(text)
     notation = _notation(plain, within)
     found = [figure for match in _FIGURE.finditer(plain) for figure in _read(match, notation)]
-    for n, (low, high) in enumerate(pairwise(found)):
+    for position, (low, high) in enumerate(pairwise(found)):
         if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
-            found[n] = _lower_end(low, high, plain)
+            found[position] = _lower_end(low, high, plain)
     return found
 
 
@@ -141,16 +116,6 @@ def without_figures(text: str, figures: Iterable[Figure]) -> str:
 def fold(text: str) -> str:
     """Convert text to lower case, plain spaces and ASCII digits. Each character keeps its place."""
     return re.sub(r"[^ -~]", lambda match: _plain(match.group()), text).lower()
-
-
-def currency_named(name: str) -> str:
-    """Return a currency's sign if it has one to itself, and otherwise its code or the sign that was written."""
-    sign = CURRENCY_SIGNS.get(name, name)
-    return name.upper().replace("RMB", "CNY") if sign in "$¥" and len(name) == 3 else sign
-
-
-def same_currency(a: str, b: str) -> bool:
-    return a == b or CURRENCY_SIGNS.get(a.lower()) == b or CURRENCY_SIGNS.get(b.lower()) == a
 
 
 def _plain(character: str) -> str:
@@ -185,7 +150,7 @@ def _read(match: re.Match[str], notation: Notation) -> Iterator[Figure]:
     kind = _kind(match, currency, noun)
     figure = Figure(written, start, match.end(), (), kind=kind, noun=noun, spelt=not digits, currency=currency)
     if match["parts"]:
-        share = Decimal(_WORDS.get(match["parts"], 1)) / _PARTS[match["part"]]
+        share = Decimal(NUMBER_WORDS.get(match["parts"], 1)) / _PARTS[match["part"]]
         yield replace(figure, values=(100 * share,), step=Decimal(4), kind="percent")
     elif not digits:
         value, step = _spelt(match["spelt"])
@@ -236,7 +201,7 @@ def _spelt(phrase: str) -> tuple[Decimal, Decimal]:
         elif step > 1:
             part = max(part, Decimal(1)) * step
         else:
-            part += Decimal("0.5") if word == "half" else _WORDS.get(word, 0)
+            part += Decimal("0.5") if word == "half" else NUMBER_WORDS.get(word, 0)
     return total + part, Decimal(step) / (10 if "half" in phrase else 1)
 
 
@@ -245,7 +210,7 @@ def _scaled(figure: Figure, match: re.Match[str]) -> Figure:
         figure = figure.times(Decimal(10) ** int(match["power"].replace("−", "-")))
     if not (scale := match["scale"]):
         return figure
-    factor = (SCALES | LETTERS)[scale]
+    factor = (SCALES | SCALE_LETTERS)[scale]
     scaled = replace(figure.times(factor), scale=factor)
     if scale in SCALES or figure.kind == "money":
         return scaled

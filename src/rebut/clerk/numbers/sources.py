@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from rebut.case.claims import Evidence, column_index
 from rebut.case.sources import file_name
-from rebut.clerk.numbers.headings import SCALE_NAMES, StatedUnits, stated_scales, years_in
-from rebut.clerk.numbers.parse import Figure, find_figures, fold
+from rebut.case.units import USUAL_SCALES, decimal, parse_unit
+from rebut.clerk.numbers.headings import StatedUnits, stated_scales, years_in
+from rebut.clerk.numbers.parse import DURATIONS, Figure, Kind, find_figures, fold
 from rebut.clerk.numbers.tables import Headings, headings_of, position_of, row_at, rows_around
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
@@ -21,7 +22,9 @@ _SEARCHED = 2_000_000  # Characters of a document in which its years and its not
 _TELLING_LENGTH = 8  # Words. A shorter English text may have none of the commonest ones.
 _FOOTNOTE_MARK = re.compile(r"(?<=[\d%)]) ?(?:\((?:\d|[a-z])\)|\[\w\]|[*†‡]+)+$")
 _ENDS_AS_PROSE = re.compile(r"[.!?。][\"”’)]?\s*$")
-_ANY_SCALE = frozenset(SCALE_NAMES)
+PLACE_WORD = r"\b(?:page|slide|line|row)s?"
+_PLACE_NUMBER = re.compile(rf"{PLACE_WORD} \d+(?:–\d+)?|, [A-Z]{{1,3}}\d+(?::[A-Z]{{1,3}}\d+)?$")
+_ANY_SCALE = frozenset(USUAL_SCALES)
 
 
 @dataclass(frozen=True)
@@ -143,19 +146,26 @@ def figures_with_open_scale(text: str) -> tuple[SourceFigure, ...]:
     return _in_sentence(f"{text}.", "", _scales_of(text))
 
 
-def calculated(values: Iterable[Decimal], units: StatedUnits | None = None) -> list[SourceFigure]:
-    """Make figures of a calculation's values. Without `units`, the scale that a claim gives one is left in doubt."""
-    return [
-        SourceFigure(
-            Figure(f"{value:,f}", 0, 0, (value,)), units or StatedUnits(other_scales=_ANY_SCALE), is_calculated=True
-        )
-        for value in values
-    ]
+def calculated(value: float, unit_text: str) -> SourceFigure:
+    """Make a figure of one of a calculation's values. With no unit, any scale that a claim gives it is a doubt."""
+    unit, number = parse_unit(unit_text), decimal(value)
+    noun = unit.rest.lower().removesuffix("s")
+    kind: Kind = "plain"
+    if unit.currency:
+        kind = "money"
+    elif unit.rest == "%":
+        kind = "percent"
+    elif noun in DURATIONS and unit.scale == 1:
+        kind = "duration"
+    figure = Figure(f"{number:,f}", 0, 0, (number,), kind=kind, noun=noun if kind == "duration" else "")
+    units = StatedUnits(unit.scale, unit.currency, percent=kind == "percent")
+    return SourceFigure(figure, units if unit_text else StatedUnits(other_scales=_ANY_SCALE), is_calculated=True)
 
 
 def names_of(document: Document, evidence: Evidence) -> list[SourceFigure]:
     """List the figures that name a sentence's place: in its file's path, title and date, and in a row's headings."""
-    found = [*labels(f"{source_path(evidence)} | {document.date} | {evidence.location}"), *figures_in(document.title)]
+    place_name = _PLACE_NUMBER.sub("", evidence.location)  # What is left may be a sheet's name or a clause's number.
+    found = [*labels(f"{source_path(evidence)} | {document.date} | {place_name}"), *figures_in(document.title)]
     if place := row_at(document, evidence.start):
         table, row = place
         headings = headings_of(document, table)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from rebut.case.claims import Evidence, column_letter
+from rebut.case.units import USUAL_SCALES
 from rebut.clerk.numbers.headings import (
     StatedUnits,
     currencies_in,
@@ -15,7 +16,7 @@ from rebut.clerk.numbers.headings import (
     stated_scales,
     years_in,
 )
-from rebut.clerk.numbers.parse import CURRENCY, fold
+from rebut.clerk.numbers.parse import FOLDED_CURRENCY, fold
 from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.values import kind_of
 from rebut.text import one_line, shorten
@@ -72,7 +73,7 @@ class Headings:
         currency = self._currency(row, column, above)
         statement = next((text for text in [*reversed(own), *self.general, self.note] if stated_scales(text)), "")
         if not statement:
-            return StatedUnits(currency=currency, other_scales=frozenset([10**3, 10**6, 10**9]))
+            return StatedUnits(currency=currency, other_scales=frozenset(USUAL_SCALES))
         scale, *others = (factor for _, factor in stated_scales(statement))
         is_rate = any(_PER.search(text) and not stated_scales(text) for text in own)
         if _EXCEPT.search(statement):
@@ -138,7 +139,7 @@ class Headings:
 
     def _currency(self, row: TableRow | None, column: int, above: Sequence[str]) -> str:
         """Tell a cell's currency, if all that bears on it agrees. "Euro bonds" may be shown in dollars."""
-        if row and (alone := [cell for cell in row.cells if re.fullmatch(CURRENCY, fold(cell))]):
+        if row and (alone := [cell for cell in row.cells if re.fullmatch(FOLDED_CURRENCY, fold(cell))]):
             return only_currency(currencies_in(" ".join(alone)))
         of_column = currencies_in(" | ".join([*above, *self.general, self.note])) | self._printed_currencies[column]
         of_row = currencies_in(" | ".join(self.beside(row, column) if row else []))

@@ -8,7 +8,8 @@ from typing import Literal
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.claims import column_letter
-from rebut.clerk.numbers.parse import LETTERS, SCALES, fold
+from rebut.case.units import CURRENCY_SIGN, SCALE_LETTERS
+from rebut.clerk.numbers.parse import FOLDED_CURRENCY, SCALES, fold
 from rebut.readers.document import Table
 from rebut.readers.values import kind_of
 from rebut.text import looks_english, shorten, words
@@ -16,7 +17,7 @@ from rebut.text import looks_english, shorten, words
 DecimalMark = Literal[".", ",", ""]  # Empty if the table does not show which it uses.
 
 _AMOUNT = re.compile(
-    r"(?P<before>[-+−–( ]*(?:[a-z]{0,3} ?[$€£¥₹₩₽₺₪]|[a-z]{3} )?[-−( ]*)"
+    rf"(?P<before>[-+−–( ]*(?:[a-z]{{0,3}} ?{CURRENCY_SIGN}|[a-z]{{3}} )?[-−( ]*)"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d+(?:[.,]\d+)*)(?P<power>e[-+]?\d\d?)?"
     r"(?P<after>[^\d]{0,16})"
 )
@@ -25,7 +26,6 @@ _WITH_MARK = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3})(?:\.\d+)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?"),
 }
-_CURRENCY_SIGN = re.compile("[$€£¥₹₩₽₺₪]")
 _LONGEST = 40  # Characters. A longer cell is no amount.
 _SAMPLE = 2_000  # Rows from which a table's decimal mark is told.
 
@@ -69,11 +69,13 @@ def find_column(name: str, columns: Sequence[Column], table: Table) -> Column:
         or [column for column, heading in zip(columns, above, strict=True) if set(wanted) <= set(heading)]
     )
     if len(found) != 1 or not name:
-        raise NoValue(f'"{shorten(name, 40)}" does not name one column of that table, which has: {names_of(columns)}.')
+        raise NoValue(
+            f'"{shorten(name, 40)}" does not name one column of that table, which has: {column_names(columns)}.'
+        )
     return found[0]
 
 
-def names_of(columns: Sequence[Column]) -> str:
+def column_names(columns: Sequence[Column]) -> str:
     return shorten(", ".join(f'"{column.name}"' for column in columns), 600)
 
 
@@ -156,8 +158,8 @@ def _amount(match: re.Match[str], value: Decimal) -> tuple[Decimal, str, bool]:
     before, after = match["before"], match["after"]
     if re.search("[-−–]", before) or ("(" in before and ")" in after) or after.strip() == "-":
         value = -value
-    marks = re.findall(r"[^\W\d_]+|[$€£¥₹₩₽₺₪%‰]", f"{before} {after}")
+    marks = re.findall(rf"[^\W\d_]+|{CURRENCY_SIGN}|[%‰]", f"{before} {after}")
     # A bare "m" may be metres, unless the cell is money.
-    scales = SCALES | (LETTERS if _CURRENCY_SIGN.search(match.string) else {"k": 1_000})
+    scales = SCALES | (SCALE_LETTERS if re.search(FOLDED_CURRENCY, match.string) else {"k": 1_000})
     scale = next((scales[mark] for mark in marks if mark in scales), 1)
     return value * scale, " ".join(mark for mark in marks if mark not in scales), scale != 1

@@ -1,6 +1,7 @@
 """Writing the SQL for the sum, average or count of one column."""
 
 import re
+from collections import Counter
 
 from rebut.case.arithmetic import NoValue
 from rebut.clerk.queries.cells import Column, number_in
@@ -10,12 +11,17 @@ from rebut.text import shorten, words
 
 _FUNCTIONS = {"sum": "sum", "average": "avg", "count": "count"}
 _CONDITION = re.compile(r"(?P<column>.+?) ?(?P<operator><=|>=|!=|<>|[=<>:]) ?(?P<value>.+)")
+_ONE_COLUMN = re.compile(r'\(?("[^"]+") IN \((?:(?! OR ).)*')
 
 
 def column_sql(take: str, column: str, where: str, table: QueryTable, row_id: str) -> str:
     """Write a query over the table that has this row. `where` has conditions, with semicolons between them."""
     counted = "*" if take == "count" and not column else quoted(table.column(column).name)
     conditions = [_condition(text, table) for text in _parts(where, table)]
+    # "Leeds and York" means either depot, but as two conditions it would count no row.
+    matched = Counter(match[1] for condition in set(conditions) if (match := _ONE_COLUMN.fullmatch(condition)))
+    if twice := [name for name, count in matched.items() if count > 1]:
+        raise NoValue(f"No row has two values under {twice[0]}. Put | between them, to keep the rows that have either.")
     chosen = f" WHERE {' AND '.join(conditions)}" if conditions else ""
     return f"SELECT {_FUNCTIONS[take]}({counted}) FROM {quoted(row_id)}{chosen}"
 

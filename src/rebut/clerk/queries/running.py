@@ -14,16 +14,18 @@ from sqlglot.optimizer.scope import Scope
 
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import Query
-from rebut.clerk.queries.cells import Column
+from rebut.clerk.queries.cells import Column, number_in
 from rebut.clerk.queries.database import MOST_JOINED_ROWS, ScratchDatabase, Value
 from rebut.clerk.queries.statement import ParsedQuery, sql_name
 from rebut.clerk.queries.tables import QueryTable
+from rebut.readers.values import kind_of
 from rebut.text import shorten
 
 MOST_ROWS = 50
 _MOST_COLUMNS = 40
 _ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Abs, exp.Round, exp.Cast)
 _ORDERING = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+_AS_TEXT = (exp.Count, exp.Substring, exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.StrPosition, exp.Case)
 _SAME_UNIT = (exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Round, exp.Abs, exp.Paren, exp.Filter)
 _ISO_DATE = re.compile(r"\d{4}-\d\d\b")
 
@@ -40,7 +42,7 @@ class _TableUse:
 def run_query(sql: str, table_called: Callable[[str], QueryTable], is_given: Callable[[Decimal], bool]) -> Query:
     """Run SQL over the tables that it names by their rows' ids. It may compute only with given numbers."""
     statement = ParsedQuery(sql, table_called)
-    for number in statement.numbers(in_conditions=False):
+    for number in statement.numbers():
         if not is_given(number):
             raise NoValue(f"The query computes with {number:,f}, which the user does not give. Make that an input.")
     with closing(ScratchDatabase()) as database:
@@ -96,6 +98,7 @@ class _Run:
         for mention, table, column in computed:
             table.require_values(column, possible[mention.table])
             table.require_one_unit(column, used[mention.table])
+        for mention, _, column in mentions:
             _require_fitting_type(mention, column)
         for alias, rows in used.items():
             table = self._statement.tables[scope.sources[alias].name]  # type: ignore[union-attr]
@@ -158,12 +161,39 @@ def _require_fitting_type(mention: exp.Column, column: Column) -> None:
     while isinstance(parent, exp.Paren | exp.Coalesce):
         parent = parent.parent
     text = next(filter(None, column.texts), "")
-    if column.numbers or not text:
+    if column.numbers:
+        _require_plain_numbers(parent, column)
         return
-    if isinstance(parent, _ARITHMETIC):
+    if text and isinstance(parent, _ARITHMETIC):
         raise NoValue(f'"{shorten(text, 40)}" is not one figure, so "{column.name}" cannot be computed with.')
-    if isinstance(parent, _ORDERING) and not _ISO_DATE.match(text):
+    if not text or _ISO_DATE.match(text):
+        return
+    if kind_of(text) == "period" and _is_read_as_date(mention, parent):
+        raise NoValue(f'"{column.name}" has dates such as "{text}", not written as 2026-11-03. Use =, LIKE or substr.')
+    if isinstance(parent, _ORDERING):
         raise NoValue(f'"{column.name}" holds text such as "{shorten(text, 40)}", which has no order. Use = or LIKE.')
+
+
+def _require_plain_numbers(condition: exp.Expr | None, column: Column) -> None:
+    """Refuse to compare figures with text such as '1,000', which SQLite takes to be above every number."""
+    if not isinstance(condition, (exp.EQ, exp.NEQ, exp.In, *_ORDERING)):
+        return
+    for operand in condition.iter_expressions():
+        is_amount = operand.is_string and number_in(operand.name) is not None
+        if is_amount and not re.fullmatch(r"-?\d*\.?\d+", operand.name):
+            raise NoValue(f'"{column.name}" holds figures. Write {operand.sql()} as a plain number.')
+
+
+def _is_read_as_date(mention: exp.Column, parent: exp.Expr | None) -> bool:
+    """Tell whether a column goes to a function such as max or strftime, or to an order that picks rows."""
+    if isinstance(parent, exp.Func) and not isinstance(parent, _AS_TEXT):
+        return True
+    select = mention.parent_select
+    if select is None or not (select.args.get("limit") or select.find(exp.Window)):
+        return False
+    if isinstance(parent, exp.Alias):  # ORDER BY refers to a selected column by its alias.
+        return any(key.this.name == parent.alias for key in select.find_all(exp.Ordered))
+    return isinstance(parent, exp.Ordered)
 
 
 def _stored(value: object) -> Value:

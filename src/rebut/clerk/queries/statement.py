@@ -12,7 +12,7 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from rebut.case.arithmetic import NoValue
-from rebut.clerk.queries.cells import Column, names_of, number_in
+from rebut.clerk.queries.cells import Column, column_names, number_in
 from rebut.clerk.queries.tables import QueryTable
 from rebut.text import one_line, shorten
 
@@ -64,13 +64,13 @@ class ParsedQuery:
         """Return the strings that it names, in lower case."""
         return {literal.name.casefold() for literal in self.tree.find_all(exp.Literal) if literal.is_string}
 
-    def numbers(self, *, in_conditions: bool) -> list[Decimal]:
-        """List the numbers that only choose rows, or else those that may go into the result."""
+    def numbers(self) -> list[Decimal]:
+        """List the numbers that may go into the result, and do not only choose rows."""
         return [
             number
             for literal in self.tree.find_all(exp.Literal)
             if (number := number_in(literal.name)) is not None
-            if isinstance(literal.find_ancestor(*_CONDITIONS, exp.Select), _CONDITIONS) == in_conditions
+            if not isinstance(literal.find_ancestor(*_CONDITIONS, exp.Select), _CONDITIONS)
         ]
 
     def heading(self, selected: exp.Expr) -> str:
@@ -129,7 +129,7 @@ class ParsedQuery:
                 continue
         if len(found) != 1:
             raise NoValue(
-                f'"{shorten(name, 40)}" does not name one column. There are: {names_of(self._all_columns())}. '
+                f'"{shorten(name, 40)}" does not name one column. There are: {column_names(self._all_columns())}. '
                 "Put a column's name in double quotation marks, and text in single ones."
             )
         return found.pop()

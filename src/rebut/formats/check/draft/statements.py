@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
+from rebut.case.units import SCALE_NAMES, USUAL_SCALES
 from rebut.clerk.meaning.notes import is_prose, plain
 from rebut.clerk.meaning.statements import leans_on_context
 from rebut.clerk.numbers.compare import hedge_of
-from rebut.clerk.numbers.headings import SCALE_NAMES, currencies_in, stated_scales
+from rebut.clerk.numbers.headings import currencies_in, stated_scales
 from rebut.clerk.numbers.match import stated_figures
 from rebut.clerk.numbers.parse import Figure, find_figures, fold, without_figures
 from rebut.clerk.numbers.sources import cell_figure
@@ -180,8 +181,8 @@ def _with_units(draft: Document, table: Table, row: TableRow, column: int) -> tu
     # A sign that is only printed in other rows may not be meant for this one, which may count something else.
     if given.units.currency and not given.figure.currency and currencies_in(" | ".join(names)):
         said = f"{given.units.currency}{' ' if len(given.units.currency) > 1 else ''}{said}"
-    if given.units.scale in SCALE_NAMES and given.units.scale > 1:
-        said = f"{said} {SCALE_NAMES[given.units.scale].removesuffix('s')}"
+    if given.units.scale in USUAL_SCALES:
+        said = f"{said} {SCALE_NAMES[given.units.scale]}"
     return said, given.full
 
 
