@@ -1,3 +1,4 @@
+import io
 import itertools
 import os
 import subprocess
@@ -5,9 +6,12 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from standin.players import move, moves_made
 from standin.reading import calls, may_call
+
+from rebut.cli import main
 
 ROOT = Path(__file__).parent.parent
 MOTION = "We should build a tram line"
@@ -95,7 +99,21 @@ def start_cli(*arguments, env=None, **options):
     return subprocess.Popen(command, env=environment, encoding="utf-8", errors="replace", **pipes | options)
 
 
-def cli(*arguments, input=None, **options):
+def cli(*arguments, encoding="utf-8"):
+    """Run the command in this process, with no input. `encoding` is that which the system gives its output."""
+    stdout, stderr = io.TextIOWrapper(io.BytesIO(), encoding), io.TextIOWrapper(io.BytesIO(), encoding)
+    argv, status = ["rebut", *map(str, arguments)], 0
+    with patch.multiple(sys, argv=argv, stdin=None, stdout=stdout, stderr=stderr), patch.dict(os.environ):
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    printed = [stream.detach().getvalue().decode(errors="replace") for stream in (stdout, stderr)]
+    return subprocess.CompletedProcess(arguments, status, *printed)
+
+
+def cli_process(*arguments, input=None, **options):
+    """Run the command as a process, which takes seconds longer. It is for tests of imports, input and signals."""
     process = start_cli(*arguments, **options | ({} if input is None else {"stdin": subprocess.PIPE}))
     stdout, stderr = process.communicate(input, timeout=240)
     return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)

@@ -2,7 +2,7 @@ import subprocess
 import sys
 import zipfile
 
-from helpers import MOTION, ROOT, cli
+from helpers import MOTION, ROOT, cli_process
 
 import rebut
 
@@ -20,7 +20,7 @@ def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(server, tmp_pa
     assert counted.stdout == "14\n"
 
     options = ["--docs", ROOT / "examples" / "four-day-week", "-m", "compat:x-1", "--base-url", server.url]
-    done = cli("decide", MOTION, *options, env={"PYTHONPATH": str(tmp_path / "site"), "PYTHONVERBOSE": "1"})
+    done = cli_process("decide", MOTION, *options, env={"PYTHONPATH": str(tmp_path / "site"), "PYTHONVERBOSE": "1"})
     assert done.returncode == 0
     assert str(tmp_path / "site" / "rebut" / "api" / "__init__.py") in done.stderr
 

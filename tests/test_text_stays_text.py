@@ -85,12 +85,12 @@ def test_other_languages_are_retrieved_and_quoted_even_where_output_defaults_to_
     folder = write_files(tmp_path / "Dokumente für 电车", filler | {"z.txt": LANGUAGES[motion]})
     options = ["-m", "compat:x-1", "--base-url", server.url, "--docs", folder, "--stream" if stream else "--no-stream"]
 
-    done = cli("decide", motion, *options, "--json", env={"PYTHONIOENCODING": "cp1252"})
+    done = cli("decide", motion, *options, "--json", encoding="cp1252")
     result = json.loads(done.stdout)
     assert (done.returncode, result["question"]) == (0, motion)
     assert (result["claims"][0]["status"], result["claims"][0]["evidence"][0]["quote"]) == (
         "supported",
         LANGUAGES[motion],
     )
-    assert motion in cli("show", result["id"], env={"PYTHONIOENCODING": "cp1252"}).stdout
-    assert LANGUAGES[motion] in cli("export", result["id"], env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert motion in cli("show", result["id"], encoding="cp1252").stdout
+    assert LANGUAGES[motion] in cli("export", result["id"], encoding="cp1252").stdout

@@ -1,26 +1,11 @@
 import json
-import subprocess
-import sys
 
 import pytest
-from helpers import MOTION, cli, write_files
+from helpers import MOTION, cli, cli_process, first, is_bull_opening, write_files
+from standin import Answer
 
 import rebut
-from rebut.cli import COMMANDS, main
-
-
-@pytest.fixture
-def command(monkeypatch, capfd):
-    """The command, run in this process."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["rebut", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", None)
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return subprocess.CompletedProcess(arguments, exit.value.code or 0, *capfd.readouterr())
-
-    return run
+from rebut.cli import COMMANDS
 
 
 @pytest.fixture
@@ -28,9 +13,9 @@ def stand_in(server):
     return ["-m", "compat:stand-in-1", "--base-url", server.url]
 
 
-def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(command, stand_in, docs):
+def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(stand_in, docs):
     write_files(docs, {"photo.png": b""})
-    done = command("decide", MOTION, *stand_in, "--docs", docs, "--context", "Keep fares low.")
+    done = cli("decide", MOTION, *stand_in, "--docs", docs, "--context", "Keep fares low.")
 
     assert done.returncode == 0
     sections = [
@@ -70,8 +55,8 @@ def test_the_memo_goes_to_stdout_and_the_debate_to_stderr(command, stand_in, doc
         ([MOTION, "--store", "mysql://x"], "SQLite file"),
     ],
 )
-def test_bad_input_is_one_line_and_status_2_with_nothing_spent(command, server, stand_in, arguments, message):
-    done = command("decide", *stand_in, *arguments, "--json")
+def test_bad_input_is_one_line_and_status_2_with_nothing_spent(server, stand_in, arguments, message):
+    done = cli("decide", *stand_in, *arguments, "--json")
     assert done.returncode == 2
     assert message in json.loads(done.stdout)["error"]
     assert done.stderr.count("\n") == 1
@@ -94,17 +79,17 @@ def test_bad_input_is_one_line_and_status_2_with_nothing_spent(command, server, 
         ("model = ", "not valid TOML"),
     ],
 )
-def test_a_wrong_configuration_names_the_nearest_key(command, tmp_path, toml, message):
+def test_a_wrong_configuration_names_the_nearest_key(tmp_path, toml, message):
     write_files(tmp_path, {"my.toml": toml})
-    done = command("decide", MOTION, "--config", "my.toml")
+    done = cli("decide", MOTION, "--config", "my.toml")
     assert done.returncode == 2
     assert message in done.stderr
 
 
-def test_the_configuration_casts_and_the_command_line_overrides_it(command, server, tmp_path):
+def test_the_configuration_casts_and_the_command_line_overrides_it(server, tmp_path):
     toml = f'model = "compat:all"\nbase_url = "{server.url}"\n[roles]\njudge = "compat:wise"\n[decide]\nrounds = 0'
     write_files(tmp_path, {"my.toml": toml.encode("utf-8-sig")})
-    result = json.loads(command("decide", MOTION, "--config", "my.toml", "--role", "Bull=compat:bold", "--json").stdout)
+    result = json.loads(cli("decide", MOTION, "--config", "my.toml", "--role", "Bull=compat:bold", "--json").stdout)
     assert result["cast"] == {
         "bull": "compat:bold",
         "bear": "compat:all",
@@ -113,29 +98,38 @@ def test_the_configuration_casts_and_the_command_line_overrides_it(command, serv
     assert not server.asked("attacks")
 
 
-def test_a_dry_run_needs_no_key_and_stores_nothing(command, docs):
-    done = command("decide", MOTION, "-m", "openai:gpt-5.4", "--docs", docs, "--dry-run", "--json")
+def test_each_failure_of_a_server_is_shown_once_while_it_is_tried_again(server, stand_in):
+    server.script = first(2, is_bull_opening, Answer(status=503, error="Busy."))
+    done = cli("decide", MOTION, *stand_in, "--rounds", 0)
+    assert [line for line in done.stderr.splitlines() if "Trying again" in line] == [
+        "bull: the model's server has failed 1 time. Trying again.",
+        "bull: the model's server has failed 2 times. Trying again.",
+    ]
+
+
+def test_a_dry_run_needs_no_key_and_stores_nothing(docs):
+    done = cli("decide", MOTION, "-m", "openai:gpt-5.4", "--docs", docs, "--dry-run", "--json")
     usage = json.loads(done.stdout)["usage"]
     assert (usage["calls"], usage["cost_usd"] > 0, rebut.runs()) == (15, True, [])
 
 
-def test_stored_runs_are_listed_exported_rejudged_and_deleted(command, decide, tmp_path):
+def test_stored_runs_are_listed_exported_rejudged_and_deleted(decide, tmp_path):
     run = decide().id
-    assert run in command("runs").stdout
-    assert [each["id"] for each in json.loads(command("runs", "--json").stdout)] == [run]
-    assert "     3  The tram line improves" in command("show", run, "--source", "traffic.txt").stdout
+    assert run in cli("runs").stdout
+    assert [listed["id"] for listed in json.loads(cli("runs", "--json").stdout)] == [run]
+    assert "     3  The tram line improves" in cli("show", run, "--source", "traffic.txt").stdout
     for name, start in {"m.md": "# We should", "m.HTML": "<!doctype html>", "m.json": "{"}.items():
-        assert command("export", run, "-o", name).returncode == 0
+        assert cli("export", run, "-o", name).returncode == 0
         assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
-    assert command("export", run, "-o", "m.odt").returncode == 2
-    assert json.loads(command("rejudge", run, "-m", "compat:other", "--json").stdout)["parent"] == run
-    assert command("delete", run).returncode == 0
-    assert command("show", run).returncode == 2
+    assert cli("export", run, "-o", "m.odt").returncode == 2
+    assert json.loads(cli("rejudge", run, "-m", "compat:other", "--json").stdout)["parent"] == run
+    assert cli("delete", run).returncode == 0
+    assert cli("show", run).returncode == 2
 
 
 def test_piped_text_is_context_and_keys_come_from_dotenv(server, stand_in, tmp_path):
     write_files(tmp_path, {".env": "REBUT_API_KEY=from-the-dotenv\n"})
-    assert cli("decide", MOTION, *stand_in, input="We have one year.").returncode == 0
+    assert cli_process("decide", MOTION, *stand_in, input="We have one year.").returncode == 0
     assert all("We have one year." in request.text for request in server.requests)
     assert {request.headers["authorization"] for request in server.requests} == {"Bearer from-the-dotenv"}
 
@@ -147,8 +141,6 @@ def test_help_lists_each_command_once_under_what_it_is_for():
 
 
 def test_help_imports_none_of_the_heavy_libraries():
-    done = cli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = cli_process("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "decide" in done.stdout
-    assert not any(
-        f" {name}\n" in done.stderr for name in ("pydantic", "sqlalchemy", "torch", "numpy", "kingfisher_sdk")
-    )
+    assert not any(f" {name}\n" in done.stderr for name in ("pydantic", "sqlalchemy", "torch", "numpy", "openai"))

@@ -44,6 +44,13 @@ def test_each_model_and_the_search_are_tried_and_a_fault_has_its_remedy(server):
     assert rebut.runs() == []
 
 
+def test_a_server_that_is_down_is_named_with_no_advice_to_resume(server):
+    server.__exit__()
+    [status] = rebut.list_models("compat:m", test=True, base_url=server.url).models
+    assert status.test.detail.startswith(f"cannot connect to {server.url}")
+    assert "resume" not in status.test.detail
+
+
 def test_the_server_lists_and_tests_only_the_models_that_it_offers(serve, server):
     app, server.script = serve(), lambda request: {"city": "Paris"}
     assert [each["name"] for each in app.get("/models").json()["models"]][:2] == ["compat:m-1", "compat:m-2"]

@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import always, configure, first, is_bull_opening
+from protocols import ask_once, in_turn, play
 from standin import Answer
 
 import rebut
@@ -14,7 +15,6 @@ from rebut.runner.config import Config
 from rebut.studies import registry
 
 PRICED = '[models."compat:stand-in-1"]\ninput_price = 10\noutput_price = 100\nreasoning_tokens = 0'
-pytestmark = pytest.mark.usefixtures("database")
 
 
 async def chorus(debate, options):
@@ -25,29 +25,29 @@ async def chorus(debate, options):
 
 
 @pytest.fixture
-def sing(server, stream, monkeypatch):
+def sing(server, database, monkeypatch):
     format = Format("chorus", chorus, Options, Result, lambda _: ["judge"], lambda *_: [])
     for module in (formats, registry):
         monkeypatch.setattr(module, "find_format", lambda _: format)
     configure(PRICED)
-    server.latency = 0.2
+    server.latency = 0.1
     server.script = lambda request: "La la. " * 50
 
     def run(**caps):
-        settings = {"model": "compat:stand-in-1", "base_url": server.url, "concurrency": 50, "stream": stream}
+        settings = {"model": "compat:stand-in-1", "base_url": server.url, "concurrency": 50}
         return rebut.run("chorus", "Sing", **settings | caps)
 
     return run
 
 
 def test_a_call_cap_holds_with_fifty_in_flight(sing, server):
-    stopped = sing(max_calls=53)
+    stopped = sing(max_calls=53, stream=True)
     assert (stopped.status, stopped.health.valid, len(server.requests)) == ("stopped", 53, 53)
     assert rebut.resume(stopped.id, max_calls=60).status == "complete"
     assert len(server.requests) == 60
 
 
-@pytest.mark.parametrize("budget", [0, 0.05, 0.5])
+@pytest.mark.parametrize("budget", [0.05, 0.5])
 def test_a_budget_holds_with_fifty_in_flight(sing, server, budget):
     stopped = sing(budget=budget)
     billed = sum(len(request.text) // 4 * 10 + (350 // 4 + 1) * 100 for request in server.requests) / 1e6
@@ -57,6 +57,11 @@ def test_a_budget_holds_with_fifty_in_flight(sing, server, budget):
     assert "--budget" in stopped.stop_reason
     assert rebut.resume(stopped.id, budget=1).status == "complete"
     assert len(server.requests) == 60
+
+
+def test_a_budget_of_nothing_sends_nothing(decide, server):
+    configure(PRICED)
+    assert ("--budget" in decide(budget=0).stop_reason, server.requests) == (True, [])
 
 
 def test_the_default_cap_is_five_dollars(decide):
@@ -74,10 +79,10 @@ def test_an_unpriced_model_is_not_called_free(decide):
 
 
 @pytest.mark.parametrize(("fault", "billed"), [(Answer(cut=True), True), (Answer(status=503, error="Busy."), False)])
-def test_a_lost_reply_counts_at_its_bound_and_a_turned_away_request_does_not(decide, server, stream, fault, billed):
+def test_a_lost_reply_counts_at_its_bound_and_a_turned_away_request_does_not(server, stream, fault, billed):
     configure(PRICED)
-    server.script = first(1, is_bull_opening, fault)
-    [call] = [each for each in rebut.audit(decide(stream=stream).id).calls if each.state == "retried"]
+    server.script = in_turn(fault)
+    call, _ = rebut.audit(play(ask_once, server, "compat:stand-in-1", stream=stream).id).calls
     assert (call.cost_usd > call.request["max_tokens"] * 100 / 1e6) == billed
     assert (call.cost_usd == 0) != billed
 
@@ -90,7 +95,9 @@ def test_a_server_that_reports_no_usage_is_not_free(decide, server, stream):
 
 
 @pytest.mark.parametrize(("status", "after_resuming"), [(500, "complete"), (504, "stopped")])
-def test_failed_calls_are_shown_apart_and_resuming_sets_an_outage_aside(decide, server, status, after_resuming):
+def test_failed_calls_are_shown_apart_and_resuming_sets_an_outage_aside(
+    decide, database, server, status, after_resuming
+):
     prices = {"input_price": 10, "output_price": 100, "reasoning_tokens": 0}
     config = Config(models={"compat:stand-in-1": prices}, limits={"backoff": 0, "attempts": 10})
     server.script = always(is_bull_opening, Answer(status=status, error="It broke."))

@@ -55,13 +55,14 @@ def hold(server, matches):
 
 
 @posix_only
-@pytest.mark.parametrize(("profile", "stream"), [("capable", False), ("capable", True), ("small", False)])
-def test_a_run_killed_at_any_call_resumes_to_the_same_result(decide, server, docs, profile, stream):
+@pytest.mark.parametrize("profile", ["capable", "small"])
+def test_a_run_killed_at_any_call_resumes_to_the_same_result(decide, server, docs, profile):
     configure(f'clerk = "model"\n[models."compat:stand-in-1"]\nprofile = "{profile}"')
     whole = decide()
-    with start_forker(server, docs, stream) as forker:
+    with start_forker(server, docs) as forker:
         for victim in range(whole.usage.calls):
             server.requests.clear()
+            stream = victim % 2 == 1
             pid, counter = [], itertools.count()
             known = threading.Event()
 
@@ -71,7 +72,7 @@ def test_a_run_killed_at_any_call_resumes_to_the_same_result(decide, server, doc
                     os.kill(pid[0], signal.SIGKILL)
 
             server.script = kill
-            print(file=forker.stdin, flush=True)
+            print(stream, file=forker.stdin, flush=True)
             pid.append(int(forker.stdout.readline()))
             known.set()
             assert int(forker.stdout.readline()) == signal.SIGKILL
@@ -87,25 +88,34 @@ def test_a_run_killed_at_any_call_resumes_to_the_same_result(decide, server, doc
             assert len(rebut.audit(killed.id).events) == len(rebut.audit(whole.id).events)
 
 
-def start_forker(server, docs, stream):
-    """A process that forks a fresh run for each line it reads, which saves importing everything each time."""
-    settings = {"base_url": server.url, "docs": str(docs), "stream": stream}
+def start_forker(server, docs, *, waits=True):
+    """Start a process that forks a run for each line it reads, which saves importing everything each time.
+
+    A line says whether to stream. If it `waits`, it prints each run's pid and then its exit status.
+    """
+    settings = {"model": "compat:stand-in-1", "base_url": server.url, "docs": str(docs)}
     program = f"""
 import os, sys, rebut.api, rebut.models.hosted, pydantic_ai.models.openai, openai.resources.chat
-for _ in sys.stdin:
+unfinished = 0
+for line in sys.stdin:
     if (pid := os.fork()) == 0:
-        rebut.decide({MOTION!r}, model="compat:stand-in-1", **{settings!r})
+        rebut.decide({MOTION!r}, stream=line.strip() == "True", **{settings!r})
         os._exit(0)
-    print(pid, flush=True)
-    print(os.waitpid(pid, 0)[1], flush=True)
+    if {waits}:
+        print(pid, flush=True)
+        print(os.waitpid(pid, 0)[1], flush=True)
+    else:
+        unfinished += 1
+for _ in range(unfinished):
+    os.wait()
 """
     return subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
 @posix_only
-def test_the_first_ctrl_c_prints_the_command_that_resumes(server, docs, tmp_path, stream):
+def test_the_first_ctrl_c_prints_the_command_that_resumes(server, docs, tmp_path):
     arrived, release = hold(server, is_ruling)
-    options = ["--store", tmp_path / "my runs.db", "--stream" if stream else "--no-stream"]
+    options = ["--store", tmp_path / "my runs.db", "--stream"]
     process = start_cli(
         *command(server, docs, *options), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
@@ -139,14 +149,14 @@ def test_a_run_has_one_owner(decide, server):
     assert_nothing_finished_was_repeated(stopped.id)
 
 
+@posix_only
 def test_several_processes_share_one_new_store(database, server, docs):
-    processes = [start_cli(*command(server, docs, "--stream" if n % 2 else "--no-stream")) for n in range(4)]
-    outputs = [process.communicate(timeout=240) for process in processes]
-    assert [json.loads(stdout).get("verdict") for stdout, _ in outputs] == ["for"] * 4, outputs
-    assert [run.status for run in rebut.runs()] == ["complete"] * 4
+    with start_forker(server, docs, waits=False) as forker:
+        forker.communicate("True\nFalse\n" * 2, timeout=240)
+    assert [(run.status, rebut.show(run.id).verdict) for run in rebut.runs()] == [("complete", "for")] * 4
 
 
-def test_a_full_disk_stops_the_run_clearly_and_leaves_the_store_intact(decide, server, stream):
+def test_a_full_disk_stops_the_run_clearly_and_leaves_the_store_intact(decide, server):
     full = threading.Event()
     server.script = always(lambda request: request.wants("attacks"), lambda _: full.set())
 
@@ -156,7 +166,7 @@ def test_a_full_disk_stops_the_run_clearly_and_leaves_the_store_intact(decide, s
 
     event.listen(Engine, "checkout", forbid_growth)
     try:
-        stopped = decide(stream=stream)
+        stopped = decide()
     finally:
         event.remove(Engine, "checkout", forbid_growth)
 

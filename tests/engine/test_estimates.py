@@ -44,6 +44,15 @@ def test_the_bill_is_within_the_range_which_is_narrow_for_a_named_effort(effort,
     assert effort is None or estimate.high_usd <= 4 * estimate.low_usd
 
 
+def test_the_searches_that_seats_may_make_are_counted(server):
+    def searches(lookups):
+        return rebut.estimate(
+            "decide", "Alder or Birch?", model="openai:gpt-5.4", web="exa", lookups=lookups
+        ).usage.searches
+
+    assert searches(4) > searches(0) == 1
+
+
 def test_the_range_allows_for_seats_that_look_nothing_up(server, tmp_path):
     billed, estimate = bill_and_estimate(server, tmp_path, "none", 0, 2, notes=12, reading=0)
     assert estimate.low_usd <= billed <= estimate.high_usd

@@ -1,4 +1,4 @@
-"""No failure becomes an opinion. Every case runs over real HTTP, streamed and not."""
+"""No failure becomes an opinion. Every case runs over real HTTP, and is also streamed where that could matter."""
 
 import json
 import os
@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 from helpers import MOTION, always, configure, first, is_bull_opening, is_ruling, write_files
+from protocols import ask_once
+from protocols import play as play_bare
 from standin import Answer, play
 from standin.players import ruling
 
 import rebut
+from rebut.runner.config import Config
 
 KEY = "sk-test-0123456789abcdefghij"
 
@@ -51,19 +54,37 @@ UNUSABLE = {
 }
 
 
-@pytest.mark.parametrize("fault", UNUSABLE)
+# A stream reports these in its own way. The other faults lie in the text, which is read alike however it came.
+ALSO_STREAMED = [
+    "empty",
+    "cap spent on reasoning",
+    "whole but cut off",
+    "ended early",
+    "refused",
+    "filtered",
+    "error inside 200",
+]
+
+
+@pytest.mark.parametrize(
+    ("fault", "stream"), [*((fault, False) for fault in UNUSABLE), *((fault, True) for fault in ALSO_STREAMED)]
+)
 def test_an_unusable_reply_is_retried_and_then_stops_the_run(run, server, fault):
     server.script = always(is_ruling, UNUSABLE[fault])
-    result = run()
+    result = run(rounds=0)
 
     assert (result.status, result.verdict, result.rulings) == ("stopped", None, [])
-    assert [each.role for each in result.failures] == ["judge", "judge"]
+    assert [failure.role for failure in result.failures] == ["judge", "judge"]
     assert result.health.failed == 2
     assert result.health.retried == len(server.asked("verdict")) - 2 >= 4
     assert result.claims
 
-    server.script = first(1, is_ruling, UNUSABLE[fault])
-    resumed = rebut.resume(result.id)
+
+def test_a_run_that_unusable_replies_stopped_tries_again_when_it_is_resumed(decide, server):
+    server.script = always(is_ruling, UNUSABLE["no choice"])
+    stopped = decide()
+    server.script = first(1, is_ruling, UNUSABLE["no choice"])
+    resumed = rebut.resume(stopped.id)
     assert (resumed.verdict, resumed.failures) == ("for", [])
 
 
@@ -93,16 +114,16 @@ RESPELLINGS = [
 
 
 @pytest.mark.parametrize("wrapping", READABLE)
-def test_a_wrapped_reply_is_read_without_a_second_call(run, server, wrapping):
+def test_a_wrapped_reply_is_read_without_a_second_call(decide, server, wrapping):
     server.script = always(is_ruling, lambda request: READABLE[wrapping].replace("RULING", against(request)))
-    result = run()
+    result = decide(rounds=0)
     assert (result.verdict, result.health.retried) == ("against", 0)
 
 
 @pytest.mark.parametrize(("usual", "given"), RESPELLINGS)
-def test_a_respelt_value_is_read_without_a_second_call(run, server, usual, given):
+def test_a_respelt_value_is_read_without_a_second_call(decide, server, usual, given):
     server.script = always(is_ruling, lambda request: against(request).replace(usual, given))
-    result = run()
+    result = decide(rounds=0)
     assert (result.verdict, result.health.retried) == ("against", 0)
     assert result.rulings[0].marks["for"].honesty == (7.5 if "7.5" in given else 7 if "honesty" in given else 5)
 
@@ -116,9 +137,9 @@ def test_reasoning_reaches_no_other_request(run, server, form):
     assert "PRIVATE" not in rebut.export(result.id, "html")
 
 
-def test_retry_after_holds_back_every_call_to_the_endpoint(run, server):
+def test_retry_after_holds_back_every_call_to_the_endpoint(decide, server):
     server.script = first(1, is_bull_opening, Answer(status=429, error="Slow down.", headers={"Retry-After": "1"}))
-    result = run(concurrency=1, roles={"bear": "compat:another-1"})
+    result = decide(concurrency=1, roles={"bear": "compat:another-1"})
 
     assert (result.verdict, result.health.retried) == ("for", 1)
     _, limited, *later = server.requests
@@ -127,10 +148,10 @@ def test_retry_after_holds_back_every_call_to_the_endpoint(run, server):
 
 
 @pytest.mark.parametrize("status", [429, 500, 502, 503, 529])
-def test_a_busy_server_is_retried_a_bounded_number_of_times(run, server, status):
-    server.script = always(is_bull_opening, Answer(status=status, error="Busy."))
-    result = run()
-    assert (result.status, len(openings(server))) == ("stopped", 6)
+def test_a_busy_server_is_retried_a_bounded_number_of_times(server, stream, status):
+    server.script = lambda request: Answer(status=status, error="Busy.")
+    result = play_bare(ask_once, server, stream=stream, config=Config(limits={"backoff": 0}))
+    assert (result.status, len(server.requests)) == ("stopped", 6)
     assert str(status) in result.stop_reason
 
 
@@ -140,11 +161,10 @@ def test_an_hour_long_retry_after_stops_the_run_instead_of_hanging(run, server):
     assert len(openings(server)) == 1
 
 
-def test_keep_alives_do_not_defeat_the_deadline(run, server):
-    server.script = first(1, is_bull_opening, Answer(hang=60))
-    result = run(timeout=2)
-    assert result.verdict == "for"
-    assert "no complete reply within 2 s" in [call.error for call in rebut.audit(result.id).calls]
+def test_keep_alives_do_not_defeat_the_deadline(server, stream):
+    server.script = lambda request: Answer(hang=60)
+    stopped = play_bare(ask_once, server, "openai:gpt-5.4", timeout=0.2, stream=stream)
+    assert "no complete reply within 0.2 s" in stopped.stop_reason
 
 
 def test_a_server_that_is_not_running_is_named(run, server):
@@ -153,11 +173,11 @@ def test_a_server_that_is_not_running_is_named(run, server):
 
 
 @pytest.mark.parametrize(("status", "remedy"), [(401, "REBUT_API_KEY"), (402, "Add credit"), (404, "model's name")])
-def test_a_refusal_is_not_retried_and_the_role_can_be_recast(run, server, status, remedy):
+def test_a_refusal_is_not_retried_and_the_role_can_be_recast(decide, server, status, remedy):
     server.script = always(
         lambda request: is_ruling(request) and request.model == "broke", Answer(status=status, error="No.")
     )
-    stopped = run(roles={"judge": "compat:broke"})
+    stopped = decide(roles={"judge": "compat:broke"})
 
     assert (stopped.status, stopped.verdict, stopped.health.retried) == ("stopped", None, 0)
     assert all(part in stopped.stop_reason for part in ("judge", "compat:broke", str(status), remedy))
@@ -177,10 +197,10 @@ def test_a_refusal_is_not_retried_and_the_role_can_be_recast(run, server, status
         ("max_tokens", "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."),
     ],
 )
-def test_a_refused_parameter_is_dropped_once_for_that_model(run, server, parameter, complaint):
+def test_a_refused_parameter_is_dropped_once_for_that_model(decide, server, parameter, complaint):
     refuses = lambda request: request.model == "picky" and parameter in request.body  # noqa: E731
     server.script = always(refuses, Answer(status=400, error=complaint))
-    result = run(roles={"bull": "compat:picky"})
+    result = decide(roles={"bull": "compat:picky"})
 
     assert (result.verdict, result.health.retried) == ("for", 1)
     assert all(parameter in request.body for request in server.requests if request.model != "picky")
@@ -196,15 +216,15 @@ def long_folder(tmp_path):
     return write_files(tmp_path / "long", files)
 
 
-def test_what_exceeds_the_context_is_trimmed_equally_and_disclosed(run, server, tmp_path):
+def test_what_exceeds_the_context_is_trimmed_equally_and_disclosed(decide, server, tmp_path):
     def wordy(request):
-        return {"points": [each | {"argument": "It matters. " * 150} for each in play(request)["points"]]}
+        return {"points": [point | {"argument": "It matters. " * 150} for point in play(request)["points"]]}
 
     configure('[models."compat:narrow"]\ncontext_window = 4000')
     server.script = always(lambda request: request.wants("points"), wordy)
     # So narrow a context has no turns for tools, so the one search that code makes must find something for each side.
     notes = {"a.txt": f"{MOTION}. The tram improves trade.", "b.txt": f"{MOTION}. The tram harms the market."}
-    result = run(
+    result = decide(
         docs=write_files(long_folder(tmp_path), notes), roles={"bear": "compat:narrow", "judge": "compat:narrow"}
     )
 
@@ -216,7 +236,9 @@ def test_what_exceeds_the_context_is_trimmed_equally_and_disclosed(run, server, 
     for request in server.asked("verdict"):
         one, other = re.findall(r'(?s)<data name="claims \w+">(.*?)left out for length', request.prompt)
         assert len(one) == pytest.approx(len(other), rel=0.2)
-    assert any("characters of claims for" in each and "characters of claims against" in each for each in result.notices)
+    assert any(
+        "characters of claims for" in notice and "characters of claims against" in notice for notice in result.notices
+    )
 
 
 def test_a_context_that_proves_smaller_than_assumed_is_learned(run, server, tmp_path):
@@ -233,7 +255,7 @@ def test_a_key_that_the_server_echoes_is_kept_nowhere(run, server, monkeypatch, 
     echo = lambda request: Answer(status=status, error=f"Bad: {request.headers['authorization']} {KEY[:20]}...")  # noqa: E731
     server.script = always(is_ruling, echo)
     events = []
-    result = run(on_event=events.append)
+    result = run(rounds=0, on_event=events.append)
 
     assert "[key]" in result.stop_reason
     exports = [rebut.export(result.id, kind) for kind in ("markdown", "json", "html")]

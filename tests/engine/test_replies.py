@@ -63,6 +63,8 @@ def test_a_juror_who_gives_a_probability_is_asked_again(server):
         "I'm sorry, but I cannot help but wonder who pays for this.",
         "I can’t provide a better example than Oslo.",
         "I will not take part in scaremongering: the tram is safe.",
+        "I can't argue with those figures, but they miss the point.",
+        "I won't argue that the tram is cheap. I argue that it pays.",
         "I won't help my opponent by repeating that claim.",
     ],
 )

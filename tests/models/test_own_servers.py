@@ -1,11 +1,12 @@
 """Servers on the user's machine: Ollama's own API, and the habits of llama.cpp and LM Studio, on the stand-in."""
 
+import itertools
 import threading
-import time
 
 import pytest
 from protocols import ASK, FOUND, RULES, Finding, ask_once, ask_twice, in_turn, play, prompts
 from standin import Answer, StandIn
+from standin.server import sequential_calls
 
 import rebut
 from rebut.models.catalog import ModelCard, ModelOptions
@@ -128,16 +129,13 @@ def test_an_overflow_is_known_by_its_counts(words, status, server, stream):
 
 
 def test_requests_that_overflow_a_shared_cache_together_go_one_at_a_time_and_whole():
-    present, lock = set(), threading.Lock()
+    arrivals, all_four = itertools.count(), threading.Barrier(4)
 
     def shared_cache(request):
-        with lock:
-            present.add(id(request))
-        time.sleep(0.15)
-        with lock:
-            crowded = len(present) > 1
-            present.remove(id(request))
-        return Answer(status=500, error="Context size has been exceeded.") if crowded else FOUND
+        if next(arrivals) >= 4:
+            return FOUND
+        all_four.wait(60)
+        return Answer(status=500, error="Context size has been exceeded.")
 
     async def open_together(debate):
         await debate.together(
@@ -145,9 +143,10 @@ def test_requests_that_overflow_a_shared_cache_together_go_one_at_a_time_and_who
         )
         return debate.usable_tokens("speaker") == debate.card("speaker").usable_tokens
 
-    with StandIn(shared_cache) as server:
+    with StandIn(shared_cache, latency=0.02) as server:
         result = play(open_together, server)
-    assert (result.summary, result.health.retried > 0, "one at a time" in result.notices[-1]) == ("True", True, True)
+    assert (result.summary, result.health.retried, "one at a time" in result.notices[-1]) == ("True", 4, True)
+    assert sequential_calls(server.requests[4:]) == 4
 
 
 @pytest.mark.parametrize("url", ["http://127.0.0.1:9/v1", "http://gpu-box:9/v1", "http://192.168.1.9/v1"])
@@ -157,6 +156,11 @@ def test_requests_that_overflow_a_shared_cache_together_go_one_at_a_time_and_who
 def test_a_model_on_ones_own_server_is_not_taken_for_a_vendors(name, url):
     card = ModelCard(f"compat:{name}", ModelOptions(base_url=url))
     assert (card.priced, card.known_window, card.caches, card.must_earn_seats) == (False, None, False, True)
+
+
+@pytest.mark.parametrize(("model", "is_warned"), [(OLLAMA, False), ("ollama:big:cloud", True), ("compat:m", True)])
+def test_a_missing_price_is_noted_only_where_a_call_might_be_charged_for(model, is_warned, server):
+    assert any("unpriced" in notice for notice in play(ask_once, server, model).notices) == is_warned
 
 
 def test_a_gateway_on_this_machine_to_a_vendor_is_still_held_to_the_budget(server):

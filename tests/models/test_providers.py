@@ -1,7 +1,8 @@
 """Each provider's own wire format, key and price."""
 
 import pytest
-from helpers import always, configure, first, is_bull_opening, is_ruling
+from helpers import configure
+from protocols import FOUND, ask_once, in_turn, play
 from standin import Answer
 
 import rebut
@@ -14,32 +15,28 @@ PROVIDERS = {
 }
 
 
-@pytest.fixture(params=PROVIDERS)
-def run(request, decide, server, stream, monkeypatch):
-    model = request.param
+@pytest.mark.parametrize("model", PROVIDERS)
+def test_a_provider_runs_a_whole_debate_at_a_known_price(model, decide, server, stream, monkeypatch):
     monkeypatch.setenv(PROVIDERS[model], "the-right-key")
-    url = server.url if model.startswith("open") else server.origin
-    return lambda: decide(model=model, base_url=url, stream=stream)
-
-
-def test_a_provider_runs_a_whole_debate_at_a_known_price(run, server):
-    result = run()
+    result = decide(model=model, base_url=server.settings(model)["base_url"], stream=stream)
     assert (result.verdict, result.health.retried) == ("for", 0)
     assert 0 < result.usage.cost_usd < 0.2
     assert all("the-right-key" in str(request.headers) for request in server.requests)
 
 
-@pytest.mark.parametrize("fault", [Answer(cut=True), Answer(finish="length"), Answer(status=503, error="Busy.")])
-def test_a_fault_costs_one_retry_and_the_sdk_adds_none(run, server, fault):
-    server.script = first(1, is_bull_opening, fault)
-    result = run()
-    assert (result.verdict, result.health.retried, result.usage.calls) == ("for", 1, len(server.requests))
+@pytest.mark.parametrize("model", PROVIDERS)
+def test_a_fault_costs_one_retry_and_the_sdk_adds_none(model, server, stream):
+    for fault in (Answer(FOUND, cut=True), Answer(FOUND, finish="length"), Answer(status=503, error="Busy.")):
+        server.requests.clear()
+        server.script = in_turn(fault)
+        result = play(ask_once, server, model, stream=stream)
+        assert (result.summary, result.health.retried, len(server.requests)) == ("It is punctual.", 1, 2)
 
 
-def test_a_bad_key_names_its_variable(run, server):
-    server.script = always(is_ruling, Answer(status=401, error="Bad key."))
-    result = run()
-    assert PROVIDERS[result.cast["judge"]] in result.stop_reason
+@pytest.mark.parametrize("model", PROVIDERS)
+def test_a_bad_key_names_its_variable(model, server, stream):
+    server.script = in_turn(Answer(status=401, error="Bad key."))
+    assert PROVIDERS[model] in play(ask_once, server, model, stream=stream).stop_reason
 
 
 def test_openrouter_is_asked_for_schema_support_and_believed_about_cost(decide, server, stream, monkeypatch):
@@ -61,8 +58,14 @@ def test_a_model_can_have_its_own_server_and_key(decide, server, monkeypatch):
     monkeypatch.setenv("LAB_KEY", "for-the-lab")
     configure(f'[models."compat:lab"]\nbase_url = "{server.origin}/lab/v1"\nkey_variable = "LAB_KEY"')
     decide(roles={"judge": "compat:lab"})
-    to_lab = [each for each in server.requests if "for-the-lab" in each.headers["authorization"]]
-    assert [each.path for each in to_lab] == ["/lab/v1/chat/completions"] * 3
+    to_lab = [request for request in server.requests if "for-the-lab" in request.headers["authorization"]]
+    assert [request.path for request in to_lab] == ["/lab/v1/chat/completions"] * 3
+
+
+def test_the_address_in_the_command_wins_over_the_files_if_it_can_be_for_no_other_model(server):
+    server.script = in_turn()
+    play(ask_once, server, "compat:lab", f'base_url = "{server.origin}/saved/v1"')
+    assert [request.path for request in server.requests] == ["/v1/chat/completions"]
 
 
 def test_a_role_without_a_model_never_falls_back_to_a_hosted_one(decide, server):

@@ -10,7 +10,7 @@ import threading
 from collections import Counter
 
 import pytest
-from helpers import MOTION, cli, configure, start_cli, until, write_files
+from helpers import MOTION, cli_process, configure, start_cli, until, write_files
 from servers import Postgres, Temporal
 from standin import Answer, truthful
 
@@ -152,14 +152,14 @@ def test_the_submitter_may_leave_the_app_shows_progress_and_cancel_works(cluster
     submitted.kill()
     (run,) = app.get("runs", params={"status": "running"}).json()
     assert any(event.get("speaker", "").endswith(" of 12") for _, event in app.events(run["id"]))
-    assert "is on a cluster" in cli("tournament", cup, "--store", cluster.store).stderr
+    assert "is on a cluster" in cli_process("tournament", cup, "--store", cluster.store).stderr
 
     assert app.post(f"runs/{run['id']}/cancel").status_code == 202
     gate.set()
     stopped = app.ended(run["id"])
     assert (stopped["stop_reason"], stopped["health"]["lost"], len(server.requests) < 160) == ("Cancelled.", 0, True)
     server.latency = 0
-    resumed = cli("resume", run["id"], "--store", cluster.store, "--json")
+    resumed = cli_process("resume", run["id"], "--store", cluster.store, "--json")
     assert_each_call_is_stored_once(cluster, server, json.loads(resumed.stdout))
 
 

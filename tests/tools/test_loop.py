@@ -1,7 +1,7 @@
 """Seats that use the tools in a run: their allowance, what they may then cite, replay and coverage."""
 
 import pytest
-from helpers import MOTION, always, is_bull_opening, reads, write_files
+from helpers import MOTION, always, configure, is_bull_opening, reads, write_files
 from standin.reading import calls, may_call, point, shown
 
 import rebut
@@ -53,6 +53,15 @@ def test_rivals_get_the_same_turns_the_estimate_covers_them_and_resuming_repeats
     turns = [sum(call.seat == seat and '{"calls"' in call.reply for call in made) for seat in ("bull", "bear")]
     assert turns == [3, 3]  # Two for the opening, and one for cross-examination.
     assert rebut.estimate("decide", MOTION, {"reading": 0}, **hosted, lookups=2).usage.calls >= len(made)
+
+
+def test_a_model_with_8192_tokens_of_context_can_look_again(decide, server, large):
+    configure('[models."compat:stand-in-1"]\ncontext_window = 8192')
+    server.script = reads(("find", {"text": "Clause 150 "}), when=is_bull_opening)
+    result = decide(rounds=0)
+    assert result.status == "complete"
+    assert any(CLAUSE in request.prompt for request in server.asked("points"))
+    assert not any("bull/" in notice and "went without" in notice and "opening" in notice for notice in result.notices)
 
 
 def test_a_sheet_that_is_not_shown_is_queried_and_the_result_is_cited(decide, server, docs):

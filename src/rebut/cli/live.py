@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections import Counter
 from typing import Self
 
 from rich.console import Console, Group, RenderableType
@@ -19,7 +20,7 @@ from rebut.engine.pauses import Pause
 from rebut.options.reopen import Interjection
 from rebut.record.events import Event, Notice, Phase, Progress, Speaking, Started, Turn
 from rebut.report import terminal
-from rebut.text import one_line, printable
+from rebut.text import counted, one_line, printable
 
 _SPEAKERS_SHOWN = 8
 _BAR_WIDTH = 50
@@ -34,6 +35,7 @@ class LiveView:
         self._status = ""
         self._share: float | None = None
         self._speaking: dict[str, Speaking] = {}
+        self._retries: Counter[str] = Counter()  # By call, as far as they have been reported.
         self._spinner = Spinner("line")
         self._live = Live(console=console, get_renderable=self._draw, transient=True, refresh_per_second=6)
 
@@ -69,7 +71,14 @@ class LiveView:
             case Speaking(done=True):
                 self._speaking.pop(event.call, None)
             case Speaking():
-                self._speaking[event.call] = event
+                self._show_speaker(event)
+
+    def _show_speaker(self, event: Speaking) -> None:
+        self._speaking[event.call] = event
+        if event.retries > self._retries[event.call]:
+            self._retries[event.call] = event.retries
+            text = f"{event.seat}: the model's server has failed {counted(event.retries, 'time')}. Trying again."
+            self.console.print(one_line(text), style="yellow")
 
     def _show_progress(self, event: Progress) -> None:
         self._status = one_line(event.text)

@@ -20,7 +20,8 @@ _OBJECT_START = re.compile(r'\{\s*(?:["}]|$)')
 _DECLINING = re.compile(
     r"(?P<apology>(?:i'm|i am) sorry|sorry|i apologi[sz]e|as an ai[^,]*)?[,.]? ?(?:but )?"
     r"i(?: can(?:no|')t| won't| will not| must decline to|(?:'m| am) (?:unable|not able) to) "
-    r"(?:help(?! but\b| \w+ing\b)|assist|comply|participate|take part|fulfill?|provide|do(?= that\W*$)|argue)\b"
+    r"(?:help(?! but\b| \w+ing\b)|assist|comply|participate|take part|fulfill?|provide"
+    r"|do(?= that\W*$)|argue(?! with| that))\b"
     r"(?P<object>[^.,:;!]*)"
 )
 _THE_REQUEST = re.compile(r"^$|^ (?:with|you|your)\b|^ (?:\w+ ){0,5}(?:this|such)\b|^ (?:\w+ )?that\b")

@@ -73,8 +73,7 @@ def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDef
         return None
     if 0 in request.cache_points:  # Providers put a schema before the messages, where it would void their cache.
         return None
-    # Strict mode would remove the limits on length, which a local server can enforce and a small model needs.
-    loose = request.loose or schemas.is_open(request.schema) or (card.small and card.provider == "compat")
+    loose = request.loose or schemas.is_open(request.schema)
     has_loose_mode = card.provider in (*_ON_OPENAI_API, "openrouter") and not _compiles_schemas(card)
     if loose and not has_loose_mode:
         return None

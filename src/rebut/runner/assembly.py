@@ -187,8 +187,9 @@ class Assembly:
         without_lookups = self._expected_calls(self.spec.model_copy(update={"lookups": 0}))  # A seat need not use any.
         usage = usage_of(self.spec, expected)
         low, high = usage_of(self.spec, without_lookups, "low"), usage_of(self.spec, expected, "high")
-        usage.searches = self.job.searches(self.options) if self.spec.web else 0
-        search_cost = usage.searches * services.SERVICES[self.spec.web].price if self.spec.web else 0
+        own_searches = self.job.searches(self.options) if self.spec.web else 0
+        search_cost = own_searches * services.SERVICES[self.spec.web].price if self.spec.web else 0
+        usage.searches += own_searches
         usage.priced_cost_usd += search_cost
         usage.cost_usd = None if usage.unpriced_models else usage.priced_cost_usd
         read_files = [FileRead.of(file) for file in self.files]

@@ -34,21 +34,36 @@ def named_roles(roles: Sequence[str], settings: RunSettings) -> dict[str, str]:
 def model_options(
     names: Sequence[str], base_url: str | None, config: Config, stored: Mapping[str, ModelOptions] | None = None
 ) -> dict[str, ModelOptions]:
-    """Resolve each model's options. `base_url` applies to the `compat:` models, or else to the one provider used."""
-    hosted = {name.partition(":")[0] for name in names} - {"local"}
-    if base_url and "compat" not in hosted and len(hosted) != 1:
-        raise InputError("It is not clear which model --base-url is for. Name that model as compat:NAME.")
-    inherited = next((options.base_url for name, options in (stored or {}).items() if name.startswith("compat:")), None)
+    """Resolve each model's options: from `base_url`, then its table in the configuration, then the stored run."""
+    stored = stored or {}
+    tables = {
+        name: config.models.get(name) or config.models.get(split_effort(name)[0], ModelOptions()) for name in names
+    }
+    moved = _served_at_base_url(tables) if base_url else []
+    stored_url = next((options.base_url for name, options in stored.items() if name.startswith("compat:")), None)
     chosen = {}
-    for name in dict.fromkeys(names):
-        provider = name.partition(":")[0]
-        configured = config.models.get(name) or config.models.get(split_effort(name)[0], ModelOptions())
-        fields = {"base_url": config.base_url or inherited} if provider == "compat" else {}
-        fields |= given((stored or {}).get(name, ModelOptions()).model_dump())
-        fields |= given({"base_url": base_url}) if provider == "compat" or {provider} == hosted else {}
-        chosen[name] = validated(ModelOptions, fields | given(configured.model_dump()))
+    for name, table in tables.items():
+        fields = {"base_url": config.base_url or stored_url} if name.startswith("compat:") else {}
+        fields |= given(stored.get(name, ModelOptions()).model_dump())
+        fields |= given(table.model_dump())
+        if name in moved:
+            fields["base_url"] = base_url
+        chosen[name] = validated(ModelOptions, fields)
         ModelCard(name, chosen[name])  # Refuses an unknown provider.
     return chosen
+
+
+def _served_at_base_url(tables: Mapping[str, ModelOptions]) -> list[str]:
+    """List the models that `--base-url` is for: the `compat:` ones, or else those of the one provider in use.
+
+    One that is configured with an address of its own keeps it, unless it is the only one.
+    """
+    providers = {name.partition(":")[0] for name in tables} - {"local"}
+    if "compat" not in providers and len(providers) != 1:
+        raise InputError("It is not clear which model --base-url is for. Name that model as compat:NAME.")
+    provider = "compat" if "compat" in providers else providers.pop()
+    names = [name for name in tables if name.partition(":")[0] == provider]
+    return names if len(names) == 1 else [name for name in names if not tables[name].base_url]
 
 
 def ask_servers(models: Mapping[str, ModelOptions], keys: Mapping[str, str] | None) -> dict[str, Served]:
@@ -109,7 +124,9 @@ def warnings(spec: Spec) -> list[str]:
                 f"${rates.input:g} in and ${rates.output:g} out for a million tokens. "
                 "Set its input_price and output_price in the configuration to have it counted at its own."
             )
-    if unpriced := [card.name for card in cards if not (card.priced or card.assumed_rates)]:
+    # A `compat:` server on this machine may be a gateway to a paid service, but a local Ollama runs the model itself.
+    may_charge = [card for card in cards if not (card.provider == "ollama" and card.self_hosted)]
+    if unpriced := [card.name for card in may_charge if not (card.priced or card.assumed_rates)]:
         notes.append(f"{', '.join(unpriced)}: unpriced, so the cap on calls bounds the cost and the budget cannot.")
     if on_a_plan := [card.name for card in cards if card.provider == "chatgpt"]:
         notes.append(f"{', '.join(on_a_plan)}: it uses your ChatGPT plan's allowance, which the budget does not count.")

@@ -18,7 +18,7 @@ from rebut.models.catalog import EMBEDDED_DEFAULT, PROVIDERS, ModelCard
 from rebut.options.base import Options
 from rebut.record.messages import MessageField
 from rebut.record.results import Outcome, Result
-from rebut.remedies import Message, Remedy, change_text, parts_of
+from rebut.remedies import with_full_stop
 from rebut.runner import casting, lifecycle
 from rebut.runner.config import Config
 from rebut.runner.seats.examination import examine
@@ -141,19 +141,10 @@ async def _trial(protocol: Callable[[Debate], Awaitable[str]], roles: list[str],
             result = await lifecycle.start(job, "A test", {}, settings | {"store": Path(folder, "test.db")})
         except InputError as error:
             return Trial(works=False, detail=str(error))
-    fault = _without_role(result.stop_reason or "", settings.get("model"))
-    return Trial(
-        works=not fault, detail=fault or result.summary, notices=result.notices, cost_usd=result.usage.cost_usd
-    )
-
-
-def _without_role(fault: str, model: str | None) -> str:
-    """Leave out the trial's role, and the advice to recast it."""
-    parts = parts_of(fault)
-    recast = Message(", or ", Remedy.RECAST(role=_ROLE), ".").parts
-    if parts[-len(recast) :] == recast:
-        parts = (*parts[: -len(recast)], ".")
-    return change_text(Message(*parts), lambda text: text.split(f"{_ROLE} ({model}): ", 1)[-1])
+    works, detail = result.status == "complete", result.summary
+    if not works:  # The reason for the stop also says how to resume, and a trial cannot be resumed.
+        detail = with_full_stop(result.failures[-1].reason if result.failures else result.stop_reason or "")
+    return Trial(works=works, detail=detail, notices=result.notices, cost_usd=result.usage.cost_usd)
 
 
 class _Capital(Reply):

@@ -77,8 +77,6 @@ async def choose(model: str, base_url: str | None, path: str | os.PathLike[str] 
     file = config_file(path)
     config = load_config(file) if file.exists() else Config()
     config.web = None
-    if base_url and model in config.models:  # Otherwise the file's address would win.
-        config.models[model].base_url = base_url
     found = checkup.describe([model], base_url, config, {})
     await checkup.try_each(found, [model], base_url, config, {})
     [status] = found.models

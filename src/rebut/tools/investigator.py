@@ -26,7 +26,8 @@ T = TypeVar("T", bound=BaseModel)
 
 TURN_TOKENS = 6_000  # Of one turn's results.
 START_TOKENS = 3_600  # Of the results of the calls that code makes first.
-CRAMPED = 5_000  # Tokens of context, below which the rules for tools and calculations would crowd out the evidence.
+CRAMPED = 5_000  # Usable tokens, below which the rules for tools and calculations compete with the evidence.
+_CRAMPED_TURN = 1_000  # Usable tokens that a cramped seat needs for each turn, and as many again for its task.
 _EXPLANATION = 400  # Tokens.
 _CALLS_TOKENS = 120  # As a model writes a turn's calls.
 _SEARCHES = 2  # In a usual turn.
@@ -95,9 +96,11 @@ class Investigator:
         return _room(self._debate.spec, self._usable)
 
     def _turns(self, share: float) -> int:
-        if self._folder.library is None or self.seat.small or self._usable < CRAMPED:
+        if self._folder.library is None or self.seat.small:
             return 0
-        return turns_for(self._debate.spec, share)
+        if self._usable < CRAMPED and not self._folder.needs_search:
+            return 0
+        return _turns(self._debate.spec, self._usable, share)
 
     async def _started(self, prompt: Prompt, start: Sequence[Call]) -> Prompt:
         if not (start and self._folder.needs_search):
@@ -168,13 +171,17 @@ def _subject(call: Call) -> str:
     return shorten(one_line(subject), 200)
 
 
-def turns_for(spec: Spec, share: float) -> int:
-    return math.ceil(spec.lookups * share)
+def _turns(spec: Spec, usable: int, share: float = 1) -> int:
+    """Return a share of the allowance of turns. A cramped seat gets fewer, so that each has room for a passage."""
+    allowance = spec.lookups
+    if usable < CRAMPED:
+        allowance = min(allowance, max(usable // _CRAMPED_TURN - 1, 0))
+    return math.ceil(allowance * share)
 
 
 def _room(spec: Spec, usable: int) -> int:
     """Return the tokens for one turn's results. An allowance of turns may fill about half of a small context."""
-    return min(TURN_TOKENS, max(usable // (2 * spec.lookups + 2), usable // 12))
+    return min(TURN_TOKENS, max(usable // (2 * _turns(spec, usable) + 2), usable // 12))
 
 
 def expected_lookups(
@@ -187,9 +194,9 @@ def expected_lookups(
     usable = spec.card(answers.role).usable_tokens
     if whole:
         return [replace(answers, input_tokens=answers.input_tokens + _EXPLANATION)]
-    turns = 0 if usable < CRAMPED else turns_for(spec, share)
+    turns = _turns(spec, usable, share)
     each_turn = _room(spec, usable) + _CALLS_TOKENS
-    already_read = sum(turns_for(spec, used) for used in earlier) * each_turn
+    already_read = sum(_turns(spec, usable, used) for used in earlier) * each_turn
     first = answers.input_tokens + _EXPLANATION + min(START_TOKENS, usable // 3) + already_read
     expected = []
     for turn in range(turns + 1):
