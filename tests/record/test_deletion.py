@@ -33,7 +33,7 @@ def assert_gone(text, *exported):
     assert places_holding(text) == []
     for name in exported:
         assert [kind for kind, export in exports_of(name).items() if text.lower() in export.lower()] == []
-    for run in rebut.runs():
+    for run in rebut.runs():  # Each must still open, too.
         assert text not in whole(run.id)
 
 
@@ -78,7 +78,17 @@ def test_an_earlier_version_goes_with_the_last_run_that_read_it(decide, docs, se
     assert rebut.reopen(later.id, facts="Fares are free.").status == "complete"
 
 
-def test_a_deleted_follow_up_is_gone_from_later_ones(database, decide):
+def test_a_draft_stays_for_as_long_as_its_audit_does(decide, hosted, tmp_path):
+    draft = write_files(tmp_path, {"paper.md": "The tram line improves the air, writes Zqauthor."}) / "paper.md"
+    audit = rebut.check(draft=draft, **hosted)
+    later = decide(from_run=audit.id, docs=None)
+    rebut.delete(rebut.ask(later.id, "What of the air?").id)
+    assert "Zqauthor" in rebut.commented(audit.id)
+    rebut.delete(audit.id)
+    assert places_holding("Zqauthor") == []
+
+
+def test_a_deleted_follow_up_is_gone_from_later_ones(decide):
     run = decide()
     asked = [rebut.ask(run.id, question) for question in ("Will Zqchairs retire?", "What of the air?", "And drivers?")]
     assert "Zqchairs" in asked[2].answer
@@ -103,7 +113,7 @@ def test_a_run_in_the_middle_leaves_a_gap_and_the_last_one_hands_back_to_the_one
     assert not rebut.reopen(first.case, facts="Fares are free.").what_if
 
 
-def test_a_whole_case_goes_and_leaves_another_with_the_same_files_whole(database, decide, docs):
+def test_a_whole_case_goes_and_leaves_another_with_the_same_files_whole(decide, docs):
     run, other = decide(context="Zqchairs will retire."), decide(docs=docs / "air.txt")
     rebut.ask(rebut.reopen(run.case, facts="The tram line harms Zqlatest.").id, "Who is Zqaskers?")
     assert rebut.delete(run.case) == run.case
@@ -121,7 +131,8 @@ def test_a_source_is_erased_from_a_run_of_any_format(name, hosted, server):
     rebut.ask(run.id, "Who is paid?")
     assert MARK in whole(run.id)
     assert rebut.delete(run.case, source="a payroll.txt").endswith("a payroll.txt")
-    assert_gone(MARK, run.case)
+    assert_gone(MARK)
+    assert run.id in rebut.export(run.case, "html")
     assert places_holding("91,250") == []
     assert rebut.show(run.id).question == run.question
     del server.requests[:]
@@ -234,24 +245,25 @@ def test_the_command_erases_a_source_and_refuses_a_name_that_fits_none(decide):
 def test_the_file_shrinks_and_loses_the_text_while_a_server_has_it_open(decide):
     home = Path(os.environ["REBUT_HOME"])
     with Store():
-        empty = sum(each.stat().st_size for each in home.glob("rebut.db*") if each.is_file())
+        empty = sum(file.stat().st_size for file in home.glob("rebut.db*") if file.is_file())
         run = decide(context="Zanzibar " * 5_000)
         rebut.delete(run.id)
-        files = [each for each in home.rglob("*") if each.is_file()]
-        assert not any(b"Zanzibar" in each.read_bytes() for each in files)
-        assert sum(each.stat().st_size for each in files) <= empty
+        files = [path for path in home.rglob("*") if path.is_file()]
+        assert not any(b"Zanzibar" in file.read_bytes() for file in files)
+        assert sum(file.stat().st_size for file in files) <= empty
 
 
 def test_a_plan_keeps_its_files_names_and_its_workspace_outlives_it_only_for_a_linked_run(serve):
     app = serve()
     names = ["Q1 costs (£).json", "src/main.py", "logo.bin", ".env", "src/main.py"]
-    run = app.ended(app.start(format="plan", question=TASK, documents=[{"name": e, "text": "{}"} for e in names]))
+    uploads = [{"name": name, "text": "{}"} for name in names]
+    run = app.ended(app.start(format="plan", question=TASK, documents=uploads))
     workspace = Path(run["workspace"])
-    kept = {each.relative_to(workspace).as_posix() for each in workspace.rglob("*") if each.is_file()}
+    kept = {path.relative_to(workspace).as_posix() for path in workspace.rglob("*") if path.is_file()}
     assert kept == {*names[:3], "env", "src_main.py"}
     assert ".env is in the workspace as env." in run["notices"]
     assert (run["sources"]["skipped"], run["needs_answer"]) == ([], True)
-    assert [each.needs_answer for each in rebut.runs()] == [True]
+    assert [listed.needs_answer for listed in rebut.runs()] == [True]
 
     fork = rebut.resume(run["id"], fork=True, yes=True)
     app.delete(f"runs/{run['id']}")

@@ -1,13 +1,14 @@
 """Deleting runs. Their prompts and replies go, and of their entries only what later runs build on stays."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from sqlalchemy import Connection, delete, or_, select, update
 
-from rebut.case.case import ClaimKey
+from rebut.case.case import Case, ClaimKey
 from rebut.case.entries import (
     ABOUT_SOURCES,
     ENTRIES,
+    Added,
     Claimed,
     Entry,
     Found,
@@ -28,7 +29,7 @@ from rebut.record.tables import budgets, cases, entries, runs, states
 
 
 def delete_runs(store: Store, run_ids: Collection[str]) -> list[str]:
-    """Delete these runs with their parts. Returns the digests of the files whose text is no longer stored."""
+    """Delete these runs with their parts. Return the digests of the files whose text is no longer stored."""
     doomed = or_(runs.c.id.in_(run_ids), runs.c.study.in_(run_ids))
     with store.writing() as connection:
         case_ids = set(connection.scalars(select(states.c.case_id).select_from(RUNS_WITH_STATES).where(doomed)))
@@ -43,13 +44,14 @@ def delete_runs(store: Store, run_ids: Collection[str]) -> list[str]:
 
 
 def delete_file(store: Store, case_id: str, name: str) -> tuple[Erased, list[str]]:
-    """Erase a file from a case. Also returns the digests of its versions that no other case holds."""
+    """Erase a file from a case. Also return the digests of its versions that no other case holds."""
     with store.writing() as connection:
         erased = erase_file(connection, history_in(connection, case_id, lock=True), name)
         return erased, drop_unused_files(connection)
 
 
 def _tidy(connection: Connection, case_id: str) -> None:
+    """Clear out of a case whatever only its deleted runs needed."""
     history = history_in(connection, case_id, lock=True)
     living = set(connection.scalars(select(runs.c.id).select_from(RUNS_WITH_STATES).where(states.c.case_id == case_id)))
     if not living:
@@ -94,18 +96,17 @@ def _erase_struck_files(connection: Connection, history: History, living: Collec
 
 def _forget_deleted_inquiries(connection: Connection, history: History, living: Collection[str]) -> None:
     """Drop the question, debate and rulings of each inquiry that has no run left."""
-    stored = {run_id: _entries_of(connection, run_id) for run_id in history.states}
     kept_inquiries = {history.states[run_id].inquiry for run_id in living}
     wanted: set[ClaimKey] = set()
-    has_research = False
+    is_researched_later = False  # Research builds on all of a case's earlier research.
     for state in reversed(history.states.values()):  # A claim is only ever wanted by a later state.
         is_kept = state.inquiry in kept_inquiries
         dropped = []
-        for position, entry in sorted(stored[state.run_id].items(), reverse=True):
-            has_research |= is_kept and isinstance(entry, Researched)
-            if not (
-                is_kept or _is_wanted(entry, state, wanted) or (has_research and isinstance(entry, Found | Researched))
-            ):
+        for position, entry in sorted(_entries_of(connection, state.run_id).items(), reverse=True):
+            if is_kept and isinstance(entry, Researched):
+                is_researched_later = True
+            is_built_on = is_researched_later and isinstance(entry, Found | Researched)
+            if not (is_kept or is_built_on or _is_wanted(entry, state, wanted)):
                 dropped.append(position)
             elif isinstance(entry, Inherited):
                 wanted.add((entry.inquiry, entry.claim))
@@ -115,18 +116,27 @@ def _forget_deleted_inquiries(connection: Connection, history: History, living: 
 
 
 def _release_unread_versions(connection: Connection, history: History, living: Collection[str]) -> None:
-    """Let go of the text of each version of a file that no remaining inquiry has had or quotes."""
+    """Let go of the text of each version of a file that no remaining inquiry has had, quotes or audited."""
     kept_inquiries = {history.states[run_id].inquiry for run_id in living}
     needed: set[str] = set()
-    for run_id in (run_id for run_id, state in history.states.items() if state.inquiry in kept_inquiries):
-        case = case_in(connection, history, run_id)
-        sources = case.sources
-        needed.update(file.digest for name, file in sources.files.items() if name not in sources.removed)
-        for evidence in (evidence for claim in case.claims for evidence in claim.evidence):
-            versions = sources.versions.get(sources.file_of(evidence.source, evidence.version), [])
-            needed.update(file.digest for file in versions if file.digest.startswith(evidence.version))
+    for run_id, state in history.states.items():
+        if state.inquiry in kept_inquiries:
+            draft = connection.scalar(select(runs.c.spec["options", "draft"].as_string()).where(runs.c.id == run_id))
+            needed.update(file.digest for file in _files_in_use(case_in(connection, history, run_id), draft))
     unread = entries.c.run_id.in_(history.states) & entries.c.file_digest.not_in(needed)
     connection.execute(update(entries).where(unread).values(file_digest=None))
+
+
+def _files_in_use(case: Case, draft: str | None) -> Iterator[Added]:
+    """Yield a state's current files, the earlier versions that its claims quote, and the draft of this name."""
+    sources = case.sources
+    yield from (file for name, file in sources.files.items() if name not in sources.removed)
+    for claim in case.claims:
+        for evidence in claim.evidence:
+            versions = sources.versions.get(sources.file_of(evidence.source, evidence.version), [])
+            yield from (file for file in versions if file.digest.startswith(evidence.version))
+    if draft and draft in sources.drafts:
+        yield sources.drafts[draft]
 
 
 def _is_wanted(entry: Entry, state: State, claims: Collection[ClaimKey]) -> bool:
