@@ -23,12 +23,20 @@ def release(request):
 
 
 @pytest.fixture
-def shown(request, release, server, tmp_path):
+def unmigrated(request, release, server, tmp_path):
     """Make a frozen store the default one, not yet migrated, and return what its release showed of it."""
     if "database" in request.fixturenames:
         request.getfixturevalue("database")
     path = Path(os.environ["REBUT_HOME"], "rebut.db")
-    frozen.write_sqlite(release, path, write_files(tmp_path, frozen.FILES), server.url)
+    frozen.write_sqlite(frozen.script(release), path, write_files(tmp_path, frozen.FILES), server.url)
     if address := os.environ.get("REBUT_STORE"):
         frozen.copy(path, address, frozen.REVISIONS[release])
+    return frozen.shown(release, tmp_path)
+
+
+@pytest.fixture
+def shown(release, server, tmp_path):
+    """Do the same with a store that has been migrated, which is done only once for all tests."""
+    path = Path(os.environ["REBUT_HOME"], "rebut.db")
+    frozen.write_sqlite(frozen.migrated_script(release), path, write_files(tmp_path, frozen.FILES), server.url)
     return frozen.shown(release, tmp_path)

@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import MetaData, create_engine, text
 
 from rebut.record import migrations
 from rebut.record.databases import database_at
+from rebut.record.store import Store
 
 HERE = Path(__file__).parent
 FIRST, SECOND = "fa07175", "b89041f"
@@ -30,10 +32,26 @@ def shown(release, folder):
     return json.loads(_read(release, "shown.json.xz").replace(FOLDER, folder.as_posix()))
 
 
-def write_sqlite(release, path, folder, address=ADDRESS):
-    script = _read(release, "store.sql.xz").replace(FOLDER, folder.as_posix()).replace(ADDRESS, address)
+def script(release):
+    """Return the SQL that writes a release's store."""
+    return _read(release, "store.sql.xz")
+
+
+@cache
+def migrated_script(release):
+    """Migrate a release's store, and return the SQL that writes the result."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        write_sqlite(script(release), folder / "rebut.db", folder)
+        Store(folder / "rebut.db").close()
+        with closing(sqlite3.connect(folder / "rebut.db")) as store:
+            return "\n".join(store.iterdump()).replace(folder.as_posix(), FOLDER)
+
+
+def write_sqlite(sql, path, folder, address=ADDRESS):
+    sql = sql.replace(FOLDER, folder.as_posix()).replace(ADDRESS, address)
     with closing(sqlite3.connect(path)) as store:
-        store.executescript("PRAGMA synchronous = OFF;" + script)
+        store.executescript("PRAGMA synchronous = OFF;" + sql)
 
 
 def copy(path, location, revision):

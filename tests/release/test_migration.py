@@ -73,7 +73,7 @@ def claims_shown(then):
 
 
 @pytest.mark.parametrize(("database", "release"), [("sqlite", FIRST), ("postgresql", SECOND)], indirect=["database"])
-def test_a_migration_that_is_interrupted_at_its_last_step_changes_nothing(database, shown):
+def test_a_migration_that_is_interrupted_at_its_last_step_changes_nothing(database, unmigrated):
     def interrupt(connection, cursor, statement, *_):
         if statement.strip() == "DROP TABLE inherited_calls":
             raise KeyboardInterrupt
@@ -86,7 +86,7 @@ def test_a_migration_that_is_interrupted_at_its_last_step_changes_nothing(databa
     finally:
         event.remove(Engine, "after_cursor_execute", interrupt)
     assert every_row() == before
-    then = shown["runs"]["decide-capable-finished"]
+    then = unmigrated["runs"]["decide-capable-finished"]
     assert rebut.show(then["id"]).summary == then["summary"]
 
 
@@ -121,6 +121,14 @@ def test_a_family_becomes_one_case_that_is_stored_once(shown):
 
 
 @second_release
+def test_a_later_plan_from_an_older_run_does_not_undo_a_strike(unmigrated):
+    ids = ids_of(unmigrated)
+    edit_old_store(("UPDATE runs SET parent = ? WHERE id = ?", ids["case-edit"], ids["case-plan"]))
+    current = rebut.show(rebut.show(ids["case-plan"]).case)
+    assert (current.id, current.struck) == (ids["case-rejudge"], unmigrated["runs"]["case-strike-finished"]["struck"])
+
+
+@second_release
 def test_a_file_that_was_edited_is_known_in_its_folder(shown, tmp_path):
     edited = ids_of(shown)["case-edit"]
     folder = write_files(
@@ -138,20 +146,20 @@ def test_a_file_that_was_edited_is_known_in_its_folder(shown, tmp_path):
 @pytest.mark.parametrize(
     ("deleted", "its_parent"), [("case-fact", "case-decide"), ("case-decide", "case-research"), ("case-research", None)]
 )
-def test_a_deleted_run_is_a_gap_and_its_calls_are_gone(shown, deleted, its_parent):
-    ids = ids_of(shown)
+def test_a_deleted_run_is_a_gap_and_its_calls_are_gone(unmigrated, deleted, its_parent):
+    ids = ids_of(unmigrated)
     delete_as_the_release_did(ids[deleted], ids.get(its_parent))
     with Store() as store:
         view = case_view(store, ids["case-rejudge"])
         assert ids[deleted] in [gap.id for gap in view.gaps]
         assert view.current.id == ids["case-rejudge"]
     for name in ("case-objection", "case-branch", "case-rejudge"):
-        assert claims_in_case(ids[name]) == claims_shown(shown["runs"][f"{name}-finished"]), name
-        assert len(rebut.audit(ids[name]).events) == shown["events"][f"{name}-finished"], name
+        assert claims_in_case(ids[name]) == claims_shown(unmigrated["runs"][f"{name}-finished"]), name
+        assert len(rebut.audit(ids[name]).events) == unmigrated["events"][f"{name}-finished"], name
     assert "An inherited reply." not in str(every_row())
     assert rebut.reopen(view.id, facts="The tram line harms the old bridge.").status == "complete"
     if deleted == "case-research":
-        again, then = rebut.rejudge(ids["research-struck"]), shown["runs"]["research-struck-finished"]
+        again, then = rebut.rejudge(ids["research-struck"]), unmigrated["runs"]["research-struck-finished"]
         assert {belief.text for belief in again.beliefs} == {belief["text"] for belief in then["beliefs"]}
 
 
@@ -165,7 +173,7 @@ def test_deleting_every_run_leaves_no_text(shown, monkeypatch):
 
 
 @pytest.mark.parametrize("release", [FIRST])
-def test_text_keeps_the_sentences_that_the_first_release_cut_it_into(shown):
+def test_text_keeps_the_sentences_that_the_first_release_cut_it_into(unmigrated):
     clause = "The tenant shall not:\n\n- sublet the shop\n- keep animals"  # Today's rules make one sentence of it.
     edit_old_store(("INSERT INTO documents VALUES ('lease', 0, NULL, ?, '[]')", clause))
     with Store() as store:
@@ -176,8 +184,8 @@ def test_text_keeps_the_sentences_that_the_first_release_cut_it_into(shown):
 
 
 @pytest.mark.parametrize("release", [FIRST])
-def test_a_narration_that_the_memo_lacks_is_added_to_it(shown):
-    run_id = ids_of(shown)["decide-small"]
+def test_a_narration_that_the_memo_lacks_is_added_to_it(unmigrated):
+    run_id = ids_of(unmigrated)["decide-small"]
     edit_old_store(("UPDATE runs SET outcome = json_set(outcome, '$.narration', 'Trams won.') WHERE id = ?", run_id))
     assert "Trams won." in rebut.export(run_id, "markdown")
 

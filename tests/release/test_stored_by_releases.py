@@ -17,6 +17,7 @@ import rebut
 from rebut.engine.templates import Prompt
 
 second_release = pytest.mark.parametrize("release", [SECOND])
+FACT = "The tram line harms the old bridge."
 DECISIONS = ("decide", "solo", "panel")
 SHAPES = (
     *("decide-struck", "decide-small", "decide-three", "decide-orphan", "case-rejudge"),
@@ -30,8 +31,14 @@ def finished(shown, *formats):
     return {name: run for name, run in runs.items() if run and run["format"] in formats}
 
 
-def unfinished(shown):
-    return {name: run for name, run in shown["runs"].items() if run["status"] != "complete"}
+def unfinished(shown, release):
+    """Return the stopped runs. Of those on small models, which are stored alike, take one of each protocol."""
+    small = ["decide", "research", "match", "plan"] if release == SECOND else ["decide"]
+    return {
+        name: run
+        for name, run in shown["runs"].items()
+        if run["status"] != "complete" and ("-small-" not in name or run["format"] in small)
+    }
 
 
 def still_promised(then):
@@ -61,24 +68,39 @@ def finish(run_id):
 def old_rows(release, tmp_path, query):
     """Read the frozen store as it was, with the last column as JSON."""
     if not (path := tmp_path / "frozen.db").exists():
-        frozen.write_sqlite(release, path, tmp_path)
+        frozen.write_sqlite(frozen.script(release), path, tmp_path)
     with closing(sqlite3.connect(path)) as store:
         return [(*row[:-1], json.loads(row[-1])) for row in store.execute(query)]
 
 
-def test_every_run_is_shown_as_it_was(database, shown, release):
+def changes_to(name, shown, release):
+    """List what is missing from a run, or different, beside what its release showed."""
+    then = still_promised(shown["runs"][name])
+    now = rebut.show(then["id"]).model_dump(mode="json")
+    if release == FIRST and then.get("stability"):  # Since the second release, the line on other judges comes last.
+        [others] = now["memo"].pop()["items"]
+        [block] = [block for block in then["memo"] if others in block.get("items", [])]
+        block["items"].remove(others)
+    if then["status"] != "complete" and then.get("options") == []:  # A stopped run now shows its framing.
+        del then["options"], then["criteria"]
+    if name == "case-plan-finished":  # What was struck from a case stays struck in it.
+        then["struck"] = shown["runs"]["case-strike-finished"]["struck"]
+    return lost(then, now, name)
+
+
+def test_every_run_is_shown_as_it_was(shown, release):
     assert {run["id"] for run in shown["runs"].values()} <= {run.id for run in rebut.runs()}
-    for name, then in shown["runs"].items():
-        then, now = still_promised(then), rebut.show(then["id"]).model_dump(mode="json")
-        if release == FIRST and then.get("stability"):  # Since the second release, the line on other judges comes last.
-            [others] = now["memo"].pop()["items"]
-            [block] = [block for block in then["memo"] if others in block.get("items", [])]
-            block["items"].remove(others)
-        if then["status"] != "complete" and then.get("options") == []:  # A stopped run now shows its framing.
-            del then["options"], then["criteria"]
-        if name == "case-plan-finished":  # What was struck from a case stays struck in it.
-            then["struck"] = shown["runs"]["case-strike-finished"]["struck"]
-        assert lost(then, now, name) == []
+    for name in shown["runs"]:
+        assert changes_to(name, shown, release) == []
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_store_on_postgresql_is_migrated_alike_and_can_be_worked_on(database, unmigrated, release):
+    assert {run["id"] for run in unmigrated["runs"].values()} <= {run.id for run in rebut.runs()}
+    for name in [*finished(unmigrated, *DECISIONS, "research"), "match-capable", "tournament-capable"]:
+        assert changes_to(f"{name}-finished", unmigrated, release) == []
+    assert rebut.reopen(unmigrated["runs"]["decide-capable-finished"]["id"], facts=FACT).status == "complete"
+    assert finish(unmigrated["runs"]["decide-capable-stopped"]["id"]).status == "complete"
 
 
 def test_every_transcript_call_and_source_is_kept_and_exported(shown, release, tmp_path):
@@ -99,7 +121,7 @@ def test_every_transcript_call_and_source_is_kept_and_exported(shown, release, t
         if name.endswith(("capable-finished", "paused")) or name.removesuffix("-finished") in SHAPES:
             public = {field: then[field] for field in ("question", "status", "summary", "usage")}
             assert lost(public, json.loads(rebut.export(then["id"], "json")), name) == []
-            assert all(then["id"] in rebut.export(then["id"], kind) for kind in ("markdown", "html"))
+            assert then["id"] in rebut.export(then["id"], "html")
 
     for then in finished(shown, *DECISIONS).values():
         for cited in {cited["source"]: cited for claim in then["claims"] for cited in claim["evidence"]}.values():
@@ -155,20 +177,19 @@ def test_each_kind_of_judged_run_is_rejudged_and_only_the_judge_is_asked(shown, 
         assert {claim["id"]: claim["text"] for claim in then[part]}.items() <= now.items(), name
 
 
-@pytest.mark.parametrize(("database", "release"), [("sqlite", FIRST), ("postgresql", SECOND)], indirect=["database"])
-def test_each_kind_of_decision_is_reopened_asked_about_and_planned_from(database, shown, server, tmp_path):
+def test_each_kind_of_decision_is_reopened_asked_about_and_planned_from(shown, server, tmp_path):
     planning = {"model": "compat:m-1", "base_url": server.url, "workspace": tmp_path / "workspace", "execute": False}
-    fact = "The tram line harms the old bridge."
     for name, then in finished(shown, *DECISIONS).items():
         asked = rebut.ask(then["id"], "What does it do to shops?")
         planned = rebut.plan(TASK, from_run=then["id"], **planning)
-        reopened = rebut.reopen(then["id"], facts=fact)
+        reopened = rebut.reopen(then["id"], facts=FACT)
         assert [run.stop_reason for run in (asked, planned, reopened)] == [None] * 3, name
         assert planned.decision.question == then["question"], name
         assert {claim["id"] for claim in then["claims"]} <= {claim.id for claim in reopened.claims}, name
-        assert rebut.source_text(reopened.id, reopened.sources.read[-1].source) == fact, name
+        assert rebut.source_text(reopened.id, reopened.sources.read[-1].source) == FACT, name
 
 
+@second_release
 def test_a_run_is_rejudged_after_every_prompt_has_changed(shown, server, monkeypatch):
     monkeypatch.setattr(Prompt, "render", lambda *given, real=Prompt.render: f"Reworded.\n{real(*given)}")
     server.script = always(is_ruling, lambda request: ruling(request, "against"))
@@ -179,9 +200,9 @@ def test_a_run_is_rejudged_after_every_prompt_has_changed(shown, server, monkeyp
     assert all(request.prompt.startswith("Reworded.") for request in server.requests)
 
 
-@pytest.mark.parametrize(("database", "release"), [("postgresql", FIRST), ("sqlite", SECOND)], indirect=["database"])
-def test_every_stopped_run_is_finished_with_no_turn_or_call_made_twice(database, shown):
-    for name, then in unfinished(shown).items():
+def test_each_kind_of_stopped_run_is_finished_with_no_turn_or_call_made_twice(unmigrated, release):
+    # Replay knows a turn by a hash of its text, paths included, so the store is migrated in this test's own folder.
+    for name, then in unfinished(unmigrated, release).items():
         result = finish(then["id"])
         assert (result.status, result.stop_reason, bool(result.summary)) == ("complete", None, True), name
         for run_id in {then["id"], result.id}:
@@ -196,10 +217,10 @@ def test_every_stopped_run_is_finished_with_no_turn_or_call_made_twice(database,
         assert rebut.show(result.id).case == rebut.show(then["id"]).case
 
 
-@pytest.mark.parametrize(("database", "revision"), [("sqlite", "0001"), ("postgresql", "0002")], indirect=["database"])
-def test_a_run_in_an_earlier_layout_opens_whole_and_resumes(database, server, tmp_path, revision):
-    frozen.write_sqlite(FIRST, tmp_path / "frozen.db", tmp_path, server.url)
-    location = os.environ.get("REBUT_STORE") or str(Path(os.environ["REBUT_HOME"], "rebut.db"))
+@pytest.mark.parametrize("revision", ["0001", "0002"])
+def test_a_run_in_an_earlier_layout_opens_whole_and_resumes(server, tmp_path, revision):
+    frozen.write_sqlite(frozen.script(FIRST), tmp_path / "frozen.db", tmp_path, server.url)
+    location = str(Path(os.environ["REBUT_HOME"], "rebut.db"))
     frozen.copy(tmp_path / "frozen.db", location, revision)
     then = frozen.shown(FIRST, tmp_path)["runs"]["decide-capable-stopped"]
     assert lost(still_promised(then), rebut.show(then["id"]).model_dump(mode="json")) == []

@@ -11,6 +11,7 @@ from rebut.record.migrations.one_case.old_runs import Json, OldRun, digest
 from rebut.record.migrations.one_case.reports import panel_reports, report, research_reports
 from rebut.record.migrations.one_case.sources import Quotations, source_changes
 
+_NO_ANSWER = ("plan", "check", "match")  # Formats that settle no question of a case.
 _BLOCK_DEFAULTS: dict[str, Json] = {
     "heading": {"appendix": False},
     "text": {"evidence": []},
@@ -35,7 +36,7 @@ class State:
 
     @property
     def line(self) -> list["State"]:
-        """The states that lead to this one, from the first to itself."""
+        """Return the states that lead to this one, from the first to itself."""
         line = [self]
         while base := line[-1].base:
             line.append(base)
@@ -43,7 +44,7 @@ class State:
 
     @property
     def adds(self) -> bool:
-        """Whether earlier states lack evidence that this one has."""
+        """Tell whether earlier states lack evidence that this one has."""
         is_rejudging = self.link == "rejudge" and not self.forks
         return self.run.status in ("complete", "deleted") and self.link not in ASIDES and not is_rejudging
 
@@ -163,7 +164,7 @@ class History:
         ]
         if not finished:
             return None
-        latest = max(finished, key=lambda state: (sum(before.adds for before in state.line), state.run.created_at))
+        latest = max(finished, key=_precedence)
         main_line = {state.run.id: state for state in latest.line}
         for state in self.states.values():
             if state.run.id in main_line:
@@ -174,6 +175,13 @@ class History:
                 included = {name for before in state.line for name in (before.run.id, before.forks)}
                 state.what_if = any(main.adds and name not in included for name, main in main_line.items())
         return latest.run.id
+
+
+def _precedence(state: State) -> tuple[int, float, float]:
+    """Rank a branch by its work on the case's questions. A plan from an older run must not outrank a later strike."""
+    work = [before for before in state.line if before.run.format not in _NO_ANSWER]
+    last_worked_on = work[-1].run.created_at if work else 0
+    return sum(before.adds for before in work), last_worked_on, state.run.created_at
 
 
 def _with_block_defaults(event: Json) -> Json:

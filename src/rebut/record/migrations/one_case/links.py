@@ -70,6 +70,7 @@ def deleted_run(run_id: str, heir: OldRun, parent: OldRun | None) -> OldRun:
         pins = [pin for pin in heir.pins if pin["name"] not in new]
         known = {entry["old"] for entry in copied if entry["type"] == "replaced"}
         replaced = [pair for pair in heir.spec.get("replaced", []) if pair["old"] in known]
+    outcome = (heir.inheritance or {}).get("outcome") or heir.outcome
     return replace(
         heir,
         id=run_id,
@@ -77,7 +78,7 @@ def deleted_run(run_id: str, heir: OldRun, parent: OldRun | None) -> OldRun:
         status="deleted",
         created_at=heir.created_at - 0.001,
         spec=heir.spec | {"replaced": replaced},
-        outcome=(heir.inheritance or {}).get("outcome") or heir.outcome if link in CONTINUATIONS else {},
+        outcome=outcome if link in CONTINUATIONS else {},
         pins=pins,
         entries=copied,
         events=[],

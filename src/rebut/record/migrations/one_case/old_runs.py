@@ -33,7 +33,7 @@ class OldRun:
 
     @property
     def inheritance(self) -> Json | None:
-        """The case, events and outcome that it was handed."""
+        """Return the case, events and outcome that it was handed."""
         return self.steps["inheritance"]["value"] if "inheritance" in self.steps else None
 
 

@@ -26,7 +26,7 @@ def research_reports(outcome: Json) -> list[Json]:
     reports = [
         report("frame", outcome["frame"]),
         *(report("editions", editions) for editions in outcome.get("editions", [])),
-        *(report("round", round) for round in outcome["rounds"]),
+        *(report("round", played) for played in outcome["rounds"]),
         {"type": "numbered", "numbers": numbers},
     ]
     if outcome["ended_because"]:
