@@ -15,7 +15,7 @@ from rebut.case.claims import Claim, Evidence
 from rebut.record.blocks import Claims, Heading, Table, Text
 from rebut.record.results import FileRead, Record, Result, Sources
 from rebut.remedies import Message, Remedy
-from rebut.report import document, terminal
+from rebut.report import document, terminal, word
 from rebut.report.exports import EXPORTS
 
 
@@ -128,3 +128,14 @@ def test_a_memo_for_others_gives_causes_without_advice(kind):
     said = read(kind, advised)
     assert "All roles share one model." in said
     assert not any(words in said for words in ("--role", "rejudge", "To have the judge"))
+
+
+def test_files_that_share_only_the_root_folder_leave_other_slashes_alone():
+    read = [FileRead(source=name, documents=1) for name in ("/home/lease.txt", "/mnt/costs.txt")]
+    working = Text(text="It is 10 / 4 a week.")
+    head = {"id": "1", "format": "new", "status": "complete", "question": "Rent?", "created_at": 0}
+    assert document.memo(Result(**head, memo=[working], sources=Sources(read=read)))[0] == working
+
+
+def test_a_word_file_takes_a_title_that_xml_cannot_hold():
+    assert docx.Document(io.BytesIO(word.render("Rent\uffff?", "", []))).core_properties.title == "Rent\ufffd?"

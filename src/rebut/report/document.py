@@ -293,7 +293,8 @@ def _shared_folder(sources: Sources) -> str:
         return ""
     # A web page is in no folder, and nor is a statement or a file that was uploaded alone.
     in_folders = [file.source for file in sources.read if file_name(file.source) != file.source]
-    return re.sub(r"[^/\\]*$", "", os.path.commonprefix(in_folders))  # noqa: RUF071  Cut back to a folder.
+    folder = re.sub(r"[^/\\]*$", "", os.path.commonprefix(in_folders))  # noqa: RUF071  Cut back to a folder.
+    return "" if folder == "/" else folder
 
 
 def _footnote_names(sources: Sources) -> dict[str, str]:

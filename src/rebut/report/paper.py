@@ -75,7 +75,7 @@ def lay_out(title: str, summary: str, blocks: Iterable[Block], dateline: str = "
 
 def line(style: LineStyle, *parts: str | Span, note: int = 0) -> PrintLine:
     given = [Span(part) if isinstance(part, str) else part for part in parts]
-    spans = [Span(_tidy(span.text), span.style, span.note) for span in given if span.text]
+    spans = [Span(fit_for_xml(span.text), span.style, span.note) for span in given if span.text]
     body = "".join(span.text for span in spans if span.style == "plain") or "".join(span.text for span in spans)
     direction = next(
         (bidi_class for bidi_class in map(unicodedata.bidirectional, body) if bidi_class in ("L", "R", "AL")), "L"
@@ -83,8 +83,9 @@ def line(style: LineStyle, *parts: str | Span, note: int = 0) -> PrintLine:
     return PrintLine(style, spans, direction != "L", note)
 
 
-def _tidy(text: str) -> str:
-    return re.sub("[\ufffe\uffff]", "\ufffd", printable(storable(text)))  # XML has no place for those two.
+def fit_for_xml(text: str) -> str:
+    """Take out the characters that a Word file cannot hold."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", printable(storable(text)))
 
 
 def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | PrintGrid]:

@@ -15,7 +15,7 @@ from docx.text.paragraph import Paragraph
 from PIL import Image
 
 from rebut.record.blocks import Block
-from rebut.report.paper import PrintGrid, PrintLine, lay_out
+from rebut.report.paper import PrintGrid, PrintLine, fit_for_xml, lay_out
 from rebut.text import one_line, shorten
 
 _INK, _SOFT = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
@@ -56,7 +56,7 @@ def render(title: str, summary: str, blocks: Iterable[Block], *, dateline: str =
 def _blank(title: str) -> Document:
     document = new_document()
     about, page = document.core_properties, document.sections[0]
-    about.title, about.author, about.comments = shorten(one_line(title), 250), "Rebut", ""
+    about.title, about.author, about.comments = shorten(one_line(fit_for_xml(title)), 250), "Rebut", ""
     about.created = about.modified = datetime.now(UTC)
     page.page_width, page.page_height = _PAGE
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN

@@ -13,7 +13,7 @@ from docx.text.run import Run
 
 from rebut.readers.document import Document
 from rebut.report.comments import Comment
-from rebut.text import printable
+from rebut.report.paper import fit_for_xml
 
 _AUTHOR = "Rebut"
 _LETTER = re.compile(r"[^\W_]")
@@ -34,9 +34,9 @@ def to_word(original: bytes, draft: Document, summary: str, comments: Sequence[C
             lines = [f"On “{draft.text[comment.start : comment.end]}”", *lines]
         if runs := body.runs(span or body.opening):
             added = word.add_comment(runs, author=_AUTHOR, initials="R")
-            added.paragraphs[0].add_run(printable(comment.title)).bold = True
+            added.paragraphs[0].add_run(fit_for_xml(comment.title)).bold = True
             for line in lines:
-                added.add_paragraph(printable(line))
+                added.add_paragraph(fit_for_xml(line))
     saved = io.BytesIO()
     word.save(saved)
     return saved.getvalue()
