@@ -56,16 +56,24 @@ def places_holding(text):
     return places
 
 
-def exports_of(name):
-    """Give the text of a run or a case in every kind of file."""
+def exports_of(name, *, printed=False):
+    """Give the text of a run or a case as Markdown, HTML, JSON and a site.
+
+    Word, PDF and the workbook are slow to write and draw on the same filtered record, so they are added only if
+    `printed`.
+    """
     texts = {kind: rebut.export(name, kind) for kind in ("markdown", "html", "json")}
-    for kind in ("docx", "xlsx") if json.loads(texts["json"]).get("assessments") else ("docx",):
+    exported = json.loads(texts["json"])
+    assert all(exported["id"] in text for text in texts.values())
+    rebut.export_site(name, "site")
+    texts |= {str(path): path.name + path.read_text(encoding="utf-8") for path in Path("site/data").iterdir()}
+    if not printed:
+        return texts
+
+    for kind in ("docx", "xlsx") if exported.get("assessments") else ("docx",):
         with zipfile.ZipFile(io.BytesIO(rebut.export(name, kind))) as package:
             texts |= {f"{kind} {part}": package.read(part).decode(errors="replace") for part in package.namelist()}
     pdf = pypdfium2.PdfDocument(rebut.export(name, "pdf"))
     texts["pdf"] = " ".join(page.get_textpage().get_text_range() for page in pdf) + str(pdf.get_metadata_dict())
-    rebut.export_site(name, "site")
-    texts |= {str(path): path.name + path.read_text(encoding="utf-8") for path in Path("site/data").iterdir()}
-    run_id = json.loads(texts["json"])["id"]
-    assert all(run_id in texts[kind] for kind in ("markdown", "html", "json", "docx word/document.xml", "pdf"))
+    assert exported["id"] in texts["docx word/document.xml"] and exported["id"] in texts["pdf"]
     return texts

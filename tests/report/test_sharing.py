@@ -100,7 +100,7 @@ def test_no_export_of_any_format_holds_what_is_private(name, planted, server):
         run = rebut.run(name, QUESTION, {}, **planted.settings)
     assert run.status == "complete"
     assert {kind for kind, *_ in planted.found_in({"": rebut.audit(run.id).model_dump_json()})} >= {"folder", "name"}
-    assert planted.found_in(exports_of(run.id), but=["struck"]) == []
+    assert planted.found_in(exports_of(run.id, printed=True), but=["struck"]) == []
 
 
 @pytest.mark.parametrize("name", ["decide", "research"])
@@ -113,7 +113,7 @@ def test_no_export_of_a_run_after_a_strike_holds_the_struck_text(name, planted, 
     if name == "decide":
         later.append(rebut.reopen(struck.id, context=planted.marks["context"], facts="Fares are free."))
     for run in later:
-        assert planted.found_in(exports_of(run.id)) == []
+        assert planted.found_in(exports_of(run.id, printed=run is struck)) == []
     assert "Without a/leak.txt, [uncited file " in rebut.export(struck.id)
 
 
@@ -143,6 +143,22 @@ def test_no_export_of_a_case_holds_a_struck_file_or_an_earlier_version(decide, d
         ]
         assert leaks == []
         assert steady in exports["markdown"] and "Zqlatest" in exports["markdown"]
+
+
+def test_what_models_wrote_from_a_struck_file_is_withheld_and_what_they_write_later_is_not(decide, docs, server):
+    server.script = gossip
+    write_files(docs, {"leak.txt": "The tram line harms Zqleaked, whose neighbourhood it crosses."})
+    first = decide()
+    struck = rebut.contest(first.id, strike="leak.txt")
+    answer = "Build it, for the sake of every neighbourhood."
+    server.script = always(is_ruling, lambda request: play(request) | {"answer": answer})
+    later = rebut.rejudge(struck.id)
+    assert "Think of Zqleaked" in rebut.export(first.id, "html")
+    for kind in ("html", "json"):
+        assert re.findall(".{,150}Zqleaked", rebut.export(struck.id, kind) + rebut.export(later.id, kind)) == []
+    memo = rebut.export(later.id)
+    assert answer in memo
+    assert all(claim.text in memo for claim in later.claims if claim.is_established and claim.side == "for")
 
 
 def test_no_reply_to_an_assistant_holds_what_is_private(planted, server):

@@ -1,6 +1,7 @@
 """Erasing a file or a follow-up question from a case, with all that models wrote from it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +29,7 @@ class Erased(NamedTuple):
     """What must also go from the places outside the store."""
 
     files: list[Added]
-    redaction: Eraser
+    eraser: Eraser
 
 
 def erase_file(connection: Connection, history: History, name: str) -> Erased:
@@ -37,18 +38,18 @@ def erase_file(connection: Connection, history: History, name: str) -> Erased:
     added = [entry for case in views.values() for entry in case.own_entries if isinstance(entry, Added)]
     names = _with_copies(name, added)
     erased = [entry for entry in added if entry.name in names]
-    redaction = _redaction(connection, history, views, erased, [entry for entry in added if entry.name not in names])
+    eraser = _eraser_of(connection, history, views, erased, [entry for entry in added if entry.name not in names])
 
-    _erase_from_namespaces(connection, views.values(), erased, redaction)
+    _erase_from_namespaces(connection, views.values(), erased, eraser)
     for run_id, case in views.items():
         could_read = bool(names & {*_sources_that_stand(case), *case.sources.drafts})
-        _redact_run(connection, history.id, run_id, redaction, was_shown=could_read)
+        _erase_from_run(connection, history.id, run_id, eraser, was_shown=could_read)
     _mark_erased(connection, history, erased)
     if history.latest and (standing := sorted(names & _sources_that_stand(views[history.latest]))):
         position = max(stored_entries(connection, history.latest), default=-1) + 1
         write_entries(connection, history.latest, {position: Struck(named=standing, sources=standing)})
     drop_unused_pieces(connection, history.id)
-    return Erased(erased, redaction)
+    return Erased(erased, eraser)
 
 
 def erase_follow_up(connection: Connection, ask_id: str) -> None:
@@ -59,14 +60,15 @@ def erase_follow_up(connection: Connection, ask_id: str) -> None:
     question = specs.pop(ask_id)["question"]
     views = [case_in(connection, history, run_id) for run_id in specs]
     files = files_in(connection, [file for case in views for file in case.sources.files.values()])
-    known = [*_texts(files), *_users_words(connection, history, views, without=ask_id), *_own_wording()]
+    known = [*_texts(files), *_users_words(connection, history, views, without=ask_id), *own_wording()]
     known += [claim.text for case in views for claim in case.claims]
-    redaction = Eraser(Traces([question], known))
+    eraser = Eraser(Traces([question], known))
     for run_id, spec in specs.items():
-        _redact_run(connection, history.id, run_id, redaction, was_shown=ask_id in spec["options"].get("earlier", []))
+        _erase_from_run(connection, history.id, run_id, eraser, was_shown=ask_id in spec["options"].get("earlier", []))
 
 
 def _with_copies(name: str, added: Collection[Added]) -> set[str]:
+    """Return this name, and those of the files that now have the content of any of its versions."""
     versions = {version_of(file.digest) for file in added if file.name == name}
     latest = {file.name: file for file in added}
     return {other for other, file in latest.items() if version_of(file.digest) in versions}
@@ -76,7 +78,7 @@ def _sources_that_stand(case: Case) -> set[str]:
     return case.sources.files.keys() - case.sources.withheld
 
 
-def _redaction(
+def _eraser_of(
     connection: Connection, history: History, views: Mapping[str, Case], erased: list[Added], others: list[Added]
 ) -> Eraser:
     """Find what the case's record took from the erased files, and has from nowhere else."""
@@ -94,26 +96,26 @@ def _redaction(
     sums = {figure for calculation in worked for figure in calculation.spellings}
     typed = _users_words(connection, history, views.values())
     paths = [text for file in (*erased, *others) for text in (file.name, file.path, file.origin)]
-    known = [*_texts(files_in(connection, others)), *typed, *paths, *_own_wording()]
+    known = [*_texts(files_in(connection, others)), *typed, *paths, *own_wording()]
     kept = [*typed, *(phrase for case in views.values() for phrase in _framed_phrases(case))]
 
-    redaction = Eraser(Traces([*_texts(files), *sums], known), kept, is_erased)
+    eraser = Eraser(Traces([*_texts(files), *sums], known), kept, is_erased)
     for run_id, claims in resting.items():
         for _, _, body in _stored_json(connection, run_id):
-            redaction.learn(body, {claim.id for claim in claims})
-    return redaction
+            eraser.learn(body, {claim.id for claim in claims})
+    return eraser
 
 
-def _redact_run(connection: Connection, case_id: str, run_id: str, redaction: Eraser, *, was_shown: bool) -> None:
-    """Redact a run's record. If its models were shown the text, their prompts and replies go whole."""
+def _erase_from_run(connection: Connection, case_id: str, run_id: str, eraser: Eraser, *, was_shown: bool) -> None:
+    """Erase the text from a run's record. If its models were shown the text, their prompts and replies go whole."""
     for row, column, body in _stored_json(connection, run_id):
-        if (redacted := redaction.applied(body)) != body:
-            connection.execute(update(column.table).where(row).values({column.name: redacted}))
+        if (cleaned := eraser.applied(body)) != body:
+            connection.execute(update(column.table).where(row).values({column.name: cleaned}))
     for spec in _specs(connection, [run_id]).values():
-        if (options := redaction.applied(spec["options"])) != spec["options"]:
+        if (options := eraser.applied(spec["options"])) != spec["options"]:
             connection.execute(update(runs).where(runs.c.id == run_id).values(spec=spec | {"options": options}))
 
-    if was_shown or any(map(redaction.is_in, _exchanged(connection, case_id, run_id))):
+    if was_shown or any(map(eraser.is_in, _exchanged(connection, case_id, run_id))):
         blank = {"request": _ERASED_REQUEST, "reply": ERASED, "reasoning": "", "error": ""}
         connection.execute(update(calls).where(calls.c.run_id == run_id).values(blank))
         connection.execute(delete(steps).where(steps.c.run_id == run_id))
@@ -157,14 +159,14 @@ def _mark_erased(connection: Connection, history: History, erased: Collection[Ad
 
 
 def _erase_from_namespaces(
-    connection: Connection, views: Iterable[Case], erased: Iterable[Added], redaction: Eraser
+    connection: Connection, views: Iterable[Case], erased: Iterable[Added], eraser: Eraser
 ) -> None:
     """Delete the findings that quote the files, and whatever else this case's research shared of their text."""
     own = {entry.digest for case in views for entry in ledger_of(case)}
     versions = {version_of(file.digest) for file in erased}
     for row in connection.execute(select(ledger)).all():
         quotes_it = any(quoted.get("version") in versions for quoted in row.body["change"].get("evidence", []))
-        if quotes_it or (row.digest in own and redaction.applied(row.body) != row.body):
+        if quotes_it or (row.digest in own and eraser.applied(row.body) != row.body):
             connection.execute(delete(ledger).filter_by(namespace=row.namespace, position=row.position))
             connection.execute(delete(vectors))  # They are not listed by belief, and can be computed again.
 
@@ -198,7 +200,8 @@ def _framed_phrases(case: Case) -> Iterator[str]:
         yield from (criterion.text for criterion in question.criteria)
 
 
-def _own_wording() -> Iterator[str]:
-    """Yield Rebut's prompts. A word that they have, such as "This" or "requirement", is no trace of a file."""
-    for template in Path(str(package_files("rebut"))).glob("**/prompts/*.md"):
-        yield template.read_text(encoding="utf-8")
+@cache
+def own_wording() -> list[str]:
+    """Read Rebut's prompts. A word that they have, such as "This" or "requirement", is no trace of a file."""
+    templates = Path(str(package_files("rebut"))).glob("**/prompts/*.md")
+    return [template.read_text(encoding="utf-8") for template in templates]

@@ -65,7 +65,7 @@ def erase_from_workspace(plan: StoredRun, erased: Erased) -> None:
         if hashlib.sha256(data).hexdigest() in contents:
             path.unlink()
         elif path.relative_to(folder).as_posix() in written:
-            lines = erased.redaction.applied(data.decode(errors="surrogateescape").split("\n"), "text")
+            lines = erased.eraser.applied(data.decode(errors="surrogateescape").split("\n"), "text")
             path.write_bytes("\n".join(lines).encode(errors="surrogateescape"))
 
 

@@ -14,8 +14,9 @@ from rebut.errors import InputError, nearest
 from rebut.record import reading, runs
 from rebut.record.files import load_files
 from rebut.record.results import Record
+from rebut.record.runs import StoredRun
 from rebut.record.store import Store
-from rebut.record.transcripts import transcript_of
+from rebut.record.transcripts import transcript_of, written_before_strike
 from rebut.report import html, markdown
 from rebut.report.exports import EXPORTS, to_html
 from rebut.report.sharing import SharedRun, prompts_notice, shared_without_run
@@ -31,18 +32,25 @@ _log = logging.getLogger("rebut.export")
 
 def whole_record(store: Store, run: str) -> Record:
     """Read all that is stored about a run, for its owner."""
-    stored = runs.find(store, run)
-    events, calls = transcript_of(store, stored), reading.stored_calls(store, stored.id)
-    return Record(
-        result=any_result(store, stored), events=events, calls=calls, superseded_at=superseded_at(store, stored)
-    )
+    return _record(store, runs.find(store, run))
 
 
 def shared_run(store: Store, run: str) -> SharedRun:
     """Read a run for sharing with someone other than its owner."""
-    sources = runs.case_of(store, runs.find(store, run)).sources
+    stored = runs.find(store, run)
+    sources = runs.case_of(store, stored).sources
     files, earlier = load_files(store, sources.files.values()), load_files(store, sources.earlier_versions)
-    return SharedRun(whole_record(store, run), files, sources.withheld, earlier)
+    before_strike = written_before_strike(store, stored) if sources.withheld else []
+    return SharedRun(_record(store, stored), files, sources.withheld, earlier, before_strike)
+
+
+def _record(store: Store, run: StoredRun) -> Record:
+    return Record(
+        result=any_result(store, run),
+        events=transcript_of(store, run),
+        calls=reading.stored_calls(store, run.id),
+        superseded_at=superseded_at(store, run),
+    )
 
 
 def export_run(store: Store, run: str, format: str, table: str, *, with_prompts: bool) -> str | bytes:
@@ -87,7 +95,7 @@ def _ballots(standings: Standings) -> Rows:
     return [
         {
             "debate": debate.id,
-            **debate.model_dump(include={"models"})["models"],
+            **debate.models,
             **ballot.model_dump(exclude={"reason"}),
             **({"answer": debate.answer} if standings.truth else {}),
         }
@@ -145,22 +153,24 @@ def to_csv(standings: Standings, table: str) -> str:
     if not (rows := TABLES[table](standings)):
         raise InputError(f"This result has no {table} to export.")
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([list(rows[0]), *([_cell(v) for v in row.values()] for row in rows)])
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(rows[0].keys())
+    writer.writerows(map(_cell, row.values()) for row in rows)
     return out.getvalue()
 
 
 def export_leaderboard(board: Leaderboard, format: str, table: str) -> str:
     board = shared_without_run(board.model_copy(update={"source": Path(board.source).name}))
     title = f"Ratings from {board.source}"
-    exports: dict[str, Callable[[], str]] = {
-        "csv": lambda: to_csv(board, table),
-        "json": lambda: json.dumps(board.model_dump(mode="json"), indent=2) + "\n",
-        "html": lambda: html.render(title, board.summary, board.memo),
-        **dict.fromkeys(["markdown", "md"], lambda: markdown.render(title, board.summary, board.memo)),
-    }
-    if format not in exports:
-        raise InputError(f"Cannot export as '{format}'. {nearest(format, exports)}")
-    return exports[format]()
+    if format == "csv":
+        return to_csv(board, table)
+    if format == "json":
+        return json.dumps(board.model_dump(mode="json"), indent=2) + "\n"
+    if format == "html":
+        return html.render(title, board.summary, board.memo)
+    if format in ("markdown", "md"):
+        return markdown.render(title, board.summary, board.memo)
+    raise InputError(f"Cannot export as '{format}'. {nearest(format, ['csv', 'json', 'html', 'markdown', 'md'])}")
 
 
 def _cell(value: object) -> object:

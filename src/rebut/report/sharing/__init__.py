@@ -34,7 +34,8 @@ _ABRIDGED = re.compile(r"([\d,]+) more")  # Stands in a list of skipped files fo
 class SharedRun:
     """A run as others may see it. `files` are those that it read, and `struck` names those that were struck or removed.
 
-    `earlier` are the versions that its files had before they were edited.
+    `earlier` are the versions that its files had before they were edited. `before_strike` is the JSON of what models
+    wrote while they could still read a struck file.
 
     `result` and `events` are ready to leave. Pass anything else that speaks of the run through `filter`.
     """
@@ -45,10 +46,11 @@ class SharedRun:
         files: Sequence[SourceFile],
         struck: Collection[str] = (),
         earlier: Sequence[SourceFile] = (),
+        before_strike: Sequence[Node] = (),
     ) -> None:
         self._record, self._files = record, files
         self._private = Private(record, files, struck, earlier)
-        self._redactor = self._private.redactor()
+        self._redactor = self._private.redactor(before_strike)
         self.result = self._result()
         self.events = self._events()
 
@@ -58,16 +60,14 @@ class SharedRun:
 
     def record(self, *, with_prompts: bool = False) -> Record:
         """Give the result, the events and the calls. A call has its text only `with_prompts`."""
-        if not with_prompts:
+        result = self.result
+        if with_prompts:
+            redactor = Redactor(self._private.machine_names())
+            calls = [Call.model_validate(redactor.redact_json(call.model_dump())) for call in self._record.calls]
+            result = result.model_copy(update={"notices": [*result.notices, prompts_notice(self.files_in_prompts())]})
+        else:
             calls = [self.filter(_without_text(call)) for call in self._record.calls]
-            return self._record.model_copy(
-                update={"result": self.result, "events": self.events, "calls": calls, "parts": []}
-            )
-        redactor = Redactor(self._private.machine_names())
-        calls = [Call.model_validate(redactor.redact_json(call.model_dump())) for call in self._record.calls]
-        notices = [*self.result.notices, prompts_notice(self.files_in_prompts())]
-        result = self.result.model_copy(update={"notices": notices})
-        return self._record.model_copy(update={"result": result, "events": self.events, "calls": calls, "parts": []})
+        return Record(result=result, events=self.events, calls=calls, superseded_at=self._record.superseded_at)
 
     def files_in_prompts(self) -> list[str]:
         if not self._record.calls:

@@ -10,8 +10,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
+from rebut.case.claims import PERSON
 from rebut.case.sources import file_name, is_statement, short_names, version_of
+from rebut.case.traces import Traces
 from rebut.record.documents import SourceFile, source_name
+from rebut.record.erasure import own_wording
 from rebut.record.results import Record
 from rebut.report.sharing.redaction import Redactor, is_quotation, without_paths
 from rebut.sources.identity import identify
@@ -24,6 +27,8 @@ _SHORTEST_PASSAGE = 8  # Characters.
 _SHORTEST_SENTENCE = 7  # Words. A shorter one could be anybody's.
 _SEARCH_RESULTS = ("evidence_score", "nearest", "editions", "sources")  # Code found these; nobody cited them.
 _BLOCKS = ("memo", "events")
+_NOT_PROSE = ("evidence", "calculation", "workings", "label", "speaker", "phase")  # Other rules cover these fields.
+_SHORTEST_PROSE = 3  # Words.
 _OWN_WORK = ("calculate", "write_file")  # What any other tool returns is a source's text.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _LATER_CONTEXT = re.compile(r"\n\nAdded later, [^:]*: ")
@@ -56,10 +61,11 @@ class Private:
             if returned_a_source(node) and node["tool"] == "read_file" and node["ok"]
         }
 
-    def redactor(self) -> Redactor:
+    def redactor(self, before_strike: Sequence[Node]) -> Redactor:
         names = self.machine_names() | self._uncited_names() | self._cited_names()
-        passages = [passage for passage in self._passages() if len(passage) >= _SHORTEST_PASSAGE]
-        return Redactor(names, passages, "\n".join(self._public_texts()))
+        passages = [*self._passages(), *self._from_struck_sources(before_strike)]
+        long_enough = [passage for passage in passages if len(passage) >= _SHORTEST_PASSAGE]
+        return Redactor(names, long_enough, "\n".join(self._public_texts()))
 
     def may_quote(self, quotation: Node) -> bool:
         return quotation["source"] in self.cited and not self._is_withdrawn(quotation)
@@ -159,6 +165,20 @@ class Private:
         for node in (*claims, *resting):
             yield from (node[field] for field in ("text", "finding") if isinstance(node.get(field), str))
 
+    def _from_struck_sources(self, before_strike: Sequence[Node]) -> Iterator[str]:
+        """Yield the prose that has a name, figure or phrase of a struck source, by the rule that keeps it from seats.
+
+        What was written after the strike is passed over, since it can share such a word only by chance.
+        """
+        if not before_strike:
+            return
+        struck = [source.document.text for name, source in self.sources.items() if name in self.struck]
+        others = [source.document.text for name, source in self.sources.items() if name not in self.struck]
+        others += [str(claim.get("text")) for claim in self._standing_claims()]
+        others += [*self._framing(), *(file.name for file in self._files), *own_wording()]
+        traces = Traces(struck, others)
+        yield from filter(traces.found_in, set(_prose(before_strike)))
+
     def _standing_claims(self) -> list[Node]:
         """Return the claims that stand on current text. One may have rested on an earlier version before."""
         supported = [
@@ -168,12 +188,17 @@ class Private:
 
     def _public_texts(self) -> Iterator[str]:
         """Yield the text that may leave, even if a private source or the context has it too."""
-        yield self._run["question"]
+        yield from self._framing()
+        objections = (node for node in self._nodes if node.get("author") == PERSON and node.get("attacks"))
+        yield from (str(objection.get("text")) for objection in objections if not self.cites_withdrawn_text(objection))
         renewed = {claim.get("id") for claim in self._nodes if self.cites_withdrawn_text(claim)}
         yield from (str(claim.get("text")) for claim in self._standing_claims() if claim.get("id") in renewed)
+        yield from (source.document.text for name, source in self.sources.items() if name in self.quotable)
+
+    def _framing(self) -> Iterator[str]:
+        yield self._run["question"]
         for field in ("options", "criteria"):
             yield from (str(node.get("text")) for node in _nodes(self._run.get(field)))
-        yield from (source.document.text for name, source in self.sources.items() if name in self.quotable)
 
 
 def returned_a_source(node: Node) -> bool:
@@ -207,6 +232,15 @@ def _nodes(value: Any, without: Collection[str] = ()) -> Iterator[Node]:
     if isinstance(value, list):
         for inner in value:
             yield from _nodes(inner, without)
+
+
+def _prose(written: Sequence[Node]) -> Iterator[str]:
+    """Yield the strings in some JSON that are neither a quotation, a working nor a heading."""
+    for node in _nodes(list(written), without=_NOT_PROSE):
+        for field, value in node.items():
+            for text in value if isinstance(value, list) else [value]:
+                if field not in _NOT_PROSE and isinstance(text, str) and len(words(text)) >= _SHORTEST_PROSE:
+                    yield text
 
 
 def _list_at(node: Node, field: str) -> list[Any]:

@@ -28,7 +28,6 @@ class Redactor:
     """
 
     def __init__(self, names: Mapping[str, str], passages: Iterable[str] = (), public: str = "") -> None:
-        self._names = names
         self._public = _folded(" ".join(public.split()))
         self._replacements: dict[str, str] = {}
         for passage in passages:
@@ -37,10 +36,15 @@ class Redactor:
         self._replacements |= {_folded(name): replacement for name, replacement in names.items()}
         self._phrases = sorted(filter(None, self._replacements))
         self._longest = max(map(len, self._phrases), default=0)
+        self._redacted = dict(names)  # By text, since a run repeats most of its strings many times.
 
     def redact(self, text: str) -> str:
-        if text in self._names:
-            return self._names[text]
+        if text not in self._redacted:
+            # Secrets are masked before they are stored, but an earlier release stored them as they were.
+            self._redacted[text] = without_paths(masked(self._replaced(text)))
+        return self._redacted[text]
+
+    def _replaced(self, text: str) -> str:
         folded, pieces, position = _folded(text), [], 0
         for word in _WORD_START.finditer(folded) if self._phrases else ():
             start = word.start()
@@ -51,8 +55,7 @@ class Redactor:
             if phrase:
                 pieces += [text[position:start], self._replacement(phrase, text[start : start + length], text)]
                 position = start + length
-        # Secrets are masked before they are stored, but an earlier release stored them as they were.
-        return without_paths(masked("".join(pieces) + text[position:]))
+        return "".join(pieces) + text[position:]
 
     def redact_json(self, value: Any) -> Any:
         """Redact every string in some JSON, keys included. A quotation loses nothing but its secrets."""
