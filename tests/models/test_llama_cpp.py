@@ -88,7 +88,7 @@ def test_every_schema_of_the_capable_profile_compiles_to_a_grammar(url, server, 
 def test_a_capable_models_tool_call_can_have_arguments(url, server):
     async def call_a_tool(debate):
         ask = prompts.inline("ask", 'Repeat this: {"step": 1, "tool": "read", "arguments": {"path": "a.txt"}}')
-        schema = move_schema([Offer("read", "Read a file.", {})], small=False)
+        schema = move_schema([Offer("read", "Read a file.", {})])
         return bool((await debate.seat("speaker", RULES).ask_loosely(ask, Move, schema, tokens=80)).arguments)
 
     assert play(call_a_tool, server, options="reasoning_tokens = 0", base_url=url).summary == "True"

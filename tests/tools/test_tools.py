@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from standin.players import move
 
 import rebut
-from rebut.tools.arithmetic import calculate
+from rebut.tools.builtin import calculate
 from rebut.tools.tool import ToolError
 from rebut.tools.workspace import PAGE, Workspace
 

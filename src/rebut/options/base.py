@@ -19,6 +19,7 @@ ReadingLimit = Annotated[
     int, Field(ge=0, description="The most tokens of documents that a model is given whole."), Flag("--reading TOKENS")
 ]
 READING = 100_000
+MAX_CONTEXT = 100_000  # Characters of the user's goals and constraints.
 LOOKUPS, MOST_LOOKUPS = 4, 50  # Turns of tool calls before an answer.
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(masked)]
@@ -51,6 +52,3 @@ def check_url(url: str | None) -> str | None:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be a URL such as http://localhost:8000/v1")
     return url
-
-
-MAX_CONTEXT = 100_000  # Characters.

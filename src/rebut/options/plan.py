@@ -13,6 +13,7 @@ from rebut.options.flags import NO_FLAG, Flag
 from rebut.readers.masking import masked
 
 Rule = Literal["allow", "ask", "deny"]
+_SHORTEST_SECRET = 8  # Characters. A shorter value is a setting, such as 1 or true.
 
 
 def anchored(reference: str) -> str:
@@ -24,7 +25,7 @@ def anchored(reference: str) -> str:
 
 
 class Server(Options):
-    """It is stored with the run, so it names the variables that hold secrets, and never holds one."""
+    """An MCP server. It is stored with the run, so it names the variables that hold secrets, and never holds one."""
 
     command: list[str] = []
     folder: str = Field(default=".", validate_default=True)  # Where the command runs.
@@ -52,7 +53,8 @@ class Server(Options):
 
     def scrub(self, text: str) -> str:
         for secret in self.secrets().values():
-            text = text.replace(secret, "[key]") if len(secret) >= 8 else text
+            if len(secret) >= _SHORTEST_SECRET:
+                text = text.replace(secret, "[key]")
         return text
 
 

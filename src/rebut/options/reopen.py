@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from rebut.options.base import MAX_CONTEXT, Options, Phrase
+from rebut.options.base import MAX_CONTEXT, MOST_CRITERIA, Options, Phrase
 from rebut.options.flags import Flag
 from rebut.readers.masking import masked
 
@@ -35,11 +35,15 @@ def _as_objections(given: Any) -> Any:
     return objections
 
 
+def _masked(objection: Objection) -> Objection:
+    return objection.model_copy(update={"reason": masked(objection.reason)})
+
+
 Objections = Annotated[
     list[Objection],
     Field(max_length=20, description="Objections to claims. Judges are not told whose they are."),
     BeforeValidator(_as_objections),
-    AfterValidator(lambda given: [one.model_copy(update={"reason": masked(one.reason)}) for one in given]),
+    AfterValidator(lambda given: [_masked(objection) for objection in given]),
     Flag("--object OBJECTION", "CLAIM=REASON, such as 'F2=The quote has expired'. Judges are not told whose it is."),
 ]
 Texts = Annotated[list[Annotated[str, Field(max_length=2_000), AfterValidator(masked)]], Field(max_length=20)]
@@ -60,9 +64,8 @@ class Interjection(BaseModel):
     def suits(self, moment: object) -> bool:
         """Say whether everything in this answer can be used at the pause called `moment`."""
         corrects = (self.options, self.require, self.goals) != (None, None, None) or bool(self.replaces)
-        return (moment == "framing" or not corrects) and (
-            moment == "openings" or not (self.questions or self.objections)
-        )
+        joins = bool(self.questions or self.objections)
+        return (moment == "framing" or not corrects) and (moment == "openings" or not joins)
 
 
 Statement = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
@@ -80,10 +83,12 @@ class Additions(Options):
     )
     options: Annotated[list[Phrase], Flag("--option TEXT")] = Field(default=[], description="Further options.")
     require: Annotated[list[Phrase], Flag("--require TEXT")] = Field(
-        default=[], max_length=8, description="Further requirements."
+        default=[], max_length=MOST_CRITERIA, description="Further requirements."
     )
     goals: Annotated[list[Phrase], Flag("--goal TEXT")] = Field(
-        default=[], max_length=8, description="All of the goals, weightiest first, in place of the earlier ones."
+        default=[],
+        max_length=MOST_CRITERIA,
+        description="All of the goals, weightiest first, in place of the earlier ones.",
     )
     replaces: Annotated[list[Statement], Flag("--replaces NEW=OLD")] = Field(
         default=[], description="One source replaces another, which then weighs nothing."

@@ -11,7 +11,11 @@ from rebut.text import counted, estimate_tokens, one_line, shorten
 
 _LONGEST_GRID_ROW = 2_000  # Characters. A longer row is easier to read as its sentence, which names each value.
 _NOTE_LENGTH = 500
-_PER_TOKEN = 3.2  # Characters. Ids and figures take more tokens than prose does.
+
+
+def tokens_of(result: str) -> int:
+    """Estimate the tokens of a tool's result, whose ids and figures take more of them than prose does."""
+    return estimate_tokens(result, 3.2)
 
 
 class Excerpts:
@@ -27,7 +31,7 @@ class Excerpts:
     def say(self, line: str) -> None:
         """Add a line of Rebut's own, whatever room is left."""
         self.lines.append(one_line(line))
-        self._room -= estimate_tokens(line, _PER_TOKEN)
+        self._room -= tokens_of(line)
 
     def add(self, sentence: Evidence) -> bool:
         """Show a sentence, and say whether there was room for it. There always is for the first."""
@@ -43,7 +47,7 @@ class Excerpts:
             lines.append(f"[{sentence.id}] {sentence.quote}")
         elif row not in table.heading:
             lines.append(f"[{sentence.id}] {_grid_row(table, row) or sentence.quote}")
-        if self._last and sum(estimate_tokens(line, _PER_TOKEN) for line in lines) > self._room:
+        if self._last and sum(map(tokens_of, lines)) > self._room:
             return False
         for line in lines:
             self.say(line)
@@ -66,9 +70,9 @@ class Excerpts:
         return 0 <= sentence.start - last.end < 100 and not document.text[last.end : sentence.start].strip()
 
 
-def place_of(sentence: Evidence) -> str:
-    """Name a sentence's page if it has one, and otherwise its line or cells."""
-    return sentence.location.partition(", under ")[0].partition(", row ")[0]
+def place_of(location: str) -> str:
+    """Shorten a location to its page if it has one, and otherwise to its line or cells."""
+    return location.partition(", under ")[0].partition(", row ")[0]
 
 
 def table_title(table: Table, number: int) -> str:
@@ -80,7 +84,7 @@ def table_title(table: Table, number: int) -> str:
 
 def _origin(sentence: Evidence, document: Document, table: Table | None) -> str:
     """Say where a sentence is. A table's caption says more than a heading on an earlier page, which may be over."""
-    parts = [sentence.path or sentence.source, place_of(sentence)]
+    parts = [sentence.path or sentence.source, place_of(sentence.location)]
     heading = heading_at(document, sentence.start, same_page=bool(table and table.caption))
     if heading:
         parts.append(f'under "{heading}"')

@@ -1,12 +1,13 @@
 """A seat that reads a run's sources through the tool loop, within the allowance that every seat has."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from rebut.case.claims import Claim
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.clerk.search.source_search import Dossier
@@ -17,7 +18,8 @@ from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompt
 from rebut.engine.tool_calls import Call
 from rebut.errors import nearest
-from rebut.text import estimate_tokens, one_line, shorten
+from rebut.text import one_line, shorten
+from rebut.tools.excerpts import tokens_of
 from rebut.tools.loop import MOST_CALLS, ToolLoop, ToolResult, prompts
 from rebut.tools.sources import NAMES, SourceTools
 from rebut.tools.tool import ToolError, explained, tool
@@ -32,6 +34,11 @@ _EXPLANATION = 400  # Tokens.
 _CALLS_TOKENS = 120  # As a model writes a turn's calls.
 _SEARCHES = 2  # In a usual turn.
 _VERBS = {"search": "searches for", "find": "looks for", "open": "opens", "query": "queries", "calculate": "works out"}
+
+
+def is_cramped(debate: Debate, role: str) -> bool:
+    """Say whether a model's context is so small that rules for tools and calculations would crowd out the evidence."""
+    return debate.usable_tokens(role) < CRAMPED
 
 
 def searching(query: str, files: Sequence[str] = ()) -> Call:
@@ -63,6 +70,10 @@ class Investigator:
             tables=any(document.tables for document in documents),
         )
         self._loop = ToolLoop(seat, explanation, self._make_calls)
+
+    def may_cite(self, claims: Iterable[Claim]) -> None:
+        """Let the seat cite what these claims quote, since it is shown them."""
+        self.dossier.note(evidence for claim in claims for evidence in claim.evidence)
 
     async def ask(
         self,
@@ -113,9 +124,9 @@ class Investigator:
         """Make a turn's calls in order. They share its room, and what one leaves unused goes to the rest."""
         room, results = room or self._room, []
         for number, call in enumerate(calls):
-            self._debate.progress(f"{self.seat.name} {described(call)}", self.seat.name)
+            self._debate.progress(f"{self.seat.name} {_described(call)}", self.seat.name)
             results.append(await self._recorded(call, max(room // (len(calls) - number), 150)))
-            room -= estimate_tokens(results[-1].text, 3.2)
+            room -= tokens_of(results[-1].text)
         return results
 
     async def _recorded(self, call: Call, room: int) -> ToolResult:
@@ -153,12 +164,13 @@ class Investigator:
         return ToolResult(call=said, ok=True, text=output.text)
 
 
-def described(call: Call) -> str:
+def _described(call: Call) -> str:
     """Word a call for a person who is watching, as in "opens report.pdf, page 52"."""
     return f"{_VERBS.get(call.tool.lower(), 'calls')} {_subject(call)}"
 
 
 def _subject(call: Call) -> str:
+    """Say in a few words what a call is about, whatever its arguments are."""
     arguments = dict(call.arguments)
     if isinstance(calculation := arguments.get("calculation", arguments), dict) and "label" in calculation:
         return shorten(one_line(str(calculation["label"])), 200)
@@ -195,13 +207,13 @@ def expected_lookups(
     if whole:
         return [replace(answers, input_tokens=answers.input_tokens + _EXPLANATION)]
     turns = _turns(spec, usable, share)
-    each_turn = _room(spec, usable) + _CALLS_TOKENS
-    already_read = sum(_turns(spec, usable, used) for used in earlier) * each_turn
+    per_turn = _room(spec, usable) + _CALLS_TOKENS
+    already_read = sum(_turns(spec, usable, used) for used in earlier) * per_turn
     first = answers.input_tokens + _EXPLANATION + min(START_TOKENS, usable // 3) + already_read
     expected = []
     for turn in range(turns + 1):
-        tokens = first + turn * each_turn
-        repeated = tokens - each_turn if turn else already_read
+        tokens = first + turn * per_turn
+        repeated = tokens - per_turn if turn else already_read
         call = replace(answers, input_tokens=tokens, repeated_tokens=repeated)
         expected.append(call if turn == turns else replace(call, output_tokens=_CALLS_TOKENS, searches=_SEARCHES))
     return expected

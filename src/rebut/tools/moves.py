@@ -1,5 +1,7 @@
-"""The reply in which a model chooses a tool. Its schema is exact, but reading it is not: a wrong choice is no
-unreadable reply, and goes back to the model as an error."""
+"""The reply in which a plan's executor chooses its next tool call, or ends its work.
+
+A reply that names a wrong tool or has wrong arguments is still read, and goes back to the model as an error.
+"""
 
 import json
 from collections.abc import Sequence
@@ -54,20 +56,20 @@ class Move(Reply):
         return str(self.arguments.get("summary", ""))
 
 
-def move_schema(offers: Sequence[Offer], *, small: bool) -> dict[str, Any]:
-    """Build the schema for choosing a tool.
+def move_schema(offers: Sequence[Offer]) -> dict[str, Any]:
+    """Build the schema of a move for a model that finds each tool's arguments in its rules."""
+    return {"title": "Move"} | _object(
+        step={"type": ["integer", "null"], "description": "The step of the plan that this serves."},
+        tool={"type": "string", "enum": [offer.name for offer in offers]},
+        arguments={"type": "object"},
+    )
 
-    A capable model finds each tool's arguments in its rules, and a small one is held to them by the schema.
-    """
-    if not small:
-        return {"title": "Move"} | _object(
-            step={"type": ["integer", "null"], "description": "The step of the plan that this serves."},
-            tool={"type": "string", "enum": [offer.name for offer in offers]},
-            arguments={"type": "object"},
-        )
-    choices = [
-        _object(tool={"const": offer.name}, arguments={k: v for k, v in offer.schema.items() if k != "$defs"})
-        for offer in offers
-    ]
-    definitions = {name: value for offer in offers for name, value in offer.schema.get("$defs", {}).items()}
+
+def exact_move_schema(offers: Sequence[Offer]) -> dict[str, Any]:
+    """Build the schema of a move for a model that must be held to each tool's arguments as it writes."""
+    choices, definitions = [], {}
+    for offer in offers:
+        arguments = dict(offer.schema)
+        definitions.update(arguments.pop("$defs", {}))
+        choices.append(_object(tool={"const": offer.name}, arguments=arguments))
     return {"title": "Move", "anyOf": choices} | ({"$defs": definitions} if definitions else {})

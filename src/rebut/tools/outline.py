@@ -8,7 +8,7 @@ from rebut.sources.identity import Source
 from rebut.sources.places import heading_at, page_of
 from rebut.sources.sentences import Span
 from rebut.text import counted, estimate_tokens, shorten
-from rebut.tools.excerpts import table_title
+from rebut.tools.excerpts import place_of, table_title
 
 _RUNNING_HEAD = 4  # A heading that comes more often than this says nothing of its place.
 _WIDTHS = (600, 300, 200, 150, 110, 80, 60, 40)  # Characters for one place. The widest that fits is used.
@@ -23,7 +23,7 @@ def outline(corpus: Corpus, source: Source, room: int) -> list[str]:
     entries += [(table.rows[0].start, table_title(table, number)) for number, table in enumerate(document.tables, 1)]
     by_place: dict[str, list[str]] = {}
     for start, text in sorted(entries):
-        by_place.setdefault(document.locate(start).partition(", under ")[0].partition(", row ")[0], []).append(text)
+        by_place.setdefault(place_of(document.locate(start)), []).append(text)
 
     for width in _WIDTHS:
         lines = [f"{place}: {shorten('; '.join(texts), width)}" for place, texts in by_place.items()]
@@ -37,7 +37,9 @@ def outline(corpus: Corpus, source: Source, room: int) -> list[str]:
 
 def _extent(source: Source, spans: Sequence[Span]) -> str:
     document = source.document
-    pages = page_of(document.marks[-1][1]) if document.marks else None
-    ids = f"the sentences S{source.number}.1 to S{source.number}.{len(spans)}"
-    parts = [pages and counted(pages, "page"), document.tables and counted(len(document.tables), "table"), ids]
-    return ", ".join(part for part in parts if part and isinstance(part, str))
+    parts = []
+    if pages := page_of(document.marks[-1][1]) if document.marks else None:
+        parts.append(counted(pages, "page"))
+    if document.tables:
+        parts.append(counted(len(document.tables), "table"))
+    return ", ".join([*parts, f"the sentences S{source.number}.1 to S{source.number}.{len(spans)}"])

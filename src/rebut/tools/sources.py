@@ -152,7 +152,7 @@ class SourceTools:
         for passage in self._by_table(passages):
             first = passage.sentences[0]
             if all(sentence.id in seen for sentence in passage.sentences):
-                known.append(f"{first.id} ({place_of(first)})")
+                known.append(f"{first.id} ({place_of(first.location)})")
             elif not all(map(excerpts.add, passage.sentences)):
                 break
         if known:
@@ -192,7 +192,7 @@ class SourceTools:
         for index in range(first, bisect_left(spans, span[1], key=lambda sentence: sentence[0])):
             sentence = corpus.sentence(source, index)
             if not excerpts.add(sentence):
-                excerpts.say(f'There is more, on {place_of(sentence)}. To read on, open "from {sentence.id}".')
+                excerpts.say(f'There is more, on {place_of(sentence.location)}. To read on, open "from {sentence.id}".')
                 break
         else:
             excerpts.add_notes()
@@ -261,12 +261,10 @@ def _matches(corpus: Corpus, source: Source, pattern: re.Pattern[str]) -> list[i
 def _whereabouts(corpus: Corpus, source: Source, matches: Sequence[int]) -> str:
     """Say how many matches a source has, and on which pages most of them are."""
     document, spans = source.document, corpus.spans(source)
-    paged = document.marks and page_of(document.marks[0][1])
-    pages = Counter(page_of(document.locate(spans[index][0])) or 0 for index in matches) if paged else Counter()
-    most = ", ".join(str(page) for page, _ in sorted(pages.most_common(2 * _MOST_NAMED)))
-    where = (
-        f", {'mostly ' if len(pages) > 2 * _MOST_NAMED else ''}on {'pages' if len(pages) > 1 else 'page'} {most}"
-        if pages
-        else ""
-    )
-    return f"{source.path}: {len(matches):,}{where}"
+    count = f"{source.path}: {len(matches):,}"
+    if not (document.marks and page_of(document.marks[0][1])):
+        return count
+    pages = Counter(page_of(document.locate(spans[index][0])) or 0 for index in matches)
+    most = sorted(page for page, _ in pages.most_common(2 * _MOST_NAMED))
+    where = "mostly on" if len(pages) > len(most) else "on"
+    return f"{count}, {where} {'pages' if len(pages) > 1 else 'page'} {', '.join(map(str, most))}"

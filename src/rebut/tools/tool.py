@@ -2,7 +2,9 @@
 
 import inspect
 import json
+import pkgutil
 import re
+import runpy
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -69,8 +71,10 @@ def tool(function: Callable[..., Any], *, effects: bool = True) -> Tool:
 
     async def run(arguments: Arguments) -> Output:
         result = await called(function, **values(arguments))
-        if isinstance(result, Output | str):
-            return result if isinstance(result, Output) else Output(result)
+        if isinstance(result, Output):
+            return result
+        if isinstance(result, str):
+            return Output(result)
         return Output(json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False))
 
     def vet(arguments: Arguments) -> str:
@@ -78,6 +82,16 @@ def tool(function: Callable[..., Any], *, effects: bool = True) -> Tool:
         return ""
 
     return Tool(name, inspect.getdoc(function) or name, kind.model_json_schema(), run, effects, vet)
+
+
+def load_tool(reference: str) -> Tool:
+    """Load the function that FILE.py:NAME or MODULE:NAME refers to, as a tool."""
+    place, _, name = reference.rpartition(":")
+    try:
+        found = runpy.run_path(place)[name] if place.endswith(".py") else pkgutil.resolve_name(reference)
+    except Exception as error:  # Importing runs the user's code.
+        raise InputError(f"Cannot load the tool {reference}: {type(error).__name__}: {error}.") from error
+    return found if isinstance(found, Tool) else tool(found)
 
 
 def _parameters(function: Callable[..., Any], name: str) -> type[BaseModel]:

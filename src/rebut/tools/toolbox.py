@@ -1,7 +1,6 @@
 """A run's tool calls: checked, approved, made at most once, and recorded."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any, Literal
 
@@ -16,7 +15,7 @@ from rebut.text import digest, printable, storable
 from rebut.tools.moves import ENDINGS, Move, Offer
 from rebut.tools.tool import Change, Output, Tool, ToolError, explained
 
-ROLE = "tool"
+_ROLE = "tool"
 MAX_OUTPUT = 20_000  # Characters.
 _REFUSED = "The user refused this call. Do not seek the same effect in another way."
 
@@ -30,6 +29,11 @@ class ToolUse(BaseModel):
     output: str = Field(description="The result, or the error.")
     changes: list[Change] = []
 
+    @property
+    def path(self) -> str:
+        """Return the file or folder that a file tool was called on."""
+        return str(self.arguments.get("path", self.arguments.get("folder", "")))
+
     @computed_field(description="The user or a rule did not allow it, so it was never made.")  # type: ignore[prop-decorator]
     @property
     def refused(self) -> bool:
@@ -37,6 +41,8 @@ class ToolUse(BaseModel):
 
 
 class Toolbox:
+    """A run's tools, with the user's rules for them. `offers` lists those that are not denied, once it is open."""
+
     def __init__(self, debate: Debate, tools: Sequence[Tool], rules: Mapping[str, Rule]) -> None:
         names = [*ENDINGS, *(tool.name for tool in tools)]
         if twice := [name for name in names if names.count(name) > 1]:
@@ -52,7 +58,7 @@ class Toolbox:
             usable = (tool for tool in self._tools.values() if self._rule(tool) != "deny")
             return [Offer(tool.name, tool.description, tool.schema) for tool in usable]
 
-        self.offers = await self._debate.step(ROLE, "tools", "", list[Offer], describe)
+        self.offers = await self._debate.step(_ROLE, "tools", "", list[Offer], describe)
 
     def offers_tool(self, name: str) -> bool:
         return any(offer.name == name for offer in self.offers)
@@ -75,8 +81,7 @@ class Toolbox:
             text = printable(storable(output.text))
             if len(text) > MAX_OUTPUT:
                 text = f"{text[:MAX_OUTPUT]}\n[{len(text) - MAX_OUTPUT:,} more characters are left out]"
-            made = {"number": number, "step": move.step, "tool": move.tool, "arguments": move.arguments}
-            self._note(key, ToolUse.model_validate(made | {"ok": ok, "output": text, "changes": output.changes}))
+            self._note(key, ToolUse(**dict(move), number=number, ok=ok, output=text, changes=output.changes))
         return ToolUse.model_validate(self._journal.steps[key].value)
 
     async def _make(self, key: str, move: Move) -> Output:
@@ -105,8 +110,7 @@ class Toolbox:
 
     def _rule(self, tool: Tool) -> Rule:
         """Find the tool's own rule, or else that of the longest pattern that fits it."""
-        with suppress(ValueError):
-            fitting = (pattern for pattern in self._rules if fnmatchcase(tool.name, pattern))
+        if fitting := [pattern for pattern in self._rules if fnmatchcase(tool.name, pattern)]:
             return self._rules[max(fitting, key=lambda pattern: (pattern == tool.name, len(pattern)))]
         return "ask" if tool.effects else "allow"
 
@@ -122,4 +126,4 @@ class Toolbox:
         return answer
 
     def _note(self, key: str, value: BaseModel) -> None:
-        self._journal.add_steps([Step(key, ROLE, key, value.model_dump(mode="json"))])
+        self._journal.add_steps([Step(key, _ROLE, key, value.model_dump(mode="json"))])

@@ -39,7 +39,7 @@ _WRITABLE = (".md", ".markdown", ".txt")
 def _part(text: str, start: int) -> str:
     end = start + PAGE
     more = f"\n[{len(text) - end:,} more characters; read on with start={end}]" if len(text) > end else ""
-    return text[start:end] + more or "[nothing more]"
+    return (text[start:end] + more) or "[nothing more]"
 
 
 class Workspace:
@@ -52,7 +52,8 @@ class Workspace:
         write = tool(self.write_file)
 
         def vet(arguments: Arguments) -> str:
-            replaces = write.vet(arguments) or self._writable(arguments["path"]).exists()
+            write.vet(arguments)
+            replaces = self._writable(arguments["path"]).exists()
             return f"It replaces {arguments['path']}, of which a copy is kept." if replaces else ""
 
         return [tool(self.list_files, effects=False), tool(self.read_file, effects=False), replace(write, vet=vet)]
@@ -69,7 +70,7 @@ class Workspace:
         if not (names or self._inside(folder).is_dir()):
             raise ToolError(f"There is no folder called {folder}.")
         more = "\n[there are more; list a smaller folder]" if len(names) > LISTED else ""
-        return "\n".join(names[:LISTED]) + more or "The folder has no files."
+        return "\n".join(names[:LISTED]) + more if names else "The folder has no files."
 
     def read_file(self, path: str, start: Annotated[int, Field(ge=0)] = 0) -> Output:
         """Read one file: text, code, PDF, HTML or Office. A long one comes in parts, from the character `start`."""

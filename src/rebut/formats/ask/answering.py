@@ -7,10 +7,10 @@ from pydantic import Field
 from rebut.case.arithmetic import NoValue
 from rebut.case.calculations import what_if
 from rebut.case.claims import Claim
-from rebut.clerk.arguing import Point
+from rebut.clerk.arguing import CalculatedPoint
 from rebut.clerk.checks.inspection import Draft
-from rebut.clerk.checks.sums import Sum
-from rebut.clerk.checks.tracing import Known, ask_traced
+from rebut.clerk.checks.quotes import NOT_FOUND
+from rebut.clerk.checks.tracing import FIGURE_NOT_FOUND, Known, ask_traced
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
@@ -25,10 +25,6 @@ SHARE = 1.5  # Of the allowance of tool turns, since no other seat reads.
 _POINTS = 5
 
 
-class WorkedPoint(Point):
-    calculation: Sum | None = None
-
-
 class Supposed(Reply):
     input: str
     value: float
@@ -40,7 +36,7 @@ class Supposition(Reply):
 
 
 class Gathered(Reply):
-    facts: list[WorkedPoint]
+    facts: list[CalculatedPoint]
     what_if: list[Supposition]
 
 
@@ -59,7 +55,7 @@ async def answer(debate: Debate, options: AskOptions, claims: Sequence[Claim], e
     seat = debate.seat("judge", rules, shared=folder.shared)
     reader = Investigator(debate, folder, seat)
     dossier = reader.dossier
-    dossier.note(evidence for claim in claims for evidence in claim.evidence)
+    reader.may_cite(claims)
 
     gather = prompts("gather", spec=spec, count=_POINTS)
     gathered = await reader.ask(gather, Gathered, tokens=2_000, share=SHARE, start=[searching(spec.question)])
@@ -109,4 +105,5 @@ def _is_given(value: float, asked: Known) -> bool:
 
 
 def _unflagged(account: str) -> list[str]:
-    return [line for line in account.splitlines() if "not found]" not in line]
+    """List the lines of an answer in which the clerk marked nothing, since only those can vouch for a figure."""
+    return [line for line in account.splitlines() if FIGURE_NOT_FOUND not in line and NOT_FOUND not in line]

@@ -14,19 +14,16 @@ from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed, one_of
-from rebut.engine.templates import Prompt, Prompts
+from rebut.engine.templates import Prompt
 from rebut.engine.tool_calls import Call
-from rebut.formats.decide.points import ArguedPoint, as_draft, repeats
+from rebut.formats.decide.points import POINT_TOKENS, ArguedPoint, as_draft, prompts, repeats
 from rebut.options.decide import ADVOCATES, Seating
 from rebut.record.blocks import Block
-from rebut.tools.investigator import CRAMPED, Investigator, opening, searching
-
-prompts = Prompts("rebut.formats.decide", "rebut.clerk")
+from rebut.tools.investigator import Investigator, is_cramped, opening, searching
 
 LATER_SHARE = 0.5  # Of the allowance of tool turns, for a speech after the opening.
 ATTACKS = 3
 NEW_POINTS = 2  # In each turn after the opening.
-POINT_TOKENS = 380
 _MOST_NEW = 12  # Files that are opened for an advocate unasked.
 _MOST_SEARCHED = 200
 
@@ -59,17 +56,12 @@ class Speech:
     steelman: Steelman | None = None
 
 
-def is_cramped(debate: Debate, role: str) -> bool:
-    """Tell whether the model's context is so small that the rules for calculations would crowd out the evidence."""
-    return debate.usable_tokens(role) < CRAMPED
-
-
 class Advocate:
     """`side` is the id of its option. It learns what others have said from the case."""
 
     def __init__(self, debate: Debate, folder: SharedPrefix, seating: Seating, side: str) -> None:
         self.debate, self.question, self.side = debate, debate.case.question, side
-        self._claims = seating.claims
+        self._opening_points = seating.claims
         self._told: set[tuple[str, str]] = set()
 
         # Every advocate gets the same room, which is that of the smallest context.
@@ -90,11 +82,11 @@ class Advocate:
 
     async def open(self) -> Speech:
         inherited = self._untold(self._neutral())
-        values = {"inherited": inherited, "unknowns": self.debate.admissible.unknowns}
-        prompt = self._prompt("opening", **values, count=self._claims)
+        count = self._opening_points
+        prompt = self._prompt("opening", inherited=inherited, unknowns=self.debate.admissible.unknowns, count=count)
         start = [searching(self.question.text)]
-        reply = await self.reader.ask(prompt, Opening, tokens=POINT_TOKENS * self._claims, start=start)
-        return Speech(self.side, [self._draft(point) for point in reply.points[: self._claims]])
+        reply = await self.reader.ask(prompt, Opening, tokens=POINT_TOKENS * count, start=start)
+        return Speech(self.side, [self._draft(point) for point in reply.points[:count]])
 
     async def cross_examine(self) -> Speech:
         if not (targets := self._opposing()):
@@ -129,25 +121,30 @@ class Advocate:
         fields: Any = {"points": (list[ArguedPoint], ...), **_responses(attacked)}
         if targets := [claim for claim in self._opposing() if claim.stands]:
             fields["attacks"] = _attacks(targets)
-        values: dict[str, object] = {"news": news, "new_ids": [claim.id for claim in new], "attacked": attacked}
-        values["new_sources"] = list(map(case.sources.path_of, news.sources))
-        values["reworked"] = list(_reworked(new, then))
-        values["lapsed"] = any(claim.stale for claim in case.claims)
-        prompt = self._prompt("respond", **self._untold_debate(), **values, count=ATTACKS)
+        prompt = self._prompt(
+            "respond",
+            **self._untold_debate(),
+            news=news,
+            new_ids=[claim.id for claim in new],
+            new_sources=list(map(case.sources.path_of, news.sources)),
+            reworked=list(_reworked(new, then)),
+            lapsed=any(claim.stale for claim in case.claims),
+            attacked=attacked,
+            count=ATTACKS,
+        )
         tokens = POINT_TOKENS * (2 * ATTACKS + len(attacked))
         kind = create_model("Answer", __base__=Reply, **fields)
         reply: Any = await self.reader.ask(prompt, kind, tokens=tokens, start=_calls_for(news, self.debate))
         speech = self._revised(reply, attacked)
         speech.drafts += [self._draft(point) for point in reply.points[:ATTACKS]]
-        speech.drafts += [
-            self._draft(attack.point, attacks=attack.target) for attack in getattr(reply, "attacks", [])[:ATTACKS]
-        ]
+        if targets:
+            speech.drafts += [self._draft(attack.point, attacks=attack.target) for attack in reply.attacks[:ATTACKS]]
         return speech
 
     def heard(self) -> list[Claim]:
         """Return all claims so far. What they quote may be cited from now on."""
         claims = self.debate.admissible.claims
-        self.dossier.note(evidence for claim in claims for evidence in claim.evidence)
+        self.reader.may_cite(claims)
         return claims
 
     def publish(self, blocks: Sequence[Block]) -> None:
@@ -221,10 +218,10 @@ def _calls_for(news: News, debate: Debate) -> list[Call]:
     """Open the sources that are new, and search for whatever else a person has brought."""
     said = [*news.questions, *(objection.reason for objection in news.objections), *news.requirements, *news.options]
     paths = [part.path for name in news.sources for part in debate.corpus.parts_of(name)] if debate.corpus else []
-    in_new = (
-        [searching(debate.spec.question, paths[:_MOST_SEARCHED])] if paths else []
-    )  # A long file opens as an outline.
-    return [*map(opening, paths[:_MOST_NEW]), *in_new, *map(searching, said)]
+    calls = [opening(path) for path in paths[:_MOST_NEW]]
+    if paths:  # A long file opens only as an outline.
+        calls.append(searching(debate.spec.question, paths[:_MOST_SEARCHED]))
+    return [*calls, *map(searching, said)]
 
 
 def _attacks(targets: Sequence[Claim]) -> Any:

@@ -12,14 +12,14 @@ from rebut.case.units import convert, parse_unit
 from rebut.clerk.checks.inputs import Term
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Step, Sum
-from rebut.clerk.checks.tracing import Known
+from rebut.clerk.checks.tracing import Known, marked
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
-from rebut.formats.decide.advocate import POINT_TOKENS, is_cramped, prompts
+from rebut.formats.decide.points import POINT_TOKENS, prompts
 from rebut.record.blocks import Block, Claims, Text
-from rebut.tools.investigator import Investigator, searching
+from rebut.tools.investigator import Investigator, is_cramped, searching
 
 SHARE = 1.5  # Of the allowance of tool turns, since one seat reads for every option.
 _LETTER = "M"
@@ -67,14 +67,14 @@ class _Analyst:
         rules = prompts("analyst_rules", spec=debate.spec, question=question)
         self._reader = Investigator(debate, folder, debate.seat(ANALYST, rules, role=role, shared=folder.shared))
         options = keyed("Options", question.ids, Measured | None)
-        one: Any = create_model("Measure", __base__=Definition, options=(options, ...))
-        measures = keyed("ByRequirement", [criterion.id for criterion in requirements], one)
+        per_requirement: Any = create_model("Measure", __base__=Definition, options=(options, ...))
+        measures = keyed("ByRequirement", [criterion.id for criterion in requirements], per_requirement)
         self._kind: Any = create_model("Measures", __base__=Reply, measures=(measures, ...))
         self._tokens = len(requirements) * (200 + 2 * POINT_TOKENS * len(question.options))
 
     async def work(self) -> None:
         debate, reader, earlier = self._debate, self._reader, _earlier(self._debate)
-        reader.dossier.note(evidence for claim in earlier for evidence in claim.evidence)
+        reader.may_cite(earlier)
         prompt = prompts("measure", requirements=self._requirements, earlier=earlier, blind=debate.blind)
         start = [searching(criterion.text) for criterion in self._requirements]
         asked = reader.ask(prompt, self._kind, tokens=self._tokens, share=SHARE, start=start)
@@ -91,7 +91,7 @@ class _Analyst:
     async def _checked(self, reply: Any) -> list[Claim]:
         claims = await self._clerk.check(list(self._drafts(reply)), self._reader.dossier, ANALYST)
         known = Known.to_reader_of(self._reader.dossier, self._clerk.library, self._debate, claims)
-        return [claim.model_copy(update={"reasoning": known.mark(claim.reasoning)}) for claim in claims]
+        return [marked(claim, known, ["reasoning"]) for claim in claims]
 
     def _drafts(self, reply: Any) -> Iterator[Draft]:
         """Make each option's sum from its own inputs, the shared expression, and the limit as it was framed."""

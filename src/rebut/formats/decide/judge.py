@@ -11,10 +11,11 @@ from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
 from rebut.engine.templates import Prompt
-from rebut.formats.decide.advocate import is_cramped, prompts
-from rebut.formats.decide.ruling import RulingCheck, reply_tokens, reply_type
+from rebut.formats.decide.points import prompts
+from rebut.formats.decide.ruling import RulingCheck
+from rebut.formats.decide.ruling_reply import reply_tokens, reply_type
 from rebut.record.blocks import Block, Claims, Items, Text
-from rebut.tools.investigator import Investigator
+from rebut.tools.investigator import Investigator, is_cramped
 
 SHARE = 0.75  # Of the allowance of tool turns.
 _NAMED = 60  # Files that the judge is told it has not seen.
@@ -55,7 +56,7 @@ class _Judge:
         seat = debate.seat(name, self._prompt("judge_rules"), role=role, shared=folder.shared)
         self._reader = Investigator(debate, folder, seat)
         self._dossier = self._reader.dossier
-        self._dossier.note(evidence for claim in self._claims for evidence in claim.evidence)
+        self._reader.may_cite(self._claims)
         letter = "J" if order[0] == self._question.ids[0] else "K"
         self._check = RulingCheck(debate, clerk, self._dossier, name, letter)
 
@@ -138,7 +139,9 @@ def _divided(question: Question, first: Ruling, second: Ruling) -> Grounds:
         missing=first.missing,
         would_reverse=first.would_reverse,
         conflicts=[
-            one for one, other in zip(first.conflicts, second.conflicts, strict=True) if one.accepted == other.accepted
+            conflict
+            for conflict, again in zip(first.conflicts, second.conflicts, strict=True)
+            if conflict.accepted == again.accepted
         ],
     )
 

@@ -10,8 +10,12 @@ from rebut.clerk.arguing import Point
 from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.checks.sums import Sum
 from rebut.clerk.numbers.match import missing_figures
+from rebut.engine.templates import Prompts
 from rebut.text import overlap
 
+prompts = Prompts("rebut.formats.decide", "rebut.clerk")
+
+POINT_TOKENS = 380  # The room for one point in a reply.
 _SAME_CLAIM = 0.8  # The share of words in common at which a claim only repeats an earlier one.
 
 

@@ -11,8 +11,7 @@ from rebut.clerk.checks.inspection import Draft
 from rebut.clerk.clerk import Clerk
 from rebut.engine.debate import Debate
 from rebut.engine.replies import Reply, keyed
-from rebut.formats.decide.advocate import POINT_TOKENS, prompts
-from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.formats.decide.points import POINT_TOKENS, ArguedPoint, as_draft, prompts
 from rebut.tools.investigator import Investigator
 
 _KEPT = {"id", "side", "author", "attacks", "defends"}

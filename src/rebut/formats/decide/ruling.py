@@ -1,112 +1,29 @@
-"""What a judge is asked for, and how code checks the reply: its own claims, what it cites, and its figures."""
+"""How code checks a judge's reply: its own claims, what it cites, and its figures."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any
-
-from pydantic import AfterValidator, Field, create_model
+from collections.abc import Sequence
+from typing import Any
 
 from rebut.case.claims import JUDGE, Claim, Evidence, next_id
-from rebut.case.question import Question
-from rebut.case.rulings import RATINGS, Assessment, Conflict, Marks, Reason, Ruling
+from rebut.case.rulings import Assessment, Conflict, Reason, Ruling
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inspection import Draft, inspect
-from rebut.clerk.checks.tracing import Known
+from rebut.clerk.checks.tracing import Known, marked
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.source_search import Dossier
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply, keyed, one_of
-from rebut.formats.decide.conflicts import MOST_CONFLICTS, conflicts_among, measures_of
+from rebut.formats.decide.conflicts import conflicts_among, measures_of
 from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.formats.decide.ruling_reply import Settlement
 
-WEIGHTS = {"evidence": 0.5, "rebuttal": 0.3, "honesty": 0.2}
 _REASONS = 3
 _OWN_POINTS = 8
 _ID = re.compile(r"[A-Z]\d+(?:\.\d+)?")
-_RESTS_ON = Field(description="Ids of the claims that it rests on.")
-
-
-class GivenMarks(Reply):
-    evidence: float = Field(ge=0, le=10)
-    rebuttal: float = Field(ge=0, le=10)
-    honesty: float = Field(ge=0, le=10)
-    hedged: bool
-
-    def marks(self) -> Marks:
-        total = 0 if self.hedged else sum(getattr(self, name) * weight for name, weight in WEIGHTS.items())
-        return Marks(**self.model_dump(), total=round(total, 2))
-
-
-class GivenReason(Reply):
-    claims: list[str] = _RESTS_ON
-    reason: str = Field(min_length=1)
-
-
-class Settlement(Reply):
-    reason: str = Field(min_length=1)
-    accepted: str | None = Field(description="The id of one of the group's claims.")
-
-
-_CELLS: dict[str, Any] = {
-    kind: create_model(
-        kind.capitalize(),
-        __base__=Reply,
-        claims=(list[str], _RESTS_ON),
-        finding=(str, Field(min_length=1)),
-        rating=(one_of(ratings), ...),
-    )
-    for kind, ratings in RATINGS.items()
-}
-
-
-def reply_type(
-    question: Question, order: Sequence[str], conflicts: Mapping[str, Sequence[Claim]], *, sourced: bool, cramped: bool
-) -> Any:
-    """Build the class of a judge's reply. The findings come before the verdict, so that it can follow from them."""
-    undecided = ["too_close"]
-    if not question.two_sided:
-        undecided.append("none_fits")
-    if sourced:
-        undecided.append("insufficient_evidence")
-    cells: Any = {criterion.id: _CELLS[criterion.kind] for criterion in question.criteria}
-    column = keyed("Column", cells)
-    fields: Any = {
-        **({"own_points": (list[ArguedPoint], ...)} if sourced and not cramped else {}),
-        **({"conflicts": (_settlements(conflicts), ...)} if conflicts else {}),
-        **({"table": (keyed("Table", list(order), column), ...)} if cells else {}),
-        "reasons": (list[GivenReason], Field(min_length=1)),
-        "verdict": (one_of([*order, *undecided]), ...),
-        "conditions": (list[str], ...),
-        "answer": (str, Field(min_length=1)),
-        "missing": (list[str], ...),
-        "next_step": (str, ...),
-        "best_opposing_claim": (str | None, Field(description="A claim id.")),
-        "would_reverse": (str, ...),
-        "marks": (keyed("Marks", list(order), GivenMarks), ...),
-    }
-    return create_model("Ruling", __base__=Reply, **fields)
-
-
-def _settlements(conflicts: Mapping[str, Sequence[Claim]]) -> Any:
-    """Build a type with a field for each conflict, in which only one of that conflict's own claims can be accepted."""
-
-    def accepts_its_own(reply: Any) -> Any:
-        for name, group in conflicts.items():
-            given, ids = getattr(reply, name), [claim.id for claim in group]
-            given.accepted = (given.accepted or "").upper() or None
-            if given.accepted not in (None, *ids):
-                raise ValueError(f"`accepted` for {name} is one of {', '.join(ids)}, or null")
-        return reply
-
-    return Annotated[keyed("Conflicts", list(conflicts), Settlement), AfterValidator(accepts_its_own)]
-
-
-def reply_tokens(question: Question) -> int:
-    return 2_200 + 80 * MOST_CONFLICTS + len(question.options) * (60 + 70 * len(question.criteria))
+_PROSE = ("answer", "conditions", "finding", "missing", "next_step", "text", "would_reverse")  # Fields, at any depth.
 
 
 class RulingCheck:
-    """For one judge. `claims` are that judge's own, whose ids begin with `letter`."""
+    """Checks the rulings of one judge. `claims` are that judge's own, whose ids begin with `letter`."""
 
     def __init__(self, debate: Debate, clerk: Clerk, dossier: Dossier, seat_name: str, letter: str) -> None:
         self._debate, self._clerk, self._dossier = debate, clerk, dossier
@@ -121,6 +38,7 @@ class RulingCheck:
         return self._id(len(self.claims))
 
     async def read(self, reply: Any, first: str) -> Ruling:
+        """Turn a reply into a ruling, once the clerk has checked the judge's own points."""
         question = self._question
         cells = [
             (option, criterion, getattr(getattr(reply.table, option), criterion.id))
@@ -166,15 +84,13 @@ class RulingCheck:
         """Return the faults that the judge is told of if it must rule again. Empty if it need not."""
         known = self._known(Dossier())
         figures = list(dict.fromkeys(figure for text in _prose(ruling) for figure in known.untraced_figures(text)))
-        failures = [cell for cell in ruling.failed_cells() if cell.option == ruling.verdict]
-        failed = [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()]
         found: dict[str, object] = {
             "figures": figures if self._debate.sourced else [],
-            "failures": failures,
-            "failed": failed,
+            "failures": [cell for cell in ruling.failed_cells() if cell.option == ruling.verdict],
+            "failed": [claim for claim in self.claims if claim.failed and claim.id in ruling.cited()],
+            "miscompared": self._miscompared(ruling),
+            "rejected": sorted(self._rejected_but_relied_on(ruling)),
         }
-        found["miscompared"] = self._miscompared(ruling)
-        found["rejected"] = sorted(self._rejected_but_relied_on(ruling))
         return found if any(found.values()) else {}
 
     def compared(self, ruling: Ruling) -> Ruling:
@@ -212,8 +128,7 @@ class RulingCheck:
 
     def marked(self, ruling: Ruling) -> Ruling:
         """Mark each figure of a ruling that is neither in a claim nor in the sources that the judge was shown."""
-        known = self._known(self._dossier)
-        return _reworded(ruling, known.mark)
+        return marked(ruling, self._known(self._dossier), _PROSE)
 
     async def _admit(self, points: Sequence[ArguedPoint], cited: Sequence[str]) -> dict[str, str]:
         """Have the clerk check the judge's own points. A sentence that it cites bare becomes a claim word for word."""
@@ -264,15 +179,3 @@ def _prose(ruling: Ruling) -> list[str]:
     findings = [*(reason.text for reason in ruling.reasons), *(cell.finding for cell in ruling.assessments)]
     findings += [conflict.text for conflict in ruling.conflicts]
     return [ruling.answer, *findings, *ruling.conditions, ruling.next_step]
-
-
-def _reworded(ruling: Ruling, mark: Callable[[str], str]) -> Ruling:
-    return ruling.model_copy(
-        update={
-            **{name: mark(getattr(ruling, name)) for name in ("answer", "next_step", "would_reverse")},
-            **{name: list(map(mark, getattr(ruling, name))) for name in ("conditions", "missing")},
-            "reasons": [reason.model_copy(update={"text": mark(reason.text)}) for reason in ruling.reasons],
-            "conflicts": [conflict.model_copy(update={"text": mark(conflict.text)}) for conflict in ruling.conflicts],
-            "assessments": [cell.model_copy(update={"finding": mark(cell.finding)}) for cell in ruling.assessments],
-        }
-    )

@@ -10,11 +10,10 @@ from rebut.engine.debate import Debate
 from rebut.engine.format import Expected, Format
 from rebut.engine.replies import keyed
 from rebut.engine.spec import Spec
-from rebut.formats.decide.advocate import POINT_TOKENS, prompts
 from rebut.formats.decide.challenge import contestable
 from rebut.formats.decide.estimate import expected_ruling
 from rebut.formats.decide.person import enter_framing
-from rebut.formats.decide.points import ArguedPoint, as_draft
+from rebut.formats.decide.points import POINT_TOKENS, ArguedPoint, as_draft, prompts
 from rebut.formats.decide.protocol import CONTINUATIONS
 from rebut.formats.decide.repairs import check_with_repairs
 from rebut.formats.decide.roles import Roles
@@ -44,9 +43,8 @@ async def solo(debate: Debate, options: SoloOptions) -> Outcome:
     debate.phase("Both cases" if question.two_sided else "The cases")
     rules = prompts("solo_rules", spec=debate.spec, question=question)
     reader = Investigator(debate, folder, debate.seat("solo", rules, temperature=0.3, shared=folder.shared))
-    dossier = reader.dossier
     claims = await check_with_repairs(debate, roles.clerk, reader, await _argue(debate, reader, options.claims), "solo")
-    known = Known.to_reader_of(dossier, roles.clerk.library, debate, claims)
+    known = Known.to_reader_of(reader.dossier, roles.clerk.library, debate, claims)
     claims = [marked(claim, known, ["reasoning"]) for claim in claims]
     case.enter(*(Claimed(claim=claim) for claim in claims))
     for side in question.ids:
@@ -59,7 +57,7 @@ async def solo(debate: Debate, options: SoloOptions) -> Outcome:
 
 async def _argue(debate: Debate, reader: Investigator, count: int) -> list[Draft]:
     question, inherited = debate.case.question, debate.admissible.claims
-    reader.dossier.note(evidence for claim in inherited for evidence in claim.evidence)
+    reader.may_cite(inherited)
     earlier = {"inherited": inherited, "unknowns": debate.admissible.unknowns, "blind": debate.blind}
     kind = keyed("Cases", [f"case_{side}" for side in question.ids], list[ArguedPoint])
     prompt = prompts("solo_cases", **earlier, count=count)

@@ -12,9 +12,9 @@ from rebut.case.score import EvidenceScore, findings_in, score_evidence
 from rebut.case.stability import Stability
 from rebut.clerk.arguing import headline
 from rebut.engine.spec import Spec
-from rebut.formats.decide.appendix import appendix
-from rebut.formats.decide.changes import changes
-from rebut.formats.decide.page import FirstPage
+from rebut.formats.decide.memo.appendix import appendix
+from rebut.formats.decide.memo.changes import changes
+from rebut.formats.decide.memo.page import FirstPage
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Text
 from rebut.record.results import Outcome

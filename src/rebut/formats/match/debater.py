@@ -19,7 +19,7 @@ SMALL_TOKENS = 110
 LOOKUP_SHARES: dict[SpeechKind, float] = {"opening": 1, "rebuttal": 0.5}
 
 
-class WholeBriefDebater:
+class Debater:
     def __init__(self, debate: Debate, motion: Question, side: Side, folder: SharedPrefix) -> None:
         self._shared = {"spec": debate.spec, "motion": motion, "side": side, "blind": debate.blind}
         rules = prompts("debater_rules", **self._shared, sourced=debate.sourced)
@@ -39,7 +39,7 @@ class WholeBriefDebater:
             "quotations": quotations_for_jury,
         }
         # A sentence that the opponent has cited may be cited back.
-        self.dossier.note(evidence for speech in news for claim in speech.claims for evidence in claim.evidence)
+        self._reader.may_cite(claim for speech in news for claim in speech.claims)
         failed = [claim for speech in news if speech.side == self._side for claim in speech.claims if claim.failed]
         return await self._reader.say(
             prompts("speech", **self._shared, **values, failed=failed),
@@ -49,7 +49,7 @@ class WholeBriefDebater:
         )
 
 
-class StepwiseDebater:
+class SmallDebater:
     """A small model's debater, which hears only what it must answer. Code chooses its evidence, and quotes it."""
 
     def __init__(self, debate: Debate, motion: Question, side: Side, evidence: Sequence[Evidence]) -> None:

@@ -57,10 +57,9 @@ def estimate(spec: Spec, options: MatchOptions, source_tokens: int) -> list[Expe
     turns = [lengths.opening, lengths.rebuttal, *[lengths.question, lengths.answer] * options.rounds, lengths.closing]
     if questions:
         turns.append(lengths.audience * questions)
-    spoken = {
-        side: sum(min(length, SMALL_TOKENS) if spec.card(side).small else length for length in turns) for side in SIDES
-    }
-    transcript, capable = sum(spoken.values()), [side for side in SIDES if not spec.card(side).small]
+    capable = [side for side in SIDES if not spec.card(side).small]
+    spoken = {side: sum(length if side in capable else min(length, SMALL_TOKENS) for length in turns) for side in SIDES}
+    transcript = sum(spoken.values())
     shared, whole = shared_tokens(spec, capable, options.reading, source_tokens)
     expected = []
     for side, total in spoken.items():

@@ -5,12 +5,13 @@ from typing import Self
 
 from rebut.case.claims import SIDES, Claim, Side
 from rebut.case.question import Question
+from rebut.case.score import Finding
 from rebut.clerk.checks.inspection import Draft, cited_sentences
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.clerk.clerk import Clerk
 from rebut.clerk.search.shared_prefix import SharedPrefix
 from rebut.engine.debate import Debate
-from rebut.formats.match.debater import StepwiseDebater, WholeBriefDebater
+from rebut.formats.match.debater import Debater, SmallDebater
 from rebut.formats.match.types import Speech, SpeechKind
 from rebut.record.blocks import Block, Claims, Text
 
@@ -22,29 +23,30 @@ class MatchFloor:
         self._debate, self._motion = debate, motion
         self.models = {side: debate.spec.cast[side] for side in SIDES}
         self._clerk = Clerk(debate)
-        self._debaters: dict[Side, WholeBriefDebater | StepwiseDebater] = {}
+        self._debaters: dict[Side, Debater | SmallDebater] = {}
         self.transcript: list[Speech] = []
 
     @classmethod
     async def open(cls, debate: Debate, motion: Question, reading: int) -> Self:
         """Seat the debaters. Capable ones read the documents alike, and code chooses a small one's evidence."""
         floor = cls(debate, motion)
-        library, small = floor._clerk.library, [side for side in SIDES if debate.card(side).small]
-        folder = SharedPrefix(debate, library, [side for side in SIDES if side not in small], reading)
-        passages = await library.search(motion.neutral_queries(), _PASSAGES) if library and small else []
-        findings = await floor._clerk.sort(motion, passages, "survey") if small else []
+        capable = [side for side in SIDES if not debate.card(side).small]
+        folder = SharedPrefix(debate, floor._clerk.library, capable, reading)
+        findings = await floor._survey() if len(capable) < len(SIDES) else []
         for side in SIDES:
-            evidence = [
-                finding.evidence
-                for finding in sorted(findings, key=lambda finding: -finding.strength)
-                if finding.side == side
-            ]
-            floor._debaters[side] = (
-                StepwiseDebater(debate, motion, side, evidence)
-                if side in small
-                else WholeBriefDebater(debate, motion, side, folder)
-            )
+            if side in capable:
+                floor._debaters[side] = Debater(debate, motion, side, folder)
+            else:
+                evidence = [finding.evidence for finding in findings if finding.side == side]
+                floor._debaters[side] = SmallDebater(debate, motion, side, evidence)
         return floor
+
+    async def _survey(self) -> list[Finding]:
+        """Have the clerk find the sentences that help a side, the strongest first."""
+        library = self._clerk.library
+        passages = await library.search(self._motion.neutral_queries(), _PASSAGES) if library else []
+        findings = await self._clerk.sort(self._motion, passages, "survey")
+        return sorted(findings, key=lambda finding: -finding.strength)
 
     async def hear(self, kind: SpeechKind, tokens: int) -> None:
         speeches = await self._debate.together(self._speech(side, kind, tokens) for side in SIDES)

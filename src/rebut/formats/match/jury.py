@@ -1,57 +1,21 @@
-"""The jurors: who they are, what each reads, and their ballots and questions."""
+"""The jury: who sits on it, what each juror reads, and their ballots and questions."""
 
-from dataclasses import dataclass, field
 from itertools import groupby
-
-from pydantic import Field, field_validator
 
 from rebut.case.claims import SIDES, Side, opposite
 from rebut.case.question import Question
 from rebut.clerk.checks.quotes import flag_misquotations
 from rebut.engine.calls import CallFailed
 from rebut.engine.debate import Debate
-from rebut.engine.replies import Reply
 from rebut.engine.seat import Seat
 from rebut.engine.templates import Prompt
 from rebut.formats.match.debater import prompts
+from rebut.formats.match.juror import Juror, SmallJuror
 from rebut.formats.match.scoring import quorum
-from rebut.formats.match.types import Ballot, Speech, Stage, Stance, quotations_for_jury
+from rebut.formats.match.types import Ballot, Speech, Stage, quotations_for_jury
 from rebut.options.match import PERSONAS, MatchOptions
 from rebut.record.blocks import Table, Text
 from rebut.text import digest
-
-
-class Vote(Reply):
-    reason: str = Field(description="One to three sentences.")
-    stance: Stance
-    confidence: float = Field(ge=0, le=100)
-
-    @field_validator("confidence")
-    @classmethod
-    def _in_percent(cls, confidence: float) -> float:
-        """Reject a probability, which beside the other jurors' percentages would count as no confidence at all."""
-        if 0 < confidence <= 1:
-            raise ValueError("give it from 0 to 100, not from 0 to 1")
-        return confidence
-
-
-class SmallVote(Reply):
-    # For constrained decoding: one sentence. llama.cpp writes a match unescaped, so it has no quote or backslash.
-    reason: str = Field(json_schema_extra={"pattern": r'^[^."\\\n]{1,240}\.$'})
-    stance: Stance
-    confidence: int = Field(ge=0, le=100)
-
-
-@dataclass
-class Juror:
-    seat: Seat
-    model: str
-    persona: str
-    reads_first: Side
-    alone: bool
-    heard: int = 0  # Speeches already in its history.
-    ballots: dict[Stage, Ballot] = field(default_factory=dict)
-    question: str = ""
 
 
 class Jury:
@@ -65,12 +29,14 @@ class Jury:
         models = {role: model for role, model in debate.spec.cast.items() if role.startswith("juror-")}
         orders = _reading_orders(list(models), digest(debate.spec.seed, motion.text, options.rotation), options.jurors)
         shift = options.rotation if options.rotate_personas else 0
-        self._jurors = []
-        for n, (role, model) in enumerate(models.items()):
-            seat, persona = self._seat(role, orders[role]), options.personas[(n + shift) % len(options.personas)]
-            alone = list(models.values()).count(model) == 1 and not seat.small
-            self._jurors.append(Juror(seat, model, persona, orders[role], alone))
-        self.fit_for_ranking = not any(juror.seat.small for juror in self._jurors)
+        self._jurors: list[Juror] = []
+        for number, (role, model) in enumerate(models.items(), shift):
+            kind = SmallJuror if debate.card(role).small else Juror
+            persona = options.personas[number % len(options.personas)]
+            remembers = kind is Juror and list(models.values()).count(model) == 1
+            seat = self._seat(role, kind.rules, orders[role])
+            self._jurors.append(kind(seat, model, persona, orders[role], remembers))
+        self.fit_for_ranking = not any(isinstance(juror, SmallJuror) for juror in self._jurors)
 
     @property
     def ballots(self) -> list[Ballot]:
@@ -110,32 +76,30 @@ class Jury:
         return sum(map(bool, questions))
 
     async def _ask(self, juror: Juror) -> str:
-        prompt, tokens = self._prompt("audience_question", juror), self._options.lengths.question
-        if juror.seat.small:
-            return await juror.seat.say(
-                prompt, tokens=min(tokens, 70), opening_words="How", sentences=1, remember=False
-            )
-        question = await juror.seat.say(prompt, tokens=tokens, remember=juror.alone)
-        juror.heard = len(self._transcript) if juror.alone else 0
+        question = await juror.ask_a_question(self._prompt("audience_question", juror), self._options.lengths.question)
+        if juror.remembers:
+            juror.heard = len(self._transcript)
         return question
 
     async def _vote(self, juror: Juror, stage: Stage) -> Ballot:
-        who = {
-            "juror": juror.seat.name,
-            "model": juror.model,
-            "persona": juror.persona,
-            "reads_first": juror.reads_first,
-        }
-        blank = Ballot.model_validate({**who, "stage": stage, "valid": False})
-        kind: type[Vote] | type[SmallVote] = SmallVote if juror.seat.small else Vote
+        ballot = Ballot(
+            juror=juror.seat.name,
+            model=juror.model,
+            persona=juror.persona,
+            reads_first=juror.reads_first,
+            stage=stage,
+            valid=False,
+        )
+        prompt = self._prompt(f"{stage}_vote", juror)
         try:
-            vote = await juror.seat.ask(self._prompt(f"{stage}_vote", juror), kind, tokens=250, remember=juror.alone)
+            vote = await juror.seat.ask(prompt, juror.vote_type, tokens=250, remember=juror.remembers)
         except CallFailed:
-            juror.ballots[stage] = blank
+            juror.ballots[stage] = ballot
             raise
-        cast = vote.model_dump() | {"reason": self._checked(vote.reason), "valid": True}
-        juror.ballots[stage] = Ballot.model_validate(blank.model_dump() | cast)
-        return juror.ballots[stage]
+        ballot.valid, ballot.stance, ballot.confidence = True, vote.stance, float(vote.confidence)
+        ballot.reason = self._checked(vote.reason)
+        juror.ballots[stage] = ballot
+        return ballot
 
     def _checked(self, prose: str) -> str:
         """Flag a juror's quotations that are not in the motion, its context, the speeches or their evidence."""
@@ -146,38 +110,28 @@ class Jury:
         return flag_misquotations(prose, heard)
 
     def _prompt(self, name: str, juror: Juror) -> Prompt:
-        steps = groupby(
-            self._transcript[juror.heard :] if name != "initial_vote" else [],
-            key=lambda speech: (speech.phase, speech.kind),
-        )
-        speeches = [
-            speech for _, step in steps for speech in sorted(step, key=lambda speech: speech.side != juror.reads_first)
-        ]
-        first = juror.ballots.get("initial")
-        past = {"vote": first if first and first.valid else None, "question": juror.question}
-        values: dict[str, object] = {
-            "speeches": speeches,
-            "persona": juror.persona,
-            "outlook": PERSONAS.get(juror.persona, ""),
-        }
-        values |= dict.fromkeys(past) if juror.alone else past
+        unheard = [] if name == "initial_vote" else self._transcript[juror.heard :]
+        speeches = []
+        for _, step in groupby(unheard, key=lambda speech: (speech.phase, speech.kind)):
+            speeches += sorted(step, key=lambda speech: speech.side != juror.reads_first)
+        first_vote = juror.ballots.get("initial")
         return prompts(
             name,
-            **values,
+            speeches=speeches,
+            persona=juror.persona,
+            outlook=PERSONAS.get(juror.persona, ""),
+            vote=first_vote if first_vote and first_vote.valid and not juror.remembers else None,
+            question="" if juror.remembers else juror.question,
             motion=self._motion,
             sides=(juror.reads_first, opposite(juror.reads_first)),
             blind=self._debate.blind,
             quotations=quotations_for_jury,
         )
 
-    def _seat(self, role: str, reads_first: Side) -> Seat:
-        values = {"spec": self._debate.spec, "motion": self._motion, "sourced": self._debate.sourced}
-        rules = prompts(
-            "small_juror_rules" if self._debate.card(role).small else "juror_rules",
-            **values,
-            sides=(reads_first, opposite(reads_first)),
-        )
-        return self._debate.seat(role, rules, temperature=0.3)
+    def _seat(self, role: str, rules: str, reads_first: Side) -> Seat:
+        debate, sides = self._debate, (reads_first, opposite(reads_first))
+        prompt = prompts(rules, spec=debate.spec, motion=self._motion, sourced=debate.sourced, sides=sides)
+        return debate.seat(role, prompt, temperature=0.3)
 
 
 def stance_name(motion: Question, stance: str) -> str:

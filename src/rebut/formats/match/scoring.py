@@ -22,22 +22,24 @@ def counted(ballots: Sequence[Ballot]) -> list[tuple[Ballot, Ballot]]:
 
 
 def tally(ballots: Sequence[Ballot]) -> Tally:
-    """Count the ballots. The side whose share grew most wins, or if the swings are equal, the side that gained more
-    confidence.
-    """
+    """Count the ballots. The side whose share grew most wins. After equal swings, the gain in confidence decides."""
     jurors, pairs = len({ballot.juror for ballot in ballots}), counted(ballots)
     sides = {side: _side_tally(side, pairs) for side in SIDES}
     result = Tally(winner=None, decided_by=None, jurors=jurors, counted=len(pairs), sides=sides)
     if len(pairs) >= quorum(jurors):
         swing = sides["for"].swing - sides["against"].swing
         lead = swing or sides["for"].persuasion - sides["against"].persuasion
-        result.winner = "for" if lead > 0 else "against" if lead < 0 else "tie"
-        result.decided_by = "swing" if swing else "persuasion" if lead else None
+        if lead:
+            result.winner = "for" if lead > 0 else "against"
+            result.decided_by = "swing" if swing else "persuasion"
+        else:
+            result.winner = "tie"
     return result
 
 
 def _side_tally(side: Side, pairs: Sequence[tuple[Ballot, Ballot]]) -> SideTally:
-    before, after = ([pair[n].confidence or 0 for pair in pairs if pair[n].stance == side] for n in (0, 1))
+    before = [initial.confidence or 0 for initial, _ in pairs if initial.stance == side]
+    after = [final.confidence or 0 for _, final in pairs if final.stance == side]
     one_vote = 100 / (len(pairs) or 1)
     return SideTally(
         initial=round(len(before) * one_vote, 6),

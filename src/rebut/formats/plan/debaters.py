@@ -1,7 +1,7 @@
 """The planner and the critics. Each keeps its own history."""
 
 from functools import partial
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field, create_model
 
@@ -49,22 +49,26 @@ class GivenReview(Reply):
 class _Debater:
     """A seat that can read with the tools, and that is shown once what each of the others has read."""
 
-    def __init__(self, setting: Setting, role: str, rules: str, temperature: float, **values: object) -> None:
+    rules: ClassVar[str]  # The name of a template.
+
+    def __init__(self, setting: Setting, role: str, temperature: float, **values: object) -> None:
         self._setting, self._role = setting, role
-        self._seat = setting.seat(role, rules, temperature, **values)
+        self._seat = setting.seat(role, self.rules, temperature, **values)
         explanation = prompts("reading_tools", names=setting.reading.tools, most=MOST_AT_ONCE)
         self._loop = ToolLoop(self._seat, explanation, partial(setting.reading.make_calls, role), MOST_AT_ONCE)
 
     async def _answer(self, name: str, kind: type[T], *, tokens: int, **values: object) -> T:
         setting = self._setting
-        prompt = setting.prompt(self._role, name, read=setting.reading.news_for(self._role), **values)
+        prompt = setting.prompt(name, read=setting.reading.news_for(self._role), **values)
         turns = setting.debate.spec.lookups if setting.reading.is_open_to(self._role) else 0
         return await self._loop.ask(prompt, kind, turns=turns, tokens=tokens)
 
 
 class Planner(_Debater):
+    rules = "planner_rules"
+
     def __init__(self, setting: Setting) -> None:
-        super().__init__(setting, "planner", "planner_rules", 0.3)
+        super().__init__(setting, "planner", 0.3)
 
     async def propose(self, last: Round | None) -> Proposal:
         concerns = [concern.id for concern in last.concerns] if last else []
@@ -80,9 +84,11 @@ class Planner(_Debater):
 
 
 class Critic(_Debater):
+    rules = "critic_rules"
+
     def __init__(self, setting: Setting, role: str, options: PlanOptions) -> None:
         name = role.removeprefix("critic").removeprefix("-")
-        super().__init__(setting, role, "critic_rules", 0, domain=options.critics.get(name, ""))
+        super().__init__(setting, role, 0, domain=options.critics.get(name, ""))
         self._prefix = f"C{options.critic_roles.index(role) + 1}_" if len(options.critic_roles) > 1 else "C"
         self._raised: list[Concern] = []
         self._reviewed = 0  # How many of the executor's calls it has seen.
@@ -95,12 +101,12 @@ class Critic(_Debater):
             for n, concern in enumerate(given, len(self._raised) + 1)
         ]
         self._raised += concerns
-        counted = max(0, round(1 - _PER_CONCERN * len(concerns), 6))
+        by_concerns = max(0, round(1 - _PER_CONCERN * len(concerns), 6))
         return Critique(
             critic=self._role,
             concerns=concerns,
             suggestions=[suggestion for suggestion in reply.suggestions if suggestion],
-            score=counted if reply.critique_score is None else reply.critique_score,
+            score=by_concerns if reply.critique_score is None else reply.critique_score,
             score_from_concerns=reply.critique_score is None,
         )
 

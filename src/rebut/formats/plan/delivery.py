@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from rebut.case.entries import Concluded
 from rebut.clerk.checks.tracing import Known
-from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import PlanStep
 from rebut.tools.moves import FINISH, Move
@@ -37,13 +36,14 @@ class Delivery:
     def mark(self, prose: str) -> str:
         """Add a warning after each figure or quotation in `prose` that is not in the work or its sources."""
         seen = (f"{' '.join(map(str, use.arguments.values()))}\n{use.output}" for use in self.uses)
-        return self._known(*seen, " ".join(map(str, range(len(self.uses) + len(self.plan) + 1)))).mark(prose)
+        numbering = " ".join(map(str, range(len(self.uses) + len(self.plan) + 1)))  # Of steps and calls.
+        return self._known(*seen, numbering).mark(prose)
 
     def unused(self) -> list[ToolUse]:
         """Return the files that were read and have figures, none of which went into a calculation or a file."""
         own = (str(use.arguments.get("expression", "")) for use in self.uses if use.ok)
         used = _numbers(" ".join([*own, *self.files.values()]))
-        reads = {path_of(use): use for use in self.uses if use.ok and use.tool == "read_file"}
+        reads = {use.path: use for use in self.uses if use.ok and use.tool == "read_file"}
         return [use for use in reads.values() if used and (given := _numbers(use.output)) and not given & used]
 
     @property
@@ -55,10 +55,10 @@ class Delivery:
             *(claim.text for claim in case.claims if claim.stands),
             *(decision.model_dump_json() for decision in case.all(Concluded)),
         ]
-        texts += (use.output for use in self._setting.reading.uses if use.ok and path_of(use) not in self.files)
+        texts += (use.output for use in self._setting.reading.uses if use.ok and use.path not in self.files)
         for use in self.uses:
             written |= {change.path for change in use.changes}
-            if use.ok and use.tool not in _OWN_WORK and path_of(use).removeprefix("./") not in written:
+            if use.ok and use.tool not in _OWN_WORK and use.path.removeprefix("./") not in written:
                 texts.append(use.output)
         return texts
 
@@ -66,7 +66,8 @@ class Delivery:
     def _sound_results(self) -> list[str]:
         """Return the results of the calculations whose own inputs can be traced."""
         results: list[str] = []
-        for use in (use for use in self.uses if use.ok and use.tool == "calculate"):
+        calculations = [use for use in self.uses if use.ok and use.tool == "calculate"]
+        for use in calculations:
             inputs = "; ".join(_NUMBER.findall(str(use.arguments["expression"])))
             if not _worth_tracing(self._known(*results).untraced_figures(inputs)):
                 results.append(use.output)
@@ -74,7 +75,7 @@ class Delivery:
 
     def _known(self, *more: str) -> Known:
         spec = self._setting.debate.spec
-        names = [*self._setting.files, *map(path_of, (*self._setting.reading.uses, *self.uses))]
+        names = [*self._setting.files, *(use.path for use in (*self._setting.reading.uses, *self.uses))]
         return Known([spec.question, spec.context, *names, *self._sources, *more])
 
 

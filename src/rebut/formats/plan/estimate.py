@@ -9,8 +9,8 @@ from rebut.engine.format import Expected
 from rebut.engine.spec import Spec
 from rebut.errors import InputError, nearest
 from rebut.options.plan import PlanOptions
-from rebut.tools.functions import load_tool
 from rebut.tools.moves import ENDINGS
+from rebut.tools.tool import load_tool
 
 _BUILT_IN = ("list_files", "read_file", "write_file", "calculate", "search_documents", "search_web")
 _UNLESS_TAKEN = ("find", "open", "query")  # A tool of the user's may have one of these names.
@@ -43,21 +43,19 @@ def inspect_tools(options: PlanOptions, supervisor: Supervisor) -> None:
     if twice := [name for name in names if [*ENDINGS, *names].count(name) > 1]:
         raise InputError(f"Two tools are called {twice[0]}. Rename yours.")
     for pattern in options.approval:
-        on_a_server = options.mcp and (
-            pattern.startswith(tuple(f"{server}_" for server in options.mcp)) or "*" in pattern
-        )
-        if not on_a_server and not fnmatch.filter([*names, *_UNLESS_TAKEN], pattern):
+        may_be_on_a_server = any("*" in pattern or pattern.startswith(f"{server}_") for server in options.mcp)
+        if not may_be_on_a_server and not fnmatch.filter([*names, *_UNLESS_TAKEN], pattern):
             raise InputError(f"There is a rule for '{pattern}', which is no tool. {nearest(pattern, names)}")
 
 
 def estimate(spec: Spec, options: PlanOptions, source_tokens: int) -> list[Expected]:
     """Count the calls, supposing that all rounds are used, a few files and tools are needed, and the work passes."""
-    executes, small = options.execute != "never", {role: spec.card(role).small for role in spec.cast}
+    executes = options.execute != "never"
     reading = 900 + min(source_tokens, 1_500) + 400 * options.rounds + _USUAL_READING
     looks = (spec.lookups + 1) // 2  # Turns of reading, since the first answer seldom needs all of them.
     expected = [Expected("planner", options.rounds + looks, reading, 300)]
     reviews = 1 if executes else 0
     for role in options.critic_roles:
-        expected.append(Expected(role, options.rounds + reviews + (0 if small[role] else looks), reading, 300))
+        expected.append(Expected(role, options.rounds + reviews + looks, reading, 300))
     moves = min(options.max_steps, _USUAL_STEPS) + 1 if executes else 0
     return [*expected, Expected("executor", moves, 5_000 + _USUAL_READING, 250)]

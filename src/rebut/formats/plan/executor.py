@@ -1,65 +1,49 @@
-"""Carrying a plan out, one tool call a turn."""
+"""Carrying a plan out.
+
+The executor makes one call a turn, and not several as in the tool loop: a call may need approval, and the next must
+wait to see what it did.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from rebut.engine.templates import Prompt
 from rebut.errors import Stopped
 from rebut.formats.plan.progress import PlanProgress
 from rebut.formats.plan.setting import Setting
 from rebut.formats.plan.types import Fault, Round
 from rebut.remedies import Message, Remedy
-from rebut.tools.moves import ENDINGS, Move, Offer, move_schema
+from rebut.tools.moves import ENDINGS, Move, move_schema
 from rebut.tools.toolbox import ToolUse
 
 
-class Cue(NamedTuple):
-    """One turn: what the executor is told, what it may choose, and any step that code set for it."""
-
-    prompt: Prompt
-    offers: Sequence[Offer]
-    step: int | None = None
-
-
 class Executor:
-    """Each method returns the move with which the model finished or gave up."""
+    rules = "executor_rules"
 
-    tokens = 4_000  # For one move.
-
-    def __init__(self, setting: Setting, limit: int, progress: PlanProgress) -> None:
+    def __init__(self, setting: Setting, agreed: Round, limit: int, progress: PlanProgress) -> None:
         self.uses: list[ToolUse] = []
-        self._setting, self._limit, self._progress = setting, limit, progress
-        self._faults: Sequence[Fault] = ()
-        self._first = 0  # Where the present stretch of work begins among the uses.
+        self._setting, self._plan, self._limit, self._progress = setting, agreed.plan, limit, progress
+        self._read = list(setting.reading.uses)  # By the planner and the critics, before it began.
+        self._seat = setting.seat(
+            "executor", self.rules, 0.2, plan=agreed.plan, concerns=agreed.concerns, read=self._read
+        )
 
-    async def execute(self, agreed: Round) -> Move:
-        values = {"plan": agreed.plan, "concerns": agreed.concerns, "read": list(self._setting.reading.uses)}
-        self._plan, self._seat = agreed.plan, self._setting.seat("executor", "executor_rules", 0.2, **values)
-        self._seen = len(self._setting.reading.uses)
-        return await self._work()
-
-    async def mend(self, faults: Sequence[Fault]) -> Move:
-        self._faults, self._first = faults, len(self.uses)
-        return await self._work()
-
-    async def _work(self) -> Move:
-        """Act one call at a time, since a call may need approval, and the next must wait to see what it did."""
+    async def work(self, faults: Sequence[Fault] = ()) -> Move:
+        """Carry out the plan, or mend these faults. Return the move with which the model finished or gave up."""
+        earlier = list(self.uses)
         while True:
             self._progress.executing(self.uses)
-            prompt, offers, step = self._cue(self.uses[self._first :])
-            schema = move_schema(offers, small=self._seat.small)
-            move = await self._seat.ask_loosely(prompt, Move, schema, tokens=self.tokens)
+            move = await self._choose(faults, earlier, self.uses[len(earlier) :])
             if move.tool.lower() in ENDINGS:
                 return move.model_copy(update={"tool": move.tool.lower()})
             if len(self.uses) >= self._limit:
                 raise Stopped(Message(f"The task is not done after {self._limit} tool calls. ", Remedy.MORE_STEPS))
-            move = move.model_copy(update={"step": step or move.step})
             self.uses.append(await self._setting.toolbox.use(len(self.uses) + 1, move))
 
-    def _cue(self, recent: Sequence[ToolUse]) -> Cue:
+    async def _choose(self, faults: Sequence[Fault], earlier: Sequence[ToolUse], recent: Sequence[ToolUse]) -> Move:
+        """Ask for the next move. The calls from before the review are `earlier`, and those since are `recent`."""
         setting = self._setting
-        if self._faults and not recent:
-            prompt = setting.prompt("executor", "mend", faults=self._faults, read=setting.reading.uses[self._seen :])
+        if faults and not recent:
+            prompt = setting.prompt("mend", faults=faults, read=setting.reading.uses[len(self._read) :])
         else:
-            prompt = setting.prompt("executor", "move", last=recent[-1:])
-        return Cue(prompt, [*setting.tools, *ENDINGS.values()])
+            prompt = setting.prompt("move", last=recent[-1:])
+        schema = move_schema([*setting.tools, *ENDINGS.values()])
+        return await self._seat.ask_loosely(prompt, Move, schema, tokens=4_000)

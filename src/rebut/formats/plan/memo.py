@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 
 from rebut.formats.plan.delivery import unmet
-from rebut.formats.plan.reading import path_of
 from rebut.formats.plan.types import Concern, Critique, Fault, PlanStep, Review, Round, Work
 from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.remedies import Message, Remedy
 from rebut.text import counted, one_line, shorten
+from rebut.tools.tool import Change
 from rebut.tools.toolbox import ToolUse
 
 SCORE_RULE = "The critic gave no score, so it is 1.0 less 0.1 for each concern."
@@ -70,7 +70,8 @@ def report(work: Work) -> Iterator[Block]:
             *(f"Condition: {condition}" for condition in decision.conditions),
             *(f"Risk: {risk}" for risk in decision.risks),
         ]
-        yield from [Items(items=terms)] if terms else ()
+        if terms:
+            yield Items(items=terms)
     if work.rounds:
         yield from _debate(work)
 
@@ -95,11 +96,9 @@ def critique_blocks(critique: Critique) -> Iterator[Block]:
     yield Text(
         label="Score, computed by code" if critique.score_from_concerns else "Score", text=f"{critique.score:.2f}"
     )
-    if points := [
-        *map(_concern, critique.concerns),
-        *(f"Suggests: {suggestion}" for suggestion in critique.suggestions),
-    ]:
-        yield Items(items=points)
+    suggestions = [f"Suggests: {suggestion}" for suggestion in critique.suggestions]
+    if critique.concerns or suggestions:
+        yield Items(items=[*map(_concern, critique.concerns), *suggestions])
 
 
 def review_blocks(review: Review) -> Iterator[Block]:
@@ -113,25 +112,24 @@ def review_blocks(review: Review) -> Iterator[Block]:
 def _files(work: Work) -> Iterator[Block]:
     """List the changed files. One that was mended is listed once, with the copy of what the user had."""
     if first := {change.path: change for change in reversed(work.files_changed)}:
-        kept = "{0.path}: replaced. The earlier content is in {0.backup}"
         yield Heading(text=f"Files changed in {work.workspace}")
-        yield Items(
-            items=[
-                kept.format(change) if change.backup else f"{change.path}: created"
-                for _, change in sorted(first.items())
-            ]
-        )
+        yield Items(items=[_change(first[path]) for path in sorted(first)])
     for path, items in work.untraced.items():
         yield Text(label=f"In {path}, but in nothing that was read or calculated", text="; ".join(items))
+
+
+def _change(change: Change) -> str:
+    if change.backup:
+        return f"{change.path}: replaced. The earlier content is in {change.backup}"
+    return f"{change.path}: created"
 
 
 def _review(work: Work) -> Iterator[Block]:
     if last := _last_reviews(work):
         yield Heading(text="The review")
         yield from (block for review in last for block in review_blocks(review))
-    if sent_back := [
-        fault.text for review in work.reviews if review not in last for fault in review.faults if fault.blocking
-    ]:
+    earlier = [review for review in work.reviews if review not in last]
+    if sent_back := [fault.text for review in earlier for fault in review.faults if fault.blocking]:
         yield from (Text(text="The first review sent the work back for this:"), Items(items=sent_back))
 
 
@@ -164,7 +162,7 @@ def _debate(work: Work) -> Iterator[Block]:
         for round in work.rounds
     ]
     yield Heading(text="The debate")
-    if read := dict.fromkeys(path_of(use) for use in work.read if use.ok and use.tool == "read_file"):
+    if read := dict.fromkeys(use.path for use in work.read if use.ok and use.tool == "read_file"):
         yield Text(label="Read by the planner or a critic", text=", ".join(read))
     yield Table(columns=["Round", "Score", "Concerns", "Blocking", "Consensus"], rows=rows)
     anyway = " There was none, and the user approved the plan anyway." if work.executed and not work.consensus else ""
@@ -185,7 +183,9 @@ def _fault(fault: Fault) -> str:
 
 
 def _mishap(use: ToolUse) -> str:
-    return "" if use.ok else ", which was refused" if use.refused else f", which failed: {shorten(use.output, 120)}"
+    if use.ok:
+        return ""
+    return ", which was refused" if use.refused else f", which failed: {shorten(use.output, 120)}"
 
 
 def _call(use: ToolUse) -> str:
@@ -193,4 +193,5 @@ def _call(use: ToolUse) -> str:
 
 
 def _shown(arguments: dict[str, object], length: int) -> str:
-    return ", ".join(f"{k}={shorten(json.dumps(v, ensure_ascii=False), length)}" for k, v in arguments.items())
+    values = {name: json.dumps(value, ensure_ascii=False) for name, value in arguments.items()}
+    return ", ".join(f"{name}={shorten(value, length)}" for name, value in values.items())

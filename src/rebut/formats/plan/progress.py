@@ -1,15 +1,16 @@
 """The outcome as it grows, and the turns that show it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rebut.case.entries import Concluded
+from rebut.clerk.checks.tracing import reworded
 from rebut.engine.debate import Debate
 from rebut.formats.plan import memo
 from rebut.formats.plan.delivery import Delivery
 from rebut.formats.plan.types import Proposal, Review, Round, Work
 from rebut.options.plan import PlanOptions
 from rebut.record import runs
-from rebut.record.blocks import Text
+from rebut.record.blocks import Block, Text
 from rebut.tools.toolbox import ToolUse
 
 
@@ -21,9 +22,9 @@ class PlanProgress:
         )
 
     async def settled_earlier(self) -> Round | None:
-        """Return the last round, if a version that did not read the workspace had already ended this run's debate.
+        """Return the last round of a stored debate that the first release finished, and so cannot be replayed.
 
-        Its prompts cannot be replayed, and debating again could execute a plan that the user has never seen.
+        Debating again could execute a plan that the user has never seen.
         """
 
         async def stored() -> list[Round]:
@@ -46,13 +47,11 @@ class PlanProgress:
 
     def proposed(self, proposal: Proposal) -> None:
         answers = [Text(label=f"On {name}", text=answer) for name, answer in proposal.answers.items()]
-        self._debate.turn("Planner", None, [*answers, memo.plan_table(proposal.plan)], by="planner")
+        self._turn("planner", [*answers, memo.plan_table(proposal.plan)])
 
     def critiqued(self, last: Round) -> None:
         for critique in last.critiques:
-            self._debate.turn(
-                memo.title(critique.critic), None, list(memo.critique_blocks(critique)), by=critique.critic
-            )
+            self._turn(critique.critic, memo.critique_blocks(critique))
             if critique.score_from_concerns:
                 self._debate.notice(f"Round {last.number}, {critique.critic}: {memo.SCORE_RULE}")
         self._add(last)
@@ -68,9 +67,9 @@ class PlanProgress:
         self.update(account=delivery.mark(delivery.account), says_done=says_done, untraced=delivery.untraced)
 
     def reviewed(self, reviews: Sequence[Review], delivery: Delivery) -> None:
-        shown = [_marked(review, delivery) for review in reviews]
+        shown = [reworded(review, delivery.mark, ("finding", "text")) for review in reviews]
         for review in shown:
-            self._debate.turn(memo.title(review.critic), None, list(memo.review_blocks(review)), by=review.critic)
+            self._turn(review.critic, memo.review_blocks(review))
         self.update(
             reviews=[*self._work.reviews, *shown],
             untraced=delivery.untraced,
@@ -82,11 +81,9 @@ class PlanProgress:
         work = self._work
         return work.model_copy(update={"summary": memo.summary(work), "memo": list(memo.report(work))})
 
+    def _turn(self, role: str, blocks: Iterable[Block]) -> None:
+        self._debate.turn(memo.title(role), None, list(blocks), by=role)
+
     def _add(self, last: Round) -> None:
         rounds = [*self._work.rounds, last]
         self.update(rounds=rounds, consensus=last.consensus, plan=last.plan, open_concerns=last.concerns)
-
-
-def _marked(review: Review, delivery: Delivery) -> Review:
-    faults = [fault.model_copy(update={"text": delivery.mark(fault.text)}) for fault in review.faults]
-    return review.model_copy(update={"finding": delivery.mark(review.finding), "faults": faults})

@@ -1,6 +1,7 @@
 """Read, plan, critique, revise. With consensus or a person's approval: execute, review, and mend once."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from rebut.engine.approval import Approval, NeedsApproval
 from rebut.engine.debate import Debate
@@ -14,16 +15,22 @@ from rebut.formats.plan.stepwise import StepwiseCritic, StepwiseExecutor, Stepwi
 from rebut.formats.plan.types import Round, Work
 from rebut.options.plan import PlanOptions
 
+T = TypeVar("T")
+
 _REVIEWS = 2  # One of the work, and one of its mending.
 
 
 async def plan(debate: Debate, options: PlanOptions) -> Work:
     progress = PlanProgress(debate, options)
     async with equipped(debate, options, progress.read) as setting:
-        planner, critics, executor = _roles(setting, options, progress)
+        planner = _cast(debate, "planner", Planner, StepwisePlanner)(setting)
+        critics = [_cast(debate, role, Critic, StepwiseCritic)(setting, role, options) for role in options.critic_roles]
         try:
             last = await progress.settled_earlier() or await _debate(setting, options, planner, critics, progress)
             if options.execute != "never" and (last.consensus or await _approved_anyway(debate, options)):
+                executor = _cast(debate, "executor", Executor, StepwiseExecutor)(
+                    setting, last, options.max_steps, progress
+                )
                 await _deliver(setting, last, executor, critics, progress)
         except NeedsApproval as stop:
             progress.update(pending=stop.approval)
@@ -31,13 +38,9 @@ async def plan(debate: Debate, options: PlanOptions) -> Work:
     return progress.outcome()
 
 
-def _roles(setting: Setting, options: PlanOptions, progress: PlanProgress) -> tuple[Planner, list[Critic], Executor]:
-    small = {role: setting.debate.card(role).small for role in setting.debate.spec.cast}
-    return (
-        (StepwisePlanner if small["planner"] else Planner)(setting),
-        [(StepwiseCritic if small[role] else Critic)(setting, role, options) for role in options.critic_roles],
-        (StepwiseExecutor if small["executor"] else Executor)(setting, options.max_steps, progress),
-    )
+def _cast(debate: Debate, role: str, usual: type[T], stepwise: type[T]) -> type[T]:
+    """Choose the class that plays a role. A small model really plans and acts, but only one choice at a time."""
+    return stepwise if debate.card(role).small else usual
 
 
 async def _debate(
@@ -69,7 +72,7 @@ async def _deliver(
     """Execute the plan, have it reviewed, and mend it once. It is done only if the executor and all critics agree."""
     debate = setting.debate
     debate.phase("Execution")
-    ending = await executor.execute(agreed)
+    ending = await executor.work()
     for number in range(1, _REVIEWS + 1):
         delivery = Delivery(setting, agreed.plan, executor.uses, ending)
         progress.delivered(delivery)
@@ -85,7 +88,7 @@ async def _deliver(
         if not faults or number == _REVIEWS or any(use.refused for use in executor.uses):
             return
         debate.phase("Mending")
-        ending = await executor.mend(faults)
+        ending = await executor.work(faults)
 
 
 async def _approved_anyway(debate: Debate, options: PlanOptions) -> bool:

@@ -53,7 +53,3 @@ class WorkspaceReader:
         self._seen[role].append(use)
         self._show(role, use)
         return ToolResult(call=said, ok=use.ok, text=use.output)
-
-
-def path_of(use: ToolUse) -> str:
-    return str(use.arguments.get("path", use.arguments.get("folder", "")))

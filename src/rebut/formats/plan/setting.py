@@ -17,12 +17,10 @@ from rebut.formats.plan.reading import WorkspaceReader
 from rebut.formats.plan.types import PlanStep, Proposal
 from rebut.options.plan import PlanOptions
 from rebut.sources.corpus import Passage
-from rebut.tools.arithmetic import calculate
-from rebut.tools.functions import load_tool
+from rebut.tools.builtin import calculate, source_tools
 from rebut.tools.moves import Offer
-from rebut.tools.searches import source_tools
 from rebut.tools.servers import connected
-from rebut.tools.tool import tool
+from rebut.tools.tool import load_tool, tool
 from rebut.tools.toolbox import Toolbox, ToolUse
 
 T = TypeVar("T", bound=Proposal)
@@ -52,14 +50,13 @@ class Setting:
         return reworded(said, lambda prose: flag_misquotations(prose, texts), ("text", "answers", "suggestions"))
 
     def seat(self, role: str, rules: str, temperature: float, **values: object) -> Seat:
-        return self.debate.seat(role, self.prompt(role, rules, **values), temperature=temperature)
+        return self.debate.seat(role, self.prompt(rules, **values), temperature=temperature)
 
-    def prompt(self, role: str, name: str, **values: object) -> Prompt:
-        """Render a role's prompt, from the template's twin for small models if its model is small."""
+    def prompt(self, name: str, **values: object) -> Prompt:
         shared = {"spec": self.debate.spec, "tools": self.tools, "files": self.files, "passages": self.passages}
         earlier = self.debate.admissible
         shared |= {"decision": earlier.decision, "facts": earlier.claims, "unknowns": earlier.unknowns}
-        return prompts(f"small_{name}" if self.debate.card(role).small else name, most_files=FILES, **shared, **values)
+        return prompts(name, most_files=FILES, **shared, **values)
 
 
 @asynccontextmanager
@@ -79,10 +76,11 @@ async def equipped(
         await toolbox.open()
         files = await debate.step("tool", "files", "", list[str], lambda: in_thread(lambda: workspace.files(FILES + 1)))
         passages = await SourceSearch(debate, online=False).look_up(debate.spec.question, _PASSAGES)
-        listed = files if toolbox.offers_tool("list_files") else []
+        if not toolbox.offers_tool("list_files"):  # The user denied it.
+            files = []
         for_reading = [own.name for own in built_in if not own.effects]
         reading = WorkspaceReader(toolbox, for_reading, await _room(debate), show)
-        yield Setting(debate, toolbox, listed, passages, reading)
+        yield Setting(debate, toolbox, files, passages, reading)
 
 
 async def _room(debate: Debate) -> int:

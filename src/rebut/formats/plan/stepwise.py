@@ -11,10 +11,9 @@ from rebut.engine.replies import Reply, one_of
 from rebut.engine.tool_calls import Call
 from rebut.formats.plan.debaters import Critic, GivenConcern, GivenCritique, GivenFault, GivenReview, Planner
 from rebut.formats.plan.delivery import Delivery, unmet
-from rebut.formats.plan.executor import Cue, Executor
-from rebut.formats.plan.reading import path_of
-from rebut.formats.plan.types import PlanStep, Proposal, Round
-from rebut.tools.moves import ENDINGS, Offer
+from rebut.formats.plan.executor import Executor
+from rebut.formats.plan.types import Fault, PlanStep, Proposal, Round
+from rebut.tools.moves import ENDINGS, Move, Offer, exact_move_schema
 from rebut.tools.toolbox import ToolUse
 
 _MOST_READ, _MOST_PARTS = 8, 6
@@ -39,6 +38,8 @@ def parts_of(task: str) -> list[str]:
 class StepwisePlanner(Planner):
     """It picks a tool for each part of the task, and the files for a part that reads."""
 
+    rules = "small_planner_rules"
+
     async def propose(self, last: Round | None) -> Proposal:
         concerns = last.concerns if last else []
         parts = parts_of(self._setting.debate.spec.question)
@@ -53,37 +54,38 @@ class StepwisePlanner(Planner):
         if not tools:
             return [(part, None)]
         kind: Any = create_model("Choice", __base__=Reply, tool=(one_of(tools), ...))
-        chosen: Any = await self._ask("propose", kind, 40, part=part, concerns=concerns)
+        chosen: Any = await self._ask("small_propose", kind, 40, part=part, concerns=concerns)
         if chosen.tool != "read_file" or not setting.files:
             return [(part, chosen.tool)]
         limit: Any = {"maxItems": min(_MOST_READ, len(setting.files))}
         listed: Any = list[one_of(setting.files)]  # type: ignore[misc]
         files: Any = create_model("Files", __base__=Reply, files=(listed, Field(min_length=1, json_schema_extra=limit)))
-        chosen = await self._ask("pick_files", files, 300, part=part)
-        unread = [name for name in dict.fromkeys(chosen.files) if name not in map(path_of, setting.reading.uses)]
-        await setting.reading.make_calls(
-            "planner", [Call(tool="read_file", arguments={"path": name}) for name in unread]
-        )
+        chosen = await self._ask("small_pick_files", files, 300, part=part)
+        read = {use.path for use in setting.reading.uses}
+        unread = [name for name in dict.fromkeys(chosen.files) if name not in read]
+        calls = [Call(tool="read_file", arguments={"path": name}) for name in unread]
+        await setting.reading.make_calls("planner", calls)
         setting.reading.share()
         return [(f"{_READ}{name}", "read_file") for name in chosen.files]
 
     async def _ask(self, name: str, kind: Any, tokens: int, **values: object) -> Any:
-        prompt = self._setting.prompt("planner", name, **values)
-        return await self._seat.ask(prompt, kind, tokens=tokens, remember=False)
+        return await self._seat.ask(self._setting.prompt(name, **values), kind, tokens=tokens, remember=False)
 
 
 class StepwiseCritic(Critic):
     """It answers yes or no, about one tool or one file. It gives no score, since its numbers mean nothing."""
 
+    rules = "small_critic_rules"
+
     async def _critique(self, proposal: Proposal) -> GivenCritique:
         tools, concerns = {offer.name: offer for offer in self._setting.tools}, []
         for step in {step.tool: step for step in proposal.plan if step.tool in tools}.values():
-            if not await self._says_yes("critique", step=step, tool=tools[step.tool or ""]):
+            if not await self._says_yes("small_critique", step=step, tool=tools[step.tool or ""]):
                 concerns.append(GivenConcern(text=f"{step.tool} is the wrong tool for: {step.text}", blocking=True))
         planned = {step.text for step in proposal.plan}
-        reads = [use for use in self._setting.reading.uses if f"{_READ}{path_of(use)}" in planned]
+        reads = [use for use in self._setting.reading.uses if f"{_READ}{use.path}" in planned]
         concerns += [GivenConcern(text=use.output) for use in reads if not use.ok]
-        if idle := [path_of(use) for use in reads if use.ok and not await self._is_needed(use)]:
+        if idle := [use.path for use in reads if use.ok and not await self._is_needed(use)]:
             concerns.append(GivenConcern(text=f"The task may not need {', '.join(idle)}."))
         return GivenCritique(concerns=[*concerns])
 
@@ -92,21 +94,27 @@ class StepwiseCritic(Critic):
         for path, items in delivery.untraced.items():
             faults.append(f"{path} gives {', '.join(items)}, which the files that were read do not bear out.")
         faults += [
-            f"The figures of {path_of(use)} are left out." for use in delivery.unused() if await self._is_needed(use)
+            f"The figures of {use.path} are left out." for use in delivery.unused() if await self._is_needed(use)
         ]
-        sources = [use.output for use in delivery.uses if use.ok and not use.changes][-_MOST_READ:]
-        for path, text in delivery.files.items() if not faults else ():
-            shown = [source[: 2 * _EXCERPT // len(sources)] for source in sources]
-            if not await self._says_yes("review", path=path, text=text[: 2 * _EXCERPT], read=shown):
-                faults.append(f"{path} does not give what the task asks for.")
+        if not faults:
+            faults = [f"{path} does not give what the task asks for." for path in await self._unfit_files(delivery)]
         finding = "Code checked the steps and the figures. The critic is a small model, and only answered yes or no."
         return GivenReview(finding=finding, faults=[GivenFault(text=fault, blocking=True) for fault in faults])
 
+    async def _unfit_files(self, delivery: Delivery) -> list[str]:
+        sources = [use.output for use in delivery.uses if use.ok and not use.changes][-_MOST_READ:]
+        shown = [source[: 2 * _EXCERPT // len(sources)] for source in sources]
+        return [
+            path
+            for path, text in delivery.files.items()
+            if not await self._says_yes("small_review", path=path, text=text[: 2 * _EXCERPT], read=shown)
+        ]
+
     async def _is_needed(self, use: ToolUse) -> bool:
-        return await self._says_yes("needed", path=path_of(use), text=use.output[:_EXCERPT])
+        return await self._says_yes("small_needed", path=use.path, text=use.output[:_EXCERPT])
 
     async def _says_yes(self, name: str, **values: object) -> bool:
-        reply = await self._seat.ask(self._setting.prompt(self._role, name, **values), _Fit, tokens=20, remember=False)
+        reply = await self._seat.ask(self._setting.prompt(name, **values), _Fit, tokens=20, remember=False)
         return reply.answer == "yes"
 
 
@@ -120,16 +128,18 @@ class StepwiseExecutor(Executor):
     After the last step it can only finish or give up, so that it cannot repeat itself until the limit on calls.
     """
 
-    tokens = 500
+    rules = "small_executor_rules"
 
-    def _cue(self, recent: Sequence[ToolUse]) -> Cue:
-        setting, failed = self._setting, unmet(self._plan, self.uses[: self._first])
-        due = [step for step in self._plan if not self._faults or step in failed or step.tool in _REPEATABLE]
+    async def _choose(self, faults: Sequence[Fault], earlier: Sequence[ToolUse], recent: Sequence[ToolUse]) -> Move:
+        setting, failed = self._setting, unmet(self._plan, earlier)
+        due = [step for step in self._plan if not faults or step in failed or step.tool in _REPEATABLE]
         step = next((step for step in due if _is_open(step, recent)), None)
-        read = {path_of(use) for use in self.uses if use.tool == "read_file" and (use.ok or use in recent)}
-        offers = [_among(offer, [name for name in setting.files if name not in read]) for offer in setting.tools]
-        prompt = setting.prompt("executor", "move", last=recent[-1:], step=step, faults=() if recent else self._faults)
-        return Cue(prompt, offers, step.number) if step else Cue(prompt, [*ENDINGS.values()])
+        read = {use.path for use in self.uses if use.tool == "read_file" and (use.ok or use in recent)}
+        unread = [name for name in setting.files if name not in read]
+        offers = [_among(offer, unread) for offer in setting.tools] if step else [*ENDINGS.values()]
+        prompt = setting.prompt("small_move", last=recent[-1:], step=step, faults=() if recent else faults)
+        move = await self._seat.ask_loosely(prompt, Move, exact_move_schema(offers), tokens=500)
+        return move.model_copy(update={"step": step.number}) if step else move
 
 
 def _is_open(step: PlanStep, uses: Sequence[ToolUse]) -> bool:

@@ -21,8 +21,8 @@ from rebut.sources.corpus import Passage
 from rebut.text import shorten
 from rebut.tools.investigator import Investigator
 
-SWEPT = 24  # Statements.
-TINY = 24  # Passages.
+SWEPT = 24  # The most statements from one reading of the whole folder.
+TINY = 24  # Passages. The searches find all of a folder that has no more.
 SHARE = 0.5  # Of the allowance of tool turns, in each round.
 _NEITHER = "neither"
 

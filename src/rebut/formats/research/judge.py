@@ -60,9 +60,7 @@ async def judge(debate: Debate, research: Research, graph: Snapshot) -> Verdict:
 
 
 def _checked(debate: Debate, sentences: Sequence[Cited], allowed: Sequence[Belief]) -> list[Sentence]:
-    """Keep the sentences that cite beliefs from their own section, and bring in no figure that those and
-    the user lack.
-    """
+    """Keep the sentences that cite only `allowed` beliefs, and take each figure from those or from the user."""
     known, kept = {belief.id: belief for belief in allowed}, []
     for sentence in sentences:
         ids = list(dict.fromkeys(name.upper().strip("[]") for name in sentence.beliefs))

@@ -52,7 +52,7 @@ def card(round: Round, frame: Frame) -> list[Block]:
     sides = ", ".join(f"{frame.sides[side].name} {clarity.score:.2f}" for side, clarity in round.clarity.sides.items())
     lines = [f"{frame.sides[side].name} searched: {'; '.join(queries)}" for side, queries in round.queries.items()]
     lines.append(f"{counted(round.findings, 'new finding')} from {counted(len(round.sources), 'source')}")
-    lines += [f"Conflict: {a} / {b}" for a, b in round.conflicts]
+    lines += [f"Conflict: {first} / {second}" for first, second in round.conflicts]
     lines += [f"Answered: {gap}" for gap in round.gaps_resolved] + [f"Opened: {gap}" for gap in round.gaps_opened]
     lines.append(f"Clarity {round.clarity.score:.2f} ({sides}); the next move is worth {round.next_value:.2f}")
     failed: list[Block] = [Claims(claims=round.failed_claims)] if round.failed_claims else []
@@ -88,12 +88,10 @@ def _editions(found: Sequence[Editions]) -> Iterator[Block]:
             f"{path} of {date}" if date else path
             for path, date in zip((editions.earlier, editions.later), editions.dates, strict=True)
         )
-        relation = (
-            "replaces {}, which therefore weighs nothing"
-            if editions.replaced
-            else "is later than {}, and may correct it"
-        )
-        yield Text(text=f"{later} {relation.replace('{}', earlier)}.")
+        if editions.replaced:
+            yield Text(text=f"{later} replaces {earlier}, which therefore weighs nothing.")
+        else:
+            yield Text(text=f"{later} is later than {earlier}, and may correct it.")
         yield Table(
             columns=["Earlier", "Later"],
             rows=[[was.quote, now.quote] for was, now in editions.differences],
@@ -116,7 +114,7 @@ def _scorecard(frame: Frame, research: Research) -> Iterator[Block]:
     )
     rows = {
         "Overall": research.clarity,
-        **{frame.sides[s].name: clarity for s, clarity in research.clarity.sides.items()},
+        **{frame.sides[side].name: clarity for side, clarity in research.clarity.sides.items()},
     }
     yield Table(
         columns=["", "Clarity", "Resolution", "Certainty", "Coherence", "Coverage"],

@@ -115,7 +115,7 @@ class Notebook:
             return self._neighbours.pairs(new)[:_MOST_PAIRS]
 
         pairs = await debate.step("clerk", "neighbours", new, list[tuple[str, str]], candidates)
-        texts = [(said[a].text, said[b].text) for a, b in pairs]
+        texts = [(said[first].text, said[second].text) for first, second in pairs]
         debate.progress(f"Comparing {len(pairs)} pairs of statements")
         found = await self._clerk.relate(texts)
         return [

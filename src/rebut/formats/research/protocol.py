@@ -16,10 +16,10 @@ from rebut.formats.research.memo import card
 from rebut.formats.research.notebook import Notebook
 from rebut.formats.research.scouts import Scouts
 from rebut.formats.research.types import Frame, Plan, Research, Round, Verdict
-from rebut.formats.research.view import research_view
+from rebut.formats.research.view import research_view, standing_editions
 from rebut.options.research import ResearchOptions
 from rebut.record.results import Outcome
-from rebut.sources.editions.differences import Editions, conflicting_editions
+from rebut.sources.editions.differences import conflicting_editions
 
 WORTHWHILE = 0.1
 
@@ -73,13 +73,8 @@ async def conclude(debate: Debate, options: ResearchOptions, judge: Judge = judg
     earlier = len(case.reported("verdict", Verdict))
     debate.phase(f"Verdict {earlier + 1}" if earlier else "Verdict")
     [frame] = case.reported("frame", Frame)
-    editions = [
-        pair
-        for pair in case.reported("editions", Editions)
-        if not any(case.sources.is_struck(quoted) for difference in pair.differences for quoted in difference)
-    ]
     graph = graph_of(case, options.trust).snapshot(topic_of(case))
-    case.report("verdict", await judge(debate, Research(frame=frame, editions=editions), graph))
+    case.report("verdict", await judge(debate, Research(frame=frame, editions=standing_editions(case)), graph))
     return Outcome(summary=research_view(case, debate.spec).summary)
 
 

@@ -22,7 +22,7 @@ from rebut.formats.research.types import Frame
 from rebut.options.research import ResearchOptions
 from rebut.sources.corpus import Passage
 
-A_PAGE = 3  # Statements.
+A_PAGE = 3  # The most statements that are taken from one passage.
 
 
 @dataclass
@@ -33,6 +33,8 @@ class Findings:
 
 
 class Scouts(ABC):
+    """Deals out evenly what the sides' searches find. A subclass turns it into statements, by model or by code."""
+
     def __init__(self, debate: Debate, frame: Frame, options: ResearchOptions) -> None:
         self._debate, self._frame, self._pages = debate, frame, options.pages
         self._question, self._topic = debate.case.question, topic_of(debate.case)
@@ -58,7 +60,7 @@ class Scouts(ABC):
         return found
 
     async def bearings(self, pages: Sequence[Passage], seat_name: str) -> dict[str, Bearing]:
-        """Have the clerk find the sentences that bear on a side. Returns them by id, the clearest first."""
+        """Have the clerk find the sentences that bear on a side. Return them by id, the clearest first."""
         question = self._question
         if question.two_sided:
             motion = as_motion(question.text) if question.yes_or_no else question

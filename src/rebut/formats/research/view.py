@@ -26,7 +26,7 @@ def research_view(case: Case, spec: Spec) -> Research:
     found = Research(
         frame=frame,
         rounds=[_marked(round, gone) for round in rounds],
-        editions=case.reported("editions", Editions),
+        editions=standing_editions(case),
         ended_because="".join(case.reported("ending", str)),
         ledger=ledger_of(case),
     )
@@ -46,6 +46,15 @@ def research_view(case: Case, spec: Spec) -> Research:
         names = ", ".join(map(case.sources.path_of, changed))
         research.memo.insert(0, Text(label=f"Without {names}", text=_turn(frame, earlier, research.verdict)))
     return research
+
+
+def standing_editions(case: Case) -> list[Editions]:
+    """List the pairs of editions whose figures differ, less any with a struck source."""
+    return [
+        pair
+        for pair in case.reported("editions", Editions)
+        if not any(case.sources.is_struck(quoted) for difference in pair.differences for quoted in difference)
+    ]
 
 
 def _cited(verdict: Verdict) -> set[str]:

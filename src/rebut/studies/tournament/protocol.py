@@ -8,7 +8,7 @@ from rebut.engine.debate import Debate
 from rebut.engine.spec import Spec
 from rebut.engine.templates import Prompts
 from rebut.errors import Incomplete, InputError, Stopped, StoreError
-from rebut.formats.match.jury import SmallVote, Vote
+from rebut.formats.match.juror import SmallVote, Vote
 from rebut.formats.match.types import Debated, Match, spoken
 from rebut.record import reading, runs
 from rebut.record.blocks import Text

@@ -72,7 +72,7 @@ async def _ask(
     rules = prompts("expert_rules", spec=debate.spec, question=question)
     reader = Investigator(debate, folder, debate.seat(expert.id, rules, temperature=0.5, shared=folder.shared))
     earlier_work = debate.admissible
-    reader.dossier.note(evidence for claim in earlier_work.claims for evidence in claim.evidence)
+    reader.may_cite(earlier_work.claims)
     stance: Any = {"stance": (one_of([*question.ids, UNDECIDED]), ...)} if question else {}
     earlier = {"inherited": earlier_work.claims, "unknowns": earlier_work.unknowns, "blind": debate.blind}
     prompt = prompts("brief", **earlier, title=expert.title, question=question)

@@ -81,11 +81,9 @@ def _summary(panel: Panel, question: Question | None) -> str:
     if panel.escalation:
         return f"{panel.escalation.summary} The panel split, and a full debate decided."
     if question is None:
-        return (
-            shorten(panel.recommendation.text, 300)
-            if panel.recommendation
-            else f"{counted(len(panel.briefs), 'brief')}."
-        )
+        if panel.recommendation:
+            return shorten(panel.recommendation.text, 300)
+        return f"{counted(len(panel.briefs), 'brief')}."
     stances = Counter(brief.stance for brief in panel.briefs)
     tally = [
         f"{stances[stance]} {stance if question.yes_or_no or stance == UNDECIDED else f'for {name}'}"
@@ -97,7 +95,6 @@ def _summary(panel: Panel, question: Question | None) -> str:
 
 def _blocks(panel: Panel, question: Question | None) -> Iterator[Block]:
     titles = {expert.id: expert.title for expert in panel.experts}
-
     stale = {claim.id for claim in panel.claims if claim.stale}
 
     def told(point: Attributed) -> str:
@@ -116,6 +113,7 @@ def _blocks(panel: Panel, question: Question | None) -> Iterator[Block]:
         "What nobody covered": panel.not_covered,
     }
     for title, items in sections.items():
-        yield from (Heading(text=title), Items(items=items)) if items else ()
+        if items:
+            yield from (Heading(text=title), Items(items=items))
     for brief in panel.briefs:
         yield from (Heading(text=f"Brief: {brief.title}"), *brief_blocks(brief, question))

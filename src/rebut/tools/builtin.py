@@ -1,13 +1,24 @@
-"""The tools that read a run's sources, as a plan's toolbox offers them."""
+"""The tools that a plan has besides those of its workspace: a calculator, and those that read its sources."""
 
+from collections.abc import Callable
+
+from rebut.case.arithmetic import Expression, NoValue
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
 from rebut.tools.sources import Files, SourceTools
-from rebut.tools.tool import Tool, tool
+from rebut.tools.tool import Tool, ToolError, tool
 
 _ROOM = 3_000  # Tokens of one result.
 _SEARCH_ROOM = 1_500
+
+
+def calculate(expression: str) -> str:
+    """Work out arithmetic on numbers, with + - * / % ** and brackets, and abs, min, max, round, sqrt and sum."""
+    try:
+        return f"{Expression(expression).value({}):f}"
+    except NoValue as error:
+        raise ToolError(str(error)) from None
 
 
 def source_tools(debate: Debate) -> list[Tool]:
@@ -16,9 +27,8 @@ def source_tools(debate: Debate) -> list[Tool]:
     def tools(room: int = _ROOM, *, online: bool = False) -> SourceTools:
         """Start each call afresh, since several seats share the toolbox."""
         library = SourceSearch(debate, local=not online, online=online)
-        return SourceTools(
-            None if online else debate.corpus, Citations.in_run(Dossier(), library, debate), library, room
-        )
+        corpus = None if online else debate.corpus
+        return SourceTools(corpus, Citations.in_run(Dossier(), library, debate), library, room)
 
     async def search_documents(query: str, files: Files = None) -> str:
         """Find passages in the user's documents, or in those with these paths."""
@@ -42,5 +52,7 @@ def source_tools(debate: Debate) -> list[Tool]:
         """Find passages on the web."""
         return await tools(_SEARCH_ROOM, online=True).search(query)
 
-    for_documents = [tool(function, effects=False) for function in (search_documents, find, open, query)]
-    return [*(for_documents if debate.corpus else []), *([tool(search_web, effects=False)] if debate.web else [])]
+    functions: list[Callable[..., object]] = [search_documents, find, open, query] if debate.corpus else []
+    if debate.web:
+        functions.append(search_web)
+    return [tool(function, effects=False) for function in functions]

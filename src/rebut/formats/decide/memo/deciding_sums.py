@@ -7,7 +7,7 @@ from rebut.case.calculations import against_limit, margin
 from rebut.case.flips import Flip
 from rebut.case.question import Question
 from rebut.case.reversals import RuledFigure, RulingFigures
-from rebut.formats.decide.support import Supports
+from rebut.formats.decide.memo.support import Supports
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Table, Text
 from rebut.text import capitalised

@@ -8,13 +8,14 @@ from functools import cached_property, partial
 from rebut.case.question import Question
 from rebut.case.rulings import Assessment, Reason
 from rebut.case.sources import CaseSources
-from rebut.formats.decide.deciding_sums import deciding_sums, flip_chart
-from rebut.formats.decide.support import Supports
+from rebut.formats.decide.memo.deciding_sums import deciding_sums, flip_chart
+from rebut.formats.decide.memo.support import Supports
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Heading, Items, Table, Text
 from rebut.report.document import WORDS, word_count
 
 FLIPS = "What would flip it"
+MOST_MISSING = 2  # Pieces of missing evidence on the page.
 _BESIDE = 30  # Words that an export adds: the date, the appendix's title, and the files that were not read.
 _MORE = "And {} more in the appendix."
 _ABRIDGED = "The appendix completes each “…”, with any conditions."
@@ -101,7 +102,9 @@ class FirstPage:
         else:  # The reasons of a ruling by code are the best evidence for and against each option.
             yield from section("The evidence", (self._reason(reason, detail) for reason in decision.reasons))
         yield from section(FLIPS, flip_chart(decision.flips[: detail.flips], self.supports))
-        yield from section("What is not known", _items([*decision.missing[:2], *self._weak_footing()], detail))
+        yield from section(
+            "What is not known", _items([*decision.missing[:MOST_MISSING], *self._weak_footing()], detail)
+        )
         if decision.offered:
             yield Text(label="Not debated, but put forward in the sources", text=decision.offered)
         if decision.next_step:

@@ -9,8 +9,8 @@ from rebut.case.question import Question
 from rebut.case.rulings import Conflict
 from rebut.case.score import MARGIN, EvidenceScore
 from rebut.case.stability import Stability
-from rebut.formats.decide.deciding_sums import flip_chart
-from rebut.formats.decide.page import FLIPS, Detail, FirstPage, section
+from rebut.formats.decide.memo.deciding_sums import flip_chart
+from rebut.formats.decide.memo.page import FLIPS, MOST_MISSING, Detail, FirstPage, section
 from rebut.formats.decide.types import Decision
 from rebut.record.blocks import Block, Claims, Heading, Items, Table, Text
 from rebut.report.stability import stability_section
@@ -34,30 +34,37 @@ _SCORE_METHOD = (
 
 def appendix(decision: Decision, case: Case, page: FirstPage, *, sourced: bool) -> Iterator[Block]:
     """Write the appendix. It gives the whole ruling too, if the first page could not hold it."""
-    question, sources = case.question, case.sources
+    question = case.question
     yield Heading(text="Appendix", appendix=True)
     if page.is_abridged:
         yield from section("The ruling in full", page.blocks(Detail(sums=99, flips=0)))
     if len(decision.flips) > page.detail.flips:
         yield from section(FLIPS, flip_chart(decision.flips, page.supports))
-    yield from section("Evidence that is missing", [Items(items=decision.missing)] if len(decision.missing) > 2 else [])
-    yield from section(
-        f"What would {'reverse the verdict' if decision.choice else 'settle it'}", _reversal(decision, question, page)
-    )
+    if len(decision.missing) > MOST_MISSING:
+        yield from section("Evidence that is missing", [Items(items=decision.missing)])
+    reversal = "What would reverse the verdict" if decision.choice else "What would settle it"
+    yield from section(reversal, _reversal(decision, question, page))
+    yield from _debate(decision, case)
+    yield from section("How it was decided", _method(decision, question, sourced=sourced))
+    yield from stability_section(decision.stability or Stability(), case.sources)
+
+
+def _debate(decision: Decision, case: Case) -> Iterator[Block]:
+    """List every claim once: each side's, the person's, the analyst's, those of no side, and those that fell."""
+    question = case.question
     standing = [claim for claim in decision.claims if claim.stands and claim.author != PERSON]
     for side in question.ids:
+        own = _claims(claim for claim in standing if claim.side == side)
         concessions = [
             Text(label="Concedes", text=steelman.concession)
             for steelman in decision.steelmen
             if steelman.side == side and steelman.concession
         ]
-        yield from section(
-            question.case_title(side), [*_claims(claim for claim in standing if claim.side == side), *concessions]
-        )
+        yield from section(question.case_title(side), [*own, *concessions])
         drawbacks = _claims(claim for claim in standing if claim.is_drawback_of(side))
         yield from section(f"The case against {question.name(side)}", drawbacks)
     objections = [claim for claim in decision.claims if claim.stands and claim.author == PERSON]
-    facts = [Text(label="Fact", text=f"“{words}”") for words in sources.statements.values()]
+    facts = [Text(label="Fact", text=f"“{words}”") for words in case.sources.statements.values()]
     asked = [Text(label="Question", text=f"“{words}”") for news in case.all(News) for words in news.questions]
     yield from section("From the person who asked", [*facts, *asked, *_claims(objections)])
     measured = [claim for claim in standing if claim.author == ANALYST]
@@ -69,8 +76,6 @@ def appendix(decision: Decision, case: Case, page: FirstPage, *, sourced: bool) 
     lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
     yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
-    yield from section("How it was decided", _method(decision, question, sourced=sourced))
-    yield from stability_section(decision.stability or Stability(), sources)
 
 
 def _claims(claims: Iterable[Claim]) -> list[Block]:
