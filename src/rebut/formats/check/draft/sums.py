@@ -8,9 +8,9 @@ from itertools import chain, combinations, permutations, product
 from typing import NamedTuple
 
 from rebut.case.arithmetic import NoValue
-from rebut.case.calculations import Calculation, Input, calculate, decimal
+from rebut.case.calculations import Calculation, Input, calculate
 from rebut.case.claims import Evidence, column_letter
-from rebut.case.units import parse_unit, written
+from rebut.case.units import decimal, parse_unit, written
 from rebut.clerk.checks.citations import Citations
 from rebut.clerk.checks.inputs import Term
 from rebut.clerk.checks.scales import results_of

@@ -72,7 +72,7 @@ def _debate(decision: Decision, case: Case) -> Iterator[Block]:
     yield from section("Figures that differed", map(_conflict, decision.conflicts))
     neutral = [claim for claim in standing if claim.side is None and claim.author != ANALYST]
     others = [claim for claim in neutral if not any(map(claim.is_drawback_of, question.ids))]
-    yield from section("Claims from the judge, or from earlier work", _claims(others))
+    yield from section("Other claims", _claims(others))
     lapsed = " or struck" if any(claim.struck for claim in decision.claims) else ""
     lapsed += ", or are stale" if any(claim.stale and not claim.struck for claim in decision.claims) else ""
     yield from section(f"Claims that failed or were withdrawn{lapsed}", _failed(decision))
