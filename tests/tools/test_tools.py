@@ -35,9 +35,9 @@ def test_file_tools_cannot_leave_the_workspace(plan, server, workspace, tmp_path
     reads, writes = [move("read_file", path=p) for p in paths], [move("write_file", path=p, content="x") for p in paths]
     server.script = executes(*reads, *writes, move("list_files", folder="door"), move("list_files"))
     result = plan()  # With nobody to ask: a call that is bound to fail is not put up for approval.
-    assert [each.ok for each in result.steps] == [False] * (2 * len(paths) + 1) + [True]
-    assert not any("classified" in each.text for each in server.requests)
-    assert [(each.name, each.read_text()) for each in outside.iterdir()] == [("secret.md", "classified")]
+    assert [use.ok for use in result.steps] == [False] * (2 * len(paths) + 1) + [True]
+    assert not any("classified" in request.text for request in server.requests)
+    assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("secret.md", "classified")]
 
 
 def test_every_overwritten_version_stays_recoverable(plan, server, workspace):
@@ -45,7 +45,7 @@ def test_every_overwritten_version_stays_recoverable(plan, server, workspace):
     server.script = executes(*(move("write_file", path="report.md", content=text) for text in ("one", "two")))
     asked = []
     result = plan(approve=lambda approval: not asked.append(approval))
-    assert [(workspace / each.backup).read_bytes() for each in result.files_changed] == [b"caf\xe9\r\n", b"one"]
+    assert [(workspace / change.backup).read_bytes() for change in result.files_changed] == [b"caf\xe9\r\n", b"one"]
     assert asked[0].question.startswith("It replaces report.md")
 
 
@@ -138,7 +138,7 @@ def test_an_mcp_servers_tools_are_used_with_approval(plan, server, notes):
     stopped = plan()
     assert (stopped.pending.tool, stopped.steps[0].output[:13], notes.exists()) == ("notes_add", "Bad arguments", False)
     result = rebut.resume(stopped.id, yes=True)
-    assert ([each.ok for each in result.steps], notes.read_text()) == ([False, True, False], "hello\nhello\n")
+    assert ([use.ok for use in result.steps], notes.read_text()) == ([False, True, False], "hello\nhello\n")
     assert "Broken: [key] unseen" in result.steps[2].output and SECRET not in rebut.export(result.id, "json")
 
 

@@ -36,7 +36,7 @@ def check(server, docs):
 @pytest.mark.quick
 def test_a_label_rests_on_stored_sentences(check, claim, label, bearings):
     [checked] = check(claim).claims
-    assert (checked.label, sorted(each.bearing for each in checked.evidence)) == (label, bearings)
+    assert (checked.label, sorted(quotation.bearing for quotation in checked.evidence)) == (label, bearings)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_label_rests_on_stored_sentences(check, claim, label, bearings):
 )
 def test_a_file_of_claims_reads_the_same_in_any_form(check, tmp_path, name, content):
     result = check(claims=write_files(tmp_path, {name: content}) / name)
-    assert [(each.id, each.claim, each.label) for each in result.claims] == [
+    assert [(claim.id, claim.claim, claim.label) for claim in result.claims] == [
         (1, "Quick, clean +journey", "supported"),
         (2, "Blue", "unknown"),
     ]
@@ -97,13 +97,13 @@ def test_a_failed_call_is_not_the_label_unknown(check, server, tmp_path):
     clerk = server.script
     server.script = lambda request: Answer("") if "Blue" in request.prompt else clerk(request)
     stopped = check(claims=write_files(tmp_path, {"c.txt": "Quick +journey\nBlue"}) / "c.txt")
-    assert (stopped.status, [each.id for each in stopped.claims]) == ("stopped", [1])
+    assert (stopped.status, [claim.id for claim in stopped.claims]) == ("stopped", [1])
     server.script = clerk
     assert len(rebut.resume(stopped.id).claims) == 2
 
 
 def test_the_command_needs_one_claim_or_a_file_and_sources(server, docs):
     options = ["-m", "compat:m-1", "--base-url", server.url, "--json"]
-    assert [cli("check", *each, *options).returncode for each in (["--docs", docs], ["Trams are blue"])] == [2, 2]
+    assert [cli("check", *given, *options).returncode for given in (["--docs", docs], ["Trams are blue"])] == [2, 2]
     [checked] = json.loads(cli("check", "Trams are blue", "--docs", docs, *options).stdout)["claims"]
     assert checked.items() >= {"id": 1, "claim": "Trams are blue", "label": "unknown", "evidence": []}.items()

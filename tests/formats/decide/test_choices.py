@@ -50,11 +50,11 @@ def failing(*options, verdict):
 def test_each_option_has_an_advocate_and_the_judge_fills_the_table(choose, server):
     result = choose(require=["Open all year"], context="We must keep the view.")
     assert (result.verdict, result.choice, result.summary) == ("chosen", "Bridge", "Bridge: the judge's ruling.")
-    assert [(each.id, each.text) for each in result.options] == list(zip("ABC", OPTIONS, strict=True))
-    assert [each.text for each in result.criteria] == ["Open all year", "keep the view", "Good for the city"]
-    assert len({(each.option, each.criterion) for each in result.assessments}) == 9
+    assert [(option.id, option.text) for option in result.options] == list(zip("ABC", OPTIONS, strict=True))
+    assert [criterion.text for criterion in result.criteria] == ["Open all year", "keep the view", "Good for the city"]
+    assert len({(cell.option, cell.criterion) for cell in result.assessments}) == 9
     assert {claim.side for claim in result.claims} == set("ABC")
-    assert [each.first for each in result.rulings] == ["A", "C"]
+    assert [ruling.first for ruling in result.rulings] == ["A", "C"]
     assert "form" not in server.asked("goals")[0].schema["properties"]
 
 
@@ -62,7 +62,7 @@ def test_the_model_frames_a_question_that_names_no_options(choose, server):
     proposed = {"form": "choice", "options": [*OPTIONS, "Do nothing"]}
     server.script = always(is_framing, lambda request: framing(request) | proposed)
     result = choose(options=None)
-    assert [each.text for each in result.options] == proposed["options"]
+    assert [option.text for option in result.options] == proposed["options"]
     assert len(server.asked("goals")) == 1
     assert "Option: Do nothing" in rebut.audit(result.id).events[2].model_dump_json() + rebut.export(result.id, "html")
 
@@ -90,7 +90,7 @@ def test_with_a_small_model_code_fills_the_table_from_the_clerks_sorting(choose,
     configure('[models."compat:stand-in-1"]\nprofile = "small"')
     result = choose(docs=docs)
     assert (result.status, result.decided_by, bool(result.assessments)) == ("complete", "table", True)
-    assert {name for each in result.assessments for name in each.claims} <= {each.id for each in result.claims}
+    assert {name for cell in result.assessments for name in cell.claims} <= {claim.id for claim in result.claims}
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_an_option_shown_to_fail_a_requirement_does_not_win(choose, server, fail
     result = choose(require=["Open all year"])
     assert (result.verdict, result.choice) == (verdict, choice)
     assert "cannot be chosen" in result.answer
-    assert sum("Both cannot stand" in each.prompt for each in server.requests) == 2
+    assert sum("Both cannot stand" in request.prompt for request in server.requests) == 2
 
 
 def test_a_failure_that_rests_on_no_claim_rules_nothing_out(choose, server):
@@ -125,8 +125,8 @@ def test_the_judge_may_rest_a_reason_on_a_sentence_that_nobody_raised(choose, se
     server.script = always(is_ruling, rule)
     result = choose(claims=1, rounds=0)
     own = {claim.id: claim for claim in result.claims if claim.author == "judge"}
-    assert [each.claims for each in result.reasons] == [["J1"], ["J2"]]
-    assert {(each.status, each.evidence[0].quote) for each in own.values()} == {("supported", RIVER["deed.txt"])}
+    assert [reason.claims for reason in result.reasons] == [["J1"], ["J2"]]
+    assert {(claim.status, claim.evidence[0].quote) for claim in own.values()} == {("supported", RIVER["deed.txt"])}
     assert result.stability.reasons[0].single_source
     assert "Reason 1 rests on one source alone, deed.txt." in rebut.export(result.id)
 
@@ -168,9 +168,9 @@ def test_the_first_page_always_fits_and_the_appendix_has_what_it_left_out(option
     question = choice_among(QUESTION, [f"Option {n}" for n in range(options)])
     question = question.with_criteria([f"Criterion {n} {finding}" for n in range(criteria)], [])
     cells = [
-        Assessment(option=option, criterion=each.id, finding=finding, rating="meets")
+        Assessment(option=option, criterion=criterion.id, finding=finding, rating="meets")
         for option in question.ids
-        for each in question.criteria
+        for criterion in question.criteria
     ]
     reasons = [Reason(text=text, claims=[]) for text in texts[:3]]
     grounds = Grounds(answer=answer, assessments=cells, reasons=reasons, conditions=texts, missing=texts)

@@ -19,7 +19,7 @@ def sent(call):
 
 
 def claim(result, claim_id):
-    return next(each for each in result.claims if each.id == claim_id)
+    return next(claim for claim in result.claims if claim.id == claim_id)
 
 
 @pytest.mark.quick
@@ -28,11 +28,11 @@ def test_a_run_gives_a_verdict_with_exact_quotations(decide, stream):
 
     assert (result.status, result.verdict, result.decided_by) == ("complete", "for", "judge")
     assert (result.health.valid, result.health.retried, result.health.failed) == (result.usage.calls, 0, 0)
-    evidence = [each for claim in result.claims for each in claim.evidence]
+    evidence = [quotation for claim in result.claims for quotation in claim.evidence]
     assert len(evidence) >= 5
-    for each in evidence:
-        assert Path(each.source).read_text()[each.start : each.end] == each.quote
-    assert {each.location for each in evidence if each.source.endswith("traffic.txt")} == {"line 3"}
+    for quotation in evidence:
+        assert Path(quotation.source).read_text()[quotation.start : quotation.end] == quotation.quote
+    assert {quotation.location for quotation in evidence if quotation.source.endswith("traffic.txt")} == {"line 3"}
 
 
 def test_the_defaults_take_nine_sequential_calls(decide, server):
@@ -125,7 +125,7 @@ def test_code_fails_a_claim_that_a_lenient_clerk_would_pass(decide, server, text
     assert claim(result, "F1").status == "unsupported"
     assert note in claim(result, "F1").note
     assert all(re.search(r"^F1 \[unsupported", request.prompt, re.M) for request in server.asked("verdict"))
-    bear_attack = next(each for each in server.asked("attacks") if "You are the Bear" in each.prompt)
+    bear_attack = next(request for request in server.asked("attacks") if "You are the Bear" in request.prompt)
     assert "F1 [unsupported]" in bear_attack.prompt
     assert note in rebut.export(result.id).split("## Claims that failed")[1]
 
@@ -173,7 +173,7 @@ def test_irrelevant_sources_are_insufficient_evidence(decide, server, tmp_path):
 def test_without_sources_every_claim_is_unverified(decide):
     result = decide(docs=None)
     assert result.verdict == "for"
-    assert {each.status for each in result.claims} == {"unverified"}
+    assert {claim.status for claim in result.claims} == {"unverified"}
     assert "unverified" in result.summary
 
 
@@ -187,8 +187,8 @@ def test_a_choice_names_the_sides(decide, server):
 def test_context_and_language_reach_every_seat_and_guidance_only_its_role(decide, server):
     configure('[guidance]\nbear = "Mind the tunnels."')
     decide(context="We have no money.", language="German", roles=CAST)
-    assert all("We have no money." in each.text and "in German" in each.text for each in server.requests)
-    assert {each.model for each in server.requests if "Mind the tunnels." in each.text} == {"beta-9x"}
+    assert all("We have no money." in request.text and "in German" in request.text for request in server.requests)
+    assert {request.model for request in server.requests if "Mind the tunnels." in request.text} == {"beta-9x"}
 
 
 def test_an_advocates_own_query_finds_a_paragraph_that_shares_no_word_with_the_motion(decide, server, tmp_path):

@@ -43,7 +43,9 @@ def test_every_option_is_measured_before_the_openings_and_code_compares_it_with_
     assert str(result.criteria[0].limit) == "at most £500,000"
     measured = [(claim.id, claim.text, claim.calculation.met) for claim in result.claims[:2] if claim.is_established]
     assert measured == [("M1", "Oak would cost £480,000.", True), ("M2", "Elm would cost £520,000.", False)]
-    assert all("misses the requirement of at most £500,000 by £20,000" in each.text for each in server.asked("points"))
+    assert all(
+        "misses the requirement of at most £500,000 by £20,000" in request.text for request in server.asked("points")
+    )
     # The stand-in's judge says that every option meets every requirement, even when it is asked again.
     assert "code finds that M2, at £520,000, misses the limit" in server.asked("marks")[-1].prompt
     assert [cell.rating for cell in result.assessments[:2]] == ["meets", "fails"]

@@ -16,24 +16,24 @@ def test_sealed_briefs_are_written_at_once_checked_and_attributed(hosted, server
     server.latency = 0.1
     result = rebut.panel(MOTION, stream=stream, **hosted)
     assert (result.status, result.verdict, result.split, result.escalation) == ("complete", "for", True, None)
-    assert [(each.title, each.stance, each.confidence) for each in result.briefs] == [
+    assert [(brief.title, brief.stance, brief.confidence) for brief in result.briefs] == [
         ("Transport planner", "for", 70),
         ("Shopkeeper", "against", 70),
         ("Economist", "for", 70),
     ]
     assert {(claim.status, len(claim.evidence)) for claim in result.claims} == {("supported", 1)}
     briefs = server.asked("blind_spots")
-    assert max(each.arrived for each in briefs) < min(each.left for each in briefs)
-    assert not any("I am for it" in each.text or "I am against it" in each.text for each in briefs)
-    assert [each.experts for each in result.disagreement] == [["expert-1", "expert-3"], ["expert-2"]]
+    assert max(brief.arrived for brief in briefs) < min(brief.left for brief in briefs)
+    assert not any("I am for it" in brief.text or "I am against it" in brief.text for brief in briefs)
+    assert [point.experts for point in result.disagreement] == [["expert-1", "expert-3"], ["expert-2"]]
     assert "It is for. (Transport planner, Economist)" in rebut.export(result.id)
     assert result.usage.calls == rebut.estimate("panel", MOTION, **hosted).usage.calls
 
 
 def test_named_experts_are_seated_and_may_have_their_own_model(hosted, server):
     result = rebut.panel(MOTION, experts=["Nurse", "Nurse"], size=4, roles={"expert-2": "compat:m-2"}, **hosted)
-    assert [each.title for each in result.experts] == ["Nurse", "Nurse (2)", "Economist", "Resident"]
-    assert [each.model for each in server.asked("blind_spots")].count("m-2") == 1
+    assert [expert.title for expert in result.experts] == ["Nurse", "Nurse (2)", "Economist", "Resident"]
+    assert [request.model for request in server.asked("blind_spots")].count("m-2") == 1
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_one_failed_expert_is_disclosed_and_two_stop_the_run(hosted, server):
     assert (result.status, result.absent, len(result.failures)) == ("complete", ["expert-2"], 1)
     assert "The Shopkeeper gave no usable brief" in rebut.export(result.id)
 
-    server.script = always(lambda each: each.wants("blind_spots") and not is_brief_of("Economist")(each), "")
+    server.script = always(lambda request: request.wants("blind_spots") and not is_brief_of("Economist")(request), "")
     stopped = rebut.panel(MOTION, **hosted)
     assert (stopped.status, stopped.verdict) == ("stopped", None)
     server.script = lambda _: None
@@ -74,7 +74,7 @@ def test_only_a_split_on_a_yes_or_no_question_escalates(hosted, server):
     debate = rebut.show(split.escalation.id)
     assert (debate.format, debate.verdict, debate.study) == ("decide", split.escalation.verdict, split.id)
     assert split.usage.calls == len(server.requests)
-    assert [each.id for each in rebut.runs()] == [split.id]
+    assert [run.id for run in rebut.runs()] == [split.id]
 
     assert rebut.panel(MOTION, escalate=True, experts=["Nurse", "Cyclist"], **hosted).escalation is None
     open_question = rebut.panel("How should the city move people?", escalate=True, **hosted)
@@ -93,7 +93,7 @@ def test_an_escalation_keeps_to_the_panels_cap_and_resumes(hosted, server):
 def test_solo_makes_both_cases_and_rules_on_what_the_clerk_passed(hosted, server):
     result = rebut.solo(MOTION, **hosted)
     assert (result.verdict, result.decided_by) == ("for", "model")
-    assert [each.id for each in result.claims] == ["F1", "F2", "F3", "F4", "A1", "A2"]
+    assert [claim.id for claim in result.claims] == ["F1", "F2", "F3", "F4", "A1", "A2"]
     assert result.usage.calls == rebut.estimate("solo", MOTION, **hosted).usage.calls == 5
 
     unsourced = rebut.solo(MOTION, **hosted | {"docs": None}, max_calls=1)
@@ -116,10 +116,14 @@ def sites(hosted, tmp_path):
 @pytest.mark.parametrize("format", ["solo", "panel", "direct"])
 def test_a_choice_among_three_is_made_from_the_whole_folder(format, sites, server):
     result = rebut.run(format, "Where should the depot go?", CHOICE, **sites)
-    assert (result.verdict, result.choice, [each.id for each in result.options]) == ("chosen", "Oak", ["A", "B", "C"])
+    assert (result.verdict, result.choice, [option.id for option in result.options]) == (
+        "chosen",
+        "Oak",
+        ["A", "B", "C"],
+    )
     assert result.summary.startswith("Oak: ") and result.criteria[0].text == "Lorries run at night"
-    speakers = [each for each in server.requests if any(map(each.wants, ("case_A", "blind_spots", "reason")))]
-    assert speakers and all("lorries at night." in each.text for each in speakers)
+    speakers = [request for request in server.requests if any(map(request.wants, ("case_A", "blind_spots", "reason")))]
+    assert speakers and all("lorries at night." in speaker.text for speaker in speakers)
     assert result.usage.calls <= rebut.estimate(format, "Where should the depot go?", CHOICE, **sites).usage.calls
 
 
@@ -137,7 +141,9 @@ def test_an_option_that_the_ruling_shows_to_fail_a_requirement_does_not_win(job,
 
 
 def test_an_invented_figure_in_a_soloists_answer_is_marked(hosted, server):
-    server.script = always(lambda each: each.wants("would_reverse"), lambda e: play(e) | {"answer": "It saves $4,321."})
+    server.script = always(
+        lambda request: request.wants("would_reverse"), lambda e: play(e) | {"answer": "It saves $4,321."}
+    )
     assert rebut.solo(MOTION, **hosted).answer == "It saves $4,321 [figure not found]."
 
 

@@ -43,13 +43,13 @@ def test_a_match_follows_the_format_in_twelve_sequential_calls(match, server, st
     result = match(stream=stream)
 
     assert (result.status, result.winner, result.tally.sides["for"].swing) == ("complete", "for", 100)
-    assert [each.kind for each in result.speeches if each.side != "against"] == [
+    assert [speech.kind for speech in result.speeches if speech.side != "against"] == [
         *["opening", "rebuttal", *["question", "answer"] * 3],
         *[*["audience_question"] * 5, "audience_answer", "closing"],
     ]
-    assert [each.persona for each in result.ballots] == list(PERSONAS) * 2
+    assert [ballot.persona for ballot in result.ballots] == list(PERSONAS) * 2
     assert (result.usage.calls, server.sequential_calls()) == (45, 12)
-    assert (result.fit_for_ranking, [each for each in result.notices if "Self-judging" in each]) == (True, [])
+    assert (result.fit_for_ranking, [notice for notice in result.notices if "Self-judging" in notice]) == (True, [])
 
 
 def test_lengths_leave_separate_room_for_reasoning(match, server):
@@ -67,7 +67,7 @@ def test_a_speech_that_runs_over_is_cut_at_a_sentence(match, server):
 
 def test_each_step_is_sealed_and_jurors_first_vote_unheard(match, server):
     match()
-    for turn, request in enumerate(each for each in server.requests if each.model == "alpha-2"):
+    for turn, request in enumerate(request for request in server.requests if request.model == "alpha-2"):
         assert re.findall(r"Speaking against, turn (\d+)", request.text) == [str(n + 1) for n in range(turn)]
     assert not any("Speaking" in request.text for request in server.requests if is_initial_vote(request))
 
@@ -102,7 +102,7 @@ def test_jurors_are_blind_private_and_counterbalanced(match, server):
 
 def test_with_no_juror_named_ten_personas_share_the_debaters_models(match):
     result = match(jurors=None)
-    seats = Counter((each.model, each.reads_first) for each in result.ballots if each.stage == "final")
+    seats = Counter((ballot.model, ballot.reads_first) for ballot in result.ballots if ballot.stage == "final")
     assert {model for model, _ in seats} == {"compat:alpha-2", "compat:beta-1"}
     assert sorted(seats.values()) == [2, 2, 3, 3]
     assert any("Self-judging: 10 of 10" in notice for notice in result.notices)
@@ -123,8 +123,10 @@ def test_the_default_jury_favours_neither_debaters_model(match):
 def test_a_small_jury_all_ask_and_may_have_personas_of_its_own(match, server):
     configure('[guidance]\njuror = "Mind the cost."')
     result = match(jurors=JURORS[:2], personas=["bus driver"], rounds=0)
-    assert [each.text for each in result.speeches if each.side is None] == ["What would a bus driver make of this?"] * 2
-    assert {each.model for each in server.requests if "Mind the cost." in each.text} == {"juror-a", "juror-b"}
+    assert [speech.text for speech in result.speeches if speech.side is None] == [
+        "What would a bus driver make of this?"
+    ] * 2
+    assert {request.model for request in server.requests if "Mind the cost." in request.text} == {"juror-a", "juror-b"}
 
 
 @pytest.mark.parametrize("fault", [Answer(""), Answer('{"stance": "aga'), Answer("I need more information.")])
@@ -132,8 +134,8 @@ def test_a_broken_ballot_is_no_vote(match, server, stream, fault):
     server.script = always(lambda request: by("a", "b", "c")(request) and is_final_vote(request), fault)
     result = match(stream=stream)
 
-    broken = [each for each in result.ballots if not each.valid]
-    assert [(each.stage, each.stance, each.confidence) for each in broken] == [("final", None, None)] * 3
+    broken = [ballot for ballot in result.ballots if not ballot.valid]
+    assert [(ballot.stage, ballot.stance, ballot.confidence) for ballot in broken] == [("final", None, None)] * 3
     assert (result.winner, result.tally.counted, result.tally.sides["for"].final) == ("for", 7, 100)
     assert len(result.failures) == result.health.failed == 3
 
@@ -144,7 +146,7 @@ def test_without_a_quorum_there_is_no_winner_until_it_is_resumed(match, server):
 
     server.script = always(silent, Answer(""))
     stopped = match()
-    assert (stopped.status, stopped.winner, sum(not each.valid for each in stopped.ballots)) == ("stopped", None, 4)
+    assert (stopped.status, stopped.winner, sum(not ballot.valid for ballot in stopped.ballots)) == ("stopped", None, 4)
     assert "6 valid final ballots, and 7 are needed" in stopped.stop_reason
 
     server.script, before = (lambda request: None), len(server.requests)
@@ -168,7 +170,7 @@ def test_a_failed_speech_fails_the_match_and_is_no_loss(match, server, fault):
 
 def test_a_failed_audience_question_is_not_made_up(match, server):
     server.script = always(lambda request: by("a")(request) and request.schema is None, Answer(""))
-    assert sum(each.side is None for each in match().speeches) == 4
+    assert sum(speech.side is None for speech in match().speeches) == 4
 
 
 def test_with_documents_the_clerk_marks_cited_sentences_for_the_jury(match, server, docs):
@@ -181,17 +183,19 @@ def test_with_documents_the_clerk_marks_cited_sentences_for_the_jury(match, serv
 
     assert result.cast["clerk"] == "compat:juror-b"
     claims = result.speeches[0].claims
-    assert [(each.text, each.status) for each in claims] == [
+    assert [(claim.text, claim.status) for claim in claims] == [
         ("Journeys get 20% quicker.", "supported"),
         ("They get 50% quicker.", "unsupported"),
     ]
     readers = [
-        each
-        for each in server.requests
-        if is_final_vote(each) or (each.model == "beta-1" and "Rebut your" in each.prompt)
+        request
+        for request in server.requests
+        if is_final_vote(request) or (request.model == "beta-1" and "Rebut your" in request.prompt)
     ]
     assert len(readers) == 11
-    assert all("unsupported: They get 50%" in each.text and "[quotation not found]" in each.text for each in readers)
+    assert all(
+        "unsupported: They get 50%" in reader.text and "[quotation not found]" in reader.text for reader in readers
+    )
 
 
 def test_an_invented_quotation_is_marked_whoever_repeats_it(match, server, docs):
@@ -199,7 +203,7 @@ def test_an_invented_quotation_is_marked_whoever_repeats_it(match, server, docs)
     vote = {"reason": said, "stance": "for", "confidence": 60}
     server.script = lambda request: vote if is_final_vote(request) else None if request.schema else said
     result = match(docs=docs)
-    shown = [*(each.text for each in result.speeches), *(e.reason for e in result.ballots if e.stage == "final")]
+    shown = [*(speech.text for speech in result.speeches), *(e.reason for e in result.ballots if e.stage == "final")]
     assert set(shown) == {said.replace('ill"', 'ill" [quotation not found]')}
 
 

@@ -24,7 +24,7 @@ def critique(score, *concerns, blocking=False):
 def test_an_agreed_plan_is_carried_out_and_the_report_maps_it_to_what_was_done(plan, workspace, stream):
     result = plan(yes=True, stream=stream)
     assert (result.status, result.consensus, result.done) == ("complete", True, True)
-    assert [(each.step, each.tool, each.ok) for each in result.steps] == [
+    assert [(use.step, use.tool, use.ok) for use in result.steps] == [
         (1, "calculate", True),
         (2, "write_file", True),
     ]
@@ -37,15 +37,15 @@ def test_an_agreed_plan_is_carried_out_and_the_report_maps_it_to_what_was_done(p
 def test_the_planner_revises_with_the_whole_history_and_answers_each_concern(plan, server):
     server.script = first(2, is_critique, critique(0.5, "No check.", "No title."))
     result = plan(execute=False)
-    assert [each.score for each in result.rounds] == [0.5, 0.5, 0.9]
-    assert [list(each.answers) for each in result.rounds] == [[], ["C1", "C2"], ["C3", "C4"]]
-    assert all(each in server.asked("steps")[-1].text for each in ("C1: No check.", "C4: No title.", "Be brief."))
+    assert [round.score for round in result.rounds] == [0.5, 0.5, 0.9]
+    assert [list(round.answers) for round in result.rounds] == [[], ["C1", "C2"], ["C3", "C4"]]
+    assert all(words in server.asked("steps")[-1].text for words in ("C1: No check.", "C4: No title.", "Be brief."))
     assert "C4 is mended." in server.asked("critique_score")[-1].prompt
-    assert not any("You are the planner" in each.text for each in server.asked("critique_score"))
+    assert not any("You are the planner" in request.text for request in server.asked("critique_score"))
 
 
 def test_a_revision_that_skips_a_concern_is_asked_for_again(plan, server):
-    skips = first(1, lambda each: each.wants("answers"), {"answers": {"C1": "Done."}, "steps": [{"text": "Go."}]})
+    skips = first(1, lambda request: request.wants("answers"), {"answers": {"C1": "Done."}, "steps": [{"text": "Go."}]})
     objects = first(1, is_critique, critique(0.1, "One.", "Two."))
     server.script = lambda request: objects(request) or skips(request)
     assert plan(execute=False).health.retried == 1
@@ -64,7 +64,7 @@ def test_an_unreadable_critique_is_a_failure_and_never_consent(plan, server, wor
     server.script = always(is_critique, Answer(reply))
     result = plan(yes=True)
     assert (result.status, result.consensus, result.rounds, result.steps) == ("stopped", False, [], [])
-    assert [each.role for each in result.failures] == ["critic"]
+    assert [failure.role for failure in result.failures] == ["critic"]
 
 
 def test_a_blocking_concern_prevents_consensus_and_yes_does_not_overrule_it(plan, server, workspace):
@@ -90,10 +90,10 @@ def test_approving_a_plan_without_consensus_is_remembered(plan, server):
 
 def test_the_lowest_of_several_critics_counts_and_each_has_its_own_guidance(plan, server):
     configure('[plan.critics]\ncost = "Count the money."\nlaw = "Mind the law."\n[guidance]\ncritic = "Be terse."')
-    server.script = always(lambda each: "Mind the law." in each.text, critique(0.6, "Illegal."))
+    server.script = always(lambda request: "Mind the law." in request.text, critique(0.6, "Illegal."))
     result = plan(rounds=1, roles={"critic-law": "compat:lawyer"})
-    assert ([each.score for each in result.rounds[0].critiques], result.rounds[0].score) == ([0.9, 0.6], 0.6)
-    seen = {each.model: each.text for each in server.asked("critique_score")}
+    assert ([critique.score for critique in result.rounds[0].critiques], result.rounds[0].score) == ([0.9, 0.6], 0.6)
+    seen = {request.model: request.text for request in server.asked("critique_score")}
     assert "Count the money." in seen["m"] and "Count the money." not in seen["lawyer"]
     assert all("Be terse." in text for text in seen.values())
 
@@ -106,15 +106,15 @@ def test_mistakes_go_back_to_the_executor_as_errors(plan, server):
     mistakes = [move("calculat", expression="1"), move("calculate", sum="1"), move("explode", fuse=1)]
     server.script = executes(*mistakes, {"tool": "Read File", "arguments": '{"path": "figures.txt"}'})
     result = plan(tools=[rebut.tool(explode, effects=False)])
-    assert [each.ok for each in result.steps] == [False, False, False, True]
-    told = [each.prompt for each in server.asked("tool")[1:]]
+    assert [use.ok for use in result.steps] == [False, False, False, True]
+    told = [request.prompt for request in server.asked("tool")[1:]]
     expected = ["Did you mean 'calculate'?", "expression: Field required", "KeyError: 'boom'", "North: 2\n    South: 3"]
     assert all(words in prompt for words, prompt in zip(expected, told, strict=True))
     assert "No call worked for step 1, 2 of the plan." in result.summary
 
 
 def test_an_unreadable_move_is_never_done(plan, server):
-    server.script = always(lambda each: each.wants("tool"), "The task is done.")
+    server.script = always(lambda request: request.wants("tool"), "The task is done.")
     result = plan(yes=True)
     assert (result.status, result.done, result.summary) == ("stopped", False, "")
 
@@ -142,7 +142,7 @@ def test_documents_reach_the_planner_and_can_be_searched(plan, server, docs):
 def test_a_small_model_is_led_through_the_plan(hosted, server, workspace):
     configure('[models."compat:m-1"]\nprofile = "small"')
     result = rebut.plan("Add up the figures, and then write a report", workspace=workspace, yes=True, **hosted)
-    assert (result.done, [each.step for each in result.steps]) == (True, [1, 2])
+    assert (result.done, [use.step for use in result.steps]) == (True, [1, 2])
     assert "Now do step 2" in server.requests[-3].prompt
 
 
@@ -150,7 +150,7 @@ def test_a_small_critic_blocks_a_step_that_has_the_wrong_tool(hosted, server, wo
     configure('[models."compat:m-1"]\nprofile = "small"')
     server.script = always(lambda request: "Is write_file the right tool" in request.prompt, {"answer": "no"})
     result = rebut.plan("Read the figures, then write a report", workspace=workspace, yes=True, **hosted)
-    assert [each.text for each in result.plan] == ["Read figures.txt", "Write a report"]
+    assert [step.text for step in result.plan] == ["Read figures.txt", "Write a report"]
     assert (result.consensus, result.executed, result.open_concerns[0].blocking) == (False, False, True)
 
 

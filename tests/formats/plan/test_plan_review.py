@@ -33,16 +33,16 @@ def write(content):
 
 
 def scripted(*scripts):
-    return lambda request: next(filter(None, (each(request) for each in scripts)), None)
+    return lambda request: next(filter(None, (script(request) for script in scripts)), None)
 
 
 def test_the_critic_and_the_executor_see_what_the_planner_read_and_nothing_else(plan, server, workspace):
     write_files(workspace, {"diary.txt": "Private musings."})
     server.script = planner_reads("figures.txt")
     result = plan(yes=True)
-    assert [each.arguments for each in result.read] == [{"path": "figures.txt"}]
+    assert [use.arguments for use in result.read] == [{"path": "figures.txt"}]
     assert all("South: 3" in server.asked(key)[-1].text for key in ("steps", "critique_score", "tool", "faults"))
-    assert not any("musings" in each.text for each in server.requests)
+    assert not any("musings" in request.text for request in server.requests)
     assert (result.done, result.says_done) == (True, ["executor", "critic"])
     assert result.summary.startswith("Done, according to the executor and the critic.")
 
@@ -50,14 +50,14 @@ def test_the_critic_and_the_executor_see_what_the_planner_read_and_nothing_else(
 def test_reading_keeps_to_the_workspace_to_the_rules_and_away_from_secrets(plan, server, workspace):
     write_files(workspace.parent, {"outside.txt": "Elsewhere.", "workspace/credentials.json": '{"key": "hunter2"}'})
     server.script = planner_reads("../outside.txt", "credentials.json")
-    assert [each.ok for each in plan(execute=False).read] == [False, False]
+    assert [use.ok for use in plan(execute=False).read] == [False, False]
     assert plan(execute=False, approval={"read_file": "deny"}).read == []
     server.script = reads(("write_file", {"path": "early.md", "content": "Too soon."}))
     assert (plan(execute=False, yes=True).read, (workspace / "early.md").exists()) == ([], False)
     server.script = planner_reads("figures.txt")
     waiting = plan(approval={"read_file": "ask"})
     assert (waiting.needs_answer, waiting.pending.tool) == (True, "read_file")
-    assert not any(word in each.text for each in server.requests for word in ("Elsewhere", "hunter2", "South"))
+    assert not any(word in request.text for request in server.requests for word in ("Elsewhere", "hunter2", "South"))
 
 
 def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, server, workspace):
@@ -65,7 +65,7 @@ def test_a_long_file_is_read_on_and_a_resumed_run_keeps_what_was_read(plan, serv
     parts = [("read_file", {"path": "figures.txt"}), ("read_file", {"path": "figures.txt", "start": 12_000})]
     server.script = reads(*parts, when=lambda request: request.wants("steps"))
     debated = plan(execute=False)
-    assert [each.arguments.get("start") for each in debated.read] == [None, 12_000]
+    assert [use.arguments.get("start") for use in debated.read] == [None, 12_000]
     write_files(workspace, {"figures.txt": "Changed."})
     assert rebut.resume(debated.id, approve_plan=True, yes=True).read == debated.read
     assert "The end is 77." in server.asked("tool")[0].text
@@ -105,11 +105,11 @@ def test_a_fault_is_mended_once_and_reviewed_again(plan, server, workspace):
     moves += [move("calculate", 1, expression="612 + 184.5"), write("1. Total: 796.50 euros")]
     server.script = scripted(READ_BOTH, first(1, is_review, fault("The train cost 184.50.")), executes(*moves))
     result = plan(yes=True)
-    before, after = (each.prompt for each in server.asked("faults"))
+    before, after = (request.prompt for request in server.asked("faults"))
     assert "no calculation on what was read: 760.5" in before and "Code found" not in after
     assert "The train cost 184.50." in server.asked("tool")[3].prompt
-    assert ([each.accepted for each in result.reviews], result.done, result.untraced) == ([False, True], True, {})
-    assert [each.number for each in result.steps] == [1, 2, 3, 4]
+    assert ([review.accepted for review in result.reviews], result.done, result.untraced) == ([False, True], True, {})
+    assert [use.number for use in result.steps] == [1, 2, 3, 4]
     assert "after one round of mending" in result.summary
     assert rebut.export(result.id).count("report.md: ") == 1
 
@@ -135,7 +135,7 @@ def test_a_refusal_is_called_that_and_is_not_asked_about_again(plan, server):
     asked = []
     server.script = always(is_review, fault("There is no report."))
     result = plan(approve=lambda approval: asked.append(approval) or False)
-    assert ([each.refused for each in result.steps], len(asked), result.done) == ([False, True], 1, False)
+    assert ([use.refused for use in result.steps], len(asked), result.done) == ([False, True], 1, False)
     assert "which was refused" in rebut.export(result.id)
 
 
@@ -158,6 +158,6 @@ def test_code_reviews_a_small_models_figures(hosted, server, workspace, expressi
     )
     server.script = scripted(always(lambda request: request.wants("files"), {"files": list(CLAIMS)}), acts)
     result = rebut.plan("Read the claims, add them up, then write a report", workspace=workspace, yes=True, **hosted)
-    assert any("Train: 184.50" in each.prompt for each in server.asked("answer")[:5])
-    assert [told in each.text for each in result.reviews[0].faults] == [True]
-    assert (result.done, [each.step for each in result.steps]) == (True, [1, 2, 3, 4, 3, 4])
+    assert any("Train: 184.50" in request.prompt for request in server.asked("answer")[:5])
+    assert [told in fault.text for fault in result.reviews[0].faults] == [True]
+    assert (result.done, [use.step for use in result.steps]) == (True, [1, 2, 3, 4, 3, 4])

@@ -37,7 +37,7 @@ def research(server, tmp_path):
 
 
 def belief(result, words):
-    return next(each for each in result.beliefs if any(words in quoted.quote for quoted in each.evidence))
+    return next(belief for belief in result.beliefs if any(words in quoted.quote for quoted in belief.evidence))
 
 
 @pytest.mark.quick
@@ -56,7 +56,7 @@ def test_both_sides_fill_one_graph_whose_tiers_fill_the_verdict(research, stream
     }
     assert sections["actively_contested"] == belief(result, "Police").id
     assert sections["outweighed"] == belief(result, "One study").id
-    assert [set(each.beliefs) for each in result.contradictions] == [
+    assert [set(conflict.beliefs) for conflict in result.contradictions] == [
         {sections["actively_contested"], sections["outweighed"]}
     ]
     assert {gap.text: gap.resolved_by for gap in result.gaps} == {
@@ -66,7 +66,7 @@ def test_both_sides_fill_one_graph_whose_tiers_fill_the_verdict(research, stream
         "Fares?": [],
     }
     assert result.verdict.unknown == ["Fares?", "Noise?"]
-    assert ([each.findings for each in result.rounds], result.ended_because) == (
+    assert ([round.findings for round in result.rounds], result.ended_because) == (
         [12, 4, 0],
         "The last round added nothing.",
     )
@@ -100,13 +100,13 @@ def test_a_conflict_that_the_second_check_does_not_confirm_changes_nothing(resea
 def test_an_extracted_claim_that_fails_is_shown_and_weighs_nothing(research, server):
     def inflate(request):
         return {
-            "findings": [each | {"claim": each["claim"].replace("20%", "90%")} for each in play(request)["findings"]]
+            "findings": [found | {"claim": found["claim"].replace("20%", "90%")} for found in play(request)["findings"]]
         }
 
     server.script = always(lambda request: request.wants("findings"), inflate)
     result = research()
-    assert ["90%" in claim.text for each in result.rounds for claim in each.failed_claims] == [True]
-    assert not any("90%" in each.text for each in result.beliefs)
+    assert ["90%" in claim.text for round in result.rounds for claim in round.failed_claims] == [True]
+    assert not any("90%" in belief.text for belief in result.beliefs)
 
 
 def test_a_sentence_of_the_verdict_must_rest_on_beliefs_of_its_section(research, server):
@@ -124,7 +124,7 @@ def test_a_sentence_of_the_verdict_must_rest_on_beliefs_of_its_section(research,
 
     server.script = always(lambda request: request.wants("answer"), verdict)
     result = research()
-    assert [each.text for each in result.verdict.sections["clearly_supported"]] == ["Sound."]
+    assert [sentence.text for sentence in result.verdict.sections["clearly_supported"]] == ["Sound."]
     assert sum("Left out of the verdict" in notice for notice in result.notices) == 4
 
 
@@ -139,7 +139,7 @@ def test_new_gaps_may_open(research, server):
         lambda request: request.wants("new_gaps"), lambda request: play(request) | {"new_gaps": ["Ice?"]}
     )
     result = research()
-    assert ([each.gaps_opened for each in result.rounds], "Ice?" in result.verdict.unknown) == (
+    assert ([round.gaps_opened for round in result.rounds], "Ice?" in result.verdict.unknown) == (
         [["Ice?"], [], []],
         True,
     )
@@ -159,7 +159,7 @@ def test_later_research_and_other_agents_extend_a_namespace(research, tmp_path):
     later = research(
         "Is the tram line good?", namespace="tram", docs=write_files(tmp_path / "b", {"n2.txt": DISTRICTS["n2.txt"]})
     )
-    assert [(each.side, each.independent_sources) for each in later.beliefs] == [("for", 2), ("against", 1)]
+    assert [(belief.side, belief.independent_sources) for belief in later.beliefs] == [("for", 2), ("against", 1)]
     assert len(rebut.Beliefs("tram").read().beliefs) == 2
 
 
@@ -181,8 +181,8 @@ def test_a_failed_extraction_is_not_an_empty_page(research, server):
 def test_with_small_models_only_the_clerk_is_called_and_beliefs_are_quotations(research, server):
     configure('[models."compat:m-1"]\nprofile = "small"')
     result = research("What are the effects of a tram line?")
-    assert {each.side for each in result.beliefs} == {"for", "against"}
-    assert all(each.text in [quoted.quote for quoted in each.evidence] for each in result.beliefs)
+    assert {belief.side for belief in result.beliefs} == {"for", "against"}
+    assert all(belief.text in [quoted.quote for quoted in belief.evidence] for belief in result.beliefs)
     assert result.frame.sides["against"].angle == "harms and risks of a tram line"
     assert {call.role for call in rebut.audit(result.id).calls} == {"clerk"}
     assert "No model argued or ruled. compat:m-1 sorted the evidence." in result.notices
@@ -281,7 +281,7 @@ def test_a_record_stands_alone_and_editions_are_explained_by_their_dates(researc
     result = research("Where should we go?", docs=ROOT / "examples/cold-store/documents", context="We have £1,500,000.")
 
     assert [belief(result, words).tier for words in ("tree nuts", "465,000")] == ["established"] * 2
-    assert not any("210,000" in each.text for each in result.beliefs)
+    assert not any("210,000" in belief.text for belief in result.beliefs)
     assert result.summary == "Stay within 1.5 million."
     [editions] = result.editions
     assert (editions.dates, editions.replaced) == (("2026-09-11", "2026-11-20"), True)
@@ -290,10 +290,14 @@ def test_a_record_stands_alone_and_editions_are_explained_by_their_dates(researc
 
 def test_a_belief_keeps_its_id_through_later_rounds_and_a_strike(research):
     early, whole = research(rounds=1), research()
-    ids = {each.id for each in whole.beliefs for name in each.observations if name in early.beliefs[-1].observations}
+    ids = {
+        belief.id for belief in whole.beliefs for name in belief.observations if name in early.beliefs[-1].observations
+    }
     assert ids == {early.beliefs[-1].id}
     struck = rebut.contest(whole.id, strike=belief(whole, "cyclists").id)
-    assert {(each.id, each.text) for each in struck.beliefs} < {(each.id, each.text) for each in whole.beliefs}
+    assert {(belief.id, belief.text) for belief in struck.beliefs} < {
+        (belief.id, belief.text) for belief in whole.beliefs
+    }
 
 
 def test_it_can_be_rejudged(research, server):
@@ -317,7 +321,7 @@ def test_the_reasons_to_stop(value, gap, conflicts, findings, reason):
     graph = Snapshot(
         moves=[Move(action="test_belief", subject="", value=value)] if value else [],
         gaps=[Gap(id="", text="", side=None, status=gap, resolved_by=[])],
-        contradictions=[Contradiction(beliefs=("", ""), texts=("", ""), status=each) for each in conflicts],
+        contradictions=[Contradiction(beliefs=("", ""), texts=("", ""), status=conflict) for conflict in conflicts],
     )
     given = reason_to_stop(graph, Round.model_construct(findings=findings, gaps_resolved=[], clarity=Clarity()))
     assert given is None if reason is None else reason in given

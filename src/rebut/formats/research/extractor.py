@@ -66,7 +66,7 @@ class Extractors(Scouts):
         seat = self._debate.seat(f"extractor-{side}", self._rules, role="extractor", shared=shared)
         reader = Investigator(self._debate, folder, seat, None if shared else Dossier())
         reader.dossier.add(pages)
-        prompt = prompts("extract", passages=pages, each=A_PAGE, sides=self._frame.sides)
+        prompt = prompts("extract", passages=pages, most=A_PAGE, sides=self._frame.sides)
         reply = await reader.ask(prompt, self._reply, tokens=120 * most, share=share, remember=False)
         return replace(await self._checked(reply.findings[:most], reader.dossier, side), pages=pages)
 
