@@ -161,6 +161,13 @@ def test_a_secret_is_masked_in_a_table_without_names_and_in_its_notes():
     assert not re.search("tulip|daisy|ab12", document.text + json.dumps(document.layout()))
 
 
+def test_a_short_password_is_masked_in_a_caption_and_later_headings_keep_their_place():
+    page = "<h1>Wifi password: ab12!x</h1><table><tr><th>Site<th>Cost<tr><td>Oak<td>5</table><h2>Terms</h2><p>Pay."
+    [document] = dispatch.read(dispatch.reader_for("p.html"), "p.html", page.encode())
+    assert "ab12" not in repr(document)
+    assert [document.text[start:end] for start, end in document.headings] == ["Wifi password: [secret masked]", "Terms"]
+
+
 def test_an_old_workbook_hides_what_a_new_one_does():
     book = xlwt.Workbook()
     sheet = book.add_sheet("Costs")

@@ -77,6 +77,12 @@ def test_a_message_is_read_in_its_own_character_set():
     assert said("m.eml", head + "Nie \r\nWzrosła.".encode("iso-8859-2"))[1:] == ["Nie Wzrosła."]
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_message_that_is_declared_western_is_never_taken_for_polish(encoding):
+    head = b"From: a@example.org\r\nContent-Type: text/plain; charset=iso-8859-1\r\n\r\n"
+    assert said("m.eml", head + "José Núñez,Málaga".encode(encoding))[1:] == ["José Núñez,Málaga"]
+
+
 def test_limits_of_mail(monkeypatch):
     monkeypatch.setattr(messages, "MAX_ATTACHMENTS", 1)
     monkeypatch.setattr(messages, "MAX_MESSAGES", 2)

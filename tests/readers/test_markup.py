@@ -123,6 +123,16 @@ def test_open_document_lists_notes_and_changes():
     assert [each.split()[0] for each in document.notices] == ["tracked", "comments"]
 
 
+def test_a_table_in_the_header_of_an_open_document_is_read():
+    cells = "".join(f"<table-cell><p>{text}</p></table-cell>" for text in ("Oak Ltd", "Withdrawn"))
+    margins = f"<header-first><table><table-row>{cells}</table-row></table></header-first><footer><p>Page</p></footer>"
+    parts = {
+        "content.xml": "<content><body><text><p>Pay.</p></text></body></content>",
+        "styles.xml": f"<s>{margins}</s>",
+    }
+    assert said("t.odt", archive(parts)) == ["Pay.", "Oak Ltd | Withdrawn"]
+
+
 def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch):
     deck = pptx.Presentation()
     hidden, shown = (deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(2))

@@ -80,6 +80,19 @@ def test_figures_in_the_margins_are_not_running_headers():
     assert sorted(text.split("\n\n")) == ["320", "380", "Invoice 1001", "Invoice 1002", "Revenue 350", "Revenue 410"]
 
 
+@pytest.mark.parametrize("form", ["{}", "- {} -", "Page {} of 90", "F-{}"])
+def test_a_page_number_goes_wherever_the_text_of_its_page_ends(form):
+    first = lines((72, 700, "The panel found no evidence that"), (290, 670, form.format(41)))
+    second = lines((72, 700, "the fuel is safe."), (72, 400, "It was sold."), (290, 385, form.format(42)))
+    assert sentences(drawn(first, second)) == ["The panel found no evidence that the fuel is safe.", "It was sold."]
+
+
+def test_a_label_that_only_starts_like_a_caption_is_a_row():
+    cells = [["Item", "Sales", "Costs"], ["Phones", "1", "2"], ["Tablets", "3", "4"], ["Scheduled repairs", "5", "6"]]
+    [table] = read(typeset([Table(cells, colWidths=110)])).tables
+    assert [table.columns, *(row.cells for row in table.rows)] == cells
+
+
 def test_a_form_gives_each_value_with_its_label():
     def form(canvas):
         lines((72, 700, "Total cost of the works:"), (92, 660, "The site has asbestos."))(canvas)

@@ -24,17 +24,8 @@ _SPEAKER = (
     "speaker", "user", "actor", "role",
 )  # fmt: skip
 _NAME = (
-    "real_name",
-    "displayName",
-    "display_name",
-    "nickname",
-    "name",
-    "username",
-    "user",
-    "application",
-    "role",
-    "id",
-)
+    "real_name", "displayName", "display_name", "nickname", "name", "username", "user", "application", "role", "id",
+)  # fmt: skip
 _TIME = (
     "date", "timestamp", "ts", "timestamp_ms", "createdDateTime", "originalarrivaltime", "created_date", "created_at",
     "create_time", "time", "datetime", "sent_at",
@@ -69,8 +60,9 @@ def read_chat(value: Any) -> list[Document]:
 def _has_messages(value: Any, depth: int) -> bool:
     if _is_chat(value):
         return True
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
-    return depth < _MAX_DEPTH and any(_has_messages(item, depth + 1) for item in inner if isinstance(item, dict | list))
+    if depth >= _MAX_DEPTH or not isinstance(value, dict | list):
+        return False
+    return any(_has_messages(item, depth + 1) for item in (value.values() if isinstance(value, dict) else value))
 
 
 def _is_chat(value: Any) -> bool:
@@ -124,7 +116,7 @@ class _Chat:
         if isinstance(value, dict) and value.get("contentType") == "html":  # Teams.
             inner = Content()
             text = compose(Content(placed(html_blocks(str(value.get("content")), inner)))).text
-            self.content.unplaced += [(what, location) for what, _ in inner.unplaced]
+            self.content.left_out += [(what, location) for what, _ in inner.left_out]
             return text
         text, struck = _plain(value), r"~~[^~\n]+~~"
         if "ts" in message:  # Slack has a markup of its own.
@@ -133,7 +125,7 @@ class _Chat:
             text, struck = html.unescape(text), r"(?<![\w~/])~(?=\S)[^~\n]+(?<=[\w.!?%])~(?![\w~])"
         kept = re.sub(rf"(?P<code>`+[^`]*`+)|{struck}", lambda match: match["code"] or "", text)
         if kept != text:
-            self.content.unplaced.append((STRUCK, location))
+            self.content.report(STRUCK, location)
         return kept
 
     def _details(self, message: Message) -> Iterator[str]:
@@ -146,7 +138,7 @@ class _Chat:
                 named = (item.get(_key(item, _ATTACHED)) if isinstance(item, dict) else item for item in value)
                 yield f"{key}: {', '.join(str(name or 'unnamed') for name in named)}"
             elif isinstance(value, dict | list) or _is_identifier(value):
-                self.content.unplaced.append(("identifiers and nested fields of messages were left out", key))
+                self.content.report("identifiers and nested fields of messages were left out", key)
             else:
                 yield f"{key}: {value if isinstance(value, str) else json.dumps(value)}"
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rebut.readers.document import PROSE_RULES, Document, Table, TableRow
+from rebut.readers.document import Document, Table, TableRow
 from rebut.readers.tables.rows import ArrangedTable, Row
 from rebut.readers.tables.sentences import MAX_NAME, MAX_ROW, RowWriter
 from rebut.readers.text import shorten, storable, tidy, with_boxes
@@ -43,30 +43,37 @@ class Content:
     parts: list[Part] = field(default_factory=list)
     title: str = ""
     date: str = ""  # As 2026-11-03.
-    unplaced: list[tuple[str, str]] = field(default_factory=list)  # What happened, as a clause, and where.
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # What happened, as a clause, and where.
     keeps_lines: bool = False  # Each part is located as "line N" of a text file, and stays on that line.
-    sentence_rules: int = PROSE_RULES
     date_is_of_file: bool = False  # The date is when the file was saved, which may be years after it was written.
+    last_text: str = ""  # Of the last paragraph that was read.
+
+    def report(self, what: str, where: str = "") -> None:
+        self.left_out.append((what, where))
+
+    def report_near(self, what: str, text: str) -> None:
+        """Place a notice by how its paragraph opens, in a file without fixed places, or else by the one before."""
+        opening = " ".join((text or self.last_text).split()[:6])[:50]
+        self.report(what, f"{'at' if text else 'after'} “{opening}”" if opening else "")
 
 
 def compose(content: Content) -> Document:
-    page = _TextBuilder(content.keeps_lines)
+    builder = _TextBuilder(content.keeps_lines)
     for part in content.parts:
         if isinstance(part, ArrangedTable):
-            page.add_table(part)
+            builder.add_table(part)
         else:
-            page.add_paragraph(part)
+            builder.add_paragraph(part)
     return Document(
-        "".join(page.texts),
-        marks=[] if content.keeps_lines else page.marks,
+        "".join(builder.texts),
+        marks=[] if content.keeps_lines else builder.marks,
         title=shorten(tidy(content.title), 200),
         date=content.date,
         date_is_of_file=content.date_is_of_file,
-        tables=page.tables,
-        whole=page.whole,
-        headings=page.headings,
-        notices=_notices(content.unplaced),
-        sentence_rules=content.sentence_rules,
+        tables=builder.tables,
+        whole=builder.whole,
+        headings=builder.headings,
+        notices=_notices(content.left_out),
     )
 
 
@@ -102,8 +109,11 @@ class _TextBuilder:
             self.whole.append((start, end))
 
     def _take_notes(self, text: str, kind: str) -> None:
-        for line in filter(str.strip, text.split("\n")) if self._notes is not None else []:
-            if self._notes is None or len(self._notes) == _MAX_NOTES or not (kind == "note" or _NOTE_MARK.match(line)):
+        """Add a paragraph's lines to the notes of the table above it, until one of them is no note."""
+        if self._notes is None:
+            return
+        for line in filter(str.strip, text.split("\n")):
+            if len(self._notes) == _MAX_NOTES or not (kind == "note" or _NOTE_MARK.match(line)):
                 self._notes = None
                 return
             self._notes.append(tidy(line))
@@ -125,19 +135,29 @@ class _TextBuilder:
                 cells = [""] * width  # A row that goes on must not be added up twice.
         if rows:
             self._notes = []
-            place = (storable(table.sheet), table.letters[:width], table.margin)
-            gaps = (table.hidden_rows, sorted({*table.missing, *writer.missing}))
-            self.tables.append(Table(caption, columns, rows, heading, self._notes, *place, *gaps))
+            stored = Table(
+                caption,
+                columns,
+                rows,
+                heading,
+                self._notes,
+                sheet=storable(table.sheet),
+                letters=table.letters[:width],
+                margin=table.margin,
+                hidden_rows=table.hidden_rows,
+                missing=sorted({*table.missing, *writer.missing}),
+            )
+            self.tables.append(stored)
 
     def _add_heading_row(self, row: Row, writer: RowWriter) -> TableRow:
         """Write a row that stands above a table's body, unless the sentences of the body repeat all of it."""
         cells, line = writer.read_heading(row)
-        start = end = self._size
-        if line:
-            self.add_paragraph(Paragraph(line, row.location, "line" if " | " in line else "heading"))
-            start, end = self._size - len(line), self._size
-        location = storable(row.location) or self.marks[-1][1] if line else storable(row.location)
-        return TableRow(start, end, location or f"line {self._line + 2 * bool(self.texts)}", cells, row.number)
+        if not line:
+            location = storable(row.location) or f"line {self._line + 2 if self.texts else 1}"
+            return TableRow(self._size, self._size, location, cells, row.number)
+        self.add_paragraph(Paragraph(line, row.location, "line" if " | " in line else "heading"))
+        location = storable(row.location) or self.marks[-1][1]
+        return TableRow(self._size - len(line), self._size, location, cells, row.number)
 
     def _add(self, text: str, location: str, detail: str = "") -> tuple[int, int, str]:
         if self._keeps_lines:
@@ -157,14 +177,15 @@ class _TextBuilder:
         return start, self._size, location
 
 
-def _notices(unplaced: list[tuple[str, str]]) -> list[str]:
-    places: dict[str, dict[str, None]] = defaultdict(dict)
-    for what, where in unplaced:
-        places[what] |= {where: None} if where else {}
+def _notices(left_out: list[tuple[str, str]]) -> list[str]:
+    places: dict[str, list[str]] = defaultdict(list)
+    for what, where in left_out:
+        places[what].append(where)
     notices = []
-    for what, found in places.items():
+    for what, given in places.items():
+        found = list(dict.fromkeys(filter(None, given)))
         more = f"; and {len(found) - _MAX_PLACES:,} more" if len(found) > _MAX_PLACES else ""
-        notices.append(tidy(f"{what} ({'; '.join(list(found)[:_MAX_PLACES])}{more})" if found else what))
+        notices.append(tidy(f"{what} ({'; '.join(found[:_MAX_PLACES])}{more})" if found else what))
     return notices
 
 

@@ -27,7 +27,7 @@ from rebut.readers.word.rtf import read_rtf
 Reader = Callable[[bytes], list[Document]]
 
 # Part of every file's digest. Raise it when a reader's output changes, so that stored text is not reused.
-VERSION = 5
+VERSION = 6
 OTHER_TYPE = "its type is not one that Rebut reads"
 
 _CODE = """
@@ -89,7 +89,9 @@ def reader_for(name: str) -> Reader | None:
         return read_image if has_ocr() else None
     if path.name == "mbox":
         return read_mailbox
-    return read_markdown if _PROSE_NAME.fullmatch(path.name) else read_code if _CODE_NAME.fullmatch(path.name) else None
+    if _PROSE_NAME.fullmatch(path.name):
+        return read_markdown
+    return read_code if _CODE_NAME.fullmatch(path.name) else None
 
 
 def read(reader: Reader, name: str, data: bytes) -> list[Document]:
@@ -99,9 +101,7 @@ def read(reader: Reader, name: str, data: bytes) -> list[Document]:
 
 
 def version_of(reader: Reader) -> str:
-    """Name a reader's version. It changes with OCR, so that a file that may hold scans is read again once that is
-    installed.
-    """
+    """Name a reader's version. It changes once OCR is installed, so that a file that may hold scans is read again."""
     with_ocr = reader in (read_pdf, read_mail, read_mailbox) and has_ocr()
     return f"{reader.__name__}-{VERSION}{'-ocr' if with_ocr else ''}"
 
@@ -110,5 +110,7 @@ def wrong_type(name: str) -> str:
     """Say why a file of this name is not read, or return an empty string if it is."""
     if name.lower().endswith(IMAGES) and not has_ocr():
         return f"its type is an image; {ocr_advice()}"
+    if reader_for(name):
+        return ""
     newer = _SAVE_AS.get(PurePath(name).suffix.lower())
-    return "" if reader_for(name) else f"{OTHER_TYPE}; save it as {newer}" if newer else OTHER_TYPE
+    return f"{OTHER_TYPE}; save it as {newer}" if newer else OTHER_TYPE

@@ -1,11 +1,16 @@
-"""Joining the runs of a paragraph so that raised and lowered text keeps its meaning."""
+"""Joining the runs of a paragraph: raised and lowered text keeps its meaning, and struck or unseen text goes."""
 
 import re
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from rebut.readers.content import Content
+
 Script = Literal["", "raised", "lowered"]
 Run = tuple[str, Script]
+
+OFFICE_SCRIPTS: dict[str, Script] = {"superscript": "raised", "subscript": "lowered"}
 
 STRUCK = "struck text was left out"
 COMMENTS = "comments were left out"
@@ -20,6 +25,39 @@ _ONLY_A_TICK = re.compile(r"[\W\d]{0,20}(?:[☒☑🗹🗷✅]|\[ticked\])\W{0,2
 _SIMPLE = re.compile(r"[-+−]?[\w.]*[-+−]?")
 
 
+@dataclass
+class OpenParagraph:
+    """A paragraph while it is read. `omitted` has the notices for what was left out of it."""
+
+    runs: list[Run] = field(default_factory=list)
+    struck: list[Run] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
+
+    def write(self, text: str, script: Script = "", *, is_struck: bool = False, unseen: str = "") -> None:
+        """Add a run. If `unseen` gives a reason, only the space around it stays. An unseen spacer gets no notice."""
+        if unseen and text.strip():
+            if any(map(str.isalnum, text)):
+                self.omitted.append(unseen)
+            text = " " if text != text.strip() else ""
+        (self.struck if is_struck else self.runs).append((text, script))
+
+    def close(self, content: Content, bullet: str = "", location: str = "") -> str:
+        """Return the text that stands, report the rest to `content`, and start afresh."""
+        text, crossed_out = joined(self.runs), joined(self.struck)
+        if crossed_out and _ONLY_A_TICK.fullmatch(f"{bullet} {text}"):
+            text = f"{text} {crossed_out}".strip()  # A to-do list strikes an item that is done, and not withdrawn.
+        elif crossed_out:
+            self.omitted.insert(0, STRUCK)
+        for what in self.omitted:
+            if location:
+                content.report(what, location)
+            else:
+                content.report_near(what, text)
+        content.last_text = text or content.last_text
+        self.runs, self.struck, self.omitted = [], [], []
+        return text
+
+
 def joined(runs: list[Run]) -> str:
     """Join runs, writing scripts as in 10^5, CO2 and "fell.[3]". Line breaks stay, and other space is made single."""
     text = ""
@@ -31,15 +69,11 @@ def joined(runs: list[Run]) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.replace("\xad", "").split("\n"))))
 
 
-def standing(runs: list[Run], struck: list[Run], label: str = "") -> tuple[str, list[str]]:
-    """Join a paragraph's runs, and give the notice that its struck runs call for. `label` is its bullet.
-
-    To-do lists strike the whole of a finished item. That marks it as done and not as withdrawn, so it is read.
-    """
-    text, crossed_out = joined(runs), joined(struck)
-    if crossed_out and _ONLY_A_TICK.fullmatch(f"{label} {text}"):
-        return f"{text} {crossed_out}".strip(), []
-    return text, [STRUCK] if crossed_out else []
+def script_of(lift: int) -> Script:
+    """Name the script of text that is lifted by this much, or sunk if it is below zero."""
+    if not lift:
+        return ""
+    return "raised" if lift > 0 else "lowered"
 
 
 def raised(before: str, text: str) -> str:
@@ -56,12 +90,6 @@ def lowered(before: str, text: str) -> str:
 
 def grouped(text: str) -> str:
     return text if _SIMPLE.fullmatch(text) or (text[:1], text[-1:]) == ("(", ")") else f"({text})"
-
-
-def left_out(what: str, text: str, earlier: str = "") -> tuple[str, str]:
-    """Name a paragraph by how it opens, in a file without fixed places. If none of it is left, name the one before."""
-    opening = " ".join((text or earlier).split()[:6])[:50]
-    return what, f"{'at' if text else 'after'} “{opening}”" if opening else ""
 
 
 def numeral(number: int, style: str) -> str:

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
@@ -66,7 +66,7 @@ def _field(front: re.Match[str] | None, name: str) -> str:
 
 
 @cache
-def _parser(purpose: str) -> "MarkdownIt":
+def _parser(purpose: Literal["blocks", "markup", "words"]) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     if purpose == "markup":  # Emphasis and links stay as they were typed.

@@ -1,6 +1,6 @@
 """Characters set in symbol fonts, where "m" is µ and a letter may be a ticked box."""
 
-BOXES = ("☐", "☒", "☑", "🗹", "🗷")
+from rebut.readers.text import BOXES
 
 _SYMBOL = dict(zip("abcdefghijklmnopqrstuvwxyzDFGLPQSWXY", "αβχδεφγηιϕκλµνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΞΨ", strict=True))
 _SYMBOL |= dict(zip("-£¥¬\xad®¯°±³´·¸¹»Öå¢²@", "−≤∞←↑→↓°±≥×•÷≠≈√∑′″≅", strict=True))
@@ -29,9 +29,10 @@ def in_font(text: str, font: str) -> str:
     known = _FONTS.get(font.lower())
     if known is None:
         return text
-    plain = (chr(ord(character) - 0xF000) if "\uf020" <= character <= "\uf0ff" else character for character in text)
-    keeps = font.lower() == "symbol"
-    return "".join(
-        known.get(character) or (character if keeps or character == " " or character > "ÿ" else "[symbol]")
-        for character in plain
-    )
+    shown = ""
+    for character in text:
+        if "\uf020" <= character <= "\uf0ff":
+            character = chr(ord(character) - 0xF000)
+        is_itself = known is _SYMBOL or character == " " or character > "ÿ"
+        shown += known.get(character, character if is_itself else "[symbol]")
+    return shown

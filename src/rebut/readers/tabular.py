@@ -8,7 +8,7 @@ from typing import Any
 from rebut.readers.chats import read_chat
 from rebut.readers.content import Content, Unreadable, check_cells, compose
 from rebut.readers.delimited import csv_rows
-from rebut.readers.document import PROSE_RULES, Document
+from rebut.readers.document import Document
 from rebut.readers.plain import decode, read_code
 from rebut.readers.tables.grids import arrange
 from rebut.readers.tables.rows import Row
@@ -64,7 +64,5 @@ def read_corpus(data: bytes) -> list[Document]:
             raise Unreadable(f"lines {lines[name]} and {number} have the same id, {name}")
         text = "\n\n".join(str(part) for part in (row.get("title"), row["text"]) if part)
         title, date = storable(str(row.get("title") or "")), iso_date(str(row.get("date")))
-        documents.append(
-            Document(storable(text), name, [(0, f"line {number}")], title, date, sentence_rules=PROSE_RULES)
-        )
+        documents.append(Document(storable(text), name, [(0, f"line {number}")], title, date))
     return documents

@@ -10,8 +10,8 @@ UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_BOXES = {**dict.fromkeys("☐🔲⬜", UNTICKED), **dict.fromkeys("☒☑🗹🗷", TICKED)}
-_BOX = re.compile(f"([{''.join(_BOXES)}])\ufe0f?(?=(\\w)?)")
+BOXES = {**dict.fromkeys("☐🔲⬜", UNTICKED), **dict.fromkeys("☒☑🗹🗷", TICKED)}
+_BOX = re.compile(f"([{''.join(BOXES)}])\ufe0f?(?=(\\w)?)")
 
 
 def storable(text: str) -> str:
@@ -35,7 +35,7 @@ def tidy(text: str) -> str:
 
 def with_boxes(text: str) -> str:
     """Write each tick box as its state."""
-    return _BOX.sub(lambda match: _BOXES[match[1]] + (" " if match[2] else ""), text)
+    return _BOX.sub(lambda match: BOXES[match[1]] + (" " if match[2] else ""), text)
 
 
 def shorten(text: str, length: int) -> str:

@@ -1,4 +1,4 @@
-"""Telling what a cell holds from how it is written."""
+"""Telling what a cell, a line beside a table or an attribute holds, from how it is written."""
 
 import re
 from datetime import date
@@ -6,6 +6,10 @@ from typing import Literal
 
 Kind = Literal["empty", "figure", "period", "text"]
 
+MONTHS = (
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+)  # fmt: skip
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
 _PERIOD = re.compile(
     r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?)?(?:[a-z*]| ytd| est| act| bud)?|ytd \d{4}"
@@ -25,6 +29,19 @@ _UNITS = re.compile(
     r"|\b(?:figures|amounts|values|numbers) (?:are )?in\b|^\W*units?:|\bin (?:Tsd|Mio)\b",
     re.IGNORECASE,
 )
+_CAPTION = re.compile(
+    r"[#*_ ]*(?i:table|tab\.|tabelle|tableau|tabla|exhibit|schedule)(?: [A-Z]| ?\d)\S*(?:\s*$|(?<=[.:])| [^a-z])"
+)
+_LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z]*|%)")
+
+SCREEN_WIDTH, SCREEN_HEIGHT, USUAL_SIZE = 1280, 800, 16  # In pixels: a desktop screen, and the size of its type.
+_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "q": 0.945, "rem": USUAL_SIZE}
+_PIXELS |= dict.fromkeys(["vw", "vmax"], SCREEN_WIDTH / 100) | dict.fromkeys(["vh", "vmin"], SCREEN_HEIGHT / 100)
+
+
+def is_caption(text: str) -> bool:
+    """Say whether a text opens as a numbered caption does: "Table 2: Costs", but not "Table 2 shows" or "Tablets"."""
+    return bool(_CAPTION.match(text))
 
 
 def is_units(text: str) -> bool:
@@ -44,7 +61,9 @@ def kind_of(text: str) -> Kind:
         return "empty"
     if len(text) > 40:
         return "text"
-    return "period" if _PERIOD.fullmatch(text) else "figure" if _FIGURE.fullmatch(text) else "text"
+    if _PERIOD.fullmatch(text):
+        return "period"
+    return "figure" if _FIGURE.fullmatch(text) else "text"
 
 
 def iso_date(text: str) -> str:
@@ -53,6 +72,11 @@ def iso_date(text: str) -> str:
         return date.fromisoformat(text.strip()[:10]).isoformat()
     except ValueError:
         return ""
+
+
+def is_on(text: str | None) -> bool:
+    """Read the switch in an attribute."""
+    return text not in (None, "0", "false", "off")
 
 
 def integer(text: str | None, default: int = 0) -> int:
@@ -67,6 +91,17 @@ def decimal(text: str | None, default: float) -> float:
         return float(text or default)
     except ValueError:
         return float(default)
+
+
+def pixels(length: str, font_size: float | None = USUAL_SIZE, whole: float | None = None) -> float | None:
+    """Convert a length such as "2cm". `whole` is what a percentage is of. Return None if it cannot be worked out."""
+    match = _LENGTH.fullmatch(length.strip())
+    if not match:
+        return None
+    if not float(match[1]):
+        return 0
+    unit = (_PIXELS | {"em": font_size, "%": whole and whole / 100}).get(match[2])
+    return None if unit is None else float(match[1]) * unit
 
 
 def stacked(text: str) -> str:

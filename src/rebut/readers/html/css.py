@@ -10,14 +10,11 @@ import tinycss2
 import tinycss2.color4
 
 from rebut.readers.content import Unreadable
+from rebut.readers.values import SCREEN_HEIGHT, SCREEN_WIDTH, pixels
 from rebut.readers.visibility import Colour
 
-SCREEN_WIDTH, SCREEN_HEIGHT, USUAL_SIZE = 1280, 800, 16  # In pixels.
 _MAX_STEPS = 20_000_000  # From an element to an ancestor or an earlier sibling, while selectors are matched.
 _MAX_NESTING = 20
-_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "q": 0.945, "rem": USUAL_SIZE}
-_PIXELS |= {"vw": SCREEN_WIDTH / 100, "vh": SCREEN_HEIGHT / 100, "vmax": SCREEN_WIDTH / 100, "vmin": 8}
-_LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z]*|%)")
 _MEASURES = {"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT}
 _FEATURES = {
     "prefers-color-scheme": "light",
@@ -75,7 +72,7 @@ def cascade(root: Any) -> dict[Any, Declared]:
 
 def _declared(element: Any, matcher: Any) -> Declared:
     declarations: list[_Declaration] = []
-    for _, _, pseudo_element, rule in matcher.match(element) if matcher.order else []:
+    for _, _, pseudo_element, rule in matcher.match(element):
         if pseudo_element is None:
             declarations += rule
         else:
@@ -161,15 +158,10 @@ def _has_feature(test: str) -> bool:
     )
 
 
-def pixels(length: str, font_size: float | None = USUAL_SIZE, whole: float | None = None) -> float | None:
-    """Convert a length. `whole` is what a percentage is of. Return None for one that cannot be worked out."""
-    match = _LENGTH.fullmatch(length.strip())
-    if not match:
-        return None
-    if not float(match[1]):
-        return 0
-    unit = font_size if match[2] == "em" else whole and whole / 100 if match[2] == "%" else _PIXELS.get(match[2])
-    return None if unit is None else float(match[1]) * unit
+def components(value: str) -> list[str]:
+    """Split a value such as `12px/1.5 serif` into its words, lengths and functions."""
+    tokens = tinycss2.parse_component_value_list(value)
+    return [token.serialize() for token in tokens if token.type not in ("whitespace", "literal", "error")]
 
 
 def colour_of(value: str) -> Colour | None:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rebut.readers.symbols import BOXES
+from rebut.readers.text import BOXES
 
 _NOTE_MARK = re.compile(r"\W*(?:note |nb )?\w{1,3}\W*|\W+")
 
@@ -56,7 +56,7 @@ def _state(element: Any) -> bool | None:
         return None
     is_item = element.tag == "li"
     for holder in (element, element.getparent()) if is_item else (element,):
-        for attribute, open_value, done_value in _STATES if holder.attrib else []:
+        for attribute, open_value, done_value in _STATES:
             if holder.get(attribute) in (open_value, done_value):
                 return bool(holder.get(attribute) == done_value)
     if element.tag == "en-todo" or "--en-checked" in element.get("style", ""):  # Evernote.

@@ -1,17 +1,18 @@
 """Web pages: all that a reader sees, but for menus. Losing content is worse than keeping a menu."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import HIDDEN, Document
 from rebut.readers.html.marks import box_of, comments_in, is_note_mark, is_reply
-from rebut.readers.inline import COMMENTS, PICTURES, STRUCK, Run, Script, joined, left_out, numeral, standing
+from rebut.readers.inline import COMMENTS, PICTURES, STRUCK, OpenParagraph, joined, numeral, script_of
 from rebut.readers.maths import equation
 from rebut.readers.plain import decode
-from rebut.readers.symbols import BOXES
 from rebut.readers.tables.boxes import Block, CellBox, Grid, check_nesting, placed, table
+from rebut.readers.text import BOXES
 from rebut.readers.values import integer, iso_date
 
 # In Markdown that was converted to HTML, these say where the text that follows stood, and what was left out.
@@ -31,35 +32,35 @@ _WITHOUT_VALUE = {"checkbox", "radio", "hidden", "password", "submit", "button",
 _MENU_ROLES = {"navigation", "search", "menu", "menubar"}
 _FURNITURE = {"mw-editsection", "mw-cite-backlink", "mw-jump-link", "skip-link", "katex-html"}
 _SMALL_PRINT = re.compile(r"©|cookie|privacy|rights reserved|copyright", re.IGNORECASE)
+_CHARSET = re.compile(rb"""<(?:meta|\?xml)\s[^>]*(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DATES = ("article:modified_time", "article:published_time", "date", "dc.date", "dcterms.date", "datepublished")
 
 
 def read_html(data: bytes) -> list[Document]:
     page, content = decode_page(data), Content()
     if "\ufffd" in page:
-        content.unplaced.append(("some characters could not be read in the declared character set", ""))
+        content.report("some characters could not be read in the declared character set")
     root = _parse(page)
     reader = _Page(root, content)
     content.parts = placed(reader.read(root))
-    named = {
-        (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower(): meta
-        for meta in root.iter("meta")
-    }
-    dates = [named[name].get("content", "") for name in _DATES if name in named] + root.xpath(
-        "//time[@pubdate]/@datetime"
-    )
-    content.date = next(filter(None, map(iso_date, dates)), "")
+    content.date = _date(root)
     content.title = root.findtext("head/title") or reader.heading
     return [compose(content)]
 
 
-def decode_page(data: bytes) -> str:
-    """Turn a page into text. chardet reads the character set that it declares, and is then sure of its answer."""
-    import chardet
+def decode_page(data: bytes, charset: str | None = None) -> str:
+    """Turn a page into text, in the character set that its email gives, or else the one that it declares itself."""
+    declared = _CHARSET.search(data[:4_096])
+    return decode(data, charset or (declared[1].decode() if declared else None))
 
-    found = chardet.detect(data, max_bytes=len(data) or 1, compat_names=False, prefer_superset=True)
-    is_sure = found["encoding"] and found["confidence"] >= 0.95
-    return data.decode(str(found["encoding"]), "replace") if is_sure else decode(data)
+
+def _date(root: Any) -> str:
+    metas = {
+        (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower(): meta.get("content", "")
+        for meta in root.iter("meta")
+    }
+    dates = [metas.get(name, "") for name in _DATES] + root.xpath("//time[@pubdate]/@datetime")
+    return next(filter(None, map(iso_date, dates)), "")
 
 
 def html_blocks(page: str, content: Content, *, converted: bool = False) -> list[Block]:
@@ -91,17 +92,18 @@ class StyledParagraph(Paragraph):
 
 
 @dataclass
-class _Flow:
+class _Flow(OpenParagraph):
     """The blocks of the page or of one cell, and the paragraph that is still open."""
 
-    depth: int
+    depth: int = 0
     blocks: list[Block] = field(default_factory=list)
-    runs: list[Run] = field(default_factory=list)
-    struck: list[Run] = field(default_factory=list)
     looks: list[tuple[str, str]] = field(default_factory=list)
     marker: str = ""
-    omitted: list[str] = field(default_factory=list)
     unlinked: bool = False  # Whether the open paragraph has any words outside links.
+
+    @property
+    def opens_with_box(self) -> bool:
+        return self.marker.rstrip()[-1:] in BOXES
 
 
 class _Page:
@@ -113,29 +115,26 @@ class _Page:
         self._comments = comments_in(root)
         self._content, self._is_converted = content, converted
         self._place = ""
-        self._earlier = ""  # The last paragraph that was kept.
         self._has_main = bool(root.xpath("//main | //*[@role='main']"))
         self._numbers: dict[Any, int] = {}
-        self._open: dict[str, int] = {}  # How many elements of each sort enclose the one in hand.
+        self._open: Counter[str] = Counter()  # How many elements of each sort enclose the one in hand.
 
     def read(self, top: Any, depth: int = 0) -> list[Block]:
-        """Read an element's blocks. The walk keeps its own stack, since a page that never closes its tags nests very
-        deeply.
-        """
+        """Read an element's blocks. The walk keeps its own stack, since unclosed tags nest very deeply."""
         check_nesting(depth)
-        flow = _Flow(depth)
+        flow = _Flow(depth=depth)
         self._write_own(flow, top.text, top)
         pending: list[tuple[Any, list[str] | None]] = [(child, None) for child in reversed(top)]
         while pending:
             element, sorts = pending.pop()
             if sorts is None and (sorts := self._enter(element, flow)) is not None:
-                self._count(sorts, 1)
+                self._open.update(sorts)
                 self._write_own(flow, element.text, element)
                 pending += [(element, sorts), *((child, None) for child in reversed(element))]
                 continue
             if sorts is not None:
                 self._leave(element, flow)
-                self._count(sorts, -1)
+                self._open.subtract(sorts)
             self._write_own(flow, element.tail, element.getparent())
         self._close(flow)
         return flow.blocks
@@ -185,7 +184,7 @@ class _Page:
         if element.tag == "dt" and following is not None and following.tag == "dd" and (term := joined(flow.runs)):
             flow.runs = [(term.rstrip(":"), ""), (": ", "")]
         elif element.tag in _BLOCKS:
-            self._close(flow, opens_block=element.tag != "li" and bool(self._open.get("drawn box")))
+            self._close(flow, opens_block=element.tag != "li" and bool(self._open["drawn box"]))
             flow.marker = "" if element.tag == "li" else flow.marker
         elif element.tag in ("button", "label", "text"):
             self._write(flow, " ")
@@ -204,7 +203,7 @@ class _Page:
                         part.location = part.location or place
                 flow.blocks += blocks
             case "br":
-                (flow.struck if self._open.get(STRUCK) else flow.runs).append(("\n", ""))
+                flow.write("\n", is_struck=bool(self._open[STRUCK]))
             case "math":
                 self._write_own(flow, equation(element), element)
             case "img":
@@ -212,9 +211,9 @@ class _Page:
                 if (description := element.get("alt", "").strip()) and not is_speck:
                     self._write(flow, f" [picture: {description}] ")
                 if next(element.iterancestors("figure"), None) is not None or integer(element.get("width")) > 300:
-                    self._content.unplaced.append((PICTURES, ""))
+                    self._content.report(PICTURES)
             case "iframe" | "object" | "canvas":
-                self._content.unplaced.append(("frames and embedded objects were not read", ""))
+                self._content.report("frames and embedded objects were not read")
             case "select":
                 chosen = element.xpath(".//option[@selected]")
                 self._write(flow, f" {', '.join(option.text or '' for option in chosen) or '[not filled in]'} ")
@@ -274,65 +273,59 @@ class _Page:
 
     def _write_own(self, flow: _Flow, text: str | None, owner: Any) -> None:
         """Write text that has the styles of `owner`, if it can be seen."""
-        if text and text.strip() and (unseen := self._styles.why_unseen(owner)):
-            if any(map(str.isalnum, text)):
-                flow.omitted.append(unseen)
-            text = " " if text != text.strip() else ""
-        elif text and not self._open.get(STRUCK):
-            emphasis = " ".join(tag for tag in ("b", "strong", "i", "em") if self._open.get(tag))
-            flow.looks.append((text, "" if self._open.get("a") else self._styles.colours(owner) or emphasis))
+        if not text:
+            return
+        if unseen := text.strip() and self._styles.why_unseen(owner):
+            flow.write(text, unseen=unseen)
+            return
+        if not self._open[STRUCK]:
+            emphasis = " ".join(tag for tag in ("b", "strong", "i", "em") if self._open[tag])
+            flow.looks.append((text, "" if self._open["a"] else self._styles.colours(owner) or emphasis))
         self._write(flow, text)
 
     def _write_box(self, flow: _Flow, box: str) -> None:
         """Write a box. One that opens a paragraph takes the place of its bullet, and is written only once."""
         if any(map(self._open.get, ("del", "s", "strike"))) or joined(flow.runs):
             self._write(flow, f" {box} ")
-        elif not flow.marker.rstrip().endswith(BOXES):
+        elif not flow.opens_with_box:
             flow.marker = f"{flow.marker.removeprefix('• ')}{box} "
 
-    def _write(self, flow: _Flow, text: str | None) -> None:
-        if text:
-            script: Script = "raised" if self._open.get("raised") else "lowered" if self._open.get("lowered") else ""
-            runs = flow.struck if self._open.get(STRUCK) else flow.runs
-            runs.append((text if self._open.get("pre") else text.replace("\n", " "), script))
-            flow.unlinked = flow.unlinked or (not self._open.get("a") and any(map(str.isalnum, text)))
+    def _write(self, flow: _Flow, text: str) -> None:
+        script = script_of(self._open["raised"] or -self._open["lowered"])
+        flow.write(text if self._open["pre"] else text.replace("\n", " "), script, is_struck=bool(self._open[STRUCK]))
+        flow.unlinked = flow.unlinked or (not self._open["a"] and any(map(str.isalnum, text)))
 
     def _close(self, flow: _Flow, *, opens_block: bool = False) -> None:
         """End the open paragraph. If it is only a box and another block opens, the box goes with that block."""
-        text, struck = standing(flow.runs, flow.struck, flow.marker)
-        for what in [] if self._open.get("nav") else struck + flow.omitted:
-            self._content.unplaced.append((what, self._place) if self._place else left_out(what, text, self._earlier))
-        if not text and not opens_block and flow.marker.rstrip().endswith(BOXES):
-            text, flow.marker = "" if struck else flow.marker.strip(), ""
+        has_struck = bool(joined(flow.struck))
+        reports = Content() if self._open["nav"] else self._content  # What a menu hides is not worth a notice.
+        text = flow.close(reports, flow.marker, self._place)
+        if not text and not opens_block and flow.opens_with_box:
+            text, flow.marker = "" if has_struck else flow.marker.strip(), ""
         if text and self._is_furniture(text, flow):
-            self._content.unplaced.append((MENUS, ""))
+            self._content.report(MENUS)
         elif text:
-            heading = self._open.get("heading") and not flow.depth
             paragraph = StyledParagraph(flow.marker + text, self._place, looks=flow.looks)
-            paragraph.quoted = self._open.get("reply", 0)
-            paragraph.kind = "heading" if heading else "item" if flow.marker else "paragraph"
+            paragraph.quoted = self._open["reply"]
+            if self._open["heading"] and not flow.depth:
+                paragraph.kind = "heading"
+            elif flow.marker:
+                paragraph.kind = "item"
             flow.blocks.append(paragraph)
-            self._earlier = text
-            if self._open.get("h1") and not self.heading:
+            if self._open["h1"] and not self.heading:
                 self.heading = text
             flow.marker = ""
-        flow.runs, flow.struck, flow.looks, flow.omitted, flow.unlinked = [], [], [], [], False
+        flow.looks, flow.unlinked = [], False
 
     def _is_furniture(self, text: str, flow: _Flow) -> bool:
-        """Say whether text is page furniture: all of a menu but its prose or, outside the main content, a short link or
-        the small print of a footer.
-        """
+        """Say whether text belongs to a menu, or is a short link or small print outside the main content."""
         if self._is_converted:
             return False
-        if self._open.get("nav"):
+        if self._open["nav"]:
             return not (flow.unlinked and len(text.split()) > 4 and "." in text)
         if flow.depth or any(map(self._open.get, ("main", "article", "section", "figure", "blockquote"))):
             return False
         short = len(text.split()) < 4 and len(text) < 30 and not re.search(r"\d", text)
-        if self._open.get("footer"):
+        if self._open["footer"]:
             return short or not flow.unlinked or (len(text) < 200 and bool(_SMALL_PRINT.search(text)))
-        return short and not flow.unlinked and bool(self._has_main or self._open.get("header"))
-
-    def _count(self, sorts: list[str], change: int) -> None:
-        for sort in sorts:
-            self._open[sort] = self._open.get(sort, 0) + change
+        return short and not flow.unlinked and bool(self._has_main or self._open["header"])

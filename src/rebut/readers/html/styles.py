@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rebut.readers import visibility
-from rebut.readers.html.css import SCREEN_WIDTH, USUAL_SIZE, Declared, cascade, colour_of, pixels
+from rebut.readers.html.css import Declared, cascade, colour_of, components
 from rebut.readers.inline import STRUCK
+from rebut.readers.values import SCREEN_WIDTH, USUAL_SIZE, pixels
 from rebut.readers.visibility import BLACK, CLEAR, WHITE, Colour
 
 _BY_TAG = {"del": STRUCK, "s": STRUCK, "strike": STRUCK, "sup": "raised", "sub": "lowered"}
@@ -20,7 +21,6 @@ _ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background-color",
 _PICTURES = ("img", "picture", "video", "svg", "canvas")
 _INHERITED = ("inherit", "unset", "currentcolor")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
-_WORD = re.compile(r"[\w-]+\([^()]*\)|[^\s,/]+")
 _TINGE = 40  # Channels that differ by less than this make a grey.
 _FAR = 999  # Pixels. Layouts move things by less.
 
@@ -175,13 +175,17 @@ def _background(declared: Declared, text_colour: Colour | None, beneath: Colour 
         if name == "background-image":
             has_image = value not in ("", "none")
         elif name in ("background", "background-color"):
-            colours = [colour for word in _WORD.findall(value) if (colour := colour_of(word))]
-            fill = (
-                text_colour if value == "currentcolor" else colours[-1] if colours else None if "(" in value else CLEAR
-            )
+            fill = text_colour if value == "currentcolor" else _fill(value)
             if name == "background":
                 has_image = "url(" in value or "gradient(" in value
     return None if has_image or fill is None else fill.over(beneath)
+
+
+def _fill(background: str) -> Colour | None:
+    """Find the colour among the parts of a background. A function that is no known colour makes it unknown."""
+    if colours := [colour for part in components(background) if (colour := colour_of(part))]:
+        return colours[-1]
+    return None if "(" in background else CLEAR
 
 
 def _font_size(declared: Declared, inherited: float | None) -> float | None:
@@ -190,7 +194,7 @@ def _font_size(declared: Declared, inherited: float | None) -> float | None:
         if name == "font-size" and value not in _INHERITED:
             size = pixels(value, inherited, inherited)
         elif name == "font" and value not in _INHERITED:
-            lengths = (word for word in _WORD.findall(value) if word == "0" or not word.isdigit())  # Not a weight.
+            lengths = (word for word in components(value) if word == "0" or not word.isdigit())  # Not a weight.
             sizes = (pixels(length, inherited, inherited) for length in lengths)
             size = next((found for found in sizes if found is not None), None)
     scale = re.search(r"scale[xy]?\(\s*([\d.]+)", declared.get("transform", ""))
@@ -220,9 +224,8 @@ def _is_clipped(declared: Declared) -> bool:
         return True
     overflows = {declared.get(name) for name in ("overflow", "overflow-x", "overflow-y")}
     # A box of no height with padding is the usual way to keep a shape's proportions.
-    if overflows.isdisjoint({"hidden", "clip"}) or "%" in declared.get(
-        "padding-bottom", declared.get("padding-top", "")
-    ):
+    keeps_proportions = "%" in declared.get("padding-bottom", declared.get("padding-top", ""))
+    if overflows.isdisjoint({"hidden", "clip"}) or keeps_proportions:
         return False
     sizes = (pixels(declared.get(name, "")) for name in ("width", "height", "max-width", "max-height"))
     return any(size is not None and size <= 1 for size in sizes)

@@ -10,9 +10,8 @@ YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<!\d)\d\d?[./-]\d\d?[./-]\d\d(?
 RULE = re.compile(r"[-_]{10,}|-{2,} ?[^-]{3,50}-{2,}")
 
 _FIELD = re.compile(r"\*?([^\W\d][^\d:：*@<>.,;]{0,24}?)\s?\*?[:：]\*?\s*(.*)")
-_PREFIXES = re.compile(
-    r"(?:[^\W\d]{1,6}(?:\[\d+\])? ?[:：]\s*|\[[^\]]{1,40}\]\s*)*"
-)  # As "Re:", "SV:" or "[External]".
+# As "Re:", "SV:" or "[External]".
+_PREFIXES = re.compile(r"(?:[^\W\d]{1,6}(?:\[\d+\])? ?[:：]\s*|\[[^\]]{1,40}\]\s*)*")
 _MAX_FIELDS = 8
 
 
@@ -46,7 +45,7 @@ class Thread:
     def copied_header(self, texts: list[str]) -> int:
         """Count the lines, from the first of `texts`, that are a copy of an earlier message's header."""
         is_ruled = bool(RULE.fullmatch(texts[0]))
-        start = next((n for n in range(is_ruled, len(texts)) if texts[n]), 0) if is_ruled else 0
+        start = next((n for n in range(1, len(texts)) if texts[n]), 0) if is_ruled else 0
         fields, size = self._fields(texts[start:])
         if len(fields) < 2 or not self._is_header(fields, is_ruled):
             return 0

@@ -18,10 +18,10 @@ from rebut.readers.html.page import StyledParagraph, decode_page, html_blocks
 from rebut.readers.inline import PICTURES
 from rebut.readers.mail.attributions import Thread, names_in
 from rebut.readers.mail.outlook import outlook_message
-from rebut.readers.mail.repeats import MAY_BE_ALTERED, NO_ATTRIBUTION, QUOTED, name_of, said_once
+from rebut.readers.mail.repeats import MAY_BE_ALTERED, NO_ATTRIBUTION, QUOTED, name_of, said_once_across
 from rebut.readers.mail.threads import Line, Voice, voices, with_answers_marked
 from rebut.readers.office.package import OLE_SIGNATURE
-from rebut.readers.plain import decode, decode_declared, with_typed_boxes
+from rebut.readers.plain import decode, with_typed_boxes
 from rebut.readers.tables.boxes import Block, Grid, placed
 from rebut.readers.tables.rows import ArrangedTable
 from rebut.readers.tables.typed import typed_parts
@@ -69,7 +69,7 @@ class _Mail:
                 if name is None or self._size > MAX_CHARACTERS:
                     raise
                 documents.append(Document("[This message was not read.]", name, notices=[f"{name[1:]}: {error}"]))
-        return said_once(documents)
+        return said_once_across([documents])[0]
 
     def _message(self, message: Message, name: str | None, depth: int) -> list[Document]:
         fields = {key: value for key in _FIELDS if (value := _header(message, key))}
@@ -91,36 +91,29 @@ class _Mail:
         ]
         names: list[str] = []
         for part in (part for part in parts if not _is_body(part)):
-            if (
-                part.get_content_maintype() == "image"
-                and part["Content-ID"]
-                and part.get_content_disposition() != "attachment"
-            ):
-                content.unplaced.append((PICTURES, ""))
+            if _is_picture_in_body(part):
+                content.report(PICTURES)
                 continue
             names.append(_file_name(part, names))
             try:
                 others += self._attachment(part, within + names[-1], names[-1], depth, content.date)
             except Unreadable as error:
-                content.unplaced.append((f"the attachment {names[-1]} was not read: {error}", ""))
+                content.report(f"the attachment {names[-1]} was not read: {error}")
         heading = "; ".join(
             f"{key}: {value}" for key, value in (fields | {"Attached": ", ".join(names)}).items() if value
         )
         content.parts = [Paragraph(heading, kind="line"), *_body(own.lines, typed)]
         documents = [replace(compose(content), id=name), *others]
-        self._size += 0 if depth else sum(len(document.text) for document in documents)
+        if not depth:  # An attached message is counted with the outer one.
+            self._size += sum(len(document.text) for document in documents)
         if self._size > MAX_CHARACTERS:
             raise Unreadable(f"its text comes to more than {MAX_CHARACTERS // 10**6} million characters; split it")
         return documents
 
     def _attachment(self, part: Message, name: str, file_name: str, depth: int, date: str) -> list[Document]:
-        if isinstance(inner := part.get_payload(), list):
-            return [
-                document
-                for message in inner[:1]
-                if isinstance(message, Message)
-                for document in self._message(message, name, depth + 1)
-            ]
+        if part.is_multipart() and part.get_payload():
+            inner = part.get_payload(0)
+            return self._message(inner, name, depth + 1) if isinstance(inner, Message) else []
         data = _bytes(part)
         if file_name.lower().endswith((".eml", ".msg")):
             return self._message(_parsed(data), name, depth + 1)
@@ -130,12 +123,9 @@ class _Mail:
             raise Unreadable(SECRET)
         if (reader := self._reader_for(file_name)) is None or file_name.lower().endswith((".mbox", ".mbx")):
             raise Unreadable("its type is not one that is read")
-        if (
-            part.get_content_maintype() == "text"
-            and part.get_content_subtype() != "html"
-            and part.get_content_charset()
-        ):
-            data = decode_declared(data, part.get_content_charset()).encode()
+        charset = part.get_content_charset()
+        if charset and part.get_content_maintype() == "text" and part.get_content_subtype() != "html":
+            data = decode(data, charset).encode()
         refuse_credentials(file_name, data)
         if not (found := [document for document in reader(data) if document.text.strip()]):
             raise Unreadable("it holds no text")
@@ -171,9 +161,7 @@ def _parsed(data: bytes) -> Message:
 
 
 def _parts(message: Message, depth: int) -> Iterator[Message]:
-    """Yield a message's parts. Of the forms of one body it takes the HTML, since plain text shows struck words as if
-    they stood.
-    """
+    """Yield a message's parts. Of a body's forms, take the HTML: plain text shows struck words as if they stood."""
     if depth > MAX_DEPTH:
         raise Unreadable(f"its parts are nested more than {MAX_DEPTH} deep")
     kind, inner = message.get_content_type(), message.get_payload()
@@ -196,6 +184,11 @@ def _is_body(part: Message) -> bool:
     return is_text and part.get_content_disposition() != "attachment" and not part.get_filename()
 
 
+def _is_picture_in_body(part: Message) -> bool:
+    is_picture = part.get_content_maintype() == "image"
+    return is_picture and bool(part["Content-ID"]) and part.get_content_disposition() != "attachment"
+
+
 def _lines(part: Message, content: Content) -> list[Line]:
     data, kind = _bytes(part), part.get_content_type()
     if not data.strip():
@@ -203,9 +196,8 @@ def _lines(part: Message, content: Content) -> list[Line]:
     if kind == "text/rtf":
         return _rich_lines(rtf_blocks(data, content))
     if kind == "text/html":
-        page = decode_declared(data, part.get_content_charset()) if part.get_content_charset() else decode_page(data)
-        return _rich_lines(html_blocks(page, content))
-    return _typed_lines(decode_declared(data, part.get_content_charset()), part)
+        return _rich_lines(html_blocks(decode_page(data, part.get_content_charset()), content))
+    return _typed_lines(decode(data, part.get_content_charset()), part)
 
 
 def _rich_lines(blocks: list[Block]) -> list[Line]:
@@ -221,16 +213,14 @@ def _rich_lines(blocks: list[Block]) -> list[Line]:
 
 def _typed_lines(text: str, part: Message) -> list[Line]:
     lines: list[Line] = []
-    flowed, joins = (
-        str(part.get_param("format", "")).lower() == "flowed",
-        str(part.get_param("delsp", "")).lower() == "yes",
-    )
+    is_flowed = str(part.get_param("format", "")).lower() == "flowed"
+    drops_space = str(part.get_param("delsp", "")).lower() == "yes"
     for line in text.split("\n"):
         marks = match[0] if (match := _QUOTE_MARKS.match(line)) else ""
         depth, words = marks.count(">"), line[len(marks) :]
-        above = lines[-1].content if flowed and lines and lines[-1].depth == depth else ""
+        above = lines[-1].content if is_flowed and lines and lines[-1].depth == depth else ""
         if isinstance(above, str) and above.endswith(" ") and above != "-- " and len(above) < 20_000:
-            lines[-1] = Line(depth, (above[:-1] if joins else above) + words)
+            lines[-1] = Line(depth, (above[:-1] if drops_space else above) + words)
         else:
             lines.append(Line(depth, words))
     return lines

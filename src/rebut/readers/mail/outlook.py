@@ -13,7 +13,7 @@ from email.utils import format_datetime
 from typing import Any
 
 from rebut.readers.content import Unreadable
-from rebut.readers.plain import decode_declared
+from rebut.readers.plain import decode
 from rebut.readers.word.rtf import wrapped_html
 
 MAX_NESTING = 10
@@ -46,7 +46,7 @@ class _Item:
             if wide := self.data(number, 0x1F).decode("utf-16-le", "replace").strip("\0"):
                 return wide
             if narrow := self.data(number, 0x1E).strip(b"\0"):
-                return decode_declared(narrow, f"windows-{self.properties.int_prop_value(_CODE_PAGE)}")
+                return decode(narrow, f"windows-{self.properties.int_prop_value(_CODE_PAGE)}")
         return ""
 
 

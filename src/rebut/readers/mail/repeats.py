@@ -30,13 +30,8 @@ class _Message:
     attribution: str | None = None
 
 
-def said_once(documents: list[Document]) -> list[Document]:
-    """Drop the quoted paragraphs that are also in the message itself, or in an earlier quotation of it."""
-    return said_once_across([documents])[0]
-
-
 def said_once_across(files: list[list[Document]]) -> list[list[Document]]:
-    """Drop repeated quotations as `said_once` does, across several files' documents."""
+    """Drop the quoted paragraphs that are also in the message itself, or in an earlier quotation, in any file."""
     if not any(_QUOTED_ID.fullmatch(document.id or "") for file in files for document in file):
         return files
     index = _Index()

@@ -4,7 +4,7 @@ from typing import Any
 
 from rebut.readers.content import Paragraph, check_cells
 from rebut.readers.office.number_formats import displayed
-from rebut.readers.office.package import Package
+from rebut.readers.office.package import Links, Package
 from rebut.readers.tables.boxes import Block, Grid
 from rebut.readers.tables.rows import Row
 from rebut.readers.values import integer
@@ -12,7 +12,7 @@ from rebut.readers.values import integer
 CHARTS = "charts without stored values were not read"
 
 
-def graphic(element: Any, package: Package, links: dict[str, tuple[str, str]], location: str) -> list[Block]:
+def graphic(element: Any, package: Package, links: Links, location: str) -> list[Block]:
     """Read what a `chart` element or a diagram's `relIds` points to. Return nothing if it cannot be read."""
     root = package.xml(links.get(element.get("rid") or element.get("dm"), ("", ""))[1])
     if element.tag == "chart":
@@ -52,10 +52,13 @@ def _points(sources: list[Any]) -> dict[int, str]:
             starts = {integer(point.get("idx")): point.findtext("v") for point in level.iter("pt")}
             outer = ""
             for n in sorted(found):
-                found[n] = f"{(outer := starts.get(n) or outer)} {found[n]}"
+                outer = starts.get(n) or outer
+                found[n] = f"{outer} {found[n]}"
     return found
 
 
 def _words(element: Any) -> str:
-    lines = ["".join(p.xpath(".//t[not(../rPr[@strike and @strike != 'noStrike'])]/text()")) for p in element.iter("p")]
-    return " ".join(filter(None, lines or element.xpath(".//v/text()"))) or " ".join(element.xpath(".//v/text()"))
+    lines = [
+        "".join(line.xpath(".//t[not(../rPr[@strike and @strike != 'noStrike'])]/text()")) for line in element.iter("p")
+    ]
+    return " ".join(filter(None, lines)) or " ".join(element.xpath(".//v/text()"))

@@ -8,6 +8,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from rebut.readers.values import MONTHS
+
 # The codes that files refer to by number. Those that follow the locale get a form that cannot be misread.
 BUILT_IN = {
     1: "0",
@@ -42,7 +44,6 @@ _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|AM/PM|A/P', re.IGNORE
 _OTHER_CALENDAR = re.compile(r"[^0#?]*(?:[ger]|b[b12]|aaa)[^#?]*", re.IGNORECASE)  # Eras, and local names of days.
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _DIGITS = ("0", "#", "?")
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
@@ -118,7 +119,9 @@ def _chosen(sections: list[_Section], value: float) -> _Section:
             if not section.condition or _TESTS[section.condition[0]](value, section.condition[1])
         )
         return next(met, numeric[-1])
-    return numeric[1 if value < 0 and len(numeric) > 1 else 2 if value == 0 and len(numeric) > 2 else 0]
+    if value == 0 and len(numeric) > 2:
+        return numeric[2]
+    return numeric[1] if value < 0 and len(numeric) > 1 else numeric[0]
 
 
 def _number(value: float, section: _Section) -> str:
@@ -187,25 +190,36 @@ def _moment(value: float, tokens: list[Token], from_1904: bool) -> str:
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if value >= 61 else 31)
     seconds = round(abs(value) * 86_400, codes.count("0"))
     when = epoch + timedelta(seconds=seconds)
-    twelve = "am/pm" in codes or "a/p" in codes
+    has_twelve_hours = "am/pm" in codes or "a/p" in codes
     units = [code.lstrip("[")[0] for code in codes if code[0] in "ymdhs["]
     text, seen, decimals = "-" if value < 0 else "", 0, iter(f"{when.microsecond:06}")
     for coded, token in tokens:
-        unit, size = token.lstrip("[")[:1], len(token)
-        if not coded or unit not in "ymdhs":
-            noon = "PM" if when.hour >= 12 else "AM"
-            text += token if not coded else next(decimals, "0") if token == "0" else noon if unit == "a" else token
-            continue
-        minutes = "h" in units[max(0, seen - 1) : seen] or "s" in units[seen + 1 : seen + 2]
-        seen += 1
-        if token[0] == "[":
-            text += str(int(seconds // {"h": 3_600, "m": 60, "s": 1}[unit])).zfill(size - 2)
-        elif unit == "y":
-            text += str(when.year)[-2 if size < 3 else 0 :]
-        elif size > 2 and unit in "md":
-            text += (_MONTHS[when.month - 1] if unit == "m" else _DAYS[when.weekday()])[: 9 if size == 4 else 3]
+        if not coded:
+            text += token
+        elif token in ("am/pm", "a/p"):
+            text += "PM" if when.hour >= 12 else "AM"
+        elif token == "0":
+            text += next(decimals, "0")
+        elif token[0] == "[":  # A span of time, which may pass 24 hours.
+            text += str(int(seconds // {"h": 3_600, "m": 60, "s": 1}[token[1]])).zfill(len(token) - 2)
+            seen += 1
+        elif token[0] in "ymdhs":
+            is_minutes = "h" in units[max(0, seen - 1) : seen] or "s" in units[seen + 1 : seen + 2]
+            text += _part_of(when, token, is_minutes, has_twelve_hours)
+            seen += 1
         else:
-            hour = (when.hour % 12 or 12) if twelve else when.hour
-            number = {"d": when.day, "h": hour, "s": when.second, "m": when.minute if minutes else when.month}[unit]
-            text += str(number).zfill(size)
+            text += token
     return text.strip()
+
+
+def _part_of(when: datetime, code: str, is_minutes: bool, has_twelve_hours: bool) -> str:
+    """Write the part of a date that a code such as `yy` or `mmm` asks for. Beside hours or seconds, `m` is minutes."""
+    unit, size = code[0], len(code)
+    if unit == "y":
+        return str(when.year) if size > 2 else str(when.year)[-2:]
+    if size > 2 and unit in "md":
+        name = MONTHS[when.month - 1] if unit == "m" else _DAYS[when.weekday()]
+        return name if size == 4 else name[:3]
+    hour = (when.hour % 12 or 12) if has_twelve_hours else when.hour
+    number = {"d": when.day, "h": hour, "s": when.second, "m": when.minute if is_minutes else when.month}[unit]
+    return str(number).zfill(size)

@@ -19,6 +19,8 @@ _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True,
 _TEMPLATE_STAMPS = ("2013-12-23T23:15", "2013-01-27T09:1")  # Which python-docx and python-pptx leave in place.
 _PLACEHOLDER_TITLES = ("", "word document", "powerpoint presentation", "untitled", "presentation", "slide 1")
 
+Links = dict[str, tuple[str, str]]  # The kind and the path of each part that one refers to, by id.
+
 
 @contextmanager
 def opened(data: bytes, kind: str, suffix: str, limit: int = MAX_UNPACKED_BYTES) -> Iterator["Package"]:
@@ -48,17 +50,19 @@ class Package:
         return part.lower() in self._entries
 
     def open(self, part: str, *, again: bool = False) -> IO[bytes]:
+        """Open a part. Its size counts towards the limit, unless it is being read `again`."""
         entry = self._entries[part.lower()]
-        self._unpacked += 0 if again else entry.file_size
+        if not again:
+            self._unpacked += entry.file_size
         if self._unpacked > self._limit:
             raise Unreadable(f"it unpacks to more than {self._limit // 10**6} MB; split it")
         return self._archive.open(entry)
 
-    def xml(self, part: str | None) -> Any:
+    def xml(self, part: str) -> Any:
         """Parse a part and return its root, without namespaces. A part that is absent reads as an empty element."""
         from lxml import etree
 
-        if not part or part not in self:
+        if part not in self:
             return etree.Element("absent")
         with self.open(part) as file:
             return localised(etree.parse(file, etree.XMLParser(**_SAFE)).getroot())
@@ -77,8 +81,7 @@ class Package:
                 if event == "end":
                     element.clear()
 
-    def links(self, part: str) -> dict[str, tuple[str, str]]:
-        """Return the kind and the path of each part that this one refers to, by id."""
+    def links(self, part: str) -> Links:
         folder, name = posixpath.split(part)
         return {
             link.get("Id"): (
@@ -89,11 +92,17 @@ class Package:
             if link.get("TargetMode") != "External"
         }
 
-    def main(self, usual: str) -> str:
-        part = next(iter(linked(self.links(""), "officeDocument")), usual)
-        if part not in self:
-            raise KeyError(part)
-        return part
+    def main(self, usual_path: str, tag: str) -> tuple[Any, Links]:
+        """Return the root and the links of the main part, which must be an element of this tag."""
+        path = next(iter(linked(self.links(""), "officeDocument")), usual_path)
+        root = self.xml(path)
+        if root.tag != tag:
+            raise KeyError(tag)
+        return root, self.links(path)
+
+    def linked_xml(self, links: Links, kind: str, usual_path: str = "") -> Any:
+        """Parse the first part of this kind that `links` names."""
+        return self.xml(next(iter(linked(links, kind)), usual_path))
 
     def describe(self, content: Content) -> None:
         """Set the content's title and date of last change from the file's properties."""
@@ -107,7 +116,7 @@ class Package:
         content.date_is_of_file = bool(content.date)
 
 
-def linked(links: dict[str, tuple[str, str]], *kinds: str) -> list[str]:
+def linked(links: Links, *kinds: str) -> list[str]:
     return [path for kind, path in links.values() if kind in kinds]
 
 

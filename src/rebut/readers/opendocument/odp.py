@@ -10,14 +10,14 @@ from rebut.readers.document import Document
 from rebut.readers.office.package import Package, opened
 from rebut.readers.opendocument.odt import TextReader
 from rebut.readers.opendocument.visibility import BACKDROP, points
-from rebut.readers.slides.order import HIDDEN_SLIDES, Box, Rectangle, as_one_thought, check_slides, slide_parts
-from rebut.readers.tables.boxes import Block, Grid
+from rebut.readers.slides.layers import Layer, Layers, Rectangle
+from rebut.readers.slides.order import HIDDEN_SLIDES, Box, add_slide, as_one_thought, check_slides
+from rebut.readers.tables.boxes import Block, Grid, as_notes, placed
 from rebut.readers.tables.rows import Row
-from rebut.readers.visibility import Paint, from_hex
+from rebut.readers.visibility import CLEAR, from_hex
 
 _FURNITURE = ("page-number", "date-time", "header", "footer", "page")
 _NOT_SHAPES = ("notes", "annotation", "forms", "par", "animations", "title", "desc")
-_MAX_SHAPES = 500  # On a slide. With more it is a drawing, and what lies behind its text counts as unknown.
 
 
 def read_odp(data: bytes) -> list[Document]:
@@ -44,10 +44,10 @@ class _Deck:
     def read(self, slide: Any, location: str) -> None:
         self._text.location = location
         if self._look(slide).get("visibility") == "hidden":
-            self._report(HIDDEN_SLIDES)
+            self._text.report(HIDDEN_SLIDES)
             return
         if slide.find("annotation") is not None:
-            self._report(inline.COMMENTS)
+            self._text.report(inline.COMMENTS)
         titles, boxes = [], []
         repeated = [self._footers.get(slide.get(use)) or "" for use in ("use-header-name", "use-footer-name")]
         for shape, blocks in self._shown(slide):
@@ -58,10 +58,7 @@ class _Deck:
                 titles += texts
             else:
                 boxes.append(Box(_frame(shape), blocks))
-        title = " ".join(" ".join(titles).split())
-        if not self.content.parts:
-            self.content.title = title
-        self.content.parts += slide_parts(title, boxes, location)
+        add_slide(self.content, titles, boxes, location)
         for text in repeated:
             if text not in self._repeated:
                 self._repeated.add(text)
@@ -69,9 +66,8 @@ class _Deck:
         self._text.location = f"{location}, notes"
         self._text.visibility_check.lay_on([visibility.WHITE])
         for notes in slide.iterfind("notes"):
-            for block in (block for shape in _shapes(notes) for block in self._blocks(shape)):
-                if isinstance(block, Paragraph):
-                    self.content.parts.append(Paragraph(block.text, block.location, "note"))
+            for shape in _shapes(notes):
+                self.content.parts += placed(as_notes(self._blocks(shape), self._text.location))
 
     def _shown(self, slide: Any) -> Iterator[tuple[Any, list[Block]]]:
         """Yield the shapes of a slide and its master that can be seen, each with its text. Report the others."""
@@ -79,27 +75,16 @@ class _Deck:
         page = self._sizes.get(master.get("page-layout-name"))
         background = self._look(slide).get(BACKDROP) or self._look(master).get(BACKDROP, "#ffffff")
         shapes = [shape for shape in _shapes(master) if not shape.get("class")] + list(_shapes(slide))
-        frames = [_frame(shape) for shape in shapes]
-        is_drawing, moves = len(shapes) > _MAX_SHAPES, slide.find(".//*[@targetElement]") is not None
-        for number, (shape, frame) in enumerate(zip(shapes, frames, strict=True)):
-            near = [] if is_drawing else [n for n, other in enumerate(frames) if frame.share_under(other)]
-            covers = [n for n in near if frame.share_under(frames[n]) > 0.97 and self._is_solid(shapes[n])]
-            unseen = ""
-            if shape.xpath("ancestor-or-self::*[@display = 'none' or @display = 'printer']"):
-                unseen = visibility.HIDDEN
-            elif page and frame.width and frame.height and not frame.share_under(page):
-                unseen = visibility.OFF_PAGE
-            elif not moves and any(n > number for n in covers):
-                unseen = visibility.COVERED
-            if unseen:
-                if shape.xpath(".//p[normalize-space()] | object"):
-                    self._report(unseen)
-                continue
-            lowest = max((n for n in covers if n < number), default=-1)
-            fills = [self._text.visibility_check.fill(shapes[n]) for n in near if lowest <= n < number]
-            behind: Paint = [from_hex(fill) for fill in fills if fill] + ([from_hex(background)] if lowest < 0 else [])
-            self._text.visibility_check.lay_on([None] if is_drawing else behind)
-            yield shape, self._blocks(shape)
+        is_animated = slide.find(".//*[@targetElement]") is not None
+        layers = Layers([self._layer(shape, is_animated) for shape in shapes], [from_hex(background)], page)
+        for shape in shapes:
+            is_hidden = shape.xpath("ancestor-or-self::*[@display = 'none' or @display = 'printer']")
+            unseen = visibility.HIDDEN if is_hidden else layers.why_removed(shape)
+            if not unseen:
+                self._text.visibility_check.lay_on(layers.behind(shape))
+                yield shape, self._blocks(shape)
+            elif shape.xpath(".//p[normalize-space()] | object"):
+                self._text.report(unseen)
 
     def _blocks(self, shape: Any) -> list[Block]:
         if shape.get("class") in _FURNITURE or shape.get("placeholder") == "true":
@@ -127,19 +112,16 @@ class _Deck:
                 return [Grid(rows, ", ".join(["Chart", *root.xpath("body/chart//title/p//text()")]))]
         return []
 
-    def _is_solid(self, shape: Any) -> bool:
-        """Say whether a shape is an upright rectangle that lets nothing through."""
-        look = self._look(shape)
+    def _layer(self, shape: Any, is_animated: bool) -> Layer:
+        look, fill = self._look(shape), self._text.visibility_check.fill(shape)
         is_box = shape.tag in ("rect", "frame") or shape.xpath("enhanced-geometry[contains(@type, 'rect')]")
         is_opaque = look.get("fill") == "solid" and look.get("fill-opacity", "100%") == "100%"
         is_shown = not shape.xpath("ancestor-or-self::*[@display = 'none']") and shape.get("placeholder") != "true"
-        return bool(is_box and is_opaque and is_shown and not look.get("opacity-name") and not shape.get("transform"))
+        is_solid = is_box and is_opaque and is_shown and not look.get("opacity-name") and not shape.get("transform")
+        return Layer(shape, _frame(shape), [from_hex(fill) if fill else CLEAR], bool(is_solid), is_animated)
 
     def _look(self, element: Any) -> dict[str, str]:
         return self._text.look(element.get("style-name"))
-
-    def _report(self, what: str) -> None:
-        self.content.unplaced.append((what, self._text.location))
 
 
 def _shapes(container: Any) -> Iterator[Any]:

@@ -32,7 +32,7 @@ class _Spreadsheet:
         self._begin("")
 
     def _begin(self, name: str) -> None:
-        self._sheet, self._number = Sheet(name), 1
+        self._sheet, self._number = Sheet(name, self.text.content), 1
         self._column_styles: list[str | None] = []
         self._boxes: list[Block] = []
 
@@ -46,10 +46,10 @@ class _Spreadsheet:
                     own = _attributes(element)
                     self._begin(own.get("name", ""))
                     if not (visible := self.text.look(own.get("style-name")).get("display") != "false"):
-                        content.unplaced.append((HIDDEN_SHEETS, self._sheet.name))
+                        content.report(HIDDEN_SHEETS, self._sheet.name)
                 case "end", "table":
-                    content.unplaced += self._sheet.hidden()
-                    content.parts += self._sheet.parts() + placed(self._boxes)
+                    self._sheet.finish()
+                    content.parts += placed(self._boxes)
                 case "end", "table-column":
                     self._column(_attributes(element))
                 case "end", "table-row" if visible:
@@ -72,15 +72,8 @@ class _Spreadsheet:
             given = _attributes(cell)
             repeats = integer(given.get("number-columns-repeated"), 1)
             if local(cell.tag) == "table-cell":
-                inherited = own.get("default-cell-style-name") or next(
-                    iter(self._column_styles[column : column + 1]), None
-                )
-                look = self.text.look(given.get("style-name", inherited))
-                reported = len(self.text.content.unplaced)
-                text = self._value(cell, given, look, column)
-                for notice, _ in [] if text else self.text.content.unplaced[reported:]:
-                    if notice in (NO_VALUE, STRUCK) or notice.startswith(HIDDEN):
-                        sheet.emptied[self._number, column] = notice
+                look = self.text.look(given.get("style-name", self._default_style(own, column)))
+                text = self._shown(cell, given, look, column)
                 if text:
                     cells |= dict.fromkeys(range(column, min(column + repeats, MAX_COLUMNS)), text)
                     bold = bold and look.get("font-weight") == "bold"
@@ -93,18 +86,34 @@ class _Spreadsheet:
         check_cells(self._count)
         if cells:
             sheet.cells |= {number: dict(cells) for number in numbers}
-            sheet.bold_rows.update(numbers if bold else [])
-            sheet.hidden_rows.update(numbers if own.get("visibility", "visible") != "visible" else [])
+            if not bold:
+                sheet.plain_rows.update(numbers)
+            if own.get("visibility", "visible") != "visible":
+                sheet.hidden_rows.update(numbers)
         self._number = numbers.stop
+
+    def _default_style(self, row: dict[str, str], column: int) -> str | None:
+        of_column = self._column_styles[column] if column < len(self._column_styles) else None
+        return row.get("default-cell-style-name") or of_column
+
+    def _shown(self, cell: Any, given: dict[str, str], look: dict[str, str], column: int) -> str:
+        """Give a cell's text. If all of it was left out, record why, so that no sum passes over it."""
+        left_out = self.text.content.left_out
+        earlier = len(left_out)
+        text = self._value(cell, given, look, column)
+        for notice, _ in left_out[earlier:]:
+            if not text and (notice in (NO_VALUE, STRUCK) or notice.startswith(HIDDEN)):
+                self._sheet.emptied[self._number, column] = notice
+        return text
 
     def _value(self, cell: Any, given: dict[str, str], look: dict[str, str], column: int) -> str:
         unseen = self.text.visibility_check.why_unseen(cell, look) if look else ""
         if not len(cell):
             stored = next((given[name] for name in _STORED if name in given), "")
             if "formula" in given and "value-type" not in given:
-                self.text.content.unplaced.append((NO_VALUE, self._sheet.place(self._number, column)))
+                self.text.content.report(NO_VALUE, self._sheet.place(self._number, column))
             if stored and unseen:
-                self.text.content.unplaced.append((unseen, self._sheet.place(self._number, column)))
+                self.text.content.report(unseen, self._sheet.place(self._number, column))
             return "" if unseen else stored
         if len(cell) == 1 and not len(cell[0]) and not look.get("struck") and not unseen and not cell[0].keys():
             text = " ".join((cell[0].text or "").split())

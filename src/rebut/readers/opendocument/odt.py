@@ -11,22 +11,25 @@ from rebut.readers.maths import equation
 from rebut.readers.office.package import Package, opened
 from rebut.readers.opendocument.visibility import Look, OdfVisibility, backdrop
 from rebut.readers.symbols import bullet, in_font
-from rebut.readers.tables.boxes import MAX_SPAN, Block, CellBox, check_nesting, placed, rejoined, table
+from rebut.readers.tables.boxes import (
+    MAX_SPAN,
+    Block,
+    CellBox,
+    as_notes,
+    check_nesting,
+    margin_notes,
+    placed,
+    rejoined,
+    table,
+)
 from rebut.readers.values import integer
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = (
-    "page-number",
-    "page-count",
-    "note-ref",
-    "ruby-text",
-    "title",
-    "desc",
-    "number",
-    "sequence-decls",
-    "forms",
+    "page-number", "page-count", "note-ref", "ruby-text", "title", "desc", "number", "sequence-decls", "forms",
     "note-citation",
-)
+)  # fmt: skip
+_MARGINS = [side + pages for side in ("header", "footer") for pages in ("", "-left", "-first")]
 
 
 def read_odt(data: bytes) -> list[Document]:
@@ -35,7 +38,7 @@ def read_odt(data: bytes) -> list[Document]:
         root = package.xml("content.xml")
         reader.learn(root)
         [body] = root.xpath("body/text")
-        reader.content.parts = placed(rejoined(reader.blocks(body, 0))) + placed(reader.margins())
+        reader.content.parts = placed(rejoined(reader.blocks(body, 0))) + placed(margin_notes(reader.margins()))
         package.describe(reader.content)
     return [compose(reader.content)]
 
@@ -54,12 +57,8 @@ def _settings(style: Any) -> Look:
 
 
 @dataclass
-class _Line:
-    """A paragraph while it is read."""
-
-    depth: int
-    struck: list[inline.Run] = field(default_factory=list)
-    omitted: list[str] = field(default_factory=list)
+class _Paragraph(inline.OpenParagraph):
+    depth: int = 0
     after: list[Block] = field(default_factory=list)  # Its notes and frames.
 
 
@@ -69,7 +68,6 @@ class TextReader:
             raise Unreadable("it is encrypted; save a copy without a password")
         self.package, self.content = package, Content()
         self.location = ""
-        self._earlier = ""  # The last paragraph that had text.
         self._styles: dict[str, Any] = {}
         self._looks: dict[str | None, Look] = {}
         self._lists: dict[str, Any] = {}
@@ -98,15 +96,11 @@ class TextReader:
             self._looks[style] = found | backdrop(found)
         return self._looks[style]
 
-    def margins(self) -> list[Block]:
+    def margins(self) -> Iterator[tuple[str, list[Block]]]:
         self.learn(self.shared)
-        found = {
-            block.text: Paragraph(block.text, f"the {part.tag}", "note")
-            for part in self.shared.iter("header", "footer")
-            for block in self.blocks(part, 1)
-            if isinstance(block, Paragraph) and block.text.lower() not in ("", "page", "page of")
-        }
-        return list(found.values())
+        for part in self.shared.iter(*_MARGINS):
+            if part.get("display") != "false":
+                yield f"the {part.tag.partition('-')[0]}", self.blocks(part, 1)
 
     def blocks(self, container: Any, depth: int, look: Look | None = None, label: str = "") -> list[Block]:
         """Read an element's children. They inherit `look`, and `label` is the bullet that they stand behind."""
@@ -124,25 +118,23 @@ class TextReader:
                 blocks += table(lines, location=self.location)
             elif element.tag == "tracked-changes":
                 if len(element):
-                    self.content.unplaced.append((inline.TRACKED, ""))
+                    self.content.report(inline.TRACKED)
             elif element.tag == "annotation":
-                self._report(inline.COMMENTS, "")
+                self.report(inline.COMMENTS)
             elif element.get("display") == "none" or element.get("is-hidden") == "true":
-                self._report(visibility.HIDDEN, "")
+                self.report(visibility.HIDDEN)
             elif self.visibility_check.is_off_page(element):
-                self._report(visibility.OFF_PAGE, "")
+                self.report(visibility.OFF_PAGE)
             elif element.tag in ("image", "object", "object-ole"):
-                self._report(inline.PICTURES if element.tag == "image" else inline.OBJECTS, "")
+                self.report(inline.PICTURES if element.tag == "image" else inline.OBJECTS)
             elif element.tag not in _UNSEEN and not element.tag.endswith("-source"):
                 blocks += self.blocks(element, depth, look)
         return blocks
 
     def _paragraph(self, element: Any, depth: int, look: Look, label: str) -> list[Block]:
-        line = _Line(depth)
-        text, struck = inline.standing(list(self._runs(element, look, line)), line.struck, label)
-        for what in struck + line.omitted:
-            self._report(what, text)
-        self._earlier = text or self._earlier
+        paragraph = _Paragraph(depth=depth)
+        self._inline(element, look, paragraph)
+        text = paragraph.close(self.content, label, self.location)
         if element.tag == "h" and element.getparent().tag != "list-item" and element.get("is-list-header") != "true":
             level, counts = min(10, max(1, integer(element.get("outline-level"), 1))), self._counts.setdefault("", [])
             counts[:] = [*counts, *[0] * level][:level]
@@ -151,50 +143,41 @@ class TextReader:
         if element.get("style-name") == "Title":
             self.content.title = self.content.title or text
         is_heading = (element.tag == "h" or element.get("style-name") == "Title") and not depth
-        return [Paragraph(text, self.location, "heading" if is_heading else "paragraph"), *line.after]
+        return [Paragraph(text, self.location, "heading" if is_heading else "paragraph"), *paragraph.after]
 
-    def _runs(self, element: Any, look: Look, line: _Line) -> Iterator[inline.Run]:
+    def _inline(self, element: Any, look: Look, paragraph: _Paragraph) -> None:
         look = look | self.look(element.get("style-name"))
-        is_struck, is_hidden = look.get("struck"), look.get("display") == "none"
-        position = look.get("text-position", "0")
-        lift = 1 if position.startswith("super") else -1 if position.startswith("sub") else integer(position)
-
-        def shown(text: str | None) -> Iterator[inline.Run]:
-            if text and is_hidden:
-                if text.strip():
-                    line.omitted.append(visibility.HIDDEN)
-            elif text and text.strip() and (faint := self.visibility_check.why_unseen(element, look)):
-                line.omitted.append(faint)
-                yield " " if text != text.strip() else "", ""
-            elif text:
-                text = in_font(text.replace("\n", " "), look.get("font-name", ""))
-                run: inline.Run = text, "raised" if lift > 0 else "lowered" if lift < 0 else ""
-                if is_struck:
-                    line.struck.append(run)
-                else:
-                    yield run
-
-        yield from shown(element.text)
+        self._write(element.text, element, look, paragraph)
         for child in element:
             if child.tag in _SPACES:
-                if not is_hidden and is_struck:
-                    line.struck.append((_SPACES[child.tag], ""))
-                elif not is_hidden:
-                    yield _SPACES[child.tag], ""
-            elif child.tag == "annotation" or (child.tag == "hidden-text" and child.get("is-hidden") == "true"):
-                line.omitted.append(inline.COMMENTS if child.tag == "annotation" else visibility.HIDDEN)
+                if look.get("display") != "none":
+                    paragraph.write(_SPACES[child.tag], is_struck=bool(look.get("struck")))
+            elif child.tag == "annotation":
+                paragraph.omitted.append(inline.COMMENTS)
+            elif child.tag == "hidden-text" and child.get("is-hidden") == "true":
+                paragraph.omitted.append(visibility.HIDDEN)
             elif child.tag == "note":
-                found = [] if is_hidden or is_struck else self.blocks(child, line.depth + 1)
-                line.after += [
-                    Paragraph(block.text, kind="note") if isinstance(block, Paragraph) else block for block in found
-                ]
+                if look.get("display") != "none" and not look.get("struck"):
+                    paragraph.after += as_notes(self.blocks(child, paragraph.depth + 1))
             elif (state := self._state(child)) is not None:
-                yield state, ""
+                paragraph.write(state)
             elif child.tag in ("frame", "custom-shape", "g", "rect"):
-                line.after += self.blocks([child], line.depth + 1)
+                paragraph.after += self.blocks([child], paragraph.depth + 1)
             elif child.tag not in _UNSEEN:
-                yield from self._runs(child, look, line)
-            yield from shown(child.tail)
+                self._inline(child, look, paragraph)
+            self._write(child.tail, element, look, paragraph)
+
+    def _write(self, text: str | None, element: Any, look: Look, paragraph: _Paragraph) -> None:
+        if not text:
+            return
+        if look.get("display") == "none":
+            paragraph.write(text.strip(), unseen=visibility.HIDDEN)
+            return
+        position = look.get("text-position", "0")
+        lift = {"super": 1, "sub": -1}.get(position.partition(" ")[0], integer(position))
+        unseen = text.strip() and self.visibility_check.why_unseen(element, look)
+        text = in_font(text.replace("\n", " "), look.get("font-name", ""))
+        paragraph.write(text, inline.script_of(lift), is_struck=bool(look.get("struck")), unseen=unseen)
 
     def _state(self, element: Any) -> str | None:
         """Return what a box, an empty field or an equation shows."""
@@ -262,7 +245,8 @@ class TextReader:
             for _ in range(min(MAX_SPAN, integer(cell.get("number-columns-repeated"), 1)))
         ]
 
-    def _report(self, what: str, text: str) -> None:
-        self.content.unplaced.append(
-            (what, self.location) if self.location else inline.left_out(what, text, self._earlier)
-        )
+    def report(self, what: str) -> None:
+        if self.location:
+            self.content.report(what, self.location)
+        else:
+            self.content.report_near(what, "")

@@ -1,11 +1,10 @@
 """Whether text in an OpenDocument file can be seen, by its size, its colour, what lies behind it and where it is."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from rebut.readers import visibility
-from rebut.readers.values import integer
+from rebut.readers.values import USUAL_SIZE, integer, pixels
 from rebut.readers.visibility import WHITE, Paint, from_hex
 
 Look = dict[str, str]
@@ -13,7 +12,6 @@ Look = dict[str, str]
 BACKDROP = "backdrop"  # In a look, the colour that a style paints behind its text, or `UNKNOWN`.
 UNKNOWN = "unknown"
 _SHAPES = ("frame", "custom-shape", "rect", "ellipse")
-_POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75, "%": 0.12}
 _LARGEST_PAGE = 1_200  # Points.
 
 
@@ -78,5 +76,5 @@ class OdfVisibility:
 
 
 def points(length: str | None) -> float | None:
-    match = re.fullmatch(r"(-?(?:\d+\.?\d*|\.\d+))(pt|pc|in|cm|mm|px|%)", length or "")
-    return float(match[1]) * _POINTS[match[2]] if match else None
+    size = pixels(length or "", whole=USUAL_SIZE)
+    return size and 0.75 * size

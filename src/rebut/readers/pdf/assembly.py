@@ -13,8 +13,8 @@ from rebut.readers.pdf.margins import PageLines, running_lines, without_page_num
 from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.readers.pdf.shapes import Page
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import Row
-from rebut.readers.values import is_units, kind_of
+from rebut.readers.tables.rows import Row, has_figures
+from rebut.readers.values import is_units
 
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)
 _FLOATS = re.compile(r"(?:fig(?:ure|\.)|abbildung|chart|table|tabelle) ?\d", re.IGNORECASE)
@@ -32,7 +32,7 @@ class _Table:
 class DocumentBuilder:
     def __init__(self) -> None:
         self._parts: list[Block | _Table | Paragraph] = []
-        self._unplaced: list[tuple[str, str]] = []
+        self._left_out: list[tuple[str, str]] = []
         self._margins: set[str] = set()
         self._sizes: Counter[float] = Counter()
         self._unread = 0  # How many parts come before the last page that was not read. No sentence runs across it.
@@ -40,7 +40,7 @@ class DocumentBuilder:
 
     def add(self, page_lines: PageLines, neighbours: list[PageLines]) -> None:
         page = page_lines.page
-        self._unplaced += [(what, f"page {page.number}") for what in dict.fromkeys(page.left_out)]
+        self._left_out += [(what, f"page {page.number}") for what in dict.fromkeys(page.left_out)]
         if page.scanned:
             self._unread = len(self._parts)
         if not page_lines.lines and not page.sideways:
@@ -114,7 +114,7 @@ class DocumentBuilder:
         if table and _is_same_shape(table.columns, grid.columns):
             pairs = zip(table.rows[:4], rows, strict=False)
             repeated = len(
-                list(takewhile(lambda pair: pair[0].cells == pair[1].cells and not _has_figures(pair[0]), pairs))
+                list(takewhile(lambda pair: pair[0].cells == pair[1].cells and not has_figures(pair[0]), pairs))
             )
             if repeated or not _names_columns(rows[0], table.rows[-1]):
                 table.rows += rows[repeated:]
@@ -138,7 +138,7 @@ class DocumentBuilder:
                 parts.append(Paragraph(_mended(part.text, compounds), part.location, kind, turns))
             else:
                 parts.append(part)
-        return Content(parts, unplaced=self._unplaced)
+        return Content(parts, left_out=self._left_out)
 
 
 def _title_of(items: list[Block | PageTable]) -> str:
@@ -173,11 +173,7 @@ def _is_same_shape(a: list[Span], b: list[Span]) -> bool:
 
 
 def _names_columns(row: Row, last: Row) -> bool:
-    return (row.bold and not _has_figures(row)) or (_has_figures(last) and not _has_figures(row) and all(row.cells[1:]))
-
-
-def _has_figures(row: Row) -> bool:
-    return any(isinstance(cell, str) and kind_of(cell) == "figure" for cell in row.cells)
+    return (row.bold and not has_figures(row)) or (has_figures(last) and not has_figures(row) and all(row.cells[1:]))
 
 
 def _is_unmerged(row: Row) -> bool:

@@ -61,9 +61,7 @@ class Characters:
 
     @cached_property
     def text(self) -> str:
-        """Return the text with one character for each of PDFium's, so that a position in it is one of
-        PDFium's indexes.
-        """
+        """Return the text with one character for each of PDFium's, so that both have the same indexes."""
         text = self._page.get_text_range().replace("\ufffe", "\x02")
         if len(text) != self.count:
             codes = (raw.FPDFText_GetUnicode(self._raw, n) for n in range(self.count))
@@ -165,15 +163,11 @@ class Characters:
             left, right = self._extent(index, turns)
             return any(stroke.left <= (left + right) / 2 <= stroke.right for stroke in strokes)
 
-        for first, last in self._split(int(word.order), end, is_struck):
-            piece = self._word(first, last, style, turns)
+        for struck, indexes in groupby(range(int(word.order), end), is_struck):
+            first, *others = indexes
+            piece = self._word(first, first + len(others) + 1, style, turns)
             piece.glued = word.glued or first > word.order
-            yield piece, style, is_struck(first)
-
-    @staticmethod
-    def _split(start: int, end: int, key: Callable[[int], object]) -> list[tuple[int, int]]:
-        runs = (list(run) for _, run in groupby(range(start, end), key))
-        return [(run[0], run[-1] + 1) for run in runs]
+            yield piece, style, struck
 
     def _word(self, start: int, end: int, style: TextStyle, turns: int) -> Word:
         text = self.text[start:end]

@@ -3,10 +3,9 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from datetime import date
 from typing import Any
 
-from rebut.readers.content import Content, Unreadable, compose
+from rebut.readers.content import Content, Paragraph, Unreadable, compose
 from rebut.readers.document import Document
 from rebut.readers.inline import PICTURES
 from rebut.readers.pages import page_listener
@@ -19,6 +18,7 @@ from rebut.readers.pdf.margins import PageLines, page_lines_of
 from rebut.readers.pdf.ocr import MAX_SCANS, frames, picture_of, recognise
 from rebut.readers.pdf.pdfium import LOCK, opened, page_of
 from rebut.readers.pdf.shapes import Page
+from rebut.readers.values import iso_date
 
 MAX_PAGES = 5_000
 _NEARBY = 2  # Pages on each side that show what recurs in the margins. Facing pages may differ.
@@ -35,15 +35,15 @@ def read(data: bytes) -> Document:
         if count > MAX_PAGES:
             raise Unreadable(f"it has more than {MAX_PAGES:,} pages; split it")
         content = _assemble(_pages(pdf, count))
-    if not any(getattr(part, "kind", "") != "blank" for part in content.parts):
+    if all(isinstance(part, Paragraph) and part.kind == "blank" for part in content.parts):
         advice = "OCR found no text on it" if has_ocr() else ocr_advice()
         raise Unreadable(f"it has no text layer, so it is blank or scanned; {advice}")
     if attached:
-        content.unplaced.append((ATTACHED, ""))
+        content.report(ATTACHED)
     if dynamic:
-        content.unplaced.append(("it is an XFA form, whose values may be missing; print it to a PDF", ""))
+        content.report("it is an XFA form, whose values may be missing; print it to a PDF")
     content.title = content.title if _NO_TITLE.fullmatch(facts["Title"].strip()) else facts["Title"]
-    content.date = _date(facts["CreationDate"])
+    content.date = iso_date(facts["CreationDate"].removeprefix("D:")[:8])
     content.date_is_of_file = bool(content.date)
     return compose(content)
 
@@ -95,10 +95,3 @@ def _assemble(pages: Iterable[Page]) -> Content:
     content = assembly.content()
     content.title = assembly.heading
     return content
-
-
-def _date(written: str) -> str:
-    try:
-        return date.fromisoformat(written.removeprefix("D:")[:8]).isoformat()
-    except ValueError:
-        return ""

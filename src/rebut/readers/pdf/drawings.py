@@ -153,8 +153,10 @@ def _add_path(found: Drawings, path: Any, layer: Layer, matrix: Any, turns: int)
         box = bounds(points)
         if min(box.width, box.height) > _THIN and max(box.width, box.height) <= _SQUARE[1]:
             edges = [side for side in _straight_sides(points) if max(side.width, side.height) > 0.4 * box.width]
-            square = len(edges) > 3 and abs(box.width - box.height) < 1 and box.width >= _SQUARE[0]
-            (found.specks if not square else found.solid_squares if filled else found.squares).append(box)
+            if len(edges) <= 3 or abs(box.width - box.height) >= 1 or box.width < _SQUARE[0]:
+                found.specks.append(box)
+            else:
+                (found.solid_squares if filled else found.squares).append(box)
         elif min(box.width, box.height) <= _THIN:
             _add_rule(found, box)
         elif stroke.value:

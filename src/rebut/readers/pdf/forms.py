@@ -11,6 +11,7 @@ from rebut.readers.inline import COMMENTS
 from rebut.readers.pdf.drawings import Drawings
 from rebut.readers.pdf.pdfium import string
 from rebut.readers.pdf.shapes import Box, Word, upright_box
+from rebut.readers.text import BOXES
 
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _VALUES = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -18,7 +19,6 @@ _HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _NO_COVERS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_UNDERLINE)
 _MAX_SQUARES = 500
 _TICKS = frozenset("xX×✓✔✗✘✕✖")
-_STATES = {"☐": UNTICKED, "☑": TICKED, "☒": TICKED, "🗹": TICKED, "🗷": TICKED}
 _TYPED_BOX = re.compile(r"\[[xX✓✔]\]|\[\]")
 
 
@@ -124,15 +124,15 @@ def filled_in(words: list[Word], entries: list[FormEntry], drawings: Drawings) -
 
 def _typed_boxes(words: list[Word]) -> list[Word]:
     """Spell out the boxes that are characters: ☐, ☒, [x] and [ ]."""
-    if not any(word.text[0] in "[☐☑☒🗹🗷" for word in words):
+    if not any(word.text[0] == "[" or word.text in BOXES for word in words):
         return words
     found: list[Word] = []
     for word in words:
         if word.text == "]" and found and found[-1].text == "[":
             found[-1].text, found[-1].right = UNTICKED, word.right
             continue
-        if word.text in _STATES or (word.text[0] == "[" and _TYPED_BOX.fullmatch(word.text) and not word.glued):
-            word.text, word.glued = _STATES.get(word.text, UNTICKED if word.text == "[]" else TICKED), False
+        if word.text in BOXES or (word.text[0] == "[" and _TYPED_BOX.fullmatch(word.text) and not word.glued):
+            word.text, word.glued = BOXES.get(word.text, UNTICKED if word.text == "[]" else TICKED), False
         elif found and found[-1].text in (TICKED, UNTICKED):
             word.glued = False
         found.append(word)

@@ -9,8 +9,8 @@ from rebut.readers.pdf.prose import Block, blocks_of
 from rebut.readers.pdf.ruled import ruled_tables
 from rebut.readers.pdf.scripts import read_scripts
 from rebut.readers.pdf.shapes import Line, Page
-from rebut.readers.pdf.unruled import CAPTION, unruled_tables
-from rebut.readers.values import closing_units
+from rebut.readers.pdf.unruled import unruled_tables
+from rebut.readers.values import closing_units, is_caption
 
 _UNITS = re.compile(r"\(.*\)|\D*(?:\b(?:thousands|millions|billions)\b|000s?\b)\D*", re.IGNORECASE)
 
@@ -97,10 +97,10 @@ def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Blo
             break
         if not block.first.bold and (has_title or edge - block.last.base > 4.5 * block.last.size):
             break  # Only a title in bold may stand further off, or go on over several lines.
-        units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not CAPTION.match(block.text)
+        units = len(block.text) < 100 and _UNITS.fullmatch(block.text) and not is_caption(block.text)
         is_prose = block.finished or (block.full and block.first is not block.last and not block.first.bold)
         titles = len(block.text) < 100 and not is_prose
-        if units or titles or (CAPTION.match(block.text) and len(block.text) < 300):
+        if units or titles or (is_caption(block.text) and len(block.text) < 300):
             found.insert(0, block.text.rstrip(":."))
         elif closing_units(block.text):
             found.insert(0, closing_units(block.text))
@@ -110,6 +110,6 @@ def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Blo
         edge = block.first.base
     for block in after:
         near = isinstance(block, Block) and block.first.base - grid.lines[-1].base < 3.5 * block.first.size
-        if isinstance(block, Block) and near and CAPTION.match(block.text) and not any(map(CAPTION.match, found)):
+        if isinstance(block, Block) and near and is_caption(block.text) and not any(map(is_caption, found)):
             return block.text.rstrip(":.")
     return ", ".join(found)

@@ -12,6 +12,7 @@ _MAX_LINES = 3
 _PAGE = r"(?:page|pg?\.|seite|p[aá]gina|blad|strona|sida)"
 _BARE = re.compile(r"[-–—\[ ]*(\d{1,6}|[ivx]{1,6})(?: ?(?:of|/|von|de|sur) ?\d+)?[-–—\] ]*", re.IGNORECASE)
 _NAMED = re.compile(rf"(?:^|[-–—|•·,] ?| ){_PAGE} ?(\d{{1,6}})(?: ?(?:of|/|von|de|sur) ?\d+)?\W*$", re.IGNORECASE)
+_LONE = re.compile(rf"(?:{_PAGE} ?|[A-Z]-)?{_BARE.pattern}", re.IGNORECASE)  # As "12", "Page 12" or "F-12".
 _NUMBER = re.compile(r"\d+")
 
 
@@ -22,16 +23,18 @@ class PageLines:
     page: Page
     lines: list[Line]
     edges: list[Line]
+    closing: list[Line]  # A lone number below all else. A printed web page has it wherever its text ends.
 
 
 def page_lines_of(page: Page, lines: list[Line]) -> PageLines:
     rows, margin = levels(lines), _MARGIN * page.box.height
     top = _set_apart(rows, [row[0].base < page.box.top + margin for row in rows])
     bottom = _set_apart(rows[::-1], [row[0].base > page.box.bottom - margin for row in rows[::-1]])
-    if rows and not bottom and [line.text for line in rows[-1]] == [str(page.number)]:
-        bottom = _set_apart(rows[::-1], [True] + [False] * len(rows))
+    last = " ".join(line.text for line in rows[-1]) if rows else ""
+    if not bottom and last == str(page.number):
+        bottom = _set_apart(rows[::-1], [True, False])
     top = [line for line in top if not _names_columns(line, rows)]
-    return PageLines(page, lines, list(dict.fromkeys(top + bottom)))
+    return PageLines(page, lines, list(dict.fromkeys(top + bottom)), rows[-1] if _LONE.fullmatch(last) else [])
 
 
 def _names_columns(line: Line, rows: list[list[Line]]) -> bool:
@@ -78,6 +81,12 @@ def running_lines(page_lines: PageLines, neighbours: list[PageLines]) -> dict[Li
         exact = all(any(text == other for other, _ in others) for text in kept)
         if len(kept) < len(texts) or exact or (recurs and len(texts) == 1 and _counts_pages(texts[0], others)):
             found[line] = " ".join(kept)
+    for line in page_lines.closing:
+        others = [
+            (last.text, other.page.number - page_lines.page.number) for other in neighbours for last in other.closing
+        ]
+        if _counts_pages(line.text, others):
+            found[line] = ""
     return found
 
 

@@ -38,10 +38,14 @@ def _lattices(across: list[Rule], down: list[Rule]) -> list[tuple[list[Rule], li
     groups: list[tuple[set[Rule], list[Rule]]] = []
     for upright in down:
         met = {rule for rule in across if _reaches(rule, upright.at) and _reaches(upright, rule.at)}
-        touching = [group for group in groups if group[0] & met]
-        groups = [group for group in groups if not group[0] & met]
-        if met:
-            groups.append((met.union(*(g[0] for g in touching)), [upright, *(rule for g in touching for rule in g[1])]))
+        if not met:
+            continue
+        levels_met, uprights = set(met), [upright]
+        for other_levels, other_uprights in groups:
+            if other_levels & met:
+                levels_met |= other_levels
+                uprights += other_uprights
+        groups = [*(group for group in groups if not group[0] & met), (levels_met, uprights)]
     groups.sort(key=lambda group: max(rule.end - rule.start for rule in group[1]))
     return [(sorted(level), upright) for level, upright in groups]
 
@@ -69,7 +73,9 @@ class _Lattice:
 
     def outside(self, line: Line) -> list[Line]:
         words = [word for word in line.words if not self.box.holds(word.x, word.y)]
-        return [line] if len(words) == len(line.words) else [Line(words)] if words else []
+        if len(words) == len(line.words):
+            return [line]
+        return [Line(words)] if words else []
 
     def grid(self, lines: list[Line]) -> PageTable | None:
         owners = self._owners()
@@ -88,7 +94,10 @@ class _Lattice:
             row: list[Slot] = []
             for c in range(len(self.xs) - 1):
                 owner = owners[r, c]
-                row.append(Merged.LEFT if owner[1] < c else Merged.ABOVE if owner[0] < r else cells.get(owner, []))
+                if owner[1] < c:
+                    row.append(Merged.LEFT)
+                else:
+                    row.append(Merged.ABOVE if owner[0] < r else cells.get(owner, []))
             slots += _unstacked(row)
         return PageTable(list(pairwise(self.xs)), slots)
 
@@ -111,9 +120,7 @@ def _index(edges: list[float], at: float) -> int:
 
 
 def _is_table(cells: dict[Place, list[Line]], count: int) -> bool:
-    """Say whether cells are a table, and not a chart's grid, a frame around prose, or a table with most columns
-    unruled.
-    """
+    """Tell a ruled table from a chart's grid, a frame around prose, or a table with most columns unruled."""
     rows = {r for r, _ in cells}
     if len(cells) < max(2, 0.2 * count) or len(cells) == len(rows):
         return False

@@ -9,8 +9,8 @@ from rebut.readers.pdf.cells import PageTable, Span, is_figure, overlap
 from rebut.readers.pdf.layout import Level, column_spans, columns_under, lay_out
 from rebut.readers.pdf.lines import levels, pieces
 from rebut.readers.pdf.shapes import Line, Rule
+from rebut.readers.values import is_caption
 
-CAPTION = re.compile(r"(?:table|tabelle|tableau|tabla|exhibit|schedule|tab\.) ?[\dA-Z]", re.IGNORECASE)
 _FORMULA = re.compile("[=|{}\u2200-\u2211\u2213-\u2263\u2266-\u23ff\uf8e0-\uf8ff\ufffd]")
 _MAX_STEP = 3.6  # From one row to the next, times the size of the type.
 _MAX_LONE = 6  # Lines in a row that have one cell each.
@@ -65,7 +65,7 @@ def _end(rows: list[Level], start: int) -> int:
     for n in range(start + 1, len(rows)):
         row, size = rows[n], rows[n][0].size
         step = row[0].base - rows[n - 1][0].base
-        if step > _MAX_STEP * size or n - end >= _MAX_LONE or CAPTION.match(row[0].text):
+        if step > _MAX_STEP * size or n - end >= _MAX_LONE or is_caption(row[0].text):
             break
         if len(row) == 1 and n == end and step < 1.2 * max(steps, default=0) and _is_amount_under(row[0], rows[n - 1]):
             end = n + 1
@@ -177,9 +177,10 @@ def _heads(row: Level, below: Level, columns: list[Span], carried: bool) -> bool
     line = row[0]
     if len(row) == 1 and below[0].base - line.base < line.size:
         return True  # The first line of a cell that is taller than its neighbours.
-    if len(row) == 1 and carried and below[0].base - line.base < 1.5 * line.size:
-        return len(columns_under(line, columns)) == 1
+    is_in_one_column = len(row) == 1 and len(columns_under(line, columns)) == 1
+    if carried and is_in_one_column and below[0].base - line.base < 1.5 * line.size:
+        return True
     close = below[0].base - line.base < 2.2 * line.size and line.size < 1.1 * median(cell.size for cell in below)
     inside = line.left > columns[0][1] and line.right < columns[-1][1] + 2 * line.size
-    titles = CAPTION.match(line.text) or abs(line.x - (columns[0][0] + columns[-1][1]) / 2) < line.size
+    titles = is_caption(line.text) or abs(line.x - (columns[0][0] + columns[-1][1]) / 2) < line.size
     return len(row) == 1 and close and inside and not titles and len(line.text) < 50

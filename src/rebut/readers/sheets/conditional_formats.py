@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from rebut.readers.office.package import Package, linked, local, localised
-from rebut.readers.sheets.sheet import RANGE, Bounds, bounds, column_number
+from rebut.readers.sheets.sheet import RANGE, Bounds, bounds, column_number, filled_cells
 from rebut.readers.sheets.styles import Palette, Style
-from rebut.readers.values import integer
+from rebut.readers.values import integer, is_on
 
 Value = float | str
 Values = dict[tuple[int, int], Value]  # By row and column.
@@ -101,7 +101,7 @@ class Overlay:
                 is_settled, is_recoloured = is_settled and not rule.alters_text, True
             elif holds and rule.change is not None:
                 changes.append(rule.change)
-            if holds and rule.element.get("stopIfTrue") in ("1", "true"):
+            if holds and is_on(rule.element.get("stopIfTrue")):
                 break
         for change in reversed(changes):
             style = self._palette.changed(style, change)
@@ -117,7 +117,9 @@ class Overlay:
             formats = localised(deepcopy(element))
             references = (formats.get("sqref") or formats.findtext("sqref") or "").split()
             ranges = [bounds(reference) for reference in references if RANGE.fullmatch(reference)]
-            for rule in formats.iterfind("cfRule") if ranges else []:
+            if not ranges:
+                continue
+            for rule in formats.iterfind("cfRule"):
                 change = self._palette.changes.get(integer(rule.get("dxfId"), -1), rule.find("dxf"))
                 rules.append(_Rule(rule, ranges, change, change is not None and self._palette.alters_text(change)))
         return sorted(rules, key=lambda rule: integer(rule.element.get("priority")))
@@ -126,11 +128,9 @@ class Overlay:
     def _values(self) -> Values:
         values, number = {}, 0
         for _, row in self._package.stream(self._path, "row", again=True):
-            number, column = integer(row.get("r"), number + 1), -1
-            for cell in row:
-                column = column_number(cell.get("r").rstrip("0123456789")) if cell.get("r") else column + 1
-                if len(cell):
-                    values[number, column] = self._value_of(cell)
+            number = integer(row.get("r"), number + 1)
+            for column, cell in filled_cells(row):
+                values[number, column] = self._value_of(cell)
         return values
 
     @cached_property

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
-from rebut.readers.content import Part, check_cells
+from rebut.readers.content import Content, check_cells
 from rebut.readers.document import HIDDEN, MissingValue
 from rebut.readers.tables.grids import arrange
 from rebut.readers.tables.rows import ArrangedTable, Cell, Merged, Row
@@ -43,41 +45,61 @@ def column_number(name: str) -> int:
     return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
 
 
+def filled_cells(row: Any) -> Iterator[tuple[int, Any]]:
+    """Yield the `c` elements of a row of an .xlsx file that hold anything, each with its column."""
+    column = -1
+    for cell in row:
+        reference = cell.get("r")
+        column = column_number(reference.rstrip("0123456789")) if reference else column + 1
+        if len(cell):
+            yield column, cell
+
+
 @dataclass
 class Sheet:
     """Rows count from 1 and columns from 0. Only cells that hold something are given."""
 
     name: str
+    content: Content  # The workbook's.
     cells: dict[int, dict[int, Cell]] = field(default_factory=dict)
     merges: list[Bounds] = field(default_factory=list)
-    bold_rows: set[int] = field(default_factory=set)
+    plain_rows: set[int] = field(default_factory=set)  # Those with a cell that is not bold.
     header_rows: set[int] = field(default_factory=set)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     emptied: dict[tuple[int, int], str] = field(default_factory=dict)  # The notice for each cell that was left out.
-    margins: list[str] = field(default_factory=list)  # What is printed above and below it.
 
     def place(self, row: int, column: int) -> str:
         return f"sheet {self.name}, {letters(column)}{row}"
 
-    def hidden(self) -> list[tuple[str, str]]:
-        used = {column for cells in self.cells.values() for column in cells} if self.hidden_columns else set()
-        rows = [(HIDDEN_ROWS, f"sheet {self.name}, row {n}") for n in sorted(self.hidden_rows & self.cells.keys())]
-        return rows + [(HIDDEN_COLUMNS, f"sheet {self.name}, {letters(c)}") for c in sorted(self.hidden_columns & used)]
+    def put(self, number: int, column: int, text: str, omitted: str, is_bold: bool) -> None:
+        """Take what a cell shows, and report what was left out of it."""
+        if omitted:
+            self.content.report(omitted, self.place(number, column))
+        if text:
+            self.cells.setdefault(number, {})[column] = text
+            if not is_bold:
+                self.plain_rows.add(number)
+        elif omitted:
+            self.emptied[number, column] = omitted
 
-    def parts(self) -> list[Part]:
+    def finish(self) -> None:
+        """Add the sheet's tables to the content, and report its hidden rows and columns."""
+        used = {column for cells in self.cells.values() for column in cells}
+        for number in sorted(self.hidden_rows & self.cells.keys()):
+            self.content.report(HIDDEN_ROWS, f"sheet {self.name}, row {number}")
+        for column in sorted(self.hidden_columns & used):
+            self.content.report(HIDDEN_COLUMNS, f"sheet {self.name}, {letters(column)}")
         numbers = sorted(self.cells.keys() - self.hidden_rows)
         columns = sorted({column for n in numbers for column in self.cells[n]} - self.hidden_columns)
         check_cells(len(numbers) * len(columns))
         self._merge(numbers, columns)
         caption = "" if _UNNAMED.fullmatch(self.name) else self.name
-        parts: list[Part] = []
         for group in self._groups(numbers, columns):
             for part in arrange(self._rows(numbers, group), caption, is_one_table=False):
                 if isinstance(part, ArrangedTable):
                     self._place_table(part, group[part.margin : part.margin + part.width])
-                parts.append(part)
-        return parts
+                self.content.parts.append(part)
 
     def _place_table(self, table: ArrangedTable, columns: list[int]) -> None:
         """Give a table its cells' addresses, and note what is hidden or missing within or next to its body."""
@@ -110,10 +132,11 @@ class Sheet:
             across = columns[bisect_left(columns, left) : bisect_right(columns, right)]
             check_cells(count := count + len(down) * len(across))
             value = self.cells.get(top, {}).get(left, "")
-            for n in down if value and across else []:
-                self.cells[n] |= dict.fromkeys(across, Merged.LEFT) | {
-                    across[0]: Merged.ABOVE if n > down[0] else value
-                }
+            if not value or not across:
+                continue
+            for number in down:
+                self.cells[number] |= dict.fromkeys(across, Merged.LEFT)
+                self.cells[number][across[0]] = value if number == down[0] else Merged.ABOVE
 
     def _groups(self, numbers: list[int], columns: list[int]) -> list[list[int]]:
         """Split the columns into tables that stand side by side.
@@ -138,7 +161,7 @@ class Sheet:
             cells = [given.get(column, "") for column in columns]
             filled = [name for name, cell in zip(names, cells, strict=True) if cell]
             span = ":".join(f"{name}{number}" for name in dict.fromkeys(filled[:1] + filled[-1:]))
-            marks = (number in self.header_rows, number in self.bold_rows)
+            marks = (number in self.header_rows, number not in self.plain_rows)
             for line in _lines(cells, could_be_header=any(marks) or number == numbers[0]):
                 rows.append(Row(line, f"sheet {self.name}, {span}", *marks, number))
         return rows

@@ -1,16 +1,16 @@
 """The styles of a workbook's cells: their number formats, fonts and fills."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rebut.readers.inline import STRUCK
+from rebut.readers.inline import STRUCK, Script, joined
 from rebut.readers.office.number_formats import BUILT_IN
 from rebut.readers.office.themes import Theme, tinted
-from rebut.readers.values import decimal, integer
+from rebut.readers.values import decimal, integer, is_on
 from rebut.readers.visibility import BLACK, WHITE, Colour, Paint, blends_in, from_hex, why_unseen
 
-_TRUE = ("1", "true")
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)), "hlink", "folHlink")
 _PALETTE = """
 000000 FFFFFF FF0000 00FF00 0000FF FFFF00 FF00FF 00FFFF 000000 FFFFFF FF0000 00FF00 0000FF FFFF00 FF00FF 00FFFF
@@ -34,6 +34,11 @@ class Style(NamedTuple):
     code: str | None = None
     font: Font = Font()
     fill: tuple[Colour | None, ...] = (WHITE,)
+
+    @property
+    def hides_value(self) -> bool:
+        """Say whether the number format is one such as `;;;`, which shows nothing."""
+        return self.code is not None and set(self.code) == {";"}
 
 
 class Palette:
@@ -65,8 +70,8 @@ class Palette:
     def font(self, element: Any) -> Font:
         given = {part.tag: part.get("val", "1") for part in element}
         return Font(
-            struck=given.get("strike") in _TRUE,
-            bold=given.get("b") in _TRUE,
+            struck=is_on(given.get("strike")),
+            bold=is_on(given.get("b")),
             name=given.get("name", given.get("rFont", "")),
             colour=self.colour(element.find("color")),
             size=decimal(given.get("sz"), 11),
@@ -78,7 +83,7 @@ class Palette:
         if (colour := change.find("font/color")) is not None:
             font = font._replace(colour=self.colour(colour))
         if (strike := change.find("font/strike")) is not None:
-            font = font._replace(struck=strike.get("val", "1") in _TRUE)
+            font = font._replace(struck=is_on(strike.get("val", "1")))
         if (background := change.find("fill/patternFill/bgColor")) is not None:
             fill = (self.colour(background, WHITE),)
         elif change.xpath("fill/*/*"):
@@ -91,7 +96,7 @@ class Palette:
         return bool(code or font.struck or (font.colour and blends_in(font.colour, fill[0])))
 
     def colour(self, element: Any, automatic: Colour = BLACK) -> Colour | None:
-        if element is None or element.get("auto") in _TRUE:
+        if element is None or is_on(element.get("auto")):
             return automatic
         if "theme" in element.attrib:
             colour = self.theme.named(dict(enumerate(_THEME_ORDER)).get(integer(element.get("theme")), ""))
@@ -124,7 +129,9 @@ def format_colour(
     if not stored:
         section = sections[3] if len(sections) > 3 else next((part for part in sections if "@" in part), "")
     else:
-        wanted = 2 if not stored.strip("-0.") else 1 if stored.startswith("-") else 0
+        wanted = 1 if stored.startswith("-") else 0  # The sections are for gains, losses and zero.
+        if not stored.strip("-0."):
+            wanted = 2
         section = sections[wanted if wanted < len(sections) else 0]
     if not (match := _FORMAT_COLOUR.search(section)):
         return usual
@@ -134,3 +141,14 @@ def format_colour(
 @lru_cache(maxsize=1_000)
 def why_omitted(font: Font, colour: Colour | None, fill: tuple[Colour | None, ...]) -> str:
     return STRUCK if font.struck else why_unseen(colour, fill, font.size)
+
+
+def shown_runs(runs: Iterable[tuple[str, Script, Font]], fill: tuple[Colour | None, ...]) -> tuple[str, str]:
+    """Join the runs of a cell that can be seen, and say why others were left out. Hiding outranks a strike."""
+    kept, reason = [], ""
+    for text, script, font in runs:
+        if not text.strip() or not (omitted := why_omitted(font, font.colour, fill)):
+            kept.append((text, script))
+        elif reason in ("", STRUCK):
+            reason = omitted
+    return joined(kept), reason

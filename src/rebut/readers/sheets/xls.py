@@ -10,7 +10,7 @@ from rebut.readers.document import Document
 from rebut.readers.html.page import read_html
 from rebut.readers.office.number_formats import BUILT_IN, displayed
 from rebut.readers.sheets.sheet import HIDDEN_SHEETS, LEAST_HEIGHT, LEAST_WIDTH, Sheet
-from rebut.readers.sheets.styles import Font, Style, format_colour, why_omitted
+from rebut.readers.sheets.styles import Font, Style, format_colour, shown_runs
 from rebut.readers.sheets.xlsx import read_xlsx
 from rebut.readers.symbols import in_font
 from rebut.readers.visibility import BLACK, WHITE, Colour
@@ -53,45 +53,37 @@ class _Workbook:
             given = self._book.sheet_by_index(index)
             text_objects -= len(given.cell_note_map)
             if given.visibility:
-                self._content.unplaced.append((HIDDEN_SHEETS, given.name))
+                self._content.report(HIDDEN_SHEETS, given.name)
             else:
-                sheet = self._sheet(given)
-                self._content.unplaced += sheet.hidden()
-                self._content.parts += sheet.parts()
+                self._read_sheet(given)
             self._book.unload_sheet(index)
         if text_objects > 0:
-            self._content.unplaced.append(("text boxes were not read, which saving the file as .xlsx would mend", ""))
+            self._content.report("text boxes were not read, which saving the file as .xlsx would mend")
         return self._content
 
-    def _sheet(self, given: Any) -> Sheet:
-        sheet = Sheet(given.name)
+    def _read_sheet(self, given: Any) -> None:
+        sheet = Sheet(given.name, self._content)
         sheet.merges = [(top + 1, left, bottom, right - 1) for top, bottom, left, right in given.merged_cells]
         rows, columns = given.rowinfo_map.items(), given.colinfo_map.items()
-        sheet.hidden_rows = {n + 1 for n, row in rows if row.hidden or row.height / _TWIPS < LEAST_HEIGHT}
-        sheet.hidden_columns = {n for n, column in columns if column.hidden or column.width / 256 < LEAST_WIDTH}
-        self._content.unplaced += [(inline.COMMENTS, sheet.place(n + 1, column)) for n, column in given.cell_note_map]
-        for n in range(given.nrows):
-            filled = {column: cell for column, cell in enumerate(given.row(n)) if cell.value != ""}
+        sheet.hidden_rows = {index + 1 for index, row in rows if row.hidden or row.height / _TWIPS < LEAST_HEIGHT}
+        sheet.hidden_columns = {index for index, column in columns if column.hidden or column.width / 256 < LEAST_WIDTH}
+        for index, column in given.cell_note_map:
+            self._content.report(inline.COMMENTS, sheet.place(index + 1, column))
+        for index in range(given.nrows):
+            filled = {column: cell for column, cell in enumerate(given.row(index)) if cell.value != ""}
             self._count += len(filled)
             check_cells(self._count)
             for column, cell in filled.items():
-                text, problem = self._value(cell, given.rich_text_runlist_map.get((n, column), []))
-                if problem:
-                    self._content.unplaced.append((problem, sheet.place(n + 1, column)))
-                if text:
-                    sheet.cells.setdefault(n + 1, {})[column] = text
-                elif problem:
-                    sheet.emptied[n + 1, column] = problem
-            if filled and all(self._styles[cell.xf_index].font.bold for cell in filled.values()):
-                sheet.bold_rows.add(n + 1)
-        return sheet
+                text, omitted = self._value(cell, given.rich_text_runlist_map.get((index, column), []))
+                sheet.put(index + 1, column, text, omitted, self._styles[cell.xf_index].font.bold)
+        sheet.finish()
 
     def _value(self, cell: Any, runs: list[tuple[int, int]]) -> tuple[str, str]:
         """Return what a cell shows, and what was left out of it. `runs` has each offset at which the font changes."""
         from xlrd import error_text_from_code
 
         style, text, number = self._styles[cell.xf_index], cell.value, ""
-        if style.code and not style.code.strip(";"):
+        if style.hides_value:
             return "", visibility.HIDDEN
         if cell.ctype == _BOOLEAN:
             text = "TRUE" if cell.value else "FALSE"
@@ -100,16 +92,13 @@ class _Workbook:
         elif cell.ctype != _TEXT:
             number = repr(cell.value)
             text = displayed(number, style.code, bool(self._book.datemode))
-        kept, problem = [], ""
+        styled = []
         changes = [(0, self._book.xf_list[cell.xf_index].font_index), *runs, (len(text), 0)]
         for (start, index), (end, _) in pairwise(changes):
-            font, run = self._font(index), text[start:end]
+            font, script = self._font(index), _SCRIPTS.get(self._book.font_list[index].escapement, "")
             colour = format_colour(style.code, number, font.colour, self._colours)
-            if run.strip() and (omitted := why_omitted(font, colour, style.fill)):
-                problem = omitted if problem in ("", inline.STRUCK) else problem
-            else:
-                kept.append((in_font(run, font.name), _SCRIPTS.get(self._book.font_list[index].escapement, "")))
-        return inline.joined(kept).strip(), problem
+            styled.append((in_font(text[start:end], font.name), script, font._replace(colour=colour)))
+        return shown_runs(styled, style.fill)
 
     def _style(self, cell_format: Any) -> Style:
         given = self._book.format_map.get(cell_format.format_key)

@@ -24,17 +24,14 @@ from rebut.readers.sheets.sheet import (
     NO_VALUE,
     Sheet,
     bounds,
-    column_number,
+    filled_cells,
 )
-from rebut.readers.sheets.styles import Font, Palette, Style, format_colour, why_omitted
+from rebut.readers.sheets.styles import Font, Palette, Style, format_colour, shown_runs, why_omitted
 from rebut.readers.symbols import in_font
-from rebut.readers.tables.boxes import placed
-from rebut.readers.tables.rows import Cell
-from rebut.readers.values import decimal, integer
+from rebut.readers.tables.boxes import Block, margin_notes, placed
+from rebut.readers.values import decimal, integer, is_on
 from rebut.readers.visibility import CLEAR, WHITE, painted_over
 
-_TRUE = ("1", "true")
-_SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
 _ESCAPE = re.compile("_x([0-9A-F]{4})_")
 _MARGINS = ("oddHeader", "oddFooter")
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Za-z])')
@@ -53,16 +50,14 @@ def read_xlsx(data: bytes) -> list[Document]:
 
 class _Workbook:
     def __init__(self, package: Package) -> None:
-        main = package.main("xl/workbook.xml")
-        self._package, self._root, self._links = package, package.xml(main), package.links(main)
-        if self._root.tag != "workbook":
-            raise KeyError(self._root.tag)
+        self._package = package
+        self._root, self._links = package.main("xl/workbook.xml", "workbook")
         self._content = Content()
         self._from_1904 = bool(self._root.xpath("workbookPr[@date1904 = '1' or @date1904 = 'true']"))
         # Programs that write formulas without working them out store 0, and ask Excel to do so on opening.
         self._unworked = bool(self._root.xpath("calcPr[@fullCalcOnLoad = '1' or @fullCalcOnLoad = 'true']"))
-        styles = package.xml(next(iter(linked(self._links, "styles")), None))
-        self._palette = Palette(styles, Theme(package.xml(next(iter(linked(self._links, "theme")), None))))
+        theme = Theme(package.linked_xml(self._links, "theme"))
+        self._palette = Palette(package.linked_xml(self._links, "styles"), theme)
         self._styles = self._palette.styles()
         self._strings: list[Text] = []
 
@@ -72,15 +67,12 @@ class _Workbook:
             if listed.get("state", "visible") == "visible":
                 visible.append((listed.get("name", ""), self._links[listed.get("rid")][1]))
             else:
-                self._content.unplaced.append((HIDDEN_SHEETS, listed.get("name", "")))
+                self._content.report(HIDDEN_SHEETS, listed.get("name"))
         self._count_cells([path for _, path in visible])
         for path in linked(self._links, "sharedStrings"):
             self._strings = [_text(element, self._palette) for _, element in self._package.stream(path, "si")]
         for name, path in visible:
-            sheet = self._sheet(name, path)
-            boxes = self._attached(sheet, path)
-            self._content.unplaced += sheet.hidden()
-            self._content.parts += sheet.parts() + placed([*boxes])
+            self._read_sheet(Sheet(name, self._content), path)
         return self._content
 
     def _count_cells(self, paths: list[str]) -> None:
@@ -91,11 +83,12 @@ class _Workbook:
                 while chunk := file.read(1 << 22):
                     check_cells(count := count + len(_FILLED_CELL.findall(chunk)))
 
-    def _sheet(self, name: str, path: str) -> Sheet:
-        sheet, number = Sheet(name), 0
+    def _read_sheet(self, sheet: Sheet, path: str) -> None:
+        number = 0
+        margins: list[Block] = []
         overlay = Overlay(self._package, path, self._palette, self._plain_value)
         for _, element in self._package.stream(path, "row", "col", "mergeCell", *_MARGINS, again=True):
-            tag, hidden = local(element.tag), element.get("hidden") in _TRUE
+            tag, hidden = local(element.tag), is_on(element.get("hidden"))
             if tag == "row":
                 number = integer(element.get("r"), number + 1)
                 self._row(element, number, sheet, overlay)
@@ -105,48 +98,33 @@ class _Workbook:
                 last = min(integer(element.get("max")), MAX_COLUMNS)
                 sheet.hidden_columns.update(range(max(0, integer(element.get("min")) - 1), last))
             elif tag in _MARGINS:
-                words = " ".join(_MARGIN_CODE.sub(" ", element.text or "").split())
-                if words.lower() not in ("", "page", "page of", "/"):
-                    sheet.margins.append(words)
+                margins.append(Paragraph(" ".join(_MARGIN_CODE.sub(" ", element.text or "").split())))
             elif tag == "mergeCell":
                 sheet.merges.append(bounds(element.get("ref", "")))
-        return sheet
+        boxes = self._attached(sheet, path)
+        sheet.finish()
+        self._content.parts += placed(margin_notes([(f"sheet {sheet.name}, the header or footer", margins)]) + boxes)
 
     def _row(self, row: Any, number: int, sheet: Sheet, overlay: Overlay) -> None:
-        cells: dict[int, Cell] = {}
-        column, bold = -1, True
-        for cell in row:
-            reference = cell.get("r")
-            column = column_number(reference.rstrip("0123456789")) if reference else column + 1
-            if not len(cell):
-                continue
+        for column, cell in filled_cells(row):
             style = self._styles.get(cell.get("s", "0")) or Style()
-            text, problem = self._value(cell, style)
-            if problem == visibility.FAINT or overlay.may_alter(number, column):
+            text, omitted = self._value(cell, style)
+            if omitted == visibility.FAINT or overlay.may_alter(number, column):
                 style, is_settled = overlay.applied(style, number, column)
-                text, problem = self._value(cell, style)
-                problem = problem or ("" if is_settled else _UNSETTLED)
-            if problem:
-                self._content.unplaced.append((problem, sheet.place(number, column)))
-            if problem and problem != _UNSETTLED and not text:
-                sheet.emptied[number, column] = problem
-            if text:
-                cells[column] = text
-                bold = bold and style.font.bold
-        if cells:
-            sheet.cells[number] = cells
-            if bold:
-                sheet.bold_rows.add(number)
+                text, omitted = self._value(cell, style)
+                if not omitted and not is_settled:
+                    self._content.report(_UNSETTLED, sheet.place(number, column))
+            sheet.put(number, column, text, omitted, style.font.bold)
 
     def _value(self, cell: Any, style: Style) -> tuple[str, str]:
         """Return what the cell shows, and what was left out of it."""
         kind, children = cell.get("t", "n"), {local(child.tag): child for child in cell}
         stored = children["v"].text or "" if "v" in children else ""
-        if "f" in children and (
-            (not stored and (kind != "str" or "v" not in children)) or (stored == "0" and self._unworked)
-        ):
+        is_empty_text = kind == "str" and "v" in children
+        has_no_result = (not stored and not is_empty_text) or (stored == "0" and self._unworked)
+        if "f" in children and has_no_result:
             return "", NO_VALUE
-        if style.code and not style.code.strip(";"):
+        if style.hides_value:
             return "", visibility.HIDDEN
         text: Text = stored
         if kind == "n":
@@ -156,19 +134,13 @@ class _Workbook:
         elif "is" in children:
             text = _text(children["is"], self._palette)
         elif kind == "b":
-            text = "TRUE" if stored in _TRUE else "FALSE"
+            text = "TRUE" if stored in ("1", "true") else "FALSE"
         if isinstance(text, str):
             colour = format_colour(style.code, stored if kind == "n" else "", style.font.colour, self._palette.indexed)
             omitted = text and why_omitted(style.font, colour, style.fill)
             return ("", omitted) if omitted else (in_font(text, style.font.name), "")
-        kept, problem = [], ""
-        for run, script, own in text:
-            font = own or style.font
-            if run.strip() and (omitted := why_omitted(font, font.colour, style.fill)):
-                problem = omitted if problem in ("", inline.STRUCK) else problem
-            else:
-                kept.append((run, script))
-        return _unescaped(inline.joined(kept)), problem
+        shown, omitted = shown_runs([(run, script, font or style.font) for run, script, font in text], style.fill)
+        return _unescaped(shown), omitted
 
     def _plain_value(self, cell: Any) -> float | str:
         """Give a cell's value as a formula would see it."""
@@ -176,26 +148,25 @@ class _Workbook:
             return decimal(stored, 0)
         return self._value(cell, Style())[0].lower()
 
-    def _attached(self, sheet: Sheet, path: str) -> list[Paragraph]:
-        """Read a sheet's margins and text boxes, take header rows from its tables, and report what else is attached."""
+    def _attached(self, sheet: Sheet, path: str) -> list[Block]:
+        """Read a sheet's text boxes, take header rows from its tables, and report what else is attached."""
         links, where = self._package.links(path), f"sheet {sheet.name}"
-        boxes = [Paragraph(margin, f"{where}, the header or footer", "note") for margin in sheet.margins]
+        boxes: list[Block] = []
         for table in map(self._package.xml, linked(links, "table")):
             if table.get("headerRowCount") != "0":
                 sheet.header_rows.add(bounds(table.get("ref", ""))[0])
         for comments in map(self._package.xml, linked(links, "comments")):
-            self._content.unplaced += [
-                (inline.COMMENTS, f"{where}, {cell}") for cell in comments.xpath("//comment/@ref")
-            ]
+            for cell in comments.xpath("//comment/@ref"):
+                self._content.report(inline.COMMENTS, f"{where}, {cell}")
         for drawing in map(self._package.xml, linked(links, "drawing")):
             for paragraph in drawing.xpath("//sp[not(ancestor::Fallback)]/txBody/p"):
                 place = f"{where}, a text box"
                 boxes.append(Paragraph(self._box_text(paragraph, place), place, "note"))
             for tag, what in (("chart", "charts were not read, apart from their cells"), ("pic", inline.PICTURES)):
                 if drawing.find(f".//{tag}") is not None:
-                    self._content.unplaced.append((what, where))
+                    self._content.report(what, where)
         if linked(links, "ctrlProp", "oleObject"):
-            self._content.unplaced.append(("form controls and embedded objects were not read", where))
+            self._content.report("form controls and embedded objects were not read", where)
         return boxes
 
     def _box_text(self, paragraph: Any, place: str) -> str:
@@ -204,7 +175,7 @@ class _Workbook:
         backgrounds = painted_over(theme.shape_fill(paragraph.getparent().getparent()) or [CLEAR], cells)
         for run in paragraph.xpath("*[t][not(rPr[@strike and @strike != 'noStrike'])]"):
             if unseen := theme.why_unseen(run.findall("rPr"), backgrounds, None):
-                self._content.unplaced.append((unseen, place))
+                self._content.report(unseen, place)
             else:
                 text += run.findtext("t")
         return text
@@ -220,7 +191,7 @@ def _text(element: Any, palette: Palette) -> Text:
         font = palette.font(run.find("rPr")) if look else None
         if font and "color" not in look:  # Some programs give it the cell's colour, and others the automatic one.
             font = font._replace(colour=None)
-        runs.append((text, _SCRIPTS.get(look.get("vertAlign", ""), ""), font))
+        runs.append((text, inline.OFFICE_SCRIPTS.get(look.get("vertAlign", ""), ""), font))
     return runs
 
 

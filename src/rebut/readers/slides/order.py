@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rebut.readers.content import Paragraph, Part, Unreadable
+from rebut.readers.content import Content, Paragraph, Unreadable
+from rebut.readers.slides.layers import Rectangle
 from rebut.readers.tables.boxes import Block, Grid, placed
 from rebut.readers.values import kind_of
 
@@ -11,23 +12,6 @@ MAX_SLIDES = 2_000
 HIDDEN_SLIDES = "hidden slides were left out"
 _OVERLAP = 0.1  # The share of a box, at each edge, that may stray into its neighbour.
 _MAX_BOXES = 300  # With more, the slide is a drawing, and is read from the top down.
-
-
-class Rectangle(NamedTuple):
-    left: float
-    top: float
-    width: float
-    height: float
-
-    def shared(self, other: "Rectangle") -> tuple[float, float]:
-        """Give the width and height of the overlap."""
-        across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
-        down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
-        return max(0, across), max(0, down)
-
-    def share_under(self, other: "Rectangle") -> float:
-        across, down = self.shared(other)
-        return across * down / (self.width * self.height or 1)
 
 
 class Box(NamedTuple):
@@ -40,15 +24,18 @@ def check_slides(count: int) -> None:
         raise Unreadable(f"it has more than {MAX_SLIDES:,} slides; split it")
 
 
-def slide_parts(title: str, boxes: list[Box], location: str) -> list[Part]:
-    """Put a slide's title first and its boxes in reading order. The title also names its tables."""
+def add_slide(content: Content, titles: list[str], boxes: list[Box], location: str) -> None:
+    """Add a slide's title and then its boxes in reading order. The title also names its tables."""
+    title = " ".join(" ".join(titles).split())
+    if not content.parts:
+        content.title = title
     boxes = [box for box in boxes if box.blocks]
     ordered = _top_down(boxes) if len(boxes) > _MAX_BOXES else _in_order(boxes)
     blocks = [block for box in ordered for block in box.blocks]
     for block in blocks:
         if isinstance(block, Grid):
             block.caption = ", ".join(filter(None, [title, block.caption]))
-    return placed([Paragraph(title, location, "heading"), *blocks])
+    content.parts += placed([Paragraph(title, location, "heading"), *blocks])
 
 
 def as_one_thought(paragraphs: list[Paragraph]) -> list[Paragraph]:

@@ -13,13 +13,13 @@ from rebut.readers.document import Document
 from rebut.readers.maths import equation
 from rebut.readers.office.charts import CHARTS, graphic
 from rebut.readers.office.package import linked, opened
-from rebut.readers.slides.order import HIDDEN_SLIDES, Box, Rectangle, as_one_thought, check_slides, slide_parts
+from rebut.readers.slides.layers import Rectangle
+from rebut.readers.slides.order import HIDDEN_SLIDES, Box, add_slide, as_one_thought, check_slides
 from rebut.readers.slides.visibility import SlideVisibility, Templates
 from rebut.readers.symbols import bullet, in_font
-from rebut.readers.tables.boxes import Block, CellBox, table
-from rebut.readers.values import integer
+from rebut.readers.tables.boxes import Block, CellBox, as_notes, placed, table
+from rebut.readers.values import integer, is_on
 
-_TRUE = ("1", "true")
 _TITLES = ("title", "ctrTitle")
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 
@@ -27,10 +27,7 @@ _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 def read_pptx(data: bytes) -> list[Document]:
     content = Content()
     with opened(data, "a PowerPoint deck", ".pptx") as package:
-        main = package.main("ppt/presentation.xml")
-        root, links = package.xml(main), package.links(main)
-        if root.tag != "presentation":
-            raise KeyError(root.tag)
+        root, links = package.main("ppt/presentation.xml", "presentation")
         check_slides(len(slides := root.xpath("sldIdLst/sldId/@rid")))
         size = [integer(side) for side in root.xpath("sldSz/@cx") + root.xpath("sldSz/@cy")]
         templates = Templates(package)
@@ -48,7 +45,7 @@ class _Slide:
         self._visibility = SlideVisibility(self._root, self._links, templates, size)
 
     def read(self) -> None:
-        if self._root.get("show") in ("0", "false"):
+        if not is_on(self._root.get("show", "1")):
             self._report(HIDDEN_SLIDES)
             return
         titles, boxes = [], []
@@ -58,25 +55,20 @@ class _Slide:
                 titles += [block.text for block in blocks if isinstance(block, Paragraph)]
             else:
                 boxes.append(Box(self._visibility.frame(shape) or Rectangle(0, 0, 0, 0), blocks))
-        title = " ".join(" ".join(titles).split())
-        if not self._content.parts:
-            self._content.title = title
-        self._content.parts += slide_parts(title, boxes, self._location)
+        add_slide(self._content, titles, boxes, self._location)
         self._content.parts += self._template_text()
         if linked(self._links, "comments"):
             self._report(inline.COMMENTS)
         self._location += ", notes"
         for notes in map(self._package.xml, linked(self._links, "notesSlide")):
             for body in notes.xpath("//sp[not(nvSpPr//ph) or nvSpPr//ph/@type = 'body']/txBody"):
-                self._content.parts += [
-                    Paragraph(paragraph.text, self._location, "note") for paragraph in self._paragraphs(body)
-                ]
+                self._content.parts += placed(as_notes(self._paragraphs(body), self._location))
 
     def _template_text(self) -> Iterator[Paragraph]:
         """Read each text of the layouts and masters once, since one may say "Draft" or give the units."""
-        for shape in self._visibility.template_shapes():
+        for shape in self._visibility.template_shapes:
             text = "".join(shape.xpath("txBody//t/text()"))
-            if text and text not in self._templates.read and not self._visibility.why_removed(shape):
+            if text and text not in self._templates.read and not self._visibility.layers.why_removed(shape):
                 self._templates.read.add(text)
                 for paragraph in self._paragraphs(shape.find("txBody")):
                     yield Paragraph(paragraph.text, f"{self._location}, its template", "note")
@@ -86,7 +78,7 @@ class _Slide:
         for shape in shapes:
             if shape.xpath("*/cNvPr[@hidden = '1' or @hidden = 'true']"):
                 self._report(visibility.HIDDEN)
-            elif removed := self._visibility.why_removed(shape):
+            elif removed := self._visibility.layers.why_removed(shape):
                 if shape.xpath(".//t[normalize-space()] | .//chart | .//relIds"):
                     self._report(removed)
             elif shape.tag in ("grpSp", "AlternateContent", "Choice"):
@@ -119,56 +111,58 @@ class _Slide:
     def _row(self, row: Any) -> list[CellBox]:
         line: list[CellBox] = []
         for cell in row.iterfind("tc"):
-            if line and cell.get("hMerge") in _TRUE:
+            if line and is_on(cell.get("hMerge")):
                 line[-1].across += 1
             else:
                 # A table's style sets its first row in bold, if the table says that it has a header row.
                 is_styled = row.xpath("not(preceding-sibling::tr) and ../tblPr[@firstRow = '1' or @firstRow = 'true']")
                 bold = is_styled or not cell.xpath(".//r[not(rPr/@b = '1')]")
-                line.append(CellBox([*self._paragraphs(cell)], joins_above=cell.get("vMerge") in _TRUE, bold=bold))
+                line.append(CellBox([*self._paragraphs(cell)], joins_above=is_on(cell.get("vMerge")), bold=bold))
         return line
 
     def _paragraphs(self, body: Any, bulleted: bool = False) -> list[Paragraph]:
         found, counts = [], dict[int, int]()
         unseen = self._visibility.unseen_runs(body)
         for paragraph in body.iter("p"):
-            runs, struck = list[inline.Run](), list[inline.Run]()
+            written = inline.OpenParagraph()
             for run in paragraph:
                 is_struck = _look(run).get("strike", "noStrike") != "noStrike"
-                (struck if is_struck else runs).append(self._run(run, unseen.get(run, "")))
+                written.write(*_run(run), is_struck=is_struck, unseen=unseen.get(run, ""))
             sign, font = ("".join(paragraph.xpath(path)) for path in ("pPr/buChar/@char", "pPr/buFont/@typeface"))
-            text, omitted = inline.standing(runs, struck, bullet(sign, font))
-            for what in omitted:
-                self._report(what)
+            text = written.close(self._content, bullet(sign, font), self._location)
             if not text:
                 continue
             depth = integer("".join(paragraph.xpath("pPr/@lvl")))
             counts = {level: count for level, count in counts.items() if level <= depth}
             if (numbered := paragraph.find("pPr/buAutoNum")) is not None:
-                style = numbered.get("type", "")
                 counts[depth] = counts.get(depth, integer(numbered.get("startAt"), 1) - 1) + 1
-                number = inline.numeral(counts[depth], _NUMERALS.get(style[:7], "1"))
-                label = f"({number}) " if "ParenBoth" in style else f"{number}) " if "Paren" in style else f"{number}. "
+                label = _number_label(counts[depth], numbered.get("type", ""))
             else:
                 counts.pop(depth, None)
                 label = f"{bullet(sign, font)} " if sign or (bulleted and depth) else ""
             found.append(Paragraph(label + text, self._location, "item" if label else "paragraph"))
         return found
 
-    def _run(self, run: Any, unseen: str) -> inline.Run:
-        if run.tag == "br":
-            return "\n", ""
-        if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
-            return "".join(map(equation, run.iter("oMath"))), ""
-        lift, text = integer(_look(run).get("baseline")), run.findtext("t") or ""
-        if unseen and text.strip():
-            self._report(unseen)
-            return " " if text != text.strip() else "", ""
-        font = run.xpath("rPr/sym/@typeface" if "\uf020" <= text[:1] <= "\uf0ff" else "rPr/latin/@typeface")
-        return in_font(text, "".join(font)), "raised" if lift > 0 else "lowered" if lift < 0 else ""
-
     def _report(self, what: str) -> None:
-        self._content.unplaced.append((what, self._location))
+        self._content.report(what, self._location)
+
+
+def _run(run: Any) -> inline.Run:
+    if run.tag == "br":
+        return "\n", ""
+    if run.tag not in ("r", "fld") or run.get("type") == "slidenum":
+        return "".join(map(equation, run.iter("oMath"))), ""
+    text = run.findtext("t") or ""
+    font = run.xpath("rPr/sym/@typeface" if "\uf020" <= text[:1] <= "\uf0ff" else "rPr/latin/@typeface")
+    return in_font(text, "".join(font)), inline.script_of(integer(_look(run).get("baseline")))
+
+
+def _number_label(count: int, style: str) -> str:
+    """Write an item's number in a style such as `alphaLcParenBoth`."""
+    number = inline.numeral(count, _NUMERALS.get(style[:7], "1"))
+    if "ParenBoth" in style:
+        return f"({number}) "
+    return f"{number}) " if "Paren" in style else f"{number}. "
 
 
 def _look(run: Any) -> dict[str, str]:

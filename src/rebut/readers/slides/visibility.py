@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
 from typing import Any
 
 from rebut.readers import visibility
-from rebut.readers.office.package import Package, linked
+from rebut.readers.office.package import Links, Package, linked
 from rebut.readers.office.themes import Theme
-from rebut.readers.slides.order import Rectangle
-from rebut.readers.values import integer
+from rebut.readers.slides.layers import Layer, Layers, Rectangle
+from rebut.readers.values import integer, is_on
 from rebut.readers.visibility import BLACK, CLEAR, WHITE, Paint, painted_over
 
 _EMU = 12_700  # In a point.
@@ -17,15 +16,6 @@ _INSET = 91_440
 _LETTER, _LINE = 0.48, 1.2  # The usual width of a letter and height of a line, as shares of the type's size.
 _MASTER_STYLES = {"title": "titleStyle", "body": "bodyStyle"}
 _UNSTYLED_TABLES = ("", "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}")
-_MAX_SHAPES = 2_000  # On a slide. With more it is a drawing, and what lies behind its text counts as unknown.
-
-
-@dataclass
-class _Layer:
-    shape: Any
-    frame: Rectangle
-    paint: Paint
-    is_solid: bool  # It fills its frame, lets nothing through and stays where it is.
 
 
 class Templates:
@@ -34,9 +24,9 @@ class Templates:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.read: set[str] = set()  # The texts on them that were read with an earlier slide.
-        self._parts: dict[str, tuple[Any, dict[str, tuple[str, str]]]] = {}
+        self._parts: dict[str, tuple[Any, Links]] = {}
 
-    def follow(self, links: dict[str, tuple[str, str]], kind: str) -> tuple[Any, dict[str, tuple[str, str]]]:
+    def follow(self, links: Links, kind: str) -> tuple[Any, Links]:
         """Give the root and the links of the part of this kind that `links` names."""
         path = next(iter(linked(links, kind)), "")
         if path not in self._parts:
@@ -45,37 +35,23 @@ class Templates:
 
 
 class SlideVisibility:
-    def __init__(self, slide: Any, links: dict[str, tuple[str, str]], templates: Templates, size: list[int]) -> None:
+    def __init__(self, slide: Any, links: Links, templates: Templates, size: list[int]) -> None:
         self._layout, layout_links = templates.follow(links, "slideLayout")
         self._master, master_links = templates.follow(layout_links, "slideMaster")
         parts = (slide, self._layout, self._master)
         mappings = [mapping for part in parts for mapping in part.xpath("clrMapOvr/overrideClrMapping | clrMap")]
         self._theme = Theme(templates.follow(master_links, "theme")[0], dict(mappings[0].items()) if mappings else {})
-        self._slide = Rectangle(0, 0, *size) if len(size) == 2 else None
         self._package, self._links = templates.package, links
         self._animated = set(slide.xpath("timing//spTgt/@spid"))
         self._background = self._background_of(parts)
-        self._layers: list[_Layer] = []
-        for number, part in enumerate(parts):
-            shapes = [shape for shape in _shapes(part.find("cSld/spTree")) if not number or not _placeholder(shape)]
-            self._layers[:0] = [self._layer(shape, frame) for shape in shapes if (frame := self.frame(shape))]
-            if part.get("showMasterSp") in ("0", "false"):
+        layers: list[Layer] = []
+        for part in parts:
+            shapes = [shape for shape in _shapes(part) if part is slide or not _placeholder(shape)]
+            layers[:0] = [self._layer(shape, frame) for shape in shapes if (frame := self.frame(shape))]
+            if not is_on(part.get("showMasterSp", "1")):
                 break
-        self._order = {layer.shape: number for number, layer in enumerate(self._layers)}
-
-    def template_shapes(self) -> list[Any]:
-        """List the shapes that the slide shows from its layout and its master."""
-        return [layer.shape for layer in self._layers if not layer.shape.xpath("ancestor::sld")]
-
-    def why_removed(self, shape: Any) -> str:
-        """Say why nothing of a shape can be seen, or return ""."""
-        if shape not in self._order or len(self._layers) > _MAX_SHAPES:
-            return ""
-        frame = self._layers[self._order[shape]].frame
-        if self._is_beyond(frame):
-            return visibility.OFF_PAGE
-        is_covered = any(frame.share_under(cover.frame) > 0.97 for cover in self._covers(shape))
-        return visibility.COVERED if is_covered else ""
+        self.layers = Layers(layers, self._background, Rectangle(0, 0, *size) if len(size) == 2 else None)
+        self.template_shapes = [layer.shape for layer in layers if not layer.shape.xpath("ancestor::sld")]
 
     def unseen_runs(self, body: Any) -> dict[Any, str]:
         """Say why each run of a shape's or a cell's text that cannot be seen is so."""
@@ -98,12 +74,6 @@ class SlideVisibility:
                 if reason := covered or self._theme.why_unseen(settings, backgrounds, usual_colour, scale):
                     found[run] = reason
         return found
-
-    def _is_beyond(self, frame: Rectangle) -> bool:
-        if self._slide is None:
-            return False
-        is_after = frame.left >= self._slide.width or frame.top >= self._slide.height
-        return is_after or frame.left + frame.width < 0 or frame.top + frame.height < 0
 
     def _background_of(self, parts: tuple[Any, ...]) -> Paint:
         for given in (settings for part in parts for settings in part.iterfind("cSld/bg/*")):
@@ -133,17 +103,17 @@ class SlideVisibility:
                 frame = Rectangle(left, top, frame.width * across, frame.height * down)
         return frame
 
-    def _layer(self, shape: Any, frame: Rectangle) -> _Layer:
+    def _layer(self, shape: Any, frame: Rectangle) -> Layer:
         paint: Paint = [None]
         if shape.tag == "sp":
             paint = next(filter(None, map(self._theme.shape_fill, self._lineage(shape))), [CLEAR])
-        if shape.get("useBgFill") in ("1", "true"):
+        if is_on(shape.get("useBgFill")):
             paint = self._background
         is_opaque = self._is_opaque_picture(shape) or all(colour and colour.opacity > 0.95 for colour in paint)
         is_box = shape.xpath("not(spPr/custGeom or spPr/prstGeom[@prst != 'rect' and @prst != 'roundRect'])")
         is_turned = any(map(integer, shape.xpath("spPr/xfrm/@rot | ancestor::grpSp/grpSpPr/xfrm/@rot")))
-        moves = not self._animated.isdisjoint(shape.xpath("ancestor-or-self::*/*/cNvPr/@id"))
-        return _Layer(shape, frame, paint, is_opaque and is_box and not is_turned and not moves)
+        is_animated = not self._animated.isdisjoint(shape.xpath("ancestor-or-self::*/*/cNvPr/@id"))
+        return Layer(shape, frame, paint, is_opaque and is_box and not is_turned, is_animated)
 
     def _is_opaque_picture(self, shape: Any) -> bool:
         from PIL import Image
@@ -160,24 +130,12 @@ class SlideVisibility:
         except (OSError, Image.DecompressionBombError):
             return False
 
-    def _covers(self, shape: Any) -> Iterator[_Layer]:
-        if self._animated.isdisjoint(shape.xpath("*/cNvPr/@id")):
-            yield from (layer for layer in self._layers[self._order[shape] + 1 :] if layer.is_solid)
-
     def _behind(self, shape: Any) -> Paint:
         """List the colours that a shape's text may lie on."""
         if shape.xpath("ancestor::notes"):
             return [WHITE]
-        if shape not in self._order or len(self._layers) > _MAX_SHAPES:
-            return [None]
-        backgrounds, own = self._background, self._layers[self._order[shape]]
-        for layer in self._layers[: self._order[shape]]:
-            share = own.frame.share_under(layer.frame)
-            if share > 0.97 and layer.is_solid:
-                backgrounds = layer.paint
-            elif share or not own.frame.width * own.frame.height:
-                backgrounds = list(dict.fromkeys(backgrounds + painted_over(layer.paint, backgrounds)))[-20:]
-        return painted_over(own.paint, backgrounds) if shape.tag == "sp" else backgrounds
+        own, behind = self.layers.of(shape), self.layers.behind(shape)
+        return painted_over(own.paint, behind) if own and shape.tag == "sp" else behind
 
     def _inherited(self, shape: Any, paragraph: Any) -> list[Any]:
         """List the settings that a paragraph's runs inherit, the strongest first."""
@@ -196,17 +154,15 @@ class SlideVisibility:
     def _paragraphs(self, shape: Any, body: Any, scale: float) -> Iterator[tuple[Any, str]]:
         """Yield each paragraph, and `COVERED` if a shape lies over it. Its lines are placed by the size of its type."""
         paragraphs = list(body.iter("p"))
-        covers = []
-        if shape.tag == "sp" and shape in self._order and len(self._layers) <= _MAX_SHAPES:
-            frame = self._layers[self._order[shape]].frame
-            covers = [cover for cover in self._covers(shape) if frame.share_under(cover.frame)]
-        if not covers or shape.xpath("spPr/xfrm[@rot != 0] | txBody/bodyPr[@vert != 'horz' or @numCol > 1]"):
+        own, covers = self.layers.of(shape), self.layers.covers(shape)
+        is_irregular = "not(self::sp) or spPr/xfrm[@rot != 0] or txBody/bodyPr[@vert != 'horz' or @numCol > 1]"
+        if own is None or not covers or shape.xpath(is_irregular):
             yield from ((paragraph, "") for paragraph in paragraphs)
             return
         # A blank box that is black or matches the background is a redaction, however little of a line it takes.
         plain = [BLACK, *self._behind(shape)]
         bars = [cover for cover in covers if _is_blank(cover, plain)]
-        for paragraph, lines in zip(paragraphs, self._lines(shape, frame, paragraphs, scale), strict=True):
+        for paragraph, lines in zip(paragraphs, self._lines(shape, own.frame, paragraphs, scale), strict=True):
             under = [max(line.share_under(cover.frame) for cover in covers) for line in lines]
             overlaps = [(line.shared(bar.frame), line.height) for line in lines for bar in bars]
             is_redacted = any(across > 1.5 * height and down > 0.6 * height for (across, down), height in overlaps)
@@ -235,12 +191,11 @@ class SlideVisibility:
         return [[line._replace(top=line.top + shift) for line in lines] for lines in found]
 
 
-def _shapes(tree: Any) -> list[Any]:
+def _shapes(part: Any) -> list[Any]:
     """List the shapes that are shown, from the back to the front."""
     hidden = "ancestor-or-self::*[self::Fallback or */cNvPr[@hidden = '1' or @hidden = 'true']]"
-    return (
-        [] if tree is None else [shape for shape in tree.iter("sp", "pic", "graphicFrame") if not shape.xpath(hidden)]
-    )
+    shapes = (shape for tree in part.iterfind("cSld/spTree") for shape in tree.iter("sp", "pic", "graphicFrame"))
+    return [shape for shape in shapes if not shape.xpath(hidden)]
 
 
 def _placeholder(shape: Any) -> tuple[str, str] | None:
@@ -270,7 +225,7 @@ def _first(elements: list[Any], attribute: str) -> str:
     return next((element.get(attribute) for element in elements if element.get(attribute)), "")
 
 
-def _is_blank(cover: _Layer, plain: Paint) -> bool:
+def _is_blank(cover: Layer, plain: Paint) -> bool:
     has_text = any(text.strip() for text in cover.shape.xpath(".//t/text()"))
     matches = all(colour and any(visibility.blends_in(colour, other) for other in plain) for colour in cover.paint)
     return matches and not has_text

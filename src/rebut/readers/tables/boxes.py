@@ -1,19 +1,17 @@
 """Tables as word processors, decks and web pages draw them: boxes that span, nest and hold paragraphs."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rebut.readers.content import Paragraph, Part, Unreadable, check_cells
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import Cell, Merged, Row
+from rebut.readers.tables.rows import Cell, Merged, Row, text_of
 from rebut.readers.tables.stacks import on_one_line, unstacked
-from rebut.readers.values import closing_units, is_units
+from rebut.readers.values import closing_units, is_caption, is_units
 
 MAX_NESTING = 20
 MAX_SPAN = 1_000
-_CAPTION = re.compile(
-    r"[#*_ ]*(?i:table|tab\.|tabelle|tableau|tabla|exhibit|schedule) ?[\dIVXA-Z]\S*(?:\s*$|(?<=[.:])| [^a-z])"
-)
 
 
 @dataclass
@@ -91,8 +89,8 @@ def placed(blocks: list[Block]) -> list[Part]:
             parts.append(block)
             continue
         above, below = _beside(blocks[max(taken + 1, n - 3) : n][::-1]), _beside(blocks[n + 1 : n + 3])
-        named = [near for near in above[:2] if _CAPTION.match(near.text)]
-        if not named and not block.caption and below and _CAPTION.match(below[0].text):
+        named = [near for near in above[:2] if is_caption(near.text)]
+        if not named and not block.caption and below and is_caption(below[0].text):
             named, taken = below[:1], n + 1
         leading = [near for near in above[:1] if near.text.rstrip("*_ ").endswith(":") and len(near.text) <= 120]
         heading = [near for near in above if near.kind == "heading"]
@@ -103,6 +101,22 @@ def placed(blocks: list[Block]) -> list[Part]:
         pieces = dict.fromkeys(_bare(piece) for piece in [name, *(unit for unit in units if unit not in name)])
         parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
     return parts
+
+
+def as_notes(blocks: Iterable[Block], location: str = "") -> list[Block]:
+    return [Paragraph(block.text, location, "note") if isinstance(block, Paragraph) else block for block in blocks]
+
+
+def margin_notes(margins: Iterable[tuple[str, list[Block]]]) -> list[Block]:
+    """Give each block of the headers and footers once, since one may say "Draft". `margins` has their locations."""
+    found: dict[str, Block] = {}
+    for location, blocks in margins:
+        for block in as_notes(blocks, location):
+            if isinstance(block, Grid):
+                found.setdefault(repr(block), block)
+            elif re.findall(r"[^\W_]+", block.text.lower()) not in ([], ["page"], ["page", "of"]):
+                found.setdefault(block.text, block)
+    return list(found.values())
 
 
 def rejoined(blocks: list[Block]) -> list[Block]:
@@ -164,19 +178,19 @@ def _cells(lines: list[list[CellBox]]) -> list[list[Cell]]:
     covered: dict[int, tuple[int, Merged]] = {}  # For each column, the row at which a span from above ends.
     count = 0
     for number, line in enumerate(lines):
+        covered = {column: (end, merged) for column, (end, merged) in covered.items() if end > number}
         cells: list[Cell] = []
         for box in line:
-            while covered.get(len(cells), (0,))[0] > number:
+            while len(cells) in covered:
                 cells.append(covered[len(cells)][1])
             left = [Merged.LEFT] * (min(box.across, MAX_SPAN) - 1)
             if box.down > 1:
-                covered |= {
-                    c: (number + box.down, merged) for c, merged in enumerate([Merged.ABOVE, *left], len(cells))
-                }
+                for column, merged in enumerate([Merged.ABOVE, *left], len(cells)):
+                    covered[column] = (number + box.down, merged)
             cells += [Merged.ABOVE if box.joins_above else _text(box), *left]
             check_cells(count + len(cells))
-        last = max((c for c, (end, _) in covered.items() if end > number), default=-1)
-        cells += [covered[c][1] if covered.get(c, (0,))[0] > number else "" for c in range(len(cells), last + 1)]
+        for column in range(len(cells), max(covered, default=-1) + 1):
+            cells.append(covered[column][1] if column in covered else "")
         check_cells(count := count + len(cells))
         rows.append(cells)
     return rows
@@ -195,16 +209,13 @@ def _text(box: CellBox) -> str:
 
 def _with_signs(cells: list[Cell]) -> list[Cell]:
     """Join signs to their figures. Financial statements align figures by giving "$" and ")" cells of their own."""
-    for c in range(1, len(cells) - 1):
-        sign, figure = cells[c], cells[c + 1]
-        if sign in ("$", "€", "£") and isinstance(figure, str) and re.match(r"[(-]?\d", figure):
-            cells[c : c + 2] = [f"{sign}{figure}", ""]
-    for c, cell in enumerate(cells):
-        before = (
-            next((n for n in range(c - 1, max(0, c - 3), -1) if cells[n] not in ("", Merged.LEFT)), 0)
-            if cell in (")", "%", ")%")
-            else 0
-        )
-        if before and isinstance(figure := cells[before], str) and re.fullmatch(r"[$€£(-]*[\d.,]+", figure):
-            cells[before], cells[c] = f"{figure}{cell}", ""
+    for column in range(1, len(cells) - 1):
+        sign, figure = cells[column : column + 2]
+        if sign in ("$", "€", "£") and re.match(r"[(-]?\d", text_of(figure)):
+            cells[column : column + 2] = [f"{sign}{figure}", ""]
+    for column in range(2, len(cells)):
+        if cells[column] in (")", "%", ")%"):
+            before = column - 2 if cells[column - 1] in ("", Merged.LEFT) else column - 1
+            if before and re.fullmatch(r"[$€£(-]*[\d.,]+", text_of(cells[before])):
+                cells[before], cells[column] = f"{cells[before]}{cells[column]}", ""
     return cells

@@ -13,16 +13,15 @@ from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
 from rebut.readers.maths import equation
 from rebut.readers.office.charts import CHARTS, graphic
-from rebut.readers.office.package import MAX_UNPACKED_BYTES, Package, linked, opened
+from rebut.readers.office.package import MAX_UNPACKED_BYTES, Package, opened
 from rebut.readers.office.themes import Theme
 from rebut.readers.symbols import in_font
-from rebut.readers.tables.boxes import Block, CellBox, check_nesting, placed, rejoined, table
-from rebut.readers.values import integer
-from rebut.readers.word.styles import Numbering, Properties, WordStyles, is_on, properties
+from rebut.readers.tables.boxes import Block, CellBox, as_notes, check_nesting, margin_notes, placed, rejoined, table
+from rebut.readers.values import integer, is_on
+from rebut.readers.word.styles import Numbering, Properties, WordStyles, properties
 from rebut.readers.word.visibility import WordVisibility
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SCRIPTS: dict[str, inline.Script] = {"superscript": "raised", "subscript": "lowered"}
 _PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "PAGEREF", "NOTEREF")
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo", "AlternateContent", "Choice")
 
@@ -35,15 +34,10 @@ def read_docx(data: bytes) -> list[Document]:
 
 
 @dataclass
-class _Line:
-    """A paragraph while it is read."""
-
-    depth: int
+class _Paragraph(inline.OpenParagraph):
+    depth: int = 0
     style: str = ""
     is_off_page: bool = False
-    runs: list[inline.Run] = field(default_factory=list)
-    struck: list[inline.Run] = field(default_factory=list)
-    omitted: list[str] = field(default_factory=list)
     after: list[Block] = field(default_factory=list)  # Its notes, text boxes and charts.
 
 
@@ -55,8 +49,8 @@ class _Field:
 
 class _Word:
     def __init__(self, package: Package) -> None:
-        self._package, self._main = package, package.main("word/document.xml")
-        self._links = package.links(self._main)
+        self._package = package
+        self._root, self._links = package.main("word/document.xml", "document")
         self._styles = WordStyles(self._part("styles"))
         self._numbering = Numbering(self._part("numbering"))
         self._notes = {
@@ -64,198 +58,180 @@ class _Word:
         }
         self._fields: list[_Field] = []  # They nest, and may run over paragraphs.
         self._content = Content()
-        self._earlier = ""  # The last paragraph that had text.
-        self._root = package.xml(self._main)
-        if self._root.tag != "document":
-            raise KeyError(self._root.tag)
         settings = self._part("settings")
         shows_page_colour = is_on(properties(settings).get("displayBackgroundShape"))
         self._visibility = WordVisibility(self._root, self._styles, Theme(self._part("theme")), shows_page_colour)
 
     def read(self) -> Content:
-        margins = self._margins(self._root)  # First, since a picture in a header may lie behind the body.
-        self._earlier = ""
+        margins = margin_notes(self._margins())  # First, since a picture in a header may lie behind the body.
+        self._content.last_text = ""
         blocks = self._blocks(self._root[-1], 0) if len(self._root) else []
         self._content.parts = placed(rejoined(blocks)) + placed(margins)
         return self._content
 
     def _part(self, kind: str) -> Any:
-        return self._package.xml(next(iter(linked(self._links, kind)), f"word/{kind}.xml"))
+        return self._package.linked_xml(self._links, kind, f"word/{kind}.xml")
 
-    def _margins(self, root: Any) -> list[Block]:
-        """Read each header and footer once, since one may say "Draft" or give the units."""
-        found: dict[str, Block] = {}
-        for name in dict.fromkeys(root.xpath("//headerReference/@rid | //footerReference/@rid")):
+    def _margins(self) -> Iterator[tuple[str, list[Block]]]:
+        for name in dict.fromkeys(self._root.xpath("//headerReference/@rid | //footerReference/@rid")):
             kind, path = self._links.get(name, ("", ""))
             self._visibility.add_part(part := self._package.xml(path))
-            for block in self._blocks(part, 1):
-                if isinstance(block, Paragraph):
-                    if block.text.lower() in ("", "page", "page of") or not any(map(str.isalnum, block.text)):
-                        continue
-                    block = Paragraph(block.text, f"the {kind}", "note")
-                found.setdefault(repr(block), block)
-        return list(found.values())
+            yield f"the {kind}", self._blocks(part, 1)
 
     def _blocks(self, container: Any, depth: int) -> list[Block]:
         check_nesting(depth)
         blocks: list[Block] = []
-        line = _Line(depth)
+        paragraph = _Paragraph(depth=depth)
         for element in _children(container):
             if element.tag == "tbl":
                 blocks += self._table(element, depth + 1)
             elif element.tag == "altChunk":
-                self._content.unplaced.append((inline.OBJECTS, ""))
+                self._content.report(inline.OBJECTS)
             elif element.tag == "p":
                 settings = self._styles.of_paragraph(element)
-                line.style = settings.get("pStyle", "")
+                paragraph.style = settings.get("pStyle", "")
                 is_placed = depth > 0 or "ind" in settings or "framePr" in settings
-                line.is_off_page = is_placed and self._visibility.is_off_page(element)
-                self._inline(element, line)
+                paragraph.is_off_page = is_placed and self._visibility.is_off_page(element)
+                self._inline(element, paragraph)
                 # With its mark deleted, a paragraph runs into the next.
                 if not element.xpath("pPr/rPr/del | pPr/rPr/moveFrom") or element.getnext() is None:
-                    blocks += self._finish(line, settings)
-                    line = _Line(depth)
-        return blocks + (self._finish(line, {}) if line.runs or line.struck or line.omitted else [])
+                    blocks += self._finish(paragraph, settings)
+                    paragraph = _Paragraph(depth=depth)
+        return blocks + (self._finish(paragraph, {}) if paragraph.runs or paragraph.struck or paragraph.omitted else [])
 
-    def _finish(self, line: _Line, settings: Properties) -> list[Block]:
+    def _finish(self, paragraph: _Paragraph, settings: Properties) -> list[Block]:
         label = self._numbering.next_label(settings)
-        text, struck = inline.standing(line.runs, line.struck, label)
-        self._content.unplaced += [inline.left_out(what, text, self._earlier) for what in struck + line.omitted]
+        text = paragraph.close(self._content, label)
         if not text:  # In a cell, an empty line keeps the later ones level with those of the next cell.
-            return [Paragraph(""), *line.after] if line.depth else line.after
-        self._earlier = text
-        paragraph = Paragraph(f"{label} {text}".strip(), kind="item" if label else "paragraph")
-        if self._styles.is_heading(settings) and not line.depth:
-            paragraph.kind = "heading"
-            if self._styles.name(line.style).lower() == "title":
+            return [Paragraph(""), *paragraph.after] if paragraph.depth else paragraph.after
+        finished = Paragraph(f"{label} {text}".strip(), kind="item" if label else "paragraph")
+        if self._styles.is_heading(settings) and not paragraph.depth:
+            finished.kind = "heading"
+            if self._styles.name(paragraph.style).lower() == "title":
                 self._content.title = self._content.title or text
-        return [paragraph, *line.after]
+        return [finished, *paragraph.after]
 
-    def _inline(self, container: Any, line: _Line) -> None:
+    def _inline(self, container: Any, paragraph: _Paragraph) -> None:
         for element in container:
             match element.tag:
                 case "r":
-                    self._run(element, line)
+                    self._run(element, paragraph)
                 case "oMath":
-                    self._equation(element, line)
+                    self._equation(element, paragraph)
                 case "del" | "moveFrom":
-                    line.omitted.append(inline.TRACKED)
+                    paragraph.omitted.append(inline.TRACKED)
                 case "ins" | "moveTo":
-                    line.omitted.append(inline.TRACKED)
-                    self._inline(element, line)
+                    paragraph.omitted.append(inline.TRACKED)
+                    self._inline(element, paragraph)
                 case "sdt" if _is_unfilled(element):
-                    line.runs.append(("[not filled in]", ""))
+                    paragraph.write("[not filled in]")
                 case "sdt" if (box := element.find("sdtPr/checkbox")) is not None:
-                    line.runs.append(("☒" if is_on(properties(box).get("checked")) else "☐", ""))
+                    paragraph.write("☒" if is_on(properties(box).get("checked")) else "☐")
                 case "fldSimple" if _is_page_field(element.get("instr", "")):
                     pass
                 case "pPr" | "sdtPr" | "Fallback":
                     pass
                 case _:
-                    self._inline(element, line)
+                    self._inline(element, paragraph)
 
-    def _equation(self, element: Any, line: _Line) -> None:
+    def _equation(self, element: Any, paragraph: _Paragraph) -> None:
         # A run of an equation has its own kind of settings first, and those of ordinary text last.
         for run in element.iter("r"):
             for settings in run.findall("rPr")[:-1]:
                 run.remove(settings)
-        reasons = [self._why_unseen(run, {}, line) for run in element.iter("r")]
+        reasons = [self._why_unseen(run, {}, paragraph) for run in element.iter("r")]
         if reasons and all(reasons):
-            line.omitted.append(reasons[0])
+            paragraph.omitted.append(reasons[0])
         else:
-            line.runs.append((equation(element), ""))
+            paragraph.write(equation(element))
 
-    def _run(self, run: Any, line: _Line) -> None:
-        look = self._styles.of_run(run, line.style)
+    def _run(self, run: Any, paragraph: _Paragraph) -> None:
+        look = self._styles.of_run(run, paragraph.style)
         is_struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
         for element in _children(run):
             if element.tag in ("fldChar", "instrText"):
-                self._field(element, line)
+                self._field(element, paragraph)
             elif any(not open_field.in_result or _is_page_field(open_field.code) for open_field in self._fields):
                 continue
             elif is_on(look.get("vanish")):
                 if element.tag == "t" and (element.text or "").strip():
-                    line.omitted.append(visibility.HIDDEN)
-            elif element.tag == "t" and (element.text or "").strip() and (unseen := self._why_unseen(run, look, line)):
-                line.runs.append((" " if element.text != element.text.strip() else "", ""))
-                if any(map(str.isalnum, element.text)):
-                    line.omitted.append(unseen)
+                    paragraph.omitted.append(visibility.HIDDEN)
             elif element.tag == "t":
-                script = _SCRIPTS.get(look.get("vertAlign", ""), "raised" if _is_lifted(look, element.text) else "")
-                text = in_font(element.text or "", look.get("rFonts", ""))
-                (line.struck if is_struck else line.runs).append((text, script))
+                text = element.text or ""
+                script = inline.OFFICE_SCRIPTS.get(
+                    look.get("vertAlign", ""), "raised" if _is_lifted(look, text) else ""
+                )
+                unseen = text.strip() and self._why_unseen(run, look, paragraph)
+                paragraph.write(in_font(text, look.get("rFonts", "")), script, is_struck=is_struck, unseen=unseen)
             elif is_struck:
-                line.struck.append((_CHARACTERS.get(element.tag, ""), ""))
+                paragraph.write(_CHARACTERS.get(element.tag, ""), is_struck=True)
             else:
-                self._other(element, line)
+                self._other(element, paragraph)
 
-    def _why_unseen(self, run: Any, settings: Properties, line: _Line) -> str:
-        if line.is_off_page:
+    def _why_unseen(self, run: Any, settings: Properties, paragraph: _Paragraph) -> str:
+        if paragraph.is_off_page:
             return visibility.OFF_PAGE
-        return self._visibility.why_unseen(run, self._styles.look(run, line.style, settings.get("rStyle", "")))
+        return self._visibility.why_unseen(run, self._styles.look(run, paragraph.style, settings.get("rStyle", "")))
 
-    def _other(self, element: Any, line: _Line) -> None:
+    def _other(self, element: Any, paragraph: _Paragraph) -> None:
         match element.tag:
             case "sym":
-                line.runs.append((in_font(chr(int(element.get("char", "20"), 16)), element.get("font", "")), ""))
+                paragraph.write(in_font(chr(int(element.get("char", "20"), 16)), element.get("font", "")))
             case "footnoteReference" | "endnoteReference":
                 note = self._notes.pop((element.tag.removesuffix("Reference"), element.get("id")), [])
                 outer, self._fields = self._fields, []
-                blocks = self._blocks(note, line.depth + 1)
+                paragraph.after += as_notes(self._blocks(note, paragraph.depth + 1))
                 self._fields = outer
-                line.after += [
-                    Paragraph(block.text, kind="note") if isinstance(block, Paragraph) else block for block in blocks
-                ]
             case "commentReference":
-                line.omitted.append(inline.COMMENTS)
+                paragraph.omitted.append(inline.COMMENTS)
             case "drawing" | "pict" | "object":
-                self._drawing(element, line)
+                self._drawing(element, paragraph)
             case "ruby":
-                self._inline(element.find("rubyBase"), line)
+                self._inline(element.find("rubyBase"), paragraph)
             case "br" if element.get("type") in ("page", "column"):
-                line.runs.append((" ", ""))
+                paragraph.write(" ")
             case tag:
-                line.runs.append((_CHARACTERS.get(tag, ""), ""))
+                paragraph.write(_CHARACTERS.get(tag, ""))
 
-    def _field(self, element: Any, line: _Line) -> None:
+    def _field(self, element: Any, paragraph: _Paragraph) -> None:
         """Track a field. Its code is not text, but its result is, and so is the state of a form's box or list."""
         stage = element.get("fldCharType")
         if stage == "begin":
             self._fields.append(_Field())
             if (box := element.find("ffData/checkBox")) is not None:
                 state = properties(box)
-                line.runs.append(("☒" if is_on(state.get("checked", state.get("default"))) else "☐", ""))
+                paragraph.write("☒" if is_on(state.get("checked", state.get("default"))) else "☐")
             if entries := element.xpath("ffData/ddList/listEntry/@val"):
-                line.runs.append((entries[integer(properties(element.find("ffData/ddList")).get("result"))], ""))
+                paragraph.write(entries[integer(properties(element.find("ffData/ddList")).get("result"))])
         elif self._fields and stage == "end":
             ended = self._fields.pop()
             if not ended.in_result and ended.code.split()[:1] in (["="], ["REF"], ["MERGEFIELD"], ["DOCPROPERTY"]):
-                line.omitted.append("fields without a stored result were left out")
+                paragraph.omitted.append("fields without a stored result were left out")
         elif self._fields:
             self._fields[-1].in_result |= stage == "separate"
             self._fields[-1].code += element.text or ""
 
-    def _drawing(self, element: Any, line: _Line) -> None:
+    def _drawing(self, element: Any, paragraph: _Paragraph) -> None:
         for child in element:
             if child.tag == "txbxContent":
-                line.after += self._blocks(child, line.depth + 1)
+                paragraph.after += self._blocks(child, paragraph.depth + 1)
             elif child.tag in ("chart", "relIds"):
-                line.after += (found := graphic(child, self._package, self._links, ""))
+                paragraph.after += (found := graphic(child, self._package, self._links, ""))
                 if not found:
-                    line.omitted.append(CHARTS)
+                    paragraph.omitted.append(CHARTS)
             elif child.tag == "textpath":  # A watermark.
-                line.after.append(Paragraph(child.get("string", "")))
-            elif child.tag in ("blip", "imagedata", "OLEObject") and not line.depth:
-                line.omitted.append(inline.OBJECTS if child.tag == "OLEObject" else inline.PICTURES)
+                paragraph.after.append(Paragraph(child.get("string", "")))
+            elif child.tag in ("blip", "imagedata", "OLEObject") and not paragraph.depth:
+                paragraph.omitted.append(inline.OBJECTS if child.tag == "OLEObject" else inline.PICTURES)
             elif child.tag != "Fallback":
-                self._drawing(child, line)
+                self._drawing(child, paragraph)
 
     def _table(self, element: Any, depth: int) -> list[Block]:
         lines = []
         for row in (child for child in _children(element) if child.tag == "tr"):
             settings = properties(row.find("trPr"))
             if "del" in settings or is_on(settings.get("hidden")):
-                self._content.unplaced.append((inline.TRACKED if "del" in settings else visibility.HIDDEN, ""))
+                self._content.report(inline.TRACKED if "del" in settings else visibility.HIDDEN)
                 continue
             line = [CellBox(across=before)] if (before := integer(settings.get("gridBefore"))) else []
             for cell in (child for child in _children(row) if child.tag == "tc"):
@@ -272,10 +248,7 @@ class _Word:
 
 
 def _children(container: Any) -> Iterator[Any]:
-    """Yield an element's children, looking through controls and other wrappers.
-
-    Of two forms of one thing, only the first.
-    """
+    """Yield an element's children, looking through wrappers. Of a thing saved in two forms, yield the first."""
     for element in container:
         if element.tag == "sdt" and _is_unfilled(element):
             for n, text in enumerate(element.iter("t")):
@@ -291,6 +264,6 @@ def _is_page_field(code: str) -> bool:
     return any(word.upper() in _PAGE_FIELDS for word in code.split()[:1])
 
 
-def _is_lifted(look: Properties, text: str | None) -> bool:
+def _is_lifted(look: Properties, text: str) -> bool:
     """Say whether a run is raised by its position, in half points, as exponents are in files converted from PDF."""
-    return integer(look.get("position")) >= 5 and len(text or "") <= 3 if "position" in look else False
+    return len(text) <= 3 and integer(look.get("position")) >= 5

@@ -7,12 +7,13 @@ from rebut.readers import inline, visibility
 from rebut.readers.content import Content, Paragraph, compose
 from rebut.readers.document import Document
 from rebut.readers.symbols import bullet, in_font
-from rebut.readers.tables.boxes import Block, CellBox, placed, rejoined, table
+from rebut.readers.tables.boxes import Block, CellBox, as_notes, margin_notes, placed, rejoined, table
 from rebut.readers.visibility import BLACK, WHITE, Colour
 from rebut.readers.word.rtf_runs import ASIDES, NOT_READ, Settings, runs_in, source_of
 
 _NOT_READ = {"annotation": inline.COMMENTS, "pict": inline.PICTURES, "shppict": inline.PICTURES}
 _OTHER = "equations, drop-down lists, watermarks and embedded objects were not read; save it as .docx"
+_MARGINS = ("header", "footer")
 _SLACK = 30  # Twentieths of a point. Edges of cells that are nearer than this are one.
 
 
@@ -27,7 +28,7 @@ def rtf_blocks(data: bytes, content: Content) -> list[Block]:
     source = source_of(data)
     reader = _Reader(source, content)
     if "gtextUNICODE" in source:
-        content.unplaced.append((_OTHER, ""))
+        content.report(_OTHER)
     for run in runs_in(source):
         reader.take(*run)
     return reader.finish()
@@ -37,17 +38,14 @@ def wrapped_html(data: bytes) -> str:
     """Take out the web page that Outlook has wrapped in RTF. Return "" if there is none."""
     runs = runs_in(source_of(data)) if b"\\fromhtml" in data[:200] else []
     shown = (run for run in runs if run[1].get("htmltag") or not run[1].get("htmlrtf"))
-    return "".join("\n" * (word == "par") + text for word, _, text in shown)
+    return "".join(f"\n{text}" if word == "par" else text for word, _, text in shown)
 
 
 @dataclass
-class _Story:
+class _Story(inline.OpenParagraph):
     """The body, or the notes, text boxes, headers or footers, while they are read."""
 
     blocks: list[Block] = field(default_factory=list)
-    runs: list[inline.Run] = field(default_factory=list)
-    struck: list[inline.Run] = field(default_factory=list)
-    omitted: list[str] = field(default_factory=list)
     shapes: list[Settings] = field(default_factory=lambda: [{}])  # How each cell of the open row is defined.
     cells: list[CellBox] = field(default_factory=lambda: [CellBox(bold=True)])
     rows: list[list[tuple[int, CellBox]]] = field(default_factory=list)  # Each cell with its right edge.
@@ -55,7 +53,7 @@ class _Story:
 
 class _Reader:
     def __init__(self, source: str, content: Content) -> None:
-        self._content, self._earlier = content, ""
+        self._content = content
         self._stories = {"": _Story()}
         listed = re.search(r"\\colortbl([^}]*)", source)
         entries = [
@@ -75,7 +73,7 @@ class _Reader:
         elif word in ("par", "sect", "cell", *ASIDES):
             self._end_paragraph(story, settings, in_cell=word == "cell" or bool(settings.get("intbl")))
         elif word == "nestcell":  # A table within a cell is read as that cell's lines.
-            story.runs.append((" | ", ""))
+            story.write(" | ")
         elif word == "nesttableprops":
             story.runs[-1:] = [run for run in story.runs[-1:] if run[0] != " | "] + [("\n", "")]
         _lay_out(word, settings, story)
@@ -86,10 +84,12 @@ class _Reader:
         blocks: list[Block] = []
         for name, story in self._stories.items():
             self._end_paragraph(story, {}, in_cell=False)
-            for block in story.blocks:
-                if name and isinstance(block, Paragraph):
-                    block = Paragraph(block.text, f"the {name[:6]}" if name[:6] in ASIDES[2:] else "", "note")
-                blocks.append(block)
+            if not name:
+                blocks += story.blocks
+            elif name.startswith(_MARGINS):
+                blocks += margin_notes([(f"the {name[:6]}", story.blocks)])
+            else:
+                blocks += as_notes(story.blocks)
         return blocks
 
     def _write(self, text: str, settings: Settings, story: _Story) -> None:
@@ -98,16 +98,16 @@ class _Reader:
         if settings.get("deleted"):
             return
         if unseen := text.strip() and self._why_unseen(settings, story):
-            story.omitted.append(unseen)
-            text = " " if text != text.strip() else ""
+            story.write(text, unseen=unseen)
+            return
         if "\ufffd" in text:
             story.omitted.append("some characters could not be read")
         font = self._fonts.get(settings.get("f", -1), "")
         is_label = "listtext" in settings or "pntext" in settings
         is_bullet = is_label and len(text.strip()) == 1 and (font or not (text.isascii() or text.strip().isalnum()))
         text = f"{bullet(text.strip(), font)} " if is_bullet else in_font(text.replace("\t", " "), font)
-        runs = story.struck if settings.get("strike") or settings.get("striked") else story.runs
-        runs.append((text, "raised" if settings.get("super") else "lowered" if settings.get("sub") else ""))
+        script = inline.script_of(settings.get("super", 0) or -settings.get("sub", 0))
+        story.write(text, script, is_struck=bool(settings.get("strike") or settings.get("striked")))
         if text.strip() and settings.get("intbl") and not settings.get("b"):
             story.cells[-1].bold = False
 
@@ -125,9 +125,7 @@ class _Reader:
         return visibility.why_unseen(colour, [behind], settings.get("fs", 24) / 2)
 
     def _end_paragraph(self, story: _Story, settings: Settings, *, in_cell: bool) -> None:
-        text, struck = inline.standing(story.runs, story.struck)
-        self._content.unplaced += [inline.left_out(what, text, self._earlier) for what in struck + story.omitted]
-        self._earlier, story.runs, story.struck, story.omitted = text or self._earlier, [], [], []
+        text = story.close(self._content)
         if in_cell:
             story.cells[-1].blocks.append(Paragraph(text))
             return
@@ -144,7 +142,8 @@ def _lay_out(word: str, settings: Settings, story: _Story) -> None:
         story.shapes = [{}]
     elif word in ("trhdr", "clcbpat", "clmrg", "clvmrg", "cellx"):
         story.shapes[-1][word] = settings["value"]
-        story.shapes += [{}] if word == "cellx" else []
+        if word == "cellx":
+            story.shapes.append({})
     elif word == "cell":
         story.cells.append(CellBox(bold=True))
     elif word == "row":

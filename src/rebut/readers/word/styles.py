@@ -5,7 +5,7 @@ from typing import Any
 
 from rebut.readers.inline import numeral
 from rebut.readers.symbols import bullet
-from rebut.readers.values import integer
+from rebut.readers.values import integer, is_on
 
 Properties = dict[str, str]
 Look = dict[str, Any]  # The elements that set a run's size and colours, by tag.
@@ -16,14 +16,12 @@ _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRo
 _HEADING = re.compile(r"heading ?\d|title", re.IGNORECASE)
 
 
-def is_on(value: str | None) -> bool:
-    return value not in (None, "0", "false", "off")
-
-
 def properties(element: Any) -> Properties:
     """Read the settings in a `pPr` or an `rPr`."""
     found: Properties = {}
-    for setting in [] if element is None else element:
+    if element is None:
+        return found
+    for setting in element:
         if setting.tag == "numPr":
             found |= {part.tag: part.get("val", "") for part in setting}
         else:

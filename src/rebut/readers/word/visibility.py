@@ -43,10 +43,12 @@ class WordVisibility:
         for number, block in enumerate(blocks):
             for shape in block.iter("anchor", *_OLD_SHAPES):
                 height, paint = self._floating_shape(shape)
+                if not paint:
+                    continue
                 is_on_page = shape.tag != "anchor" or shape.xpath("positionV[not(@relativeFrom = 'paragraph')]")
                 offset = abs(integer(shape.findtext("positionV/posOffset"))) / _EMU
                 reach = _PAGE if is_on_page else min(_PAGE, 1 + int((height + offset) / _LINE))
-                for near in blocks[max(0, number - reach) : number + reach + 1] if paint else []:
+                for near in blocks[max(0, number - reach) : number + reach + 1]:
                     self._floating[near] = list(dict.fromkeys(self._floating[near] + paint))
                 if part.tag in ("hdr", "ftr") and height > self._height / 3:
                     self._page = [*self._page, *paint]
@@ -91,8 +93,10 @@ class WordVisibility:
         if "textFill" in look and (paint := self._theme.fill(look["textFill"])):
             # Here Word gives the share that is transparent, where other drawings give the share that is opaque.
             clearness = integer("".join(look["textFill"].xpath("solidFill/*/alpha/@val"))) / 100_000
-            if paint == [CLEAR] or len(paint) > 1:
-                return CLEAR if len(paint) == 1 else None
+            if paint == [CLEAR]:
+                return CLEAR
+            if len(paint) > 1:
+                return None
             return paint[0] and paint[0]._replace(opacity=1 - clearness)
         return self._colour(look["color"], "val", "themeColor", "theme") if "color" in look else None
 
