@@ -286,6 +286,7 @@ def test_a_record_stands_alone_and_editions_are_explained_by_their_dates(researc
     [editions] = result.editions
     assert (editions.dates, editions.replaced) == (("2026-09-11", "2026-11-20"), True)
     assert ("210,000", "465,000") in [(was.quote[-7:], now.quote[-7:]) for was, now in editions.differences]
+    assert rebut.contest(result.id, strike=editions.later).editions == []
 
 
 def test_a_belief_keeps_its_id_through_later_rounds_and_a_strike(research):
