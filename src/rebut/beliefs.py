@@ -97,7 +97,7 @@ class Beliefs:
         if len(text) > MAX_PAGE or not source:
             raise InputError(f"A page needs a source's name, and at most {MAX_PAGE:,} characters.")
         page = Document(storable(text))
-        cut = [make_passage(n, source, page, spans) for n, spans in enumerate(passages(page.text), 1)]
+        cut = [make_passage(number, source, page, spans) for number, spans in enumerate(passages(page.text), 1)]
         statements = [found for passage in cut for sentence in passage.sentences if (found := from_sentence(sentence))]
         self._enter(statements, f"read {source}")
         return [statement.id for statement in statements]
@@ -108,7 +108,9 @@ class Beliefs:
             gaps = [known for known in self.read().gaps if gap == known.id or words(gap) == words(known.text)]
             if not gaps:
                 raise InputError(f"There is no gap '{gap}'. `read().gaps` lists them.")
-            ids = blocking(self._nearest)(gaps[0].text) if by is None else [by] if isinstance(by, str) else list(by)
+            if by is None:
+                by = blocking(self._nearest)(gaps[0].text)
+            ids = [by] if isinstance(by, str) else list(by)
             if not ids or not self._graph.observations.keys() >= set(ids):
                 raise InputError(
                     "A gap closes only on evidence. Add the belief that answers it, and pass its id as `by`."
@@ -122,9 +124,7 @@ class Beliefs:
             return self._graph.snapshot()
 
     def before(self) -> str:
-        """Write the briefing to put in a prompt before a turn: goals, beliefs by tier, conflicts, gaps
-        and best moves.
-        """
+        """Write a briefing for the prompt of a turn: goals, beliefs by tier, conflicts, gaps and best moves."""
         return briefing(self.read()).render()
 
     def snapshot(self) -> dict[str, object]:
@@ -164,7 +164,7 @@ class Beliefs:
     async def _link(self, names: list[str]) -> list[Linked]:
         await self._learn()
         pairs, said = self._neighbours.pairs(names), self._graph.observations
-        texts = [(said[a].text, said[b].text) for a, b in pairs]
+        texts = [(said[first].text, said[second].text) for first, second in pairs]
         found = await (relations.by_entailment(self._encoders, texts) if self._encoders else relations.by_words(texts))
         return [
             Linked(between=pair, relation=relation) for pair, relation in zip(pairs, found, strict=True) if relation

@@ -279,8 +279,8 @@ def _break_even(evaluate: Evaluator, values: Mapping[str, Decimal], name: str, l
         return evaluate({**values, name: value})[1] - limit
 
     now, roots = values[name], []
-    away = [(now or 1) * Decimal(2) ** n for n in range(1 if now else 0, _DOUBLINGS)]
-    back = [*(now / Decimal(2) ** n for n in range(1, _DOUBLINGS)), Decimal(0)]
+    away = [(now or 1) * Decimal(2) ** power for power in range(1 if now else 0, _DOUBLINGS)]
+    back = [*(now / Decimal(2) ** power for power in range(1, _DOUBLINGS)), Decimal(0)]
     for path in (away, back):
         with suppress(NoValue, StopIteration):
             low, high = next(pair for pair in pairwise([now, *path]) if excess(pair[0]) * excess(pair[1]) <= 0)

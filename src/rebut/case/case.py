@@ -72,17 +72,19 @@ class Case:
 
     @property
     def adds_evidence(self) -> bool:
-        """Tell whether the state before the last commit lacks anything but a judge's work."""
+        """Tell whether the last commit adds anything besides a judge's work."""
         return any(
             isinstance(entry, _EVIDENCE) or (isinstance(entry, Claimed) and entry.claim.author != JUDGE)
             for entry in self.own_entries
         )
 
     def enter(self, *entries: Entry) -> None:
-        if self._keep and entries:
+        if not entries:
+            return
+        if self._keep:
             self._keep(len(self.own_entries), entries)
         self.own_entries.extend(entries)
-        outdated = ["claims", "struck_ids", "_recorded"] if entries else []
+        outdated = ["claims", "struck_ids", "_recorded"]
         if any(type(entry) in ABOUT_SOURCES for entry in entries):
             outdated.append("sources")
         for view in outdated:

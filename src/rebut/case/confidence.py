@@ -22,11 +22,14 @@ _RETRY = 0.45  # The chance that a move that has been tried still turns somethin
 
 
 def amount(weight: float) -> float:
+    """Turn a weight of evidence into a share from 0 towards 1, to which each further unit adds less."""
     return float(1 - _DOUBT_LEFT**weight)
 
 
 def tier(confidence: float) -> Tier:
-    return "established" if confidence > 0.70 else "contested" if confidence >= 0.40 else "weak"
+    if confidence > 0.70:
+        return "established"
+    return "contested" if confidence >= 0.40 else "weak"
 
 
 def side_weights(beliefs: Sequence[Belief], sides: Sequence[str]) -> dict[str, float]:
@@ -75,9 +78,9 @@ def _channels(beliefs: Sequence[Belief], conflict: float, gaps: Sequence[Gap], s
     return Channels(**{name: round(value, 4) for name, value in values.items()})
 
 
-def _split(a: float, b: float) -> float:
+def _split(first: float, second: float) -> float:
     """Measure how evenly two weights are split: 0 if one has it all, and 1 if they are equal."""
-    return 2 * min(a, b) / (a + b) if a + b else 0
+    return 2 * min(first, second) / (first + second) if first + second else 0
 
 
 def moves(

@@ -29,11 +29,11 @@ def copy_groups(texts: Mapping[str, str]) -> list[list[str]]:
     """
     wordings = {name: _Wording(texts[name]) for name in sorted(texts)}
     group_of = {name: {name} for name in wordings}
-    for a, b in combinations(wordings, 2):
-        if b in group_of[a] or not wordings[a].resembles(wordings[b]):
+    for first, second in combinations(wordings, 2):
+        if second in group_of[first] or not wordings[first].resembles(wordings[second]):
             continue
-        if not any(wordings[one].disagrees(wordings[other]) for one in group_of[a] for other in group_of[b]):
-            merged = group_of[a] | group_of[b]
+        if not any(wordings[one].disagrees(wordings[other]) for one in group_of[first] for other in group_of[second]):
+            merged = group_of[first] | group_of[second]
             group_of |= dict.fromkeys(merged, merged)
     return [sorted(group) for name, group in group_of.items() if name == min(group)]
 
@@ -43,7 +43,7 @@ class _Wording:
         self._text = text
 
     def resembles(self, other: "_Wording") -> bool:
-        (words, runs), (other_words, other_runs) = self._parts, other._parts
+        (words, runs), (other_words, other_runs) = self._words_and_runs, other._words_and_runs
         if not (words and other_words):
             return False
         if len(runs & other_runs) >= _SHARED_RUNS * min(len(runs), len(other_runs)):
@@ -75,9 +75,10 @@ class _Wording:
         return any(mine[lead] - theirs[lead] and theirs[lead] - mine[lead] for lead in mine.keys() & theirs.keys())
 
     @cached_property
-    def _parts(self) -> tuple[set[str], set[str]]:
+    def _words_and_runs(self) -> tuple[set[str], set[str]]:
         tokens = words(self._text)
-        return set(tokens), {" ".join(tokens[n : n + _RUN]) for n in range(max(1, len(tokens) - _RUN + 1))}
+        starts = range(max(1, len(tokens) - _RUN + 1))
+        return set(tokens), {" ".join(tokens[start : start + _RUN]) for start in starts}
 
     @cached_property
     def _sentences(self) -> set[Sentence]:

@@ -65,22 +65,18 @@ class Graph:
             if isinstance(change, Linked) and self.observations.keys() >= set(change.between)
         ]
         group_of = _groups(self.observations, (link.between for link in links if link.relation == "same"))
-        clashes: dict[tuple[str, ...], bool] = {}
-        for link in links:
-            if link.relation != "same" and len(pair := tuple(sorted({group_of[name] for name in link.between}))) == 2:
-                clashes[pair] = clashes.get(pair, False) or link.relation == "contradicts"
-
+        clashes = _clashes(links, group_of)
         beliefs = self._beliefs(group_of, [pair for pair, confirmed in clashes.items() if confirmed], topic)
         name_of = {belief.id: belief.id for belief in beliefs} if topic is None else self._numbered(beliefs)
         text_of = {belief.id: belief.text for belief in beliefs}
         contradictions = [
             Contradiction(
-                beliefs=(name_of[a], name_of[b]),
-                texts=(text_of[a], text_of[b]),
-                status="confirmed" if sure else "possible",
+                beliefs=(name_of[first], name_of[second]),
+                texts=(text_of[first], text_of[second]),
+                status="confirmed" if is_confirmed else "possible",
             )
-            for (a, b), sure in sorted(clashes.items())
-            if a in name_of and b in name_of
+            for (first, second), is_confirmed in sorted(clashes.items())
+            if first in name_of and second in name_of
         ]
         for belief in beliefs:
             belief.id = name_of[belief.id]
@@ -99,10 +95,13 @@ class Graph:
         )
 
     def _numbered(self, beliefs: Sequence[Belief]) -> dict[str, str]:
-        fresh, taken, names = count(max(self.numbers.values(), default=0) + 1), set[int](), {}
+        fresh = count(max(self.numbers.values(), default=0) + 1)
+        taken: set[int] = set()
+        names = {}
         for belief in beliefs:
             kept = {self.numbers[name] for name in belief.observations if name in self.numbers} - taken
-            taken.add(number := min(kept) if kept else next(fresh))
+            number = min(kept) if kept else next(fresh)
+            taken.add(number)
             names[belief.id] = f"B{number}"
         return names
 
@@ -113,9 +112,9 @@ class Graph:
         for name, group in sorted(group_of.items()):
             members[group].append(name)
         rivals: defaultdict[str, list[str]] = defaultdict(list)
-        for a, b in conflicts:
-            rivals[a] += members[b]
-            rivals[b] += members[a]
+        for first, second in conflicts:
+            rivals[first] += members[second]
+            rivals[second] += members[first]
         wanted = set(members) if topic is None else {group_of[name] for name in self.about(topic)}
         wanted |= {group_of[name] for group in wanted for name in rivals[group]}
         beliefs = [self._belief(group, members[group], rivals[group], topic) for group in wanted]
@@ -163,7 +162,7 @@ class Graph:
         """Return one weight for each origin: a source together with all that copy its words."""
         said = {name: self.observations[name] for name in names}
         quoted = {name: " ".join(sentence.quote for sentence in statement.evidence) for name, statement in said.items()}
-        one_source = [(a, b) for a, b in combinations(said, 2) if said[a].source == said[b].source]
+        one_source = [(one, other) for one, other in combinations(said, 2) if said[one].source == said[other].source]
         copies = one_source + [(first, other) for first, *others in copy_groups(quoted) for other in others]
         weights: dict[str, float] = {}
         for name, origin in _groups(said, copies).items():
@@ -195,6 +194,16 @@ def _groups(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str,
         least, other = sorted(map(root, pair))
         parent[other] = least
     return {name: root(name) for name in parent}
+
+
+def _clashes(links: Iterable[Linked], group_of: Mapping[str, str]) -> dict[tuple[str, ...], bool]:
+    """Map each pair of groups that conflict to whether that is confirmed."""
+    clashes: dict[tuple[str, ...], bool] = {}
+    for link in links:
+        pair = tuple(sorted({group_of[name] for name in link.between}))
+        if link.relation != "same" and len(pair) == 2:
+            clashes[pair] = clashes.get(pair, False) or link.relation == "contradicts"
+    return clashes
 
 
 def _gaps(changes: Sequence[object], topic: str | None, belief_of: Mapping[str, str]) -> list[Gap]:

@@ -79,7 +79,9 @@ class RulingFigures:
         """Yield a reversal for each limit that the winner could miss, or either of two that were too close to call."""
         is_tied = self._verdict == "too_close" and len(self._eligible) == 2
         for option in self._eligible:
-            for figure in self.against_limits(option) if is_tied or option == self._verdict else []:
+            if not is_tied and option != self._verdict:
+                continue
+            for figure in self.against_limits(option):
                 effect = f"{self._name(option)} misses the limit of {figure.limit}"
                 yield Reversal("requirement", option, effect, [figure], partial(_has_crossed, figure))
 
@@ -97,7 +99,9 @@ class RulingFigures:
         cells = {(cell.option, cell.criterion): cell for cell in self._grounds.assessments}
         rivals = [option for option in self._eligible if option != self._verdict]
         for (option, criterion), cell in cells.items():
-            for rival in rivals if option == self._verdict else []:
+            if option != self._verdict:
+                continue
+            for rival in rivals:
                 other = cells.get((rival, criterion))
                 if other and (pair := self._lead(cell, other)):
                     limits = self.against_limits(rival)
@@ -106,8 +110,10 @@ class RulingFigures:
 
     def undone_reasons(self) -> Iterator[Reversal]:
         """Yield a reversal for each sum that a reason cites for a limit outside the table, or as the gap to a rival."""
+        if self._verdict not in self._question.ids:
+            return
         in_table = {figure.claim.id for option in self._question.ids for figure in self.against_limits(option)}
-        for reason in self._grounds.reasons if self._verdict in self._question.ids else []:
+        for reason in self._grounds.reasons:
             for figure in self.figures(reason.claims, None):
                 claim, calculation = figure.claim, figure.calculation
                 label = calculation.label or "The result"

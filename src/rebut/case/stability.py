@@ -41,26 +41,35 @@ class Stability(BaseModel):
 
 
 def by_sources(sources: Sequence[str], weigh: Weigh) -> Stability:
-    """Measure how the evidence score stands up to the loss of sources.
-
-    Losing those that matter most comes first. That finds the smallest turning set if each source's weight is its own.
-    """
-    whole, without = weigh(()), {source: weigh([source]) for source in sources}
-    side = favoured(whole)
+    """Measure how the evidence score stands up to the loss of sources."""
+    side = favoured(weigh(()))
+    without = {source: weigh([source]) for source in sources}
     pivotal = [source for source in sources if favoured(without[source]) != side]
-    sets = [pivotal[:1]] if pivotal else []
-    # A lead is lost as its side's margin falls. A tie is broken as either side's rises.
-    aims = [(side, 1)] if side else [(contender, -1) for contender in whole]
-    for leader, sign in [] if pivotal else aims:
-        order = sorted(sources, key=lambda source: sign * _margin(leader, without[source]))
-        prefixes = (order[:size] for size in range(2, len(order) + 1))
-        sets += [next((prefix for prefix in prefixes if favoured(weigh(prefix)) != side), [])]
+    turning = pivotal[:1] or _smallest_turning_set(without, weigh)
     return Stability(
         favours=side,
         holds_without_any_one_source=not pivotal if sources else None,
         pivotal_sources=pivotal,
-        turning_sources=min(filter(None, sets), key=len, default=[]),
+        turning_sources=turning,
     )
+
+
+def _smallest_turning_set(without: Mapping[str, Mapping[str, float]], weigh: Weigh) -> list[str]:
+    """Drop sources until the score turns, given the weights `without` each one.
+
+    Those that matter most go first. That finds the smallest set if each source's weight is its own.
+    """
+    whole = weigh(())
+    side = favoured(whole)
+    # A lead is lost as its side's margin falls. A tie is broken as either side's rises.
+    aims = [(side, 1)] if side else [(contender, -1) for contender in whole]
+    sets = []
+    for leader, sign in aims:
+        order = sorted(without, key=lambda source: sign * _margin(leader, without[source]))
+        prefixes = (order[:size] for size in range(2, len(order) + 1))
+        if turning := next((prefix for prefix in prefixes if favoured(weigh(prefix)) != side), None):
+            sets.append(turning)
+    return min(sets, key=len, default=[])
 
 
 def _margin(side: str, weights: Mapping[str, float]) -> float:

@@ -43,7 +43,9 @@ class Traces:
 
     def _forget(self, text: str) -> None:
         self._traces.difference_update(_words_and_phrases(text))
-        for sentence in _SENTENCE_END.split(text) if self._names_beside else ():
+        if not self._names_beside:
+            return
+        for sentence in _SENTENCE_END.split(text):
             words = _WORD.findall(sentence)
             for figure in self._names_beside.keys() & words:
                 self._names_beside[figure].difference_update(words)

@@ -52,9 +52,8 @@ class Clerk:
         unread = [claim for claim in claims if not claim.note]
         for claim in unread:
             claim.caveat = self.withdrawn.caveat(claim)
-        checks = iter(await self._reader(seat_name).check(unread) if unread else [])
-        for claim in unread:
-            check = next(checks)
+        checks = await self._reader(seat_name).check(unread) if unread else []
+        for claim, check in zip(unread, checks, strict=True):
             claim.status, claim.note = check.status, flag_misquotations(check.reason, self._seen_with(claim))
             if claim.doubts and check.status == "supported" and not self._reader(seat_name).settles_doubts:
                 claim.status, claim.note = "unverified", _unsettled(claim.doubts)

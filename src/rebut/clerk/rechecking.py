@@ -255,7 +255,6 @@ def _without_amounts(text: str) -> list[str]:
     """Return the pieces of a text between its figures. A year or a label such as Q1 stays, since it names an amount."""
     pieces, position = [], 0
     for figure in find_figures(text):
-        is_name = figure.is_year or figure.kind == "label"
-        pieces += [text[position : figure.start], figure.written if is_name else figure.kind]
+        pieces += [text[position : figure.start], figure.kind if figure.is_quantity else figure.written]
         position = figure.end
     return [*pieces, text[position:]]

@@ -34,6 +34,11 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
+def wrong_type(name: str) -> str:
+    """Say why a file of this name is neither read nor unpacked, or return an empty string."""
+    return "" if is_zip(name) else dispatch.wrong_type(name)
+
+
 def harmless_path(name: str) -> PurePosixPath:
     """Return a path that keeps its folders, but cannot pass for a web address or for a file elsewhere."""
     return PurePosixPath(*[part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")] or ["document"])
@@ -112,7 +117,7 @@ def _refusal(path: PurePosixPath, entry: zipfile.ZipInfo) -> str:
         return f"it is more than {MAX_DEPTH} folders deep"
     if stat.S_ISLNK(entry.external_attr >> 16):
         return "it is a link"
-    return "" if is_zip(path.name) else dispatch.wrong_type(path.name)
+    return wrong_type(path.name)
 
 
 def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rebut.errors import InputError
-from rebut.readers import dispatch
 from rebut.readers.content import Unreadable
 from rebut.readers.masking import masked
 from rebut.sources import exclusions
-from rebut.sources.archives import harmless_path, is_zip, unpack
+from rebut.sources.archives import harmless_path, is_zip, unpack, wrong_type
 from rebut.sources.folders import walk
 
 MAX_FILES = 10_000
@@ -83,7 +82,7 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[Candidate]:
             raise InputError(f"--docs '{given}' does not exist. Check the path; it is relative to {Path.cwd()}.")
         real_root = root.resolve()
         for path, refusal in walk(root):
-            refusal = refusal or _wrong_type(path.name)
+            refusal = refusal or wrong_type(path.name)
             key = str(path) if refusal else os.path.realpath(path)
             if key in found and (refusal or not found[key].refusal):
                 continue
@@ -102,12 +101,8 @@ def _on_disk(paths: Iterable[str | os.PathLike[str]]) -> list[Candidate]:
 
 def _uploaded(upload: Upload) -> Candidate:
     path = harmless_path(upload.name)
-    refusal = next(filter(None, map(exclusions.left_alone, path.parts)), "") or _wrong_type(path.name)
+    refusal = next(filter(None, map(exclusions.left_alone, path.parts)), "") or wrong_type(path.name)
     return Candidate(str(path), str(path), upload.data, refusal)
-
-
-def _wrong_type(name: str) -> str:
-    return "" if is_zip(name) else dispatch.wrong_type(name)
 
 
 def _unpacked(file: Candidate) -> list[Candidate]:

@@ -60,7 +60,7 @@ def _sentences(
 ) -> list[Evidence]:
     return [
         Evidence(
-            id=f"S{number}.{n}",
+            id=f"S{number}.{ordinal}",
             source=source,
             path=path,
             version=version,
@@ -69,7 +69,7 @@ def _sentences(
             start=start,
             end=end,
         )
-        for n, (start, end) in enumerate(spans, first)
+        for ordinal, (start, end) in enumerate(spans, first)
     ]
 
 
@@ -106,7 +106,7 @@ class Corpus:
             source.name: self.parts_of(pair.new)[0] for pair in self.replaced for source in self.parts_of(pair.old)
         }
         preferred = sorted(self.sources.values(), key=lambda source: source.name in self.successors)
-        self._order = {source.number: n for n, source in enumerate(preferred)}
+        self._order = {source.number: rank for rank, source in enumerate(preferred)}
         self._holder = {(source.digest, source.position): source.number for source in reversed(preferred)}
         vars(self).pop("inventory", None)
 
@@ -155,7 +155,8 @@ class Corpus:
     def sentences_at_ends(self, source: Source, reach: int) -> list[Evidence]:
         """Return the sentences of the passages within `reach` characters of a source's start or end."""
         [firsts] = self.index.starts([(source.digest, source.position)])
-        found = zip(firsts, self.index.spans(Place(source.digest, source.position, n) for n in firsts), strict=True)
+        places = [Place(source.digest, source.position, first) for first in firsts]
+        found = zip(firsts, self.index.spans(places), strict=True)
         end = len(source.document.text) - reach
         near = [(first, spans) for first, spans in found if spans[0][0] < reach or spans[-1][1] > end]
         return [sentence for first, spans in near for sentence in self._passage(source, first, spans).sentences]

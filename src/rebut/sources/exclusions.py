@@ -23,7 +23,9 @@ def left_alone(name: str) -> str:
         return SECRET
     if name in ("node_modules", "__pycache__", "site-packages"):
         return PACKAGES
-    return HIDDEN if name.startswith(".") else LOCK_FILE if name.startswith("~$") else ""
+    if name.startswith("."):
+        return HIDDEN
+    return LOCK_FILE if name.startswith("~$") else ""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Ignored:
     def above(cls, folder: Path) -> "Ignored":
         """Load the rules of the repository that a folder is in. If they ignore all of it, naming it overrules them."""
         ancestors = [folder, *folder.parents]
-        top = next((n for n, ancestor in enumerate(ancestors) if (ancestor / ".git").exists()), None)
+        top = next((depth for depth, ancestor in enumerate(ancestors) if (ancestor / ".git").exists()), None)
         if top is None:
             return cls()
         ignored = cls()._with(ancestors[top], ancestors[top] / ".git" / "info" / "exclude")

@@ -47,7 +47,8 @@ def try_paths(given: Sequence[Given], stored: Stored = lambda _: [], listener: L
 
 def named_apart(files: Sequence[SourceFile]) -> list[SourceFile]:
     """Return the files, with a second "report.txt" renamed "report (2).txt"."""
-    given, kept = {file.name for file in files}, dict[str, SourceFile]()
+    given = {file.name for file in files}
+    kept: dict[str, SourceFile] = {}
     for file in files:
         renamed, count = file, 1
         while renamed.name in kept or (count > 1 and renamed.name in given):

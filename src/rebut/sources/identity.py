@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, product
 
@@ -43,7 +43,8 @@ def identify(files: Sequence[SourceFile]) -> dict[str, Source]:
             name = source_name(file.name, document.id, sources)
             path = source_name(file.path, document.id, ())
             numbers = _numbers(path, _CORPUS_DIGITS if document.in_corpus else _FILE_DIGITS)
-            taken.add(number := _first_free(numbers, taken))
+            number = next(number for number in numbers if number not in taken)
+            taken.add(number)
             sources[name] = Source(name, path, number, document, file.name, file.digest, position)
     paths = short_names({name: source.path for name, source in sources.items()})
     return {name: replace(source, path=paths[name]) for name, source in sources.items()}
@@ -76,7 +77,8 @@ def sources_named_in(query: str, sources: Collection[Source]) -> tuple[list[Sour
         name = re.split(r"[\W_]", _parts(source.path)[-1].casefold())[0]
         if len(name) > 1 and not name.isdigit() and not is_stop_word(name):
             by_name.setdefault(name, []).append(source)
-    said, taken = re.findall(r"[^\W_]+", query.casefold()), set[int]()
+    said = re.findall(r"[^\W_]+", query.casefold())
+    taken: set[int] = set()
     named: dict[str, Source] = {}
     for start, length in product(range(len(said)), (1, 2, 3)):
         found = by_name.get("".join(said[start : start + length]), [])
@@ -99,10 +101,6 @@ def _numbers(path: str, shortest: int) -> Iterator[int]:
             least = 10 ** (digits - 1)
             hashed = hashlib.blake2b(f"{attempt} {path}".encode(), digest_size=8).digest()
             yield least + int.from_bytes(hashed) % (9 * least)
-
-
-def _first_free(numbers: Iterator[int], taken: Container[int]) -> int:
-    return next(number for number in numbers if number not in taken)
 
 
 def _parts(path: str) -> list[str]:

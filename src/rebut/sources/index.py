@@ -59,9 +59,11 @@ def cache_folder(file_digests: Iterable[str]) -> Path:
 
 def drop_indexes_holding(file_digests: Collection[str]) -> None:
     """Delete each cached index that has text from any of these files. One that cannot be read might, so it goes too."""
-    for folder in entries() if file_digests else []:
+    if not file_digests:
+        return
+    for folder in entries():
         try:
-            with closing(sqlite3.connect(f"{(folder / _FILE_NAME).absolute().as_uri()}?mode=ro", uri=True)) as database:
+            with closing(_read_only(folder / _FILE_NAME)) as database:
                 held = {name for (name,) in database.execute("SELECT digest FROM files")}
         except sqlite3.Error:
             held = set(file_digests)
@@ -122,7 +124,11 @@ class Index:
             among = None
             if documents is not None:
                 texts = "SELECT text FROM passages WHERE file = ? AND document = ?"
-                among = [text for file, n in documents for (text,) in database.execute(texts, (self._files[file], n))]
+                among = [
+                    text
+                    for file, position in documents
+                    for (text,) in database.execute(texts, (self._files[file], position))
+                ]
             ranks = dict(keywords.matches(database, query, limit, among))
             return ranks, self._places(database.execute(f"{_PLACES} WHERE text IN {_LISTED}", [json.dumps([*ranks])]))
 
@@ -151,7 +157,10 @@ class Index:
         """List the first sentence of each passage, for each pair of a file's digest and a document's position."""
         query = "SELECT first FROM passages WHERE file = ? AND document = ? ORDER BY first"
         with self._open() as database:
-            return [[first for (first,) in database.execute(query, (self._files[file], n))] for file, n in documents]
+            return [
+                [first for (first,) in database.execute(query, (self._files[file], position))]
+                for file, position in documents
+            ]
 
     def sentence_counts(self) -> dict[tuple[str, int], int]:
         """Count each document's sentences, by its file's digest and its position."""

@@ -45,7 +45,7 @@ def indexed(text: str) -> str:
 def _pieces(run: str) -> str:
     """Split a run of letters into its first, which in Korean may be a whole noun, and each pair."""
     letters = "".join(filter(str.isalnum, run))
-    return " ".join([letters[:1], *(letters[n : n + 2] for n in range(len(letters) - 1))])
+    return " ".join([letters[:1], *(letters[index : index + 2] for index in range(len(letters) - 1))])
 
 
 def matches(

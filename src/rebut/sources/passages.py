@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from rebut.readers.document import PROSE_RULES, Document
 from rebut.sources.sentences import MAX_SENTENCE, Span, between, sentences
-from rebut.text import estimate_tokens
+from rebut.text import NEGATIONS, estimate_tokens
 
 PASSAGE_TOKENS = 150
 _HEADING_TOKENS = 20
@@ -13,8 +13,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _MARKER = r"(?:[-*+•]|\(?\w{1,4}\)|\d{1,3}(?:\.\d{1,3})*\.|\d{1,3}(?:\.\d{1,3})+|[a-z]\.) "
 _LIST = re.compile(rf":[*_ ]*(?:\n\s{{0,40}}{_MARKER}.*(?:\n[ \t]+(?!{_MARKER})\S.*)*)+")
 _NEGATION = re.compile(
-    r"\b(?:not(?! limited| only)|no|never|none|neither|cannot|without|except|exclu\w+|"
-    r"prohibit\w*|forbid\w*|nicht|keine?)\b|n['’]t\b",
+    rf"\b(?!not limited|not only|t\b)(?:{'|'.join(sorted(NEGATIONS))})\b|n['’]t\b"
+    r"|\b(?:none|neither|without|except|exclu\w+|prohibit\w*|forbid\w*)\b",  # These turn a whole list round too.
     re.IGNORECASE,
 )
 
@@ -57,7 +57,8 @@ def _prose(document: Document, start: int, end: int) -> Iterator[Iterable[Span]]
     A list after "shall not:" is one sentence with those words, since an item alone would say the opposite.
     """
     text, rules = document.text, document.sentence_rules
-    for items in _LIST.finditer(text, start, end) if rules == PROSE_RULES else []:
+    lists = _LIST.finditer(text, start, end) if rules == PROSE_RULES else iter(())
+    for items in lists:
         reach = max(start, items.start() - MAX_SENTENCE)
         opening = (max(reach, text.rfind("\n\n", reach, items.start())), items.start() + 1)
         *_, (first, last) = sentences(text, opening, rules)

@@ -81,7 +81,7 @@ def _described(files: list[SourceFile], corpus: Corpus) -> list[FilePreview]:
             **dict(FileRead.of(file))
             | {"path": corpus.sources[file.name].path if file.name in corpus.sources else file.path},
             reader=file.digest.split("-")[1].removeprefix("read_"),
-            sentences=sum(sentences.get((file.digest, n), 0) for n in range(len(file.documents))),
+            sentences=sum(sentences.get((file.digest, position), 0) for position in range(len(file.documents))),
             tables=sum(len(document.tables) for document in file.documents),
             tokens=sum(tokens[file.digest].values()),
             notices=list(dict.fromkeys(notice for document in file.documents for notice in document.notices)),

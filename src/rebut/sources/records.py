@@ -45,7 +45,7 @@ def read_column(path: Path, name: str, *others: str, most: int = MAX_RECORDS, ke
     text = read_file(path)
     if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl", ".ndjson"):
         return records(text, [(column,) for column in (name, *others)], most, keep_lines=keep_lines)
-    lines = ((f"line {n}", {name: line}) for n, line in numbered_lines(text) if not _COMMENT.match(line))
+    lines = ((f"line {number}", {name: line}) for number, line in numbered_lines(text) if not _COMMENT.match(line))
     if not (found := _at_most(most, lines)):
         raise Unreadable("it is empty")
     return found
@@ -98,7 +98,7 @@ def _at_most(most: int, found: Iterator[Record]) -> list[Record]:
 
 def _from_json(text: str) -> Iterator[Record]:
     is_list = re.match(r"\s*\[", text)
-    for place, row in _items(text) if is_list else ((f"line {n}", parsed) for n, parsed in json_rows(text)):
+    for place, row in _items(text) if is_list else ((f"line {number}", parsed) for number, parsed in json_rows(text)):
         values = {column_name(key): _as_cell(value) for key, value in row.items()}
         yield place, values
 
@@ -113,7 +113,7 @@ def _items(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"line {getattr(error, 'lineno', 1)} is not valid JSON") from error
-    return ((f"item {n}", item if isinstance(item, dict) else {}) for n, item in enumerate(items, 1))
+    return ((f"item {number}", item if isinstance(item, dict) else {}) for number, item in enumerate(items, 1))
 
 
 def _from_csv(rows: Iterator[Line], layouts: Sequence[Sequence[str]], wanted: str) -> Iterator[Record]:

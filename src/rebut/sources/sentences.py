@@ -79,9 +79,8 @@ def _runs_on(before: str, after: str) -> bool:
     if _LABEL.fullmatch(before):
         return True
     before = before.rstrip()[-12:]  # The other patterns are shorter than this, and searching is what takes the time.
-    if after[:1].islower() and _SHORT_WORD.search(before[-14:]):
+    if after[:1].islower() and _SHORT_WORD.search(before):
         return True
-    before = before[-14:]
     if _AFTER_ORDINAL.match(after) and re.search(r"\b\d\d?\.\s*$", before):
         return True
     return bool(_ABBREVIATION.search(before) or _ORDINAL.search(before)) and not _NEW_SENTENCE.match(after)

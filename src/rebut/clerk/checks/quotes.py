@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from rebut.case.units import CURRENCY_SIGN
 from rebut.text import NEGATIONS, UNSPACED
 
 _PLAIN = {
@@ -36,7 +37,7 @@ _INSEPARABLE = [
         (r"\d[.,:/'’．]|(?<![\w.])\.", r"\d"),
         (r"(?<!\d)\d{1,3}", r"[ \u00a0\u2009\u202f]\d{3}(?!\d)"),
         (r"(?<!\d)\d{1,3}[ \u00a0\u2009\u202f]", r"\d{3}(?!\d)"),
-        (r"[-+±−–‐‑－＋][$€£¥]?", r"[$€£¥]?\.?\d"),
+        (rf"[-+±−–‐‑－＋]{CURRENCY_SIGN}?", rf"{CURRENCY_SIGN}?\.?\d"),
         (r"\w", r"[-−–]\d"),
         (_NUMERALS, _NUMERALS),
         ("[不没未非无]", f"[{UNSPACED}]"),
@@ -76,18 +77,15 @@ def is_faithful(quotation: str, text: str) -> bool:
     position = 0
     for part in filter(None, (piece.strip(" .,;:!?。，") for piece in _OMISSION.split(quotation))):
         spans = (span for span in _matches(part, text) if span[0] >= position)
-        span = next(
-            (
-                candidate
-                for candidate in spans
-                if not _ENDS_IN_NEGATION.search(text, max(0, candidate[0] - 20), candidate[0])
-            ),
-            None,
-        )
+        span = next((span for span in spans if not _follows_negation(text, span[0])), None)
         if span is None:
             return False
         position = span[1]
     return position > 0
+
+
+def _follows_negation(text: str, offset: int) -> bool:
+    return bool(_ENDS_IN_NEGATION.search(text, max(0, offset - 20), offset))
 
 
 def misquotations(prose: str, texts: Sequence[str]) -> list[str]:
@@ -131,13 +129,13 @@ def _fold(text: str) -> tuple[str, list[int]]:
     unwrapped = re.sub("\u00ad\\s+", lambda match: "\u00ad" * len(match.group()), text)
     pieces = [_fold_character(character) for character in unwrapped]
     plain = "".join(pieces)
-    origins = [n for n, piece in enumerate(pieces) for _ in piece]
+    origins = [offset for offset, piece in enumerate(pieces) for _ in piece]
     dropped: set[int] = set()
     for match in _LAYOUT.finditer(plain):
         first_dropped = match.start() + 1 if match.lastindex else match.start()
         dropped.update(range(first_dropped, match.end()))
-    kept = [n for n in range(len(plain)) if n not in dropped]
-    return "".join(plain[n] for n in kept), [origins[n] for n in kept]
+    kept = [index for index in range(len(plain)) if index not in dropped]
+    return "".join(plain[index] for index in kept), [origins[index] for index in kept]
 
 
 @lru_cache(maxsize=8192)

@@ -67,7 +67,7 @@ def work_out(
     if not work.inputs:
         raise NoValue("It has no inputs.")
     _require_few_enough([*work.inputs, *work.steps])
-    calculation.inputs, calculation.steps, calculation.uses = work.inputs, work.steps, work.uses
+    calculation.inputs, calculation.steps, calculation.uses = work.inputs, work.steps, list(dict.fromkeys(work.uses))
 
     if isinstance(written, Redone):
         labels = {part.name: part.label for part in (*written.earlier.inputs, *written.earlier.steps)}
@@ -127,15 +127,12 @@ class _Work:
             raise NoValue("Two of its inputs or steps have the same name.")
         expressions = [_tidied(step.expression, names) for step in written.steps]
         expressions.append(_tidied(written.expression, names))
-        defined = {names[term.name] for term in written.inputs}
-        for step, expression in zip([*written.steps, None], expressions, strict=True):
-            if unknown := expression.names - defined:
-                raise NoValue(f"It uses {shorten(min(unknown), 40)}, which is not among its inputs or earlier steps.")
-            defined |= {names[step.name]} if step else set()
-            self.bare_numbers += expression.numbers
+        self.bare_numbers = [number for expression in expressions for number in expression.numbers]
+        _require_defined(written, names, expressions)
 
         needed = {name for expression in expressions for name in expression.names}
-        needed |= defined if isinstance(written, Redone) else set()
+        if isinstance(written, Redone):  # It may have inputs that only the claim's words use.
+            needed = set(names.values())
         terms = [(term, self._earlier(term)) for term in written.inputs if names[term.name] in needed]
         for term, earlier in terms:
             if earlier is None:
@@ -191,10 +188,8 @@ class _Work:
             return inputs.from_query(name, term, query, citations)
         if "user" in term.cite.lower():
             return inputs.from_text(name, term, [], citations)
-        if claim := citations.claims.get(term.cite.upper()):
-            sentences, unknown = claim.evidence, list[str]()
-        else:
-            sentences, unknown = look_up([term.cite], citations.shown)
+        claim = citations.claims.get(term.cite.upper())
+        sentences, unknown = (claim.evidence, []) if claim else look_up([term.cite], citations.shown)
         if unknown or not sentences:
             raise NoValue(f"Its input {name} cites no sentence among those given, and no supported claim.")
         if term.take == "value":
@@ -204,16 +199,17 @@ class _Work:
     def _earlier(self, term: Term) -> Calculation | None:
         """Return the calculation that an input cites, and take over what it rests on."""
         name, citations = term.cite.upper(), self._citations
-        result, claim = citations.shown.results.get(name), citations.claims.get(name)
-        if term.sql or not (source := result or claim) or not source.calculation:
+        is_own_result = name in citations.shown.results
+        source = citations.shown.results.get(name) or citations.claims.get(name)
+        if term.sql or not (source and source.calculation):
             return None
         values = [given.value for given in source.calculation.inputs]
-        if not result and term.value in values and term.value != source.calculation.result:
+        if not is_own_result and term.value in values and term.value != source.calculation.result:
             return None  # It means one of that claim's own figures.
         self.scales_are_known &= all(given.unit or not given.cites for given in source.calculation.inputs)
         self.evidence += source.evidence
         self.doubts += source.doubts
-        self.uses = list(dict.fromkeys([*self.uses, *source.calculation.uses, *([] if result else [name])]))
+        self.uses += source.calculation.uses if is_own_result else [*source.calculation.uses, name]
         return source.calculation
 
     def _query(self, cite: str) -> Query:
@@ -261,6 +257,14 @@ class _Work:
         free = next(candidate for candidate in (name, *numbered) if candidate not in self._taken)
         self._taken.add(free)
         return free
+
+
+def _require_defined(written: Sum, names: dict[str, str], expressions: Sequence[Expression]) -> None:
+    """Raise `NoValue` if an expression uses a name that is no input and no earlier step."""
+    in_order = list(names.values())  # The inputs, and then the steps.
+    for known, expression in enumerate(expressions, len(written.inputs)):
+        if unknown := expression.names.difference(in_order[:known]):
+            raise NoValue(f"It uses {shorten(min(unknown), 40)}, which is not among its inputs or earlier steps.")
 
 
 def _label(name: str) -> str:

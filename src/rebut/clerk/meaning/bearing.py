@@ -55,7 +55,7 @@ async def read(encoders: Encoders, statement: str, passages: Sequence[Passage], 
 
 async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence]) -> Verification:
     ranks = await encoders.rerank([(claim, plain(sentence.quote)) for sentence in sentences])
-    ranked = [(sentences[n], float(ranks[n])) for n in np.argsort(-ranks, kind="stable")]
+    ranked = [(sentences[index], float(ranks[index])) for index in np.argsort(-ranks, kind="stable")]
     best, nearness = ranked[0]
     if nearness < _ON_TOPIC:
         return Verification(reason="No passage is on its topic.", nearest=[best])
@@ -65,7 +65,9 @@ async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence
     strongest: dict[str, tuple[float, list[Quotation]]] = {}
     for premise, (entailed, neutral, contradicted) in zip(premises, readings, strict=True):
         supports = entailed / (entailed + _NEUTRAL * neutral + contradicted) >= ENTAILED
-        strength = entailed if supports else contradicted if contradicted >= _CONTRADICTED else 0
+        if not supports and contradicted < _CONTRADICTED:
+            continue
+        strength = entailed if supports else contradicted
         if strength > strongest.get(premise[0].source, (0, []))[0]:
             said = [Quotation(**dict(sentence), bearing="supports" if supports else "refutes") for sentence in premise]
             strongest[premise[0].source] = (strength, said)
@@ -75,8 +77,9 @@ async def _read_one(encoders: Encoders, claim: str, sentences: Sequence[Evidence
 
 
 def _premises(ranked: Sequence[tuple[Evidence, float]]) -> list[list[Evidence]]:
-    """Choose the premises to test: the best sentence, alone and with the next best of its source, and then the best of
-    each further source.
+    """Choose the premises to test.
+
+    They are the best sentence, alone and with the next best of its source, and then the best of each further source.
     """
     best = ranked[0][0]
     own = sorted(

@@ -97,9 +97,8 @@ class EncoderReader:
             answered, names = {}, list(statements)
             for name, question in questions.items():
                 scores = await self._encoders.rerank([(question, text) for text in statements.values()])
-                if by := [
-                    names[n] for n in np.argsort(-scores, kind="stable")[:_MOST_ANSWERS] if scores[n] >= _ANSWERS
-                ]:
+                best = np.argsort(-scores, kind="stable")[:_MOST_ANSWERS]
+                if by := [names[index] for index in best if scores[index] >= _ANSWERS]:
                     answered[name] = sorted(by)
             return answered
 

@@ -13,7 +13,7 @@ from rebut.case.score import Finding
 from rebut.clerk.checks.citations import asides, look_up, user_words
 from rebut.clerk.meaning.reader import Answers, Check, Quotation, Verification
 from rebut.clerk.meaning.relations import identical, same_figures
-from rebut.clerk.numbers.sources import NEARBY, source_path
+from rebut.clerk.numbers.sources import source_path
 from rebut.clerk.numbers.tables import row_at, row_in_words, table_in_view
 from rebut.clerk.search.source_search import Dossier, SourceSearch
 from rebut.engine.debate import Debate
@@ -58,7 +58,7 @@ class ModelReader:
     def _around_prose(self, evidence: Sequence[Evidence]) -> list[str]:
         documents = self._library.documents
         prose = [sentence for sentence in evidence if not row_at(documents[sentence.source], sentence.start)]
-        return self._library.surroundings(prose, NEARBY)
+        return self._library.surroundings(prose)
 
     def _tables(self, evidence: Sequence[Evidence]) -> list[tuple[str, str]]:
         """Write each table that has a cited row, and pair it with its file's path."""
@@ -117,11 +117,9 @@ class ModelReader:
             for name, sentence in shown.sentences.items()
             if name in supporting | refuting
         ]
-        return (
-            Verification(evidence=evidence)
-            if evidence
-            else Verification(reason=reply.reason, nearest=passages[0].sentences)
-        )
+        if evidence:
+            return Verification(evidence=evidence)
+        return Verification(reason=reply.reason, nearest=passages[0].sentences)
 
     def _with_headings(self, passage: Passage) -> Passage:
         """Reword a passage's rows so that each cell has its headings, which may lie in another passage."""
@@ -133,7 +131,8 @@ class ModelReader:
         relations: dict[Pair, Relation] = {pair: "same" for pair in pairs if identical(*pair)}
         unsettled = [pair for pair in pairs if pair not in relations]
         for start in range(0, len(unsettled), _PAIRS_A_CALL):
-            asked = {f"P{n + 1}": pair for n, pair in enumerate(unsettled[start : start + _PAIRS_A_CALL], start)}
+            batch = unsettled[start : start + _PAIRS_A_CALL]
+            asked = {f"P{number}": pair for number, pair in enumerate(batch, start + 1)}
             kind = keyed("Relations", list(asked), Literal["same", "conflict", "neither"])
             prompt = prompts("clerk_compare", pairs=asked)
             said = dict(await self._seat.ask(prompt, kind, tokens=100 + 15 * len(asked), remember=False))
@@ -154,8 +153,8 @@ class ModelReader:
         }
 
     async def answer(self, questions: Mapping[str, str], statements: Mapping[str, str], goal: str) -> Answers:
-        question_of = {f"G{n}": name for n, name in enumerate(questions, 1)}
-        statement_of = {f"N{n}": name for n, name in enumerate(statements, 1)}
+        question_of = {f"G{number}": name for number, name in enumerate(questions, 1)}
+        statement_of = {f"N{number}": name for number, name in enumerate(statements, 1)}
         fields: Any = {"answered_by": (keyed("Answers", list(question_of), list[str]), ...)} if questions else {}
         kind = create_model("Review", __base__=Reply, **fields, new_gaps=(list[str], ...))
         prompt = prompts(
@@ -165,16 +164,10 @@ class ModelReader:
             statements={key: statements[name] for key, name in statement_of.items()},
         )
         reply: Any = await self._seat.ask(prompt, kind, tokens=500, remember=False)
-        answered = {
-            name: sorted(
-                {
-                    statement_of[cited]
-                    for cited in map(str.upper, getattr(reply.answered_by, key))
-                    if cited in statement_of
-                }
-            )
-            for key, name in question_of.items()
-        }
+        answered = {}
+        for key, name in question_of.items():
+            cited = {statement.upper() for statement in getattr(reply.answered_by, key)}
+            answered[name] = sorted(statement_of[statement] for statement in cited & statement_of.keys())
         return Answers({name: by for name, by in answered.items() if by}, list(filter(None, reply.new_gaps)))
 
 

@@ -35,7 +35,7 @@ class Neighbours:
             grown[:size] = self._matrix[:size] if size else 0
             self._matrix = grown
         self._matrix[size : size + len(new)] = vectors
-        self._rows |= {name: size + n for n, name in enumerate(new)}
+        self._rows |= {name: row for row, name in enumerate(new, size)}
         self._names += new
 
     def pairs(self, names: Sequence[str]) -> list[tuple[str, str]]:

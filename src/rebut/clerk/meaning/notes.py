@@ -1,13 +1,13 @@
 """Cutting passages into notes, the few sentences that a small model reads at once, and finding what each is about."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rebut.case.claims import Evidence
 from rebut.case.question import Question
 from rebut.clerk.numbers.parse import find_figures
+from rebut.clerk.numbers.tables import row_at
 from rebut.readers.document import Document
 from rebut.sources.corpus import Passage
 from rebut.sources.keywords import search_terms
@@ -106,11 +106,8 @@ def notes(names: Names, passages: Sequence[Passage], documents: Mapping[str, Doc
 
 
 def _is_row_of_figures(sentence: Evidence, document: Document) -> bool:
-    for table in document.tables:
-        row = table.rows[max(0, bisect_right(table.rows, sentence.start, key=lambda row: row.start) - 1)]
-        if row.start <= sentence.start < row.end:
-            return any(not figure.is_year and figure.kind != "label" for figure in find_figures("; ".join(row.cells)))
-    return False
+    place = row_at(document, sentence.start)
+    return place is not None and any(figure.is_quantity for figure in find_figures("; ".join(place[1].cells)))
 
 
 def _may_join(note: Note, sentence: Evidence, text: str) -> bool:

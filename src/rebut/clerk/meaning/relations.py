@@ -16,12 +16,12 @@ _NEARLY_THE_WORDS = 0.45  # The share of words in common.
 _NAME = re.compile(r"(?<![.!?:] )(?<!^)(?<![\w'’-])[A-Z][\w-]+")
 
 
-def about_different_things(a: str, b: str) -> bool:
+def about_different_things(first: str, second: str) -> bool:
     """Say whether each statement names a year, place or person that the other does not."""
-    years = [years_in(text) for text in (a, b)]
+    years = [years_in(text) for text in (first, second)]
     if years[0] - years[1] and years[1] - years[0]:
         return True
-    return all(_names_only_in(one, other) for one, other in ((a, b), (b, a)))
+    return all(_names_only_in(one, other) for one, other in ((first, second), (second, first)))
 
 
 def _names_only_in(text: str, other: str) -> set[str]:
@@ -35,12 +35,12 @@ def _names_only_in(text: str, other: str) -> set[str]:
     return {word for word in [*leading, *words(" ".join(_NAME.findall(text)))] if word[:4] not in stems}
 
 
-def same_figures(a: str, b: str) -> bool:
-    return not missing_figures(a, b) or not missing_figures(b, a)
+def same_figures(first: str, second: str) -> bool:
+    return not missing_figures(first, second) or not missing_figures(second, first)
 
 
-def identical(a: str, b: str) -> bool:
-    return words(a) == words(b) and not missing_figures(a, b)
+def identical(first: str, second: str) -> bool:
+    return words(first) == words(second) and not missing_figures(first, second)
 
 
 async def by_words(pairs: Sequence[Pair]) -> list[Relation | None]:
@@ -49,12 +49,12 @@ async def by_words(pairs: Sequence[Pair]) -> list[Relation | None]:
     The same words are one belief, and a changed figure or negation is a possible conflict.
     """
 
-    def relate(a: str, b: str) -> Relation | None:
-        if identical(a, b):
+    def relate(first: str, second: str) -> Relation | None:
+        if identical(first, second):
             return "same"
-        differing = set(words(a)) ^ set(words(b))
+        differing = set(words(first)) ^ set(words(second))
         only_that = all(word.isdigit() or word in NEGATIONS for word in differing)
-        return "possible" if only_that and not about_different_things(a, b) else None
+        return "possible" if only_that and not about_different_things(first, second) else None
 
     return [relate(*pair) for pair in pairs]
 
@@ -66,26 +66,33 @@ async def by_entailment(encoders: Encoders, pairs: Sequence[Pair]) -> list[Relat
     """
     relations: list[Relation | None] = ["same" if identical(*pair) else None for pair in pairs]
     # The longer first: it may entail the shorter, but seldom the reverse.
-    ordered = {
-        n: (max(pair, key=lambda text: (len(text), text)), min(pair, key=lambda text: (len(text), text)))
-        for n, pair in enumerate(pairs)
-        if not relations[n] and not about_different_things(*pair)
-    }
+    ordered: dict[int, Pair] = {}
+    for index, pair in enumerate(pairs):
+        if not relations[index] and not about_different_things(*pair):
+            shorter, longer = sorted(pair, key=lambda text: (len(text), text))
+            ordered[index] = (longer, shorter)
     forward = await _odds(encoders.weigh, ordered)
-    entailed = {n: ordered[n] for n, odds in forward.items() if odds[0] >= ENTAILED and same_figures(*ordered[n])}
+    entailed = {
+        index: ordered[index]
+        for index, odds in forward.items()
+        if odds[0] >= ENTAILED and same_figures(*ordered[index])
+    }
     # Entailment one way is not enough: a sentence that makes two points would join the beliefs that make each.
-    for n, odds in (await _odds(encoders.weigh, {n: pair[::-1] for n, pair in entailed.items()})).items():
-        if odds[0] >= ENTAILED or overlap(*entailed[n]) >= _NEARLY_THE_WORDS:
-            relations[n] = "same"
-    backward = await _odds(encoders.weigh, {n: ordered[n][::-1] for n, odds in forward.items() if odds[2] >= _PROPOSED})
-    proposed = {n: ordered[n] for n, odds in backward.items() if odds[2] >= _PROPOSED}
-    there, back = (
-        await _odds(encoders.weigh_facts, proposed),
-        await _odds(encoders.weigh_facts, {n: pair[::-1] for n, pair in proposed.items()}),
-    )
-    for n in proposed:
-        relations[n] = "contradicts" if min(there[n][2], back[n][2]) >= _CONFIRMED else "possible"
+    for index, odds in (await _odds(encoders.weigh, _swapped(entailed))).items():
+        if odds[0] >= ENTAILED or overlap(*entailed[index]) >= _NEARLY_THE_WORDS:
+            relations[index] = "same"
+    suspected = {index: ordered[index] for index, odds in forward.items() if odds[2] >= _PROPOSED}
+    backward = await _odds(encoders.weigh, _swapped(suspected))
+    proposed = {index: ordered[index] for index, odds in backward.items() if odds[2] >= _PROPOSED}
+    there = await _odds(encoders.weigh_facts, proposed)
+    back = await _odds(encoders.weigh_facts, _swapped(proposed))
+    for index in proposed:
+        relations[index] = "contradicts" if min(there[index][2], back[index][2]) >= _CONFIRMED else "possible"
     return relations
+
+
+def _swapped(pairs: dict[int, Pair]) -> dict[int, Pair]:
+    return {index: (second, first) for index, (first, second) in pairs.items()}
 
 
 async def _odds(weigh: Callable[[list[Pair]], Awaitable[Scores]], pairs: dict[int, Pair]) -> dict[int, Scores]:

@@ -56,16 +56,16 @@ async def relevant(encoders: Encoders, motion: Question, passages: Sequence[Pass
     A relevant passage lifts its sentences.
     """
     sentences = [
-        (n, sentence)
-        for n, passage in enumerate(passages)
+        (index, sentence)
+        for index, passage in enumerate(passages)
         for sentence in passage.sentences
         if is_prose(sentence.quote)
     ]
     texts = [passage.text for passage in passages] + [sentence.quote for _, sentence in sentences]
     near = await nearness(encoders, motion, [plain(text) for text in texts])
     scored = [
-        (sentence, float(max(own, (own + near[n]) / 2)))
-        for (n, sentence), own in zip(sentences, near[len(passages) :], strict=True)
+        (sentence, float(max(own, (own + near[index]) / 2)))
+        for (index, sentence), own in zip(sentences, near[len(passages) :], strict=True)
     ]
     least = _SAME_FACT if await is_factual(encoders, motion) else RELEVANT
     return sorted((pair for pair in scored if pair[1] >= least), key=lambda pair: -pair[1])
@@ -86,10 +86,10 @@ async def leanings(
         scores[(scores > 0) & (await evaluative(encoders, motion, texts) < _DESCRIPTIVE)] = 0
     else:
         names, scores = Names(motion), np.zeros(len(texts), np.float32)
-        asked = [(n, side) for n, text in enumerate(texts) for side in names.found_in(text)]
-        good = await goodness(encoders, [(texts[n], motion.name(side)) for n, side in asked], on_progress)
-        for (n, side), odds in zip(asked, good, strict=True):
-            scores[n] += (odds if side == "for" else -odds) / CONFIDENT
+        asked = [(index, side) for index, text in enumerate(texts) for side in names.found_in(text)]
+        good = await goodness(encoders, [(texts[index], motion.name(side)) for index, side in asked], on_progress)
+        for (index, side), odds in zip(asked, good, strict=True):
+            scores[index] += (odds if side == "for" else -odds) / CONFIDENT
     return [round(float(score), 3) if abs(score) >= 1 else 0.0 for score in scores]
 
 

@@ -87,7 +87,7 @@ def as_written(figure: Figure) -> str:
 
 def _begin_alike(figure: Figure, given: Figure) -> bool:
     """Say quickly whether two figures could be near each other in any scale. Most pairs cannot."""
-    return any(not _NEAR < abs(a - b) < 1 - _NEAR for a in figure.mantissas for b in given.mantissas)
+    return any(not _NEAR < abs(own - other) < 1 - _NEAR for own in figure.mantissas for other in given.mantissas)
 
 
 def _compare_values(figure: Figure, source: SourceFigure, text: str) -> Agreement | None:

@@ -41,8 +41,9 @@ class FigureCheck:
 def check_figures(claim: str, backing: Backing) -> FigureCheck:
     """Check each figure of a claim against the cited text first, and then against the rest of its backing."""
     text, check = fold(claim), FigureCheck()
-    names = {figure: name for figure in stated_figures(claim) if (name := _name_with(figure, claim))}
-    figures = [figure for figure in stated_figures(claim) if not (figure in names and _is_given(figure, backing, text))]
+    stated = stated_figures(claim)
+    names = {figure: name for figure in stated if (name := _name_with(figure, claim))}
+    figures = [figure for figure in stated if not (figure in names and _is_given(figure, backing, text))]
     found = {figure: _comparisons(figure, backing.cited, text) for figure in figures if not figure.is_year}
     placing = Placing(text, found, backing.cited)
     used = [comparison.source for comparisons in found.values() for comparison in comparisons]
@@ -224,7 +225,7 @@ def is_minor(figure: Figure) -> bool:
 
 def could_replace(figure: Figure, given: SourceFigure) -> bool:
     """Say whether a source's figure is of the kind that the claim's might stand in place of."""
-    if given.figure.is_year or given.figure.kind == "label":
+    if not given.figure.is_quantity:
         return False
     if given.column is not None or given.is_calculated:
         return given.figure.kind in ("plain", figure.kind) or figure.kind == "plain"
@@ -254,7 +255,7 @@ def _may_be_in_words(
 ) -> bool:
     """Say whether the cited text may give a figure in words that code does not read: "half", "a year" or "zwölf"."""
     value = figure.values[0]
-    if backing.is_foreign and len(value.normalize().as_tuple().digits) <= 2 and value % 1 == 0:
+    if backing.is_foreign and figure.significant_digits <= 2 and value % 1 == 0:
         is_count = value <= 100 and figure.kind in ("plain", "duration")
         return not displaced or (is_count and not same_thing and all(given.column is None for given in displaced))
     if displaced or figure.kind == "money":

@@ -130,7 +130,9 @@ def _notation(text: str, within: str) -> Notation:
     if not re.search(r"\d[.,]\d{3}", text) or has_english_words(text) or re.search(f"[{UNSPACED}]", text):
         return "english"
     found = {_notation_shown_by(text), _notation_shown_by(within)}
-    return "continental" if "continental" in found else "either" if "either" in found else "english"
+    if "continental" in found:
+        return "continental"
+    return "either" if "either" in found else "english"
 
 
 @lru_cache(maxsize=256)

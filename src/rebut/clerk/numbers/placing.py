@@ -30,7 +30,9 @@ class Placing:
         self._text, self._found = text, found
         amounts = [figure for figure in found if not figure.is_year]
         self._mentions = [
-            (at, years) for at, years in year_mentions(text) if not any(a.start <= at < a.end for a in amounts)
+            (at, years)
+            for at, years in year_mentions(text)
+            if not any(amount.start <= at < amount.end for amount in amounts)
         ]
         self._named = frozenset(year for _, years in self._mentions for year in years)
         self._sources = [comparison.source for comparisons in found.values() for comparison in comparisons]

@@ -22,7 +22,7 @@ _AMOUNT = re.compile(
     r"(?P<after>[^\d]{0,16})"
 )
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # The mark may group thousands, or begin the decimals.
-_WITH_MARK = {
+_WITH_MARK: dict[DecimalMark, re.Pattern[str]] = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3})(?:\.\d+)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?"),
 }
@@ -122,13 +122,14 @@ def _parts(text: str) -> re.Match[str] | None:
 
 def _decimal_mark(cells: Sequence[str]) -> DecimalMark:
     """Tell the decimal mark from the cells that can be read in only one way, if those agree."""
-    found = set()
+    found: set[DecimalMark] = set()
     for cell in cells:
         if ("." in cell or "," in cell) and (match := _parts(cell)):
             digits = re.sub("[ '’]", "", match["digits"])
             fitting = [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(digits)]
-            found.update(fitting if len(fitting) == 1 else [])
-    return "." if found == {"."} else "," if found == {","} else ""
+            if len(fitting) == 1:
+                found.add(fitting[0])
+    return found.pop() if len(found) == 1 else ""
 
 
 def _guessed_mark(matches: Sequence[re.Match[str]], table: Table) -> DecimalMark:

@@ -111,7 +111,8 @@ class _Run:
             total = mention.find_ancestor(exp.Sum, exp.Avg, exp.Predicate, exp.Select)
             if isinstance(total, exp.Sum | exp.Avg):
                 use = self._uses[table]
-                use.summed += [] if column in use.summed else [column]
+                if column not in use.summed:
+                    use.summed.append(column)
                 is_alone = all(other.table == mention.table for other in total.find_all(exp.Column))
                 use.is_repeated |= is_alone and max(used[mention.table].values(), default=0) > 1
 
@@ -146,12 +147,13 @@ class _Run:
         inner = selected.unalias()
         while isinstance(inner, _SAME_UNIT):
             inner = inner.this
-        for scope in self._statement.scopes[-1:] if isinstance(self._tree, exp.Select) else []:
-            for mention, table, column in self._statement.columns_in(scope):
+        if not isinstance(self._tree, exp.Select):
+            return ""
+        for mention, table, column in self._statement.columns_in(self._statement.scopes[-1]):
+            if mention is inner and column.numbers:
                 rows = self._uses[table].rows
-                if mention is inner and column.numbers:
-                    is_mixed = len({column.units[row] for row in column.units.keys() & rows}) > 1
-                    return "" if is_mixed else str(table.unit(column, rows))
+                is_mixed = len({column.units[row] for row in column.units.keys() & rows}) > 1
+                return "" if is_mixed else str(table.unit(column, rows))
         return ""
 
 

@@ -80,10 +80,9 @@ class _TotalFinder:
         ordinary: list[int] = []
         group = 0  # The number of ordinary rows before the last total or section.
         for row in rows:
+            edges = {0, group}
             if ordinary and self._table.rows[row].section != self._table.rows[ordinary[-1]].section:
-                edges, group = {0, group}, len(ordinary)
-            else:
-                edges = {0, group}
+                group = len(ordinary)
             starts = set(edges)
             for amounts, sums, position in zip(self._amounts, running, positions, strict=True):
                 if amounts.get(row):
@@ -92,9 +91,11 @@ class _TotalFinder:
             closes = row == rows[-1] and not from_below
             if match := next((match for match in matches if self._is_proven(row, match, row in marked, closes)), None):
                 found.certain.add(row)
-                found.overall = row if match.start == 0 and row == rows[-1] else found.overall
-                for covered in ordinary[match.start :] if found.doubtful else []:
-                    found.doubtful.pop(covered, None)
+                if match.start == 0 and row == rows[-1]:
+                    found.overall = row
+                if found.doubtful:
+                    for covered in ordinary[match.start :]:
+                        found.doubtful.pop(covered, None)
                 group = len(ordinary)
                 continue
             is_suspect = any(match.length > 1 and match.start in edges for match in matches)

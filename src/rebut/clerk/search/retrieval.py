@@ -80,7 +80,7 @@ def in_turns(rankings: Iterable[Sequence[T]]) -> list[T]:
 
 
 def _best_first(numbers: list[int], scores: Scores) -> list[int]:
-    return [numbers[n] for n in np.argsort(-scores, kind="stable")]
+    return [numbers[position] for position in np.argsort(-scores, kind="stable")]
 
 
 def _fuse(*rankings: list[int]) -> list[int]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from rebut.case.calculations import Query
 from rebut.case.claims import Claim, Evidence
+from rebut.clerk.numbers.sources import NEARBY
 from rebut.clerk.queries.tables import QueryTable
 from rebut.clerk.search.retrieval import EMBED_ALL_UP_TO, Retriever, in_turns
 from rebut.clerk.search.web_passages import best_passages
@@ -67,14 +68,14 @@ class SourceSearch:
         found = await self._ranked([statement], limit, by_meaning=self.semantic and not self._large)
         return self._given([passage for passage in found if replaced_too or not passage.replaced_by][:limit])
 
-    def surroundings(self, evidence: Sequence[Evidence], reach: int = 250) -> list[str]:
+    def surroundings(self, evidence: Sequence[Evidence]) -> list[str]:
         """Return the stored text around quotations. Those near each other share one excerpt."""
         spans: list[tuple[str, int, int]] = []
         for quotation in sorted(evidence, key=lambda quotation: (quotation.source, quotation.start)):
-            start = max(0, quotation.start - reach)
+            start = max(0, quotation.start - NEARBY)
             if spans and spans[-1][0] == quotation.source and spans[-1][2] >= start:
                 start = spans.pop()[1]
-            spans.append((quotation.source, start, quotation.end + reach))
+            spans.append((quotation.source, start, quotation.end + NEARBY))
         return [self.documents[source].text[start:end] for source, start, end in spans]
 
     def _given(self, passages: list[Passage]) -> list[Passage]:

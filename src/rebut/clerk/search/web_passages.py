@@ -21,4 +21,4 @@ def best_passages(pages: Sequence[SourceFile], query: str) -> list[Passage]:
         for document in page.documents
         for spans in passages(document)
     ]
-    return [found[n] for n in ranked([passage.text for passage in found], query)]
+    return [found[position] for position in ranked([passage.text for passage in found], query)]

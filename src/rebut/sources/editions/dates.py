@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_MONTH = (
-    r"(?:(?i:january|february|april|june|july|august|september|october|november|december)|March|MARCH|May|MAY"
-    r"|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)(?![a-z])"
-)
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_SHORT_MONTHS = [month[:3] for month in _MONTHS]
+_IN_ANY_CASE = [month for month in _MONTHS if month not in ("March", "May")]  # Those two are also ordinary words.
+_MONTH = rf"(?:(?i:{'|'.join(_IN_ANY_CASE)})|March|MARCH|May|MAY|(?:Sept|{'|'.join(_SHORT_MONTHS)})\.?)(?![a-z])"
 _DAY, _YEAR = r"[0-3]?\d", r"(?:19|20)\d\d"
 _DATE = re.compile(
     rf"""(?<![^\W_])(?:
@@ -50,5 +49,5 @@ def dates_in(text: str) -> Iterator[Date]:
             yield Date(year, *sorted([first, second])) if max(first, second) > 12 else Date(year, 0, 0)
             continue
         month = parts.get("month", "0")
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1
+        number = int(month) if month.isdigit() else _SHORT_MONTHS.index(month[:3].capitalize()) + 1
         yield Date(int(parts.get("year", 0)), number, int(parts.get("day", 0)))

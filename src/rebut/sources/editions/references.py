@@ -100,9 +100,7 @@ class Edition:
 
 
 class Reference:
-    """A phrase that names a whole document: by file name, title, code, version or date, or as the speaker's earlier
-    edition.
-    """
+    """A phrase that names a whole document: by file name, title, code, version or date, or as an earlier edition."""
 
     def __init__(self, phrase: str, speaker: Edition) -> None:
         self._phrase = _ARTICLES.sub("", _ASIDE.split(phrase)[0])

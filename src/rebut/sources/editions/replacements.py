@@ -36,7 +36,9 @@ def settle(corpus: Corpus | None, known: CaseSources, told: Told | None) -> list
             del settled[said.new]
         settled[said.old] = said
 
-    for stated in stated_replacements(corpus) if corpus and None not in kept else []:
+    if corpus is None or None in kept:
+        return entries
+    for stated in stated_replacements(corpus):
         if stated.old in kept or stated.old in settled or _circular(stated, settled):
             continue
         if isinstance(stated, Replaced):
@@ -83,7 +85,9 @@ def _circular(added: Replacement, settled: Mapping[str, Replacement]) -> bool:
 def _parsed(pair: str, corpus: Corpus) -> Replaced:
     """Parse NEW=OLD. A name may have = in it, as web addresses do, so each = is tried."""
     sources = corpus.sources.values()
-    splits = [(pair[:n].strip(), pair[n + 1 :].strip()) for n, character in enumerate(pair) if character == "="]
+    splits = [
+        (pair[:index].strip(), pair[index + 1 :].strip()) for index, character in enumerate(pair) if character == "="
+    ]
     if not (splits := [names for names in splits[:20] if all(names)]):
         raise InputError(f"--replaces '{pair}' is not NEW=OLD. Name the new source, then = and the one it replaces.")
     new, old = max(splits, key=lambda names: sum(bool(sources_called(name, sources)) for name in names))

@@ -15,9 +15,7 @@ SERVICES: dict[Name, type[Service]] = {"exa": Exa, "wikipedia": Wikipedia, "sear
 
 
 def connect(name: Name, url: str | None, timeout: float) -> Service:
-    """Set a service up without sending anything, so that a missing key or address or a bad network setting shows at
-    once.
-    """
+    """Set a service up without sending anything, so that a missing key or a bad setting shows at once."""
     kind = SERVICES[name]
     url = url or os.environ.get(kind.url_variable) or kind.default_url
     if not url:
