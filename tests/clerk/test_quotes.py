@@ -138,3 +138,11 @@ def test_only_real_quotations_are_flagged():
 )
 def test_figures_are_compared_by_value(claim, evidence, missing):
     assert missing_figures(claim, evidence) == missing
+
+
+@pytest.mark.parametrize(
+    ("quotation", "stands"),
+    [("landlord is … liable for damage", False), ("damage of £90", False), ("landlord is not … liable", True)],
+)
+def test_a_quotation_may_not_drop_a_negation_or_a_scale(quotation, stands):
+    assert is_faithful(quotation, "The landlord is not in any way liable for damage of £90 million.") is stands

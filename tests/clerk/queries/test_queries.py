@@ -52,6 +52,7 @@ RIGHT = {
     "Item,Cost / Rent,1201 / Power,3302 / Rates,404 / In all,4908": 4_907,  # Its total was rounded.
     "Item,Cost / Rent,1000 / Refund,(250) / Power,n/a / Rates,40": 790,
     "Item,Cost / Rent,£1.2m / Power,£300k": 1_500_000,
+    "Item,Cost (£) / Rent,1.2m / Power,300k / Rates,950": 1_500_950,
     "Item,Cost / Rent,0.1 / Power,0.2": 0.3,
     "Posten;Cost / Miete für die Halle;1.200 € / Umbau;15.000 € / Strom;950 €": 17_150,
     "Posten;Cost / Miete;1.200,50 / Umbau;15.000": 16_200.5,
@@ -62,6 +63,9 @@ REFUSED = {
     "Item,Cost / Rent,1000 / Refit,ask Finance / Power,200": "not one figure",
     "Item,Cost / Rent,£1000 / Refit,$5000 / Power,¥20000": r"mixes £, \$ and ¥",
     "Item,Cost / Rent,1000 / Refit,5000 / Uplift,4%": "mixes % and amounts",
+    "Item,Cost / Rent,1000 / Refund,500 CR / Power,70": "mixes cr and amounts",
+    "Item,Cost (£000) / Rent,£1.2m / Power,300 / Rates,77": "only some cells",
+    "Item,Cost / Rent,1.2m / Power,300k / Rates,77k": "only some cells",
     "Item,Currency,Cost / Rent,GBP,1000 / Refit,USD,5000": "GBP and USD",
     "Item,Cost / Rent,100 / Power,200 / Rates,300": "cannot tell whether to count it",
     "Item,Cost,Tax,Gross / Rent,1250,250,1500 / Power,300,60,360 / Rates,1550,310,1860": "cannot tell whether",

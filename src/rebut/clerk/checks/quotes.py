@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rebut.case.units import CURRENCY_SIGN
+from rebut.case.units import CURRENCY_SIGN, SCALE_WORDS
 from rebut.text import NEGATIONS, UNSPACED
 
 _PLAIN = {
@@ -39,6 +39,7 @@ _INSEPARABLE = [
         (r"(?<!\d)\d{1,3}[ \u00a0\u2009\u202f]", r"\d{3}(?!\d)"),
         (rf"[-+±−–‐‑－＋]{CURRENCY_SIGN}?", rf"{CURRENCY_SIGN}?\.?\d"),
         (r"\w", r"[-−–]\d"),
+        (r"\d", rf"(?i)\s(?:{'|'.join(SCALE_WORDS)})\b"),
         (_NUMERALS, _NUMERALS),
         ("[不没未非无]", f"[{UNSPACED}]"),
     ]
@@ -49,7 +50,9 @@ _QUOTATION = re.compile(
 NOT_FOUND = " [quotation not found]"
 _FLAGGED = re.compile(f"(?:{_QUOTATION.pattern}){re.escape(NOT_FOUND)}")
 _OMISSION = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_ENDS_IN_NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|without|nie|kein\w+)\s+\Z", re.IGNORECASE)
+_NEGATION = rf"\b(?:{'|'.join(sorted(NEGATIONS))}|without|nie|kein\w+)"
+_ENDS_IN_NEGATION = re.compile(rf"{_NEGATION}\s+\Z", re.IGNORECASE)
+_OPENS_WITH_NEGATION = re.compile(rf"\s+{_NEGATION}\b", re.IGNORECASE)
 _SHORTEST_QUOTATION = 3  # Words. Fewer in quotation marks are a term or a title.
 
 
@@ -73,12 +76,12 @@ def quotations(prose: str) -> list[str]:
 
 
 def is_faithful(quotation: str, text: str) -> bool:
-    """Say whether each part between ellipses is in the text, in order, and not cut off from a negation before it."""
+    """Say whether each part between ellipses is in the text, in order, with no negation left out beside it."""
     position = 0
     for part in filter(None, (piece.strip(" .,;:!?。，") for piece in _OMISSION.split(quotation))):
         spans = (span for span in _matches(part, text) if span[0] >= position)
         span = next((span for span in spans if not _follows_negation(text, span[0])), None)
-        if span is None:
+        if span is None or (position and _OPENS_WITH_NEGATION.match(text, position, span[0])):
             return False
         position = span[1]
     return position > 0

@@ -43,15 +43,18 @@ def compare(figure: Figure, source: SourceFigure, text: str) -> Agreement | None
     given = source.figure
     if not (figure.kind == given.kind == "duration" or _begin_alike(figure, given)):
         return None
-    if given.kind == "label" or figure.is_year or (given.is_year and source.column is None):
-        names_only = given.kind == "label" and figure.kind in ("percent", "money")
-        return Agreement(source) if set(figure.values) & set(given.values) and not names_only else None
+    is_amount = figure.kind in ("percent", "money")
+    if given.kind == "label" or figure.is_year or (given.is_year and source.column is None and not is_amount):
+        return Agreement(source) if set(figure.values) & set(given.values) and not is_amount else None
     if figure.kind != given.kind and "plain" not in (figure.kind, given.kind):
         return None
     found = _compare_values(figure, source, text)
+    said, printed = as_written(figure), as_written(given)
+    if found is None and is_amount and _may_count_hundredths(source) and figure.values[0] * 100 == source.value:
+        reason = f"The claim says {said}, which is right only if the source's {printed} counts hundredths."
+        return Agreement(source, Fit.DOUBTFUL, reason, is_loose=True)
     if found is None or found.fit is Fit.WRONG:
         return found
-    said, printed = as_written(figure), as_written(given)
     if figure.currency and source.units.currency and not same_currency(figure.currency, source.units.currency):
         reason = f"The source gives {printed} in {source.units.currency}, not in {figure.currency}."
         return Agreement(source, Fit.WRONG, reason)
@@ -83,6 +86,11 @@ def as_written(figure: Figure) -> str:
     if figure.spelt or len(figure.currency) > 1 or figure.values[0] < 0:
         return f"{figure.written} {figure.currency}".strip()
     return figure.currency + figure.written
+
+
+def _may_count_hundredths(source: SourceFigure) -> bool:
+    """Say whether a figure may be in a unit that code does not read, such as pence, cents or basis points."""
+    return source.figure.kind == "plain" and source.column is None and not source.is_calculated
 
 
 def _begin_alike(figure: Figure, given: Figure) -> bool:

@@ -37,15 +37,16 @@ _FIGURE = re.compile(
     r"(?(bracket) ?\))"
     r"(?:(?:e| ?[x×*] ?10\^)(?P<power>[-+−]?\d\d?)(?![\w.]\w))?"
     rf"(?:[- ]?(?P<scale>{'|'.join([*SCALES, *SCALE_LETTERS])})(?![a-z]))?"
+    rf"|\b(?P<fraction>(?:(?:{_BELOW_100}|a)[- ])?(?:{'|'.join(_PARTS)})s? (?:of )?a {_BIG})"
     rf"|\b(?P<parts>{_BELOW_100}|a)[- ](?P<part>{'|'.join(_PARTS)})s?(?= of\b|[.,;]|$)"
     rf"|\b(?P<spelt>{_SPELT}))"
     r"(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|pct\b|pp\b|prozent\b))?"
 )
 _MONEY_AFTER = re.compile(rf"(?:(?<=[a-z])\.)? ?({FOLDED_CURRENCY})(?! ?\(?\d)")
 _NOUN = re.compile(r"[- ]([a-z]+)")
-_RANGE = re.compile(r" ?(?:[-–]|to|and|or|bis) ?")
+_RANGE = re.compile(rf" ?(?:[-–]|to|and|or|bis) ?(?P<currency>{CURRENCY_SIGN})?")
 _OTHER_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "．": ".", "％": "%", "＄": "$", "￥": "¥", "－": "-"}
-_OPENINGS = ("sign", "bracket", "digits", "parts", "spelt")  # The groups with which a figure may start.
+_OPENINGS = ("sign", "bracket", "digits", "fraction", "parts", "spelt")  # The groups with which a figure may start.
 _LONGEST = 40  # Characters. A longer run of digits is no quantity.
 
 
@@ -101,7 +102,11 @@ def find_figures(text: str, within: str = "") -> list[Figure]:
     notation = _notation(plain, within)
     found = [figure for match in _FIGURE.finditer(plain) for figure in _read(match, notation)]
     for position, (low, high) in enumerate(pairwise(found)):
-        if _RANGE.fullmatch(plain, low.end, high.start) and not (low.scaled or low.is_year or low.kind == "percent"):
+        link = _RANGE.fullmatch(plain, low.end, high.start)
+        if not link or low.scaled or low.is_year or low.kind == "percent":
+            continue
+        # "$1.5 to $2 million" is a range, and "$500 and $2 million" is none.
+        if not link["currency"] or low.values[0] < high.values[0] / high.scale < 10 * low.values[0]:
             found[position] = _lower_end(low, high, plain)
     return found
 
@@ -154,6 +159,11 @@ def _read(match: re.Match[str], notation: Notation) -> Iterator[Figure]:
     if match["parts"]:
         share = Decimal(NUMBER_WORDS.get(match["parts"], 1)) / _PARTS[match["part"]]
         yield replace(figure, values=(100 * share,), step=Decimal(4), kind="percent")
+    elif match["fraction"]:  # Such as "half a million".
+        said = re.split(r"s?[- ]", match["fraction"])
+        part = next(word for word in said if word in _PARTS)
+        step = Decimal(SCALES[said[-1]]) / _PARTS[part]
+        yield replace(figure, values=(NUMBER_WORDS.get(said[0], 1) * step,), step=step / 10, scale=SCALES[said[-1]])
     elif not digits:
         value, step = _spelt(match["spelt"])
         yield replace(figure, values=(value,), step=step, scale=max(1, int(step)))

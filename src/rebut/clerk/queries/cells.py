@@ -39,7 +39,7 @@ class Column:
     numbers: dict[int, Decimal] = field(default_factory=dict)
     units: dict[int, str] = field(default_factory=dict)  # What a cell has beside its number, such as £, % or kg.
     faults: dict[int, str] = field(default_factory=dict)  # Why a cell gives no value. It reads after "is".
-    in_full: bool = False  # Its cells name their own scale, as in £1.2m, and that has been applied.
+    scaled: set[int] = field(default_factory=set)  # The rows that name their own scale, as in £1.2m. It is applied.
 
 
 def read_columns(table: Table) -> list[Column]:
@@ -95,15 +95,17 @@ def _column(name: str, texts: list[str], mark: DecimalMark, table: Table) -> Col
     if has_codes or 2 * sum(bool(parts[texts[index]]) for index in filled) < len(filled):
         return column
     mark = _decimal_mark(list(parts)) or mark or _guessed_mark(matches, table)
+    is_money = bool(re.search(FOLDED_CURRENCY, fold(name)))
     amounts = {}
     for text, match in parts.items():
         if match and (value := _digits(match, mark)) is not None:
-            amounts[text] = _amount(match, value)
+            amounts[text] = _amount(match, value, is_money=is_money)
     for index in filled:
         text = texts[index]
         if text in amounts:
             column.numbers[index], unit, is_scaled = amounts[text]
-            column.in_full |= is_scaled
+            if is_scaled:
+                column.scaled.add(index)
             if unit:
                 column.units[index] = unit
         elif parts[text] and not mark:
@@ -154,13 +156,13 @@ def _digits(match: re.Match[str], mark: DecimalMark) -> Decimal | None:
     return Decimal(plain + (match["power"] or ""))
 
 
-def _amount(match: re.Match[str], value: Decimal) -> tuple[Decimal, str, bool]:
+def _amount(match: re.Match[str], value: Decimal, *, is_money: bool = False) -> tuple[Decimal, str, bool]:
     """Apply a cell's sign and scale. Return the value, the unit, and whether it named a scale."""
     before, after = match["before"], match["after"]
     if re.search("[-−–]", before) or ("(" in before and ")" in after) or after.strip() == "-":
         value = -value
     marks = re.findall(rf"[^\W\d_]+|{CURRENCY_SIGN}|[%‰]", f"{before} {after}")
-    # A bare "m" may be metres, unless the cell is money.
-    scales = SCALES | (SCALE_LETTERS if re.search(FOLDED_CURRENCY, match.string) else {"k": 1_000})
+    # A bare "m" may be metres, unless the cell or its column is money.
+    scales = SCALES | (SCALE_LETTERS if is_money or re.search(FOLDED_CURRENCY, match.string) else {"k": 1_000})
     scale = next((scales[mark] for mark in marks if mark in scales), 1)
     return value * scale, " ".join(mark for mark in marks if mark not in scales), scale != 1

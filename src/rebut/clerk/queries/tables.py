@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
 from rebut.case.arithmetic import NoValue
-from rebut.case.units import CURRENCY, Unit, parse_unit, shown
-from rebut.clerk.numbers.headings import stated_scales
+from rebut.case.units import CURRENCY, SCALE_LETTERS, Unit, parse_unit, shown
+from rebut.clerk.numbers.headings import StatedUnits, stated_scales
 from rebut.clerk.numbers.sources import column_units
 from rebut.clerk.queries.cells import Column, find_column, read_columns
 from rebut.clerk.queries.database import Value
@@ -45,13 +45,16 @@ class QueryTable:
 
     def unit(self, column: Column, rows: Collection[int]) -> Unit:
         """Return the unit of a column's numbers, as far as its cells and headings state it."""
-        stated = column_units(self._document, self.table, self.columns.index(column))
+        stated = self._stated(column)
         own = parse_unit(next((column.units[row] for row in rows if row in column.units), "").upper())
         if stated.percent or own.rest == "%":
             return Unit(rest="%")
-        if not (stated.certain or column.in_full):
+        if not (stated.certain or column.scaled):
             return Unit()
-        return Unit(own.currency or stated.currency, 1 if column.in_full else stated.scale, own.rest.lower())
+        return Unit(own.currency or stated.currency, 1 if column.scaled else stated.scale, own.rest.lower())
+
+    def _stated(self, column: Column) -> StatedUnits:
+        return column_units(self._document, self.table, self.columns.index(column))
 
     def require_values(self, column: Column, rows: Collection[int]) -> None:
         """Refuse if one of these rows, or a row that was lost, has no usable value in a column."""
@@ -68,10 +71,16 @@ class QueryTable:
     def require_one_unit(self, column: Column, rows: Collection[int]) -> None:
         units = [column.units.get(row, "") for row in sorted(column.numbers.keys() & rows)]
         found = list(dict.fromkeys(filter(None, units)))
-        if 0 < 2 * units.count("%") < len(units):  # Other units are often printed on the first row alone.
+        # A currency is often printed on a few rows, and another unit on the first alone. One letter marks a note.
+        is_qualified = any(len(unit) > 1 and not re.search(CURRENCY, unit) for unit in found) and not units[0]
+        if 0 < 2 * units.count("%") < len(units) or is_qualified:
             found.append("amounts")
         if len({unit.removesuffix("s") for unit in found}) > 1:
             raise NoValue(f'In {self.title}, "{column.name}" mixes {listed(found[:6])}, which cannot be combined.')
+        scaled = column.scaled.intersection(rows)
+        is_partly_scaled = scaled and any(column.numbers.get(row) for row in rows if row not in scaled)
+        if is_partly_scaled and (self._stated(column).scale > 1 or SCALE_LETTERS.keys() & found):
+            raise NoValue(f'In {self.title}, only some cells of "{column.name}" name a scale of their own.')
         labels = {self.columns[0].texts[row] for row in column.numbers.keys() & rows if len(rows) <= _SCALED_ROWS}
         if len({tuple(scale for _, scale in stated_scales(label)) for label in labels}) > 1:
             raise NoValue(f'In {self.title}, the rows of "{column.name}" are labelled with different scales.')
