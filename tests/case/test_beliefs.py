@@ -31,7 +31,7 @@ def snapshot(*changes, trust=None):
 def chorus(text, count, **fields):
     """Independent sources that make one point."""
     voices = [said(text, f"{text} {n}", **fields) for n in range(count)]
-    return [*voices, *(link(voices[0], each, "same") for each in voices[1:])]
+    return [*voices, *(link(voices[0], voice, "same") for voice in voices[1:])]
 
 
 @pytest.mark.parametrize(("sources", "tier"), [(1, "weak"), (2, "contested"), (3, "established")])
@@ -44,7 +44,7 @@ def test_confidence_grows_with_independent_sources(sources, tier):
 def test_nobody_looked_differs_from_forty_findings_split():
     up, down = chorus("Up", 20), chorus("Down", 20)
     split, nothing = snapshot(*up, *down, link(up[0], down[0], "contradicts")), snapshot(GapOpened(text="Which way?"))
-    assert [(each.direction, each.amount, each.tier) for each in split.beliefs] == [(0.5, 1, "contested")] * 2
+    assert [(belief.direction, belief.amount, belief.tier) for belief in split.beliefs] == [(0.5, 1, "contested")] * 2
     assert (split.clarity.decision_resolution, nothing.clarity.decision_resolution) == (0, 0)
     assert split.clarity.knowledge_certainty > nothing.clarity.knowledge_certainty == nothing.clarity.score == 0
     assert nothing.moves[0].value == 1 > 0.1 > split.moves[0].value
@@ -62,7 +62,7 @@ def test_kind_and_trust_weigh_evidence():
 @given(st.integers(0, 60))
 def test_a_conflict_holds_clarity_down_however_much_else_is_read(more):
     up, down = chorus("Up", 3), chorus("Down", 3)
-    rest = [each for n in range(more) for each in chorus(f"Fact {n}", 4)]
+    rest = [voice for n in range(more) for voice in chorus(f"Fact {n}", 4)]
     assert snapshot(*up, *down, *rest, link(up[0], down[0], "contradicts")).clarity.score <= 0.5
     assert snapshot(*up, *down, *rest, link(up[0], down[0], "possible")).clarity == snapshot(*up, *down, *rest).clarity
 
@@ -127,7 +127,7 @@ def test_agents_share_a_namespace_that_persists(database):
     assert (graph.gaps[0].resolved_by, graph.beliefs[0].evidence[0].location) == ([graph.beliefs[0].id], "line 3")
     assert all(text in later.before() for text in ("Goal: Decide on the tram", "40 million", "resolved: What will"))
     ledger = json.loads(json.dumps(later.snapshot()))["ledger"]
-    assert [(each["agent"], each["cause"]) for each in ledger[2:]] == [
+    assert [(entry["agent"], entry["cause"]) for entry in ledger[2:]] == [
         ("critic", "read budget.txt"),
         ("scout", "resolved"),
     ]
@@ -159,7 +159,7 @@ def test_without_models_a_conflict_is_only_ever_possible():
         ["The line is safe.", "The line is not safe.", "It cost 5 in 2010.", "It cost 9 in 2012."]
     ):
         beliefs.add(text, source=str(source))
-    assert ([each.status for each in beliefs.read().contradictions], beliefs.read().clarity.coherence) == (
+    assert ([conflict.status for conflict in beliefs.read().contradictions], beliefs.read().clarity.coherence) == (
         ["possible"],
         1,
     )

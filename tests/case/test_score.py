@@ -19,18 +19,18 @@ def source(name, number, sides, preface=""):
 
 
 def score(sources):
-    findings = [finding for each, _ in sources for finding in each]
+    findings = [finding for found, _ in sources for finding in found]
     texts = {name: text for _, named in sources for name, text in named.items()}
     return score_evidence(findings, copy_groups(texts))
 
 
 def folder(sides):
-    return [source(f"{n}.txt", n, each) for n, each in enumerate(sides)]
+    return [source(f"{n}.txt", n, helped) for n, helped in enumerate(sides)]
 
 
 @given(FOLDERS)
 def test_the_mirror_image_has_the_opposite_lean(sides):
-    assert score(folder(sides)).lean == -score(folder([list(map(opposite, each)) for each in sides])).lean
+    assert score(folder(sides)).lean == -score(folder([list(map(opposite, helped)) for helped in sides])).lean
 
 
 @given(FOLDERS, st.randoms(use_true_random=False))

@@ -30,7 +30,7 @@ def play(server, tmp_path, monkeypatch):
             shown.add(clerk.library.everything())
 
             def cite(words):
-                return next(key for key, each in shown.sentences.items() if words in each.quote)
+                return next(key for key, sentence in shown.sentences.items() if words in sentence.quote)
 
             found.append(await work(debate, clerk, shown, cite))
             return authoring.Outcome()
@@ -62,7 +62,7 @@ def check(play):
                 claim = authoring.Claim(id=f"F{number}", side="for", text=text)
                 return authoring.Draft(claim, [cite(words)] if words else [], written)
 
-            return await clerk.check([draft(n, *each) for n, each in enumerate(drafts)], shown, "desk")
+            return await clerk.check([draft(n, *parts) for n, parts in enumerate(drafts)], shown, "desk")
 
         return play(work)
 
@@ -87,7 +87,7 @@ def test_a_claim_may_name_what_its_source_and_the_question_name(check, server):
         ("The pilot took more than 9 months.", "pilot"),
         ("Oak saves £90,000 on rent.", "Cost (£000): 90"),
     )
-    assert [each.stands for each in claims] == [True, False, False, True, True, True]
+    assert [claim.stands for claim in claims] == [True, False, False, True, True, True]
     assert "Doubt, from code: 9 months comes from the user's words" in server.requests[0].prompt
     assert 'stands under "Cost (£000)", but the claim speaks of "Saving (£000)"' in server.requests[0].prompt
     assert f"The user wrote: {QUESTION}" in server.requests[0].prompt
@@ -126,8 +126,8 @@ def test_inputs_come_from_cells_columns_and_the_user(check):
         1.04: one({"cite": "supply", "value": 0.04}, "1 + x"),
         250_000: one({"cite": "user", "value": 500_000}, "x / 2"),
     }
-    claims = check(*(("It is {result}.", "", each) for each in sums.values()))
-    assert [(each.status, each.calculation.result) for each in claims] == [("supported", each) for each in sums]
+    claims = check(*(("It is {result}.", "", written) for written in sums.values()))
+    assert [(claim.status, claim.calculation.result) for claim in claims] == [("supported", total) for total in sums]
 
 
 def test_a_calculation_with_anything_untraced_fails(check, server):
@@ -145,7 +145,7 @@ def test_a_calculation_with_anything_untraced_fails(check, server):
         "divides by zero": one(SUPPLY | {"name": "x"}, "x / 0"),
         "too large": one(SUPPLY | {"name": "x"}, "x ^ x ^ x"),
     }
-    claims = check(*(("It is {result}.", "", each) for each in sums.values()))
+    claims = check(*(("It is {result}.", "", written) for written in sums.values()))
     assert {why: e.note for why, e in zip(sums, claims, strict=True) if why not in e.note or not e.failed} == {}
     assert server.requests == []
 
@@ -157,8 +157,8 @@ def test_at_its_break_even_an_input_brings_the_result_to_the_limit(values, expre
     worked = calculate(Calculation(expression=expression, inputs=inputs, requirement=limit, result=0))
     assert worked.met == (worked.result <= values[2])
     assert expression == "a * 3 + b" or worked.inputs[0].break_even is not None or values[1] * values[2] > 10**8
-    for each in (each for each in worked.inputs if each.break_even is not None):
-        assert what_if(worked, {each.name: each.break_even}).result == pytest.approx(values[2], rel=1e-6, abs=10)
+    for term in (term for term in worked.inputs if term.break_even is not None):
+        assert what_if(worked, {term.name: term.break_even}).result == pytest.approx(values[2], rel=1e-6, abs=10)
 
 
 class Verdict(authoring.Reply):

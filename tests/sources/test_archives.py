@@ -114,3 +114,11 @@ def test_a_bare_reopening_sees_what_changed_in_a_zip(decide, server, docs, tmp_p
     gone = min(files)
     bundle.write_bytes(zipped({name: text for name, text in files.items() if name != gone} | {"new.txt": "News."}))
     assert {file.path for file in rebut.reopen(first.id).sources.read} == files.keys() - {gone} | {"new.txt"}
+
+
+def test_an_entry_with_no_name_is_skipped():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("?.txt", "It has lost its name.")
+        archive.writestr("b.txt", "It is read.")
+    reading = try_paths([Upload("z.zip", data.getvalue().replace(b"?.txt", b"\0.txt"))])
+    assert ([file.path for file in reading.files], len(reading.skipped)) == (["z.zip/b.txt"], 1)

@@ -39,7 +39,7 @@ def files_of(texts):
 
 def ids(corpus):
     passages = corpus.passages_of(corpus.sources)
-    return {each.id: (passage.path, each.quote) for passage in passages for each in passage.sentences}
+    return {sentence.id: (passage.path, sentence.quote) for passage in passages for sentence in passage.sentences}
 
 
 def library_of(corpus):
@@ -56,12 +56,14 @@ def test_ids_survive_an_added_file_and_a_moved_folder(tmp_path):
 
     after = ids(Corpus(read_paths([moved]).files))
     assert before.items() < after.items() and len(before) == 3
-    assert all(len(each) == len("S12345.1") for each in after)
+    assert all(len(name) == len("S12345.1") for name in after)
 
 
 def test_sources_whose_hashes_collide_get_different_numbers_and_the_earlier_keeps_its_own():
     files = files_of({f"{n}.txt": "A line." for n in range(1_500)})
-    few, many = ({each.name: each.number for each in Corpus(some).sources.values()} for some in (files[:900], files))
+    few, many = (
+        {source.name: source.number for source in Corpus(some).sources.values()} for some in (files[:900], files)
+    )
     assert few.items() < many.items()
     assert len(set(many.values())) == 1_500 and max(many.values()) > 99_999
 
@@ -75,7 +77,9 @@ def test_no_number_of_a_run_from_the_first_release_is_given_out_again():
 def test_only_added_or_changed_files_are_indexed_and_searches_equal_those_of_a_fresh_index(monkeypatch, tmp_path):
     chance, vocabulary = random.Random(1), FILLER.split()
     cut = []
-    monkeypatch.setattr(index, "passages", lambda each, real=index.passages: cut.append(each.text) or real(each))
+    monkeypatch.setattr(
+        index, "passages", lambda document, real=index.passages: cut.append(document.text) or real(document)
+    )
 
     def prose():
         return "\n\n".join(chance.choice([FILLER, " ".join(chance.choices(vocabulary, k=25))]) for _ in range(4))
@@ -142,17 +146,22 @@ def test_words_are_found_whatever_is_joined_to_them(query, text):
 def test_a_repeated_passage_is_found_once_but_belongs_to_both_files():
     files = files_of({"old.txt": FILLER, "new.txt": f"{FILLER}\n\nNothing else.", "copy.txt": FILLER})
     corpus = Corpus(files)
-    assert [each.path for each in corpus.passages(corpus.keyword_search("market", 9))] == ["old.txt"]
+    assert [passage.path for passage in corpus.passages(corpus.keyword_search("market", 9))] == ["old.txt"]
     assert [
-        each.text
-        for each in library_of(corpus).passages_of(
-            each.name for each in sources_called("copy.txt", corpus.sources.values())
+        passage.text
+        for passage in library_of(corpus).passages_of(
+            source.name for source in sources_called("copy.txt", corpus.sources.values())
         )
     ] == [FILLER]
-    assert [each.path for each in library_of(corpus).everything()] == ["old.txt", "new.txt", "new.txt", "copy.txt"]
+    assert [passage.path for passage in library_of(corpus).everything()] == [
+        "old.txt",
+        "new.txt",
+        "new.txt",
+        "copy.txt",
+    ]
 
     corpus = Corpus(files, [Replacement(old="/in/old.txt", new="/in/new.txt")])
-    assert [each.path for each in corpus.passages(corpus.keyword_search("market", 9))] == ["new.txt"]
+    assert [passage.path for passage in corpus.passages(corpus.keyword_search("market", 9))] == ["new.txt"]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +179,7 @@ def test_a_repeated_passage_is_found_once_but_belongs_to_both_files():
 )
 def test_a_file_is_opened_by_any_reasonable_spelling_of_its_name(name, found):
     corpus = Corpus(files_of({"Legal/Lease.txt": "Rent.", "sept/report.txt": "Old.", "nov/report.txt": "New."}))
-    assert [each.path for each in sources_called(name, corpus.sources.values())] == found
+    assert [source.path for source in sources_called(name, corpus.sources.values())] == found
 
 
 def test_models_see_each_source_once_under_its_path_title_and_date():
@@ -198,7 +207,7 @@ def test_files_that_no_model_saw_are_named_beside_the_answer_and_counted_in_an_e
     result = rebut.check("The tram line improves journey times.", **hosted)
 
     assert str(docs / "a-deed.txt") in result.sources.unseen
-    assert not {each.source for checked in result.claims for each in checked.evidence} & set(result.sources.unseen)
+    assert not {cited.source for checked in result.claims for cited in checked.evidence} & set(result.sources.unseen)
     print_result(result, as_json=False)
     top = capsys.readouterr().out.partition("Sources")[0]
     assert "a-deed.txt" in top and "broken.pdf" in top

@@ -109,7 +109,7 @@ def test_a_source_that_plainly_says_so_replaces_another(statement):
     [found] = settle(corpus, CaseSources(), None)
     corpus.observe(CaseSources([found]).replaced.values())
     assert (found.new, found.old, found.evidence.quote) == ("nov/findings.txt", "sept/survey.txt", statement)
-    assert [each.replaced_by for each in corpus.inventory] == ["nov/findings.txt", "", "", ""]
+    assert [listing.replaced_by for listing in corpus.inventory] == ["nov/findings.txt", "", "", ""]
 
 
 @pytest.mark.parametrize(
@@ -189,8 +189,8 @@ def test_a_claim_on_replaced_text_falls_and_a_resumed_run_remembers_why(editions
 
     [replaced] = result.sources.replaced
     assert (replaced.old, replaced.new) == (str(editions / "old/study.txt"), str(editions / "new/study.txt"))
-    assert any("From old/study.txt (REPLACED by new/study.txt" in each.text for each in server.requests)
-    resting = [claim for claim in result.claims if {each.source for each in claim.evidence} == {replaced.old}]
+    assert any("From old/study.txt (REPLACED by new/study.txt" in request.text for request in server.requests)
+    resting = [claim for claim in result.claims if {cited.source for cited in claim.evidence} == {replaced.old}]
     assert resting and not any(claim.stands for claim in resting)
     assert "old/study.txt (by new/study.txt)" in rebut.export(result.id).replace("\\", "")
 

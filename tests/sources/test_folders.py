@@ -14,7 +14,7 @@ KEY = "-----BEGIN PRIVATE KEY-----\n" + "A" * 64
 
 def read(*given):
     reading = read_paths(given)
-    return [file.path for file in reading.files], {each.source.split("/")[-1]: each.reason for each in reading.skipped}
+    return [file.path for file in reading.files], {file.source.split("/")[-1]: file.reason for file in reading.skipped}
 
 
 @pytest.fixture

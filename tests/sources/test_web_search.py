@@ -67,10 +67,10 @@ def online(decide, search):
 def test_every_page_of_results_is_read_quoted_and_kept(online, search, server, web):
     result = online(web)
 
-    evidence = [each for claim in result.claims for each in claim.evidence]
-    assert (result.verdict, {each.source for each in evidence}) == ("for", set(PAGES))
-    assert all(rebut.source_text(result.id, each.source)[each.start : each.end] == each.quote for each in evidence)
-    assert [each.source for each in result.sources.read] == sorted(PAGES)
+    evidence = [cited for claim in result.claims for cited in claim.evidence]
+    assert (result.verdict, {cited.source for cited in evidence}) == ("for", set(PAGES))
+    assert all(rebut.source_text(result.id, cited.source)[cited.start : cited.end] == cited.quote for cited in evidence)
+    assert [file.source for file in result.sources.read] == sorted(PAGES)
     assert (result.usage.calls, result.usage.searches > 0) == (len(server.requests), True)
     assert all(headers["User-Agent"].startswith("Rebut/") for _, headers in search.requests)
 
@@ -160,11 +160,11 @@ def test_a_footnote_names_a_page_by_its_title_and_its_address(decide, internet):
 def test_documents_and_the_web_serve_every_format_together(search, server, docs):
     search.pages = {"https://news.example/a": "A tram line harms the view, say the people who live beside it."}
     settings = {"model": "compat:m-1", "base_url": server.url, "docs": docs, "web": "exa", "web_url": search.url}
-    sources = {each for belief in rebut.research(MOTION, **settings).beliefs for each in belief.sources}
+    sources = {source for belief in rebut.research(MOTION, **settings).beliefs for source in belief.sources}
     assert {"https://news.example/a", str(docs / "air.txt")} <= sources
     server.requests.clear()
     rebut.match(MOTION, rounds=0, **settings)
-    assert any("harms the view" in each.text and "You are a debater" in each.text for each in server.requests)
+    assert any("harms the view" in request.text and "You are a debater" in request.text for request in server.requests)
 
 
 def test_a_results_page_is_fetched_and_a_private_one_keeps_its_snippet(online, internet):
@@ -172,7 +172,7 @@ def test_a_results_page_is_fetched_and_a_private_one_keeps_its_snippet(online, i
     internet.addresses["cost.example"] = ["10.0.0.5"]
     result = online("searxng")
     assert "improves sleep" in rebut.source_text(result.id, "https://air.example/a")
-    assert any("cost.example/a was read: it leads to a private address" in each for each in result.notices)
+    assert any("cost.example/a was read: it leads to a private address" in notice for notice in result.notices)
     assert set(internet.reached) == {PUBLIC}
 
 

@@ -46,11 +46,11 @@ def test_in_a_folder_too_large_to_fit_each_file_can_be_opened_or_is_named_as_uns
     result = choose(tenfold)
 
     opening, ruling = server.asked("points")[-1].text, [*filter(is_ruling, server.requests)][-1].text
-    assert [each.path for each in result.sources.read if f"- {each.path}" not in opening] == []
+    assert [file.path for file in result.sources.read if f"- {file.path}" not in opening] == []
     for text in (opening, ruling):
         assert [fact for fact in ("sesame", "almonds", "of week 3,") if fact not in text] == []
     assert result.sources.unseen
-    for path in (each.path for each in result.sources.read if each.source in result.sources.unseen):
+    for path in (file.path for file in result.sources.read if file.source in result.sources.unseen):
         assert f"From {path}" not in "".join(request.text for request in server.requests)
         assert f"Not shown to you so far: {path}" in ruling
     assert "Shown to no model" in rebut.export(result.id).partition("Appendix")[0]

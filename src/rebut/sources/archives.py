@@ -67,7 +67,8 @@ class _Unpacker:
         except _DAMAGE as error:
             raise Unreadable("it is corrupt, or not a zip file") from error
         with archive:
-            entries = [(_path_of(entry), entry) for entry in archive.infolist() if not entry.is_dir()]
+            # `ZipInfo.is_dir` raises for an entry with no name.
+            entries = [(_path_of(entry), entry) for entry in archive.infolist() if not entry.filename.endswith("/")]
             entries.sort(key=lambda listed: listed[0].parts)
             self._admit([entry for path, entry in entries if not _refusal(path, entry)], len(entries))
             ignored = _ignore_rules(archive, entries)
