@@ -2,20 +2,17 @@
 
 import operator
 import re
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import Expression, NoValue
 from rebut.case.units import amount, decimal, parse_unit, shown, written
 from rebut.text import capitalised, listed, words
-
-if TYPE_CHECKING:
-    from rebut.case.claims import Evidence
 
 COMPARISONS = {
     "<": (operator.lt, "under"),
@@ -24,7 +21,6 @@ COMPARISONS = {
     ">=": (operator.ge, "at least"),
 }
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _SMALL_COUNT = 12
 _DOUBLINGS = 30  # How far from its value an input's break-even is looked for.
 _HALVINGS = 60
@@ -71,28 +67,6 @@ class Input(Quantity):
     def is_small_count(self) -> bool:
         """Tell whether it is a small whole number from the user, such as three years."""
         return not self.cites and abs(self.value) <= _SMALL_COUNT and self.value % 1 == 0 and "%" not in self.unit
-
-    def quoted_in(self, evidence: "Sequence[Evidence]") -> "list[Evidence]":
-        """Pick, from its claim's evidence, the quotations that it cites."""
-        return [quotation for quotation in evidence if quotation.id in self.cites]
-
-    def identity(self, evidence: "Sequence[Evidence]", option: str | None) -> Hashable:
-        """Return what two inputs have in common if they are one figure, whatever their names, signs and scales.
-
-        `evidence` is that of its claim, and `option` is the one that the claim is about.
-        """
-        unit = parse_unit(self.unit)
-        in_full = abs(decimal(self.value)) * unit.scale / (100 if unit.rest == "%" else 1)
-        if not (quotations := self.quoted_in(evidence)):
-            return in_full, (self.unit or self.name) if self.is_small_count else ""  # Three years are not three vans.
-        place = quotations[0]
-        if self.query:
-            return place.source, self.query.working, self.column, in_full
-        digits = _significant_digits(f"{decimal(self.value):f}")
-        printed = [_significant_digits(number) for number in _NUMBER.findall(place.quote)]
-        if printed.count(digits) > 1:  # A row may give two options the same figure.
-            return place.source, place.start, digits, *place.columns, option, self.name
-        return place.source, place.start, digits
 
 
 class Step(Quantity):
@@ -254,10 +228,6 @@ def row_in_words(query: Query, row: list[str | float | None]) -> str:
 
 def renamed(expression: str, names: Mapping[str, str]) -> str:
     return _NAME.sub(lambda name: names.get(name[0], name[0]), expression)
-
-
-def _significant_digits(number: str) -> str:
-    return re.sub(r"\D", "", number).strip("0")
 
 
 def _origins(calculation: Calculation) -> list[str]:

@@ -18,6 +18,7 @@ from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Question
 from rebut.case.reversals import Reversal, RuledFigure, reversals_of
 from rebut.case.rulings import Grounds
+from rebut.case.shared_inputs import input_identity, quotations_for
 from rebut.case.units import decimal, written
 
 MOST_FLIPS = 5
@@ -54,7 +55,7 @@ class _Use:
 
     @property
     def evidence(self) -> list[Evidence]:
-        return self.input.quoted_in(self.figure.claim.evidence)
+        return quotations_for(self.input, self.figure.claim.evidence)
 
 
 def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequence[Claim]) -> list[Flip]:
@@ -64,7 +65,7 @@ def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequ
     uses: defaultdict[Hashable, list[_Use]] = defaultdict(list)
     for figure in figures.values():
         for given in figure.calculation.inputs:
-            uses[given.identity(figure.claim.evidence, figure.option)].append(_Use(figure, given))
+            uses[input_identity(given, figure.claim.evidence, figure.option)].append(_Use(figure, given))
     results = {claim_id: decimal(figure.calculation.result) for claim_id, figure in figures.items()}
     movable = [shared for shared in uses.values() if all(map(_can_move, shared))]
     flips = [flip for shared in movable if (flip := _nearest_flip(shared, reversals, results))]
@@ -74,16 +75,6 @@ def flip_points(question: Question, verdict: str, grounds: Grounds, claims: Sequ
         if labels[flip.label] > 1 and len(options) == 1 and (option := options.pop()) in question.ids:
             flip.label += f" ({question.option(str(option)).text})"
     return sorted(flips, key=lambda flip: abs(flip.change))[:MOST_FLIPS]
-
-
-def shared_inputs(claims: Sequence[Claim]) -> list[list[tuple[str, str]]]:
-    """Group the inputs of these claims' calculations that are one figure. Each is a claim's id and an input's name."""
-    groups: defaultdict[Hashable, list[tuple[str, str]]] = defaultdict(list)
-    for claim in claims:
-        if claim.calculation:
-            for given in claim.calculation.inputs:
-                groups[given.identity(claim.evidence, claim.option or claim.side)].append((claim.id, given.name))
-    return list(groups.values())
 
 
 def _can_move(use: _Use) -> bool:

@@ -16,6 +16,7 @@ from rebut.case.calculations import COMPARISONS, Calculation, Input, renamed
 from rebut.case.claims import Claim, Evidence
 from rebut.case.question import Criterion
 from rebut.case.rulings import Answered, Assessment
+from rebut.case.shared_inputs import input_identity, quotations_for
 from rebut.case.units import decimal
 from rebut.errors import InputError
 from rebut.record.results import Result
@@ -132,8 +133,8 @@ class _Inputs:
         sheet.add_header("Input", "Value", "Unit", "As found", "File", "Place", "Quotation")
 
     def cell_for(self, given: Input, claim: Claim) -> str:
-        identity = given.identity(claim.evidence, claim.option or claim.side)
-        return self._cell(identity, given, given.quoted_in(claim.evidence))
+        identity = input_identity(given, claim.evidence, claim.option or claim.side)
+        return self._cell(identity, given, quotations_for(given, claim.evidence))
 
     def limit_cell(self, calculation: Calculation, claim: Claim) -> str:
         assert calculation.requirement

@@ -67,8 +67,7 @@ class _Unpacker:
         except _DAMAGE as error:
             raise Unreadable("it is corrupt, or not a zip file") from error
         with archive:
-            # `ZipInfo.is_dir` raises for an entry with no name.
-            entries = [(_path_of(entry), entry) for entry in archive.infolist() if not entry.filename.endswith("/")]
+            entries = [(_path_of(entry), entry) for entry in archive.infolist() if not _is_folder(entry)]
             entries.sort(key=lambda listed: listed[0].parts)
             self._admit([entry for path, entry in entries if not _refusal(path, entry)], len(entries))
             ignored = _ignore_rules(archive, entries)
@@ -103,6 +102,10 @@ class _Unpacker:
             raise _TooLarge(f"it holds more than {MAX_MEMBERS:,} files; unpack it, and name a smaller folder")
         if self._size > MAX_UNPACKED_BYTES:
             raise _TooLarge(f"it unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB; unpack it, and name the folder")
+
+
+def _is_folder(entry: zipfile.ZipInfo) -> bool:
+    return entry.filename.endswith("/") and not entry.file_size  # `ZipInfo.is_dir` raises for an entry with no name.
 
 
 def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:

@@ -10,6 +10,7 @@ from rebut.case import calculations
 from rebut.case.arithmetic import FUNCTIONS, Expression, NoValue
 from rebut.case.calculations import Calculation, Comparison, Input, Query, Requirement, calculate, renamed
 from rebut.case.claims import Evidence
+from rebut.case.shared_inputs import input_identity
 from rebut.case.units import convert, decimal, shown
 from rebut.clerk.checks import inputs
 from rebut.clerk.checks.citations import Citations, look_up
@@ -240,7 +241,7 @@ class _Work:
 
     def _is_same(self, own: Input, other: Input) -> bool:
         """Tell whether one input can stand for another in an expression."""
-        is_one_figure = own.identity(self.evidence, None) == other.identity(self.evidence, None)
+        is_one_figure = input_identity(own, self.evidence, None) == input_identity(other, self.evidence, None)
         return is_one_figure and (own.value, own.unit) == (other.value, other.unit)
 
     def _add(self, found: TracedInput, label: str) -> None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from rebut.case.arithmetic import NoValue, arguments_of
 from rebut.case.claims import Claim
-from rebut.case.flips import shared_inputs
+from rebut.case.shared_inputs import shared_inputs
 
 
 class Operation(BaseModel):
