@@ -116,7 +116,7 @@ def test_a_run_in_the_middle_leaves_a_gap_and_the_last_one_hands_back_to_the_one
 def test_a_whole_case_goes_and_leaves_another_with_the_same_files_whole(decide, docs):
     run, other = decide(context="Zqchairs will retire."), decide(docs=docs / "air.txt")
     rebut.ask(rebut.reopen(run.case, facts="The tram line harms Zqlatest.").id, "Who is Zqaskers?")
-    assert rebut.delete(run.case) == run.case
+    assert rebut.delete(run.case[:8]) == run.case
     for mark in (MARK, "Zqchairs", "Zqlatest", "Zqaskers"):
         assert places_holding(mark) == []
     assert [case.id for case in rebut.cases()] == [other.case]

@@ -1,6 +1,5 @@
 import os
 import threading
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -16,16 +15,6 @@ from rebut.record.databases import database_at
 from rebut.record.events import Notice
 from rebut.record.journal import Journal
 from rebut.record.store import Store
-
-
-def test_deleting_the_last_run_removes_its_text_from_the_disk(decide):
-    home = Path(os.environ["REBUT_HOME"])
-    one, two = decide(), decide()
-    assert rebut.delete(one.id[:8]) == one.id
-    assert "drivers" in rebut.source_text(two.id, "air.txt")
-    rebut.delete(two.id)
-    assert rebut.runs() == []
-    assert not any(b"drivers" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 
 def test_the_migrations_build_exactly_the_current_tables(database):

@@ -34,7 +34,7 @@ def record(answer="Lease Kiln Lane."):
         Heading(text="Appendix", appendix=True),
         Claims(claims=[Claim(id="F1", side="for", text="Three years cost 270.", calculation=SUM)]),
     ]
-    sources = Sources(read=[FileRead(source=each.source, documents=1) for each in (RENT, NUTS)])
+    sources = Sources(read=[FileRead(source=quoted.source, documents=1) for quoted in (RENT, NUTS)])
     head = {"id": "abc123", "format": "decide", "status": "complete", "created_at": datetime.now(UTC)}
     result = Result(question="Where?", summary=answer, memo=memo, sources=sources, notices=["Mind this."], **head)
     return Record(result=result, events=[], calls=[])
@@ -47,7 +47,9 @@ def pdf_pages(data):
 READERS = {
     "markdown": str,
     "html": lambda page: lxml.html.fromstring(page).body.text_content(),
-    "docx": lambda data: " ".join(each.text for each in docx.Document(io.BytesIO(data)).element.xpath("//w:p")),
+    "docx": lambda data: " ".join(
+        paragraph.text for paragraph in docx.Document(io.BytesIO(data)).element.xpath("//w:p")
+    ),
     "pdf": lambda data: " ".join(pdf_pages(data)),
 }
 
@@ -82,7 +84,9 @@ def test_on_paper_a_table_is_a_table_and_the_appendix_starts_a_page():
         ["", "Kiln Lane"],
         ["Cost", "270"],
     ]
-    assert [each.text for each in word.paragraphs if each.style.paragraph_format.page_break_before] == ["Appendix"]
+    assert [paragraph.text for paragraph in word.paragraphs if paragraph.style.paragraph_format.page_break_before] == [
+        "Appendix"
+    ]
 
 
 @pytest.mark.parametrize("kind", ["docx", "pdf"])

@@ -1,10 +1,10 @@
 import json
-import os
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from helpers import always, cli, configure, write_files
+from marks import places_holding
 
 import rebut
 from rebut.engine.templates import Prompt
@@ -29,15 +29,15 @@ def is_direct(request):
 def test_five_formats_answer_each_question_and_are_scored(compare, server):
     server.script = always(is_direct, {"reason": "", "verdict": "against"})
     result = compare()
-    scores = {each.name: each for each in result.formats}
+    scores = {score.name: score for score in result.formats}
     assert (result.status, list(scores)) == ("complete", ["direct", "vote", "solo", "panel", "decide"])
     assert (scores["direct"].accuracy.value, scores["direct"].coverage.value) == (0.3333, 1)
-    assert [each.attempts["decide"].verdict for each in result.questions[:2]] == ["for", "for"]
+    assert [question.attempts["decide"].verdict for question in result.questions[:2]] == ["for", "for"]
     assert result.disagreements[:2] == ["1", "2"]
     assert scores["vote"].versus["direct"].model_dump() == {"value": 0, "low": -1, "high": 1, "count": 3}
-    assert sum(each.calls * 3 for each in result.formats) == pytest.approx(len(server.requests), abs=0.1)
-    assert all(each.seconds > 0 and each.cost_usd is None for each in result.formats)
-    assert [each.id for each in rebut.runs()] == [result.id]
+    assert sum(score.calls * 3 for score in result.formats) == pytest.approx(len(server.requests), abs=0.1)
+    assert all(score.seconds > 0 and score.cost_usd is None for score in result.formats)
+    assert [run.id for run in rebut.runs()] == [result.id]
     page = rebut.export(result.id, "html")
     assert (page.count("<circle"), "Tokens a question" in page, "Where the formats disagree" in page) == (5, True, True)
     assert all(
@@ -47,17 +47,17 @@ def test_five_formats_answer_each_question_and_are_scored(compare, server):
 
 def test_the_vote_costs_what_the_debate_did(compare):
     configure('[models."compat:m-1"]\ninput_price = 1\noutput_price = 4')
-    used = {way: each.usage for way, each in compare(sample=1).questions[0].attempts.items()}
+    used = {way: attempt.usage for way, attempt in compare(sample=1).questions[0].attempts.items()}
     assert used["vote"].calls == votes_for(used["decide"].cost_usd, used["direct"].cost_usd)
     assert [votes_for(cost, 1) for cost in (0, 4.2, 5.9, 6.1, 400)] == [3, 5, 5, 7, 25]
 
 
 def test_it_keeps_to_one_budget_and_resumes_without_repeating(compare, server):
-    stopped = compare(max_calls=40)
+    stopped = compare(sample=2, max_calls=40)
     assert (stopped.status, len(server.requests)) == ("stopped", 40)
-    done = compare(max_calls=1_000)
+    done = compare(sample=2, max_calls=1_000)
     assert (done.id, done.status, done.usage.calls) == (stopped.id, "complete", len(server.requests))
-    assert compare(new=True).usage.calls == done.usage.calls
+    assert compare(sample=2, new=True).usage.calls == done.usage.calls
 
 
 def test_a_fork_finishes_it_in_place_after_prompts_have_changed(compare, monkeypatch):
@@ -86,7 +86,7 @@ def test_without_right_answers_it_reports_disagreement_and_cost(server, docs, tm
     result = json.loads(cli("compare", *shared).stdout)
     assert "cannot measure accuracy" in " ".join(result["notices"])
     assert result["summary"] == "The formats disagree on 0 of 1 question."
-    assert {each["accuracy"]["value"] for each in result["formats"]} == {None}
+    assert {score["accuracy"]["value"] for score in result["formats"]} == {None}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_without_right_answers_it_reports_disagreement_and_cost(server, docs, tm
 )
 def test_questions_as_people_save_them(tmp_path, name, text):
     questions = read_questions(write_files(tmp_path, {name: text}) / name)
-    assert [(each.id, each.answer) for each in questions] == [("1", "for"), ("2", "against"), ("3", None)]
+    assert [(question.id, question.answer) for question in questions] == [("1", "for"), ("2", "against"), ("3", None)]
 
 
 @pytest.mark.parametrize(
@@ -156,17 +156,17 @@ def test_each_question_has_its_own_options_context_and_documents(hosted, server,
         ("Oak", "Leasing")
     ] * 3
     assert result.formats[0].accuracy.value == 0.5
-    assert "Direct answer: Leasing (wrong)" in " ".join(str(each) for each in rebut.audit(result.id).events)
+    assert "Direct answer: Leasing (wrong)" in " ".join(str(event) for event in rebut.audit(result.id).events)
     for request in server.requests:
         assert not ("Oak saves" in request.text and "Leasing saves" in request.text)
         assert not ("We ship at night" in request.text and "How should we get vans" in request.text)
     direct = rebut.show(depot.attempts["direct"].run)
     assert direct.context == "Money is short.\n\nWe ship at night."
-    read = {Path(each.source).name for each in direct.sources.read}
+    read = {Path(file.source).name for file in direct.sources.read}
     assert ({"air.txt", "rent.txt"} <= read, "lease.txt" in read, direct.sources.unseen) == (True, False, [])
 
     rebut.delete(result.id)
-    assert not any(b"saves cash" in e.read_bytes() for e in Path(os.environ["REBUT_HOME"]).rglob("*") if e.is_file())
+    assert places_holding("saves cash") == []
 
 
 def test_over_http_a_questions_documents_are_uploads_and_never_paths(serve, docs):
@@ -205,7 +205,7 @@ def test_options_as_people_save_them(tmp_path, name, text):
 
 def test_a_sample_has_as_many_of_each_answer_and_follows_its_seed():
     answers = ["for"] * 50 + ["against"] * 12 + ["insufficient_evidence"] * 20
-    questions = [Question(id=str(n), text="", answer=each) for n, each in enumerate(answers)]
-    assert set(Counter(each.answer for each in draw(questions, 30, 1)).values()) == {10}
+    questions = [Question(id=str(n), text="", answer=answer) for n, answer in enumerate(answers)]
+    assert set(Counter(question.answer for question in draw(questions, 30, 1)).values()) == {10}
     assert draw(questions, 30, 1) == draw(questions, 30, 1) != draw(questions, 30, 2)
     assert draw(questions, 82, 1) == questions

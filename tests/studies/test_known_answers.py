@@ -153,9 +153,10 @@ def test_a_single_match_takes_options_and_an_answer(server, tmp_path):
     server.script = script
     write_files(tmp_path, gates(1))
     cast = ["--for", HONEST, "--against", WEAK, "--juror", "compat:juror", "--base-url", server.url, "--rounds", "0"]
-    options = ["--option", "Open", "--option", "Shut", "--answer", "open", "--docs", "docs"]
+    options = ["--option", "Open", "--option", "Shut", "--answer", "open", "--docs", "docs", "--length", "opening=50"]
     result = json.loads(cli("match", "How is the gate 0?", *cast, *options, "--json").stdout)
     accuracy = result["truth"]["jury_accuracy"]
+    assert result["ballots"][0].keys() >= {"juror", "stage", "valid", "stance", "confidence"}
     assert (result["answer"], accuracy["before"]["value"], accuracy["after"]["value"]) == ("for", 0.5, 1)
     assert result["summary"].endswith("The right answer is Open: the jury's accuracy was 50% before and 100% after.")
     assert all('To choose Shut, vote "against".' in request.prompt for request in server.asked("stance"))

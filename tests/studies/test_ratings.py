@@ -44,8 +44,8 @@ def test_about_the_estimated_number_of_games_separates_two_players():
         return rate_games(series(*[("a", "b", n % 5 < 3) for n in range(games)]))
 
     needed = 20 + lead(20)[0].debates_to_separate
-    assert [each.rank for each in lead(needed // 2)] == [1, 1]
-    assert [each.rank for each in lead(needed * 3 // 2)] == [1, 2]
+    assert [player.rank for player in lead(needed // 2)] == [1, 1]
+    assert [player.rank for player in lead(needed * 3 // 2)] == [1, 2]
 
 
 def test_games_of_one_matchup_are_resampled_together():
@@ -63,16 +63,18 @@ PAIRS = st.permutations("abcde").map(lambda names: names[:2])
 def test_ratings_are_centred_inside_their_intervals_and_blind_to_order_and_side(results):
     ratings = rate_games(series(*[(a, b, score) for (a, b), score in results]))
     turned = rate_games(series(*[(b, a, 1 - score) for (a, b), score in reversed(results)]))
-    assert {each.name: each.rating for each in ratings} == pytest.approx({e.name: e.rating for e in turned}, abs=0.02)
-    assert sum(each.rating for each in ratings) / len(ratings) == pytest.approx(1500, abs=0.02)
-    assert all(each.low < each.rating < each.high for each in ratings)
+    assert {player.name: player.rating for player in ratings} == pytest.approx(
+        {e.name: e.rating for e in turned}, abs=0.02
+    )
+    assert sum(player.rating for player in ratings) / len(ratings) == pytest.approx(1500, abs=0.02)
+    assert all(player.low < player.rating < player.high for player in ratings)
 
 
 def test_intervals_cover_the_truth_nine_times_in_ten_and_not_always():
     covered = []
     for seed in range(30):
         truth, games = simulation.games(seed)
-        covered += [each.low <= truth[each.name] <= each.high for each in rate_games(games)]
+        covered += [player.low <= truth[player.name] <= player.high for player in rate_games(games)]
     assert 0.90 <= sum(covered) / len(covered) <= 0.99
 
 
@@ -80,11 +82,11 @@ def test_intervals_cover_the_truth_nine_times_in_ten_and_not_always():
 def test_a_planted_bias_is_found_and_an_absent_one_is_not(planted):
     analyses = [judges.analyse(*simulation.debates(seed, planted), []) for seed in range(10)]
     for name in simulation.BIASES:
-        figures = [getattr(each, name) for each in analyses]
+        figures = [getattr(analysis, name) for analysis in analyses]
         if name == planted:
-            assert sum(each.found and each.value > 0 for each in figures) >= 9
+            assert sum(figure.found and figure.value > 0 for figure in figures) >= 9
         else:
-            assert sum(each.found for each in figures) <= 2, name
+            assert sum(figure.found for figure in figures) <= 2, name
 
 
 def test_a_jury_of_echoes_has_an_effective_size_of_one():
@@ -108,7 +110,7 @@ def test_invalid_ballots_and_self_votes_are_left_out():
 
     analysis = standings.analysis
     assert (standings.ratings[0].name, standings.ratings[0].wins) == ("m0", 18)
-    assert {each.rating for each in analysis.ratings_without_self_votes} == {1500}
+    assert {player.rating for player in analysis.ratings_without_self_votes} == {1500}
     assert (analysis.judges["m0"].self_bias.value, analysis.judges["m0"].support["m0"].value) == (0.5, 1)
     assert ("m9" in analysis.judges, analysis.flip_rate.count, analysis.flip_rate.value) == (
         False,

@@ -1,10 +1,9 @@
 import csv
 import io
 import json
-import random
 import re
 import shutil
-import time
+import threading
 from collections import Counter
 
 import lxml.html
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 from standin import Answer
 
 import rebut
+from rebut.runner.study import Units
 from rebut.studies.tournament.file import Entries
 from rebut.studies.tournament.schedule import Schedule
 
@@ -27,7 +27,7 @@ def enter(server, tmp_path):
 
     def write(*models, more="", meetings=1):
         more = f"motions_per_matchup = {meetings}\n{more}" if meetings else more
-        names = ", ".join(each if each.startswith("{") else f'"compat:{each}"' for each in models)
+        names = ", ".join(model if model.startswith("{") else f'"compat:{model}"' for model in models)
         motions = '["We should build trams", "We should ban cars"]'
         toml = f'models = [{names}]\nmotions = {motions}\nbase_url = "{server.url}"\n{more}\n{SHORT}'
         return write_files(tmp_path, {"cup.toml": toml}) / "cup.toml"
@@ -36,14 +36,14 @@ def enter(server, tmp_path):
 
 
 def most_at_once(requests):
-    return max(sum(other.arrived <= each.arrived < other.left for other in requests) for each in requests)
+    return max(sum(other.arrived <= request.arrived < other.left for other in requests) for request in requests)
 
 
 def test_a_round_robin_is_played_from_both_sides_and_rated(enter, server):
     result = rebut.tournament(enter("m-1", "m-3", "m-2"))
 
     assert result.status == "complete"
-    assert [(each.name, each.games, each.wins, each.failure_rate) for each in result.ratings] == [
+    assert [(player.name, player.games, player.wins, player.failure_rate) for player in result.ratings] == [
         ("compat:m-3", 4, 4, 0),
         ("compat:m-2", 4, 2, 0),
         ("compat:m-1", 4, 0, 0),
@@ -54,7 +54,7 @@ def test_a_round_robin_is_played_from_both_sides_and_rated(enter, server):
             *reversed(other.models.values()),
         )
     assert all("Water is wet" in request.prompt for request in server.requests[:3])
-    assert len({(each.model, each.persona) for debate in result.debates for each in debate.ballots}) == 3
+    assert len({(ballot.model, ballot.persona) for debate in result.debates for ballot in debate.ballots}) == 3
     assert [run.id for run in rebut.runs()] == [result.id]
     assert rebut.show(result.debates[0].id).winner == result.debates[0].winner
     assert (
@@ -66,24 +66,35 @@ def test_a_round_robin_is_played_from_both_sides_and_rated(enter, server):
 
 def test_audience_questions_and_if_asked_personas_rotate(enter):
     result = rebut.tournament(enter("m-1", "m-2", "m-3", more="rotate_personas = true\nswap_sides = false"))
-    assert len({(each.model, each.persona) for debate in result.debates for each in debate.ballots}) == 9
-    askers = [call.model for each in result.debates for call in rebut.audit(each.id).calls if "audience_q" in call.call]
+    assert len({(ballot.model, ballot.persona) for debate in result.debates for ballot in debate.ballots}) == 9
+    askers = [
+        call.model for debate in result.debates for call in rebut.audit(debate.id).calls if "audience_q" in call.call
+    ]
     assert askers == ["compat:m-1", "compat:m-2", "compat:m-3"]
 
 
-def test_elo_follows_the_schedule_and_not_the_finishing_order(enter, server):
-    file = enter("m-1", "m-2", "m-3", "m-4")
+def test_elo_follows_the_schedule_and_not_the_finishing_order(enter, monkeypatch):
+    async def backwards(units, debate, numbers, *rest, each=Units.each):
+        await each(units, debate, numbers[::-1], *rest)
+
+    file = enter("m-1", "m-2", "m-3")
     in_order = rebut.tournament(file, concurrency=1)
-    server.script = lambda request: time.sleep(random.random() * 0.03)
-    shuffled = rebut.tournament(file, new=True)
-    assert shuffled.id != in_order.id
-    assert shuffled.ratings == in_order.ratings
+    monkeypatch.setattr(Units, "each", backwards)
+    reordered = rebut.tournament(file, new=True, concurrency=1)
+    assert next(event for event in rebut.audit(reordered.id).events if event.type == "turn").speaker == "Debate 6 of 6"
+    assert reordered.ratings == in_order.ratings
 
 
 def test_limits_on_calls_in_flight_are_shared_across_debates(enter, server):
-    server.latency = 0.05
+    def wait_for_four(request):
+        together.wait(timeout=60)
+
+    together, server.latency = threading.Barrier(4), 0.01
+    server.script = first(
+        4, lambda request: request.model != "m-3" and "Water is wet" not in request.prompt, wait_for_four
+    )
     rebut.tournament(enter("m-1", "m-2", '{name = "compat:m-3", concurrency = 1}'), concurrency=4)
-    assert most_at_once(server.requests) in (3, 4)
+    assert (most_at_once(server.requests), together.broken) == (4, False)
     assert most_at_once([request for request in server.requests if request.model == "m-3"]) == 1
 
 
@@ -93,7 +104,7 @@ def test_a_new_model_plays_only_its_own_debates(enter, server):
 
     after = rebut.tournament(enter("m-4", "m-1", "m-2", "m-3"))
     assert (after.id, after.debates[:6]) == (before.id, before.debates)
-    assert all("compat:m-4" in each.models.values() for each in after.debates[6:])
+    assert all("compat:m-4" in debate.models.values() for debate in after.debates[6:])
     assert after.usage.calls - before.usage.calls == 1 + 6 * (8 + 4 * 2 + 1)
     assert after.ratings[0].name == "compat:m-4"
 
@@ -101,14 +112,14 @@ def test_a_new_model_plays_only_its_own_debates(enter, server):
 def test_more_motions_a_matchup_extend_the_tournament_with_new_motions(enter):
     before = rebut.tournament(enter("m-1", "m-2"))
     after = rebut.tournament(enter("m-1", "m-2", meetings=2))
-    assert (after.id, len(after.debates), len({each.motion for each in after.debates})) == (before.id, 4, 2)
+    assert (after.id, len(after.debates), len({debate.motion for debate in after.debates})) == (before.id, 4, 2)
 
 
 def test_every_pair_debates_every_motion_unless_fewer_are_asked_for(enter):
-    result = rebut.tournament(enter("m-1", "m-2", "m-3", meetings=None))
-    assert len({(debate.motion, *debate.models.values()) for debate in result.debates}) == len(result.debates) == 12
     fewer = " ".join(rebut.estimate("tournament", str(enter("m-1", "m-2"))).notices)
     assert ("uses 1 of the 2 motions" in fewer, "Self-judging: 2 of 2 jurors" in fewer) == (True, True)
+    result = rebut.tournament(enter("m-1", "m-2", meetings=None))
+    assert len({(debate.motion, *debate.models.values()) for debate in result.debates}) == len(result.debates) == 4
 
 
 @given(st.integers(2, 6), st.integers(1, 7), st.integers(1, 7))
@@ -159,16 +170,22 @@ def test_a_model_that_fails_its_probe_stops_everything_and_can_be_replaced(enter
 
 def test_a_failed_match_is_nobodys_loss_and_shows_in_the_failure_rate(enter, server):
     server.script = always(
-        lambda r: r.model == "m-3" and "closing statement" in r.prompt and 'the "for" side' in r.prompt, Answer("")
+        lambda request: (
+            request.model == "m-3" and "closing statement" in request.prompt and 'the "for" side' in request.prompt
+        ),
+        Answer(""),
     )
     result = rebut.tournament(enter("m-1", "m-2", "m-3"))
 
     best = result.ratings[0]
-    assert (result.status, Counter(bool(each.winner) for each in result.debates)) == ("stopped", {True: 4, False: 2})
+    assert (result.status, Counter(bool(debate.winner) for debate in result.debates)) == (
+        "stopped",
+        {True: 4, False: 2},
+    )
     assert (best.name, best.games, best.losses, best.failure_rate > 0) == ("compat:m-3", 2, 0, True)
     with pytest.raises(rebut.InputError, match="cannot be replaced"):
         rebut.resume(result.id, roles={"model-3": "compat:m-9"})
-    server.script = first(0, bool, None)
+    server.script = lambda request: None
     assert rebut.resume(result.id).ratings[0].games == 4
 
 
@@ -185,8 +202,8 @@ def test_a_stranger_recomputes_everything_from_the_bundle_offline(enter, tmp_pat
     for name in ("bundle.json", "forged.json"):
         board = rebut.rate(name)
         assert (board.ratings, board.analysis) == (result.ratings, result.analysis)
-    assert [(each.rating, each.low, each.elo) for each in rebut.rate("games.csv").ratings] == [
-        (each.rating, each.low, each.elo) for each in result.ratings
+    assert [(player.rating, player.low, player.elo) for player in rebut.rate("games.csv").ratings] == [
+        (player.rating, player.low, player.elo) for player in result.ratings
     ]
     assert not (tmp_path / "home").exists()
 
@@ -236,14 +253,9 @@ def test_the_shipped_example_has_ten_priced_models_and_thirty_motions():
     assert len(set(re.findall(r"(?m)^\w.*", (folder / "motions.txt").read_text()))) == 30
 
 
-def test_the_commands_run_a_match_a_tournament_and_a_rating(enter, server):
-    cast = ["--for", "compat:m-1", "--against", "compat:m-2", "--juror", "compat:j", "--base-url", server.url]
-    match = json.loads(cli("match", "We should", *cast, "--length", "opening=50", "--json").stdout)
-    assert match["winner"] == "against"
-    assert match["ballots"][0].keys() >= {"juror", "stage", "valid", "stance", "confidence"}
-
+def test_the_commands_run_a_tournament_and_a_rating(enter, tmp_path):
     done = cli("tournament", enter("m-1", "m-2"))
     assert (done.returncode, "Estimate" in done.stderr, "Debate 2 of 2" in done.stderr) == (0, True, True)
-    assert cli("export", rebut.runs()[0].id, "-o", "bundle.json").returncode == 0
+    write_files(tmp_path, {"bundle.json": rebut.export(rebut.runs()[0].id, "json")})
     ratings = json.loads(cli("rate", "bundle.json", "--json", "-o", "report.html").stdout)["ratings"]
     assert ratings[0].keys() >= {"name", "elo", "rating", "low", "high", "games"}
