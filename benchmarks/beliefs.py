@@ -18,10 +18,11 @@ import time
 from pathlib import Path
 
 import rebut
+from rebut.case import ledger
 from rebut.clerk.meaning import relations
 from rebut.clerk.meaning.notes import is_prose, plain
 from rebut.models.embedded.encoders import Encoders
-from rebut.record import ledger
+from rebut.record import namespaces
 from rebut.record.store import Store
 from rebut.sources.files import read_paths
 from rebut.sources.passages import passages
@@ -80,7 +81,7 @@ def scale(data: Path) -> None:
     for size in (1_000, 10_000):
         filling = [ledger.Observed(text=text, source=source) for text, source in known[:size]]
         with Store() as store:
-            ledger.append(store, str(size), [ledger.Entry(change=belief, agent="", cause="") for belief in filling])
+            namespaces.append(store, str(size), [ledger.Entry(change=belief, agent="", cause="") for belief in filling])
         graph, times = rebut.Beliefs(str(size)), []
         for number, page in enumerate(pages):
             began = time.monotonic()

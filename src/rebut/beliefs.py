@@ -20,7 +20,7 @@ from rebut.errors import InputError
 from rebut.models import embedded
 from rebut.options.research import ResearchOptions
 from rebut.readers.document import Document
-from rebut.record import ledger
+from rebut.record import namespaces
 from rebut.record.store import Store
 from rebut.runner.config import load_config, validated
 from rebut.sources.corpus import make_passage
@@ -144,13 +144,13 @@ class Beliefs:
                 self._append(blocking(self._link)(names), f"compared after: {cause}")
 
     def _append(self, changes: Sequence[Change], cause: str) -> None:
-        ledger.append(
+        namespaces.append(
             self._store, self.namespace, [Entry(change=change, agent=self.agent, cause=cause) for change in changes]
         )
         self._catch_up()
 
     def _catch_up(self) -> None:
-        entries = ledger.read(self._store, self.namespace, self._position)
+        entries = namespaces.read(self._store, self.namespace, self._position)
         self._position += len(entries)
         self._graph.apply(entries)
         self._unlearned |= {

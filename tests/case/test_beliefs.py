@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 import rebut
 from rebut.case import confidence as maths
 from rebut.case.graph import Graph
-from rebut.case.ledger import GapOpened, GapResolved, Linked, Observed
+from rebut.case.ledger import Entry, GapOpened, GapResolved, Linked, Observed
 from rebut.clerk.meaning import relations
-from rebut.record.ledger import Entry
 
 
 def said(text, source, **fields):

@@ -8,11 +8,10 @@ from sqlalchemy import Connection, delete, insert, select
 
 from rebut.case.case import Case, Commit
 from rebut.case.entries import ENTRIES, Added, Entry
+from rebut.record.databases import in_batches
 from rebut.record.history import History
 from rebut.record.store import Store
 from rebut.record.tables import entries
-
-_BATCH = 500  # Runs in one query.
 
 
 def read_case(store: Store, history: History, run_id: str) -> Case:
@@ -25,8 +24,8 @@ def case_in(connection: Connection, history: History, run_id: str) -> Case:
     line = history.line(run_id)
     lengths = {state.base: state.base_length for state in line if state.base_length is not None}
     bodies: dict[str, list[Any]] = {state.run_id: [] for state in line}
-    for start in range(0, len(line), _BATCH):
-        query = select(entries).where(entries.c.run_id.in_(list(bodies)[start : start + _BATCH]))
+    for batch in in_batches(bodies):
+        query = select(entries).where(entries.c.run_id.in_(batch))
         for row in connection.execute(query.order_by(entries.c.position)):
             if row.position < lengths.get(row.run_id, math.inf):
                 bodies[row.run_id].append(row.body)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +19,7 @@ from rebut.text import digest
 _LOCK_WAIT = 120  # Seconds.
 _RESTART_WAIT = 30
 _STALLED_WRITER = 5
+_BATCH = 500
 
 
 class Taken(Exception):
@@ -163,7 +164,7 @@ class Postgres:
 
     def begin(self, connection: Connection, *, alone: bool) -> None:
         if alone:
-            connection.execute(select(func.pg_advisory_xact_lock(_number("writing"))))
+            connection.execute(select(func.pg_advisory_xact_lock(_lock_number("writing"))))
 
     @contextmanager
     def lock(self, name: str, wait: float) -> Iterator[None]:
@@ -171,7 +172,7 @@ class Postgres:
         deadline = time.monotonic() + wait
         connection = self.connect().execution_options(isolation_level="AUTOCOMMIT")
         try:
-            while not connection.scalar(select(func.pg_try_advisory_lock(_number(name)))):
+            while not connection.scalar(select(func.pg_try_advisory_lock(_lock_number(name)))):
                 if time.monotonic() > deadline:
                     raise Taken
                 time.sleep(0.05)
@@ -187,7 +188,7 @@ class Postgres:
             "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
         )
         with self.connect() as connection:
-            return bool(connection.scalar(held, {"number": _number(name)}))
+            return bool(connection.scalar(held, {"number": _lock_number(name)}))
 
     def compact(self) -> None:
         """Vacuum the tables, but not with VACUUM FULL, which would hold up every running debate."""
@@ -195,8 +196,14 @@ class Postgres:
             connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
 
 
-def _number(name: str) -> int:
+def _lock_number(name: str) -> int:
     return int(digest("rebut", name)[:15], 16)
+
+
+def in_batches(keys: Iterable[str]) -> list[list[str]]:
+    """Split keys into lists that are short enough for one query, since a database limits its parameters."""
+    distinct = list(dict.fromkeys(keys))
+    return [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:

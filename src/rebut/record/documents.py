@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rebut.case.entries import Added
 from rebut.readers.document import HIDDEN, MASKED, Document
 from rebut.remedies import Message, Remedy
+from rebut.text import capitalised
 
 WEB = "-web"  # Ends the digest of a page that a run found, as against a file that it was given.
 
@@ -32,11 +33,10 @@ def is_finding(notice: str) -> bool:
 
 def reader_notices(files: list[SourceFile], most: int = 20) -> list[str]:
     """List what the readers left out or could not place, a line for each file."""
-    found = [
-        f"In {file.name}: {'. '.join(notice[0].upper() + notice[1:] for notice in notices)}."
-        for file in files
-        if (notices := list(dict.fromkeys(notice for document in file.documents for notice in document.notices)))
-    ]
+    found = []
+    for file in files:
+        if notices := dict.fromkeys(notice for document in file.documents for notice in document.notices):
+            found.append(f"In {file.name}: {'. '.join(map(capitalised, notices))}.")
     found.sort(key=is_finding, reverse=True)
     if len(found) <= most + 1:
         return found

@@ -7,12 +7,11 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from rebut.case.entries import Added
 from rebut.readers.document import Document
+from rebut.record.databases import in_batches, insert_new
 from rebut.record.documents import SourceFile
 from rebut.record.results import FileRead
 from rebut.record.store import Store
 from rebut.record.tables import documents, entries, originals
-
-_BATCH = 500  # Files in one query.
 
 
 def stored_documents(store: Store, file_digest: str) -> list[Document]:
@@ -42,7 +41,7 @@ def load_files(store: Store, added: Collection[Added]) -> list[SourceFile]:
 
 def files_in(connection: Connection, added: Collection[Added]) -> list[SourceFile]:
     found: defaultdict[str, list[Document]] = defaultdict(list)
-    for batch in _batches(added):
+    for batch in in_batches(file.digest for file in added):
         query = select(documents).where(documents.c.file_digest.in_(batch)).order_by(documents.c.position)
         for row in connection.execute(query):
             found[row.file_digest].append(Document.restore(row.text, row.corpus_id, row.marks, row.layout))
@@ -55,22 +54,20 @@ def files_in(connection: Connection, added: Collection[Added]) -> list[SourceFil
 def describe_files(connection: Connection, added: Collection[Added]) -> list[FileRead]:
     """List these files with their titles and dates, without reading their text."""
     counts: dict[str, int] = {}
-    headings: dict[str, tuple[str, str]] = {}
+    headings: dict[str, dict[str, str]] = {}
     title, date = (documents.c.layout[key].as_string() for key in ("title", "date"))
-    for batch in _batches(added):
+    for batch in in_batches(file.digest for file in added):
         wanted = documents.c.file_digest.in_(batch)
         counting = select(documents.c.file_digest, func.count()).where(wanted).group_by(documents.c.file_digest)
         counts.update((row[0], row[1]) for row in connection.execute(counting))
         single = wanted & (documents.c.position == 0) & documents.c.corpus_id.is_(None)
-        for row in connection.execute(select(documents.c.file_digest, title, date).where(single)):
-            headings[row[0]] = (row[1] or "", row[2] or "")
+        for digest, its_title, its_date in connection.execute(
+            select(documents.c.file_digest, title, date).where(single)
+        ):
+            headings[digest] = {"title": its_title or "", "date": its_date or ""}
     return [
         FileRead(
-            source=file.name,
-            documents=counts.get(file.digest, 0),
-            path=file.path,
-            title=headings.get(file.digest, ("", ""))[0],
-            date=headings.get(file.digest, ("", ""))[1],
+            source=file.name, documents=counts.get(file.digest, 0), path=file.path, **headings.get(file.digest, {})
         )
         for file in added
     ]
@@ -79,9 +76,8 @@ def describe_files(connection: Connection, added: Collection[Added]) -> list[Fil
 def keep_files(connection: Connection, files: Iterable[SourceFile]) -> None:
     """Store the text of the files that the store does not have yet."""
     for file in files:
-        kept = select(originals.c.file_digest).where(originals.c.file_digest == file.digest)
-        if file.original and connection.scalar(kept) is None:
-            connection.execute(insert(originals), {"file_digest": file.digest, "data": file.original})
+        if file.original:
+            insert_new(connection, originals, [{"file_digest": file.digest, "data": file.original}])
         known = select(documents.c.position).where(documents.c.file_digest == file.digest).limit(1)
         if not file.documents or connection.scalar(known) is not None:
             continue
@@ -107,8 +103,3 @@ def drop_unused_files(connection: Connection) -> list[str]:
     for table in (documents, originals):
         connection.execute(delete(table).where(table.c.file_digest.not_in(held)))
     return digests
-
-
-def _batches(added: Iterable[Added]) -> list[list[str]]:
-    digests = list(dict.fromkeys(file.digest for file in added))
-    return [digests[start : start + _BATCH] for start in range(0, len(digests), _BATCH)]

@@ -118,14 +118,14 @@ class Journal:
 
     def add_entries(self, start: int, new: Sequence[Entry]) -> None:
         """Store entries from this position on. Replay enters the same ones again, and those are passed over."""
-        placed = [
+        differing = (
             position
             for position, entry in enumerate(new, start)
-            if position not in self._entries or self._entries[position] != entry.model_dump(mode="json")
-        ]
-        if not placed:
+            if self._entries.get(position) != entry.model_dump(mode="json")
+        )
+        if (first := next(differing, None)) is None:
             return
-        first = min(placed)  # The replay has parted from what was stored, so all that came later is void.
+        # From here the replay parts from what was stored, so all that came later is void.
         void = [position for position in self._entries if position >= first]
         with self._writing() as connection:
             drop_entries(connection, self.run_id, void)
@@ -173,7 +173,8 @@ class Journal:
 
     def balance(self) -> Balance:
         with self.store.reading() as connection:
-            return Balance(*connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()[1:])
+            row = connection.execute(select(budgets).where(budgets.c.id == self.budget_id)).one()
+        return Balance(row.max_usd, row.max_calls, row.spent_usd, row.calls, row.cancelled)
 
     def awaits_settlement(self, within: float) -> bool:
         """Say whether a request that began in the last `within` seconds still holds a reservation on this budget."""
@@ -204,6 +205,7 @@ class Journal:
             connection.execute(unfinished.values(status="stopped", stop_reason=reason, **self._lap()))
 
     def _lap(self) -> dict[str, Any]:
+        """Return the update that adds the time since the last one to the run's seconds."""
         since, self._timed_to = self._timed_to, time.monotonic()
         return {"seconds": runs.c.seconds + (self._timed_to - since)}
 

@@ -77,9 +77,9 @@ def _contents(store: Store, ids: Sequence[str]) -> tuple[dict[str, list[str]], d
 
 
 def by_ids(store: Store, ids: Sequence[str]) -> list[ListedRun]:
-    """List the runs with these ids that exist, newest first."""
+    """List the runs with these ids that exist, newest first. Read only the little that a list shows of each."""
     head = [column for column in RUN_COLUMNS if column.name not in ("spec", "outcome")]
-    parts = [*(runs.c.spec[key] for key in ("cast", "temporal")), *(runs.c.outcome[k] for k in ("summary", "pending"))]
+    parts = [runs.c.spec["cast"], runs.c.spec["temporal"], runs.c.outcome["summary"], runs.c.outcome["pending"]]
     with store.reading() as connection:
         rows = connection.execute(
             select(*head, *parts).select_from(RUNS_WITH_STATES).where(runs.c.id.in_(ids)).order_by(*_NEWEST)

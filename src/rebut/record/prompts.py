@@ -8,14 +8,13 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
-from rebut.record.databases import insert_new
+from rebut.record.databases import in_batches, insert_new
 from rebut.record.tables import calls, prompt_pieces, states
 
 _SHORT = 2_000  # Characters. A message of this length is stored whole.
 _LEAST_PIECE = 600
-_ENDS_ONE_IN = 8  # Lines.
+_ENDS_ONE_IN = 8  # About one line in this many may end a piece.
 _NAME_LENGTH = 16
-_BATCH = 500  # Pieces in one query.
 
 Request = dict[str, Any]
 
@@ -43,16 +42,16 @@ def drop_unused_pieces(connection: Connection, case_id: str) -> None:
     of_case = calls.c.run_id.in_(select(states.c.run_id).where(states.c.case_id == case_id))
     used = _names_in(connection.scalars(select(calls.c.request).where(of_case)))
     own = prompt_pieces.c.case_id == case_id
-    for name in set(connection.scalars(select(prompt_pieces.c.name).where(own))) - used:
-        connection.execute(delete(prompt_pieces).where(own, prompt_pieces.c.name == name))
+    stored = set(connection.scalars(select(prompt_pieces.c.name).where(own)))
+    for batch in in_batches(stored - used):
+        connection.execute(delete(prompt_pieces).where(own, prompt_pieces.c.name.in_(batch)))
 
 
 def whole_requests(connection: Connection, case_id: str, requests: Sequence[Request]) -> list[Request]:
     """Put stored requests together again."""
-    names = sorted(_names_in(requests))
     pieces: dict[str, str] = {}
-    for start in range(0, len(names), _BATCH):
-        wanted = (prompt_pieces.c.case_id == case_id) & prompt_pieces.c.name.in_(names[start : start + _BATCH])
+    for batch in in_batches(_names_in(requests)):
+        wanted = (prompt_pieces.c.case_id == case_id) & prompt_pieces.c.name.in_(batch)
         pieces.update((row.name, row.text) for row in connection.execute(select(prompt_pieces).where(wanted)))
 
     def whole(message: dict[str, Any]) -> dict[str, Any]:

@@ -30,7 +30,18 @@ _TEMPORAL = runs.c.spec["temporal"].as_string().label("temporal")
 
 def summary(store: Store, run: StoredRun) -> RunSummary:
     status = _status(store, run.status, run.id, run.study, run.spec.get("temporal"))
-    return _summary(run, status, run.outcome.get("summary"), run.outcome.get("pending"))
+    return RunSummary(
+        id=run.id,
+        format=run.format,
+        status=status,
+        question=run.question,
+        created_at=datetime.fromtimestamp(run.created_at, UTC),
+        case=run.case,
+        what_if=run.what_if,
+        parent=run.parent,
+        summary=run.outcome.get("summary") or "",
+        needs_answer=status == "stopped" and bool(run.outcome.get("pending")),
+    )
 
 
 def status(store: Store, run_id: str) -> RunStatus | None:
@@ -44,20 +55,13 @@ def _status(store: Store, stored: RunStatus, run_id: str, study: str | None, tem
     """Correct a stored status: a run whose process died has stopped, unless a cluster will hand it to another."""
     if stored != "running":
         return stored
-    played = status(store, study) == "running" if study else temporal or store.is_owned(run_id)
-    return "running" if played else "stopped"
-
-
-def _summary(run: Any, status: RunStatus, summary: str | None, pending: object) -> RunSummary:
-    fields = {name: getattr(run, name) for name in ("id", "format", "question", "parent", "case", "what_if")}
-    fields["needs_answer"] = status == "stopped" and bool(pending)
-    return RunSummary(
-        **fields, status=status, created_at=datetime.fromtimestamp(run.created_at, UTC), summary=summary or ""
-    )
+    if study:
+        return "running" if status(store, study) == "running" else "stopped"
+    return "running" if temporal or store.is_owned(run_id) else "stopped"
 
 
 def result(store: Store, run: StoredRun, kind: type[R], case: Case, found: Mapping[str, Any]) -> R:
-    """Add what every run accounts for to what its format `found`."""
+    """Add the sources, failures and cost, which every run has, to what its format `found`."""
     head = summary(store, run)
     died = head.status != run.status
     with store.reading() as connection:

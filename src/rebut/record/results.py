@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rebut.case.entries import Replacement
-from rebut.readers.document import Document
 from rebut.record.blocks import Block
 from rebut.record.documents import SourceFile
 from rebut.record.events import StoredEvent
@@ -70,10 +69,10 @@ class FileRead(BaseModel):
 
     @classmethod
     def of(cls, file: SourceFile) -> "FileRead":
-        only = file.documents[0] if file.documents[0].id is None else Document("")
-        return FileRead(
-            source=file.name, documents=len(file.documents), path=file.path, title=only.title, date=only.date
-        )
+        read, first = FileRead(source=file.name, documents=len(file.documents), path=file.path), file.documents[0]
+        if first.id is None:  # A corpus has no one title.
+            read.title, read.date = first.title, first.date
+        return read
 
 
 class Unnamed(BaseModel):

@@ -130,7 +130,8 @@ def answers_of(store: Store, case_id: str) -> list[StoredRun]:
 
 
 def get(store: Store, run_id: str) -> StoredRun | None:
-    return next(iter(_where(store, runs.c.id == run_id)), None)
+    found = _where(store, runs.c.id == run_id)
+    return found[0] if found else None
 
 
 def of_format(store: Store, format: str) -> list[StoredRun]:

@@ -1,1 +1,1 @@
-"""A stored run as a document, for the terminal, Markdown or HTML."""
+"""A stored run as a document, for the terminal, Markdown, HTML, Word, PDF or a workbook."""

@@ -10,9 +10,10 @@ from rebut.report import document
 
 
 def dateline(record: Record) -> str:
-    result = record.result
-    standing = "What-if" if result.what_if else "Superseded" if record.superseded_at else ""
-    return " · ".join(filter(None, [_day(result.created_at), standing]))
+    day = _day(record.result.created_at)
+    if record.result.what_if:
+        return f"{day} · What-if"
+    return f"{day} · Superseded" if record.superseded_at else day
 
 
 def readers_memo(record: Record) -> list[Block]:

@@ -52,8 +52,12 @@ def file_name(run: RunSummary, suffix: str, *, superseded: bool = False) -> str:
     name = re.sub(r"[\W_]+", "-", run.question.casefold()).strip("-")
     if len(name) > _LONGEST_NAME:
         name = name[: _LONGEST_NAME + 1].rsplit("-", 1)[0][:_LONGEST_NAME]
-    standing = "what-if" if run.what_if else "superseded" if superseded else ""
-    return "-".join(filter(None, [name or "memo", f"{run.created_at:%Y-%m-%d}", standing])) + f".{suffix}"
+    name = f"{name or 'memo'}-{run.created_at:%Y-%m-%d}"
+    if run.what_if:
+        name += "-what-if"
+    elif superseded:
+        name += "-superseded"
+    return f"{name}.{suffix}"
 
 
 def _memo(record: Record) -> tuple[str, str, list[Block]]:

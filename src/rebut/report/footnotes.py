@@ -51,16 +51,16 @@ class Footnotes:
 
 
 def before_appendix(blocks: Sequence[Block]) -> list[Block]:
-    starts = (n for n, block in enumerate(blocks) if isinstance(block, Heading) and block.appendix)
+    starts = (position for position, block in enumerate(blocks) if isinstance(block, Heading) and block.appendix)
     return list(blocks[: next(starts, None)])
 
 
 def cells(table: Table) -> Iterator[list[tuple[str, list[Note]]]]:
     """Yield each row of a table as its cells with their notes."""
-    for n, row in enumerate(table.rows):
+    for row, texts in enumerate(table.rows):
         yield [
-            (cell, _notes(_at(table.evidence, n, column), _at(table.workings, n, column)))
-            for column, cell in enumerate(row)
+            (text, _notes(_at(table.evidence, row, column), _at(table.workings, row, column)))
+            for column, text in enumerate(texts)
         ]
 
 

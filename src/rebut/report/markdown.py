@@ -31,7 +31,7 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
     if isinstance(block, Heading):
         yield f"## {escape(block.text)}"
     elif isinstance(block, Notes):
-        yield "\n".join(f"{n}. {_note(note)}" for n, note in enumerate(block.notes, 1))
+        yield "\n".join(f"{number}. {_note(note)}" for number, note in enumerate(block.notes, 1))
     elif isinstance(block, Claims):
         yield from (part for claim in block.claims for part in _claim(claim))
     elif isinstance(block, Quotes):
@@ -40,9 +40,8 @@ def _draw(block: Block | Notes, notes: Footnotes) -> Iterator[str]:
         yield "\n".join(f"- {escape(item)}" for item in block.items)
     elif isinstance(block, Table):
         if plot := text_plots.draw(block):
-            yield "\n".join(
-                ["```text", *plot, "```"]
-            )  # No line of it can be a fence, since a key's begins with a number.
+            # No line of a plot can close the fence, since a model's name always follows a number.
+            yield "\n".join(["```text", *plot, "```"])
         marked = ([escape(text) + notes.mark(cited) for text, cited in row] for row in cells(block))
         head, *rows = (f"| {' | '.join(row)} |" for row in (map(escape, block.columns), *marked))
         yield "\n".join([head, "|---" * len(block.columns) + "|", *rows])

@@ -29,7 +29,11 @@ LineStyle = Literal[
     "plot",
 ]
 
-_LINE, _BAR, _PADDING, _LONGEST_WORD = 95, 12, 3, 20  # In characters of a table's type.
+# Widths, in characters of a table's type.
+_LINE = 95
+_BAR = 12
+_PADDING = 3
+_LONGEST_WORD = 20
 _WIDE = 7  # Columns. A table with more is set in smaller type.
 
 
@@ -106,10 +110,11 @@ def _pieces(block: Block | Notes, notes: Footnotes) -> Iterator[PrintLine | Prin
         if block.columns:
             yield _grid(block, notes)
     else:
-        paragraphs = re.split(r"\n\s*\n", block.text.strip())
-        for n, text in enumerate(paragraphs, 1):
-            label = Span(f"{one_line(block.label)}: " if block.label and n == 1 else "", "bold")
-            yield line("text", label, text, *(_marks(notes_of(block), notes) if n == len(paragraphs) else []))
+        paragraphs = [[Span(text)] for text in re.split(r"\n\s*\n", block.text.strip())]
+        if block.label:
+            paragraphs[0].insert(0, Span(f"{one_line(block.label)}: ", "bold"))
+        paragraphs[-1] += _marks(notes_of(block), notes)
+        yield from (line("text", *spans) for spans in paragraphs)
 
 
 def _note(note: Note, number: int) -> Iterator[PrintLine]:
@@ -147,7 +152,7 @@ def _grid(table: Table, notes: Footnotes) -> PrintGrid:
     rows = [[line("text", Span(one_line(name), "bold")) for name in table.columns], *body]
     count = max(map(len, rows))
     rows = [[*row, *[line("text")] * (count - len(row))] for row in rows]
-    texts = [["".join(span.text for span in row[n].spans) for row in rows] for n in range(count)]
+    texts = [["".join(span.text for span in row[column].spans) for row in rows] for column in range(count)]
     return PrintGrid(rows, _widths(texts, has_bars=bool(table.bars)), count > _WIDE, table.chosen, table.bars)
 
 

@@ -88,9 +88,10 @@ def _intervals(plot: IntervalPlot) -> Drawing:
     shapes = [_line("tick", x(tick), 0, x(tick), bottom) for tick in axis.ticks]
     shapes += [_text(axis.written(tick), x(tick), bottom + 16, "middle") for tick in axis.ticks]
     shapes.append(_line("reference", x(plot.reference), 0, x(plot.reference), bottom))
-    for n, row in enumerate(plot.rows):
-        shapes += [_text(_ending(row.label, _LONGEST_LABEL), 0, _ROW * n + 15), *_whisker(row, x, _ROW * n + 26)]
-        shapes.append(_line("tick", 0, _ROW * (n + 1), 100, _ROW * (n + 1)))
+    for number, row in enumerate(plot.rows):
+        top = _ROW * number
+        shapes += [_text(_ending(row.label, _LONGEST_LABEL), 0, top + 15), *_whisker(row, x, top + 26)]
+        shapes.append(_line("tick", 0, top + _ROW, 100, top + _ROW))
     return Drawing(description="Estimates with 95% intervals.", height=bottom + 22, shapes=shapes)
 
 

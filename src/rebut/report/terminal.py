@@ -31,7 +31,9 @@ def draw(blocks: Iterable[Block], *, quotes: bool = True) -> Iterator[Renderable
         if isinstance(block, Heading):
             yield Styled("\n" + one_line(block.text), "bold underline")
         elif isinstance(block, Notes):
-            yield from (_hanging(Styled(f"[{n}]", "dim"), _note(note)) for n, note in enumerate(block.notes, 1))
+            yield from (
+                _hanging(Styled(f"[{number}]", "dim"), _note(note)) for number, note in enumerate(block.notes, 1)
+            )
         elif isinstance(block, Claims):
             yield from (_claim(claim, quotes=quotes) for claim in block.claims)
         elif isinstance(block, Quotes):

@@ -84,16 +84,16 @@ def _table(document: Document, grid: PrintGrid) -> None:
     table.autofit = False
     for column, share in zip(table.columns, grid.widths, strict=True):
         column.width = Length(int(share * (_PAGE[0] - 2 * _MARGIN)))
-    for n, lines in enumerate(grid.rows):
+    for number, lines in enumerate(grid.rows):
         row = table.add_row()
-        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if n else "w:tblHeader"))
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
         row_cells = row.cells
         if grid.chosen is not None:
             shading = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): _CHOSEN})
             row_cells[grid.chosen]._tc.get_or_add_tcPr().append(shading)
-        if grid.bars and n:
+        if grid.bars and number:
             room = grid.widths[-1] * (_PAGE[0] - 2 * _MARGIN) - _BESIDE_BAR
-            _bar(row_cells[-1].paragraphs[0], Length(int(max(Pt(1), grid.bars[n - 1] * room))))
+            _bar(row_cells[-1].paragraphs[0], Length(int(max(Pt(1), grid.bars[number - 1] * room))))
         for cell, line in zip(row_cells, lines, strict=True):
             _fill(cell.paragraphs[0], line, "small cell" if grid.small else "cell")
     document.add_paragraph(style=_STYLES["small cell"][0])  # Word would join two tables that touch.

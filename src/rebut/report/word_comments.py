@@ -65,14 +65,12 @@ class _Body:
 
     def find(self, draft: Document, comments: Sequence[Comment]) -> dict[tuple[int, int], tuple[int, int]]:
         """Map spans of the draft's text to spans of the body. Both are walked in order, since a text may recur."""
-        cells = {row.start: row for table in draft.tables for row in table.rows}
+        rows = [row for table in draft.tables for row in table.rows]
         placed, position, done = {}, 0, 0
         for start, end in sorted({(comment.start, comment.end) for comment in comments}):
-            row = next((row for row in cells.values() if row.start <= start < row.end), None)
+            row = next((row for row in rows if row.start <= start < row.end), None)
             if row and done <= row.start:
-                whole = self._letters.find(_letters("".join(row.cells)), position)
-                position = max(position, whole) + (len(_letters(row.cells[0])) if whole >= 0 else 0)
-                position -= len(_letters(row.cells[0])) if whole >= 0 and not any(row.cells[1:]) else 0
+                position = self._into_row(row.cells, position)
             elif not row:
                 position = self._after(draft.text[done:start], position)
             if found := self._search(_letters(draft.text[start:end]), position):
@@ -85,6 +83,13 @@ class _Body:
             self._split(offset)
         inside = [run for start, run in self._runs if span[0] <= start < span[1]]
         return [Run(run, Paragraph(run.getparent(), self._word)) for run in (*inside[:1], *inside[-1:])]
+
+    def _into_row(self, cells: Sequence[str], position: int) -> int:
+        """Move to a table's row, and past its label if it has other cells."""
+        found = self._letters.find(_letters("".join(cells)), position)
+        if found < 0:
+            return position
+        return found + len(_letters(cells[0])) if any(cells[1:]) else found
 
     def _after(self, passed: str, position: int) -> int:
         """Move past the line that comes just before a sentence, such as a heading with the same words."""

@@ -17,7 +17,7 @@ from rebut.record.results import Outcome, Result
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
-from rebut.report.document import estimate_line
+from rebut.report.usage import estimate_line
 from rebut.runner import casting
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, load_config, merged, validated

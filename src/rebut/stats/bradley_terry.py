@@ -36,7 +36,7 @@ def bradley_terry(games: Sequence[Game], regularisation: float = REGULARISATION,
     if len(table.names) > MAX_PLAYERS:
         raise InputError(f"There are more than {MAX_PLAYERS} models to rate. Rate fewer at a time.")
     wins = table.wins(np.ones(table.matchups))
-    if not regularisation and not reaches_all(wins > 0).all():
+    if not regularisation and not _is_connected(wins > 0):
         raise InputError("Some models never lost or never won against the rest. Leave regularisation on.")
     prior = max(regularisation, _NO_PRIOR)
     (best,), (curvature,) = _fit(wins[None], prior, np.zeros(len(wins)))
@@ -59,21 +59,22 @@ def all_compared(games: Sequence[Game]) -> bool:
     """Say whether a chain of games links every player to every other."""
     table = _WinTable(games)
     wins = table.wins(np.ones(table.matchups))
-    return bool(reaches_all(wins + wins.T > 0).all())
+    return _is_connected(wins + wins.T > 0)
 
 
-def reaches_all(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _is_connected(edges: NDArray[np.bool_]) -> bool:
+    """Say whether a path of edges leads from every player to every other."""
     reach = edges | np.eye(len(edges), dtype=bool)
     for _ in range(len(edges).bit_length()):
         reach = reach.astype(float) @ reach.astype(float) > 0
-    return np.asarray(reach.all(axis=1))
+    return bool(reach.all())
 
 
 class _WinTable:
     def __init__(self, games: Sequence[Game]) -> None:
         self.names = sorted({name for game in games for name in (game.left, game.right)})
-        player = {name: n for n, name in enumerate(self.names)}
-        matchup = {name: n for n, name in enumerate(dict.fromkeys(game.matchup for game in games))}
+        player = {name: index for index, name in enumerate(self.names)}
+        matchup = {name: index for index, name in enumerate(dict.fromkeys(game.matchup for game in games))}
         self.matchups = len(matchup)
         self._cell = np.array([player[game.left] * len(player) + player[game.right] for game in games])
         self._matchup = np.array([matchup[game.matchup] for game in games])

@@ -40,7 +40,9 @@ def _bias(name: str, figure: Figure) -> Bias:
     if figure.value is not None and figure.low is not None and figure.high is not None:
         interval = Interval(label=title, value=100 * figure.value, low=100 * figure.low, high=100 * figure.high)
         estimate = "{:+d} ({:+d} to {:+d})".format(*map(round, (interval.value, interval.low, interval.high)))
-        finding = "No clear sign of it" if not figure.found else "Yes" if figure.value > 0 else "No, against it"
+        finding = "No clear sign of it"
+        if figure.found:
+            finding = "Yes" if figure.value > 0 else "No, against it"
     basis = counted(figure.count, unit)
     return Bias(
         name=name, title=title, towards=towards, finding=finding, estimate=estimate, basis=basis, interval=interval

@@ -43,10 +43,13 @@ def format_for(draft: Given | None, output: Path) -> str:
         raise InputError(f"{output} is the draft itself, which is never overwritten. Name another file.")
     if not output.parent.is_dir():
         raise InputError(f"Cannot write {output}: its folder does not exist.")
-    endings = (".docx", ".html", ".htm") if name.lower().endswith(".docx") else (".html", ".htm")
-    if output.suffix.lower() not in endings:
-        raise InputError(f"The copy of this draft must end in {' or '.join(endings[:-1])}, and {output.name} does not.")
-    return "docx" if output.suffix.lower() == ".docx" else "html"
+    is_word = name.lower().endswith(".docx")
+    if output.suffix.lower() in (".html", ".htm"):
+        return "html"
+    if output.suffix.lower() == ".docx" and is_word:
+        return "docx"
+    endings = ".docx or .html" if is_word else ".html"
+    raise InputError(f"The copy of this draft must end in {endings}, and {output.name} does not.")
 
 
 def commented_copy(store: Store, run: str, format: str | None) -> str | bytes:

@@ -95,7 +95,8 @@ def _ballots(standings: Standings) -> Rows:
     return [
         {
             "debate": debate.id,
-            **debate.models,
+            "for": debate.models["for"],
+            "against": debate.models["against"],
             **ballot.model_dump(exclude={"reason"}),
             **({"answer": debate.answer} if standings.truth else {}),
         }

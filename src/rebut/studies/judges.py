@@ -5,7 +5,7 @@ A ballot's support for a side is 1 if it is for that side, 0 if it is for the ot
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -37,6 +37,16 @@ class _Vote:
         return self.after if side == "for" else 1 - self.after
 
 
+@dataclass(frozen=True)
+class _Favour:
+    """A vote on the judge's own model or on its vendor's. `lift` is its support for that, less the other judges'."""
+
+    matchup: str
+    judge: str
+    is_own: bool
+    lift: float
+
+
 _Juries = Sequence[tuple[Debated, list[_Vote]]]
 
 
@@ -51,7 +61,7 @@ def analyse(debates: Sequence[Debated], vendors: Mapping[str, str], without_self
                 support[vote.model][debate.models[side]].append(vote.support(side))
     judges = {
         model: JudgeProfile(
-            self_bias=intervals.mean((at, lift) for at, judge, own, lift in favours if own and judge == model),
+            self_bias=_mean_lift(favour for favour in favours if favour.is_own and favour.judge == model),
             persuasion_resistance=_resistance([vote for vote in votes if vote.model == model]),
             flip_rate=_flips([vote for vote in votes if vote.model == model]),
             support={debater: intervals.proportion(values) for debater, values in sorted(row.items())},
@@ -59,8 +69,8 @@ def analyse(debates: Sequence[Debated], vendors: Mapping[str, str], without_self
         for model, row in sorted(support.items())
     }
     return JudgeAnalysis(
-        self_bias=intervals.mean((at, lift) for at, _, own, lift in favours if own),
-        provider_bias=intervals.mean((at, lift) for at, _, own, lift in favours if not own),
+        self_bias=_mean_lift(favour for favour in favours if favour.is_own),
+        provider_bias=_mean_lift(favour for favour in favours if not favour.is_own),
         side_bias=intervals.mean((debate.matchup, vote.swing) for debate, jury in juries for vote in jury),
         order_bias=intervals.mean(_order_effects(juries)),
         length_bias=_length_bias(juries),
@@ -79,11 +89,7 @@ def _votes(debate: Debated) -> list[_Vote]:
     ]
 
 
-def _favours(juries: _Juries, vendors: Mapping[str, str]) -> Iterator[tuple[str, str, bool, float]]:
-    """Yield (matchup, judge, whether it debated, lift) for each vote on a judge's own or its vendor's model.
-
-    The lift is that judge's support for the model, less the other judges'.
-    """
+def _favours(juries: _Juries, vendors: Mapping[str, str]) -> Iterator[_Favour]:
     for debate, jury in juries:
         makers = {side: vendors.get(model, model) for side, model in debate.models.items()}
         bystanders = [vote for vote in jury if vote.model not in debate.models.values()]
@@ -95,7 +101,11 @@ def _favours(juries: _Juries, vendors: Mapping[str, str]) -> Iterator[tuple[str,
                 others = unrelated or (bystanders if own else [])
                 if (own or sibling) and others:
                     lift = vote.support(side) - fmean(other.support(side) for other in others)
-                    yield debate.matchup, vote.model, own, lift
+                    yield _Favour(debate.matchup, vote.model, own, lift)
+
+
+def _mean_lift(favours: Iterable[_Favour]) -> Figure:
+    return intervals.mean((favour.matchup, favour.lift) for favour in favours)
 
 
 def _order_effects(juries: _Juries) -> Iterator[tuple[str, float]]:
@@ -123,7 +133,10 @@ def _length_bias(juries: _Juries) -> Figure:
     )
     fit, _, rank, _ = np.linalg.lstsq(held, measured)
     rest = (measured - held @ fit).tolist()
-    terms = ((debate.matchup, x * y, x * x) for (debate, _), (x, y) in zip(rows, rest, strict=True))
+    terms = [
+        (debate.matchup, length * swing, length * length)
+        for (debate, _), (length, swing) in zip(rows, rest, strict=True)
+    ]
     return within_a_vote(intervals.ratio(terms, fitted=int(rank) + 1))
 
 
@@ -152,8 +165,9 @@ def _flips(votes: Sequence[_Vote]) -> Figure:
 
 
 def _effective_size(juries: _Juries) -> Figure:
-    """Estimate the effective jury size by Kish's n / (1 + (n - 1) r), where r is the correlation of two jurors' swings
-    in one debate.
+    """Estimate the effective jury size by Kish's n / (1 + (n - 1) r).
+
+    There r is the correlation of two jurors' swings in one debate.
     """
     panels = [(debate.matchup, np.array([vote.swing for vote in jury])) for debate, jury in juries if len(jury) > 1]
     if not panels:

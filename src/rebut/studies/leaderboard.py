@@ -11,7 +11,7 @@ from rebut.stats.ratings import Rating
 from rebut.studies import truth_memo
 from rebut.studies.biases import biases
 from rebut.studies.types import JudgeAnalysis, Standings
-from rebut.text import counted
+from rebut.text import counted, listed
 
 _TIE = 0.5  # Rating points. Ratings are shown as whole numbers.
 _NAMED = 4
@@ -38,7 +38,7 @@ def _leaders(standings: Standings) -> str:
 
 
 def _named(models: list[str]) -> str:
-    return f"{len(models)} models" if len(models) > _NAMED else f"{', '.join(models[:-1])} and {models[-1]}"
+    return f"{len(models)} models" if len(models) > _NAMED else listed(models)
 
 
 def memo(standings: Standings, games: Sequence[Game]) -> Iterator[Block]:
@@ -126,7 +126,7 @@ def _judges(analysis: JudgeAnalysis, debaters: list[str]) -> Iterator[Block]:
     ]
     yield Table(
         columns=["Judge", *map(str, range(1, len(debaters) + 1))],
-        rows=[[f"{n}. {name}", *map(_cell, row)] for n, (name, row) in enumerate(zip(names, cells, strict=True), 1)],
+        rows=[[f"{number}. {name}", *map(_cell, cells[number - 1])] for number, name in enumerate(names, 1)],
         shades=[[None, *(figure.value for figure in row)] for row in cells],
     )
     if ratings := analysis.ratings_without_self_votes:

@@ -71,19 +71,16 @@ def _bundle(text: str) -> Standings | None:
 
 
 def _games(rows: Sequence[Record], layouts: Sequence[Layout]) -> list[Game]:
-    """Convert rows to games. Names that differ only in how they were typed are one player, under the commonest
-    spelling.
-    """
+    """Convert rows to games. Names that differ only in how they were typed are one player, as most often spelt."""
     used = [next(layout for layout in layouts if row.keys() >= set(layout)) for _, row in rows]
     typed = Counter(row[column] for (_, row), layout in zip(rows, used, strict=True) for column in layout[:2])
     usual = {_folded(name): one_line(name) for name, _ in reversed(typed.most_common())}
     scores = {layout: _scores(layout) for layout in layouts}
-    return [
-        _game(
-            place, row, (usual[_folded(row[layout[0]])], usual[_folded(row[layout[1]])]), row[layout[2]], scores[layout]
-        )
-        for (place, row), layout in zip(rows, used, strict=True)
-    ]
+    games = []
+    for (place, row), layout in zip(rows, used, strict=True):
+        left, right, winner = (row[column] for column in layout)
+        games.append(_game(place, row, (usual[_folded(left)], usual[_folded(right)]), winner, scores[layout]))
+    return games
 
 
 def _scores(layout: Layout) -> dict[str, float]:

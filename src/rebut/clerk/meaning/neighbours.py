@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rebut.models.embedded.encoders import Encoders, Scores
-from rebut.record import ledger
+from rebut.record import namespaces
 from rebut.record.store import Store
 from rebut.sources.keywords import search_terms
 from rebut.text import digest
@@ -64,12 +64,12 @@ class Neighbours:
         if not (self._encoders and self._store):
             return await self._compute(texts)
         keys = {text: digest(self._encoders.embedding, text)[:32] for text in texts}
-        kept = ledger.stored_vectors(self._store, list(keys.values()))
+        kept = namespaces.stored_vectors(self._store, list(keys.values()))
         if missing := [text for text in keys if keys[text] not in kept]:
             made = {
                 keys[text]: vector.tobytes() for text, vector in zip(missing, await self._compute(missing), strict=True)
             }
-            ledger.store_vectors(self._store, made)
+            namespaces.store_vectors(self._store, made)
             kept |= made
         return np.stack([np.frombuffer(kept[keys[text]], dtype=np.float32) for text in texts])
 

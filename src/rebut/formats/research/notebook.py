@@ -16,7 +16,7 @@ from rebut.engine.debate import Debate
 from rebut.formats.research.scouts import Findings, Scouts
 from rebut.formats.research.types import Frame, Plan, Round
 from rebut.options.research import ResearchOptions
-from rebut.record import ledger
+from rebut.record import namespaces
 from rebut.sources.corpus import Passage
 from rebut.text import shorten
 
@@ -101,7 +101,7 @@ class Notebook:
         new = self.graph.apply(Entry(change=change, agent=role, cause=cause) for change in changes)
         self._debate.case.enter(*(as_entry(entry) if role == "extractor" else Researched(entry=entry) for entry in new))
         if self._namespace and new:  # A replay appends the same entries, which the ledger ignores.
-            ledger.append(self._store, self._namespace, new)
+            namespaces.append(self._store, self._namespace, new)
         return new
 
     def _stands(self, change: Change) -> bool:
@@ -126,7 +126,7 @@ class Notebook:
         """Take up the namespace as it stood when the run began, and what it holds that bears on this question."""
 
         async def stored() -> list[Entry]:
-            return ledger.read(self._store, namespace)
+            return namespaces.read(self._store, namespace)
 
         async def nearest() -> list[str]:
             await self._learn()

@@ -23,9 +23,7 @@ _REFUSED = (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNAUTHENTICATED, RPCS
 
 
 async def connect(address: str) -> Client:
-    """Connect to Temporal. The namespace, TLS settings and any key come from its own variables and
-    configuration file.
-    """
+    """Connect to Temporal. The namespace, TLS settings and any key come from its own variables and configuration."""
     try:
         options: Any = ClientConfig.load_client_connect_config() | {"target_host": address}
         client = await asyncio.wait_for(Client.connect(**options), 20)

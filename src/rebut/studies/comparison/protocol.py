@@ -9,7 +9,6 @@ from rebut.errors import Incomplete
 from rebut.record import reading, runs
 from rebut.record.blocks import Text
 from rebut.record.results import Usage
-from rebut.record.runs import case_of
 from rebut.remedies import Message
 from rebut.runner.results import result_of
 from rebut.runner.study import Units, part_id
@@ -47,9 +46,8 @@ async def compare(debate: Debate, units: Units) -> Comparison:
     finally:
         result = so_far()
         debate.so_far(result)
-    if failed := [
-        attempt for question in found.values() for attempt in question.attempts.values() if not attempt.verdict
-    ]:
+    attempts = [attempt for question in found.values() for attempt in question.attempts.values()]
+    if failed := [attempt for attempt in attempts if not attempt.verdict]:
         raise Incomplete(
             Message(
                 f"{len(failed)} of the runs failed, and the figures leave them out. Resume to try them again. "
@@ -70,7 +68,7 @@ async def ask(units: Units, number: int) -> None:
         await units.part(part_id(study.id, number, way), part)
 
     await put("decide")
-    framed = case_of(units.store, runs.find(units.store, part_id(study.id, number, "decide"))).last(Framed)
+    framed = runs.case_of(units.store, runs.find(units.store, part_id(study.id, number, "decide"))).last(Framed)
     if framed is None:
         return
     question = question.model_copy(update={"options": question.options or list(framed.question.choice or ())})

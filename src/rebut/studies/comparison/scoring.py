@@ -68,6 +68,7 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
     finished = [question for question in questions if _verdict(question, way)]
     known = [question for question in finished if question.answer]
     used = [question.attempts[way].usage for question in finished]
+    is_priced = all(usage.cost_usd is not None for usage in used)
 
     def right(question: Compared, whose: Way = way) -> int:
         return int(bool(question.attempts[whose].right))
@@ -93,9 +94,7 @@ def _score(way: Way, questions: Sequence[Compared]) -> Score:
         },
         calls=round(fmean(usage.calls for usage in used), 2),
         tokens=round(fmean(usage.input_tokens + usage.output_tokens for usage in used), 1),
-        cost_usd=None
-        if any(usage.cost_usd is None for usage in used)
-        else round(fmean(usage.priced_cost_usd for usage in used), 8),
+        cost_usd=round(fmean(usage.priced_cost_usd for usage in used), 8) if is_priced else None,
         seconds=round(fmean(question.attempts[way].seconds for question in finished), 2),
     )
 
@@ -118,14 +117,7 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
     yield Heading(text="What each format does, and its cost for one question")
     yield Table(
         columns=["Format", "Method", "Takes a side", "Failed", "Calls", "Tokens", "Cost", "Seconds"],
-        rows=[
-            [
-                *(_NAMES[score.name], _METHODS[score.name], f"{score.coverage.value:.0%}", str(score.failed)),
-                *(f"{score.calls:.1f}", f"{score.tokens:,.0f}"),
-                *("unpriced" if score.cost_usd is None else f"${score.cost_usd:.4f}", f"{score.seconds:.1f}"),
-            ]
-            for score in scores
-        ],
+        rows=list(map(_cost_row, scores)),
     )
     if differing:
         rows = [
@@ -136,6 +128,12 @@ def _memo(scores: Sequence[Score], differing: Sequence[Compared]) -> Iterator[Bl
         yield Table(columns=["Question", "Right answer", *_NAMES.values()], rows=rows)
     if len(differing) > _LISTED:
         yield Text(text=Remedy.LIST_MORE(count=f"{len(differing) - _LISTED:,}"))
+
+
+def _cost_row(score: Score) -> list[str]:
+    cost = "unpriced" if score.cost_usd is None else f"${score.cost_usd:.4f}"
+    work = [f"{score.calls:.1f}", f"{score.tokens:,.0f}", cost, f"{score.seconds:.1f}"]
+    return [_NAMES[score.name], _METHODS[score.name], f"{score.coverage.value:.0%}", str(score.failed), *work]
 
 
 def _accuracy(scores: Sequence[Score]) -> Iterator[Block]:

@@ -17,7 +17,7 @@ from rebut.record import runs
 from rebut.record.runs import StoredRun
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
-from rebut.report.document import estimate_line
+from rebut.report.usage import estimate_line
 from rebut.runner.assembly import Assembly
 from rebut.runner.config import Config, given
 from rebut.runner.preparation import assemble
@@ -45,10 +45,40 @@ def assemble_tournament(
         motions, motions_file = read.motions, read.motions_file
     if settings.get("model") or set(settings.get("roles") or {}) - {"clerk"}:
         raise InputError("A tournament takes its debaters and jurors from its file. Only --role clerk=MODEL applies.")
-    # One match with every model on its jury checks and reads all that the matches have in common.
+    sample, documents = _sample_match(entries, motions, motions_file, settings, config, store)
+    holdings = documents.share_out(sample, [Path(file).name, motions_file.name if motions_file else ""])
+    schedule = _schedule(motions, holdings, sample.spec)
+
+    # A file's digest names its reader too, so an earlier tournament is compared under the digests that it had.
+    alike = (
+        run
+        for run in runs.of_format(store, job.name)
+        if run.spec["options"]["identity"] == _identity(schedule, entries, sample.spec, runs.case_of(store, run))
+        and has_same_sources(store, run, sample)
+    )
+    earlier = None if options.get("new") else _earlier(alike, entries)
+    if earlier:
+        cast, schedule = dict(earlier.spec["cast"]), Schedule.model_validate(earlier.spec["options"])
+    else:
+        cast = given({"clerk": sample.spec.cast.get("clerk")})
+        schedule.identity = _identity(schedule, entries, sample.spec, sample.case)
+    _seat(cast, schedule, entries)
+
+    question = f"{name}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
+    update = {"question": question, "cast": cast, "options": schedule.model_dump(mode="json")}
+    study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
+    if "budget" not in named_caps(config, settings) and not _was_priced(earlier):
+        _require_free(study)
+    return carry_on(study, earlier, config, settings)
+
+
+def _sample_match(
+    entries: Entries, motions: Sequence[Question], file: Path | None, settings: Settings, config: Config, store: Store
+) -> tuple[Assembly, Documents]:
+    """Assemble one match with every model on its jury. That checks and reads all that the matches have in common."""
     roles = {"for": entries.models[0], "against": entries.models[1], **(settings.get("roles") or {})}
     shared: Settings = {"docs": entries.docs, "context": entries.context, **given(settings), "roles": roles}  # type: ignore[typeddict-item]
-    documents = Documents(motions, motions_file, as_list(shared.get("docs")))
+    documents = Documents(motions, file, as_list(shared.get("docs")))
     chosen = {
         "options": motions[0].options,
         # The first of these that is not debating is the clerk, so a juror with no stake comes first.
@@ -57,46 +87,30 @@ def assemble_tournament(
     }
     sample = assemble(match.FORMAT, motions[0].text, chosen, {**shared, "docs": documents.to_read}, config, store)
     sample.notes += unread_answers(motions)
-    holdings = documents.share_out(sample, [Path(file).name, motions_file.name if motions_file else ""])
-    fresh = _schedule(motions, holdings, sample.spec)
-    setting = sample.spec.model_dump(include={"context", "language", "seed", "guidance", "web"})
-    setting |= sample.spec.model_dump(include={"lookups"}, exclude_defaults=True)
+    return sample, documents
 
-    def identity_with(case: Case) -> str:
-        files = [file.digest for file in case.sources.files.values()]
-        identity = digest(fresh.match, setting, files, fresh.motions, entries.jurors, entries.swap_sides)
-        if not fresh.particulars:
-            return identity
-        return digest(
-            identity, fresh.model_dump(mode="json", include={"particulars"}), holdings.files, [*holdings.tokens]
-        )
 
-    # A file's digest names its reader too, so an earlier tournament is compared under the digests that it had.
-    alike = (
-        run
-        for run in runs.of_format(store, job.name)
-        if run.spec["options"]["identity"] == identity_with(runs.case_of(store, run))
-        and has_same_sources(store, run, sample)
-    )
-    fresh.identity, earlier = identity_with(sample.case), None if options.get("new") else _earlier(alike, entries)
-    cast = dict(earlier.spec["cast"]) if earlier else given({"clerk": sample.spec.cast.get("clerk")})
-    schedule = Schedule.model_validate(earlier.spec["options"]) if earlier else fresh
-    _seat(cast, schedule, entries)
+def _identity(schedule: Schedule, entries: Entries, sample: Spec, case: Case) -> str:
+    """Hash all that a tournament must share with an earlier one to carry it on.
 
-    question = f"{name}: {len(entries.models)} models in {counted(len(schedule.fixtures), 'debate')}"
-    update = {"question": question, "cast": cast, "options": schedule.model_dump(mode="json")}
-    study = replace(sample, job=job, spec=sample.spec.model_copy(update=update))
+    Stored tournaments are found by this, so a setting that is new or unused must leave it as it was.
+    """
+    setting = sample.model_dump(include={"context", "language", "seed", "guidance", "web"})
+    setting |= sample.model_dump(include={"lookups"}, exclude_defaults=True)
+    files = [file.digest for file in case.sources.files.values()]
+    identity = digest(schedule.match, setting, files, schedule.motions, entries.jurors, entries.swap_sides)
+    if not schedule.particulars:
+        return identity
+    particulars = schedule.model_dump(mode="json", include={"particulars"})
+    return digest(identity, particulars, schedule.holdings.files, [*schedule.holdings.tokens])
+
+
+def _require_free(study: Assembly) -> None:
+    """Refuse a tournament that would cost money. Only one with a budget may."""
     usage = study.estimate.usage
-    costs_money = usage.priced_cost_usd or usage.possible_cost_usd
-    if costs_money and "budget" not in named_caps(config, settings) and not _was_priced(earlier):
-        raise InputError(
-            Message(
-                "A tournament on priced models ",
-                Remedy.SET_BUDGET,
-                f" The estimate is {estimate_line(study.estimate)}.",
-            )
-        )
-    return carry_on(study, earlier, config, settings)
+    if usage.priced_cost_usd or usage.possible_cost_usd:
+        estimate = f" The estimate is {estimate_line(study.estimate)}."
+        raise InputError(Message("A tournament on priced models ", Remedy.SET_BUDGET, estimate))
 
 
 def _schedule(motions: Sequence[Question], holdings: Holdings, sample: Spec) -> Schedule:
@@ -146,7 +160,7 @@ def _seat(cast: dict[str, str], schedule: Schedule, entries: Entries) -> None:
         if model not in (cast[role] for role in debaters):
             debaters.append(f"model-{len(debaters) + 1}")
             cast[debaters[-1]] = model
-    jurors = {f"juror-{n}": model for n, model in enumerate(entries.jurors, 1)}
+    jurors = {f"juror-{number}": model for number, model in enumerate(entries.jurors, 1)}
     cast |= jurors
     schedule.jurors = list(jurors) or debaters
     schedule.extend(debaters, entries)

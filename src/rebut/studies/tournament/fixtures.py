@@ -26,9 +26,13 @@ def known_answer(question: Question) -> Side | None:
     return question.answer if question.answer in SIDES else None
 
 
+def is_fit_for_ranking(spec: Spec, schedule: Schedule) -> bool:
+    return not any(spec.card(role).small for role in schedule.jurors)
+
+
 def roles_in(schedule: Schedule, fixture: Fixture) -> dict[str, str]:
     """Map each role of a match to the tournament's role behind it."""
-    jurors = {f"juror-{n}": role for n, role in enumerate(schedule.jurors[: fixture.jury], 1)}
+    jurors = {f"juror-{number}": role for number, role in enumerate(schedule.jurors[: fixture.jury], 1)}
     return {**fixture.sides, "clerk": "clerk", **jurors}  # type: ignore[dict-item]
 
 
@@ -37,7 +41,8 @@ def _match_spec(spec: Spec, schedule: Schedule, fixture: Fixture) -> Spec:
     jurors = [model for role, model in cast.items() if role.startswith("juror-")]
     question = schedule.question(fixture.motion)
     options = schedule.match | {"jurors": jurors, "rotation": fixture.matchup}
-    options |= {"options": question.options, "answer": known_answer(question) and (question.choice or question.answer)}
+    answer = (question.choice or question.answer) if known_answer(question) else None
+    options |= {"options": question.options, "answer": answer}
     return spec.model_copy(update={"question": question.text, "cast": cast, "options": options})
 
 
@@ -58,7 +63,7 @@ def estimate(spec: Spec, schedule: Schedule, source_tokens: int) -> list[Expecte
 def review(spec: Spec, schedule: Schedule) -> list[str]:
     debaters = [model for role, model in spec.cast.items() if role.startswith("model-")]
     warnings = self_judging([spec.cast[role] for role in schedule.jurors], debaters, Remedy.LIST_JURORS)
-    if any(spec.card(role).small for role in schedule.jurors):
+    if not is_fit_for_ranking(spec, schedule):
         warnings.append("A small model is too weak to judge, so these results are unfit for ranking.")
     if spec.clerk == "model" and spec.cast.get("clerk") in debaters:
         warnings.append(f"The clerk runs on {spec.cast['clerk']}, and so checks its own model's claims.")
@@ -73,6 +78,7 @@ def _review_answers(schedule: Schedule) -> list[str]:
     warnings = []
     if neither := sum(not known_answer(question) for question in answered):
         warnings.append(f"Neither side is right in {counted(neither, 'motion')}. Those count for the ratings alone.")
-    if len(sides) == len(answered) - neither > 1 and len(set(sides)) == 1:
+    has_no_choices = len(sides) == len(answered) - neither  # Lots decide the sides of a choice between options.
+    if has_no_choices and len(sides) > 1 and len(set(sides)) == 1:
         warnings.append("One side is right in every motion, so a jury that leans that way will seem accurate.")
     return warnings

@@ -16,7 +16,7 @@ from rebut.record.store import Store
 from rebut.remedies import Advice, Message, Part, Remedy, parts_of
 from rebut.runner.study import Units, part_id
 from rebut.studies import standings
-from rebut.studies.tournament.fixtures import known_answer, match_assembly, roles_in
+from rebut.studies.tournament.fixtures import is_fit_for_ranking, known_answer, match_assembly, roles_in
 from rebut.studies.tournament.schedule import Schedule
 from rebut.studies.types import Reliability, Standings
 from rebut.text import counted, digest, shorten
@@ -40,9 +40,10 @@ async def tournament(debate: Debate, units: Units) -> Standings:
         debate.progress(f"{len(debates)} of {total} debates")
 
     try:
+        waiting = [number for number in range(total) if number not in debates]
         # A match keeps at least two calls in flight, so this many at once fill the limit, and few are left half-done.
         async with units.publishing(debate, lambda: len(debates), lambda: _standings(units, debates.copy())):
-            await units.each(debate, [n for n in range(total) if n not in debates], report, spec.limits.concurrency)
+            await units.each(debate, waiting, report, spec.limits.concurrency)
     except Stopped:
         debate.so_far(await in_thread(lambda: _standings(units, debates)))
         raise
@@ -124,7 +125,7 @@ def _standings(units: Units, debates: Mapping[int, Debated]) -> Standings:
     return standings.from_ballots(
         Standings(
             debates=[debates[number] for number in sorted(debates)],
-            fit_for_ranking=not any(spec.card(role).small for role in units.run.options.jurors),
+            fit_for_ranking=is_fit_for_ranking(spec, units.run.options),
             vendors={model: spec.card(role).vendor for role, model in spec.cast.items()},
             reliability={model: Reliability(**calls.model_dump()) for model, calls in health.items()},
         )

@@ -44,8 +44,10 @@ class Schedule(Options):
             debated[frozenset(fixture.sides.values())][fixture.motion] += 1
         matchup, motions = len(matchups), len(self.motions)
         for cycle in range(entries.meetings):
-            for a, b in _round_robin(len(debaters)):
-                pair = (debaters[a], debaters[b]) if (a + b + cycle) % 2 else (debaters[b], debaters[a])
+            for one, other in _round_robin(len(debaters)):
+                pair = (debaters[one], debaters[other])
+                if (one + other + cycle) % 2 == 0:  # Each speaks for the motion first about as often as the rest.
+                    pair = (debaters[other], debaters[one])
                 times = debated[frozenset(pair)]
                 if times.total() > cycle:
                     continue
@@ -62,5 +64,5 @@ class Schedule(Options):
 
 def _round_robin(players: int) -> list[tuple[int, int]]:
     """List every pair once, in rounds in which nobody plays twice, so that a tournament stopped early is still even."""
-    pairs = [(a, b) for b in range(players) for a in range(b)]
+    pairs = [(one, other) for other in range(players) for one in range(other)]
     return sorted(pairs, key=lambda pair: sum(pair) % players)

@@ -1,5 +1,6 @@
 """A direct answer, or a vote among several: the baselines that `compare` sets the other formats against."""
 
+import math
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -47,7 +48,7 @@ async def direct(debate: Debate, options: DirectOptions) -> Answer:
     question, small = _question(debate.spec.question, options), debate.card("solo").small
     library = SourceSearch(debate) if debate.sourced else None
     debate.phase("Answers")
-    shared, passages, dossier = await _reading(debate, library, question, options)
+    shared, passages, dossier = await _reading(debate, library, question, options, small=small)
     values = {"spec": debate.spec, "question": question, "passages": passages, "sourced": debate.sourced}
     meanings = (
         _small_answers(question) if small else {label: label for label in _labels(question, sourced=debate.sourced)}
@@ -61,11 +62,12 @@ async def direct(debate: Debate, options: DirectOptions) -> Answer:
         seat = debate.seat(f"solo-{number}", rules, role="solo", temperature=temperature, shared=shared)
         return await seat.ask(ask, kind, tokens=150 if small else 400, remember=False)
 
-    need = (2 * options.votes + 2) // 3
+    need = math.ceil(2 * options.votes / 3)
     replies = list(filter(None, await debate.quorum(map(answer, range(1, options.votes + 1)), need=need, of="answers")))
     votes = Counter(meanings[reply.verdict] for reply in replies)
     (label, most), *rest = votes.most_common()
-    label = "too_close" if rest and rest[0][1] == most else label
+    if any(count == most for _, count in rest):
+        label = "too_close"
     known = Known.to_reader_of(dossier, library, debate)
     names = {option: question.name(option) for option in question.ids}
     memo = [
@@ -86,10 +88,10 @@ def _question(text: str, options: DirectOptions) -> Question:
 
 
 async def _reading(
-    debate: Debate, library: SourceSearch | None, question: Question, options: DirectOptions
+    debate: Debate, library: SourceSearch | None, question: Question, options: DirectOptions, *, small: bool
 ) -> tuple[Prompt | None, list[Passage] | None, Dossier]:
     """Return the voters' shared text, the prompt's passages and the dossier. A lone call skips the costlier cache."""
-    small, dossier = debate.card("solo").small, Dossier()
+    dossier = Dossier()
     if library is None:
         return None, None, dossier
     folder = SharedPrefix(debate, library, [] if small else ["solo"], options.reading)
@@ -97,11 +99,9 @@ async def _reading(
         found = await library.search(question.neutral_queries(), _SMALL_PASSAGES if small else _PASSAGES)
         whole = library.everything() if folder.whole and not small else []
         return None, dossier.add(whole) + dossier.add(found), dossier
-    return (
-        (folder.shared, None, folder.dossier())
-        if options.votes > 1
-        else (None, dossier.add(library.everything()), dossier)
-    )
+    if options.votes > 1:
+        return folder.shared, None, folder.dossier()
+    return None, dossier.add(library.everything()), dossier
 
 
 def _labels(question: Question, *, sourced: bool) -> list[str]:
@@ -124,9 +124,8 @@ def estimate(spec: Spec, options: DirectOptions, source_tokens: int) -> list[Exp
     tokens, whole = shared_tokens(spec, ["solo"], options.reading, source_tokens)
     if whole and options.votes > 1:
         return [Expected("solo", options.votes, 350, 90, tokens)]
-    return [
-        Expected("solo", options.votes, 350 + (tokens if whole else min(source_tokens, _PASSAGES * PASSAGE_TOKENS)), 90)
-    ]
+    read = tokens if whole else min(source_tokens, _PASSAGES * PASSAGE_TOKENS)
+    return [Expected("solo", options.votes, 350 + read, 90)]
 
 
 FORMAT = Format(

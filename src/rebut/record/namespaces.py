@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import func, insert, select
 
 from rebut.case.ledger import Entry
+from rebut.record.databases import in_batches, insert_new
 from rebut.record.store import Store
 from rebut.record.tables import ledger, vectors
-
-_BATCH = 500  # Values in one query.
 
 
 def read(store: Store, namespace: str, start: int = 0) -> list[Entry]:
@@ -19,6 +18,7 @@ def read(store: Store, namespace: str, start: int = 0) -> list[Entry]:
 
 
 def append(store: Store, namespace: str, entries: Sequence[Entry]) -> None:
+    """Add the entries that the namespace does not have yet."""
     mine = ledger.c.namespace == namespace
     with store.writing() as connection:
         position = connection.scalar(select(func.coalesce(func.max(ledger.c.position) + 1, 0)).where(mine)) or 0
@@ -32,14 +32,12 @@ def append(store: Store, namespace: str, entries: Sequence[Entry]) -> None:
 def stored_vectors(store: Store, digests: Sequence[str]) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
     with store.reading() as connection:
-        for start in range(0, len(digests), _BATCH):
-            rows = connection.execute(select(vectors).where(vectors.c.digest.in_(digests[start : start + _BATCH])))
+        for batch in in_batches(digests):
+            rows = connection.execute(select(vectors).where(vectors.c.digest.in_(batch)))
             found |= {row.digest: row.data for row in rows}
     return found
 
 
 def store_vectors(store: Store, new: Mapping[str, bytes]) -> None:
     with store.writing() as connection:
-        for name, data in new.items():
-            if connection.scalar(select(vectors.c.digest).where(vectors.c.digest == name)) is None:
-                connection.execute(insert(vectors), {"digest": name, "data": data})
+        insert_new(connection, vectors, [{"digest": name, "data": data} for name, data in new.items()])
