@@ -5,11 +5,13 @@ import socket
 import socketserver
 import threading
 
+import httpx2
 import pytest
 from protocols import ask_once, in_turn, play
 from standin.tls import secured
 
 import rebut
+from rebut import network
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +44,14 @@ def test_a_run_goes_through_a_socks_proxy(server, monkeypatch):
         proxy.shutdown()
     assert (result.status, set(relayed)) == ("complete", {server.server_port})
     assert len(relayed) > 1  # The question to the server about its model, and then the call.
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "[::1]"])
+def test_a_proxy_on_another_machine_gets_no_request_for_this_one(host, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", "proxy.invalid:3128")
+    with network.blocking_client(1) as client:  # It is only asked for its route. Nothing is sent.
+        routes = [client._transport_for_url(httpx2.URL(f"http://{name}:11434")) for name in (host, "gpu.invalid")]
+        assert [route is client._transport for route in routes] == [True, False]
 
 
 @pytest.mark.parametrize(

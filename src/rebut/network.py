@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal, TypeVar
+from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from rebut.errors import InputError
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 Client = TypeVar("Client", "httpx2.Client", "httpx2.AsyncClient")
 
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
+_PROXY_SCHEMES = {"all", "http", "https"}
+_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")
 
 
 @dataclass(eq=False)
@@ -60,9 +63,19 @@ def _configured(kind: type[Client], timeout: float | None) -> Client:
     import httpx2
 
     try:
-        return kind(verify=certificates(), timeout=timeout, limits=httpx2.Limits(max_connections=None))
+        limits = httpx2.Limits(max_connections=None)
+        return kind(verify=certificates(), timeout=timeout, limits=limits, mounts=_unproxied())
     except (ValueError, httpx2.InvalidURL):  # Its message is left out, since it may quote the proxy's password.
         raise InputError(Message("The proxy's address cannot be used. ", Remedy.CHECK_PROXY)) from None
+
+
+def _unproxied() -> dict[str, None]:
+    """Keep requests to this machine from a proxy on another, which could not deliver them and should not read them."""
+    proxies = [address for scheme, address in getproxies().items() if scheme in _PROXY_SCHEMES]
+    hosts = {urlsplit(address if "://" in address else f"//{address}").hostname for address in proxies}
+    if hosts <= {name.strip("[]") for name in _THIS_MACHINE}:
+        return {}
+    return {f"all://{name}": None for name in _THIS_MACHINE}
 
 
 def certificates() -> ssl.SSLContext:
@@ -93,7 +106,7 @@ def unreachable(error: BaseException, address: str) -> RequestFailed | None:
     # Bedrock's client has errors of its own, which are caused by the socket's.
     if not any(isinstance(cause, httpx2.ConnectError | httpx2.ProxyError | ConnectionRefusedError) for cause in chain):
         return None
-    targets = "it and the proxy" if getproxies().keys() & {"all", "http", "https"} else "it"
+    targets = "it and the proxy" if getproxies().keys() & _PROXY_SCHEMES else "it"
     return RequestFailed("busy", f"cannot connect to {address}; check that {targets} can be reached")
 
 

@@ -61,7 +61,7 @@ def words(text: str) -> list[str]:
 
 
 def _pairs(run: str) -> list[str]:
-    return [run[i : i + 2] for i in range(max(1, len(run) - 1))]
+    return [run[start : start + 2] for start in range(max(1, len(run) - 1))]
 
 
 def overlap(a: str, b: str) -> float:

@@ -10,7 +10,7 @@ from standin.players import point, shown
 
 import rebut
 from rebut.keyless.requirements import is_within
-from rebut.models.base import Message, Request
+from rebut.models.base import ChatMessage, Request
 from rebut.models.embedded.encoders import Encoders
 
 pytestmark = [pytest.mark.embedded, pytest.mark.xdist_group("embedded")]
@@ -175,7 +175,7 @@ def generator():
 
 
 def ask(text, **fields):
-    return Request([Message("system", "Be brief."), Message("user", text)], 12, **fields), None
+    return Request([ChatMessage("system", "Be brief."), ChatMessage("user", text)], 12, **fields), None
 
 
 def test_a_batch_answers_as_its_requests_would_alone(generator):

@@ -4,6 +4,18 @@ To publish a name, import it here as itself, which is how a type checker knows t
 Each function is written as a coroutine function, and `blocking` makes its plain twin.
 """
 
+from rebut.api.continuing import ask as ask
+from rebut.api.continuing import ask_async as ask_async
+from rebut.api.continuing import cancel as cancel
+from rebut.api.continuing import cancel_async as cancel_async
+from rebut.api.continuing import contest as contest
+from rebut.api.continuing import contest_async as contest_async
+from rebut.api.continuing import rejudge as rejudge
+from rebut.api.continuing import rejudge_async as rejudge_async
+from rebut.api.continuing import reopen as reopen
+from rebut.api.continuing import reopen_async as reopen_async
+from rebut.api.continuing import resume as resume
+from rebut.api.continuing import resume_async as resume_async
 from rebut.api.documents import preview as preview
 from rebut.api.documents import preview_async as preview_async
 from rebut.api.formats import check as check
@@ -28,18 +40,6 @@ from rebut.api.models import list_models as list_models
 from rebut.api.models import list_models_async as list_models_async
 from rebut.api.models import setup as setup
 from rebut.api.models import setup_async as setup_async
-from rebut.api.reopening import ask as ask
-from rebut.api.reopening import ask_async as ask_async
-from rebut.api.reopening import cancel as cancel
-from rebut.api.reopening import cancel_async as cancel_async
-from rebut.api.reopening import contest as contest
-from rebut.api.reopening import contest_async as contest_async
-from rebut.api.reopening import rejudge as rejudge
-from rebut.api.reopening import rejudge_async as rejudge_async
-from rebut.api.reopening import reopen as reopen
-from rebut.api.reopening import reopen_async as reopen_async
-from rebut.api.reopening import resume as resume
-from rebut.api.reopening import resume_async as resume_async
 from rebut.api.stored import adopt as adopt
 from rebut.api.stored import adopt_async as adopt_async
 from rebut.api.stored import audit as audit

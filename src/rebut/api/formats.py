@@ -53,7 +53,7 @@ async def decide_async(
     """
     framing = {"options": options, "require": require, "goals": goals, "reading": reading}
     chosen = framing | {"rounds": rounds, "claims": claims, "confirm": confirm, "join": join}
-    return cast(DecideResult, await start(find_format("decide"), motion, chosen, settings, Supervisor(consult=consult)))
+    return cast(DecideResult, await _start("decide", motion, chosen, settings, Supervisor(consult=consult)))
 
 
 async def panel_async(

@@ -47,9 +47,7 @@ async def source_text_async(run: str, source: str, *, version: str | None = None
     """
     with Store(store) as opened:
         known = stored_runs.case_of(opened, stored_runs.find(opened, run)).sources
-        files = (
-            known.files.values() if version is None else (known.version_called(name, version) for name in known.files)
-        )
+        files = [file if version is None else known.version_called(name, version) for name, file in known.files.items()]
         documents = by_source(load_files(opened, [file for file in files if file and not file.erased]))
     names = named_by(source, documents)
     if len(names) != 1:

@@ -74,7 +74,7 @@ async def rate_async(
 async def estimate_async(
     format: str, question: str, options: Mapping[str, Any] | None = None, **settings: Unpack[Settings]
 ) -> Estimate:
-    """Estimate the calls and cost that a run would take. It needs no key, and sends and downloads nothing.
+    """Estimate the calls and cost that a run would take. It needs no key, and calls and downloads no model.
 
     For "tournament" and "compare", the question is the path of the file.
     """

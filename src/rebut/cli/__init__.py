@@ -13,15 +13,14 @@ import typer
 from typer.core import TyperGroup
 
 from rebut.cli import (
+    continuing,
     debates,
     documents,
     inquiries,
-    mcp,
     models,
     plans,
     plugins,
     rankings,
-    reopening,
     servers,
     setup,
     stored,
@@ -33,11 +32,11 @@ GROUPS: dict[str, list[Callable[..., None]]] = {
     "Get started": [setup.setup, servers.serve, documents.sources, models.models],
     "Make a decision": [debates.decide, debates.panel, debates.solo, plans.plan],
     "Find out what is true": [inquiries.check, inquiries.research],
-    "Go on with a case": [reopening.ask, reopening.reopen, reopening.contest, reopening.rejudge, stored.adopt],
+    "Go on with a case": [continuing.ask, continuing.reopen, continuing.contest, continuing.rejudge, stored.adopt],
     "Read and share results": [stored.cases, stored.show, stored.export, stored.runs],
     "Rank models": [rankings.match, rankings.tournament, rankings.rate, rankings.compare],
-    "Look after runs and data": [reopening.resume, reopening.cancel, stored.delete, documents.cache],
-    "Connect other programs": [mcp.mcp, servers.token, servers.worker],
+    "Look after runs and data": [continuing.resume, continuing.cancel, stored.delete, documents.cache],
+    "Connect other programs": [servers.mcp, servers.token, servers.worker],
 }
 COMMANDS = [command for group in GROUPS.values() for command in group]
 
@@ -61,8 +60,8 @@ def application(invoked: str) -> typer.Typer:
     app = typer.Typer(cls=_GroupedHelp, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})(_root)
     own = {command.__name__: command for command in COMMANDS}
-    abouts = {name: command.__doc__ for name, command in own.items()}
-    for name, about in (abouts | plugins.abouts() | abouts).items():
+    abouts = plugins.abouts() | {name: command.__doc__ for name, command in own.items()}
+    for name, about in abouts.items():
         if name == invoked:
             app.command(name)(with_flags(name, own.get(name) or plugins.command(name)))
         else:

@@ -21,14 +21,18 @@ def decide(
     """
     from rebut import api
 
-    def consultant(view: Any) -> Any:
-        is_wanted = not (yes or shared.as_json)
-        return lambda pause: view.consult(pause) if is_wanted or pause.moment != "framing" else None
+    def job(settings: dict[str, Any]) -> Any:
+        def consult(pause: Any) -> Any:
+            if pause.moment == "framing" and (yes or shared.as_json):
+                return None
+            return settings["on_event"].consult(pause)
+
+        return api.decide(question, consult=consult, **options | settings)
 
     if shared.dry_run:
         estimate("decide", question, options, shared)
     else:
-        watch(lambda given: api.decide(question, consult=consultant(given["on_event"]), **options | given), shared)
+        watch(job, shared)
 
 
 def panel(question: CaseQuestion = "", *, options: FormatOptions, shared: NewRunOptions) -> None:

@@ -40,10 +40,11 @@ def pairs(given: list[str] | None, usage: str) -> dict[str, str]:
 
 
 def _spell(name: str, function: Callable[..., Any]) -> tuple[list[inspect.Parameter], ArgumentGetter]:
+    """Return a function's parameters as flat flags, and a way to call it with the values of those flags."""
     flags: list[inspect.Parameter] = []
     readers: dict[str, ArgumentGetter] = {}
     for key, parameter in inspect.signature(function).parameters.items():
-        mark = next(reversed(get_args(parameter.annotation)), None)
+        mark = getattr(parameter.annotation, "__metadata__", [None])[-1]  # The last argument of an Annotated.
         if is_dataclass(parameter.annotation):
             more, readers[key] = _spell(name, parameter.annotation)  # type: ignore[arg-type]
         elif isinstance(mark, Declared):

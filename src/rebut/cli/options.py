@@ -77,7 +77,9 @@ class NewRunOptions(RunOptions):
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and cost, and spend nothing.")] = False
 
     def settings(self) -> dict[str, Any]:
-        return self.given | ({"context": _piped_text() or None} if self.given["context"] is None else {})
+        if self.given["context"] is None:
+            return self.given | {"context": _piped_text() or None}
+        return self.given
 
 
 def _piped_text() -> str:

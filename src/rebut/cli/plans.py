@@ -24,7 +24,9 @@ class ToolOptions:
 
     def arguments(self, view: "LiveView", interrupted: Literal["rerun", "skip"] | None = None) -> dict[str, Any]:
         def approve(approval: "Approval") -> bool | None:
-            return interrupted == "rerun" if interrupted and approval.kind == "interrupted" else view.confirm(approval)
+            if interrupted and approval.kind == "interrupted":
+                return interrupted == "rerun"
+            return view.confirm(approval)
 
         rules = dict.fromkeys(self.allow or [], "allow") | dict.fromkeys(self.deny or [], "deny")
         chosen = {"yes": self.yes, "max_steps": self.max_steps, "approve_plan": self.approve_plan}

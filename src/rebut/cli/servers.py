@@ -15,14 +15,14 @@ from rebut.cli.options import AsJson, StoreUrl
 if TYPE_CHECKING:
     from rebut.runner.config import Config
 
+# Unless the operator names a cap, a request may raise the default this many times, to finish a run that reached it.
 _HEADROOM = 4
+Models = Annotated[list[str] | None, Option("--model", "-m", metavar="MODEL", help="The first is the default.")]
 
 
 @dataclass
-class Offered:
-    model: Annotated[list[str] | None, Option("--model", "-m", metavar="MODEL", help="The first is the default.")] = (
-        None
-    )
+class ServerOptions:
+    model: Models = None
     role: Annotated[list[str] | None, Option(metavar="ROLE=MODEL", help="The model for one role. Repeatable.")] = None
     base_url: Annotated[str | None, Option(metavar="URL", help="The server for compat: models.")] = None
     web: Annotated[str | None, Option(metavar="NAME", help="Offer web search: exa, wikipedia or searxng.")] = None
@@ -51,7 +51,7 @@ class Offered:
 
 
 def serve(
-    offered: Offered,
+    offered: ServerOptions,
     port: Annotated[int, Option(metavar="N", min=0, max=65_535, help="0 takes any that is free.")] = 8642,
     host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="A proxy's host name. Repeatable.")] = None,
@@ -70,11 +70,13 @@ def serve(
     from rebut.server.token import access_token, operators_token
 
     config = offered.configuration()
-    # Unless the operator named a cap, a request may raise it some way, to carry on a run that has reached it.
-    budget = (
-        config.limits.budget * (1 if offered.budget is not None else _HEADROOM) if max_budget is None else max_budget
-    )
-    calls = config.limits.max_calls * (1 if offered.max_calls is not None else _HEADROOM)
+    budget, calls = config.limits.budget, config.limits.max_calls
+    if max_budget is not None:
+        budget = max_budget
+    elif offered.budget is None:
+        budget *= _HEADROOM
+    if offered.max_calls is None:
+        calls *= _HEADROOM
     hosts = [name.lower() for name in allow_host or []]
     upload = int(max_upload * 1e6)
     hosting = Hosting(config, offered.store, access_token(), hosts, max_runs, upload, budget, calls, offered.config)
@@ -88,6 +90,21 @@ def serve(
         print(f"{lines} Ctrl-C stops the server.", file=sys.stderr, flush=True)
 
     run(hosting, host, port, announce)
+
+
+def mcp(
+    offered: ServerOptions,
+    root: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="A folder that the tools may read. Repeatable.")
+    ] = None,
+) -> None:
+    """Offer Rebut's tools to an assistant, over MCP.
+
+    The tools read only within the client's roots and each --root, and see only the runs on those folders.
+    """
+    from rebut.mcp import create_server
+
+    create_server(offered.configuration(), offered.store, roots=root or []).run()
 
 
 def token(as_json: AsJson = False) -> None:

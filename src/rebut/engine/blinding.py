@@ -17,8 +17,10 @@ def blinder(models: Iterable[str], subject: Callable[[], Iterable[str]]) -> Call
     An introduction in the first person always goes. A model's full name goes anywhere else too, unless one of the
     `subject` texts has it: speakers are not told the cast, so a name that they did not read may be their own.
     """
+    # "openrouter:acme/sage-2@low" may also be written without its effort, its provider or its maker.
     models = {form for name in models for form in (name, split_effort(name)[0])}
     names = {form for name in models for form in (name, name.partition(":")[2], re.split("[:/]", name)[-1])}
+    # A name such as "sage-2" can only be a model's, while a plain word counts only in an introduction.
     full = _any_of(name for name in names if re.search(r"[\d:/._-]", name) and re.search(r"[^\W\d_]{2}", name))
     plain = _any_of(name for name in (*names, *_ASSISTANTS) if name.isalpha() and len(name) > 2)
     own = rf"(?i:{full}|(?:{plain})(?:[- ]?\d\w*(?:\.\w+)*)?)(?!\w){_MAKERS}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from rebut.case.motion import offers_more_than_two
 from rebut.engine.format import Expected
@@ -37,39 +37,54 @@ def usage_of(spec: Spec, expected: Sequence[Expected], level: Level = "typical")
     A model's first call writes the shared text to its cache, and every later call reads it.
     """
     usage, warm = Usage(), set[str]()
-    prompt_scale, reply_scale = _SCALES[level]
     for share in expected:
         card = spec.card(share.role)
-        # The sources' length is known, so only a tokeniser can make them longer, and nothing can make them shorter.
-        shared = round(share.shared_tokens * max(prompt_scale, 0.85))
-        read = min(
-            shared + round(share.input_tokens * prompt_scale) + estimate_tokens(spec.context), card.context_window
-        )
-        written = round(share.output_tokens * reply_scale) + _thinking(card, level)
-        cached = shared if share.shared_tokens >= card.shortest_cached else 0
-        writers = min(share.calls, 1) if cached and card.name not in warm else 0
+        call = _typical_call(spec, card, share, level)
+        writers = min(share.calls, 1) if call.shared and card.name not in warm else 0
         if writers:
             warm.add(card.name)
+        cache_reads = min(call.shared + call.repeated, call.read)
+        first = card.charge(call.read, call.written, cache_writes=cache_reads)
+        later = card.charge(call.read, call.written, cache_reads, min(call.stored, call.read - cache_reads))
+        charge = writers * (first or 0) + (share.calls - writers) * (later or 0)
+
         usage.calls += share.calls
+        usage.input_tokens += share.calls * call.read
+        usage.output_tokens += share.calls * call.written
         if spec.web:
             usage.searches += share.calls * share.searches
             usage.priced_cost_usd += share.calls * share.searches * SERVICES[spec.web].price
-        usage.input_tokens += share.calls * read
-        usage.output_tokens += share.calls * written
-        stored = 0
-        if share.repeated_tokens and card.caches:
-            repeated = round(share.repeated_tokens * prompt_scale)
-            cached, stored = min(cached + repeated, read), round(share.input_tokens * prompt_scale) - repeated
-        charge = writers * (card.charge(read, written, cache_writes=cached) or 0)
-        later = card.charge(read, written, cache_reads=cached, cache_writes=min(stored, read - cached))
-        charge += (share.calls - writers) * (later or 0)
         if card.priced:
             usage.priced_cost_usd += charge
         else:
             usage.possible_cost_usd += charge
-        if not card.priced and card.name not in usage.unpriced_models:
-            usage.unpriced_models.append(card.name)
+            if card.name not in usage.unpriced_models:
+                usage.unpriced_models.append(card.name)
     return usage
+
+
+class _Tokens(NamedTuple):
+    """The tokens of one call. The last three are parts of what it reads."""
+
+    read: int
+    written: int
+    shared: int  # The text that all seats share, if it is long enough to be cached.
+    repeated: int = 0  # The seat's own history, read from the cache.
+    stored: int = 0  # What the call adds to that history in the cache.
+
+
+def _typical_call(spec: Spec, card: ModelCard, share: Expected, level: Level) -> _Tokens:
+    prompt_scale, reply_scale = _SCALES[level]
+    # The sources' length is known, so it varies only with the tokeniser.
+    shared = round(share.shared_tokens * max(prompt_scale, 0.85))
+    own = round(share.input_tokens * prompt_scale)
+    read = min(shared + own + estimate_tokens(spec.context), card.context_window)
+    written = round(share.output_tokens * reply_scale) + _thinking(card, level)
+    cached = shared if share.shared_tokens >= card.shortest_cached else 0
+    if not (share.repeated_tokens and card.caches):
+        return _Tokens(read, written, cached)
+    repeated = round(share.repeated_tokens * prompt_scale)
+    return _Tokens(read, written, cached, repeated, own - repeated)
 
 
 def with_listed_options(options: O, question: str) -> O:

@@ -45,14 +45,14 @@ class Pool:
         self.models: dict[str, Model] = {}
         self.learned_limits: defaultdict[str, LearnedLimits] = defaultdict(LearnedLimits)
         self.traffic: defaultdict[str, Traffic] = defaultdict(Traffic)  # By endpoint.
-        self._places = asyncio.Semaphore(limits.concurrency)
-        # While replies are quick, a few more requests are made ready, so that a place is filled the moment it is free.
-        self._slots = asyncio.Semaphore(limits.concurrency)
-        self._spare_slots = limits.concurrency // 2
+        self._at_server = asyncio.Semaphore(limits.concurrency)
+        # While replies are quick, a few more requests are made ready, so that one is sent the moment another ends.
+        self._under_way = asyncio.Semaphore(limits.concurrency)
+        self._spare = limits.concurrency // 2  # How many more may yet be under way.
         self._gates: dict[str, asyncio.Semaphore] = {}
         self._quiet_until: dict[str, float] = {}
         self._prefixes: dict[tuple[str, str], Prefix] = {}
-        self._in_flight: set[asyncio.Future[None]] = set()
+        self._settlements: set[asyncio.Future[None]] = set()  # One for each reservation that is held.
 
     async def __aenter__(self) -> Self:
         return self
@@ -81,7 +81,7 @@ class Pool:
         async with self.gate(queue, width or self.limits.concurrency * 3 // 2):
             while True:
                 await self.quiet(card.endpoint)
-                async with self._slots:
+                async with self._under_way:
                     if self._quiet_for(card.endpoint) <= 0:
                         async with self._request_slot(card):
                             yield
@@ -89,7 +89,7 @@ class Pool:
 
     @asynccontextmanager
     async def _request_slot(self, card: ModelCard) -> AsyncIterator[None]:
-        slot, began = slots.RequestSlot(self._places, partial(self.quiet, card.endpoint)), time.monotonic()
+        slot, began = slots.RequestSlot(self._at_server, partial(self.quiet, card.endpoint)), time.monotonic()
         token = slots.current.set(slot)
         try:
             # Other providers' requests enter as their HTTP client sends them.
@@ -99,9 +99,9 @@ class Pool:
         finally:
             slot.leave()
             slots.current.reset(token)
-        while self._spare_slots and self._slots.locked() and time.monotonic() - began < _QUICK:
-            self._spare_slots -= 1
-            self._slots.release()
+        while self._spare and self._under_way.locked() and time.monotonic() - began < _QUICK:
+            self._spare -= 1
+            self._under_way.release()
 
     def prefix(self, card: ModelCard, text: str) -> Prefix:
         if (card.name, text) not in self._prefixes:
@@ -125,16 +125,16 @@ class Pool:
     @asynccontextmanager
     async def holding_reservation(self) -> AsyncIterator[None]:
         settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._in_flight.add(settled)
+        self._settlements.add(settled)
         try:
             yield
         finally:
-            self._in_flight.remove(settled)
+            self._settlements.remove(settled)
             settled.set_result(None)
 
     async def next_settlement(self) -> bool:
         """Wait until a call gives back the unused part of its reservation. False if none is in flight."""
-        if not self._in_flight:
+        if not self._settlements:
             return False
-        await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(self._settlements, return_when=asyncio.FIRST_COMPLETED)
         return True

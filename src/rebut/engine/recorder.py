@@ -102,10 +102,9 @@ class Recorder:
         Only then are the failures final. If the run stops here, resuming tries them again.
         """
         results = await asyncio.gather(*work, return_exceptions=True)
-        _raise_worst(
-            [result for result in results if isinstance(result, BaseException) and not isinstance(result, CallFailed)]
-        )
-        failures = [result for result in results if isinstance(result, CallFailed)]
+        errors = [result for result in results if isinstance(result, BaseException)]
+        _raise_worst([error for error in errors if not isinstance(error, CallFailed)])
+        failures = [error for error in errors if isinstance(error, CallFailed)]
         if (valid := len(results) - len(failures)) < need:
             cause = Message(" ", str(failures[0])) if failures else ""
             raise Incomplete(Message(f"No quorum: {valid} valid {of}, and {need} are needed.", cause))
@@ -121,5 +120,9 @@ class Recorder:
 
 def _raise_worst(errors: list[BaseException]) -> None:
     """Raise the most serious error: a bug, or else a stop, or else a failed call that an outer quorum may go past."""
+    for milder in (Stopped, Incomplete, CallFailed):  # Each is a subclass of the one before.
+        for error in errors:
+            if not isinstance(error, milder):
+                raise error
     if errors:
-        raise min(errors, key=lambda error: [isinstance(error, kind) for kind in (Stopped, Incomplete, CallFailed)])
+        raise errors[0]

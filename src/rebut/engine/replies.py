@@ -124,17 +124,17 @@ def preview(text: str, *, typed: bool) -> str:
     if not typed:
         return visible
     with suppress(ValueError):
-        return "\n".join(
-            _phrases(pydantic_core.from_json(visible[visible.index("{") :], allow_partial="trailing-strings"))
-        )
+        so_far = pydantic_core.from_json(visible[visible.index("{") :], allow_partial="trailing-strings")
+        return "\n".join(_phrases(so_far))
     return ""
 
 
 def _phrases(value: object) -> list[str]:
-    if isinstance(value, dict | list):
-        return [
-            phrase for child in (value.values() if isinstance(value, dict) else value) for phrase in _phrases(child)
-        ]
+    """Collect the strings within a JSON value that are prose, and not ids or labels."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [phrase for child in value for phrase in _phrases(child)]
     return [value] if isinstance(value, str) and (" " in value or not value.isascii()) else []
 
 
@@ -147,6 +147,7 @@ def require_finished(completion: Completion) -> None:
 
 
 def _unambiguous(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Build an object from its pairs, and refuse a key that is given twice with different values."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if found.setdefault(key, value) is not value and found[key] != value:
@@ -163,10 +164,10 @@ def candidates(text: str) -> list[Any]:
         if isinstance(whole := _DECODER.decode(text), dict):  # Tags inside its strings are only text.
             return [whole]
     visible, unclosed = split_reasoning(text)
-    if visible or not unclosed:
-        if not visible:
-            raise Unusable("the reply was empty", needs_room=True)
+    if visible:
         return _objects(visible)
+    if not unclosed:
+        raise Unusable("the reply was empty", needs_room=True)
     # With no closing tag, only an object that ends the reply can be told from a draft.
     if not unclosed.rstrip("` \n").endswith("}"):
         raise Unusable("the reply held only reasoning", needs_room=True)

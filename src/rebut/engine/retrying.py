@@ -10,12 +10,12 @@ from typing import Any
 from rebut.engine.budget import reserve
 from rebut.engine.pool import Pool
 from rebut.network import RequestFailed
-from rebut.record.journal import Ending, Journal, Step
+from rebut.record.journal import Ending, Journal, Reservation, Step
 from rebut.remedies import Message
 
 _LONGEST_BACKOFF = 30  # Seconds.
 _LONGEST_RETRY_AFTER = 120
-_ADAPTATIONS = 6
+_ADAPTATIONS = 6  # Attempts, when each is changed to suit what the server refused.
 
 
 class Attempts(ABC):
@@ -23,11 +23,11 @@ class Attempts(ABC):
 
     def __init__(self, journal: Journal, pool: Pool, endpoint: str) -> None:
         self.journal, self.pool, self.endpoint = journal, pool, endpoint
-        self.setbacks: Counter[str] = Counter()
+        self.failures: Counter[str] = Counter()  # By kind.
         self.patience = pool.limits.timeout * 3 + _LONGEST_RETRY_AFTER  # Seconds. Time in a queue is not counted.
 
     @abstractmethod
-    def place(self) -> AbstractAsyncContextManager[object]:
+    def slot(self) -> AbstractAsyncContextManager[object]:
         """Hold a slot among the requests in flight."""
 
     @abstractmethod
@@ -41,34 +41,38 @@ class Attempts(ABC):
     @property
     def outages(self) -> int:
         """Count the attempts that the server failed."""
-        return self.setbacks["busy"] + self.setbacks["lost"]
+        return self.failures["busy"] + self.failures["lost"]
 
-    def retrying(self) -> None:  # noqa: B027
-        """Hear that an attempt has failed, before the wait for the next."""
+    def announce(self) -> None:  # noqa: B027
+        """Tell any listener how the request stands. It is called after a failed attempt, before the wait."""
 
     async def run(self) -> Step:
         """Make attempts until one succeeds, or raise the last `RequestFailed`."""
         while True:
-            async with self.place():
+            async with self.slot():
                 reservation = await reserve(self.journal, self.pool, *self.prepare())
                 async with self.pool.holding_reservation():
-                    ending = Ending(cost_usd=reservation.usd, charge_usd=reservation.usd)
-                    began = time.monotonic()
-                    try:
-                        step = await self.send(ending)
-                    except RequestFailed as failure:
-                        self.patience -= time.monotonic() - began
-                        again = self._recover(failure)
-                        ending.state, ending.error = "retried" if again else "failed", failure.reason
-                        if failure.kind != "unusable" and not failure.maybe_billed and reservation.usd:
-                            ending.cost_usd = ending.charge_usd = 0.0
-                        self.journal.settle(reservation, ending)
-                        if not again:
-                            raise
-                        self.retrying()
-                    else:
-                        self.journal.settle(reservation, ending, step)
+                    if step := await self._attempt(reservation):
                         return step
+
+    async def _attempt(self, reservation: Reservation) -> Step | None:
+        """Send one request and settle its reservation. Return None if it failed and is worth sending again."""
+        ending, began = Ending(cost_usd=reservation.usd, charge_usd=reservation.usd), time.monotonic()
+        try:
+            step = await self.send(ending)
+        except RequestFailed as failure:
+            self.patience -= time.monotonic() - began
+            again = self._recover(failure)
+            ending.state, ending.error = "retried" if again else "failed", failure.reason
+            if failure.kind != "unusable" and not failure.maybe_billed and reservation.usd:
+                ending.cost_usd = ending.charge_usd = 0.0
+            self.journal.settle(reservation, ending)
+            if not again:
+                raise
+            self.announce()
+            return None
+        self.journal.settle(reservation, ending, step)
+        return step
 
     def _recover(self, failure: RequestFailed) -> bool:
         """Back off if the failure calls for it, and say whether another attempt is worth making."""
@@ -84,5 +88,5 @@ class Attempts(ABC):
             self.patience -= wait
         allowed = {"busy": 2 * limits.attempts, "lost": limits.attempts, "unusable": limits.attempts}
         allowed |= dict.fromkeys(("adapted", "too_long"), _ADAPTATIONS)
-        self.setbacks[failure.kind] += 1
-        return self.setbacks[failure.kind] < allowed.get(failure.kind, 0) and self.patience > 0
+        self.failures[failure.kind] += 1
+        return self.failures[failure.kind] < allowed.get(failure.kind, 0) and self.patience > 0

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from rebut.engine import replies, tool_calls
-from rebut.engine.calls import CallSpec
 from rebut.engine.fitting import Ask, Conversation
 from rebut.engine.recorder import Recorder
+from rebut.engine.sending import CallSpec
 from rebut.engine.templates import Prompt
 from rebut.engine.tool_calls import Calls
 from rebut.models.base import Completion, Request
@@ -133,7 +133,9 @@ class Seat:
 
     async def ask_loosely(self, prompt: Prompt, kind: type[T], schema: dict[str, Any], *, tokens: int) -> T:
         """Ask for a reply that fits `schema`, but accept any that fits `kind`."""
-        return await self._typed(prompt, kind, schema, Request([], tokens, schema, loose=True), _shape(schema), True)
+        return await self._typed(
+            prompt, kind, schema, Request([], tokens, schema, loose=True), _shape(schema), remember=True
+        )
 
     async def _typed(
         self, prompt: Prompt, kind: type[T], schema: dict[str, Any], request: Request, shape: str, remember: bool

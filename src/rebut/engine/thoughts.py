@@ -28,7 +28,9 @@ def split_reasoning(text: str) -> tuple[str, str]:
             continue
         position = tag.end()
     rest = text[position:]
-    return ("".join(visible).strip(), rest.strip()) if inside else ("".join([*visible, rest]).strip(), "")
+    if inside:
+        return "".join(visible).strip(), rest.strip()
+    return "".join([*visible, rest]).strip(), ""
 
 
 def _read(tag: re.Match[str]) -> tuple[str, bool]:

@@ -86,7 +86,7 @@ class _Search(Attempts):
         self._service, self._name, self._key, self._query = service, name, key, query
 
     @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
+    async def slot(self) -> AsyncIterator[None]:
         async with self.pool.gate(self.endpoint, self._service.in_flight):
             await self.pool.quiet(self.endpoint)
             yield

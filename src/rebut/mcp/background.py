@@ -26,19 +26,21 @@ class Run:
         self.task.add_done_callback(lambda _: self._changed.set())
 
     def _hear(self, event: Event) -> None:
-        if isinstance(event, Started):
-            self.id = event.id
         match event:
-            case Started(id=text) | Phase(title=text) | Turn(speaker=text) | Progress(text=text):
-                self._news.append(f"Run {text}" if isinstance(event, Started) else text)
-                self._changed.set()
+            case Started():
+                self.id = event.id
+                self._news.append(f"Run {event.id}")
+            case Phase(title=text) | Turn(speaker=text) | Progress(text=text):
+                self._news.append(text)
+        self._changed.set()
 
     async def follow(self, ctx: Context) -> Result:
         """Report each phase and turn as progress. Cancelling this leaves the run alone."""
         told = 0
         while told < len(self._news) or not self.task.done():
             if told < len(self._news):
-                await ctx.report_progress(told := told + 1, message=self._news[told - 1])
+                await ctx.report_progress(told + 1, message=self._news[told])
+                told += 1
             else:
                 self._changed.clear()
                 await self._changed.wait()

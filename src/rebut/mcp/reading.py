@@ -1,4 +1,4 @@
-"""The tools with which an assistant reads the sources itself, and has code check what it writes. They call no model."""
+"""The documents that an assistant has open, and the check by code of a claim about them."""
 
 import asyncio
 from collections.abc import Sequence

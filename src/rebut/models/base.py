@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Message:
+class ChatMessage:
     role: Literal["system", "user", "assistant"]
     content: str
 
 
 @dataclass(frozen=True)
 class Request:
-    messages: list[Message]
+    messages: list[ChatMessage]
     max_tokens: int  # Visible text and reasoning together.
     schema: dict[str, Any] | None = None
     loose: bool = False  # The schema is one that providers' strict modes cannot express.
@@ -29,7 +29,12 @@ class Request:
     # Indexes of the messages that end a cacheable prefix. Index 0 means that all seats share the first message.
     cache_points: tuple[int, ...] = ()
     without: tuple[str, ...] = ()  # What the server refused in earlier attempts. See `refusals.PARTS`.
-    most_tokens: int | None = None  # A lower cap on the reply, if the server refused `max_tokens` as too high.
+    lower_cap: int | None = None  # On the reply's tokens, if the server refused `max_tokens` as too high.
+
+    @property
+    def room(self) -> int:
+        """Return the cap on the reply's tokens that is sent."""
+        return min(self.max_tokens, self.lower_cap or self.max_tokens)
 
     @property
     def opening_instruction(self) -> str:

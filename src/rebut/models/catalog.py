@@ -152,7 +152,7 @@ class ModelCard:
             return False
         if self.embedded or self.self_hosted:
             return (self.served.parameters or 0) < _PROVEN_SIZE
-        return (self._stated_size or _PROVEN_SIZE) < _PROVEN_SIZE
+        return self._stated_size is not None and self._stated_size < _PROVEN_SIZE
 
     @property
     def _stated_size(self) -> float | None:
@@ -172,12 +172,15 @@ class ModelCard:
     @property
     def vendor(self) -> str:
         """Name the model's maker, which is often not who serves it."""
+        if self.options.vendor:
+            return self.options.vendor
+        if self.provider in ("openai", "anthropic", "google"):
+            return self.provider
         if self.provider == "bedrock" and (named := re.search(r"([a-z]+)\.[^.]+(\.\d[^.]*)?$", self.model_id)):
-            return self.options.vendor or named[1]
+            return named[1]
         owner, slash, _ = self.model_id.lower().partition("/")
         family = re.split("[^a-z]", owner)[0] or owner
-        guess = owner if slash else _VENDORS.get(family, family)
-        return self.options.vendor or (self.provider if self.provider in ("openai", "anthropic", "google") else guess)
+        return owner if slash else _VENDORS.get(family, family)
 
     @property
     def key_variables(self) -> tuple[str, ...]:
@@ -211,7 +214,8 @@ class ModelCard:
         """
         chosen, served = self.options.context_window, self.served.context
         if self.provider == "ollama" and served:
-            return min(served, chosen or (self._provider.context_window if self.self_hosted else served))
+            default_ceiling = self._provider.context_window if self.self_hosted else served
+            return min(served, chosen or default_ceiling)
         if not self._listed:
             return chosen or served
         gemini = _GEMINI_CONTEXT if "gemini" in self.model_id else None
@@ -234,7 +238,8 @@ class ModelCard:
         return self.usable_within(self.context_window)
 
     def usable_within(self, window: int) -> int:
-        return (window - min(self.reasoning_tokens + 8_000, window * 2 // 5)) * 4 // 5
+        for_the_reply = min(self.reasoning_tokens + 8_000, window * 2 // 5)
+        return (window - for_the_reply) * 4 // 5
 
     @cached_property
     def caches(self) -> bool:
@@ -253,6 +258,12 @@ class ModelCard:
     @cached_property
     def priced(self) -> bool:
         return self.cost(0, 0) is not None
+
+    @property
+    def prices(self) -> tuple[float, float] | None:
+        """Return USD for a million tokens in and out, at the rate for short prompts."""
+        read, written = self.cost(1_000, 0), self.cost(0, 1_000)
+        return None if read is None or written is None else (round(read * 1_000, 6), round(written * 1_000, 6))
 
     def cost(self, input_tokens: int, output_tokens: int, cache_reads: int = 0, cache_writes: int = 0) -> float | None:
         """Price a request in USD. None means that the price is unknown, which is not the same as free."""

@@ -51,11 +51,10 @@ class Failures:
         reason = f"HTTP {http.status_code}: {said}" if http else f"no complete reply: {said}"
         # An error's body may be a whole reply, whose words are no complaint.
         complaint = (str(body) if http else said).lower()
-        billed = not http or http.in_stream or network.may_follow_work(http.status_code)
-        failure = self._too_long(error, reason, complaint) or (
-            self._answered(http, reason, complaint) if http else self._unanswered(error, reason)
-        )
-        failure.maybe_billed = billed
+        failure = self._too_long(error, reason, complaint)
+        if failure is None:
+            failure = self._http_failure(http, reason, complaint) if http else self._other_failure(error, reason)
+        failure.maybe_billed = not http or http.in_stream or network.may_follow_work(http.status_code)
         return failure
 
     def _too_long(self, error: Exception, reason: str, complaint: str) -> ModelError | None:
@@ -76,13 +75,13 @@ class Failures:
         Such a message has one count near that of the prompt, with or without the reply's, and one that is lower.
         """
         counts = {int(count.replace(",", "")) for count in _COUNT.findall(message)}
-        counts -= {self.request.max_tokens, self.request.most_tokens}
+        counts -= {self.request.max_tokens, self.request.lower_cap}
         if len(counts) != 2:
             return None
         window, asked = sorted(counts)
         return window if window >= 1_024 and size * 2 // 3 <= asked <= size * 2 + self.request.max_tokens else None
 
-    def _answered(self, error: exceptions.ModelHTTPError, reason: str, complaint: str) -> ModelError:
+    def _http_failure(self, error: exceptions.ModelHTTPError, reason: str, complaint: str) -> ModelError:
         status = error.status_code
         if status == 500 and _UNPARSED in complaint:
             return ModelError("unusable", reason)
@@ -98,7 +97,7 @@ class Failures:
         instead = refusals.unnamed(self.request, self.sent)
         return ModelError("adapted" if instead else "rejected", reason, instead=instead)
 
-    def _unanswered(self, error: Exception, reason: str) -> ModelError:
+    def _other_failure(self, error: Exception, reason: str) -> ModelError:
         if isinstance(error, exceptions.ModelQuotaExceededError):
             return ModelError("denied", f"{reason.rstrip('.')}. Add credit with the provider")
         return ModelError("lost", reason)

@@ -31,7 +31,7 @@ class HostedModel:
         self._api = OllamaApi(card, key, self._http) if card.provider == "ollama" else SdkApi(card, key, self._http)
         # What the server has been found to need.
         self._without: set[str] = set()
-        self._most_tokens: int | None = None
+        self._lower_cap: int | None = None
         self._always_streamed = card.provider in ("ollama", "chatgpt")
 
     async def close(self) -> None:
@@ -41,7 +41,7 @@ class HostedModel:
         request = replace(
             request,
             without=tuple(self._without.union(request.without)),
-            most_tokens=request.most_tokens or self._most_tokens,
+            lower_cap=request.lower_cap or self._lower_cap,
         )
         exchange, streamed = self._api.prepare(request), self._always_streamed or on_text is not None
 
@@ -109,11 +109,11 @@ class HostedModel:
 
         Only an answer shows that the part left out was the trouble.
         """
-        effects = [refusals.PARTS[part][1] for part in sorted({*answered.without} - self._without)]
+        effects = [refusals.PARTS[part].notice for part in sorted({*answered.without} - self._without)]
         self._without.update(answered.without)
-        if answered.most_tokens and (not self._most_tokens or answered.most_tokens < self._most_tokens):
-            self._most_tokens = answered.most_tokens
-            effects.append(f"refused longer replies, so each is held to {answered.most_tokens:,} tokens")
+        if answered.lower_cap and (not self._lower_cap or answered.lower_cap < self._lower_cap):
+            self._lower_cap = answered.lower_cap
+            effects.append(f"refused longer replies, so each is held to {answered.lower_cap:,} tokens")
         return tuple(f"{self._card.name} {effect}." for effect in effects if effect)
 
     def _scrub(self, text: str) -> str:

@@ -60,7 +60,7 @@ def was_cut_to(card: ModelCard, request: Request, response: ModelResponse) -> in
 
 
 def _reported_cost(response: ModelResponse) -> float | None:
-    """Read openRouter's charge.
+    """Read OpenRouter's charge.
 
     With the user's own provider key that is only a fee, and the provider bills the rest.
     """

@@ -17,7 +17,7 @@ from rebut.models.served import ollama_root
 from rebut.text import estimate_tokens
 
 _FIRST_CONTEXT = 8_192  # Tokens. A debate on a small folder fits, so the model is loaded only once.
-_CAUTIOUS = 3  # Characters a token.
+_CHARACTERS_A_TOKEN = 3  # On the low side, so that the context is seldom too small.
 _LEVELS = {"minimal": "low", "xhigh": "high"}  # Ollama has low, medium and high.
 
 
@@ -46,12 +46,16 @@ class OllamaApi:
         if request.schema and "schema" not in request.without:
             body["format"] = schemas.without(schemas.kept_open(request.schema), "$comment")
             parts.add("schema")
-        if card.effort == "none" or (card.effort and "level" in request.without):
-            body["think"] = card.effort != "none"
+        if card.effort == "none":
+            body["think"] = False
+        elif card.effort and "level" in request.without:
+            body["think"] = True
         elif card.effort:
             body["think"] = _LEVELS.get(card.effort, card.effort)
             parts.add("level")
-        needed = request.max_tokens + sum(estimate_tokens(message.content, _CAUTIOUS) for message in request.messages)
+        needed = request.max_tokens + sum(
+            estimate_tokens(message.content, _CHARACTERS_A_TOKEN) for message in request.messages
+        )
         return Exchange(parts, partial(self._send, body, needed))
 
     async def _send(self, body: dict[str, Any], needed: int, on_text: OnText | None) -> messages.ModelResponse:

@@ -9,8 +9,8 @@ from typing import Any
 class RequestSlot:
     """One request's slot under the limit on concurrent requests."""
 
-    def __init__(self, places: asyncio.Semaphore, quiet: Callable[[], Awaitable[None]]) -> None:
-        self._places, self._quiet = places, quiet  # `quiet` waits out a back-off.
+    def __init__(self, at_server: asyncio.Semaphore, quiet: Callable[[], Awaitable[None]]) -> None:
+        self._at_server, self._quiet = at_server, quiet  # `quiet` waits out a back-off.
         self._held = False
         self.deadline: asyncio.Timeout | None = None  # The deadline is put off while the request waits for its slot.
         self.streamed = False
@@ -18,20 +18,20 @@ class RequestSlot:
     async def enter(self) -> None:
         if self._held:
             return
-        clock, due = asyncio.get_running_loop().time, self.deadline and self.deadline.when()
-        if self.deadline and due:
-            due -= clock()
+        clock = asyncio.get_running_loop().time
+        arrived, due = clock(), self.deadline.when() if self.deadline else None
+        if self.deadline:
             self.deadline.reschedule(None)
-        await self._places.acquire()
+        await self._at_server.acquire()
         self._held = True
         await self._quiet()
         if self.deadline and due:
-            self.deadline.reschedule(clock() + due)
+            self.deadline.reschedule(due + clock() - arrived)
 
     def leave(self) -> None:
         if self._held:
             self._held = False
-            self._places.release()
+            self._at_server.release()
 
 
 current: ContextVar[RequestSlot | None] = ContextVar("request_slot", default=None)

@@ -28,12 +28,15 @@ class Wire:
 
 def prepare(card: ModelCard, client: Model, request: Request, *, responses: bool) -> Wire:
     output = _output(card, client, request)
-    room = min(request.max_tokens, request.most_tokens or request.max_tokens)
     temperature = None if _OWN_TEMPERATURE.search(card.model_id) else request.temperature
-    wanted = {"max_tokens": room, "temperature": temperature, "seed": request.seed}
-    settings = {name: value for name, value in wanted.items() if value is not None and name not in request.without}
-    points = () if "cache" in request.without else request.cache_points
-    caching = {} if "cache" in request.without else _caching(card, client, request)
+    wanted = {"max_tokens": request.room, "temperature": temperature, "seed": request.seed}
+    settings: dict[str, Any] = {
+        name: value for name, value in wanted.items() if value is not None and name not in request.without
+    }
+    points, caching = request.cache_points, _caching(card, client, request)
+    if "cache" in request.without:
+        points, caching = (), {}
+
     parts = set(settings)
     if output:
         parts.add("schema")
@@ -41,20 +44,21 @@ def prepare(card: ModelCard, client: Model, request: Request, *, responses: bool
         parts.add("cache")
     if card.provider in ("openai", "azure") and not responses:
         parts.add("chat")
-    extras = {"max_completion_tokens": room} if "max_tokens" in request.without else {}
-    if extras := extras | caching.pop("extra_body", {}):
-        caching["extra_body"] = extras
-    all_settings = settings | caching | thinking(card, client) | _provider(card, with_schema=bool(output))
+
+    settings |= caching | thinking(card, client) | _provider(card, with_schema=bool(output))
+    if "max_tokens" in request.without:
+        settings["extra_body"] = {"max_completion_tokens": request.room, **caching.get("extra_body", {})}
     if responses:
-        all_settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
+        settings["openai_store"] = False  # The Responses API would otherwise keep the sources on its server.
+
     # A response schema invalidates the provider's cache, and Gemini would store the whole prefix anew at each mark.
-    points = () if output or card.vendor == "google" else points
+    if output or card.vendor == "google":
+        points = ()
     closing = request.opening_instruction
     if output and '"entries"' in json.dumps(output.json_schema) and _compiles_schemas(card):
         closing = f"\n\n{schemas.AS_ENTRIES}"
-    conversation = _conversation(request, points, closing)
     parameters = ModelRequestParameters(output_mode="native", output_object=output) if output else None
-    return Wire(conversation, all_settings, parameters or ModelRequestParameters(), parts)
+    return Wire(_conversation(request, points, closing), settings, parameters or ModelRequestParameters(), parts)
 
 
 def thinking(card: ModelCard, client: Model) -> dict[str, Any]:
@@ -64,7 +68,7 @@ def thinking(card: ModelCard, client: Model) -> dict[str, Any]:
     """
     known = client.profile.get("supports_thinking") or client.profile.get("thinking_always_enabled")
     if card.effort and known and card.provider != "compat":
-        return {"thinking": card.effort != "none" and card.effort}
+        return {"thinking": False if card.effort == "none" else card.effort}
     return {"openai_reasoning_effort": card.effort} if card.effort and card.provider in _ON_OPENAI_API else {}
 
 
@@ -79,8 +83,10 @@ def _output(card: ModelCard, client: Model, request: Request) -> OutputObjectDef
         return None
     if loose:
         schema = schemas.kept_open(request.schema)
+    elif _compiles_schemas(card):
+        schema = schemas.without_ids(request.schema)
     else:
-        schema = schemas.without_ids(request.schema) if _compiles_schemas(card) else request.schema
+        schema = request.schema
     return OutputObjectDefinition(schemas.without(schema, "$comment"), request.schema.get("title"), strict=not loose)
 
 

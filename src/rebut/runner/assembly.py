@@ -45,8 +45,6 @@ _WEB_TOKENS = 100_000  # For estimates: more than any prompt takes.
 
 @dataclass
 class Assembly:
-    """A run that is ready to be played."""
-
     job: Job[Any, Any]
     spec: Spec
     files: list[SourceFile] = field(default_factory=list)  # Those that models may be shown.
@@ -155,22 +153,25 @@ class Assembly:
         """Check keys and download models, for all roles or for some."""
         self.review()
         self.job.inspect(self.options, self.supervisor)
-        if roles is None and self.spec.web:
+        if self.spec.web and roles is None:
             services.address(self.spec.web, self.spec.web_url)
         cards = {role: self.spec.card(role) for role in roles or self.spec.speaking_roles()}
-        for role, card in sorted(
-            cards.items(), key=lambda role_and_card: role_and_card[1].embedded
-        ):  # Keys before long downloads.
+        for role in sorted(cards, key=lambda role: cards[role].embedded):  # Check keys before long downloads.
+            card = cards[role]
             if card.embedded:
                 embedded.require(f"The embedded model, cast as {role},")
             # The default is known to exist, so it need not be downloaded for a run that will never call it.
             if card.name != EMBEDDED_DEFAULT or self.estimate.usage.calls:
                 pool.admit(card)
-        if roles is None and self.spec.clerk == "nli" and "clerk" in self.spec.cast:
+        if roles is None:
+            self._fetch_encoders()
+
+    def _fetch_encoders(self) -> None:
+        if self.spec.clerk == "nli" and "clerk" in self.spec.cast:
             is_appraised = self.spec.keyless and isinstance(self.options, ChoiceOptions)
             own = ("entailment",) if self.spec.options.get("draft") else self.job.encoders
             self._fetch(keyless.ENCODERS if is_appraised else own, "The embedded clerk", "--clerk model")
-        if roles is None and self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):
+        if self.spec.retrieval == "semantic" and (self.corpus or self.spec.web):
             self._fetch(("embedding", "reranker"), "Semantic retrieval", "--retrieval keyword")
 
     def _fetch(self, encoders: Sequence[str], purpose: str, otherwise: str) -> None:

@@ -145,9 +145,8 @@ def _listed(store: Store, case_id: str, stored: Sequence[StoredRun]) -> ListedCa
 
 def _answer(store: Store, run: StoredRun) -> CurrentAnswer:
     summary, out_of_date = run.outcome.get("summary", ""), False
-    if run.format in installed() and (
-        run.link == "strike" or run.viewed_at != run.id or history_of(store, run.case).erased
-    ):
+    may_have_changed = run.link == "strike" or run.viewed_at != run.id or history_of(store, run.case).erased
+    if may_have_changed and run.format in installed():
         result = result_of(store, run)
         summary, out_of_date = result.summary, getattr(result, "out_of_date", False)
     return CurrentAnswer(question=run.question, run=run.id, format=run.format, summary=summary, out_of_date=out_of_date)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -25,6 +25,8 @@ from rebut.runner.seats.examination import examine
 from rebut.runner.settings import Settings
 from rebut.text import counted
 
+KeyState = Literal["set", "missing", "not needed", "cloud sign-in", "signed in", "signed out"]
+
 _ROLE = "speaker"
 _QUERY = "Eiffel Tower height"
 
@@ -43,7 +45,7 @@ class ModelStatus(BaseModel):
     context_assumed: bool = Field(description="True if neither the configuration, the price list nor a server gave it.")
     input_price: float | None = Field(description="USD for a million tokens. Null if it is unknown.")
     output_price: float | None
-    key: Literal["set", "missing", "not needed", "cloud sign-in", "signed in", "signed out"]
+    key: KeyState
     key_variable: str | None
     test: Trial | None = None
 
@@ -71,23 +73,28 @@ def describe(named: Sequence[str], base_url: str | None, config: Config, keys: M
 
 
 def _status(card: ModelCard, keys: Mapping[str, str]) -> ModelStatus:
-    key: Any
-    try:
-        key = "set" if card.key(keys) else "cloud sign-in" if PROVIDERS[card.provider].sign_in else "not needed"
-    except InputError:
-        key = "missing"
-    if card.provider == "chatgpt":
-        key = "signed out" if key == "missing" else "signed in"
-    prices = [cost and round(cost * 1_000, 6) for cost in (card.cost(1_000, 0), card.cost(0, 1_000))]
+    input_price, output_price = card.prices or (None, None)
     return ModelStatus(
         name=card.name,
         context_window=card.context_window,
         context_assumed=not card.known_window,
-        input_price=prices[0],
-        output_price=prices[1],
-        key=key,
+        input_price=input_price,
+        output_price=output_price,
+        key=_key_state(card, keys),
         key_variable=next(iter(card.key_variables), None),
     )
+
+
+def _key_state(card: ModelCard, keys: Mapping[str, str]) -> KeyState:
+    try:
+        key = card.key(keys)
+    except InputError:
+        return "signed out" if card.provider == "chatgpt" else "missing"
+    if card.provider == "chatgpt":
+        return "signed in"
+    if key:
+        return "set"
+    return "cloud sign-in" if PROVIDERS[card.provider].sign_in else "not needed"
 
 
 async def try_each(

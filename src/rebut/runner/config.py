@@ -102,6 +102,7 @@ def validated(kind: type[M], data: Mapping[str, Any], where: str = "") -> M:
 
 
 def _table_at(kind: Any, path: list[str]) -> type[BaseModel]:
+    """Follow a path of keys from a model to the model of a nested table. A dict's key leads to its values' type."""
     for key in path:
         kind = get_args(kind)[-1] if get_args(kind) else kind.model_fields[key].annotation
     table: type[BaseModel] = kind

@@ -33,7 +33,7 @@ from rebut.sources.candidates import as_list
 from rebut.text import counted
 
 
-def strike(store: Store, name: str, names: Sequence[str]) -> Result:
+def strike_from(store: Store, name: str, names: Sequence[str]) -> Result:
     """Store a linked run without some sources or claims. No model is called, but code weighs what is left."""
     origin = find_origin(store, name, "strike")
     format, basis = _contestable(store, origin)
@@ -44,11 +44,11 @@ def strike(store: Store, name: str, names: Sequence[str]) -> Result:
     return store_unplayed(store, run, format)
 
 
-async def test_documents(store: Store, name: str, settings: Settings) -> Result:
+async def challenge_with_documents(store: Store, name: str, settings: Settings) -> Result:
     """Play a linked run in which the clerk reads new documents against the claims that stood."""
     origin = find_origin(store, name, "contest")
     format, basis = _contestable(store, origin)
-    assembly = await in_thread(lambda: _test_of(store, origin, format.judge, basis, settings))
+    assembly = await in_thread(lambda: _document_test(store, origin, format.judge, basis, settings))
     result = await execute(store, assembly, settings)
     if getattr(result, "reopen", False):
         remedy = Remedy.REOPEN if "reopen" in format.continuations else Remedy.START_FROM
@@ -57,7 +57,7 @@ async def test_documents(store: Store, name: str, settings: Settings) -> Result:
     return result
 
 
-def _test_of(store: Store, origin: Origin, judge: str | None, basis: Contestable, settings: Settings) -> Assembly:
+def _document_test(store: Store, origin: Origin, judge: str | None, basis: Contestable, settings: Settings) -> Assembly:
     earlier, config = origin.spec, load_config(settings.get("config"))
     if not (settings.get("model") or settings.get("roles")):  # Then the clerk is the run's own, or else its judge.
         clerk = earlier.cast.get("clerk") or earlier.cast[judge or next(iter(earlier.cast))]
@@ -67,17 +67,21 @@ def _test_of(store: Store, origin: Origin, judge: str | None, basis: Contestable
     config = with_settings(config, shared).model_copy(update={"web": None})
 
     sides = {*SIDES, *(claim.side for claim in basis.claims)}
-    bare = [
-        [Claim(id=claim.id, side=claim.side, text=claim.text) for claim in claims]
-        for claims in (basis.claims, basis.conditions)
-    ]
-    options = {"winner": basis.verdict if basis.verdict in sides else None, "claims": bare[0], "conditions": bare[1]}
+    options = {
+        "winner": basis.verdict if basis.verdict in sides else None,
+        "claims": _without_evidence(basis.claims),
+        "conditions": _without_evidence(basis.conditions),
+    }
     job, context = find_format("contest"), checked_context(settings.get("context") or earlier.context)
     run = derive(origin, job, new_spec(job, earlier.question, context, options, shared, config, sourced=True))
     reading = read_documents(store, as_list(settings.get("docs")), listener_of(settings))
     add_sources(store, run, reading, told=settings.get("replaces"))
     choose_encoders(run, config)
     return run
+
+
+def _without_evidence(claims: Sequence[Claim]) -> list[Claim]:
+    return [Claim(id=claim.id, side=claim.side, text=claim.text) for claim in claims]
 
 
 def _contestable(store: Store, origin: Origin) -> tuple[Format[Any, Any], Contestable]:
@@ -92,21 +96,19 @@ def _struck(store: Store, origin: Origin, basis: Contestable, names: Sequence[st
     """Work out what the names stand for. Each is a claim's id, a source or a file, or the end of its path."""
     case, struck = origin.case, Struck()
     claims = {claim.id: [claim.id] for claim in basis.claims} | dict(basis.findings)
-    texts = {
-        name: document.text for name, document in by_source(load_files(store, case.sources.files.values())).items()
-    }
+    documents = by_source(load_files(store, case.sources.files.values()))
+    texts = {name: document.text for name, document in documents.items()}
     recalled = {evidence.source for claim in basis.claims for evidence in claim.evidence}
     sources = {*texts, *case.sources.files, *recalled}
     for name in dict.fromkeys(map(str.strip, names)):
         if name not in sources and name.upper() in claims:
             struck.named.append(name.upper())
             struck.claims += claims[name.upper()]
-        elif (
-            name.upper() not in case.struck_names
-            and (source := _source(name, sources, claims)) not in case.sources.struck
-        ):
-            struck.named.append(source)
-            struck.sources += [source, *_copies(source, texts, case)]
+        elif name.upper() not in case.struck_names:  # Otherwise it is a claim that was struck earlier.
+            source = _source(name, sources, claims)
+            if source not in case.sources.struck:
+                struck.named.append(source)
+                struck.sources += [source, *_copies(source, texts, case)]
     if not struck.named:
         raise InputError(f"That is already struck from run {origin.run.id}. Name another source or claim.")
     return struck

@@ -26,8 +26,8 @@ from rebut.text import estimate_tokens, listed, words
 
 MAX_DRAFT = 500_000  # Characters.
 MAX_STATEMENTS = 5_000
-_RUN = 4  # Words.
-_ALIKE = 0.6  # The share of each text's runs of words that the other has.
+_PHRASE = 4  # Words.
+_ALIKE = 0.6  # The share of each text's phrases that the other has.
 _LONG = 150  # Words. A shorter draft may consist of a source's sentences without being a copy of it.
 _A_COPY = "it is the draft or a copy of it, and so no evidence"
 
@@ -88,7 +88,7 @@ def enter_draft(store: Store, run: Assembly, draft: SourceFile, config: Config) 
     run.case.enter(run.draft.as_entry().model_copy(update={"draft": True}))
     size = len(statements_of(draft.documents[0])), estimate_tokens(draft.documents[0].text)
     spec.options |= {"draft": run.draft.name, "draft_size": size}
-    vars(run).pop("options", None)
+    del run.options  # It is cached, and is read from the spec again.
     if len(draft.documents) > 1:
         run.notes.append("The draft's attachments were not audited.")
     if config.clerk == "auto" and spec.card("clerk").embedded and not embedded.available():
@@ -101,7 +101,7 @@ class _Likeness:
     def __init__(self, draft: SourceFile) -> None:
         self._draft, self._text = draft, draft.documents[0].text
         self._words = words(self._text)
-        self._runs = _runs(self._words)
+        self._phrases = _phrases(self._words)
 
     def is_copy(self, name: str, digest: str, document: Document) -> bool:
         draft = self._draft
@@ -112,14 +112,14 @@ class _Likeness:
             rarest = max(self._words, key=len, default="")
             is_possible = is_long and rarest in document.text.casefold()
             return is_possible and " ".join(self._words) in " ".join(words(document.text))
-        runs = _runs(words(document.text))
-        shared = len(runs & self._runs)
-        if shared < _ALIKE * max(len(runs), len(self._runs)):
-            return is_long and shared == len(self._runs)
+        phrases = _phrases(words(document.text))
+        shared = len(phrases & self._phrases)
+        if shared < _ALIKE * max(len(phrases), len(self._phrases)):
+            return is_long and shared == len(self._phrases)
         stem, own = PurePath(file_name(name)).stem.casefold(), PurePath(draft.path).stem.casefold()
         is_version = is_long or stem.startswith(own) or own.startswith(stem)
         return is_version or len(copy_groups({"draft": self._text, "other": document.text})) == 1
 
 
-def _runs(said: list[str]) -> set[tuple[str, ...]]:
-    return {tuple(said[start : start + _RUN]) for start in range(max(1, len(said) - _RUN + 1))}
+def _phrases(said: list[str]) -> set[tuple[str, ...]]:
+    return {tuple(said[start : start + _PHRASE]) for start in range(max(1, len(said) - _PHRASE + 1))}

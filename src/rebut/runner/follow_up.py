@@ -19,11 +19,11 @@ from rebut.runner.settings import RunSettings
 from rebut.runner.sources import load_corpus
 from rebut.text import shorten
 
-_ACCOUNT = 8_000  # Characters.
-_REMEMBERED = 20  # Earlier questions.
+_LONGEST_ACCOUNT = 8_000  # Characters.
+_QUESTIONS_REMEMBERED = 20
 
 
-async def ask(store: Store, name: str, question: str, settings: RunSettings) -> Result:
+async def ask_follow_up(store: Store, name: str, question: str, settings: RunSettings) -> Result:
     return await execute(store, await in_thread(lambda: _assembled(store, name, question, settings)), settings)
 
 
@@ -65,7 +65,8 @@ def _earlier_follow_ups(origin: Origin) -> list[str]:
         for state in origin.history.states.values()
         if state.link == "ask" and state.inquiry == origin.case.inquiry
     ]
-    return [state.run_id for state in asks if state.base in answers or state.run_id == origin.run.id][-_REMEMBERED:]
+    earlier = [state.run_id for state in asks if state.base in answers or state.run_id == origin.run.id]
+    return earlier[-_QUESTIONS_REMEMBERED:]
 
 
 def _account(result: Result) -> str:
@@ -79,4 +80,4 @@ def _account(result: Result) -> str:
                 lines += [f"- {item}" for item in block.items]
             case Table():
                 lines += [" | ".join(row) for row in (block.columns, *block.rows)]
-    return shorten("\n".join(lines), _ACCOUNT)
+    return shorten("\n".join(lines), _LONGEST_ACCOUNT)

@@ -17,7 +17,7 @@ from rebut.runner.settings import RunSettings
 from rebut.runner.sources import load_corpus
 
 
-async def rejudge(store: Store, name: str, settings: RunSettings) -> Result:
+async def rejudge_run(store: Store, name: str, settings: RunSettings) -> Result:
     """Play a linked run in which only the judge is called."""
     origin = find_origin(store, name, "rejudge")
     run, format = origin.run, origin.format

@@ -33,7 +33,7 @@ from rebut.sources.intake import folders_to_read, watched
 from rebut.text import listed, storable
 
 
-async def reopen(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Result:
+async def reopen_run(store: Store, name: str, docs: Sequence[Given], added: Additions, settings: RunSettings) -> Result:
     run = await in_thread(lambda: _assembled(store, name, docs, added, settings))
     if _is_worth_arguing(run.case):
         return await execute(store, run, settings)

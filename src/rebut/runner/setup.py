@@ -54,8 +54,8 @@ def find_choices(*, local: bool, base_url: str | None = None) -> list[ModelChoic
         choices.append(ModelChoice(model=CHATGPT_MODEL, paid=True, about="Uses your ChatGPT plan's allowance."))
     for card in map(ModelCard, _SUGGESTED):
         if variable := next(filter(os.environ.get, PROVIDERS[card.provider].key_variables), None):
-            prices = [(cost or 0) * 1_000 for cost in (card.cost(1_000, 0), card.cost(0, 1_000))]
-            about = f"Paid, with {variable}: ${prices[0]:g} in and ${prices[1]:g} out for a million tokens."
+            input_price, output_price = card.prices or (0, 0)
+            about = f"Paid, with {variable}: ${input_price:g} in and ${output_price:g} out for a million tokens."
             choices.append(ModelChoice(model=card.name, paid=True, about=about))
     return choices
 

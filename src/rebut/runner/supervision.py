@@ -25,17 +25,18 @@ def supervision(
     max_steps: int | None,
 ) -> tuple[dict[str, Any], Supervisor]:
     """Return the options to store with the run, and the supervisor, which holds what cannot be stored."""
+    named, lent = [], []
+    for offered in tools:
+        if isinstance(offered, str):
+            named.append(offered)
+        else:
+            lent.append(offered if isinstance(offered, Tool) else tool(offered))
     options = {
-        "functions": [given_tool for given_tool in tools if isinstance(given_tool, str)] or None,
+        "functions": named or None,
         "approval": dict(approval) if approval else None,
         "execute": "always" if approve_plan else None,
         "max_steps": max_steps,
     }
-    lent = [
-        given_tool if isinstance(given_tool, Tool) else tool(given_tool)
-        for given_tool in tools
-        if not isinstance(given_tool, str)
-    ]
     return given(options), Supervisor(lent, approve, yes)
 
 

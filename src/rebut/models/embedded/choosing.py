@@ -7,12 +7,12 @@ from typing import Any
 import torch
 import transformers
 
-from rebut.models.base import Message, Request
+from rebut.models.base import ChatMessage, Request
 from rebut.models.embedded import generation
 from rebut.models.embedded.hub import fetch
 from rebut.models.embedded.loading import load_model
 
-_SYSTEM = Message("system", "Answer with one word.")
+_SYSTEM = ChatMessage("system", "Answer with one word.")
 
 
 def label_logits(name: str, labels: Sequence[str], prompts: Sequence[str]) -> Any:
@@ -27,7 +27,7 @@ def label_logits(name: str, labels: Sequence[str], prompts: Sequence[str]) -> An
             generator = generation.load(fetch(name))
             tokenizer, requests = (
                 generator.tokenizer,
-                [Request([_SYSTEM, Message("user", prompt)], 1) for prompt in prompts],
+                [Request([_SYSTEM, ChatMessage("user", prompt)], 1) for prompt in prompts],
             )
             logits = torch.stack([generator.next_logits(request) for request in requests])
         spellings = [_first_tokens(tokenizer, label) for label in labels]

@@ -1,4 +1,4 @@
-"""Doing more with a stored run."""
+"""Going on from a stored run: resuming, cancelling, and starting a linked run."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -17,11 +17,12 @@ from rebut.record import runs as stored_runs
 from rebut.record.results import Result
 from rebut.record.store import Store
 from rebut.remedies import Message, Remedy
-from rebut.runner import contest as contesting
-from rebut.runner import follow_up, lifecycle
-from rebut.runner import rejudge as rejudging
-from rebut.runner import reopen as reopening
+from rebut.runner import lifecycle
 from rebut.runner.config import given, validated
+from rebut.runner.contest import challenge_with_documents, strike_from
+from rebut.runner.follow_up import ask_follow_up
+from rebut.runner.rejudge import rejudge_run
+from rebut.runner.reopen import reopen_run
 from rebut.runner.settings import PathLike, RunSettings, Settings, listener_of, refuse_unknown
 from rebut.runner.supervision import ToolLike, supervision, with_answer
 from rebut.sources.candidates import Given, as_list
@@ -47,7 +48,7 @@ async def resume_async(
     """Carry on a stopped run without repeating a finished call. `fork` makes a linked run that reuses what it can.
 
     A study goes on where it was played, unless `temporal` names a cluster, or is "" for this process.
-    The arguments from `approve_plan` on are those of `plan`. That one also executes a plan that was only debated.
+    The arguments from `approve_plan` to `yes` are those of `plan`. `approve_plan` executes a plan not yet run.
     `answer` is for a decision that has paused. With neither that nor `consult`, it goes on as it is.
     """
     refuse_unknown(settings, RunSettings)
@@ -62,7 +63,7 @@ async def resume_async(
         if fork and stored.format in STUDIES and stored.status == "complete":
             raise InputError(f"A finished {stored.format} run cannot be forked. Run its file with --new.")
         if fork and stored.link == "strike":  # Only its ruling could come out otherwise.
-            return await rejudging.rejudge(store, stored.id, settings)
+            return await rejudge_run(store, stored.id, settings)
         if stored.status == "complete" and not (fork or options):  # With new options, it may have further to go.
             return any_result(store, stored)
         if stored.study:
@@ -70,7 +71,8 @@ async def resume_async(
                 Message(f"Run {stored.id} is part of {stored.study}. ", Remedy.RESUME_STUDY(run=stored.study))
             )
         job = find_job(stored.format)
-        if address := stored.spec.get("temporal") if temporal is None else temporal:
+        address = stored.spec.get("temporal") if temporal is None else temporal
+        if address:
             if fork:
                 raise InputError("Workers do not make changed calls again. Add --temporal '' to finish it here.")
             assemble = partial(lifecycle.resumed_run, store, job, stored, settings, options)
@@ -82,7 +84,7 @@ async def rejudge_async(run: str, **settings: Unpack[RunSettings]) -> Result:
     """Put a finished debate before another judge, named by `model`. The new ruling is stored as a linked run."""
     refuse_unknown(settings, RunSettings)
     with Store(settings.get("store")) as store:
-        return await rejudging.rejudge(store, run, settings)
+        return await rejudge_run(store, run, settings)
 
 
 async def contest_async(run: str, *, strike: str | Sequence[str] = (), **settings: Unpack[Settings]) -> Result:
@@ -93,19 +95,20 @@ async def contest_async(run: str, *, strike: str | Sequence[str] = (), **setting
     """
     refuse_unknown(settings, Settings)
     names = [strike] if isinstance(strike, str) else list(strike)
-    if bool(names) == bool(settings.get("docs")) or settings.get("web"):
+    has_one_challenge = bool(names) != bool(settings.get("docs"))
+    if not has_one_challenge or settings.get("web"):
         raise InputError(Message(Remedy.STRIKE_OR_TEST, " To do both, contest the run that the first one stores."))
     with Store(settings.get("store")) as store:
         if names:
-            return await in_thread(lambda: contesting.strike(store, run, names))
-        return await contesting.test_documents(store, run, settings)
+            return await in_thread(lambda: strike_from(store, run, names))
+        return await challenge_with_documents(store, run, settings)
 
 
 async def ask_async(run: str, question: str, **settings: Unpack[RunSettings]) -> AskResult:
     """Answer a follow-up from a run's case and sources, as a linked run. It never alters the verdict."""
     refuse_unknown(settings, RunSettings)
     with Store(settings.get("store")) as store:
-        return cast(AskResult, await follow_up.ask(store, run, question, settings))
+        return cast(AskResult, await ask_follow_up(store, run, question, settings))
 
 
 async def reopen_async(
@@ -132,7 +135,7 @@ async def reopen_async(
     fields: dict[str, Any] = {name: [value] if isinstance(value, str) else value for name, value in lists.items()}
     added = validated(Additions, given(fields | {"objections": objections, "context": context}))
     with Store(settings.get("store")) as store:
-        return cast(DecideResult, await reopening.reopen(store, run, as_list(docs), added, settings))
+        return cast(DecideResult, await reopen_run(store, run, as_list(docs), added, settings))
 
 
 async def cancel_async(run: str, *, store: PathLike | None = None) -> str:

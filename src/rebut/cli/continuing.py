@@ -1,4 +1,4 @@
-"""The commands that do more with a stored run."""
+"""The commands that go on from a stored run."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
