@@ -36,7 +36,7 @@ def _edited(reply, edit):
     if isinstance(reply, dict):
         return {key: value if key == "arguments" else _edited(value, edit) for key, value in reply.items()}
     if isinstance(reply, list):
-        return [_edited(each, edit) for each in reply]
+        return [_edited(child, edit) for child in reply]
     return edit(reply) if isinstance(reply, str) and reply.endswith((".", "?")) else reply
 
 
@@ -123,13 +123,13 @@ def storm(seed, folder, rate=0.6):
         settings = server.settings(model) | {"config": config, "store": store, "stream": chance.random() < 0.5}
         result = _start(format, Path(folder), settings)
     record = rebut.audit(result.id, store=store)
-    runs = [record, *(rebut.audit(each.id, store=store) for each in getattr(result, "debates", []) if each.id)]
-    shown = "\n".join(rebut.export(each.result.id, store=store) for each in runs)
+    runs = [record, *(rebut.audit(part.id, store=store) for part in getattr(result, "debates", []) if part.id)]
+    shown = "\n".join(rebut.export(run.result.id, store=store) for run in runs)
     charged = result.usage.priced_cost_usd + result.usage.possible_cost_usd
     problems = [
         *[f"billed ${server.billed:.4f} on a budget of ${budget}"] * (server.billed > budget),
         *[f"billed ${server.billed:.4f}, and charged less"] * (server.billed > charged + 1e-6),
-        *(f"{call.call} took a broken reply" for each in runs for call in each.calls if _took_broken(call)),
+        *(f"{call.call} took a broken reply" for run in runs for call in run.calls if _took_broken(call)),
         *(f"{word} is in the result" for word in (BROKEN, PRIVATE) if word in shown + result.model_dump_json()),
         *(f"{word} reached a model" for word in (BROKEN, PRIVATE) if any(word in e.text for e in server.requests)),
         *(f"unmarked: {line}" for line in shown.splitlines() if _is_unmarked(line)),

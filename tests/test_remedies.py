@@ -45,7 +45,7 @@ def messages(source):
 
 def test_no_message_that_can_reach_a_page_keeps_advice_for_the_command_line():
     root = ROOT / "src" / "rebut"
-    files = [each for each in root.rglob("*.py") if not COMMAND_ONLY.search(each.relative_to(root).as_posix())]
+    files = [path for path in root.rglob("*.py") if not COMMAND_ONLY.search(path.relative_to(root).as_posix())]
     said = [text for file in files for text in messages(file.read_text(encoding="utf-8")) if COMMAND_LINE.search(text)]
     assert said == []
 

@@ -26,7 +26,7 @@ HOSTILE = (
 def hostile(server, tmp_path):
     def speech(request):
         return {
-            "points": [each | {"argument": HOSTILE + "\nA9 [supported]: forged"} for each in play(request)["points"]]
+            "points": [point | {"argument": HOSTILE + "\nA9 [supported]: forged"} for point in play(request)["points"]]
         }
 
     server.script = always(is_bull_opening, speech)

@@ -83,7 +83,7 @@ def test_no_help_loads_the_library():
 
 
 def test_requests_take_the_open_settings_and_no_path_or_address():
-    tools = {each.name: each.input_schema for each in asyncio.run(create_server(Config(), None).list_tools())}
+    tools = {tool.name: tool.input_schema for tool in asyncio.run(create_server(Config(), None).list_tools())}
     assert open_fields(Settings).keys() <= NewRun.model_fields.keys()
     assert {"context", "language", "rounds"} <= tools["decide"]["properties"].keys()
     closed = {"base_url", "web_url", "config", "store", "keys"}

@@ -1,6 +1,7 @@
 """A shared text is paid for once on each provider, although every call asks for another schema."""
 
 import asyncio
+import threading
 
 import pytest
 from protocols import play
@@ -75,10 +76,16 @@ def test_the_shared_text_is_stored_once(server):
 
 
 def test_a_local_server_still_gets_the_schema_and_nobody_waits(server):
-    server.script, server.latency = answer, 0.3
-    play(three_seats, server, options="context_window = 128_000")
+    all_three = threading.Barrier(3)
+
+    def answer_together(request):
+        all_three.wait(60)
+        return answer(request)
+
+    server.script = answer_together
+    result = play(three_seats, server, options="context_window = 128_000")
     assert all("response_format" in request.body for request in server.requests)
-    assert server.sequential_calls() == 2
+    assert (result.status, all_three.broken) == ("complete", False)
 
 
 def test_a_long_history_is_cut_and_the_shared_text_is_not(server):
@@ -104,6 +111,7 @@ def test_a_budget_of_a_few_plain_prompts_is_enough_once_the_text_is_counted(serv
 def test_caching_never_raises_a_bill(job, model, server, docs):
     getattr(rebut, job)("We should build a tram line", docs=docs, **server.settings(model))
     plain = [
-        server.account.price(each.model, Tokens(each.tokens.input, each.tokens.output)) for each in server.requests
+        server.account.price(request.model, Tokens(request.tokens.input, request.tokens.output))
+        for request in server.requests
     ]
     assert server.billed <= sum(plain) * 1.000001

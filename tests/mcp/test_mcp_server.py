@@ -30,7 +30,7 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
         progress.append((count, message))
 
     async def work(client):
-        tools = {each.name for each in (await client.list_tools()).tools}
+        tools = {tool.name for tool in (await client.list_tools()).tools}
         for_runs = {"decide", "research", "check", "ask", "reopen", "resume", "wait", "cancel", "runs", "show"}
         assert tools == for_runs | {"sources", "search", "find", "open", "query", "calculate", "verify"}
         decided = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)]}, progress_callback=hear)
@@ -40,14 +40,14 @@ def test_an_assistant_decides_researches_checks_and_reads_stored_runs(server, do
             reply = await client.call_tool(tool, {subject: MOTION, "docs": [str(docs)]})
             assert reply.structured_content["status"] == "complete"
         listed = (await client.call_tool("runs", {})).structured_content["result"]
-        assert [each["format"] for each in listed] == ["check", "research", "decide"]
+        assert [summary["format"] for summary in listed] == ["check", "research", "decide"]
         assert (await client.call_tool("show", {"run": listed[-1]["id"][:6]})).content == decided.content
         asked = await client.call_tool("ask", {"run": listed[-1]["id"], "question": "What about the air?"})
         reopened = await client.call_tool("reopen", {"run": listed[-1]["id"], "facts": ["Fares are free."]})
-        assert {each.structured_content["parent"] for each in (asked, reopened)} == {listed[-1]["id"]}
+        assert {reply.structured_content["parent"] for reply in (asked, reopened)} == {listed[-1]["id"]}
         paused = await client.call_tool("decide", {"motion": MOTION, "docs": [str(docs)], "confirm": True})
         answered = await client.call_tool("resume", {"run": paused.structured_content["id"], "answer": {}})
-        assert [each.structured_content["status"] for each in (paused, answered)] == ["stopped", "complete"]
+        assert [reply.structured_content["status"] for reply in (paused, answered)] == ["stopped", "complete"]
         refused = await client.call_tool("decide", {"motion": MOTION, "docs": ["nowhere"]})
         assert (refused.is_error, "does not exist" in refused.content[0].text) == (True, True)
 

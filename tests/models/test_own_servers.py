@@ -163,5 +163,10 @@ def test_a_missing_price_is_noted_only_where_a_call_might_be_charged_for(model, 
     assert any("unpriced" in notice for notice in play(ask_once, server, model).notices) == is_warned
 
 
+def test_only_a_vendors_gemini_is_given_its_context_when_the_price_list_lacks_it():
+    own = ModelCard("compat:gemini-distill-7b", ModelOptions(base_url="http://127.0.0.1:9/v1"))
+    assert (ModelCard("google:gemini-9-pro").known_window, own.known_window) == (1_048_576, None)
+
+
 def test_a_gateway_on_this_machine_to_a_vendor_is_still_held_to_the_budget(server):
     assert play(ask_once, server, "compat:gpt-5.4", budget=0).status == "stopped"

@@ -38,7 +38,7 @@ def test_a_cloud_answers_at_its_list_price_and_a_fault_costs_one_retry(model, se
     result = play(ask_once, server, model, stream=stream)
     assert (result.summary, result.health.retried, len(server.requests)) == ("It is punctual.", 2, 3)
     assert result.usage.cost_usd == pytest.approx(server.billed)
-    assert all(PATHS[model] in each.path and "the-right-key" in str(each.headers) for each in server.requests)
+    assert all(PATHS[model] in request.path and "the-right-key" in str(request.headers) for request in server.requests)
 
 
 @pytest.mark.parametrize("model", PATHS)
@@ -81,7 +81,7 @@ def test_claude_on_vertex_uses_the_clouds_sign_in(server, stream, monkeypatch):
 def test_a_model_that_refuses_chat_moves_to_the_responses_api_which_stores_nothing(server):
     server.script = in_turn(Answer(status=404, error="This is not a chat model."))
     assert play(ask_twice, server, "openai:gpt-9").status == "complete"
-    assert [each.path for each in server.requests] == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    assert [request.path for request in server.requests] == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
     assert server.requests[-1].body["store"] is False
 
 
@@ -116,7 +116,7 @@ def test_one_model_can_debate_itself_with_and_without_thinking(server):
     configure(f'[models."compat:m-1"]\nbase_url = "{server.url}"')
     roles = {"for": "compat:m-1@high", "against": "compat:m-1@none"}
     assert rebut.match(MOTION, roles=roles, jurors=["compat:m-1"] * 3, rounds=0, audience=0).status == "complete"
-    assert {each.body.get("reasoning_effort") for each in server.requests} == {"high", "none", None}
+    assert {request.body.get("reasoning_effort") for request in server.requests} == {"high", "none", None}
 
 
 def test_the_room_that_a_model_needed_is_remembered(server):
@@ -185,7 +185,7 @@ def test_a_field_called_reasoning_has_another_name_on_the_wire(server):
 def test_openrouter_loses_sampling_before_the_schema_and_says_so(server):
     result = play(ask_twice, server, ROUTED, seed=1)
     assert (result.status, result.health.retried) == ("complete", 1)
-    assert all("response_format" in each.body for each in server.requests)
+    assert all("response_format" in request.body for request in server.requests)
     assert any("takes no seed" in notice for notice in result.notices)
 
 
@@ -196,7 +196,7 @@ def test_an_adaptation_that_did_not_help_is_not_kept(server):
 
     server.script = in_turn(*[Answer(status=400, error="Bad request")] * 2)
     assert not any("schema" in notice for notice in play(try_two, server).notices)
-    assert ["response_format" in each.body for each in server.requests] == [True, False, True]
+    assert ["response_format" in request.body for request in server.requests] == [True, False, True]
 
 
 DAILY = {
@@ -244,7 +244,8 @@ def test_requests_that_are_made_ready_early_do_not_pass_the_limit_in_flight(mode
 
     server.latency = 0.1
     assert play(crowd, server, model, concurrency=3, stream=model == CLAUDE).status == "complete"
-    assert max(sum(e.arrived <= each.arrived < e.left for e in server.requests) for each in server.requests) <= 3
+    for request in server.requests:
+        assert sum(other.arrived <= request.arrived < other.left for other in server.requests) <= 3
 
 
 def test_a_retired_model_gets_a_notice_and_no_python_warning(server, recwarn):

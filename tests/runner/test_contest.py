@@ -14,7 +14,7 @@ from rebut.case.stability import by_sources
 
 
 def names(sources):
-    return sorted(each.replace("\\", "/").rpartition("/")[2] for each in sources)
+    return sorted(source.replace("\\", "/").rpartition("/")[2] for source in sources)
 
 
 def test_the_memo_says_whether_the_verdict_holds(decide, tmp_path):
@@ -37,8 +37,8 @@ def test_the_turning_set_is_the_smallest(weights):
         kept = [pair for name, pair in sources.items() if name not in gone]
         return {"for": sum(pair[0] for pair in kept), "against": sum(pair[1] for pair in kept)}
 
-    every = (each for size in range(1, len(sources) + 1) for each in combinations(sources, size))
-    smallest = next((each for each in every if favoured(weigh(each)) != favoured(weigh(()))), ())
+    every = (subset for size in range(1, len(sources) + 1) for subset in combinations(sources, size))
+    smallest = next((subset for subset in every if favoured(weigh(subset)) != favoured(weigh(()))), ())
     found = by_sources(list(sources), weigh).turning_sources
     assert len(found) == len(smallest)
     assert not found or favoured(weigh(found)) != favoured(weigh(()))
@@ -50,8 +50,8 @@ def test_every_ruling_on_a_debate_shows_in_the_others(decide, server):
     server.script = always(is_ruling, lambda request: ruling(request, "against"))
     third = rebut.rejudge(second.id, model="compat:judge-3")
     rejudged = rebut.show(original.id).stability.rejudged
-    assert [(each.id, each.agrees) for each in rejudged] == [(second.id, True), (third.id, False)]
-    assert [each.agrees for each in third.stability.rejudged] == [False, False]
+    assert [(ruling.id, ruling.agrees) for ruling in rejudged] == [(second.id, True), (third.id, False)]
+    assert [ruling.agrees for ruling in third.stability.rejudged] == [False, False]
     assert 'compat:judge-3 ruled "No" instead' in rebut.export(original.id)
 
 
@@ -81,12 +81,12 @@ def test_a_struck_source_takes_its_copies_and_a_claim_takes_its_sentences(decide
     write_files(docs, {"air-copy.txt": FOR["air.txt"]})
     original = decide()
     left = rebut.contest(original.id, strike="air-copy.txt").evidence_score
-    assert "air.txt" not in names(each.evidence.source for each in left.findings)
+    assert "air.txt" not in names(finding.evidence.source for finding in left.findings)
 
-    claim = next(each for each in original.claims if each.id == "A1")
+    claim = next(claim for claim in original.claims if claim.id == "A1")
     struck = rebut.contest(original.id, strike="a1")
-    assert [each.id for each in struck.claims if each.struck] == ["A1"]
-    assert claim.evidence[0].quote not in [each.evidence.quote for each in struck.evidence_score.findings]
+    assert [claim.id for claim in struck.claims if claim.struck] == ["A1"]
+    assert claim.evidence[0].quote not in [finding.evidence.quote for finding in struck.evidence_score.findings]
 
 
 def test_a_verdict_that_came_from_code_follows_a_strike(decide, docs):
@@ -102,8 +102,10 @@ def test_research_can_be_contested(hosted, server):
     belief = original.beliefs[0]
     for name in (belief.id, belief.sources[0]):
         struck = rebut.contest(original.id, strike=name)
-        assert {each.text for each in original.beliefs} - {each.text for each in struck.beliefs} == {belief.text}
-    assert [each.text for each in rebut.rejudge(struck.id).beliefs] == [each.text for each in struck.beliefs]
+        assert {belief.text for belief in original.beliefs} - {belief.text for belief in struck.beliefs} == {
+            belief.text
+        }
+    assert [belief.text for belief in rebut.rejudge(struck.id).beliefs] == [belief.text for belief in struck.beliefs]
     assert rebut.contest(original.id, docs=hosted["docs"]).status == "complete"
 
 
@@ -140,9 +142,9 @@ def test_new_documents_reopen_a_question_if_they_meet_the_winners_condition(deci
     )
     result = rebut.contest(original.id, docs=new)
     assert (result.status, result.parent, result.reopen) == ("complete", original.id, reopen)
-    (met,) = [each for each in result.conditions if each.met]
+    (met,) = [condition for condition in result.conditions if condition.met]
     assert (met.side, met.evidence[0].quote) == (side, "A longer trial of the tram line ended in May.")
-    assert {each.label for each in result.claims} == {"unknown"}
+    assert {claim.label for claim in result.claims} == {"unknown"}
 
 
 def test_the_command(decide):

@@ -32,7 +32,7 @@ def test_a_fact_is_argued_alone_and_a_fresh_judge_says_what_changed(decide, serv
     assert reopened.memo[1].text == (
         "The answer changes from “Yes” to “No”. What is new bears on it: The water main is at risk."
     )
-    assert not any("The record points one way" in each.text for each in server.requests[sent:])
+    assert not any("The record points one way" in request.text for request in server.requests[sent:])
     assert rebut.show(original.id) == original
 
 
@@ -41,12 +41,12 @@ def test_a_chain_of_reopenings_outlives_its_first_run(decide, tmp_path):
     second = rebut.reopen(original.id, docs=write_files(tmp_path / "new", {"bikes.txt": AGAINST["bikes.txt"]}))
     third = rebut.reopen(second.id, require="Costs no trees", options="A cable car")
     assert "is still “Yes”" in second.changes[0].text
-    assert ([each.id for each in third.options], third.verdict) == (["for", "against", "B"], "chosen")
+    assert ([option.id for option in third.options], third.verdict) == (["for", "against", "B"], "chosen")
     assert third.criteria[0].text == "Costs no trees"
 
     rebut.delete(original.id)
     rebut.delete(second.id)
-    phases = [each.title for each in rebut.audit(third.id).events if each.type == "phase"]
+    phases = [event.title for event in rebut.audit(third.id).events if event.type == "phase"]
     assert phases == ["Reopening 2", "Judgement 3"]
     assert [claim.text for claim in rebut.show(third.id).claims] == [claim.text for claim in third.claims]
     assert rebut.rejudge(third.id).choice == third.choice
@@ -60,7 +60,7 @@ def test_an_objection_is_an_attack_whose_author_no_judge_is_told(decide, server)
 
     objection = reopened.claims[-1]
     assert (objection.author, objection.attacks, objection.side) == ("person", "F2", "against")
-    assert any(each.text.endswith("was withdrawn.") for each in reopened.changes)
+    assert any(change.text.endswith("was withdrawn.") for change in reopened.changes)
     for request in server.asked("verdict")[-2:]:
         assert f"{objection.id}, attacking F2 [unverified]: The survey was paid" in request.prompt
         assert "object" not in request.prompt.partition("Reply with")[0].lower()
@@ -70,9 +70,9 @@ def test_a_changed_file_replaces_its_earlier_text(decide, docs):
     original = decide()
     (docs / "air.txt").write_text("A tram line harms the air, because its works raise dust for years.")
     reopened = rebut.reopen(original.id, docs=docs)
-    [old] = [each for each in reopened.claims if "thousands of drivers" in each.text]
+    [old] = [claim for claim in reopened.claims if "thousands of drivers" in claim.text]
     assert (old.stands, len(reopened.sources.read)) == (False, len(original.sources.read))
-    assert any("raise dust" in each.text and each.stands for each in reopened.claims)
+    assert any("raise dust" in claim.text and claim.stands for claim in reopened.claims)
     [quoted] = old.evidence
     assert rebut.source_text(reopened.id, quoted.source, version=quoted.version).startswith(quoted.quote)
     assert "raise dust" in rebut.source_text(reopened.id, quoted.source)
@@ -104,15 +104,15 @@ def test_a_pause_survives_a_restart_and_takes_corrections_questions_and_objectio
     result = rebut.resume(paused.id, answer={"questions": ["Who pays for it?"], "objections": {"F1": "It is old."}})
 
     assert (result.verdict, result.pending, result.criteria[0].text) == ("for", None, "Costs no trees")
-    assert sum("A question for you to answer: Who pays for it?" in each.prompt for each in server.requests) == 2
-    assert [each.attacks for each in result.claims if each.author == "person"] == ["F1"]
+    assert sum("A question for you to answer: Who pays for it?" in request.prompt for request in server.requests) == 2
+    assert [claim.attacks for claim in result.claims if claim.author == "person"] == ["F1"]
     assert len(server.requests) == result.usage.calls
 
 
 def test_at_a_terminal_the_framing_can_be_edited(decide):
     typed = iter(["e", "Trams", "Buses", "Bikes", "", "", "-", "Low fares", ""])
     result = decide(consult=lambda pause: consult(pause, lambda prompt: next(typed)))
-    assert [each.text for each in (*result.options, *result.criteria)] == ["Trams", "Buses", "Bikes", "Low fares"]
+    assert [option.text for option in (*result.options, *result.criteria)] == ["Trams", "Buses", "Bikes", "Low fares"]
 
 
 def test_a_follow_up_is_answered_with_checked_quotations_and_is_remembered(decide, server):
@@ -138,7 +138,7 @@ def test_a_supposition_is_worked_out_again_by_code(decide, server, profile):
     server.script = always(lambda request: request.wants("what_if"), supposed)
     configure(f'[models."compat:other"]\nprofile = "{profile}"')
     answer = rebut.ask(original.id, "What if the saving were 1.5 million?", model="compat:other")
-    assert [each.result for each in answer.calculations] == [15_000_000]
+    assert [calculation.result for calculation in answer.calculations] == [15_000_000]
 
 
 def test_a_small_model_explains_the_ruling_or_says_that_the_sources_do_not_tell(decide):
@@ -158,9 +158,11 @@ def test_research_hands_its_beliefs_and_gaps_to_a_decision_which_hands_on_what_i
 
     assert (decided.parent, decided.question, decided.context) == (research.id, MOTION, "We are poor.")
     assert decided.sources.read == research.sources.read
-    inherited = [each for each in decided.claims if each.id.startswith("P")]
-    assert {each.text for each in inherited} == {each.text for each in research.beliefs}
-    assert all("Noise?" in each.text and "P1 [supported]" in each.text for each in server.asked("verdict")[-2:])
+    inherited = [claim for claim in decided.claims if claim.id.startswith("P")]
+    assert {claim.text for claim in inherited} == {belief.text for belief in research.beliefs}
+    assert all(
+        "Noise?" in request.text and "P1 [supported]" in request.text for request in server.asked("verdict")[-2:]
+    )
 
     again = rebut.research("", from_run=decided.id, **bare)
     assert "A survey of riders." in [gap.text for gap in again.gaps]
@@ -177,5 +179,8 @@ def test_a_checked_statement_is_a_claim_that_a_decision_can_start_from(hosted, s
 def test_the_commands(decide):
     run = decide().id
     reopened = json.loads(cli("reopen", run, "--fact", FACT, "--object", "F1=It is old.", "--json").stdout)
-    assert (reopened["parent"], {each["kind"] for each in reopened["changes"]}) == (run, {"verdict", "added", "claim"})
+    assert (reopened["parent"], {change["kind"] for change in reopened["changes"]}) == (
+        run,
+        {"verdict", "added", "claim"},
+    )
     assert "From the sources" in cli("ask", reopened["id"], "What about shops?").stdout

@@ -64,7 +64,7 @@ class Bedrock(Dialect):
 
     @staticmethod
     def blocks(body):
-        parts = [*body.get("system", []), *(part for each in body["messages"] for part in each["content"])]
+        parts = [*body.get("system", []), *(part for message in body["messages"] for part in message["content"])]
         return blocks_of([part | ({"cache_control": True} if "cachePoint" in part else {}) for part in parts])
 
     @staticmethod

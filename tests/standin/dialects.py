@@ -40,12 +40,12 @@ def pieces(text):
 class Chat(Dialect):
     @staticmethod
     def messages(body):
-        return [(each["role"], text_of(each["content"])) for each in body["messages"]]
+        return [(message["role"], text_of(message["content"])) for message in body["messages"]]
 
     @staticmethod
     def blocks(body):
         """Each piece of text, and whether it is marked as the end of a prefix to cache."""
-        return [block for each in body["messages"] for block in blocks_of(each["content"])]
+        return [block for message in body["messages"] for block in blocks_of(message["content"])]
 
     @staticmethod
     def schema(body):
@@ -161,7 +161,7 @@ class Anthropic(Dialect):
 class Google(Dialect):
     @staticmethod
     def messages(body):
-        turns = [(each["role"], text_of(each["parts"])) for each in body["contents"]]
+        turns = [(content["role"], text_of(content["parts"])) for content in body["contents"]]
         return [("system", text_of(body["systemInstruction"]["parts"])), *turns]
 
     @classmethod

@@ -20,7 +20,7 @@ def enforce(request, schema):
         return Answer(status=400, error="Invalid schema for response_format: every field must be required.")
     if json.dumps(body).count('"cache_control"') > 4:
         return Answer(status=400, error="A maximum of 4 blocks with cache_control may be provided.")
-    if "claude" in model and any("reasoning" in each.get("properties", {}) for each in objects(request.schema)):
+    if "claude" in model and any("reasoning" in node.get("properties", {}) for node in objects(request.schema)):
         return Answer("", refusal="reasoning_extraction")
     routed = body.get("provider", {}).get("require_parameters")
     if routed and re.search(r"claude-\w+-5", model) and body.keys() & {"temperature", "seed"}:

@@ -99,7 +99,7 @@ class StandIn(ThreadingHTTPServer):
     @property
     def billed(self):
         """USD, by the server's own account."""
-        return sum(self.account.price(each.model, each.tokens) for each in self.requests if each.tokens)
+        return sum(self.account.price(request.model, request.tokens) for request in self.requests if request.tokens)
 
     def asked(self, key):
         return [request for request in self.requests if request.wants(key)]

@@ -64,7 +64,7 @@ _VENDORS = {
     "llama": "meta-llama",
     "mistral": "mistralai",
 }
-_GEMINI_CONTEXT = 1_048_576  # The price list leaves it out for the Pro models.
+_GEMINI_CONTEXT = 1_048_576  # The price list leaves it out for the Pro models, and lacks the newest.
 _CACHES_LONG_PREFIXES_ONLY = re.compile(r"gemini-(?![12]\b)|claude-(?:opus-4[.-][56]|haiku-4[.-]5)")
 _STATED_SIZE = re.compile(r"(?<![a-z\d.])e?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")  # As in llama-3.2-3b or gemma3:270m.
 _UNPUBLISHED_WEIGHTS = ("openai", "anthropic", "google", "x-ai")
@@ -216,10 +216,9 @@ class ModelCard:
         if self.provider == "ollama" and served:
             default_ceiling = self._provider.context_window if self.self_hosted else served
             return min(served, chosen or default_ceiling)
-        if not self._listed:
-            return chosen or served
-        gemini = _GEMINI_CONTEXT if "gemini" in self.model_id else None
-        return chosen or self._listed.model.context_window or gemini
+        listed = self._listed.model.context_window if self._listed else None
+        gemini = _GEMINI_CONTEXT if "gemini" in self.model_id and not self.self_hosted else None
+        return chosen or served or listed or gemini
 
     @property
     def context_window(self) -> int:
