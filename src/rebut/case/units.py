@@ -70,17 +70,16 @@ def parse_unit(text: str) -> Unit:
 
 def currency_named(name: str) -> str:
     """Return the sign of a currency that has one to itself, and otherwise its code or the sign that was written."""
-    sign = CURRENCY_NAMES.get(name, name)
+    sign = CURRENCY_NAMES.get(name, name.upper())
     is_shared = sign in ("$", "¥") and len(name) == 3
     return name.upper().replace("RMB", "CNY") if is_shared else sign
 
 
 def same_currency(first: str, second: str) -> bool:
-    """Tell whether two signs or codes may name one currency. US$ and AUD each fit $, but two codes must be equal."""
-    if first.isalpha() and second.isalpha():
-        return first == second
+    """Tell whether two signs or codes may name one currency. A$ and AUD fit each other and $, but not US$."""
     signs = {CURRENCY_NAMES.get(name.lower(), name[-1:]) for name in (first, second)}
-    return len(signs) == 1
+    shorter, longer = sorted((re.sub(CURRENCY_SIGN, "", name) for name in (first, second)), key=len)
+    return len(signs) == 1 and longer.startswith(shorter)
 
 
 def convert(value: float, unit: str, wanted: str) -> float:

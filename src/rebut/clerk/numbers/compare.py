@@ -18,7 +18,7 @@ _SHIFTS = [Decimal(1_000) ** power for power in (0, 1, 2, 3, -1, -2, -3)]
 _HEDGE = re.compile(
     r"(?:\b(?P<about>about|around|roughly|approximately|approx\.?|some|circa|c\.|ca\.)|(?P<sign>[~≈约約])"
     r"|(?P<bound>\b(?:over|above|under|below|than|least|most|within|up to|exceed\w*|nearly|almost)|[<>≤≥]))"
-    rf" ?(?:(?:us)?(?:{FOLDED_CURRENCY}) ?)?\Z"
+    rf" ?(?:(?:{FOLDED_CURRENCY}) ?)?\Z"
 )
 
 
@@ -83,7 +83,7 @@ def as_written(figure: Figure) -> str:
         return f"{figure.written}%"
     if figure.kind == "duration":
         return f"{figure.written} {figure.noun}{'' if figure.values[0] == 1 else 's'}"
-    if figure.spelt or len(figure.currency) > 1 or figure.values[0] < 0:
+    if figure.spelt or figure.currency.isalpha() or figure.values[0] < 0:
         return f"{figure.written} {figure.currency}".strip()
     return figure.currency + figure.written
 

@@ -19,7 +19,8 @@ Kind = Literal["plain", "label", "money", "percent", "duration"]
 Notation = Literal["english", "continental", "either"]
 
 SCALES = {"dozen": 12, "hundred": 100, **SCALE_WORDS}
-FOLDED_CURRENCY = rf"{CURRENCY_SIGN}|(?<![a-z])(?:{'|'.join(CURRENCY_NAMES)})(?![a-z])"  # In text from `fold`.
+# In text from `fold`. Letters before a dollar sign say whose dollar it is, as in HK$.
+FOLDED_CURRENCY = rf"(?<![a-z])[a-z]{{1,2}}\$|{CURRENCY_SIGN}|(?<![a-z])(?:{'|'.join(CURRENCY_NAMES)})(?![a-z])"
 # In minutes, with a month of average length.
 DURATIONS = {"year": 525_960, "month": 43_830, "week": 10_080, "day": 1_440, "hour": 60, "minute": 1}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
