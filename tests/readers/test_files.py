@@ -178,7 +178,7 @@ def test_links_out_of_the_folder_loops_and_pipes_are_not_read(read, tmp_path):
 
     reading = read({"fine.txt": "Fine."})
     assert [document.text for file in reading.files for document in file.documents] == ["Fine."]
-    assert ["leads out" in each.reason for each in reading.skipped] == [True, True, False, False, False]
+    assert ["leads out" in skip.reason for skip in reading.skipped] == [True, True, False, False, False]
 
 
 def test_limits_are_met_before_any_reading(read, monkeypatch):
@@ -187,7 +187,7 @@ def test_limits_are_met_before_any_reading(read, monkeypatch):
     reading = read(
         {"big.txt": "x" * 2_001, "bomb.docx": samples.docx(samples.paragraph("x" * 20_000)), "ok.txt": "Ok."}
     )
-    assert [each.reason.split()[1:3] for each in reading.skipped] == [["is", "larger"], ["unpacks", "to"]]
+    assert [skip.reason.split()[1:3] for skip in reading.skipped] == [["is", "larger"], ["unpacks", "to"]]
     monkeypatch.setattr("rebut.sources.candidates.MAX_FILES", 2)
     with pytest.raises(InputError, match="more than 2 files"):
         read({})
@@ -228,4 +228,4 @@ def test_keyword_search_works_across_languages_and_ignores_syntax(read, query, f
         "en.txt": "Eﬃciency matters.",
     }
     corpus = Corpus(read(texts).files)
-    assert [each.source[-6:-4] for each in corpus.passages(corpus.keyword_search(query, 5))] == [found]
+    assert [passage.source[-6:-4] for passage in corpus.passages(corpus.keyword_search(query, 5))] == [found]

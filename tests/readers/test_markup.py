@@ -22,7 +22,7 @@ def run(text, look=""):
 
 def field(code, result, data=""):
     begin, separate, end = (
-        f'<r><fldChar fldCharType="{each}">{data}</fldChar></r>' for each in ("begin", "separate", "end")
+        f'<r><fldChar fldCharType="{stage}">{data}</fldChar></r>' for stage in ("begin", "separate", "end")
     )
     return f"{begin}<r><instrText>{code}</instrText></r>{separate}{result}{end}"
 
@@ -87,7 +87,7 @@ def test_a_word_paragraph_reads_as_it_prints(inner, expected, notice):
     styles = '<style styleId="Gone"><rPr><dstrike/></rPr></style><style styleId="Child"><basedOn val="Gone"/></style>'
     notes = f'<footnote id="3"><p><r><footnoteRef/></r>{run("Not temps.")}</p></footnote>'
     [document] = documents("w.docx", word(f"<p>{inner}</p>", styles=styles, footnotes=notes))
-    assert (sentences(document), "".join(each.split()[0] for each in document.notices)) == (expected, notice)
+    assert (sentences(document), "".join(notice.split()[0] for notice in document.notices)) == (expected, notice)
 
 
 def test_clauses_have_the_numbers_that_word_shows():
@@ -105,7 +105,7 @@ def test_clauses_have_the_numbers_that_word_shows():
         f'<p><pPr><numPr><ilvl val="{b}"/><numId val="{a}"/></numPr></pPr>{run("Pay.")}</p>' for a, b in items
     )
     labels = ["1.", "1.1", "(i)", "(ii)", "2.", "2.1", "7.", "8."]
-    assert said("w.docx", word(body, numbering=numbering)) == [f"{each} Pay." for each in labels]
+    assert said("w.docx", word(body, numbering=numbering)) == [f"{label} Pay." for label in labels]
 
 
 def test_open_document_lists_notes_and_changes():
@@ -115,12 +115,12 @@ def test_open_document_lists_notes_and_changes():
     items = ["Pay.<office:annotation><text:p>Is it 9?</text:p></office:annotation>", f"Hire 120{note} staff."]
     body = "<text:tracked-changes><text:deletion><text:p>Not 40.</text:p></text:deletion></text:tracked-changes>"
     body += '<text:list text:style-name="L">'
-    body += "".join(f"<text:list-item><text:p>{each}</text:p></text:list-item>" for each in items) + "</text:list>"
+    body += "".join(f"<text:list-item><text:p>{item}</text:p></text:list-item>" for item in items) + "</text:list>"
     [document] = documents(
         "t.odt", open_document("text", body, f'<text:list-style style:name="L">{level}</text:list-style>')
     )
     assert sentences(document) == ["a) Pay.", "b) Hire 120 staff.", "Not temps."]
-    assert [each.split()[0] for each in document.notices] == ["tracked", "comments"]
+    assert [notice.split()[0] for notice in document.notices] == ["tracked", "comments"]
 
 
 def test_a_table_in_the_header_of_an_open_document_is_read():
@@ -152,7 +152,7 @@ def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch
         "Not audited.",
     ]
     assert (document.locate(0), document.locate(len(document.text) - 1)) == ("slide 2", "slide 2, notes")
-    assert [each[-9:] for each in document.notices] == ["(slide 1)", "(slide 2)"]
+    assert [notice[-9:] for notice in document.notices] == ["(slide 1)", "(slide 2)"]
     monkeypatch.setattr(order, "MAX_SLIDES", 1)
     with pytest.raises(Unreadable, match="more than 1 slides"):
         documents("d.pptx", saved(deck))
@@ -203,7 +203,7 @@ def test_a_deck_gives_its_notes_and_charts_but_not_its_hidden_slides(monkeypatch
         ("<meta charset=iso-8859-1><p>£5 – café".encode(), ["£5 – café"]),
         ("<meta charset=iso-8859-1><p>€5 – café".encode("cp1252"), ["€5 – café"]),
     ],
-    ids=lambda each: str(each[0]) if isinstance(each, list) else "",
+    ids=lambda value: str(value[0]) if isinstance(value, list) else "",
 )
 def test_a_page_reads_as_a_browser_shows_it(page, expected):
     assert said("p.html", page) == expected

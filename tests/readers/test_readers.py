@@ -37,7 +37,7 @@ def invented(seed):
         rows.append([ABOVE if n and chance.random() < 0.3 else chance.choice(SITES), *values])
     known = Known(paragraphs, "Depots in £000", rows)
     named = ("; ".join(f"{a}: {b}" for a, b in zip(rows[0], row, strict=True) if b) for row in known.flat_rows()[1:])
-    return known, prose, [f"{known.caption} — {each}" for each in named]
+    return known, prose, [f"{known.caption} — {row_text}" for row_text in named]
 
 
 def meaningful(texts):
@@ -49,11 +49,11 @@ def test_every_figure_and_negation_comes_back_and_no_other_appears(suffix):
     for seed in range(12):
         known, prose, rows = invented(seed)
         read = documents(f"known.{suffix}", WRITERS[suffix](known))
-        found = [each for document in read for each in sentences(document)]
+        found = [sentence for document in read for sentence in sentences(document)]
         expected = rows if suffix == "csv" else prose + rows
-        assert [each for each in found if each in expected] == expected, seed
-        others = [each for each in found if each not in expected and not each.startswith("From: ")]
-        assert not meaningful(each.replace(known.caption, "") for each in others), seed
+        assert [sentence for sentence in found if sentence in expected] == expected, seed
+        others = [sentence for sentence in found if sentence not in expected and not sentence.startswith("From: ")]
+        assert not meaningful(sentence.replace(known.caption, "") for sentence in others), seed
         table = read[-1].tables[-1]
         assert (table.columns, [row.cells for row in table.rows]) == (known.rows[0], known.flat_rows()[1:])
         assert [read[-1].text[row.start : row.end] for row in table.rows] == rows
@@ -73,7 +73,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(suffix):
         except Unreadable as error:
             assert str(error).startswith(("it", "line"))
         else:
-            assert all(each.strip() for document in read for each in sentences(document))
+            assert all(sentence.strip() for document in read for sentence in sentences(document))
 
 
 @pytest.mark.parametrize("suffix", ["docx", "xlsx", "pptx", "odt", "ods"])
@@ -92,7 +92,7 @@ def test_too_many_cells_are_refused(suffix, monkeypatch):
 def test_a_run_keeps_tables_and_says_what_was_left_out(decide, tmp_path):
     folder = write_files(tmp_path / "in", {"terms.docx": WRITERS["docx"](invented(0)[0])})
     result, [read] = decide(docs=folder), files.read_paths([folder]).files
-    assert any("terms.docx: Struck text was left out" in each for each in result.notices)
+    assert any("terms.docx: Struck text was left out" in notice for notice in result.notices)
     with Store(None) as store:
         stored = shelf.stored_documents(store, read.digest)
     assert stored == read.documents and stored[0].tables
@@ -158,7 +158,7 @@ def test_a_claim_may_start_with_a_hash(tmp_path):
         write_files(tmp_path, {"c.txt": "# Claims\nLeave fell\n#1 complaint was noise\n#\n# of staff rose"}) / "c.txt"
     )
     claims = claim_files.question_and_options(None, path)[1]["claims"]
-    assert [each.claim for each in claims] == ["Leave fell", "#1 complaint was noise", "# of staff rose"]
+    assert [claim.claim for claim in claims] == ["Leave fell", "#1 complaint was noise", "# of staff rose"]
 
 
 @pytest.mark.parametrize(

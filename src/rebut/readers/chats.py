@@ -95,7 +95,7 @@ class _Chat:
 
     def _messages(self, messages: list[Message]) -> None:
         names = {str(message.get("user")): _speaker(message) for message in messages if "user_profile" in message}
-        places = {str(message.get("ts")): self._count + n for n, message in enumerate(messages, 1)}
+        places = {str(message.get("ts")): self._count + number for number, message in enumerate(messages, 1)}
         for message in messages:
             self._count += 1
             location, speaker, time = f"message {self._count}", _speaker(message), _time(message)

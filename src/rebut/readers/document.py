@@ -1,5 +1,6 @@
 """What a reader makes of a file: text, with its places and its tables."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ TICKED, UNTICKED = "[ticked]", "[not ticked]"  # The state of a box, as the text
 # The rules that may cut a text. Each document names its own, so that stored text keeps the sentences that it had.
 PROSE_RULES = 2
 LINE_RULES = 3  # For code, data and logs.
+
+_PAGE = re.compile(r"page ([^,]+)(.*)")  # As "page 2" or "page 2, read by OCR".
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +123,9 @@ class Document:
             self.marks[max(0, bisect_right(self.marks, position, key=lambda mark: mark[0]) - 1)][1]
             for position in (offset, max(offset, (end or 0) - 1))
         )
-        if first != last and first.startswith("page ") and last.startswith("page "):
-            (a, _, how), (b, _, how_too) = (place.removeprefix("page ").partition(",") for place in (first, last))
-            return f"pages {a}–{b},{how or how_too}".rstrip(",")
+        start_page, end_page = _PAGE.fullmatch(first), _PAGE.fullmatch(last)
+        if first != last and start_page and end_page:
+            return f"pages {start_page[1]}–{end_page[1]}{start_page[2] or end_page[2]}"
         return first
 
     def cell_spans(self, table: Table, row: TableRow) -> dict[int, tuple[int, int]]:

@@ -110,10 +110,10 @@ def _spans(lines: list[str], first: int) -> Iterator[_Span]:
     for token in _parser("blocks").parse(before + end + rest.replace("<!--", "!--")):
         is_leaf = token.type in ("paragraph_open", "heading_open", "tr_open", "html_block", "fence", "code_block")
         if is_leaf and token.map and token.map[0] >= position:
-            yield from (_Span(n, n + 1, "") for n in range(position, token.map[0]) if lines[n].strip())
+            yield from (_Span(index, index + 1, "") for index in range(position, token.map[0]) if lines[index].strip())
             position = min(token.map[1], len(lines))
             yield _Span(token.map[0], position, token.type)
-    yield from (_Span(n, n + 1, "") for n in range(position, len(lines)) if lines[n].strip())
+    yield from (_Span(index, index + 1, "") for index in range(position, len(lines)) if lines[index].strip())
 
 
 def _as_html(typed: str, span: _Span, closed: set[str]) -> str:

@@ -45,7 +45,7 @@ class Thread:
     def copied_header(self, texts: list[str]) -> int:
         """Count the lines, from the first of `texts`, that are a copy of an earlier message's header."""
         is_ruled = bool(RULE.fullmatch(texts[0]))
-        start = next((n for n in range(1, len(texts)) if texts[n]), 0) if is_ruled else 0
+        start = next((index for index in range(1, len(texts)) if texts[index]), 0) if is_ruled else 0
         fields, size = self._fields(texts[start:])
         if len(fields) < 2 or not self._is_header(fields, is_ruled):
             return 0

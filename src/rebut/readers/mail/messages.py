@@ -51,7 +51,7 @@ def mailbox_documents(data: bytes, reader_for: ReaderFor) -> list[Document]:
     if len(messages) > MAX_MESSAGES + 1:
         raise Unreadable(f"it has more than {MAX_MESSAGES:,} messages; split it")
     unescaped = (re.sub(rb"(?m)^>(>*From )", rb"\1", message) for message in messages[1:])
-    return _Mail(reader_for).read([(f"#message {n}", message) for n, message in enumerate(unescaped, 1)])
+    return _Mail(reader_for).read([(f"#message {number}", message) for number, message in enumerate(unescaped, 1)])
 
 
 class _Mail:
@@ -85,10 +85,10 @@ class _Mail:
         own, *quoted = voices(lines, Thread(fields.get("Subject", ""), people))
         typed = all(part.get_content_type() == "text/plain" for part in bodies)
         within = f"{name}, " if name else "#"
-        others = [
-            replace(_quotation(voice, fields.get("From", "the sender"), n == 1, typed), id=f"{within}{QUOTED} {n}")
-            for n, voice in enumerate(quoted, 1)
-        ]
+        others: list[Document] = []
+        for number, voice in enumerate(quoted, 1):
+            quotation = _quotation(voice, fields.get("From", "the sender"), number == 1, typed)
+            others.append(replace(quotation, id=f"{within}{QUOTED} {number}"))
         names: list[str] = []
         for part in (part for part in parts if not _is_body(part)):
             if _is_picture_in_body(part):

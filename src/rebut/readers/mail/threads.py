@@ -37,23 +37,23 @@ def voices(lines: list[Line], thread: Thread) -> list[Voice]:
     found = [Voice()]
     speaking = {0: found[0]}
     texts = [line.content.strip() if isinstance(line.content, str) else "[table]" for line in lines]
-    n = 0
-    while n < len(lines):
-        depth = lines[n].depth
-        if texts[n] and (introduction := _introduction(lines, texts, n, thread)):
-            voice, n = introduction
-            following = _next_depth(lines, texts, n, depth)
+    index = 0
+    while index < len(lines):
+        depth = lines[index].depth
+        if texts[index] and (introduction := _introduction(lines, texts, index, thread)):
+            voice, index = introduction
+            following = _next_depth(lines, texts, index, depth)
             found.append(voice)
             speaking = {level: other for level, other in speaking.items() if level < following} | {following: voice}
             continue
         if depth not in speaking:
             found.append(speaking.setdefault(depth, Voice()))
-        if n and lines[n - 1].depth != depth:
+        if index and lines[index - 1].depth != depth:
             speaking[depth].lines.append(Line(depth, ""))
-            if not depth and (question := _question(lines, texts, n)):
+            if not depth and (question := _question(lines, texts, index)):
                 speaking[0].lines += [Line(0, f"> {question}"), Line(0, "")]
-        speaking[depth].lines.append(lines[n])
-        n += 1
+        speaking[depth].lines.append(lines[index])
+        index += 1
     return found
 
 
@@ -67,30 +67,30 @@ def _spread(line: Line, thread: Thread) -> list[Line]:
     return [line]
 
 
-def _introduction(lines: list[Line], texts: list[str], n: int, thread: Thread) -> tuple[Voice, int] | None:
-    """If an earlier message is introduced at line `n`, return its voice and the line at which its words start."""
-    depth = lines[n].depth
-    level = [text for line, text in zip(lines[n : n + 2], texts[n : n + 2], strict=True) if line.depth == depth]
-    if size := thread.copied_header(texts[n : n + _LOOK_AHEAD]):
-        fields = (text.replace("*", "") for text in texts[n : n + size] if text and not RULE.fullmatch(text))
-        return Voice("; ".join(fields), is_copied=True), n + size
+def _introduction(lines: list[Line], texts: list[str], index: int, thread: Thread) -> tuple[Voice, int] | None:
+    """If an earlier message is introduced at line `index`, return its voice and the line at which its words start."""
+    depth = lines[index].depth
+    level = [texts[other] for other, line in enumerate(lines[index : index + 2], index) if line.depth == depth]
+    if size := thread.copied_header(texts[index : index + _LOOK_AHEAD]):
+        fields = (text.replace("*", "") for text in texts[index : index + size] if text and not RULE.fullmatch(text))
+        return Voice("; ".join(fields), is_copied=True), index + size
     for size in range(1, len(level) + 1):
         if level[size - 1].endswith((":", "：")):
-            is_marked = _next_depth(lines, texts, n + size, depth) > depth
+            is_marked = _next_depth(lines, texts, index + size, depth) > depth
             if thread.opening(level[:size], is_marked):
-                return Voice(" ".join(level[:size]), is_copied=not is_marked), n + size
+                return Voice(" ".join(level[:size]), is_copied=not is_marked), index + size
     return None
 
 
-def _next_depth(lines: list[Line], texts: list[str], n: int, default: int) -> int:
-    return next((lines[m].depth for m in range(n, len(lines)) if texts[m]), default)
+def _next_depth(lines: list[Line], texts: list[str], index: int, default: int) -> int:
+    return next((lines[other].depth for other in range(index, len(lines)) if texts[other]), default)
 
 
-def _question(lines: list[Line], texts: list[str], n: int) -> str:
-    """Find the quoted question that line `n` answers. Without it, "No." would mean nothing."""
-    asked = [texts[m] for m in range(max(0, n - 3), n) if lines[m].depth == 1 and texts[m]]
+def _question(lines: list[Line], texts: list[str], index: int) -> str:
+    """Find the quoted question that line `index` answers. Without it, "No." would mean nothing."""
+    asked = [texts[other] for other in range(max(0, index - 3), index) if lines[other].depth == 1 and texts[other]]
     last = SENTENCE_END.split(" ".join(asked))[-1]
-    return last if last.endswith("?") and any(texts[n : n + 3]) else ""
+    return last if last.endswith("?") and any(texts[index : index + 3]) else ""
 
 
 def as_added(text: str, writer: str) -> str:

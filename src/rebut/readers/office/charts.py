@@ -33,9 +33,12 @@ def _chart(root: Any, location: str) -> list[Block]:
             groups.setdefault(tuple(labels.items()), []).append((name, values))
     blocks: list[Block] = []
     for categories, columns in groups.items():
-        labels, numbers = dict(categories), sorted({n for _, values in columns for n in values})
+        labels, numbers = dict(categories), sorted({index for _, values in columns for index in values})
         check_cells(len(numbers) * len(columns))
-        rows = [Row([labels.get(n, ""), *(values.get(n, "") for _, values in columns)], location) for n in numbers]
+        rows = [
+            Row([labels.get(index, ""), *(values.get(index, "") for _, values in columns)], location)
+            for index in numbers
+        ]
         blocks.append(Grid([Row([axis, *(name for name, _ in columns)], location, header=True), *rows], caption))
     return blocks
 
@@ -51,9 +54,9 @@ def _points(sources: list[Any]) -> dict[int, str]:
         for level in levels[1:]:  # An outer category, such as the year, holds until the next one.
             starts = {integer(point.get("idx")): point.findtext("v") for point in level.iter("pt")}
             outer = ""
-            for n in sorted(found):
-                outer = starts.get(n) or outer
-                found[n] = f"{outer} {found[n]}"
+            for index in sorted(found):
+                outer = starts.get(index) or outer
+                found[index] = f"{outer} {found[index]}"
     return found
 
 

@@ -126,7 +126,7 @@ def _chosen(sections: list[_Section], value: float) -> _Section:
 
 def _number(value: float, section: _Section) -> str:
     tokens, codes = section.tokens, section.codes
-    places = [n for n, (coded, text) in enumerate(tokens) if coded and text in _DIGITS]
+    places = [index for index, (coded, text) in enumerate(tokens) if coded and text in _DIGITS]
     if not places:
         return "".join(_general(value) if coded and text in ("general", "@") else text for coded, text in tokens)
     first = places[0] - (tokens[places[0] - 1] == (True, ".") and places[0] > 0)
@@ -134,7 +134,7 @@ def _number(value: float, section: _Section) -> str:
     pattern = "".join(text for coded, text in middle if coded)
     if "/" in codes:
         return _literal(before) + _fraction(value, "".join(text for _, text in tokens[first:]))
-    thousands = next((n for n, token in enumerate(after) if token != (True, ",")), len(after))
+    thousands = next((index for index, token in enumerate(after) if token != (True, ",")), len(after))
     amount = Decimal(f"{value:.15g}").scaleb(2 * codes.count("%") - 3 * thousands)
     mantissa, scientific, exponent = pattern.partition("e")
     whole, _, decimals = mantissa.partition(".")

@@ -56,14 +56,14 @@ class DocumentBuilder:
         if page.number == 1:
             self.heading = _title_of(items)
         opens_page = True
-        for n, item in enumerate(items):
+        for index, item in enumerate(items):
             if isinstance(item, PageTable):
                 # A line of units that recurs in the margin speaks of each table on its page.
-                pieces = [caption_of(item, items[:n], items[n + 1 : n + 2]), *filter(is_units, running.values())]
-                self._add_table(item, page, ", ".join(filter(None, pieces)))
+                caption = caption_of(item, items[:index], items[index + 1 : index + 2])
+                self._add_table(item, page, ", ".join(filter(None, [caption, *filter(is_units, running.values())])))
                 continue
             item.marginal = (
-                item.last in page_lines.edges and item.first in page_lines.edges and looks_marginal(item, not n)
+                item.last in page_lines.edges and item.first in page_lines.edges and looks_marginal(item, not index)
             )
             self._add_block(item, opens_page)
             opens_page &= not (_is_body(item) or item.marginal)
@@ -85,15 +85,13 @@ class DocumentBuilder:
         )
         if _is_body(block) and (opens_column or block.text[0].islower()):
             for distance, part in enumerate(reversed(recent[-_LOOK_BACK:])):
-                adjacent = opens_column and not distance
-                if (
-                    isinstance(part, Block)
-                    and runs_on(part, block)
-                    and (adjacent or (part.full and block.text[0].islower()))
-                ):
+                if not isinstance(part, Block):
+                    continue
+                is_adjacent = opens_column and not distance
+                if runs_on(part, block) and (is_adjacent or (part.full and block.text[0].islower())):
                     part.extend(block)
                     return
-                if isinstance(part, Block) and abs(part.last.size - block.first.size) < 0.5:
+                if abs(part.last.size - block.first.size) < 0.5:
                     break
         self._parts.append(block)
 
@@ -164,11 +162,11 @@ def _may_interrupt(block: Block) -> bool:
     return len(block.text) < 100 and (bool(_CONTINUED.search(block.text)) or is_units(block.text))
 
 
-def _is_same_shape(a: list[Span], b: list[Span]) -> bool:
+def _is_same_shape(columns: list[Span], others: list[Span]) -> bool:
     """Say whether two tables' columns line up, allowing for the different margins of facing pages."""
-    shift = b[0][0] - a[0][0]
-    return len(a) == len(b) and all(
-        overlap((x + shift, y + shift), span) > 0 for (x, y), span in zip(a, b, strict=True)
+    shift = others[0][0] - columns[0][0]
+    return len(columns) == len(others) and all(
+        overlap((x + shift, y + shift), span) > 0 for (x, y), span in zip(columns, others, strict=True)
     )
 
 

@@ -54,5 +54,5 @@ def is_figure(slot: Slot) -> bool:
     return isinstance(slot, list) and bool(slot) and kind_of(text_of(slot)) in ("figure", "period")
 
 
-def overlap(a: Span, b: Span) -> float:
-    return min(a[1], b[1]) - max(a[0], b[0])
+def overlap(span: Span, other: Span) -> float:
+    return min(span[1], other[1]) - max(span[0], other[0])

@@ -64,13 +64,13 @@ class Characters:
         """Return the text with one character for each of PDFium's, so that both have the same indexes."""
         text = self._page.get_text_range().replace("\ufffe", "\x02")
         if len(text) != self.count:
-            codes = (raw.FPDFText_GetUnicode(self._raw, n) for n in range(self.count))
+            codes = (raw.FPDFText_GetUnicode(self._raw, index) for index in range(self.count))
             text = "".join(chr(code if code <= 0x10FFFF else 0) for code in codes)
         return _UNMAPPED.sub(UNKNOWN, text)
 
     def usual_turns(self) -> int:
         sample = range(0, self.count, self.count // 40 + 1)
-        turns = Counter(self._turns(n) for n in sample if not self.text[n].isspace())
+        turns = Counter(self._turns(index) for index in sample if not self.text[index].isspace())
         return max(range(4), key=lambda turn: turns[turn])
 
     def _turns(self, index: int) -> int | None:
@@ -152,9 +152,15 @@ class Characters:
                 yield word
                 continue
             start, end = int(word.order), min(int(word.order) + len(word.text), self.count)
-            extents = enumerate(pairwise(self._extent(index, turns) for index in range(start, end)), start + 1)
-            cuts = [index for index, (a, b) in extents if b[0] - a[1] > max(0.5 * word.size, a[1] - a[0])]
-            yield from [self._word(a, b, style, turns) for a, b in pairwise([start, *cuts, end])] if cuts else [word]
+            cuts = [start]
+            for index in range(start + 1, end):
+                (left, right), (next_left, _) = self._extent(index - 1, turns), self._extent(index, turns)
+                if next_left - right > max(0.5 * word.size, right - left):
+                    cuts.append(index)
+            if len(cuts) == 1:
+                yield word
+            else:
+                yield from (self._word(first, last, style, turns) for first, last in pairwise([*cuts, end]))
 
     def _partly_struck(
         self, word: Word, end: int, style: TextStyle, turns: int, strokes: list[Box]
@@ -172,11 +178,11 @@ class Characters:
     def _word(self, start: int, end: int, style: TextStyle, turns: int) -> Word:
         text = self.text[start:end]
         if style.turns != turns:
-            box = bounds(corner for n in (start, end - 1) for corner in self._corners(n, turns))
+            box = bounds(corner for index in (start, end - 1) for corner in self._corners(index, turns))
             base = (box.top + box.bottom) / 2 + 0.3 * style.size
             return Word(_spelt(text, style), box.left, box.right, base, style.size, start, style.bold)
         if not text.isascii() and RIGHT_TO_LEFT.search(text):
-            extents = [self._extent(n, turns) for n in range(start, end)]
+            extents = [self._extent(index, turns) for index in range(start, end)]
             text = _in_reading_order(text, extents)
             left, right = min(extents)[0], max(extents)[1]
         else:

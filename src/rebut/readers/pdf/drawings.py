@@ -177,8 +177,8 @@ def _stroke_width(path: Any, matrix: Any) -> float:
 def _outlines(path: Any, matrix: Any, turns: int) -> Iterator[list[Point]]:
     points: list[Point] = []
     x, y = ctypes.c_float(), ctypes.c_float()
-    for n in range(raw.FPDFPath_CountSegments(path)):
-        segment = raw.FPDFPath_GetPathSegment(path, n)
+    for index in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
         kind = raw.FPDFPathSegment_GetType(segment)
         if kind == raw.FPDF_SEGMENT_MOVETO:
             if len(points) > 1:

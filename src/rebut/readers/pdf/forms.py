@@ -40,8 +40,8 @@ class Annotations:
 
 def read_annotations(page: Any, turns: int) -> Annotations:
     found = Annotations()
-    for n in range(raw.FPDFPage_GetAnnotCount(page.raw)):
-        annotation = raw.FPDFPage_GetAnnot(page.raw, n)
+    for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
+        annotation = raw.FPDFPage_GetAnnot(page.raw, index)
         if not raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
             _add(found, annotation, page.formenv, turns)
         raw.FPDFPage_CloseAnnot(annotation)
@@ -73,8 +73,8 @@ def _add(found: Annotations, annotation: Any, form: Any, turns: int) -> None:
 
 def _marked_boxes(annotation: Any, turns: int) -> list[Box]:
     boxes, quad = [], raw.FS_QUADPOINTSF()
-    for n in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
-        raw.FPDFAnnot_GetAttachmentPoints(annotation, n, quad)
+    for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+        raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         boxes.append(upright_box(min(xs), min(ys), max(xs), max(ys), turns))
     return boxes
@@ -93,8 +93,8 @@ def _field(widget: Any, form: Any, box: Box) -> list[FormEntry]:
     if kind not in _VALUES or raw.FPDFAnnot_GetFormFieldFlags(form.raw, widget) & raw.FPDF_FORMFLAG_TEXT_PASSWORD:
         return []
     options = range(raw.FPDFAnnot_GetOptionCount(form.raw, widget))
-    chosen = [n for n in options if raw.FPDFAnnot_IsOptionSelected(form.raw, widget, n)]
-    value = ", ".join(string(raw.FPDFAnnot_GetOptionLabel, form.raw, widget, n) for n in chosen)
+    chosen = [index for index in options if raw.FPDFAnnot_IsOptionSelected(form.raw, widget, index)]
+    value = ", ".join(string(raw.FPDFAnnot_GetOptionLabel, form.raw, widget, index) for index in chosen)
     value = value or string(raw.FPDFAnnot_GetFormFieldValue, form.raw, widget)
     return [FormEntry(value, box, name)] if value.strip() else []
 

@@ -73,18 +73,17 @@ def _labels_with_values(lines: list[Line]) -> list[Line]:
 
 
 def _place_of(grid: PageTable, items: list[Line | PageTable]) -> int:
-    """Find a table's place in reading order: after the text drawn just before it if that is above it, or else after the
-    nearest text above.
-    """
+    """Place a table after the text that was drawn just before it, if that is close above, or else the nearest above."""
     top, span = min(line.base for line in grid.lines), (grid.columns[0][0], grid.columns[-1][1])
     lasts = [item if isinstance(item, Line) else item.lines[-1] for item in items]
-    above = [n for n, line in enumerate(lasts) if line.base < top]
+    above = [index for index, line in enumerate(lasts) if line.base < top]
     first = min(line.order for line in grid.lines)
-    drawn = max((n for n, line in enumerate(lasts) if line.order < first), key=lambda n: lasts[n].order, default=None)
+    earlier = [index for index, line in enumerate(lasts) if line.order < first]
+    drawn = max(earlier, key=lambda index: lasts[index].order, default=None)
     if drawn is not None and drawn in above and top - lasts[drawn].base < 6 * lasts[drawn].size:
         return drawn + 1
-    over = [n for n in above if overlap(span, (lasts[n].left, lasts[n].right)) > 0]
-    return max(over or above, key=lambda n: (round(lasts[n].base), n), default=-1) + 1
+    over = [index for index in above if overlap(span, (lasts[index].left, lasts[index].right)) > 0]
+    return max(over or above, key=lambda index: (round(lasts[index].base), index), default=-1) + 1
 
 
 def caption_of(grid: PageTable, before: list[Block | PageTable], after: list[Block | PageTable]) -> str:

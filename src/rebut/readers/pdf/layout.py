@@ -17,7 +17,7 @@ _TIGHT_GAP = 0.45  # Times the size of the type. It is wider than a space, and p
 def column_spans(rows: list[Level]) -> list[Span]:
     """Find the columns' spans from the rows below the names, since a name need not stand over its figures."""
     most = max(map(len, rows))
-    first = next(n for n, row in enumerate(rows) if len(row) == most)
+    first = next(index for index, row in enumerate(rows) if len(row) == most)
     names = first + 1 if first < 4 and all(map(_could_name, rows[: first + 1])) and len(rows) > first + 1 else 0
     if names and len(spans := _spans(rows[names:])) >= most:
         return spans if len(spans) == most else _without_strays(_spans(rows[first:]), rows[first:])
@@ -40,31 +40,33 @@ def _spans(rows: list[Level]) -> list[Span]:
 
 
 def columns_under(line: Line, spans: list[Span]) -> list[int]:
-    return [c for c, (left, right) in enumerate(spans) if left < line.right and line.left < right]
+    return [column for column, (left, right) in enumerate(spans) if left < line.right and line.left < right]
 
 
 def _without_strays(spans: list[Span], rows: list[Level]) -> list[Span]:
     """Merge a name set to the left with figures set to the right, which may not overlap yet are one column."""
     while len(spans) > 2 or (len(spans) == 2 and max(map(len, rows)) < 2):
-        used = [
-            {r for r, row in enumerate(rows) for line in row if columns_under(line, spans) == [c]}
-            for c in range(len(spans))
-        ]
-        apart = [c for c, (a, b) in enumerate(pairwise(used)) if not a & b and (a <= {0} or b <= {0})]
+        used: list[set[int]] = [set() for _ in spans]  # For each column, the rows that have a cell in it alone.
+        for index, row in enumerate(rows):
+            for line in row:
+                if len(under := columns_under(line, spans)) == 1:
+                    used[under[0]].add(index)
+        pairs = enumerate(pairwise(used))
+        apart = [column for column, (left, right) in pairs if not left & right and (left <= {0} or right <= {0})]
         if not apart:
             break
-        c = min(apart, key=lambda column: spans[column + 1][0] - spans[column][1])
-        spans = [*spans[:c], (spans[c][0], spans[c + 1][1]), *spans[c + 2 :]]
+        stray = min(apart, key=lambda column: spans[column + 1][0] - spans[column][1])
+        spans = [*spans[:stray], (spans[stray][0], spans[stray + 1][1]), *spans[stray + 2 :]]
     return spans
 
 
 def lay_out(levels: list[Level], columns: list[Span], rules: list[Rule]) -> PageTable:
     levels = [[piece for line in level for piece in _at_gutters(line, columns)] for level in levels]
     rows = [_placed(level, columns) for level in levels]
-    fullest = max(range(min(5, len(levels))), key=lambda n: len(levels[n]) if _could_name(levels[n]) else 0)
+    fullest = max(range(min(5, len(levels))), key=lambda index: len(levels[index]) if _could_name(levels[index]) else 0)
     if fullest < len(levels) - 1 and all(map(_could_name, levels[: fullest + 1])):
-        for n in range(fullest):
-            rows[n] = _grouped(levels[n], rows[fullest], columns, rules, levels[fullest][0].base)
+        for index in range(fullest):
+            rows[index] = _grouped(levels[index], rows[fullest], columns, rules, levels[fullest][0].base)
     width = columns[-1][1] - columns[0][0]
     dividers = [
         rule.at for rule in rules if overlap((rule.start, rule.end), (columns[0][0], columns[-1][1])) > 0.8 * width
@@ -79,14 +81,14 @@ def _could_name(level: Level) -> bool:
 def _at_gutters(line: Line, columns: list[Span]) -> list[Line]:
     if len(columns_under(line, columns)) < 2:
         return [line]
-    gutters = [(a[1], b[0]) for a, b in pairwise(columns)]
+    gutters = [(before[1], after[0]) for before, after in pairwise(columns)]
 
-    def parts_cells(a: Word, b: Word) -> bool:
-        ends_column = is_figure([Line([a])]) and any(abs(a.right - left) < 1 for left, _ in gutters)
-        apart = gap(a, b) > _TIGHT_GAP * line.size or (ends_column and not b.glued)
-        return apart and any(overlap((a.right, b.left), gutter) > 0 for gutter in gutters)
+    def parts_cells(before: Word, after: Word) -> bool:
+        ends_column = is_figure([Line([before])]) and any(abs(before.right - left) < 1 for left, _ in gutters)
+        apart = gap(before, after) > _TIGHT_GAP * line.size or (ends_column and not after.glued)
+        return apart and any(overlap((before.right, after.left), gutter) > 0 for gutter in gutters)
 
-    cuts = [n for n, (a, b) in enumerate(pairwise(line.words), 1) if parts_cells(a, b)]
+    cuts = [index for index, (before, after) in enumerate(pairwise(line.words), 1) if parts_cells(before, after)]
     return [Line(line.words[start:end]) for start, end in pairwise([0, *cuts, len(line.words)])]
 
 
@@ -95,21 +97,21 @@ def _placed(level: Level, columns: list[Span]) -> list[Slot]:
         return [[line] for line in level]
     row: list[Slot] = [[] for _ in columns]
     for line in level:
-        nearest = max(range(len(columns)), key=lambda c: overlap(columns[c], (line.left, line.right)))
+        nearest = max(range(len(columns)), key=lambda column: overlap(columns[column], (line.left, line.right)))
         met = [nearest] if is_figure([line]) else columns_under(line, columns) or [nearest]
-        _put(row, line, [c for c in met if row[c] == []] or [_next_free(row, nearest)])
+        _put(row, line, [column for column in met if row[column] == []] or [_next_free(row, nearest)])
     return row
 
 
-def _next_free(row: list[Slot], c: int) -> int:
-    return c + 1 if row[c] != [] and c + 1 < len(row) else c
+def _next_free(row: list[Slot], column: int) -> int:
+    return column + 1 if row[column] != [] and column + 1 < len(row) else column
 
 
 def _put(row: list[Slot], line: Line, places: list[int]) -> None:
     first = row[places[0]]
     row[places[0]] = [*first, line] if isinstance(first, list) else [line]
-    for c in places[1:]:
-        row[c] = row[c] or Merged.LEFT
+    for column in places[1:]:
+        row[column] = row[column] or Merged.LEFT
 
 
 def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[Rule], floor: float) -> list[Slot]:
@@ -118,7 +120,7 @@ def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[R
     Each covers those that its underline does, or a run of names that recurs.
     """
     names = [text_of(slot) if isinstance(slot, list) else "" for slot in below]
-    first = next((c for c, name in enumerate(names) if name and names.count(name) > 1), len(names))
+    first = next((column for column, name in enumerate(names) if name and names.count(name) > 1), len(names))
     over = [
         line for line in level if first < len(names) and line.left > (columns[first - 1][1] if first else -math.inf)
     ]
@@ -127,16 +129,17 @@ def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[R
     row: list[Slot] = [[] for _ in columns]
     for line in level:
         under = [rule for rule in rules if line.base < rule.at < floor and rule.start < line.x < rule.end]
-        ruled = [c for rule in under[:1] for c, span in enumerate(columns) if overlap(span, (rule.start, rule.end)) > 0]
+        underline = (under[0].start, under[0].end) if under else None
+        ruled = [column for column, span in enumerate(columns) if underline and overlap(span, underline) > 0]
         if recurs and line in over:
             start = first + period * over.index(line)
             places = list(range(start, start + period))
         elif ruled and 0 not in ruled and sum(under[0].start < other.x < under[0].end for other in level) == 1:
             places = ruled
         else:
-            right = next((c for c, span in enumerate(columns) if span[0] > line.x), len(columns) - 1)
+            right = next((column for column, span in enumerate(columns) if span[0] > line.x), len(columns) - 1)
             between = line.left > columns[right - 1][1] and right > 1 and line.right < columns[right][0]
-            nearest = max(range(len(columns)), key=lambda c: overlap(columns[c], (line.left, line.right)))
+            nearest = max(range(len(columns)), key=lambda column: overlap(columns[column], (line.left, line.right)))
             places = columns_under(line, columns) or ([right - 1, right] if between else [nearest])
         _put(row, line, places)
     return row
@@ -145,23 +148,27 @@ def _grouped(level: Level, below: list[Slot], columns: list[Span], rules: list[R
 def _unwrapped(levels: list[Level], rows: list[list[Slot]], dividers: list[float]) -> list[list[Slot]]:
     """Join the lines of cells that wrap."""
     bases = [level[0].base for level in levels]
-    divided = [any(a < at < b for at in dividers) for a, b in pairwise(bases)]
+    divided = [any(higher < at < lower for at in dividers) for higher, lower in pairwise(bases)]
     ruled_rows = sum(divided) >= max(3, len(divided) / 3)
-    steps = [b - a for a, b in pairwise(bases)]
-    pitches = [step for step, (a, b) in zip(steps, pairwise(rows), strict=True) if a[0] and any(b[1:]) and any(a[1:])]
+    steps = [lower - higher for higher, lower in pairwise(bases)]
+    pitches = [
+        step
+        for step, (higher, lower) in zip(steps, pairwise(rows), strict=True)
+        if higher[0] and any(lower[1:]) and any(higher[1:])
+    ]
     pitch = median(pitches) if pitches else max(steps, default=0)
-    by_column = all(_drawn_within(a, b) for a, b in pairwise(levels))
+    by_column = all(_drawn_within(higher, lower) for higher, lower in pairwise(levels))
     found: list[tuple[list[Slot], Level, bool]] = []  # Each row, its lines, and whether it is close to the one above.
-    for n, (level, row) in enumerate(zip(levels, rows, strict=True)):
-        close = n > 0 and not divided[n - 1] and bases[n] - bases[n - 1] < 1.5 * level[0].size
+    for index, (level, row) in enumerate(zip(levels, rows, strict=True)):
+        close = index > 0 and not divided[index - 1] and bases[index] - bases[index - 1] < 1.5 * level[0].size
         while close and _can_join(found[-1][0], row) and found[-1][1][-1].bold == level[0].bold:
             upper, above, _ = found[-1]
-            tight = steps[n - 1] < 0.8 * pitch and not (any(upper[1:]) and any(row[1:]))
+            tight = steps[index - 1] < 0.8 * pitch and not (any(upper[1:]) and any(row[1:]))
             if not (ruled_rows or tight or _goes_on(upper, row) or (not by_column and _drawn_within(above, level))):
                 break
             row = [
-                a + b if isinstance(a, list) and isinstance(b, list) else a or b
-                for a, b in zip(upper, row, strict=True)
+                higher + lower if isinstance(higher, list) and isinstance(lower, list) else higher or lower
+                for higher, lower in zip(upper, row, strict=True)
             ]
             level, close = above + level, found.pop()[2]
         found.append((row, level, close))
@@ -182,10 +189,8 @@ def _labelled_down(rows: list[list[Slot]]) -> list[list[Slot]]:
 
 
 def _can_join(upper: list[Slot], lower: list[Slot]) -> bool:
-    """Say whether two lines can be one row: no column gets two figures, and neither names a group of the other's
-    columns.
-    """
-    pairs = [(a, b) for a, b in zip(upper, lower, strict=True) if a and b]
+    """Say whether two lines can be one row: no column gets two figures, and neither names a group of columns."""
+    pairs = [(above, below) for above, below in zip(upper, lower, strict=True) if above and below]
     return not any(Merged.LEFT in pair or all(map(is_figure, pair)) for pair in pairs)
 
 
@@ -198,5 +203,5 @@ def _goes_on(upper: list[Slot], row: list[Slot]) -> bool:
     label = text_of(row[0]) if isinstance(row[0], list) else ""
     if label:
         return label[:1].islower() and (not any(upper[1:]) or not any(row[1:])) and bool(upper[0])
-    filled = [c for c, slot in enumerate(row) if slot]
-    return all(upper[c] and not is_figure(upper[c]) and not is_figure(row[c]) for c in filled)
+    filled = [column for column, slot in enumerate(row) if slot]
+    return all(upper[column] and not is_figure(upper[column]) and not is_figure(row[column]) for column in filled)

@@ -69,36 +69,40 @@ def _in_reading_order(words: list[Word]) -> list[Word]:
     ):
         run = list(group)
         ordered += run if is_own else _from_the_left(run)
-    for n, word in enumerate(ordered):
-        before = ordered[max(0, n - (1 if word.text[0].isalnum() else 12)) : n]
+    for index, word in enumerate(ordered):
+        before = ordered[max(0, index - (1 if word.text[0].isalnum() else 12)) : index]
         word.glued = any(gap(earlier, word) < 0.12 * word.size for earlier in before)
     return ordered
 
 
 def _from_the_left(words: list[Word]) -> list[Word]:
     """Reverse a Latin phrase, or else each number, whose digits may have been drawn one by one."""
-    inked = [n for n, word in enumerate(words) if any(map(str.isalnum, word.text))]
+    inked = [index for index, word in enumerate(words) if any(map(str.isalnum, word.text))]
     if not inked:
         return words
     start, end = inked[0], inked[-1] + 1
-    cuts = [n for n in range(start + 1, end) if gap(words[n - 1], words[n]) > 0.12 * words[n].size]
+    cuts = [index for index in range(start + 1, end) if gap(words[index - 1], words[index]) > 0.12 * words[index].size]
     if any(character.isalpha() for word in words for character in word.text):
-        cuts = [n for n in cuts if gap(words[n - 1], words[n]) > WIDE_GAP * words[n].size]
-    turned = [word for a, b in pairwise([start, *cuts, end]) for word in reversed(words[a:b])]
+        cuts = [index for index in cuts if gap(words[index - 1], words[index]) > WIDE_GAP * words[index].size]
+    turned = [word for first, last in pairwise([start, *cuts, end]) for word in reversed(words[first:last])]
     return words[:start] + turned + words[end:]
 
 
-def gap(a: Word | Line, b: Word | Line) -> float:
-    return max(b.left - a.right, a.left - b.right)
+def gap(one: Word | Line, other: Word | Line) -> float:
+    return max(other.left - one.right, one.left - other.right)
 
 
 def pieces(line: Line) -> list[Line]:
     """Cut a line at its wide gaps, which may separate cells."""
     words, wide = line.words, WIDE_GAP * line.size
-    cuts = [n for n, (a, b) in enumerate(pairwise(words), 1) if b.left - a.right > wide or a.left - b.right > wide]
+    cuts = [
+        index
+        for index, (before, after) in enumerate(pairwise(words), 1)
+        if after.left - before.right > wide or before.left - after.right > wide
+    ]
     if not cuts or _is_justified(words):
         return [line]
-    cuts = [n for n in cuts if words[n - 1].text not in _CURRENCIES and words[n].text not in ("%", ")")]
+    cuts = [index for index in cuts if words[index - 1].text not in _CURRENCIES and words[index].text not in ("%", ")")]
     first = words[0].text
     if (
         cuts == [1]
@@ -111,7 +115,7 @@ def pieces(line: Line) -> list[Line]:
 
 def _is_justified(words: list[Word]) -> bool:
     """Say whether wide gaps are those of justified prose in a narrow column, which are all the same."""
-    gaps = [gap(a, b) for a, b in pairwise(words) if not b.glued]
+    gaps = [gap(before, after) for before, after in pairwise(words) if not after.glued]
     if not gaps or sum(word.text[:1].islower() for word in words) <= len(words) / 2:
         return False
     return len(gaps) > 1 and max(gaps) - min(gaps) < 0.15 * words[0].size
@@ -140,30 +144,30 @@ def in_column_order(lines: list[Line]) -> list[Line]:
         return lines
     ordered: list[list[Line]] = []
     for run in runs:
-        after = [(n + 1, other) for n, other in enumerate(ordered) if _is_just_above(other[-1], run[0])]
-        before = [(n, other) for n, other in enumerate(ordered) if _is_just_above(run[-1], other[0])]
-        places = (n for n, other in after + before if len(other) > 3 and _is_same_column(run, other))
+        after = [(index + 1, other) for index, other in enumerate(ordered) if _is_just_above(other[-1], run[0])]
+        before = [(index, other) for index, other in enumerate(ordered) if _is_just_above(run[-1], other[0])]
+        places = (index for index, other in after + before if len(other) > 3 and _is_same_column(run, other))
         ordered.insert(next(places, len(ordered)), run)
     return [line for run in ordered for line in run]
 
 
-def _is_just_above(a: Line, b: Line) -> bool:
-    return 0 < b.base - a.base < 2.6 * b.size and a.overlaps(b)
+def _is_just_above(upper: Line, lower: Line) -> bool:
+    return 0 < lower.base - upper.base < 2.6 * lower.size and upper.overlaps(lower)
 
 
-def _is_same_column(a: list[Line], b: list[Line]) -> bool:
-    left = abs(min(line.left for line in a) - min(line.left for line in b))
-    right = abs(max(line.right for line in a) - max(line.right for line in b))
-    return max(left, right) < 2 * a[0].size and len(a) > 1 and is_prose(b)
+def _is_same_column(run: list[Line], other: list[Line]) -> bool:
+    left = abs(min(line.left for line in run) - min(line.left for line in other))
+    right = abs(max(line.right for line in run) - max(line.right for line in other))
+    return max(left, right) < 2 * run[0].size and len(run) > 1 and is_prose(other)
 
 
 def columns_of(lines: list[Line]) -> list[list[Line]]:
     """Cut where the drawing goes back up the page after a column of prose, as against after a cell."""
     columns: list[list[Line]] = [[]]
-    for n, line in enumerate(lines):
-        if n and line.base < lines[n - 1].base - 2.5 * line.size:
+    for index, line in enumerate(lines):
+        if index and line.base < lines[index - 1].base - 2.5 * line.size:
             beside = [other for other in columns[-1] if other.base > line.base - line.size and not other.overlaps(line)]
-            if is_prose(beside) and (len(beside) > 12 or _is_like(beside, lines[n : n + 4])):
+            if is_prose(beside) and (len(beside) > 12 or _is_like(beside, lines[index : index + 4])):
                 columns.append([])
         columns[-1].append(line)
     return columns

@@ -50,14 +50,14 @@ def _names_columns(line: Line, rows: list[list[Line]]) -> bool:
 
 def _set_apart(rows: list[list[Line]], in_margin: list[bool]) -> list[Line]:
     """Return the first rows' lines, if the space after them is wider than that between the rows that follow."""
-    steps = [abs(a[0].base - b[0].base) for a, b in pairwise(rows[: _MAX_LINES + 4])]
-    for n in range(min(_MAX_LINES, len(rows))):
-        if not in_margin[n]:
+    steps = [abs(row_before[0].base - row_after[0].base) for row_before, row_after in pairwise(rows[: _MAX_LINES + 4])]
+    for index in range(min(_MAX_LINES, len(rows))):
+        if not in_margin[index]:
             break
-        size = rows[n][0].size
-        usual = min(steps[n + 1 : n + 4], default=2 * size)
-        if len(rows) == 1 or (n < len(steps) and steps[n] > max(1.7 * size, min(1.3 * usual, 4 * size))):
-            return [line for row in rows[: n + 1] for line in row]
+        size = rows[index][0].size
+        usual = min(steps[index + 1 : index + 4], default=2 * size)
+        if len(rows) == 1 or (index < len(steps) and steps[index] > max(1.7 * size, min(1.3 * usual, 4 * size))):
+            return [line for row in rows[: index + 1] for line in row]
     return []
 
 
@@ -75,7 +75,9 @@ def running_lines(page_lines: PageLines, neighbours: list[PageLines]) -> dict[Li
         texts = [piece.text for piece in pieces(line)]
         number = page_lines.page.number if len(texts) == 1 else 0  # Beside other cells, a 1 on page 1 may be a value.
         kept = [
-            text for n, text in enumerate(texts) if 0 < n < len(texts) - 1 or not _is_page_number(text, number, others)
+            text
+            for index, text in enumerate(texts)
+            if 0 < index < len(texts) - 1 or not _is_page_number(text, number, others)
         ]
         recurs = all(any(_NUMBER.sub("", text) == _NUMBER.sub("", other) for other, _ in others) for text in kept)
         exact = all(any(text == other for other, _ in others) for text in kept)

@@ -43,8 +43,8 @@ def frames(data: bytes) -> Iterator[Any]:
             count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
             if count > MAX_SCANS:
                 raise Unreadable(f"it has more than {MAX_SCANS} pages; split it")
-            for n in range(count):
-                image.seek(n)
+            for index in range(count):
+                image.seek(index)
                 if image.width * image.height > MAX_PIXELS:
                     raise Image.DecompressionBombError
                 if max(image.size) < _ICON:

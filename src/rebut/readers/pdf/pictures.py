@@ -35,7 +35,7 @@ def picture(data: bytes, number: int, quotation: str, earlier: str) -> Picture:
     image.save(saved := io.BytesIO(), "WEBP", quality=85, method=1)
     lines, _ = read_scripts(lines_of(page.words))
     owners = [(line, word) for line in lines for word in line.words for _ in _letters(word.text)]
-    found = [owners[n] for n in _places(owners, _letters(quotation), _letters(earlier))]
+    found = [owners[index] for index in _places(owners, _letters(quotation), _letters(earlier))]
     rows = ([word.box for _, word in run] for _, run in groupby(found, lambda owner: owner[0]))
     return Picture(saved.getvalue(), [] if page.scanned else [_fraction(boxes, page) for boxes in rows])
 
@@ -55,22 +55,22 @@ def _places(owners: list[tuple[Line, Word]], wanted: str, earlier: str) -> list[
     def is_edge(at: int) -> bool:
         return at in (0, len(owners)) or owners[at - 1][1] is not owners[at][1]
 
-    starts = [n for n in range(len(letters)) if letters.startswith(wanted, n)]
-    if starts := [n for n in starts if is_edge(n) and is_edge(n + len(wanted))] or starts:
-        start = max(starts, key=lambda n: _shared_end(letters[:n], earlier))
+    starts = [index for index in range(len(letters)) if letters.startswith(wanted, index)]
+    if starts := [index for index in starts if is_edge(index) and is_edge(index + len(wanted))] or starts:
+        start = max(starts, key=lambda index: _shared_end(letters[:index], earlier))
         return list(range(start, start + len(wanted)))
     # Something stands between its parts, such as a footnote or a cell of another row.
     blocks = SequenceMatcher(None, letters, wanted, autojunk=False).get_matching_blocks()
     whole = [
         block for block in blocks if block.size >= _LEAST_MATCH or (is_edge(block.a) and is_edge(block.a + block.size))
     ]
-    places = [n for block in whole for n in range(block.a, block.a + block.size)]
+    places = [index for block in whole for index in range(block.a, block.a + block.size)]
     return places if len(places) >= _FOUND * len(wanted) else []
 
 
-def _shared_end(a: str, b: str) -> int:
-    pairs = zip(reversed(a), reversed(b), strict=False)
-    return next((n for n, (x, y) in enumerate(pairs) if x != y), min(len(a), len(b)))
+def _shared_end(text: str, other: str) -> int:
+    pairs = zip(reversed(text), reversed(other), strict=False)
+    return next((index for index, (x, y) in enumerate(pairs) if x != y), min(len(text), len(other)))
 
 
 def _fraction(boxes: list[Box], page: Page) -> Box:

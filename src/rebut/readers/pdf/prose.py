@@ -55,17 +55,21 @@ def looks_marginal(block: Block, at_top: bool) -> bool:
 
 
 def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]:
-    steps = sorted((b.base - a.base) / b.size for a, b in pairwise(lines) if b.base > a.base + 0.7 * b.size)
+    steps = sorted(
+        (lower.base - upper.base) / lower.size
+        for upper, lower in pairwise(lines)
+        if lower.base > upper.base + 0.7 * lower.size
+    )
     usual_step = min(steps[len(steps) // 3], 3) if steps else 1.2
     texts = [line.text for line in lines]
     blocks: list[Block] = []
-    for n, line in enumerate(lines):
-        if not texts[n]:  # It is struck through from end to end.
+    for index, line in enumerate(lines):
+        if not texts[index]:  # It is struck through from end to end.
             if blocks and not blocks[-1].finished:
                 blocks[-1].last = line
             continue
         block = Block(
-            texts[n], location, line, line, _is_full(lines, texts, n), "note" if line in notes else "paragraph"
+            texts[index], location, line, line, _is_full(lines, texts, index), "note" if line in notes else "paragraph"
         )
         if blocks and line not in notes and _follows(blocks[-1], block, usual_step):
             blocks[-1].extend(block)
@@ -74,17 +78,19 @@ def blocks_of(lines: list[Line], notes: set[Line], location: str) -> list[Block]
     return blocks
 
 
-def _is_full(lines: list[Line], texts: list[str], n: int) -> bool:
+def _is_full(lines: list[Line], texts: list[str], index: int) -> bool:
     """Say whether a line is about as wide as its neighbours, or the next word would not have fitted on it."""
-    line = lines[n]
-    near = [other for other in lines[max(0, n - 3) : n + 4] if other.overlaps(line) and other.size > 0.9 * line.size]
+    line = lines[index]
+    near = [
+        other for other in lines[max(0, index - 3) : index + 4] if other.overlaps(line) and other.size > 0.9 * line.size
+    ]
     widths, width = [other.right - other.left for other in near], line.right - line.left
     least = 0.72 * max(widths, default=0)
     peers = sum(other_width >= least for other_width in widths) + (
-        line.words[-1].text.islower() or texts[n][0].islower()
+        line.words[-1].text.islower() or texts[index][0].islower()
     )
-    long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[n]) > 9
-    following = sum(other.words[0].right - other.words[0].left for other in lines[n + 1 : n + 2])
+    long = (width > 8 * line.size and peers > 2) or estimate_tokens(texts[index]) > 9
+    following = sum(other.words[0].right - other.words[0].left for other in lines[index + 1 : index + 2])
     return long and (width >= least or width + following >= max(widths))
 
 
@@ -119,10 +125,11 @@ def _is_unfinished(block: Block) -> bool:
 
 def _is_resized(above: Block, block: Block) -> bool:
     tolerance = 0.25 if block.text[0].islower() and above.last.base < block.first.base < above.last.base + 30 else 0.08
-    a, b = above.last, block.first
-    if abs(a.size - b.size) <= tolerance * a.size:
+    upper, lower = above.last, block.first
+    if abs(upper.size - lower.size) <= tolerance * upper.size:
         return False
-    return not {word.size for word in a.words if not word.raised} & {word.size for word in b.words if not word.raised}
+    sizes = {word.size for word in upper.words if not word.raised}
+    return sizes.isdisjoint(word.size for word in lower.words if not word.raised)
 
 
 def _stands_alone(above: Block, block: Block) -> bool:
@@ -145,6 +152,7 @@ def _is_field(line: Line) -> bool:
 
 def _are_entries(above: Block, block: Block) -> bool:
     """Say whether two lines are entries of a ledger or a list of contents, which are alike and end in figures."""
-    a, b = above.last, block.first
-    figures = all(line.words[-1].text[-1:].isdigit() and not line.words[-1].raised for line in (a, b))
-    return figures and abs(len(a.words) - len(b.words)) < 2 and not a.text[:1].islower() and ". " not in a.text
+    upper, lower = above.last, block.first
+    figures = all(line.words[-1].text[-1:].isdigit() and not line.words[-1].raised for line in (upper, lower))
+    is_prose = upper.text[:1].islower() or ". " in upper.text
+    return figures and abs(len(upper.words) - len(lower.words)) < 2 and not is_prose

@@ -90,28 +90,29 @@ class _Lattice:
         if not _is_table(cells, len(set(owners.values()))):
             return None
         slots: list[list[Slot]] = []
-        for r in range(len(self.ys) - 1):
+        for row_index in range(len(self.ys) - 1):
             row: list[Slot] = []
-            for c in range(len(self.xs) - 1):
-                owner = owners[r, c]
-                if owner[1] < c:
+            for column in range(len(self.xs) - 1):
+                owner = owners[row_index, column]
+                if owner[1] < column:
                     row.append(Merged.LEFT)
                 else:
-                    row.append(Merged.ABOVE if owner[0] < r else cells.get(owner, []))
+                    row.append(Merged.ABOVE if owner[0] < row_index else cells.get(owner, []))
             slots += _unstacked(row)
         return PageTable(list(pairwise(self.xs)), slots)
 
     def _owners(self) -> dict[Place, Place]:
         """Map each cell to the one at the top left of those that it is merged with."""
         owners: dict[Place, Place] = {}
-        for r, (top, bottom) in enumerate(pairwise(self.ys)):
-            for c, (left, right) in enumerate(pairwise(self.xs)):
-                if c and not any(rule.start <= (top + bottom) / 2 <= rule.end for rule in self._down[c]):
-                    owners[r, c] = owners[r, c - 1]
-                elif r and not any(rule.start <= (left + right) / 2 <= rule.end for rule in self._across[r]):
-                    owners[r, c] = owners[r - 1, c]
+        for row_index, (top, bottom) in enumerate(pairwise(self.ys)):
+            for column, (left, right) in enumerate(pairwise(self.xs)):
+                x, y = (left + right) / 2, (top + bottom) / 2
+                if column and not any(rule.start <= y <= rule.end for rule in self._down[column]):
+                    owners[row_index, column] = owners[row_index, column - 1]
+                elif row_index and not any(rule.start <= x <= rule.end for rule in self._across[row_index]):
+                    owners[row_index, column] = owners[row_index - 1, column]
                 else:
-                    owners[r, c] = (r, c)
+                    owners[row_index, column] = (row_index, column)
         return owners
 
 
@@ -121,7 +122,7 @@ def _index(edges: list[float], at: float) -> int:
 
 def _is_table(cells: dict[Place, list[Line]], count: int) -> bool:
     """Tell a ruled table from a chart's grid, a frame around prose, or a table with most columns unruled."""
-    rows = {r for r, _ in cells}
+    rows = {row_index for row_index, _ in cells}
     if len(cells) < max(2, 0.2 * count) or len(cells) == len(rows):
         return False
     if sum(is_prose(lines) and len(lines) > 12 for lines in cells.values()) >= len(cells) / 2:
@@ -138,15 +139,15 @@ def _is_amount(line: Line) -> bool:
 
 def _unstacked(row: list[Slot]) -> list[list[Slot]]:
     """Split a ruled row into the rows that are stacked in it, since rows often have no rule between them."""
-    column = {line: c for c, slot in enumerate(row) if isinstance(slot, list) for line in slot}
+    column = {line: index for index, slot in enumerate(row) if isinstance(slot, list) for line in slot}
     stacked = levels(list(column))
     if len(stacked) < 2:
         return [row]
     found: list[list[Slot]] = []
     for start, end in pairwise([*_row_starts(stacked, column), len(stacked)]):
         lines = [line for level in stacked[start:end] for line in level]
-        cells = [[line for line in lines if column[line] == c] for c in range(len(row))]
-        found.append([slot if isinstance(slot, Merged) else cells[c] for c, slot in enumerate(row)])
+        cells = [[line for line in lines if column[line] == index] for index in range(len(row))]
+        found.append([slot if isinstance(slot, Merged) else cells[index] for index, slot in enumerate(row)])
     return found
 
 
@@ -161,14 +162,20 @@ def _row_starts(stacked: list[list[Line]], column: dict[Line, int]) -> list[int]
         amounts = [column[line] for level in stacked[start:end] for line in level if _is_amount(line)]
         return len(amounts) == len(set(amounts))
 
-    spaced = [n for n, (a, b) in enumerate(pairwise(stacked), 1) if b[0].base - a[0].base > 1.5 * b[0].size]
+    spaced = [
+        index
+        for index, (upper, lower) in enumerate(pairwise(stacked), 1)
+        if lower[0].base - upper[0].base > 1.5 * lower[0].size
+    ]
     if is_one_row(0, len(stacked)):
         names = len(stacked[0]) == len(set(column.values())) > 1 and not any(map(_is_amount, stacked[0]))
         return [0, *spaced] if names and spaced[:1] == [1] and any(map(_is_amount, column)) else [0]
-    labels = [n for n, level in enumerate(stacked) if column[level[0]] == first and not level[0].text[:1].islower()]
+    labels = [
+        index for index, level in enumerate(stacked) if column[level[0]] == first and not level[0].text[:1].islower()
+    ]
     if len(labels) < 2:
         return [0]
     by_space = all(is_one_row(start, end) for start, end in pairwise([0, *spaced, len(stacked)]))
-    if not by_space and sum(any(map(_is_amount, stacked[n][1:])) for n in labels) < 2:
+    if not by_space and sum(any(map(_is_amount, stacked[index][1:])) for index in labels) < 2:
         return [0]
     return sorted({0, *(spaced if by_space else labels)})

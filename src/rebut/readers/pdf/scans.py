@@ -24,7 +24,7 @@ class Recognised:
 def set_out(lines: list[Recognised], scale: float) -> list[Word]:
     """Make one word for each line, since the places of the words within it are only rough."""
     longest = sorted((line.corners for line in lines), key=lambda corners: corners[0][0] - corners[1][0])[:9]
-    slant = median(math.atan2(b[1] - a[1], b[0] - a[0]) for a, b, *_ in longest)
+    slant = median(math.atan2(end[1] - start[1], end[0] - start[0]) for start, end, *_ in longest)
     cos, sin = math.cos(slant) * scale, math.sin(slant) * scale
 
     def level(corners: Corners) -> Box:
@@ -39,8 +39,8 @@ def set_out(lines: list[Recognised], scale: float) -> list[Word]:
         word = Word(line.text, box.left + margin, box.right - margin, base, size, 0)
         parts[word] = [(text, level(corners)) for text, corners in line.words]
     ordered = _by_column(_by_row(list(parts)), parts)
-    for n, word in enumerate(ordered):
-        word.order = n
+    for index, word in enumerate(ordered):
+        word.order = index
     return ordered
 
 
@@ -66,10 +66,10 @@ def _by_column(lines: list[Word], parts: Parts) -> list[Word]:
                 crossing.remove(line)
                 left, right = _by_row([*left, halves[0]]), _by_row([*right, halves[1]])
         ordered: list[Word] = []
-        for n, (top, bottom) in enumerate(pairwise([-math.inf, *(line.base for line in crossing), math.inf])):
+        for index, (top, bottom) in enumerate(pairwise([-math.inf, *(line.base for line in crossing), math.inf])):
             for side in (left, right):
                 ordered += _by_column([line for line in side if top < line.base <= bottom], parts)
-            ordered += crossing[n : n + 1]
+            ordered += crossing[index : index + 1]
         return ordered
     return lines
 

@@ -17,19 +17,19 @@ _TAKES_POWERS = re.compile(r"(?:.*[^\d.,])?10|(?:.*[\W\d])?(?:[kcdm]?m|ft|yd|[a-
 
 def read_scripts(lines: list[Line]) -> tuple[list[Line], set[Line]]:
     """Spell out raised and lowered text. Return the lines, and those of them that open a note."""
-    scripts = [(line, n) for line in lines for n in _find_raised(line)]
+    scripts = [(line, index) for line in lines for index in _find_raised(line)]
     marks: dict[str, list[tuple[Line, int]]] = defaultdict(list)
-    for line, n in scripts:
-        for mark in line.words[n].text.split(",") if n else []:
-            marks[mark.strip("()[]")].append((line, n))
+    for line, index in scripts:
+        for mark in line.words[index].text.split(",") if index else []:
+            marks[mark.strip("()[]")].append((line, index))
     notes = _notes(lines, marks) if marks else {}
-    dropped = {line.words[n] for mark in notes for line, n in _references(marks[mark])}
-    for line, n in scripts:
-        word = line.words[n]
+    dropped = {line.words[index] for mark in notes for line, index in _references(marks[mark])}
+    for line, index in scripts:
+        word = line.words[index]
         if word in dropped and all(mark.strip("()[]") in notes for mark in word.text.split(",") if mark):
             word.text, word.glued = "", True
-        elif n:
-            _spell_raised(word, line.words[n - 1], line.words[n + 1 : n + 2])
+        elif index:
+            _spell_raised(word, line.words[index - 1], line.words[index + 1 : index + 2])
         elif len(line.words) > 1:
             line.words[1].glued = False
     for mark, line in notes.items():
@@ -57,7 +57,7 @@ def _find_raised(line: Line) -> list[int]:
             word.text = f"_{word.text}"
         words.append(word)
     line.words = words
-    return [n for n, word in enumerate(words) if word.raised]
+    return [index for index, word in enumerate(words) if word.raised]
 
 
 def _without_superscripts(word: Word) -> list[Word]:
@@ -65,12 +65,12 @@ def _without_superscripts(word: Word) -> list[Word]:
     if not _SUPERSCRIPT.search(word.text):
         return [word]
     found: list[Word] = []
-    for n, text in enumerate(_SUPERSCRIPT.split(word.text)):
+    for index, text in enumerate(_SUPERSCRIPT.split(word.text)):
         if text:
-            plain = unicodedata.normalize("NFKC", text) if n % 2 else text
+            plain = unicodedata.normalize("NFKC", text) if index % 2 else text
             glued = word.glued or bool(found)
             found.append(
-                Word(plain, word.left, word.right, word.base, word.size, word.order, word.bold, glued, n % 2 == 1)
+                Word(plain, word.left, word.right, word.base, word.size, word.order, word.bold, glued, index % 2 == 1)
             )
     return found
 
@@ -98,7 +98,7 @@ def _references(marks: list[tuple[Line, int]]) -> list[tuple[Line, int]]:
 
     Beside a footnote 2, the 2 of m² or 10² is still a power if something else refers to the note.
     """
-    others = [(line, n) for line, n in marks if not _TAKES_POWERS.fullmatch(line.words[n - 1].text)]
+    others = [(line, index) for line, index in marks if not _TAKES_POWERS.fullmatch(line.words[index - 1].text)]
     return others or (marks if len(marks) == 1 else [])
 
 

@@ -49,7 +49,10 @@ def stretches(text_page: int, text: str, groups: Mapping[int, TextGroup]) -> lis
     if goes_on.any():
         goes_on &= _are_level_and_close(text_page, firsts, lasts) & _are_painted_alike(objects, groups)
     bounds = [0, *(np.flatnonzero(~goes_on) + 1).tolist(), len(objects)]
-    return [Stretch(int(firsts[a]), int(lasts[b - 1]) + 1, tuple(objects[a:b])) for a, b in pairwise(bounds)]
+    return [
+        Stretch(int(firsts[start]), int(lasts[end - 1]) + 1, tuple(objects[start:end]))
+        for start, end in pairwise(bounds)
+    ]
 
 
 def _are_level_and_close(text_page: int, firsts: Any, lasts: Any) -> Any:

@@ -62,36 +62,36 @@ def _end(rows: list[Level], start: int) -> int:
     """
     end, widest = start + 1, rows[start]
     steps: list[float] = []
-    for n in range(start + 1, len(rows)):
-        row, size = rows[n], rows[n][0].size
-        step = row[0].base - rows[n - 1][0].base
-        if step > _MAX_STEP * size or n - end >= _MAX_LONE or is_caption(row[0].text):
+    for index in range(start + 1, len(rows)):
+        row, size = rows[index], rows[index][0].size
+        step = row[0].base - rows[index - 1][0].base
+        if step > _MAX_STEP * size or index - end >= _MAX_LONE or is_caption(row[0].text):
             break
-        if len(row) == 1 and n == end and step < 1.2 * max(steps, default=0) and _is_amount_under(row[0], rows[n - 1]):
-            end = n + 1
-            continue
+        above, is_next = rows[index - 1], index == end  # Whether it directly follows the rows that are taken.
         if len(row) == 1:
-            crossed = [cell for cell in widest if cell.overlaps(row[0])]
-            if len(crossed) > 1 and (len(row[0].text) > 60 or row[0].text.endswith((".", ":")) or n > end):
+            [line] = row
+            if is_next and step < 1.2 * max(steps, default=0) and _is_amount_under(line, above):
+                end = index + 1
+                continue
+            crossed = [cell for cell in widest if cell.overlaps(line)]
+            if len(crossed) > 1 and (len(line.text) > 60 or line.text.endswith((".", ":")) or not is_next):
                 break
-            wraps = len(crossed) == 1 and step < 1.45 * size and _wraps(row[0], crossed[0], widest)
-            if step < size or (n == end and (wraps or (step < 1.5 * size and row[0].order < rows[n - 1][-1].order))):
-                end = n + 1
+            wraps = len(crossed) == 1 and step < 1.45 * size and _wraps(line, crossed[0], widest)
+            is_drawn_within = step < 1.5 * size and line.order < above[-1].order
+            if step < size or (is_next and (wraps or is_drawn_within)):
+                end = index + 1
             continue
-        interrupted = n > end or (len(steps) > 1 and step > 1.6 * max(steps))
-        if not (_shares_gutter(row, widest) or (len(steps) < 2 and len(row) > len(widest) and step < 2.2 * size)) or (
-            interrupted and len(steps) > 1 and not _is_under(row, widest)
-        ):
+        is_lower_header = len(steps) < 2 and len(row) > len(widest) and step < 2.2 * size
+        is_interrupted = len(steps) > 1 and (not is_next or step > 1.6 * max(steps))
+        if not (_shares_gutter(row, widest) or is_lower_header) or (is_interrupted and not _is_under(row, widest)):
             break
         steps.append(step)
-        end, widest = n + 1, row if len(row) >= len(widest) else widest
+        end, widest = index + 1, row if len(row) >= len(widest) else widest
     return end
 
 
 def _is_amount_under(line: Line, above: Level) -> bool:
-    """Say whether a lone line is a row that holds only a figure, or one with a remark hard against it, as spreadsheets
-    print them.
-    """
+    """Say whether a lone line opens with a figure under another. A printed sheet may have a remark hard against it."""
     figure = Line(line.words[:1])
     words = [word for cell in above for word in cell.words if is_figure([Line([word])])]
     return is_figure([figure]) and any(abs(word.right - figure.right) < 1 for word in words)
@@ -102,12 +102,14 @@ def _wraps(line: Line, cell: Line, row: Level) -> bool:
 
 
 def _gutters(row: Level) -> list[Span]:
-    return [(a.right, b.left) for a, b in pairwise(row)]
+    return [(before.right, after.left) for before, after in pairwise(row)]
 
 
 def _shares_gutter(row: Level, other: Level) -> bool:
     outside = row[-1].right < other[0].left or other[-1].right < row[0].left
-    return not outside and any(overlap(a, b) > 2 for a in _gutters(row) for b in _gutters(other))
+    return not outside and any(
+        overlap(gutter, other_gutter) > 2 for gutter in _gutters(row) for other_gutter in _gutters(other)
+    )
 
 
 def _is_under(row: Level, other: Level) -> bool:
@@ -139,16 +141,14 @@ def _is_table(rows: list[Level]) -> bool:
     spans = column_spans(rows)
     stacks: list[list[Line]] = [[] for _ in spans]
     for row in full:
-        for n, line in enumerate(row):
-            if len(places := [n] if len(row) == len(spans) else columns_under(line, spans)) == 1:
+        for index, line in enumerate(row):
+            if len(places := [index] if len(row) == len(spans) else columns_under(line, spans)) == 1:
                 stacks[places[0]].append(line)
     if len(spans) < 2 or sum(map(_lined_up, stacks)) < 0.7 * sum(map(len, full)):
         return False
     texts = [line.text for row in full for line in row]
-    if (
-        not any(sum(map(str.isalnum, text)) > 2 for text in texts)
-        or sum(map(bool, map(_FORMULA.search, texts))) > len(texts) / 3
-    ):
+    has_words = any(sum(map(str.isalnum, text)) > 2 for text in texts)
+    if not has_words or sum(bool(_FORMULA.search(text)) for text in texts) > len(texts) / 3:
         return False
     if len(spans) == 2 and sum(line.text.endswith(":") for line in stacks[0]) > len(stacks[0]) / 2:
         return False  # Labels and their values read well as lines.
@@ -159,9 +159,9 @@ def _lined_up(stack: list[Line]) -> int:
     """Count the cells of a column that share an edge or a middle with another."""
     found: set[Line] = set()
     for key in map(attrgetter, ("left", "right", "x")):
-        for a, b in pairwise(sorted(stack, key=key)):
-            if key(b) - key(a) < 0.25 * a.size:
-                found |= {a, b}
+        for line_before, line_after in pairwise(sorted(stack, key=key)):
+            if key(line_after) - key(line_before) < 0.25 * line_before.size:
+                found |= {line_before, line_after}
     return len(found) + sum(is_figure([line]) for line in stack if line not in found and len(stack) > 2)
 
 

@@ -42,7 +42,7 @@ def bounds(reference: str) -> Bounds:
 
 @lru_cache(maxsize=MAX_COLUMNS)
 def column_number(name: str) -> int:
-    return sum((ord(letter) - 64) * 26**n for n, letter in enumerate(reversed(name[:3]))) - 1
+    return sum((ord(letter) - 64) * 26**index for index, letter in enumerate(reversed(name[:3]))) - 1
 
 
 def filled_cells(row: Any) -> Iterator[tuple[int, Any]]:
@@ -91,7 +91,7 @@ class Sheet:
         for column in sorted(self.hidden_columns & used):
             self.content.report(HIDDEN_COLUMNS, f"sheet {self.name}, {letters(column)}")
         numbers = sorted(self.cells.keys() - self.hidden_rows)
-        columns = sorted({column for n in numbers for column in self.cells[n]} - self.hidden_columns)
+        columns = sorted({column for index in numbers for column in self.cells[index]} - self.hidden_columns)
         check_cells(len(numbers) * len(columns))
         self._merge(numbers, columns)
         caption = "" if _UNNAMED.fullmatch(self.name) else self.name
@@ -144,18 +144,19 @@ class Sheet:
         After an empty column, one with labels of its own starts another.
         """
         starts = [0]
-        for n, (before, column) in enumerate(pairwise(columns), 1):
-            if n - starts[-1] > 1 and n < len(columns) - 1 and set(range(before + 1, column)) - self.hidden_columns:
+        for index, (before, column) in enumerate(pairwise(columns), 1):
+            follows_gap = bool(set(range(before + 1, column)) - self.hidden_columns)
+            if follows_gap and starts[-1] + 1 < index < len(columns) - 1:
                 kinds = [kind_of(str(self.cells[row][column])) for row in numbers[:200] if column in self.cells[row]]
                 if kinds.count("text") + kinds.count("period") > max(1, 0.8 * len(kinds)):
-                    starts.append(n)
+                    starts.append(index)
         return [columns[start:end] for start, end in pairwise([*starts, len(columns)])]
 
     def _rows(self, numbers: list[int], columns: list[int]) -> list[Row]:
         names = [letters(column) for column in columns]
         rows, last = [], 0
         for number in numbers:
-            if number > last + 1 and not all(n in self.hidden_rows for n in range(last + 1, number)):
+            if number > last + 1 and not all(skipped in self.hidden_rows for skipped in range(last + 1, number)):
                 rows.append(Row([]))
             given, last = self.cells[number], number
             cells = [given.get(column, "") for column in columns]

@@ -20,7 +20,7 @@ class Grid:
 
     rows: list[Row]
     caption: str = ""
-    headless: bool = False
+    is_form: bool = False
 
 
 Block = Paragraph | Grid
@@ -84,22 +84,22 @@ def placed(blocks: list[Block]) -> list[Part]:
     blocks = [block for block in blocks if isinstance(block, Grid) or block.text.strip()]
     parts: list[Part] = []
     taken = -1  # A caption below a table is not that of the next one.
-    for n, block in enumerate(blocks):
+    for index, block in enumerate(blocks):
         if isinstance(block, Paragraph):
             parts.append(block)
             continue
-        above, below = _beside(blocks[max(taken + 1, n - 3) : n][::-1]), _beside(blocks[n + 1 : n + 3])
+        above, below = _beside(blocks[max(taken + 1, index - 3) : index][::-1]), _beside(blocks[index + 1 : index + 3])
         named = [near for near in above[:2] if is_caption(near.text)]
         if not named and not block.caption and below and is_caption(below[0].text):
-            named, taken = below[:1], n + 1
+            named, taken = below[:1], index + 1
         leading = [near for near in above[:1] if near.text.rstrip("*_ ").endswith(":") and len(near.text) <= 120]
         heading = [near for near in above if near.kind == "heading"]
         name = block.caption or ", ".join(near.text for near in (named[:1] or heading[:1] + leading))
         units = [near.text for near in above + below[:1] if is_units(near.text)]
-        if not units and n and isinstance(before := blocks[n - 1], Paragraph):
+        if not units and index and isinstance(before := blocks[index - 1], Paragraph):
             units = [closing_units(before.text)]
         pieces = dict.fromkeys(_bare(piece) for piece in [name, *(unit for unit in units if unit not in name)])
-        parts += arrange(block.rows, ", ".join(filter(None, pieces)), headless=block.headless)
+        parts += arrange(block.rows, ", ".join(filter(None, pieces)), is_form=block.is_form)
     return parts
 
 

@@ -26,22 +26,18 @@ _MAX_SECTION = 60  # Characters. A longer label is a remark.
 
 
 def arrange(
-    rows: list[Row], caption: str = "", *, headless: bool = False, is_one_table: bool = True, is_csv: bool = False
+    rows: list[Row], caption: str = "", *, is_form: bool = False, is_one_table: bool = True, is_csv: bool = False
 ) -> list[Part]:
     """Make tables of rows, which may be empty, and may hold titles, headers, section labels, notes and further tables.
 
     `is_one_table` is false for a sheet, where anything may lie below a table. A CSV file should open with a header.
+    `is_form` means that the file marks each row as a label and its value.
     """
     grid = Outline(rows, is_one_table=is_one_table, expects_header=is_csv)
-    if headless:
+    if is_form:
         return [ArrangedTable([], grid.rows, caption, is_form=True)]
     if all(len(values_in(row)) == 1 for row in grid.rows) and not any(row.header for row in grid.rows):
-        kinds = [kind_of(values_in(row)[0]) for row in grid.rows[:SAMPLE]]
-        size = 1 if len(kinds) > 1 and kinds[0] == "text" and "text" not in kinds[1:] else 0
-        if len({filled_columns(row)[0] for row in grid.rows}) > 1:
-            size = 0
-        header = grid.rows[:size]
-        return [_table(Region([], header, header, grid.rows[size:]), [], caption)] if grid.rows else []
+        return [_table(_list_region(grid.rows), [], caption)] if grid.rows else []
     regions = list(grid.regions())
     if len(regions) > 1 and _is_title_block(regions[0], regions[1]):
         first = regions.pop(0)
@@ -51,12 +47,21 @@ def arrange(
     for region in regions:
         # Below another table, only the last group of lines is a title. The rest are that table's notes.
         titles = region.titles
-        own = max((n for n, row in enumerate(titles) if row.after_gap), default=0) if parts else 0
+        own = max((index for index, row in enumerate(titles) if row.after_gap), default=0) if parts else 0
         own = max(own, len(titles) - 2 * _MAX_HEADING_ROWS) if region.body else len(titles)
         parts += [Paragraph(_line(row), row.location, "note" if parts else "heading") for row in titles[:own]]
         if region.body:
             parts.append(_table(region, titles[own:], caption))
     return parts
+
+
+def _list_region(rows: list[Row]) -> Region:
+    """Take rows that have one value each. The first names the others if it alone is a word, and all are in a column."""
+    first, *others = [kind_of(values_in(row)[0]) for row in rows[:SAMPLE]]
+    is_one_column = len({filled_columns(row)[0] for row in rows}) == 1
+    if is_one_column and first == "text" and others and "text" not in others:
+        return Region([], rows[:1], rows[:1], rows[1:])
+    return Region([], [], [], rows)
 
 
 def _is_title_block(region: Region, following: Region) -> bool:
@@ -132,13 +137,15 @@ def _withhold_names(rows: list[Row]) -> None:
     """Give the rows as they stand from a row of words on, if that may be the header of another table."""
     usual = column_kinds(rows[:SAMPLE])
     if figures := [column for column, kind in usual.items() if kind == "figure"]:
-        worded = [n for n, row in enumerate(rows) if text_at(row, figures[0]).replace(" ", "").isalpha()]
+        worded = [index for index, row in enumerate(rows) if text_at(row, figures[0]).replace(" ", "").isalpha()]
         # A table that often has words there holds values such as "Free" and "Included".
-        suspects = [n for n in worded if len(worded) == 1 and renames_figures(rows[n], usual)]
+        suspects = [index for index in worded if len(worded) == 1 and renames_figures(rows[index], usual)]
+    elif set(usual.values()) == {"text"}:
+        suspects = [index for index, row in enumerate(rows) if index and row.after_gap]
     else:
-        suspects = [n for n, row in enumerate(rows) if n and row.after_gap and set(usual.values()) == {"text"}]
-    for n in suspects[:SAMPLE]:
-        if n < len(rows) - 1 and could_name_words(rows[n], rows, usual):
-            for row in rows[n:]:
+        return
+    for index in suspects[:SAMPLE]:
+        if index < len(rows) - 1 and could_name_words(rows[index], rows, usual):
+            for row in rows[index:]:
                 row.nameless = True
             return

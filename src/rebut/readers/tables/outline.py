@@ -60,17 +60,17 @@ class Outline:
     def regions(self) -> Iterator[Region]:
         start = 0
         while start < len(self.rows):
-            top = next((n for n in range(start, len(self.rows)) if not self._is_title(n)), len(self.rows))
+            top = next((index for index in range(start, len(self.rows)) if not self._is_title(index)), len(self.rows))
             header, naming = self._header(top, is_expected=not start or top > start)
             body = top + len(header)
             end = self._end(header, naming, body)
             yield Region(self.rows[start:top], header, naming, self.rows[body:end])
             start = end
 
-    def _is_title(self, n: int) -> bool:
-        row, following = self.rows[n], self.rows[n + 1 : n + 2]
+    def _is_title(self, index: int) -> bool:
+        row, following = self.rows[index], self.rows[index + 1 : index + 2]
         stands_apart = len(values_in(row)) == 1 and all(other.after_gap for other in following)
-        return stands_apart or is_label(row, min(column_kinds(self._sample(n + 1)), default=0))
+        return stands_apart or is_label(row, min(column_kinds(self._sample(index + 1)), default=0))
 
     def _sample(self, start: int) -> list[Row]:
         """Take the first rows of the block at `start`, without its labels if it has anything else."""
@@ -87,7 +87,7 @@ class Outline:
         rows = self.rows[top : top + _MAX_HEADER_ROWS + 1]
         if len(rows) < 2:
             return [], []
-        marked = next((n for n, row in enumerate(rows) if not row.header or (n and is_label(row))), 0)
+        marked = next((index for index, row in enumerate(rows) if not row.header or (index and is_label(row))), 0)
         size = marked or 1
         while size < len(rows) - 1 and not rows[size].after_gap:
             if not continues_header(rows[:size], rows[size], column_kinds(self._sample(top + size + 1))):
@@ -117,45 +117,49 @@ class Outline:
         is_trusted = self._is_one_table and any(row.header or row.bold for row in naming)
         has_sections = bool(naming) and (is_label(self.rows[body], corner) or is_row_of_years(naming[-1]))
         first_label = widest = 0  # `widest` counts a row's values beyond the first column.
-        for n in range(body, len(self.rows)):
-            row = self.rows[n]
+        for index in range(body, len(self.rows)):
+            row = self.rows[index]
             if is_label(row, corner):
-                first_label = first_label or n
+                first_label = first_label or index
                 continue
-            start, first_label = first_label or n, 0
-            is_apart = any(other.after_gap for other in self.rows[start : n + 1])
-            if start > body and not any(row.cells == other.cells and start == n for other in header):
-                is_wider = not naming and n - body < SAMPLE and len(values_in(row)) > widest + 1
-                if self._starts_table(n, header, usual, is_apart or start < n or is_wider, is_trusted):
+            start, first_label = first_label or index, 0
+            is_apart = any(other.after_gap for other in self.rows[start : index + 1])
+            if start > body and not any(row.cells == other.cells and start == index for other in header):
+                is_wider = not naming and index - body < SAMPLE and len(values_in(row)) > widest + 1
+                if self._starts_table(index, header, usual, is_apart or start < index or is_wider, is_trusted):
                     return start
-                if is_apart and not is_trusted and not ((has_sections or start == n) and self._fits(n, body, usual)):
+                may_continue = has_sections or start == index  # A label may head a group of this table's rows.
+                if is_apart and not is_trusted and not (may_continue and self._fits(index, body, usual)):
                     return start
-            if n - body < SAMPLE:
+            if index - body < SAMPLE:
                 widest = max(widest, len(values_in(row)) - bool(text_at(row, corner)))
         # Lone texts at the end are rows with one value, unless something sets them apart.
-        ending = range(max(first_label, body + 1), len(self.rows)) if first_label else []
-        return next((n for n in ending if _looks_like_note(self.rows[n])), len(self.rows))
+        ending = range(max(first_label or len(self.rows), body + 1), len(self.rows))
+        return next((index for index in ending if _looks_like_note(self.rows[index])), len(self.rows))
 
-    def _starts_table(self, n: int, header: list[Row], usual: dict[int, Kind], is_set_off: bool, trusted: bool) -> bool:
-        row, corner = self.rows[n], min(usual, default=0)
-        if row.header and not self.rows[n - 1].header:
-            return bool(self._header(n)[0])
+    def _starts_table(
+        self, index: int, header: list[Row], usual: dict[int, Kind], is_set_off: bool, is_trusted: bool
+    ) -> bool:
+        """Say whether a row is the header of another table. `is_trusted` if this one's header is marked."""
+        row, corner = self.rows[index], min(usual, default=0)
+        if row.header and not self.rows[index - 1].header:
+            return bool(self._header(index)[0])
         same_corner = bool(header) and text_at(row, corner).casefold() == text_at(header[0], corner).casefold()
         if not (row.bold or same_corner or is_set_off or not text_at(row, corner)) or has_figures(row):
             return False
         if may_be_amounts(row) and not (same_corner and len(usual) == 2):
             return False
-        if row.bold and is_set_off and self._header(n)[1]:
+        if row.bold and is_set_off and self._header(index)[1]:
             return True
-        if trusted and not (row.bold or "period" in kinds_in(row).values()):
+        if is_trusted and not (row.bold or "period" in kinds_in(row).values()):
             return False
-        found = self._header(n)[0]
-        following = self._sample(n + len(found))
+        found = self._header(index)[0]
+        following = self._sample(index + len(found))
         return bool(found) and has_figures(following[0]) and stands_over_figures(found[-1], column_kinds(following))
 
-    def _fits(self, n: int, body: int, usual: dict[int, Kind]) -> bool:
-        """Say whether the block at `n`, which follows an empty row, has the shape of the table's first rows."""
-        block, known = self._sample(n), self.rows[body : min(n, body + SAMPLE)]
+    def _fits(self, index: int, body: int, usual: dict[int, Kind]) -> bool:
+        """Say whether the block at `index`, which follows an empty row, has the shape of the table's first rows."""
+        block, known = self._sample(index), self.rows[body : min(index, body + SAMPLE)]
         kinds = column_kinds(block)
         if any(kind == "figure" and usual.get(column) == "text" for column, kind in kinds.items()):
             return False

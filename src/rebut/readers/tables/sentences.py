@@ -113,9 +113,9 @@ def _sentences(caption: str, phrases: list[tuple[str, str]], separator: str) -> 
     label = shorten(": ".join(filter(None, phrases[0])), 200)
     found: list[str] = []
     for name, value in phrases:
-        for n, piece in enumerate(textwrap.wrap(value, MAX_ROW - 4 * MAX_NAME, break_on_hyphens=False) or [""]):
+        for index, piece in enumerate(textwrap.wrap(value, MAX_ROW - 4 * MAX_NAME, break_on_hyphens=False) or [""]):
             phrase = f"{shorten(name, MAX_NAME)}: {piece}" if name else piece
-            if found and not n and len(found[-1]) + len(separator + phrase) <= MAX_ROW:
+            if found and not index and len(found[-1]) + len(separator + phrase) <= MAX_ROW:
                 found[-1] += separator + phrase
             else:
                 found.append(f"{opening}{label} (continued); {phrase}" if found else opening + phrase)

@@ -49,10 +49,12 @@ def _location(part: Part) -> str:
 
 
 def _nearby(lines: list[str], start: int, end: int) -> Iterator[Paragraph]:
-    for n in range(start, end):
-        if (n < start + 8 or n >= end - 8) and lines[n].strip() and not _RULE.fullmatch(lines[n][:200]):
-            underlined = n + 1 < end and _RULE.fullmatch(lines[n + 1][:200])
-            yield Paragraph(lines[n], f"line {n + 1}", "heading" if underlined or lines[n][0] == "#" else "paragraph")
+    """Yield the lines at each end of the text between two tables, which may be their captions or units."""
+    for index in range(start, end):
+        line = lines[index]
+        if (index < start + 8 or index >= end - 8) and line.strip() and not _RULE.fullmatch(line[:200]):
+            is_underlined = index + 1 < end and _RULE.fullmatch(lines[index + 1][:200])
+            yield Paragraph(line, f"line {index + 1}", "heading" if is_underlined or line[0] == "#" else "paragraph")
 
 
 def _tables(
@@ -70,7 +72,7 @@ def _tables(
             if not (opens.search(line) or ((barred or end > start) and _RULE.fullmatch(line))):
                 break
             end += 1
-        numbered = {n: lines[n] for n in range(start, end)}
+        numbered = {index: lines[index] for index in range(start, end)}
         if end - start > 1 and (rows := _barred(numbered, tidy) if barred else _aligned(numbered, tidy)):
             yield start, end, [Grid(list(_unstacked(rows)))]
         start = max(end, start + 1)
@@ -83,36 +85,36 @@ def _unstacked(rows: list[Row]) -> Iterator[Row]:
 
 
 def _barred(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:
-    rules = [n for n, line in lines.items() if _RULE.fullmatch(line) and not re.search(r"\|\s*-\s+\|", line)]
+    rules = [index for index, line in lines.items() if _RULE.fullmatch(line) and not re.search(r"\|\s*-\s+\|", line)]
     ruled = set(rules)
     # Where each row has its own rule, the lines between two rules are one row.
     boxed = len(rules) > 3 and lines[rules[0]].lstrip().startswith("+")
     rows: list[Row] = []
-    for n, line in lines.items():
-        if n in ruled:
-            if rows and not rows[0].header and len(rows) <= 3 and n + 1 in lines and (not boxed or "=" in line):
+    for index, line in lines.items():
+        if index in ruled:
+            if rows and not rows[0].header and len(rows) <= 3 and index + 1 in lines and (not boxed or "=" in line):
                 for row in rows:
                     row.header = True
             continue
         bare = re.sub(r"^[>\s]*[|│]?|(?<!\\)[|│]\s*$", "", line)
         cells = [tidy(cell.replace("\\|", "|").strip()) for cell in _BAR.split(bare)]
-        if boxed and rows and n - 1 not in ruled and len(cells) == len(rows[-1].cells):
-            rows[-1].cells = [f"{a} {b}".strip() for a, b in zip(rows[-1].cells, cells, strict=True)]
+        if boxed and rows and index - 1 not in ruled and len(cells) == len(rows[-1].cells):
+            rows[-1].cells = [f"{above} {below}".strip() for above, below in zip(rows[-1].cells, cells, strict=True)]
         else:
-            rows.append(Row([*cells], f"line {n + 1}"))
+            rows.append(Row([*cells], f"line {index + 1}"))
     regular = len({len(row.cells) for row in rows}) == 1 and len(rows) > 2 and len(rows[0].cells) > 1
     return rows if len(rows) > 1 and (rules or (regular and _has_figures(rows))) else []
 
 
 def _aligned(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:
     """Read columns that are parted by tabs, or by gutters that run down the whole block. One must hold figures."""
-    texts = {n: line for n, line in lines.items() if not _RULE.fullmatch(line)}
+    texts = {index: line for index, line in lines.items() if not _RULE.fullmatch(line)}
     if all("\t" in line.strip() for line in texts.values()):
-        split = {n: [cell.strip() for cell in line.split("\t")] for n, line in texts.items()}
+        split = {index: [cell.strip() for cell in line.split("\t")] for index, line in texts.items()}
         if len({len(cells) for cells in split.values()}) > 1:
             return []
     else:
-        chunks = {n: list(_CHUNK.finditer(line.expandtabs())) for n, line in texts.items()}
+        chunks = {index: list(_CHUNK.finditer(line.expandtabs())) for index, line in texts.items()}
         columns: list[tuple[int, int]] = []
         for start, end in sorted({chunk.span() for found in chunks.values() for chunk in found}):
             if columns and start <= columns[-1][1]:
@@ -120,8 +122,10 @@ def _aligned(lines: dict[int, str], tidy: Callable[[str], str]) -> list[Row]:
             columns.append((start, end))
         if len(columns) != max(map(len, chunks.values()), default=0):
             return []
-        split = {n: [line.expandtabs()[start:end].strip() for start, end in columns] for n, line in texts.items()}
-    rows = [Row([tidy(cell) for cell in cells], f"line {n + 1}") for n, cells in split.items()]
+        split = {
+            index: [line.expandtabs()[start:end].strip() for start, end in columns] for index, line in texts.items()
+        }
+    rows = [Row([tidy(cell) for cell in cells], f"line {index + 1}") for index, cells in split.items()]
     is_list = all(_MARKER.fullmatch(cells[0]) for cells in split.values())
     is_ruled = len(texts) < len(lines)
     return rows if len(rows) > 1 and not is_list and (is_ruled or (len(rows) > 2 and _has_figures(rows))) else []

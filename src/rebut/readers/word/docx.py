@@ -251,8 +251,8 @@ def _children(container: Any) -> Iterator[Any]:
     """Yield an element's children, looking through wrappers. Of a thing saved in two forms, yield the first."""
     for element in container:
         if element.tag == "sdt" and _is_unfilled(element):
-            for n, text in enumerate(element.iter("t")):
-                text.text = "" if n else "[not filled in]"
+            for index, text in enumerate(element.iter("t")):
+                text.text = "" if index else "[not filled in]"
         yield from _children(element) if element.tag in _WRAPPERS else [element]
 
 

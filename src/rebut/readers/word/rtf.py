@@ -59,7 +59,7 @@ class _Reader:
         entries = [
             re.findall(r"\\(?:red|green|blue)(\d{1,3})", entry) for entry in (listed[1] if listed else "").split(";")
         ]
-        self._colours = {n: Colour(*map(int, entry)) for n, entry in enumerate(entries) if len(entry) == 3}
+        self._colours = {index: Colour(*map(int, entry)) for index, entry in enumerate(entries) if len(entry) == 3}
         symbolic = re.findall(r"\\f(\d{1,9})\\[^;]{0,200}?[ }](Symbol|Wingdings(?: 2)?)[;{]", source)
         self._fonts = {int(number): name for number, name in symbolic}
         self._headings = set(map(int, re.findall(r"(?i)\{\\s(\d{1,9})\\[^;]{0,999}?(?:heading \d|title);", source)))

@@ -22,20 +22,8 @@ _UNWRAPPED = (*ASIDES, "field", "listtext", "pntext", "shp", "shpgrp", "shpinst"
 NOT_READ = ("annotation", "pict", "shppict", "object", "mmath", "do", "formfield")
 
 _OF_TEXT = {
-    "b",
-    "v",
-    "f",
-    "fs",
-    "cf",
-    "chcbpat",
-    "highlight",
-    "strike",
-    "striked",
-    "deleted",
-    "revised",
-    "super",
-    "sub",
-}
+    "b", "v", "f", "fs", "cf", "chcbpat", "highlight", "strike", "striked", "deleted", "revised", "super", "sub",
+}  # fmt: skip
 _OF_PARAGRAPH = {"s", "outlinelevel", "intbl", "cbpat"}
 _ENDED_BY = {"plain": _OF_TEXT, "pard": _OF_PARAGRAPH, "nosupersub": {"super", "sub"}}
 _EVENTS = {"par", "sect", "cell", "row", "nestcell", "trowd", "trhdr", "cellx", "clcbpat", "clmrg", "clvmrg"}

@@ -97,15 +97,16 @@ class Numbering:
         if (definition := self._definition(name)) is None:
             return ""
         levels = self._levels_of(name, definition)
-        by_style = next((n for n, level in levels.items() if level.get("pStyle", "?") == settings.get("pStyle")), 0)
-        depth = integer(settings.get("ilvl"), by_style)
+        styled = [depth for depth, level in levels.items() if level.get("pStyle", "?") == settings.get("pStyle")]
+        depth = integer(settings.get("ilvl"), styled[0] if styled else 0)
         level, counts = levels.get(depth, {}), self._counts.setdefault(definition, {})
         for outer in range(min(depth, 9)):
             counts.setdefault(outer, integer(levels.get(outer, {}).get("start"), 1))
         following = counts[depth] + 1 if depth in counts else integer(level.get("start"), 1)
         counts[depth] = self._restarts[name].pop(depth, following)
-        for deeper in [n for n in counts if depth < integer(levels.get(n, {}).get("lvlRestart"), n) and n > depth]:
-            del counts[deeper]
+        for other in list(counts):
+            if other > depth and integer(levels.get(other, {}).get("lvlRestart"), other) > depth:
+                del counts[other]
         if level.get("numFmt") == "bullet":
             return bullet(level.get("lvlText", ""), level.get("font", ""))
 

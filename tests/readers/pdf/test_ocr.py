@@ -53,7 +53,7 @@ def test_without_the_extra_each_skip_names_it(tmp_path, monkeypatch):
     monkeypatch.setattr(extra, "_is_installed", lambda: False)
     contents = {"a.JPG": saved(Image.new("L", (300, 300)), "JPEG"), "b.pdf": drawn(lines()), "c.txt": "Fine."}
     skipped = read_paths([write_files(tmp_path / "in", contents)]).skipped
-    assert ['pip install ".[ocr]"' in each.reason for each in skipped] == [True, True]
+    assert ['pip install ".[ocr]"' in skip.reason for skip in skipped] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,5 @@ def test_two_columns_are_read_in_turn_even_where_ocr_took_two_lines_for_one():
         return Recognised(" ".join(text for _, text in runs), corners(runs[0][0], runs[-1][0] + 400), 1, words)
 
     left, right = ([(x, f"line {n} of the column that starts at {x}") for n in range(6)] for x in (100, 520))
-    found = [line(22 * n, each) for n in (0, 1, 2, 4, 5) for each in (left[n], right[n])] + [
-        line(66, left[3], right[3])
-    ]
+    found = [line(22 * n, run) for n in (0, 1, 2, 4, 5) for run in (left[n], right[n])] + [line(66, left[3], right[3])]
     assert [word.text for word in set_out(found, 0.5)] == [text for _, text in left + right]

@@ -36,7 +36,7 @@ def test_a_message_has_its_sender_and_date():
 def test_a_quoted_message_counts_once(style, tmp_path):
     def holders(contents):
         found = Corpus(files.read_paths([write_files(tmp_path / str(len(str(contents))), contents)]).files).sources
-        return [each.path for each in found.values() if FACT in " ".join(each.document.text.split())]
+        return [source.path for source in found.values() if FACT in " ".join(source.document.text.split())]
 
     reply = REPLIES[style]
     assert holders({"a.mbox": mailbox(reply, FIRST, reply)}) == ["a.mbox#message 2"]
@@ -69,7 +69,7 @@ def test_attachments_are_read_or_reported():
     own, sheet, inner = documents("m.eml", message("See these.", attachments=attached))
     assert (sheet.id, sheet.text, sheet.date) == ("#côuts.csv", "Site: Oak; Cost: 5", "2026-11-03")
     assert (inner.id, inner.text.endswith(FACT)) == ("#c.eml", True)
-    assert [each.split()[2] for each in own.notices] == ["a.zip", "b.docx", "secrets.yaml"]
+    assert [notice.split()[2] for notice in own.notices] == ["a.zip", "b.docx", "secrets.yaml"]
 
 
 def test_a_message_is_read_in_its_own_character_set():

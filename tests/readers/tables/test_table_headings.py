@@ -72,6 +72,24 @@ TABLES = {
         "Site,Note\nOak,It failed. It is not safe.",
         ["Site: Oak; Note: It failed. It is not safe."],
     ),
+    "a label in the first row": ("Client:,Oak Ltd\nRent,900", ["Client: Oak Ltd", "Rent: 900"]),
+    "amounts like years in the first row": ("Rent,1950,2000\nFuel,5,6", ["Rent | 1950 | 2000", "Fuel | 5 | 6"]),
+    "an amount like a year after a gap": (
+        "Item,Q1\n\nRent,2000\nFuel,5",
+        ["Item: Rent; Q1: 2000", "Item: Fuel; Q1: 5"],
+    ),
+    "a year over mixed values": (
+        "Metric,2024\nMargin,5%\nRating,Good",
+        ["Metric: Margin; 2024: 5%", "Metric: Rating; 2024: Good"],
+    ),
+    "double spacing": (
+        "Name,Role\n\nAnn,cook\n\nBen,clerk\n\nCal,chef",
+        ["Name: Ann; Role: cook", "Name: Ben; Role: clerk", "Name: Cal; Role: chef"],
+    ),
+    "figures under a column of words": (
+        "Site,Town,Cost\nOak,Leeds,5\n\nVans,12,9\nCars,14,3",
+        ["Site: Oak; Town: Leeds; Cost: 5", "Vans | 12 | 9", "Cars | 14 | 3"],
+    ),
     "figures one above another": ('Site,Cost\nOak,"12\n500"', ["Site: Oak; Cost: 12, 500"]),
 }
 
@@ -84,8 +102,8 @@ def test_a_table_as_people_lay_it_out(case):
 def test_a_very_long_cell_goes_on_under_its_name():
     words = [f"w{n}" for n in range(25_000)]
     rows = said("t.csv", f'Site,Note\nOak,"{" ".join(words)}"\nElm,Fine\n')
-    assert all(len(each) <= MAX_ROW and each.startswith("Site: Oak") for each in rows[:-1])
-    assert [word for each in rows[:-1] for word in each.partition("Note: ")[2].split()] == words
+    assert all(len(sentence) <= MAX_ROW and sentence.startswith("Site: Oak") for sentence in rows[:-1])
+    assert [word for sentence in rows[:-1] for word in sentence.partition("Note: ")[2].split()] == words
 
 
 @pytest.mark.parametrize(
@@ -104,7 +122,9 @@ def test_a_typed_table_is_a_table_and_later_lines_keep_their_numbers(typed):
     text = f"Table 2: Costs\n\n{typed}\n\n(in millions)\n\nThe end."
     [document] = documents("t.md", text)
     rows = [document.text[row.start : row.end] for row in document.tables[0].rows]
-    assert rows == [f"Table 2: Costs, (in millions) — Site: {each}" for each in ("Oak; Cost: 5", "Elm; Cost: 1,200")]
+    assert rows == [
+        f"Table 2: Costs, (in millions) — Site: {values}" for values in ("Oak; Cost: 5", "Elm; Cost: 1,200")
+    ]
     assert document.locate(document.text.index("The end")) == f"line {text.count(chr(10)) + 1}"
 
 
@@ -125,6 +145,13 @@ def test_a_section_just_below_the_header_is_no_part_of_it():
         "North — Site: Oak; Cost: 5",
         "South — Site: Elm; Cost: 6",
     ]
+
+
+@pytest.mark.parametrize(("cell", "gap"), [("<th>{}", ""), ("<td><b>{}</b>", "<tr><td><td>")])
+def test_a_second_marked_header_starts_another_table(cell, gap):
+    first, second = ("<tr>" + "".join(map(cell.format, names)) for names in (["Site", "Town"], ["Name", "Role"]))
+    page = f"<table>{first}<tr><td>Oak<td>Leeds{gap}{second}<tr><td>Ann<td>cook</table>"
+    assert said("t.html", page) == ["Site: Oak; Town: Leeds", "Name: Ann; Role: cook"]
 
 
 def test_signs_in_cells_of_their_own_join_their_figures():
@@ -177,7 +204,7 @@ def test_a_workbook_reports_what_it_does_not_show():
     [document] = documents("b.xlsx", saved(book))
     assert document.text.split("\n\n") == ["Costs — Site: Oak; Cost: 5", "Costs — Site: Ash", "Costs — Site: Total"]
     assert document.locate(0) == "sheet Costs, A2:C2"
-    assert [each.split()[0] + each[each.rindex(" (") :] for each in document.notices] == [
+    assert [notice.split()[0] + notice[notice.rindex(" (") :] for notice in document.notices] == [
         "hidden (Draft)",
         "struck (sheet Costs, C4)",
         "formulas (sheet Costs, C5)",

@@ -217,8 +217,8 @@ def test_lam_alef_and_numbers_keep_their_order_in_arabic():
 def test_the_title_and_date_come_from_the_file_or_its_heading(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1795000000")
     story = [("Roof survey", 20), ("The roof is sound and needs no work.", 10)]
-    named = read(typeset([paragraph(*each) for each in story], title="Survey of Dock Road"))
-    unnamed = read(typeset([paragraph(*each) for each in story], title="Microsoft Word - draft3.docx"))
+    named = read(typeset([paragraph(*line) for line in story], title="Survey of Dock Road"))
+    unnamed = read(typeset([paragraph(*line) for line in story], title="Microsoft Word - draft3.docx"))
     assert (named.title, named.date, unnamed.title) == ("Survey of Dock Road", "2026-11-18", "Roof survey")
 
 
@@ -235,7 +235,7 @@ def test_a_file_s_date_is_not_given_to_models_as_the_document_s(monkeypatch):
 def test_a_cover_s_title_is_all_of_its_largest_type_if_the_file_gives_only_a_number(size, title):
     cover = [("Harbour Authority", 20), *((f"Box {n} of the form", 10) for n in range(6)), ("Annual return", 20)]
     cover += [("Name of the company", 10), ("Dock Road Ltd", size), ("The year went well.", 10), ("Results", 20)]
-    assert read(typeset([paragraph(*each) for each in cover], title="0001-23-000006")).title == title
+    assert read(typeset([paragraph(*line) for line in cover], title="0001-23-000006")).title == title
 
 
 def test_a_scanned_page_is_reported_even_with_a_typed_stamp_on_it():

@@ -27,7 +27,7 @@ def sentence(rng):
             (f"<b>{word}</b>", word),
         ]
         pairs.append(rng.choice(unusual) if rng.random() < 0.2 else (word, word))
-    return [" ".join(each) + " today." for each in zip(*pairs, strict=True)]
+    return [" ".join(forms) + " today." for forms in zip(*pairs, strict=True)]
 
 
 def turned(data, rng):
@@ -55,9 +55,9 @@ def test_prose_comes_back_whole_from_any_columns_and_pages(seed):
     paragraphs = [[sentence(rng) for _ in range(rng.randint(1, 6))] for _ in range(12)]
     style = {"alignment": rng.choice([0, 4]), "fontName": rng.choice(["Helvetica", "Times-Roman"])}
     size = rng.randint(9, 12)
-    story = [paragraph(" ".join(markup for markup, _ in each), size, **style) for each in paragraphs]
+    story = [paragraph(" ".join(markup for markup, _ in written), size, **style) for written in paragraphs]
     data = typeset(story, columns=rng.randint(1, 3), height=rng.randint(300, 500), decorate=numbered)
-    assert sentences(turned(data, rng)) == [text for each in paragraphs for _, text in each]
+    assert sentences(turned(data, rng)) == [text for written in paragraphs for _, text in written]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
