@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rebut.readers.document import Document, Table, TableRow
-from rebut.readers.tables.rows import ArrangedTable, Row
-from rebut.readers.tables.sentences import MAX_NAME, MAX_ROW, RowWriter
+from rebut.readers.row_sentences import MAX_NAME, MAX_ROW, RowWriter
+from rebut.readers.rows import ArrangedTable, Row
 from rebut.readers.text import shorten, storable, tidy, with_boxes
 
 MAX_CHARACTERS = 200_000_000  # Of a file's text. Each row repeats its names, so a small file can come to far more.

@@ -10,8 +10,8 @@ from rebut.readers.content import Content, Unreadable, check_cells, compose
 from rebut.readers.delimited import csv_rows
 from rebut.readers.document import Document
 from rebut.readers.plain import decode, read_code
+from rebut.readers.rows import Row
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import Row
 from rebut.readers.text import storable
 from rebut.readers.values import iso_date
 

@@ -8,7 +8,7 @@ from writers import documents, open_document, open_table, said, saved
 
 from rebut.readers.content import Unreadable
 from rebut.readers.office.number_formats import displayed
-from rebut.readers.tables.sentences import MAX_ROW
+from rebut.readers.row_sentences import MAX_ROW
 
 TABLES = {
     "a column without a name": ("team,cost,\nOak,12,ok", ["team: Oak; cost: 12; ok"]),

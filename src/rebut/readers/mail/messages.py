@@ -22,8 +22,8 @@ from rebut.readers.mail.repeats import MAY_BE_ALTERED, NO_ATTRIBUTION, QUOTED, n
 from rebut.readers.mail.threads import Line, Voice, voices, with_answers_marked
 from rebut.readers.office.package import OLE_SIGNATURE
 from rebut.readers.plain import decode, with_typed_boxes
+from rebut.readers.rows import ArrangedTable
 from rebut.readers.tables.boxes import Block, Grid, placed
-from rebut.readers.tables.rows import ArrangedTable
 from rebut.readers.tables.typed import typed_parts
 from rebut.readers.text import one_line, shorten, storable
 from rebut.readers.word.rtf import rtf_blocks

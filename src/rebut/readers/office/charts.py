@@ -5,8 +5,8 @@ from typing import Any
 from rebut.readers.content import Paragraph, check_cells
 from rebut.readers.office.number_formats import displayed
 from rebut.readers.office.package import Links, Package
+from rebut.readers.rows import Row
 from rebut.readers.tables.boxes import Block, Grid
-from rebut.readers.tables.rows import Row
 from rebut.readers.values import integer
 
 CHARTS = "charts without stored values were not read"

@@ -10,10 +10,10 @@ from rebut.readers.document import Document
 from rebut.readers.office.package import Package, opened
 from rebut.readers.opendocument.odt import TextReader
 from rebut.readers.opendocument.visibility import BACKDROP, points
+from rebut.readers.rows import Row
 from rebut.readers.slides.layers import Layer, Layers, Rectangle
 from rebut.readers.slides.order import HIDDEN_SLIDES, Box, add_slide, as_one_thought, check_slides
 from rebut.readers.tables.boxes import Block, Grid, as_notes, placed
-from rebut.readers.tables.rows import Row
 from rebut.readers.visibility import CLEAR, from_hex
 
 _FURNITURE = ("page-number", "date-time", "header", "footer", "page")

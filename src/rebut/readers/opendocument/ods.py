@@ -7,9 +7,9 @@ from rebut.readers.document import HIDDEN, Document
 from rebut.readers.inline import STRUCK
 from rebut.readers.office.package import Package, local, localised, opened
 from rebut.readers.opendocument.odt import TextReader
+from rebut.readers.rows import Cell
 from rebut.readers.sheets.sheet import HIDDEN_SHEETS, MAX_COLUMNS, MAX_SHEET_BYTES, NO_VALUE, Sheet
 from rebut.readers.tables.boxes import Block, placed
-from rebut.readers.tables.rows import Cell
 from rebut.readers.values import integer
 
 _STORED = ("date-value", "time-value", "boolean-value", "string-value", "value")

@@ -12,8 +12,8 @@ from rebut.readers.pdf.lines import RIGHT_TO_LEFT
 from rebut.readers.pdf.margins import PageLines, running_lines, without_page_number
 from rebut.readers.pdf.prose import Block, looks_marginal, runs_on
 from rebut.readers.pdf.shapes import Page
+from rebut.readers.rows import Row, has_figures
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import Row, has_figures
 from rebut.readers.values import is_units
 
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d?\.)|fortsetzung|\bsuite\b", re.IGNORECASE)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rebut.readers.pdf.shapes import Line
-from rebut.readers.tables.rows import Cell, Merged, Row
+from rebut.readers.rows import Cell, Merged, Row
 from rebut.readers.text import UNSPACED
 from rebut.readers.values import kind_of
 

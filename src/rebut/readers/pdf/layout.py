@@ -7,7 +7,7 @@ from statistics import median
 from rebut.readers.pdf.cells import PageTable, Slot, Span, is_figure, overlap, text_of
 from rebut.readers.pdf.lines import gap
 from rebut.readers.pdf.shapes import Line, Rule, Word
-from rebut.readers.tables.rows import Merged
+from rebut.readers.rows import Merged
 from rebut.readers.values import kind_of
 
 Level = list[Line]  # Pieces of text that stand side by side.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from rebut.readers.pdf.cells import PageTable, Slot, is_figure
 from rebut.readers.pdf.lines import is_prose, levels, pieces
 from rebut.readers.pdf.shapes import Box, Line, Page, Rule, Word
-from rebut.readers.tables.rows import Merged
+from rebut.readers.rows import Merged
 from rebut.readers.values import kind_of
 
 MAX_RULES = 1_000  # In each direction. A page with more is a drawing.

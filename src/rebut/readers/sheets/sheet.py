@@ -10,8 +10,8 @@ from typing import Any
 
 from rebut.readers.content import Content, check_cells
 from rebut.readers.document import HIDDEN, MissingValue
+from rebut.readers.rows import ArrangedTable, Cell, Merged, Row
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import ArrangedTable, Cell, Merged, Row
 from rebut.readers.tables.stacks import unstacked
 from rebut.readers.values import kind_of, stacked
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rebut.readers.content import Paragraph, Part, Unreadable, check_cells
+from rebut.readers.rows import Cell, Merged, Row, text_of
 from rebut.readers.tables.grids import arrange
-from rebut.readers.tables.rows import Cell, Merged, Row, text_of
 from rebut.readers.tables.stacks import on_one_line, unstacked
 from rebut.readers.values import closing_units, is_caption, is_units
 

@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from rebut.readers.content import Paragraph, Part
-from rebut.readers.tables.headers import could_name_words, names_of, renames_figures
-from rebut.readers.tables.outline import SAMPLE, Outline, Region
-from rebut.readers.tables.rows import (
+from rebut.readers.rows import (
     ArrangedTable,
     Row,
     column_kinds,
@@ -17,6 +15,8 @@ from rebut.readers.tables.rows import (
     text_at,
     values_in,
 )
+from rebut.readers.tables.headers import could_name_words, names_of, renames_figures
+from rebut.readers.tables.outline import SAMPLE, Outline, Region
 from rebut.readers.values import closing_units, is_units, kind_of
 
 _MAX_HEADING_ROWS = 8  # Of titles, or of a block of references above the first table.

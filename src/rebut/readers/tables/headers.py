@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rebut.readers.tables.rows import (
+from rebut.readers.rows import (
     UNIT,
     Merged,
     Row,

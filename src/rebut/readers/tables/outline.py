@@ -3,16 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rebut.readers.tables.headers import (
-    continues_header,
-    is_plain,
-    is_row_of_years,
-    may_be_amounts,
-    naming_rows,
-    renames_figures,
-    stands_over_figures,
-)
-from rebut.readers.tables.rows import (
+from rebut.readers.rows import (
     Row,
     column_kinds,
     filled_columns,
@@ -22,6 +13,15 @@ from rebut.readers.tables.rows import (
     kinds_in,
     text_at,
     values_in,
+)
+from rebut.readers.tables.headers import (
+    continues_header,
+    is_plain,
+    is_row_of_years,
+    may_be_amounts,
+    naming_rows,
+    renames_figures,
+    stands_over_figures,
 )
 from rebut.readers.values import Kind
 

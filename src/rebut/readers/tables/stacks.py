@@ -1,6 +1,6 @@
 """Cells that hold several lines. People type a column of items in one cell, and their amounts in the next."""
 
-from rebut.readers.tables.rows import Cell, Merged
+from rebut.readers.rows import Cell, Merged
 from rebut.readers.values import kind_of
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rebut.readers.content import Paragraph, Part
+from rebut.readers.rows import Row
 from rebut.readers.tables.boxes import Block, Grid, placed
-from rebut.readers.tables.rows import Row
 from rebut.readers.tables.stacks import unstacked
 from rebut.readers.values import kind_of
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from rebut.readers.document import MissingValue
-from rebut.readers.tables.rows import ArrangedTable, Merged, Row
+from rebut.readers.rows import ArrangedTable, Merged, Row
 from rebut.readers.text import shorten, tidy
 from rebut.readers.values import kind_of
 
