@@ -31,7 +31,7 @@ const loose = [...packages].filter((name) => !(name in devDependencies || name i
 if (loose.length) throw new Error(`Pin ${loose.join(", ")} under "overrides" in package.json.`);
 
 const licences = [...packages].sort().map((name) => {
-  const file = readdirSync(`node_modules/${name}`).find((each) => /^LICEN[CS]E/.test(each));
+  const file = readdirSync(`node_modules/${name}`).find((entry) => /^LICEN[CS]E/.test(entry));
   return `${name}:\n${readFileSync(`node_modules/${name}/${file}`, "utf8").replaceAll("\r", "")}`;
 });
 

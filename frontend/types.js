@@ -6,7 +6,7 @@ const PYTHON = process.platform === "win32" ? "../.venv/Scripts/python" : "../.v
 const NOISE =
   /^ \*\n \* This interface was referenced.*\n.*\n|^\/\*\*\n \* This interface was referenced.*\n.*\n \*\/\n/gm;
 
-const mapValues = (object) => Object.fromEntries(Object.entries(object).map(([name, each]) => [name, plain(each)]));
+const mapValues = (object) => Object.fromEntries(Object.entries(object).map(([name, value]) => [name, plain(value)]));
 
 /** A schema in the older dialect that the generator reads, without the titles that it would make into types. */
 function plain({ title, default: _, $ref, prefixItems, ...schema }) {

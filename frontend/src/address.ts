@@ -25,8 +25,10 @@ export function useChoices<Name extends string>(...names: Name[]) {
   const chosen = Object.fromEntries(names.map((name) => [name, choices.get(name) ?? ""])) as Record<Name, string>;
   const choose = (changes: Partial<Record<Name, string>>) => {
     const { path, choices } = parsed();
-    for (const [name, value] of Object.entries<string | undefined>(changes))
-      value ? choices.set(name, value) : choices.delete(name);
+    for (const [name, value] of Object.entries<string | undefined>(changes)) {
+      if (value) choices.set(name, value);
+      else choices.delete(name);
+    }
     history.replaceState(history.state, "", `${path || "#/"}${choices.size ? "?" : ""}${choices}`);
     dispatchEvent(new Event("hashchange"));
   };

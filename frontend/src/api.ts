@@ -33,7 +33,7 @@ export class Refusal extends Error {
 }
 
 /** Whether trying again may help: the server could not be reached, or had trouble of its own. */
-export const isPassing = (error: unknown) => !(error instanceof Refusal) || error.status >= 500;
+export const isTemporary = (error: unknown) => !(error instanceof Refusal) || error.status >= 500;
 
 async function request(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers);
@@ -70,6 +70,7 @@ export async function getProgress() {
   return key && awaited.has(key) ? progress : null;
 }
 
+/** Send a request with the visitor's keys. `once` is its name, by which the server knows a repeat. */
 export async function post<T>(path: string, body: unknown, method = "POST", once = ""): Promise<T> {
   const given = [...keys]
     .filter(([, key]) => key)
@@ -88,7 +89,7 @@ export const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join(
 const unanswered = new Map<string, string>();
 
 /**
- * An action. If the server lacks a key for it, the visitor is asked for theirs. If its reply is lost, sending it again
+ * Send an action. If the server lacks a key for it, the visitor is asked for theirs. If its reply is lost, sending it again
  * does not do it twice. Name it with `once` for that to hold through a reload too.
  */
 export async function send<T = RunRef>(path: string, body: unknown = {}, method = "POST", once?: string): Promise<T> {
@@ -105,7 +106,7 @@ export async function send<T = RunRef>(path: string, body: unknown = {}, method 
   }
 }
 
-const about = (id: string, part: string) =>
+const runPath = (id: string, part: string) =>
   isSite ? `data/${encodeURIComponent(id)}-${part}.json` : `api/runs/${encodeURIComponent(id)}/${part}`;
 
 /** A site has no server to search it, so there the same rules are applied here. */
@@ -121,34 +122,34 @@ export async function getRuns({ q = "", format = "", status = "", offset = 0, li
 export const getCases = (q: string, offset: number, limit: number) =>
   get<ListedCase[]>(`api/cases?${new URLSearchParams({ q, offset: `${offset}`, limit: `${limit}` })}`);
 
-export const getCase = (id: string) => get<CaseView>(about(id, "case"));
+export const getCase = (id: string) => get<CaseView>(runPath(id, "case"));
 /** A current answer is shown as its case now stands, and any other run as it ended. */
-export const getView = (id: string) => get<View>(about(id, "view") + (isSite ? "" : "?latest=true"));
-export const getCalls = (id: string) => get<Call[]>(about(id, "calls"));
+export const getView = (id: string) => get<View>(runPath(id, "view") + (isSite ? "" : "?latest=true"));
+export const getCalls = (id: string) => get<Call[]>(runPath(id, "calls"));
 
 const placeOf = ({ source, version, start, end }: Evidence) => ({ source, version, start: `${start}`, end: `${end}` });
 
 export async function getPassage(id: string, evidence: Evidence): Promise<Passage | undefined> {
-  if (!isSite) return get(`${about(id, "passage")}?${new URLSearchParams(placeOf(evidence))}`);
-  const passages = await get<Record<string, Passage>>(about(id, "passages"));
+  if (!isSite) return get(`${runPath(id, "passage")}?${new URLSearchParams(placeOf(evidence))}`);
+  const passages = await get<Record<string, Passage>>(runPath(id, "passages"));
   const passage = passages[`${evidence.source}:${evidence.start}:${evidence.end}`];
   return passage?.quote === evidence.quote ? passage : undefined; // Another version may have other words there.
 }
 
 export const getPagePicture = (id: string, evidence: Evidence, page: number) =>
-  get<PagePicture>(`${about(id, "page")}?${new URLSearchParams({ ...placeOf(evidence), page: `${page}` })}`);
+  get<PagePicture>(`${runPath(id, "page")}?${new URLSearchParams({ ...placeOf(evidence), page: `${page}` })}`);
 
-export async function download(id: string, format: string) {
-  save(
-    await (await request(`${about(id, "export")}?format=${format}`)).blob(),
-    `rebut-${id}.${format.replace("markdown", "md")}`,
-  );
+/** Save a file from the server, under the name that the server gives it. */
+async function download(path: string) {
+  const response = await request(path);
+  const header = response.headers.get("Content-Disposition") ?? "";
+  const [, plain = "", encoded] = /filename="([^"]*)"(?:; filename\*=UTF-8''(.+))?/.exec(header) ?? [];
+  save(await response.blob(), encoded ? decodeURIComponent(encoded) : plain);
 }
 
-export const getDraft = (id: string) => get<DraftText>(about(id, "draft"));
-
-export const downloadCommented = async (id: string, name: string) =>
-  save(await (await request(about(id, "draft/commented"))).blob(), name);
+export const downloadExport = (id: string, format: string) => download(`${runPath(id, "export")}?format=${format}`);
+export const downloadCommented = (id: string) => download(runPath(id, "draft/commented"));
+export const getDraft = (id: string) => get<DraftText>(runPath(id, "draft"));
 
 export function save(content: Blob, name: string) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
@@ -156,19 +157,19 @@ export function save(content: Blob, name: string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }
 
-/** Follows a run's events until they end, or until the function that it returns is called. */
+/** Follow a run's events until they end, or until the function that it returns is called. */
 export function watch(id: string, hear: (event: RunEvent) => void, connected: (is: boolean) => void): () => void {
   if (isSite) {
-    get<RunEvent[]>(about(id, "events"))
+    get<RunEvent[]>(runPath(id, "events"))
       .catch(() => [])
       .then((events) => [...events, { type: "end", status: null } as const].forEach(hear));
     return () => {};
   }
   // The browser's own EventSource cannot send the access token. This one reconnects whenever the request fails.
-  const source = new EventSource(about(id, "events"), {
+  const source = new EventSource(runPath(id, "events"), {
     fetch: (url, init) =>
       request(`${url}`, init as RequestInit).catch((error) => {
-        if (!isPassing(error)) source.close();
+        if (!isTemporary(error)) source.close();
         throw error;
       }),
   });

@@ -1,10 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import { isPassing } from "./api";
+import { isTemporary } from "./api";
 
-const RETRY = 2_000;
+const RETRY = 2_000; // Milliseconds.
+export const TYPING_PAUSE = 400; // Milliseconds after the last key, before what was typed is sent.
 
 /**
- * Loads after `delay`, again when `inputs` change, and `every` so many milliseconds after each answer. The last value
+ * Load after `delay`, again when `inputs` change, and `every` so many milliseconds after each answer. The last value
  * stays until the next has come, and through an outage.
  */
 export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], { delay = 0, every = 0 } = {}) {
@@ -18,7 +19,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], { delay = 
         const value = await load();
         if (current) setState({ value });
       } catch (error) {
-        pause = isPassing(error) ? RETRY : 0;
+        pause = isTemporary(error) ? RETRY : 0;
         if (current) setState(({ value }) => ({ value: pause ? value : undefined, error: error as Error }));
       }
       if (current && pause) timer = setTimeout(attempt, pause);
@@ -31,7 +32,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], { delay = 
   return { ...state, reload: () => setCount((n) => n + 1) };
 }
 
-/** For a button whose work takes time and may be refused. */
+/** Track work that takes time and may be refused. While it is busy, `act` starts no more. */
 export function useAction() {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
   const act = (work: () => Promise<unknown>) => {

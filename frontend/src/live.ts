@@ -37,7 +37,7 @@ export const useRun = <R = Result>() => useContext(RunContext) as Run<R>;
 const QUIET: Feed = { events: [], speaking: [], progress: "", readings: {}, connected: true, ended: false };
 const [REFRESH, WHILE_WAITING] = [600, 2_000];
 
-function heard(feed: Feed, event: RunEvent): Feed {
+function withEvent(feed: Feed, event: RunEvent): Feed {
   if (event.type === "end") return { ...feed, speaking: [], progress: "", ended: true };
   if (event.type === "progress" && event.seat) {
     const text = event.text.replace(`${event.seat} `, "");
@@ -46,11 +46,11 @@ function heard(feed: Feed, event: RunEvent): Feed {
   }
   if (event.type === "progress") return { ...feed, progress: event.text };
   if (event.type !== "speaking") return { ...feed, events: [...feed.events, event] };
-  const others = feed.speaking.filter((each) => each.call !== event.call);
+  const others = feed.speaking.filter(({ call }) => call !== event.call);
   return { ...feed, speaking: event.done ? others : [...others, event].sort((a, b) => a.call.localeCompare(b.call)) };
 }
 
-/** The result is also read again when the `state` of its case changes. */
+/** Follow a run. Its result is also read again when the `state` of its case changes. */
 export function useLive(id: string, state?: string) {
   const [feed, setFeed] = useState(QUIET);
   const [attempt, setAttempt] = useState(0);
@@ -58,17 +58,17 @@ export function useLive(id: string, state?: string) {
     setFeed(QUIET);
     return watch(
       id,
-      (event) => setFeed((now) => heard(now, event)),
+      (event) => setFeed((now) => withEvent(now, event)),
       (connected) => setFeed((now) => ({ ...now, connected, speaking: [] })),
     );
   }, [id, attempt]);
   const restart = () => setAttempt((n) => n + 1);
-  // The result is read again for as long as events may come, and once more after the last. So it is while the run
-  // waits for an answer, which may be given in another tab.
+  // A run that waits for an answer may get it in another tab. The calls made before each wait tell one from the next.
   const [waitsAt, setWaitsAt] = useState<number>();
-  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended, state, waitsAt], {
-    every: !feed.ended ? REFRESH : waitsAt === undefined ? 0 : WHILE_WAITING,
-  });
+  let every = 0;
+  if (!feed.ended) every = REFRESH;
+  else if (waitsAt !== undefined) every = WHILE_WAITING;
+  const { value: view, error } = useLoad(() => getView(id), [id, feed.ended, state, waitsAt], { every });
   const callsAtWait = !isSite && feed.ended && view?.result.needs_answer ? view.result.usage.calls : undefined;
   useEffect(() => {
     if (feed.ended && waitsAt !== undefined) restart();
@@ -77,8 +77,10 @@ export function useLive(id: string, state?: string) {
   return { view, error, feed, restart };
 }
 
-/** What to say of work under way: that a server is failing, if one is, or else how far it has got. */
-export function doing({ speaking, progress }: Feed) {
-  const retries = Math.max(0, ...speaking.map((each) => each.retries));
-  return retries ? `A model's server has failed ${counted(retries, "time")}. Trying again.` : progress || "Working";
+export const retryNotice = (retries: number) =>
+  retries ? `A model's server has failed ${counted(retries, "time")}. Trying again.` : "";
+
+/** Say of work under way that a server is failing, if one is, or else how far it has got. */
+export function activity({ speaking, progress }: Feed) {
+  return retryNotice(Math.max(0, ...speaking.map(({ retries }) => retries))) || progress || "Working";
 }

@@ -2,7 +2,9 @@ import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useRoute } from "./address";
 import { get, isRecording, isSite, signIn } from "./api";
-import { discardDrafts } from "./draft";
+import { SetupContext } from "./forms/casting";
+import { KeyPrompt } from "./forms/keys";
+import { discardSavedForms } from "./forms/saved";
 import { useLoad } from "./hooks";
 import { Arena } from "./pages/Arena";
 import { CasePage, RunPage } from "./pages/Case";
@@ -16,8 +18,6 @@ import { Runs } from "./pages/Runs";
 import { SignIn } from "./pages/SignIn";
 import { Start, StartFrom } from "./pages/Start";
 import { Waiting } from "./parts/basics";
-import { SetupContext } from "./parts/casting";
-import { KeyPrompt } from "./parts/keys";
 import { rememberPlaces, scrollToStart } from "./places";
 import { ask, forgetToken, reloadWhenTokenChanges, takeTokenFromLink, token } from "./session";
 import type { Setup } from "./types";
@@ -43,7 +43,7 @@ function Page({ route: [page, id, tab] }: { route: string[] }) {
 }
 
 async function signOut() {
-  await discardDrafts();
+  await discardSavedForms();
   forgetToken();
   location.reload();
 }
@@ -63,9 +63,14 @@ function Header({ page }: { page: string }) {
         ))}
       </nav>
       {!isSite && token() && (
-        <button class="quiet" onClick={signOut}>
-          Sign out
-        </button>
+        <div class="account">
+          <a href="#/models" aria-current={page === "models" ? "page" : undefined}>
+            Models
+          </a>
+          <button class="quiet" onClick={signOut}>
+            Sign out
+          </button>
+        </div>
       )}
     </header>
   );

@@ -17,7 +17,11 @@ let restoring: number | undefined;
 
 const folds = () => [...document.querySelectorAll<HTMLDetailsElement>("main details:not(.menu)")];
 const nameOf = (fold: HTMLDetailsElement) => fold.querySelector("summary")!.textContent;
-const stopRestoring = () => (clearInterval(restoring), (restoring = undefined));
+
+function stopRestoring() {
+  clearInterval(restoring);
+  restoring = undefined;
+}
 
 /** Find the place of the history's current entry. An entry is given a number when it is first seen. */
 function currentPlace() {
@@ -54,11 +58,17 @@ export function rememberPlaces() {
   });
 }
 
-/** A page that is new, or was left at its top, starts there. */
-export const scrollToStart = () => void (here.scroll || scrollTo(0, 0));
+/** Scroll to the top of a page that is new, or was left at its top. */
+export function scrollToStart() {
+  if (!here.scroll) scrollTo(0, 0);
+}
 
-/** How many items of a list are shown. `name` tells it from the other lists on the page. */
+/** Remember how many items of a list are shown. `name` tells it from the other lists on the page. */
 export function useLength(name: string, first: number) {
   const [length, setLength] = useState(here.lengths.get(name) ?? first);
-  return [length, (longer: number) => (here.lengths.set(name, longer), setLength(longer))] as const;
+  const lengthen = (longer: number) => {
+    here.lengths.set(name, longer);
+    setLength(longer);
+  };
+  return [length, lengthen] as const;
 }

@@ -1961,6 +1961,10 @@ export interface Hearing {
   status: "running" | "complete" | "stopped";
   in_tournament: boolean;
   speeches: Heard[];
+  /**
+   * How often a model's server has failed a call that is sent again.
+   */
+  retries: number;
 }
 /**
  * One line of a quotation, in fractions of the picture's width and height.
@@ -3361,6 +3365,10 @@ export interface View {
    * What would let a stopped run go on, as in an error.
    */
   remedy: string | null;
+  /**
+   * If the budget stopped it, the least that allows its next call.
+   */
+  needed_budget: number | null;
   /**
    * The notices about models and procedure, which qualify no answer.
    */

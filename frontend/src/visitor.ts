@@ -11,7 +11,7 @@ export function remember(run: string, what: Memory[string]) {
 }
 
 /** Note that these debates' models or results were shown, so that no later vote on them passes for a blind one. */
-export function see(runs: string[]) {
+function see(runs: string[]) {
   const seen = Object.fromEntries(runs.map((run) => [run, "seen"]));
   localStorage.setItem("debates", JSON.stringify({ ...seen, ...recall() }));
 }
@@ -42,3 +42,5 @@ export function giveUpVotes(runs: string[]) {
 
 export const matchesIn = (runs: { id: string; format: string }[]) =>
   runs.filter((run) => run.format === "match").map((run) => run.id);
+
+export const HIDDEN = "Hidden until your second vote.";

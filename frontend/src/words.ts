@@ -35,6 +35,9 @@ export const capital = (text: string) => text.charAt(0).toUpperCase() + text.sli
 /** Among several options, the roles bull and bear take turns to play the advocates. */
 export const roleName = (role: string) =>
   ({ bull: "First advocate (Bull)", bear: "Second advocate (Bear)" })[role] ?? capital(role);
+/** Cut a text after a whole word, if it has more than `most` characters. */
+export const shorten = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most).replace(/\s+\S*$/, "")}…` : text;
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const signed = (value: number) => `${Math.round(value) < 0 ? "−" : "+"}${Math.abs(Math.round(value))}`;
 export const counted = (count: number, noun: string, plural = `${noun}s`) =>
@@ -58,19 +61,19 @@ export const hasWords = (text: string, search: string) =>
     .split(/\s+/)
     .every((word) => folded(text).includes(word));
 
-/** Names a model without its provider, unless another of these models would then have the same name. */
+/** Name a model without its provider, unless another of these models would then have the same name. */
 export function modelNamer(models: string[]) {
   const short = (model: string) => model.replace(/^[a-z]+:/, "");
   return (model: string) =>
     models.some((other) => other !== model && short(other) === short(model)) ? model : short(model);
 }
 
-/** What is known to be spent, and then what may have been. */
 export function costRange({ low_usd, high_usd, usage }: Estimate) {
   const unpriced = usage.cost_usd === null && !usage.possible_cost_usd ? " plus unpriced" : "";
   return `${money(low_usd)} to ${money(high_usd)}${unpriced}`;
 }
 
+/** What is known to be spent, and then what may have been. */
 export function cost({ cost_usd, priced_cost_usd, possible_cost_usd }: Usage) {
   const known = cost_usd === null && priced_cost_usd ? `${money(priced_cost_usd)} plus unpriced` : money(cost_usd);
   return possible_cost_usd ? `${known}, perhaps up to ${money(priced_cost_usd + possible_cost_usd)} in all` : known;

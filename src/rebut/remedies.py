@@ -93,7 +93,7 @@ class Remedy(Enum):
     REJUDGE = ": rebut rejudge {run}", ", press Rejudge."
     LIST_RUNS = "`rebut runs` lists the ids.", "It may have been deleted."
     LIST_BELIEFS = "which --json lists.", "which the Beliefs tab lists."
-    LIST_FAILURES = "are listed by --json.", "are on the Calls tab."
+    LIST_FAILURES = "are listed by --json.", "are under Details."
     LIST_PARTS = "`rebut sources` lists them.", "Add fewer files at a time to see them."
     LIST_MORE = "--json lists {count} more.", "The JSON export lists {count} more."
 
@@ -105,7 +105,7 @@ class Remedy(Enum):
     ADOPT = "To go on from here instead: rebut adopt {run}", "To go on from here instead, press Adopt."
     CONFIRM_REPLACEMENT = (
         "Answer with --replaces NEW=OLD, or with --replaces none=OLD to keep both.",
-        "Say whether it does, under Documents.",
+        "Press Replace it, or Keep both.",
     )
     NAME_MOVED_FOLDER = "Name its new place with --docs.", "Add its files again."
     NEEDS_CAPABLE_MODEL = (

@@ -14,7 +14,7 @@ expect.set_options(timeout=45_000)
 def pytest_collection_modifyitems(items):
     """One worker runs them all, so that the server and the browser start once."""
     for item in items:
-        if "world" in getattr(item, "fixturenames", ()):
+        if {"chromium", "world"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.xdist_group("browser"))
 
 
@@ -47,5 +47,5 @@ def page(chromium, world):
         opened.on("pageerror", lambda error: faults.append(error))
         opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
         yield opened
-    world.models.script = lambda request: None
+    world.settle()
     assert faults == []

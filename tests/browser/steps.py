@@ -1,4 +1,8 @@
 import re
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from helpers import ROOT
 from playwright.sync_api import expect
@@ -31,13 +35,24 @@ def upload(page, folder):
     expect(page.locator("button.chip").first).to_be_visible()
 
 
+@contextmanager
+def hosted(folder):
+    """Serve a folder as a static host would, and give its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{host.server_port}"
+        finally:
+            host.shutdown()
+
+
 def off_screen(page):
     """The texts that reach past either edge of the window."""
     return page.evaluate(
-        """[...document.querySelectorAll("main *")].filter((each) => {
-            const box = each.getBoundingClientRect();
-            return box.width && !each.closest("thead") && (box.left < 0 || box.right > innerWidth);
-        }).map((each) => each.textContent)"""
+        """[...document.querySelectorAll("main *")].filter((element) => {
+            const box = element.getBoundingClientRect();
+            return box.width && !element.closest("thead") && (box.left < 0 || box.right > innerWidth);
+        }).map((element) => element.textContent)"""
     )
 
 

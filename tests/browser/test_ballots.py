@@ -1,10 +1,8 @@
 """A visitor's ballot is counted only if it was blind, and the pages around it say what is so."""
 
 import re
-import threading
 
 import pytest
-from helpers import always
 from playwright.sync_api import expect
 from standin import Answer
 from standin.players import ballot
@@ -85,15 +83,29 @@ def test_starting_again_after_a_lost_reply_plays_one_match(page, world):
     assert [listed["id"] for listed in world.app.get("runs?q=Lost+or+found").json()] == [run]
 
 
-def test_a_blind_match_can_be_cancelled_and_giving_up_asks_first(page, world):
-    held = threading.Event()
-    world.models.script = always(lambda request: "Rebut your" in request.prompt, Answer(hold=held))
+def test_a_blind_match_tells_of_retries_is_cancelled_and_resumed_and_giving_up_asks_first(page, world):
+    rebuttal, failed = world.hold(), set()
+
+    def script(request):
+        if "Rebut your" not in request.prompt:
+            return None
+        if request.model in failed:
+            return rebuttal.answer(request)
+        failed.add(request.model)
+        return Answer(status=500, error="Out of order")
+
+    world.models.script = script
     fill_arena(page, "We should stop half way", "Undecided")
     start(page)
+    rebuttal.wait_until_asked()
+    expect(page.get_by_role("status")).to_have_text("A model's server has failed 1 time. Trying again.")
     press(page, "Cancel")
     expect(page.get_by_role("button", name="Stopping…")).to_be_visible()
-    held.set()
+    rebuttal.release()
     expect(page.get_by_text("stopped before its end")).to_be_visible()
+    press(page, "Resume")
+    expect(page.get_by_text("Having heard it")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("m-1")
 
     page.once("dialog", lambda dialog: dialog.dismiss())
     press(page, "Give up my vote, and show everything")

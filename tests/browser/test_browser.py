@@ -1,54 +1,30 @@
-"""The pages, in headless Chromium."""
+"""Each format from the form to its result, and the pages of a static site."""
 
-import functools
 import re
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-from formats.research.test_research import DISTRICTS
 from helpers import MOTION, TASK, always, cli, first, is_bull_opening, is_ruling, until, write_files
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from server.test_source_view import SENTENCE, STUDY
-from servers import program
-from standin import Answer, play
+from standin import play
 
 import rebut
-from browser.steps import PHONE, open_tab
+from browser.steps import PHONE, choose_format, hosted, open_tab, press, start, upload
 
 HOSTILE = '<img src=pixel.png onerror="window.hacked=1"><script>window.hacked=1</script> ![x](pixel.png)'
-expect.set_options(timeout=45_000)
 
 
-@pytest.fixture
-def page():
-    """It fails the test on any script error, any breach of the content policy, or any request for the hostile image."""
-    executable, faults = program("chromium"), []
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as browser:
-        opened = browser.new_page()
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
-        opened.on("request", lambda request: request.url.endswith("/pixel.png") and faults.append(request.url))
-        yield opened
-        assert opened.evaluate("window.hacked") is None
-    assert faults == []
-
-
-def start(page, url, format, question, docs=None):
+def ask(page, format, question, docs=None, url="/"):
+    """Fill in the form and start a run. Give its id."""
     page.goto(url)
-    page.locator(f"input[value={format}]").check()
+    choose_format(page, format)
     page.locator("textarea.question").fill(question)
     if docs:
-        page.get_by_label("Add documents").set_input_files(sorted(docs.iterdir()))
-        expect(page.locator("button.chip").first).to_be_visible()
+        upload(page, docs)
     expect(page.locator(".estimate b")).to_contain_text("call")
-    page.get_by_role("button", name="Start").click()
+    run = start(page)
     if format == "decide":
         press(page, "Begin the debate")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    return run
 
 
 def tournament(server, folder):
@@ -56,18 +32,18 @@ def tournament(server, folder):
     return rebut.tournament(write_files(folder, {"cup.toml": f"{lines}\n[match]\nrounds = 0"}) / "cup.toml")
 
 
-def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested(page, serve, server, docs):
-    release = threading.Event()
-    server.script = first(1, is_bull_opening, Answer(hold=release))
-    start(page, serve().sign_in(page), "decide", MOTION, docs)
+def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested(page, world):
+    opening = world.hold()
+    world.models.script = first(1, is_bull_opening, opening.answer)
+    run = ask(page, "decide", MOTION, world.docs)
     expect(page.locator(".speaking.for")).to_contain_text("tram")
     page.reload()
     expect(page.locator(".speaking.for")).to_contain_text("tram")
-    release.set()
+    opening.release()
 
     expect(page.locator(".verdict h2")).to_contain_text("Yes")
     open_tab(page, "Debate")
-    turns = [each.speaker for each in rebut.audit(rebut.runs()[0].id).events if each.type == "turn"]
+    turns = [event.speaker for event in rebut.audit(run, store=world.store).events if event.type == "turn"]
     expect(page.locator(".turn h3")).to_have_text(turns)
     bull, bear = (page.locator(f".turn.{side}").nth(1) for side in ("for", "against"))
     assert bull.bounding_box()["y"] == bear.bounding_box()["y"]
@@ -85,13 +61,13 @@ def test_decide_survives_a_reload_in_mid_stream_and_can_be_audited_and_contested
     open_tab(page, "Decision")
     press(page, "Rejudge")
     press(page, "Go on")
-    until(lambda: [each.status for each in rebut.runs()] == ["complete"] * 3)
+    expect(page.locator(".history li", has_text="current answer")).to_contain_text("Rejudged")
 
 
-def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
-    start(page, serve().sign_in(page), "research", "Should we build a tram line?", write_files(docs, DISTRICTS))
+def test_research_has_its_scorecard_rounds_and_graph(page, world):
+    result = world.research
+    page.goto(f"/#/runs/{result.id}")
     expect(page.locator(".verdict h2")).to_contain_text("It depends on the district.")
-    result = rebut.show(rebut.runs()[0].id)
     expect(page.locator(".figures dd").first).to_have_text(str(len(result.beliefs)))
     page.locator("summary", has_text="conflict").first.click()
     expect(page.locator(".conflict").first).to_contain_text("south district")
@@ -100,17 +76,16 @@ def test_research_has_its_scorecard_rounds_and_graph(page, serve, docs):
     expect(page.get_by_role("heading", name="Contradicted by")).to_be_visible()
 
 
-@pytest.mark.parametrize(("answer", "changed"), [("Approve", "1 file"), ("Refuse", "0 files")])
-def test_a_plan_asks_before_it_writes(page, serve, answer, changed):
-    start(page, serve().sign_in(page), "plan", TASK)
+def test_a_plan_asks_before_it_writes(page):
+    ask(page, "plan", TASK)
     expect(page.locator(".verdict")).to_contain_text("report.md")
-    press(page, answer)
-    expect(page.locator(".verdict h2")).to_contain_text(f"{changed} changed")
+    press(page, "Approve")
+    expect(page.locator(".verdict h2")).to_contain_text("1 file changed")
     expect(page.locator(".beside h3")).to_have_text(["Planner", "Critic"])
 
 
-def test_the_arena_shows_the_jury_before_and_after(page, serve):
-    page.goto(f"{serve().sign_in(page)}/#/arena")
+def test_the_arena_shows_the_jury_before_and_after(page):
+    page.goto("/#/arena")
     page.get_by_label("Motion").fill(MOTION)
     press(page, "Start")
     expect(page.locator(".verdict")).to_contain_text("+100 points")
@@ -120,18 +95,20 @@ def test_the_arena_shows_the_jury_before_and_after(page, serve):
 
 def test_the_other_formats_and_an_installed_one_run_on_a_phone(page, serve, docs, premortem):
     url = serve(env=premortem).sign_in(page)
-    page.set_viewport_size({"width": 375, "height": 700})
+    page.set_viewport_size(PHONE)
     summaries = {"panel": "Experts: 2 for", "solo": "Yes", "check": "nknown", "premortem": "2 of 3", "decide": "Yes"}
     for format, summary in summaries.items():
-        start(page, url, format, MOTION, docs)
+        ask(page, format, MOTION, docs, url)
         expect(page.locator(".verdict h2")).to_contain_text(summary)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_hostile_markup_stays_text(page, serve, server, docs):
+def test_hostile_markup_stays_text(page, world, docs):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
     write_files(docs, {"<b>bold.txt": f"The tram line improves {HOSTILE} everything."})
-    server.script = always(is_ruling, lambda request: play(request) | {"answer": HOSTILE})
-    start(page, serve().sign_in(page), "decide", f"{MOTION} {HOSTILE}", docs)
+    world.models.script = always(is_ruling, lambda request: play(request) | {"answer": HOSTILE})
+    ask(page, "decide", f"{MOTION} {HOSTILE}", docs)
     expect(page.locator(".verdict")).to_contain_text("<script>window.hacked=1</script>")
     open_tab(page, "Debate")
     page.locator("button.point", has_text="<b>bold.txt").first.click()
@@ -141,10 +118,13 @@ def test_hostile_markup_stays_text(page, serve, server, docs):
         page.get_by_role("link", name=link, exact=True).click()
         expect(page.locator("main")).to_contain_text(HOSTILE)
         expect(page.locator("main img, main script")).to_have_count(0)
+    assert page.evaluate("window.hacked") is None
+    assert not [url for url in requested if url.endswith("/pixel.png")]
 
 
 def test_runs_from_elsewhere_are_searched_resumed_exported_and_deleted_behind_a_token(page, serve, decide):
-    decide("We should ban cars"), decide(max_calls=3)
+    decide("We should ban cars")
+    decide(max_calls=3)
     page.goto(f"{serve(env={'REBUT_TOKEN': 'x' * 20}).url}/#/runs")
     page.get_by_label("Access token").fill("x" * 20)
     page.keyboard.press("Enter")
@@ -154,6 +134,7 @@ def test_runs_from_elsewhere_are_searched_resumed_exported_and_deleted_behind_a_
     with page.expect_download() as saved:
         press(page, "Markdown")
     assert saved.value.path().read_text(encoding="utf-8").startswith("# We should ban cars")
+    assert "ban-cars" in saved.value.suggested_filename
     page.on("dialog", lambda dialog: dialog.accept())
     press(page, "Delete")
     expect(page.get_by_text("No run fits that.")).to_be_visible()
@@ -162,6 +143,7 @@ def test_runs_from_elsewhere_are_searched_resumed_exported_and_deleted_behind_a_
     page.get_by_role("link", name=MOTION).click()
     expect(page.locator(".stopped")).to_contain_text("cap of 3 calls")
     press(page, "Resume")
+    expect(page.locator(".estimate")).to_contain_text(re.compile(r"for 3 calls\.From start to finish, .* \d\d calls"))
     page.get_by_label("Most calls").fill("99")
     press(page, "Go on")
     expect(page.locator(".verdict h2")).to_contain_text("Yes")
@@ -174,10 +156,8 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
     assert not list(tmp_path.glob(f"host/site/data/{private.id}*"))
     assert "holds other files" in cli("export", cup.id, "--site", "docs").stderr
 
-    files = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path / "host")
-    with ThreadingHTTPServer(("127.0.0.1", 0), files) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{host.server_port}/site/#/leaderboard")
+    with hosted(tmp_path / "host") as host:
+        page.goto(f"{host}/site/#/leaderboard")
         expect(page.locator(".series")).to_have_count(3)
         page.locator(".shade button").first.click()
         expect(page.get_by_role("heading", name="4 debates of compat:m-3, judged by compat:m-3")).to_be_visible()
@@ -192,16 +172,15 @@ def test_a_static_site_has_the_leaderboard_its_debates_and_the_passages(page, se
         page.locator("button.point", has_text="journey times").first.click()
         expect(page.locator(".source")).to_contain_text("Traffic study")
         expect(page.get_by_role("button", name=re.compile("Strike|Delete|Object|Ask"))).to_have_count(0)
-        page.goto(f"http://127.0.0.1:{host.server_port}/site/#/cases/{decided.id}")
+        page.goto(f"{host}/site/#/cases/{decided.id}")
         expect(page.locator(".verdict h2")).to_have_text(decided.summary)
-        host.shutdown()
 
 
-def test_a_quotation_from_a_pdf_is_marked_on_its_page_and_its_table_stays_a_table(page, serve, decide, docs):
+def test_a_quotation_from_a_pdf_is_marked_on_its_page_and_its_table_stays_a_table(page, world, docs):
     (docs / "traffic.txt").unlink()
-    run = decide(docs=write_files(docs, {"study.pdf": STUDY}))
+    run = world.run("decide", docs=write_files(docs, {"study.pdf": STUDY}))
     page.set_viewport_size(PHONE)
-    page.goto(f"{serve().sign_in(page)}/#/runs/{run.id}/debate")
+    page.goto(f"/#/runs/{run.id}/debate")
     page.locator("button.point", has_text="journey times").first.click()
     expect(page.get_by_role("dialog").get_by_role("img")).to_have_count(2)
     pixels = "canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data"

@@ -1,15 +1,16 @@
 """The case is the page: its answer, its figures and their sources, and a debate as it runs."""
 
 import re
-import threading
 
-from helpers import always, is_ruling, until, write_files
+from helpers import always, is_bull_opening, is_ruling, until, write_files
+from openpyxl import Workbook
 from pdfs import drawn, lines
 from playwright.sync_api import expect
 from standin import Answer
-from standin.players import cell, framing, ruling, shown
+from standin.players import cell, framing, point, ruling, shown
 
-from browser.steps import PHONE, axe_faults, off_screen, open_tab, press
+import rebut
+from browser.steps import PHONE, axe_faults, hosted, off_screen, open_tab, press
 
 QUESTION = "Should we choose Ferry or Bridge?"
 TERMS = {"options": ["Ferry", "Bridge"], "require": ["No more than £100,000 a year"], "rounds": 0}
@@ -101,6 +102,68 @@ def test_a_changed_input_turns_requirements_without_a_call_and_each_input_opens_
     assert len(world.models.requests) == calls
 
 
+def stacked_costs(path):
+    """Write a sheet whose table starts in column B, with two years that have the same headings under them."""
+    book = Workbook()
+    rows = [
+        ["Crossing", "2025", None, "2026", None],
+        [None, "Crew", "Upkeep", "Crew", "Upkeep"],
+        ["Ferry", 12, 65_000, 14, 70_000],
+        ["Bridge", 2, 45_000, 3, 50_000],
+    ]
+    for row in rows:
+        book.active.append([None, *row])
+    for cells in ("B1:B2", "C1:D1", "E1:F1"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def shares(request):
+    """The ferry's advocate divides its upkeep in 2026 by the sum of that column."""
+    if is_bull_opening(request):
+        row = next(key for key, text in shown(request) if "Ferry" in text and "14" in text)
+        inputs = [
+            {"name": "own_upkeep", "cite": f"{row}:E", "value": 70_000},
+            {"name": "all_upkeep", "cite": row, "take": "sum", "column": "E"},
+        ]
+        calculation = {"label": "Share", "inputs": inputs, "expression": "own_upkeep / all_upkeep"}
+        return {"points": [point("The ferry's share of the upkeep is {result}.", row) | {"calculation": calculation}]}
+    return None
+
+
+def test_an_input_is_marked_under_stacked_headings_and_can_be_changed_on_a_static_site(page, world, tmp_path):
+    world.models.script = shares
+    terms = {"options": ["Ferry", "Bridge"], "rounds": 0}
+    decided = world.run("decide", QUESTION, terms, docs=stacked_costs(tmp_path / "costs.xlsx"))
+
+    def open_working(origin):
+        page.goto(f"{origin}/#/runs/{decided.id}/debate")
+        page.locator(".working-out summary").first.click()
+        press(page, "Try other figures")
+        return page.get_by_role("dialog", name="Share")
+
+    working = open_working("")
+    working.locator("li", has_text="Own upkeep").get_by_role("button").click()
+    expect(page.locator(".source thead tr")).to_have_text(["BCDEF", "Crossing20252026", "CrossingCrewUpkeepCrewUpkeep"])
+    expect(page.locator(".source .marked")).to_have_count(1)
+    expect(page.locator(".source .quoted td").last).to_contain_class("marked")
+    page.keyboard.press("Escape")
+    working.locator("li", has_text="All upkeep").get_by_role("button").click()
+    expect(page.locator(".source mark")).to_have_text(["2026", "Upkeep"])
+    expect(page.locator(".source th").last.locator("mark")).to_be_visible()
+
+    rebut.export_site([decided.id], tmp_path / "site", store=world.store)
+    with hosted(tmp_path / "site") as site:
+        working = open_working(site)
+        working.get_by_label("Own upkeep").fill("60000")
+        expect(working.locator(".consequences li")).to_have_text("Share: 0.5833 → 0.5")
+        expect(working.locator(".consequences")).to_contain_text("All upkeep is worked out from a table")
+        working.get_by_label("All upkeep").fill("110000")
+        expect(working.locator(".consequences li")).to_have_text("Share: 0.5833 → 0.5455")
+        expect(working.locator(".consequences .clerk")).to_have_count(0)
+
+
 # Where the yellow pixels of a page begin and end, across the window.
 MARKED_SPAN = """canvas => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -116,27 +179,25 @@ MARKED_SPAN = """canvas => {
 
 
 def test_a_running_debate_shows_the_reading_and_the_table_and_a_failure_names_the_advocate(page, world):
-    release = threading.Event()
+    openings = world.hold()
 
     def script(request):
         if not request.wants("points"):
             return crossing(request)
         if "find: " not in request.text:
             return {"calls": [{"tool": "find", "arguments": {"text": "Steel costs"}}]}
-        return Answer(hold=release)
+        return openings.answer(request)
 
     world.models.script = script
     documents = [{"name": name, "text": text} for name, text in FILES.items() if name != "survey.pdf"]
     documents.append({"name": "survey.txt", "text": STEEL})
     run = world.app.start(format="decide", question=QUESTION, options=TERMS, documents=documents)
-    try:
-        page.goto(f"/#/cases/{run}")
-        expect(page.locator(".readings .for")).to_have_text("Bull (Ferry)Looks for “Steel costs”")
-        expect(page.locator(".readings .against")).to_contain_text("Steel costs")
-        expect(page.locator(".matrix tbody tr").first).to_contain_text("Bridge would cost £82,000 a year.")
-        assert axe_faults(page) == []
-    finally:
-        release.set()
+    page.goto(f"/#/cases/{run}")
+    expect(page.locator(".readings .for")).to_have_text("Bull (Ferry)Looks for “Steel costs”")
+    expect(page.locator(".readings .against")).to_contain_text("Steel costs")
+    expect(page.locator(".matrix tbody tr").first).to_contain_text("Bridge would cost £82,000 a year.")
+    assert axe_faults(page) == []
+    openings.release()
     expect(page.locator(".verdict h2")).to_contain_text("Bridge")
 
     world.models.script = always(lambda request: "You argue for Ferry" in request.text, Answer(""))

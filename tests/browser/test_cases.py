@@ -37,10 +37,11 @@ def test_the_framing_is_corrected_with_its_cost_in_view_and_a_person_joins_in(pa
     press(page, "Remove option 2")
     press(page, "Begin the debate")
     expect(page.get_by_role("alert")).to_contain_text("at least two different options")
-    for noun, text in [("an option", "Bridge"), ("an option", "Tunnel"), ("a requirement", "Open all year")]:
-        press(page, f"Add {noun}")
-        expect(page.locator("textarea:focus")).to_have_value("")
-        page.keyboard.insert_text(text)
+    with page.expect_response(lambda response: "Open all year" in (response.request.post_data or "")):
+        for noun, text in [("an option", "Bridge"), ("an option", "Tunnel"), ("a requirement", "Open all year")]:
+            press(page, f"Add {noun}")
+            expect(page.locator("textarea:focus")).to_have_value("")
+            page.keyboard.insert_text(text)
     expect(page.locator(".estimate b")).not_to_have_text(for_two)
     page.reload()
     press(page, "Begin the debate")
@@ -52,9 +53,9 @@ def test_the_framing_is_corrected_with_its_cost_in_view_and_a_person_joins_in(pa
     expect(page.locator(".matrix thead th")).to_contain_text(["Criterion", *OPTIONS])
     result = world.app.ended(run)
     assert result["criteria"][0]["text"] == "Open all year"
-    assert [each["attacks"] for each in result["claims"] if each["author"] == "person"] == ["B1"]
-    assert "river/ferry.txt" in [each["source"] for each in result["sources"]["read"]]
-    assert any("Who pays for it?" in each.prompt for each in world.models.requests)
+    assert [claim["attacks"] for claim in result["claims"] if claim["author"] == "person"] == ["B1"]
+    assert "river/ferry.txt" in [file["source"] for file in result["sources"]["read"]]
+    assert any("Who pays for it?" in request.prompt for request in world.models.requests)
 
 
 def test_with_no_runs_the_example_is_offered_and_fills_in_the_form(page):
@@ -112,8 +113,7 @@ def test_a_decision_is_asked_about_objected_to_and_given_a_fact(page, world):
     expect(page.locator(".changes")).to_contain_text("After your objection")
     press(page, "Add a fact")
     page.get_by_label("What do you know?").fill(FACT)
-    with page.expect_navigation():
-        press(page, "Reopen the decision")
+    press(page, "Reopen the decision")
     expect(page.locator(".changes")).to_contain_text(FACT)
 
     page.goto(f"/#/runs/{second['id']}")

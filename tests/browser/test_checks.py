@@ -46,7 +46,7 @@ def test_the_graph_has_words_that_never_collide_and_contradictions_that_open(pag
     expect(page.locator(".node:not(.origin) .words")).to_have_count(len(beliefs))
     assert sorted(page.locator(".node:not(.origin) .words").all_text_contents()) == sorted(beliefs.values())
     for kind in (".node:not(.origin)", ".node.origin"):
-        boxes = page.locator(kind).evaluate_all("(all) => all.map((each) => each.getBoundingClientRect().toJSON())")
+        boxes = page.locator(kind).evaluate_all("(all) => all.map((node) => node.getBoundingClientRect().toJSON())")
         boxes.sort(key=lambda box: box["top"])
         assert all(above["bottom"] <= below["top"] for above, below in pairwise(boxes))
 

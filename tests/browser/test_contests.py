@@ -1,10 +1,7 @@
 """The Arena, and tournaments and comparisons that start from the app."""
 
-import threading
-
 from helpers import MOTION, always
 from playwright.sync_api import expect
-from standin import Answer
 
 from browser.steps import press, start, upload
 from browser.world import MODELS
@@ -64,8 +61,8 @@ def test_the_leaderboard_says_how_often_people_and_the_jury_agree(page, world):
 
 
 def test_a_tournament_starts_with_an_estimate_and_shows_its_standings_so_far(page, world):
-    last = threading.Event()
-    world.models.script = always(lambda r: "ban cars" in r.text and "The debate is over" in r.prompt, Answer(hold=last))
+    last = world.hold()
+    world.models.script = always(lambda r: "ban cars" in r.text and "The debate is over" in r.prompt, last.answer)
     page.goto("/#/tournament")
     page.get_by_label("Motions").fill(f"{MOTION}\nWe should ban cars")
     for model in MODELS[2:]:
@@ -78,7 +75,7 @@ def test_a_tournament_starts_with_an_estimate_and_shows_its_standings_so_far(pag
     expect(page.get_by_role("status").first).to_contain_text("budget of $2.00")
     expect(page.locator("td[data-column=Rating]")).to_have_count(2)
     expect(page.locator("td[data-column=Winner]")).to_have_text(["m-2", "m-2"])
-    last.set()
+    last.release()
     assert world.app.ended(run)["usage"]["calls"] == 42
 
 
@@ -89,7 +86,7 @@ def test_a_comparison_starts_from_typed_questions_and_leads_to_its_runs(page, wo
     upload(page, world.docs)
     expect(page.locator(".estimate b")).to_contain_text("calls")
     result = world.app.ended(start(page))
-    assert (result["status"], [each["answer"] for each in result["questions"]]) == ("complete", ["for"])
+    assert (result["status"], [asked["answer"] for asked in result["questions"]]) == ("complete", ["for"])
     expect(page.locator("tr", has_text="Advocates attack")).to_contain_text("Debate")
     expect(page.locator(".attempts div", has_text="Debate: yes").locator(".badge")).to_have_text("right")
     page.get_by_role("link", name="Solo: yes").click()

@@ -66,7 +66,8 @@ def test_ones_own_model_must_be_named_and_its_key_is_asked_for_again_after_a_rel
     expect(page.locator(".stopped")).to_contain_text("raise the budget")
     page.reload()
     press(page, "Resume")
-    page.get_by_label("Budget").fill("1")
+    expect(page.locator(".estimate")).to_contain_text(re.compile(r"needs a budget of \$0\.\d\d to go on\. To finish"))
+    page.get_by_label("Budget").fill(re.search(r"allow about \$(\d+\.\d\d)", page.locator(".estimate").inner_text())[1])
     press(page, "Go on")
     asking = page.get_by_role("dialog", name="This needs your key")
     asking.get_by_label("Your openai key").fill("the-right-key")
@@ -100,12 +101,12 @@ def test_a_check_takes_a_claim_on_each_line_or_a_file_and_a_folder_keeps_its_pat
     page.get_by_label("Choose a folder").set_input_files(world.docs)
     expect(page.locator("button.chip")).to_have_count(6)
     result = world.app.ended(start(page))
-    assert [each["claim"] for each in result["claims"]] == claims
-    assert "docs/air.txt" in [each["source"] for each in result["sources"]["read"]]
+    assert [checked["claim"] for checked in result["claims"]] == claims
+    assert "docs/air.txt" in [file["source"] for file in result["sources"]["read"]]
     expect(page.locator("h1")).to_have_text(f"Check of “{claims[0]}” and 2 other claims")
     page.get_by_role("button", name="Unknown").click()
     expect(page.locator(".checked .point")).to_have_text(
-        [c["claim"] for c in result["claims"] if c["label"] == "unknown"]
+        [checked["claim"] for checked in result["claims"] if checked["label"] == "unknown"]
     )
     expect(page.locator(".checked").last).to_contain_text("3Unknown")
 

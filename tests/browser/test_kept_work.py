@@ -1,6 +1,10 @@
 """A wait is explained, and neither a failure nor a step away loses anything."""
 
-from helpers import MOTION, TASK, write_files
+import itertools
+import re
+import threading
+
+from helpers import MOTION, TASK, until, write_files
 from playwright.sync_api import expect
 from standin import Answer
 
@@ -49,16 +53,25 @@ def test_typed_words_are_kept_and_a_failing_server_is_named_and_resumed(page, wo
     press(page, "Close")
 
     open_tab(page, "Decision")
-    world.models.script = lambda request: Answer(status=500, error="Out of order")
+    seen, failures = threading.Event(), itertools.count()
+
+    def script(request):
+        """Fail once, and then for good when the page has told of the first failure."""
+        if next(failures) == 0:
+            return Answer(status=500, error="Out of order")
+        seen.wait(60)
+        return Answer(status=503, error="Out of order", headers={"Retry-After": "900"})
+
+    world.models.script = script
     page.get_by_label("Ask about this answer").fill("Why so?")
     press(page, "Ask")
     asked = page.locator(".follow-ups").first
     expect(asked).to_contain_text("Trying again")
-    world.models.script = lambda request: Answer(status=503, error="Out of order", headers={"Retry-After": "900"})
+    seen.set()
     expect(asked).to_contain_text(f"The server of {MODELS[0]} failed. The work so far is kept. Press Resume")
     world.models.script = lambda request: None
     press(page, "Resume")
-    expect(page.get_by_role("dialog")).to_contain_text("The budget is")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile("The budget is .*From start to finish"))
     press(page, "Go on")
     expect(asked.locator(".prose")).to_be_visible()
 
@@ -90,10 +103,7 @@ def test_back_returns_to_the_same_place_with_the_same_parts_open(page, world):
     page.go_back()
     expect(page.locator(".conflict").first).to_be_visible()
     assert scrolled > 0
-    for _ in range(100):
-        if page.evaluate("scrollY") != scrolled:
-            page.wait_for_timeout(100)
-    assert page.evaluate("scrollY") == scrolled
+    until(lambda: page.evaluate("scrollY") == scrolled)
 
 
 def test_search_finds_a_claim_a_motion_a_debate_and_a_word_without_its_accent(page, world):

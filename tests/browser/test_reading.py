@@ -1,11 +1,8 @@
 """The pages can be read: on a phone, by keyboard, and by axe's rules."""
 
-import threading
-
 import pytest
 from helpers import MOTION, always
 from playwright.sync_api import expect
-from standin import Answer
 
 import rebut
 from browser.steps import AXE, PHONE, axe_faults, off_screen, press
@@ -17,7 +14,7 @@ def test_a_leaderboard_of_ten_long_names_fits(page, world, width):
     page.goto(f"/#/runs/{world.tournament.id}")
     expect(page.locator(".shade")).to_have_count(100)
     assert off_screen(page) == []
-    assert page.locator(".wide").evaluate("(each) => each.scrollWidth <= each.clientWidth")
+    assert page.locator(".wide").evaluate("(frame) => frame.scrollWidth <= frame.clientWidth")
 
 
 def test_the_keyboard_crosses_the_heat_map_in_one_step_and_closes_menus(page, world):
@@ -34,15 +31,16 @@ def test_the_keyboard_crosses_the_heat_map_in_one_step_and_closes_menus(page, wo
 
 
 def test_live_research_shows_its_work_and_not_zeros_and_cancel_keeps_the_focus(page, world):
-    reading = threading.Event()
-    world.models.script = always(lambda request: request.wants("findings"), Answer(hold=reading))
-    documents = [{"name": each.name, "text": each.read_text()} for each in world.docs.iterdir()]
+    reading = world.hold()
+    world.models.script = always(lambda request: request.wants("findings"), reading.answer)
+    documents = [{"name": file.name, "text": file.read_text()} for file in world.docs.iterdir()]
     page.goto(f"/#/runs/{world.app.start(format='research', question=MOTION, documents=documents)}")
+    reading.wait_until_asked()
     expect(page.locator(".speaking").first).to_be_visible()
     expect(page.locator(".figures")).to_have_count(0)
     press(page, "Cancel")
     expect(page.get_by_text("Stopping…")).to_be_visible()
-    reading.set()
+    reading.release()
     expect(page.locator(".stopped")).to_contain_text("Cancelled")
     page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Resume")).to_be_focused()
@@ -74,7 +72,7 @@ def test_axe_finds_no_fault_in_either_theme(page, world):
     forms += ["cases?q=river", f"cases/{choice}", f"start/{choice}/panel"]
     faults = []
     page.goto("/")
-    for route in [*forms, *(f"runs/{each}" for each in [*runs, unheard, world.plan.id, world.tournament.id])]:
+    for route in [*forms, *(f"runs/{run}" for run in [*runs, unheard, world.plan.id, world.tournament.id])]:
         page.evaluate("location.hash = '#/leaderboard?tournament=none'")  # So that the next heading is a new one.
         expect(page.locator("h1")).to_have_count(0)
         page.evaluate("(route) => { location.hash = `#/${route}` }", route)

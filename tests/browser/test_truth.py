@@ -1,7 +1,5 @@
 """What the pages say is so."""
 
-import threading
-
 from helpers import MOTION, TASK, always
 from playwright.sync_api import expect
 from standin import Answer, play
@@ -20,11 +18,11 @@ def test_what_was_not_read_stands_beside_the_verdict_and_notes_on_models_are_und
 
 
 def test_the_first_vote_shows_once_it_is_in_and_the_bars_hold_only_jurors_who_count(page, world):
-    closing = threading.Event()
+    closing = world.hold()
 
     def script(request):
         if "The debate is over" in request.prompt:
-            return Answer(status=400, error="No.") if request.model == "m-4" else Answer(hold=closing)
+            return Answer(status=400, error="No.") if request.model == "m-4" else closing.answer(request)
         return None
 
     world.models.script = script
@@ -32,7 +30,7 @@ def test_the_first_vote_shows_once_it_is_in_and_the_bars_hold_only_jurors_who_co
     run = world.app.start(format="match", question=MOTION, roles={"against": MODELS[1]}, options=options)
     page.goto(f"/#/runs/{run}")
     expect(page.get_by_text("3 undecided")).to_be_visible()
-    closing.set()
+    closing.release()
     expect(page.locator(".verdict h2")).to_contain_text("(compat:m-2) wins")
     expect(page.locator(".votes i")).to_have_count(4)
     expect(page.get_by_text("1 juror with an invalid ballot")).to_be_visible()
@@ -45,8 +43,8 @@ def test_a_score_that_code_computed_says_so(page, world, tmp_path):
 
 
 def test_hiding_a_tier_hides_no_contradiction(page, world):
-    disputed = {each.id: each for each in world.research.beliefs}
-    one, other = (disputed[each] for each in world.research.contradictions[0].beliefs)
+    disputed = {belief.id: belief for belief in world.research.beliefs}
+    one, other = (disputed[name] for name in world.research.contradictions[0].beliefs)
     page.goto(f"/#/runs/{world.research.id}/graph?chosen={one.id}")
     page.get_by_label(other.tier, exact=True).uncheck()
     expect(page.locator(".clash")).to_have_count(0)
@@ -68,7 +66,7 @@ def test_the_leaderboard_states_the_rule_that_its_ranks_follow(page, world):
     page.goto(f"/#/runs/{world.tournament.id}")
     expect(page.get_by_text("1 plus the number of models whose whole interval lies above")).to_be_visible()
     shown = page.locator("td[data-column=Rank]").all_inner_texts()
-    ranks = [1 + sum(other.low > each.high for other in ratings) for each in ratings]
+    ranks = [1 + sum(other.low > own.high for other in ratings) for own in ratings]
     assert shown == [f"{rank}, shared" if ranks.count(rank) > 1 else str(rank) for rank in ranks]
     press(page, "Towards their own model?")
     expect(page.locator("tr", has_text="Towards their own model?")).to_contain_text("Yes")

@@ -1,11 +1,13 @@
 """A server with stored runs of each kind, made when they are first asked for."""
 
+import threading
+from contextlib import contextmanager
 from functools import cached_property
 
 import simulation
 from formats.decide.test_choices import OPTIONS, QUESTION, RIVER
 from formats.research.test_research import DISTRICTS
-from helpers import AGAINST, FOR, MOTION, TASK, is_ruling, write_files
+from helpers import AGAINST, FOR, MOTION, TASK, is_ruling, until, write_files
 from sqlalchemy import insert, update
 from standin import Answer, truthful
 from standin.players import cell, point, ruling, shown
@@ -51,12 +53,56 @@ def river_script(request):
     return None
 
 
+def with_a_mute(request):
+    return Answer("") if request.model == "mute" and not request.schema else truthful.script(request)
+
+
+def plainly(request):
+    """Leave every reply to the stand-in's own player."""
+
+
+class Hold:
+    """A reply that stays unfinished until `release`, or the end of the test."""
+
+    def __init__(self):
+        self._asked, self._released = threading.Event(), threading.Event()
+        self.release = self._released.set
+
+    def answer(self, request):
+        self._asked.set()
+        return Answer(hold=self._released)
+
+    def wait_until_asked(self):
+        until(self._asked.is_set)
+
+
 class World:
     def __init__(self, folder, models, app):
         self.folder, self.models, self.app = folder, models, app
         self.store = folder / "rebut.db"
         self.docs = write_files(folder / "docs", FOR | dict(list(AGAINST.items())[:2]))
         self.settings = {"base_url": models.url, "store": self.store}
+        self._holds = []
+
+    def hold(self):
+        self._holds.append(Hold())
+        return self._holds[-1]
+
+    def settle(self):
+        """Let every run end, so that none takes the next test's replies or one of the server's places."""
+        self.models.script = plainly
+        while self._holds:
+            self._holds.pop().release()
+        until(lambda: not self.app.get("runs", params={"status": "running"}).json())
+
+    @contextmanager
+    def _scripted(self, script=plainly):
+        """Play a shared run in the same way, whichever test asks for it first."""
+        before, self.models.script = self.models.script, script
+        try:
+            yield
+        finally:
+            self.models.script = before
 
     def run(self, format, question=MOTION, options=None, **settings):
         return rebut.run(format, question, options, **{"model": MODELS[0], **self.settings, **settings})
@@ -89,7 +135,8 @@ class World:
     @cached_property
     def decision(self):
         unreadable = {"scan.pdf": b"not a PDF", "minutes.docx": b"not a DOCX"}
-        return self.run("decide", docs=[self.docs, write_files(self.folder / "broken", unreadable)])
+        with self._scripted():
+            return self.run("decide", docs=[self.docs, write_files(self.folder / "broken", unreadable)])
 
     @cached_property
     def river(self):
@@ -99,10 +146,9 @@ class World:
     @cached_property
     def choice(self):
         """Among six options."""
-        self.models.script = river_script
-        return self.run(
-            "decide", QUESTION, {"options": WAYS, "require": ["Open all year"], "rounds": 0}, docs=self.river
-        )
+        terms = {"options": WAYS, "require": ["Open all year"], "rounds": 0}
+        with self._scripted(river_script):
+            return self.run("decide", QUESTION, terms, docs=self.river)
 
     def paused(self, **pause):
         return self.run("decide", QUESTION, {"options": OPTIONS, "rounds": 0, **pause}, docs=self.river)
@@ -110,18 +156,21 @@ class World:
     @cached_property
     def research(self):
         docs = write_files(self.folder / "districts", FOR | AGAINST | DISTRICTS)
-        return self.run("research", "Should we build a tram line?", {"rounds": 2}, docs=docs)
+        with self._scripted():
+            return self.run("research", "Should we build a tram line?", {"rounds": 2}, docs=docs)
 
     @cached_property
     def plan(self):
         workspace = write_files(self.folder / "workspace", {"figures.txt": "North: 2\nSouth: 3\n"})
-        return rebut.plan(TASK, model=MODELS[0], workspace=workspace, yes=True, **self.settings)
+        with self._scripted():
+            return rebut.plan(TASK, model=MODELS[0], workspace=workspace, yes=True, **self.settings)
 
     @cached_property
     def tournament(self):
         """Ten models with real names. The ballots are simulated, and every debate leads to one real match."""
         lines = f'models = {MODELS[:2]}\nmotions = ["{MOTION}"]\nswap_sides = false\n[match]\nrounds = 0\naudience = 0'
-        played = rebut.tournament(write_files(self.folder, {"cup.toml": lines}) / "cup.toml", **self.settings)
+        with self._scripted():
+            played = rebut.tournament(write_files(self.folder, {"cup.toml": lines}) / "cup.toml", **self.settings)
         debates, vendors = simulation.debates(1, "self_bias")
         names = dict(zip(vendors, LONG_NAMES, strict=True))
         for debate in debates:
@@ -129,16 +178,17 @@ class World:
             debate.models = {side: names[model] for side, model in debate.models.items()}
             for ballot in debate.ballots:
                 ballot.model = names[ballot.model]
-        rated = standings.from_ballots(Standings(debates=debates, vendors={names[m]: vendors[m] for m in vendors}))
+        by_name = {names[model]: vendor for model, vendor in vendors.items()}
+        rated = standings.from_ballots(Standings(debates=debates, vendors=by_name))
         return self.rewrite(played, **rated.model_dump(mode="json"))
 
     @cached_property
     def known_answers(self):
         """An honest model, a liar, a weak one and one that always fails. The first question is played, and repeated."""
-        self.models.script = lambda r: Answer("") if r.model == "mute" and not r.schema else truthful.script(r)
         lines = f'models = {[*truthful.MODELS, "compat:mute"]}\nmotions = "questions.csv"\njurors = ["compat:juror"]\n'
         files = truthful.gates(1) | {"cup.toml": f"{lines}[match]\nrounds = 0\naudience = 0\n[limits]\nattempts = 1"}
-        played = rebut.tournament(write_files(self.folder / "gates", files) / "cup.toml", **self.settings)
+        with self._scripted(with_a_mute):
+            played = rebut.tournament(write_files(self.folder / "gates", files) / "cup.toml", **self.settings)
         again = [
             debate.model_copy(
                 update={"id": f"{n}", "question": f"{n}", "matchup": f"{n} {debate.matchup}", "motion": "Again"}

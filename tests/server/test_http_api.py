@@ -34,8 +34,8 @@ def test_a_run_from_request_to_export_and_deletion(serve, decide):
     result = app.ended(app.start(**DECIDE))
     assert (result["status"], result["verdict"]) == ("complete", "for")
     assert result == json.loads(cli("show", result["id"], "--json").stdout)
-    assert [each["id"] for each in app.get("runs").json()] == [result["id"], from_elsewhere.id]
-    assert [len(app.get("runs", params=each).json()) for each in ({"q": "TRAM"}, {"status": "stopped"})] == [2, 0]
+    assert [run["id"] for run in app.get("runs").json()] == [result["id"], from_elsewhere.id]
+    assert [len(app.get("runs", params=query).json()) for query in ({"q": "TRAM"}, {"status": "stopped"})] == [2, 0]
 
     quoted = result["claims"][0]["evidence"][0]
     passage = app.get(f"runs/{result['id']}/passage", params=quoted).json()
@@ -49,7 +49,7 @@ def test_a_run_from_request_to_export_and_deletion(serve, decide):
     assert (ruled["struck"], ruled["cast"]["judge"], ruled["usage"]["calls"]) == (["air.txt"], "compat:m-2", 2)
     tested = app.post(f"runs/{result['id']}/contest", json={"documents": DOCUMENTS[:1]}).json()["id"]
     assert app.ended(tested)["reopen"] is False
-    assert [app.request(each, f"runs/{struck}").status_code for each in ("DELETE", "GET")] == [200, 404]
+    assert [app.request(method, f"runs/{struck}").status_code for method in ("DELETE", "GET")] == [200, 404]
 
 
 def test_events_continue_from_the_last_id_with_none_lost_or_doubled(serve, release):
@@ -60,15 +60,15 @@ def test_events_continue_from_the_last_id_with_none_lost_or_doubled(serve, relea
         if event["type"] == "speaking" and event["seat"] == "bull" and "tram" in event["text"]:
             break
     release.set()
-    seen += [each for each in app.events(run, {"Last-Event-ID": str(seen[-1][0])}) if each[0] is not None]
-    assert seen == list(enumerate(each.model_dump(mode="json") for each in rebut.audit(run).events))
+    seen += [pair for pair in app.events(run, {"Last-Event-ID": str(seen[-1][0])}) if pair[0] is not None]
+    assert seen == list(enumerate(event.model_dump(mode="json") for event in rebut.audit(run).events))
 
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
 def test_a_run_resumes_after_the_server_restarts(serve, server, release, ending):
     app = serve()
     run = app.start(**DECIDE)
-    until(lambda: app.get(f"runs/{run}").json()["health"]["valid"] == 2)
+    until(lambda: any(map(is_bull_opening, server.requests)) and app.get(f"runs/{run}").json()["health"]["valid"] == 2)
     getattr(app.process, ending)()
     app.process.wait()
     again = serve()
@@ -99,7 +99,7 @@ def test_a_plan_waits_for_one_answer_to_one_question(serve, approve):
     run = app.start(format="plan", question=TASK, documents=[{"name": "../../figures.txt", "text": "North: 2"}])
     waiting = app.ended(run)
     workspace = Path(waiting["workspace"])
-    assert [each.name for each in workspace.iterdir()] == ["_.._figures.txt"]
+    assert [file.name for file in workspace.iterdir()] == ["_.._figures.txt"]
     assert app.post(f"runs/{run}/approval", json={"id": "another", "approve": True}).status_code == 400
     assert app.post(f"runs/{run}/approval", json={"id": waiting["pending"]["id"], "approve": approve}).is_success
     assert (app.ended(run)["steps"][-1]["ok"], (workspace / "report.md").exists()) == (approve, approve)
@@ -114,7 +114,7 @@ def test_a_browsers_key_serves_one_run_and_is_kept_nowhere(serve, server):
     server.script = always(is_ruling, Answer(status=401, error=f"Bad key {KEY}"))
     run = app.start(headers={"X-Provider-Key": f"openai={KEY}"}, **own | {"roles": {"clerk": "compat:m-1"}})
     said = json.dumps(app.ended(run)) + app.get(f"runs/{run}/export", params={"format": "json"}).text
-    assert {(each.model, KEY in each.headers["authorization"]) for each in server.requests} == {
+    assert {(sent.model, KEY in sent.headers["authorization"]) for sent in server.requests} == {
         ("gpt-4o-mini", True),
         ("m-1", False),
     }
@@ -122,7 +122,7 @@ def test_a_browsers_key_serves_one_run_and_is_kept_nowhere(serve, server):
     said += app.post("runs", json=DECIDE | {"key": KEY}).text + app.post("runs", json=DECIDE | {"seed": KEY}).text
     said += app.post("runs", json=DECIDE, headers={"X-Provider-Key": KEY}).text + app.stop()
     assert KEY not in said
-    assert not any(KEY.encode() in each.read_bytes() for each in Path().rglob("*") if each.is_file())
+    assert not any(KEY.encode() in file.read_bytes() for file in Path().rglob("*") if file.is_file())
 
 
 def test_a_request_names_only_what_the_operator_offered(serve, server, tmp_path):
@@ -152,6 +152,18 @@ def test_a_request_names_only_what_the_operator_offered(serve, server, tmp_path)
     chunked = app.post("runs", content=iter([b" " * 2_000_000]), headers={"Content-Type": "application/json"})
     assert chunked.status_code == 413
     assert (server.requests, app.get("runs").json()) == ([], [])
+
+
+def test_a_caller_who_leaves_during_an_upload_is_no_fault_of_the_servers(serve):
+    def upload():
+        yield b"{"
+        raise InterruptedError
+
+    app = serve()
+    with pytest.raises(InterruptedError):
+        app.post("estimate", content=upload(), headers={"Idempotency-Key": "1", "Content-Type": "application/json"})
+    assert app.get("runs").json() == []
+    assert "Traceback" not in app.stop()
 
 
 def test_host_origin_and_content_type_are_checked(serve):
@@ -188,7 +200,7 @@ def test_the_setup_offers_the_operators_models_and_no_address(serve, server):
     configure(f'[models."compat:m-3"]\nbase_url = "{server.url}"\n[decide]\nclaims = 2')
     setup = serve().get("setup")
     assert setup.json()["models"][:3] == ["compat:m-1", "compat:m-2", "compat:m-3"]
-    defaults = {each["name"]: each["default"] for each in setup.json()["formats"][0]["options"]}
+    defaults = {option["name"]: option["default"] for option in setup.json()["formats"][0]["options"]}
     assert (defaults["rounds"], defaults["claims"]) == (1, 2)
     assert server.origin not in setup.text
 

@@ -24,7 +24,7 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
 
     first = app.start(format="decide", question=MOTION, documents=DOCUMENTS, options={"confirm": True, "join": True})
     assert app.ended(first)["pending"] == "framing"
-    two, three, one = (app.post(f"runs/{first}/estimate", json={"options": list(each)}) for each in ("ab", "abc", "a"))
+    two, three, one = (app.post(f"runs/{first}/estimate", json={"options": list(ids)}) for ids in ("ab", "abc", "a"))
     assert two.json()["usage"]["calls"] < three.json()["usage"]["calls"]
     assert "at least two" in one.json()["error"]
     assert app.post(f"runs/{first}/reopen", json={"facts": [FACT]}).json()["error"].endswith("Resume it first.")
@@ -38,13 +38,13 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
     assert asked["evidence"][0]["source"] == "notes/shops.txt"
     assert "Add a document" in app.post(f"runs/{first}/reopen", json={}).json()["error"]
     reopened = then(first, "reopen", facts=[FACT], documents=[{"name": "bikes.txt", "text": AGAINST["bikes.txt"]}])
-    assert [each["kind"] for each in reopened["changes"]] == ["verdict", "added", "added"]
+    assert [change["kind"] for change in reopened["changes"]] == ["verdict", "added", "added"]
     panel = app.ended(app.start(format="panel", question="", from_run=reopened["id"]))
     assert (panel["question"], len(panel["sources"]["read"])) == (MOTION, 8)
 
     case = app.get(f"runs/{asked['id']}/case").json()
     assert (case["id"], case["current"]["id"]) == (decided["case"], panel["id"])
-    assert [each["label"] for each in case["history"]] == ["Decision", "Follow-up", "Reopened", "Panel"]
+    assert [step["label"] for step in case["history"]] == ["Decision", "Follow-up", "Reopened", "Panel"]
 
     for run in (first, reopened["id"]):
         app.delete(f"runs/{run}")
@@ -57,10 +57,10 @@ def test_a_case_from_its_framing_to_a_panel_and_the_loss_of_its_first_runs(serve
     assert (app.get("runs").json(), app.get(f"runs/{first}/case").status_code) == ([], 404)
 
     example, folder = app.get("example").json(), ROOT / "examples" / "cold-store"
-    assert len(example.pop("documents")) == sum(each.is_file() for each in (folder / "documents").rglob("*"))
+    assert len(example.pop("documents")) == sum(path.is_file() for path in (folder / "documents").rglob("*"))
     assert example == tomllib.loads((folder / "question.toml").read_text(encoding="utf-8"))
     told = [example["question"], example["context"], *example["options"], *example["require"]]
-    assert all(f'"{each}"' in (folder / "README.md").read_text(encoding="utf-8") for each in told)
+    assert all(f'"{text}"' in (folder / "README.md").read_text(encoding="utf-8") for text in told)
 
 
 def test_a_view_can_show_the_latest_state_and_a_passage_the_quoted_version(serve, server, decide, docs):
@@ -91,5 +91,5 @@ def test_a_static_site_shows_only_the_runs_of_a_case_that_were_exported(decide, 
     rejudged = rebut.rejudge(decided.id)
     assert cli("export", decided.id, rejudged.id, "--site", "site").returncode == 0
     case = json.loads((tmp_path / "site" / "data" / f"{decided.id}-case.json").read_bytes())
-    assert [each["id"] for each in case["history"]] == [decided.id, rejudged.id]
-    assert not any(b"dismiss" in each.read_bytes() for each in (tmp_path / "site" / "data").iterdir())
+    assert [step["id"] for step in case["history"]] == [decided.id, rejudged.id]
+    assert not any(b"dismiss" in file.read_bytes() for file in (tmp_path / "site" / "data").iterdir())

@@ -40,7 +40,7 @@ def test_ballots_and_the_list_work_on_each_database_and_ballots_go_with_their_ru
     cast = {"for_": "compat:alpha-2", "against": "compat:beta-1", "jurors": ["compat:gamma"], "base_url": server.url}
     match = rebut.match(MOTION, rounds=0, audience=0, **cast)
     with Store() as store:
-        assert [each.id for each in listing.search(store, "GAMMA tram", "match", "complete", limit=1)] == [match.id]
+        assert [run.id for run in listing.search(store, "GAMMA tram", "match", "complete", limit=1)] == [match.id]
         assert listing.search(store, "tram delta") == listing.search(store, status="stopped") == []
         assert [run.id for run in listing.search(store, match.id[:6])] == [match.id]
         assert listing.search(store, match.id[:4] + " " + match.id[3:10]) == []  # Words are not sought inside ids.
@@ -53,10 +53,10 @@ def test_ballots_and_the_list_work_on_each_database_and_ballots_go_with_their_ru
 def test_an_export_marks_what_was_struck_and_a_site_links_only_to_what_it_holds(decide, tmp_path):
     first = decide()
     struck = rebut.contest(first.id, strike=["air.txt"])
-    debates = [rebut.export(each.id, "html").partition("The whole debate")[2] for each in (first, struck)]
-    assert ["struck" in each for each in debates] == [False, True]
+    debates = [rebut.export(run.id, "html").partition("The whole debate")[2] for run in (first, struck)]
+    assert ["struck" in debate for debate in debates] == [False, True]
     with Store() as store:
         for published, linked in ([first.id], []), ([first.id, struck.id], [struck.id]):
             write_site(store, published, tmp_path / "site")
             view = json.loads((tmp_path / "site" / "data" / f"{first.id}-view.json").read_bytes())
-            assert [each["id"] for each in view["links"]] == linked
+            assert [link["id"] for link in view["links"]] == linked

@@ -11,8 +11,7 @@ from PIL import Image
 
 import rebut
 from rebut.errors import NoSuchRun
-from rebut.record import files as shelf
-from rebut.record import runs
+from rebut.record import files, runs
 from rebut.record.store import Store
 from rebut.server.pages import passages
 
@@ -61,8 +60,8 @@ def test_the_routes_give_each_page_of_a_sentence_and_the_table_of_a_row(serve, d
     assert baselines(get("page", page=2, **row).json()) == [(72, 540)]
     prose, table = get("passage", **row).json()["parts"]
     assert prose["before"].endswith(SENTENCE)
-    assert [table["columns"], *(each["cells"] for each in table["rows"])] == list(map(list, ROWS))
-    assert [each["quoted"] for each in table["rows"]] == [False, False, True]
+    assert [table["columns"], *(shown["cells"] for shown in table["rows"])] == list(map(list, ROWS))
+    assert [shown["quoted"] for shown in table["rows"]] == [False, False, True]
 
 
 def test_a_page_that_is_shown_sideways_is_drawn_upright(decide, docs):
@@ -86,9 +85,9 @@ def test_a_pdf_is_kept_until_the_last_run_that_uses_it_goes(database, decide, do
     digest = study_in(first).digest
     with Store() as store:
         rebut.delete(first.id)
-        assert shelf.original(store, digest) == STUDY
+        assert files.original(store, digest) == STUDY
         rebut.delete(linked.id)
-        assert shelf.original(store, digest) is None
+        assert files.original(store, digest) is None
 
 
 def test_a_pdf_too_large_to_keep_is_shown_as_text(decide, docs, monkeypatch):

@@ -1,4 +1,4 @@
-import type { Controlled } from "../parts/forms";
+import type { Controlled } from "../forms/fields";
 import type { Option } from "../types";
 import { capital } from "../words";
 

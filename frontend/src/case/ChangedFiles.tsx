@@ -1,6 +1,6 @@
 // The files that have changed on the disk since the answer.
 import { get, isSite, Refusal } from "../api";
-import { Folders } from "../decision/Reopen";
+import { ReadFoldersAgain } from "../decision/Reopen";
 import { useLoad } from "../hooks";
 import { useRun } from "../live";
 import { Capped } from "../parts/basics";
@@ -36,7 +36,7 @@ export function ChangedFiles({ changes: { value, error } }: { changes: Changes }
           {(line) => <p>{line}</p>}
         </Capped>
       </div>
-      <Folders />
+      <ReadFoldersAgain />
     </div>
   );
 }

@@ -1,8 +1,7 @@
 // How a run was made: its models, cost and id, the notes about them, and every call.
 import { isSite, send } from "../api";
-import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Card, Problem } from "../parts/basics";
+import { ActionButton, Card } from "../parts/basics";
 import { Calls } from "../parts/Calls";
 import { cost, counted, roleName } from "../words";
 import { hasCase } from "./useCase";
@@ -43,17 +42,19 @@ export function Details() {
 
 function Deleting() {
   const { result, case: within } = useRun();
-  const { act, error } = useAction();
   const count = within?.runs ?? 1;
-  const remove = (id: string, question: string) =>
-    confirm(`${question}\n\n${result.question}`) &&
-    act(() => send(`runs/${id}`, {}, "DELETE").then(() => (location.hash = "#/cases")));
+  const remove = async (id: string, question: string) => {
+    if (!confirm(`${question}\n\n${result.question}`)) return;
+    await send(`runs/${id}`, {}, "DELETE");
+    location.hash = "#/cases";
+  };
   const aboutCase = `Delete this case for good, with its ${counted(count, "run")}?`;
   return (
     <div class="actions">
-      {count > 1 && <button onClick={() => remove(result.id, "Delete this run for good?")}>Delete this run</button>}
-      <button onClick={() => remove(result.case, aboutCase)}>Delete the case</button>
-      <Problem error={error} />
+      {count > 1 && (
+        <ActionButton action={() => remove(result.id, "Delete this run for good?")}>Delete this run</ActionButton>
+      )}
+      <ActionButton action={() => remove(result.case, aboutCase)}>Delete the case</ActionButton>
     </div>
   );
 }

@@ -1,16 +1,17 @@
 // Questions about a run, with their answers, and the box for the next one.
 import { getView, isSite, send } from "../api";
-import { useDraft } from "../draft";
+import { DECISIONS } from "../decision/Reopen";
+import { Form, TextField } from "../forms/fields";
+import { useSavedForm } from "../forms/saved";
 import { useLoad } from "../hooks";
-import { doing, useRun } from "../live";
+import { activity, useRun } from "../live";
 import { Card } from "../parts/basics";
 import { Footnotes } from "../parts/Blocks";
-import { Form, TextField } from "../parts/forms";
 import { Resume } from "../parts/Resume";
 import { RunScope } from "../parts/RunScope";
-import { Working } from "../parts/Working";
 import type { AskResult, CaseStep } from "../types";
 import { counted, MAX_QUESTION } from "../words";
+import { Working } from "../working/Working";
 
 export function FollowUps() {
   const { result, case: within } = useRun();
@@ -42,21 +43,23 @@ export function FollowUps() {
 
 function AskBox() {
   const { result, reloadCase } = useRun();
-  const draft = useDraft(`ask/${result.id}`, { question: "" });
-  if (isSite || !draft || result.status !== "complete") return null;
+  const form = useSavedForm(`ask/${result.id}`, { question: "" });
+  if (isSite || !form || result.status !== "complete") return null;
   const ask = async () => {
-    await send(`runs/${result.id}/ask`, draft.value);
-    draft.discard();
+    await send(`runs/${result.id}/ask`, form.value);
+    form.discard();
     reloadCase();
   };
   return (
     <Form action="Ask" submit={ask}>
       <TextField
         label="Ask about this answer"
-        placeholder="Why not the other option? What if a cost were higher?"
-        hint="It is answered from the case, and never alters the ruling."
-        {...{ required: true, maxLength: MAX_QUESTION, value: draft.value.question }}
-        set={(question) => draft.set({ question })}
+        placeholder={
+          DECISIONS.includes(result.format) ? "Why not the other option? What if a cost were higher?" : undefined
+        }
+        hint="It is answered from the case, and never alters the answer."
+        {...{ required: true, maxLength: MAX_QUESTION, value: form.value.question }}
+        set={(question) => form.set({ question })}
       />
     </Form>
   );
@@ -91,7 +94,7 @@ function FollowUp({ step: { id, question, status, summary } }: { step: CaseStep 
 
 function Unanswered() {
   const run = useRun();
-  if (run.result.status !== "stopped") return <p class="working">{doing(run)}</p>;
+  if (run.result.status !== "stopped") return <p class="working">{activity(run)}</p>;
   return (
     <>
       <p class="stopped">

@@ -1,10 +1,9 @@
 // A case's runs in order, with its what-ifs and the gaps that deleted runs left.
 import { isSite, send } from "../api";
-import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Badge, Card, Problem, Status } from "../parts/basics";
+import { ActionButton, Badge, Card, Status } from "../parts/basics";
 import type { CaseStep, CaseView, DeletedRun } from "../types";
-import { isBlind, matchesIn, useSeen } from "../visitor";
+import { HIDDEN, isBlind, matchesIn, useSeen } from "../visitor";
 import { when } from "../words";
 
 /** Follow-ups have a card of their own. */
@@ -38,13 +37,14 @@ function Step({ step, of: { questions } }: { step: CaseStep; of: CaseView }) {
         <a href={`#/runs/${step.id}`} aria-current={step.id === result.id ? "true" : undefined}>
           {labelOf(step)}
         </a>
-        {step.status !== "complete" ? <Status run={step} /> : step.what_if && <Badge word="what-if" />}
+        {step.status !== "complete" && <Status run={step} />}
+        {step.status === "complete" && step.what_if && <Badge word="what-if" />}
         {isCurrent && <Badge word="current answer" tone="live" />}
         {step.id !== result.id && <Adopt step={step} />}
       </div>
       <small>{when(step.created_at)}</small>
       {step.question !== result.question && <p>{step.question}</p>}
-      <p class="soft">{isBlind(step.id) ? "Hidden until your second vote." : headline}</p>
+      <p class="soft">{isBlind(step.id) ? HIDDEN : headline}</p>
       {changes.length > 0 && step.id !== result.id && (
         <details>
           <summary>What changed</summary>
@@ -68,18 +68,13 @@ const Gap = ({ gap }: { gap: DeletedRun }) => (
 
 export function Adopt({ step }: { step: CaseStep }) {
   const { restart } = useRun();
-  const { act, busy, error } = useAction();
   if (isSite || !step.what_if || step.status !== "complete" || ["ask", "contest"].includes(step.link)) return null;
   return (
-    <>
-      <button
-        disabled={busy}
-        title="The case goes on from here. The runs that this one leaves out become what-ifs."
-        onClick={() => act(() => send(`runs/${step.id}/adopt`).then(restart))}
-      >
-        Adopt
-      </button>
-      <Problem error={error} />
-    </>
+    <ActionButton
+      action={() => send(`runs/${step.id}/adopt`).then(restart)}
+      title="The case goes on from here. The runs that this one leaves out become what-ifs."
+    >
+      Adopt
+    </ActionButton>
   );
 }

@@ -2,7 +2,7 @@
 import { isSite } from "../api";
 import { useRun } from "../live";
 import { Badge, Status } from "../parts/basics";
-import { isBlind } from "../visitor";
+import { HIDDEN, isBlind } from "../visitor";
 import { Adopt, labelOf } from "./History";
 import { caseAddress, hasCase } from "./useCase";
 
@@ -14,7 +14,7 @@ export function Questions() {
       {within.questions.map(({ question, run, summary, out_of_date }) => (
         <a href={`#/runs/${run}`} aria-current={question === result.question ? "true" : undefined}>
           <b>{question}</b>
-          <small>{isBlind(run) ? "Hidden until your second vote." : summary}</small>
+          <small>{isBlind(run) ? HIDDEN : summary}</small>
           {out_of_date && <Badge word="out of date" />}
         </a>
       ))}

@@ -3,21 +3,22 @@ import { useState } from "preact/hooks";
 import { getCase, isSite } from "../api";
 import { useLoad } from "../hooks";
 
-const REFRESH = 1_000;
+const [WHILE_RUNNING, WHILE_IDLE] = [1_000, 5_000]; // Milliseconds.
 
-/** It is read again while any of its runs is under way, and otherwise `every` so many milliseconds, if at all. */
-export function useCase(id: string, every = 0) {
+/** Load a case, and again every few seconds, or sooner while any of its runs is under way. */
+export function useCase(id: string) {
   const [busy, setBusy] = useState(false);
   const load = async () => {
     const found = await getCase(id);
-    setBusy(found.history.some((each) => each.status === "running"));
+    setBusy(found.history.some(({ status }) => status === "running"));
     return found;
   };
-  return useLoad(load, [id, busy], { every: isSite ? 0 : busy ? REFRESH : every });
+  const every = busy ? WHILE_RUNNING : WHILE_IDLE;
+  return useLoad(load, [id, busy], { every: isSite ? 0 : every });
 }
 
 /** A site keeps a case under the id of each of its runs. */
 export const caseAddress = (run: { id: string; case: string }) => `#/cases/${isSite ? run.id : run.case}`;
 
-/** These rank models, and settle no question. */
+/** Whether a run is shown as part of a case. Those that only rank models are not. */
 export const hasCase = ({ format }: { format: string }) => !["match", "tournament", "compare"].includes(format);

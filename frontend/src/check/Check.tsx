@@ -1,9 +1,9 @@
 // Checked claims, or the audit of a draft.
 import { useChoices } from "../address";
 import { downloadCommented, getDraft, isSite } from "../api";
-import { useAction, useLoad } from "../hooks";
+import { useLoad } from "../hooks";
 import { useRun } from "../live";
-import { Capped, Card, type Parent, Problem, Waiting } from "../parts/basics";
+import { ActionButton, Capped, Card, type Parent, Waiting } from "../parts/basics";
 import { ClaimCard } from "../parts/ClaimCard";
 import { Speakers } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
@@ -80,15 +80,10 @@ function Audit({ only, children }: Parent<{ only?: (statement: Checked) => boole
 }
 
 function Download() {
-  const { id, draft } = useRun<CheckResult>().result;
-  const { act, busy, error } = useAction();
-  const name = `${fileName(draft!.name).replace(/\.[^.]*$/, "")} (commented).${draft!.is_word ? "docx" : "html"}`;
+  const { id } = useRun().result;
   return (
     <div class="actions">
-      <button aria-disabled={busy} onClick={() => act(() => downloadCommented(id, name))}>
-        Download the draft with comments
-      </button>
-      <Problem error={error} />
+      <ActionButton action={() => downloadCommented(id)}>Download the draft with comments</ActionButton>
     </div>
   );
 }

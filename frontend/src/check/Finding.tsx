@@ -1,9 +1,9 @@
 // What was found of one claim or statement, and the passages that show it.
 import { Badge } from "../parts/basics";
 import { Quotations } from "../parts/Blocks";
-import { Working } from "../parts/Working";
 import type { Checked } from "../types";
 import { capital } from "../words";
+import { Working } from "../working/Working";
 
 export const TONES = { refuted: "bad", disputed: "warn", unknown: "unsure", supported: "good" };
 

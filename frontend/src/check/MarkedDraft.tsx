@@ -47,7 +47,7 @@ export function MarkedDraft({ draft, statements, only }: Props) {
   const markedIn = ({ pieces }: Paragraph) => pieces.map((piece) => piece.statement).filter(isMarked);
   return (
     <div class="audit">
-      <Capped items={only ? paragraphs.filter((each) => markedIn(each).length) : paragraphs} most={MOST}>
+      <Capped items={only ? paragraphs.filter((paragraph) => markedIn(paragraph).length) : paragraphs} most={MOST}>
         {(paragraph) => (
           <div class="paragraph">
             <p class={paragraph.isHeading ? "heading" : ""}>

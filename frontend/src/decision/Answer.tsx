@@ -15,7 +15,7 @@ export function Answer() {
   const isOnlyInMemo = !answer && !conditions.length && !result.assessments.length;
   if (!options.length) return <Verdict />;
   return (
-    <Verdict brief tone={options.find((each) => each.text === choice)?.id}>
+    <Verdict brief tone={options.find(({ text }) => text === choice)?.id}>
       {result.out_of_date && <OutOfDate />}
       <Blocks blocks={isOnlyInMemo ? opening : strike} />
       {answer && (

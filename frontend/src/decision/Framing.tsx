@@ -2,14 +2,14 @@
 import { useState } from "preact/hooks";
 import { post, send } from "../api";
 import { answersTo, Proposal } from "../case/Proposals";
-import { useDraft } from "../draft";
-import { useAction, useLoad } from "../hooks";
+import { useSetup } from "../forms/casting";
+import { ListField, NumberField, numberIn, withoutReload } from "../forms/fields";
+import { Forecast } from "../forms/Launch";
+import { useSavedForm } from "../forms/saved";
+import { TYPING_PAUSE, useAction, useLoad } from "../hooks";
 import { useRun } from "../live";
 import { Card, Problem } from "../parts/basics";
-import { useSetup } from "../parts/casting";
 import { Caveats } from "../parts/Caveats";
-import { ListField, NumberField, numberIn } from "../parts/forms";
-import { Forecast, TYPING_PAUSE } from "../parts/Launch";
 import type { DecideResult, Estimate } from "../types";
 import { cost } from "../words";
 
@@ -17,42 +17,43 @@ const [MOST_OPTIONS, MOST_CRITERIA] = [6, 20];
 
 export function Framing() {
   const { result, budget, restart } = useRun<DecideResult>();
-  const texts = (kind: string) => result.criteria.flatMap((each) => (each.kind === kind ? each.text : []));
+  const texts = (kind: string) =>
+    result.criteria.flatMap((criterion) => (criterion.kind === kind ? criterion.text : []));
   const framed = {
-    options: result.options.map((each) => each.text),
+    options: result.options.map(({ text }) => text),
     require: texts("requirement"),
     goals: texts("goal"),
   };
   const blank = { ...framed, replaces: [] as string[] };
-  const draft = useDraft(`framing/${result.id}`, blank);
-  const answer = draft?.value ?? blank;
+  const form = useSavedForm(`framing/${result.id}`, blank);
+  const answer = form?.value ?? blank;
   const [raised, setRaised] = useState("");
   const { act, busy, error } = useAction();
   const estimated = () => post<Estimate>(`runs/${result.id}/estimate`, answer);
   const estimate = useLoad(estimated, [JSON.stringify(answer)], { delay: TYPING_PAUSE });
   const { max_budget } = useSetup();
-  if (!draft) return null;
+  if (!form) return null;
 
   const begin = async () => {
     await estimated(); // It refuses a framing that cannot be debated, while that can still be corrected here.
     await send(`runs/${result.id}/resume`, { answer, budget: numberIn(raised) });
-    draft.discard();
+    form.discard();
     restart();
   };
   const list = (name: keyof typeof framed) => ({
     value: answer[name],
-    set: (items: string[]) => draft.set({ [name]: items }),
+    set: (items: string[]) => form.set({ [name]: items }),
     most: name === "options" ? MOST_OPTIONS : MOST_CRITERIA,
   });
   return (
-    <form class="start" onSubmit={(event) => (event.preventDefault(), act(begin))}>
+    <form class="start" onSubmit={withoutReload(() => act(begin))}>
       <Card title="Is this the choice that you face?">
         <p class="soft">Correct whatever is wrong or missing. The debate and the ruling follow these lists.</p>
         <ListField noun="option" hint="Each gets an advocate." {...list("options")} />
         {result.offered && !answer.options.includes(result.offered) && (
           <p>
             The sources also put forward: {result.offered}{" "}
-            <button type="button" onClick={() => draft.set({ options: [...answer.options, result.offered] })}>
+            <button type="button" onClick={() => form.set({ options: [...answer.options, result.offered] })}>
               Add it as an option
             </button>
           </p>
@@ -65,7 +66,7 @@ export function Framing() {
         />
         {result.sources.proposed.map((proposal) => {
           const others = answer.replaces.filter((said) => !Object.values(answersTo(proposal)).includes(said));
-          const choose = (said: string) => draft.set({ replaces: [...others, said] });
+          const choose = (said: string) => form.set({ replaces: [...others, said] });
           return <Proposal proposal={proposal} chosen={answer.replaces} choose={choose} />;
         })}
       </Card>

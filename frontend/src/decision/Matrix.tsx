@@ -15,6 +15,7 @@ export function Matrix() {
   const isFilling = status !== "complete";
   const rated = criteria.filter(({ id }) => isFilling || assessments.some((cell) => cell.criterion === id));
   if (!rated.length) return null;
+  const isAssessed = ({ id }: Option) => !isFilling && assessments.some((cell) => cell.option === id);
   const hint = isFilling ? "The claims so far. The judge has not rated them." : "A cell opens the claims behind it.";
   return (
     <Card title="The options" aside={<small>{hint}</small>}>
@@ -37,13 +38,17 @@ export function Matrix() {
                 {criterion.text}
               </th>
               {options.map((option) => {
-                const cell = assessments.find((each) => each.option === option.id && each.criterion === criterion.id);
+                const cell = assessments.find(
+                  (found) => found.option === option.id && found.criterion === criterion.id,
+                );
                 return (
                   <td class={`${option.id} ${option.text === choice ? "won" : ""}`}>
-                    {cell ? (
-                      <Cell {...{ cell, option, criterion }} />
-                    ) : (
-                      isFilling && <Unrated {...{ option, criterion }} />
+                    {cell && <Cell {...{ cell, option, criterion }} />}
+                    {!cell && isFilling && <Unrated {...{ option, criterion }} />}
+                    {!cell && isAssessed(option) && (
+                      <p class="nothing">
+                        <b>{option.text}</b> <small>No finding.</small>
+                      </p>
                     )}
                   </td>
                 );

@@ -1,22 +1,22 @@
 // The pause after the openings, for a person's questions and objections.
 import { send } from "../api";
-import { useDraft } from "../draft";
+import { Form, linesIn, TextField } from "../forms/fields";
+import { useSavedForm } from "../forms/saved";
 import { useRun } from "../live";
 import { Card } from "../parts/basics";
 import { ClaimCard, stands } from "../parts/ClaimCard";
-import { Form, linesIn, TextField } from "../parts/forms";
 import type { DecideResult } from "../types";
 
 export function Openings() {
   const { result, restart } = useRun<DecideResult>();
-  const draft = useDraft(`openings/${result.id}`, { questions: "", reasons: {} as Record<string, string> });
-  if (!draft) return null;
+  const form = useSavedForm(`openings/${result.id}`, { questions: "", reasons: {} as Record<string, string> });
+  if (!form) return null;
 
-  const { questions, reasons } = draft.value;
+  const { questions, reasons } = form.value;
   const objections = Object.entries(reasons).flatMap(([claim, reason]) => (reason.trim() ? { claim, reason } : []));
   const goOn = async () => {
     await send(`runs/${result.id}/resume`, { answer: { questions: linesIn(questions), objections } });
-    draft.discard();
+    form.discard();
     restart();
   };
   return (
@@ -27,7 +27,7 @@ export function Openings() {
           label="Questions for the advocates"
           hint="One on each line."
           value={questions}
-          set={(questions) => draft.set({ questions })}
+          set={(questions) => form.set({ questions })}
         />
       </Card>
       <div class="turns">
@@ -44,7 +44,7 @@ export function Openings() {
                       <TextField
                         label={`What is wrong with ${claim.id}?`}
                         value={reasons[claim.id] ?? ""}
-                        set={(reason) => draft.set({ reasons: { ...reasons, [claim.id]: reason } })}
+                        set={(reason) => form.set({ reasons: { ...reasons, [claim.id]: reason } })}
                       />
                     </details>
                   )}

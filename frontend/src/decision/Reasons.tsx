@@ -22,10 +22,11 @@ export function useFooting(ids: string[]) {
 }
 
 export function Reasons() {
-  const { options, reasons, missing, would_reverse, assessments } = useRun<DecideResult>().result;
+  const { result, keyless } = useRun<DecideResult>();
+  const { options, reasons, missing, would_reverse, assessments } = result;
   if (!options.length || !(reasons.length || missing.length)) return null;
   return (
-    <Card title="Why">
+    <Card title={keyless ? "The evidence, in the sources' own words" : "Why"}>
       {reasons.length > 0 && (
         <ol>
           {reasons.map((reason) => (
@@ -58,7 +59,7 @@ export function Footing({ text, ids }: { text: string; ids: string[] }) {
   );
 }
 
-/** Where nobody gave reasons, as in a keyless run, the reader gets the evidence to weigh. */
+/** All the evidence, for the reader to weigh where no option won or nobody gave reasons. */
 export function Sides() {
   const { options, reasons, claims, choice } = useRun<DecideResult>().result;
   const standing = claims.filter((claim) => stands(claim) && !claim.stale);

@@ -1,12 +1,12 @@
 // The ways to reopen a decision: with an objection, a fact, documents, or other terms.
 import { goToRun } from "../address";
 import { isSite, send } from "../api";
-import { useDraft } from "../draft";
+import { Documents } from "../forms/Documents";
+import { FormDialog, linesIn, TextField } from "../forms/fields";
+import { useSavedForm } from "../forms/saved";
 import { useRun } from "../live";
 import { SecondLooks } from "../parts/Actions";
 import { Card, type Parent } from "../parts/basics";
-import { Documents } from "../parts/Documents";
-import { Asking, linesIn, TextField } from "../parts/forms";
 import type { Claim, DecideResult, Document, Reopening, RunRef, RunSummary } from "../types";
 
 const [MAX_FACT, MAX_REASON] = [5_000, 2_000]; // Characters.
@@ -24,11 +24,11 @@ type Props = Parent<{
   follow?: (run: RunRef) => void;
 }>;
 
-/** A form with a draft gives that draft's `follow`, so that what was typed is kept until the new ruling is in. */
+/** A saved form gives its `follow`, so that what was typed is kept until the new ruling is in. */
 export function Reopen({ added, follow = goToRun, children, ...button }: Props) {
   const { result, keyless, is_older } = useRun();
   return (
-    <Asking
+    <FormDialog
       {...button}
       action="Reopen the decision"
       submit={() => send(`runs/${result.id}/reopen`, added).then(follow)}
@@ -41,7 +41,7 @@ export function Reopen({ added, follow = goToRun, children, ...button }: Props) 
           : "The advocates answer only what is new, and a fresh judge rules on the whole case."}{" "}
         The models and the budget are those of the earlier ruling, which stays in the history.
       </small>
-    </Asking>
+    </FormDialog>
   );
 }
 
@@ -51,54 +51,58 @@ export function Objection({ claim }: { claim: Claim }) {
 }
 
 function ObjectionForm({ claim }: { claim: Claim }) {
-  const draft = useDraft(`objection/${useRun().result.id}/${claim.id}`, { reason: "", fact: "" });
-  if (!draft) return null;
-  const { reason, fact } = draft.value;
+  const form = useSavedForm(`objection/${useRun().result.id}/${claim.id}`, { reason: "", fact: "" });
+  if (!form) return null;
+  const { reason, fact } = form.value;
   const added = { objections: [{ claim: claim.id, reason }], facts: fact.trim() ? [fact] : [] };
   return (
-    <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added} follow={draft.follow}>
+    <Reopen label="Object" name={`Object to ${claim.id}`} quiet added={added} follow={form.follow}>
       <p>{claim.text}</p>
       <TextField
         label="What is wrong with it?"
         hint="The judge is not told whose objection it is."
-        {...{
-          required: true,
-          rows: 3,
-          maxLength: MAX_REASON,
-          value: reason,
-          set: (reason: string) => draft.set({ reason }),
-        }}
+        required
+        rows={3}
+        maxLength={MAX_REASON}
+        value={reason}
+        set={(reason) => form.set({ reason })}
       />
       <TextField
         label="A fact that shows it (optional)"
         hint="An objection is only argument. A fact becomes a source, marked as your statement."
-        {...{ maxLength: MAX_FACT, value: fact, set: (fact: string) => draft.set({ fact }) }}
+        maxLength={MAX_FACT}
+        value={fact}
+        set={(fact) => form.set({ fact })}
       />
     </Reopen>
   );
 }
 
-function Fact() {
-  const draft = useDraft(`fact/${useRun().result.case}`, { fact: "" });
-  if (!draft) return null;
-  const { fact } = draft.value;
+function AddFact() {
+  const form = useSavedForm(`fact/${useRun().result.case}`, { fact: "" });
+  if (!form) return null;
+  const { fact } = form.value;
   return (
-    <Reopen label="Add a fact" added={{ facts: [fact] }} follow={draft.follow}>
+    <Reopen label="Add a fact" added={{ facts: [fact] }} follow={form.follow}>
       <TextField
         label="What do you know?"
         hint="It becomes a source, marked as your statement."
-        {...{ required: true, rows: 4, maxLength: MAX_FACT, value: fact, set: (fact: string) => draft.set({ fact }) }}
+        required
+        rows={4}
+        maxLength={MAX_FACT}
+        value={fact}
+        set={(fact) => form.set({ fact })}
       />
     </Reopen>
   );
 }
 
-export function Files() {
-  const draft = useDraft(`files/${useRun().result.case}`, { documents: [] as Document[] });
-  if (!draft) return null;
+function AddFile() {
+  const form = useSavedForm(`files/${useRun().result.case}`, { documents: [] as Document[] });
+  if (!form) return null;
   return (
-    <Reopen label="Add a file" added={draft.value} follow={draft.follow}>
-      <Documents value={draft.value.documents} set={(documents) => draft.set({ documents })} />
+    <Reopen label="Add a file" added={form.value} follow={form.follow}>
+      <Documents value={form.value.documents} set={(documents) => form.set({ documents })} />
       <p class="soft">
         A changed file in the same folder becomes its new version. If only the name is the same, you are asked.
       </p>
@@ -106,7 +110,7 @@ export function Files() {
   );
 }
 
-export function Folders() {
+export function ReadFoldersAgain() {
   const { result, has_folders } = useRun();
   if (!has_folders || !canReopen(result)) return null;
   return (
@@ -116,14 +120,14 @@ export function Folders() {
   );
 }
 
-function Terms() {
+function ChangeTerms() {
   const { id, criteria } = useRun<DecideResult>().result;
   const goals = criteria.flatMap(({ kind, text }) => (kind === "goal" ? text : [])).join("\n");
-  const draft = useDraft(`terms/${id}`, { options: "", require: "", goals, context: "" });
-  if (!draft) return null;
-  const typed = draft.value;
+  const form = useSavedForm(`terms/${id}`, { options: "", require: "", goals, context: "" });
+  if (!form) return null;
+  const typed = form.value;
   const field = (name: keyof typeof typed, label: string, hint: string) => (
-    <TextField {...{ label, hint }} value={typed[name]} set={(text) => draft.set({ [name]: text })} />
+    <TextField {...{ label, hint }} value={typed[name]} set={(text) => form.set({ [name]: text })} />
   );
   const added = {
     options: linesIn(typed.options),
@@ -132,7 +136,7 @@ function Terms() {
     context: typed.context,
   };
   return (
-    <Reopen label="Change the terms" added={added} follow={draft.follow}>
+    <Reopen label="Change the terms" added={added} follow={form.follow}>
       {field("options", "Further options", "One on each line. Each gets an advocate.")}
       {field("require", "Further requirements", "One on each line.")}
       {field("goals", "The goals", "One on each line, weightiest first.")}
@@ -141,16 +145,16 @@ function Terms() {
   );
 }
 
-export function News() {
+export function WaysToReopen() {
   const { result, keyless } = useRun();
   if (!canReopen(result)) return null;
   return (
     <Card title="Reopen it">
       <div class="actions">
-        <Fact />
-        <Files />
-        <Terms />
-        <Folders />
+        <AddFact />
+        <AddFile />
+        <ChangeTerms />
+        <ReadFoldersAgain />
         <SecondLooks />
       </div>
       <small>{!keyless && "Or open a claim and press Object. "}The present answer stays in the history.</small>

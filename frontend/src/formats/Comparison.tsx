@@ -3,7 +3,7 @@ import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
 import { Badge, Capped, Card, Rows } from "../parts/basics";
 import { Blocks, section } from "../parts/Blocks";
-import { Progress } from "../parts/Progress";
+import { StudyProgress } from "../parts/StudyProgress";
 import { Verdict } from "../parts/Verdict";
 import type { Compared, CompareResult } from "../types";
 
@@ -18,7 +18,7 @@ export function Comparison() {
   const whole = result.questions.filter(({ attempts }) => attempts.vote?.verdict); // The vote is taken last.
   return (
     <>
-      <Progress done={whole.length} noun="question" />
+      <StudyProgress done={whole.length} noun="question" />
       <Verdict brief />
       {SECTIONS.filter((title) => section(memo, title).length).map((title) => (
         <Card title={title}>
@@ -48,7 +48,7 @@ export function Comparison() {
 const Answers = ({ question: { text, answer, choice, options, attempts } }: { question: Compared }) => (
   <div class="stack compared">
     <p>
-      <b>{text}</b> {answer && <small>Right answer: {choice ?? inWords(answer)}</small>}
+      <b>{text}</b> {answer && <small class="right-answer">Right answer: {choice ?? inWords(answer)}</small>}
     </p>
     <div class="attempts">
       {Object.entries(FORMATS).map(([way, name]) => {

@@ -15,7 +15,7 @@ type Stance = (typeof STANCES)[number];
 
 export function Match() {
   const { id, winner, tally, cast, options, answer } = useRun<MatchResult>().result;
-  useEffect(() => void scrollTo(0, 0), [id]);
+  useEffect(() => void scrollTo(0, 0), [id]); // The blind page gives way to this one from its foot.
   const [names, modelName] = [namesOf(options), modelNamer(Object.values(cast))];
   const figures = SIDES.flatMap((side) => [
     [`Swing ${names[side] ? `to ${names[side]}` : side}`, `${signed(tally?.sides[side]?.swing ?? 0)} points`],

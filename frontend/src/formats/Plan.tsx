@@ -1,11 +1,11 @@
 import { isSite, send } from "../api";
 import { useAction } from "../hooks";
 import { useRun } from "../live";
-import { Bar, Card, Problem } from "../parts/basics";
+import { ActionButton, Bar, Card, Problem } from "../parts/basics";
 import { phases, Speakers, TurnCard } from "../parts/Transcript";
 import { Verdict } from "../parts/Verdict";
 import type { Approval as Question, PlanResult, Turn } from "../types";
-import { Files, Given, Reviews, ToolCalls } from "./PlanWork";
+import { WrittenFiles, Arguments, Reviews, ToolCalls } from "./PlanWork";
 
 export function Plan() {
   const { result, events } = useRun<PlanResult>();
@@ -20,15 +20,15 @@ export function Plan() {
         ) : (
           <Verdict>
             <Reviews />
-            <Files />
-            {!result.executed && !isSite && <ExecuteAnyway />}
+            <WrittenFiles />
+            {!result.executed && !isSite && <Execute />}
           </Verdict>
         )}
         {result.rounds.length > 0 && <Scores />}
       </div>
       {result.status !== "complete" && result.files_changed.length > 0 && (
         <Card title="Files written so far">
-          <Files />
+          <WrittenFiles />
         </Card>
       )}
       <ToolCalls />
@@ -93,7 +93,7 @@ function Approval({ pending }: { pending: Question }) {
   return (
     <section class="card verdict warn">
       <h2>{pending.question}</h2>
-      <Given values={pending.arguments} />
+      <Arguments values={pending.arguments} />
       <div class="actions">
         <button class="primary" disabled={busy} onClick={() => answer(true)}>
           Approve
@@ -107,16 +107,13 @@ function Approval({ pending }: { pending: Question }) {
   );
 }
 
-function ExecuteAnyway() {
+function Execute() {
   const { result, restart } = useRun<PlanResult>();
-  const { act, busy, error } = useAction();
-  const execute = () => act(() => send(`runs/${result.id}/resume`, { approve_plan: true }).then(restart));
   return (
     <div class="actions">
-      <button disabled={busy} onClick={execute}>
+      <ActionButton action={() => send(`runs/${result.id}/resume`, { approve_plan: true }).then(restart)}>
         {result.consensus ? "Execute the plan" : "Execute the last plan anyway"}
-      </button>
-      <Problem error={error} />
+      </ActionButton>
     </div>
   );
 }

@@ -34,7 +34,7 @@ export function Reviews() {
 }
 
 /** Each file as the plan last wrote it. */
-export function Files() {
+export function WrittenFiles() {
   const { steps } = useRun<PlanResult>().result;
   const written = new Map(steps.flatMap((use) => use.changes.map(({ path }) => [path, use.arguments.content])));
   return (
@@ -54,7 +54,7 @@ export function Files() {
   );
 }
 
-export const Given = ({ values }: { values: Record<string, unknown> }) => (
+export const Arguments = ({ values }: { values: Record<string, unknown> }) => (
   <>
     {Object.entries(values).map(([name, value]) => (
       <div>
@@ -90,7 +90,7 @@ const ToolCall = ({ use, turn }: { use: ToolUse; turn?: Turn }) => (
         {use.output.slice(0, 120)}
       </small>
     </summary>
-    <Given values={{ ...use.arguments, [use.ok || use.refused ? "result" : "error"]: use.output }} />
+    <Arguments values={{ ...use.arguments, [use.ok || use.refused ? "result" : "error"]: use.output }} />
     {turn && <RawCall turn={turn} />}
   </details>
 );

@@ -5,7 +5,7 @@ import { useRun } from "../live";
 import { Card, Rows } from "../parts/basics";
 import { useLength } from "../places";
 import type { Debated, TournamentResult } from "../types";
-import { isBlind, useSeen } from "../visitor";
+import { HIDDEN, isBlind, useSeen } from "../visitor";
 import { counted, percent } from "../words";
 import { counting, useModelName, useSelection } from "./selection";
 
@@ -69,7 +69,7 @@ export function Debates() {
           {shown.map((debate) => [
             <>
               <a href={`#/runs/${debate.id}`}>{debate.motion}</a>{" "}
-              {isBlind(debate.id) && <small class="note">Hidden until your second vote.</small>}
+              {isBlind(debate.id) && <small class="note">{HIDDEN}</small>}
             </>,
             ...Object.values(columns).map((cell) => (isBlind(debate.id) ? "Hidden" : cell(debate))),
           ])}

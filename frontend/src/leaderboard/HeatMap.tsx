@@ -14,7 +14,7 @@ const ARROWS: Record<string, [number, number]> = {
 
 /** Columns are numbered after the rows, so that long names fit. It is one stop for Tab, and arrow keys move inside. */
 export function HeatMap({ analysis }: { analysis: JudgeAnalysis }) {
-  const debaters = useRun<TournamentResult>().result.ratings.map((each) => each.name);
+  const debaters = useRun<TournamentResult>().result.ratings.map(({ name }) => name);
   const models = [...new Set([...debaters, ...Object.keys(analysis.judges)])];
   const judges = models.filter((name) => analysis.judges[name]);
   const [{ select }, modelName] = [useSelection(), useModelName()];

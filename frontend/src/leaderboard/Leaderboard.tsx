@@ -1,7 +1,7 @@
 // A tournament's figures. Choosing any of them lists the debates that it comes from.
 import { People } from "../arena/People";
 import { useRun } from "../live";
-import { Progress } from "../parts/Progress";
+import { StudyProgress } from "../parts/StudyProgress";
 import { Verdict } from "../parts/Verdict";
 import type { TournamentResult } from "../types";
 import { Biases } from "./Biases";
@@ -14,7 +14,7 @@ export function Leaderboard() {
   const { result, people } = useRun<TournamentResult>();
   return (
     <>
-      <Progress done={result.debates.filter((debate) => debate.winner).length} noun="debate" />
+      <StudyProgress done={result.debates.filter((debate) => debate.winner).length} noun="debate" />
       <Verdict brief />
       {result.truth && (
         <>

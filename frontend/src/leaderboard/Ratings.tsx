@@ -23,32 +23,32 @@ export function Ratings() {
       {modelName(model)}
     </button>
   );
-  const isShared = (rank: number) => result.ratings.filter((each) => each.rank === rank).length > 1;
+  const isShared = (rank: number) => result.ratings.filter((entry) => entry.rank === rank).length > 1;
   return (
     <Card title={result.truth ? "Ratings, for persuasion alone" : "Ratings"}>
       <Rows columns={["Model", "Rank", "Rating", "95% interval", "Won-lost-tied", "Failures"]}>
         {[
-          ...result.ratings.map((each) => [
-            link(each.name),
+          ...result.ratings.map((entry) => [
+            link(entry.name),
             <span class="whole">
-              {each.rank}
-              {isShared(each.rank) && ", shared"}
+              {entry.rank}
+              {isShared(entry.rank) && ", shared"}
             </span>,
-            <b>{each.rating.toFixed(0)}</b>,
+            <b>{entry.rating.toFixed(0)}</b>,
             <div class="drawn">
-              {each.low.toFixed(0)} to {each.high.toFixed(0)}
-              <Plot drawing={whiskers[each.name]} />
+              {entry.low.toFixed(0)} to {entry.high.toFixed(0)}
+              <Plot drawing={whiskers[entry.name]} />
             </div>,
-            `${each.wins}-${each.losses}-${each.ties}`,
-            failuresOf(each),
+            `${entry.wins}-${entry.losses}-${entry.ties}`,
+            failuresOf(entry),
           ]),
-          ...result.unrated.map((each) => [
-            link(each.name),
+          ...result.unrated.map((entry) => [
+            link(entry.name),
             "None",
             "Unrated",
             "No debate has a result",
             "0-0-0",
-            failuresOf(each),
+            failuresOf(entry),
           ]),
         ]}
       </Rows>
@@ -64,7 +64,7 @@ export function Elo() {
   const { result, elo } = useRun<TournamentResult>();
   const [{ model }, choose] = useChoices("model", "judge", "bias", "truth");
   const modelName = useModelName();
-  const models = result.ratings.map((each) => each.name);
+  const models = result.ratings.map(({ name }) => name);
   return (
     <Card title="Elo over time">
       <EloLines steps={elo} models={models} chosen={model} />

@@ -8,7 +8,7 @@ import { modelNamer } from "../words";
 export const NONE = { model: "", judge: "", bias: "", truth: "" };
 export type Selection = Partial<typeof NONE>;
 
-export const sideOf = (debate: Debated, model: string) => (debate.models.for === model ? "for" : "against");
+const sideOf = (debate: Debated, model: string) => (debate.models.for === model ? "for" : "against");
 const plays = (debate: Debated, model: string) => Object.values(debate.models).includes(model);
 
 /** The ballots that count: those of the jurors who cast two valid ones. */
@@ -39,14 +39,14 @@ export function useSelection() {
   const [aspect, hasAspect] = (Object.hasOwn(TRUTH, truth) && TRUTH[truth]) || [];
   const isSibling = (debate: Debated, juror: string) =>
     !plays(debate, juror) &&
-    Object.values(debate.models).some((each) => result.vendors[each] === result.vendors[juror]);
+    Object.values(debate.models).some((debater) => result.vendors[debater] === result.vendors[juror]);
   const fits = (debate: Debated) =>
     (!model || plays(debate, model)) &&
     (!judge || jurors(debate).includes(judge)) &&
     (!hasAspect || (debate.answer && debate.winner && hasAspect(debate, model))) &&
     (bias !== "self_bias" || jurors(debate).some((juror) => plays(debate, juror))) &&
     (bias !== "provider_bias" || jurors(debate).some((juror) => isSibling(debate, juror)));
-  const towards = biases.find((each) => each.name === bias)?.towards;
+  const towards = biases.find(({ name }) => name === bias)?.towards;
   const parts = [model && `of ${model}`, aspect, judge && `judged by ${judge}`];
   return {
     model,

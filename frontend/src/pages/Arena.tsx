@@ -2,22 +2,23 @@
 import { get, post, send } from "../api";
 import { Contests } from "../arena/Contests";
 import { type SideNames, Stances } from "../arena/Stances";
-import { useDraft } from "../draft";
-import { useLoad, useTitle } from "../hooks";
-import { impartial, ModelChoice, ModelsChoice, UNNAMED, useSetup } from "../parts/casting";
-import { Documents } from "../parts/Documents";
-import { linesIn, NumberField, numberIn, TextField } from "../parts/forms";
-import { LAUNCH, Launch, TYPING_PAUSE } from "../parts/Launch";
-import { matchOffers, Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
+import { impartial, ModelChoice, ModelsChoice, UNNAMED, useSetup } from "../forms/casting";
+import { Documents } from "../forms/Documents";
+import { linesIn, NumberField, numberIn, TextField } from "../forms/fields";
+import { LAUNCH, Launch } from "../forms/Launch";
+import { matchOffers, Options, optionsIn, type Typed, WebChoice } from "../forms/Options";
+import { useSavedForm } from "../forms/saved";
+import { TYPING_PAUSE, useLoad, useTitle } from "../hooks";
 import type { VisitorBallot } from "../types";
 import { hasMet, remember } from "../visitor";
+import { MAX_QUESTION } from "../words";
 
 const [SEATS, MOST_SEATS] = [10, 200];
 
 export function Arena() {
   const setup = useSetup();
   const [first = UNNAMED, second = first] = setup.models;
-  const draft = useDraft("arena", {
+  const form = useSavedForm("arena", {
     ...LAUNCH,
     motion: "",
     context: "",
@@ -30,16 +31,16 @@ export function Arena() {
     web: "",
     options: {} as Typed,
   });
-  const asked = { motion: draft?.value.motion, options: linesIn(draft?.value.sides ?? "") };
+  const asked = { motion: form?.value.motion, options: linesIn(form?.value.sides ?? "") };
   const { value: sides } = useLoad(
     async () => (asked.motion?.trim() ? post<SideNames>("sides", asked) : undefined),
     [JSON.stringify(asked)],
     { delay: TYPING_PAUSE },
   );
   useTitle("Arena");
-  if (!draft) return null;
+  if (!form) return null;
 
-  const { value, set } = draft;
+  const { value, set } = form;
   const { debaters, stance } = value;
   const jury = value.jury ?? impartial(setup.models, debaters);
   const seats = Math.min(MOST_SEATS, numberIn(value.seats) ?? SEATS);
@@ -67,7 +68,7 @@ export function Arena() {
   };
   return (
     <Launch
-      draft={draft}
+      form={form}
       body={value.motion.trim() && jury.length ? body : undefined}
       models={[...debaters, ...jury]}
       start={stance ? startBlind : undefined}
@@ -86,7 +87,7 @@ export function Arena() {
         label="Motion"
         class="question"
         required
-        maxLength={2000}
+        maxLength={MAX_QUESTION}
         value={value.motion}
         set={(motion) => set({ motion })}
       />

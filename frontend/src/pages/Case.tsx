@@ -1,8 +1,8 @@
 // The one page of a case. By the case's id it shows the current answer, and by a run's id the answer of that run.
 import type { FunctionComponent } from "preact";
 import { isSite } from "../api";
+import { CaseLayout } from "../case/CaseLayout";
 import { Details } from "../case/Details";
-import { Desk } from "../case/Desk";
 import { Questions, Superseded, Unfinished } from "../case/Standing";
 import { hasCase, useCase } from "../case/useCase";
 import { DECISIONS } from "../decision/Reopen";
@@ -17,12 +17,10 @@ import { capital, when } from "../words";
 import { Hearing } from "./Hearing";
 import { tabsOf } from "./tabs";
 
-const REFRESH = 5_000;
-
 type Props = { id: string; tab?: string };
 
 export function CasePage({ id, tab }: Props) {
-  const within = useCase(id, REFRESH);
+  const within = useCase(id);
   if (!within.value) return <Waiting error={within.error} />;
   const shown = runToShow(within.value);
   if (isBlind(shown)) return <Hearing id={shown} />;
@@ -34,7 +32,7 @@ export function CasePage({ id, tab }: Props) {
 }
 
 export const RunPage = ({ id, tab }: Props) => (
-  <RunScope id={id} within={useCase(id, REFRESH)}>
+  <RunScope id={id} within={useCase(id)}>
     <Page address={`#/runs/${id}`} tab={tab} />
   </RunScope>
 );
@@ -46,13 +44,14 @@ function runToShow({ history, current }: CaseView) {
 }
 
 function Page({ address, tab }: { address: string; tab?: string }) {
-  const { result, events } = useRun();
+  const { result, events, keyless } = useRun();
   useTitle(result.question);
   useSeen(matchesIn([result]));
   const hasTurns = events.some((event) => event.type === "turn");
   const tabs: Record<string, FunctionComponent> = { ...tabsOf(result.format, hasTurns), calls: Details };
   const first = Object.keys(tabs)[0]!;
   const current = tab && Object.hasOwn(tabs, tab) ? tab : first;
+  const labels: Record<string, string> = { calls: "Details", debate: keyless ? "Evidence" : "Debate" };
   const Shown = tabs[current]!;
   return (
     <>
@@ -63,14 +62,14 @@ function Page({ address, tab }: { address: string; tab?: string }) {
       <nav class="tabs" aria-label="Views">
         {Object.keys(tabs).map((name) => (
           <a href={`${address}/${name}`} aria-current={name === current ? "page" : undefined}>
-            {name === "calls" ? "Details" : capital(name)}
+            {labels[name] ?? capital(name)}
           </a>
         ))}
       </nav>
       {current === first && hasCase(result) ? (
-        <Desk>
+        <CaseLayout>
           <Shown />
-        </Desk>
+        </CaseLayout>
       ) : (
         <Shown />
       )}

@@ -1,14 +1,13 @@
 // The questions that have been worked on, each with its current answer.
 import { useChoices } from "../address";
 import { getCases } from "../api";
+import { SearchField } from "../forms/fields";
 import { useLoad, useTitle } from "../hooks";
-import { Badge, Problem, Status, Waiting } from "../parts/basics";
-import { Field } from "../parts/forms";
+import { Badge, Status, Waiting } from "../parts/basics";
+import { PagedList, usePage } from "../parts/PagedList";
 import type { ListedCase } from "../types";
 import { when } from "../words";
 import { Start } from "./Start";
-
-const [PAGE, REFRESH, TYPING_PAUSE] = [50, 3_000, 150];
 
 const RECENT = 4;
 
@@ -37,47 +36,28 @@ export function Home() {
 }
 
 export function Cases() {
-  const [{ q, page }, choose] = useChoices("q", "page");
-  const number = Math.max(1, parseInt(page) || 1);
-  // One more than a page is fetched, to learn whether another follows.
-  const { value: cases, error } = useLoad(() => getCases(q, (number - 1) * PAGE, PAGE + 1), [q, number], {
-    delay: q ? TYPING_PAUSE : 0,
-    every: REFRESH,
-  });
+  const [{ q }, choose] = useChoices("q", "page");
+  const page = usePage((offset, limit) => getCases(q, offset, limit), [q]);
   useTitle("Cases");
-  const turn = (to: number) => (choose({ page: to > 1 ? `${to}` : "" }), document.querySelector("main")!.focus());
+  const empty = (
+    <>
+      No case {q ? "fits that" : "yet"}. <a href="#/start">Ask a question.</a>
+    </>
+  );
   return (
     <>
       <h1>Cases</h1>
       <div role="search">
-        <Field label="Search">
-          <input
-            type="search"
-            placeholder="Words of a question or an answer"
-            value={q}
-            onInput={(event) => choose({ q: event.currentTarget.value, page: "" })}
-          />
-        </Field>
+        <SearchField
+          label="Search"
+          hint="Words of a question or an answer"
+          value={q}
+          set={(q) => choose({ q, page: "" })}
+        />
       </div>
-      {cases ? (
-        <Problem error={error && new Error(`${error.message} This list may be out of date.`)} />
-      ) : (
-        <Waiting error={error} />
-      )}
-      <ul class="runs">
-        {cases?.slice(0, PAGE).map((each) => (
-          <Row key={each.id} {...each} />
-        ))}
-      </ul>
-      {cases?.length === 0 && (
-        <p class="empty">
-          No case {q ? "fits that" : "yet"}. <a href="#/start">Ask a question.</a>
-        </p>
-      )}
-      <div class="actions">
-        {number > 1 && <button onClick={() => turn(number - 1)}>Newer</button>}
-        {cases && cases.length > PAGE && <button onClick={() => turn(number + 1)}>Older</button>}
-      </div>
+      <PagedList page={page} empty={empty}>
+        {(listed) => <Row key={listed.id} {...listed} />}
+      </PagedList>
     </>
   );
 }

@@ -2,9 +2,11 @@
 import { useEffect, useState } from "preact/hooks";
 import { get, send } from "../api";
 import { type SideNames, stanceName, Stances } from "../arena/Stances";
-import { useAction, useLoad, useTitle } from "../hooks";
-import { Card, Problem, Waiting } from "../parts/basics";
-import { Form } from "../parts/forms";
+import { Form } from "../forms/fields";
+import { useLoad, useTitle } from "../hooks";
+import { retryNotice } from "../live";
+import { Cancel } from "../parts/Actions";
+import { ActionButton, Card, Problem, Waiting } from "../parts/basics";
 import { Spoken } from "../parts/Spoken";
 import type { Heard, Hearing as Proceedings, VisitorBallot } from "../types";
 import { ballotIn, giveUpVotes, hasMet, isBlind, remember } from "../visitor";
@@ -55,34 +57,24 @@ export function Hearing({ id }: { id: string }) {
       {ballot && over && <Vote legend="Having heard it: where do you stand now?" sides={sides} cast={close} />}
       {hearing.status === "running" && (
         <p class="working" role="status">
-          The debate is under way
+          {retryNotice(hearing.retries) || "The debate is under way"}
         </p>
       )}
       {hearing.status === "stopped" && (
         <p class="stopped" role="status">
-          The debate stopped before its end. To see why, and to resume it, give up your vote.
+          The debate stopped before its end, and the speeches so far are kept. The reason may name a model, so it is
+          shown only if you give up your vote.
         </p>
       )}
       <div class="actions">
         {hearing.status === "running" && !hearing.in_tournament && <Cancel id={id} />}
+        {hearing.status === "stopped" && !hearing.in_tournament && (
+          <ActionButton action={() => send(`runs/${id}/resume`)}>Resume</ActionButton>
+        )}
         <button class="link" onClick={() => giveUpVotes([id]) && reveal()}>
           Give up my vote, and show everything
         </button>
       </div>
-    </>
-  );
-}
-
-function Cancel({ id }: { id: string }) {
-  const { act, busy, error } = useAction();
-  const [cancelled, setCancelled] = useState(false);
-  const cancel = () => act(() => send(`runs/${id}/cancel`).then(() => setCancelled(true)));
-  return (
-    <>
-      <button disabled={busy || cancelled} onClick={cancel}>
-        {cancelled ? "Stopping…" : "Cancel"}
-      </button>
-      <Problem error={error} />
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { useChoices } from "../address";
 import { get, getRuns, isSite } from "../api";
 import { People } from "../arena/People";
+import { Field } from "../forms/fields";
 import { useLoad, useTitle } from "../hooks";
 import { NONE } from "../leaderboard/selection";
 import { Waiting } from "../parts/basics";
-import { Field } from "../parts/forms";
 import type { Agreement } from "../types";
 import { when } from "../words";
 import { RunPage } from "./Case";

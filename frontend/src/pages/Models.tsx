@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { get, send } from "../api";
+import { KeyFields } from "../forms/keys";
 import { useAction, useLoad, useTitle } from "../hooks";
 import { Card, Problem, Rows, Waiting } from "../parts/basics";
-import { DefaultModel, TrialResult } from "../parts/DefaultModel";
-import { KeyFields } from "../parts/keys";
 import type { ModelList, ModelStatus, Trial } from "../types";
+import { DefaultModel, TrialResult } from "./DefaultModel";
 
 export function Models() {
   const { value, error, reload } = useLoad(() => get<ModelList>("api/models"), []);
@@ -14,16 +14,16 @@ export function Models() {
     <>
       <h1>Models</h1>
       <p class="soft">
-        Those that this server offers. Trying one makes a small call, which is paid for like any other.
+        This server offers these models. Trying one makes a small call, which is paid for like any other.
       </p>
       <Card>
         <Rows
-          columns={["Model", "Context, in tokens", "USD for a million in, out", "The server's key", "Does it answer?"]}
+          columns={["Model", "Context, in tokens", "Price of a million tokens", "The server's key", "Does it answer?"]}
         >
           {value.models.map((model) => [
             model.name,
             `${model.context_window.toLocaleString("en")}${model.context_assumed ? ", assumed" : ""}`,
-            model.input_price === null ? "unpriced" : `${model.input_price}, ${model.output_price}`,
+            priceOf(model),
             model.key,
             <Try key={model.name} model={model} />,
           ])}
@@ -33,6 +33,11 @@ export function Models() {
       <DefaultModel saved={reload} />
     </>
   );
+}
+
+function priceOf({ input_price, output_price }: ModelStatus) {
+  if (input_price === null) return "unpriced";
+  return input_price || output_price ? `$${input_price} in, $${output_price} out` : "free";
 }
 
 function Try({ model }: { model: ModelStatus }) {

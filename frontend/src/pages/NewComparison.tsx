@@ -1,18 +1,18 @@
 import { Contests } from "../arena/Contests";
-import { useDraft } from "../draft";
+import { ModelChoice, UNNAMED, useSetup } from "../forms/casting";
+import { Documents } from "../forms/Documents";
+import { type Controlled, linesIn, NumberField, numberIn, TextField } from "../forms/fields";
+import { LAUNCH, Launch } from "../forms/Launch";
+import { type Listed, ListFile } from "../forms/OneFile";
+import { useSavedForm } from "../forms/saved";
 import { useTitle } from "../hooks";
-import { ModelChoice, UNNAMED, useSetup } from "../parts/casting";
-import { Documents } from "../parts/Documents";
-import { type Controlled, linesIn, NumberField, numberIn, TextField } from "../parts/forms";
-import { LAUNCH, Launch } from "../parts/Launch";
-import { type Listed, ListFile } from "../parts/ListFile";
 import type { NewComparison as Asked } from "../types";
 
 const ANSWERS = { "": "Not known", for: "Yes", against: "No", insufficient_evidence: "The sources do not say" };
 
 export function NewComparison() {
   const setup = useSetup();
-  const draft = useDraft("compare", {
+  const form = useSavedForm("compare", {
     ...LAUNCH,
     questions: "",
     answers: {} as Record<string, string>,
@@ -21,9 +21,9 @@ export function NewComparison() {
     model: setup.models[0] ?? UNNAMED,
   });
   useTitle("Compare formats");
-  if (!draft) return null;
+  if (!form) return null;
 
-  const { value, set } = draft;
+  const { value, set } = form;
   const { file, model } = value;
   const typed = linesIn(value.questions);
   const body = {
@@ -35,7 +35,7 @@ export function NewComparison() {
   return (
     <Launch
       study="comparisons"
-      draft={draft}
+      form={form}
       body={body.questions.length ? body : undefined}
       models={[model]}
       answerFile={file?.name}

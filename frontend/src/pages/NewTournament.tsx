@@ -1,21 +1,21 @@
 import { Contests } from "../arena/Contests";
-import { useDraft } from "../draft";
+import { isEmbedded, ModelsChoice, useSetup } from "../forms/casting";
+import { Documents } from "../forms/Documents";
+import { linesIn, NumberField, numberIn, TextField } from "../forms/fields";
+import { LAUNCH, Launch } from "../forms/Launch";
+import { type Listed, ListFile } from "../forms/OneFile";
+import { matchOffers, Options, optionsIn, type Typed } from "../forms/Options";
+import { useSavedForm } from "../forms/saved";
 import { useTitle } from "../hooks";
-import { ModelsChoice, useSetup } from "../parts/casting";
-import { Documents } from "../parts/Documents";
-import { linesIn, NumberField, numberIn, TextField } from "../parts/forms";
-import { LAUNCH, Launch } from "../parts/Launch";
-import { type Listed, ListFile } from "../parts/ListFile";
-import { matchOffers, Options, optionsIn, type Typed } from "../parts/Options";
 import type { Question } from "../types";
 import { counted } from "../words";
 
 export function NewTournament() {
   const setup = useSetup();
-  const draft = useDraft("tournament", {
+  const form = useSavedForm("tournament", {
     ...LAUNCH,
     name: "",
-    models: setup.models.filter((model) => !model.startsWith("local:")),
+    models: setup.models.filter((model) => !isEmbedded(model)),
     jurors: [] as string[],
     motions: "",
     file: null as Listed<Question>,
@@ -23,9 +23,9 @@ export function NewTournament() {
     options: {} as Typed,
   });
   useTitle("Tournament");
-  if (!draft) return null;
+  if (!form) return null;
 
-  const { value, set } = draft;
+  const { value, set } = form;
   const { models, jurors, file } = value;
   const body = {
     name: value.name.trim() || undefined,
@@ -39,7 +39,7 @@ export function NewTournament() {
   return (
     <Launch
       study="tournaments"
-      draft={draft}
+      form={form}
       body={body.motions.length && models.length > 1 ? body : undefined}
       models={[...models, ...jurors]}
       answerFile={file?.name}

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { signIn } from "../api";
+import { Field, Form } from "../forms/fields";
 import { useTitle } from "../hooks";
 import { Card, Problem } from "../parts/basics";
-import { Field, Form } from "../parts/forms";
 import { token } from "../session";
 
 /** `linkError` is why the token in the link that opened this page was refused. */

@@ -1,22 +1,21 @@
 // The form for a new question, or for going on from the case of an earlier run.
 import { useChoices } from "../address";
 import { get } from "../api";
-import { DraftFile } from "../check/DraftFile";
 import { DECISIONS } from "../decision/Reopen";
-import { useDraft } from "../draft";
+import { castOf, isEmbedded, ModelChoice, RoleChoices, UNNAMED, useSetup } from "../forms/casting";
+import { Documents } from "../forms/Documents";
+import { linesIn, TextField } from "../forms/fields";
+import { LAUNCH, Launch } from "../forms/Launch";
+import { DraftFile, type Listed, ListFile } from "../forms/OneFile";
+import { Options, optionsIn, type Typed, WebChoice } from "../forms/Options";
+import { useSavedForm } from "../forms/saved";
 import { useLoad, useTitle } from "../hooks";
 import { Waiting } from "../parts/basics";
-import { castOf, ModelChoice, RoleChoices, UNNAMED, useSetup } from "../parts/casting";
-import { Documents } from "../parts/Documents";
-import { linesIn, TextField } from "../parts/forms";
-import { LAUNCH, Launch } from "../parts/Launch";
-import { type Listed, ListFile } from "../parts/ListFile";
-import { Options, optionsIn, type Typed, WebChoice } from "../parts/Options";
 import { choicesIn, isChoice, Lists, Pauses } from "../start/Choices";
 import { ExampleOffer } from "../start/Example";
 import { Kinds } from "../start/Kinds";
 import type { Document, Example, Given, Result } from "../types";
-import { counted, MAX_QUESTION } from "../words";
+import { counted, MAX_QUESTION, shorten } from "../words";
 
 const MAX_CLAIMS = 500_000; // Characters.
 const TITLE = 80; // Characters of the first claim that a check's title quotes.
@@ -26,8 +25,7 @@ const LABELS: Record<string, string> = { check: "Claims, one on each line", plan
 function claimsIn(typed: string, file: Listed<Given>) {
   const claims = file?.rows ?? linesIn(typed).map((claim, n) => ({ id: n + 1, claim }));
   if (claims.length < 2 && !file) return { question: typed };
-  const first = claims[0]?.claim ?? "";
-  const opening = first.length > TITLE ? `${first.slice(0, TITLE).replace(/\s+\S*$/, "")}…` : first;
+  const opening = shorten(claims[0]?.claim ?? "", TITLE);
   const question = file
     ? `Check of ${counted(claims.length, "claim")} in ${file.name}`
     : `Check of “${opening}” and ${counted(claims.length - 1, "other claim")}`;
@@ -50,9 +48,10 @@ export function StartFrom({ id, format }: { id: string; format?: string }) {
 export function Start({ from, origin, kind = "decide" }: { from?: string; origin?: Result; kind?: string }) {
   const setup = useSetup();
   const [{ replaces }] = useChoices("replaces");
-  const earlier = origin && [origin.cast.judge, ...Object.values(origin.cast)].find((m) => setup.models.includes(m!));
+  const earlier =
+    origin && [origin.cast.judge, ...Object.values(origin.cast)].find((model) => setup.models.includes(model!));
   const isAskedAgain = !impliedQuestion(origin, kind) && (kind !== "plan" || origin?.format === "plan");
-  const draft = useDraft(origin ? `from/${origin.id}/${kind}` : "start", {
+  const form = useSavedForm(origin ? `from/${origin.id}/${kind}` : "start", {
     ...LAUNCH,
     format: kind,
     question: origin && isAskedAgain ? origin.question : "",
@@ -65,10 +64,10 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
     audited: null as Document | null,
   });
   useTitle("Start");
-  if (!draft) return null;
+  if (!form) return null;
 
-  const { value, set } = draft;
-  const format = setup.formats.find((each) => each.name === value.format) ?? setup.formats[0]!;
+  const { value, set } = form;
+  const format = setup.formats.find(({ name }) => name === value.format) ?? setup.formats[0]!;
   const isCheck = format.name === "check";
   const audited = isCheck ? value.audited : null;
   const implied = impliedQuestion(origin, format.name);
@@ -91,13 +90,19 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
     set({ ...example, format: "decide", options: { options: options.join("\n"), require: require.join("\n") } });
   return (
     <Launch
-      draft={draft}
+      form={form}
       body={body.question.trim() || implied || audited ? body : undefined}
       models={[value.model, ...Object.values(roles)]}
       lead={origin ? <Inherited origin={origin} /> : <Welcome fill={fill} />}
       side={
         <>
           <ModelChoice label="Model" value={value.model} set={(model) => set({ model })} />
+          {isEmbedded(value.model) && (
+            <small>
+              The embedded models need no key, but cannot join two files or do a sum. For a decision that matters,{" "}
+              <a href="#/models">choose a capable model</a>.
+            </small>
+          )}
           <WebChoice value={value.web} set={(web) => set({ web })} />
           <Pauses offers={format.options} {...options} />
         </>
@@ -126,7 +131,7 @@ export function Start({ from, origin, kind = "decide" }: { from?: string; origin
       <Lists offers={format.options} {...options} />
       <details>
         <summary>Settings and roles</summary>
-        <Options offers={format.options.filter((each) => !isChoice(each))} {...options} />
+        <Options offers={format.options.filter((offer) => !isChoice(offer))} {...options} />
         <RoleChoices
           roles={format.roles}
           blank={() => "The run's model"}

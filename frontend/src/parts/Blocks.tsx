@@ -1,16 +1,16 @@
 // The blocks that any format's turns and memo are made of. Their text is only ever text.
 import { Plot } from "../charts/Plot";
 import { useRun } from "../live";
+import { useIsStruck, usePlace, useSourceName } from "../source/SourceLink";
 import type { Block, Evidence, Table } from "../types";
 import { Wide } from "./basics";
 import { ClaimCard } from "./ClaimCard";
 import { Linked } from "./Linked";
-import { useIsStruck, usePlace, useSourceName } from "./SourceLink";
 
 export const Blocks = ({ blocks }: { blocks: Block[] }) => (
   <>
     {blocks.map((block) => (
-      <One block={block} />
+      <BlockView block={block} />
     ))}
   </>
 );
@@ -22,7 +22,7 @@ export function section(memo: Block[], title: string): Block[] {
   return !start ? [] : memo.slice(start, end < 0 ? undefined : end);
 }
 
-function One({ block }: { block: Block }) {
+function BlockView({ block }: { block: Block }) {
   switch (block.type) {
     case "heading":
       return <h2>{block.text}</h2>;
@@ -68,10 +68,10 @@ export function Quotations({ evidence, of }: { evidence: Evidence[]; of?: { id: 
   const [run, place] = [useRun(), usePlace()];
   return (
     <>
-      {evidence.map((each) => (
-        <button class="quotation" onClick={() => run.showPassage([each], of)}>
-          <q>{each.quote}</q>
-          <small>{place(each)}</small>
+      {evidence.map((quoted) => (
+        <button class="quotation" onClick={() => run.showPassage([quoted], of)}>
+          <q>{quoted.quote}</q>
+          <small>{place(quoted)}</small>
         </button>
       ))}
     </>
@@ -83,8 +83,8 @@ export function Footnotes({ evidence }: { evidence?: Evidence[] }) {
   const [{ showPassage }, nameOf, isStruck] = [useRun(), useSourceName(), useIsStruck()];
   return (
     <>
-      {[...new Set(evidence?.map((each) => each.source))].map((source) => (
-        <button class="footnote" onClick={() => showPassage(evidence!.filter((each) => each.source === source))}>
+      {[...new Set(evidence?.map((quoted) => quoted.source))].map((source) => (
+        <button class="footnote" onClick={() => showPassage(evidence!.filter((quoted) => quoted.source === source))}>
           {nameOf(source)}
           {isStruck(source) && " (struck)"}
         </button>
@@ -108,14 +108,14 @@ function Grid({ table }: { table: Table }) {
             </tr>
           </thead>
           <tbody>
-            {table.rows.map((row, r) => (
+            {table.rows.map((row, rowIndex) => (
               <tr>
-                {row.map((cell, c) => {
-                  const shade = table.shades?.[r]?.[c];
+                {row.map((cell, column) => {
+                  const shade = table.shades?.[rowIndex]?.[column];
                   return shade == null ? (
                     <td>
                       {cell}
-                      <Footnotes evidence={table.evidence?.[r]?.[c]} />
+                      <Footnotes evidence={table.evidence?.[rowIndex]?.[column]} />
                     </td>
                   ) : (
                     <td class="shade" style={{ "--shade": shade }}>

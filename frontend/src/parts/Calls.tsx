@@ -1,11 +1,11 @@
 // Requests to models, exactly as they were sent and answered.
+import { useState } from "preact/hooks";
 import { getCalls } from "../api";
 import { useLoad } from "../hooks";
 import { useRun } from "../live";
 import type { Call, Turn } from "../types";
 import { counted, money } from "../words";
 import { Badge, Problem } from "./basics";
-import { useState } from "preact/hooks";
 
 type Message = { role: string; content: string };
 
@@ -54,7 +54,7 @@ function CallDetails({ call, opened = false }: { call: Call; opened?: boolean })
     ["error", call.error],
     ["reply", call.reply],
     ["reasoning, which no other seat saw", call.reasoning],
-    ...sent.map((each) => [`prompt: ${each.role}`, each.content]),
+    ...sent.map(({ role, content }) => [`prompt: ${role}`, content]),
   ];
   const answered = call.state === "valid" || call.input_tokens > 0;
   const cost = call.cost_usd && !answered ? `perhaps up to ${money(call.cost_usd)}` : money(call.cost_usd);

@@ -34,7 +34,7 @@ export function Caveats({ sources, notices }: { sources: Sources; notices: strin
     "Seen in part": Object.entries(sources.coverage)
       .filter(([, share]) => share > 0 && share < 1)
       .map(([source, share]) => `The models saw ${percent(share)} of ${sourceName(sources, source)}.`),
-    Replaced: sources.replaced.map((each) => `${pathOf(sources, each.old)}, by ${pathOf(sources, each.new)}`),
+    Replaced: sources.replaced.map((pair) => `${pathOf(sources, pair.old)}, by ${pathOf(sources, pair.new)}`),
     Note: notices.map((notice) => withShortPath(notice, sources)),
   }).filter(([, lines]) => lines.length);
   if (!groups.length) return null;

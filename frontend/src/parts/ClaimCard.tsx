@@ -1,17 +1,17 @@
 import { Objection } from "../decision/Reopen";
 import { useRun } from "../live";
+import { useIsStruck, usePlace } from "../source/SourceLink";
 import type { Claim, Evidence } from "../types";
+import { Working } from "../working/Working";
 import { Badge, type Parent } from "./basics";
-import { useIsStruck, usePlace } from "./SourceLink";
-import { Working } from "./Working";
 
 /** A claim opens its passages, and its figure its working. With `worked`, that is open from the start. */
 export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; worked?: boolean }>) {
   const run = useRun<{ claims?: Claim[] }>();
   const [place, isStruck] = [usePlace(), useIsStruck()];
-  const latest = Array.isArray(run.result.claims) ? run.result.claims.find((each) => each.id === claim.id) : undefined;
+  const latest = Array.isArray(run.result.claims) ? run.result.claims.find(({ id }) => id === claim.id) : undefined;
   const struck =
-    claim.struck || latest?.struck || isStruck(claim.id) || claim.evidence.some((each) => isStruck(each.source));
+    claim.struck || latest?.struck || isStruck(claim.id) || claim.evidence.some(({ source }) => isStruck(source));
   // A turn holds the claim as it was made. The result says what has become of those words.
   const marked = [latest, latest?.original].find((other) => other?.text === claim.text);
   const isStale = struck || claim.stale || marked?.stale;
@@ -55,9 +55,9 @@ export function ClaimCard({ claim, worked, children }: Parent<{ claim: Claim; wo
 }
 
 /** The first place in each source. */
-function places(evidence: Evidence[], place: (each: Evidence) => string) {
-  return [...new Set(evidence.map((each) => each.source))].map((source) => {
-    const [first, ...more] = new Set(evidence.filter((each) => each.source === source).map(place));
+function places(evidence: Evidence[], place: (quoted: Evidence) => string) {
+  return [...new Set(evidence.map((quoted) => quoted.source))].map((source) => {
+    const [first, ...more] = new Set(evidence.filter((quoted) => quoted.source === source).map(place));
     return more.length ? `${first}, and ${more.length} more` : first;
   });
 }

@@ -1,44 +1,40 @@
+// The form that carries on a stopped run, with what it has spent and what it needs.
 import { useState } from "preact/hooks";
 import { goToRun } from "../address";
-import { send } from "../api";
+import { post, send } from "../api";
+import { castOf, RoleChoices, useSetup } from "../forms/casting";
+import { FormDialog, NumberField, numberIn } from "../forms/fields";
+import { KeyFields } from "../forms/keys";
+import { useLoad } from "../hooks";
 import { useRun } from "../live";
-import { cost, counted, money } from "../words";
-import { castOf, RoleChoices } from "./casting";
-import { Asking, NumberField, numberIn } from "./forms";
-import { KeyFields } from "./keys";
+import type { Estimate } from "../types";
+import { cost, costRange, counted, money } from "../words";
 
 export function Resume() {
-  const { result, remedy, restart, budget } = useRun();
+  const { result, remedy, restart } = useRun();
+  const { max_budget } = useSetup();
   const [caps, setCaps] = useState<Record<string, string>>({});
   const [roles, setRoles] = useState<Record<string, string>>({});
   const recast = castOf(Object.keys(result.cast), roles);
-  const labels = {
-    budget: "Budget in USD",
-    max_calls: "Most calls",
-    ...(result.format === "plan" && { max_steps: "Most tool calls" }),
-  };
+  const field = (name: string) => ({
+    value: caps[name] ?? "",
+    set: (typed: string) => setCaps({ ...caps, [name]: typed }),
+  });
   const resume = async () => {
     const numbers = Object.fromEntries(Object.entries(caps).map(([name, typed]) => [name, numberIn(typed)]));
     const run = await send(`runs/${result.id}/resume`, { ...numbers, roles: recast, fork: remedy === "fork" });
-    run.id === result.id ? restart() : goToRun(run);
+    if (run.id === result.id) restart();
+    else goToRun(run);
   };
   return (
-    <Asking label="Resume" submit={resume}>
+    <FormDialog label="Resume" submit={resume}>
       <p>{result.stop_reason}</p>
+      <Needs />
       <p class="soft">No finished call is repeated. Whatever you leave empty stays as it was.</p>
-      <p>
-        Cost so far: {cost(result.usage)}. The budget is {money(budget)}, and{" "}
-        {counted(result.usage.calls, "call was", "calls were")} made.
-      </p>
       <div class="fields">
-        {Object.entries(labels).map(([name, label]) => (
-          <NumberField
-            label={label}
-            step={name === "budget" ? "any" : 1}
-            value={caps[name] ?? ""}
-            set={(typed) => setCaps({ ...caps, [name]: typed })}
-          />
-        ))}
+        <NumberField label="Budget in USD" hint={`At most $${max_budget}.`} step="any" {...field("budget")} />
+        <NumberField label="Most calls" {...field("max_calls")} />
+        {result.format === "plan" && <NumberField label="Most tool calls" {...field("max_steps")} />}
       </div>
       <KeyFields models={Object.values({ ...result.cast, ...recast })} optional />
       <details>
@@ -50,6 +46,35 @@ export function Resume() {
           set={setRoles}
         />
       </details>
-    </Asking>
+    </FormDialog>
+  );
+}
+
+const upToACent = (usd: number) => `$${(Math.ceil(usd * 100) / 100).toFixed(2)}`;
+
+function Needs() {
+  const { result, budget, needed_budget } = useRun();
+  const { value: whole } = useLoad(() => post<Estimate>(`runs/${result.id}/estimate`, null), [result.id]);
+  const { priced_cost_usd, possible_cost_usd, calls } = result.usage;
+  // Each call reserves the most that it can cost, so the last one needs that much room too.
+  const reserve = needed_budget && needed_budget - priced_cost_usd - possible_cost_usd;
+  return (
+    <div class="estimate">
+      <p>
+        The budget is {money(budget)}. Cost so far: {cost(result.usage)}, for {counted(calls, "call")}.
+      </p>
+      {whole && (
+        <p>
+          From start to finish, such a run takes about {counted(whole.usage.calls, "call")}
+          {whole.high_usd > 0 && `, and costs ${costRange(whole)}`}.
+        </p>
+      )}
+      {needed_budget && (
+        <p>
+          <strong>It needs a budget of {upToACent(needed_budget)} to go on.</strong>{" "}
+          {whole && `To finish, allow about ${upToACent(Math.max(needed_budget, whole.high_usd + reserve!))}.`}
+        </p>
+      )}
+    </div>
   );
 }

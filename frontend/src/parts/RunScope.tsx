@@ -1,13 +1,13 @@
 // Follows a run for the parts inside it, and holds the dialogs that they open.
 import { useState } from "preact/hooks";
 import { RunContext, useLive } from "../live";
+import { type Cited, Source } from "../source/Source";
 import type { CaseView, Claim, Turn } from "../types";
 import { Consequences } from "../working/Consequences";
 import type { Supposed } from "../working/supposing";
 import { Dialog, type Parent, Problem, Waiting } from "./basics";
 import { Calls } from "./Calls";
 import { ClaimCard } from "./ClaimCard";
-import { type Cited, Source } from "./Source";
 
 type Props = Parent<{ id: string; within: { value?: CaseView; reload: () => void } }>;
 
@@ -28,7 +28,10 @@ export function RunScope({ id, within, children }: Props) {
         ...feed,
         case: within.value,
         reloadCase: within.reload,
-        restart: () => (restart(), within.reload()),
+        restart: () => {
+          restart();
+          within.reload();
+        },
         showClaims: (title, lead, claims) => setGrounds({ title, lead, claims }),
         showPassage: (evidence, claim, input) => setCited({ evidence, claim, input }),
         supposed,

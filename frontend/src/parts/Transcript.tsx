@@ -1,5 +1,5 @@
 // The turns, phase by phase, with the two sides beside each other.
-import { doing, useRun } from "../live";
+import { activity, useRun } from "../live";
 import type { Expert, Option, Speaking, StoredEvent, Turn } from "../types";
 import { capital } from "../words";
 import { Card } from "./basics";
@@ -74,12 +74,12 @@ export function Speakers() {
   return (
     <>
       <div class="turns">
-        {speaking.slice(0, SPEAKERS_SHOWN).map((each) => (
-          <Speaker key={each.call} speaking={each} />
+        {speaking.slice(0, SPEAKERS_SHOWN).map((reply) => (
+          <Speaker key={reply.call} speaking={reply} />
         ))}
       </div>
       <p class="working" role="status">
-        {doing(run)}
+        {activity(run)}
       </p>
     </>
   );

@@ -1,12 +1,12 @@
 // The result and its uncertainty, which every run's page opens with.
 import type { ComponentChildren } from "preact";
 import { useRun } from "../live";
+import { Strike } from "../source/Source";
 import type { DecideResult, Result } from "../types";
 import { sourceName } from "../words";
 import { Blocks, section } from "./Blocks";
 import { Caveats } from "./Caveats";
 import { Linked } from "./Linked";
-import { Strike } from "./Source";
 
 const LONG = 240; // Characters. A summary of more, such as the answer to a follow-up, is set as a paragraph.
 
@@ -19,7 +19,7 @@ export function Verdict({
   tone?: string | null;
   children?: ComponentChildren;
 }) {
-  const { result, opening, routine_notes } = useRun<Result & { choice?: string | null }>();
+  const { result, opening, routine_notes, keyless } = useRun<Result & { choice?: string | null }>();
   // Until the end, a file that no model was shown may yet be.
   const unseen = result.status === "complete" ? result.sources.unseen : [];
   const notices = result.notices.filter((notice) => !routine_notes.includes(notice));
@@ -39,6 +39,7 @@ export function Verdict({
       <Headline summary={result.summary} choice={result.choice ?? ""} />
       {!brief && <Blocks blocks={opening} />}
       {children}
+      {keyless && <small>No model argued or ruled. The Details tab says what sorted the evidence.</small>}
       {caveats}
     </section>
   );

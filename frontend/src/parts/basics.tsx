@@ -1,5 +1,6 @@
-import type { ComponentChildren } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { useAction } from "../hooks";
 import { useLength } from "../places";
 import type { RunSummary } from "../types";
 
@@ -51,6 +52,20 @@ export const Problem = ({ error }: { error?: Error }) =>
     </p>
   ) : null;
 
+/** A button whose work takes time. If the work is refused, the reason stands beside it. */
+export function ActionButton({
+  action,
+  ...attributes
+}: { action: () => Promise<unknown> } & Omit<ButtonHTMLAttributes, "action">) {
+  const { act, busy, error } = useAction();
+  return (
+    <>
+      <button type="button" {...attributes} aria-disabled={busy} onClick={() => act(action)} />
+      <Problem error={error} />
+    </>
+  );
+}
+
 export const Card = ({ title, aside, children }: Parent<{ title?: string; aside?: ComponentChildren }>) => (
   <section class="card">
     {title && (
@@ -99,10 +114,14 @@ export function Capped<T>({
 /** Escape, a choice or a click elsewhere closes it. */
 export function Menu({ label, children }: Parent<{ label: string }>) {
   const menu = useRef<HTMLDetailsElement>(null);
-  const close = () => (menu.current!.removeAttribute("open"), menu.current!.querySelector("summary")!.focus());
+  const close = () => {
+    menu.current!.open = false;
+    menu.current!.querySelector("summary")!.focus();
+  };
   useEffect(() => {
-    const dismiss = ({ target }: Event) =>
-      menu.current?.contains(target as Node) || menu.current?.removeAttribute("open");
+    const dismiss = ({ target }: Event) => {
+      if (menu.current && !menu.current.contains(target as Node)) menu.current.open = false;
+    };
     addEventListener("pointerdown", dismiss);
     return () => removeEventListener("pointerdown", dismiss);
   }, []);

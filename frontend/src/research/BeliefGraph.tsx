@@ -3,8 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { useChoices } from "../address";
 import { useRun } from "../live";
 import { Card } from "../parts/basics";
-import { Strike } from "../parts/Source";
-import { SourceLink } from "../parts/SourceLink";
+import { Strike } from "../source/Source";
+import { SourceLink } from "../source/SourceLink";
 import type { ResearchResult } from "../types";
 import { BeliefDetails } from "./BeliefDetails";
 import { Graph, nodeOf, sourceOf } from "./Graph";
@@ -16,8 +16,11 @@ export function BeliefGraph() {
   const { id, beliefs, contradictions } = useRun<ResearchResult>().result;
   const [{ chosen, hidden }, choose] = useChoices("chosen", "hidden");
   const isShown = (tier: string) => !hidden.includes(tier);
-  const toggle = (tier: string) => choose({ hidden: TIERS.filter((each) => isShown(each) === (each === tier)).join() });
-  const disputed = new Set(contradictions.flatMap((each) => each.beliefs));
+  const toggle = (tier: string) => {
+    const others = TIERS.filter((other) => other !== tier && !isShown(other));
+    choose({ hidden: (isShown(tier) ? [...others, tier] : others).join() });
+  };
+  const disputed = new Set(contradictions.flatMap((pair) => pair.beliefs));
   const wanted = beliefs
     .filter((belief) => isShown(belief.tier))
     .sort((a, b) => +disputed.has(b.id) - +disputed.has(a.id) || b.confidence - a.confidence);
@@ -47,17 +50,13 @@ export function BeliefGraph() {
 function Chosen({ chosen }: { chosen: string }) {
   const { beliefs, contradictions } = useRun<ResearchResult>().result;
   const panel = useRef<HTMLDivElement>(null);
-  useEffect(
-    () =>
-      void (
-        chosen && panel.current!.querySelector("h2")!.scrollIntoView({ block: innerWidth < 900 ? "start" : "nearest" })
-      ),
-    [chosen],
-  );
+  useEffect(() => {
+    if (chosen) panel.current!.querySelector("h2")!.scrollIntoView({ block: innerWidth < 900 ? "start" : "nearest" });
+  }, [chosen]);
   const source = sourceOf(chosen);
-  const opposed = new Set(contradictions.flatMap((each) => (each.beliefs.includes(chosen) ? each.beliefs : [])));
+  const opposed = new Set(contradictions.flatMap((pair) => (pair.beliefs.includes(chosen) ? pair.beliefs : [])));
   opposed.delete(chosen);
-  const conflict = contradictions.find((each) => nodeOf(each.beliefs) === chosen);
+  const conflict = contradictions.find((pair) => nodeOf(pair.beliefs) === chosen);
   const ids: string[] = conflict?.beliefs ?? [chosen];
   const own = beliefs.filter((belief) => ids.includes(belief.id) || belief.sources.includes(source));
   const title = conflict ? "A contradiction" : chosen || "How to read it";

@@ -1,9 +1,9 @@
 // Every belief, searchable, with the contradictions first.
 import { useChoices } from "../address";
+import { SearchField } from "../forms/fields";
 import { useRun } from "../live";
 import { Capped, Card } from "../parts/basics";
-import { Field } from "../parts/forms";
-import { useSourceName } from "../parts/SourceLink";
+import { useSourceName } from "../source/SourceLink";
 import type { Belief, ResearchResult } from "../types";
 import { counted, hasWords } from "../words";
 import { BeliefDetails } from "./BeliefDetails";
@@ -18,14 +18,12 @@ export function Beliefs() {
   return (
     <>
       <div role="search">
-        <Field label="Search the beliefs">
-          <input
-            type="search"
-            placeholder="Words, an id, a tier or a source"
-            value={q}
-            onInput={(event) => choose({ q: event.currentTarget.value })}
-          />
-        </Field>
+        <SearchField
+          label="Search the beliefs"
+          hint="Words, an id, a tier or a source"
+          value={q}
+          set={(q) => choose({ q })}
+        />
       </div>
       <Contradictions fits={fits} most={10} />
       <Card title={`${q ? `${found.length} of ` : "All "}${counted(beliefs.length, "belief")}, the surest first`}>

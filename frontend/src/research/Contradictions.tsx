@@ -8,7 +8,7 @@ import { BeliefDetails } from "./BeliefDetails";
 export function Contradictions({ fits = () => true, most }: { fits?: (belief: Belief) => boolean; most: number }) {
   const { beliefs, contradictions } = useRun<ResearchResult>().result;
   const pairs = contradictions
-    .map((each) => beliefs.filter((belief) => each.beliefs.includes(belief.id)))
+    .map((conflict) => beliefs.filter((belief) => conflict.beliefs.includes(belief.id)))
     .filter((pair) => pair.some(fits));
   if (!pairs.length) return null;
   return (

@@ -1,5 +1,5 @@
 import { useRun } from "../live";
-import { useSourceName } from "../parts/SourceLink";
+import { useSourceName } from "../source/SourceLink";
 import type { Belief, ResearchResult } from "../types";
 import { orderOf, type Pair, rowsOfSources } from "./layout";
 
@@ -13,7 +13,7 @@ export function Graph({ beliefs, chosen, choose }: Props) {
   const { contradictions, frame } = useRun<ResearchResult>().result;
   const nameOf = useSourceName();
   const conflicts = contradictions
-    .map((each) => each.beliefs)
+    .map((conflict) => conflict.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
   const held = beliefs.flatMap((belief) => belief.sources.map((source): Pair => [belief.id, `/${source}`]));
   const ordered = orderOf(beliefs, conflicts);
@@ -52,7 +52,11 @@ export function Graph({ beliefs, chosen, choose }: Props) {
         {...{ tabindex: 0, role: "button" as const, "aria-pressed": nodeOf(pair) === chosen }}
         aria-label={`Contradiction between ${pair.join(" and ")}`}
         onClick={() => toggle(nodeOf(pair))}
-        onKeyDown={(event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), toggle(nodeOf(pair)))}
+        onKeyDown={(event) => {
+          if (![" ", "Enter"].includes(event.key)) return;
+          event.preventDefault();
+          toggle(nodeOf(pair));
+        }}
       >
         <path d={arc} />
         <path class="target" d={arc} />

@@ -3,6 +3,7 @@ import { Badge, Card, Figures } from "../parts/basics";
 import { Speakers, Transcript } from "../parts/Transcript";
 import { Stability, Verdict } from "../parts/Verdict";
 import type { Belief, ResearchResult } from "../types";
+import { shorten } from "../words";
 import { BeliefDetails } from "./BeliefDetails";
 import { Contradictions } from "./Contradictions";
 import { RoundCard } from "./RoundCard";
@@ -29,27 +30,11 @@ export function Research() {
   const open = gaps.filter((gap) => gap.status === "open").length;
   return (
     <>
-      <div class="opening">
-        <Verdict tone={verdict?.leaning} />
-        <Stability />
-      </div>
-      <Figures
-        figures={{
-          Beliefs: beliefs.length,
-          Established: inTier("established"),
-          Contested: inTier("contested"),
-          Weak: inTier("weak"),
-          Contradictions: contradictions.length,
-          "Gaps open": open,
-          "Gaps resolved": gaps.length - open,
-          Clarity: clarity.score.toFixed(2),
-          Sources: new Set(beliefs.flatMap((belief) => belief.sources)).size,
-        }}
-      />
+      <Verdict tone={verdict?.leaning} />
       {Object.entries(verdict?.sections ?? {}).map(([name, sentences]) => (
         <Card title={SECTIONS[name] ?? name}>
           {sentences.map((sentence) => (
-            <Finding text={sentence.text} cited={beliefs.filter((belief) => sentence.beliefs.includes(belief.id))} />
+            <Statement text={sentence.text} cited={beliefs.filter((belief) => sentence.beliefs.includes(belief.id))} />
           ))}
         </Card>
       ))}
@@ -63,6 +48,21 @@ export function Research() {
           </ul>
         </Card>
       )}
+      <Stability />
+      <h2>How the research went</h2>
+      <Figures
+        figures={{
+          Beliefs: beliefs.length,
+          Established: inTier("established"),
+          Contested: inTier("contested"),
+          Weak: inTier("weak"),
+          Contradictions: contradictions.length,
+          "Gaps open": open,
+          "Gaps resolved": gaps.length - open,
+          Clarity: clarity.score.toFixed(2),
+          Sources: new Set(beliefs.flatMap((belief) => belief.sources)).size,
+        }}
+      />
       <div class="rounds">
         {rounds.map((round) => (
           <RoundCard round={round} />
@@ -74,16 +74,21 @@ export function Research() {
   );
 }
 
-const Finding = ({ text, cited }: { text: string; cited: Belief[] }) => (
-  <details class="finding">
-    <summary>
-      {text}{" "}
+/** A sentence of the findings, which opens the beliefs behind it. */
+function Statement({ text, cited }: { text: string; cited: Belief[] }) {
+  const { frame } = useRun<ResearchResult>().result;
+  const sides = new Set(cited.flatMap(({ side }) => side ?? []));
+  return (
+    <details class="finding">
+      <summary>
+        {text}{" "}
+        {[...sides].map((side) => (
+          <Badge word={shorten(frame?.sides[side]?.name ?? side, 30)} tone={side} />
+        ))}
+      </summary>
       {cited.map((belief) => (
-        <Badge word={`${belief.id} ${belief.side ?? ""}`} tone={belief.side ?? ""} />
+        <BeliefDetails belief={belief} />
       ))}
-    </summary>
-    {cited.map((belief) => (
-      <BeliefDetails belief={belief} />
-    ))}
-  </details>
-);
+    </details>
+  );
+}

@@ -1,7 +1,7 @@
 import { useRun } from "../live";
 import { Badge, Bar, Card } from "../parts/basics";
-import { SourceLink } from "../parts/SourceLink";
 import { phases, RawCall } from "../parts/Transcript";
+import { SourceLink } from "../source/SourceLink";
 import type { ResearchResult } from "../types";
 import { counted } from "../words";
 

@@ -24,7 +24,7 @@ export function rowsOfSources(ordered: Belief[]) {
   const free = new Set(Array(Math.max(ordered.length, sources.size)).keys());
   for (const source of sources) {
     const held = ordered.flatMap((belief, row) => (belief.sources.includes(source) ? row : []));
-    const middle = held[(held.length - 1) >> 1]!;
+    const middle = held[Math.floor((held.length - 1) / 2)]!;
     const row = [...free].reduce((best, other) => (Math.abs(other - middle) < Math.abs(best - middle) ? other : best));
     free.delete(row);
     rows.set(source, row);

@@ -1,6 +1,6 @@
 // What a person may say of a choice before it is framed, and where they want to be asked.
-import { type Controlled, TextField } from "../parts/forms";
-import type { Typed } from "../parts/Options";
+import { type Controlled, TextField } from "../forms/fields";
+import type { Typed } from "../forms/Options";
 import type { OptionOffer } from "../types";
 
 const LISTS: Record<string, [label: string, hint: string]> = {

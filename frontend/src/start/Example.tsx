@@ -1,12 +1,11 @@
 import { get, getRuns } from "../api";
-import { useAction, useLoad } from "../hooks";
-import { Problem } from "../parts/basics";
+import { useLoad } from "../hooks";
+import { ActionButton } from "../parts/basics";
 import type { Example } from "../types";
 
 /** While the store is empty, it offers a recording of the finished example, or to fill in the form with it. */
 export function ExampleOffer({ use }: { use: (example: Example) => void }) {
   const { value: runs } = useLoad(() => getRuns({ limit: 1 }), []);
-  const { act, busy, error } = useAction();
   if (runs?.length !== 0) return null;
   return (
     <div class="offer row">
@@ -14,10 +13,7 @@ export function ExampleOffer({ use }: { use: (example: Example) => void }) {
         <b>New here?</b> A soup maker must choose among three cold stores, from an untidy folder of made-up documents.{" "}
         <a href="example">See the finished case</a>, a recording of model-written replies that needs no key.
       </p>
-      <button type="button" aria-disabled={busy} onClick={() => act(() => get<Example>("api/example").then(use))}>
-        Try the example
-      </button>
-      <Problem error={error} />
+      <ActionButton action={() => get<Example>("api/example").then(use)}>Try the example</ActionButton>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // The formats, by what a person gets from each.
-import { useSetup } from "../parts/casting";
-import type { Controlled } from "../parts/forms";
+import { useSetup } from "../forms/casting";
+import type { Controlled } from "../forms/fields";
 import { capital } from "../words";
 
 export const KINDS: Record<string, { title: string; about: string }> = {
@@ -14,7 +14,7 @@ export const KINDS: Record<string, { title: string; about: string }> = {
 
 /** A format from another package goes by its own words. A match has a page of its own. */
 export function Kinds({ value, set }: Controlled<string>) {
-  const offered = useSetup().formats.filter((each) => each.name !== "match");
+  const offered = useSetup().formats.filter(({ name }) => name !== "match");
   return (
     <fieldset>
       <legend>What should be done?</legend>

@@ -2,12 +2,13 @@
 import { useRun } from "../live";
 import { Badge } from "../parts/basics";
 import { capital, counted } from "../words";
-import { type Reworked, useReworked } from "./supposing";
+import { type Reworked, useReworked, useUnmovedSums } from "./supposing";
 import { limitOf, withUnit } from "./units";
 
 export function Consequences() {
   const { supposed, suppose } = useRun();
   const reworked = useReworked();
+  const sums = useUnmovedSums();
   const changed = Object.values(supposed).filter(({ input, typed }) => typed && +typed !== input.value);
   // Two claims may state one calculation.
   const distinct = [...new Map(reworked.map((item) => [`${item.was.label} ${item.was.result}`, item])).values()];
@@ -30,6 +31,11 @@ export function Consequences() {
           <Moved {...item} />
         ))}
       </ul>
+      {sums.map((sum) => (
+        <p class="clerk">
+          {capital(sum)} is worked out from a table in the same file. If that counts your figure, change it too.
+        </p>
+      ))}
       <small>This is only arithmetic. The answer has not changed, and nothing is saved.</small>
     </div>
   );

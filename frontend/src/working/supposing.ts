@@ -78,3 +78,20 @@ export function useReworked(): Reworked[] {
     return now ? { claim, was, now, hasTurned: now.met !== null && now.met !== was.met } : [];
   });
 }
+
+/** Name the sums over a file in which the reader has changed a figure. A page has no rows, so it cannot redo them. */
+export function useUnmovedSums() {
+  const { result, formulas, supposed } = useRun<{ claims: Claim[] }>();
+  if (!Object.keys(supposed).length) return [];
+  const inputs = result.claims.flatMap(({ id, calculation, evidence }) =>
+    (formulas[id] ? calculation!.inputs : []).map((input) => ({
+      input,
+      files: evidence.filter((quoted) => input.cites.includes(quoted.id)).map(({ source }) => source),
+      isChanged: supposedValue(input, supposed[formulas[id]!.figures[input.name]!]) !== input.value,
+    })),
+  );
+  const changedFiles = inputs.flatMap(({ input, files, isChanged }) => (isChanged && !input.query ? files : []));
+  const sums = inputs.filter(({ input, isChanged }) => input.query && input.take !== "count" && !isChanged);
+  const stale = sums.filter(({ files }) => files.some((file) => changedFiles.includes(file)));
+  return [...new Set(stale.map(({ input }) => input.label || input.name))];
+}

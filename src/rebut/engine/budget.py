@@ -37,5 +37,5 @@ def _why_stopped(journal: Journal, budget: float, bound: float) -> str:
     return Message(
         f"The budget of ${budget:g} is reached: ${usage.priced_cost_usd:.4f} is known to be spent{doubt}, "
         f"and the next call could cost ${bound:.4f}. ",
-        Remedy.MORE_BUDGET,
+        Remedy.MORE_BUDGET(needed=usage.priced_cost_usd + usage.possible_cost_usd + bound),
     )

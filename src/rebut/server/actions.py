@@ -13,7 +13,7 @@ from rebut.record.results import Estimate
 from rebut.runner.config import given
 from rebut.runner.workspaces import drop_workspace, new_workspace, workspaces
 from rebut.server.context import Keys, Run, Server
-from rebut.server.pages.wording import page_words, sources_in_page_words
+from rebut.server.pages.wording import estimate_in_page_words
 from rebut.server.schemas import Answer, Casting, Challenge, FollowUp, NewRun, Reopening, Resumption, RunRef
 from rebut.studies.registry import size_of
 
@@ -22,28 +22,23 @@ router = APIRouter()
 
 @router.post("/estimate")
 def estimate(server: Server, asked: NewRun, keys: Keys) -> Estimate:
-    """The calls and cost that a run would take. Nothing is sent or stored."""
+    """Estimate the calls and cost that a run would take. Nothing is sent or stored."""
     settings, options = server.hosting.new_run(asked, keys), asked.options_with_draft
     if server.hosting.needs_workspace(asked.format):
         options["workspace"] = str(workspaces())
     settings["on_event"] = server.on_reading
-    return in_page_words(api.estimate(asked.format, asked.question, options, **settings))
-
-
-def in_page_words(expected: Estimate) -> Estimate:
-    worded = {"notices": list(map(page_words, expected.notices)), "sources": sources_in_page_words(expected.sources)}
-    return expected.model_copy(update=worded)
+    return estimate_in_page_words(api.estimate(asked.format, asked.question, options, **settings))
 
 
 @router.post("/runs", status_code=202)
 async def start(server: Server, asked: NewRun, keys: Keys) -> RunRef:
-    """Answers once the run is stored. It then goes on without the caller."""
+    """Start a run, and answer once it is stored. It then goes on without the caller."""
     settings, options = await in_thread(lambda: server.hosting.new_run(asked, keys)), asked.options_with_draft
     if own_workspace := server.hosting.needs_workspace(asked.format):
         made = await in_thread(lambda: new_workspace(document.upload for document in asked.documents))
         options["workspace"], options["renamed"] = made
     try:
-        return await _started(server, api.run_async, asked.format, asked.question, options, **settings)
+        return await _start(server, api.run_async, asked.format, asked.question, options, **settings)
     except Exception:
         if own_workspace:
             drop_workspace(server.store, options["workspace"])
@@ -56,7 +51,8 @@ async def resume(server: Server, run: Run, keys: Keys, asked: Resumption | None 
     asked = asked or Resumption()
     settings = server.hosting.settings(asked, keys, size_of(run))
     extra = asked.model_dump(include={"approve_plan", "max_steps", "fork", "answer"})
-    return await _started(server, api.resume_async, run.id, after=run.id, **extra, **settings)
+    await server.background.let_end(run.id)
+    return await _start(server, api.resume_async, run.id, **extra, **settings)
 
 
 @router.post("/runs/{run_id}/approval", status_code=202)
@@ -70,19 +66,20 @@ async def answer(server: Server, run: Run, answer: Answer, keys: Keys) -> RunRef
         return unused.pop(approval.id, None)
 
     settings = server.hosting.settings(Casting(), keys)
-    return await _started(server, api.resume_async, run.id, after=run.id, approve=approve, **settings)
+    await server.background.let_end(run.id)
+    return await _start(server, api.resume_async, run.id, approve=approve, **settings)
 
 
 @router.post("/runs/{run_id}/rejudge", status_code=202)
 async def rejudge(server: Server, run: Run, asked: Casting, keys: Keys) -> RunRef:
     """Put the debate before another judge, as a linked run."""
-    return await _started(server, api.rejudge_async, run.address, **server.hosting.settings(asked, keys))
+    return await _start(server, api.rejudge_async, run.address, **server.hosting.settings(asked, keys))
 
 
 @router.post("/runs/{run_id}/ask", status_code=202)
 async def ask(server: Server, run: Run, asked: FollowUp, keys: Keys) -> RunRef:
     """Answer a follow-up question from the run's case, as a linked run."""
-    return await _started(server, api.ask_async, run.address, asked.question, **server.hosting.settings(asked, keys))
+    return await _start(server, api.ask_async, run.address, asked.question, **server.hosting.settings(asked, keys))
 
 
 @router.post("/runs/{run_id}/reopen", status_code=202)
@@ -90,26 +87,22 @@ async def reopen(server: Server, run: Run, asked: Reopening, keys: Keys) -> RunR
     """Continue a decision with something new, as a linked run."""
     added: dict[str, Any] = {**server.hosting.settings(asked, keys), "docs": server.hosting.uploads(asked.documents)}
     added |= asked.model_dump(include=set(Additions.model_fields))
-    return await _started(server, api.reopen_async, run.address, **added)
+    return await _start(server, api.reopen_async, run.address, **added)
 
 
 @router.post("/runs/{run_id}/contest", status_code=202)
 async def contest(server: Server, run: Run, asked: Challenge, keys: Keys) -> RunRef:
     """Strike sources or claims, or test new documents, as a linked run."""
     if asked.strike and not asked.documents:
-        return RunRef(
-            id=(await in_thread(lambda: api.contest(run.address, strike=asked.strike, store=server.hosting.store))).id
-        )
-    settings: dict[str, Any] = {
-        **server.hosting.new_settings(asked, keys),
-        "docs": server.hosting.uploads(asked.documents),
-    }
-    return await _started(server, api.contest_async, run.address, strike=asked.strike, **settings)
+        struck = await in_thread(lambda: api.contest(run.address, strike=asked.strike, store=server.hosting.store))
+        return RunRef(id=struck.id)
+    settings = {**server.hosting.new_settings(asked, keys), "docs": server.hosting.uploads(asked.documents)}
+    return await _start(server, api.contest_async, run.address, strike=asked.strike, **settings)
 
 
 @router.post("/runs/{run_id}/cancel", status_code=202)
 def cancel(server: Server, run: Run) -> RunRef:
-    """The run stops once its calls in flight have finished, and can be resumed."""
+    """Stop a run once its calls in flight have finished. It can be resumed."""
     return RunRef(id=api.cancel(run.id, store=server.hosting.store))
 
 
@@ -123,10 +116,8 @@ def delete(server: Server, run: Run, source: str | None = None) -> RunRef:
     return RunRef(id=run.address)
 
 
-async def _started(
-    server: Server, job: Any, *arguments: object, after: str | None = None, **settings: object
-) -> RunRef:
+async def _start(server: Server, job: Any, *arguments: object, **settings: object) -> RunRef:
     def play(listener: object) -> Any:
         return job(*arguments, **given(settings), on_event=listener, stream=True)
 
-    return RunRef(id=await server.background.start(play, server.on_reading, after))
+    return RunRef(id=await server.background.start(play, server.on_reading))

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import PurePosixPath
 
@@ -19,7 +19,7 @@ from rebut.record import cache
 from rebut.record.store import Store
 from rebut.remedies import Remedy, advice_in
 from rebut.server.background import Background
-from rebut.server.context import Parts
+from rebut.server.context import ServerState
 from rebut.server.feeds import Feeds
 from rebut.server.guard import Guard
 from rebut.server.hosting import Hosting
@@ -43,11 +43,11 @@ def create_app(hosting: Hosting, store: Store) -> FastAPI:
         expiring = asyncio.create_task(_expire_cache())
         yield
         expiring.cancel()
-        await app.state.parts.background.close()
+        await app.state.server.background.close()
 
     app = routed(lifespan)
     feeds = Feeds(store)
-    app.state.parts = Parts(hosting, store, feeds, Background(feeds, hosting.max_runs), Preparations())
+    app.state.server = ServerState(hosting, store, feeds, Background(store, feeds, hosting.max_runs), Preparations())
     for file in STATIC.iterdir():
         app.add_route("/" if file.name == "index.html" else f"/{file.name}", _page(file.name, _TYPES[file.suffix]))
     app.add_route("/example", _to_recording)
@@ -97,7 +97,8 @@ async def _to_recording(request: Request) -> Response:
 
 
 async def _recorded_file(request: Request) -> Response:
-    path, (_, files) = request.path_params["path"], await recorded_site()
+    path = request.path_params["path"]
+    _, files = await recorded_site()
     if path not in files:
         raise HTTPException(404)
     return Response(files[path], media_type=_TYPES.get(PurePosixPath(path).suffix, "application/json"))
@@ -105,29 +106,32 @@ async def _recorded_file(request: Request) -> Response:
 
 def _problem(request: Request, error: Exception) -> JSONResponse:
     """Turn an error into a reply. It never repeats a rejected value, which could be a key in the wrong place."""
-    headers = None
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        status, message = 422, f"{shorten('.'.join(map(str, first['loc'])), 80)}: {first['msg']}."
-    elif isinstance(error, HTTPException):
-        status, message, headers = error.status_code, error.detail, error.headers
-        for path, methods in request.app.openapi()["paths"].items() if status == 405 else ():
-            if compile_path(path)[0].match(request.url.path):  # Starlette names only its first route's methods.
-                headers = {"Allow": ", ".join(methods).upper()}
-    else:
-        status, message = (
-            404 if isinstance(error, NoSuchRun) else 400 if isinstance(error, InputError) else 503,
-            str(error),
-        )
-    return JSONResponse(_advised(message).model_dump(exclude_none=True), status, headers)
+        place = shorten(".".join(map(str, first["loc"])), 80)
+        return _reply(422, f"{place}: {first['msg']}.")
+    if isinstance(error, HTTPException):
+        headers = _allowed_methods(request) if error.status_code == 405 else None
+        return _reply(error.status_code, error.detail, headers or error.headers)
+    if isinstance(error, NoSuchRun):
+        return _reply(404, str(error))
+    return _reply(400 if isinstance(error, InputError) else 503, str(error))
 
 
-def _advised(message: str) -> Problem:
+def _allowed_methods(request: Request) -> dict[str, str]:
+    """Make an Allow header with all the methods of a path. Starlette names only those of its first route."""
+    for path, methods in request.app.openapi()["paths"].items():
+        if compile_path(path)[0].match(request.url.path):
+            return {"Allow": ", ".join(methods).upper()}
+    return {}
+
+
+def _reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     problem = Problem(error=storable(page_words(message)))
     if advice := advice_in(message):
         problem.remedy = advice.remedy.name.lower()
         if advice.remedy is Remedy.SET_KEY:
             variable = advice.blanks["variable"]
-            asked = (name for name, provider in PROVIDERS.items() if variable in provider.key_variables)
-            problem.provider = next(asked, None)
-    return problem
+            providers = (name for name, provider in PROVIDERS.items() if variable in provider.key_variables)
+            problem.provider = next(providers, None)
+    return JSONResponse(problem.model_dump(exclude_none=True), status, headers)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
+from rebut.blocking import in_thread
 from rebut.case.claims import Side
 from rebut.errors import InputError
 from rebut.options.base import Phrase
@@ -43,19 +44,22 @@ Match = Annotated[StoredRun, Depends(_match)]
 
 @router.get("/hearings")
 def hearings(server: Server) -> list[str]:
-    """The ids of the newest finished matches, for a visitor to be given one."""
+    """List the ids of the newest finished matches."""
     return ballots.finished_matches(server.store, _OFFERED)
 
 
 @router.post("/sides")
 def sides(asked: Sides) -> dict[Side, str]:
-    """What a ballot calls each side of a motion: For and Against, or its two options. Nothing is stored."""
+    """Name each side of a motion for a ballot: For and Against, or its two options. Nothing is stored."""
     return arena.side_names(checked_question(asked.motion), asked.options)
 
 
 @router.get("/runs/{run_id}/hearing")
-def hearing(server: Server, match: Match) -> Hearing:
-    return arena.hearing(server.store, match)
+async def hearing(server: Server, match: Match) -> Hearing:
+    """Read a match's speeches so far, without the models' names."""
+    heard = await in_thread(lambda: arena.hearing(server.store, match))
+    heard.retries = server.feeds.retries(match.id)
+    return heard
 
 
 @router.post("/runs/{run_id}/ballots", status_code=201)
@@ -66,7 +70,7 @@ def vote_before(server: Server, match: Match, vote: Vote) -> VisitorBallot:
 
 @router.post("/runs/{run_id}/ballots/{ballot_id}")
 def vote_after(server: Server, match: Match, ballot_id: str, vote: Vote) -> VisitorBallot:
-    """The second vote, which is final."""
+    """Cast the second vote, which is final."""
     if match.status != "complete":
         raise InputError("The debate is not over yet.")
     return ballots.vote_after(server.store, match.id, storable(ballot_id), vote.stance)
@@ -74,5 +78,5 @@ def vote_after(server: Server, match: Match, ballot_id: str, vote: Vote) -> Visi
 
 @router.get("/agreement")
 def agreement(server: Server) -> Agreement:
-    """How often visitors and juries agree, in all matches."""
+    """Measure how often visitors and juries agree, in all matches."""
     return arena.agreement(ballots.cast_in(server.store))

@@ -1,9 +1,9 @@
-"""What the routes are given: the server's parts, the caller's keys, and the run that a path names."""
+"""What the routes are given: the server's state, the caller's keys, and the run that a path names."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from fastapi import Depends, Header, Request
+from fastapi import Depends, Header, Query, Request
 
 from rebut.errors import InputError
 from rebut.models.catalog import PROVIDERS
@@ -18,7 +18,7 @@ from rebut.server.preparing import Preparations
 
 
 @dataclass(frozen=True)
-class Parts:
+class ServerState:
     hosting: Hosting
     store: Store
     feeds: Feeds
@@ -27,12 +27,12 @@ class Parts:
     on_reading: Listener = ignore  # It hears how far this request has got with its documents.
 
 
-async def _parts(request: Request) -> Parts:
-    parts: Parts = request.app.state.parts
-    return replace(parts, on_reading=parts.preparations.listener(request.headers.get("idempotency-key", "")))
+async def _server(request: Request) -> ServerState:
+    server: ServerState = request.app.state.server
+    return replace(server, on_reading=server.preparations.listener(request.headers.get("idempotency-key", "")))
 
 
-Server = Annotated[Parts, Depends(_parts)]
+Server = Annotated[ServerState, Depends(_server)]
 
 
 async def _keys(
@@ -52,3 +52,5 @@ def _run(run_id: str, server: Server) -> StoredRun:
 
 Keys = Annotated[dict[str, str], Depends(_keys)]
 Run = Annotated[StoredRun, Depends(_run)]
+Offset = Annotated[int, Query(ge=0, le=2**31)]
+Limit = Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")]

@@ -20,6 +20,7 @@ from rebut.record.transcripts import earlier_events
 
 _POLL = 0.15  # Seconds.
 _READINGS = 24  # The latest tool calls, which a viewer who comes late is told of.
+_PROGRESS = ""  # The key of the run's progress, among those of its calls.
 
 
 class End(BaseModel):
@@ -46,45 +47,66 @@ class _Feed:
             viewer.set()
 
 
+@dataclass
+class _Unstored:
+    """The events that are never stored, of a run that this process plays."""
+
+    latest: dict[str, bytes] = field(default_factory=dict)  # The last frame of each call in flight, and of progress.
+    readings: deque[bytes] = field(default_factory=lambda: deque(maxlen=_READINGS))
+    retries: dict[str, int] = field(default_factory=dict)  # By call in flight.
+
+
 class Feeds:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._feeds: dict[str, _Feed] = {}
-        # What is never stored, of the runs that this process plays: the last frame of each call, and of progress.
-        self._passing: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
-        self._readings: defaultdict[str, deque[bytes]] = defaultdict(lambda: deque(maxlen=_READINGS))
+        self._unstored: defaultdict[str, _Unstored] = defaultdict(_Unstored)
 
-    def hear(self, run_id: str, event: Event | None) -> None:
-        """Take an event from a run in this process, or None when it has ended."""
-        feed = self._feeds.get(run_id, _Feed())
-        if event is None:
-            self._passing.pop(run_id, None)
-            self._readings.pop(run_id, None)
+    def hear(self, run_id: str, event: Event) -> None:
+        """Take an event from a run in this process."""
+        feed, unstored = self._feeds.get(run_id, _Feed()), self._unstored[run_id]
         if isinstance(event, Speaking) and event.done:
-            self._passing[run_id].pop(event.call, None)
+            unstored.latest.pop(event.call, None)
+            unstored.retries.pop(event.call, None)
+        elif isinstance(event, Speaking):
+            unstored.latest[event.call] = _frame(event)
+            unstored.retries[event.call] = event.retries
         elif isinstance(event, Progress) and event.seat:
-            self._readings[run_id].append(_frame(event))
-        elif isinstance(event, Speaking | Progress):
-            self._passing[run_id][getattr(event, "call", "")] = _frame(event)
+            unstored.readings.append(_frame(event))
+        elif isinstance(event, Progress):
+            unstored.latest[_PROGRESS] = _frame(event)
         else:
             feed.stale.set()
         feed.wake()
 
+    def end(self, run_id: str) -> None:
+        """Note that this process has stopped playing a run."""
+        self._unstored.pop(run_id, None)
+        if feed := self._feeds.get(run_id):
+            feed.stale.set()
+            feed.wake()
+
+    def retries(self, run_id: str) -> int:
+        """Count the failures of the call in flight whose server has failed it most often."""
+        return max(self._unstored.get(run_id, _Unstored()).retries.values(), default=0)
+
     async def stream(self, run_id: str, position: int) -> AsyncIterator[bytes]:
         """Stream events from this position until the run is no longer running. A stored event's id is its position."""
-        feed, woken, shown = self._feeds.setdefault(run_id, _Feed()), asyncio.Event(), dict[str, bytes]()
-        told: list[bytes] = []
+        feed, woken = self._feeds.setdefault(run_id, _Feed()), asyncio.Event()
+        sent_latest: dict[str, bytes] = {}
+        sent_readings: list[bytes] = []
         feed.viewers.add(woken)
         feed.reader = feed.reader or asyncio.create_task(self._read(run_id, feed))
         try:
             while True:
                 woken.clear()
-                passing, ending = dict(self._passing.get(run_id, {})), feed.ending
-                frames = [_done(call) for call in shown.keys() - passing.keys() if call] + feed.stored[position:]
-                frames += [frame for call, frame in passing.items() if shown.get(call) != frame]
-                readings = list(self._readings.get(run_id, ()))
-                frames += [frame for frame in readings if frame not in told]
-                position, shown, told = max(position, len(feed.stored)), passing, readings
+                unstored, ending = self._unstored.get(run_id, _Unstored()), feed.ending
+                latest, readings = dict(unstored.latest), list(unstored.readings)
+                frames = [_done(call) for call in sent_latest.keys() - latest.keys() - {_PROGRESS}]
+                frames += feed.stored[position:]
+                frames += [frame for call, frame in latest.items() if sent_latest.get(call) != frame]
+                frames += [frame for frame in readings if frame not in sent_readings]
+                position, sent_latest, sent_readings = max(position, len(feed.stored)), latest, readings
                 over = self._feeds.get(run_id) is not feed  # If its reader failed, the viewer reconnects.
                 yield b"".join(frames) + ending
                 if ending or over:
@@ -103,7 +125,7 @@ class Feeds:
             earlier = len(events) if feed.earlier is None else feed.earlier
             events += reading.stored_events(self._store, run_id, own)
             feed.earlier = earlier
-            return status, [_frame(event, str(n)) for n, event in enumerate(events, len(feed.stored))]
+            return status, [_frame(event, str(position)) for position, event in enumerate(events, len(feed.stored))]
 
         try:
             while feed.viewers and not feed.ending:

@@ -25,29 +25,31 @@ _ENVELOPE = 1_000_000  # Bytes of a request that are not its documents.
 class Guard:
     def __init__(self, app: ASGIApp, hosting: Hosting) -> None:
         self._app, self._hosting = app, hosting
-        self._most = hosting.max_upload_bytes * 4 // 3 + _ENVELOPE  # In base64.
+        self._max_bytes = hosting.max_upload_bytes * 4 // 3 + _ENVELOPE  # In base64.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         received, is_api = 0, scope["path"].startswith("/api")
 
-        async def counting() -> Message:
+        async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > self._most:
+            received += len(message.get("body", b""))
+            if received > self._max_bytes:
                 raise HTTPException(413, self._hosting.too_large)
             return message
 
-        async def marking(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS | {"Cache-Control": "no-store" if is_api else "no-cache"})
             await send(message)
 
         if refusal := self._refusal(Headers(scope=scope), is_api):
-            challenge = {"WWW-Authenticate": "Bearer"} if refusal[0] == 401 else None
-            return await JSONResponse({"error": refusal[1]}, refusal[0], challenge)(scope, receive, marking)
-        return await self._app(scope, counting, marking)
+            status, reason = refusal
+            challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+            return await JSONResponse({"error": reason}, status, challenge)(scope, receive, send_with_headers)
+        return await self._app(scope, receive_within_limit, send_with_headers)
 
     def _refusal(self, headers: Headers, is_api: bool) -> tuple[int, str] | None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -61,7 +63,7 @@ class Guard:
                 return 401, "This server needs its access token, which `rebut token` prints, as a Bearer token."
             if not hmac.compare_digest(given.strip().encode(), self._hosting.token.encode()):
                 return 401, "That token is wrong."
-        if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._most:
+        if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._max_bytes:
             return 413, self._hosting.too_large
         return None
 

@@ -21,7 +21,7 @@ from rebut.sources.files import try_paths
 
 # Providers that need only a key. Azure needs an address too.
 _VENDORS = [name for name, provider in PROVIDERS.items() if provider.needs_key and name != "azure"]
-_PLAIN: dict[Any, Any] = {int: "integer", float: "number", bool: "switch"}
+_KINDS: dict[Any, str] = {int: "integer", float: "number", bool: "switch", str: "text"}
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,8 @@ class Hosting:
         seated = format.expand_cast(chosen, casting.cast_roles(format.roles(chosen), settings, self.config), ())
         self.require_offered(set(seated.values()) - {EMBEDDED_DEFAULT}, keys)  # An option may have named some.
         docs = self.uploads(asked.documents)
-        # Every upload goes into the workspace. Those that are documents can be searched too.
         if self.needs_workspace(format.name):
+            # Every upload goes into the workspace. Those that are documents can be searched too.
             docs = [upload for upload in docs if try_paths([upload]).files]
         return {**settings, "docs": docs}
 
@@ -129,7 +129,7 @@ class Hosting:
                 most=_bound(field, "le"),
             )
             for name, field in format.open_fields.items()
-            if field.description and (kind := _kind(field) or _text_kind(field))
+            if field.description and (kind := _kind(field))
         ]
         roles = list(format.roles(chosen))
         return FormatOffer(name=format.name, about=format.about, noun=format.noun, roles=roles, options=options)
@@ -155,12 +155,10 @@ def _formats() -> dict[str, Format[Any, Any]]:
 
 
 def _kind(field: FieldInfo) -> Any:
-    if get_origin(field.annotation) is Literal:
+    """Name the kind of form field for an option, or return None if the form has none for its type."""
+    origin = get_origin(field.annotation)
+    if origin is Literal:
         return "choice"
-    return next((kind for plain, kind in _PLAIN.items() if field.annotation in (plain, plain | None)), None)
-
-
-def _text_kind(field: FieldInfo) -> Any:
-    return (
-        "lines" if get_origin(field.annotation) is list else "text" if field.annotation in (str, str | None) else None
-    )
+    if origin is list:
+        return "lines"
+    return next((kind for plain, kind in _KINDS.items() if field.annotation in (plain, plain | None)), None)

@@ -22,13 +22,13 @@ T = TypeVar("T")
 
 @router.post("/claims")
 def claims(server: Server, file: Document) -> list[Given]:
-    """For the option `claims` of a check. Nothing is stored."""
+    """Read a file for the option `claims` of a check. Nothing is stored."""
     return _read(server, file, read_claims)
 
 
 @router.post("/questions")
 def questions(server: Server, file: Document) -> list[Question]:
-    """For a comparison, or as the motions of a tournament. Nothing is stored."""
+    """Read the questions of a comparison, or the motions of a tournament. Nothing is stored."""
     return _read(server, file, read_questions)
 
 

@@ -17,7 +17,7 @@ class ModelTest(Body):
 
 @router.get("/models")
 async def list_models(server: Server, keys: Keys) -> api.ModelList:
-    """The models on offer, with their context, price and key status. Nothing is sent to them."""
+    """List the models on offer, with their context, price and key status. Nothing is sent to them."""
     return await api.list_models_async(server.hosting.models, keys=keys, config=server.hosting.config)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from rebut.server import actions, arena, cases, lists, models, owner, reading, studies
+from rebut.server import actions, arena, cases, downloads, lists, models, owner, reading, studies
 from rebut.server.feeds import Streamed
 from rebut.server.schemas import Problem
 
@@ -26,7 +26,7 @@ def routed(lifespan: Any = None) -> FastAPI:
     pages: Any = {"openapi_url": "/api/openapi.json", "docs_url": None, "redoc_url": None}  # Those two use a CDN.
     app = FastAPI(title="Rebut", version=version("rebut"), lifespan=lifespan, redirect_slashes=False, **pages)
     api = APIRouter(responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()})
-    for routes in (reading, actions, cases, studies, lists, arena, models, owner):
+    for routes in (reading, downloads, actions, cases, studies, lists, arena, models, owner):
         api.include_router(routes.router)
     app.include_router(api, prefix="/api")
     return app

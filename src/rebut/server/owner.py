@@ -61,7 +61,7 @@ _OWNER_ONLY = [Depends(_require_owner)]
 
 @router.get("/choices")
 async def list_choices(request: Request, is_owner: IsOwner) -> Choices:
-    """The models that the owner's keys and sign-in open. Nothing is sent anywhere."""
+    """List the models that the owner's keys and sign-in open. Nothing is sent anywhere."""
     if not is_owner:
         return Choices(is_owner=False)
     signing_in = _signing_in(request)
@@ -74,7 +74,7 @@ async def list_choices(request: Request, is_owner: IsOwner) -> Choices:
 
 @router.post("/search", dependencies=_OWNER_ONLY)
 async def search_for_servers() -> list[ModelChoice]:
-    """The same choices, with the models of any local server."""
+    """List the same choices, with the models of any local server."""
     return await api.find_models_async(local=True)
 
 

@@ -3,25 +3,20 @@
 from contextlib import suppress
 from functools import reduce
 from operator import or_
-from pathlib import PurePath
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, Response
 from fastapi.responses import StreamingResponse
 from sse_starlette import EventSourceResponse
 
-from rebut.api import stored
 from rebut.errors import InputError
 from rebut.record import listing, reading
 from rebut.record.events import Progress
 from rebut.record.listing import ListedRun
 from rebut.record.results import Call, Result, RunStatus
-from rebut.report.exports import file_name
 from rebut.runner.cases import in_latest_state
 from rebut.runner.registry import installed, result_type
-from rebut.runner.results import superseded_at
-from rebut.server.context import Run, Server
+from rebut.server.context import Limit, Offset, Run, Server
 from rebut.server.pages import passages, views
 from rebut.server.pages.passages import PagePicture, Passage
 from rebut.server.pages.views import View
@@ -35,17 +30,7 @@ from rebut.text import storable
 router = APIRouter()
 
 _REACH = 6_000  # Characters on each side of a quotation.
-_EXPORTS = {
-    "markdown": "text/markdown",
-    "json": "application/json",
-    "html": "text/html",
-    "csv": "text/csv",
-    "pdf": "application/pdf",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 _EVENTS: Any = {200: {"content": {"text/event-stream": {}}}}
-Offset = Annotated[int, Query(ge=0, le=2**31)]
 
 
 def _result_types() -> list[Any]:
@@ -59,13 +44,13 @@ def _result_types() -> list[Any]:
 
 @router.get("/setup")
 def setup(server: Server) -> Setup:
-    """The formats, models and limits that this server offers."""
+    """List the formats, models and limits that this server offers."""
     return server.hosting.setup()
 
 
 @router.get("/progress")
 async def progress(server: Server, key: str) -> Progress | None:
-    """How far the request with this `Idempotency-Key` has got with reading its documents. Null until it begins to."""
+    """Say how far the request with this `Idempotency-Key` has read its documents. Null until it begins to."""
     return server.preparations.latest(key)
 
 
@@ -76,21 +61,21 @@ def list_runs(
     format: str = "",
     status: RunStatus | Literal[""] = "",
     offset: Offset = 0,
-    limit: Annotated[int, Query(ge=0, le=2**31, description="0 gives all of them.")] = 0,
+    limit: Limit = 0,
 ) -> list[ListedRun]:
-    """Newest first. Each word of `q` must be in a run's id, question, summary, models, claims or debates."""
+    """List runs, newest first. Each word of `q` must be in a run's id, question, summary, models, claims or debates."""
     return listing.search(server.store, q, storable(format), status, offset, limit or None)
 
 
 @router.get("/runs/{run_id}", response_model=reduce(or_, _result_types()))
 def show(server: Server, run: Run) -> Response:
-    """The result so far, as `rebut show --json` prints it."""
+    """Read the result so far, as `rebut show --json` prints it."""
     return Response(any_result(server.store, run).model_dump_json(), media_type="application/json")
 
 
 @router.get("/runs/{run_id}/view", response_model=View)
 def view(server: Server, run: Run, latest: bool = False) -> Response:
-    """The result, with its whole memo as blocks and what may be done with it.
+    """Read the result, with its whole memo as blocks and what may be done with it.
 
     With `latest`, a run that no other has carried on is shown in its case's latest state.
     """
@@ -102,19 +87,19 @@ def view(server: Server, run: Run, latest: bool = False) -> Response:
 
 @router.get("/runs/{run_id}/events", response_class=StreamingResponse, responses=_EVENTS)
 async def events(server: Server, run: Run, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> Response:
-    """Each event is JSON with a `type`. Stored ones (phase, turn, notice) have ids. The last is `end`."""
+    """Stream the events, as JSON with a `type`. Stored ones (phase, turn, notice) have ids. The last is `end`."""
     return EventSourceResponse(server.feeds.stream(run.id, last_event_id + 1), sep="\n")
 
 
 @router.get("/runs/{run_id}/calls")
 def calls(server: Server, run: Run) -> list[Call]:
-    """Every request to a model, retries included, with its prompt and raw reply."""
+    """List every request to a model, retries included, with its prompt and raw reply."""
     return reading.stored_calls(server.store, run.id)
 
 
 @router.get("/runs/{run_id}/passage")
 def passage(server: Server, run: Run, source: str, start: Offset, end: Offset, version: str | None = None) -> Passage:
-    """An item of evidence, in the text and tables of its source. Give its `version` too, as files change."""
+    """Show an item of evidence in the text and tables of its source. Give its `version` too, as files change."""
     return passages.stored_passage(server.store, run, source, version, start, end, _REACH)
 
 
@@ -122,52 +107,12 @@ def passage(server: Server, run: Run, source: str, start: Offset, end: Offset, v
 def page(
     server: Server, run: Run, source: str, start: Offset, end: Offset, page: Offset, version: str | None = None
 ) -> PagePicture:
-    """An item of evidence from a PDF, on the picture of one of the pages that its passage lists."""
+    """Show an item of evidence from a PDF on the picture of one of the pages that its passage lists."""
     return passages.page_picture(server.store, run, source, version, start, end, page)
-
-
-@router.get(
-    "/runs/{run_id}/export",
-    response_class=Response,
-    responses={200: {"content": {media_type: {} for media_type in _EXPORTS.values()}}},
-)
-def export(
-    server: Server,
-    run: Run,
-    format: Literal["markdown", "json", "html", "csv", "docx", "pdf", "xlsx"] = "markdown",
-    table: str = "ratings",
-    with_prompts: Annotated[bool, Query(description="Add the prompts and raw replies to JSON.")] = False,
-) -> Response:
-    """The run as a file for others, without what is private. CSV is for a tournament's tables."""
-    is_superseded = superseded_at(server.store, run) is not None
-    name = file_name(reading.summary(server.store, run), format.replace("markdown", "md"), superseded=is_superseded)
-    content = stored.export(run.address, format, table=table, with_prompts=with_prompts, store=server.hosting.store)
-    return Response(content, media_type=_EXPORTS[format], headers={"Content-Disposition": _attachment(name)})
-
-
-def _attachment(name: str) -> str:
-    """Name a download. A header holds only ASCII, so any other name is also given encoded."""
-    plain = name.encode("ascii", "ignore").decode().lstrip("-")
-    encoded = "" if plain == name else f"; filename*=UTF-8''{quote(name)}"
-    return f'attachment; filename="{plain}"{encoded}'
 
 
 @router.get("/runs/{run_id}/draft")
 def draft(server: Server, run: Run) -> DraftText:
-    """The text of the draft that a run audited."""
+    """Read the text of the draft that a run audited."""
     added, document = draft_of(server.store, run)
     return DraftText(name=added.path, text=document.text, headings=document.headings)
-
-
-@router.get(
-    "/runs/{run_id}/draft/commented",
-    response_class=Response,
-    responses={200: {"content": {_EXPORTS["docx"]: {}, _EXPORTS["html"]: {}}}},
-)
-def commented(server: Server, run: Run, format: Literal["docx", "html"] | None = None) -> Response:
-    """That draft with comments. Unless a format is named, a Word file comes as Word and any other as HTML."""
-    content = stored.commented(run.address, format, store=server.hosting.store)
-    ending = "html" if isinstance(content, str) else "docx"
-    name = quote(f"{PurePath(draft_of(server.store, run)[0].path).stem} (commented).{ending}", safe="")
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-    return Response(content, media_type=_EXPORTS[ending], headers=headers)

@@ -5,7 +5,7 @@ import hashlib
 from dataclasses import dataclass, field
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -32,6 +32,8 @@ class Once:
             return
         try:
             body = await request.body()
+        except ClientDisconnect:  # As when a page is left during an upload.
+            return
         except HTTPException as error:  # It is too large.
             await JSONResponse({"error": error.detail}, error.status_code)(scope, receive, send)
             return

@@ -16,9 +16,9 @@ from rebut.runner import lifecycle
 from rebut.runner.config import given, merged
 from rebut.runner.registry import find_format
 from rebut.runner.settings import Name, Settings
-from rebut.server.actions import in_page_words
 from rebut.server.context import Keys, Server
 from rebut.server.hosting import Hosting, require_open
+from rebut.server.pages.wording import estimate_in_page_words
 from rebut.server.schemas import MAX_DOCUMENTS, Body, Casting, Document, RunRef
 from rebut.studies.caps import CALL_ALLOWANCE
 from rebut.studies.questions import MAX_QUESTIONS, Question, checked
@@ -58,29 +58,33 @@ class _Request:
     name: str
     options: dict[str, Any]
     settings: Settings
-    units: int
+    units: int  # Debates or questions.
+
+    @property
+    def title(self) -> str:
+        return one_line(storable(self.name))
 
     def estimate(self, on_reading: Listener) -> Estimate:
         if self.units > MAX_UNITS:
             raise InputError(f"That is {self.units:,} debates or questions, and this server plays at most {MAX_UNITS}.")
         settings: Settings = {**self.settings, "on_event": on_reading}
-        return api.estimate(self.study, one_line(storable(self.name)), self.options, **settings)
+        return estimate_in_page_words(api.estimate(self.study, self.title, self.options, **settings))
 
 
 @router.post("/tournaments/estimate")
 def estimate_tournament(server: Server, asked: NewTournament, keys: Keys) -> Estimate:
-    return in_page_words(_tournament(server.hosting, asked, keys).estimate(server.on_reading))
+    return _tournament(server.hosting, asked, keys).estimate(server.on_reading)
 
 
 @router.post("/tournaments", status_code=202)
 async def start_tournament(server: Server, asked: NewTournament, keys: Keys) -> RunRef:
-    """A round robin, in which each pair argues both sides. A motion's `documents` are among the uploads."""
+    """Start a round robin, in which each pair argues both sides. A motion's `documents` are among the uploads."""
     return await _start(server, lambda: _tournament(server.hosting, asked, keys))
 
 
 @router.post("/comparisons/estimate")
 def estimate_comparison(server: Server, asked: NewComparison, keys: Keys) -> Estimate:
-    return in_page_words(_comparison(server.hosting, asked, keys).estimate(server.on_reading))
+    return _comparison(server.hosting, asked, keys).estimate(server.on_reading)
 
 
 @router.post("/comparisons", status_code=202)
@@ -120,6 +124,6 @@ async def _start(server: Server, prepare: Callable[[], _Request]) -> RunRef:
 
     def play(listener: Any) -> Any:
         settings: Settings = {**asked.settings, "max_calls": calls, "on_event": listener}
-        return lifecycle.start(STUDIES[asked.study], one_line(storable(asked.name)), asked.options, settings)
+        return lifecycle.start(STUDIES[asked.study], asked.title, asked.options, settings)
 
     return RunRef(id=await server.background.start(play, server.on_reading))

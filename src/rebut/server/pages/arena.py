@@ -1,6 +1,6 @@
 """What a visitor who votes on a debate is shown of it, and how often such visitors agree with the juries."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel, Field
 
@@ -37,6 +37,7 @@ class Hearing(BaseModel):
     status: RunStatus
     in_tournament: bool
     speeches: list[Heard]
+    retries: int = Field(default=0, description="How often a model's server has failed a call that is sent again.")
 
 
 class Agreement(BaseModel):
@@ -56,25 +57,25 @@ def hearing(store: Store, run: StoredRun) -> Hearing:
         return [run.question, run.spec["context"], *texts]
 
     blind = blinder(run.spec["cast"].values(), subject)
-    speeches = []
-    for turn in reading.stored_events(store, run.id):
-        if isinstance(turn, Turn) and isinstance(said := turn.blocks[0], Text):  # A vote is a table.
-            claims = [claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims]
-            quoted = list(dict.fromkeys(cited.quote for claim in claims for cited in quotations_for_jury(claim)))
-            speaker = turn.speaker if turn.side else "From the audience"
-            doubts = [blind(f"{claim.text} ({claim.status})") for claim in claims if claim.failed]
-            speeches.append(
-                Heard(
-                    phase=turn.phase,
-                    speaker=speaker,
-                    side=turn.side,
-                    text=blind(said.text),
-                    doubts=doubts,
-                    quotations=quoted,
-                )
-            )
+    turns = [event for event in reading.stored_events(store, run.id) if isinstance(event, Turn)]
+    speeches = [speech for turn in turns if (speech := _blind_speech(turn, blind))]
     sides = side_names(run.question, run.spec["options"].get("options", []))
     return Hearing(motion=run.question, sides=sides, status=status, in_tournament=bool(run.study), speeches=speeches)
+
+
+def _blind_speech(turn: Turn, blind: Callable[[str], str]) -> Heard | None:
+    said = turn.blocks[0]
+    if not isinstance(said, Text):  # A vote is a table.
+        return None
+    claims = [claim for block in turn.blocks if isinstance(block, Claims) for claim in block.claims]
+    return Heard(
+        phase=turn.phase,
+        speaker=turn.speaker if turn.side else "From the audience",
+        side=turn.side,
+        text=blind(said.text),
+        doubts=[blind(f"{claim.text} ({claim.status})") for claim in claims if claim.failed],
+        quotations=list(dict.fromkeys(cited.quote for claim in claims for cited in quotations_for_jury(claim))),
+    )
 
 
 def side_names(motion: str, options: Sequence[str]) -> dict[Side, str]:

@@ -19,6 +19,7 @@ from rebut.report.sharing.passages import Surroundings
 from rebut.sources.identity import Source, identify
 
 _PAGE = re.compile(r"page (\d+)")
+_LEAD_IN = 600  # Characters before a quotation, which tell it from a repetition of its words on the page.
 
 
 class Prose(BaseModel):
@@ -105,7 +106,8 @@ def page_picture(
     if not data or not spans:
         raise NoSuchRun("This run keeps no picture of such a page for that quotation.")
     first, last = spans[0][0], spans[-1][1]
-    drawn = picture(data, page, _as_printed(document, first, last), _as_printed(document, max(0, first - 600), first))
+    lead_in = _as_printed(document, max(0, first - _LEAD_IN), first)
+    drawn = picture(data, page, _as_printed(document, first, last), lead_in)
     return PagePicture(
         page=page, image=b64encode(drawn.image).decode(), boxes=[Highlight(**box._asdict()) for box in drawn.boxes]
     )
@@ -133,6 +135,7 @@ def _named(source: str, sources: Collection[str]) -> str:
 
 
 def _parts(place: Surroundings, with_headings: bool) -> list[Prose | Excerpt]:
+    """Split the text around a quotation into prose and tables. With no table there, the list is empty."""
     document, start, end = place.document, place.start, place.end
     text, parts = document.text, list[Prose | Excerpt]()
     position, limit = place.first, place.last
@@ -143,8 +146,8 @@ def _parts(place: Surroundings, with_headings: bool) -> list[Prose | Excerpt]:
         opening = "…" if not parts and first > 0 else ""
         ending = "…" if last == limit < len(text) else ""
         first = text.index(words, first)
-        a, b = (min(max(offset - first, 0), len(words)) for offset in (start, end))
-        parts.append(Prose(before=opening + words[:a], quote=words[a:b], after=words[b:] + ending))
+        left, right = (min(max(offset - first, 0), len(words)) for offset in (start, end))
+        parts.append(Prose(before=opening + words[:left], quote=words[left:right], after=words[right:] + ending))
 
     for table in document.tables:
         near = [row for row in table.rows if row.end > position and row.start < limit]

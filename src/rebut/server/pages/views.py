@@ -46,6 +46,7 @@ class View(BaseModel):
     has_folders: bool = Field(description="Its case came from folders or files that can be read again.")
     opening: list[Block] = Field(description="What the format's own memo has before its first heading.")
     remedy: str | None = Field(description="What would let a stopped run go on, as in an error.")
+    needed_budget: float | None = Field(description="If the budget stopped it, the least that allows its next call.")
     routine_notes: list[str] = Field(description="The notices about models and procedure, which qualify no answer.")
     formulas: dict[str, Formulas] = Field(description="By claim, so that a reader can try other figures.")
     links: list[Link]
@@ -68,16 +69,15 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         result=result,
         memo=memo,
         opening=list(map(_block_in_page_words, document.opening(result))),
-        drawings={
-            n: drawn for n, block in enumerate(memo) if isinstance(block, Table) and (drawn := plots.draw(block))
-        },
+        drawings=_drawings(memo),
         contestable=bool(format and format.contestable),
         rejudgeable=bool(format and format.judge),
         keyless=run.spec.get("keyless", False),
         is_older=bool(format) and run.link not in ASIDES and is_older(history_of(store, run.case), run.id),
         has_folders=bool(format and format.judge and runs.case_of(store, run).sources.folders),
         remedy=advice.remedy.name.lower() if advice else None,
-        routine_notes=[page_words(notice) for notice in stored.notices if _is_routine(notice, stored)],
+        needed_budget=float(advice.blanks["needed"]) if advice and "needed" in advice.blanks else None,
+        routine_notes=[page_words(notice) for notice in stored.notices if _is_routine(notice, run)],
         formulas=formulas_of(result.claims) if isinstance(result, Decision) else {},
         links=links(store, run),
         planned=size_of(run),
@@ -87,6 +87,11 @@ def view(store: Store, run: StoredRun, stored: Result) -> View:
         _add_leaderboard(shown, result)
         shown.people = agreement(ballots.cast_in(store, run.id))
     return shown
+
+
+def _drawings(memo: list[Block]) -> dict[int, Drawing]:
+    tables = {index: block for index, block in enumerate(memo) if isinstance(block, Table)}
+    return {index: drawing for index, table in tables.items() if (drawing := plots.draw(table))}
 
 
 def _add_leaderboard(shown: View, result: TournamentResult) -> None:
@@ -121,13 +126,14 @@ def _with_seat_titles(reason: str, result: Result) -> str:
     return reason[:1].upper() + reason[1:]
 
 
-def _is_routine(notice: str, result: Result) -> bool:
+def _is_routine(notice: str, run: StoredRun) -> bool:
     """Tell whether a notice can wait behind a click. In a ranking, whatever is said of a model bears on the result."""
-    if result.format in RANKINGS:
+    if run.format in RANKINGS:
         return False
     if advice := advice_in(notice):
         return advice.remedy is Remedy.VARY_CAST
-    return notice.startswith(ENDED_EARLY) or any(model in notice for model in result.cast.values())
+    models = [*run.spec["cast"].values(), *run.spec.get("encoders", {}).values()]
+    return notice.startswith(ENDED_EARLY) or any(model in notice for model in models)
 
 
 def _block_in_page_words(block: Block) -> Block:

@@ -2,9 +2,9 @@
 import type { InputHTMLAttributes, TextareaHTMLAttributes } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useAction } from "../hooks";
+import { Dialog, type Parent, Problem } from "../parts/basics";
 import { capital } from "../words";
-import { Dialog, type Parent, Problem } from "./basics";
-import { Reading } from "./Reading";
+import { ReadingProgress } from "./ReadingProgress";
 
 export interface Controlled<T> {
   value: T;
@@ -88,23 +88,37 @@ export function ListField({ noun, hint, most, value, set }: Controlled<string[]>
 
 type Bounds = Pick<InputHTMLAttributes, "min" | "max" | "step" | "placeholder" | "required">;
 
-/** It holds what was typed. `numberIn` reads that. */
+/** A number, held as it was typed. `numberIn` reads it. */
 export const NumberField = ({ label, hint, value, set, ...bounds }: Labelled & Controlled<string> & Bounds) => (
   <Field label={label} hint={hint}>
     <input type="number" min={0} {...bounds} value={value} onInput={(event) => set(event.currentTarget.value)} />
   </Field>
 );
 
+export const SearchField = ({ label, hint, value, set }: Labelled & Controlled<string>) => (
+  <Field label={label}>
+    <input type="search" placeholder={hint} value={value} onInput={(event) => set(event.currentTarget.value)} />
+  </Field>
+);
+
 export const numberIn = (typed?: string) => (typed ? +typed : undefined);
 export const linesIn = (typed: string) => typed.split("\n").flatMap((line) => line.trim() || []);
+
+/** Handle an event in place of the browser, which would load another page for a sent form or a dropped file. */
+export const withoutReload =
+  <E extends Event>(handle: (event: E) => void) =>
+  (event: E) => {
+    event.preventDefault();
+    handle(event);
+  };
 
 export function Form({ action, submit, children }: Parent<{ action: string; submit: () => Promise<unknown> }>) {
   const { act, busy, error, clear } = useAction();
   const pressed = ({ target }: Event) => (target as Element).matches("button[type=button]") && clear();
   return (
-    <form onSubmit={(event) => (event.preventDefault(), act(submit))} onInput={clear} onDrop={clear} onClick={pressed}>
+    <form onSubmit={withoutReload(() => act(submit))} onInput={clear} onDrop={clear} onClick={pressed}>
       {children}
-      {busy && <Reading />}
+      {busy && <ReadingProgress />}
       <Problem error={error} />
       <button class="primary" aria-disabled={busy}>
         {action}
@@ -123,7 +137,7 @@ interface Asked {
 }
 
 /** A button that opens a small form. */
-export function Asking({ label, name, quiet, action = "Go on", submit, children }: Parent<Asked>) {
+export function FormDialog({ label, name, quiet, action = "Go on", submit, children }: Parent<Asked>) {
   const [open, setOpen] = useState(false);
   return (
     <>

@@ -3,7 +3,7 @@ import { cost, money } from "../words";
 import { Card } from "./basics";
 
 /** How far a study has got, and what it has spent, until it is complete. */
-export function Progress({ done, noun }: { done: number; noun: string }) {
+export function StudyProgress({ done, noun }: { done: number; noun: string }) {
   const { result, planned, budget } = useRun();
   if (result.status === "complete") return null;
   return (

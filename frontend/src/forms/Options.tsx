@@ -2,7 +2,7 @@
 import type { OptionOffer, Setup } from "../types";
 import { capital } from "../words";
 import { useSetup } from "./casting";
-import { type Controlled, Field, linesIn, NumberField, TextField } from "./forms";
+import { type Controlled, Field, linesIn, NumberField, TextField } from "./fields";
 
 /** What was typed in each field. An empty one leaves its option at the default. */
 export type Typed = Record<string, string>;
@@ -11,7 +11,7 @@ const READERS: Record<OptionOffer["kind"], (typed: string, offer: OptionOffer) =
   integer: Number,
   number: Number,
   switch: (typed) => typed === "on",
-  choice: (typed, offer) => offer.choices.find((each) => `${each}` === typed),
+  choice: (typed, offer) => offer.choices.find((choice) => `${choice}` === typed),
   text: String,
   lines: linesIn,
 };
@@ -19,8 +19,8 @@ const READERS: Record<OptionOffer["kind"], (typed: string, offer: OptionOffer) =
 /** The rules of a match. Its jury, its sides and their answer have fields of their own. */
 export const matchOffers = ({ formats }: Setup) =>
   formats
-    .find((each) => each.name === "match")!
-    .options.filter((each) => !["jurors", "options", "answer"].includes(each.name));
+    .find(({ name }) => name === "match")!
+    .options.filter(({ name }) => !["jurors", "options", "answer"].includes(name));
 
 export const optionsIn = (offers: OptionOffer[], typed: Typed) =>
   Object.fromEntries(
@@ -61,8 +61,8 @@ function Option({ offer, value, set }: Controlled<string> & { offer: OptionOffer
         <Field {...about}>
           <select value={value} onChange={(event) => set(event.currentTarget.value)}>
             <option value="">Default: {placeholder.replaceAll("_", " ")}</option>
-            {offer.choices.map((each) => (
-              <option value={`${each}`}>{capital(`${each}`)}</option>
+            {offer.choices.map((choice) => (
+              <option value={`${choice}`}>{capital(`${choice}`)}</option>
             ))}
           </select>
         </Field>

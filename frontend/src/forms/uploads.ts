@@ -1,10 +1,11 @@
 // Turning the files that a visitor chooses or drops into documents for the API.
-import type { Document } from "./types";
+import type { Document } from "../types";
 
 /** A file, with its path inside any folder that it came in. */
 export type Found = { name: string; file: File };
 
-export const sizeOf = (documents: Document[]) => documents.reduce((sum, each) => sum + each.base64!.length * 0.75, 0);
+export const sizeOf = (documents: Document[]) =>
+  documents.reduce((sum, upload) => sum + upload.base64!.length * 0.75, 0);
 
 export const encode = ({ name, file }: Found) =>
   new Promise<Document>((resolve, reject) => {

@@ -2,14 +2,14 @@
 import type { Evidence, Excerpt, Input } from "../types";
 
 const isFigure = (cell: string) => /^\P{L}*\d\P{L}*$/u.test(cell);
-const indexOf = (letters: string) =>
+const columnIndex = (letters: string) =>
   [...letters].reduce((index, letter) => 26 * index + letter.charCodeAt(0) - 64, 0) - 1;
 /** The digits of a figure, whatever its sign, scale and separators. */
 const digitsOf = (text: string) => text.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 
 /** The columns that were cited. An input is in the one of them, or of the whole row, that has its value. */
 function markedColumns({ rows }: Excerpt, evidence: Evidence, input?: Input) {
-  const cited = (evidence.columns ?? []).map(indexOf);
+  const cited = (evidence.columns ?? []).map(columnIndex);
   if (!input) return cited;
   const cells = rows.find((row) => row.quoted)?.cells ?? [];
   const candidates = cited.length ? cited : [...cells.keys()];
@@ -20,12 +20,20 @@ function markedColumns({ rows }: Excerpt, evidence: Evidence, input?: Input) {
   return [equal, alike].find((found) => found.length) ?? cited;
 }
 
-/** A merged cell is stored once for each column that it covers. */
-function merged(cells: string[]) {
-  const spans: { text: string; width: number }[] = [];
-  for (const text of cells) {
-    if (text && spans.at(-1)?.text === text) spans.at(-1)!.width++;
-    else spans.push({ text, width: 1 });
+/** The columns that an input sums. Its query names them before its FROM. */
+function summedColumns({ columns }: Excerpt, { query }: Input) {
+  const [selected = ""] = query!.sql.toLowerCase().split(/\bfrom\s+"s\d/);
+  const names = selected.match(/"(?:[^"]|"")*"|\w+/g)?.map((name) => name.replace(/^"|"$/g, "").replaceAll('""', '"'));
+  return [...columns.keys()].filter((column) => names?.includes(columns[column]!.toLowerCase()));
+}
+
+/** Join the columns that one heading covers. It is stored once for each, and never spans two of the headings above. */
+function spansOf(heading: string[][]) {
+  const spans: { text: string; first: number; width: number }[] = [];
+  for (const [column, text] of heading.at(-1)!.entries()) {
+    const isContinued = column > 0 && text && heading.every((cells) => cells[column] === cells[column - 1]);
+    if (isContinued) spans.at(-1)!.width++;
+    else spans.push({ text, first: column, width: 1 });
   }
   return spans;
 }
@@ -39,6 +47,7 @@ export function SourceTable({ table, evidence, input }: { table: Excerpt; eviden
   const above = (heading.length ? heading : [columns]).filter((cells) => !isInCaption(cells));
   const isSheet = letters.length > 0;
   const isSummed = !!input?.query; // The row is cited only to name its table, so the column's heading is marked.
+  const summed = isSummed ? summedColumns(table, input) : [];
   return (
     <table>
       {caption && <caption>{caption}</caption>}
@@ -51,13 +60,13 @@ export function SourceTable({ table, evidence, input }: { table: Excerpt; eviden
             ))}
           </tr>
         )}
-        {above.map((cells) => (
+        {above.map((_, level) => (
           <tr>
             {isSheet && <td />}
-            {merged(cells).map(({ text, width }) =>
+            {spansOf(above.slice(0, level + 1)).map(({ text, first, width }) =>
               text ? (
-                <th colSpan={width} class={width > 1 ? "spanning" : kinds[cells.indexOf(text)]}>
-                  {isSummed && text === input.column ? <mark>{text}</mark> : text}
+                <th colSpan={width} class={width > 1 ? "spanning" : kinds[first]}>
+                  {summed.some((column) => first <= column && column < first + width) ? <mark>{text}</mark> : text}
                 </th>
               ) : (
                 <td />

@@ -2,24 +2,22 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { post, randomName, send } from "../api";
-import type { Draft } from "../draft";
-import { useAction, useLoad } from "../hooks";
+import { TYPING_PAUSE, useAction, useLoad } from "../hooks";
+import { Card, Problem } from "../parts/basics";
+import { Caveats } from "../parts/Caveats";
 import type { Document, Estimate, RunRef } from "../types";
 import { cost, costRange, counted, fileName, money } from "../words";
-import { Card, Problem } from "./basics";
-import { UNNAMED, useSetup } from "./casting";
-import { Caveats } from "./Caveats";
-import { NumberField, numberIn } from "./forms";
+import { isEmbedded, UNNAMED, useSetup } from "./casting";
+import { NumberField, numberIn, withoutReload } from "./fields";
 import { KeyFields } from "./keys";
-import { Reading } from "./Reading";
+import { ReadingProgress } from "./ReadingProgress";
+import type { SavedForm } from "./saved";
 
-export const TYPING_PAUSE = 500;
-
-/** The fields that every such form's draft has. `request` names a Start that has had no reply yet. */
+/** The fields that every such form has. `request` names a Start that has had no reply yet. */
 export const LAUNCH = { documents: [] as Document[], budget: "", max_calls: "", request: "" };
 
 interface Props<T> {
-  draft: Draft<T>;
+  form: SavedForm<T>;
   /** Undefined until enough has been typed for an estimate. The caps and the documents are added to it. */
   body?: object;
   models: string[];
@@ -35,11 +33,11 @@ interface Props<T> {
 }
 
 export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
-  const { draft, body, models, study, lead, side, children, start, answerFile } = props;
+  const { form, body, models, study, lead, side, children, start, answerFile } = props;
   const setup = useSetup();
-  const { documents: uploads, budget, max_calls } = draft.value;
+  const { documents: uploads, budget, max_calls } = form.value;
   const documents = uploads.filter(({ name }) => fileName(name) !== answerFile);
-  const set = draft.set as Draft<typeof LAUNCH>["set"];
+  const set = form.set as SavedForm<typeof LAUNCH>["set"];
   const [keyEdits, setKeyEdits] = useState(0);
   const { act, busy, error, clear } = useAction();
   const asked = {
@@ -47,8 +45,8 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
     budget: numberIn(budget) ?? setup.budget,
     ...(!study && { max_calls: numberIn(max_calls) }),
   };
-  const ready = body && !models.includes(UNNAMED);
-  const inputs = [JSON.stringify(asked), ready && true, uploads, keyEdits];
+  const ready = !!body && !models.includes(UNNAMED);
+  const inputs = [JSON.stringify(asked), ready, uploads, keyEdits];
   const path = study ? `${study}/estimate` : "estimate";
   const estimate = useLoad(
     async () => (ready ? post<Estimate>(path, { ...asked, documents }, "POST", randomName()) : undefined),
@@ -58,14 +56,14 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
   useLayoutEffect(clear, inputs);
   const begin = async () => {
     if (!body) throw new Error("Fill in the form first.");
-    const [all, request] = [{ ...asked, documents }, draft.value.request || randomName()];
+    const [all, request] = [{ ...asked, documents }, form.value.request || randomName()];
     set({ request });
     const run = await (start ? start(all, request) : send(study ?? "runs", all, "POST", request));
     set({ request: "" });
-    draft.follow(run);
+    form.follow(run);
   };
   return (
-    <form class="start" onSubmit={(event) => (event.preventDefault(), act(begin))}>
+    <form class="start" onSubmit={withoutReload(() => act(begin))}>
       <div class="lead">{lead}</div>
       <Card>{children}</Card>
       <Card>
@@ -95,23 +93,16 @@ export function Launch<T extends typeof LAUNCH>(props: Props<T>) {
           budget={asked.budget}
           calls={study ? Infinity : (asked.max_calls ?? setup.calls)}
         />
-        <Reading />
+        <ReadingProgress />
         <Problem error={error} />
         <button class="primary" aria-disabled={busy}>
           {busy ? "Getting ready…" : "Start"}
         </button>
-        {busy && models.some((model) => model.startsWith("local:")) && (
-          <small>The embedded models are downloaded on first use.</small>
-        )}
+        {busy && models.some(isEmbedded) && <small>The embedded models are downloaded on first use.</small>}
         {estimate.value && <Caveats {...estimate.value} />}
-        <div class="row">
-          <button type="button" class="quiet" onClick={draft.discard}>
-            Clear the form
-          </button>
-          <small>
-            <a href="#/models">Try the models</a>
-          </small>
-        </div>
+        <button type="button" class="quiet" onClick={form.discard}>
+          Clear the form
+        </button>
       </Card>
     </form>
   );

@@ -1,11 +1,11 @@
 // A claim's passages, highlighted on their page or in the text that the run read, with the means to strike them.
 import { useState } from "preact/hooks";
-import { getPassage, isSite, send } from "../api";
 import { goToRun } from "../address";
-import { useAction, useLoad } from "../hooks";
+import { getPassage, isSite, send } from "../api";
+import { useLoad } from "../hooks";
 import { useRun } from "../live";
+import { ActionButton, Problem } from "../parts/basics";
 import type { Evidence, Input } from "../types";
-import { Problem } from "./basics";
 import { SourceLink } from "./SourceLink";
 import { SourcePage } from "./SourcePage";
 import { SourceText } from "./SourceText";
@@ -28,8 +28,8 @@ export function Source({ evidence, claim, input }: Cited) {
           <Strike name={claim.id} label={`Strike ${claim.id}`} />
         </div>
       )}
-      {evidence.map((each) => (
-        <InContext evidence={each} input={input} />
+      {evidence.map((quoted) => (
+        <InContext evidence={quoted} input={input} />
       ))}
     </>
   );
@@ -69,19 +69,13 @@ function InContext({ evidence, input }: { evidence: Evidence; input?: Input }) {
 
 export function Strike({ name, label }: { name: string | string[]; label: string }) {
   const { result, contestable } = useRun();
-  const { act, busy, error } = useAction();
   if (isSite || !contestable) return null;
-  const strike = () => act(() => send(`runs/${result.id}/contest`, { strike: [name].flat() }).then(goToRun));
   return (
-    <>
-      <button
-        disabled={busy}
-        onClick={strike}
-        title="Leaves it out of the case, and marks whatever rests on it. No model is called."
-      >
-        {label}
-      </button>
-      <Problem error={error} />
-    </>
+    <ActionButton
+      action={() => send(`runs/${result.id}/contest`, { strike: [name].flat() }).then(goToRun)}
+      title="Leaves it out of the case, and marks whatever rests on it. No model is called."
+    >
+      {label}
+    </ActionButton>
   );
 }

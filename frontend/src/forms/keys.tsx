@@ -1,11 +1,15 @@
 // Asking for the visitor's own provider keys.
 import { useState } from "preact/hooks";
+import { Dialog } from "../parts/basics";
 import { ask, keys } from "../session";
-import { Dialog } from "./basics";
 import { useSetup } from "./casting";
-import { Field, Form } from "./forms";
+import { Field, Form } from "./fields";
 
 function KeyField({ provider, required, changed }: { provider: string; required: boolean; changed?: () => void }) {
+  const keep = (key: string) => {
+    keys.set(provider, key.trim());
+    changed?.();
+  };
   return (
     <Field
       label={`Your ${provider} key${required ? "" : " (optional)"}`}
@@ -16,7 +20,7 @@ function KeyField({ provider, required, changed }: { provider: string; required:
         autocomplete="off"
         required={required}
         defaultValue={keys.get(provider)}
-        onInput={(event) => (keys.set(provider, event.currentTarget.value.trim()), changed?.())}
+        onInput={(event) => keep(event.currentTarget.value)}
       />
     </Field>
   );
@@ -49,7 +53,10 @@ export function KeyPrompt() {
   const [asked, setAsked] = useState<{ provider: string; answer: (given: boolean) => void }>();
   ask.key = (provider) => new Promise((answer) => setAsked({ provider, answer }));
   if (!asked) return null;
-  const answer = (given: boolean) => (asked.answer(given), setAsked(undefined));
+  const answer = (given: boolean) => {
+    asked.answer(given);
+    setAsked(undefined);
+  };
   return (
     <Dialog title="This needs your key" close={() => answer(false)}>
       <Form action="Go on" submit={async () => answer(true)}>

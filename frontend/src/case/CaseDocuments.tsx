@@ -1,12 +1,11 @@
 // A case's documents, and what became of each.
 import { isSite, send } from "../api";
 import { canReopen } from "../decision/Reopen";
-import { useAction } from "../hooks";
+import { useSetup } from "../forms/casting";
 import { useRun } from "../live";
-import { Badge, Capped, Card, Problem } from "../parts/basics";
-import { useSetup } from "../parts/casting";
+import { ActionButton, Badge, Capped, Card } from "../parts/basics";
 import { CLUTTER } from "../parts/Caveats";
-import { SourceLink, useIsStruck } from "../parts/SourceLink";
+import { SourceLink, useIsStruck } from "../source/SourceLink";
 import { counted, fileName, isWeb, pathOf } from "../words";
 import type { Changes } from "./ChangedFiles";
 
@@ -19,7 +18,7 @@ function useEntries({ value: onDisk }: Changes): Entry[] {
   const { read, skipped, unseen, replaced } = result.sources;
   const entries = read.map(({ source, title, date }): Entry => {
     const name = pathOf(result.sources, source);
-    const successor = replaced.find((each) => each.old === source)?.new;
+    const successor = replaced.find(({ old }) => old === source)?.new;
     if (isStruck(source)) return { source, name, state: "struck", note: "It weighs nothing." };
     if (onDisk?.edited.includes(source)) return { source, name, state: "changed", note: "Edited since it was read." };
     if (onDisk?.removed.includes(source)) return { source, name, state: "removed", note: "No longer in its folder." };
@@ -37,12 +36,12 @@ function useEntries({ value: onDisk }: Changes): Entry[] {
         state: "skipped",
         note: `Not read: ${reason}.`,
       })),
-    ...entries.filter((each) => each.state !== "read"),
-    ...entries.filter((each) => each.state === "read"),
+    ...entries.filter(({ state }) => state !== "read"),
+    ...entries.filter(({ state }) => state === "read"),
   ];
 }
 
-export function Shelf({ changes }: { changes: Changes }) {
+export function CaseDocuments({ changes }: { changes: Changes }) {
   const entries = useEntries(changes);
   const { unnamed } = useRun().result.sources;
   const uncited = unnamed ? unnamed.read + unnamed.skipped : 0;
@@ -71,26 +70,23 @@ export function Shelf({ changes }: { changes: Changes }) {
 
 function Erase({ source, name }: { source: string; name: string }) {
   const { result, restart } = useRun();
-  const { act, busy, error } = useAction();
-  const erase = () => {
+  const erase = async () => {
     const warning = "Its text, the claims taken from it and the prompts that held it are deleted from the store.";
     if (!confirm(`Erase ${name} for good?\n\n${warning}`)) return;
-    act(() => send(`runs/${result.case}?${new URLSearchParams({ source })}`, {}, "DELETE").then(restart));
+    await send(`runs/${result.case}?${new URLSearchParams({ source })}`, {}, "DELETE");
+    restart();
   };
   return (
-    <>
-      <button class="quiet" aria-label={`Erase ${name}`} disabled={busy} onClick={erase}>
-        Erase
-      </button>
-      <Problem error={error} />
-    </>
+    <ActionButton class="quiet" aria-label={`Erase ${name}`} action={erase}>
+      Erase
+    </ActionButton>
   );
 }
 
 /** A run that cannot be reopened with a file is played again, from its case. */
 function Adding() {
   const [{ result }, { formats }] = [useRun(), useSetup()];
-  if (canReopen(result) || result.status !== "complete" || !formats.some((each) => each.name === result.format))
+  if (canReopen(result) || result.status !== "complete" || !formats.some(({ name }) => name === result.format))
     return null;
   return <a href={`#/start/${result.case}/${result.format}`}>Add a file</a>;
 }

@@ -1,17 +1,17 @@
 // An answer with the rest of its case: follow-ups, the ways to reopen it, the documents and the history.
 import { isSite } from "../api";
-import { DECISIONS, News } from "../decision/Reopen";
+import { DECISIONS, WaysToReopen } from "../decision/Reopen";
 import { useRun } from "../live";
 import { Card, type Parent } from "../parts/basics";
 import { KINDS } from "../start/Kinds";
+import { CaseDocuments } from "./CaseDocuments";
 import { ChangedFiles, useFolderChanges } from "./ChangedFiles";
 import { FollowUps } from "./FollowUps";
 import { History } from "./History";
 import { Proposals } from "./Proposals";
-import { Shelf } from "./Shelf";
 
 /** A decision has these beside it. Other formats need the whole width, and have them below. */
-export function Desk({ children }: Parent) {
+export function CaseLayout({ children }: Parent) {
   const { result } = useRun();
   const changes = useFolderChanges();
   const isComplete = result.status === "complete";
@@ -25,8 +25,8 @@ export function Desk({ children }: Parent) {
       </div>
       <div>
         <FollowUps />
-        <News />
-        {!result.needs_answer && <Shelf changes={changes} />}
+        <WaysToReopen />
+        {!result.needs_answer && <CaseDocuments changes={changes} />}
         <History />
         {!isSite && isComplete && <Onward from={result.case} />}
       </div>

@@ -3,8 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { getPagePicture } from "../api";
 import { useLoad } from "../hooks";
 import { useRun } from "../live";
+import { Problem } from "../parts/basics";
 import type { Evidence, PagePicture } from "../types";
-import { Problem } from "./basics";
 
 const MARGIN = 8; // Pixels.
 
@@ -31,8 +31,9 @@ export function SourcePage({ evidence, page }: { evidence: Evidence; page: numbe
 
 /** A canvas, because an image's own request could not carry the access token. */
 async function draw(canvas: HTMLCanvasElement, { image, boxes }: PagePicture) {
-  const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(image), (each) => each.charCodeAt(0))]));
-  const [width, height] = [(canvas.width = bitmap.width), (canvas.height = bitmap.height)];
+  const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0))]));
+  const { width, height } = bitmap;
+  Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d")!;
   pen.drawImage(bitmap, 0, 0);
   pen.globalCompositeOperation = "multiply";

@@ -1,11 +1,11 @@
 // What `rebut setup` does, for the server's owner: find models, sign in with ChatGPT, test one and save it.
 import { useState } from "preact/hooks";
 import { get, post } from "../api";
+import { isEmbedded, useSetup } from "../forms/casting";
+import { Field, withoutReload } from "../forms/fields";
 import { useAction, useLoad } from "../hooks";
+import { Badge, Card, Problem, Rows } from "../parts/basics";
 import type { Choices, ModelChoice, SetupResult, SignInLink, Trial } from "../types";
-import { Badge, Card, Problem, Rows } from "./basics";
-import { useSetup } from "./casting";
-import { Field } from "./forms";
 
 const WHILE_SIGNING_IN = 1_500; // Milliseconds between looks.
 
@@ -48,7 +48,7 @@ export function DefaultModel({ saved }: { saved: () => void }) {
     <Card title="The default model">
       <div class="stack">
         <p>
-          {setup.default_model && !setup.default_model.startsWith("local:")
+          {setup.default_model && !isEmbedded(setup.default_model)
             ? `It is ${setup.default_model}.`
             : "None is chosen, so runs use no capable model."}{" "}
           A model is called only when you choose it, and saved only if it works.
@@ -88,7 +88,7 @@ export function DefaultModel({ saved }: { saved: () => void }) {
             <small>{value.sign_in_fault ?? "Runs on it use your plan's allowance."}</small>
           )}
         </div>
-        <form onSubmit={(event) => (event.preventDefault(), act(() => choose(typed.trim())))}>
+        <form onSubmit={withoutReload(() => act(() => choose(typed.trim())))}>
           <Field label="Another model" hint="PROVIDER:NAME, with its key in the server's environment.">
             <input required value={typed} spellcheck={false} onInput={(event) => setTyped(event.currentTarget.value)} />
           </Field>

@@ -3,13 +3,15 @@ import { createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Setup } from "../types";
 import { roleName } from "../words";
-import { type Controlled, Field } from "./forms";
+import { type Controlled, Field } from "./fields";
 
 export const SetupContext = createContext<Setup | null>(null);
 export const useSetup = () => useContext(SetupContext)!;
 
 /** Stands for a model of the visitor's own until they have named it. No form can be sent with it. */
 export const UNNAMED = "other";
+
+export const isEmbedded = (model: string) => model.startsWith("local:");
 
 function OwnModel({ label, value, set }: Controlled<string> & { label: string }) {
   const { providers, models } = useSetup();
@@ -34,10 +36,18 @@ export function ModelChoice({ label, value, set, blank }: Controlled<string> & {
   const { models } = useSetup();
   const [typed, setTyped] = useState("");
   const own = value !== "" && (value === typed || !models.includes(value));
+  const pick = (model: string) => {
+    setTyped("");
+    set(model);
+  };
+  const type = (model: string) => {
+    setTyped(model);
+    set(model);
+  };
   return (
     <div class="stack">
       <Field label={label}>
-        <select value={own ? UNNAMED : value} onChange={(event) => (setTyped(""), set(event.currentTarget.value))}>
+        <select value={own ? UNNAMED : value} onChange={(event) => pick(event.currentTarget.value)}>
           {blank && <option value="">{blank}</option>}
           {models.map((model) => (
             <option value={model}>{model}</option>
@@ -45,7 +55,7 @@ export function ModelChoice({ label, value, set, blank }: Controlled<string> & {
           <option value={UNNAMED}>Another, with my own key…</option>
         </select>
       </Field>
-      {own && <OwnModel label="Its name" value={value} set={(model) => (setTyped(model), set(model))} />}
+      {own && <OwnModel label="Its name" value={value} set={type} />}
     </div>
   );
 }
@@ -54,7 +64,8 @@ export function ModelChoice({ label, value, set, blank }: Controlled<string> & {
 export function ModelsChoice({ label, least, value, set }: Controlled<string[]> & { label: string; least: number }) {
   const { models } = useSetup();
   const lacking = new Set(value).size < least ? `Choose at least ${least}.` : "";
-  const toggle = (model: string) => set(value.includes(model) ? value.filter((m) => m !== model) : [...value, model]);
+  const toggle = (model: string) =>
+    set(value.includes(model) ? value.filter((other) => other !== model) : [...value, model]);
   return (
     <fieldset class="ticks">
       <legend>{label}</legend>
@@ -116,7 +127,7 @@ export const castOf = (roles: string[], chosen: Record<string, string>): Record<
 
 /** The offered models that are fit to judge these debaters: others where there are any, and none that is embedded. */
 export function impartial(offered: string[], debaters: string[]) {
-  const hosted = offered.filter((model) => !model.startsWith("local:"));
+  const hosted = offered.filter((model) => !isEmbedded(model));
   const others = hosted.filter((model) => !debaters.includes(model));
   return [others, hosted].find((models) => models.length) ?? [...new Set(debaters)];
 }

@@ -4,7 +4,7 @@ import { useLoad } from "../hooks";
 const REFRESH = 400;
 
 /** The files and pages that the server has read so far, while a request with documents waits for its reply. */
-export function Reading() {
+export function ReadingProgress() {
   const { value: progress } = useLoad(getProgress, [], { delay: REFRESH, every: REFRESH });
   if (!progress) return null;
   return (

@@ -1,10 +1,10 @@
 // A figure that code worked out, and how.
 import { useRun } from "../live";
+import { usePlace } from "../source/SourceLink";
 import type { Calculation, Claim, Evidence, Input } from "../types";
 import { capital } from "../words";
-import { useReworked } from "../working/supposing";
-import { limitOf, withUnit } from "../working/units";
-import { usePlace } from "./SourceLink";
+import { useReworked } from "./supposing";
+import { limitOf, withUnit } from "./units";
 
 const NAME = /(?<![\w.])[\p{L}_][\p{L}\d_]*/gu;
 

@@ -1,11 +1,11 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useAction } from "../hooks";
+import { Capped, Problem } from "../parts/basics";
 import type { Document } from "../types";
-import { chosenIn, droppedIn, encode, type Found, sizeOf } from "../uploads";
 import { counted } from "../words";
-import { Capped, Problem } from "./basics";
 import { useSetup } from "./casting";
-import type { Controlled } from "./forms";
+import { type Controlled, withoutReload } from "./fields";
+import { chosenIn, droppedIn, encode, type Found, sizeOf } from "./uploads";
 
 const MOST_FILES = 1_000;
 
@@ -21,14 +21,14 @@ export function Documents({ value, set }: Controlled<Document[]>) {
         throw new Error(`The documents are over this server's limit of ${limit / 1e6} MB.`);
       const added = await Promise.all(found.map(encode));
       set([
-        ...value.filter((old) => !added.some((each) => each.name === old.name && each.base64 === old.base64)),
+        ...value.filter((old) => !added.some(({ name, base64 }) => name === old.name && base64 === old.base64)),
         ...added,
       ]);
     });
   const choose = (event: Event) => add(chosenIn(event.currentTarget as HTMLInputElement));
   return (
     <div class="stack">
-      <label class="drop" onDrop={(event) => (event.preventDefault(), add(droppedIn(event.dataTransfer!)))}>
+      <label class="drop" onDrop={withoutReload((event) => add(droppedIn(event.dataTransfer!)))}>
         <b>Add documents</b>
         <small>
           Drop files or a whole folder: PDF, Office, email, web pages, tables, text or code. Up to {limit / 1e6} MB.
@@ -49,14 +49,14 @@ export function Documents({ value, set }: Controlled<Document[]>) {
       <Problem error={error} />
       <div class="tags">
         <Capped items={value} most={20}>
-          {(each) => (
+          {(upload) => (
             <button
               type="button"
               class="chip"
-              aria-label={`Remove ${each.name}`}
-              onClick={() => set(value.filter((other) => other !== each))}
+              aria-label={`Remove ${upload.name}`}
+              onClick={() => set(value.filter((other) => other !== upload))}
             >
-              {each.name} ×
+              {upload.name} ×
             </button>
           )}
         </Capped>
