@@ -37,7 +37,10 @@ class Cluster:
             env = {"REBUT_API_KEY": key, "REBUT_HOME": str(self.home / key), "REBUT_HEARTBEAT": "8"}
             with (self.home / f"{key}.log").open("w") as log:
                 self.workers[key] = start_cli("worker", *self.options, "--debates", 2, env=env, stdout=log, stderr=log)
-        until(lambda: all("Ready" in (self.home / f"{key}.log").read_text() for key in self.workers))
+        until(lambda: all("Ready" in log for log in self.logs()))
+
+    def logs(self):
+        return [(self.home / f"{key}.log").read_text() for key in self.workers]
 
     def settings(self):
         return {"temporal": self.temporal.address, "store": self.store}
@@ -136,7 +139,9 @@ def test_it_carries_on_through_restarts_of_both_servers(cluster, server, cup):
     when_busy(server, 40)
     cluster.postgres.restart()
     when_busy(server, len(server.requests) + 30)
-    cluster.temporal.restart()
+    cluster.temporal.stop()
+    until(lambda: any("retried" in log for log in cluster.logs()))  # Long enough for its client to warn of it.
+    cluster.temporal.start()
     server.latency = 0
     assert_each_call_is_stored_once(cluster, server, result_of(submitted))
 

@@ -3,11 +3,13 @@
 import asyncio
 from contextlib import suppress
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from temporalio.client import Client, WorkflowFailureError
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.envconfig import ClientConfig
+from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
 from rebut.blocking import in_thread
@@ -22,11 +24,17 @@ _POLL = 0.3  # Seconds.
 _REFUSED = (RPCStatusCode.PERMISSION_DENIED, RPCStatusCode.UNAUTHENTICATED, RPCStatusCode.INVALID_ARGUMENT)
 
 
-async def connect(address: str) -> Client:
+@cache
+def quiet_runtime() -> Runtime:
+    """Make a runtime that logs nothing. The default one warns of each outage on stdout, which is for the result."""
+    return Runtime(telemetry=TelemetryConfig(logging=None))
+
+
+async def connect(address: str, runtime: Runtime | None = None) -> Client:
     """Connect to Temporal. The namespace, TLS settings and any key come from its own variables and configuration."""
     try:
         options: Any = ClientConfig.load_client_connect_config() | {"target_host": address}
-        client = await asyncio.wait_for(Client.connect(**options), 20)
+        client = await asyncio.wait_for(Client.connect(**options, runtime=runtime), 20)
         # Any query will do to find out whether the namespace exists.
         await client.count_workflows("WorkflowId = 'rebut'", rpc_timeout=timedelta(seconds=20))
     except (RuntimeError, ValueError, RPCError, TimeoutError) as error:

@@ -32,7 +32,7 @@ async def submit(store: Store, assemble: Callable[[], Assembly], address: str, l
                     lifecycle.save(store, study)
             return study
 
-    temporal = await client.connect(address)
+    temporal = await client.connect(address, client.quiet_runtime())
     study = await in_thread(hand_over)
     await client.follow(temporal, store, study.id, listener)
     return read_result(store, study.id, study.job.result)
