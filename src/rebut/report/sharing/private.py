@@ -174,17 +174,17 @@ class Private:
             return
         struck = [source.document.text for name, source in self.sources.items() if name in self.struck]
         others = [source.document.text for name, source in self.sources.items() if name not in self.struck]
-        others += [str(claim.get("text")) for claim in self._standing_claims()]
+        others += [str(claim.get("text")) for claim in _nodes(list(before_strike)) if self._stands(claim)]
         others += [*self._framing(), *(file.name for file in self._files), *own_wording()]
         traces = Traces(struck, others)
         yield from filter(traces.found_in, set(_prose(before_strike)))
 
     def _standing_claims(self) -> list[Node]:
         """Return the claims that stand on current text. One may have rested on an earlier version before."""
-        supported = [
-            node for node in _nodes(self._run.get("claims"), ["original"]) if node.get("status") == "supported"
-        ]
-        return [claim for claim in supported if claim.get("evidence") and not self.cites_withdrawn_text(claim)]
+        return list(filter(self._stands, _nodes(self._run.get("claims"), ["original"])))
+
+    def _stands(self, node: Node) -> bool:
+        return node.get("status") == "supported" and bool(node.get("evidence")) and not self.cites_withdrawn_text(node)
 
     def _public_texts(self) -> Iterator[str]:
         """Yield the text that may leave, even if a private source or the context has it too."""
