@@ -100,7 +100,7 @@ def test_a_slow_server_is_waited_for_while_it_produces(model, retried, server):
 
 def test_a_silent_server_is_given_up(server):
     server.script = lambda request: Answer(hang=2)
-    assert "no complete reply" in play(ask_once, server, OLLAMA, timeout=0.1).stop_reason
+    assert "no text arrived for 0.2 s" in play(ask_once, server, OLLAMA, timeout=0.1).stop_reason
 
 
 @pytest.mark.parametrize(("length", "kept"), [(14_000, 4_096), (14_000, 5_000), (5_500, 4_096)])

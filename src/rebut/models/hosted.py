@@ -44,10 +44,13 @@ class HostedModel:
             lower_cap=request.lower_cap or self._lower_cap,
         )
         exchange, streamed = self._api.prepare(request), self._always_streamed or on_text is not None
+        wait = self._first_wait(request)
 
         def receive(text: str) -> None:
+            nonlocal wait
             if self._card.self_hosted and not deadline.expired():  # It may be slow, but it is still producing.
-                deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+                wait = self._timeout
+                deadline.reschedule(asyncio.get_running_loop().time() + wait)
             try:
                 if on_text:
                     on_text(self._scrub(text))
@@ -56,13 +59,14 @@ class HostedModel:
 
         try:
             # A server's keep-alives would satisfy the HTTP client's own timeout for ever.
-            async with asyncio.timeout(self._first_wait(request)) as deadline:
+            async with asyncio.timeout(wait) as deadline:
                 if slot := slots.current.get():
                     slot.deadline, slot.streamed = deadline, streamed
                 response = await exchange.send(receive if streamed else None)
         except (TimeoutError, exceptions.ModelTimeoutError):
             self._always_streamed |= self._card.self_hosted  # Only a stream can tell a slow server from a stuck one.
-            raise ModelError("lost", f"no complete reply within {self._timeout:g} s", maybe_billed=True) from None
+            silence = "no text arrived for" if self._card.self_hosted else "no complete reply within"
+            raise ModelError("lost", f"{silence} {round(wait, 1):g} s", maybe_billed=True) from None
         except _ListenerFailed as error:
             raise error.__cause__ or error from None
         except ModelError:
