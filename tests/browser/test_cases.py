@@ -231,7 +231,7 @@ def test_a_file_added_to_a_check_tests_the_same_claims(page, world, tmp_path):
 
 
 def test_a_decision_that_the_release_stored_has_its_answer_and_its_case(page, tmp_path):
-    frozen.write_sqlite(frozen.FIRST, tmp_path / "old.db", tmp_path)
+    frozen.write_sqlite(frozen.script(frozen.FIRST), tmp_path / "old.db", tmp_path)
     old = frozen.shown(frozen.FIRST, tmp_path)["runs"]["decide-capable-finished"]
     with App("--store", tmp_path / "old.db", "-m", "openai:gpt-4o-mini") as app:
         page.goto(f"{app.sign_in(page)}/#/runs/{old['id']}")

@@ -93,8 +93,11 @@ export const Points = ({ title, texts }: { title: string; texts: string[] }) =>
   ) : null;
 
 export function Shares() {
-  const { options, evidence_score: score } = useRun<DecideResult>().result;
+  const { result, keyless } = useRun<DecideResult>();
+  const { options, choice, assessments, evidence_score: score } = result;
   if (!score?.findings.length) return null;
+  // With no judge, shares that did not give the verdict would be taken for one.
+  if (keyless && (!choice || assessments.length > 0)) return null;
   return (
     <div>
       <small>Share of the evidence, computed by code</small>

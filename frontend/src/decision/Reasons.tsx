@@ -59,11 +59,12 @@ export function Footing({ text, ids }: { text: string; ids: string[] }) {
   );
 }
 
-/** All the evidence, for the reader to weigh where no option won or nobody gave reasons. */
+/** All the evidence, for the reader to weigh where a judge chose no option, or no reasons are given. */
 export function Sides() {
-  const { options, reasons, claims, choice } = useRun<DecideResult>().result;
+  const { result, keyless } = useRun<DecideResult>();
+  const { options, reasons, claims, choice } = result;
   const standing = claims.filter((claim) => stands(claim) && !claim.stale);
-  if ((choice && reasons.length) || !standing.length) return null;
+  if (((choice || keyless) && reasons.length) || !standing.length) return null;
   const groups = options.flatMap(({ id, text }) => {
     const about = standing.filter((claim) => !claim.side && claim.option === id);
     const own = standing.filter((claim) => claim.side === id);

@@ -10,8 +10,9 @@ export const nodeOf = (conflict: Pair) => conflict.join("~");
 type Props = { beliefs: Belief[]; chosen: string; choose: (id: string) => void };
 
 export function Graph({ beliefs, chosen, choose }: Props) {
-  const { contradictions, frame } = useRun<ResearchResult>().result;
+  const { contradictions, frame, sources: files } = useRun<ResearchResult>().result;
   const nameOf = useSourceName();
+  const titleOf = (source: string) => files.read.find((file) => file.source === source)?.title || nameOf(source);
   const conflicts = contradictions
     .map((conflict) => conflict.beliefs)
     .filter((pair) => pair.every((id) => beliefs.some((belief) => belief.id === id)));
@@ -24,7 +25,8 @@ export function Graph({ beliefs, chosen, choose }: Props) {
   ]);
   const height = Math.max(1, ordered.length, sources.length);
 
-  const isChosen = (pair: Pair) => pair.includes(chosen) || nodeOf(pair) === chosen;
+  const chosenNodes = conflicts.find((pair) => nodeOf(pair) === chosen) ?? [chosen];
+  const isChosen = (pair: Pair) => pair.some((id) => chosenNodes.includes(id));
   const near = new Set([...held, ...conflicts].filter(isChosen).flat());
   const faint = (pair: Pair) => (near.size && !isChosen(pair) ? "faint" : "");
   const toggle = (id: string) => choose(id === chosen ? "" : id);
@@ -84,8 +86,8 @@ export function Graph({ beliefs, chosen, choose }: Props) {
           {held.map(holding)}
         </svg>
         {sources.map(([source]) => (
-          <button {...node(`/${source}`, "origin")} title={nameOf(source)} aria-label={`Source ${nameOf(source)}`}>
-            <span class="words">{nameOf(source)}</span>
+          <button {...node(`/${source}`, "origin")} title={nameOf(source)} aria-label={`Source ${titleOf(source)}`}>
+            <span class="words">{titleOf(source)}</span>
           </button>
         ))}
       </div>
