@@ -63,11 +63,19 @@ def test_a_winner_is_shown_to_meet_every_requirement(notes, verdict):
     [
         (TABLE, "insufficient_evidence"),
         (Unweighed(kind="notes", sources=["long.txt"]), "insufficient_evidence"),
+        (Unweighed(kind="measure"), "insufficient_evidence"),
         (prices("A", "B", sentences=["S1.1", "S2.1"]), "insufficient_evidence"),
         (prices("A", "B"), "A"),
         (prices("B", "C", sentences=["S2.1", "S3.1"]), "A"),
     ],
-    ids=["table", "unread notes", "the rival's flaw is its price", "the rival has another flaw", "between rivals"],
+    ids=[
+        "table",
+        "unread notes",
+        "a measure",
+        "the rival's flaw is its price",
+        "the rival has another flaw",
+        "between rivals",
+    ],
 )
 def test_what_went_unweighed_stops_a_winner_only_if_it_could_decide(unweighed, verdict):
     assert ruled(SITES, LEAD, [unweighed]).verdict == verdict

@@ -95,6 +95,13 @@ def test_the_least_suspicious_option_is_not_named_as_the_cause(tmp_path):
     assert {claim.side for claim in result.claims} == {None}
 
 
+def test_the_best_liked_option_is_not_named_as_the_cheapest(tmp_path):
+    docs = write_files(tmp_path / "halls", {"elm.txt": "Elm Hall is lovely.", "quay.txt": "Quay Hall is flooded."})
+    result = rebut.decide("Which hall costs the least?", options=["Elm Hall", "Quay Hall"], docs=docs)
+    assert result.choice is None
+    assert "by an amount" in result.answer
+
+
 def test_a_matter_of_fact_is_read_as_a_claim(docs):
     refuted, unknown = (
         rebut.decide(each, docs=docs) for each in ("The tram line costs little.", "Swans mate for life.")

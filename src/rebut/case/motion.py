@@ -37,7 +37,7 @@ def parse_motion(text: str) -> Question:
     if _OPEN.match(text):
         raise InputError('An open question has no two sides. Give a statement, a yes-or-no question or "A or B?".')
     statement = _statement(re.sub(r",? or not\b", "", text))
-    return yes_or_no(text, statement, "choice" if _OUGHT.search(statement) else "fact")
+    return yes_or_no(text, statement, "choice" if asks_what_to_do(statement) else "fact")
 
 
 def _statement(motion: str) -> str:
@@ -52,6 +52,10 @@ def _statement(motion: str) -> str:
     if motion.endswith("?"):
         text = re.sub(r"(?i)^(?:do|does|did) (?=\S)", "", text)
     return f"{text[:1].upper()}{text[1:]}{'?' if motion.endswith('?') and _YES_OR_NO.match(text) else '.'}"
+
+
+def asks_what_to_do(text: str) -> bool:
+    return bool(_OUGHT.search(text))
 
 
 def is_open(text: str) -> bool:

@@ -99,8 +99,8 @@ class Weight(BaseModel):
 class Unweighed(BaseModel):
     """Something that could decide the question, and that the embedded models cannot weigh."""
 
-    kind: Literal["table", "figures", "notes", "cause"] = Field(
-        description="`figures` are in prose, and `notes` were too many. With `cause`, the options are suspects."
+    kind: Literal["table", "figures", "notes", "cause", "measure"] = Field(
+        description="`figures` are in prose, and `notes` were too many. The last two are what the question asks for."
     )
     sources: list[str] = []
     options: list[str] = Field(default=[], description="The two that `figures` set against each other.")

@@ -17,6 +17,7 @@ from rebut.case.rulings import Unweighed
 from rebut.clerk.meaning import stance
 from rebut.clerk.meaning.notes import Names, Note, quoted
 from rebut.keyless import figures, requirements
+from rebut.keyless.intent import intent_of
 from rebut.keyless.table import BENEFITS, NOTABLE, RISKS, Appraisal, Effect, heaviest_first
 from rebut.models.embedded.encoders import Encoders, OnProgress, Scores
 from rebut.sources.sentences import sentences
@@ -34,7 +35,6 @@ _NEXT_GOAL = 0.7  # Each goal weighs this much of the one before.
 _MOST_NOTES, _FEWEST_NOTES = 40, 14  # That are read: in all, and for each option if it has so many.
 _MOST_COMPARED = 3
 _MOST_CONCERNS = 12  # Parts of the context.
-_CONTEXT_SHOWN = 1_200  # Characters.
 
 
 class Appraiser:
@@ -43,7 +43,7 @@ class Appraiser:
     ) -> None:
         self._encoders, self._question, self._doing = encoders, question, doing
         self._names = Names(question)
-        self._situation = context[:_CONTEXT_SHOWN]
+        self._whole_context = context
         spans = sentences(context, (0, len(context))) if context else []
         self._context = [part for a, b in spans for part in re.split(r"\n|, (?:and|but) |; ", context[a:b]) if part]
 
@@ -69,19 +69,10 @@ class Appraiser:
         unweighed = await figures.uncompared(self._encoders, self._question, by_option, effects)
         unread = {note.evidence[0].source for own in prose.values() for note in own[share:]}
         unweighed += [Unweighed(kind="notes", sources=[source]) for source in sorted(unread)]
-        if await self._seeks_a_cause():
-            unweighed.append(Unweighed(kind="cause"))
+        intent = await intent_of(self._encoders, self._question, self._whole_context)
+        if intent != "choice":
+            unweighed.append(Unweighed(kind=intent))
         return Appraisal(effects=effects, unweighed=unweighed + figures.tables(chain(*by_option.values())))
-
-    async def _seeks_a_cause(self) -> bool:
-        """Tell whether the options are suspects. Bad news then points to the answer, and not away from it."""
-        if self._question.yes_or_no:
-            return False
-        options = "; ".join(option.text for option in self._question.options)
-        asked = "Are the options suspects or possible causes of something that has happened?"
-        prompt = f"{self._situation}\n{self._question.text}\nOptions: {options}\n{asked}"
-        [odds] = await self._encoders.odds([prompt.strip()], YES_NO)
-        return bool(odds > 0)
 
     async def _options_of(self, notes: Sequence[Note]) -> list[list[str]]:
         """Return the options that each note is about. A note that names none goes to the clearly nearest one."""

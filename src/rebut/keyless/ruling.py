@@ -104,6 +104,8 @@ class _Account:
         deciding = {item.kind for item in self._unweighed if len(self._left) > 1}
         if "cause" in deciding:
             yield "the question asks for a cause or a culprit, which a small model cannot find"
+        if "measure" in deciding:
+            yield "the question compares the options by an amount, which a small model cannot do"
         if deciding & {"table", "figures"}:
             yield "there are figures that a small model cannot compare"
         if "notes" in deciding:
