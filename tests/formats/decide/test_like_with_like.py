@@ -84,6 +84,7 @@ def test_a_failed_claim_is_repaired_before_a_rival_reads_it_and_a_new_fact_needs
             return {"points": [point("Oak needs a new roof, for £54,000.", cite(request, "roof"))]}
         if request.wants("repairs"):
             assert "does not give 54,000" in request.prompt
+            assert "closer in wording" not in request.prompt
             return {"repairs": {"F1": point("Oak needs a new roof, for £45,000.", cite(request, "roof"))}}
         if request.wants("concession") and "You are the Bull" in request.prompt:
             return play(request) | {"new_points": [point("The old yard could be extended.", cite(request, "yard"))]}
@@ -96,6 +97,17 @@ def test_a_failed_claim_is_repaired_before_a_rival_reads_it_and_a_new_fact_needs
     assert any("F1 [supported; amended]" in request.prompt for request in server.asked("attacks"))
     new = next(claim for claim in result.claims if "yard" in claim.text)
     assert (new.is_established, new.side, new.attacks) == (True, "for", None)
+
+
+def test_a_speaker_that_cites_the_wrong_sentence_is_shown_the_right_one(choose, server):
+    def miscounts(request):
+        return {"points": [point("Oak needs a new roof, for £45,000.", cite(request, "vans"))]}
+
+    server.script = lambda request: miscounts(request) if is_bull_opening(request) else None
+    choose(require=[])
+    [repair] = server.asked("repairs")
+    suggested = [line.partition(" is ")[2] for line in repair.prompt.splitlines() if "closer in wording" in line]
+    assert suggested == [f"{cite(repair, 'new roof')}: Oak needs a new roof, for £45,000."]
 
 
 def test_another_course_is_offered_and_a_limit_that_the_user_adds_is_measured(choose, server):
