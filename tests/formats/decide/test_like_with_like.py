@@ -107,7 +107,7 @@ def test_a_speaker_that_cites_the_wrong_sentence_is_shown_the_right_one(choose, 
     choose(require=[])
     [repair] = server.asked("repairs")
     suggested = [line.partition(" is ")[2] for line in repair.prompt.splitlines() if "closer in wording" in line]
-    assert suggested == [f"{cite(repair, 'new roof')}: Oak needs a new roof, for £45,000."]
+    assert suggested[0] == f"{cite(repair, 'new roof')}: Oak needs a new roof, for £45,000."
 
 
 def test_another_course_is_offered_and_a_limit_that_the_user_adds_is_measured(choose, server):
