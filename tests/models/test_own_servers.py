@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 
 import pytest
 from protocols import ASK, FOUND, RULES, Finding, ask_once, ask_twice, in_turn, play, prompts
@@ -96,6 +97,15 @@ def test_a_slow_server_is_waited_for_while_it_produces(model, retried, server):
     server.script = lambda request: Answer(FOUND, trickle=2.2)
     result = play(ask_once, server, model, timeout=1)
     assert (result.summary, result.health.retried) == ("It is punctual.", retried)
+
+
+def test_a_server_that_read_one_prompt_slowly_is_given_longer_for_the_next(server):
+    def read_slowly(request):
+        time.sleep(len(request.text) / 16_000)  # 2 s for the second prompt, which the timeout alone would give 1.8.
+        return FOUND
+
+    server.script = read_slowly
+    assert play(reading(1_100, 8_000), server, OLLAMA, timeout=0.3).status == "complete"
 
 
 def test_a_silent_server_is_given_up(server):

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from rebut.remedies import Message
 from rebut.text import estimate_tokens, one_line, shorten, storable
 
 _READ_IN_ONE_TIMEOUT = 2_000  # Tokens of prompt. By default that allows for a processor that reads 11 a second.
+_TIMED_FROM = 1_000  # Tokens of prompt. The wait for a shorter one may be mostly the loading of the model.
 
 
 class HostedModel:
@@ -32,6 +34,7 @@ class HostedModel:
         # What the server has been found to need.
         self._without: set[str] = set()
         self._lower_cap: int | None = None
+        self._seconds_a_token = 0.0  # The slowest that it has read a prompt.
         self._always_streamed = card.provider in ("ollama", "chatgpt")
 
     async def close(self) -> None:
@@ -44,10 +47,14 @@ class HostedModel:
             lower_cap=request.lower_cap or self._lower_cap,
         )
         exchange, streamed = self._api.prepare(request), self._always_streamed or on_text is not None
-        wait = self._first_wait(request)
+        prompt_tokens = sum(estimate_tokens(message.content) for message in request.messages)
+        wait, began, has_begun = self._first_wait(prompt_tokens), time.monotonic(), False
 
         def receive(text: str) -> None:
-            nonlocal wait
+            nonlocal wait, has_begun
+            if not has_begun and prompt_tokens >= _TIMED_FROM:
+                self._seconds_a_token = max(self._seconds_a_token, (time.monotonic() - began) / prompt_tokens)
+            has_begun = True
             if self._card.self_hosted and not deadline.expired():  # It may be slow, but it is still producing.
                 wait = self._timeout
                 deadline.reschedule(asyncio.get_running_loop().time() + wait)
@@ -78,15 +85,16 @@ class HostedModel:
             raise failure from None
         return self._completion(request, response, streamed=streamed)
 
-    def _first_wait(self, request: Request) -> float:
+    def _first_wait(self, prompt_tokens: int) -> float:
         """Return the seconds allowed for the reply or, on the user's own server, for its first token.
 
-        That server may have to load the model, and then read the whole prompt, before it sends anything.
+        That server may have to load the model, and then read the whole prompt, before it sends anything. One that has
+        read slowly gets twice the time that its slowest pace would take.
         """
         if not self._card.self_hosted:
             return self._timeout
-        tokens = sum(estimate_tokens(message.content) for message in request.messages)
-        return self._timeout * (2 + tokens / _READ_IN_ONE_TIMEOUT)
+        usual = self._timeout * (2 + prompt_tokens / _READ_IN_ONE_TIMEOUT)
+        return max(usual, 2 * self._seconds_a_token * prompt_tokens)
 
     def _completion(self, request: Request, response: messages.ModelResponse, *, streamed: bool) -> Completion:
         details = response.provider_details or {}
