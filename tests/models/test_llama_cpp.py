@@ -13,7 +13,7 @@ from protocols import RULES, play, prompts
 
 import rebut
 from rebut.authoring import Reply
-from rebut.formats.match.jury import SmallVote
+from rebut.formats.match.juror import SmallVote
 from rebut.runner.config import Config
 from rebut.tools.moves import Move, Offer, move_schema
 

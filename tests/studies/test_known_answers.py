@@ -205,7 +205,7 @@ def test_over_http_motions_name_their_uploads_and_the_blind_page_has_no_answer(s
     assert [debate["answer"] for debate in result["debates"]] == ["for", "for", "against", "against"]
     assert result["truth"]["jury_accuracy"]["after"]["value"] == 1
     hearing = app.get(f"runs/{result['debates'][0]['id']}/hearing").json()
-    assert hearing.keys() == {"motion", "sides", "status", "in_tournament", "speeches"}
+    assert hearing.keys() == {"motion", "sides", "status", "in_tournament", "speeches", "retries"}
     assert not re.search("right answer|keeper", json.dumps(hearing))
 
 
