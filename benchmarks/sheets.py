@@ -1,18 +1,16 @@
-"""Time and memory to read and keyword-index a spreadsheet of 5,000 rows, and one of 50,000. POSIX only.
+"""Time to read and keyword-index a spreadsheet of 5,000 rows, and one of 50,000.
 
 Usage: python benchmarks/sheets.py
 
-Each row has ten cells. Of three runs, each in a new process with an empty cache, the one with least CPU time counts.
+Each row has ten cells. Of three runs, each in a new process with an empty cache, the quickest counts.
 The .ods files are made with LibreOffice, and left out if it is not installed.
 """
 
 import csv
 import os
 import random
-import resource
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -52,12 +50,11 @@ def write(folder: Path, size: int) -> None:
         subprocess.run([*command, f"{size}.xlsx"], cwd=folder, capture_output=True, check=True)
 
 
-def read(path: Path) -> tuple[float, float, int, int]:
+def read(path: Path) -> tuple[float, int]:
     os.environ["REBUT_HOME"] = tempfile.mkdtemp(dir=path.parent)
-    began, used = time.monotonic(), time.process_time()
+    began = time.monotonic()
     [document] = Corpus(read_paths([path]).files).documents.values()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.monotonic() - began, time.process_time() - used, peak, sum(len(table.rows) for table in document.tables)
+    return time.monotonic() - began, sum(len(table.rows) for table in document.tables)
 
 
 if __name__ == "__main__":
@@ -70,7 +67,6 @@ if __name__ == "__main__":
         for suffix in ("xlsx", "csv", "ods"):
             first = 0.0
             for path in filter(Path.exists, (Path(home, f"{size}.{suffix}") for size in SIZES)):
-                seconds, cpu, peak, rows = min(fresh.map(read, [path] * 3), key=lambda run: run[1])
-                first = first or cpu
-                times = f"{seconds:.1f} s, {cpu:.1f} s of CPU ({cpu / first:.1f}x)"
-                print(f"{suffix}, {rows:,} rows: {times}, {peak / 1e6:.0f} MB")
+                seconds, rows = min(fresh.map(read, [path] * 3))
+                first = first or seconds
+                print(f"{suffix}, {rows:,} rows: {seconds:.1f} s ({seconds / first:.1f}x)")
