@@ -1,6 +1,7 @@
 """Like with like: claims that seem to give one quantity different values, and figures against their limits."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from rebut.case.calculations import Calculation
@@ -68,9 +69,10 @@ def _are_worded_alike(first: str, second: str) -> bool:
     return bool(shorter) and shorter <= longer and len(shorter) >= _SAME_WORDING * len(longer)
 
 
-def _wording(text: str) -> set[str]:
+@lru_cache(maxsize=4_096)  # Each claim is compared with every other.
+def _wording(text: str) -> frozenset[str]:
     quantities = [figure for figure in find_figures(text) if figure.is_quantity]
-    return set(words(without_figures(text, quantities)))
+    return frozenset(words(without_figures(text, quantities)))
 
 
 def _differ(first: Claim, second: Claim) -> bool:
