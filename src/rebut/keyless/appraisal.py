@@ -53,9 +53,11 @@ async def appraise(debate: Debate, clerk: Clerk) -> Appraisal:
 
 def _is_title(note: Note, text: str) -> bool:
     """Tell whether a note is only a title above the text. It reports nothing, yet a model would call it good news."""
+    if note.is_row or not text.startswith(note.evidence[0].quote):
+        return False
     first_paragraph, _, rest = text.partition("\n\n")
     is_unfinished = first_paragraph == note.evidence[0].quote and not first_paragraph.endswith((".", "!"))
-    return is_unfinished and bool(rest.strip()) and not note.is_row
+    return is_unfinished and bool(rest.strip())
 
 
 async def _appraise_fact(clerk: Clerk, question: Question) -> Appraisal:

@@ -45,7 +45,7 @@ async def uncompared(
 
 def unit_of(figure: Figure) -> str:
     """Return what a figure measures, or nothing if it is no quantity."""
-    if figure.is_year or figure.kind == "label":
+    if not figure.is_quantity:
         return ""
     return figure.noun if figure.kind == "plain" else figure.kind
 
